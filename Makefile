@@ -1,0 +1,27 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: demo test lint setup
+
+demo: setup
+	$(BIN)/formdiver demo
+
+test: setup
+	$(BIN)/pytest -n 2
+
+# mypy does not follow the mapping of three folders onto one import name, so it is given a link of that name.
+lint: .venv/.installed
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	mkdir -p .typecheck/formdiver
+	for part in engine forms lvs; do ln -sfn ../../$$part .typecheck/formdiver/$$part; done
+	cd .typecheck && ../$(BIN)/mypy --config-file ../pyproject.toml -p formdiver
+
+setup: .venv/.installed
+	sh .ci/install-browser $(BIN)/python
+
+.venv/.installed: pyproject.toml requirements.txt
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet -r requirements.txt
+	$(BIN)/pip install --quiet --no-deps -e .
+	touch $@

@@ -1,0 +1,1 @@
+"""Getting pages: over HTTP, in a browser, or from a capture."""

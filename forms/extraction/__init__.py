@@ -1,0 +1,1 @@
+"""Records, their columns and their identity, read from result pages."""

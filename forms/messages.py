@@ -1,0 +1,45 @@
+"""A request and the page that answers it, whichever way they travelled."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import Any
+
+Headers = tuple[tuple[str, str], ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Request:
+    url: str  # already percent-encoded: it is sent as it stands
+    method: str = "GET"
+    body: bytes | None = None
+    headers: Headers = ()
+
+    def __str__(self) -> str:
+        return f"{self.method} {self.url}"
+
+    def to_data(self) -> dict[str, Any]:
+        body = None if self.body is None else self.body.decode("latin-1")
+        return {"url": self.url, "method": self.method, "body": body, "headers": [list(pair) for pair in self.headers]}
+
+    @classmethod
+    def from_data(cls, data: dict[str, Any]) -> Request:
+        body = None if data["body"] is None else data["body"].encode("latin-1")
+        return cls(data["url"], data["method"], body, tuple((name, value) for name, value in data["headers"]))
+
+
+@dataclass(frozen=True, slots=True)
+class Page:
+    request: Request
+    url: str  # after redirects
+    status: int
+    content_type: str
+    body: bytes
+    rendered: bool = False  # the body is a snapshot of a browser's document, in UTF-8
+    # What the fetcher knows and the body does not show, as plain JSON data so that a capture can keep it:
+    #   "more": whether a further page exists, where the fetcher pages by its own means
+    #   "next": that page's request (Request.to_data), where it has one
+    #   "cumulative": true when the page still shows the rows of the pages before it
+    #   "layout": how to read a JSON body
+    #   "encoding": the charset in which the forms of a rendered page are sent
+    hints: dict[str, Any] = field(default_factory=dict)

@@ -1,0 +1,84 @@
+"""PARSER: a page's bytes as the tree that a browser would build, with its links and form elements."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+from urllib.parse import urljoin
+
+from lxml.html import HtmlElement
+from parsel import Selector
+from selectolax.lexbor import LexborHTMLParser
+from w3lib.encoding import html_to_unicode
+from w3lib.url import safe_url_string
+
+from .controls import FORM_END, HtmlForm, read_forms
+from .messages import Page
+from .text import text_of
+
+MAX_DEPTH = 1000  # lxml silently drops whatever lies deeper than about twice this
+_FORM_END_TAG = re.compile(r"</form\s*>", re.IGNORECASE)
+_BLANKS_IN_URL = re.compile(r"[\t\r\n]")
+
+
+class UnreadablePage(ValueError):
+    """The page is past a limit, so reading it could lose records unnoticed."""
+
+
+@dataclass(frozen=True)
+class Link:
+    url: str
+    text: str
+    element: HtmlElement
+
+
+class Document:
+    def __init__(self, html: str, url: str, encoding: str = "utf-8", *, repair: bool = True) -> None:
+        """Without `repair`, parsing takes half the time, but bad markup gives another tree than a browser's."""
+        self.url = url
+        self.encoding = encoding  # the one in which this page's forms and links are sent
+        self.selector = Selector(text=_repaired(html) if repair else html, type="html")
+        self.root: HtmlElement = self.selector.root
+        if repair and self.root.xpath("boolean(" + "/*" * MAX_DEPTH + ")"):
+            raise UnreadablePage(f"elements are nested more than {MAX_DEPTH} deep")
+
+    @cached_property
+    def base(self) -> str:
+        declared = next((base.get("href") for base in self.root.iter("base") if base.get("href")), None)
+        return (declared and _joined(self.url, declared, self.encoding)) or self.url
+
+    def resolve(self, reference: str) -> str | None:
+        """The absolute, percent-encoded address, or None for a malformed one."""
+        return _joined(self.base, reference, self.encoding)
+
+    @cached_property
+    def links(self) -> list[Link]:
+        anchors = ((anchor, anchor.get("href")) for anchor in self.root.iter("a", "area"))
+        resolved = ((anchor, self.resolve(href)) for anchor, href in anchors if href is not None)
+        return [Link(url, text_of(anchor), anchor) for anchor, url in resolved if url]
+
+    @cached_property
+    def forms(self) -> list[HtmlForm]:
+        return read_forms(self.root, self.url, self.encoding, self.resolve)
+
+
+def parse(page: Page, encoding: str | None = None, *, repair: bool = True) -> Document:
+    """`encoding` overrules what the page declares."""
+    content_type = f"text/html; charset={encoding}" if encoding and not page.rendered else page.content_type
+    declared, html = html_to_unicode(content_type, page.body, default_encoding="utf-8")
+    return Document(html, page.url, encoding or page.hints.get("encoding") or declared, repair=repair)
+
+
+def _repaired(html: str) -> str:
+    # A form owns the controls up to its end tag even where the tree closes it early, so the tag leaves a mark.
+    marked = _FORM_END_TAG.sub(f"<!--{FORM_END}--></form>", html)
+    return LexborHTMLParser(marked).html or ""
+
+
+def _joined(base: str, reference: str, encoding: str) -> str | None:
+    try:
+        url = urljoin(base, _BLANKS_IN_URL.sub("", reference).strip())
+        return safe_url_string(url, encoding) if url[:4].lower() == "http" else url
+    except ValueError:
+        return None

@@ -1,0 +1,1 @@
+"""Which request is worth making next, and how complete the harvest is."""

@@ -1,0 +1,137 @@
+"""FORM PROCESSOR: values in, and out the request that a browser would send for them."""
+
+from __future__ import annotations
+
+import codecs
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from urllib.parse import quote_from_bytes, urlsplit, urlunsplit
+
+from w3lib.encoding import resolve_encoding
+
+from .controls import BUTTON_TYPES, CHECKED_TYPES, Control, HtmlForm
+from .messages import Request
+from .model import Form, Role
+from .query import Query
+
+Settings = Mapping[str, Sequence[str]]  # input name -> the values that it is to send
+Entry = tuple[str, str | None]  # None stands for a file input with no file
+
+BOUNDARY = "----WebKitFormBoundaryFormDiver0000001"
+_LINE_BREAK = re.compile(r"\r\n|\r|\n")
+
+
+def settings_for(form: Form, query: Query) -> dict[str, tuple[str, ...]]:
+    """The query's values, with every other filter at its widest."""
+    widest = {item.name: item.widest for item in form.inputs if item.role is Role.FILTER and item.widest is not None}
+    return widest | {name: (value,) for name, value in query.values.items()}
+
+
+def fill(form: Form, query: Query, encoding: str | None = None) -> Request:
+    return submit(form.html, settings_for(form, query), form.button, encoding)
+
+
+def postback(form: HtmlForm, target: str, argument: str = "", settings: Settings | None = None) -> Request:
+    """What `__doPostBack(target, argument)` sends: the form as it stands, and no button."""
+    return submit(form, {**(settings or {}), "__EVENTTARGET": (target,), "__EVENTARGUMENT": (argument,)})
+
+
+def submit(form: HtmlForm, settings: Settings, button: Control | None = None, encoding: str | None = None) -> Request:
+    """Settings that name no control are sent after the others."""
+    encoding = _sending_encoding(encoding or _accepted_encoding(form))
+    entries = list(_entries(form, settings, button, encoding))
+    action = _attribute(form, button, "action").strip()
+    address = urlsplit((action and form.resolve(action)) or form.page_url)._replace(fragment="")
+    referrer = (("Referer", form.page_url.partition("#")[0]),) if form.page_url.startswith("http") else ()
+    if _attribute(form, button, "method").lower() != "post":
+        url = urlunsplit(address._replace(query=""))
+        return Request(f"{url}?{urlencoded(entries, encoding)}", headers=referrer)
+    content_type, body = _body(entries, _attribute(form, button, "enctype").lower(), encoding)
+    page = urlsplit(form.page_url)
+    origin = (("Origin", f"{page.scheme}://{page.netloc}"),) if referrer else ()
+    return Request(urlunsplit(address), "POST", body, (("Content-Type", content_type), *origin, *referrer))
+
+
+def urlencoded(entries: Iterable[Entry], encoding: str) -> str:
+    def escaped(text: str) -> str:
+        return quote_from_bytes(_encoded(text, encoding), safe="* ").replace("~", "%7E").replace(" ", "+")
+
+    return "&".join(f"{escaped(name)}={escaped(value or '')}" for name, value in entries)
+
+
+def _attribute(form: HtmlForm, button: Control | None, name: str) -> str:
+    own = None if button is None else button.element.get(f"form{name}")
+    return form.element.get(name, "") if own is None else own
+
+
+def _accepted_encoding(form: HtmlForm) -> str:
+    labels = form.element.get("accept-charset", "").replace(",", " ").split()
+    return next(filter(None, map(resolve_encoding, labels)), form.encoding)
+
+
+def _sending_encoding(encoding: str) -> str:
+    name = codecs.lookup(encoding).name
+    return "utf-8" if name.startswith(("utf-16", "utf-32", "utf-8")) else name
+
+
+def _entries(form: HtmlForm, settings: Settings, button: Control | None, encoding: str) -> Iterator[Entry]:
+    settable = {control.name for control in form.controls if control.type not in BUTTON_TYPES | {"hidden"}}
+    unsent = {name: list(values) for name, values in settings.items()}
+    for control in form.controls:
+        if control is button:
+            yield from _pressed(control)
+        elif control.name and control.type not in BUTTON_TYPES and not _stays_disabled(control, settings):
+            # A hidden twin of a checkbox or menu carries the fallback value, and keeps it.
+            is_twin = control.type == "hidden" and control.name in settable
+            wanted = None if is_twin else unsent.get(control.name)
+            yield from ((control.name, value) for value in _sent(control, wanted, encoding))
+    named = {control.name for control in form.controls if control.type not in BUTTON_TYPES}
+    yield from ((name, value) for name, values in settings.items() if name not in named for value in values)
+
+
+def _stays_disabled(control: Control, settings: Settings) -> bool:
+    """A menu that waits for its parent is enabled by the time that it has a value."""
+    return control.disabled and not (control.type == "select" and any(settings.get(control.name, ())))
+
+
+def _sent(control: Control, wanted: list[str] | None, encoding: str) -> Sequence[str | None]:
+    if control.type == "file":
+        return (None,)
+    if control.type == "hidden" and control.name.lower() == "_charset_":
+        return (encoding.upper(),)
+    if wanted is None:
+        return control.selected
+    if control.type in CHECKED_TYPES:
+        return (control.value,) if control.value in wanted else ()
+    if control.type == "select":
+        return wanted
+    return (wanted.pop(0),) if wanted else control.selected
+
+
+def _pressed(button: Control) -> Iterator[Entry]:
+    if button.type == "image":
+        prefix = f"{button.name}." if button.name else ""
+        yield from ((prefix + axis, "0") for axis in "xy")
+    elif button.name and button.type == "submit":
+        is_unlabelled = button.element.tag == "input" and "value" not in button.element.attrib
+        yield button.name, "Submit" if is_unlabelled else button.value
+
+
+def _encoded(text: str, encoding: str) -> bytes:
+    return _LINE_BREAK.sub("\r\n", text).encode(encoding, "xmlcharrefreplace")
+
+
+def _body(entries: list[Entry], enctype: str, encoding: str) -> tuple[str, bytes]:
+    if enctype == "multipart/form-data":
+        parts = b"".join(_part(name, value, encoding) for name, value in entries)
+        return f"{enctype}; boundary={BOUNDARY}", parts + f"--{BOUNDARY}--\r\n".encode()
+    if enctype == "text/plain":
+        return enctype, _encoded("".join(f"{name}={value or ''}\n" for name, value in entries), encoding)
+    return "application/x-www-form-urlencoded", urlencoded(entries, encoding).encode()
+
+
+def _part(name: str, value: str | None, encoding: str) -> bytes:
+    quoted = _encoded(name, encoding).replace(b"\r", b"%0D").replace(b"\n", b"%0A").replace(b'"', b"%22")
+    upload = b'; filename=""\r\nContent-Type: application/octet-stream' if value is None else b""
+    head = b'--%s\r\nContent-Disposition: form-data; name="%s"%s' % (BOUNDARY.encode(), quoted, upload)
+    return head + b"\r\n\r\n" + _encoded(value or "", encoding) + b"\r\n"

@@ -1,0 +1,63 @@
+"""What is asked of a form, apart from how it is sent."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from .messages import Request
+
+Values = tuple[tuple[str, str], ...]  # (input name, value), sorted by name
+UNCHECKED = ""  # the value that clears a checkbox
+
+
+def with_values(values: Values, changes: Mapping[str, str]) -> Values:
+    return tuple(sorted({**dict(values), **changes}.items()))
+
+
+@dataclass(frozen=True, slots=True)
+class Query:
+    """Inputs that are not named keep their widest setting."""
+
+    filters: Values = ()  # decide which records match
+    view: Values = ()  # only arrange them: page size and order. May name a URL parameter that is not an input.
+
+    @property
+    def values(self) -> dict[str, str]:
+        return dict(self.filters + self.view)
+
+    def __str__(self) -> str:
+        return describe(self.filters + self.view)
+
+
+def describe(values: Values) -> str:
+    return ", ".join(f"{name}={value}" for name, value in values) or "(empty query)"
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    """One page of one query: the unit that is planned, fetched, stored and replayed."""
+
+    query: Query
+    page: int = 1
+    purpose: str = ""  # the tactic that asked for it
+    attempt: int = 0  # above 0 when an earlier answer was not believed
+    via: Request | None = None  # how the page before said to get here
+
+    def __str__(self) -> str:
+        return f"{self.query}, page {self.page}"
+
+    def to_data(self) -> dict[str, Any]:
+        return {
+            "filters": dict(self.query.filters),
+            "view": dict(self.query.view),
+            "page": self.page,
+            "purpose": self.purpose,
+            "attempt": self.attempt,
+        }
+
+    @classmethod
+    def from_data(cls, data: Mapping[str, Any]) -> Step:
+        query = Query(with_values((), data["filters"]), with_values((), data["view"]))
+        return cls(query, data["page"], data["purpose"], data["attempt"])

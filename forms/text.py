@@ -1,0 +1,54 @@
+"""The text of an element as a reader sees it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from lxml.html import HtmlElement
+
+# A browser's snapshot marks what only layout can tell.
+HIDDEN_MARK = "data-fd-hidden"  # the element is not displayed
+LABEL_MARK = "data-fd-label"  # on a control: the nearest short text, left and above preferred
+HANDLE_MARK = "data-fd-id"  # finds a control or a clickable element again in the live page
+
+UNSEEN_TAGS = frozenset({"script", "style", "template", "head", "svg", "datalist"})
+BLOCK_TAGS = frozenset(
+    "address article aside blockquote br caption center dd details div dl dt fieldset figcaption figure footer form "
+    "h1 h2 h3 h4 h5 h6 header hr legend li main nav ol option p pre section summary table tbody td tfoot th thead "
+    "tr ul".split()
+)
+_HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
+
+
+def fold(text: str) -> str:
+    return " ".join(text.split())
+
+
+def is_hidden(element: HtmlElement) -> bool:
+    """Whether this element itself is kept from view; its ancestors are not consulted."""
+    attributes = element.attrib
+    return (
+        element.tag in UNSEEN_TAGS
+        or "hidden" in attributes
+        or HIDDEN_MARK in attributes
+        or bool(_HIDING_STYLE.search(attributes.get("style", "")))
+    )
+
+
+def text_of(element: HtmlElement) -> str:
+    return fold("".join(_pieces(element)) if len(element) else element.text or "")
+
+
+def _pieces(element: HtmlElement) -> Iterator[str]:
+    pending: list[HtmlElement | str] = [element]
+    while pending:
+        item = pending.pop()
+        if isinstance(item, str):
+            yield item
+            continue
+        yield item.text or ""
+        for child in reversed(item):
+            pending.append(child.tail or "")
+            if isinstance(child.tag, str) and not is_hidden(child):
+                pending.extend((" ", child, " ") if child.tag in BLOCK_TAGS else (child,))

@@ -1,0 +1,1 @@
+"""What to type: label-value sets and keywords. Everything here is internal."""
