@@ -1,0 +1,75 @@
+"""Whether an export can go where the user asks, and in which format."""
+
+from __future__ import annotations
+
+import os
+import sqlite3
+import sys
+from contextlib import closing
+from importlib.util import find_spec
+from pathlib import Path
+
+from ..errors import UsageError
+
+TEXT_FORMATS = ("jsonl", "json", "csv", "tsv")
+FORMATS = (*TEXT_FORMATS, "xlsx", "parquet", "sqlite")
+STORE_APPLICATION_ID = 0x46444956  # "FDIV"
+
+
+def check_target(path: Path | None, format: str | None = None) -> str:
+    """The format to write, or a `UsageError` now rather than after hours of crawling. No path means stdout."""
+    if path is not None:
+        try:
+            _check_path(path)
+        except OSError as error:
+            raise UsageError(f"cannot write {path}: {error.strerror}") from error
+    chosen = _format_of(path, format)
+    if chosen == "parquet":
+        require_extra("pyarrow", "parquet", "Parquet export")
+    if path is None and chosen not in TEXT_FORMATS and sys.stdout.isatty():
+        raise UsageError(f"{chosen} is not text and would garble the terminal; name a file with -o")
+    return chosen
+
+
+def require_extra(module: str, extra: str, job: str) -> None:
+    if find_spec(module) is None:
+        raise UsageError(f"{job} needs {module}: run pip install '.[{extra}]' in formdiver's checkout")
+
+
+def _format_of(path: Path | None, format: str | None) -> str:
+    chosen = (format or (path.suffix if path else "jsonl")).lower().removeprefix(".")
+    if chosen in FORMATS:
+        return chosen
+    if format:
+        raise UsageError(f"unknown format {format!r}; choose from {', '.join(FORMATS)}")
+    raise UsageError(f"cannot tell the format of {path}; end its name with one of .{' .'.join(FORMATS)}")
+
+
+def _check_path(path: Path) -> None:
+    real = Path(os.path.realpath(path))
+    if real.is_dir():
+        raise UsageError(f"{path} is a folder; name a file, such as {path / 'records.csv'}")
+    if path.exists() and not path.is_file():
+        raise UsageError(f"{path} is not an ordinary file; use -o - to write to stdout")
+    if not real.parent.is_dir():
+        raise UsageError(f"cannot write {path}: there is no folder {real.parent}")
+    if not os.access(real.parent, os.W_OK) or (real.exists() and not os.access(real, os.W_OK)):
+        raise UsageError(f"cannot write {path}: permission denied")
+    if real.exists():
+        _check_replaceable(real)
+
+
+def _check_replaceable(path: Path) -> None:
+    # SQLite is asked rather than the header read: a live store's header may still be in its log, and closing a file
+    # that we opened ourselves would drop this process's locks on it.
+    try:
+        with closing(sqlite3.connect(f"{path.as_uri()}?mode=rw", uri=True, timeout=1)) as database:
+            (application,) = database.execute("PRAGMA application_id").fetchone()
+    except sqlite3.DatabaseError as error:
+        if error.sqlite_errorcode == sqlite3.SQLITE_NOTADB:
+            return
+        raise UsageError(f"cannot tell whether {path} is a crawl's store ({error}); export to another file") from error
+    if application == STORE_APPLICATION_ID:
+        raise UsageError(f"{path} is a crawl's store and is never overwritten; export to another file")
+    if Path(f"{path}-wal").exists():  # the old database's log would be applied to the new one
+        raise UsageError(f"{path} is open in another program; close it or export to another file")

@@ -1,0 +1,85 @@
+"""Sends a table to stdout, or to a file that is replaced whole or not at all."""
+
+from __future__ import annotations
+
+import os
+import shutil
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from importlib import import_module
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import BinaryIO
+
+from ..errors import FormdiverError
+from .table import DoesNotFit, Row, Table
+from .target import TEXT_FORMATS, check_target
+from .text import BOM_FORMATS, lines
+
+
+def export(table: Table, target: Path | None, *, format: str | None = None) -> int:
+    """Write every row and return how many there were. With no target they go to stdout, as JSON Lines by default."""
+    chosen = check_target(target, format)
+    written = 0
+
+    def counted() -> Iterator[Row]:
+        nonlocal written
+        for row in table.rows():
+            written += 1
+            yield row
+
+    try:
+        if target is None:
+            _to_stdout(chosen, table.columns, counted())
+        else:
+            with _replacing(target) as draft:
+                _to_file(chosen, table.columns, counted(), draft)
+    except (OSError, DoesNotFit) as error:
+        cause = getattr(error, "strerror", None) or error
+        raise FormdiverError(f"cannot write {target or 'to stdout'}: {cause}") from error
+    return written
+
+
+@contextmanager
+def _replacing(target: Path) -> Iterator[Path]:
+    """A path in a folder of its own beside the target, so that a writer's scratch files are removed with it."""
+    real = target.resolve()
+    with TemporaryDirectory(dir=real.parent, prefix=".formdiver-") as folder:
+        draft = Path(folder, "draft")
+        yield draft
+        with draft.open("rb+") as file:
+            os.fsync(file.fileno())
+        with suppress(FileNotFoundError):
+            shutil.copymode(real, draft)
+        draft.replace(real)
+
+
+def _to_file(format: str, columns: Sequence[str], rows: Iterator[Row], path: Path) -> None:
+    if format in TEXT_FORMATS:
+        with path.open("wb") as file:
+            file.write("\ufeff".encode() if format in BOM_FORMATS else b"")
+            _write_text(format, columns, rows, file)
+    else:  # each has a module of its name, which loads its library
+        import_module(f".{format}", __package__).write(columns, rows, path)
+
+
+def _to_stdout(format: str, columns: Sequence[str], rows: Iterator[Row]) -> None:
+    try:
+        sys.stdout.flush()
+        if format in TEXT_FORMATS:
+            _write_text(format, columns, rows, sys.stdout.buffer)
+        else:
+            with TemporaryDirectory(prefix="formdiver-") as folder:
+                _to_file(format, columns, rows, draft := Path(folder, "draft"))
+                with draft.open("rb") as file:
+                    shutil.copyfileobj(file, sys.stdout.buffer)
+        sys.stdout.buffer.flush()
+    except BrokenPipeError:
+        # The reader has all it wants. Without this, Python complains when it flushes stdout at exit.
+        with Path(os.devnull).open("wb") as nowhere:
+            os.dup2(nowhere.fileno(), sys.stdout.fileno())
+
+
+def _write_text(format: str, columns: Sequence[str], rows: Iterator[Row], file: BinaryIO) -> None:
+    file.writelines(line.encode("utf-8", "backslashreplace") for line in lines(format, columns, rows))
