@@ -10,6 +10,7 @@ from .messages import Request
 
 Values = tuple[tuple[str, str], ...]  # (input name, value), sorted by name
 UNCHECKED = ""  # the value that clears a checkbox
+ENCODING = "(encoding)"  # an entry of the view that is not sent
 
 
 def with_values(values: Values, changes: Mapping[str, str]) -> Values:
@@ -21,14 +22,21 @@ class Query:
     """Inputs that are not named keep their widest setting."""
 
     filters: Values = ()  # decide which records match
-    view: Values = ()  # only arrange them: page size and order. May name a URL parameter that is not an input.
+    # The same for many queries: page size, order, values that the user holds, a wildcard in a box that must be filled.
+    # May name a URL parameter that is not an input.
+    view: Values = ()
 
     @property
     def values(self) -> dict[str, str]:
-        return dict(self.filters + self.view)
+        return {name: value for name, value in self.view + self.filters if name != ENCODING}
+
+    @property
+    def encoding(self) -> str | None:
+        """Set where the site reads its input in another encoding than its form says."""
+        return dict(self.view).get(ENCODING)
 
     def __str__(self) -> str:
-        return describe(self.filters + self.view)
+        return describe(tuple(self.values.items()))
 
 
 def describe(values: Values) -> str:

@@ -1,0 +1,134 @@
+"""Submits a plain form and pages through its results over HTTP, keeping up whatever session the site holds."""
+
+from __future__ import annotations
+
+from ...forms import state
+from ...forms.controls import HtmlForm
+from ...forms.extraction.paging import find_next
+from ...forms.messages import Page, Request
+from ...forms.model import Form
+from ...forms.parser import parse
+from ...forms.processor import fill
+from ...forms.query import Query, Step, Values
+from ..errors import FetchFailed
+from .client import Client
+
+
+class HttpFetcher:
+    def __init__(self, client: Client, encoding: str | None = None) -> None:
+        self._client = client
+        self._encoding = encoding
+        self._form_page: Page | None = None
+        self._blank: HtmlForm | None = None  # the form with its latest tokens, once it differs from the analysed one
+        self._filled: dict[Values, HtmlForm] = {}  # by the parent menus' values
+        self._form_is_stale = False
+        self._one_time_tokens = False
+        self._pager_is_stateless = False
+        self._last_search: Query | None = None
+        self._last_reply: tuple[Query, int] | None = None  # with its length
+        self.serial = False
+
+    async def open(self, url: str) -> Page:
+        return await self._client.send(Request(url))
+
+    def adopt(self, page: Page) -> None:
+        """Names the page that holds the form."""
+        self._form_page = page
+
+    def request_for(self, form: Form, query: Query) -> Request:
+        return fill(form, query, query.encoding or self._encoding)
+
+    async def fetch(self, form: Form, step: Step) -> Page:
+        is_posted = self.request_for(form, step.query).method == "POST"
+        self.serial = self.serial or is_posted or bool(state.renewable_tokens(form.html))
+        if step.attempt and (self.serial or step.attempt > 1):
+            await self.renew()
+        if step.page == 1:
+            return await self._first_page(form, step)
+        if step.via is None:
+            raise FetchFailed("only a browser can press this site's pager")
+        return await self._later_page(form, step, step.via, is_posted)
+
+    async def renew(self) -> None:
+        self._client.renew()
+        self._form_is_stale, self._last_search = True, None
+
+    async def close(self) -> None:
+        """The client belongs to the caller."""
+
+    async def _first_page(self, form: Form, step: Step) -> Page:
+        page = await self._search(form, step.query)
+        before, self._last_reply = self._last_reply, (step.query, len(page.body))
+        if step.attempt and before and before[0] == step.query and state.has_tokens(form.html):
+            # A fresh form got another answer than the used one did.
+            self._one_time_tokens |= abs(len(page.body) - before[1]) > before[1] // 10
+        return page
+
+    async def _search(self, form: Form, query: Query) -> Page:
+        if self._form_is_stale:
+            await self._reload(form)
+        html = await self._with_options(form, query)
+        self._last_search, self._form_is_stale = query, self._one_time_tokens
+        page = await self._client.send(self.request_for(state.moved(form, html), query))
+        self._take_tokens(form, page)
+        return page
+
+    async def _reload(self, form: Form) -> None:
+        start = self._form_page.request if self._form_page else Request(form.html.page_url)
+        page = await self._client.send(start if start.method == "GET" else Request(form.html.page_url))
+        self._blank, self._filled = self._form_in(page, form), {}
+
+    def _form_in(self, page: Page, form: Form) -> HtmlForm | None:
+        return state.counterpart(form.html, parse(page, self._encoding).forms)
+
+    def _take_tokens(self, form: Form, page: Page) -> None:
+        blank = self._blank or form.html
+        if state.renewable_tokens(blank) and (newer := self._form_in(page, form)):
+            self._blank, self._form_is_stale = state.with_tokens_of(blank, newer), False
+
+    async def _with_options(self, form: Form, query: Query) -> HtmlForm:
+        """Sets parent menus one by one, as a person would, until the form offers the query's values."""
+        html = self._blank or form.html
+        parents = state.parents_set_by(form, query)
+        for count in range(1, len(parents) + 1):
+            if not state.lacks_options(html, query):
+                break
+            chosen = tuple((parent.name, query.values[parent.name]) for parent in parents[:count])
+            if chosen not in self._filled:
+                request = state.reload_request(state.moved(form, html), query, parents[:count], self._encoding)
+                filled = self._form_in(await self._client.send(request), form) or html
+                self._filled = {key: kept for key, kept in self._filled.items() if len(key) < count} | {chosen: filled}
+            html = self._filled[chosen]
+        return html
+
+    async def _later_page(self, form: Form, step: Step, via: Request, is_posted: bool) -> Page:
+        if not is_posted and step.query.filters:
+            self._pager_is_stateless = state.carries(via, step.query, form.html.encoding)
+            if not self._pager_is_stateless:
+                restored = state.with_query_restored(via, self.request_for(form, step.query))
+                via, self._pager_is_stateless = restored or via, restored is not None
+            if not self._pager_is_stateless and not self.serial:
+                self.serial, self._last_search = True, None
+        was_renewed = self._form_is_stale and self._last_search is None
+        if was_renewed or (self._last_search != step.query and not self._pager_is_stateless):
+            via = await self._regain_place(form, step, via)
+        page = await self._client.send(via)
+        self._take_tokens(form, page)
+        return page
+
+    async def _regain_place(self, form: Form, step: Step, via: Request) -> Request:
+        """Repeats the search. The old request is tried as it is, then with new tokens, then by walking the pages."""
+        fresh = self._next_request(await self._search(form, step.query), 1)
+        if fresh is None or (not step.attempt and step.page > 2):
+            return via
+        if step.attempt != 2:
+            return fresh if step.page == 2 else state.rebased(via, fresh)
+        for number in range(2, step.page):
+            fresh = self._next_request(await self._client.send(fresh), number)
+            if fresh is None:
+                return via
+        return fresh
+
+    def _next_request(self, page: Page, number: int) -> Request | None:
+        found = find_next(parse(page, self._encoding), number)
+        return found.request if found else None

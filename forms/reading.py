@@ -1,0 +1,118 @@
+"""Turns a fetched page into an outcome, by way of the parser, the extractor and the response analyzer."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from .controls import Option
+from .extraction.extractor import Extraction, Extractor
+from .extraction.paging import find_next, find_offers
+from .messages import Page, Request
+from .model import Form
+from .outcome import Outcome, Record, Response, Verdict
+from .parser import Document, UnreadablePage, parse
+from .query import Query, Step
+from .response import analyze_response, boilerplate_of
+from .state import counterpart
+
+NONSENSE = "nonsense"  # the purpose of the query that is meant to find nothing
+
+
+def failure(step: Step, cause: str) -> Outcome:
+    return Outcome(step, Response(Verdict.ERROR, message=cause))
+
+
+class Reader:
+    def __init__(self, extractor: Extractor, encoding: str | None = None) -> None:
+        self.extractor = extractor
+        self._encoding = encoding
+        self._form: Form | None = None
+        self._boilerplate: frozenset[str] = frozenset()
+        self._markup_is_sound: bool | None = None  # whether the quick parse gives this site's records
+
+    def meet(self, form: Form, document: Document) -> None:
+        """Learns from the blank form's page what is on every page."""
+        self._form, self._boilerplate = form, boilerplate_of(document)
+        self.extractor.add_background(document)
+
+    def read(self, step: Step, page: Page, *, again: bool = False) -> Outcome:
+        """A page is read `again`, with nothing learned from it, when the extractor has changed its mind."""
+        try:
+            outcome = self._read_json(step, page) if _is_json(page) else self._read_html(step, page, again)
+        except UnreadablePage as refusal:
+            return failure(step, str(refusal))
+        return _with_hints(outcome, page)
+
+    def peek(self, page: Page, query: Query) -> tuple[Record, ...]:
+        return self.read(Step(query, page=0), page, again=True).records
+
+    def _read_json(self, step: Step, page: Page) -> Outcome:
+        from .api.replies import read_reply
+
+        reply = read_reply(page, self.extractor.identify)
+        return Outcome(step, reply.response, reply.records, page.url)
+
+    def _read_html(self, step: Step, page: Page, again: bool) -> Outcome:
+        if self._markup_is_sound and step.page > 1 and (quick := self._read_quickly(step, page)):
+            return quick
+        document = parse(page, self._encoding)
+        typed = _typed(step.query)
+        is_learned_from = not again and page.status < 400 and step.purpose != NONSENSE
+        found = (self.extractor.extract if is_learned_from else self.extractor.reread)(document, typed)
+        outcome = self._outcome(step, page, document, found)
+        if step.purpose == NONSENSE and outcome.verdict is Verdict.EMPTY and not again:
+            self.extractor.add_background(document)
+        if self._markup_is_sound is None and step.page > 1 and outcome.more and not self.extractor.learning:
+            self._markup_is_sound = self._read_quickly(step, page) == outcome
+        return outcome
+
+    def _read_quickly(self, step: Step, page: Page) -> Outcome | None:
+        """Only a page in the midst of a list, with rows and a link onwards, is trusted without repair."""
+        document = parse(page, self._encoding, repair=False)
+        outcome = self._outcome(step, page, document, self.extractor.reread(document, _typed(step.query)))
+        is_plain = outcome.records and outcome.next_request and outcome.next_request.method == "GET"
+        return outcome if is_plain else None
+
+    def _outcome(self, step: Step, page: Page, document: Document, found: Extraction) -> Outcome:
+        typed, rows = _typed(step.query), len(found.records)
+        response = analyze_response(document, page.status, typed, found.elements, rows, self._boilerplate)
+        outcome = Outcome(step, response, url=page.url, menus=self._changed_menus(step, document))
+        if response.verdict is not Verdict.RESULTS:
+            return outcome
+        following = find_next(document, step.page or None, found.elements)
+        outcome = replace(outcome, records=tuple(found.records))
+        if following:
+            outcome = replace(outcome, more=True, next_request=following.request)
+        if following and step.page == 1:
+            outcome = replace(outcome, offers=find_offers(document, found.elements))
+        return outcome
+
+    def _changed_menus(self, step: Step, document: Document) -> dict[str, tuple[Option, ...]]:
+        if step.page != 1 or not step.query.filters or not self._form:
+            return {}
+        blank = {control.name: control.options for control in self._form.html.controls if control.type == "select"}
+        shown = counterpart(self._form.html, document.forms) if blank else None
+        menus = {}
+        for control in shown.controls if shown else ():
+            item = self._form.input(control.name)
+            if item and control.name in blank and not set(control.options) <= set(blank[control.name]):
+                menus[control.name] = tuple(
+                    option for option in control.options if option.value and (option.value,) != item.widest
+                )
+        return menus
+
+
+def _typed(query: Query) -> list[str]:
+    return [value for _, value in query.filters if value]
+
+
+def _is_json(page: Page) -> bool:
+    return "layout" in page.hints or ("json" in page.content_type and page.body.lstrip()[:1] in (b"{", b"["))
+
+
+def _with_hints(outcome: Outcome, page: Page) -> Outcome:
+    hints = page.hints
+    if "more" in hints and outcome.verdict is Verdict.RESULTS:
+        following = Request.from_data(hints["next"]) if hints.get("next") else None
+        outcome = replace(outcome, more=bool(hints["more"]), next_request=following)
+    return replace(outcome, cumulative=True) if hints.get("cumulative") else outcome
