@@ -34,6 +34,12 @@ def label_match(a: str, b: str) -> float:
     return _cjk_containment("".join(short), "".join(long)) or 0.5 * sum(likeness) / len(long)
 
 
+def sounds_like_label(text: str) -> bool:
+    """Whether the text is a few words that end in a common label word, as "Departure city" does."""
+    found = _words(text)
+    return 0 < len(found) <= 3 and found[-1] in LABEL_WORDS
+
+
 @lru_cache(maxsize=4096)
 def _words(label: str) -> tuple[str, ...]:
     text = unicodedata.normalize("NFKC", label[:_MAX_LABEL_LENGTH]).replace("(s)", "").replace("'s ", " ")

@@ -25,16 +25,46 @@ LABEL_FILLER = frozenset(
     "请 请输入 输入 选择 请选择 填写 请填写 您 你 的 必填 选填 可选".split()
 )
 
-# Common label words. Two of them are two words, however alike they are spelled: a county is not a country.
+# Common label words. They tell a header from a value, and two of them are two words however alike they are spelled:
+# a county is not a country.
 LABEL_WORDS = frozenset(
-    "county country count court state stage status statute store story start short sport "
-    "publisher published producer produced product creator created reviewer reviewed issuer issued owner owned "
-    "reporter reported assignee assigned assigner assignor employee employer grantee grantor licensee licensor license "
-    "filed field filer filled filter first fist lender gender sender tender contact contract content context "
-    "weight height width model modem mode plane plant plate place plan phase phrase price prize grade grape trade "
-    "region religion locale local inventor investor inventory mother month born board brand branch band "
-    "section selection session latitude altitude minimum maximum destination designation title tile breed bread "
-    "course cause case class claim train trail trial route router sale scale lease least".split()
+    "address age agency airport altitude area arrival artist assigned assignee assignor author board born branch brand "
+    "case category city class code color colour company contact content context contract count country county course "
+    "court created creator date day department departure description designation destination director district email "
+    "employee employer field filed filer filter format from gender genre grade grantee grantor height id inventor "
+    "inventory investor issued issuer keyword kind language latitude lender level license licensee licensor local "
+    "locale location longitude make mode model month name number origin owned owner phase phrase place plane plant "
+    "plate postcode price priority prize produced producer product province published publisher query region religion "
+    "reported reporter reviewed reviewer route school section selection sender stage state station status statute "
+    "store story street subject surname tag tender term tile time title to topic town trade trail train trial type "
+    "weight year zip "
+    "城市 省 市 县 区 地区 国家 地址 地点 姓名 名称 名字 标题 题名 书名 作者 出版社 关键词 关键字 主题 类别 类型 分类 状态 "
+    "日期 时间 年 月 年度 编号 代码 号码 单位 部门 机构 公司 学校 专业 行业 性别 语言 品牌 型号 价格 车次 车站 站 "
+    "出发 到达 出发地 目的地 起点 终点".split()
 )
 
 IRREGULAR_PLURALS = {"people": "person", "children": "child", "men": "man", "women": "woman", "genera": "genus"}
+
+# The headers of a user's files.
+HEADERS = {
+    "label": (
+        "label",
+        "field",
+        "field name",
+        "input",
+        "attribute",
+        "key",
+        "name",
+        "标签",
+        "字段",
+        "字段名",
+        "栏位",
+        "名称",
+    ),
+    "value": ("value", "值", "取值", "数值", "字段值", "标签值"),
+    "weight": ("weight", "score", "权重", "权值"),
+    "seed": (
+        *("seed", "seed word", "keyword", "term", "search term", "query", "word"),
+        *("关键词", "关键字", "种子", "种子词", "搜索词", "检索词", "查询词"),
+    ),
+}

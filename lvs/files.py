@@ -1,0 +1,88 @@
+"""A user's seed and label-value files, as they are really saved or typed."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from .reading import layouts
+from .reading.delimited import SEPARATORS, delimited_rows
+from .reading.nested import json_pairs, toml_pairs
+from .reading.source import Row, Unreadable, clean, read_bytes, read_text
+from .reading.workbook import workbook_sheets
+from .table import LvsTable, Origin
+
+_WORKBOOKS = (".xlsx", ".xlsm")
+_OTHER_DOCUMENTS = (".xls", ".xlsb", ".ods", ".numbers", ".et", ".doc", ".docx", ".rtf", ".pdf", ".yaml", ".yml")
+_NESTED = {".json": json_pairs, ".toml": toml_pairs}
+
+
+class InputFileError(ValueError):
+    """One line that names the file, the place in it and the fix."""
+
+
+def read_seeds(path: Path | str, encoding: str | None = None) -> list[str]:
+    """Each seed once, in the file's order."""
+    path = Path(path)
+    with _naming(path):
+        seeds = [seed for seed in dict.fromkeys(_seeds(path, encoding)) if seed]
+        if not seeds:
+            raise Unreadable("holds no seeds; write one on each line")
+    return seeds
+
+
+def read_lvs(path: Path | str, encoding: str | None = None) -> LvsTable:
+    path = Path(path)
+    table = LvsTable()
+    with _naming(path):
+        for label, value, weight in _pairs(path, encoding):
+            if value:
+                table.add(label, value, Origin.USER, weight)
+        if not table.labels():
+            raise Unreadable("holds no values; write a line label,value and then one line for each value")
+    return table
+
+
+@contextmanager
+def _naming(path: Path) -> Iterator[None]:
+    try:
+        if path.suffix.lower() in _OTHER_DOCUMENTS:
+            raise Unreadable(f"{path.suffix} files are not read; save it as .csv or .xlsx")
+        yield
+    except Unreadable as error:
+        raise InputFileError(f"{path}: {error}") from error
+
+
+def _seeds(path: Path, encoding: str | None) -> list[str]:
+    suffix = path.suffix.lower()
+    if suffix in _NESTED:
+        raise Unreadable(f"seeds are not read from {suffix} files; write one on each line of a .txt file")
+    if suffix in (".csv", ".tsv", *_WORKBOOKS):
+        tables = _tables(path, encoding, layouts.seed_header)
+    else:
+        lines = (text := read_text(path, encoding)).split("\n")
+        if not any("\t" in line.strip() for line in lines):  # Excel's "Unicode Text" is TSV in a .txt
+            return [seed for seed in map(clean, lines) if not seed.startswith("# ")]
+        tables = [delimited_rows(text, "\t")]
+    return [seed for rows in tables if rows for seed in layouts.seeds(rows)]
+
+
+def _pairs(path: Path, encoding: str | None) -> Iterator[layouts.Pair]:
+    if reader := _NESTED.get(path.suffix.lower()):
+        return reader(read_text(path, encoding))
+    return (pair for rows in _tables(path, encoding, layouts.pair_header) if rows for pair in layouts.pairs(rows))
+
+
+def _tables(path: Path, encoding: str | None, header: Callable[[list[Row]], int | None]) -> list[list[Row]]:
+    """Of several sheets, those with a header that we know: the others may be notes."""
+    suffix = path.suffix.lower()
+    if suffix not in _WORKBOOKS:
+        return [delimited_rows(read_text(path, encoding), "\t" if suffix == ".tsv" else SEPARATORS)]
+    sheets = workbook_sheets(read_bytes(path))
+    if len(sheets) <= 1:
+        return sheets
+    if headed := [rows for rows in sheets if header(rows) is not None]:
+        return headed
+    names = ", ".join(repr(rows[0].sheet) for rows in sheets)
+    raise Unreadable(f"has several sheets ({names}); hide or delete all but the one to read")

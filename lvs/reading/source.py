@@ -1,0 +1,85 @@
+"""A user's file as text, and what every reader of one shares."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import NamedTuple
+
+MAX_BYTES = 10_000_000
+
+
+class Unreadable(Exception):
+    """What is wrong with a file and how to mend it. The caller adds the file's name."""
+
+
+class Row(NamedTuple):
+    number: int
+    cells: list[str]  # trimmed, without the empty ones at the end
+    sheet: str = ""
+
+    @property
+    def place(self) -> str:
+        return f"sheet {self.sheet!r}, row {self.number}" if self.sheet else f"line {self.number}"
+
+    def cell(self, column: int | None) -> str:
+        return self.cells[column] if column is not None and column < len(self.cells) else ""
+
+
+def row_of(number: int, cells: list[str], sheet: str = "") -> Row:
+    cells = [clean(cell) for cell in cells]
+    while cells and not cells[-1]:
+        cells.pop()
+    return Row(number, cells, sheet)
+
+
+def clean(text: str) -> str:
+    """White space folded, and without the invisible characters that come along with pasted text."""
+    return " ".join(text.replace("\ufeff", "").replace("\u200b", "").split())
+
+
+def quoted(text: object) -> str:
+    return repr(str(text)[:60])
+
+
+def read_bytes(path: Path) -> bytes:
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise Unreadable(f"{error.strerror}; check the path") from error
+    if len(data) > MAX_BYTES:
+        raise Unreadable(f"larger than the limit of {MAX_BYTES // 1_000_000} MB; keep only the values to search for")
+    return data
+
+
+def read_text(path: Path, encoding: str | None) -> str:
+    """In the encoding that a byte-order mark states, else the one named, else UTF-8. Lines end in "\\n"."""
+    from w3lib.encoding import read_bom
+
+    data = read_bytes(path)
+    codec = read_bom(data)[0] or encoding or "utf-8"
+    try:
+        text = data.decode(codec)
+    except LookupError as error:
+        raise Unreadable(f"--encoding {codec} is not known; try gb18030, big5, shift_jis or cp1252") from error
+    except UnicodeError as error:
+        line = data.count(b"\n", 0, getattr(error, "start", 0)) + 1
+        raise Unreadable(
+            f"line {line}: not {codec} text; save it as UTF-8, or name its encoding, as in "
+            "--encoding gb18030 or --encoding cp1252"
+        ) from error
+    if "\0" in text:
+        raise Unreadable("holds zero bytes; save it as UTF-8 text, or name its encoding, as in --encoding utf-16-le")
+    return text.removeprefix("\ufeff").removesuffix("\x1a").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def weight_of(text: str, place: str) -> float | None:
+    if not text:
+        return None
+    try:
+        weight = float(text.removesuffix("%").replace(",", ".")) / (100 if text.endswith("%") else 1)
+    except ValueError:
+        weight = -1
+    if not 0 <= weight <= 1:
+        raise Unreadable(f"{place}: the weight {quoted(text)} should be a number from 0 to 1, or left out")
+    return weight
