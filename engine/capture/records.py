@@ -1,0 +1,102 @@
+"""The records of a capture, one gzip member each, read strictly: warcio alone passes over a cut member in silence."""
+
+from __future__ import annotations
+
+import re
+import zlib
+from collections.abc import Iterator
+from dataclasses import dataclass
+from io import BytesIO
+from itertools import chain
+from pathlib import Path
+from typing import BinaryIO
+
+from ..errors import FormdiverError, UsageError
+from ..fetch import limits
+
+FORMAT_FIELD = "formdiver-capture"
+FORMAT_VERSION = 1
+LOG_TYPE = "application/vnd.formdiver.log+json"
+REACH = 1000  # a log entry refers to one of this many latest bodies, which bounds what a reader must remember
+_MAX_RECORD_BYTES = 4 * limits.MAX_BODY_BYTES
+_CHUNK = 16 * 1024
+
+
+@dataclass(frozen=True, slots=True)
+class Record:
+    offset: int
+    data: bytes  # decompressed
+
+    def header(self, name: str) -> str | None:
+        head = self.data[: max(0, self.data.find(b"\r\n\r\n")) + 2] if b"\r\n\r\n" in self.data else self.data
+        found = re.search(rb"\r\n%b: *([^\r]*)\r\n" % name.encode(), head)
+        return found[1].decode(errors="replace") if found else None
+
+    @property
+    def is_log_entry(self) -> bool:
+        return self.header("WARC-Type") == "metadata" and self.header("Content-Type") == LOG_TYPE
+
+    def payload(self) -> bytes:
+        """Raises Damage unless the record's digests hold."""
+        from warcio.archiveiterator import ArchiveIterator
+        from warcio.exceptions import ArchiveLoadFailed
+
+        try:
+            record = next(ArchiveIterator(BytesIO(self.data), check_digests=True))
+            payload: bytes = record.raw_stream.read()
+        except (ArchiveLoadFailed, StopIteration, ValueError, EOFError):
+            raise Damage(self, "is not a WARC record") from None
+        if not record.digest_checker.passed:
+            raise Damage(self, "does not match its digest")
+        return payload
+
+
+class Damage(Exception):
+    def __init__(self, record: Record, problem: str, *, is_torn: bool = False) -> None:
+        super().__init__(problem)
+        self.record = record  # as much of it as could be read
+        self.is_torn = is_torn  # the file ends inside it, as after a kill
+
+
+def read_records(file: BinaryIO, offset: int = 0) -> Iterator[Record]:
+    while True:
+        file.seek(offset)
+        if not file.read(1):
+            return
+        record, offset = _member(file, offset)
+        yield record
+
+
+def _member(file: BinaryIO, offset: int) -> tuple[Record, int]:
+    file.seek(offset)
+    inflater, data = zlib.decompressobj(wbits=31), bytearray()
+    while not inflater.eof:
+        # A small first read keeps the record's head, and so its address, when the damage lies further on.
+        chunk = file.read(_CHUNK if data else 512)
+        if not chunk:
+            raise Damage(Record(offset, bytes(data)), "is cut short", is_torn=True)
+        try:
+            data += inflater.decompress(chunk)
+        except zlib.error:
+            raise Damage(Record(offset, bytes(data)), "is damaged", is_torn=_ends_in_zeros(file, chunk)) from None
+        if len(data) > _MAX_RECORD_BYTES:
+            raise Damage(Record(offset, bytes(data[:_CHUNK])), "is larger than any that we write")
+    return Record(offset, bytes(data)), file.tell() - len(inflater.unused_data)
+
+
+def _ends_in_zeros(file: BinaryIO, chunk: bytes) -> bool:
+    """A power cut can leave the last blocks of a file allotted but unwritten."""
+    return not any(part.strip(b"\0") for part in chain([chunk], iter(lambda: file.read(_CHUNK), b"")))
+
+
+def check_format(file: BinaryIO, path: Path) -> None:
+    try:
+        first = next(read_records(file), None)
+    except Damage:
+        first = None
+    is_info = first and first.header("WARC-Type") == "warcinfo"
+    version = first and is_info and re.search(rb"\n%b: (\d{1,9})\r" % FORMAT_FIELD.encode(), first.data)
+    if not version:
+        raise UsageError(f"{path} is not a capture made by formdiver")
+    if int(version[1]) > FORMAT_VERSION:
+        raise FormdiverError(f"{path} is a capture of format {int(version[1])}, from a newer formdiver: please upgrade")

@@ -1,0 +1,129 @@
+"""The access that the user has to a site. Nothing here shows a secret in a repr or a message."""
+
+from __future__ import annotations
+
+import re
+from base64 import b64encode
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+from urllib.parse import urlsplit
+
+from ...forms.messages import Headers
+from ..errors import UsageError
+from ..frontier.urls import Origin, is_localhost, origin_of
+from .cookie_files import Cookie, read_cookies, read_storage_state
+
+if TYPE_CHECKING:
+    from ssl import SSLContext
+
+_FRAMING_HEADERS = frozenset({"content-length", "transfer-encoding", "connection", "accept-encoding"})
+
+
+@dataclass(frozen=True)
+class Access:
+    cookies: tuple[Cookie, ...] = field(default=(), repr=False)
+    storage: tuple[dict[str, Any], ...] = field(default=(), repr=False)  # the "origins" of a storage state
+    headers: Headers = field(default=(), repr=False)  # with Authorization, where the user gave a password
+    proxy: str | None = field(default=None, repr=False)
+    ca_bundle: Path | None = None
+    origins: frozenset[Origin] = frozenset()  # the only ones that are sent the headers
+
+    def bound_to(self, starts: Sequence[str]) -> Access:
+        """A site that moves us from http to https on the same host is still the one that the user meant."""
+        typed = {origin for origin in map(origin_of, starts) if origin}
+        upgraded = {Origin("https", origin.host, 443) for origin in typed if origin[::2] == ("http", 80)}
+        return replace(self, origins=frozenset(typed | upgraded))
+
+    def headers_for(self, url: str) -> dict[str, str]:
+        return dict(self.headers) if self.headers and origin_of(url) in self.origins else {}
+
+    @property
+    def storage_state(self) -> dict[str, Any]:
+        return {"cookies": list(self.cookies), "origins": list(self.storage)}
+
+    def proxy_for(self, url: str) -> str | None:
+        """The user's proxy, or else the environment's."""
+        origin = origin_of(url)
+        if self.proxy or not origin or origin.scheme not in self._system_proxies:
+            return self.proxy
+        from urllib.request import proxy_bypass
+
+        return None if is_localhost(origin.host) or proxy_bypass(origin.host) else self._system_proxies[origin.scheme]
+
+    @cached_property
+    def proxy_hosts(self) -> frozenset[str]:
+        proxies = [self.proxy] if self.proxy else self._system_proxies.values()
+        return frozenset(origin.host for origin in map(origin_of, proxies) if origin)
+
+    @cached_property
+    def tls(self) -> SSLContext | None:
+        """Trusts the user's bundle as well as the system's authorities."""
+        if self.ca_bundle is None:
+            return None
+        import ssl
+
+        context = ssl.create_default_context()
+        context.load_verify_locations(self.ca_bundle)
+        context.verify_flags |= ssl.VERIFY_X509_PARTIAL_CHAIN  # an intermediate is enough, without its root
+        return context
+
+    @cached_property
+    def _system_proxies(self) -> dict[str, str]:
+        from urllib.request import getproxies
+
+        found = getproxies()
+        return {key: _proxy(found[key], f"{key.upper()}_PROXY") for key in ("http", "https") if found.get(key)}
+
+
+def load_access(
+    cookies: Path | None = None,
+    storage_state: Path | None = None,
+    headers: Sequence[str] = (),
+    auth: str | None = None,
+    proxy: str | None = None,
+    ca_bundle: Path | None = None,
+) -> Access:
+    state = read_storage_state(storage_state) if storage_state else {"cookies": [], "origins": []}
+    sent = [_header(text, number) for number, text in enumerate(headers, 1)]
+    if auth is not None:
+        if any(name.lower() == "authorization" for name, _ in sent):
+            raise UsageError("give either --auth or an Authorization header, not both")
+        sent.append(("Authorization", _basic(auth)))
+    access = Access(
+        cookies=(*state["cookies"], *(read_cookies(cookies) if cookies else ())),
+        storage=tuple(state["origins"]),
+        headers=tuple(sent),
+        proxy=_proxy(proxy, "--proxy") if proxy else None,
+        ca_bundle=ca_bundle,
+    )
+    try:
+        _ = access.tls
+    except OSError as error:
+        cause = "it holds no certificate in PEM format" if hasattr(error, "library") else error.strerror
+        raise UsageError(f"cannot read {ca_bundle}: {cause}") from None
+    return access
+
+
+def _header(text: str, number: int) -> tuple[str, str]:
+    match = re.fullmatch(r"([\w!#$%&'*+.^`|~-]+) *:[ \t]*([^\x00-\x1f\x7f\ud800-\udfff]*)", text.strip(), re.ASCII)
+    if not match:
+        raise UsageError(f"--header number {number} should look like 'Name: value', on one line")
+    if match[1].lower() in _FRAMING_HEADERS:
+        raise UsageError(f"--header cannot set {match[1]}, which depends on how each request is sent")
+    return match[1], match[2]
+
+
+def _basic(auth: str) -> str:
+    if ":" not in auth:
+        raise UsageError("--auth should look like USER:PASSWORD")
+    return "Basic " + b64encode(auth.encode(errors="surrogateescape")).decode()
+
+
+def _proxy(text: str, source: str) -> str:
+    url = text.strip() if "://" in text else f"http://{text.strip()}"
+    if origin_of(url) is None or urlsplit(url).path.strip("/"):
+        raise UsageError(f"{source} should look like http://[USER:PASSWORD@]HOST:PORT; SOCKS is not supported")
+    return url

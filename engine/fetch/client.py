@@ -1,0 +1,195 @@
+"""The HTTP client: sends a request as it stands, and sees it through redirects, faults and refusals."""
+
+from __future__ import annotations
+
+import math
+import time
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Self
+
+from aiohttp import ClientResponse
+
+from ...forms.messages import Page, Request
+from ..errors import FetchFailed
+from ..frontier.scope import OutOfScope, Scope
+from ..frontier.urls import Origin, origin_of
+from . import limits, redirects
+from .access import Access
+from .budget import Budget
+from .cookie_files import Cookie
+from .download import Download, save
+from .gate import Gate, Lookup, system_lookup
+from .jar import Jar
+from .manners import Manners
+from .retries import PASSING_STATUSES, Fault, Flakiness, Refusal, persist
+from .wire import STALL, Answer, BodyReader, Wire, read_page, read_up_to
+
+if TYPE_CHECKING:
+    from ..capture import Recorder
+
+__all__ = ["Client", "Download"]
+
+
+@dataclass(slots=True)
+class _Errand:
+    """One request on its way, across all of its hops and attempts."""
+
+    chain: redirects.Chain
+    read: BodyReader = read_page
+    is_robots: bool = False
+    is_download: bool = False
+    stalls: int = 0
+    answer: Answer | None = None  # the latest
+
+
+class Client:
+    """An async context manager. Its requests raise FetchFailed, Blocked or BudgetSpent."""
+
+    def __init__(
+        self,
+        starts: Sequence[str],
+        manners: Manners,
+        access: Access,
+        budget: Budget,
+        recorder: Recorder | None = None,
+        *,
+        lookup: Lookup = system_lookup,
+    ) -> None:
+        self.access = access.bound_to(starts)
+        self.gate = Gate(Scope(starts), manners, self.access, budget, self._read_robots, lookup)
+        self.recorder = recorder
+        self.user_agent = manners.user_agent
+        self._flakiness: defaultdict[Origin | None, Flakiness] = defaultdict(Flakiness)
+        self._witnesses: dict[Origin | str | None, Request] = {}
+        if recorder:
+            recorder.conceal(name for name, _ in access.headers)
+
+    async def __aenter__(self) -> Self:
+        self._jar = Jar(self.access)
+        self._wire = Wire(self.user_agent, self.access, self._jar.store, self.gate.resolve)
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self._wire.close()
+
+    async def send(self, request: Request) -> Page:
+        """An error status that lasts is a page like any other."""
+        errand = _Errand(redirects.Chain(request))
+        answer = await self._deliver(errand)
+        return Page(
+            request, errand.chain.current.url, answer.status, answer.headers.get("Content-Type", ""), answer.body
+        )
+
+    async def download(self, url: str, path: Path, max_bytes: int) -> Download:
+        saved: list[Download] = []
+
+        async def read(response: ClientResponse) -> bytes:
+            saved.append(await save(response, path, max_bytes))
+            return b""
+
+        request = Request(url, headers=(("Accept", "*/*"),))
+        answer = await self._deliver(_Errand(redirects.Chain(request), read, is_download=True))
+        if not saved:
+            raise FetchFailed(f"{url} answers {answer.status}")
+        return saved[-1]
+
+    def renew(self) -> None:
+        """Forgets the session's cookies, and keeps the user's."""
+        self._jar.renew()
+
+    def cookies(self) -> list[Cookie]:
+        return self._jar.export()
+
+    def adopt_cookies(self, cookies: Iterable[Cookie]) -> None:
+        self._jar.adopt(cookies)
+
+    async def _read_robots(self, url: str) -> tuple[int, bytes]:
+        chain = redirects.Chain(Request(url, headers=(("Accept", "text/plain,*/*"),)))
+        errand = _Errand(chain, lambda response: read_up_to(response, limits.MAX_ROBOTS_BYTES), is_robots=True)
+        try:
+            answer = await self._deliver(errand)
+        except FetchFailed as error:
+            if errand.answer is None and not (isinstance(error, OutOfScope) and len(chain.hops) > 1):
+                raise
+            return 404, b""  # a file behind redirects that cannot be followed is "unavailable" to RFC 9309
+        return answer.status, answer.body
+
+    async def _deliver(self, errand: _Errand) -> Answer:
+        async def attempt() -> Answer:
+            return await self._follow(errand)
+
+        host = self._flakiness[origin_of(errand.chain.current.url)]
+        try:
+            return await persist(attempt, host, self.gate.manners.delay, self.gate.sleep)
+        except Fault as fault:
+            if isinstance(fault.cause, int) and errand.answer:
+                return errand.answer
+            raise FetchFailed(str(fault)) from None
+
+    async def _follow(self, errand: _Errand) -> Answer:
+        hop = False
+        while True:
+            answer = await self._ask(errand, hop)
+            if answer.status in PASSING_STATUSES:
+                raise Fault(answer.status)
+            if answer.status not in redirects.STATUSES or "Location" not in answer.headers:
+                return answer
+            errand.chain.follow(answer.status, answer.headers["Location"])
+            hop = True
+
+    async def _ask(self, errand: _Errand, hop: bool) -> Answer:
+        request, gate = errand.chain.current, self.gate
+        errand.answer = None
+        if errand.is_robots:  # the request that waits for the rules holds the host's slot already
+            await gate.admit(request.url, asset=True)
+            await gate.wait_turn(request.url, hop=True)
+            return await self._exchange(errand)
+        async with gate.slot(request.url):
+            await gate.admit(request.url, hop=hop)
+            return await self._exchange(errand)
+
+    async def _exchange(self, errand: _Errand) -> Answer:
+        request, gate = errand.chain.current, self.gate
+        started = time.monotonic()
+        try:
+            answer = errand.answer = await self._transmit(errand)
+        except Fault as fault:
+            errand.stalls += fault.cause == STALL
+            gate.report(request.url, 0, time.monotonic() - started)
+            raise
+        status, retry_after = answer.status, answer.headers.get("Retry-After")
+        seconds = time.monotonic() - started
+        if status == 403 and retry_after is None and not errand.is_robots and await self._is_shut_out(request):
+            status, seconds = 429, 0.0
+        if gate.report(request.url, status, seconds, retry_after):
+            raise Refusal
+        if status == 200 and request.method == "GET" and not (errand.is_robots or errand.is_download):
+            self._witnesses.setdefault(origin_of(request.url), request)
+            if "?" in request.url and len(self._witnesses) < 1000:
+                self._witnesses.setdefault(request.url.partition("?")[0], request)
+        return answer
+
+    async def _is_shut_out(self, request: Request) -> bool:
+        """Tells a 403 that means 429 from one forbidden page, by asking again for a page that was served before."""
+        witness = self._witnesses.get(request.url.partition("?")[0]) or self._witnesses.get(origin_of(request.url))
+        if witness is None:
+            return False
+        if self.gate.pace(request.url).refusals:
+            return True
+        await self.gate.admit(witness.url)
+        return (await self._transmit(_Errand(redirects.Chain(witness)))).status in (403, 429)
+
+    async def _transmit(self, errand: _Errand) -> Answer:
+        request = errand.chain.current
+        usual = 4 * (self.gate.pace(request.url).slowest or math.inf)
+        silence = min(max(limits.MIN_SILENCE_SECONDS, usual) * 3**errand.stalls, limits.MAX_SILENCE_SECONDS)
+        allowed = limits.MAX_DOWNLOAD_SECONDS if errand.is_download else limits.MAX_PAGE_SECONDS
+        seconds = max(0.001, min(allowed, self.gate.budget.seconds_left))
+        answer = await self._wire.exchange(request, errand.read, silence, seconds)
+        if self.recorder and not errand.is_download:
+            sent = replace(request, headers=tuple(self._wire.headers_of(request).items()))
+            self.recorder.exchange(sent, answer.status, answer.reason, answer.headers.items(), answer.body)
+        return answer

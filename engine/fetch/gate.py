@@ -1,0 +1,125 @@
+"""The one check that every request passes, over HTTP or in the browser: scope, robots.txt, pace and budget."""
+
+from __future__ import annotations
+
+import asyncio
+import socket
+import time
+from collections import defaultdict
+from collections.abc import Awaitable, Callable
+from contextlib import nullcontext, suppress
+
+from ..errors import Blocked, FetchFailed
+from ..frontier.scope import Scope
+from ..frontier.urls import Origin, literal_address, origin_of
+from .access import Access
+from .budget import Budget
+from .manners import Manners
+from .pace import Pace, seconds_asked
+from .robots import KEEP_SECONDS, Robots
+
+Lookup = Callable[[str], Awaitable[list[str]]]  # a host's name -> its IP addresses
+RobotsReader = Callable[[str], Awaitable[tuple[int, bytes]]]
+
+
+async def system_lookup(host: str) -> list[str]:
+    found = await asyncio.get_running_loop().getaddrinfo(host, None, type=socket.SOCK_STREAM)
+    return [str(address[0]) for *_, address in found]
+
+
+class Gate:
+    def __init__(
+        self, scope: Scope, manners: Manners, access: Access, budget: Budget, read_robots: RobotsReader, lookup: Lookup
+    ) -> None:
+        self.scope, self.manners, self.budget = scope, manners, budget
+        self._access, self._read_robots, self._lookup = access, read_robots, lookup
+        self._paces: defaultdict[str, Pace] = defaultdict(lambda: Pace(manners.delay))
+        self._queues: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
+        self._slots: defaultdict[str, asyncio.Semaphore] = defaultdict(lambda: asyncio.Semaphore(manners.concurrency))
+        self._robots: dict[Origin, tuple[Robots, float]] = {}
+        self._reading: defaultdict[Origin, asyncio.Lock] = defaultdict(asyncio.Lock)
+        self._vetted: set[str] = set()
+
+    async def admit(self, url: str, *, asset: bool = False, hop: bool = False) -> None:
+        """Returns when the request may be sent, and counts it. Raises FetchFailed, Blocked or BudgetSpent.
+
+        An asset is only kept away from private addresses. A hop, which follows a redirect, skips our own delay.
+        """
+        origin = self.scope.check(url, asset=asset)
+        if not asset:
+            self.budget.check()
+        await self._vet(origin)
+        if asset:
+            return
+        if not self.manners.ignore_robots:
+            (await self._robots_of(origin)).check(url)
+        await self.wait_turn(url, hop=hop)
+        self.budget.spend()
+
+    def report(self, url: str, status: int, seconds: float, retry_after: str | None = None) -> bool:
+        """Status 0 stands for no answer. True means a refusal: the host is paused, and the request may be repeated."""
+        return self.pace(url).answered(time.monotonic(), status, seconds, seconds_asked(retry_after, time.time()))
+
+    def slot(self, url: str) -> asyncio.Semaphore:
+        """To be held from before `admit` until after `report`."""
+        return self._slots[_host(url)]
+
+    def pace(self, url: str) -> Pace:
+        return self._paces[_host(url)]
+
+    async def wait_turn(self, url: str, *, hop: bool = False) -> None:
+        host = _host(url)
+        pace = self._paces[host]
+        async with nullcontext() if hop else self._queues[host]:
+            while True:  # an answer to another request may lengthen the wait while this one sleeps
+                now = time.monotonic()
+                if reason := pace.reason_to_stop(now):
+                    raise Blocked(f"{host} {reason}")
+                if not (wait := pace.wait(now, hop=hop)):
+                    break
+                await self.sleep(wait)
+            pace.last_contact = now
+
+    async def sleep(self, seconds: float) -> None:
+        self.budget.check(seconds)
+        await asyncio.sleep(seconds)
+
+    async def resolve(self, host: str) -> list[str]:
+        """The addresses that we may connect to for this name."""
+        addresses = await self._lookup(host)
+        if host not in self._access.proxy_hosts:
+            self.scope.check_addresses(host, addresses)
+        return addresses
+
+    async def _vet(self, origin: Origin) -> None:
+        """The browser resolves names by itself, so they are judged before it is let loose on them."""
+        if origin.host in self._vetted:
+            return
+        if not literal_address(origin.host) and not self._access.proxy_for(str(origin)):
+            try:
+                await self.resolve(origin.host)
+            except OSError:
+                return  # the request itself will fail, and be retried
+        self._vetted.add(origin.host)
+
+    async def _robots_of(self, origin: Origin) -> Robots:
+        async with self._reading[origin]:
+            if origin not in self._robots:
+                await self._load_robots(origin)
+            elif time.monotonic() > self._robots[origin][1]:
+                self._robots[origin] = self._robots[origin][0], time.monotonic() + KEEP_SECONDS
+                with suppress(Blocked, FetchFailed):  # the old rules stand while new ones cannot be had
+                    await self._load_robots(origin)
+            return self._robots[origin][0]
+
+    async def _load_robots(self, origin: Origin) -> None:
+        url = f"{origin}/robots.txt"
+        robots = Robots(url, *await self._read_robots(url))
+        self._robots[origin] = robots, time.monotonic() + KEEP_SECONDS
+        pace = self._paces[origin.host]
+        pace.crawl_delay = max(pace.crawl_delay, robots.crawl_delay)
+
+
+def _host(url: str) -> str:
+    origin = origin_of(url)
+    return origin.host if origin else ""

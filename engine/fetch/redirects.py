@@ -1,0 +1,51 @@
+"""Following redirects as a browser does. It only decides: the client sends each hop."""
+
+from __future__ import annotations
+
+from urllib.parse import urljoin
+
+from ...forms.messages import Request
+from ..errors import FetchFailed
+from ..frontier.urls import normalised, origin_of
+from . import limits
+from .retries import Fault
+
+STATUSES = frozenset({301, 302, 303, 307, 308})
+_BODY_HEADERS = frozenset({"content-type", "content-length", "content-encoding", "content-language", "origin"})
+_CROSS_ORIGIN_HEADERS = frozenset({"accept", "accept-language", "content-type"})
+
+
+class Chain:
+    """A request and the hops that it has led to. A retry goes on from the last hop, so no form is sent twice."""
+
+    def __init__(self, request: Request) -> None:
+        self.hops = [request]
+
+    @property
+    def current(self) -> Request:
+        return self.hops[-1]
+
+    def follow(self, status: int, location: str) -> None:
+        following = redirected(self.current, status, location)
+        # A second visit is usual: a site sets a cookie and sends us back to see whether we kept it.
+        visits = sum((hop.method, hop.url) == (following.method, following.url) for hop in self.hops)
+        if visits >= 2 or len(self.hops) > limits.MAX_REDIRECTS:
+            del self.hops[1:]
+            raise Fault("loop", f"{self.current} redirects without end")
+        self.hops.append(following)
+
+
+def redirected(request: Request, status: int, location: str) -> Request:
+    try:
+        url = urljoin(request.url, location.strip())
+    except ValueError:
+        raise FetchFailed(f"{request} redirects to a malformed address") from None
+    origin = origin_of(url)
+    if origin:
+        url = normalised(origin, url)
+    headers = request.headers
+    if origin != origin_of(request.url):  # any other header may hold a token
+        headers = tuple(pair for pair in headers if pair[0].lower() in _CROSS_ORIGIN_HEADERS)
+    if status == 303 or (status in (301, 302) and request.method == "POST"):
+        return Request(url, headers=tuple(pair for pair in headers if pair[0].lower() not in _BODY_HEADERS))
+    return Request(url, request.method, request.body, headers)

@@ -1,0 +1,78 @@
+"""Which failures are tried again, how often and how soon.
+
+A request is given up when its run of failures is too unlikely to be chance. Chance is measured: for each cause, how
+often a host has failed in that way and then answered the same request after all. So a query that always breaks a
+sound server costs three or four requests, while a flaky server gets as many as it needs.
+"""
+
+from __future__ import annotations
+
+import math
+from collections import Counter
+from collections.abc import Awaitable, Callable, Sequence
+from typing import TypeVar
+
+from tenacity import AsyncRetrying, RetryCallState, retry_if_exception_type, wait_exponential_jitter
+
+T = TypeVar("T")
+
+TOO_UNLIKELY = 1.01e-6
+MAX_ATTEMPTS = 12
+PASSING_STATUSES = frozenset({408, *range(500, 600)}) - {501, 505}
+
+
+class Fault(Exception):
+    """A failure that may pass. Its cause is an HTTP status or a word for what went wrong."""
+
+    def __init__(self, cause: int | str, message: str = "") -> None:
+        super().__init__(message)
+        self.cause = cause
+
+
+class Refusal(Exception):
+    """The host asks us to come back later. The gate does the waiting, and decides when to stop."""
+
+
+class Flakiness:
+    """One host's record of failures that passed."""
+
+    def __init__(self) -> None:
+        self._passed: Counter[int | str] = Counter()
+        self._attempts = 0
+
+    def succeeded_after(self, causes: Sequence[int | str]) -> None:
+        self._attempts += len(causes) + 1
+        for cause in causes:
+            self._passed[cause] += 1
+
+    def is_lasting(self, causes: Sequence[int | str]) -> bool:
+        return len(causes) >= MAX_ATTEMPTS or math.prod(map(self._chance, causes)) < TOO_UNLIKELY
+
+    def _chance(self, cause: int | str) -> float:
+        # A 500 is mostly the application's answer to that request; other failures are mostly the weather.
+        least = 0.01 if cause == 500 else 0.03
+        return max(least, (self._passed[cause] + 0.6) / (self._attempts + 20))
+
+
+async def persist(
+    attempt: Callable[[], Awaitable[T]], host: Flakiness, delay: float, sleep: Callable[[float], Awaitable[None]]
+) -> T:
+    """Raises the last Fault when the failure lasts."""
+    causes: list[int | str] = []
+
+    def gives_up(state: RetryCallState) -> bool:
+        error = state.outcome and state.outcome.exception()
+        if isinstance(error, Fault):
+            causes.append(error.cause)
+        return host.is_lasting(causes)
+
+    first = 0.5 if delay else 0.02
+    result: T = await AsyncRetrying(
+        retry=retry_if_exception_type((Fault, Refusal)),
+        stop=gives_up,
+        wait=wait_exponential_jitter(first, max=first * 60, exp_base=3, jitter=first),
+        sleep=sleep,
+        reraise=True,
+    )(attempt)
+    host.succeeded_after(causes)
+    return result
