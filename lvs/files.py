@@ -9,7 +9,7 @@ from pathlib import Path
 from .reading import layouts
 from .reading.delimited import SEPARATORS, delimited_rows
 from .reading.nested import json_pairs, toml_pairs
-from .reading.source import Row, Unreadable, clean, read_bytes, read_text
+from .reading.source import Row, Unreadable, clean, is_comment, read_bytes, read_text
 from .reading.workbook import workbook_sheets
 from .table import LvsTable, Origin
 
@@ -40,7 +40,7 @@ def read_lvs(path: Path | str, encoding: str | None = None) -> LvsTable:
             if value:
                 table.add(label, value, Origin.USER, weight)
         if not table.labels():
-            raise Unreadable("holds no values; write a line label,value and then one line for each value")
+            raise Unreadable("holds no values; give at least one label a value")
     return table
 
 
@@ -63,7 +63,7 @@ def _seeds(path: Path, encoding: str | None) -> list[str]:
     else:
         lines = (text := read_text(path, encoding)).split("\n")
         if not any("\t" in line.strip() for line in lines):  # Excel's "Unicode Text" is TSV in a .txt
-            return [seed for seed in map(clean, lines) if not seed.startswith("# ")]
+            return [seed for seed in map(clean, lines) if not is_comment(seed)]
         tables = [delimited_rows(text, "\t")]
     return [seed for rows in tables if rows for seed in layouts.seeds(rows)]
 

@@ -6,6 +6,7 @@ import re
 from functools import cache
 
 from .chinese import simplified
+from .languages import CHINESE_STOPWORDS
 from .terms import is_cjk, language_of, words
 
 MAX_SAMPLE = 6000  # characters; YAKE's time grows with the text, and its best candidates hardly change
@@ -22,7 +23,7 @@ def keywords(text: str, limit: int = 30) -> list[str]:
         return []
     import yake  # takes about a second
 
-    stopwords = _stopwords(language_of(sample)) | _stopwords("en") | (_stopwords("zh") if is_cjk(sample) else set())
+    stopwords = _stopwords(language_of(sample)) | _stopwords("en") | _stopwords("zh") | CHINESE_STOPWORDS
     prepared = "\n\n".join(" ".join(_padded(word, stopwords) for word in found) + " ." for found in sentences)
     extractor = yake.KeywordExtractor(n=1, top=2 * limit, dedup_lim=1.0, stopwords=stopwords)
     ranked = (word.removesuffix(_PADDING).replace("İ", "i").lower() for word, _ in extractor.extract_keywords(prepared))

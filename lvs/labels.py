@@ -42,7 +42,8 @@ def sounds_like_label(text: str) -> bool:
 
 @lru_cache(maxsize=4096)
 def _words(label: str) -> tuple[str, ...]:
-    text = unicodedata.normalize("NFKC", label[:_MAX_LABEL_LENGTH]).replace("(s)", "").replace("'s ", " ")
+    text = unicodedata.normalize("NFKC", label[:_MAX_LABEL_LENGTH])
+    text = re.sub(r"\(s\)|['’]s\b", "", text)
     if is_cjk(text):
         text = re.sub(rf"(?<=[{CJK}])\s+(?=[{CJK}])", "", simplified(text))  # short labels are spaced out to line up
     found = [_singular(word) for word in words(_unaccented(_JOINTS.sub(" ", text).casefold()))]
@@ -93,8 +94,9 @@ def _word_match(a: str, b: str) -> float:
 
 
 def _cjk_containment(a: str, b: str) -> float:
-    """A compound that the dictionary keeps whole still ends with its head: 出生日期 is a 日期."""
+    """A compound that the dictionary keeps whole still holds its parts: 火车站 is a 车站, 作者姓名 names an 作者."""
     short, long = sorted((a, b), key=len)
-    if len(short) > 1 and is_cjk(short) and long.endswith(short):
+    is_part = long.endswith(short) or (long.startswith(short) and len(long) - len(short) > 1)
+    if is_part and len(short) > 1 and is_cjk(short):
         return MATCH + 0.3 * len(short) / len(long)
     return 0.0

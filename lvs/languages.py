@@ -3,7 +3,7 @@
 # Most frequent first. They tell a sample's language, and are the first things to search for when there is no seed.
 # Each list ends with content words, since many search engines ignore the grammatical ones.
 COMMON = {
-    "en": "the of and in to a for is on with by from at as that it an or are this "
+    "en": "the of and in to a for is on with by from at as that it are this "
     "new one time first year people world state city water use work",
     "de": "der die und in von zu den das mit für ist im auf des nicht ein eine dem sich auch "
     "neue zeit jahr stadt land welt haus leben arbeit geschichte",
@@ -19,6 +19,12 @@ COMMON = {
     "ja": "の に は を と た が で い し 日 本 人 大 年 一 中 国 会 学 市 山 田 東 生 新 ン ス ト ル",
 }
 
+# YAKE's own Chinese list holds single characters only.
+CHINESE_STOPWORDS = frozenset(
+    "我们 你们 他们 她们 它们 自己 这个 那个 这些 那些 这样 这种 一个 一些 一种 什么 怎么 可以 没有 不是 就是 还是 "
+    "因为 所以 但是 如果 虽然 或者 以及 并且 而且 已经 其中 其他 由于 对于 关于 通过 之后 之前 以上 以下".split()
+)
+
 # Words of a label or an input's name that say nothing about its values.
 LABEL_FILLER = frozenset(
     "a an the of your please enter select choose required optional txt tb ddl cbo cmb sel inp input ctl "
@@ -29,7 +35,7 @@ LABEL_FILLER = frozenset(
 # a county is not a country.
 LABEL_WORDS = frozenset(
     "address age agency airport altitude area arrival artist assigned assignee assignor author board born branch brand "
-    "case category city class code color colour company contact content context contract count country county course "
+    "case category city class code color company contact content context contract count country county course "
     "court created creator date day department departure description designation destination director district email "
     "employee employer field filed filer filter format from gender genre grade grantee grantor height id inventor "
     "inventory investor issued issuer keyword kind language latitude lender level license licensee licensor local "
@@ -38,9 +44,9 @@ LABEL_WORDS = frozenset(
     "reported reporter reviewed reviewer route school section selection sender stage state station status statute "
     "store story street subject surname tag tender term tile time title to topic town trade trail train trial type "
     "weight year zip "
-    "城市 省 市 县 区 地区 国家 地址 地点 姓名 名称 名字 标题 题名 书名 作者 出版社 关键词 关键字 主题 类别 类型 分类 状态 "
+    "城市 省 市 县 区 地区 国家 地址 地点 姓名 名称 名字 标题 题名 书名 作者 出版社 关键词 关键字 主题 类别 类型 "
     "日期 时间 年 月 年度 编号 代码 号码 单位 部门 机构 公司 学校 专业 行业 性别 语言 品牌 型号 价格 车次 车站 站 "
-    "出发 到达 出发地 目的地 起点 终点".split()
+    "分类 状态 出发 到达 出发地 目的地 起点 终点".split()
 )
 
 IRREGULAR_PLURALS = {"people": "person", "children": "child", "men": "man", "women": "woman", "genera": "genus"}
@@ -52,7 +58,6 @@ HEADERS = {
         "field",
         "field name",
         "input",
-        "attribute",
         "key",
         "name",
         "标签",

@@ -7,34 +7,33 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from io import StringIO
-from itertools import islice
 
 from .source import Row, Unreadable, row_of
 
 SEPARATORS = "\t;,|，"  # the earlier wins a tie: "Paris;0,5" has a decimal comma
-_ROWS_TO_JUDGE = 200
-_AFTER_QUOTE = r'(?<=")[ ]+(?=[{}\n]|\Z)'
+_LENGTH_TO_JUDGE = 20_000
 
 
 def delimited_rows(text: str, separators: str = SEPARATORS) -> list[Row]:
-    """The rows that hold something. Lines that start with "# " are comments."""
-    if stated := re.match(r'"?sep=(.)"?[,;\t]*\n', text, re.IGNORECASE):
-        text, separators = "\n" + text[stated.end() :], stated[1].replace('"', ",")
-    separator = max(separators, key=lambda candidate: _rows_split(text, candidate))
-    rows = (row_of(number, cells) for number, cells in _split(text, separator))
-    return [row for row in rows if row.cells and not row.cells[0].startswith("# ")]
+    if stated := re.match(r'"?sep=([^"\n])"?[,;\t]*\n', text, re.IGNORECASE):
+        text, separators = "\n" + text[stated.end() :], stated[1]
+    separator = max(separators, key=lambda candidate: _evidence(text[:_LENGTH_TO_JUDGE], candidate))
+    return [row for number, cells in _split(text, separator) if (row := row_of(number, cells)).has_data]
 
 
-def _rows_split(text: str, separator: str) -> int:
-    """How many of the first rows this separator divides."""
-    widths: list[int] = []
+def _evidence(text: str, separator: str) -> float:
+    """How many rows this separator divides. One stray semicolon down a single column does not outweigh the comma."""
+    divided: list[bool] = []
     with suppress(Unreadable):
-        widths.extend(len(cells) for _, cells in islice(_split(text, separator), _ROWS_TO_JUDGE) if cells)
-    return sum(width > 1 for width in widths)
+        divided.extend(len(cells) > 1 for _, cells in _split(text, separator) if cells)
+    if sum(divided) > 1 or any(divided[:1]):
+        return sum(divided)
+    return 0.5 if separator == "," else 0
 
 
 def _split(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
-    tidy = re.sub(_AFTER_QUOTE.format(re.escape(separator)), "", text)
+    # The strict reader reports a quotation mark that swallows lines, but would also refuse a space after one.
+    tidy = re.sub(rf'("[^"]*")(?: +(?=[{re.escape(separator)}\n]|\Z))?', r"\1", text)
     reader = csv.reader(StringIO(tidy), delimiter=separator, skipinitialspace=separator != " ", strict=True)
     number = 1
     try:

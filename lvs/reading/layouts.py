@@ -47,7 +47,7 @@ def seed_header(rows: list[Row]) -> int | None:
 
 def seeds(rows: list[Row]) -> list[str]:
     rows = _without_margin(rows)
-    if (start := seed_header(rows)) is not None and rows[start + 1 :]:
+    if (start := seed_header(rows)) is not None and (len(rows) > 1 or len(rows[0].cells) == 1):
         column = column_of("seed", rows[start].cells)
         return [row.cell(column) for row in _under(rows[start], rows[start + 1 :])]
     if len(rows) > 1 and (wide := next((row for row in rows if len(row.cells) > 1), None)):
@@ -98,6 +98,8 @@ def _row_per_value(rows: Iterable[Row], label: int | None, value: int | None, we
 
 
 def _column_per_label(header: Row, rows: list[Row]) -> Iterator[Pair]:
+    if len(header.cells) == 2 and {cell.lower() for cell in header.cells} < {"label", "value", "weight"}:
+        raise Unreadable(f"{header.place}: a column is missing; the header should be label,value,weight")
     for row in _under(header, rows):
         for column, (label, value) in enumerate(zip(header.cells, row.cells, strict=False)):
             if label and value:

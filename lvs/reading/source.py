@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+import re
+import unicodedata
 from pathlib import Path
 from typing import NamedTuple
 
 MAX_BYTES = 10_000_000
+_INVISIBLE = dict.fromkeys(map(ord, "\0\ufeff\u200b\u200e\u200f\u202a\u202c"))
 
 
 class Unreadable(Exception):
@@ -21,6 +24,10 @@ class Row(NamedTuple):
     def place(self) -> str:
         return f"sheet {self.sheet!r}, row {self.number}" if self.sheet else f"line {self.number}"
 
+    @property
+    def has_data(self) -> bool:
+        return bool(self.cells) and not is_comment(self.cells[0])
+
     def cell(self, column: int | None) -> str:
         return self.cells[column] if column is not None and column < len(self.cells) else ""
 
@@ -34,7 +41,12 @@ def row_of(number: int, cells: list[str], sheet: str = "") -> Row:
 
 def clean(text: str) -> str:
     """White space folded, and without the invisible characters that come along with pasted text."""
-    return " ".join(text.replace("\ufeff", "").replace("\u200b", "").split())
+    return " ".join(unicodedata.normalize("NFC", text.translate(_INVISIBLE)).split())
+
+
+def is_comment(text: str) -> bool:
+    """A remark or a Markdown fence. "#tag" and "# of rooms" are neither."""
+    return re.match(r"# (?!of )|```", text) is not None
 
 
 def quoted(text: object) -> str:
@@ -77,7 +89,8 @@ def weight_of(text: str, place: str) -> float | None:
     if not text:
         return None
     try:
-        weight = float(text.removesuffix("%").replace(",", ".")) / (100 if text.endswith("%") else 1)
+        number = unicodedata.normalize("NFKC", text).replace(",", ".")
+        weight = float(number[:-1]) / 100 if number.endswith("%") else float(number)
     except ValueError:
         weight = -1
     if not 0 <= weight <= 1:

@@ -47,7 +47,7 @@ def _rows(sheet: Any) -> Iterator[Row]:
         for cell in cells:
             if cell.data_type == "e":
                 raise Unreadable(f"{row.place}: a cell shows the error {cell.value}; correct or clear it")
-        if row.cells:
+        if row.has_data:
             yield row
 
 
