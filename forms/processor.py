@@ -5,30 +5,42 @@ from __future__ import annotations
 import codecs
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from urllib.parse import quote_from_bytes, urlsplit, urlunsplit
+from urllib.parse import quote_from_bytes, unquote, urlsplit, urlunsplit
 
+from lxml.html import HtmlElement
 from w3lib.encoding import resolve_encoding
 
 from .controls import BUTTON_TYPES, CHECKED_TYPES, Control, HtmlForm
 from .messages import Request
-from .model import Form, Role
+from .model import Form
 from .query import Query
 
 Settings = Mapping[str, Sequence[str]]  # input name -> the values that it is to send
 Entry = tuple[str, str | None]  # None stands for a file input with no file
 
 BOUNDARY = "----WebKitFormBoundaryFormDiver0000001"
+_POSTBACK = re.compile(r"""(?:__doPostBack|PostBackOptions)\(\s*['"]([^'"]*)['"]\s*,\s*['"]([^'"]*)['"]""")
 _LINE_BREAK = re.compile(r"\r\n|\r|\n")
 
 
 def settings_for(form: Form, query: Query) -> dict[str, tuple[str, ...]]:
-    """The query's values, with every other filter at its widest."""
-    widest = {item.name: item.widest for item in form.inputs if item.role is Role.FILTER and item.widest is not None}
+    """The query's values, with every other input at its widest."""
+    widest = {item.name: item.widest for item in form.inputs if item.widest is not None}
     return widest | {name: (value,) for name, value in query.values.items()}
 
 
 def fill(form: Form, query: Query, encoding: str | None = None) -> Request:
-    return submit(form.html, settings_for(form, query), form.button, encoding)
+    settings = settings_for(form, query)
+    if form.button and form.button.type == "button" and (event := postback_of(form.button.element)):
+        settings |= {"__EVENTTARGET": event[:1], "__EVENTARGUMENT": event[1:]}
+    return submit(form.html, settings, form.button, encoding)
+
+
+def postback_of(element: HtmlElement) -> tuple[str, str] | None:
+    """The target and the argument with which a link, button or menu posts its form back."""
+    script = " ".join(element.get(name, "") for name in ("href", "onclick", "onchange"))
+    call = _POSTBACK.search(unquote(script).replace("\\", "")) if "PostBack" in script else None
+    return (call[1], call[2]) if call else None
 
 
 def postback(form: HtmlForm, target: str, argument: str = "", settings: Settings | None = None) -> Request:

@@ -1,0 +1,87 @@
+"""What pressing a button would do."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from urllib.parse import unquote
+
+from lxml.html import HtmlElement
+
+from ..controls import Control, HtmlForm
+from ..processor import postback_of
+from ..text import fold, text_of
+from ..words import CHANGES, concepts
+from ..words.markup import marked, named
+
+ACTS = ("login", "register", "subscribe", "order", "contact", "edit")  # CHANGES, the more telling first
+_SEARCHING = ("search", "show", "submit", "unknown")  # the best first
+_LONGEST_CAPTION = 60
+
+
+@dataclass(frozen=True, eq=False)
+class Button:
+    control: Control
+    act: str  # one of ACTS or _SEARCHING, "export", "clear" or "page"
+
+    @property
+    def element(self) -> HtmlElement:
+        return self.control.element
+
+    @property
+    def submits(self) -> bool:
+        return self.control.type in ("submit", "image") or postback_of(self.element) is not None
+
+    @property
+    def changes(self) -> bool:
+        return self.act in CHANGES
+
+
+def read_buttons(form: HtmlForm) -> list[Button]:
+    """A link that posts the form back in order to search is a button too."""
+    controls = [control for control in form.controls if control.type in ("submit", "image", "button")]
+    buttons = [Button(control, act_of(control.element)) for control in controls]
+    links = (link for link in form.element.iter("a") if postback_of(link) and act_of(link) in ("search", "show"))
+    if form.index is not None and not any(button.act == "search" for button in buttons):
+        buttons += [Button(Control(link, "", "button", "", (), False), act_of(link)) for link in links]
+    return buttons
+
+
+def search_button(buttons: list[Button]) -> Button | None:
+    """Among equals the first, which is the one that the Enter key presses."""
+    usable = [button for button in buttons if button.act in _SEARCHING]
+    usable = [button for button in usable if button.submits or button.act in ("search", "show")]
+    return min(usable, key=lambda button: (not button.submits, _SEARCHING.index(button.act)), default=None)
+
+
+def caption_of(element: HtmlElement) -> str:
+    shown = element.get("value", "") if element.tag == "input" else text_of(element)
+    described = (node.get(name) for node in element.iter("*") for name in ("aria-label", "alt", "title"))
+    return fold(shown if any(map(str.isalpha, shown)) else next(filter(None, described), shown))[:_LONGEST_CAPTION]
+
+
+def act_of(element: HtmlElement) -> str:
+    """Any sign of a change outweighs every sign of a search: "Save search" saves."""
+    said = concepts(caption_of(element))
+    target = element.get("formaction", "").rpartition("/")[2]
+    if "clear" in said and not said & CHANGES:
+        return "clear"
+    for act in (*ACTS, "export"):
+        if act in said or named(unquote(target), act):
+            return act
+    if "search" in said:
+        return "search"
+    names = [element.get(name, "").rpartition("$")[2] for name in ("name", "id")]
+    names += [element.get("src", "").rpartition("/")[2], element.get("value", "") if element.tag == "button" else ""]
+    for act in (*ACTS, "export", "clear", "search"):
+        is_excused = "harmless" in said or (act == "contact" and "show" in said)
+        if not is_excused and any(named(name, act) for name in names):
+            return act
+    return _lesser_act(element, said)
+
+
+def _lesser_act(element: HtmlElement, said: frozenset[str]) -> str:
+    if said & {"next", "previous", "more"} or caption_of(element).isdecimal():
+        return "page"
+    if any(marked(node, "search") for node in element.iter("*")):
+        return "search"
+    return next((act for act in ("show", "submit") if act in said), "unknown")

@@ -1,0 +1,71 @@
+"""Links from a page to its site's search form, and to the pages that explain it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from urllib.parse import unquote, urlsplit
+
+from ..parser import Document, Link
+from ..words import CHANGES, concepts
+from ..words.markup import named
+from .buttons import caption_of
+
+_FILES = (".pdf", ".zip", ".xml", ".rss", ".doc", ".docx", ".xls", ".xlsx", ".csv", ".jpg", ".png")
+_LONGEST_TEXT = 40
+
+
+def search_links(document: Document) -> list[str]:
+    """Links and frames that may lead to a search form, the likeliest first."""
+    frames = ((frame, document.resolve(frame.get("src", ""))) for frame in document.root.iter("frame", "iframe"))
+    framed = [Link(url, "", frame) for frame, url in frames if url]
+    return _ranked(document, ((_search_score(link), link) for link in (*document.links, *framed)))
+
+
+def help_links(document: Document) -> list[str]:
+    return _ranked(document, ((_help_score(link), link) for link in document.links))
+
+
+def _ranked(document: Document, scored: Iterable[tuple[float, Link]]) -> list[str]:
+    ordered = sorted((pair for pair in scored if pair[0] > 0), key=lambda pair: -pair[0])
+    urls = (link.url.partition("#")[0] for _, link in ordered if _is_safe_page(link, document))
+    return [url for url in dict.fromkeys(urls) if url != document.url.partition("#")[0]]
+
+
+def _search_score(link: Link) -> float:
+    said, address = _said(link), _address(link)
+    is_search = "search" in said or named(address, "search")
+    signs = (
+        (3, "search" in said),
+        (2, named(address, "search")),
+        (2, is_search and ("advanced" in said or named(address, "advanced"))),
+        (1, "catalogue" in said),
+        (2, link.element.tag in ("frame", "iframe")),
+        (-4, "help" in said),
+        (-2, "=" in address and "search" not in said and link.element.tag == "a"),  # somebody's ready-made query
+    )
+    return sum(weight for weight, is_present in signs if is_present)
+
+
+def _help_score(link: Link) -> float:
+    said = _said(link)
+    is_help = "help" in said or link.text == "?" or "help" in urlsplit(link.url).path.lower().rpartition("/")[2]
+    return is_help * (1 + ("search" in said or named(_address(link), "search")))
+
+
+def _said(link: Link) -> frozenset[str]:
+    text = link.text or caption_of(link.element)
+    return concepts(text) if len(text) <= _LONGEST_TEXT else frozenset()
+
+
+def _address(link: Link) -> str:
+    parts = urlsplit(link.url)
+    return unquote(f"{parts.path} {parts.query}")
+
+
+def _is_safe_page(link: Link, document: Document) -> bool:
+    parts, said = urlsplit(link.url), _said(link)
+    if parts.scheme not in ("http", "https") or parts.path.lower().endswith(_FILES):
+        return False
+    site, own = ((urlsplit(url).hostname or "").split(".")[-2:] for url in (link.url, document.base))
+    acts = said & (CHANGES | {"export"}) or ("clear" in said and "search" not in said)
+    return site == own and not acts and not named(_address(link), "login", "subscribe", "order", "edit", "export")

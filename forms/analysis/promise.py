@@ -1,0 +1,39 @@
+"""Which of a page's search forms is the page's own, and the likeliest to reach every record."""
+
+from __future__ import annotations
+
+from urllib.parse import urlsplit
+
+from ..model import Role
+from ..words.markup import marked
+from .purpose import Part
+
+_MARGIN_TAGS = ("header", "nav", "footer", "aside")
+_MARGIN_ROLES = ("banner", "navigation", "contentinfo", "complementary")
+
+
+def promise_of(part: Part) -> float:
+    filters = [field for field, role in part.roles.items() if role is Role.FILTER]
+    around = [node for node in (part.element, *part.element.iterancestors()) if node.tag not in ("body", "html")]
+    in_margin = any(
+        node.tag in _MARGIN_TAGS or node.get("role") in _MARGIN_ROLES or marked(node, "banner") for node in around
+    )
+    signs = (
+        (min(len(filters), 6), True),
+        (0.25 * min(len(part.shown) - len(filters), 4), True),
+        (2, any(field.is_box for field in filters)),
+        (1, part.says_search),
+        (1, any(node.tag == "main" or node.get("role") == "main" for node in around)),
+        (3, not in_margin or len(filters) > 2),
+        (2, part.html.index is not None),
+        (3, bool(filters)),
+        (8, _stays_on_site(part)),
+    )
+    return float(sum(weight for weight, is_present in signs if is_present))
+
+
+def _stays_on_site(part: Part) -> bool:
+    """Unlike a box that hands its words to a web search engine."""
+    target = part.html.resolve(part.html.element.get("action", "")) or ""
+    hosts = [(urlsplit(url).hostname or "").split(".")[-2:] for url in (target, part.html.resolve("") or "")]
+    return hosts[0] in (hosts[1], [""])

@@ -1,0 +1,116 @@
+"""Whether an input picks records or only arranges them, and which of its settings restricts nothing."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from ..controls import Option
+from ..model import Role
+from ..words import says, tokenize
+from .fields import Field
+from .labels import trimmed
+
+_USUAL_PAGE_SIZES = frozenset({10, 12, 15, 20, 24, 25, 30, 50, 100})
+_NEUTRAL_VALUES = frozenset({"", "0", "-1", "*", "%", "all", "any", "none", "null", "_all", "__all__"})
+_COMPARISONS = frozenset({"=", "!=", "<>", "<", ">", "<=", ">=", "≠", "≤", "≥"})
+
+
+def roles_of(fields: Sequence[Field]) -> dict[Field, Role]:
+    roles = {field: _role(field) for field in fields}
+    for column, operator, value in zip(fields, fields[1:], fields[2:], strict=False):
+        if column.type == "select" and _is_operator(operator) and value.is_box and _names_columns(column):
+            roles |= dict.fromkeys((column, operator, value), Role.FIXED)
+    return roles
+
+
+def is_scope(field: Field) -> bool:
+    """A menu of the parts of a record in which the words are sought."""
+    if field.type not in ("select", "radio"):
+        return False
+    parts = sum(says(option.label, "field") for option in field.options)
+    return (parts >= 2 and parts >= 0.3 * len(field.options)) or (parts >= 1 and field.means("scope"))
+
+
+def broadest_scope(field: Field) -> Option | None:
+    ranked = (option for wanted in ("any", "broad") for option in field.options if says(option.label, wanted))
+    return next(ranked, None)
+
+
+def any_option(field: Field) -> Option | None:
+    """The choice that restricts nothing. One that says "all" is surer than a prompt, which a site may refuse."""
+    options = field.options
+    for at, option in enumerate(options):
+        if says(option.label, "any") and _is_general(option, at, options):
+            return option
+    for at, option in enumerate(options):
+        is_blank = not option.label.strip(" -–—_.=*…") and (field.type == "select" or not option.value)
+        is_prompt = says(option.label, "choose") or (option.label[:2] == "--" and option.label[-2:] == "--")
+        is_caption = bool(field.label) and trimmed(option.label) == field.label and field.type == "select"
+        if not option.value or (at == 0 and (is_blank or is_prompt or is_caption)):
+            return option
+    return next((option for option in options if option.value.lower() in ("all", "any", "*")), None)
+
+
+def _is_general(option: Option, at: int, options: Sequence[Option]) -> bool:
+    """ "All Saints" among parishes is a value like the others."""
+    if option.value.lower() in _NEUTRAL_VALUES or len(tokenize(option.label).words) <= 3:
+        return True
+    if any(not other.value and says(other.label, "any") for other in options):
+        return False
+    is_own_value = option.value == option.label and not option.label[1:].islower() and option.label.isascii()
+    follows_prompt = at == 1 and options[0].value in _NEUTRAL_VALUES
+    return (at == 0 or (follows_prompt and not option.label.istitle())) and not (is_own_value and at)
+
+
+def _role(field: Field) -> Role:
+    if _is_page_size(field):
+        return Role.PAGE_SIZE
+    if _is_sort(field):
+        return Role.SORT
+    if field.is_named("fixed", "trap", "challenge") or not field.concepts.isdisjoint(("fixed", "challenge")):
+        return Role.FIXED
+    if not field.is_box and (_is_mode(field) or is_scope(field)):
+        return Role.FIXED
+    return Role.FILTER
+
+
+def _is_page_size(field: Field) -> bool:
+    if field.is_box:
+        holds_count = field.controls[0].value.isdecimal()
+        return field.is_named("page_size") or ("page_size" in field.concepts and holds_count)
+    sizes = [size for option in field.options for size in tokenize(option.label or option.value).numbers.values()]
+    if len(sizes) < max(1, len(field.options) - 2) or len(sizes) > len(field.options):
+        return False
+    if field.means("page_size") or any(says(option.label, "page_size") for option in field.options):
+        return True
+    are_usual = len(_USUAL_PAGE_SIZES.intersection(sizes)) >= 2 and "number" not in field.concepts
+    return are_usual and field.is_named("count")
+
+
+def _is_sort(field: Field) -> bool:
+    if field.is_box:
+        return False
+    ordered = sum(says(option.label, "sorted", "sort") for option in field.options)
+    if ordered >= max(2, len(field.options) / 2) or (field.type == "checkbox" and says(field.label, "sorted")):
+        return True
+    # "Order", "Group" and "Direction" also name ranks of animals, teams and bus routes.
+    if len(field.label.split()) == 1 and field.label.lower() in ("order", "group", "direction", "orden", "ordre"):
+        return ordered > 0 or "sort" in field.name.lower() or _names_columns(field)
+    is_plain_name = field.name.lower() in ("order", "group", "direction", "dir", "o")
+    return "sort" in field.concepts or (field.is_named("sort") and (ordered > 0 or not (is_plain_name and field.label)))
+
+
+def _is_mode(field: Field) -> bool:
+    if field.type == "checkbox":
+        return len(field.options) == 1 and ("mode" in field.concepts or field.is_named("scope"))
+    return _is_operator(field)
+
+
+def _is_operator(field: Field) -> bool:
+    modes = sum(option.label in _COMPARISONS or says(option.label, "mode") for option in field.options)
+    return modes >= 2 and modes >= len(field.options) / 4
+
+
+def _names_columns(field: Field) -> bool:
+    columns = sum(says(option.label, "field", "date", "number") for option in field.options)
+    return field.is_named("fixed", "scope") or columns >= max(1, len(field.options) / 4)

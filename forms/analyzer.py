@@ -1,0 +1,64 @@
+"""FORM ANALYZER: what each form of a page is for, and what its inputs ask."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from .analysis.buttons import read_buttons
+from .analysis.fields import read_fields
+from .analysis.inputs import describe
+from .analysis.labels import Labels
+from .analysis.nearby import help_links, search_links
+from .analysis.promise import promise_of
+from .analysis.purpose import Part, kind_of
+from .analysis.ranges import find_ranges, is_bare_end
+from .analysis.regions import search_region, wraps_page
+from .controls import HtmlForm
+from .model import Form, Input, Range, Role
+from .parser import Document
+
+__all__ = ["analyze_form", "analyze_forms", "choose_form", "help_links", "search_links"]
+
+
+def analyze_forms(document: Document) -> list[Form]:
+    """One for each of the document's forms, in the same order."""
+    labels = Labels(document.root)
+    return [analyze_form(html, labels) for html in document.forms]
+
+
+def choose_form(forms: Iterable[Form]) -> Form | None:
+    return max((form for form in forms if form.searchable), key=lambda form: form.promise, default=None)
+
+
+def analyze_form(html: HtmlForm, labels: Labels | None = None) -> Form:
+    labels = labels or Labels(html.element.getroottree().getroot())
+    whole = Part(html, html.element, read_fields(html.controls, labels), read_buttons(html))
+    region = search_region(whole) if wraps_page(whole) else None
+    part = region or whole
+    kind = kind_of(part)
+    if kind == "search" and region is None and wraps_page(whole) and not _is_plain(whole):
+        kind = "other"
+    ranges = find_ranges([field for field, role in part.roles.items() if role is Role.FILTER and field.name])
+    inputs: dict[str, Input] = {}
+    for field in (*part.shown, *part.fields):
+        inputs.setdefault(field.name, _bounded(describe(field, part.roles.get(field, Role.FIXED)), ranges))
+    ordered = tuple(inputs[name] for name in dict.fromkeys(field.name for field in part.fields) if name)
+    if kind != "search":
+        return Form(html, kind, False, ordered, ranges)
+    return Form(html, kind, True, ordered, ranges, part.button.control if part.button else None, promise_of(part))
+
+
+def _is_plain(whole: Part) -> bool:
+    """Whether a form that wraps the page has only one use."""
+    return whole.html.index is not None and not any(button.changes for button in whole.buttons)
+
+
+def _bounded(item: Input, ranges: tuple[Range, ...]) -> Input:
+    """An end of a range holds what the range does, and a mere "to" takes the range's name."""
+    bounds = next((bounds for bounds in ranges if item.name in (bounds.low, bounds.high)), None)
+    if bounds is None:
+        return item
+    is_bare = is_bare_end(item.label) and item.label != bounds.label
+    label = f"{bounds.label} {item.label}".strip(" -–—~～") if is_bare else item.label
+    return replace(item, holds=bounds.holds, label=label)

@@ -1,0 +1,116 @@
+"""RESPONSE ANALYZER: what a page says around its records, and a signature by which replies are told apart."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from hashlib import blake2b
+
+from lxml.html import HtmlElement
+
+from .outcome import Response, Verdict
+from .parser import Document
+from .responses.dates import date_formats_in
+from .responses.echo import Echo
+from .responses.limits import cap_in, min_length_in, size_in
+from .responses.lines import LONGEST_LINE, Lines, read_lines
+from .responses.totals import Strength, Total, best_total, totals_in
+from .responses.verdicts import Remarks, verdict_of
+from .words import says
+
+__all__ = ["Claims", "analyze_response", "boilerplate_of", "date_formats_in", "form_page_claims", "signature"]
+
+_NEAR = 3  # lines from the records, for a count that has nothing else in its favour
+_DIGITS = re.compile(r"\d+")
+
+
+@dataclass(frozen=True, slots=True)
+class Claims:
+    """What a blank form page says about the whole collection."""
+
+    size: int | None = None
+    cap: int | None = None
+    min_length: int | None = None
+
+
+def analyze_response(
+    document: Document,
+    status: int,
+    typed: Sequence[str],
+    listing: Sequence[HtmlElement],
+    rows: int,
+    boilerplate: frozenset[str],
+) -> Response:
+    """`listing` holds the `rows` extracted records, and `typed` the values that were sent."""
+    echo, lines = Echo(typed), read_lines(document.root, listing)
+    before, after = ([echo.unquoted(line) for line in side if _is_news(line, boilerplate)] for side in lines)
+    remarks = Remarks(before, after, echo, bool(boilerplate))
+    total = best_total(_totals(lines, rows, echo, boilerplate))
+    verdict, message = verdict_of(document, status, rows, total, remarks)
+    if verdict is Verdict.REFUSED:
+        return Response(verdict, min_length=_first(map(min_length_in, before + after)), message=message)
+    if verdict is Verdict.EMPTY:
+        return Response(verdict, total=0 if total and total.value == 0 else None, message=message)
+    if verdict not in (Verdict.RESULTS, Verdict.TOO_MANY):
+        return Response(verdict, message=message)
+    cap = _first(map(cap_in, remarks.saying("cap")))
+    cuts = [line for line in remarks.saying("truncated", "too_many") if _tells_of_cut(line, rows)]
+    if total and total.value < rows and total.strength < Strength.PAGED:
+        total = None
+    truncated = verdict is Verdict.RESULTS and bool(cuts or (cap and total and total.value > cap))
+    if truncated and cap and total and total.value <= cap:
+        truncated = total.value == cap or total.approximate
+    message = message or (next(iter(cuts or remarks.saying("cap")), "") if truncated else "")
+    return Response(verdict, total and total.value, bool(total and total.approximate), cap, truncated, None, message)
+
+
+def boilerplate_of(document: Document) -> frozenset[str]:
+    """The lines of the blank form page. They are hints on later pages, not verdicts."""
+    return frozenset(read_lines(document.root).before)
+
+
+def form_page_claims(document: Document) -> Claims:
+    lines = [line for line in read_lines(document.root).before if len(line) <= LONGEST_LINE]
+    figures = [line for line in lines if _DIGITS.search(line)]
+    sizes = set(filter(None, map(size_in, figures)))
+    size = sizes.pop() if len(sizes) == 1 else None
+    return Claims(size, _first(map(cap_in, figures)), _first(map(min_length_in, lines)))
+
+
+def signature(record_ids: Iterable[str], document: Document, typed: Sequence[str], boilerplate: frozenset[str]) -> str:
+    """Equal for replies that hold the same records, or that have none and say the same thing."""
+    parts = set(record_ids)
+    if not parts:
+        echo = Echo(typed)
+        lines = (echo.erased(line) for line in read_lines(document.root).before if line not in boilerplate)
+        parts = {" ".join(_DIGITS.sub("", line).split()) for line in lines} - {""}  # timings and clocks differ
+    return blake2b("\n".join(sorted(parts)).encode(errors="replace"), digest_size=8).hexdigest()
+
+
+def _is_news(line: str, boilerplate: frozenset[str]) -> bool:
+    return line not in boilerplate and len(line) <= LONGEST_LINE
+
+
+def _totals(lines: Lines, rows: int, echo: Echo, boilerplate: frozenset[str]) -> Iterator[Total]:
+    near = {*lines.before[-_NEAR:], *lines.after[:_NEAR]} if rows else set()
+    for line in dict.fromkeys(lines.before + lines.after):
+        if len(line) > LONGEST_LINE or not _DIGITS.search(line):
+            continue
+        # A form page that already lists everything states the total of the empty query, and of no other.
+        is_stale = line in boilerplate and bool(echo.values or not rows)
+        for total in totals_in(echo.unquoted(line), rows):
+            is_doubtful = is_stale or (total.value in echo.numbers and total.value != rows)
+            if total.strength is Strength.PAGED or not (
+                is_doubtful or (total.strength is Strength.BARE and line not in near)
+            ):
+                yield total
+
+
+def _tells_of_cut(line: str, rows: int) -> bool:
+    """ "Only in stock are shown" is about a filter; a cut comes with a figure or speaks of the results."""
+    return bool(cap_in(line)) or (not says(line, "other_number") and says(line, "counted", "too_many") and rows > 0)
+
+
+def _first(numbers: Iterable[int | None]) -> int | None:
+    return next(filter(None, numbers), None)

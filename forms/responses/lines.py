@@ -1,0 +1,65 @@
+"""What a page says around its records, line by line."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from lxml.html import HtmlElement
+
+from ..text import BLOCK_TAGS, UNSEEN_TAGS, is_hidden
+
+_SILENT_TAGS = UNSEEN_TAGS | {"select", "textarea", "button", "noscript", "iframe"}
+_BREAK, _RECORDS, _JOINT = "\x00", "\x01", "\x02"
+_HIDING_CLASSES = frozenset({"hidden", "hide", "d-none", "is-hidden"})
+_DIGIT = re.compile(r"\d")
+_DIGITS_MEET = re.compile(r"(?<=\d)\s*\x02[\s\x02]*(?=\d)")
+_WORDS_MEET = re.compile(r"(?<=[a-z])\x02+(?=[A-Z])")
+LONGEST_LINE = 400  # anything longer is content, not a message
+
+
+class Lines(NamedTuple):
+    before: list[str]  # the records; the whole page if it has none
+    after: list[str]
+
+
+def read_lines(root: HtmlElement, listing: Sequence[HtmlElement] = ()) -> Lines:
+    text = "".join(_pieces(root, set(listing)))
+    text = _WORDS_MEET.sub(" ", _DIGITS_MEET.sub(" | ", text)).replace(_JOINT, "")
+    before, _, after = text.partition(_RECORDS)
+    return Lines(_split(before), _split(after.replace(_RECORDS, _BREAK)))
+
+
+def _split(text: str) -> list[str]:
+    return [" ".join(words) for words in map(str.split, text.split(_BREAK)) if words]
+
+
+def _pieces(root: HtmlElement, listing: set[HtmlElement]) -> list[str]:
+    pieces = []
+    pending: list[HtmlElement | str] = [root]
+    while pending:
+        item = pending.pop()
+        if isinstance(item, str):
+            pieces.append(item)
+            continue
+        tag = item.tag
+        if item.tail:
+            pending.append(item.tail)
+        if item in listing:
+            pieces.append(_RECORDS)
+        elif tag in _SILENT_TAGS or (tag == "a" and _DIGIT.search("".join(item.itertext()))):
+            pieces.append(_BREAK)  # a link's number is that of a page or of a facet
+        elif isinstance(tag, str) and not _is_unseen(item):
+            edge = _BREAK if tag in BLOCK_TAGS or tag == "label" else _JOINT
+            pieces += (edge, item.text or "")
+            pending.append(edge)
+            pending += reversed(item)
+    return pieces
+
+
+def _is_unseen(element: HtmlElement) -> bool:
+    names = element.keys()
+    if not names or (len(names) == 1 and names[0] == "href"):
+        return False
+    return is_hidden(element) or not _HIDING_CLASSES.isdisjoint(element.get("class", "").split())

@@ -1,0 +1,43 @@
+"""Pages that stand between a visitor and the data: a verification, a login, terms to accept."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import islice
+
+from ..analyzer import analyze_forms
+from ..parser import Document
+from ..text import text_of
+from ..words import concepts, says
+from ..words.markup import marked, named
+
+_WALLS = frozenset({"challenge", "login_wall", "terms"})
+
+
+def wall_message(document: Document, lines: Sequence[str], knows_form: bool) -> str | None:
+    """`lines` are those that the blank form page lacks, and `knows_form` says whether that page was seen."""
+    demands = [line for line in lines if concepts(line) & _WALLS and not says(line, "aside")]
+    has_password = any(box.get("type", "").lower() == "password" for box in document.root.iter("input"))
+    if not (demands or has_password or _has_challenge(document)):
+        return None
+    titles = headlines(document)
+    wall_titles = [title for title in titles if concepts(title) & _WALLS or (has_password and says(title, "login"))]
+    message = next(iter(demands + wall_titles + titles), "")
+    if not any(form.searchable for form in analyze_forms(document)):
+        is_side_box = knows_form and not demands and not wall_titles and not any(says(line, "login") for line in lines)
+        return None if has_password and is_side_box else message
+    is_sentence = any(says(line, "login_wall", "refused") or len(line) > 20 for line in demands)
+    return message if any(title in lines for title in wall_titles) or (knows_form and is_sentence) else None
+
+
+def headlines(document: Document) -> list[str]:
+    return [text_of(element) for tag in ("h1", "title") for element in islice(document.root.iter(tag), 1)]
+
+
+def _has_challenge(document: Document) -> bool:
+    for element in document.root.iter("input", "div", "iframe", "img"):
+        if marked(element, "challenge") or named(element.get("name") or element.get("src", "")[:200], "challenge"):
+            form = next(element.iterancestors("form"), None)
+            if form is None or not form.xpath("boolean(.//textarea[not(contains(@name, 'captcha'))])"):
+                return True
+    return False

@@ -1,0 +1,224 @@
+"""English."""
+
+WORDS = {
+    "search": """
+        search, searches, searching, find, finder, lookup, look up, look for, looking for, query, locate, locator,
+        filter, filters, refine, browse, retrieve, narrow
+    """,
+    "keyword": "keyword*, key word*, search term*, ^terms$, ^words$, full text",
+    "show": """
+        ^go$, show, view, display, list, ^apply$, ^ok$, ^run$, fetch, ^get$, get .. results, see .. results, ^refresh$,
+        update results, update list, update view, apply filter*, ^sort$, ^check$, explore, run report
+    """,
+    "submit": "submit, ^enter$, continue, proceed",
+    "clear": "clear, reset, cancel, close, start over, start again, new search, ^back$, lucky, random, remove filter*",
+    "export": "export, download, print, csv, excel, pdf",
+    "login": """
+        log in, login, log on, logon, sign in, signin, sign on, log out, logout, log off, sign out, password, passcode,
+        forgot*, remember me, one time code
+    """,
+    "register": """
+        ^register$, register now, register for, register here, registration, sign up, signup, create .. account, join,
+        enrol, enroll, apply now, apply for
+    """,
+    "subscribe": """
+        subscribe, unsubscribe, subscription, newsletter*, mailing list, notify, alert me, create .. alert,
+        email alert*, email updates, email me, ^follow$
+    """,
+    "order": """
+        cart, basket, add to, buy, checkout, check out now, purchase, ^order$, order now, place .. order, pay, payment,
+        donate, book now, ^book$, reserve, bid, coupon, promo code, voucher, quantity, qty, card number, redeem, renew,
+        borrow
+    """,
+    "contact": """
+        contact us, ^contact$, send, comment, your comment*, leave a, reply, ^post$, post .. message, post .. question,
+        your message, feedback, enquiry form, your name, your question, ask question, ask a question, call me,
+        callback, request a, get a quote, invite, report abuse, suggest a, share, guestbook
+    """,
+    "edit": """
+        save, delete, remove, edit, update, create, add, upload, import, vote, poll, rate this, publish, approve,
+        reject, modify, insert, rename, merge, move, mark as, confirm, accept, agree, dismiss, restore, purge, block,
+        ban, settings, preferences
+    """,
+    "harmless": """
+        update results, update list, update view, update search, update filter*, last update, add filter*,
+        remove filter*, add .. field, add .. row, add .. criteri*, modify search, edit search, registration number,
+        registration no, registration date, registration year, date of registration, purchase order*, publish date,
+        confirm search, search settings, send query, ^block$
+    """,
+    "personal": "e mail, email, phone, telephone, mobile number, booking reference, order number",
+    "any": """
+        ^all, ^any, ^anywhere, ^anytime, ^anything, ^everything, ^everywhere, ^both$, ^either$, no preference,
+        no filter, no limit, no min*, no max*, no restriction, don t care, doesn t matter, does not matter, show all,
+        view all, search all, ^unlimited$, ^unrestricted$, ^whole, ^entire
+    """,
+    "choose": "^choose, ^select, ^please, ^pick, no selection, none selected, not selected",
+    "sort": """
+        sort, sorted, sorting, order by, ordered by, ordering, ^order$, order results, group by, group on, arrange,
+        ^direction$
+    """,
+    "sorted": """
+        ascending, descending, asc, desc, relevance, relevancy, best match, newest, oldest, latest first, most recent,
+        low to high, high to low, lowest, highest, ^a z$, ^z a$, a to z, z to a, alphabetical*, popularity
+    """,
+    "page_size": """
+        per page, page size, pagesize, a page, on each page, number of results, number of rows, number of records,
+        results to show, rows to show, max* results, max* rows, max* records, ^show$, ^display$, ^rows$, ^results$,
+        ^limit$, at a time
+    """,
+    "fixed": """
+        columns, fields to, show fields, display fields, output, display as, view as, show as, show results as,
+        display format, result* format, layout, start with$, start at, start from row, offset, page number, go to page,
+        jump to, query name, save as, save .. search, case sensitive, match case, highlight*, leave .. blank$,
+        leave .. empty$, do not fill
+    """,
+    "mode": """
+        all words, any word*, all .. words, any of .. words, all terms, any term*, exact phrase, exact match, ^phrase$,
+        whole word*, ^and$, ^or$, contains, starts with, begins with, ends with, equals, is not, greater than$,
+        less than$, boolean, fuzzy
+    """,
+    "scope": """
+        search in, search within, search by, search field*, search on, look in, ^in$, ^within$, ^field$, in field*,
+        search type, search scope
+    """,
+    "field": """
+        ^title*, ^author*, ^subject$, ^keyword*, ^isbn, ^abstract$, ^description$, ^name$, ^publisher$, full text,
+        all fields, any field
+    """,
+    "broad": "all fields, any field, full text, anywhere, everything, ^keyword*, entire post*, title* and",
+    "setting": "language, currency, theme, style, skin, time zone, font size",
+    "required": "required, mandatory, compulsory",
+    "optional": "optional, not required",
+    "low": "from, since, after, start, starting, begin*, earliest, between, not before, no earlier than",
+    "high": "to, until, till, before, end, ending, latest, through, thru, ^and$, not after, no later than",
+    "least": "min, minimum, at least, lowest, more than, greater than, over$, above$",
+    "most": "max, maximum, at most, up to, highest, less than, under$, below$, no more than",
+    "number": """
+        year, years, price, cost, amount, age, size, weight, height, length, width, depth, area$, population,
+        elevation, altitude, rating, score, count, salary, mileage, distance, duration, runtime, minutes, latitude,
+        longitude, magnitude, capacity, budget, bedrooms, votes, number of, ft, feet, km, kg
+    """,
+    "date": """
+        date, dates, dated, day, period, published, issued, registered, filed, created, modified, updated, posted,
+        released, received, added, born, decided
+    """,
+    "place": "city, station, airport, origin, destination, town, port, address, location, country, sender, recipient",
+    "advanced": "advanced, detailed, extended, expert, more options, more filters",
+    "help": "help, tips, how to, faq, instructions, syntax, guide, hints",
+    "catalogue": "catalog, catalogue, database, directory, the register, registry, archive*, collection*",
+    "next": """
+        next, ^older$, older posts, older entries, older results, older articles, older stories, ^forward$,
+        following page
+    """,
+    "previous": "prev, previous, newer, ^back$, first, last, ^end$",
+    "more": "^more$, more results, load more, show more, view more, see more",
+    "page": "page, pages, results, records, items, entries, rows, posts, hits, matches, set, go, to, the",
+    "empty": """
+        no .. result*, no .. match*, no .. record*, no .. hits, no .. found, no .. entries, no .. items, no .. rows,
+        no data, no documents, nothing .. found, nothing match*, nothing to show, nothing to display, found nothing,
+        found no, returned no, not match any, n t match any, not find any*, t find any*, not return any, t return any,
+        unable to find, zero results, none found, could not find, couldn t find
+    """,
+    "suggestion": """
+        you may like, you might like, may also like, might also like, may be interested, might be interested, instead,
+        suggestions, similar, recommended, popular, try these, did you mean
+    """,
+    "too_many": """
+        too many .. result*, too many .. match*, too many .. record*, too many .. hits, too many .. found,
+        too many rows, too many items, too many entries, too broad, too general, too large, too wide, too many to,
+        more specific, exceeds the .. limit, exceeds the maximum, exceeded the maximum
+    """,
+    "narrow": """
+        narrow your, narrow the, narrow down, refine your, refine the, restrict your, limit your search,
+        shorter .. range
+    """,
+    "refused": """
+        too short, too long, too common, is required, are required, required field, must enter, must be, must contain,
+        must select, must choose, must provide, must specify, please enter, please select, please choose,
+        please provide, please specify, please fill, please type, enter at least, at least one, invalid, not valid,
+        not a valid, enter a valid, not allowed, cannot be empty, cannot be blank, not understood, unrecognised,
+        unrecognized, syntax error, malformed, bad request, please correct
+    """,
+    "min_length": """
+        at least # char*, at least # letter*, at least # digit*, min* .. # char*, min* .. # letter*, # or more char*,
+        # or more letter*, # char* or more, # letter* or more, # char* min*, fewer than # char*, less than # char*,
+        shorter than # char*, fewer than # letter*, under # char*, min* .. length .. #
+    """,
+    "expired": """
+        session .. expired, session .. timed out, session .. ended, session timeout, session .. invalid,
+        invalid session, session .. lost, search .. expired, results .. expired, page .. expired, form .. expired,
+        token .. expired, token .. invalid, token .. missing, invalid .. token, token mismatch, csrf, viewstate,
+        view state, no longer valid, already been used, already used
+    """,
+    "error": """
+        server error, internal error, error occurred, error has occurred, went wrong, unavailable$,
+        temporarily unavailable, try again later, database error, sql error, fatal error, unexpected error, exception,
+        traceback, timed out, time limit, under maintenance, too busy, bad gateway, too many requests,
+        too many searches, between searches, search failed, ^error$
+    """,
+    "challenge": """
+        captcha, recaptcha, not a robot, are you a robot, you are .. human, you re .. human, are you human,
+        human verification, verification required, verification code, security check, unusual traffic,
+        automated requests, automated queries, checking your browser, access denied, been blocked, characters you see,
+        characters shown
+    """,
+    "login_wall": """
+        must .. log in, must .. logged in, must .. sign in, must .. signed in, need .. log in, need .. logged in,
+        need .. sign in, please log in, please login, please sign in, log in to continue, sign in to continue,
+        log in to view, sign in to view, login required, authentication required, members only, subscribers only
+    """,
+    "terms": """
+        accept .. terms, agree .. terms, accept .. conditions, agree .. conditions, accept .. disclaimer, ^i agree,
+        ^i accept
+    """,
+    "aside": """
+        comment*, reply, review, newsletter, cookie*, to save, to post, favourite*, favorite*, wish list, basket, cart,
+        protected by
+    """,
+    "span": "# - #, # to #, # through #, # thru #",
+    "of": "of, out of, from, /",
+    "about": "about, approximately, approx, around, roughly, over, more than, at least, estimated, some, nearly",
+    "filler": "a, an, total, of, exactly, all, the, is, are, was, were",
+    "total": """
+        found, returned, matched, matches, yielded, produced, total, in all, count, there are, there were, showing all,
+        displaying all, number of .. results, number of .. records, number of .. matches, number of .. hits
+    """,
+    "found": """
+        found, match, matches, matched, matching, in all, in total, total, altogether, returned, meet, met, satisfy
+    """,
+    "counted": """
+        result, results, hit, hits, match, matches, record, records, row, rows, entry, entries, item, items, documents,
+        products, listings, search results
+    """,
+    "shown": "showing, displaying, show, shows, display, viewing, shown, displayed, listed, listing",
+    "other_number": """
+        page #, page # of #, page # / #, pages # - # of #, # pages, # of # pages, # .. per page, # .. a page,
+        # .. on this page, # .. at a time, per page #, next #, previous #, prev #, last #, top #, # second*, # sec,
+        # secs, # ms, # s$, # millisecond*, # minute*, # hour*, # day*, # week*, # month*, # year*, # k, # million,
+        # thousand, # selected, # of # selected, # .. cart, # .. basket, cart .. #, basket .. #, # comment*, # review*,
+        # star*, # user* online, # views, # replies, step # of #, # queries, # error*, # filter*, # kb, # mb
+    """,
+    "cap": """
+        first #, up to #, at most #, max* #, maximum of #, limited to #, limit of #, limit is #, no more than #,
+        capped at #, truncated to #, truncated at #, cut off at #, only # .. shown, only # .. displayed,
+        only # .. listed, only .. top #, maximum number .. #, # most recent, # most relevant
+    """,
+    "truncated": """
+        only the first, showing .. first, displaying .. first, first # .. shown, first # .. displayed,
+        first # .. listed, first # of, first # only, truncated, cut off, cut short, not all .. shown,
+        not all .. displayed, not shown, were omitted, limit reached, been limited, were limited, was limited,
+        only # .. shown, only # .. displayed, only # .. listed, more .. than can be
+    """,
+    "size": """
+        searching #, search #, search .. of #, search over #, search all #, search among #, search our #, any of the #,
+        contains #, contains .. #, holds #, lists #, covers #, index of #, database of #, collection of #,
+        catalog* of #, register of #, browse #, browse all #, # .. in the database, # .. in the index,
+        # .. in the catalog*, # .. in the collection, # .. in the register, # .. indexed, # .. on file
+    """,
+    "include": "include, including, incl, also",
+    "only": "only, exclude, hide, without",
+    "or_more": "or more, and more",
+    "load": "load",
+    "block": "# pages",
+    "period": "day, days, week*, month*, year*, hours",
+}
