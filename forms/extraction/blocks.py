@@ -1,0 +1,112 @@
+"""Applies a locator to a page: the stretch of markup that each record takes up."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from lxml.html import HtmlElement
+
+from ..text import fold, is_hidden, text_of
+from .kinds import is_pager
+from .markup import is_shown, step
+from .runs import Node, content
+from .wrapper import Locator, select
+
+
+@dataclass(slots=True)
+class Block:
+    nodes: list[Node]
+    heading: str = ""
+
+    @property
+    def elements(self) -> list[HtmlElement]:
+        return [node for node in self.nodes if not isinstance(node, str)]
+
+    def text(self) -> str:
+        return fold(" ".join(node if isinstance(node, str) else text_of(node) for node in self.nodes))
+
+
+def blocks_of(root: HtmlElement, locator: Locator) -> list[Block]:
+    heads = _visible(select(root, locator.selector))
+    if locator.divider:
+        return [block for holder in heads for block in divided(holder, locator.divider)]
+    headings = set(select(root, locator.headings)) if locator.headings else set()
+    heads = [head for head in heads if head not in headings]
+    blocks = spanning(heads, locator.siblings, headings) if locator.siblings else [Block([head]) for head in heads]
+    if headings:
+        _put_under_headings(blocks, headings, select(root, locator.selector, locator.headings))
+    return blocks
+
+
+def _visible(elements: list[HtmlElement]) -> list[HtmlElement]:
+    shown: dict[HtmlElement | None, bool] = {None: True}
+    for parent in {element.getparent() for element in elements}:
+        if parent is not None:
+            shown[parent] = not any(map(is_hidden, (parent, *parent.iterancestors())))
+    return [
+        element for element in elements if shown[element.getparent()] and not (element.keys() and is_hidden(element))
+    ]
+
+
+def spanning(heads: list[HtmlElement], most: int, stops: set[HtmlElement]) -> list[Block]:
+    """Each head with what follows it. The last of a list takes in only the kinds of element that the others do."""
+    stops = stops | set(heads)
+    runs = [_following(head, most, stops) for head in heads]
+    kinds = {step(node) for nodes, closed in runs if closed for node in nodes if not isinstance(node, str)}
+    longest = max((len(Block(nodes).elements) for nodes, closed in runs if closed), default=most + 1)
+    blocks = []
+    for nodes, closed in runs:
+        elements = Block(nodes).elements
+        for count, element in enumerate(elements[1:] if not closed else (), 2):
+            if count > longest or (kinds and step(element) not in kinds) or is_pager(text_of(element)):
+                nodes = nodes[: nodes.index(element)]
+                break
+        blocks.append(Block(nodes))
+    return blocks
+
+
+def _following(head: HtmlElement, most: int, stops: set[HtmlElement]) -> tuple[list[Node], bool]:
+    nodes: list[Node] = [head, head.tail or ""]
+    for sibling in head.itersiblings():
+        if sibling in stops:
+            return nodes, True
+        if is_shown(sibling):
+            if (most := most - 1) < 0:
+                break
+            nodes.append(sibling)
+        nodes.append(sibling.tail or "")
+    return nodes, False
+
+
+def divided(holder: HtmlElement, divider: str) -> Iterator[Block]:
+    tag, needed = divider[:2], len(divider.split())
+    nodes: list[Node] = []
+    breaks = 0
+    for node in content(holder):
+        if isinstance(node, str) and not node.strip():
+            nodes.append(node)
+        elif isinstance(node, str) or is_shown(node):
+            nodes.append(node)
+            breaks = breaks + 1 if not isinstance(node, str) and node.tag == tag else 0
+            if breaks >= needed:
+                yield from (block for block in [Block(nodes)] if block.text())
+                nodes = []
+    yield from (block for block in [Block(nodes)] if block.text())
+
+
+def _put_under_headings(blocks: list[Block], headings: set[HtmlElement], order: list[HtmlElement]) -> None:
+    above, current = {}, ""
+    for element in order:
+        if element in headings:
+            current = heading_text(element) or current
+        above[element] = current
+    for block in blocks:
+        block.heading = above[block.elements[0]]
+
+
+def heading_text(element: HtmlElement) -> str:
+    """Without the count that often follows it, which changes with the query."""
+    text = text_of(element)
+    name, bracket, count = text.replace("（", "(").rpartition("(")
+    return "" if is_pager(text) else name.strip() if bracket and name and count[:1].isdigit() else text.rstrip(":：")

@@ -1,0 +1,242 @@
+"""Finds the lists of a page: runs of like siblings, where one record may span several."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+from lxml.html import HtmlElement
+
+from ..text import text_of
+from . import vocabulary
+from .blocks import Block, blocks_of, divided, spanning
+from .evidence import Background, weigh
+from .kinds import is_pager
+from .markup import EMPHASIS_TAGS, HEADING_TAGS, own_words, steady_names, step
+from .selectors import contexts, tag_name
+from .survey import Survey
+from .tables import header_of, rows_of, table_of
+from .wrapper import DIVIDERS, Locator
+
+SHORTLIST = 10
+MAX_SIBLINGS = 12
+_NEVER_FIRST = frozenset({"br", "hr", "img", "th", "dd", "thead", "tfoot", "body", "option", "label", "button"})
+
+
+@dataclass(frozen=True)
+class Candidate:
+    locator: Locator
+    score: float
+    blocks: list[Block]
+
+
+@dataclass(frozen=True)
+class _Group:
+    parent: HtmlElement
+    locator: Locator  # its selector is that of one step below the parent
+    blocks: list[Block]
+
+
+def find_lists(survey: Survey, background: Background) -> list[Candidate]:
+    """The likeliest first."""
+    groups = (group for parent in survey.measures for group in _groups(parent, survey))
+    ranked = sorted(groups, key=lambda group: -weigh(group.blocks, survey, background, headed=group.locator.headed))
+    found: dict[Locator, Candidate] = {}
+    kinds: set[tuple[str, Locator]] = set()
+    for group in ranked:
+        places = contexts(group.parent)
+        if (places[0], group.locator) not in kinds:
+            kinds.add((places[0], group.locator))
+            best = _best_selector(group, places, survey, background)
+            found[best.locator] = best
+            if len(kinds) == SHORTLIST:
+                break
+    return sorted((item for item in found.values() if item.score > 0), key=lambda item: -item.score)
+
+
+def assess(locator: Locator, survey: Survey, background: Background) -> Candidate:
+    blocks = blocks_of(survey.root, locator)
+    if locator.headed:
+        blocks = _under_headers(blocks)
+    return Candidate(locator, weigh(blocks, survey, background, headed=locator.headed), blocks)
+
+
+def _best_selector(group: _Group, places: list[str], survey: Survey, background: Background) -> Candidate:
+    best: Candidate | None = None
+    for place in places:
+        selector = place.rstrip(" >") if group.locator.divider else place + group.locator.selector
+        candidate = assess(replace(group.locator, selector=selector or "html"), survey, background)
+        # An exact selector is brittle, so it has to do clearly better.
+        if best is None or candidate.score > best.score * (1.15 if place is places[-1] else 1.02):
+            best = candidate
+        if len(candidate.blocks) <= len(group.blocks):
+            break
+    assert best is not None
+    return best
+
+
+def _under_headers(blocks: list[Block]) -> list[Block]:
+    """The rows of the table with the most of them, and of the tables that have the same header."""
+    tables: dict[HtmlElement | None, list[Block]] = defaultdict(list)
+    for block in blocks:
+        tables[table_of(block.elements[0])].append(block)
+    by_header: dict[tuple[str, ...], list[Block]] = defaultdict(list)
+    for table, members in tables.items():
+        if table is not None and (header := header_of(table, rows_of(table))):
+            body = set(_body(rows_of(table), header.rows))
+            by_header[tuple(header.names)] += [Block(item.nodes[:1]) for item in members if item.nodes[0] in body]
+    return max(by_header.values(), key=len, default=[])
+
+
+def _body(rows: list[HtmlElement], heads: list[HtmlElement]) -> list[HtmlElement]:
+    start = rows.index(heads[-1]) + 1 if heads else 0
+    return [row for row in rows[start:] if len(row) > 1]
+
+
+def _groups(parent: HtmlElement, survey: Survey) -> Iterator[_Group]:
+    if survey.measures[parent].size < 4:
+        return
+    if parent.tag == "table":
+        yield from _headed_table(parent)
+    children = [child for child in parent if child in survey.measures and survey.measures[child].size]
+    if parent.tag == "tr" and all(survey.measures[child].fields < 2 for child in children):
+        return
+    for selector, heads in _kinds(children, survey):
+        if len(heads) > 1 or _may_stand_alone(heads[0], survey):
+            yield _Group(parent, Locator(selector), [Block([head]) for head in heads])
+        if siblings := _reach(heads, survey):
+            yield _Group(parent, Locator(selector, siblings), spanning(heads, siblings, set()))
+    if len(parent) > 1:
+        for divider in DIVIDERS:
+            if len(parent.findall(divider[:2])) > 1 and len(blocks := list(divided(parent, divider))) > 2:
+                yield _Group(parent, Locator("", divider=divider), blocks)
+
+
+def _headed_table(table: HtmlElement) -> Iterator[_Group]:
+    rows = rows_of(table)
+    header = header_of(table, rows)
+    if header and (body := _body(rows, header.rows)):
+        continued = [row for row in body if _is_wide(row.getnext())]
+        before = body[0].getprevious()
+        siblings = int(2 * len(continued) > len(body) and not _is_wide(before))
+        yield _Group(table, Locator("tr", siblings, headed=True), [Block([row]) for row in body])
+
+
+def _is_wide(row: HtmlElement | None) -> bool:
+    return row is not None and len(row) == 1 and row.find("td") is not None and not is_pager(text_of(row))
+
+
+def _kinds(children: list[HtmlElement], survey: Survey) -> Iterator[tuple[str, list[HtmlElement]]]:
+    """Sets of siblings that one selector step picks out: by tag, by class, or by what they hold."""
+    by_tag: dict[str, list[HtmlElement]] = defaultdict(list)
+    for child in children:
+        if child.tag not in _NEVER_FIRST:
+            by_tag[tag_name(child)].append(child)
+    for tag, members in by_tag.items():
+        by_class = _having(members, lambda member: steady_names(member.get("class", "")))
+        by_mark = _having(members, lambda member: _marks(member, survey)) if len(members) > 3 else {}
+        kinds = {f"{tag}.{name}": heads for name, heads in by_class.items()} | {tag: members}
+        kinds |= {
+            f"{tag}:has({mark})": heads for mark, heads in by_mark.items() if 1 < len(heads) <= 0.6 * len(members)
+        }
+        distinct = {tuple(heads): selector for selector, heads in reversed(kinds.items())}
+        yield from ((selector, list(heads)) for heads, selector in distinct.items())
+
+
+def _having(members: list[HtmlElement], traits: Callable[[HtmlElement], Iterable[str]]) -> dict[str, list[HtmlElement]]:
+    found: dict[str, list[HtmlElement]] = defaultdict(list)
+    for member in members:
+        for trait in dict.fromkeys(traits(member)):
+            found[trait].append(member)
+    return found
+
+
+def _marks(element: HtmlElement, survey: Survey) -> list[str]:
+    marks = {"a"} if survey.measures[element].has_link and element.tag != "a" else set()
+    if element.tag == "tr":
+        marks.update(
+            f"> {step(cell)}" for cell in element if cell.tag == "td" and "." in step(cell) and cell.get("class")
+        )
+        marks.update(f"> td:nth-child({len(element)})" for _ in element[1:2])
+    if element.tag in ("tr", "p", "div"):
+        marks.update(tag for tag in ("b", "strong", "h2", "h3", "h4") if element.find(f".//{tag}") is not None)
+    return sorted(marks)
+
+
+def _may_stand_alone(element: HtmlElement, survey: Survey) -> bool:
+    """One element is a list of one only if it is marked as an item, and has more to it than a message would."""
+    measure = survey.measures[element]
+    if measure.fields < 2 and not measure.has_link:
+        return False
+    words = own_words(element)[-1:]
+    named = any(word in vocabulary.ITEM_WORDS or word in ("result", "hit", "record") for word in words)
+    return (named or element.tag in ("li", "article", "tr")) and measure.size < 1500
+
+
+def _reach(heads: list[HtmlElement], survey: Survey) -> int:
+    """How many further siblings a record that starts with each head would take in; 0 if they hold nothing."""
+    if len(heads) < 2 and heads[0].tag != "dt":
+        return 0
+    stops = set(heads)
+    gaps, filled = [], 0
+    for head in heads[:-1] or heads:
+        count, size = 0, len((head.tail or "").strip())
+        for sibling in head.itersiblings():
+            if sibling in stops or count > MAX_SIBLINGS:
+                break
+            if sibling in survey.measures:
+                count += 1
+                size += survey.measures[sibling].size
+            size += len((sibling.tail or "").strip())
+        gaps.append(count)
+        filled += size > 2
+    if filled < 0.7 * len(gaps) or max(gaps) > MAX_SIBLINGS or (heads[0].tag in EMPHASIS_TAGS and not min(gaps)):
+        return 0
+    return max(gaps) + 3
+
+
+def with_headings(candidate: Candidate, survey: Survey) -> Locator:
+    """The locator, with the headings that stand between its records if there are any."""
+    heads = [block.elements[0] for block in candidate.blocks if block.elements]
+    if candidate.locator.divider or not heads:
+        return candidate.locator
+    inside = {element for block in candidate.blocks for element in block.elements if not _is_heading(element, block)}
+    heads = [head for head in heads if head in inside]
+    starts = heads[:1] + [head for before, head in pairwise(heads) if head.getprevious() is not before]
+    found = [heading for head in starts if (heading := _heading_before(head, inside, survey)) is not None]
+    kinds = Counter(_heading_selector(heading) for heading in dict.fromkeys(found))
+    for selector, count in kinds.most_common(1):
+        if count > 1 and not (candidate.locator.headed and " tr" in selector):
+            return replace(candidate.locator, headings=selector)
+    return candidate.locator
+
+
+def _is_heading(element: HtmlElement, block: Block) -> bool:
+    if len(block.nodes) > 1:
+        return False
+    if element.tag == "tr":
+        return len(element) == 1 and element[0].get("colspan") is not None
+    return not {"group", "heading", "header", "divider"}.isdisjoint(own_words(element)[-1:])
+
+
+def _heading_before(head: HtmlElement, inside: set[HtmlElement], survey: Survey) -> HtmlElement | None:
+    for level in (head, *head.iterancestors())[:4]:
+        before = (item for item in level.itersiblings(preceding=True) if item in survey.measures)
+        previous = next((item for item in before if survey.measures[item].size and item.tag != "thead"), None)
+        if previous is None or (previous.tag == "tr" and len(previous) > 1 and previous not in inside):
+            continue
+        measure = survey.measures[previous]
+        marked = measure.has_heading or previous.tag in ("dt", "caption", "legend", "summary", *HEADING_TAGS)
+        if previous in inside or measure.size > 100 or measure.fields > 2:
+            return None
+        return previous if marked or _is_heading(previous, Block([previous])) else None
+    return None
+
+
+def _heading_selector(heading: HtmlElement) -> str:
+    parent = heading.getparent()
+    names = steady_names(heading.get("class", ""))
+    last = "tr:has(> :only-child)" if heading.tag == "tr" else tag_name(heading) + (f".{names[-1]}" if names else "")
+    return (contexts(parent)[0] if parent is not None else "") + last

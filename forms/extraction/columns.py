@@ -1,0 +1,228 @@
+"""Decides which sources make a column, which are one column under two paths, and which are boilerplate."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from statistics import fmean
+
+from .kinds import has_words, is_action, is_date, is_label, is_number, is_price, share
+from .naming import is_title, markup_name, role_name, site_name, unused
+from .rows import HEADING, outline
+from .runs import stem
+from .values import IMAGE, LINK, Sources
+from .wrapper import Column, Pattern
+
+MAX_REPEATS = 3  # like elements beyond this many, in varying number, are one list of values
+
+_Values = dict[int, str]  # by the row's position in the sample
+
+
+def repeated_form(source: str) -> str:
+    """The form in which a column lists a source that stands for any number of like elements."""
+    path, at, attribute = source.partition(" @")
+    return f"{stem(path)}[*]{at}{attribute}"
+
+
+def add_columns(pattern: Pattern, rows: Sequence[Sources], terms: frozenset[str], taken: Collection[str] = ()) -> None:
+    """Accounts for every source of the rows that the pattern has not met. Columns that it has keep their names."""
+    table = _tabulate(rows)
+    known = set(pattern.known) | {source for column in pattern.columns for source in column.sources}
+    for source, text in list(pattern.constants.items()):
+        if any(value != text for value in table.get(source, {}).values()):
+            del pattern.constants[source]
+            known.discard(source)
+    new = [source for source in table if source not in known and repeated_form(source) not in known]
+    pattern.known += [source for source in new if source not in pattern.known]
+    builder = _Builder(pattern, table, len(rows), terms, taken)
+    builder.add_texts([source for source in new if not source.endswith((LINK, IMAGE))])
+    builder.add_addresses([source for source in new if source.endswith((LINK, IMAGE))])
+    if not known:
+        order = {source: index for index, source in reversed(list(enumerate(table)))}
+        order |= {repeated_form(source): index for source, index in order.items()}
+        pattern.columns.sort(key=lambda column: order[column.sources[0]])
+
+
+def _tabulate(rows: Sequence[Sources]) -> dict[str, _Values]:
+    """In page order: a source that the first rows lack goes after the one that it follows."""
+    order: list[str] = []
+    table: dict[str, _Values] = defaultdict(dict)
+    for index, row in enumerate(rows):
+        previous = None
+        for source, text in row.items():
+            if source not in table:
+                order.insert(order.index(previous) + 1 if previous else 0, source)
+            table[source][index] = text
+            previous = source
+    return {source: table[source] for source in order}
+
+
+class _Builder:
+    def __init__(
+        self, pattern: Pattern, table: dict[str, _Values], count: int, terms: frozenset[str], taken: Collection[str]
+    ) -> None:
+        self.pattern, self.table, self.count, self.terms = pattern, table, count, terms
+        self.taken = {*taken, *(column.name for column in pattern.columns)}
+        self.first_time = not pattern.columns
+
+    def add_texts(self, sources: list[str]) -> None:
+        wanted = [source for source in sources if not self._is_boilerplate(source)]
+        lists = self._lists(wanted)
+        title = self._title([source for source in wanted if source not in lists])
+        # The site's own names and the title are served first, so that nothing else can take them.
+        for source in sorted(wanted, key=lambda item: (not site_name(item), item != title, -len(self.table[item]))):
+            if source in lists:
+                if not self._column_of(source):
+                    self._add(self._name(source), repeated_form(source))
+            elif column := self._twin(source):
+                column.sources.append(source)
+            else:
+                self._add("title" if source == title else self._name(source), source)
+
+    def add_addresses(self, sources: list[str]) -> None:
+        texts = {source: self._column_of(source.removesuffix(LINK)) for source in sources if source.endswith(LINK)}
+        for source in sorted(sources, key=lambda item: (not texts.get(item), not is_title(item))):
+            if text := texts.get(source):
+                self._add_link(source, text)
+            else:
+                self._add_bare_address(source)
+
+    def _add_link(self, source: str, text: Column) -> None:
+        name = f"{text.name}_url"
+        if column := next((item for item in self.pattern.columns if item.name == name), None):
+            column.sources.append(source)
+        elif not text.sources[0].endswith("[*]") and (site_name(text.sources[0]) or not self._is_copy(source)):
+            self._add(name, source)
+
+    def _add_bare_address(self, source: str) -> None:
+        """An image, or a link that has no text or only says "View"."""
+        values = self.table[source]
+        name = site_name(source.partition(" @")[0])
+        if len(values) > 2 and len(set(values.values())) == 1:
+            self._note(source)
+        elif self._is_copy(source):
+            return
+        elif column := self._twin(source):
+            column.sources.append(source)
+        elif source.endswith(IMAGE):
+            self._add(f"{name or 'image'}_url", source)
+        elif not self._has_own_link() or self._is_file(source):
+            self._add(f"{name or 'link'}_url", source)
+
+    def _add(self, name: str, source: str) -> None:
+        base, suffix = (name[:-4], "_url") if name.endswith("_url") else (name, "")
+        stems = {item.removesuffix(suffix) for item in self.taken if item.endswith(suffix)}
+        name = unused(base, stems) + suffix
+        self.taken.add(name)
+        self.pattern.columns.append(Column(name, [source]))
+
+    def _column_of(self, source: str) -> Column | None:
+        forms = {source, repeated_form(source)}
+        return next((column for column in self.pattern.columns if not forms.isdisjoint(column.sources)), None)
+
+    def _is_boilerplate(self, source: str) -> bool:
+        texts = list(self.table[source].values())
+        if all(map(is_action, texts)) and (len(set(texts)) == 1 or not site_name(source)):
+            constant = self.count > 1 or not is_title(source)
+        elif all(is_action(word) or not has_words(word) for text in set(texts) for word in text.split()):
+            return len(set(texts)) == 1 and (not site_name(source) or has_words(texts[0])) and self._note(source)
+        elif site_name(source) or source == HEADING or len(set(texts)) > 1:
+            constant = False
+        else:
+            asked = any(term in texts[0].lower() for term in self.terms)
+            constant = len(texts) >= max(3, 0.8 * self.count) and not asked and not any(map(str.isdigit, texts[0]))
+        return constant and (len(set(texts)) > 1 or self._note(source))
+
+    def _note(self, source: str) -> bool:
+        self.pattern.constants[source] = next(iter(self.table[source].values()))
+        return True
+
+    def _lists(self, sources: list[str]) -> set[str]:
+        """Sources that are the members of a list of varying length, such as tags or authors."""
+        families: dict[str, list[str]] = defaultdict(list)
+        for source in sources:
+            if not site_name(source) and not source.rpartition(":")[2].isdigit():
+                families[stem(source)].append(source)
+        found: set[str] = set()
+        for path, members in families.items():
+            counts = {sum(row in self.table[member] for member in members) for row in range(self.count)} - {0}
+            listed = re.search(r"(?:^| )(?:a|li|\w+\.[\w-]+)$", path) and not re.search(r"\btd\b[^>]*(?:> a)?$", path)
+            if listed and len(counts) > 2 and max(counts) >= MAX_REPEATS:
+                found.update(members)
+        return found
+
+    def _title(self, sources: list[str]) -> str | None:
+        if not self.first_time or self.pattern.locator.headed:
+            return None
+
+        def merit(source: str) -> float:
+            texts = self.table[source].values()
+            plain = share(texts, lambda text: not (is_number(text) or is_date(text) or is_price(text)))
+            marked = 1 + 2 * is_title(source) + 2 * (source + LINK in self.table)
+            length = min(fmean(len(text.encode(errors="replace")) for text in texts), 20)
+            return marked * plain * length * len(set(texts)) / self.count * 0.93 ** sources.index(source)
+
+        best = max((source for source in sources if not site_name(source) and source != HEADING), key=merit, default="")
+        if not best or not merit(best):
+            return None
+        if markup_name(best).endswith("name"):
+            return None
+        first = best == next(source for source in sources if source != HEADING)
+        return best if is_title(best) or best + LINK in self.table or (first and not markup_name(best)) else None
+
+    def _name(self, source: str) -> str:
+        if name := site_name(source):
+            return name
+        texts = list(self.table[source].values())
+        name = self._caption(source) or role_name(source, texts)
+        header = site_name(source.partition(" > ")[0].rpartition("]")[0] + "]")
+        return f"{header} {name}" if header else name
+
+    def _caption(self, source: str) -> str:
+        """The constant words just before a value, as in "Posted by"."""
+        order = list(self.table)
+        before = order[order.index(source) - 1] if order.index(source) else ""
+        text = self.pattern.constants.get(before, "")
+        if markup_name(source) or not is_label(text) or is_action(text) or before + LINK in self.table:
+            return ""
+        return "" if len(text) < 4 and text.isascii() and text.lower() != "by" else text
+
+    def _twin(self, source: str) -> Column | None:
+        """The column that holds the same field in the rows that lack this source."""
+        if site_name(source):
+            return None
+        rows = self.table[source].keys()
+        for column in self.pattern.columns:
+            others = {row for item in column.sources for row in self.table.get(item, ())}
+            if others.isdisjoint(rows) and any(self._are_alike(source, item) for item in column.sources):
+                return column
+        return None
+
+    def _are_alike(self, source: str, other: str) -> bool:
+        if site_name(other) or source.partition(" @")[2] != other.partition(" @")[2]:
+            return False
+        ends = [stem(item.partition(" @")[0]).rpartition(" > ")[2] for item in (source, other)]
+        if ends[0] == ends[1] and ("." in ends[0] or outline(source) == outline(other)):
+            return True
+        # A title that is a link in some records and plain text in others.
+        if stem(source).removesuffix(" > a") == stem(other).removesuffix(" > a"):
+            return True
+        kin = ends[0].rpartition("-")[0] == ends[1].rpartition("-")[0] != ""
+        complete = len(self.table[source]) + len(self.table.get(other, ())) == self.count > 3 and self.first_time
+        return outline(source) == outline(other) and (kin or complete)
+
+    def _is_copy(self, source: str) -> bool:
+        values = self.table[source]
+        others = [self.table.get(item, {}) for column in self.pattern.columns for item in column.sources]
+        return all(any(other.get(row) == url for other in others) for row, url in values.items())
+
+    def _has_own_link(self) -> bool:
+        for column in self.pattern.columns:
+            urls = {url for item in column.sources if item.endswith(LINK) for url in self.table.get(item, {}).values()}
+            if len(urls) >= 0.9 * self.count:
+                return True
+        return False
+
+    def _is_file(self, source: str) -> bool:
+        return share(self.table[source].values(), lambda url: re.search(r"(?i)\.(pdf|docx?|xlsx?|zip|csv)$", url)) > 0.5

@@ -1,0 +1,129 @@
+"""Weighs the evidence that a list is the list of results. Each sign is a factor, so none decides alone."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from statistics import fmean, median
+
+from lxml.html import HtmlElement
+
+from . import vocabulary
+from .blocks import Block
+from .kinds import is_pager
+from .markup import is_chrome, own_words
+from .survey import Measure, Survey, likeness
+
+SAMPLE = 40  # records that are enough to judge a list by
+WEIGHTS = {
+    "count": 1.0,  # each of these three is a logarithm
+    "size": 0.8,
+    "fields": 0.6,
+    "likeness": 3.0,
+    "evenness": 1.0,
+    "variety": 1.5,
+    "links": 0.7,
+    "titles": 0.4,
+    "only links": -1.0,
+    "query": 1.2,
+    "headed": 1.6,
+    "named": 0.8,
+    "chrome": -1.8,
+    "boxes": -2.0,
+    "spanning": -0.2,
+    "nested": -1.5,
+    "inline": -1.0,
+}
+
+
+@dataclass
+class Background:
+    """The texts of pages that are likely to hold no results."""
+
+    pages: list[frozenset[str]] = field(default_factory=list)
+
+    def novelty(self, measures: Sequence[Measure]) -> float:
+        """The share of the text that is new. Text on only some of the pages may be results that the form page lists."""
+        texts = [text for measure in measures for text in measure.texts]
+        if not self.pages or not texts:
+            return 1.0
+        old = 0.0
+        for text in texts:
+            found = sum(text in page for page in self.pages)
+            old += len(text) * (1.0 if found == len(self.pages) > 1 else 0.9 if found else 0.0)
+        return 1 - old / sum(map(len, texts))
+
+
+def weigh(blocks: list[Block], survey: Survey, background: Background, *, headed: bool = False) -> float:
+    signs = signs_of(blocks, survey, headed=headed)
+    if not signs:
+        return 0.0
+    novelty = background.novelty([survey.measure(block) for block in blocks[:SAMPLE]])
+    return novelty * math.exp(sum(WEIGHTS[name] * value for name, value in signs.items()))
+
+
+def signs_of(blocks: list[Block], survey: Survey, *, headed: bool = False) -> dict[str, float]:
+    sample = blocks if len(blocks) <= SAMPLE else [blocks[index * len(blocks) // SAMPLE] for index in range(SAMPLE)]
+    measured = [(block, measure) for block in sample if (measure := survey.measure(block)).size]
+    alike = likeness([measure for _, measure in measured])
+    kept = [item for item, value in zip(measured, alike, strict=True) if value > 0.3]
+    if not kept:
+        return {}
+    measures = [measure for _, measure in kept]
+    texts = [" ".join(measure.texts).lower() for measure in measures]
+    if len(texts) < 30 and is_pager(" ".join(texts)):
+        return {}
+    sizes = [measure.size for measure in measures]
+    elements = kept[len(kept) // 2][0].elements
+    pieces = [text for measure in measures for text in measure.texts]
+    return {
+        "count": math.log(len(blocks) * len(kept) / len(sample)),
+        "size": math.log(min(median(sizes), 400)),
+        "fields": math.log(min(max(median(measure.fields for measure in measures), 1), 6)),
+        "likeness": (fmean(alike) if len(alike) > 1 else 0.7) - 1,
+        "evenness": min(median(sizes) / fmean(sizes), 1) - 1,
+        "variety": math.log(sum(map(len, set(pieces))) / sum(map(len, pieces))) / 2,
+        "links": fmean(measure.has_link for measure in measures),
+        "titles": fmean(measure.has_heading for measure in measures),
+        "only links": fmean(measure.linked > 0.9 * measure.size and measure.fields < 3 for measure in measures),
+        "query": fmean(any(term in text for term in survey.terms) for text in texts),
+        "headed": headed,
+        "boxes": fmean(measure.boxes > 0 and measure.size < 40 * measure.boxes for measure in measures),
+        "spanning": len(kept[0][0].nodes) > 1,
+        "nested": _nesting(kept[len(kept) // 2][0], survey),
+        "inline": _is_in_sentence(kept[len(kept) // 2][0]),
+        **_place(elements[0] if elements else None),
+    }
+
+
+def _place(element: HtmlElement | None) -> dict[str, float]:
+    """What the names of the elements around a record say. The nearer one is believed."""
+    named = chrome = 0.0
+    for item in () if element is None else (element, *element.iterancestors()):
+        if is_chrome(item):
+            chrome = max(chrome, 0.3 if named else 1.0)
+        elif item.tag not in ("body", "html") and not vocabulary.RESULT_WORDS.isdisjoint(own_words(item)):
+            named = max(named, 0.0 if chrome else 1.0)
+    return {"named": named, "chrome": chrome}
+
+
+def _nesting(block: Block, survey: Survey) -> float:
+    """1 if the block is mostly a list of like things with several fields each, as a row of a grid is."""
+    total = survey.measure(block).size
+    children = block.elements
+    while children:
+        inner = [survey.measures[child] for child in children if child in survey.measures]
+        rich = [measure for measure in inner if measure.fields > 1 and len(measure.shape) > 1]
+        if len(rich) > 1 and sum(measure.size for measure in rich) > 0.7 * total and fmean(likeness(rich)) > 0.8:
+            return 1.0
+        largest = [
+            child for child in children if child in survey.measures and survey.measures[child].size > 0.7 * total
+        ]
+        children = list(largest[0]) if largest else []
+    return 0.0
+
+
+def _is_in_sentence(block: Block) -> bool:
+    first = block.nodes[0]
+    return len(block.nodes) == 1 and not isinstance(first, str) and len((first.tail or "").strip()) > 3

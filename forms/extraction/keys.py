@@ -1,0 +1,226 @@
+"""Learns what tells records apart, and what about them changes with the query, from sightings on several pages."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from statistics import fmean
+from urllib.parse import unquote_plus
+
+from . import vocabulary
+from .identity import Fields
+from .kinds import is_date, is_excerpt, is_number, is_relative_time, share, terms_of
+from .links import FRAGMENT, canonical, parameters, template
+from .rows import HEADING
+from .values import LINK
+from .wrapper import Wrapper
+
+_KeyOf = Callable[[Fields], str]
+
+
+@dataclass(frozen=True)
+class Sighted:
+    """The records of one page."""
+
+    rows: list[Fields]
+    typed: tuple[str, ...]
+
+
+def learn_key(wrapper: Wrapper, pages: Sequence[Sighted]) -> list[str]:
+    """Fills in the wrapper's key and all that goes with it. Returns the columns that only describe the query."""
+    study = _Study(wrapper, pages)
+    links = sorted((name for name in study.links if study.filled(name) >= 0.8), key=lambda name: name != "title_url")
+    wrapper.passing = sorted({name for link in links for name in study.passing(link)})
+
+    def key_of(name: str) -> _KeyOf:
+        return link_key(name, wrapper.passing) if name in links else lambda row: row.get(name, "")
+
+    wrapper.link = next((name for name in links if study.tells_apart(key_of(name))), "")
+    wrapper.link_shape = template({row[wrapper.link] for row in study.rows if wrapper.link in row})
+    lasting = [wrapper.link] if wrapper.link and study.lasts(key_of(wrapper.link)) else []
+    identifiers = (name for name in study.plain if study.is_identifier(name) and study.tells_apart(key_of(name)))
+    key = wrapper.key or lasting or [name for name in [next(identifiers, "")] if name]
+    changing = study.changing(key_of(key[0]) if len(key) == 1 else study.guess_key())
+    wrapper.changing = [name for name in wrapper.columns() if name in changing | study.suspect]
+    if len(key) == 1 and not wrapper.key:
+        wrapper.witness = study.witness([name for name in study.plain if name not in (*key, *changing)])
+    wrapper.key = key or study.steady_columns(wrapper.changing)
+    return [name for name in study.texts if name not in wrapper.key and study.is_noise(name, name in changing)]
+
+
+def link_key(name: str, passing: Sequence[str]) -> _KeyOf:
+    return lambda row: canonical(row[name], passing) if name in row else ""
+
+
+class _Study:
+    def __init__(self, wrapper: Wrapper, pages: Sequence[Sighted]) -> None:
+        self.pages = [page for page in pages if page.rows]
+        self.rows = [row for page in self.pages for row in page.rows]
+        sources = {column.name: column.sources[0] for pattern in wrapper.patterns for column in pattern.columns}
+        names = [name for name in wrapper.columns() if self.values(name)]
+        self.links = [name for name in names if sources.get(name, "").endswith(LINK)]
+        self.texts = [name for name in names if not name.endswith("_url") and name not in self.links]
+        self.groups = {name for name in names if sources.get(name) == HEADING}
+        self.headed = {name for name in names if sources.get(name, "").endswith("]")}
+        self.ranks = {name for name in self.texts if self._is_rank(name)}
+        self.suspect = self.ranks | self.groups | {name for name in self.texts if self._may_change(name)}
+        self.plain = [name for name in self.texts if name not in self.suspect]
+
+    def values(self, name: str) -> list[str]:
+        return [row[name] for row in self.rows if name in row]
+
+    def filled(self, name: str) -> float:
+        return len(self.values(name)) / len(self.rows)
+
+    def _may_change(self, name: str) -> bool:
+        values = self.values(name)[:200]
+        if name.lower() in vocabulary.QUERY_NAMES or share(values, is_relative_time) > 0.2:
+            return True
+        is_summary = name.startswith("summary") and name not in self.headed
+        return name != "title" and (is_summary or share(values, is_excerpt) > 0.25)
+
+    def _is_rank(self, name: str) -> bool:
+        """Row numbers count up on every page; unlike ids in order, they start again with each query."""
+        columns = [[row.get(name, "").strip("#.()[]、 ") for row in page.rows] for page in self.pages]
+        if not all(_counts_up(column) for column in columns) or any(column[0][0] == "0" for column in columns):
+            return False
+        firsts = {str(page.rows[0]) for page, column in zip(self.pages, columns, strict=True) if column[0] == "1"}
+        named = name.lower().rstrip(".") in vocabulary.RANK_NAMES or name not in self.headed
+        return len(firsts) > 1 or (named and bool(firsts) and len(self.rows) > 1)
+
+    def _outline(self, row: Fields) -> tuple[str, ...]:
+        return tuple(row.get(name, "") for name in self.plain)
+
+    def tells_apart(self, key_of: _KeyOf) -> bool:
+        """Whether rows that share the key are one record: alike on one page, and mostly alike on two."""
+        seen: dict[str, tuple[int, tuple[str, ...]]] = {}
+        clashes = 0
+        for index, page in enumerate(self.pages):
+            for row in page.rows:
+                if key := key_of(row):
+                    outline = self._outline(row)
+                    where, first = seen.setdefault(key, (index, outline))
+                    pairs = [(a, b) for a, b in zip(first, outline, strict=True) if a and b and key not in (a, b)]
+                    differing = sum(a != b for a, b in pairs)
+                    worded = any(a != b and not is_number(a) for a, b in pairs)
+                    clashes += differing > 0 if where == index else worded and 2 * differing >= len(pairs)
+        return not clashes and (len(seen) > 1 or len({self._outline(row) for row in self.rows}) == 1)
+
+    def lasts(self, key_of: _KeyOf) -> bool:
+        """Whether a record keeps this key from page to page, as a link with a token in its path does not."""
+        again = self._sighted_again()
+        return 2 * sum(key_of(first) != key_of(second) for first, second in again) <= len(again) or len(again) < 3
+
+    def _sighted_again(self) -> list[tuple[Fields, Fields]]:
+        """Pairs of rows on different pages that read the same, where no two rows of one page do."""
+        seen: dict[tuple[str, ...], Fields] = {}
+        pairs = []
+        for page in self.pages:
+            outlines = {self._outline(row): row for row in page.rows}
+            if len(outlines) >= 0.9 * len(page.rows) and self.plain:
+                pairs += [(seen[outline], row) for outline, row in outlines.items() if outline in seen]
+                seen |= outlines
+        return pairs
+
+    def passing(self, link: str) -> list[str]:
+        """The parameters of a link that belong to the query or the visit, and that it can do without."""
+        pages = [[parameters(row[link]) for row in page.rows if link in row] for page in self.pages]
+        names = dict.fromkeys(name for page in pages for found in page for name in found)
+        again = [[parameters(row.get(link, "")) for row in pair] for pair in self._sighted_again()] if names else []
+        dropped: list[str] = []
+        for name in sorted(names, key=lambda item: item.lower() not in vocabulary.ECHO_PARAMETERS):
+            moved = 2 * sum(first.get(name) != second.get(name) for first, second in again) > len(again) > 1
+            seems = moved or self._seems_passing(name, [[found.get(name, "") for found in page] for page in pages])
+            if seems and self.tells_apart(link_key(link, [*dropped, name])):
+                dropped.append(name)
+        return dropped
+
+    def _seems_passing(self, name: str, columns: list[list[str]]) -> bool:
+        conventional = name.lower() in vocabulary.ECHO_PARAMETERS
+        long = [column for column in columns if len(column) > 1]
+        values = {value for column in columns for value in column}
+        if long and all(_counts_up(column) for column in long) and name != FRAGMENT:
+            return conventional or len({column[0] for column in long}) < len(long) or long[0][0] in ("0", "1")
+        if any(len(set(column)) > 1 for column in long):
+            return conventional and share(values, _is_token) == 1
+        typed = {value.lower() for page in self.pages for value in page.typed}
+        echoed = any(unquote_plus(value).lower() in typed for value in values if value)
+        if not long:
+            return conventional and (echoed or share(values, _is_token) == 1)
+        return conventional or echoed or len(values) > 1 or share(values, _is_token) == 1
+
+    def is_identifier(self, name: str) -> bool:
+        words = re.findall(r"[^\W_]+", name.lower())
+        named = not vocabulary.IDENTIFIER_WORDS.isdisjoint(words[-1:]) or name.lower().endswith(
+            vocabulary.IDENTIFIER_ENDINGS
+        )
+        values = self.values(name)
+        coded = share(values, lambda text: len(text) <= 40 and text.count(" ") < 2 and not is_date(text)) == 1
+        guessed = name == "number" and name not in self.headed
+        return named and coded and not guessed and self.filled(name) == 1 and len(set(values)) >= 10
+
+    def guess_key(self) -> _KeyOf:
+        """For finding sightings of one record where there is no key: its two most varied plain columns."""
+        worded = [name for name in self.plain if self.filled(name) > 0.9 and share(self.values(name), is_number) < 0.5]
+        short = [name for name in worded if name in self.headed or fmean(map(len, self.values(name))) < 60]
+        names = sorted(short, key=lambda name: -len(set(self.values(name))))[:2]
+
+        def key_of(row: Fields) -> str:
+            return "\x1f".join(row.get(name, "") for name in names)
+
+        clash = any(
+            len({key_of(row) for row in page.rows}) < len({self._outline(row) for row in page.rows})
+            for page in self.pages
+        )
+        return (lambda row: "") if clash else key_of
+
+    def changing(self, key_of: _KeyOf) -> set[str]:
+        first: dict[str, tuple[int, Fields]] = {}
+        differing: dict[str, list[bool]] = defaultdict(list)
+        for index, page in enumerate(self.pages):
+            for row in page.rows:
+                where, earlier = first.setdefault(key_of(row), (index, row))
+                if where != index and key_of(row) and self.pages[where].typed != page.typed:
+                    for name in row.keys() & earlier.keys():
+                        differing[name].append(row[name] != earlier[name])
+        return {name for name, found in differing.items() if sum(found) > max(0.2 * len(found), 1)}
+
+    def witness(self, names: list[str]) -> str:
+        worded = [name for name in names if share(self.values(name)[:200], is_number) < 0.5 and self.filled(name) > 0.9]
+        named = (name for name in worded if name in self.headed or name.endswith(("title", "name")))
+        return max(named, key=lambda name: (name == "title", len(set(self.values(name)))), default="")
+
+    def steady_columns(self, changing: list[str]) -> list[str]:
+        """Every column that stays the same; and doubtful ones too, if two rows of a page differ in nothing else."""
+        names = [name for name in self.texts if name not in changing]
+        for extra in (name for name in (*changing, *self.links) if name not in self.ranks):
+            if self._distinct([*names, extra]) > self._distinct(names):
+                names.append(extra)
+        return names or [name for name in (*self.texts, *self.links) if name not in self.ranks]
+
+    def _distinct(self, names: list[str]) -> int:
+        return sum(len({tuple(row.get(name) for name in names) for row in page.rows}) for page in self.pages)
+
+    def is_noise(self, name: str, changes: bool) -> bool:
+        if name in self.ranks or name.lower() in vocabulary.QUERY_NAMES:
+            return True
+        if not changes:
+            return False
+        echoes = [
+            terms_of([row[name]]) <= terms_of(page.typed) for page in self.pages for row in page.rows if name in row
+        ]
+        scored = share(self.values(name), is_number) > 0.9
+        return name in self.groups or (name not in self.headed or "score" in name.lower() if scored else all(echoes))
+
+
+def _counts_up(values: list[str]) -> bool:
+    if not all(value.isdecimal() and len(value) < 9 for value in values):
+        return False
+    return all(int(second) - int(first) == 1 for first, second in pairwise(values))
+
+
+def _is_token(value: str) -> bool:
+    return bool(re.fullmatch(r"(?=.*\d)(?=.*[A-Za-z])[A-Za-z0-9]{12,}", value))

@@ -1,0 +1,131 @@
+"""Chooses the list of results by comparing pages: it changes with the query, and is absent from the empty page."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from .candidates import Candidate, assess, find_lists, with_headings
+from .evidence import Background
+from .keys import Sighted, learn_key
+from .links import fits
+from .patterns import Namer, learn_pattern
+from .record_page import is_sheet, page_fields
+from .survey import Survey
+from .tables import header_of, rows_of, table_of
+from .values import LINK
+from .wrapper import Locator, Pattern, Wrapper, select
+
+LEAST_SCORE = 25.0  # below it, a list is more likely a menu or a message
+LEAST_NOVELTY = 0.3
+CONTENDERS = 3  # lists of each page that are tried on the others
+
+
+@dataclass
+class Sample:
+    survey: Survey
+    candidates: list[Candidate] = field(default_factory=list)
+    is_record_page: bool = False
+    assessed: dict[Locator, Candidate] = field(default_factory=dict)
+
+    def assess(self, locator: Locator, background: Background) -> Candidate:
+        if locator not in self.assessed:
+            self.assessed[locator] = assess(locator, self.survey, background)
+        return self.assessed[locator]
+
+
+def examine(survey: Survey, background: Background) -> Sample:
+    found = [item for item in find_lists(survey, background) if _may_be_results(item, survey, background)]
+    lists = [item for item in found if not is_sheet(item.blocks)]
+    best_sheet = max((item.score for item in found if is_sheet(item.blocks)), default=0.0)
+    rivals = [item for item in lists if item.score > best_sheet and (len(item.blocks) > 2 or item.locator.headed)]
+    if (not lists or (best_sheet and not rivals)) and page_fields(survey, background):
+        return Sample(survey, is_record_page=True)
+    return Sample(survey, lists[:CONTENDERS], assessed={item.locator: item for item in lists})
+
+
+def _may_be_results(candidate: Candidate, survey: Survey, background: Background) -> bool:
+    measures = [survey.measure(block) for block in candidate.blocks]
+    novelty = background.novelty(measures)
+    if novelty >= LEAST_NOVELTY:
+        return candidate.score >= LEAST_SCORE
+    # The form page shows this list too. It may be the whole table, if it is a rich one that heeds the query.
+    texts = [" ".join(measure.texts).lower() for measure in measures]
+    heeds = all(any(term in text for term in survey.terms) for text in texts) if survey.terms else True
+    absent_once = len(background.pages) > 1 and novelty > 0.05
+    return (heeds or absent_once) and candidate.score >= 4 * LEAST_SCORE and len(measures) > 3
+
+
+def choose_lists(samples: Sequence[Sample], background: Background) -> list[Locator]:
+    listed = [sample for sample in samples if not sample.is_record_page]
+    locators = dict.fromkeys(item.locator for sample in listed for item in sample.candidates)
+    merits = {locator: _merit(locator, listed, background) for locator in locators}
+    best = max(merits, key=lambda locator: merits[locator], default=None)
+    if best is None or not merits[best]:
+        return []
+    grouped = (with_headings(sample.assess(best, background), sample.survey) for sample in listed)
+    return [next((locator for locator in grouped if locator.headings), best)]
+
+
+def _merit(locator: Locator, samples: Sequence[Sample], background: Background) -> float:
+    """Each page has one vote to share out, and a list that reads the same on every page is part of the frame."""
+    votes = 0.0
+    texts: dict[tuple[str, ...], set[tuple[str, ...]]] = {}
+    for sample in samples:
+        found = sample.assess(locator, background)
+        if sample.candidates and found.score:
+            best = sample.candidates[0]
+            votes += min(found.score / best.score, 1.5) * min(len(best.blocks), 5)
+        if found.score:
+            shown = texts.setdefault(sample.survey.typed, set())
+            shown.update(tuple(sample.survey.measure(block).texts) for block in found.blocks)
+    if len(texts) < 2:
+        return votes
+    constant = set.intersection(*texts.values())
+    return votes * max(1 - len(constant) / len(set().union(*texts.values())), 0.02)
+
+
+def user_locator(selector: str, pages: Sequence[Survey]) -> Locator:
+    rows = (row for page in pages for row in select(page.root, selector)[:3] if row.tag == "tr")
+    tables = (table for row in rows if (table := table_of(row)) is not None)
+    return Locator(selector, headed=any(header_of(table, rows_of(table)) for table in tables))
+
+
+def build_wrapper(locators: Sequence[Locator], pages: Sequence[Survey], key: Sequence[str] = ()) -> Wrapper:
+    wrapper = Wrapper(key=list(key))
+    sighted = [Sighted([], page.typed) for page in pages]
+    for locator in locators:
+        pattern, by_page = learn_pattern(locator, pages)
+        if pattern.columns:
+            wrapper.patterns.append(pattern)
+            namer = Namer(pattern)
+            for page, rows in zip(sighted, by_page, strict=True):
+                page.rows.extend(map(namer, rows))
+    if wrapper.patterns:
+        noise = learn_key(wrapper, sighted)
+        for pattern in wrapper.patterns:
+            pattern.columns = [column for column in pattern.columns if column.name not in noise]
+        wrapper.changing = [name for name in wrapper.changing if name not in noise]
+    return wrapper
+
+
+def further_pattern(wrapper: Wrapper, survey: Survey, candidate: Candidate) -> Pattern | None:
+    """A pattern for a list that the wrapper does not read, if the list evidently holds the same site's results."""
+    pattern, (rows,) = learn_pattern(candidate.locator, [survey])
+    fields = [Namer(pattern)(row) for row in rows]
+    if not fields or len(pattern.columns) < 2:
+        return None
+    links = (column for column in pattern.columns if column.sources[0].endswith(LINK))
+    own = next((c for c in links if all(fits(row.get(c.name, ""), wrapper.link_shape) for row in fields)), None)
+    names = {column.name for column in pattern.columns}
+    shared = len(names.intersection(wrapper.columns())) >= max(2, len(names) / 2)
+    texts = [" ".join(row.values()).lower() for row in fields]
+    heeds = all(any(term in text for term in survey.terms) for text in texts)
+    if (own is not None) + shared + heeds + (len(fields) > 4) + (shared and candidate.locator.headed) < 2:
+        return None
+    if own and wrapper.link not in names:
+        for column in pattern.columns:
+            if f"{column.name}_url" == own.name and wrapper.link.removesuffix("_url") not in names:
+                column.name = wrapper.link.removesuffix("_url")
+        own.name = wrapper.link
+    return pattern

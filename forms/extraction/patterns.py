@@ -1,0 +1,78 @@
+"""Builds a pattern from the pages that show it, and turns its rows into fields."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+
+from .blocks import blocks_of
+from .columns import add_columns, repeated_form
+from .identity import Fields
+from .layout import learn_layout
+from .links import Resolver
+from .rows import HEADING, block_runs, cell_runs, read_rows
+from .survey import Survey
+from .values import Sources
+from .wrapper import Locator, Pattern
+
+LAYOUT_SAMPLE = 25  # records a page
+
+
+def learn_pattern(locator: Locator, pages: Sequence[Survey]) -> tuple[Pattern, list[list[Sources]]]:
+    """The pattern, and the rows that it reads on each page."""
+    terms = frozenset[str]().union(*(page.terms for page in pages))
+    resolvers = [Resolver(page.document) for page in pages]
+    runs_of = cell_runs if locator.headed else block_runs
+    samples = (
+        runs
+        for page, resolve in zip(pages, resolvers, strict=True)
+        for runs in runs_of(blocks_of(page.root, locator)[:LAYOUT_SAMPLE], resolve)
+    )
+    pattern = Pattern(locator, learn_layout([runs for runs in samples if runs], terms))
+
+    def read() -> list[list[Sources]]:
+        found = (read_rows(page.root, pattern, resolve) for page, resolve in zip(pages, resolvers, strict=True))
+        return [[row.sources for row in rows] for rows in found]
+
+    rows = [row for page in read() for row in page]
+    # Weighted by what a row holds, so that many pages with one message each cannot outvote one page of records.
+    counts: Counter[str] = Counter()
+    for row in rows:
+        counts.update(dict.fromkeys(row, min(len(row), 4)))
+    total = sum(min(len(row), 4) for row in rows)
+    pattern.usual = [source for source, count in counts.items() if count > 0.55 * total and source != HEADING]
+    if locator.headed:
+        pattern.known = [source for source in pattern.usual if source.endswith("]")]
+    by_page = read()
+    pattern.known = []
+    add_columns(pattern, [row for page in by_page for row in page], terms)
+    return pattern, by_page
+
+
+class Namer:
+    """Puts a row's values under their columns' names."""
+
+    def __init__(self, pattern: Pattern) -> None:
+        self._constants = pattern.constants
+        self._names = {source: column.name for column in pattern.columns for source in column.sources}
+        self._known = set(pattern.known) | set(self._names)
+
+    def knows(self, row: Sources) -> bool:
+        if self._constants and any(row.get(source, text) != text for source, text in self._constants.items()):
+            return False
+        return self._known.issuperset(row) or all({item, repeated_form(item)} & self._known for item in row)
+
+    def __call__(self, row: Sources) -> Fields:
+        names = self._names
+        if row.keys() <= names.keys() and len(fields := {names[source]: text for source, text in row.items()}) == len(
+            row
+        ):
+            return fields
+        fields = {}
+        for source, text in row.items():
+            if name := names.get(source) or names.get(repeated_form(source)):
+                if name not in fields:
+                    fields[name] = text
+                elif " @" not in source:
+                    fields[name] += f"; {text}"
+        return fields

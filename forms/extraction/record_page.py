@@ -1,0 +1,127 @@
+"""Reads a page that shows one record, as a search with one hit may lead to."""
+
+from __future__ import annotations
+
+import re
+
+from lxml.html import HtmlElement
+
+from ..text import text_of
+from .blocks import Block
+from .evidence import Background
+from .identity import Fields
+from .kinds import is_label
+from .layout import learn_layout
+from .links import Resolver, fits
+from .markup import is_chrome
+from .naming import markup_name, site_name
+from .runs import Run, content, runs_of
+from .survey import Survey
+from .values import LINK, Sources, sources_of
+from .wrapper import Wrapper
+
+LEAST_PAIRS = 3
+
+
+def is_sheet(blocks: list[Block]) -> bool:
+    """Whether a list is the labels and values of one record, rather than several records."""
+    pairs = [_is_pair(block) for block in blocks]
+    return len(pairs) > 1 and sum(pairs) >= 0.8 * len(pairs)
+
+
+def _is_pair(block: Block) -> bool:
+    cells = block.elements
+    if len(cells) == 1:
+        cells = [cell for cell in cells[0] if isinstance(cell.tag, str)]
+    label = text_of(cells[0]) if cells else ""
+    opening = re.match(r"([^:：]+)[:：](?:\s|[^\x00-\x7f])", block.text())
+    if not cells or next(cells[0].iter("a"), None) is not None:
+        return False
+    if cells[0].tag == "dt":
+        return is_label(label.rstrip(":： ")) and (len(block.text()) < 90 or opening is not None)
+    if cells[0].tag == "th":
+        return is_label(label.rstrip(":： ")) and 2 * sum(cell.tag == "th" for cell in cells) == len(cells)
+    return opening is not None and label.endswith((":", "：")) and len(cells) < 5 and block.text().count(":") < 3
+
+
+def page_runs(survey: Survey) -> list[Run]:
+    """The page's text, less what is marked as the site's frame."""
+    body = survey.root.find("body")
+    runs = runs_of(content(survey.root if body is None else body), Resolver(survey.document))
+    framed: dict[HtmlElement | None, bool] = {None: False}
+    size = survey.measures[survey.root].size
+
+    def is_framed(element: HtmlElement | None) -> bool:
+        if element is not None and element not in framed:
+            around = (item for item in (element, *element.iterancestors()) if is_chrome(item))
+            framed[element] = any(_is_frame(item, survey, size) for item in around)
+        return framed[element]
+
+    return [run for run in runs if not is_framed(run.inlines[-1].element if run.inlines else run.block.element)]
+
+
+def _is_frame(element: HtmlElement, survey: Survey, page_size: int) -> bool:
+    """A class such as "with-sidebar" is also put on the whole page, and an article has a header of its own."""
+    if element.tag in ("header", "footer") and next(element.iterancestors("article", "main"), None) is not None:
+        return False
+    measure = survey.measures.get(element)
+    return measure is None or measure.size < 0.6 * page_size or measure.linked > 0.5 * measure.size
+
+
+def page_sources(survey: Survey) -> Sources:
+    runs = page_runs(survey)
+    return sources_of(runs, learn_layout([runs]))
+
+
+def page_fields(survey: Survey, background: Background) -> Fields:
+    """The labelled values and the title of a page, if it has enough of them to be a record's."""
+    sources = _new_sources(survey, background)
+    fields = {name: text for source, text in sources.items() if (name := site_name(source))}
+    typed = {value.lower() for value in survey.typed}
+    if sum(text.lower() not in typed for text in fields.values()) < LEAST_PAIRS:
+        return {}
+    title = _title(sources)
+    return (
+        fields
+        if not title or title in fields.values() or "title" in map(str.lower, fields)
+        else {"title": title} | fields
+    )
+
+
+def as_listed(survey: Survey, background: Background, wrapper: Wrapper) -> Fields:
+    """A record's own page in the columns of the list; empty if the page is not a record's."""
+    at_home = fits(survey.document.url, wrapper.link_shape)
+    sources = _new_sources(survey, background)
+    by_name = {_plain(markup_name(source)): source for source in reversed(sources) if " @" not in source}
+    by_name |= {_plain(site_name(source)): source for source in sources if site_name(source)}
+    texts = [name for name in wrapper.columns() if not name.endswith("_url") and name != wrapper.link]
+    found = {name: by_name[_plain(name)] for name in texts if _plain(name) and _plain(name) in by_name}
+    fields = {name: sources[source] for name, source in found.items()}
+    fields |= {f"{name}_url": sources[source + LINK] for name, source in found.items() if source + LINK in sources}
+    if not at_home and (len(found) < max(2, len(texts) / 2) or not page_fields(survey, background)):
+        return {}
+    title = _title(sources)
+    unfilled = (name for name in (wrapper.link.removesuffix("_url"), wrapper.witness, "title") if name in texts)
+    if title and title not in fields.values() and (name := next((n for n in unfilled if n not in fields), None)):
+        fields[name] = title
+    if fields and wrapper.link and (at_home or not wrapper.link_shape):
+        fields[wrapper.link] = survey.document.url
+    return {name: fields[name] for name in wrapper.columns() if name in fields}
+
+
+def _new_sources(survey: Survey, background: Background) -> Sources:
+    sources = page_sources(survey)
+    everywhere = frozenset.intersection(*background.pages) if background.pages else frozenset()
+    return {source: text for source, text in sources.items() if site_name(source) or text not in everywhere}
+
+
+def _title(sources: Sources) -> str:
+    for tag in ("h1", "h2", "h3"):
+        for source, text in sources.items():
+            if " @" not in source and re.search(rf"(?:^| ){tag}\b", source):
+                return text
+    return ""
+
+
+def _plain(name: str) -> str:
+    return "".join(filter(str.isalnum, name.casefold()))

@@ -1,0 +1,113 @@
+"""A record's markup as a flat list of runs of text, each with its place in the record."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import lru_cache
+
+from lxml.html import HtmlElement
+
+from ..text import BLOCK_TAGS, text_of
+from .links import Resolver
+from .markup import is_highlight, is_shown, step
+
+Node = HtmlElement | str
+MAX_DEPTH = 40  # within a record; anything deeper is read as one text
+_UNSTEPPED = frozenset({"tbody", "noscript"})  # present or not, depending on who parsed the page
+_INDEX = re.compile(r"\[\d+\]|:\d+$")
+
+
+@dataclass(slots=True, eq=False)
+class Place:
+    path: str  # as in "div.meta > span[2]"
+    element: HtmlElement | None
+
+
+@dataclass(slots=True)
+class Run:
+    text: str
+    line: int
+    block: Place
+    inlines: tuple[Place, ...]  # the inline elements around the text, outermost first
+    link: str = ""
+    image: str = ""
+
+
+@lru_cache(maxsize=8192)
+def stem(path: str) -> str:
+    """The path without its positions."""
+    return _INDEX.sub("", path)
+
+
+def runs_of(nodes: Iterable[Node], resolve: Resolver, path: str = "") -> list[Run]:
+    walk = _Walk(resolve)
+    walk.visit(nodes, path, Place(path or ".", None), (), "", 0)
+    return walk.runs
+
+
+def content(element: HtmlElement) -> list[Node]:
+    nodes: list[Node] = [element.text] if element.text else []
+    for child in element:
+        if child.tag in _UNSTEPPED and is_shown(child):
+            nodes += content(child)
+        else:
+            nodes.append(child)
+        if child.tail:
+            nodes.append(child.tail)
+    return nodes
+
+
+def image_address(image: HtmlElement, resolve: Resolver) -> str:
+    """Pages that load images late keep the true address aside, and a placeholder in `src`."""
+    if image.get("width") in ("0", "1"):
+        return ""
+    return resolve(image.get("data-src") or image.get("data-original") or image.get("src"))
+
+
+class _Walk:
+    def __init__(self, resolve: Resolver) -> None:
+        self.resolve = resolve
+        self.runs: list[Run] = []
+        self.line = 0
+
+    def visit(
+        self, nodes: Iterable[Node], path: str, block: Place, inlines: tuple[Place, ...], link: str, depth: int
+    ) -> None:
+        counts: dict[str, int] = {}
+        for node in nodes:
+            if isinstance(node, str):
+                self.runs.append(Run(node, self.line, block, inlines, link))
+            elif node.tag in ("br", "hr"):
+                self.line += 1
+            elif not is_shown(node):
+                continue
+            elif depth > MAX_DEPTH or is_highlight(node):
+                self.runs.append(Run(_spaced(node), self.line, block, inlines, link))
+            else:
+                name = step(node)
+                counts[name] = count = counts.get(name, 0) + 1
+                name = name if count == 1 else f"{name}[{count}]"
+                self._enter(node, Place(f"{path} > {name}" if path else name, node), block, inlines, link, depth)
+
+    def _enter(
+        self, element: HtmlElement, place: Place, block: Place, inlines: tuple[Place, ...], link: str, depth: int
+    ) -> None:
+        if element.tag == "img":
+            if address := image_address(element, self.resolve):
+                self.runs.append(Run("", self.line, place, (), image=address))
+        elif element.tag in BLOCK_TAGS:
+            self.line += 1
+            self.visit(content(element), place.path, place, (), link, depth + 1)
+            self.line += 1
+        else:
+            own = self.resolve(element.get("href")) if element.tag == "a" else ""
+            start = len(self.runs)
+            self.visit(content(element), place.path, block, (*inlines, place), own or link, depth + 1)
+            if own and not any(run.text.strip() for run in self.runs[start:]):
+                self.runs.append(Run("", self.line, place, (), own))
+
+
+def _spaced(element: HtmlElement) -> str:
+    return text_of(element) if len(element) else element.text or ""

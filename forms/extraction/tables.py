@@ -1,0 +1,170 @@
+"""Tables as grids: merged cells repeated, and each column under the name that its header gives it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from lxml.html import HtmlElement
+
+from ..text import fold, text_of
+from .kinds import is_number, is_pager
+from .markup import is_shown
+
+MAX_SPAN = 100
+_ARROWS = " ▲▼△▽▴▾▵▿↑↓⇅↕⬆⬇⇧⇩⏶⏷◆♦^:：*\ufe0e\ufe0f\u200b"
+
+Cells = list[HtmlElement | None]  # None where a cell from the left reaches across
+
+
+@dataclass(frozen=True)
+class Header:
+    names: list[str]  # by column; "" where the header is blank
+    rows: list[HtmlElement]
+
+
+def table_of(row: HtmlElement) -> HtmlElement | None:
+    return next(row.iterancestors("table"), None)
+
+
+def rows_of(table: HtmlElement) -> list[HtmlElement]:
+    rows = []
+    for child in table:
+        if child.tag == "tr":
+            rows.append(child)
+        elif child.tag in ("thead", "tbody", "tfoot", "form"):
+            rows += rows_of(child)
+    return rows
+
+
+def grid(rows: list[HtmlElement]) -> Iterator[Cells]:
+    hanging: dict[int, tuple[HtmlElement | None, int]] = {}  # by column: a cell from above, and the rows it has left
+    for row in rows:
+        cells: Cells = []
+        above, hanging = hanging, {}
+        for cell in row.iterchildren("td", "th"):
+            _take_from_above(cells, above, hanging)
+            down = _span(cell, "rowspan")
+            for item in (cell, *[None] * (min(_span(cell, "colspan"), MAX_SPAN) - 1)):
+                if down > 1:
+                    hanging[len(cells)] = (item, down - 1)
+                cells.append(item)
+        while above and len(cells) <= max(above):
+            if len(cells) not in above:
+                cells.append(None)
+            _take_from_above(cells, above, hanging)
+        yield cells
+
+
+def _take_from_above(
+    cells: Cells, above: dict[int, tuple[HtmlElement | None, int]], hanging: dict[int, tuple[HtmlElement | None, int]]
+) -> None:
+    while len(cells) in above:
+        cell, left = above[len(cells)]
+        if left > 1:
+            hanging[len(cells)] = (cell, left - 1)
+        cells.append(cell)
+
+
+def _span(cell: HtmlElement, attribute: str) -> int:
+    declared = cell.get(attribute, "").strip()
+    return max(int(declared), 1) if declared.isdecimal() and len(declared) < 6 else 1
+
+
+def header_of(table: HtmlElement, rows: list[HtmlElement]) -> Header | None:
+    """Titles, totals and pagers may stand above the header, each in one wide cell."""
+    wide = [row for row in rows[:8] if len(row.findall("td")) + len(row.findall("th")) > 1]
+    if not wide:
+        return None
+    if not _is_marked(wide[0]) and not _looks_like_header(wide[0], wide[1:]):
+        return _header_above(table, wide[0])
+    heads = wide[:1]
+    for row in wide[1:3]:
+        if _is_marked(row) and any(cell.get("colspan") or cell.get("rowspan") for cell in heads[-1]):
+            heads.append(row)
+    names = _names(heads)
+    return Header(names, heads) if sum(map(bool, names)) > 1 or _is_marked(wide[0]) else None
+
+
+def _header_above(table: HtmlElement, first: HtmlElement) -> Header | None:
+    """Grids that scroll keep their header in a table of its own."""
+    for other in table.xpath("preceding::table[1][count(.//tr) = 1][.//th]"):
+        names = _names(rows_of(other))
+        if len(names) == len(first):
+            return Header(names, [])
+    return None
+
+
+def _is_marked(row: HtmlElement) -> bool:
+    parent = row.getparent()
+    if parent is not None and parent.tag == "thead":
+        return True
+    return row.find("th") is not None and not any(text_of(cell) for cell in row.iterchildren("td"))
+
+
+def _looks_like_header(row: HtmlElement, below: list[HtmlElement]) -> bool:
+    texts = [text for cell in row.iterchildren("td", "th") if (text := text_of(cell))]
+    if not below or len(texts) < 2 or len(set(texts)) < len(texts) or row.find(".//table") is not None:
+        return False
+    if any(len(text) > 40 or is_number(text) or text.endswith((":", "：")) for text in texts):
+        return False
+    if is_pager(" ".join(texts)) or 2 * sum(any(map(str.isdigit, text)) for text in texts) >= len(texts):
+        return False
+    styled = all(_style(row) != _style(other) for other in below)
+    emphasised = _is_bold(row) and not _is_bold(below[0])
+    return emphasised or (styled and not _same_links(row, below[0])) or _heads_figures(row, below)
+
+
+def _style(row: HtmlElement) -> tuple[str | None, ...]:
+    return tuple(element.get(name) for element in (row, row[0]) for name in ("class", "bgcolor", "style"))
+
+
+def _is_bold(row: HtmlElement) -> bool:
+    cells = [cell for cell in row.iterchildren("td", "th") if text_of(cell)]
+    return all(cell.tag == "th" or next(cell.iter("b", "strong"), None) is not None for cell in cells)
+
+
+def _same_links(row: HtmlElement, other: HtmlElement) -> bool:
+    """Whether both rows link from the same few cells, as two records would."""
+    linked = [[cell.find(".//a") is not None for cell in item] for item in (row, other)]
+    return linked[0] == linked[1] and any(linked[0])
+
+
+def _heads_figures(row: HtmlElement, below: list[HtmlElement]) -> bool:
+    """Whether some column holds digits in every row but this one, and this one holds none at all."""
+    digits = [[any(map(str.isdigit, text_of(cell))) for cell in item.iterchildren("td")] for item in (row, *below)]
+    alike = [item for item in digits[1:] if len(item) == len(digits[0])]
+    return bool(alike) and not any(digits[0]) and any(all(column) for column in zip(*alike, strict=True))
+
+
+def _names(heads: list[HtmlElement]) -> list[str]:
+    levels: list[list[str]] = []
+    for cells in grid(heads):
+        levels.append([])
+        for cell in cells:
+            levels[-1].append(_name(cell) if cell is not None else (levels[-1] or [""])[-1])
+    width = max(map(len, levels), default=0)
+    stacks = (dict.fromkeys(level[index] for level in levels if index < len(level)) for index in range(width))
+    names: list[str] = []
+    for stack in stacks:
+        name = base = " ".join(filter(None, stack))
+        count = 1
+        while name and name in names:
+            count += 1
+            name = f"{base} {count}"
+        names.append(name)
+    return names
+
+
+def _name(cell: HtmlElement) -> str:
+    return fold(_shown_text(cell, 6)).strip(_ARROWS) if is_shown(cell) else ""
+
+
+def _shown_text(element: HtmlElement, depth: int) -> str:
+    """Menus and notes for screen readers within a header are no part of its name."""
+    inner = (
+        (" " if child.tag == "br" else _shown_text(child, depth - 1) if depth and is_shown(child) else "")
+        + (child.tail or "")
+        for child in element
+    )
+    return (element.text or "") + "".join(inner)

@@ -1,0 +1,228 @@
+"""Runs of text joined and divided into values, each under its source: a label where there is one, else a path."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from itertools import groupby, pairwise
+
+from lxml.html import HtmlElement
+
+from ..text import BLOCK_TAGS, fold
+from .kinds import has_words, is_label
+from .runs import Place, Run, stem
+
+LINK = " @href"
+IMAGE = " @src"
+COLONS = (":", "：")
+_GLUE = " |·•,;，；、/–—"
+_BARS = r"\s[|·•]\s|｜"
+_COLON = r" ?(?::(?=\s|$|[^\x00-\x7f])|：)"
+# A phrase at the start or after a comma, or else one word.
+_LABEL = rf"(?:^|(?<=[;,，；] )|(?<=[，；]))([^\W\d][^:：;,，；]{{0,39}}?){_COLON}|(?<= )([^\W\d]{{2,12}}){_COLON}"
+
+Sources = dict[str, str]  # a record's values by source, in page order
+
+
+@dataclass
+class Layout:
+    """How the text of one kind of record divides into values. Paths are given without positions."""
+
+    parts: set[str] = field(default_factory=set)  # inline elements that are values of their own
+    labels: set[str] = field(default_factory=set)  # elements that name the value after them
+    labelled: set[str] = field(default_factory=set)  # text of the form "label: value"
+    words: set[str] = field(default_factory=set)  # labels that are believed in any other text too
+    separators: dict[str, str] = field(default_factory=dict)  # text that holds several values
+
+
+@dataclass(slots=True)
+class Value:
+    text: str
+    place: Place
+    line: int
+    link: str = ""
+    image: str = ""
+    is_part: bool = False
+    is_label: bool = False
+    raw: str = ""  # with the white space and punctuation that stood around it
+
+
+def sources_of(runs: list[Run], layout: Layout) -> Sources:
+    values = [piece for value in values_of(runs, layout.parts) for piece in _divided(value, layout)]
+    sources: Sources = {}
+    counts: dict[str, int] = {}
+    position = 0
+    while position < len(values):
+        value = values[position]
+        position += 1
+        if value.is_label:
+            named = _named_by(value, values, position)
+            position += len(named)
+            _add_labelled(sources, value.text, named)
+        elif value.image:
+            sources[value.place.path + IMAGE] = value.image
+        elif has_words(value.text) or value.link or (value.text and (value.is_part or value.text == value.raw.strip())):
+            path = value.place.path
+            counts[path] = count = counts.get(path, 0) + 1
+            _add(sources, path if count == 1 else f"{path}:{count}", value.text, value.link)
+    return sources
+
+
+def values_of(runs: list[Run], parts: set[str]) -> list[Value]:
+    """Neighbouring runs of one line join, unless one lies in an element that is a value of its own."""
+    values: list[Value] = []
+    pictured = [run for run in runs if not run.text]
+    for (line, place), group in groupby((run for run in runs if run.text), lambda run: (run.line, _owner(run, parts))):
+        members = list(group)
+        raw = "".join(run.text for run in members)
+        links = {run.link for run in members if not run.text.isspace()}
+        if links:
+            link = links.pop() if len(links) == 1 else ""
+            values.append(Value(fold(raw), place, line, link, is_part=place is not members[0].block, raw=raw))
+        elif values and values[-1].line == line:
+            values[-1].raw += " "
+    _trim(values)
+    values += [Value("", run.block, run.line, run.link, run.image) for run in pictured]
+    return sorted(values, key=lambda value: (value.line, not value.text)) if pictured else values
+
+
+def _owner(run: Run, parts: set[str]) -> Place:
+    for place in reversed(run.inlines):
+        if place.path in parts or stem(place.path) + "[*]" in parts or _is_marked_label(place.element, run):
+            return place
+    return run.block
+
+
+def _is_marked_label(element: HtmlElement | None, run: Run) -> bool:
+    text = run.text.strip()
+    return text.endswith(COLONS) and element is not None and not len(element) and is_label(text[:-1].strip())
+
+
+def _trim(values: list[Value]) -> None:
+    """Punctuation between two values of a line belongs to neither."""
+    for left, right in pairwise(values):
+        if left.line == right.line:
+            if not left.is_part:
+                left.text = left.text.rstrip(_GLUE + "(（[").removesuffix(" -")
+            if not right.is_part:
+                right.text = right.text.lstrip(_GLUE + ")）]").removeprefix("- ")
+            for value in (left, right):
+                if not value.is_part and not has_words(value.text):
+                    value.text = ""
+
+
+def _divided(value: Value, layout: Layout) -> Iterator[Value]:
+    path = stem(value.place.path)
+    if path in layout.labels and value.text:
+        yield replace(value, text=value.text.rstrip(":： "), is_label=True)
+        return
+    pieces = [value]
+    if path in layout.separators:
+        pieces = [replace(value, text=text.strip(), raw=text) for text in value.text.split(layout.separators[path])]
+    for piece in pieces:
+        matches = labels_in(piece.text)
+        if matches and path in layout.labelled:
+            yield from _pairs(piece, None)
+        elif not piece.link and any((match[1] or match[2]) in layout.words for match in matches):
+            yield from _pairs(piece, layout.words)
+        elif piece.text.endswith(COLONS) and not piece.link and is_label(piece.text[:-1].strip()):
+            yield replace(piece, text=piece.text[:-1].strip(), is_label=True)
+        else:
+            yield piece
+
+
+def labels_in(text: str) -> list[re.Match[str]]:
+    if ":" not in text and "：" not in text:
+        return []
+    return [match for match in re.finditer(_LABEL, text) if is_label(match[1] or match[2])]
+
+
+def _pairs(value: Value, believed: set[str] | None) -> Iterator[Value]:
+    for text in re.split(_BARS, value.text):
+        start = 0
+        for match in labels_in(text):
+            label = match[1] or match[2]
+            # Within a long value or straight after a label, a colon is the value's own.
+            inner = start and (len(text) - start > 120 or not has_words(text[start : match.start()]))
+            if inner or (believed is not None and label not in believed):
+                continue
+            if before := text[start : match.start()].strip(_GLUE):
+                yield replace(value, text=before, raw=before)
+            yield replace(value, text=label, is_label=True)
+            start = match.end()
+        if rest := text[start:].strip():
+            yield replace(value, text=rest, raw=value.raw[value.raw.rfind(rest) :] if rest in value.raw else rest)
+
+
+def _named_by(label: Value, values: list[Value], start: int) -> list[Value]:
+    """The values that a label names: the rest of its line, else the element or the line after it."""
+    end = next((index for index in range(start, len(values)) if values[index].is_label), len(values))
+    following = values[start:end]
+    if not following or following[0].line == label.line:
+        return _first_field(following)
+    holder = _block_of(label.place.element)
+    if holder is not None and holder.tag in ("dt", "th", "td") and not _lies_in(following[0], [holder]):
+        return [value for value in following if _lies_in(value, _described(holder))]
+    beside = holder is not None and _lies_in(following[0], [holder, *holder.itersiblings()][:2])
+    first = following[0].place.path
+    if beside and not (holder is not None and holder.tag == "li" and not _lies_in(following[0], [holder])):
+        items = [value for value in following if " > li" in first and stem(value.place.path) == stem(first)]
+        return items if items == following[: len(items)] and items else _first_field(following)
+    return _first_field(following) if holder is None else []
+
+
+def _first_field(values: list[Value]) -> list[Value]:
+    named: list[Value] = []
+    for value in values:
+        first = next((item for item in named if item.text), None)
+        if value.line != values[0].line or value.image:
+            break
+        if first and value.text and stem(value.place.path) != stem(first.place.path):
+            break
+        if first and value.text and not value.is_part:
+            break
+        named.append(value)
+    return named
+
+
+def _block_of(element: HtmlElement | None) -> HtmlElement | None:
+    while element is not None and element.tag not in BLOCK_TAGS:
+        element = element.getparent()
+    return element
+
+
+def _described(term: HtmlElement) -> list[HtmlElement]:
+    cells: list[HtmlElement] = []
+    for sibling in term.itersiblings("dt", "dd", "th", "td"):
+        if sibling.tag in ("dt", "th") or (cells and sibling.tag == "td"):
+            break
+        cells.append(sibling)
+    return cells
+
+
+def _lies_in(value: Value, elements: list[HtmlElement]) -> bool:
+    element = value.place.element
+    return element is not None and any(item in elements for item in (element, *element.iterancestors()))
+
+
+def _add_labelled(sources: Sources, label: str, named: list[Value]) -> None:
+    shown = [value for value in named if value.raw]
+    if len(shown) == 1:
+        text = shown[0].text
+    else:
+        lines = ("".join(value.raw for value in line) for _, line in groupby(shown, lambda value: value.line))
+        text = fold(" ".join(lines)).strip(_GLUE)
+    source = f"{label}:"
+    if text and sources.get(source, text) != text:
+        text = f"{sources[source]}; {text}"
+    _add(sources, source, text, next((value.link for value in named if value.link), ""))
+    if image := next((value.image for value in named if value.image), ""):
+        sources[source + IMAGE] = image
+
+
+def _add(sources: Sources, source: str, text: str, link: str) -> None:
+    if text:
+        sources[source] = text
+    if link:
+        sources[source + LINK] = link

@@ -1,0 +1,86 @@
+"""Conventions of the web and words of its languages, as record extraction needs them. All are lower case."""
+
+from __future__ import annotations
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+def _phrases(text: str) -> frozenset[str]:
+    return frozenset(phrase.strip() for phrase in text.split(","))
+
+
+# Words within class names and ids.
+CHROME_TAGS = _words("nav header footer aside menu select")
+CHROME_ROLES = _words("navigation banner contentinfo complementary menu menubar tablist dialog listbox")
+CHROME_WORDS = _words(
+    "nav navbar navigation menu submenu megamenu dropdown footer foot masthead sidebar aside breadcrumb breadcrumbs "
+    "crumbs facet facets filter filters refine refinement refinements pagination pager paging pagenav tabs toolbar "
+    "social share related recommended recommendations trending popular promo ad ads advert sponsored carousel "
+    "slider modal popup cookie suggestions suggest rail hot"
+)
+RESULT_WORDS = _words("result results searchresult searchresults hit hits serp record records listing listings")
+ITEM_WORDS = _words("item entry card product article post story row teaser")
+MESSAGE_WORDS = _words("error alert warning notice message empty noresults notfound flash")
+HIGHLIGHT_WORDS = _words("highlight highlighted hilite hilight hl match matched searchmatch searchterm searchword")
+SCREEN_READER_CLASSES = _words("sr-only visually-hidden visuallyhidden screen-reader-text screenreader offscreen")
+STATE_WORDS = _words(
+    "odd even alt alternate alternating altrow first last active selected current visited hover open closed "
+    "clearfix clear cf ng is has js no not"
+)
+STYLE_PREFIXES = _words(
+    "col m mt mb ml mr ms me mx my p pt pb pl pr ps pe px py w h d bg fs fw font flex grid gap align justify float "
+    "pull border rounded shadow leading tracking items fa glyphicon sm md lg xl xs css sc"
+)
+STYLE_WORDS = _words(
+    "text small large big bold muted left right center top bottom inner outer wrap wrapper container box block "
+    "inline main primary secondary gray grey red green blue black white dark light nowrap truncate sm md lg xl xs "
+    "field value val data info content body cell col column line list link btn button span div txt search views "
+    "media group section meta details detail label badge"
+)
+TITLE_WORDS = _words("title heading headline tit")
+SUMMARY_WORDS = _words("summary snippet excerpt abstract teaser desc intro")
+
+# Parameters of links.
+SESSION_PARAMETERS = _words(
+    "jsessionid phpsessid aspsessionid sessionid session_id sessid cfid cftoken oscsid zenid _sid"
+)
+ECHO_PARAMETERS = _words(
+    "sid session sess token q query search searchterm searchterms search_id searchid keyword keywords kw wd term "
+    "terms highlight hl hilite h qid queryid rank pos position index idx offset start page sr ref from back return "
+    "returnurl return_url source src sort order"
+)
+
+# Text that tells a visitor what to do, and says nothing about a record.
+ACTIONS = _phrases(
+    "view, view details, view more, details, detail, more, more info, read more, learn more, see more, show, open, "
+    "edit, delete, select, compare, save, share, print, download, buy, buy now, add to cart, add to basket, go, "
+    "查看, 详情, 详细, 查看详情, 更多, 阅读全文, 编辑, 删除, 下载, 预订, 购买, 收藏, 加入购物车, 詳情, 詳細, 檢視, "
+    "編輯, 刪除, 下載, 詳細を見る, もっと見る, 続きを読む, 表示, ansehen, anzeigen, mehr, weiterlesen, bearbeiten, "
+    "in den warenkorb, voir, détails, lire la suite, modifier, ajouter au panier, ver, ver más, detalles, leer más, "
+    "editar, ver mais, detalhes, leia mais, подробнее, просмотр, читать далее, скачать, в корзину"
+)
+PAGER_WORDS = _words(
+    "next previous prev first last page pages of go to more newer older weiter zurück seite von nächste suivant "
+    "précédent suivante précédente sur de siguiente anterior página próxima próximo далее назад следующая "
+    "предыдущая страница из 下一页 上一页 首页 尾页 末页 下页 上页 下一頁 上一頁 首頁 末頁 第 页 頁 共 条 條 次へ 前へ"
+)
+TOTAL_WORDS = _words("total totals subtotal sum summe gesamt итого всего 合计 总计 小计 合計 總計 小計")
+
+# Names of columns.
+RANK_NAMES = _phrases("#, no, nr, n°, №, rank, row, s.no, sr. no, sl. no, 序号, 序號, 序, 項次, 番号, № п/п")
+QUERY_NAMES = _phrases(
+    "relevance, relevancy, matching, matched, matched terms, matching terms, 相关度, 相關度, 関連度, relevanz, "
+    "pertinence, relevancia, relevância, релевантность"
+)
+IDENTIFIER_WORDS = _words(
+    "id uid uuid identifier no nr num number code ref reference key isbn issn doi sku accession serial nummer "
+    "kennung numéro référence identifiant número código referencia referência номер код артикул"
+)
+IDENTIFIER_ENDINGS = ("id", "号", "號", "码", "碼", "コード", "nummer")
+RELATIVE_TIME = (
+    r"\b(?:ago|just now|yesterday|today|gestern|heute|il y a|hier|hace|ayer|hoy|há|atrás|ontem|назад|вчера|сегодня)\b"
+    r"|\bvor \d|[秒钟鐘时時天日周週月年分間]前|刚刚|剛剛|昨天|今天|昨日"
+)
+SIZE_UNITS = ("byte", "Byte", "KB", "kB", "MB", "GB", "字节", "位元組", "バイト", "octet", "байт")

@@ -1,0 +1,175 @@
+"""The wrapper: what was learned about a site's records, as data that a user can read and edit."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import Any, TypeVar
+
+from cssselect import SelectorError
+from lxml import etree
+from lxml.html import HtmlElement
+from parsel import css2xpath
+
+from .values import Layout
+
+T = TypeVar("T")
+DIVIDERS = ("br", "br br", "hr")
+
+
+@dataclass(frozen=True)
+class Locator:
+    """Where the records of one list are."""
+
+    selector: str  # of each record's first element; with a divider, of the element that holds them all
+    siblings: int = 0  # how many further siblings a record may take in
+    divider: str = ""  # what stands between records that have no element of their own
+    headed: bool = False  # the records are rows under a table's header
+    headings: str = ""  # selector of the headings that divide the records into groups
+
+
+@dataclass
+class Column:
+    name: str
+    sources: list[str]  # "[Header]", "Label:" or a path, with " @href" or " @src" for an address
+
+
+@dataclass
+class Pattern:
+    locator: Locator
+    layout: Layout = field(default_factory=Layout)
+    columns: list[Column] = field(default_factory=list)
+    usual: list[str] = field(default_factory=list)  # sources that most records have, and a message or a pager lacks
+    known: list[str] = field(default_factory=list)  # every source met so far; one that is in no column is left out
+    constants: dict[str, str] = field(default_factory=dict)  # sources that are left out as long as they say this
+
+
+@dataclass
+class Wrapper:
+    patterns: list[Pattern] = field(default_factory=list)
+    key: list[str] = field(default_factory=list)  # the columns that tell records apart
+    link: str = ""  # the column that leads to a record's own page
+    link_shape: str = ""  # what the addresses of those pages share
+    passing: list[str] = field(default_factory=list)  # parameters of links that change with the query
+    changing: list[str] = field(default_factory=list)  # columns that do
+    witness: str = ""  # a column that differs when two records turn out to share a key
+    page_columns: list[str] = field(default_factory=list)  # those of a site that shows one record a page
+
+    def columns(self) -> list[str]:
+        names = [column.name for pattern in self.patterns for column in pattern.columns]
+        return list(dict.fromkeys(names + self.page_columns))
+
+    def to_data(self) -> dict[str, Any]:
+        data = {name: _copy(getattr(self, name)) for name in _WRAPPER_FIELDS}
+        return _filled(data | {"patterns": [_pattern_data(pattern) for pattern in self.patterns]})
+
+    @classmethod
+    def from_data(cls, data: dict[str, Any]) -> Wrapper:
+        _check_names(data, {*_WRAPPER_FIELDS, "patterns"}, "the wrapper")
+        wrapper = cls(**{name: _read(data, name, kind) for name, kind in _WRAPPER_FIELDS.items()})
+        wrapper.patterns = [_pattern(item) for item in _tables(data, "patterns")]
+        names = wrapper.columns()
+        for name in wrapper.key:
+            if names and name not in names:
+                raise ValueError(f"the key {name!r} is not a column; the columns are {', '.join(names)}")
+        return wrapper
+
+
+_WRAPPER_FIELDS: dict[str, type] = {
+    "key": list,
+    "link": str,
+    "link_shape": str,
+    "passing": list,
+    "changing": list,
+    "witness": str,
+    "page_columns": list,
+}
+_LOCATOR_FIELDS: dict[str, type] = {"selector": str, "siblings": int, "divider": str, "headed": bool, "headings": str}
+_LAYOUT_SETS = ("parts", "labels", "labelled", "words")
+_KIND_NAMES = {list: "a list of text", dict: "a table of text", str: "text", int: "a number", bool: "true or false"}
+
+
+def select(root: HtmlElement, *selectors: str) -> list[HtmlElement]:
+    """The elements that any of the selectors match, in page order."""
+    found = compiled(*selectors)(root)
+    return [item for item in found if isinstance(item, HtmlElement)] if isinstance(found, list) else []
+
+
+@lru_cache(maxsize=512)
+def compiled(*selectors: str) -> etree.XPath:
+    """A selector is XPath if it starts with "/" or "(", and otherwise CSS."""
+    try:
+        path = etree.XPath(" | ".join(item if item.startswith(("/", "(")) else css2xpath(item) for item in selectors))
+        path(etree.Element("html"))
+    except (SelectorError, etree.XPathError, ValueError) as error:
+        raise ValueError(f"{', '.join(selectors)!r} is not a valid selector: {error}") from None
+    return path
+
+
+def _copy(value: T) -> T | list[Any]:
+    return list(value) if isinstance(value, list) else value
+
+
+def _filled(data: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in data.items() if value}
+
+
+def _pattern_data(pattern: Pattern) -> dict[str, Any]:
+    learned: dict[str, Any] = {name: sorted(getattr(pattern.layout, name)) for name in _LAYOUT_SETS}
+    learned |= {"separators": dict(pattern.layout.separators), "constants": dict(pattern.constants)}
+    learned |= {"usual": list(pattern.usual), "known": list(pattern.known)}
+    data = {name: getattr(pattern.locator, name) for name in _LOCATOR_FIELDS}
+    columns = [{"name": column.name, "from": list(column.sources)} for column in pattern.columns]
+    return _filled(data | {"columns": columns, "layout": _filled(learned)})
+
+
+def _pattern(data: dict[str, Any]) -> Pattern:
+    _check_names(data, {*_LOCATOR_FIELDS, "columns", "layout"}, "a pattern")
+    locator = Locator(**{name: _read(data, name, kind) for name, kind in _LOCATOR_FIELDS.items()})
+    if not locator.selector:
+        raise ValueError("a pattern needs a selector")
+    if locator.divider and locator.divider not in DIVIDERS:
+        raise ValueError(f"the divider {locator.divider!r} is not one of {', '.join(map(repr, DIVIDERS))}")
+    compiled(*filter(None, (locator.selector, locator.headings)))
+    learned = data.get("layout", {})
+    _check_names(learned, {*_LAYOUT_SETS, "separators", "constants", "usual", "known"}, "a layout")
+    parts, labels, labelled, words = (set(_read(learned, name, list)) for name in _LAYOUT_SETS)
+    layout = Layout(parts, labels, labelled, words, _filled(_read(learned, "separators", dict)))
+    columns = [_column(item) for item in _tables(data, "columns")]
+    names = [column.name for column in columns]
+    if repeated := next((name for name in names if names.count(name) > 1), None):
+        raise ValueError(f"two columns are named {repeated!r}")
+    usual, known = _read(learned, "usual", list), _read(learned, "known", list)
+    return Pattern(locator, layout, columns, usual, known, _read(learned, "constants", dict))
+
+
+def _column(data: dict[str, Any]) -> Column:
+    _check_names(data, {"name", "from"}, "a column")
+    column = Column(_read(data, "name", str), _read(data, "from", list))
+    if not column.name.strip() or column.name.startswith("_"):
+        raise ValueError(f"a column's name may not be blank or start with '_': {column.name!r}")
+    if not column.sources:
+        raise ValueError(f"the column {column.name!r} needs a 'from' list")
+    return column
+
+
+def _check_names(data: object, allowed: set[str], what: str) -> None:
+    if not isinstance(data, dict):
+        raise ValueError(f"{what} must be a table, not {data!r}")
+    if unknown := next((name for name in data if name not in allowed), None):
+        raise ValueError(f"{what} has no setting {unknown!r}; it has {', '.join(sorted(allowed))}")
+
+
+def _tables(data: dict[str, Any], name: str) -> list[dict[str, Any]]:
+    tables = data.get(name, [])
+    if not isinstance(tables, list):
+        raise ValueError(f"{name!r} must be a list of tables, not {tables!r}")
+    return tables
+
+
+def _read(data: dict[str, Any], name: str, kind: type) -> Any:
+    value = data.get(name, kind())
+    items = value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
+    if not isinstance(value, kind) or not all(isinstance(item, str) for item in items):
+        raise ValueError(f"{name!r} must be {_KIND_NAMES[kind]}, not {value!r}")
+    return kind(value)
