@@ -19,7 +19,7 @@ _KEPT_HEADERS = frozenset({"content-type", "accept", "x-requested-with"})  # any
 
 
 def read_har(path: Path) -> Iterator[Page]:
-    """The HTML and JSON answers, in the order asked. One that was saved without its content has an empty body."""
+    """The HTML and JSON answers, in the order asked. One saved without its content has the hint "unsaved"."""
     pages = 0
     for number, entry in enumerate(_entries(path), 1):
         try:
@@ -59,7 +59,8 @@ def _page(entry: dict[str, Any]) -> Page | None:
         body, content_type = text.encode(errors="replace"), f"{content_type.partition(';')[0]}; charset=utf-8"
     if not _is_page(content_type, body):
         return None
-    return Page(_request(asked), asked["url"], 200 if status == 304 else status, content_type, body)
+    hints = {"unsaved": True} if not body and (content.get("size") != 0 or status == 304) else {}
+    return Page(_request(asked), asked["url"], 200 if status == 304 else status, content_type, body, hints=hints)
 
 
 def _is_asset(entry: dict[str, Any]) -> bool:

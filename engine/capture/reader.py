@@ -35,7 +35,7 @@ class _Log:
     def __init__(self, file: BinaryIO, path: Path) -> None:
         self._file, self._path = file, path
         self._offsets: OrderedDict[str | None, int] = OrderedDict()  # of the latest bodies, by record id
-        self._number, self._latest = 0, "the start"
+        self._number, self._latest = 0, "the capture itself"
 
     def __iter__(self) -> Iterator[Entry]:
         try:
@@ -48,7 +48,7 @@ class _Log:
                         self._offsets.popitem(last=False)
         except Damage as damage:
             uri = damage.record.header("WARC-Target-URI") or ""
-            which = f"of {uri}" if uri.startswith("http") else f"after {self._latest}"
+            which = f"of {uri}" if uri.startswith("http") else f"after that of {self._latest}"
             raise FormdiverError(f"{self._path}: the record {which} {damage}") from None
 
     def _entry(self, record: Record) -> Entry:

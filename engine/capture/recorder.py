@@ -86,7 +86,7 @@ class Recorder:
         self._bodies.append((_key(request.url, body), _id_of(response)))
 
     def log(self, kind: str, data: dict[str, Any], page: Page | None = None) -> None:
-        subject = str(page.request) if page else f"the {kind} entry"
+        subject = str(page.request) if page else f"kind {kind!r}"
         entry = {"number": self._number + 1, "subject": subject, "after": self._latest, "kind": kind, "data": data}
         link = {"WARC-Refers-To": self._holder_of(page)} if page else {}
         text = json.dumps(entry | {"page": page and self._described(page)}).encode()
@@ -169,7 +169,7 @@ class Recorder:
         members = b""
         for record in records:
             self._writer.write_record(record)
-            members += gzip.compress(self._buffer.getvalue(), compresslevel=5)  # warcio's own level costs twice the CPU
+            members += gzip.compress(self._buffer.getvalue(), compresslevel=5, mtime=0)  # warcio insists on level 9
             self._buffer.seek(0)
             self._buffer.truncate()
         end = self._file.seek(0, 2)
@@ -199,4 +199,4 @@ def _ascii(text: str) -> str:
     """A site's text cannot start a line of its own in a record's head."""
     if text.isascii() and text.isprintable():
         return text
-    return quote(text, safe=bytes(range(0x20, 0x7F)), errors="surrogateescape")
+    return quote(text, safe=bytes(range(0x20, 0x7F)), errors="backslashreplace")

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
+import mmap
 import re
 import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from io import BytesIO
-from itertools import chain
 from pathlib import Path
 from typing import BinaryIO
 
@@ -19,6 +19,7 @@ FORMAT_VERSION = 1
 LOG_TYPE = "application/vnd.formdiver.log+json"
 REACH = 1000  # a log entry refers to one of this many latest bodies, which bounds what a reader must remember
 _MAX_RECORD_BYTES = 4 * limits.MAX_BODY_BYTES
+_MEMBER_START = b"\x1f\x8b\x08\0\0\0\0\0"
 _CHUNK = 16 * 1024
 
 
@@ -28,7 +29,8 @@ class Record:
     data: bytes  # decompressed
 
     def header(self, name: str) -> str | None:
-        head = self.data[: max(0, self.data.find(b"\r\n\r\n")) + 2] if b"\r\n\r\n" in self.data else self.data
+        end = self.data.find(b"\r\n\r\n")
+        head = self.data if end < 0 else self.data[: end + 2]
         found = re.search(rb"\r\n%b: *([^\r]*)\r\n" % name.encode(), head)
         return found[1].decode(errors="replace") if found else None
 
@@ -55,7 +57,7 @@ class Damage(Exception):
     def __init__(self, record: Record, problem: str, *, is_torn: bool = False) -> None:
         super().__init__(problem)
         self.record = record  # as much of it as could be read
-        self.is_torn = is_torn  # the file ends inside it, as after a kill
+        self.is_torn = is_torn  # nothing follows it, as after a kill
 
 
 def read_records(file: BinaryIO, offset: int = 0) -> Iterator[Record]:
@@ -78,15 +80,16 @@ def _member(file: BinaryIO, offset: int) -> tuple[Record, int]:
         try:
             data += inflater.decompress(chunk)
         except zlib.error:
-            raise Damage(Record(offset, bytes(data)), "is damaged", is_torn=_ends_in_zeros(file, chunk)) from None
+            raise Damage(Record(offset, bytes(data)), "is damaged", is_torn=_is_last(file, offset)) from None
         if len(data) > _MAX_RECORD_BYTES:
             raise Damage(Record(offset, bytes(data[:_CHUNK])), "is larger than any that we write")
     return Record(offset, bytes(data)), file.tell() - len(inflater.unused_data)
 
 
-def _ends_in_zeros(file: BinaryIO, chunk: bytes) -> bool:
-    """A power cut can leave the last blocks of a file allotted but unwritten."""
-    return not any(part.strip(b"\0") for part in chain([chunk], iter(lambda: file.read(_CHUNK), b"")))
+def _is_last(file: BinaryIO, offset: int) -> bool:
+    """A power cut can leave the end of a file allotted but unwritten, so that it holds zeros."""
+    with mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as content:
+        return content.find(_MEMBER_START, offset + 1) < 0
 
 
 def check_format(file: BinaryIO, path: Path) -> None:

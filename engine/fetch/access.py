@@ -34,7 +34,7 @@ class Access:
     def bound_to(self, starts: Sequence[str]) -> Access:
         """A site that moves us from http to https on the same host is still the one that the user meant."""
         typed = {origin for origin in map(origin_of, starts) if origin}
-        upgraded = {Origin("https", origin.host, 443) for origin in typed if origin[::2] == ("http", 80)}
+        upgraded = {Origin("https", origin.host, 443) for origin in typed if origin == ("http", origin.host, 80)}
         return replace(self, origins=frozenset(typed | upgraded))
 
     def headers_for(self, url: str) -> dict[str, str]:
@@ -51,12 +51,14 @@ class Access:
             return self.proxy
         from urllib.request import proxy_bypass
 
-        return None if is_localhost(origin.host) or proxy_bypass(origin.host) else self._system_proxies[origin.scheme]
+        if is_localhost(origin.host) or proxy_bypass(origin.host):
+            return None
+        return _proxy(self._system_proxies[origin.scheme], f"{origin.scheme.upper()}_PROXY")
 
     @cached_property
     def proxy_hosts(self) -> frozenset[str]:
         proxies = [self.proxy] if self.proxy else self._system_proxies.values()
-        return frozenset(origin.host for origin in map(origin_of, proxies) if origin)
+        return frozenset(origin.host for origin in (origin_of(_with_scheme(proxy)) for proxy in proxies) if origin)
 
     @cached_property
     def tls(self) -> SSLContext | None:
@@ -75,7 +77,7 @@ class Access:
         from urllib.request import getproxies
 
         found = getproxies()
-        return {key: _proxy(found[key], f"{key.upper()}_PROXY") for key in ("http", "https") if found.get(key)}
+        return {key: found[key] for key in ("http", "https") if found.get(key)}
 
 
 def load_access(
@@ -123,7 +125,11 @@ def _basic(auth: str) -> str:
 
 
 def _proxy(text: str, source: str) -> str:
-    url = text.strip() if "://" in text else f"http://{text.strip()}"
+    url = _with_scheme(text)
     if origin_of(url) is None or urlsplit(url).path.strip("/"):
         raise UsageError(f"{source} should look like http://[USER:PASSWORD@]HOST:PORT; SOCKS is not supported")
     return url
+
+
+def _with_scheme(proxy: str) -> str:
+    return proxy.strip() if "://" in proxy else f"http://{proxy.strip()}"

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 import time
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -18,6 +17,7 @@ from ..frontier.scope import OutOfScope, Scope
 from ..frontier.urls import Origin, origin_of
 from . import limits, redirects
 from .access import Access
+from .bodies import BodyReader, read_page, read_up_to
 from .budget import Budget
 from .cookie_files import Cookie
 from .download import Download, save
@@ -25,7 +25,7 @@ from .gate import Gate, Lookup, system_lookup
 from .jar import Jar
 from .manners import Manners
 from .retries import PASSING_STATUSES, Fault, Flakiness, Refusal, persist
-from .wire import STALL, Answer, BodyReader, Wire, read_page, read_up_to
+from .wire import STALL, Answer, Wire
 
 if TYPE_CHECKING:
     from ..capture import Recorder
@@ -62,14 +62,15 @@ class Client:
         self.gate = Gate(Scope(starts), manners, self.access, budget, self._read_robots, lookup)
         self.recorder = recorder
         self.user_agent = manners.user_agent
+        self._jar = Jar(access.cookies)
         self._flakiness: defaultdict[Origin | None, Flakiness] = defaultdict(Flakiness)
-        self._witnesses: dict[Origin | str | None, Request] = {}
+        self._start_on = {origin.host: url for url in starts if (origin := origin_of(url))}
+        self._served_by: set[Origin | None] = set()
         if recorder:
             recorder.conceal(name for name, _ in access.headers)
 
     async def __aenter__(self) -> Self:
-        self._jar = Jar(self.access)
-        self._wire = Wire(self.user_agent, self.access, self._jar.store, self.gate.resolve)
+        self._wire = Wire(self.user_agent, self.access, self._jar, self.gate.resolve)
         return self
 
     async def __aexit__(self, *_: object) -> None:
@@ -161,31 +162,26 @@ class Client:
             gate.report(request.url, 0, time.monotonic() - started)
             raise
         status, retry_after = answer.status, answer.headers.get("Retry-After")
-        seconds = time.monotonic() - started
-        if status == 403 and retry_after is None and not errand.is_robots and await self._is_shut_out(request):
-            status, seconds = 429, 0.0
-        if gate.report(request.url, status, seconds, retry_after):
+        if status == 200 and not errand.is_robots:
+            self._served_by.add(origin_of(request.url))
+        elif status == 403 and retry_after is None and not errand.is_robots and await self._is_shut_out(request.url):
+            status = 429
+        if gate.report(request.url, status, answer.seconds, retry_after):
             raise Refusal
-        if status == 200 and request.method == "GET" and not (errand.is_robots or errand.is_download):
-            self._witnesses.setdefault(origin_of(request.url), request)
-            if "?" in request.url and len(self._witnesses) < 1000:
-                self._witnesses.setdefault(request.url.partition("?")[0], request)
         return answer
 
-    async def _is_shut_out(self, request: Request) -> bool:
-        """Tells a 403 that means 429 from one forbidden page, by asking again for a page that was served before."""
-        witness = self._witnesses.get(request.url.partition("?")[0]) or self._witnesses.get(origin_of(request.url))
-        if witness is None:
+    async def _is_shut_out(self, url: str) -> bool:
+        """Some sites say 403 for 429. Unlike a forbidden page or a stale token, that closes the start page too."""
+        origin = origin_of(url)
+        if origin is None or origin not in self._served_by or origin.host not in self._start_on:
             return False
-        if self.gate.pace(request.url).refusals:
-            return True
-        await self.gate.admit(witness.url)
-        return (await self._transmit(_Errand(redirects.Chain(witness)))).status in (403, 429)
+        start = Request(self._start_on[origin.host])
+        await self.gate.admit(start.url)
+        return (await self._transmit(_Errand(redirects.Chain(start)))).status in (403, 429)
 
     async def _transmit(self, errand: _Errand) -> Answer:
         request = errand.chain.current
-        usual = 4 * (self.gate.pace(request.url).slowest or math.inf)
-        silence = min(max(limits.MIN_SILENCE_SECONDS, usual) * 3**errand.stalls, limits.MAX_SILENCE_SECONDS)
+        silence = self.gate.pace(request.url).patience(errand.stalls)
         allowed = limits.MAX_DOWNLOAD_SECONDS if errand.is_download else limits.MAX_PAGE_SECONDS
         seconds = max(0.001, min(allowed, self.gate.budget.seconds_left))
         answer = await self._wire.exchange(request, errand.read, silence, seconds)

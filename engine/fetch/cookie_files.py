@@ -14,9 +14,10 @@ from ..errors import UsageError
 
 Cookie = dict[str, Any]  # as Playwright has it: a domain with a leading dot covers subdomains, and expires -1 is never
 
+LAST_EXPIRY = 253402300799  # the end of the year 9999, and the most that Playwright takes
+UNSENDABLE = r"[\x00-\x1f\x7f;\ud800-\udfff]"
 _HTTP_ONLY = "#HttpOnly_"
-_LINE = r"(?i)(\S+)\s+(true|false)\s+(/[^\t]*?)\s+(true|false)\s+(?:(-?\d[\d.]*)[\t ]+|(?<=\t))(\S+)(?:\s+(.*))?"
-_LAST_EXPIRY = 253402300799  # the end of the year 9999, and the most that Playwright takes
+_LINE = r"(?i)(\S+)\t(true|false)\t(/[^\t]*)\t(true|false)\t(-?\d[\d.e+]*|)\t([^\t]*)(?:\t(.*))?"
 _SAME_SITE = {"strict": "Strict", "lax": "Lax", "none": "None", "no_restriction": "None"}
 
 
@@ -27,7 +28,7 @@ def read_cookies(path: Path) -> list[Cookie]:
         cookies = _state(path, text)["cookies"]
     else:
         lines = enumerate((line.strip() for line in text.split("\n")), 1)
-        entries = ((number, line) for number, line in lines if line.startswith(_HTTP_ONLY) or line[:1] not in "#")
+        entries = ((number, line) for number, line in lines if line.startswith(_HTTP_ONLY) or line[:1] not in ("", "#"))
         cookies = [_from_line(line, f"{path}, line {number}") for number, line in entries]
     if not cookies:
         raise UsageError(f"{path} holds no cookies")
@@ -48,11 +49,12 @@ def _text(path: Path) -> str:
 
 
 def _from_line(line: str, place: str) -> Cookie:
-    match = re.fullmatch(_LINE, line.removeprefix(_HTTP_ONLY))
+    columns = line.split("\t") if "\t" in line else line.split(maxsplit=6)  # pasting turns tabs into spaces
+    match = re.fullmatch(_LINE, "\t".join(map(str.strip, columns)).removeprefix(_HTTP_ONLY))
     if not match:
         raise UsageError(
             f"{place}: not a cookie in Netscape format "
-            "(domain, subdomains, path, secure, expiry, name and value, separated by tabs)"
+            "(domain, subdomains, path, secure, expiry in seconds, name and value, separated by tabs)"
         )
     domain, subdomains, path, secure, expires, name, value = match.groups("")
     fields = {"name": name, "value": value, "domain": domain, "path": path, "expires": expires}
@@ -80,20 +82,20 @@ def _cookie(fields: Any, place: str) -> Cookie:
         name, value, domain, path = fields["name"], fields["value"], fields["domain"], fields.get("path") or "/"
         expires = float(fields.get("expires") or fields.get("expirationDate") or -1)
         host = re.sub(r":\d+$", "", domain) if domain.count(":") == 1 else domain  # some tools add the port
-        is_sendable = re.fullmatch(r"[\w.:\[\]-]+", host) and not re.search(r"[\x00-\x1f\x7f;]", name + value + path)
+        is_sendable = re.fullmatch(r"[\w.:\[\]-]+", host) and not re.search(UNSENDABLE, name + value + path)
     except (KeyError, TypeError, ValueError, AttributeError, OverflowError):
         is_sendable = False
     if not is_sendable:
         raise UsageError(f"{place}: a cookie needs a domain, and a name and value that a header can hold")
     if "hostOnly" in fields:
         host = ("" if fields["hostOnly"] else ".") + host.lstrip(".")
-    same_site = _SAME_SITE.get(str(fields.get("sameSite", "")).lower()) if fields.get("sameSite") else None
+    same_site = _SAME_SITE.get(str(fields.get("sameSite", "")).lower())
     return {
         "name": name,
         "value": value,
         "domain": host.lower(),
         "path": path,
-        "expires": min(expires, _LAST_EXPIRY) if expires > 0 else -1,
+        "expires": min(expires, LAST_EXPIRY) if expires > 0 else -1,
         "httpOnly": bool(fields.get("httpOnly")),
         "secure": bool(fields.get("secure")),
     } | ({"sameSite": same_site} if same_site else {})

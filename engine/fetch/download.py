@@ -10,6 +10,7 @@ from pathlib import Path
 from aiohttp import ClientError, ClientResponse
 
 from ..errors import FetchFailed, FormdiverError
+from .bodies import parts_of
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,7 +30,7 @@ async def save(response: ClientResponse, path: Path, max_bytes: int) -> Download
         path.parent.mkdir(parents=True, exist_ok=True)
         try:
             with partial.open("xb") as file:
-                async for chunk in response.content.iter_any():
+                async for chunk in parts_of(response):
                     size += len(chunk)
                     if size > max_bytes:
                         raise too_large

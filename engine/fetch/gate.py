@@ -11,7 +11,7 @@ from contextlib import nullcontext, suppress
 
 from ..errors import Blocked, FetchFailed
 from ..frontier.scope import Scope
-from ..frontier.urls import Origin, literal_address, origin_of
+from ..frontier.urls import Origin, literal_address, normalised, origin_of
 from .access import Access
 from .budget import Budget
 from .manners import Manners
@@ -52,7 +52,7 @@ class Gate:
         if asset:
             return
         if not self.manners.ignore_robots:
-            (await self._robots_of(origin)).check(url)
+            (await self._robots_of(origin)).check(normalised(origin, url))
         await self.wait_turn(url, hop=hop)
         self.budget.spend()
 

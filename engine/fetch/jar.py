@@ -1,63 +1,106 @@
-"""The session's cookies, in and out of Playwright's format so that the browser can share them."""
+"""The session's cookies, by RFC 6265, kept in Playwright's format so that the browser can share them.
+
+aiohttp's own jar sends other bytes than a browser: it adds or strips quotes, and drops long and non-ASCII cookies.
+"""
 
 from __future__ import annotations
 
+import re
 import time
 from collections.abc import Iterable
+from email.utils import mktime_tz, parsedate_tz
 
-from aiohttp import CookieJar
-from yarl import URL
+from ..frontier.scope import site_of
+from ..frontier.urls import Origin, is_localhost
+from .cookie_files import LAST_EXPIRY, UNSENDABLE, Cookie
 
-from ..frontier.urls import is_localhost
-from .access import Access
-from .cookie_files import Cookie
+MAX_COOKIES = 3000
+MAX_COOKIE_LENGTH = 4096
 
 
 class Jar:
-    def __init__(self, access: Access) -> None:
-        local = [str(origin) for origin in access.origins if is_localhost(origin.host)]  # secure, to a browser
-        self.store = CookieJar(unsafe=True, quote_cookie=False, treat_as_secure_origin=local)
-        self._users = access.cookies
-        self.adopt(self._users)
+    def __init__(self, users: Iterable[Cookie]) -> None:
+        self._users = {_identity(cookie): cookie for cookie in users}
+        self._domains: dict[str, dict[tuple[str, str], Cookie]] = {}
+        self.adopt(self._users.values())
 
     def renew(self) -> None:
         """Where the site has replaced one of the user's cookies, the new value is the one that still works."""
-        users = {_identity(cookie) for cookie in self._users}
-        kept = [cookie for cookie in self.export() if _identity(cookie) in users]
-        self.store.clear()
-        self.adopt([*self._users, *kept])
+        replaced = [cookie for cookie in self.export() if _identity(cookie) in self._users]
+        self._domains.clear()
+        self.adopt([*self._users.values(), *replaced])
 
     def export(self) -> list[Cookie]:
-        host_only = self.store.host_only_cookies
-        return [
-            {
-                "name": morsel.key,
-                "value": morsel.coded_value,
-                "domain": ("" if (morsel["domain"], morsel["path"].rstrip("/"), morsel.key) in host_only else ".")
-                + morsel["domain"],
-                "path": morsel["path"],
-                "expires": -1,
-                "httpOnly": bool(morsel["httponly"]),
-                "secure": bool(morsel["secure"]),
-            }
-            for morsel in self.store
-        ]
+        return [dict(cookie) for held in self._domains.values() for cookie in held.values() if _is_alive(cookie)]
 
     def adopt(self, cookies: Iterable[Cookie]) -> None:
         for cookie in cookies:
-            host = cookie["domain"].lstrip(".").strip("[]")
-            source = URL.build(scheme="https", authority=f"[{host}]" if ":" in host else host, encoded=True)
-            self.store.update_cookies_from_headers([_set_cookie(cookie)], source)
+            domain, path, name = _identity(cookie)
+            held = self._domains.setdefault(domain, {})
+            if not _is_alive(cookie):
+                held.pop((path, name), None)
+            elif not re.search(UNSENDABLE, name + cookie["value"]):
+                held[path, name] = cookie
+            if len(held) > MAX_COOKIES:
+                del held[next(iter(held))]
+
+    def receive(self, origin: Origin, path: str, set_cookies: Iterable[str]) -> None:
+        self.adopt(filter(None, (_parsed(header, origin.host, path) for header in set_cookies)))
+
+    def header_for(self, origin: Origin, path: str) -> str:
+        labels = origin.host.split(".")
+        domains = (".".join(labels[start:]) for start in range(len(labels)))
+        held = (cookie for domain in domains for cookie in self._domains.get(domain, {}).values())
+        sent = sorted((cookie for cookie in held if _is_for(cookie, origin, path)), key=lambda one: -len(one["path"]))
+        return "; ".join(f"{one['name']}={one['value']}" if one["name"] else one["value"] for one in sent)
 
 
 def _identity(cookie: Cookie) -> tuple[str, str, str]:
-    return cookie["domain"].lstrip("."), cookie["path"], cookie["name"]
+    return cookie["domain"].strip(".[]"), cookie["path"], cookie["name"]
 
 
-def _set_cookie(cookie: Cookie) -> str:
-    parts = [f"{cookie['name']}={cookie['value']}", f"Path={cookie.get('path') or '/'}"]
-    if cookie["domain"].startswith("."):
-        parts.append(f"Domain={cookie['domain']}")
-    if cookie.get("expires", -1) > 0:
-        parts.append(f"Max-Age={int(cookie['expires'] - time.time())}")
-    return "; ".join(parts + [flag for flag in ("secure", "httpOnly") if cookie.get(flag)])
+def _is_alive(cookie: Cookie) -> bool:
+    return not 0 <= cookie.get("expires", -1) <= time.time()
+
+
+def _is_for(cookie: Cookie, origin: Origin, path: str) -> bool:
+    return (
+        (cookie["domain"].startswith(".") or cookie["domain"].strip("[]") == origin.host)
+        and (path == cookie["path"] or path.startswith(cookie["path"].removesuffix("/") + "/"))
+        and (not cookie.get("secure") or origin.scheme == "https" or is_localhost(origin.host))
+        and _is_alive(cookie)
+    )
+
+
+def _parsed(set_cookie: str, host: str, path: str) -> Cookie | None:
+    pair, *rest = set_cookie.split(";")
+    name, value = pair.split("=", 1) if "=" in pair else ("", pair)
+    attributes = {key.strip().lower(): text.strip() for key, _, text in (part.partition("=") for part in rest)}
+    domain = attributes.get("domain", "").lower().removeprefix(".")
+    if len(pair) > MAX_COOKIE_LENGTH or not (name + value).strip() or (domain and not _may_cover(host, domain)):
+        return None
+    given_path = attributes.get("path", "")
+    return {
+        "name": name.strip(),
+        "value": value.strip(),
+        "domain": f".{domain}" if "." in domain and not domain[-1].isdigit() else f"[{host}]" if ":" in host else host,
+        "path": given_path if given_path.startswith("/") else path.rpartition("/")[0] or "/",
+        "expires": _expiry(attributes),
+        "httpOnly": "httponly" in attributes,
+        "secure": "secure" in attributes,
+    }
+
+
+def _may_cover(host: str, domain: str) -> bool:
+    """A host speaks for itself and for its parents, but not for a public suffix such as gov.cn."""
+    return host == domain or (host.endswith(f".{domain}") and len(domain) >= len(site_of(host)))
+
+
+def _expiry(attributes: dict[str, str]) -> float:
+    try:
+        if re.fullmatch(r"-?[0-9]+", attributes.get("max-age", "")):
+            return min(max(0, time.time() + int(attributes["max-age"])), LAST_EXPIRY)
+        date = parsedate_tz(attributes.get("expires", ""))
+        return min(max(0, mktime_tz(date)), LAST_EXPIRY) if date else -1
+    except (ValueError, OverflowError):
+        return -1

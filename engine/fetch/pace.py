@@ -39,6 +39,10 @@ class Pace:
         """A hop completes the request that was redirected, so it waits only as long as the site itself asks."""
         return max(0.0, self.paused_until - now, self.last_contact + (self.crawl_delay if hop else self.gap) - now)
 
+    def patience(self, stalls: int) -> float:
+        """The silence that counts as a stall. It grows with each, as the query may only be a slow one."""
+        return min(max(limits.MIN_SILENCE_SECONDS, 4 * self.slowest) * 3.0**stalls, limits.MAX_SILENCE_SECONDS)
+
     def answered(self, now: float, status: int, seconds: float, retry_after: float | None) -> bool:
         """Whether the answer was a refusal: one that asks us to come back later."""
         self.last_contact = now

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from urllib.parse import urljoin
 
-from ...forms.messages import Request
+from ...forms.messages import Headers, Request
 from ..errors import FetchFailed
 from ..frontier.urls import normalised, origin_of
 from . import limits
@@ -12,7 +12,7 @@ from .retries import Fault
 
 STATUSES = frozenset({301, 302, 303, 307, 308})
 _BODY_HEADERS = frozenset({"content-type", "content-length", "content-encoding", "content-language", "origin"})
-_CROSS_ORIGIN_HEADERS = frozenset({"accept", "accept-language", "content-type"})
+_CROSS_ORIGIN_HEADERS = frozenset({"accept", "accept-language", "content-type", "origin", "x-requested-with"})
 
 
 class Chain:
@@ -43,9 +43,14 @@ def redirected(request: Request, status: int, location: str) -> Request:
     origin = origin_of(url)
     if origin:
         url = normalised(origin, url)
-    headers = request.headers
-    if origin != origin_of(request.url):  # any other header may hold a token
-        headers = tuple(pair for pair in headers if pair[0].lower() in _CROSS_ORIGIN_HEADERS)
+    headers = request.headers if origin == origin_of(request.url) else _for_another_origin(request.headers)
     if status == 303 or (status in (301, 302) and request.method == "POST"):
         return Request(url, headers=tuple(pair for pair in headers if pair[0].lower() not in _BODY_HEADERS))
     return Request(url, request.method, request.body, headers)
+
+
+def _for_another_origin(headers: Headers) -> Headers:
+    """Any other header may hold a token, and so may the path of the referring page."""
+    referrers = (origin_of(value) for name, value in headers if name.lower() == "referer")
+    kept = (pair for pair in headers if pair[0].lower() in _CROSS_ORIGIN_HEADERS)
+    return (*kept, *(("Referer", f"{origin}/") for origin in referrers if origin))

@@ -7,12 +7,10 @@ sound server costs three or four requests, while a flaky server gets as many as 
 
 from __future__ import annotations
 
-import math
+import random
 from collections import Counter
 from collections.abc import Awaitable, Callable, Sequence
 from typing import TypeVar
-
-from tenacity import AsyncRetrying, RetryCallState, retry_if_exception_type, wait_exponential_jitter
 
 T = TypeVar("T")
 
@@ -46,11 +44,13 @@ class Flakiness:
             self._passed[cause] += 1
 
     def is_lasting(self, causes: Sequence[int | str]) -> bool:
-        return len(causes) >= MAX_ATTEMPTS or math.prod(map(self._chance, causes)) < TOO_UNLIKELY
+        chance = sum(map(self._chance, set(causes)))  # of failing in any of these ways
+        return len(causes) >= MAX_ATTEMPTS or chance ** len(causes) < TOO_UNLIKELY
 
     def _chance(self, cause: int | str) -> float:
         # A 500 is mostly the application's answer to that request; other failures are mostly the weather.
         least = 0.01 if cause == 500 else 0.03
+        # Until a host is known, it is taken to fail about 3% of the time in each way.
         return max(least, (self._passed[cause] + 0.6) / (self._attempts + 20))
 
 
@@ -59,20 +59,40 @@ async def persist(
 ) -> T:
     """Raises the last Fault when the failure lasts."""
     causes: list[int | str] = []
-
-    def gives_up(state: RetryCallState) -> bool:
-        error = state.outcome and state.outcome.exception()
-        if isinstance(error, Fault):
-            causes.append(error.cause)
-        return host.is_lasting(causes)
-
-    first = 0.5 if delay else 0.02
-    result: T = await AsyncRetrying(
-        retry=retry_if_exception_type((Fault, Refusal)),
-        stop=gives_up,
-        wait=wait_exponential_jitter(first, max=first * 60, exp_base=3, jitter=first),
-        sleep=sleep,
-        reraise=True,
-    )(attempt)
+    try:
+        result = await attempt()
+    except (Fault, Refusal) as failure:
+        result = await _retry(attempt, failure, causes, host, 0.5 if delay else 0.02, sleep)
     host.succeeded_after(causes)
     return result
+
+
+async def _retry(
+    attempt: Callable[[], Awaitable[T]],
+    failure: Fault | Refusal,
+    causes: list[int | str],
+    host: Flakiness,
+    first_wait: float,
+    sleep: Callable[[float], Awaitable[None]],
+) -> T:
+    """The first attempt is made outside tenacity, which would add a third to the cost of every good request."""
+    from tenacity import AsyncRetrying, RetryCallState, retry_if_exception_type
+
+    def note(error: BaseException | None) -> None:
+        if isinstance(error, Fault):
+            causes.append(error.cause)
+
+    def backoff(_: RetryCallState | None = None) -> float:
+        return first_wait * min(3.0 ** (len(causes) - 1), 60) * random.uniform(0.5, 1.5)
+
+    note(failure)
+    await sleep(backoff())
+    retrying = AsyncRetrying(
+        retry=retry_if_exception_type((Fault, Refusal)),
+        after=lambda state: note(state.outcome.exception() if state.outcome else None),
+        stop=lambda _: host.is_lasting(causes),
+        wait=backoff,
+        sleep=sleep,
+        reraise=True,
+    )
+    return await retrying(attempt)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import socket
-from collections.abc import Awaitable, Callable
+import time
 from dataclasses import dataclass
 
 import aiohttp
@@ -14,17 +14,17 @@ from yarl import URL
 
 from ...forms.messages import Request
 from ..errors import FetchFailed
-from ..frontier.urls import origin_of, target_of
+from ..frontier.urls import Origin, origin_of, target_of
 from . import limits
 from .access import Access
+from .bodies import ACCEPT_ENCODING, BodyReader, read_page
 from .gate import Lookup
+from .jar import Jar
 from .retries import Fault
-
-BodyReader = Callable[[aiohttp.ClientResponse], Awaitable[bytes]]
 
 STALL = "stall"
 _ACCEPT = "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8"
-_SET_BY_AIOHTTP = frozenset({"host", "content-length", "transfer-encoding", "connection", "accept-encoding", "cookie"})
+_SET_HERE = frozenset({"host", "content-length", "transfer-encoding", "connection", "accept-encoding", "cookie"})
 _UNKNOWN_ISSUER = frozenset({2, 20, 21})  # OpenSSL's codes
 
 
@@ -34,15 +34,17 @@ class Answer:
     reason: str
     headers: CIMultiDictProxy[str]
     body: bytes
+    seconds: float  # until the answer began
 
 
 class Wire:
-    def __init__(self, user_agent: str, access: Access, cookies: aiohttp.CookieJar, resolve: Lookup) -> None:
-        self._access = access
-        self._usual_headers = {"User-Agent": user_agent, "Accept": _ACCEPT}
+    def __init__(self, user_agent: str, access: Access, jar: Jar, resolve: Lookup) -> None:
+        self._access, self._jar = access, jar
+        self._usual_headers = {"User-Agent": user_agent, "Accept": _ACCEPT, "Accept-Encoding": ACCEPT_ENCODING}
         self._session = aiohttp.ClientSession(
             connector=aiohttp.TCPConnector(resolver=_Resolver(resolve), ssl=access.tls or True, limit=0),
-            cookie_jar=cookies,
+            cookie_jar=aiohttp.DummyCookieJar(),
+            auto_decompress=False,
             middlewares=(_without_silent_repeats,),
             max_line_size=limits.MAX_HEADER_BYTES,
             max_field_size=limits.MAX_HEADER_BYTES,
@@ -54,17 +56,24 @@ class Wire:
     def headers_of(self, request: Request) -> CIMultiDict[str]:
         """All but the user's secrets and the cookies."""
         headers = CIMultiDict(self._usual_headers)
-        headers.update([pair for pair in request.headers if pair[0].lower() not in _SET_BY_AIOHTTP])
+        given = (pair for pair in request.headers if not pair[0].startswith(":"))  # HTTP/2's, from a browser
+        headers.update([pair for pair in given if pair[0].lower() not in _SET_HERE])
         return headers
 
     async def exchange(self, request: Request, read: BodyReader, silence: float, seconds: float) -> Answer:
         """Raises Fault for what may pass, and FetchFailed for what will not."""
+        origin, target = origin_of(request.url), target_of(request.url)
+        assert origin, "the gate admits only web addresses"
+        path = target.partition("?")[0]
         headers = self.headers_of(request)
         headers.update(self._access.headers_for(request.url))
+        if cookies := self._jar.header_for(origin, path):
+            headers["Cookie"] = _merged(cookies, headers.get("Cookie"))
+        started = time.monotonic()
         try:
             async with self._session.request(
                 request.method,
-                _exact(request.url),
+                _exact(origin, target),
                 data=request.body,
                 headers=headers,
                 skip_auto_headers=None if request.method == "GET" else ("Content-Type",),
@@ -72,33 +81,30 @@ class Wire:
                 proxy=self._access.proxy_for(request.url),
                 timeout=aiohttp.ClientTimeout(seconds, connect=limits.CONNECT_SECONDS, sock_read=silence),
             ) as response:
+                waited = time.monotonic() - started
+                self._jar.receive(origin, path, response.headers.getall("Set-Cookie", ()))
+                if response.status == 407:
+                    raise FetchFailed("the proxy answers 407: give it a valid user name and password in --proxy")
                 body = await (read if 200 <= response.status < 300 else read_page)(response)
-                return Answer(response.status, response.reason or "", response.headers, body)
-        except (aiohttp.ClientError, aiohttp.http.HttpProcessingError, TimeoutError) as error:
+                return Answer(response.status, response.reason or "", response.headers, body, waited)
+        except (aiohttp.ClientError, aiohttp.http.HttpProcessingError, OSError) as error:
             raise _explained(error, request) from None  # aiohttp's own errors show the headers sent
         except ValueError:
             raise FetchFailed(f"{request} cannot be sent: a header holds a control character") from None
 
 
-async def read_page(response: aiohttp.ClientResponse) -> bytes:
-    body = await read_up_to(response, limits.MAX_BODY_BYTES)
-    if len(body) > limits.MAX_BODY_BYTES:
-        raise FetchFailed(f"{response.url} is larger than the limit of {limits.MAX_BODY_BYTES:,} bytes for a page")
-    return body
+def _merged(cookies: str, users_header: str | None) -> str:
+    """A cookie that the site has set since replaces the user's of that name."""
+    if not users_header:
+        return cookies
+    names = {pair.partition("=")[0] for pair in cookies.split("; ")}
+    pairs = map(str.strip, users_header.split(";"))
+    return "; ".join([*(pair for pair in pairs if pair and pair.partition("=")[0] not in names), cookies])
 
 
-async def read_up_to(response: aiohttp.ClientResponse, size: int) -> bytes:
-    """Stops soon after `size`, so that a small compressed body cannot fill the memory."""
-    chunks = []
-    while size >= 0 and (chunk := await response.content.readany()):
-        chunks.append(chunk)
-        size -= len(chunk)
-    return b"".join(chunks)
-
-
-def _exact(url: str) -> URL:
-    path, mark, query = target_of(url).partition("?")
-    scheme, _, authority = str(origin_of(url)).partition("://")
+def _exact(origin: Origin, target: str) -> URL:
+    path, mark, query = target.partition("?")
+    scheme, _, authority = str(origin).partition("://")
     # yarl drops the mark of an empty query, which a browser sends.
     return URL.build(
         scheme=scheme, authority=authority, path=path if query else path + mark, query_string=query, encoded=True
@@ -146,7 +152,7 @@ def _explained(error: Exception, request: Request) -> Exception:
         case aiohttp.ClientConnectorCertificateError():
             return FetchFailed(f"the certificate of {origin} is not trusted: {_distrust(error.certificate_error)}")
         case aiohttp.ClientSSLError():
-            return FetchFailed(f"TLS with {origin} failed ({getattr(error.os_error, 'reason', None)}); is it http?")
+            return FetchFailed(f"TLS with {origin} failed: {getattr(error.os_error, 'reason', 'no handshake')}")
         case aiohttp.ClientHttpProxyError():
             message = f"the proxy answers {error.status} when asked for {origin}"
             return Fault("proxy", message) if error.status >= 500 else FetchFailed(message)

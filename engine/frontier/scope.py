@@ -13,7 +13,7 @@ from ..errors import FetchFailed
 from ..fetch import limits
 from .urls import Origin, check_start_url, is_localhost, literal_address, origin_of
 
-__all__ = ["OutOfScope", "Scope", "check_start_url", "is_logout", "is_private"]
+__all__ = ["OutOfScope", "Scope", "check_start_url", "is_logout", "is_private", "site_of"]
 
 _LOGOUT_WORDS = r"log[-_]?(?:out|off)|login[-_]?out|sign[-_]?out|end[-_]?session|tuichu|abmelden|deconnexion"
 _LOGOUT_HINT = re.compile(_LOGOUT_WORDS, re.I)
@@ -60,11 +60,11 @@ class Scope:
         address = literal_address(origin.host)
         if is_localhost(origin.host) or (address and is_private(address)):
             raise OutOfScope(f"{origin} is a private address that was not given")
-        if not asset and not any(_site_of(origin.host) == _site_of(host) for host in self._hosts):
+        if not asset and not any(site_of(origin.host) == site_of(host) for host in self._hosts):
             raise OutOfScope(f"{origin} is outside the sites given; add an address there to allow it")
 
     def _is_in_private_site(self, host: str) -> bool:
-        return any(private and _site_of(typed) == _site_of(host) for typed, private in self._began_private.items())
+        return any(private and site_of(typed) == site_of(host) for typed, private in self._began_private.items())
 
 
 def is_private(address: IPv4Address | IPv6Address) -> bool:
@@ -91,7 +91,7 @@ def is_logout(url: str) -> bool:
 
 
 @lru_cache(maxsize=1024)
-def _site_of(host: str) -> str:
+def site_of(host: str) -> str:
     """The registrable domain. An IP address or a single label stands for itself."""
     if "." not in host or literal_address(host):
         return host

@@ -79,7 +79,10 @@ def normalised(origin: Origin, url: str) -> str:
 
 def _escaped(text: str) -> str:
     """Bytes that were not UTF-8 stay the bytes that they were."""
-    return quote(text, safe=_PRINTABLE, errors="surrogateescape")
+    try:
+        return quote(text, safe=_PRINTABLE, errors="surrogateescape")
+    except UnicodeEncodeError:  # half a character, from a script or JSON
+        return quote(text, safe=_PRINTABLE, errors="surrogatepass")
 
 
 def check_start_url(text: str) -> str:
@@ -93,12 +96,12 @@ def check_start_url(text: str) -> str:
     if origin is None:
         shown = re.sub(r"//.*@", "//", typed, flags=re.S)
         raise UsageError(f"{shown[:200]!r} is not a web address: it should look like https://example.org/search")
-    if not has_scheme and _expects_tls(origin):
+    if not has_scheme and _expects_tls(origin.host, urlsplit(url).port):
         origin = Origin("https", origin.host, 443)
     return normalised(origin, url)
 
 
-def _expects_tls(origin: Origin) -> bool:
+def _expects_tls(host: str, port: int | None) -> bool:
     """Machines on a local network, and odd ports, seldom have a certificate."""
-    is_public_name = "." in origin.host and not literal_address(origin.host) and not is_localhost(origin.host)
-    return origin.port == 443 or (origin.port == 80 and is_public_name)
+    is_public_name = "." in host and not literal_address(host) and not is_localhost(host)
+    return port == 443 or (port is None and is_public_name)
