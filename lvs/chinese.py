@@ -35,4 +35,5 @@ def segment(run: str) -> list[str]:
 def _converter(direction: str) -> Callable[[str], str]:
     import opencc
 
-    return opencc.OpenCC(direction).convert
+    convert = opencc.OpenCC(direction).convert
+    return lambda text: convert(text.encode(errors="replace").decode())  # JSON can carry half a surrogate pair

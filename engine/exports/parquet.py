@@ -10,7 +10,7 @@ import pyarrow.parquet
 
 from .table import Row
 
-GROUP_BYTES = 32_000_000  # about what one row group's Python objects may take
+GROUP_BYTES = 12_000_000  # about what one row group's Python objects may take
 _VALUE_OVERHEAD = 100
 
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import sys
+import traceback
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
@@ -30,7 +32,16 @@ def write(columns: Sequence[str], rows: Iterator[Row], path: Path) -> None:
     try:
         book.close()
     except FileCreateError as error:
-        raise error.args[0] from error  # the OSError behind it
+        cause = error.args[0]  # an OSError
+        _drop_archive(cause)
+        raise cause from None
+
+
+def _drop_archive(error: OSError) -> None:
+    """XlsxWriter leaves its archive open in the error's frames. Closing it fails too, and would print a traceback."""
+    hook, sys.unraisablehook = sys.unraisablehook, lambda _: None
+    traceback.clear_frames(error.__traceback__)
+    sys.unraisablehook = hook
 
 
 class _Sheets:

@@ -35,6 +35,7 @@ def test_is_cjk():
         ("", "the"),
         ("请输入关键词 Search", "国"),
         ("請輸入關鍵字", "國"),
+        ("请输入关键词\ud83d", "国"),
         ("キーワードを入力してください", "の"),
         ("Suchen Sie in der Datenbank nach Titeln und Autoren", "und"),
         ("Rechercher dans le catalogue des livres et revues", "les"),

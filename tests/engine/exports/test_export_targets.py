@@ -6,6 +6,7 @@ import sqlite3
 import subprocess
 import sys
 from contextlib import closing
+from pathlib import Path
 
 import openpyxl
 import pytest
@@ -128,6 +129,21 @@ def test_a_full_disk_leaves_the_old_file_and_one_line(tmp_path, format):
     (line,) = run.stderr.splitlines()
     assert line.startswith(f"cannot write {path}: ")
     assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
+def test_a_disk_that_fills_while_a_workbook_is_packed_prints_no_traceback(tmp_path):
+    (path := tmp_path / "r.xlsx").symlink_to("/dev/full")
+    script = """
+import pathlib, sys
+from formdiver.engine.exports import xlsx
+try:
+    xlsx.write(["a"], ({"a": str(n**5)} for n in range(9000)), pathlib.Path(sys.argv[1]))
+except OSError as error:
+    print(error.strerror, file=sys.stderr)
+"""
+    run = subprocess.run([sys.executable, "-c", script, path], capture_output=True, text=True)
+    assert run.stderr == "No space left on device\n"
 
 
 def test_stdout(capsysbinary):
