@@ -24,7 +24,7 @@ def read_har(path: Path) -> Iterator[Page]:
     for number, entry in enumerate(_entries(path), 1):
         try:
             page = _page(entry)
-        except (KeyError, TypeError, ValueError, AttributeError):
+        except (KeyError, TypeError, ValueError, AttributeError, OverflowError):
             raise FormdiverError(f"{path}: entry {number} is damaged{_naming(entry)}") from None
         if page:
             pages += bool(page.body)
@@ -82,7 +82,7 @@ def _request(asked: dict[str, Any]) -> Request:
     posted = asked.get("postData") or {}
     text = posted.get("text") or urlencode([(item["name"], item.get("value", "")) for item in posted.get("params", ())])
     headers = tuple((name.title(), value) for name, value in _headers(asked).items() if name in _KEPT_HEADERS)
-    return Request(asked["url"], asked["method"], text.encode(errors="replace") if posted else None, headers)
+    return Request(asked["url"], asked["method"].upper(), text.encode(errors="replace") if posted else None, headers)
 
 
 def _headers(message: dict[str, Any]) -> dict[str, str]:

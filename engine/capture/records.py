@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import hashlib
 import mmap
 import re
 import zlib
+from base64 import b32encode
 from collections.abc import Iterator
 from dataclasses import dataclass
-from io import BytesIO
 from pathlib import Path
 from typing import BinaryIO
 
@@ -20,6 +21,7 @@ LOG_TYPE = "application/vnd.formdiver.log+json"
 REACH = 1000  # a log entry refers to one of this many latest bodies, which bounds what a reader must remember
 _MAX_RECORD_BYTES = 4 * limits.MAX_BODY_BYTES
 _MEMBER_START = b"\x1f\x8b\x08\0\0\0\0\0"
+_BLANK_LINE = b"\r\n\r\n"
 _CHUNK = 16 * 1024
 
 
@@ -29,7 +31,7 @@ class Record:
     data: bytes  # decompressed
 
     def header(self, name: str) -> str | None:
-        end = self.data.find(b"\r\n\r\n")
+        end = self.data.find(_BLANK_LINE)
         head = self.data if end < 0 else self.data[: end + 2]
         found = re.search(rb"\r\n%b: *([^\r]*)\r\n" % name.encode(), head)
         return found[1].decode(errors="replace") if found else None
@@ -39,18 +41,12 @@ class Record:
         return self.header("WARC-Type") == "metadata" and self.header("Content-Type") == LOG_TYPE
 
     def payload(self) -> bytes:
-        """Raises Damage unless the record's digests hold."""
-        from warcio.archiveiterator import ArchiveIterator
-        from warcio.exceptions import ArchiveLoadFailed
-
-        try:
-            record = next(ArchiveIterator(BytesIO(self.data), check_digests=True))
-            payload: bytes = record.raw_stream.read()
-        except (ArchiveLoadFailed, StopIteration, ValueError, EOFError):
-            raise Damage(self, "is not a WARC record") from None
-        if not record.digest_checker.passed:
+        """Raises Damage unless the record's digest holds."""
+        block = self.data.partition(_BLANK_LINE)[2].removesuffix(_BLANK_LINE)
+        digest = b32encode(hashlib.sha1(block, usedforsecurity=False).digest()).decode()
+        if self.header("WARC-Block-Digest") != f"sha1:{digest}":
             raise Damage(self, "does not match its digest")
-        return payload
+        return block.partition(_BLANK_LINE)[2] if self.header("WARC-Type") == "response" else block
 
 
 class Damage(Exception):

@@ -47,9 +47,9 @@ def _origin(scheme: str, authority: str) -> Origin | None:
 def _ascii_host(host: str) -> str:
     if host.isascii():
         return host
-    import idna
+    from yarl import URL
 
-    return idna.encode(host, uts46=True).decode()
+    return URL.build(host=host).raw_host or ""
 
 
 def literal_address(host: str) -> IPv4Address | IPv6Address | None:
