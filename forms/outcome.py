@@ -9,6 +9,8 @@ from .controls import Option
 from .messages import Request
 from .query import Step
 
+NONSENSE = "nonsense"  # the purpose of the query that is meant to find nothing
+
 
 class Verdict(StrEnum):
     RESULTS = "results"
@@ -61,7 +63,14 @@ class Outcome:
     offers: tuple[Offer, ...] = ()
     menus: dict[str, tuple[Option, ...]] = field(default_factory=dict)  # options that this query's values brought
     requests: int = 1  # what the step cost
+    signature: str = ""  # of a first page: equal for replies that say the same
 
     @property
     def verdict(self) -> Verdict:
         return self.response.verdict
+
+    @property
+    def score(self) -> float:
+        """From 0 to 1, how well the query's values served: nothing for no match, and more for more matches."""
+        matches = max(self.response.total or 0, len(self.records), 3 * (self.verdict is Verdict.TOO_MANY))
+        return matches / (matches + 3)

@@ -52,6 +52,7 @@ class Step:
     purpose: str = ""  # the tactic that asked for it
     attempt: int = 0  # above 0 when an earlier answer was not believed
     via: Request | None = None  # how the page before said to get here
+    is_guess: bool = False  # no claim of completeness rests on it
 
     def __str__(self) -> str:
         return f"{self.query}, page {self.page}"
@@ -63,9 +64,10 @@ class Step:
             "page": self.page,
             "purpose": self.purpose,
             "attempt": self.attempt,
+            "guess": self.is_guess,
         }
 
     @classmethod
     def from_data(cls, data: Mapping[str, Any]) -> Step:
         query = Query(with_values((), data["filters"]), with_values((), data["view"]))
-        return cls(query, data["page"], data["purpose"], data["attempt"])
+        return cls(query, data["page"], data["purpose"], data["attempt"], is_guess=data["guess"])

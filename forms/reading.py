@@ -9,13 +9,11 @@ from .extraction.extractor import Extraction, Extractor
 from .extraction.paging import find_next, find_offers
 from .messages import Page, Request
 from .model import Form
-from .outcome import Outcome, Record, Response, Verdict
+from .outcome import NONSENSE, Outcome, Record, Response, Verdict
 from .parser import Document, UnreadablePage, parse
 from .query import Query, Step
-from .response import analyze_response, boilerplate_of
+from .response import analyze_response, boilerplate_of, signature
 from .state import counterpart
-
-NONSENSE = "nonsense"  # the purpose of the query that is meant to find nothing
 
 
 def failure(step: Step, cause: str) -> Outcome:
@@ -79,13 +77,14 @@ class Reader:
         outcome = Outcome(step, response, url=page.url, menus=self._changed_menus(step, document))
         if response.verdict is not Verdict.RESULTS:
             return outcome
-        following = find_next(document, step.page or None, found.elements)
+        following = None if found.own_page else find_next(document, step.page or None, found.elements)
         outcome = replace(outcome, records=tuple(found.records))
         if following:
             outcome = replace(outcome, more=True, next_request=following.request)
-        if following and step.page == 1:
-            outcome = replace(outcome, offers=find_offers(document, found.elements))
-        return outcome
+        if step.page != 1:
+            return outcome
+        mark = signature((record.id for record in found.records), document, typed, self._boilerplate)
+        return replace(outcome, signature=mark, offers=() if found.own_page else find_offers(document, found.elements))
 
     def _changed_menus(self, step: Step, document: Document) -> dict[str, tuple[Option, ...]]:
         if step.page != 1 or not step.query.filters or not self._form:

@@ -1,0 +1,149 @@
+"""How a text box matches: exactly, by word, by prefix or anywhere; how short a value it takes; whether it knows OR."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable
+from enum import StrEnum
+
+from ...lvs.terms import is_cjk, terms
+from ..model import Input
+from ..outcome import Outcome, Verdict
+from ..query import Values
+from .ledger import Ledger
+
+INNER_PROBE, HEAD_PROBE, OR_PROBE = "substring probe", "prefix probe", "OR probe"
+JOINERS = (" OR ", " ", " | ")
+SHORT = 4  # a longer value is not refused for its length
+LONGEST_TERM = 30
+
+
+class Match(StrEnum):
+    UNKNOWN = "unknown"
+    EXACT = "exact"
+    WORD = "word"
+    PREFIX = "prefix"
+    SUBSTRING = "substring"
+
+
+class Box:
+    def __init__(self, item: Input, ledger: Ledger, min_length: int | None) -> None:
+        self.name, self.label = item.name, item.label or item.name
+        self.max_length = item.max_length or 200
+        self.min_length = max(item.min_length, min_length or 0, 1)
+        self.match = Match.UNKNOWN
+        self.joiner: str | None = None  # makes a query that matches any of its words
+        self.hits = self.misses = 0  # first pages with and without rows
+        self.echoes: Counter[str] = Counter()  # by column: queries whose value it showed
+        self.gathers = False  # one value has matched several records
+        self.context: Values = ()  # the other filters with which it first found something
+        self._ledger = ledger
+        self._shortest_hit = SHORT + 1
+        self._always_equal = self._always_leading = True
+        self._probes: Counter[str] = Counter()
+
+    @property
+    def key(self) -> object:
+        return self.match, self.min_length
+
+    def text(self, row: dict[str, str]) -> str:
+        """What the box probably searches in this record."""
+        return " \n".join(self._cells(row))
+
+    def _cells(self, row: dict[str, str]) -> list[str]:
+        if self.echoes:
+            return [row[name] for name in self.echoes if name in row]
+        return [value for name, value in row.items() if not name.endswith("_url") and any(map(str.isalpha, value))]
+
+    def beginnings(self, row: dict[str, str]) -> Iterable[str]:
+        """The texts whose first characters a prefix is compared with."""
+        return [cell.lower() for cell in self._cells(row)] if self._always_leading else sorted(terms(self.text(row)))
+
+    def candidates(self, row: dict[str, str]) -> frozenset[str]:
+        """The values that should find this record."""
+        found = terms(self.text(row))
+        lengths = range(self.min_length, self.min_length + 3)
+        if self.match is Match.PREFIX:
+            found = {name[:length].rstrip() for name in self.beginnings(row) for length in (*lengths, lengths[-1] + 2)}
+        elif self.match is Match.SUBSTRING:
+            lengths = range(self.min_length, max(self.min_length, 3) + 1)
+            found |= {word[at : at + size] for word in found for size in lengths for at in range(len(word) - size + 1)}
+        return frozenset(term for term in found if self.min_length <= len(term) <= LONGEST_TERM)
+
+    def observe(self, outcome: Outcome, value: str) -> None:
+        step, purpose = outcome.step, outcome.step.purpose
+        self.min_length = max(self.min_length, outcome.response.min_length or 0)
+        if step.page != 1 or (step.attempt and not outcome.records):
+            return
+        has_matches = bool(outcome.records) or outcome.verdict is Verdict.TOO_MANY
+        self.hits, self.misses = self.hits + has_matches, self.misses + (not has_matches)
+        if has_matches:
+            self.context = self.context if self.hits > 1 else self._ledger.without(step.query.filters, self.name)
+            self.gathers |= len(outcome.records) != 1
+            self._shortest_hit = min(self._shortest_hit, len(value))
+        elif outcome.verdict is Verdict.REFUSED and len(value) < min(self._shortest_hit, SHORT) and not is_cjk(value):
+            self.min_length = max(self.min_length, len(value) + 1)
+        if purpose in (INNER_PROBE, HEAD_PROBE, OR_PROBE):
+            self._probes[purpose] += not step.attempt
+            self._judge(purpose, outcome, value)
+        if outcome.records and purpose != OR_PROBE and not (self.joiner and self.joiner in value):
+            self._note_echoes(outcome, value.lower())
+
+    def _note_echoes(self, outcome: Outcome, value: str) -> None:
+        rows = [record.fields for record in outcome.records[:50]]
+        names = dict.fromkeys(name for row in rows for name in row if not name.endswith("_url"))
+        cells = {name: [row.get(name, "").lower() for row in rows] for name in names}
+        self.echoes.update(name for name in names if sum(value in cell for cell in cells[name]) >= 0.15 * len(rows))
+        self._always_equal &= any(all(cell == value for cell in column) for column in cells.values())
+        self._always_leading &= any(all(cell.startswith(value) for cell in column) for column in cells.values())
+
+    def _judge(self, purpose: str, outcome: Outcome, value: str) -> None:
+        texts = [" ".join(record.fields.values()).lower() for record in outcome.records]
+        if purpose == OR_PROBE:
+            joiner = next(joiner for joiner in sorted(JOINERS, key=len, reverse=True) if joiner in value)
+            left, _, right = value.partition(joiner)
+            shown = {(left in text, right in text) for text in texts}
+            self.joiner = joiner if shown >= {(True, False), (False, True)} else self.joiner
+        elif outcome.verdict is Verdict.TOO_MANY or any(_is_inside_word(value, text, purpose) for text in texts):
+            self.match = Match.SUBSTRING if purpose == INNER_PROBE else Match.PREFIX
+        elif purpose == HEAD_PROBE:
+            self.match = Match.EXACT if self._always_equal else Match.WORD
+
+    def probe(self) -> tuple[str, str] | None:
+        """The next value that would tell how the box matches, and its purpose."""
+        if not self.hits or not self._ledger.rows or self._probes[OR_PROBE] >= len(JOINERS) or self.joiner:
+            return None
+        if self.match is Match.UNKNOWN:
+            return self._fragment_probe()
+        return self._or_probe() if self.match is not Match.EXACT and not self._always_leading else None
+
+    def _fragment_probe(self) -> tuple[str, str] | None:
+        rows = self._ledger.sample(self._ledger.rows, 100)
+        words = sorted({word for row in rows for word in terms(self.text(row)) if word.isalpha()})
+        leading = [
+            word for word in words if any(cell.lower().startswith(word) for row in rows for cell in self._cells(row))
+        ]
+        word = max(leading or words, key=lambda word: min(len(word), 4 if is_cjk(word) else 9), default="")
+        cut = 1 if is_cjk(word) else max((len(word) - max(self.min_length, 3) + 1) // 2, 1)
+        if len(word) < 2:
+            return None
+        return (word[:-cut], HEAD_PROBE) if self._probes[INNER_PROBE] else (word[cut:], INNER_PROBE)
+
+    def _or_probe(self) -> tuple[str, str] | None:
+        """Two rare words that no known record has together."""
+        records = [terms(self.text(row)) for row in self._ledger.sample(self._ledger.rows, 200)]
+        counts = Counter(word for words in records for word in words)
+        rare = (
+            max(sorted(word for word in words if counts[word] == 1 and word.isalpha()), key=len, default="")
+            for words in records
+        )
+        chosen = sorted((word for word in rare if len(word) >= max(self.min_length, 2)), key=len)[-2:]
+        return (JOINERS[self._probes[OR_PROBE]].join(chosen), OR_PROBE) if len(chosen) == 2 else None
+
+
+def _is_inside_word(fragment: str, text: str, purpose: str) -> bool:
+    at = text.find(fragment)
+    if at < 0:
+        return False
+    neighbour = text[at - 1 : at] if purpose == INNER_PROBE else text[at + len(fragment) :][:1]
+    return neighbour.isalpha()

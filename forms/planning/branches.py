@@ -1,0 +1,109 @@
+"""Follows up the queries that lie outside the roots' trees: their further pages, their splits, their other orders."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from ..outcome import NONSENSE, Outcome
+from ..query import Step, Values
+from .arrangements import Arrangements
+from .boxes import Match
+from .caps import State
+from .ledger import Slice
+from .listing import Listing
+from .moves import Move, Tactic
+from .ranges import PROBE
+from .roots import MODE, Roots
+from .survey import Survey
+from .tree import REORDER, SPLIT, Tree
+
+COMBINATION, CHECK = "combination", "check"
+READINGS = 8  # of a list whose order changes each time
+LEAST_ODDS = 0.15
+
+
+class Branches(Tactic):
+    def __init__(self, survey: Survey, tree: Tree, roots: Roots, arrangements: Arrangements) -> None:
+        self._survey, self._tree, self._roots, self._arrangements = survey, tree, roots, arrangements
+        self._unsettled: dict[Values, Slice] = {}
+        self._all: dict[Values, Slice] = {}
+        self._epoch = -1
+
+    def observe(self, outcome: Outcome, listing: Listing, new: int) -> None:
+        part = self._survey.ledger.slices[listing.query.filters]
+        if part.filters and part.purpose not in (SPLIT, MODE, CHECK, PROBE, NONSENSE):
+            self._all[part.filters] = self._unsettled[part.filters] = part
+
+    def unsettled(self) -> list[Slice]:
+        survey = self._survey
+        if self._epoch != survey.epoch:
+            self._epoch, self._unsettled = survey.epoch, dict(self._all)
+        for part in [part for part in self._unsettled.values() if survey.state(part) in (State.WHOLE, State.UNLISTED)]:
+            del self._unsettled[part.filters]
+        return list(self._unsettled.values())
+
+    def is_partition(self, part: Slice) -> bool:
+        """Whether no other query would bring the slice's records: an exact value's, or a combination of options."""
+        boxes = [self._survey.boxes[name] for name, _ in part.filters if name in self._survey.boxes]
+        return all(box.match is Match.EXACT for box in boxes) and (bool(boxes) or part.purpose == COMBINATION)
+
+    def loose(self) -> list[Slice]:
+        found = self._roots.loose()
+        partitions = (part for part in self.unsettled() if self.is_partition(part)) if found else ()
+        return found + [part for partition in partitions for part in self._tree.standing(partition).loose]
+
+    def moves(self) -> Iterator[Move]:
+        loose = self.loose()
+        yield from self._other_orders(loose)
+        within = {part.filters for part in loose}
+        yield from self._further_pages(within)
+        for part in self.unsettled() if within else ():
+            if self._lies_within(part, within) and (move := self._branch_move(part)):
+                yield move
+
+    def _lies_within(self, part: Slice, loose: set[Values]) -> bool:
+        """Elsewhere a split is going to read these records anyway, or has done."""
+        return any(wider.filters in loose for wider in self._survey.ledger.enclosing(part.filters))
+
+    def _branch_move(self, part: Slice) -> Move | None:
+        if self.is_partition(part):
+            return self._tree.standing(part).move
+        state = self._survey.state(part)
+        if state not in (State.UNASKED, State.OVERFLOW, State.SUSPECT) or not (move := self._tree.standing(part).move):
+            return None
+        novelty = min(listing.novelty for listing in part.listings.values())
+        return replace(move, gain=move.gain * (novelty if move.step.page == 1 else 1), needed=False)
+
+    def _further_pages(self, loose: set[Values]) -> Iterator[Move]:
+        survey = self._survey
+        for listing in sorted(survey.ledger.open.values(), key=_promise, reverse=True):
+            part = survey.ledger.slices[listing.query.filters]
+            is_wanted = listing.purpose == REORDER or self._lies_within(part, loose)
+            if is_wanted and not (listing.busy or survey.views.is_outdated(listing) or survey.is_moot(part)):
+                yield Move(listing.next_step(), _promise(listing) * survey.page_rows)
+                return
+
+    def _other_orders(self, loose: list[Slice]) -> Iterator[Move]:
+        survey = self._survey
+        for part in [*loose, *self._nearly_listed()]:
+            if not part.own_ids or any(own.is_open and own.purpose == REORDER for own in part.listings.values()):
+                continue
+            query = next(self._arrangements.untried(part), None)
+            if query and (odds := self._arrangements.odds(query)) >= LEAST_ODDS:
+                yield Move(Step(query, purpose=REORDER), odds * survey.page_rows)
+            for listing in part.listings.values():
+                if listing.is_unstable and not listing.is_open and not listing.busy and listing.readings < READINGS:
+                    gain = survey.page_rows * (listing.new + 1) / listing.rows / 2
+                    yield Move(Step(listing.query, purpose=listing.purpose, attempt=listing.readings), gain)
+
+    def _nearly_listed(self) -> Iterator[Slice]:
+        """A root under twice the cap is read sooner from both ends than by splitting."""
+        root, caps = self._survey.ledger.root, self._survey.caps
+        if caps.cap and caps.unmet(root) and (caps.total(root) or 0) <= 2 * caps.cap and len(root.listings) < 4:
+            yield root
+
+
+def _promise(listing: Listing) -> float:
+    """A list that has stopped paying keeps a little, so that it is returned to when nothing is better."""
+    return listing.novelty + 0.02 / (1 + listing.pages)

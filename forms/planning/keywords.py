@@ -1,0 +1,143 @@
+"""Text boxes, for the slices that no split can finish: seeds, then LVS values and terms drawn from the results."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from itertools import islice
+from string import ascii_lowercase, digits
+
+from ...lvs.keywords import keywords
+from ...lvs.table import Entry, Origin
+from ...lvs.terms import common_terms
+from ..outcome import Outcome
+from ..query import Values
+from .boxes import Box, Match
+from .branches import Branches
+from .cover import Cover, Forecast, Kind
+from .estimates import Estimator
+from .ledger import Slice
+from .listing import Listing
+from .moves import URGENT, Move, Odds, Tactic
+from .survey import Survey
+from .terms import TermIndex
+from .values import ColumnValues
+
+SEED, STARTER, VALUE = "seed", "starter", "value"
+SLICES_AT_ONCE = 6
+FADING = 0.9  # of a cover's promise, with each of its queries that brings nothing
+GIVE_UP_AFTER = 60
+
+
+class Keywords(Tactic):
+    def __init__(self, survey: Survey, branches: Branches, estimator: Estimator, values: ColumnValues) -> None:
+        self._survey, self._branches, self._estimator, self._values = survey, branches, estimator, values
+        self.indexes = {name: TermIndex(survey.ledger, box) for name, box in survey.boxes.items()}
+        self._covers: dict[tuple[Values, str], Cover] = {}
+        self._odds: defaultdict[str, defaultdict[Kind, Odds]] = defaultdict(lambda: defaultdict(Odds))  # by box
+        self._forecasts: dict[Values, tuple[str, Forecast]] = {}
+        self._barren: Counter[tuple[Values, str]] = Counter()
+
+    def observe(self, outcome: Outcome, listing: Listing, new: int) -> None:
+        self._values.observe(outcome, new)
+        filters = listing.query.filters
+        if outcome.step.page != 1 or outcome.step.attempt:
+            return
+        for name in (name for name, _ in filters if name in self._survey.boxes):
+            cover = self._survey.ledger.without(filters, name), name
+            self._barren[cover] = 0 if new else self._barren[cover] + 1
+        if kept := self._forecasts.pop(filters, None):
+            name, forecast = kept
+            # The same small number on both sides: a tiny forecast that misses says little.
+            self._odds[name][forecast.kind].update(min((new + 0.05) / (forecast.gain + 0.05), 3))
+
+    def moves(self) -> Iterator[Move]:
+        survey = self._survey
+        loose = self._branches.loose() if survey.boxes else []
+        pairs = ((part, box) for part in loose for box in survey.boxes.values() if self._may_fill(part, box))
+        for part, box in islice(pairs, SLICES_AT_ONCE * len(survey.boxes)):
+            yield from self._probe(box)
+            yield from self._given(part, box)
+            if self._barren[part.filters, box.name] < GIVE_UP_AFTER:
+                yield from self._guessed(part, box)
+
+    def _may_fill(self, part: Slice, box: Box) -> bool:
+        templates, template = self._survey.templates, self._survey.ledger.template(part.filters)
+        is_free = box.name not in template and box.name not in templates.rearranging
+        is_spent = template and self._barren[part.filters, box.name] >= GIVE_UP_AFTER // 3
+        return is_free and len(template) < templates.max_inputs and not is_spent and bool(part.ids or not template)
+
+    def _probe(self, box: Box) -> Iterator[Move]:
+        if probe := box.probe():
+            value, purpose = probe
+            context = self._survey.ledger.slices.get(box.context, self._survey.ledger.root)
+            if filters := self._survey.narrowed(context, {box.name: value}):
+                yield self._survey.ask(filters, purpose, URGENT / 20, needed=True)
+
+    def _given(self, part: Slice, box: Box) -> Iterator[Move]:
+        """What the user supplied is always asked of the whole site, and so is each value of a closed set."""
+        is_whole_site = all(name in self._survey.ledger.modes for name, _ in part.filters)
+        is_main = box is next(iter(self._survey.boxes.values()))
+        if is_whole_site and (is_main or box.misses < 3):
+            yield from self._first_unasked(part, box, self._survey.brief.seeds, SEED, needed=is_main)
+        for fresh in (False, True):
+            entries = self._values.entries(box, fresh=fresh)
+            entry = next((one for one in entries if self._survey.narrowed(part, {box.name: one.value})), None)
+            if entry:
+                works = self._stands_alone(box) or (box.misses < 10 and entry.origin is Origin.USER)
+                is_needed = entry.origin is Origin.USER or (box.match is Match.EXACT and box.gathers)
+                yield from self._first_unasked(part, box, [entry.value], VALUE, is_whole_site and works and is_needed)
+                break
+
+    def _stands_alone(self, box: Box) -> bool:
+        trial = self._survey.templates.trials.get((box.name,))
+        return bool(trial and trial.distinct)
+
+    def _guessed(self, part: Slice, box: Box) -> Iterator[Move]:
+        if box.match is Match.EXACT:
+            return
+        if not box.hits and not part.filters:
+            yield from self._first_unasked(part, box, self._starters, STARTER, needed=False)
+        if self._survey.ledger.known:
+            key = part.filters, box.name
+            if key not in self._covers:
+                self._covers[key] = Cover(self._survey, part, box, self.indexes[box.name], self._odds[box.name])
+            if forecast := self._covers[key].best(self._estimator.unseen(part)):
+                yield from self._move(part, box, forecast, needed=False)
+
+    def _first_unasked(
+        self, part: Slice, box: Box, values: Iterable[str], purpose: str, needed: bool
+    ) -> Iterator[Move]:
+        fitting = (value for value in values if len(value) >= box.min_length)
+        for value in islice((value for value in fitting if self._survey.narrowed(part, {box.name: value})), 1):
+            unseen = self._estimator.unseen(part)
+            gain = self._survey.page_rows * unseen / (unseen + len(part.ids)) / 2
+            yield from self._move(part, box, Forecast(value, gain, (purpose, len(part.filters))), needed)
+
+    def _move(self, part: Slice, box: Box, forecast: Forecast, needed: bool) -> Iterator[Move]:
+        if filters := self._survey.narrowed(part, {box.name: forecast.value}):
+            self._forecasts[filters] = box.name, forecast
+            trust = self._odds[box.name][forecast.kind].value * FADING ** self._barren[part.filters, box.name]
+            gain = min(forecast.gain * trust, 0.9 * self._survey.page_rows)
+            yield self._survey.ask(filters, forecast.kind[0], gain, needed=needed)
+
+    @cached_property
+    def _starters(self) -> list[str]:
+        """Without seeds: the language's commonest words, the form page's own, and single characters."""
+        text = self._survey.brief.page_text
+        common, own = common_terms(text), keywords(text, 12)
+        return list(dict.fromkeys([*common[:3], *own, *"ae1", *common[3:12], *ascii_lowercase, *digits]))
+
+    def likeliest(self, box: Box, limit: int) -> list[Entry]:
+        """Values to try in a box of which little is known."""
+        survey = self._survey
+        entries = self._values.entries(box)
+        given = [entry for entry in entries if entry.origin is Origin.USER]
+        words = list(survey.brief.seeds)
+        if len(given) + len(words) < limit and box.match is not Match.EXACT:
+            counts = self.indexes[box.name].frequencies(survey.ledger.root) if survey.ledger.known else {}
+            words += sorted(counts, key=lambda term: (-counts[term], term))[:limit] or (() if given else self._starters)
+        learned = [entry for entry in entries if entry.origin is not Origin.USER]
+        guesses = [Entry(box.label, word, 0.5, Origin.RESULTS) for word in words if len(word) >= box.min_length]
+        return given + (learned if box.match is Match.EXACT else (guesses[:1] + learned[:1] + guesses[1:])[:limit])

@@ -1,0 +1,62 @@
+"""The cheap ways in: a nonsense word to learn the empty page from, and wildcards where the empty query lists nothing."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from ..outcome import NONSENSE, Outcome, Verdict
+from ..query import Step, Values, with_values
+from .caps import State
+from .listing import Listing
+from .moves import URGENT, Move, Tactic
+from .survey import Survey
+
+WILDCARD, DEFAULTS = "wildcard", "defaults"
+WILDCARDS = ("*", "%")
+NONSENSE_WORD = "zqxjvkwq"
+
+
+class Opening(Tactic):
+    def __init__(self, survey: Survey) -> None:
+        self._survey = survey
+        self._box = next(iter(survey.boxes.values()), None)
+
+    def moves(self) -> Iterator[Move]:
+        survey, box = self._survey, self._box
+        root = survey.ledger.root
+        if not any(listing.verdict for listing in root.listings.values()):
+            return
+        if box and (filters := survey.narrowed(root, {box.name: NONSENSE_WORD[: box.max_length]})):
+            yield survey.ask(filters, NONSENSE, URGENT / 2, needed=True)
+        if survey.state(root) is not State.UNLISTED:
+            return
+        for wildcard in WILDCARDS if box else ():
+            assert box
+            query = survey.views.query((), {box.name: wildcard * (box.min_length if wildcard == "%" else 1)})
+            if query not in survey.ledger.listings:
+                yield Move(Step(query, purpose=WILDCARD), URGENT / 3, needed=True)
+        if (defaults := self._defaults()) not in survey.ledger.slices:
+            yield survey.ask(defaults, DEFAULTS, URGENT / 4, needed=True)
+
+    def _defaults(self) -> Values:
+        """The form as it was served, for a site that wants what it filled in itself."""
+        survey = self._survey
+        free = (item for item in survey.form.inputs if survey.ledger.dimension(item.name) in survey.dimensions)
+        preset = (item for item in free if item.widest not in (None, item.default) and len(item.default) == 1)
+        return with_values((), {item.name: item.default[0] for item in preset})
+
+    def observe(self, outcome: Outcome, listing: Listing, new: int) -> None:
+        views, box = self._survey.views, self._box
+        if box and listing.purpose == WILDCARD and outcome.step.page == 1:
+            wildcard = listing.query.values[box.name]
+            literal = sum(wildcard in "".join(record.fields.values()) for record in outcome.records)
+            if outcome.records and literal > len(outcome.records) / 2:
+                views.withdrawn.add((box.name, wildcard))
+            elif outcome.records or outcome.verdict is Verdict.TOO_MANY:
+                views.learned[box.name] = wildcard
+        elif box and box.name in views.learned and self._outgrows_wildcard(listing):
+            views.withdrawn.add((box.name, views.learned.pop(box.name)))
+
+    def _outgrows_wildcard(self, listing: Listing) -> bool:
+        wild = [own for own in self._survey.ledger.root.listings.values() if own.purpose == WILDCARD and own.pages]
+        return any(not own.is_open and len(listing.ids) > 2 * max(len(own.ids), own.total or 0) for own in wild)

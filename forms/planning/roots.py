@@ -1,0 +1,111 @@
+"""The slices that together make up the whole site, and the moves that their trees need.
+
+There is one, the empty query, unless an input has no "any" setting: then each of its other settings may show records
+that the default hides, and is a root of its own.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import product
+
+from ..outcome import Outcome
+from ..query import Values, with_values
+from .caps import State
+from .ledger import Slice
+from .listing import Listing
+from .moves import Move, Tactic
+from .survey import Survey
+from .tree import LEAST_GAIN, Tree
+
+MODE = "mode"
+FEW_OPTIONS = 12  # up to this many, each is tried even if the first few changed nothing
+
+
+class Roots(Tactic):
+    def __init__(self, survey: Survey, tree: Tree) -> None:
+        self._survey, self._tree = survey, tree
+        self._others: dict[Values, Slice] = {}
+        self._widening: set[str] = set()  # modes under which new records have turned up
+
+    def observe(self, outcome: Outcome, listing: Listing, new: int) -> None:
+        ledger = self._survey.ledger
+        modes = [name for name, _ in listing.query.filters if name in ledger.modes]
+        if not modes:
+            return
+        if listing.purpose == MODE:
+            self._others[listing.query.filters] = ledger.slices[listing.query.filters]
+        if len(listing.query.filters) == 1 and self._narrows(modes[0], listing):
+            self._others.pop(listing.query.filters, None)
+            ledger.release(modes[0])
+        elif new:
+            self._widening.update(modes)
+
+    def _narrows(self, mode: str, listing: Listing) -> bool:
+        """Fewer records, and some of them the default's: so neither more than the default nor others."""
+        root = self._survey.ledger.root
+        is_smaller = 0 < (listing.total or 0) < (self._survey.caps.total(root) or 0)
+        return (
+            self._survey.menus[mode].type == "checkbox" and is_smaller and not listing.first_page.isdisjoint(root.ids)
+        )
+
+    def all(self) -> list[Slice]:
+        others = [part for part in self._others.values() if not self._is_redundant(part)]
+        root = self._survey.ledger.root
+        is_merely_empty = not root.ids and any(part.own_ids for part in others) and root.listings
+        return others if is_merely_empty and not self._tree.standing(root).is_busy else [root, *others]
+
+    def _is_redundant(self, part: Slice) -> bool:
+        survey, listings = self._survey, part.listings.values()
+        if (
+            not part.ids
+            or any(listing.new for listing in listings)
+            or not self._widening.isdisjoint(dict(part.filters))
+        ):
+            return False
+        total, usual = survey.caps.total(part), survey.caps.total(survey.ledger.root)
+        is_within = bool(total and usual and total <= usual)
+        is_spent = survey.state(part) is not State.WHOLE and not any(listing.is_open for listing in listings)
+        return is_within or is_spent or not survey.templates.rearranging.isdisjoint(dict(part.filters))
+
+    @property
+    def is_busy(self) -> bool:
+        return any(self._tree.standing(root).is_busy for root in self.all())
+
+    @property
+    def has_untried(self) -> bool:
+        return next(self._untried(), None) is not None
+
+    def loose(self) -> list[Slice]:
+        """Slices that only guesses can reach further into."""
+        roots = self.all()
+        needs_input = self._tree.standing(roots[0]).is_loose and not any(root.own_ids for root in roots)
+        return roots if needs_input else [part for root in roots for part in self._tree.standing(root).loose]
+
+    def moves(self) -> Iterator[Move]:
+        standings = [self._tree.standing(root) for root in self.all()]
+        yield from (standing.move for standing in standings if standing.move)
+        # Until the default is read, every record is new, and that tells nothing of a mode.
+        if self._widening or not any(standing.is_busy for standing in standings):
+            for filters in self._untried():
+                gain = self._survey.page_rows / 2 if self._widening else LEAST_GAIN
+                yield self._survey.ask(filters, MODE, gain, needed=True)
+                break
+
+    def _untried(self) -> Iterator[Values]:
+        survey = self._survey
+        choices = {name: self._choices(name) for name in sorted(survey.ledger.modes)}
+        singles = ({name: value} for name, values in choices.items() for value in values)
+        has_nothing = not survey.ledger.known and not survey.boxes
+        joint = [name for name in choices if name in self._widening or has_nothing]
+        rows = product(*([None, *choices[name]] for name in joint))
+        combined = ({name: value for name, value in zip(joint, row, strict=True) if value is not None} for row in rows)
+        for source in (singles, combined):
+            yield from (
+                filters for values in source if (filters := with_values((), values)) not in survey.ledger.slices
+            )
+
+    def _choices(self, mode: str) -> list[str]:
+        values = [option.value for option in self._survey.alternatives(self._survey.menus[mode])]
+        is_idle = mode in self._survey.templates.rearranging and mode not in self._widening
+        return [] if is_idle and len(values) > FEW_OPTIONS else values

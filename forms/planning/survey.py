@@ -1,0 +1,132 @@
+"""All that is known of one form and its answers, which every tactic consults."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from ...lvs.manager import LvsManager
+from ..controls import Option
+from ..model import Form, Input, Role
+from ..outcome import Outcome, Verdict
+from ..query import Step, Values, with_values
+from .boxes import Box
+from .caps import Caps, State
+from .ledger import Ledger, Slice
+from .listing import Listing
+from .moves import Move
+from .ranges import RangeInput
+from .templates import Templates
+from .views import Views
+
+
+@dataclass(frozen=True)
+class Brief:
+    """What is known before the first query: from the user, and from the form's page."""
+
+    seeds: Sequence[str] = ()
+    held: Mapping[str, str] = field(default_factory=dict)  # by input name
+    ignored: frozenset[str] = frozenset()  # inputs to leave alone
+    max_inputs: int = 4
+    page_text: str = ""
+    size: int | None = None  # of the whole collection
+    cap: int | None = None
+    min_length: int | None = None
+
+
+class Survey:
+    def __init__(self, form: Form, brief: Brief, lvs: LvsManager) -> None:
+        self.form, self.brief, self.lvs = form, brief, lvs
+        untouched = {*brief.held, *brief.ignored}
+        filters = [item for item in form.inputs if item.role is Role.FILTER and item.name not in untouched]
+        ends = {pair.high: pair.low for pair in form.ranges if pair.low and pair.high}
+        paired = {name for high, low in ends.items() if not untouched & {high, low} for name in (high, low)}
+        self.menus = {item.name: item for item in filters if item.is_menu and item.name not in paired}
+        self.ledger = Ledger(ends, (name for name, item in self.menus.items() if item.widest is None))
+        self.ranges = RangeInput.all_of(form, untouched, self.ledger)
+        typed = [item for item in filters if not item.is_menu and item.name not in paired]
+        typed.sort(key=lambda item: (item.holds != "text", not item.required))
+        self.boxes = {item.name: Box(item, self.ledger, brief.min_length) for item in typed}
+        self.sorts = [item for item in form.inputs if item.role is Role.SORT and item.name not in untouched]
+        self.views = Views(form, brief.held)
+        self.caps = Caps(self.views, brief.cap)
+        rearranging = {item.name for item in form.inputs if item.role in (Role.SORT, Role.PAGE_SIZE)}
+        self.templates = Templates(self.ledger, self.caps, rearranging, brief.max_inputs)
+        self.epoch = 0  # rises when something is learned that bears on every slice
+        self._key: object = None
+        self._states: dict[Values, tuple[int, State]] = {}
+        for item in form.inputs:
+            lvs.learn_menu(item.label or item.name, (option.label for option in item.options))
+
+    @property
+    def dimensions(self) -> list[str]:
+        return [*self.menus, *self.ranges, *self.boxes]
+
+    @property
+    def page_rows(self) -> int:
+        return self.views.rows_per_page
+
+    def observe(self, outcome: Outcome) -> tuple[Listing, int]:
+        listing, new = self.ledger.observe(outcome)
+        filters = listing.query.filters
+        self.views.observe(outcome)
+        self.caps.observe(outcome, listing, list(self.ledger.enclosing(filters)))
+        self.templates.observe(outcome, listing, new)
+        for dimension in self.ledger.template(filters):
+            if dimension in self.ranges:
+                self.ranges[dimension].observe(outcome, listing)
+            elif dimension in self.boxes:
+                self.boxes[dimension].observe(outcome, dict(filters)[dimension])
+        return listing, new
+
+    def refresh(self) -> None:
+        learners = (self.views, self.caps, self.templates, *self.ranges.values(), *self.boxes.values())
+        key = len(self.ledger.modes), [learner.key for learner in learners]
+        if key != self._key:
+            self._key, self.epoch = key, self.epoch + 1
+            self._states.clear()
+
+    def state(self, part: Slice) -> State:
+        version, state = self._states.get(part.filters, (-1, State.UNASKED))
+        if version != part.version:
+            state = self.caps.state(part)
+            self._states[part.filters] = part.version, state
+        return state
+
+    def is_moot(self, part: Slice) -> bool:
+        """Whether it lies within a slice that is already whole."""
+        return any(self.state(wider) is State.WHOLE for wider in self.ledger.enclosing(part.filters))
+
+    def ask(self, filters: Values, purpose: str, gain: float, *, needed: bool = False) -> Move:
+        return Move(Step(self.views.query(filters), purpose=purpose), gain, needed)
+
+    def narrowed(self, part: Slice, values: Mapping[str, str]) -> Values | None:
+        """None if that has been asked already."""
+        filters = with_values(part.filters, values)
+        return None if filters in self.ledger.slices else filters
+
+    def options(self, part: Slice, item: Input) -> tuple[Option, ...]:
+        """A dependent menu's options are those that came with its parent's value."""
+        brought = (wider.menus.get(item.name) for wider in self.ledger.enclosing(part.filters))
+        options = next(filter(None, brought), item.options)
+        is_default = item.widest is None and item.name not in self.ledger.modes
+        return tuple(option for option in options if not (is_default and _is_default(item, option)))
+
+    def alternatives(self, item: Input) -> list[Option]:
+        return [option for option in item.options if not _is_default(item, option)]
+
+    def is_required(self, part: Slice, dimension: str) -> bool:
+        """Whether the site refused the slice, and every way of narrowing it without this input."""
+        if any(listing.verdict is not Verdict.REFUSED for listing in self.views.current(part)):
+            return False
+        for other in set(self.dimensions) - {dimension, *self.ledger.template(part.filters)}:
+            if other in self.menus and not self.options(part, self.menus[other]):
+                continue
+            answers = [own.verdict for child in self.ledger.parts(part, other) for own in child.listings.values()]
+            if not answers or any(verdict is not Verdict.REFUSED for verdict in answers):
+                return False
+        return True
+
+
+def _is_default(item: Input, option: Option) -> bool:
+    return option.value in (item.default or ("",))

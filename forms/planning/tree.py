@@ -1,0 +1,180 @@
+"""The tree of slices: which have to be read, which split, and what that proves.
+
+Only a slice that overflows is refined. It is split on one input, and on another only if records were left over.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import islice
+
+from ..query import Step, Values
+from .arrangements import Arrangements
+from .boxes import Match
+from .caps import State
+from .ledger import Slice
+from .listing import Listing
+from .menus import MenuSplit, showing_column
+from .moves import Move
+from .prefixes import PrefixSplit
+from .survey import Survey
+from .sweep import Sweep
+
+Split = MenuSplit | Sweep | PrefixSplit
+
+SPLIT, REORDER = "split", "reorder"
+LEAST_GAIN = 0.05  # of a request that a proof needs
+STABLE_ORDERS_TRIED = 3
+
+
+@dataclass
+class Standing:
+    move: Move | None = None  # the best of those that the slice and its parts still need
+    is_busy: bool = False  # there is such a move, or an answer is awaited
+    is_proved: bool = False
+    splits: list[Split] = field(default_factory=list)  # the last may be under way
+    is_loose: bool = False  # its splits are spent, and it may still hide records
+    loose: list[Slice] = field(default_factory=list)  # every such slice from here down
+
+    def take(self, move: Move | None) -> None:
+        self.is_busy = True
+        if move and (not self.move or move.gain > self.move.gain):
+            self.move = move
+
+
+class Tree:
+    def __init__(self, survey: Survey, arrangements: Arrangements) -> None:
+        self._survey, self._arrangements = survey, arrangements
+        self._standings: dict[Values, tuple[tuple[int, int], Standing]] = {}
+        self._rankings: dict[Values, tuple[object, list[str]]] = {}
+
+    def standing(self, part: Slice) -> Standing:
+        stamp = part.version, self._survey.epoch
+        kept = self._standings.get(part.filters)
+        if not kept or kept[0] != stamp:
+            kept = self._standings[part.filters] = stamp, self._assess(part)
+        return kept[1]
+
+    def _assess(self, part: Slice) -> Standing:
+        state, standing = self._survey.state(part), Standing()
+        if state is State.WHOLE:
+            standing.is_proved = True
+        elif state is State.UNASKED:
+            standing.take(self._survey.ask(part.filters, part.purpose or SPLIT, self._survey.page_rows, needed=True))
+        elif listing := self._listing_to_read(part, state):
+            gain = max(listing.novelty * self._survey.page_rows, LEAST_GAIN)
+            standing.take(None if listing.busy else Move(listing.next_step(), gain, needed=True))
+        elif state is State.UNSTABLE and (move := self._stable_order(part)):
+            standing.take(move)
+        elif state is State.UNLISTED and self._survey.ledger.template(part.filters) and not self._leads_on(part):
+            standing.is_loose, standing.loose = True, [part]
+        else:
+            self._divide(part, standing)
+        return standing
+
+    def _leads_on(self, part: Slice) -> bool:
+        """A query that listed nothing may be waiting for another input: a dependent menu, or any at a root."""
+        return bool(part.menus) or all(name in self._survey.ledger.modes for name, _ in part.filters)
+
+    def _listing_to_read(self, part: Slice, state: State) -> Listing | None:
+        """An overflowing slice with no total is read too: only its own rows can show what its parts leave out."""
+        listings = [listing for listing in self._survey.views.current(part) if not listing.is_unstable]
+        if state is State.OVERFLOW and not self._survey.caps.total(part):
+            listings = listings[:1]
+        elif state is not State.READING:
+            return None
+        return next((listing for listing in listings if listing.is_open), None)
+
+    def _stable_order(self, part: Slice) -> Move | None:
+        if sum(listing.purpose == REORDER for listing in part.listings.values()) >= STABLE_ORDERS_TRIED:
+            return None
+        query = next(self._arrangements.untried(part, stable_first=True), None)
+        return query and Move(Step(query, purpose=REORDER), self._survey.page_rows, needed=True)
+
+    def _divide(self, part: Slice, standing: Standing) -> None:
+        left_over: list[Slice] = []
+        for split in self.splits(part):
+            standing.splits.append(split)
+            below = [self.standing(child) for child in split.parts]
+            for child in below:
+                if child.is_busy:
+                    standing.take(child.move)
+            self._take_pending(split, standing)
+            left_over += [loose for child in below for loose in child.loose]
+            if standing.is_busy or self._is_clean(part, split):
+                standing.loose = left_over
+                is_whole = split.is_exhaustive and all(child.is_proved for child in below)
+                standing.is_proved = not standing.is_busy and (is_whole or self._survey.caps.unmet(part) == 0)
+                return
+        standing.is_proved = self._survey.caps.unmet(part) == 0
+        standing.is_loose = not standing.is_proved
+        standing.loose = [] if standing.is_proved else [*left_over, part]
+
+    def _take_pending(self, split: Split, standing: Standing) -> None:
+        if split.is_sequential and standing.move:
+            return
+        for filters in islice(split.pending(), 1):
+            recent = [listing for child in split.parts[-8:] for listing in child.listings.values()]
+            new, pages = sum(listing.new for listing in recent), sum(max(listing.pages, 1) for listing in recent)
+            gain = (new + 0.8 * self._survey.page_rows) / (pages + 1)
+            standing.take(self._survey.ask(filters, SPLIT, max(gain, LEAST_GAIN), needed=True))
+
+    def _is_clean(self, part: Slice, split: Split) -> bool:
+        """Whether nothing suggests records that belong to none of the parts."""
+        caps = self._survey.caps
+        if not part.ids and not any(self._survey.state(child) is State.OVERFLOW for child in split.parts):
+            return False
+        stated = sum(caps.total(child) or len(child.ids) for child in split.parts)
+        adds_up = not caps.unmet(part) or stated >= (caps.total(part) or 0)
+        return caps.unmet(part) == 0 or (adds_up and not split.has_holes and not strays(part, split))
+
+    def splits(self, part: Slice) -> Iterator[Split]:
+        survey = self._survey
+        for dimension in self._ranked(part):
+            if dimension in survey.menus:
+                yield MenuSplit(survey, part, survey.menus[dimension])
+            elif dimension in survey.boxes:
+                yield PrefixSplit(survey, part, survey.boxes[dimension])
+            elif axis := survey.ranges[dimension].axis:
+                yield Sweep(survey, part, survey.ranges[dimension], axis)
+
+    def _ranked(self, part: Slice) -> list[str]:
+        survey = self._survey
+        stamp = survey.epoch, len(part.menus), bool(part.ids)
+        kept = self._rankings.get(part.filters)
+        if not kept or kept[0] != stamp:
+            usable = [name for name in survey.dimensions if survey.templates.may_extend(part, name)]
+            costs = {name: cost for name in usable if (cost := self._cost(part, name)) is not None}
+            begun = {name for name in costs if any(child.purpose == SPLIT for child in survey.ledger.parts(part, name))}
+            ranked = sorted(costs, key=lambda name: (name not in begun, costs[name]))
+            kept = self._rankings[part.filters] = stamp, ranked
+        return kept[1]
+
+    def _cost(self, part: Slice, dimension: str) -> float | None:
+        """Roughly, requests beyond those that reading the records takes. None where the input cannot split."""
+        survey = self._survey
+        rows = survey.ledger.sample(part.ids or survey.ledger.rows, 200)
+        cap = survey.caps.cap or 5 * survey.page_rows
+        size = survey.caps.total(part) or cap * (1.7 if part.filters else 8)
+        pages = size / survey.page_rows
+        if dimension in survey.boxes:
+            box = survey.boxes[dimension]
+            return 36**box.min_length + 4 * pages if box.match is Match.PREFIX and box.min_length < 3 else None
+        if dimension in survey.ranges:
+            item = survey.ranges[dimension]
+            positions = item.positions(part.ids)
+            has_blanks = len(positions) < min(len(part.ids), 500) or not item.column
+            is_coarse = len(set(positions)) < len(positions) / 2
+            return item.axis and 4 + size / cap + pages * (0.2 + 2 * has_blanks + 0.5 * is_coarse)
+        options = survey.options(part, survey.menus[dimension])
+        if not options or dimension in survey.ledger.modes:
+            return None
+        shown = showing_column(options, rows) if rows else None
+        doubt = 2 * bool(shown[1]) if shown else 0.5 + 2 * (dimension not in survey.templates.filtering)
+        return len(options) + pages * (doubt + min(2 * size / cap / len(options), 3))
+
+
+def strays(part: Slice, split: Split) -> set[str]:
+    """Known records of the slice that none of the parts has shown."""
+    return set(part.ids).difference(split.presumed, *(child.ids for child in split.parts))

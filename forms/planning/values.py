@@ -1,0 +1,69 @@
+"""Whole values for a box from the LVS table, which the result columns keep filling."""
+
+from __future__ import annotations
+
+from collections import defaultdict, deque
+
+from ...lvs.table import Entry
+from ..outcome import Outcome, Record
+from .boxes import Box
+from .ledger import ROWS_KEPT
+from .survey import Survey
+
+MISSES_BEFORE_GUESSING = 3  # then a box that no label matches is tried with each column's values
+REVIEW_EVERY = 25  # replies
+
+
+class ColumnValues:
+    def __init__(self, survey: Survey) -> None:
+        self._survey = survey
+        self._unlearned: deque[Record] = deque(maxlen=ROWS_KEPT)  # only a site that needs the values pays for them
+        self._learned: set[str] = set()
+        self._fruitful: defaultdict[str, set[str]] = defaultdict(set)  # by box
+        self._entries: dict[str, tuple[int, list[Entry]]] = {}
+        self._replies = 0
+
+    def observe(self, outcome: Outcome, new: int) -> None:
+        survey = self._survey
+        self._replies += 1
+        if new:
+            self._unlearned.extend(outcome.records)
+        for name, value in outcome.step.query.filters if outcome.step.page == 1 else ():
+            if box := survey.boxes.get(name):
+                survey.lvs.reward(box.label, value, outcome.score, self.columns_for(box))
+                self._fruitful[name].update([value] if outcome.records else ())
+            elif item := survey.menus.get(name):
+                label = next((option.label for option in item.options if option.value == value), value)
+                survey.lvs.reward(item.label or name, label, outcome.score)
+
+    def columns_for(self, box: Box) -> list[str]:
+        """Those in which a value that the box accepted stands as a whole cell: both ends of a route, say."""
+        table, accepted = self._survey.lvs.table, list(self._fruitful[box.name])[:200]
+        return [label for label in sorted(self._learned) if any(table.get(label, value) for value in accepted)]
+
+    def entries(self, box: Box, *, fresh: bool = False) -> list[Entry]:
+        """Best first."""
+        reviewed, entries = self._entries.get(box.name, (-REVIEW_EVERY, []))
+        if self._replies - reviewed >= (1 if fresh or not entries else REVIEW_EVERY):
+            self._learn()
+            entries = self._survey.lvs.values_for(box.label, self.columns_for(box)) or self._guesses(box)
+            entries = [entry for entry in entries if box.min_length <= len(entry.value) <= box.max_length]
+            self._entries[box.name] = self._replies, entries
+        return entries
+
+    def _guesses(self, box: Box) -> list[Entry]:
+        if box.hits or box.misses < MISSES_BEFORE_GUESSING:
+            return []
+        firsts = (next(self._survey.lvs.table.entries(label), None) for label in sorted(self._learned))
+        return [entry for entry in firsts if entry]
+
+    def _learn(self) -> None:
+        cells: defaultdict[str, list[str]] = defaultdict(list)
+        for record in {record.id: record for record in self._unlearned}.values():
+            for name, value in record.fields.items():
+                if not name.endswith("_url"):
+                    cells[name].append(value)
+        self._unlearned.clear()
+        self._learned.update(cells)
+        for name, values in cells.items():
+            self._survey.lvs.learn_column(name, values)
