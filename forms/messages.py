@@ -40,6 +40,7 @@ class Page:
     #   "more": whether a further page exists, where the fetcher pages by its own means
     #   "next": that page's request (Request.to_data), where it has one
     #   "cumulative": true when the page still shows the rows of the pages before it
+    #   "menus": by name, the [value, label] options that a script gave to dependent menus
     #   "layout": how to read a JSON body
     #   "encoding": the charset in which the forms of a rendered page are sent
     hints: dict[str, Any] = field(default_factory=dict)

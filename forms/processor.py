@@ -14,6 +14,7 @@ from .controls import BUTTON_TYPES, CHECKED_TYPES, Control, HtmlForm
 from .messages import Request
 from .model import Form
 from .query import Query
+from .text import UNSENT_MARK
 
 Settings = Mapping[str, Sequence[str]]  # input name -> the values that it is to send
 Entry = tuple[str, str | None]  # None stands for a file input with no file
@@ -92,7 +93,7 @@ def _entries(form: HtmlForm, settings: Settings, button: Control | None, encodin
     for control in form.controls:
         if control is button:
             yield from _pressed(control)
-        elif control.name and control.type not in BUTTON_TYPES and not _stays_disabled(control, settings):
+        elif control.name and control.type not in BUTTON_TYPES and not _is_left_out(control, settings):
             # A hidden twin of a checkbox or menu carries the fallback value, and keeps it.
             is_twin = control.type == "hidden" and control.name in settable
             wanted = None if is_twin else unsent.get(control.name)
@@ -101,9 +102,10 @@ def _entries(form: HtmlForm, settings: Settings, button: Control | None, encodin
     yield from ((name, value) for name, values in settings.items() if name not in named for value in values)
 
 
-def _stays_disabled(control: Control, settings: Settings) -> bool:
+def _is_left_out(control: Control, settings: Settings) -> bool:
     """A menu that waits for its parent is enabled by the time that it has a value."""
-    return control.disabled and not (control.type == "select" and any(settings.get(control.name, ())))
+    is_enabled = control.type == "select" and any(settings.get(control.name, ()))
+    return UNSENT_MARK in control.element.attrib or (control.disabled and not is_enabled)
 
 
 def _sent(control: Control, wanted: list[str] | None, encoding: str) -> Sequence[str | None]:

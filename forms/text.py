@@ -10,6 +10,7 @@ from lxml.html import HtmlElement
 # A browser's snapshot marks what only layout can tell.
 HIDDEN_MARK = "data-fd-hidden"  # the element is not displayed
 LABEL_MARK = "data-fd-label"  # on a control: the nearest short text, left and above preferred
+UNSENT_MARK = "data-fd-unsent"  # on a control that no form sends: its name is only ours
 HANDLE_MARK = "data-fd-id"  # finds a control or a clickable element again in the live page
 
 UNSEEN_TAGS = frozenset({"script", "style", "template", "head", "svg", "datalist"})

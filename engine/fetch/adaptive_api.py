@@ -1,0 +1,159 @@
+"""Repeats over HTTP the request that a page's script was seen to make, for as long as the browser bears it out."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Sequence, Set
+from dataclasses import replace
+
+from ...forms.api.lessons import Lesson
+from ...forms.api.patterns import Unfit
+from ...forms.api.recipe import Recipe, Trial
+from ...forms.api.views import Rows
+from ...forms.messages import Page, Request
+from ...forms.model import Form
+from ...forms.outcome import Outcome
+from ...forms.query import Step
+from ...forms.reading import Reader
+from ..errors import FetchFailed
+from .client import Client
+
+LESSONS_KEPT = 30
+FIRST_CHECK = 25  # steps before the browser is asked for a second opinion; the gap then doubles
+LONGEST_GAP = 400
+PAGE_SIZES = (500, 100)  # asked for in turn, until one is not refused
+SIZE_TRIES = 3
+MOST_STRIKES = 3
+
+
+class ApiFetcher:
+    def __init__(self, client: Client, reader: Reader, parents: Set[str]) -> None:
+        """`parents` are the inputs that change other menus' options, which only the browser sees."""
+        self._client, self._reader, self._parents = client, reader, parents
+        self._lessons: deque[Lesson] = deque(maxlen=LESSONS_KEPT)
+        self._recipe: Recipe | None = None
+        self._parents_seen: set[tuple[tuple[str, str], ...]] = set()
+        self._served, self._gap, self._strikes = 0, FIRST_CHECK, 0
+        self._needs_session = False
+        self._size: int | None = None
+        self._sizes, self._size_tries = list(PAGE_SIZES), 0
+
+    @property
+    def is_independent(self) -> bool:
+        """Whether steps may overlap. A server that sends pages may keep the query in its session."""
+        recipe = self._recipe
+        return bool(recipe and recipe.showing.is_proven and isinstance(recipe.showing.view, Rows) and self._served)
+
+    def study(self, form: Form, step: Step, page: Page, replies: Sequence[Page], background: Sequence[Page]) -> None:
+        """It is learned from later, when the reader has read it and has settled on the names of the columns."""
+        self._lessons.append(Lesson(step, page, replies, background, self._cookies(), form.html.encoding))
+        self._parents_seen.add(self._parent_values(step))
+        self._needs_session = False
+
+    def renew(self) -> None:
+        self._needs_session = True
+
+    async def fetch(self, form: Form, step: Step, is_last_try: bool) -> Page | None:
+        """None where the browser has to do it."""
+        recipe = await self._up_to_date(form)
+        request = recipe and recipe.request_for(step)
+        if not recipe or not request or self._needs_session or (step.page == 1 and self._is_for_browser(step)):
+            return None
+        if step.page == 1 and self._size and recipe.paging and recipe.paging.size_slot:
+            request = recipe.resized(request, self._size)
+        reply = await self._send(recipe, request)
+        try:
+            page = await self._presented(recipe, step, reply)
+        except Unfit:
+            # Past a cap a site may answer with an error, which the browser would only meet after every page before it.
+            if is_last_try and reply.status in (400, 404, 422, 500):
+                return replace(reply, request=request)
+            self._strikes += reply.status in (401, 403, 419)
+            return None
+        self._served, self._strikes = self._served + 1, 0
+        return await self._enlarged(recipe, step, request, page)
+
+    def _is_for_browser(self, step: Step) -> bool:
+        if self._served >= self._gap:
+            self._served, self._gap = 1, min(2 * self._gap, LONGEST_GAP)
+            return True
+        return self._parent_values(step) not in self._parents_seen
+
+    def _parent_values(self, step: Step) -> tuple[tuple[str, str], ...]:
+        return tuple(pair for pair in step.query.filters if pair[0] in self._parents)
+
+    async def _up_to_date(self, form: Form) -> Recipe | None:
+        if self._reader.extractor.learning or self._strikes >= MOST_STRIKES:
+            return None
+        menus = [[[option.value, option.label] for option in item.options] for item in form.inputs if item.options]
+        recipe = self._recipe = self._recipe or Recipe(self._read, menus)
+        while self._lessons:
+            if (trial := recipe.learn(self._lessons.popleft())) and not trial.template.is_confirmed:
+                trial.template.is_confirmed = await self._passes(recipe, trial)
+        return recipe
+
+    async def _passes(self, recipe: Recipe, trial: Trial) -> bool:
+        if trial.template.failed_trials >= MOST_STRIKES:
+            return False
+        try:
+            has_passed = recipe.showing.gives(trial.step, [await self._client.send(trial.request)], trial.records)
+        except FetchFailed:
+            has_passed = False
+        trial.template.failed_trials += not has_passed
+        return has_passed
+
+    async def _presented(self, recipe: Recipe, step: Step, reply: Page) -> Page:
+        try:
+            return recipe.present(step, reply)
+        except Unfit:
+            if (
+                reply.status in (400, 404, 422)
+                or reply.status >= 500
+                or not await self._renew_tokens(recipe, step, reply)
+            ):
+                raise
+        return recipe.present(step, await self._send(recipe, reply.request))
+
+    async def _renew_tokens(self, recipe: Recipe, step: Step, reply: Page) -> bool:
+        """Whether they are now other than those that the reply was asked with."""
+        if recipe.holds_rows(reply, step):
+            return False
+        if recipe.signed(reply.request, self._cookies()) == reply.request:  # or another step has just renewed them
+            for source in {token.source for token in recipe.tokens.values() if token.source}:
+                fresh = await self._client.send(source)
+                for token in recipe.tokens.values():
+                    if token.source == source:
+                        token.read_from(fresh)
+        return recipe.signed(reply.request, self._cookies()) != reply.request
+
+    async def _enlarged(self, recipe: Recipe, step: Step, request: Request, page: Page) -> Page:
+        """Tries a larger page. The size adopted is the number of rows that came, which the site evidently grants."""
+        can_grow = recipe.paging and recipe.paging.size_slot and page.hints.get("next")
+        if step.page > 1 or not can_grow or not self._sizes or self._size_tries >= SIZE_TRIES:
+            return page
+        self._size_tries += 1
+        first = [record.id for record in self._read(step, page).records]
+        if len(first) >= self._sizes[0]:
+            return page
+        reply = await self._send(recipe, recipe.resized(request, self._sizes[0]))
+        try:
+            larger = recipe.showing.read(step, reply)[1]
+        except Unfit:
+            self._sizes.pop(0)
+            return page
+        if len(larger.records) <= len(first) or [record.id for record in larger.records[: len(first)]] != first:
+            self._sizes = self._sizes[1:] if len(larger.records) < len(first) else []
+            return page
+        self._size = len(larger.records)
+        if (larger.response.total or 0) > self._size:
+            self._sizes = []
+        return recipe.present(step, replace(reply, request=recipe.resized(reply.request, self._size)))
+
+    async def _send(self, recipe: Recipe, request: Request) -> Page:
+        return await self._client.send(recipe.signed(request, self._cookies()))
+
+    def _read(self, step: Step, page: Page) -> Outcome:
+        return self._reader.read(step, page, again=True)
+
+    def _cookies(self) -> dict[str, str]:
+        return {cookie["name"]: cookie["value"] for cookie in self._client.cookies()}

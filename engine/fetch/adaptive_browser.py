@@ -1,0 +1,147 @@
+"""The browser's part in an adaptive crawl: it serves the steps that nothing else can, and each one is a lesson."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from ...forms import state
+from ...forms.messages import Page
+from ...forms.model import Form
+from ...forms.parser import parse
+from ...forms.processor import settings_for, submit
+from ...forms.query import Query, Step
+from ...forms.reading import Reader
+from ..frontier.scope import OutOfScope
+from .adaptive_api import ApiFetcher
+from .browser.fetcher import BrowserFetcher
+from .browser.launch import Chromium
+from .browser.plainness import Plainness, is_same_request, rehearsal_values
+from .browser.session import Visit
+from .browser.traffic import Exchange, Kind
+from .client import Client
+from .http import HttpFetcher
+
+
+def _replies(exchanges: list[Exchange]) -> list[Page]:
+    return [exchange.reply for exchange in exchanges if exchange.reply]
+
+
+class Teacher:
+    def __init__(
+        self,
+        client: Client,
+        reader: Reader,
+        http: HttpFetcher,
+        teaches: bool,
+        headed: bool,
+        encoding: str | None,
+        notify: Callable[[str], None],
+        chromium: Chromium | None,
+    ) -> None:
+        self._reader, self._http, self._teaches, self._encoding, self._notify = reader, http, teaches, encoding, notify
+        self._browser = BrowserFetcher(client, reader.extractor, headed=headed, chromium=chromium)
+        self.api = ApiFetcher(client, reader, self._browser.habits.parents)
+        self.is_plain = False
+        self._is_scripted = False  # for good: HttpFetcher would not get the same pages
+        self._longest_unpaged: int | None = 0  # None once a pager has been seen in a page as it was sent
+        self._form_pages: list[Page] = []
+        self._has_warned = False
+
+    async def open(self, url: str) -> Page:
+        page = await self._browser.open(url)
+        loaded = self._browser.session.background if self._browser.session else []
+        self._form_pages += [other.reply for other in loaded if other.kind is Kind.DOCUMENT and other.reply]
+        return page
+
+    def first_page_for(self, form: Form, step: Step) -> int:
+        """The page of this step's query with which the browser has to go on."""
+        session = self._browser.session
+        if not self._teaches:
+            return step.page
+        return session.visit.sight.number + 1 if session and session.visit and self._browser.is_before(step) else 1
+
+    async def fetch(self, form: Form, step: Step) -> Page:
+        # A learned request is no link that the browser could open.
+        visit = await self._browser.visit(form, replace(step, via=None) if self._teaches else step)
+        self._warn_of_scope(visit)
+        if not self._teaches:
+            return visit.page
+        background = self._browser.session.background if self._browser.session else []
+        plainness = Plainness(visit, self._encoding)
+        page = visit.page
+        if plainness.raw:
+            hints = {
+                name: hint for name, hint in page.hints.items() if name != "encoding" and (name != "more" or not hint)
+            }
+            page = replace(plainness.raw, hints=hints)
+        if not self._is_scripted:
+            await self._judge(form, step, visit, plainness)
+        if not self.is_plain:
+            self.api.study(form, step, page, _replies(visit.exchanges), _replies(background))
+        return page
+
+    def doubts(self, page: Page, step: Step) -> bool:
+        """A script may draw the pager, so the longest list yet that ends without one is looked at in the browser."""
+        if self._longest_unpaged is None or step.page > 1:
+            return False
+        outcome = self._reader.read(step, page, again=True)
+        if outcome.more:
+            self._longest_unpaged = None
+            return False
+        return len(outcome.records) > self._longest_unpaged
+
+    async def renew(self) -> None:
+        self.api.renew()
+        await self._browser.renew()
+
+    async def close(self) -> None:
+        await self._browser.close()
+
+    async def _judge(self, form: Form, step: Step, visit: Visit, plainness: Plainness) -> None:
+        if step.page > 1:  # only the browser could turn the page
+            self._is_scripted = self.is_plain and visit.sight.number == step.page
+        elif not (plainness.raw and plainness.has_pager) and not visit.sight.rows:
+            return  # a page with no results does not show where results come from
+        elif not plainness.raw or not (self.is_plain or await self._is_sent_plainly(form, step.query, visit)):
+            self._is_scripted = True
+        elif plainness.has_pager:
+            self.is_plain, self._longest_unpaged = True, None
+            if not plainness.needs_pressing:
+                await self._browser.stop()
+        else:
+            self.is_plain = True
+            self._longest_unpaged = max(self._longest_unpaged or 0, len(visit.sight.rows))
+        self.is_plain &= not self._is_scripted
+
+    async def _is_sent_plainly(self, form: Form, query: Query, visit: Visit) -> bool:
+        assert visit.document is not None
+        source = self._source_of(form)
+        if source is None and state.has_tokens(form.html):
+            return False  # only the script that made the form could renew them
+        is_posted_back = any(item.reloads for item in form.inputs) or state.has_tokens(form.html)
+        ours = submit(form.html, settings_for(form, query), form.button)
+        if not is_posted_back and not is_same_request(ours, visit.document.request):
+            return False
+        values = settings_for(form, Query()) | rehearsal_values(form)
+        html, sent = await self._browser.rehearse(form, values)
+        if not (html and sent and is_same_request(submit(html, values, state.moved(form, html).button), sent)):
+            return False
+        if source:
+            self._http.adopt(source)
+        return True
+
+    def _source_of(self, form: Form) -> Page | None:
+        """The page or frame in which the form came from the server."""
+        if not state.has_tokens(form.html) and len(self._form_pages) == 1:
+            return self._form_pages[0]
+        pages = reversed(self._form_pages)
+        return next((page for page in pages if state.counterpart(form.html, parse(page, self._encoding).forms)), None)
+
+    def _warn_of_scope(self, visit: Visit) -> None:
+        refused = [
+            other for other in visit.exchanges if isinstance(other.error, OutOfScope) and other.kind is Kind.DATA
+        ]
+        if refused and not self._has_warned and not self._reader.extractor.columns() and not visit.sight.rows:
+            self._notify(f"the search may need a request that was not sent: {refused[-1].error}")
+            self._has_warned = True

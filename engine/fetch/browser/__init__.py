@@ -1,0 +1,1 @@
+"""Drives a real Chromium. Importing this package does not import Playwright; starting a browser does."""

@@ -1,0 +1,140 @@
+"""Fills and sends a form in a tab, as a person would."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from playwright.async_api import Frame
+
+from ....forms.controls import Option
+from ....forms.model import Form
+from ....forms.processor import settings_for
+from ....forms.query import Query
+from .tab import Tab
+
+MOST_OVERLAYS = 5
+
+Menus = dict[str, tuple[Option, ...]]
+
+
+class NotTaken(Exception):
+    """The form is not on the page, or does not hold the values that it was given."""
+
+
+async def prepare(tab: Tab) -> None:
+    """Clears what covers a page that has just loaded, and reads its widgets."""
+    count = tab.relay.count
+    for _ in range(MOST_OVERLAYS):
+        if not await tab.act_everywhere("prepare"):
+            break
+        await tab.settle()
+    if tab.relay.count != count:
+        await tab.settle()
+
+
+def wanted_values(form: Form, query: Query) -> dict[str, tuple[str, ...]]:
+    """For every input, so that nothing is left of the query before. Menus come first: boxes may depend on them."""
+    inputs = sorted(form.inputs, key=lambda item: not item.is_menu)
+    return {item.name: item.default for item in inputs} | settings_for(form, query)
+
+
+class Driver:
+    def __init__(self, tab: Tab, form: Form) -> None:
+        self._tab, self._form = tab, form
+        self._description = _described(form)
+        self._typed: str | None = None
+        self.has_typed = False  # whether the latest filling ended with text in a box
+        self.dependents: Menus = {}  # the menus whose options have changed since the form was blank
+        self.parents: set[str] = set()  # the inputs that changed them
+
+    async def fill(self, values: Mapping[str, Sequence[str]]) -> bool:
+        """Whether anything had to be changed."""
+        changed = self.has_typed = False
+        for _ in range(2):  # setting a parent may reset a menu that was right
+            frame = await self._frame()
+            differing = await self._tab.call(frame, "differing", [self._description, _plain(values)]) or []
+            if not (names := [name for name in differing if self._can_set(name)]):
+                break
+            for name in names:
+                changed |= await self._set(name, values[name])
+        return changed
+
+    async def submit(self, values: Mapping[str, Sequence[str]]) -> None:
+        extras = [[name, value] for name in values if not self._can_set(name) for value in values[name]]
+        await self._tab.act(await self._frame(), "submit", [self._description, self._button(), self._typed, extras])
+        await self._tab.settle()
+
+    def _can_set(self, name: str) -> bool:
+        return any(control.name == name for control in self._form.html.controls)
+
+    async def _set(self, name: str, values: Sequence[str]) -> bool:
+        item, frame = self._form.input(name), await self._frame()
+        outcome = await self._tab.act(frame, "set", [self._description, name, list(values)])
+        # A dependent menu loses its default along with its options, and an input may go when it does not apply.
+        is_default = item is not None and tuple(values) in (item.default, item.widest)
+        if outcome in ("missing", "refused") and not (is_default and (outcome == "missing" or self._depends(name))):
+            raise NotTaken(f"the input {name} does not take {', '.join(values) or 'an empty value'}")
+        if outcome == "same":
+            return False
+        if item and item.is_menu:
+            await self._tab.settle()
+            await self._read_menus(name)
+        elif any(values):
+            self._typed, self.has_typed = name, True
+        return True
+
+    def _depends(self, name: str) -> bool:
+        item = self._form.input(name)
+        return name in self.dependents or (item is not None and item.is_menu and not item.options)
+
+    async def _read_menus(self, changed: str) -> None:
+        shown = await self._tab.act((await self._likeliest())[1], "menus", self._description) or {}
+        blank = {control.name: {option.value for option in control.options} for control in self._form.html.controls}
+        before, self.dependents = self.dependents, {}
+        for name, offered in shown.items():
+            item = self._form.input(name)
+            options = tuple(Option(*pair) for pair in offered if item and pair[0] and (pair[0],) != item.widest)
+            if not {option.value for option in options} <= blank.get(name, set()):
+                self.dependents[name] = options
+        if any(before.get(name) != options for name, options in self.dependents.items() if name != changed):
+            self.parents.add(changed)
+
+    async def _frame(self) -> Frame:
+        score, frame = await self._likeliest()
+        if not score:
+            raise NotTaken("the form is no longer on its page")
+        return frame
+
+    async def _likeliest(self) -> tuple[float, Frame]:
+        scored = [
+            (await self._tab.call(frame, "likeness", self._description) or 0, frame) for frame in self._tab.frames
+        ]
+        return max(scored, key=lambda pair: pair[0])
+
+    def _button(self) -> dict[str, Any] | None:
+        def described(control: Any) -> dict[str, Any]:
+            text = "".join(control.element.text_content().split())
+            return {"name": control.name, "value": control.element.get("value", ""), "text": text}
+
+        button, controls = self._form.button, self._form.html.controls
+        if button is None or button.element.tag == "a":
+            return None
+        alike = [other for other in controls if other.type == button.type and described(other) == described(button)]
+        return described(button) | {"place": alike.index(button) if button in alike else 0}
+
+
+def _plain(values: Mapping[str, Sequence[str]]) -> dict[str, list[str]]:
+    return {name: list(chosen) for name, chosen in values.items()}
+
+
+def _described(form: Form) -> dict[str, Any]:
+    """Enough to know the form again after any reload."""
+    html, names = form.html, [item.name for item in form.inputs]
+
+    def holds_same(other: Any) -> bool:
+        return {control.get("name") for control in other.iter("input", "select", "textarea")} >= set(names)
+
+    earlier = html.element.xpath("preceding::form") if html.index is not None else []
+    twin = sum(map(holds_same, earlier)) if isinstance(earlier, list) else 0
+    return {"loose": html.index is None, "id": html.element.get("id"), "names": names, "twin": twin}

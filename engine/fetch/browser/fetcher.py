@@ -1,0 +1,128 @@
+"""The fetcher that does everything in the browser, and keeps that browser alive."""
+
+from __future__ import annotations
+
+from collections.abc import Awaitable, Callable
+from dataclasses import replace
+from typing import TypeVar
+
+from playwright.async_api import Error
+
+from ....forms import state
+from ....forms.controls import HtmlForm
+from ....forms.extraction.extractor import Extractor
+from ....forms.messages import Page, Request
+from ....forms.model import Form
+from ....forms.query import Query, Step
+from ...errors import FetchFailed
+from ..client import Client
+from .launch import Chromium
+from .relay import Relay
+from .session import Habits, Session, Visit
+from .sight import Sight
+from .tab import Tab
+
+T = TypeVar("T")
+
+SEARCHES_PER_CONTEXT = 300
+TRIES = 3
+
+
+class BrowserFetcher:
+    """A `chromium` that is given is left running."""
+
+    serial = True
+
+    def __init__(
+        self, client: Client, extractor: Extractor, *, headed: bool = False, chromium: Chromium | None = None
+    ) -> None:
+        self._client, self._extractor = client, extractor
+        self._chromium, self._owns_chromium = chromium or Chromium(headed), chromium is None
+        self._relay = Relay(client, self._chromium)
+        self._opened: dict[str, tuple[str, Page]] = {}  # a page's address -> the one that led to it, and the page
+        self._blank: Page | None = None
+        self.habits = Habits()
+        self.session: Session | None = None
+
+    async def open(self, url: str) -> Page:
+        page = await self._do(lambda session: session.load(url))
+        self._opened[page.url] = url, page
+        return page
+
+    async def fetch(self, form: Form, step: Step) -> Page:
+        return (await self.visit(form, step)).page
+
+    async def visit(self, form: Form, step: Step) -> Visit:
+        if self.session and step.page == 1 and (step.attempt or self.session.searches >= SEARCHES_PER_CONTEXT):
+            await self.rest()
+        return await self._do(lambda session: self._reach(session, form, step))
+
+    async def rehearse(self, form: Form, values: dict[str, tuple[str, ...]]) -> tuple[HtmlForm | None, Request | None]:
+        """See Session.rehearse."""
+        return await self._do(lambda session: session.rehearse(form, self._address_of(form), values))
+
+    def is_before(self, step: Step) -> bool:
+        """Whether the browser stands on an earlier page of this step's query."""
+        visit = self.session and self.session.visit
+        return bool(visit and visit.sight.query == step.query and visit.sight.number < step.page)
+
+    async def renew(self) -> None:
+        await self.rest()
+        self._client.renew()
+
+    async def close(self) -> None:
+        await self.stop()
+        await self._relay.close()
+
+    async def stop(self) -> None:
+        """Ends the browser until it is needed again."""
+        await self._relay.abandon()
+        if self._owns_chromium:
+            self.session = None
+            await self._chromium.close()
+        await self.rest()
+
+    async def rest(self) -> None:
+        """Frees the tab's memory. The site's session goes on, since the client has its cookies."""
+        session, self.session = self.session, None
+        if session:
+            await session.tab.close()
+        self._relay.forget_documents()
+
+    async def _do(self, work: Callable[[Session], Awaitable[T]]) -> T:
+        """After a crash or a hang, starts again and repeats the work. The client's cookies are kept in step."""
+        for tries in range(1, TRIES + 1):
+            try:
+                if self.session is None:
+                    tab = await Tab.open(self._chromium, self._client, self._relay)
+                    self.session = Session(tab, self._look, self.habits)
+                await self.session.tab.adopt_cookies(self._client.cookies())
+                done = await work(self.session)
+                self._client.adopt_cookies(await self.session.tab.cookies())
+                return done
+            except (Error, TimeoutError) as error:
+                cause = str(error).partition("\n")[0] or "it stopped answering"
+                await self.rest()
+                if tries > 1:
+                    await self._chromium.close()
+        raise FetchFailed(f"the browser failed {TRIES} times: {cause}")
+
+    def _look(self, page: Page, query: Query, number: int) -> Sight:
+        return Sight(page, query, number, self._extractor, self._blank)
+
+    def _address_of(self, form: Form) -> str:
+        url, self._blank = self._opened.get(form.html.page_url, (form.html.page_url, None))
+        return url
+
+    async def _reach(self, session: Session, form: Form, step: Step) -> Visit:
+        url, via = self._address_of(form), step.via
+        visit = session.visit if self.is_before(step) else None
+        is_link = via and via.method == "GET" and "#" not in via.url
+        if not visit and via and is_link and step.query.filters and state.carries(via, step.query, form.html.encoding):
+            return await session.jump(via.url, step.query, step.page)
+        visit = visit or await session.search(form, url, step.query)
+        for _ in range(visit.sight.number, step.page):
+            if session.visit is None or visit.hints.get("more") is False:
+                return replace(visit, hints={"more": False, "cumulative": True})
+            visit = await session.advance()
+        return visit

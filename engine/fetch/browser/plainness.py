@@ -1,0 +1,97 @@
+"""Tells a site that only needs HTTP from one whose scripts take part in the search."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from lxml.html import HtmlElement
+
+from ....forms.extraction.paging import find_next
+from ....forms.messages import Page, Request
+from ....forms.model import Form, Input, Role
+from ....forms.parser import UnreadablePage, parse
+from ....forms.text import is_hidden
+from .session import Visit
+from .traffic import Kind
+
+TRIMMINGS = 0.03  # the share of a page's text that scripts may add without drawing its results
+_SAMPLES = {"date": "2001-02-03", "month": "2001-02", "week": "2001-W05", "datetime-local": "2001-02-03T04:05"}
+_BOUNDARY = re.compile(rb"----WebKitFormBoundary\w{16}")
+
+
+class Plainness:
+    """How a page as it was sent compares with the same page as it is drawn."""
+
+    def __init__(self, visit: Visit, encoding: str | None) -> None:
+        self.raw: Page | None = None  # set where it holds the results and their pager, if there are any
+        self.has_pager = self.needs_pressing = False
+        if not (visit.document and (raw := visit.document.reply)) or visit.hints.get("more"):
+            return
+        if not visit.sight.page.rendered:
+            self.raw = raw
+            return
+        try:
+            document = parse(raw, encoding)
+        except UnreadablePage:
+            return
+        sent = _squeezed("".join(document.root.xpath("//text()[not(parent::script or parent::template)]")))
+        shown = [_squeezed(text) for text in _shown_texts(visit.sight.document.root)]
+        drawn = sum(len(text) for text in set(shown) if text not in sent)
+        following = find_next(document, visit.sight.number)
+        self.has_pager, self.needs_pressing = bool(following), bool(following and not following.request)
+        if self.has_pager and drawn <= TRIMMINGS * sum(map(len, shown)):
+            self.raw = raw
+        elif rows := visit.sight.found.elements:
+            has_rows = all(_squeezed(text) in sent for row in rows for text in _shown_texts(row))
+            is_whole = self.has_pager or visit.sight.following is None or _has_further_rows(visit, sent)
+            self.raw = raw if has_rows and is_whole else None
+        elif not drawn and all(exchange.kind is Kind.DOCUMENT for exchange in visit.exchanges):
+            self.raw = raw
+
+
+def _has_further_rows(visit: Visit, sent: str) -> bool:
+    """Whether a script pages through a table that came whole. It then takes most of the rows out of the page."""
+    kept = len(_squeezed(visit.sight.document.root.text_content()))
+    return len(sent) - kept > sum(len(_squeezed(row)) for row in visit.sight.rows) / 2
+
+
+def _squeezed(text: str) -> str:
+    return "".join(text.split())
+
+
+def _shown_texts(root: HtmlElement) -> Iterator[str]:
+    pending = [root]
+    while pending:
+        element = pending.pop()
+        yield element.text or ""
+        for child in element:
+            yield child.tail or ""
+            if isinstance(child.tag, str) and not is_hidden(child) and child.tag != "select":
+                pending.append(child)
+
+
+def rehearsal_values(form: Form) -> dict[str, tuple[str, ...]]:
+    """Something for each input, chosen to show up a script that encodes, copies or drops it."""
+    inputs = sorted(form.inputs, key=lambda item: not item.is_menu)
+    settable = [item for item in inputs if item.role is not Role.FIXED and not item.reloads]
+    return {item.name: (value,) for item in settable if (value := _sample(item))}
+
+
+def _sample(item: Input) -> str:
+    if item.is_menu:
+        return next((option.value for option in item.options if option.value not in item.default), "")
+    if item.type in ("time", "range", "color"):
+        return ""
+    if item.holds != "text":
+        return _SAMPLES.get(item.type, "2001-02-03" if item.holds == "date" else item.min or "12")
+    return "Ab 水"[: item.max_length]
+
+
+def is_same_request(ours: Request, browsers: Request) -> bool:
+    def gist(request: Request) -> Request:
+        body = _BOUNDARY.sub(b"", request.body or b"")
+        return replace(request, url=request.url.removesuffix("?"), body=body, headers=())
+
+    return gist(ours) == gist(browsers)

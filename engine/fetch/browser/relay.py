@@ -1,0 +1,169 @@
+"""Answers every request of the browser, and keeps the log of those that bring documents and data."""
+
+from __future__ import annotations
+
+import asyncio
+from base64 import b64encode
+from collections import Counter
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+from playwright.async_api import Error
+
+from ....forms.messages import Page, Request
+from ...errors import Blocked, BudgetSpent, FetchFailed
+from ..client import Client
+from ..redirects import STATUSES
+from ..wire import Answer
+from .courier import Courier
+from .launch import Chromium
+from .traffic import Exchange, Kind, kind_of, request_of, without_stamps
+
+CACHE_BYTES = 64 * 2**20
+ROUNDS_OF_A_POLL = 4
+_FRAMING = frozenset({"content-encoding", "content-length", "transfer-encoding", "connection"})
+
+
+class Relay:
+    def __init__(self, client: Client, chromium: Chromium) -> None:
+        self._chromium, self._courier = chromium, Courier(client)
+        self._tasks: dict[asyncio.Task[None], tuple[Request, Kind]] = {}
+        self._first_hops: dict[str, Request] = {}
+        self._assets: dict[str, Answer] = {}
+        self._documents: dict[str, Answer] = {}  # those of the form's page
+        self._rounds: Counter[tuple[str, bytes | None]] = Counter()
+        self._fatal: BaseException | None = None
+        self.polls: set[str] = set()  # addresses that the page asks for whatever we do, so no wait is for them
+        self.windows: set[str] = set()  # the ids of top-level frames
+        self.exchanges: list[Exchange] = []
+        self.count = 0  # of the requests that are waited for
+        self.keeps_documents = False  # documents are remembered, and answered from memory
+        self.rehearsing = False  # documents are logged, but not asked for
+        self.declined = False  # since the last action, a document was asked for and the page stayed
+
+    def hear(self, event: dict[str, Any]) -> None:
+        request = request_of(event)
+        kind = kind_of(event["resourceType"], request)
+        if kind is Kind.DATA:
+            self._rounds[key := (without_stamps(request.url), request.body)] += 1
+            if self._rounds[key] >= ROUNDS_OF_A_POLL:
+                self.polls.add(key[0])
+        self.count += kind is not Kind.SKIPPED and not self.is_poll(request.url)
+        task = asyncio.create_task(self._answer(event, request, kind))
+        self._tasks[task] = request, kind
+        task.add_done_callback(self._finished)
+
+    def act(self) -> None:
+        """Called before each thing that we do to the page."""
+        self._rounds.clear()
+        self.declined = False
+
+    def is_poll(self, url: str) -> bool:
+        return without_stamps(url) in self.polls
+
+    async def drain(self, seconds: float) -> bool:
+        """Whether all requests were answered in time."""
+        if awaited := [task for task, (request, _) in self._tasks.items() if not self.is_poll(request.url)]:
+            await asyncio.wait(awaited, timeout=seconds)
+        fatal, self._fatal = self._fatal, None
+        if fatal:
+            raise fatal
+        return all(task.done() for task in awaited)
+
+    def give_up_polls(self) -> None:
+        """Takes the requests for data that are still open for long polls."""
+        for task, (request, kind) in self._tasks.items():
+            if kind is Kind.DATA and not self.is_poll(request.url):
+                self.polls.add(without_stamps(request.url))
+                task.cancel()
+
+    def forget_documents(self) -> None:
+        self._documents.clear()
+
+    async def abandon(self) -> None:
+        for task in self._tasks:
+            task.cancel()
+        await asyncio.gather(*self._tasks, return_exceptions=True)
+        self._first_hops.clear()
+
+    async def close(self) -> None:
+        await self.abandon()
+        await self._courier.close()
+
+    def _finished(self, task: asyncio.Task[None]) -> None:
+        del self._tasks[task]
+        if not task.cancelled():
+            self._fatal = self._fatal or task.exception()
+
+    async def _answer(self, event: dict[str, Any], request: Request, kind: Kind) -> None:
+        answer = None
+        try:
+            if kind is not Kind.SKIPPED:
+                answer = await self._obtain(event, request, kind)
+        finally:
+            await self._reply(event["requestId"], answer, event["resourceType"] == "Document")
+
+    async def _obtain(self, event: dict[str, Any], request: Request, kind: Kind) -> Answer | None:
+        first = self._first_hops.pop(event.get("redirectedRequestId", ""), None)
+        exchange = Exchange(first or request, kind, kind is Kind.DOCUMENT and event["frameId"] in self.windows)
+        if self.rehearsing and kind is Kind.DOCUMENT:
+            self._log(exchange)
+            return None
+        try:
+            answer = await self._fetch(request, kind, hop=first is not None)
+        except (FetchFailed, Blocked, BudgetSpent) as error:
+            self._log(replace(exchange, error=error))
+            return None
+        if answer.status in STATUSES and "Location" in answer.headers:
+            self._first_hops[event["requestId"]] = exchange.request
+        else:
+            content_type = answer.headers.get("Content-Type", "")
+            reply = Page(_public(exchange.request), request.url, answer.status, content_type, answer.body)
+            self._log(replace(exchange, reply=reply))
+        return answer
+
+    def _log(self, exchange: Exchange) -> None:
+        if exchange.kind is not Kind.ASSET and exchange.request.method != "OPTIONS":
+            self.exchanges.append(replace(exchange, request=_public(exchange.request)))
+
+    async def _fetch(self, request: Request, kind: Kind, hop: bool) -> Answer:
+        """Chromium does not cache what it is handed, so this does."""
+        is_kept_document = kind is Kind.DOCUMENT and self.keeps_documents and request.method == "GET"
+        cache = self._assets if kind is Kind.ASSET else self._documents if is_kept_document else {}
+        if request.url in cache:
+            return cache[request.url]
+        queues = not self.is_poll(request.url)
+        answer = await self._courier.deliver(request, asset=kind is Kind.ASSET, hop=hop, queues=queues)
+        is_lasting = answer.status == 200 or (kind is Kind.ASSET and answer.status == 404)
+        if is_lasting and sum(len(kept.body) for kept in cache.values()) < CACHE_BYTES:
+            headers = answer.headers.copy()
+            headers.popall("Set-Cookie", None)
+            cache[request.url] = replace(answer, headers=type(answer.headers)(headers))
+        return answer
+
+    async def _reply(self, request_id: str, answer: Answer | None, is_document: bool) -> None:
+        command, details = "Fetch.failRequest", dict[str, Any](errorReason="Aborted")
+        if is_document and not (answer and _is_shown(answer)):
+            self.declined = True
+            command, details = "Fetch.fulfillRequest", {"responseCode": 204}  # leaves the page as it is
+        elif answer:
+            kept = (pair for pair in answer.headers.items() if pair[0].lower() not in _FRAMING)
+            headers = b"\0".join(f"{name}: {value}".encode(errors="surrogateescape") for name, value in kept)
+            command = "Fetch.fulfillRequest"
+            details = {"responseCode": answer.status, "responsePhrase": "OK", "body": b64encode(answer.body).decode()}
+            details["binaryResponseHeaders"] = b64encode(headers).decode()
+        with suppress(Error):  # the page has gone, or no longer wants it
+            await self._chromium.devtools.send(command, {"requestId": request_id, **details})
+
+
+def _public(request: Request) -> Request:
+    return replace(request, headers=tuple(pair for pair in request.headers if pair[0].lower() != "cookie"))
+
+
+def _is_shown(answer: Answer) -> bool:
+    """A download, or a reply that is data, would only take the form away."""
+    if answer.status in STATUSES:
+        return True
+    is_page = any(kind in answer.headers.get("Content-Type", "html").lower() for kind in ("html", "xml", "text/plain"))
+    return is_page and bool(answer.body) and "attachment" not in answer.headers.get("Content-Disposition", "")

@@ -1,0 +1,167 @@
+// Finds a form again from its description, sets its inputs and sends it.
+
+const formOf = (control) => (control.form instanceof HTMLFormElement ? control.form : ancestorsOf(control).find((part) => part.localName === "form")) || null;
+const allControls = () => [...findAll(CONTROLS).filter((control) => !ancestorsOf(control).some((part) => widgets.has(part)) && !widgets.has(control)), ...widgets.keys()].filter((control) => control.isConnected);
+
+/** The form, or the loose controls, most like `wanted`: {loose, id, names, twin}. */
+function locate(wanted) {
+  nameControls();
+  let best = { score: 0, form: null, controls: [] };
+  let twins = 0;
+  for (const [form, controls] of Map.groupBy(allControls(), formOf)) {
+    const names = new Set(controls.filter((control) => control.type !== "hidden").map(nameOf).filter(Boolean));
+    const shared = wanted.names.filter((name) => names.has(name)).length;
+    if (!shared || wanted.loose !== !form) continue;
+    const score = shared / wanted.names.length + shared / names.size + (wanted.id && form?.getAttribute("id") === wanted.id ? 1 : 0);
+    if (score > best.score) twins = 0;
+    if (score > best.score || (score === best.score && ++twins <= wanted.twin)) best = { score, form, controls };
+  }
+  return best;
+}
+
+api.likeness = (wanted) => locate(wanted).score;
+
+const settable = (wanted, name) => locate(wanted).controls.filter((control) => nameOf(control) === name && !/^(submit|image|button|reset)$/.test(widgets.has(control) ? "" : control.type));
+const sameValues = (some, others) => JSON.stringify([...some].filter(Boolean).sort()) === JSON.stringify([...others].filter(Boolean).sort());
+
+function valuesOf(control) {
+  const widget = widgets.get(control);
+  if (widget) return widget.startsEmpty && displayOf(widget) === widget.rest ? [] : [widget.chosen];
+  if (control.matches("select")) return [...control.selectedOptions].map((option) => option.value);
+  return isBox(control) || control.checked || control.type === "hidden" ? [control.value] : [];
+}
+
+function setSelect(select, values) {
+  for (const option of select.options) option.selected = values.includes(option.value);
+  announce(select, "input", "change");
+  return sameValues(valuesOf(select), values);
+}
+
+function setTicks(boxes, values) {
+  for (const box of boxes) {
+    const wanted = values.includes(box.value);
+    if (box.checked !== wanted && (wanted || box.type === "checkbox")) box.click();
+    box.checked = wanted;
+  }
+  return values.every((value) => !value || boxes.some((box) => box.value === value));
+}
+
+/** A box that only takes what its suggestions offer drops the text when it is left. */
+async function setSuggested(box, text) {
+  const before = new Set(itemsOnShow());
+  const offered = () => optionsOnShow(before);
+  typeInto(box, text);
+  await idle();
+  if (!offered().length) return true;
+  const exact = offered().find((item) => textOf(item).toLowerCase() === text.toLowerCase());
+  box.blur();
+  await still(400);
+  if (box.value === text) return true;
+  typeInto(box, text);
+  await idle();
+  const item = offered().find((candidate) => exact && textOf(candidate) === textOf(exact)) || offered()[0];
+  if (item) click(item);
+  return Boolean(item);
+}
+
+async function setBox(box, text) {
+  if (text && box.readOnly && !box.getAttribute("name") && (await pickDay(box, text))) return true;
+  if (text && box.matches("[role=combobox]")) return setSuggested(box, text);
+  typeInto(box, text);
+  announce(box, "change");
+  if (isDatePicker(box)) box.blur();
+  await Promise.resolve(); // lets a framework put its own value back
+  return Boolean(box.value) === Boolean(text);
+}
+
+/** Gives "same", "set", "missing" (the form has no such input) or "refused" (it does not hold the values). */
+api.set = async ([wanted, name, values]) => {
+  const named = settable(wanted, name);
+  const shown = named.filter((control) => control.type !== "hidden");
+  const controls = shown.length ? shown : named;
+  const [first] = controls;
+  if (!first) return "missing";
+  if (sameValues(controls.flatMap(valuesOf), values)) return "same";
+  act();
+  let holds = true;
+  if (widgets.has(first)) holds = await choose(widgets.get(first), values[0] || "");
+  else if (first.matches("select")) holds = setSelect(first, values);
+  else if (first.type === "hidden") first.value = values[0];
+  else if (!isBox(first)) holds = setTicks(controls, values);
+  else for (const [index, box] of controls.entries()) holds &&= index >= values.length || (await setBox(box, values[index]));
+  return holds ? "set" : "refused";
+};
+
+/** The inputs whose values are not yet those wanted. */
+api.differing = ([wanted, settings]) => {
+  const { controls } = locate(wanted);
+  const held = (name) => controls.filter((control) => nameOf(control) === name && control.type !== "hidden").flatMap(valuesOf);
+  return Object.keys(settings).filter((name) => !sameValues(held(name), settings[name]));
+};
+
+api.menus = async (wanted) => {
+  await refreshWidgets();
+  const optionsOf = (control) => widgets.get(control)?.options || [...control.options].map((option) => [option.value, option.label]);
+  const menus = locate(wanted).controls.filter((control) => widgets.has(control) || control.matches("select"));
+  return Object.fromEntries(menus.map((menu) => [nameOf(menu), optionsOf(menu)]));
+};
+
+function saysSearch(element) {
+  const caption = captionOf(element);
+  const icons = [element, ...element.querySelectorAll("*")].map((part) => `${part.id} ${classesOf(part)} ${part.getAttribute("src") || ""}`);
+  if (WORDS.notSearch.test(caption)) return false;
+  return caption ? caption.length < 20 && WORDS.search.test(caption) : WORDS.searchIcon.test(icons.join(" ")) && !WORDS.notSearch.test(icons.join(" "));
+}
+
+/** A link, picture or <div> near the inputs that serves as their search button. */
+function improvisedButton(anchor) {
+  const serves = (element) => !element.matches(`label, ${CONTROLS}`) && !element.querySelector(CONTROLS) && !leadsAway(element) && isClickable(element) && isShown(element) && saysSearch(element);
+  for (const around of ancestorsOf(anchor).slice(0, 6)) {
+    const found = around.textContent.length < 20000 && findAll("*", around).find(serves);
+    if (found) return found;
+  }
+  return null;
+}
+
+function describedButton(controls, { name, value, text, place }) {
+  const fits = (control) => /^(submit|image|button)$/.test(control.type) && (control.getAttribute("name") || "") === name && (control.getAttribute("value") || "") === value && fold(control.textContent).replaceAll(" ", "") === text;
+  return controls.filter(fits)[place];
+}
+
+let pressedAt = -Infinity;
+// Results that would open in a new window are shown in this one; other windows are not opened.
+window.open = (url) => (url && performance.now() - pressedAt < 1000 && location.assign(url), null);
+
+function stayInWindow(element, attribute) {
+  const target = element?.getAttribute(attribute) ?? document.querySelector("base[target]")?.target;
+  const isFrame = target && [...window.top.length ? findAll("iframe, frame") : []].some((frame) => frame.name === target);
+  if (target === "_blank" || (target && !target.startsWith("_") && window === window.top && !isFrame)) element?.setAttribute(attribute, "_self");
+}
+
+function press(element) {
+  act();
+  pressedAt = performance.now();
+  stayInWindow(element.closest("a") || formOf(element), "target");
+  click(element);
+}
+
+/** `extras` are parameters that no input carries. */
+api.submit = ([wanted, described, typed, extras]) => {
+  const { form, controls } = locate(wanted);
+  const inputs = controls.filter((control) => wanted.names.includes(nameOf(control)));
+  const box = inputs.find((control) => nameOf(control) === typed) || inputs.find(isBox);
+  if (form) {
+    form.setAttribute("novalidate", ""); // as over HTTP, it is the site that says what it refuses
+    stayInWindow(form, "target");
+    const append = ({ formData }) => extras.forEach(([name, value]) => formData.append(name, value));
+    form.addEventListener("formdata", append, { once: true });
+  }
+  const button = (described && describedButton(controls, described)) || (inputs.length && improvisedButton(box || inputs[0]));
+  if (button) return press(button);
+  act();
+  pressedAt = performance.now();
+  box?.focus({ preventScroll: true });
+  // A real Enter would press the form's first button, whatever that does. This one presses none.
+  const isLeftAlone = !box || key(box, "Enter", ["keydown", "keypress", "keyup"]);
+  if (form && isLeftAlone) HTMLFormElement.prototype.requestSubmit.call(form);
+};

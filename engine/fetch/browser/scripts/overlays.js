@@ -1,0 +1,58 @@
+// Cookie notices and announcements that cover the page. Terms are never accepted.
+
+function overlays() {
+  const isLayer = (element) =>
+    element.matches("dialog[open], [role=dialog], [role=alertdialog], [aria-modal=true]") ||
+    /fixed|sticky/.test(getComputedStyle(element).position) ||
+    /cookie|consent/i.test(`${element.id} ${classesOf(element)}`);
+  const holdsSearch = (layer) => findAll("input, select, table", layer).some((part) => isShown(part) && !part.matches("[type=email], [type=checkbox], [type=button], [type=submit]"));
+  return findAll("dialog, div, section, aside, footer").filter((element) => isLayer(element) && isShown(element) && !holdsSearch(element));
+}
+
+function isModal(layer) {
+  const box = layer.getBoundingClientRect();
+  return layer.matches(":modal, [aria-modal=true]") || box.width * box.height > 0.8 * innerWidth * innerHeight;
+}
+
+function wayOutOf(layer) {
+  const sendsForm = (button) => button.form && button.type === "submit" && button.form.getAttribute("method") !== "dialog";
+  const buttons = findAll("a, button, input, span, i, [role=button], [onclick]", layer).filter(
+    (button) => isShown(button) && isClickable(button) && !leadsAway(button) && !sendsForm(button) && captionOf(button).length < 50,
+  );
+  const saying = (words) => buttons.find((button) => words.test(captionOf(button)) || words.test(button.getAttribute("aria-label") || ""));
+  const text = textOf(layer);
+  if (WORDS.cookies.test(text)) {
+    return saying(WORDS.reject) || saying(WORDS.close) || (isModal(layer) && /cookie/i.test(text) && saying(WORDS.accept));
+  }
+  return (isModal(layer) || layer.matches("dialog, [role=dialog]")) && saying(WORDS.close);
+}
+
+const tried = new WeakSet();
+
+/** Whether it pressed anything. */
+function dismissOverlay() {
+  const button = overlays().map(wayOutOf).find((found) => found && !tried.has(found));
+  if (!button) return false;
+  tried.add(button);
+  act();
+  click(button);
+  return true;
+}
+
+api.showsInputs = () => findAll(`input:not([type=hidden]), select, textarea, ${COMBOBOX}`).some(isShown);
+
+/** Where no input is on show, presses the button that opens the search. */
+function revealSearch() {
+  if (api.showsInputs()) return false;
+  const opens = (button) => !button.form && !tried.has(button) && !leadsAway(button) && isShown(button) && saysSearch(button);
+  const button = findAll("button, a, [role=button]").find(opens);
+  if (button) tried.add(button), act(), click(button);
+  return Boolean(button);
+}
+
+/** Whether it pressed anything, and so has to be called again. */
+api.prepare = async () => {
+  if (dismissOverlay() || revealSearch()) return true;
+  await findWidgets();
+  return false;
+};

@@ -1,0 +1,144 @@
+// The page as it is drawn, written as HTML that parses back into the same forms and text.
+
+const VOID = /^(area|base|br|col|embed|hr|img|input|link|meta|source|track|wbr)$/;
+const DROPPED = /^(script|style|noscript|template|noframes|object)$/;
+const REFERENCES = /^(id|for|list|aria-labelledby|aria-describedby)$/;
+const ADDRESSES = /^(href|src|action|formaction)$/;
+const STATE = /^(value|checked|selected|form)$/;
+const MOST_LABELLED = 200;
+
+let handles = [];
+const escaped = (text) => text.replace(/[&<>"\r]/g, (character) => `&#${character.charCodeAt(0)};`);
+const tagWith = (tag, attributes) => `<${tag}${Object.entries(attributes).map(([name, value]) => ` ${name}="${escaped(String(value))}"`).join("")}>`;
+
+class Snapshot {
+  /** `scope` tells this frame's ids and handles from those of the others; `nested` says that it lies in a form. */
+  constructor(scope, nested) {
+    Object.assign(this, { scope, nested, roots: new Map([[document, scope ? `-${scope}` : ""]]), forms: new Map() });
+    Object.assign(this, { out: [], hoisted: [], frames: [], labelled: 0 });
+  }
+
+  suffix(element) {
+    const root = element.getRootNode();
+    if (!this.roots.has(root)) this.roots.set(root, `-${this.scope}-${this.roots.size}`);
+    return this.roots.get(root);
+  }
+
+  formId(form) {
+    const own = form.getAttribute("id");
+    if (!this.forms.has(form)) this.forms.set(form, own ? own + this.suffix(form) : `fd-${this.scope}-${this.forms.size}`);
+    return this.forms.get(form);
+  }
+
+  attributesOf(element, isControl) {
+    const attributes = {};
+    for (const { name, value } of Reflect.get(Element.prototype, "attributes", element)) {
+      if (!/^[\w:.-]+$/.test(name) || (isControl && STATE.test(name))) continue;
+      if (REFERENCES.test(name)) attributes[name] = value.replace(/\S+/g, (id) => id + this.suffix(element));
+      else if (this.scope && ADDRESSES.test(name) && !value.startsWith("#")) attributes[name] = URL.parse(value, document.baseURI)?.href ?? value;
+      else attributes[name] = value;
+    }
+    return attributes;
+  }
+
+  markControl(control, attributes, within) {
+    const owner = formOf(control);
+    if (owner !== within) attributes.form = owner ? this.formId(owner) : "";
+    if (nameOf(control)) attributes.name = nameOf(control);
+    if (givenNames.has(control) || (owner && control.form !== owner)) attributes["data-fd-unsent"] = "";
+    const drawn = (control.matches("select") && facadeOf(control)) || control;
+    if (drawn !== control || (!isBox(control) && [...(control.labels || [])].some(isShown))) {
+      for (const name of ["data-fd-hidden", "hidden", "style", "aria-hidden", "tabindex"]) delete attributes[name];
+    } else if (isBox(control) && control.getBoundingClientRect().right + scrollX < 0) attributes["data-fd-hidden"] = "";
+    const isLabelled = !("data-fd-hidden" in attributes) && !control.matches("button, [type=submit], [type=button], [type=hidden]");
+    const label = isLabelled && ++this.labelled <= MOST_LABELLED && nearestText(drawn);
+    if (label) attributes["data-fd-label"] = label;
+  }
+
+  markValue(control, attributes) {
+    const isLive = control.matches("input") && isBox(control) && control.type !== "password";
+    const value = isLive ? control.value : control.getAttribute("value");
+    if (value !== null && control.type !== "password") attributes.value = value;
+    if (control.checked || control.selected) attributes[control.checked ? "checked" : "selected"] = "";
+    if (control.readOnly && isDatePicker(control)) delete attributes.readonly;
+  }
+
+  widget(root, within) {
+    const widget = widgets.get(root);
+    const attributes = { "aria-label": widget.label, "data-fd-id": this.handle(root) };
+    this.markControl(root, attributes, within);
+    if (isDisabled(widget)) attributes.disabled = "";
+    const blank = widget.startsEmpty && !widget.options.some(([value]) => !value) ? [["", ""]] : [];
+    const [chosen = ""] = valuesOf(root);
+    const option = ([value, label]) => `${tagWith("option", value === chosen ? { value, selected: "" } : { value })}${escaped(label)}</option>`;
+    this.out.push(tagWith("select", attributes), ...[...blank, ...widget.options].map(option), "</select>");
+    for (const kept of findAll("input[type=hidden]", root)) this.node(kept, within);
+  }
+
+  handle(element) {
+    return `${this.scope}.${handles.push(element) - 1}`;
+  }
+
+  form(form, attributes, within) {
+    attributes.id = this.formId(form);
+    if (this.scope) attributes.action ||= document.URL;
+    // HTML cannot nest forms, so an inner one goes to the end and its controls name it.
+    if (within !== null) this.hoisted.push(`${tagWith("form", attributes)}</form>`);
+    this.element(form, within === null ? "form" : "div", within === null ? attributes : {}, within ?? form);
+  }
+
+  element(element, tag, attributes, within) {
+    this.out.push(tagWith(tag, attributes));
+    if (VOID.test(tag)) return;
+    if (tag === "textarea") this.out.push("\n", escaped(element.value));
+    else if (tag !== "svg") for (const child of childrenOf(element)) this.node(child, within);
+    this.out.push(`</${tag}>`);
+  }
+
+  node(node, within) {
+    if (node.nodeType === Node.TEXT_NODE) return this.out.push(escaped(node.data));
+    if (node.nodeType !== Node.ELEMENT_NODE || DROPPED.test(node.localName) || isFacade(node)) return;
+    const tag = node.localName;
+    if (widgets.has(node)) return this.widget(node, within);
+    if (tag === "meta" && node.matches("[charset], [http-equiv=content-type i]")) return;
+    if (tag === "slot") return [...childrenOf(node)].forEach((child) => this.node(child, within));
+    const isControl = /^(input|select|textarea|button|option)$/.test(tag);
+    const attributes = this.attributesOf(node, isControl);
+    const style = getComputedStyle(node);
+    const isHidden = style.display === "none" || style.visibility === "hidden";
+    if (isHidden && node.type !== "hidden" && !/^(head|title|meta|link|base|option|datalist)$/.test(tag)) attributes["data-fd-hidden"] = "";
+    if (!isHidden && tag !== "option" && (isControl || style.cursor === "pointer" || node.matches(`${CLICKABLE}, li, [role], [tabindex], [class*=next], [class*=more]`))) {
+      attributes["data-fd-id"] = this.handle(node);
+    }
+    if (isControl) this.markValue(node, attributes);
+    if (isControl && tag !== "option") this.markControl(node, attributes, within);
+    if (tag === "form") return this.form(node, attributes, within);
+    if (tag === "iframe" || tag === "frame") return this.frame(node, isHidden, within);
+    if (tag !== "body" && tag !== "frameset") return this.element(node, tag, attributes, within);
+    this.element(node, this.scope || node !== document.body ? "div" : "body", attributes, within);
+  }
+
+  frame(frame, isHidden, within) {
+    if (isHidden) return;
+    this.out.push(`<!--formdiver:frame ${this.frames.length}-->`);
+    this.frames.push({ element: frame, nested: within !== null });
+  }
+}
+
+let frames = [];
+
+api.snapshot = ([scope, nested]) => {
+  handles = [];
+  nameControls();
+  const snapshot = new Snapshot(scope, nested);
+  const top = scope ? document.body : document.documentElement;
+  if (top) snapshot.node(top, nested ? false : null);
+  frames = snapshot.frames;
+  const doctype = scope || document.compatMode === "BackCompat" ? "" : "<!doctype html>";
+  const html = doctype + snapshot.out.join("").toWellFormed();
+  return { html, hoisted: snapshot.hoisted.join(""), frames: frames.map(({ nested }) => nested), encoding: document.characterSet };
+};
+
+api.frame = (index) => frames[index].element;
+
+api.press = (index) => Boolean(handles[index]?.isConnected) && (press(handles[index]), true);

@@ -1,0 +1,226 @@
+// Menus that a script draws. Each is opened to read its options, and then stands in snapshots as a <select>.
+
+const widgets = new Map(); // the drawn box -> {trigger, label, options, rest, chosen}
+const examined = new WeakSet();
+const isWidget = (element) => widgets.has(element) || isFacade(element);
+const MOST_WIDGETS = 20;
+const MOST_WINDOWS = 300;
+
+/** What a library draws beside a hidden <select> that it keeps in step: the <select> is the one to set. */
+function facadeOf(select) {
+  if (select.options.length < 2 || isShown(select)) return null;
+  const isDrawn = (near) => near && !near.matches(CONTROLS) && WORDS.menuClass.test(classesOf(near)) && isShown(near);
+  const beside = select.nextElementSibling;
+  const isBeside = beside && (isDrawn(beside) || (beside.matches(COMBOBOX) || beside.querySelector(COMBOBOX)) && isShown(beside));
+  return isBeside && !beside.querySelector("select") ? beside : null;
+}
+
+const COMBOBOX = "[role=combobox], [aria-haspopup=listbox]";
+const isFacade = (element) => element.previousElementSibling?.localName === "select" && facadeOf(element.previousElementSibling) === element;
+
+function looksLikeMenu(element) {
+  if (element.matches("select, [list], [type=submit]") || leadsAway(element)) return false;
+  if (element.matches(COMBOBOX)) return true;
+  const near = [element, ...ancestorsOf(element).slice(0, 3)];
+  if (element.matches("input")) {
+    return isBox(element) && element.readOnly && !isDatePicker(element) && near.some((part) => WORDS.menuClass.test(classesOf(part)));
+  }
+  // With no ARIA to go by: a small box, named as a menu, that holds a hidden list of things that are not links.
+  const items = [...element.querySelectorAll("li, dd, [data-value]")];
+  const holdsList = items.length > 1 && !items.some((item) => isShown(item) || item.querySelector("form, button") || leadsAway(item.querySelector("a") || item));
+  return holdsList && !element.querySelector(`${COMBOBOX}, select`) && /select|combo/i.test(classesOf(element)) && element.offsetHeight < 70;
+}
+
+function drawnBoxOf(trigger) {
+  const hasEdge = (element) => {
+    const style = getComputedStyle(element);
+    return parseFloat(style.borderBottomWidth) > 0 || style.boxShadow !== "none";
+  };
+  const holdsOthers = (element) => findAll("input:not([type=hidden]), select, label", element).some((other) => !isWithin(other, trigger) && isShown(other));
+  for (const element of [trigger, ...ancestorsOf(trigger).slice(0, 4)]) {
+    if (element.offsetHeight > 90 || holdsOthers(element)) break;
+    if (hasEdge(element)) return element;
+  }
+  return trigger;
+}
+
+const boxIn = (widget) => [widget.trigger, ...findAll("input", widget.root)].find(isBox);
+const isDisabled = (widget) => widget.trigger.matches(":disabled, [aria-disabled=true]");
+const displayOf = (widget) => fold(`${textOf(widget.root)} ${boxIn(widget)?.value || ""}`);
+
+function itemsOnShow() {
+  const isItem = (element) => element.matches("[role=option], li, dd, [data-value]") || WORDS.optionClass.test(classesOf(element));
+  return findAll("[role=option], li, dd, [data-value], div[class], a[class]").filter((element) => isItem(element) && isShown(element));
+}
+
+/** The options of the menu that has opened since `before` was taken. */
+function optionsOnShow(before) {
+  const fresh = itemsOnShow().filter((item) => !before.has(item) && textOf(item));
+  const declared = fresh.filter((item) => item.matches("[role=option]") && item.getBoundingClientRect().height > 8);
+  const listed = fresh.filter((item) => item.matches("li, dd, [data-value]"));
+  const items = [declared, listed].find((kind) => kind.length) || largestFamily(fresh);
+  const isOption = (item) => !item.matches("[aria-disabled=true], [class*=disabled]") && !leadsAway(item.querySelector("a") || item);
+  return items.filter((item) => isOption(item) && !WORDS.busyText.test(textOf(item)));
+}
+
+function largestFamily(items) {
+  const families = [...Map.groupBy(items, parentOf).values()];
+  return families.reduce((best, family) => (family.length > best.length ? family : best), []);
+}
+
+async function idle(limit = 10000) {
+  const start = performance.now();
+  const before = new Set([...requests].filter((request) => request.seen));
+  const isLoading = () => [...requests].some((request) => !before.has(request));
+  do await still(400);
+  while (isLoading() && performance.now() - start < limit);
+  for (const request of requests) request.seen = true;
+}
+
+/** Gives the function that lists the open menu's options. */
+async function open(widget) {
+  const before = new Set(itemsOnShow());
+  const listed = () => optionsOnShow(before);
+  const keyed = boxIn(widget) || widget.trigger;
+  const ways = [() => click(widget.trigger), () => key(keyed, "ArrowDown"), () => click(widget.root)];
+  act();
+  keyed.focus({ preventScroll: true });
+  for (const way of ways) {
+    way();
+    await idle();
+    if (listed().length || widget.trigger.matches("[aria-expanded=true]")) break;
+  }
+  return listed;
+}
+
+async function close(widget, listed) {
+  const keyed = boxIn(widget) || widget.trigger;
+  const ways = [() => key(keyed, "Escape"), () => keyed.blur(), () => click(document.body.appendChild(outside)), () => click(widget.trigger)];
+  const outside = document.createElement("span");
+  for (const way of ways) {
+    if (!listed().length) break;
+    way();
+    outside.remove();
+    await still(400);
+  }
+  keyed.blur();
+}
+
+/** Yields the options window by window, since a long list draws only those in view. */
+async function* windowsOf(listed) {
+  for (let count = 0; count < MOST_WINDOWS; count += 1) {
+    const items = listed();
+    yield items;
+    const scroller = items.length && ancestorsOf(items[0]).slice(0, 5).find((part) => part.scrollHeight > part.clientHeight + 4 && getComputedStyle(part).overflowY !== "visible");
+    if (!scroller) return;
+    const top = scroller.scrollTop;
+    const lowest = Math.max(...items.map((item) => item.getBoundingClientRect().top));
+    scroller.scrollTop += Math.max(lowest - scroller.getBoundingClientRect().top, scroller.clientHeight / 2);
+    if (scroller.scrollTop === top) return;
+    announce(scroller, "scroll");
+    await idle();
+  }
+}
+
+const valueOf = (item) => item.getAttribute("data-value") ?? item.getAttribute("lay-value") ?? textOf(item);
+
+async function readOptions(widget) {
+  const listed = await open(widget);
+  const options = new Map();
+  for await (const items of windowsOf(listed)) {
+    for (const item of items) options.set(valueOf(item), textOf(item));
+  }
+  await close(widget, listed);
+  widget.options = [...options];
+}
+
+/** A keyword box may offer suggestions too, but it keeps what is typed, where a menu drops it. */
+async function keepsText(box) {
+  if (box.readOnly || box.disabled) return false;
+  const before = box.value;
+  typeInto(box, "zq");
+  await idle();
+  box.blur();
+  await idle();
+  const keeps = box.value === "zq";
+  if (keeps) typeInto(box, before);
+  box.blur();
+  return keeps;
+}
+
+async function examine(trigger) {
+  const root = drawnBoxOf(trigger);
+  const widget = { trigger, root, options: [], chosen: "" };
+  const box = boxIn(widget);
+  widget.rest = displayOf(widget);
+  const prompt = box?.placeholder || (WORDS.prompt.test(widget.rest) ? widget.rest : "");
+  widget.label = ownLabel(trigger) || (box && ownLabel(box)) || nearestText(root) || prompt;
+  if (!isDisabled(widget)) await readOptions(widget);
+  const isTyped = box && !box.readOnly && !box.disabled;
+  if (isTyped && (!widget.options.length || (await keepsText(box)))) return;
+  if (!trigger.matches(COMBOBOX) && !widget.options.length && !isDisabled(widget) && !box) return;
+  widget.chosen = widget.options.find(([, label]) => label === widget.rest)?.[0] ?? "";
+  widget.startsEmpty = !widget.options.some(([, label]) => label === widget.rest);
+  widgets.set(root, widget);
+}
+
+async function findWidgets() {
+  const isCovered = (element) => [element, ...ancestorsOf(element)].some(isWidget);
+  const candidates = findAll(`${COMBOBOX}, input[readonly], [class*=elect], [class*=ombo]`).filter(looksLikeMenu);
+  for (const trigger of candidates.slice(0, MOST_WIDGETS)) {
+    if (examined.has(trigger) || isCovered(trigger) || !isShown(drawnBoxOf(trigger))) continue;
+    examined.add(trigger);
+    await examine(trigger);
+  }
+  nameControls();
+}
+
+/** Reads again the menus that had nothing to offer at first, since they wait for a parent. */
+async function refreshWidgets() {
+  for (const widget of widgets.values()) {
+    widget.waits ||= !widget.options.length;
+    if (widget.waits && !isDisabled(widget) && displayOf(widget) === widget.rest) await readOptions(widget);
+  }
+}
+
+async function clear(widget) {
+  const isClearer = (part) => WORDS.clear.test(`${part.getAttribute("aria-label")} ${part.getAttribute("title")} ${classesOf(part)}`);
+  const clearer = findAll("*", widget.root).find(isClearer);
+  const ways = [() => clearer && click(clearer), () => key(boxIn(widget) || widget.trigger, "Backspace")];
+  for (const way of ways) {
+    if (displayOf(widget) === widget.rest) break;
+    way();
+    await idle();
+  }
+  boxIn(widget)?.blur();
+  await still(400);
+  return displayOf(widget) === widget.rest;
+}
+
+async function pick(widget, value) {
+  const listed = await open(widget);
+  for await (const items of windowsOf(listed)) {
+    const item = items.find((candidate) => valueOf(candidate) === value);
+    if (!item) continue;
+    const label = textOf(item);
+    click(item);
+    await idle();
+    await close(widget, listed);
+    return label;
+  }
+  await close(widget, listed);
+  return null;
+}
+
+/** Whether the widget now shows `value` and nothing else. */
+async function choose(widget, value) {
+  const labelOf = (wanted) => widget.options.find(([offered]) => offered === wanted)?.[1];
+  const old = displayOf(widget) === widget.rest ? "" : labelOf(widget.chosen);
+  widget.chosen = value;
+  if (labelOf(value) === undefined && !value) return clear(widget);
+  const label = await pick(widget, value);
+  if (label === null) return false;
+  const shown = displayOf(widget);
+  const keptBoth = old && old !== label && shown.includes(label) && shown.replace(label, "").includes(old);
+  return !keptBoth;
+}

@@ -1,0 +1,268 @@
+"""Searches and pages in one tab, and makes sure that what the tab shows is the answer to what was asked."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+from ....forms import state
+from ....forms.controls import HtmlForm
+from ....forms.messages import Page, Request
+from ....forms.model import Form
+from ....forms.parser import parse
+from ....forms.query import Query
+from ...errors import BudgetSpent, FetchFailed
+from ...frontier.scope import OutOfScope
+from .driver import Driver, Menus, NotTaken, prepare, wanted_values
+from .sight import Sight
+from .tab import Tab
+from .traffic import Exchange, Kind
+
+Look = Callable[[Page, Query, int], Sight]
+_NOT_ANSWERS = frozenset({401, 403, 408, 419, 429, 440, *range(500, 600)})
+
+
+@dataclass
+class Visit:
+    """One page of results in the browser."""
+
+    sight: Sight
+    exchanges: list[Exchange]  # since the search began, the latest last
+    document: Exchange | None = None  # the one that was loaded to show this page, if any was
+    menus: Menus = field(default_factory=dict)
+    hints: dict[str, bool] = field(default_factory=dict)
+
+    @property
+    def page(self) -> Page:
+        menus = {name: [[option.value, option.label] for option in options] for name, options in self.menus.items()}
+        page = self.sight.page
+        return replace(page, hints=page.hints | self.hints | ({"menus": menus} if menus else {}))
+
+
+class Doubt(Exception):
+    """The page may still show an earlier answer. A fresh page cannot."""
+
+
+@dataclass
+class Habits:
+    """What is known of the site, which outlives any one tab."""
+
+    searches_as_typed: bool | None = None
+    harmless: set[str] = field(default_factory=set)  # endpoints that fail even when a search works
+    parents: set[str] = field(default_factory=set)  # inputs that change other menus' options
+
+
+class Session:
+    def __init__(self, tab: Tab, look: Look, habits: Habits) -> None:
+        self.tab, self._look, self._habits = tab, look, habits
+        self.visit: Visit | None = None
+        self.background: list[Exchange] = []  # what the page loaded apart from results: options, tokens, itself
+        self.searches = 0
+        self._ahead: Visit | None = None  # scrolling is the only way to know that there is more, and it brings it
+        self._driver: Driver | None = None
+        self._form_url: str | None = None  # set while the tab holds the form's page and has not left it
+
+    async def load(self, url: str, *, from_memory: bool = False) -> Page:
+        """`from_memory` goes back to the form's page without asking for it again, as the Back button would."""
+        relay = self.tab.relay
+        if not from_memory:
+            relay.forget_documents()
+        self.visit = self._ahead = self._driver = self._form_url = None
+        relay.exchanges.clear()
+        relay.keeps_documents = True
+        try:
+            await self.tab.goto(url)
+            self._raise_errors()
+            if relay.declined and (main := self._main()) and main.reply:
+                return main.reply
+            await prepare(self.tab)
+            self._raise_errors()
+        finally:
+            relay.keeps_documents = False
+        self.background, self._form_url = list(relay.exchanges), url
+        return await self._snapshot()
+
+    async def search(self, form: Form, url: str, query: Query) -> Visit:
+        self.searches += 1
+        if self._form_url != url:
+            await self.load(url, from_memory=not state.has_tokens(form.html))
+        try:
+            return await self._search(form, query, is_last_try=False)
+        except (Doubt, NotTaken):
+            await self.load(url)
+        try:
+            return await self._search(form, query, is_last_try=True)
+        except NotTaken as refusal:
+            self._form_url = None
+            raise FetchFailed(str(refusal)) from None
+
+    async def _search(self, form: Form, query: Query, is_last_try: bool) -> Visit:
+        before, self.visit, self._ahead = self._ahead or self.visit, None, None
+        self._driver = driver = self._driver or Driver(self.tab, form)
+        drawn = self.tab.total("drawn")
+        self.tab.relay.exchanges.clear()
+        if before:
+            await self.tab.act_everywhere("scrollHome")
+        await self._ask(driver, wanted_values(form, query), query, before)
+        visit = await self._arrive(query, 1)
+        visit.menus = driver.dependents
+        self._habits.parents |= driver.parents
+        is_unchanged = bool(
+            before and not visit.document and visit.sight.rows and visit.sight.rows == before.sight.rows
+        )
+        if error := self._failure(visit, is_unchanged):
+            return self._failed(visit, error, is_last_try)
+        was_answered = self.tab.total("drawn") - drawn >= sum(map(len, visit.sight.rows)) / 2 if is_unchanged else True
+        if not was_answered and not any(other.reply and other.reply.status == 200 for other in visit.exchanges):
+            raise Doubt
+        return await self._stay_at(visit)
+
+    async def _ask(
+        self, driver: Driver, values: Mapping[str, Sequence[str]], query: Query, before: Visit | None
+    ) -> None:
+        """Where typing is enough, sending the form too would only cost a request, or a whole new page."""
+        habits, changes = self._habits, self.tab.total("changes")
+        is_changed = await driver.fill(values)
+        if habits.searches_as_typed is False or not is_changed:
+            return await driver.submit(values)
+        await self.tab.settle()
+        has_reacted = self.tab.total("changes") != changes
+        if habits.searches_as_typed and (has_reacted or self.tab.relay.exchanges):
+            return None
+        if habits.searches_as_typed is not None or not driver.has_typed or self._main():
+            return await driver.submit(values)
+        typed = self._look(await self._snapshot(), query, 1).rows if has_reacted else []
+        await driver.submit(values)
+        earlier = before.sight.rows if before else None
+        if (sent := self._look(await self._snapshot(), query, 1).rows) and sent != earlier:
+            habits.searches_as_typed = sent == typed
+        return None
+
+    async def advance(self) -> Visit:
+        """The next page. Where there turns out to be none, the same rows again, marked as such."""
+        current, ahead, self._ahead = self.visit, self._ahead, None
+        assert current is not None
+        if ahead is None and (handle := current.sight.handle):
+            self.visit = None
+            del self.tab.relay.exchanges[:-6]
+            if await self.tab.press(handle):
+                await self.tab.settle()
+            ahead = await self._arrive(current.sight.query, current.sight.number + 1, current)
+            is_same = ahead.sight.rows == current.sight.rows
+            if error := self._failure(ahead, is_same, current):
+                return self._failed(ahead, error, is_last_try=True)
+            ahead = None if is_same else ahead
+        elif ahead is None and (following := current.sight.following) and following.request:
+            return await self.jump(following.request.url, current.sight.query, current.sight.number + 1)
+        if ahead is None:
+            return replace(current, hints={"more": False, "cumulative": True})
+        ahead.hints["cumulative"] = bool(ahead.sight.rows) and not set(current.sight.rows).isdisjoint(
+            ahead.sight.rows[:1]
+        )
+        return await self._stay_at(ahead)
+
+    async def jump(self, url: str, query: Query, number: int) -> Visit:
+        self.visit = self._ahead = None
+        self.tab.relay.exchanges.clear()
+        await self.tab.goto(url)
+        return await self._stay_at(await self._arrive(query, number))
+
+    async def rehearse(
+        self, form: Form, url: str, values: Mapping[str, Sequence[str]]
+    ) -> tuple[HtmlForm | None, Request | None]:
+        """The form as it stood, and what it would send for these values, unless that is no plain submission."""
+        driver, relay = Driver(self.tab, form), self.tab.relay
+        html = self.visit and state.counterpart(form.html, self.visit.sight.document.forms)
+        if not html or not {item.name for item in form.inputs} <= {control.name for control in html.controls}:
+            html = state.counterpart(form.html, parse(await self.load(url, from_memory=True)).forms)
+        self.visit = self._ahead = self._driver = self._form_url = None
+        relay.exchanges.clear()
+        relay.rehearsing = True
+        try:
+            await driver.fill(values)
+            await driver.submit(values)
+        except NotTaken:
+            return html, None
+        finally:
+            relay.rehearsing = False
+        sent = [exchange.request for exchange in relay.exchanges if exchange.kind is Kind.DOCUMENT]
+        return html, sent[-1] if sent and not driver.parents else None
+
+    async def _stay_at(self, visit: Visit) -> Visit:
+        self.visit = visit
+        if self.tab.total("watchesScroll") and visit.sight.rows and visit.sight.following is None:
+            self._ahead = await self._scroll_past(visit)
+            visit.hints["more"] = self._ahead is not None
+        return visit
+
+    async def _scroll_past(self, visit: Visit) -> Visit | None:
+        del self.tab.relay.exchanges[:-6]
+        for to_end in (False, True):
+            changes, count = self.tab.total("changes"), self.tab.relay.count
+            if await self.tab.act_everywhere("scroll", [visit.sight.landmarks, to_end]):
+                await self.tab.settle()
+            if (self.tab.total("changes"), self.tab.relay.count) == (changes, count):
+                continue
+            ahead = await self._arrive(visit.sight.query, visit.sight.number + 1, visit)
+            if set(ahead.sight.rows) - set(visit.sight.rows):
+                return ahead
+            if error := self._failure(ahead, True, visit):
+                self.visit = self._form_url = None
+                raise error.error or FetchFailed(f"{error.request} answers {error.reply and error.reply.status}")
+        return None
+
+    async def _arrive(self, query: Query, number: int, previous: Visit | None = None) -> Visit:
+        self._raise_errors()
+        exchanges = list(self.tab.relay.exchanges)
+        loaded = [other for other in _since(previous, exchanges) if other.kind is Kind.DOCUMENT and other.reply]
+        document = next((other for other in reversed(loaded) if other.is_main), loaded[-1] if loaded else None)
+        if document and document.is_main and document.reply and self.tab.relay.declined:
+            return Visit(self._look(document.reply, query, number), exchanges, document)
+        if document and document.is_main:
+            self._form_url = self._driver = None
+        return Visit(self._look(await self._snapshot(), query, number), exchanges, document)
+
+    async def _snapshot(self) -> Page:
+        main = self._main()
+        if main and main.reply:
+            return await self.tab.snapshot(main.request, main.reply.status)
+        return await self.tab.snapshot(None, 200)
+
+    def _main(self) -> Exchange | None:
+        return next((exchange for exchange in reversed(self.tab.relay.exchanges) if exchange.is_main), None)
+
+    def _raise_errors(self) -> None:
+        for exchange in self.tab.relay.exchanges:
+            if exchange.error and (exchange.is_main or isinstance(exchange.error, BudgetSpent)):
+                self.visit = self._form_url = None
+                raise exchange.error
+
+    def _failure(self, visit: Visit, is_unchanged: bool, previous: Visit | None = None) -> Exchange | None:
+        """The request whose failure explains why there are no new rows."""
+        failed = [exchange for exchange in _since(previous, visit.exchanges) if _has_failed(exchange)]
+        if failed and visit.sight.rows and not is_unchanged:
+            working = {exchange.endpoint for exchange in _since(previous, visit.exchanges) if not _has_failed(exchange)}
+            if working or visit.sight.query.filters:
+                self._habits.harmless |= {exchange.endpoint for exchange in failed} - working
+                return None
+        return next((other for other in reversed(failed) if other.endpoint not in self._habits.harmless), None)
+
+    def _failed(self, visit: Visit, failure: Exchange, is_last_try: bool) -> Visit:
+        self._form_url = None
+        if failure.error:
+            raise failure.error
+        if not is_last_try:
+            raise Doubt  # a token may have expired
+        assert failure.reply is not None
+        return Visit(self._look(failure.reply, visit.sight.query, visit.sight.number), visit.exchanges)
+
+
+def _since(previous: Visit | None, exchanges: list[Exchange]) -> list[Exchange]:
+    old = {id(exchange) for exchange in previous.exchanges} if previous else set()
+    return [exchange for exchange in exchanges if id(exchange) not in old]
+
+
+def _has_failed(exchange: Exchange) -> bool:
+    if exchange.reply:
+        return not exchange.is_main and exchange.reply.status in _NOT_ANSWERS
+    return not isinstance(exchange.error, OutOfScope)

@@ -1,0 +1,96 @@
+"""Which parameter carries which input.
+
+A script may leave out, move or rename parameters according to which inputs are set, so each set of inputs is learned
+apart. A value is only put in a place where two different values of that input have been seen to go.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from .data import Flat, Path
+from .formats import plain
+from .patterns import Pattern, Unfit, fit, fit_table, paths_in, render
+from .slots import Slots, like
+
+Values = Mapping[str, str]
+
+_FITTED = 30
+_KEPT = 500
+_TRAITS = (r"[^\x00-\x7f]", r"\s", r"[A-Z]", r"[&=+%#/?]", r"[\"'\\]", r"[*]")  # what a script may encode or drop
+
+
+def _fields(values: Values) -> Flat:
+    return {(name,): value for name, value in values.items()}
+
+
+def _traits(value: str) -> set[str]:
+    return {trait for trait in _TRAITS if re.search(trait, value)}
+
+
+@dataclass
+class Template:
+    """The requests for one set of inputs."""
+
+    samples: list[tuple[Values, Slots]] = field(default_factory=list)
+    patterns: dict[Path, Pattern] = field(default_factory=dict)
+    carried: set[str] = field(default_factory=set)
+    is_confirmed: bool = False
+    failed_trials: int = 0
+
+    def request_for(self, values: Values, *, leave_out: Values | None = None) -> Slots | None:
+        """Built on the latest sample that agrees in the inputs whose place is not known."""
+        for known, base in reversed(self.samples):
+            if known != leave_out and all(known[name] == values[name] for name in values.keys() - self.carried):
+                try:
+                    texts = {slot: render(pattern, _fields(values)) for slot, pattern in self.patterns.items()}
+                except Unfit:
+                    return None
+                return base.changed({slot: like(base.values.get(slot), text) for slot, text in texts.items()})
+        return None
+
+    def add(self, values: Values, request: Slots, lists: Sequence[Any]) -> None:
+        expected = self.request_for(values)
+        self.samples = [*(sample for sample in self.samples[-_KEPT:] if sample[0] != values), (values, request)]
+        if expected and all(expected.values.get(slot) == request.values.get(slot) for slot in self.patterns):
+            return
+        before = self.patterns
+        self._fit(lists)
+        self.is_confirmed &= self.patterns == before
+
+    def _fit(self, lists: Sequence[Any]) -> None:
+        samples = self.samples[-_FITTED:]
+        self.patterns = {}
+        for slot in samples[-1][1].parameters:
+            pairs = [(_fields(values), plain(request.values.get(slot))) for values, request in samples]
+            is_varied = len({text for _, text in pairs}) > 1
+            if is_varied and (pattern := fit(pairs) or fit_table(pairs, lists, inverse=True)):
+                self.patterns[slot] = pattern
+        placed = {str(path[0]) for pattern in self.patterns.values() for path in paths_in(pattern)}
+        self.carried = {name for name in placed if len({values[name] for values, _ in samples}) > 1}
+
+
+class Asking:
+    def __init__(self) -> None:
+        self._templates: dict[frozenset[str], Template] = {}
+        self._traits: dict[str, set[str]] = {}
+
+    def template_of(self, values: Values) -> Template:
+        return self._templates.setdefault(frozenset(values), Template())
+
+    def add(self, values: Values, request: Slots, lists: Sequence[Any]) -> None:
+        self.template_of(values).add(values, request, lists)
+        for name, value in values.items():
+            self._traits.setdefault(name, set()).update(_traits(value))
+
+    def request_for(self, values: Values) -> Slots | None:
+        template = self.template_of(values)
+        coded = [
+            pattern for pattern in template.patterns.values() if isinstance(pattern[0], dict) and "table" in pattern[0]
+        ]
+        looked_up = {path[0] for pattern in coded for path in paths_in(pattern)}
+        is_usual = all(_traits(values[name]) <= self._traits.get(name, set()) for name in values.keys() - looked_up)
+        return template.request_for(values) if template.is_confirmed and is_usual else None

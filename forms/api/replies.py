@@ -1,0 +1,159 @@
+"""Reads the records of a JSON reply, by a learned layout or else by its own keys."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+from urllib.parse import urljoin
+
+from ..messages import Page
+from ..outcome import Record, Response, Verdict
+from ..text import fold
+from .data import EACH, Flat, Path, at, collections, data_in, fields_of, leaves, name_of, rows_at
+from .formats import link_in, plain, without_markup
+from .patterns import Unfit, render
+
+Identify = Callable[[dict[str, str]], str]
+
+_TOTAL = re.compile(r"total|count$|hits$|found$|filtered$|matches$|^records$|^n(um|b)(results|rows|records)")
+_NOT_TOTAL = re.compile(r"page|size|time|facet|shard")
+_CUT = re.compile(r"(is)?(truncated|capped|limited|toomany|overflow)")
+_TROUBLE = re.compile(r"err(or)?s?(msg|message)?")
+
+
+@dataclass(frozen=True)
+class Reply:
+    records: tuple[Record, ...]
+    response: Response
+
+
+def read_reply(page: Page, identify: Identify) -> Reply:
+    data, layout = data_in(page), page.hints.get("layout")
+    if layout is None:
+        return _guessed(page, data, identify)
+    try:
+        found = [_shown(fields_of(row), layout) for row in rows_at(data, layout["rows"]) or ()]
+    except Unfit as unfit:
+        return Reply((), Response(Verdict.ERROR, message=str(unfit)))
+    records = tuple(Record(identify(fields), fields, fields.get(layout["url"])) for fields in found if fields)
+    total = whole(at(data, layout["total"])) if layout.get("total") else None
+    is_cut = _says_cut(leaves(data, skip=tuple(layout["rows"])))
+    verdict = Verdict.RESULTS if records else Verdict.EMPTY
+    return Reply(records, Response(verdict, total, layout.get("approximate", False), layout.get("cap"), is_cut))
+
+
+def _shown(row: Flat, layout: Mapping[str, Any]) -> dict[str, str]:
+    texts = {
+        name: fold(render(pattern, row)) or layout["blanks"].get(name) for name, pattern in layout["columns"].items()
+    }
+    return {name: text for name, text in texts.items() if text}
+
+
+def whole(value: Any) -> int | None:
+    return int(text) if re.fullmatch(r"\d{1,15}", text := plain(value)) else None
+
+
+def totals_in(around: Flat) -> dict[Path, int]:
+    """The numbers that are named like the count of a query's records."""
+    named = {path: name_of(path[:-1] if path[-1:] == ("value",) else path) for path in around}
+    found = {
+        path: whole(around[path]) for path, name in named.items() if _TOTAL.search(name) and not _NOT_TOTAL.search(name)
+    }
+    return {
+        path: number
+        for path, number in found.items()
+        if number is not None and not any(isinstance(key, int) for key in path)
+    }
+
+
+def _says_cut(around: Flat) -> bool:
+    return any(value is True and _CUT.fullmatch(name_of(path)) for path, value in around.items())
+
+
+def _guessed(page: Page, data: Any, identify: Identify) -> Reply:
+    lists = [(path, rows) for path, rows in collections(data) if _are_rows(rows, at(data, path))]
+    path, rows = max(lists, key=lambda found: len(leaves(found[1])), default=(None, []))
+    around = leaves(data, skip=path)
+    trouble = [
+        plain(value)
+        for place, value in around.items()
+        if value and any(_TROUBLE.fullmatch(name_of([key])) for key in place)
+    ]
+    is_trouble = bool(path and _TROUBLE.fullmatch(name_of(path)))
+    if page.status >= 400 or data is None or is_trouble or (trouble and not rows):
+        return Reply((), _refusal(page.status, trouble))
+    records = _keyed(rows, _column_names(data, rows), page.url, identify) or _in_fragments(around, page.url)
+    totals = [number for number in totals_in(around).values() if number >= len(records)]
+    total = min((number for number in totals if number > len(records)), default=min(totals, default=None))
+    return Reply(records, Response(Verdict.RESULTS if records else Verdict.EMPTY, total, truncated=_says_cut(around)))
+
+
+def _are_rows(rows: list[Any], node: Any) -> bool:
+    """An object of objects is a list only if they are alike."""
+    is_alike = isinstance(node, list) or (len(rows) > 1 and len({frozenset(row) for row in rows}) == 1)
+    return is_alike and all(isinstance(row, dict | list) for row in (node.values() if isinstance(node, dict) else node))
+
+
+def _refusal(status: int, trouble: list[str]) -> Response:
+    verdicts = {
+        400: Verdict.REFUSED,
+        422: Verdict.REFUSED,
+        401: Verdict.EXPIRED,
+        403: Verdict.EXPIRED,
+        419: Verdict.EXPIRED,
+    }
+    message = fold(trouble[0])[:200] if trouble else f"HTTP {status}" if status >= 400 else "the reply holds no list"
+    return Response(verdicts.get(status, Verdict.ERROR), message=message)
+
+
+def _column_names(data: Any, rows: list[Any]) -> list[str]:
+    """Rows that are arrays often come with a list of their columns."""
+    for path, names in collections(data) if rows and isinstance(rows[0], list) else ():
+        if len(names) == len(rows[0]) and re.search("col|field|head", name_of(path)):
+            return [plain(at(name, ["title"]) or at(name, ["name"]) or name) for name in names]
+    return []
+
+
+def _keyed(rows: list[Any], columns: list[str], url: str, identify: Identify) -> tuple[Record, ...]:
+    found = []
+    for row in rows:
+        while isinstance(row, dict) and isinstance(inner := row.get("node") or row.get("_source"), dict):
+            row = inner
+        fields = {}
+        for path, value in fields_of(row).items():
+            if name := _name_for(path, columns):
+                fields[name] = (
+                    ", ".join(map(without_markup, value))
+                    if EACH in path[1:] and isinstance(value, list)
+                    else without_markup(value)
+                )
+                fields[f"{name}_url"] = _absolute(url, link_in(value))
+        found.append({name: text for name, text in fields.items() if text})
+    return tuple(Record(identify(fields), fields) for fields in found if fields)
+
+
+def _absolute(base: str, link: str) -> str:
+    try:
+        return link and urljoin(base, link)
+    except ValueError:
+        return ""
+
+
+def _name_for(path: Path, columns: list[str]) -> str:
+    if any(isinstance(key, int) for key in path[1:]) or name_of(path) == "typename":
+        return ""
+    first, *rest = path or ("value",)
+    if isinstance(first, int):
+        first = columns[first] if first < len(columns) else f"column {first + 1}"
+    return ".".join(str(key) for key in (first or "key", *rest) if key != EACH).lstrip("_")
+
+
+def _in_fragments(around: Flat, url: str) -> tuple[Record, ...]:
+    from ..extraction.extractor import extract_page
+    from ..parser import Document
+
+    markup = max((value for value in around.values() if isinstance(value, str) and "</" in value), key=len, default="")
+    is_rows = re.match(r"\s*<t(r|body|head)\b", markup, re.IGNORECASE)
+    return tuple(extract_page(Document(f"<table>{markup}</table>" if is_rows else markup, url))) if markup else ()
