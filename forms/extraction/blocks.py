@@ -11,6 +11,7 @@ from ..text import fold, is_hidden, text_of
 from .kinds import is_pager
 from .markup import is_shown, step
 from .runs import Node, content
+from .values import Sources
 from .wrapper import Locator, select
 
 
@@ -25,6 +26,12 @@ class Block:
 
     def text(self) -> str:
         return fold(" ".join(node if isinstance(node, str) else text_of(node) for node in self.nodes))
+
+
+@dataclass(slots=True)
+class Row:
+    sources: Sources
+    elements: list[HtmlElement]
 
 
 def blocks_of(root: HtmlElement, locator: Locator) -> list[Block]:

@@ -14,7 +14,7 @@ from . import vocabulary
 from .blocks import Block, blocks_of, divided, spanning
 from .evidence import Background, weigh
 from .kinds import is_pager
-from .markup import EMPHASIS_TAGS, HEADING_TAGS, own_words, steady_names, step
+from .markup import EMPHASIS_TAGS, HEADING_TAGS, is_chrome, own_words, steady_names, step
 from .selectors import contexts, tag_name
 from .survey import Survey
 from .tables import header_of, rows_of, table_of
@@ -22,6 +22,7 @@ from .wrapper import DIVIDERS, Locator
 
 SHORTLIST = 10
 MAX_SIBLINGS = 12
+WIDER_SHARE = 0.4  # of the best score, with which a list that takes in the best one is preferred to it
 _NEVER_FIRST = frozenset({"br", "hr", "img", "th", "dd", "thead", "tfoot", "body", "option", "label", "button"})
 
 
@@ -53,7 +54,26 @@ def find_lists(survey: Survey, background: Background) -> list[Candidate]:
             found[best.locator] = best
             if len(kinds) == SHORTLIST:
                 break
-    return sorted((item for item in found.values() if item.score > 0), key=lambda item: -item.score)
+    return _widest_first(sorted((item for item in found.values() if item.score > 0), key=lambda item: -item.score))
+
+
+def _widest_first(ranked: list[Candidate]) -> list[Candidate]:
+    """The neatest list may be one kind of result among several, or lie within a few of the true records."""
+    wider = [item for item in ranked[1:] if item.score > WIDER_SHARE * ranked[0].score and _takes_in(item, ranked[0])]
+    if not wider:
+        return ranked
+    return [replace(wider[0], score=ranked[0].score * 1.3), *(item for item in ranked if item is not wider[0])]
+
+
+def _takes_in(outer: Candidate, inner: Candidate) -> bool:
+    heads = {block.elements[0] for block in outer.blocks if block.elements}
+    members = [block.elements[0] for block in inner.blocks if block.elements]
+    if heads > set(members):
+        alike = (outer.locator.siblings, outer.locator.headed) == (inner.locator.siblings, inner.locator.headed)
+        others = heads.difference(members)
+        return alike and all(head.find(".//a") is not None and not is_chrome(head) for head in others)
+    holders = {next((item for item in member.iterancestors() if item in heads), None) for member in members}
+    return None not in holders and len(holders) <= len(heads) / 2 and len(heads) > 4
 
 
 def assess(locator: Locator, survey: Survey, background: Background) -> Candidate:
@@ -74,6 +94,13 @@ def _best_selector(group: _Group, places: list[str], survey: Survey, background:
         if len(candidate.blocks) <= len(group.blocks):
             break
     assert best is not None
+    if "." in group.locator.selector and ":" not in group.locator.selector:
+        # The same kind of record may also stand in another box, as a "best match" does.
+        anywhere = assess(group.locator, survey, background)
+        added = {block.nodes[0] for block in anywhere.blocks} - {block.nodes[0] for block in best.blocks}
+        framed = (item for node in added if not isinstance(node, str) for item in node.iterancestors())
+        if added and anywhere.score > best.score and not any(map(survey.is_frame, framed)):
+            return anywhere
     return best
 
 

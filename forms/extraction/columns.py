@@ -4,17 +4,21 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from statistics import fmean
 
-from .kinds import has_words, is_action, is_date, is_label, is_number, is_price, share
-from .naming import is_title, markup_name, role_name, site_name, unused
-from .rows import HEADING, outline
-from .runs import stem
+from . import vocabulary
+from .kinds import has_words, is_action, is_code, is_date, is_label, is_number, is_price, share
+from .linked_data import PREFIX
+from .links import ending
+from .naming import HEADING, Menus, is_title, markup_name, menu_name, role_name, site_name, unused
+from .rows import outline
+from .runs import is_further_line, stem
 from .values import IMAGE, LINK, Sources
 from .wrapper import Column, Pattern
 
 MAX_REPEATS = 3  # like elements beyond this many, in varying number, are one list of values
+WRAPPED = 45  # characters: lines this long, in varying number, are one text
 
 _Values = dict[int, str]  # by the row's position in the sample
 
@@ -25,7 +29,7 @@ def repeated_form(source: str) -> str:
     return f"{stem(path)}[*]{at}{attribute}"
 
 
-def add_columns(pattern: Pattern, rows: Sequence[Sources], terms: frozenset[str], taken: Collection[str] = ()) -> None:
+def add_columns(pattern: Pattern, rows: Sequence[Sources], terms: frozenset[str], menus: Menus) -> None:
     """Accounts for every source of the rows that the pattern has not met. Columns that it has keep their names."""
     table = _tabulate(rows)
     known = set(pattern.known) | {source for column in pattern.columns for source in column.sources}
@@ -35,13 +39,17 @@ def add_columns(pattern: Pattern, rows: Sequence[Sources], terms: frozenset[str]
             known.discard(source)
     new = [source for source in table if source not in known and repeated_form(source) not in known]
     pattern.known += [source for source in new if source not in pattern.known]
-    builder = _Builder(pattern, table, len(rows), terms, taken)
+    builder = _Builder(pattern, table, len(rows), terms, menus)
     builder.add_texts([source for source in new if not source.endswith((LINK, IMAGE))])
     builder.add_addresses([source for source in new if source.endswith((LINK, IMAGE))])
     if not known:
         order = {source: index for index, source in reversed(list(enumerate(table)))}
         order |= {repeated_form(source): index for source, index in order.items()}
         pattern.columns.sort(key=lambda column: order[column.sources[0]])
+
+
+def _place(source: str) -> str:
+    return source.rpartition(":")[0] if is_further_line(source) else source
 
 
 def _tabulate(rows: Sequence[Sources]) -> dict[str, _Values]:
@@ -60,10 +68,11 @@ def _tabulate(rows: Sequence[Sources]) -> dict[str, _Values]:
 
 class _Builder:
     def __init__(
-        self, pattern: Pattern, table: dict[str, _Values], count: int, terms: frozenset[str], taken: Collection[str]
+        self, pattern: Pattern, table: dict[str, _Values], count: int, terms: frozenset[str], menus: Menus
     ) -> None:
         self.pattern, self.table, self.count, self.terms = pattern, table, count, terms
-        self.taken = {*taken, *(column.name for column in pattern.columns)}
+        self.menus = menus
+        self.taken = {column.name for column in pattern.columns}
         self.first_time = not pattern.columns
 
     def add_texts(self, sources: list[str]) -> None:
@@ -71,10 +80,15 @@ class _Builder:
         lists = self._lists(wanted)
         title = self._title([source for source in wanted if source not in lists])
         # The site's own names and the title are served first, so that nothing else can take them.
-        for source in sorted(wanted, key=lambda item: (not site_name(item), item != title, -len(self.table[item]))):
+        for source in sorted(
+            wanted,
+            key=lambda item: (not site_name(item), item != title, item.startswith(PREFIX), -len(self.table[item])),
+        ):
             if source in lists:
                 if not self._column_of(source):
                     self._add(self._name(source), repeated_form(source))
+            elif source.startswith(PREFIX) and self._is_copy(source):
+                continue
             elif column := self._twin(source):
                 column.sources.append(source)
             else:
@@ -142,13 +156,17 @@ class _Builder:
         """Sources that are the members of a list of varying length, such as tags or authors."""
         families: dict[str, list[str]] = defaultdict(list)
         for source in sources:
-            if not site_name(source) and not source.rpartition(":")[2].isdigit():
+            if not site_name(source):
                 families[stem(source)].append(source)
         found: set[str] = set()
         for path, members in families.items():
             counts = {sum(row in self.table[member] for member in members) for row in range(self.count)} - {0}
             listed = re.search(r"(?:^| )(?:a|li|\w+\.[\w-]+)$", path) and not re.search(r"\btd\b[^>]*(?:> a)?$", path)
-            if listed and len(counts) > 2 and max(counts) >= MAX_REPEATS:
+            if any(map(is_further_line, members)):
+                lengths = [len(text) for member in members for text in self.table[member].values()]
+                wraps = len(counts) > 1 and fmean(lengths) > WRAPPED and path not in self.pattern.layout.separators
+                found.update(members if wraps and len(set(map(_place, members))) == 1 else ())
+            elif listed and len(counts) > 2 and max(counts) >= MAX_REPEATS:
                 found.update(members)
         return found
 
@@ -158,8 +176,9 @@ class _Builder:
 
         def merit(source: str) -> float:
             texts = self.table[source].values()
-            plain = share(texts, lambda text: not (is_number(text) or is_date(text) or is_price(text)))
+            plain = share(texts, lambda text: not any(test(text) for test in (is_number, is_date, is_price)))
             marked = 1 + 2 * is_title(source) + 2 * (source + LINK in self.table)
+            plain *= 1 - 0.7 * share(texts, is_code)
             length = min(fmean(len(text.encode(errors="replace")) for text in texts), 20)
             return marked * plain * length * len(set(texts)) / self.count * 0.93 ** sources.index(source)
 
@@ -168,14 +187,16 @@ class _Builder:
             return None
         if markup_name(best).endswith("name"):
             return None
-        first = best == next(source for source in sources if source != HEADING)
-        return best if is_title(best) or best + LINK in self.table or (first and not markup_name(best)) else None
+        plain = role_name(best, self.table[best].values()) == "text" and not menu_name(
+            self.table[best].values(), self.menus
+        )
+        return best if is_title(best) or best + LINK in self.table or plain else None
 
     def _name(self, source: str) -> str:
         if name := site_name(source):
             return name
         texts = list(self.table[source].values())
-        name = self._caption(source) or role_name(source, texts)
+        name = menu_name(texts, self.menus) or self._caption(source) or role_name(source, texts)
         header = site_name(source.partition(" > ")[0].rpartition("]")[0] + "]")
         return f"{header} {name}" if header else name
 
@@ -225,4 +246,4 @@ class _Builder:
         return False
 
     def _is_file(self, source: str) -> bool:
-        return share(self.table[source].values(), lambda url: re.search(r"(?i)\.(pdf|docx?|xlsx?|zip|csv)$", url)) > 0.5
+        return share(self.table[source].values(), lambda url: ending(url) in vocabulary.DOCUMENT_ENDINGS) > 0.5

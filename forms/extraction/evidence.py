@@ -12,15 +12,16 @@ from lxml.html import HtmlElement
 from . import vocabulary
 from .blocks import Block
 from .kinds import is_pager
-from .markup import is_chrome, own_words
+from .markup import own_words
 from .survey import Measure, Survey, likeness
 
 SAMPLE = 40  # records that are enough to judge a list by
 WEIGHTS = {
-    "count": 1.0,  # each of these three is a logarithm
+    "count": 1.0,  # each of the first four is a logarithm
     "size": 0.8,
     "fields": 0.6,
-    "likeness": 3.0,
+    "region": -1.0,
+    "likeness": 3.5,
     "evenness": 1.0,
     "variety": 1.5,
     "links": 0.7,
@@ -42,6 +43,9 @@ class Background:
     """The texts of pages that are likely to hold no results."""
 
     pages: list[frozenset[str]] = field(default_factory=list)
+
+    def shows(self, text: str) -> bool:
+        return any(text in page for page in self.pages)
 
     def novelty(self, measures: Sequence[Measure]) -> float:
         """The share of the text that is new. Text on only some of the pages may be results that the form page lists."""
@@ -81,27 +85,30 @@ def signs_of(blocks: list[Block], survey: Survey, *, headed: bool = False) -> di
         "count": math.log(len(blocks) * len(kept) / len(sample)),
         "size": math.log(min(median(sizes), 400)),
         "fields": math.log(min(max(median(measure.fields for measure in measures), 1), 6)),
+        "region": math.log(max(fmean(measure.fields for measure in measures) / 25, 1)),
         "likeness": (fmean(alike) if len(alike) > 1 else 0.7) - 1,
         "evenness": min(median(sizes) / fmean(sizes), 1) - 1,
         "variety": math.log(sum(map(len, set(pieces))) / sum(map(len, pieces))) / 2,
         "links": fmean(measure.has_link for measure in measures),
         "titles": fmean(measure.has_heading for measure in measures),
-        "only links": fmean(measure.linked > 0.9 * measure.size and measure.fields < 3 for measure in measures),
+        "only links": fmean(
+            measure.linked > 0.9 * measure.size and measure.size < 60 and measure.fields < 3 for measure in measures
+        ),
         "query": fmean(any(term in text for term in survey.terms) for text in texts),
         "headed": headed,
         "boxes": fmean(measure.boxes > 0 and measure.size < 40 * measure.boxes for measure in measures),
         "spanning": len(kept[0][0].nodes) > 1,
         "nested": _nesting(kept[len(kept) // 2][0], survey),
         "inline": _is_in_sentence(kept[len(kept) // 2][0]),
-        **_place(elements[0] if elements else None),
+        **_place(elements[0] if elements else None, survey),
     }
 
 
-def _place(element: HtmlElement | None) -> dict[str, float]:
+def _place(element: HtmlElement | None, survey: Survey) -> dict[str, float]:
     """What the names of the elements around a record say. The nearer one is believed."""
     named = chrome = 0.0
     for item in () if element is None else (element, *element.iterancestors()):
-        if is_chrome(item):
+        if survey.is_frame(item):
             chrome = max(chrome, 0.3 if named else 1.0)
         elif item.tag not in ("body", "html") and not vocabulary.RESULT_WORDS.isdisjoint(own_words(item)):
             named = max(named, 0.0 if chrome else 1.0)

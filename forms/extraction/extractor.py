@@ -4,22 +4,24 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from urllib.parse import unquote_plus
 
 from lxml.html import HtmlElement
 
 from ..outcome import Record
 from ..parser import Document
+from ..text import fold
 from . import vocabulary
+from .blocks import Row
 from .columns import add_columns
 from .evidence import Background
 from .identity import Fields, Identifier
 from .keys import Sighted, learn_key
-from .kinds import terms_of
 from .learning import Sample, build_wrapper, choose_lists, examine, further_pattern, user_locator
-from .links import Resolver, fits, without
+from .links import Resolver, fits, parameters, without
 from .patterns import Namer
 from .record_page import as_listed, page_fields
-from .rows import Row, read_rows
+from .rows import read_rows
 from .survey import Survey, shown_query
 from .wrapper import Locator, Wrapper, compiled
 
@@ -28,6 +30,7 @@ ENOUGH_ROWS = 80
 MOST_EMPTY_PAGES = 12  # pages without records that are kept in case a later page shows how to read them
 _REVIEWS = (1, 2, 3, 4, 6, 9, 12, 16, 20, 24)  # learning afresh after every page would cost more than it tells
 _SURVEYED_PAGES = 6
+LEAST_TEXTS = 3  # pieces of new text, below which a page has no room for a record
 
 
 @dataclass(frozen=True)
@@ -66,6 +69,7 @@ class Extractor:
         self._empty: list[Sample] = []
         self._seen: set[frozenset[str]] = set()
         self._rows = 0
+        self._search_pages: set[str] = set()  # addresses of the form, of empty pages and of a few lists
         self._adopt(wrapper)
 
     @property
@@ -83,6 +87,7 @@ class Extractor:
         return self._identify(fields)
 
     def add_background(self, document: Document) -> None:
+        self._search_pages.add(document.url)
         texts = Survey(document).texts
         if texts not in self._background.pages:
             self._background.pages.append(texts)
@@ -98,6 +103,8 @@ class Extractor:
         extraction = self._read(survey)
         if not extraction.records and self._add_pattern(survey):
             extraction = self._read(survey)
+        if len(extraction.records) > 1 and len(self._search_pages) < MOST_PAGES:
+            self._search_pages.add(document.url)
         return extraction
 
     def reread(self, document: Document, typed: Sequence[str] = ()) -> Extraction:
@@ -115,7 +122,7 @@ class Extractor:
         found = len(self._read(survey).records)
         told = self._selector or self._locators
         settled = found and len(self._samples) >= _SURVEYED_PAGES
-        at_home = found == 1 and fits(survey.document.url, self._wrapper.link_shape)
+        at_home = found == 1 and self._is_at_home(survey)
         sample = (
             Sample(survey, is_record_page=at_home) if told or settled or at_home else examine(survey, self._background)
         )
@@ -171,7 +178,7 @@ class Extractor:
 
     def _add_pattern(self, survey: Survey) -> bool:
         """Learns a further pattern from a page that evidently has results, though the wrapper reads none."""
-        if self._selector or not self._wrapper.patterns:
+        if self._selector or not self._wrapper.patterns or self._says_little(survey):
             return False
         candidates = examine(survey, self._background).candidates
         known = [pattern.locator for pattern in self._wrapper.patterns]
@@ -184,6 +191,25 @@ class Extractor:
                 self._namers.append(Namer(pattern))
                 return True
         return False
+
+    def _is_at_home(self, survey: Survey) -> bool:
+        """Whether the address is that of a record's own page. On some sites the search page's has the same shape."""
+        url, shape = survey.document.url, self._wrapper.link_shape
+        if not shape or not fits(url, shape):
+            return False
+        searches = (other for other in self._search_pages if fits(other, shape))
+        if any(without(other).partition("?")[0] == without(url).partition("?")[0] for other in searches):
+            return False
+        others = {name: value for name, value in parameters(url).items() if name not in shape.partition("?")[2]}
+        echoed = {unquote_plus(value) for name, value in others.items() if name not in self._wrapper.passing}
+        return echoed.isdisjoint(survey.typed)
+
+    def _says_little(self, survey: Survey) -> bool:
+        """Most pages without rows are empty pages, and this spares them a search for another list."""
+        if self._is_at_home(survey):
+            return False
+        texts = {fold(text) for text in survey.root.xpath("//body//text()[normalize-space()][not(parent::script)]")}
+        return len(texts.difference(*self._background.pages)) < LEAST_TEXTS
 
     def _read(self, survey: Survey) -> Extraction:
         document = survey.document
@@ -198,6 +224,8 @@ class Extractor:
                 self._add_columns(index, rows, survey)
             for row in rows:
                 if fields := self._namers[index](row.sources):
+                    if len(rows) == 1 and self._is_at_home(survey):
+                        fields.setdefault(self._wrapper.link, document.url)
                     extraction.records.append(self._record(fields))
                     extraction.rows.append(row.elements)
                     extraction.elements.extend(row.elements)
@@ -206,13 +234,15 @@ class Extractor:
 
     def _add_columns(self, index: int, rows: list[Row], survey: Survey) -> None:
         pattern = self._wrapper.patterns[index]
-        add_columns(pattern, [row.sources for row in rows], terms_of(survey.typed))
+        add_columns(pattern, [row.sources for row in rows], survey.terms, {})
         self._namers[index] = Namer(pattern)
 
     def _read_own_page(self, survey: Survey) -> Extraction:
         wrapper = self._wrapper
+        if not wrapper.columns() or self._says_little(survey):
+            return Extraction()
         if wrapper.patterns:
-            fields = as_listed(survey, self._background, wrapper)
+            fields = as_listed(survey, self._background, wrapper, at_home=self._is_at_home(survey))
         else:
             fields = page_fields(survey, self._background) if wrapper.page_columns else {}
             wrapper.page_columns += [name for name in fields if name not in wrapper.page_columns]

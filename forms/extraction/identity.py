@@ -15,32 +15,36 @@ class Identifier:
     def __init__(self, wrapper: Wrapper) -> None:
         self._wrapper = wrapper
         self._witnessed: dict[str, str] = {}
+        # A column goes by its source, so that renaming it changes no id.
+        self._sources = {column.name: column.sources[0] for item in wrapper.patterns[::-1] for column in item.columns}
 
     def __call__(self, fields: Fields) -> str:
-        wrapper = self._wrapper
-        values = [self._plain(fields.get(name, "")) for name in wrapper.key]
-        if not any(values):
-            return _digest(self._steady(fields))
-        identity = _digest(values)
-        if witness := fields.get(wrapper.witness):
+        key = self._wrapper.key
+        if len(key) != 1 or key[0] not in fields:
+            return _digest(self._parts(fields))
+        value = self._plain(fields[key[0]])
+        identity = _digest(value)
+        if witness := fields.get(self._wrapper.witness):
             first = self._witnessed.setdefault(identity, witness)
             if first != witness and not _is_variant(first, witness):
                 # The key was unique on every page that it was learned from, and is not after all.
-                return _digest([*values, witness])
+                return _digest(f"{value}\x1f{witness}")
         return identity
 
     def _plain(self, value: str) -> str:
-        is_link = value.startswith(("http://", "https://", "file://"))
-        return canonical(value, self._wrapper.passing) if is_link else value
+        return canonical(value, self._wrapper.passing) if value.startswith(("http://", "https://", "file:")) else value
 
-    def _steady(self, fields: Fields) -> list[str]:
-        steady = {name: text for name, text in fields.items() if name not in self._wrapper.changing}
-        values = [self._plain(text) for text in steady.values() if not is_relative_time(text)]
-        return sorted(values or fields.values())
+    def _parts(self, fields: Fields) -> str:
+        """The key's values or, for a record that has none of them, whatever is not known to change."""
+        names = [name for name in self._wrapper.key if name in fields] or [
+            name for name, text in fields.items() if name not in self._wrapper.changing and not is_relative_time(text)
+        ]
+        parts = (f"{self._sources.get(name, name)}\x1e{self._plain(fields[name])}" for name in names or fields)
+        return "\x1f".join(sorted(parts))
 
 
-def _digest(values: list[str]) -> str:
-    return blake2b("\x1f".join(values).encode(errors="replace"), digest_size=8).hexdigest()
+def _digest(text: str) -> str:
+    return blake2b(text.encode(errors="replace"), digest_size=8).hexdigest()
 
 
 def _is_variant(first: str, second: str) -> bool:

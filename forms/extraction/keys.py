@@ -14,7 +14,7 @@ from . import vocabulary
 from .identity import Fields
 from .kinds import is_date, is_excerpt, is_number, is_relative_time, share, terms_of
 from .links import FRAGMENT, canonical, parameters, template
-from .rows import HEADING
+from .naming import HEADING, site_name
 from .values import LINK
 from .wrapper import Wrapper
 
@@ -64,7 +64,7 @@ class _Study:
         self.links = [name for name in names if sources.get(name, "").endswith(LINK)]
         self.texts = [name for name in names if not name.endswith("_url") and name not in self.links]
         self.groups = {name for name in names if sources.get(name) == HEADING}
-        self.headed = {name for name in names if sources.get(name, "").endswith("]")}
+        self.headed = {name for name in names if name not in sources or site_name(sources[name])}
         self.ranks = {name for name in self.texts if self._is_rank(name)}
         self.suspect = self.ranks | self.groups | {name for name in self.texts if self._may_change(name)}
         self.plain = [name for name in self.texts if name not in self.suspect]
@@ -159,8 +159,10 @@ class _Study:
         )
         values = self.values(name)
         coded = share(values, lambda text: len(text) <= 40 and text.count(" ") < 2 and not is_date(text)) == 1
-        guessed = name == "number" and name not in self.headed
-        return named and coded and not guessed and self.filled(name) == 1 and len(set(values)) >= 10
+        guessed = name in ("number", "code") and name not in self.headed
+        # "Code" and "number" may be those of a group, which only many distinct values rule out.
+        least = 1 if name.lower() in vocabulary.SURE_IDENTIFIERS else 10
+        return named and coded and not guessed and self.filled(name) == 1 and len(set(values)) >= least
 
     def guess_key(self) -> _KeyOf:
         """For finding sightings of one record where there is no key: its two most varied plain columns."""
@@ -184,7 +186,7 @@ class _Study:
             for row in page.rows:
                 where, earlier = first.setdefault(key_of(row), (index, row))
                 if where != index and key_of(row) and self.pages[where].typed != page.typed:
-                    for name in row.keys() & earlier.keys():
+                    for name in row.keys() & earlier.keys() & set(self.texts):
                         differing[name].append(row[name] != earlier[name])
         return {name for name, found in differing.items() if sum(found) > max(0.2 * len(found), 1)}
 

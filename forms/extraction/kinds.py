@@ -44,6 +44,14 @@ def is_address(text: str) -> bool:
     return bool(re.fullmatch(r"(?:https?://|www\.|/)\S+|[\w.-]+\.[a-z]{2,4}/\S*", text))
 
 
+def is_code(text: str) -> bool:
+    return bool(re.fullmatch(r"(?=.*\d)[\w+#./-]{3,30}", text, re.ASCII))
+
+
+def is_size(text: str) -> bool:
+    return len(text) < 40 and text[0].isdigit() and any(unit in text for unit in vocabulary.SIZE_UNITS)
+
+
 def is_excerpt(text: str) -> bool:
     return "..." in text or "…" in text
 

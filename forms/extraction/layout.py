@@ -12,7 +12,7 @@ from ..text import fold
 from .kinds import has_words, is_date, is_label, is_price, share
 from .markup import EMPHASIS_TAGS, HEADING_TAGS
 from .runs import Place, Run, stem
-from .values import Layout, Value, labels_in, values_of
+from .values import COLONS, Layout, Value, labels_in, values_of
 
 PROSE = 25  # characters of free text beside an element that make it part of a sentence
 
@@ -26,6 +26,7 @@ class _Sighting:
     alone: bool  # on its line
     linked: bool
     in_price: bool
+    fellows: int  # inline elements on its line
 
 
 def learn_layout(records: Sequence[list[Run]], terms: frozenset[str] = frozenset()) -> Layout:
@@ -41,6 +42,8 @@ def learn_layout(records: Sequence[list[Run]], terms: frozenset[str] = frozenset
         texts = [value.text for value in values]
         if _are_labels(values, len(records), repeated[path] > 0):
             layout.labels.add(path)
+        elif len(ended := [text for text in texts if text.endswith(COLONS)]) > 3 and _are_names(ended, len(records)):
+            layout.unlabelled.add(path)
         elif not _is_title(path, values):
             if separator := _separator(texts):
                 layout.separators[path] = separator
@@ -83,7 +86,7 @@ def _sightings(line: list[Run]) -> list[_Sighting]:
         in_price = any(text != texts[place] and is_price(text) for text in around)
         if texts[place]:
             alone = texts[place] == whole
-            found.append(_Sighting(place, texts[place], fold(before), fold(after), alone, linked, in_price))
+            found.append(_Sighting(place, texts[place], fold(before), fold(after), alone, linked, in_price, len(spans)))
     return found
 
 
@@ -99,9 +102,14 @@ def _free_text(runs: list[Run], depth: int) -> list[str]:
 def _stands_apart(seen: list[_Sighting], terms: frozenset[str]) -> bool:
     if 2 * sum(item.in_price for item in seen) > len(seen):
         return False
+    within = [item for item in seen if item.linked and not item.alone]
+    if within and len({item.place.path for item in within}) > 1 and len({item.fellows for item in seen}) > 2:
+        return False  # pieces of one link's text, cut wherever a word was to be marked
     mixed = [item for item in seen if has_words(item.before + item.after)]
     if not mixed:
         return True
+    if len(within) > len(seen) / 2 and any(item.before for item in within) and any(item.after for item in within):
+        return False
     if terms and share([item.text.lower() for item in mixed], lambda text: _is_term(text, terms)) > 0.7:
         return False
     befores, afters = Counter(item.before for item in seen), Counter(item.after for item in seen)
@@ -137,6 +145,11 @@ def _emphasis_stands_apart(seen: list[_Sighting], records: int, terms: frozenset
 
 def _in_heading(path: str) -> bool:
     return any(name.partition(".")[0] in HEADING_TAGS for name in stem(path).split(" > "))
+
+
+def _are_names(texts: list[str], records: int) -> bool:
+    """Whether texts that end in a colon differ from record to record, as the names of speakers do."""
+    return records > 3 and len(set(texts)) > 0.6 * len(texts)
 
 
 def _is_title(path: str, values: list[Value]) -> bool:

@@ -5,10 +5,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from .blocks import Block
 from .candidates import Candidate, assess, find_lists, with_headings
 from .evidence import Background
 from .keys import Sighted, learn_key
-from .links import fits
+from .linked_data import SELECTOR, things
+from .links import Resolver, fits
 from .patterns import Namer, learn_pattern
 from .record_page import is_sheet, page_fields
 from .survey import Survey
@@ -41,6 +43,8 @@ def examine(survey: Survey, background: Background) -> Sample:
     rivals = [item for item in lists if item.score > best_sheet and (len(item.blocks) > 2 or item.locator.headed)]
     if (not lists or (best_sheet and not rivals)) and page_fields(survey, background):
         return Sample(survey, is_record_page=True)
+    if not lists and len(described := things(survey.root, Resolver(survey.document))) > 1:
+        lists = [Candidate(Locator(SELECTOR), LEAST_SCORE, [Block([" ".join(item.values())]) for item in described])]
     return Sample(survey, lists[:CONTENDERS], assessed={item.locator: item for item in lists})
 
 

@@ -32,6 +32,12 @@ class Resolver:
         return "" if url[:11].lower().startswith(("javascript:", "data:", "about:", "blob:", "vbscript:")) else url
 
 
+def ending(url: str) -> str:
+    """The extension of the file that an address names, in lower case."""
+    name = re.split("[?#;]", url)[0].rpartition("/")[2]
+    return name.rpartition(".")[2].lower() if "." in name else ""
+
+
 def parameters(url: str) -> dict[str, str]:
     address, _, fragment = url.partition("#")
     pairs = (item.partition("=") for item in address.partition("?")[2].split("&") if item)

@@ -2,21 +2,28 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from statistics import fmean
 
+from ..analysis.labels import Labels, trimmed
+from ..parser import Document
+from ..text import text_of
 from . import vocabulary
-from .kinds import is_address, is_date, is_excerpt, is_number, is_price, share
+from .kinds import is_address, is_code, is_date, is_excerpt, is_label, is_number, is_price, is_size, share
+from .linked_data import PREFIX
 from .markup import HEADING_TAGS, name_words
-from .rows import HEADING
 from .runs import stem
 
+HEADING = "(heading)"  # the source of the heading that a record stands under
 _EMPTY_WORDS = vocabulary.STYLE_WORDS | vocabulary.RESULT_WORDS | vocabulary.ITEM_WORDS | vocabulary.STYLE_PREFIXES
+_ROLES = (("price", is_price), ("date", is_date), ("size", is_size))
+
+Menus = dict[str, set[str]]  # the options of a page's menus, by label
 
 
 def site_name(source: str) -> str:
     """The header or label of a source, or "" if it has only a path."""
-    if source.startswith("[") and source.endswith("]") and " > " not in source and not source.startswith("[column "):
+    if source.startswith("[") and source.endswith("]") and "] > " not in source and not source.startswith("[column "):
         return source[1:-1].lstrip("_")
     return source[:-1].lstrip("_") if source.endswith(":") else ""
 
@@ -27,30 +34,62 @@ def is_title(source: str) -> bool:
     return any(name.partition(".")[0] in HEADING_TAGS for name in steps) or bool(words & vocabulary.TITLE_WORDS)
 
 
-def markup_name(source: str) -> str:
+def markup_name(source: str, reach: int = 2) -> str:
     """The last telling word or two of the nearest class name."""
-    for name in reversed(stem(source).split(" > ")[-2:]):
+    if source.startswith(PREFIX):
+        return "_".join(name_words(source.rpartition(".")[2].removeprefix(PREFIX)))
+    for name in reversed(stem(source).split(" > ")[-reach:]):
         classed = "" if name.startswith("[") else name.partition(".")[2].rpartition("__")[2].partition("--")[0]
         words = [word for word in name_words(classed) if word not in _EMPTY_WORDS and (len(word) > 2 or word == "id")]
+        if words and words[-1] in vocabulary.SUMMARY_WORDS:
+            return "summary"
         if words:
-            return "summary" if words[-1] in vocabulary.SUMMARY_WORDS else "_".join(words[-2:])
+            return words[-1] if words[-1] in vocabulary.FIELD_WORDS else "_".join(words[-2:])
     return ""
 
 
 def role_name(source: str, texts: Collection[str]) -> str:
     if source == HEADING:
         return "group"
-    for name, test in (("price", is_price), ("date", is_date), ("address", is_address)):
-        if share(texts, test) >= 0.8:
-            return markup_name(source) or ("url_text" if name == "address" else name)
-    if name := markup_name(source):
-        return name
-    if share(texts, lambda text: text[0].isdigit() and any(unit in text for unit in vocabulary.SIZE_UNITS)) >= 0.8:
-        return "size"
+    marked = markup_name(source)
+    if source.startswith(PREFIX):
+        return marked or "text"
+    if share(texts, is_address) >= 0.8:
+        return "display_url"
+    if role := next((name for name, test in _ROLES if share(texts, test) >= 0.8), ""):
+        return marked if role in marked or marked.endswith(("ed", "time")) else role
+    if vocabulary.FIELD_WORDS.isdisjoint(marked.split("_")) and _is_prose(texts):
+        return "summary"
+    if marked:
+        return marked
     if share(texts, is_number) >= 0.8:
         return "number"
-    long = fmean(len(text.encode(errors="replace")) for text in texts) > 50 or share(texts, is_excerpt) > 0.3
-    return "summary" if long else "text"
+    if share(texts, is_code) >= 0.8:
+        return "code"
+    return "category" if len(set(texts)) <= len(texts) / 3 else "text"
+
+
+def _is_prose(texts: Collection[str]) -> bool:
+    length = fmean(len(text.encode(errors="replace")) for text in texts)
+    sentences = share(texts, lambda text: is_excerpt(text) or text.endswith((".", "。", "!", "！", "?", "？")))
+    return length > 80 or (length > 20 and sentences > 0.5)
+
+
+def menus_of(documents: Iterable[Document]) -> Menus:
+    menus: Menus = {}
+    for document in documents:
+        labels = Labels(document.root)
+        for menu in document.root.iter("select"):
+            if is_label(label := trimmed(labels.of(menu))):
+                menus.setdefault(label, set()).update(text_of(option) for option in menu.iter("option"))
+    return menus
+
+
+def menu_name(texts: Collection[str], menus: Menus) -> str:
+    """A column that holds the options of one of the search form's menus is called what the menu is."""
+    if share(texts, is_number) > 0.5:
+        return ""
+    return next((label for label, options in menus.items() if share(texts, options.__contains__) >= 0.9), "")
 
 
 def unused(name: str, taken: Collection[str]) -> str:

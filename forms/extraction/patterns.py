@@ -6,11 +6,15 @@ from collections import Counter
 from collections.abc import Sequence
 
 from .blocks import blocks_of
+from .cells import cell_runs
 from .columns import add_columns, repeated_form
 from .identity import Fields
 from .layout import learn_layout
+from .linked_data import PREFIX, things
 from .links import Resolver
-from .rows import HEADING, block_runs, cell_runs, read_rows
+from .naming import HEADING, menus_of
+from .rows import block_runs, read_rows
+from .runs import is_further_line
 from .survey import Survey
 from .values import Sources
 from .wrapper import Locator, Pattern
@@ -43,9 +47,12 @@ def learn_pattern(locator: Locator, pages: Sequence[Survey]) -> tuple[Pattern, l
     pattern.usual = [source for source, count in counts.items() if count > 0.55 * total and source != HEADING]
     if locator.headed:
         pattern.known = [source for source in pattern.usual if source.endswith("]")]
+    pattern.linked_data = any(things(page.root, resolve) for page, resolve in zip(pages, resolvers, strict=True))
     by_page = read()
+    rows = [row for page in by_page for row in page]
+    pattern.linked_data &= any(source.startswith(PREFIX) for row in rows for source in row)
     pattern.known = []
-    add_columns(pattern, [row for page in by_page for row in page], terms)
+    add_columns(pattern, rows, terms, {} if locator.headed else menus_of(page.document for page in pages[:2]))
     return pattern, by_page
 
 
@@ -74,5 +81,5 @@ class Namer:
                 if name not in fields:
                     fields[name] = text
                 elif " @" not in source:
-                    fields[name] += f"; {text}"
+                    fields[name] += f" {text}" if is_further_line(source) else f"; {text}"
         return fields

@@ -12,11 +12,11 @@ from .evidence import Background
 from .identity import Fields
 from .kinds import is_label
 from .layout import learn_layout
-from .links import Resolver, fits
-from .markup import is_chrome
+from .links import Resolver
 from .naming import markup_name, site_name
-from .runs import Run, content, runs_of
+from .runs import Run, content, runs_of, stem
 from .survey import Survey
+from .tables import header_of, rows_of, table_of
 from .values import LINK, Sources, sources_of
 from .wrapper import Wrapper
 
@@ -44,28 +44,52 @@ def _is_pair(block: Block) -> bool:
     return opening is not None and label.endswith((":", "：")) and len(cells) < 5 and block.text().count(":") < 3
 
 
+class Frame:
+    """What a page marks as the site's own: menus, sidebars and the like."""
+
+    def __init__(self, survey: Survey) -> None:
+        tops = [element for element in survey.measures if survey.is_frame(element)]
+        self._elements = {element for top in tops for element in top.iter()}
+
+    def holds(self, element: HtmlElement | None) -> bool:
+        return element in self._elements
+
+
 def page_runs(survey: Survey) -> list[Run]:
-    """The page's text, less what is marked as the site's frame."""
+    """The page's text, less its frame and the captions of its controls."""
     body = survey.root.find("body")
     runs = runs_of(content(survey.root if body is None else body), Resolver(survey.document))
-    framed: dict[HtmlElement | None, bool] = {None: False}
-    size = survey.measures[survey.root].size
-
-    def is_framed(element: HtmlElement | None) -> bool:
-        if element is not None and element not in framed:
-            around = (item for item in (element, *element.iterancestors()) if is_chrome(item))
-            framed[element] = any(_is_frame(item, survey, size) for item in around)
-        return framed[element]
-
-    return [run for run in runs if not is_framed(run.inlines[-1].element if run.inlines else run.block.element)]
+    frame = Frame(survey)
+    places = ((run, run.inlines[-1].element if run.inlines else run.block.element) for run in runs)
+    return [run for run, element in places if not frame.holds(element) and not _is_caption(element)]
 
 
-def _is_frame(element: HtmlElement, survey: Survey, page_size: int) -> bool:
-    """A class such as "with-sidebar" is also put on the whole page, and an article has a header of its own."""
-    if element.tag in ("header", "footer") and next(element.iterancestors("article", "main"), None) is not None:
-        return False
-    measure = survey.measures.get(element)
-    return measure is None or measure.size < 0.6 * page_size or measure.linked > 0.5 * measure.size
+def _is_caption(element: HtmlElement | None) -> bool:
+    if element is None or element.tag == "button":
+        return element is not None
+    return element.tag == "label" and (element.get("for") is not None or element.find(".//input") is not None)
+
+
+def table_sources(runs: list[Run]) -> tuple[Sources, set[HtmlElement]]:
+    """The page's tables that have a header, and their elements. One row gives labelled values; more give one text."""
+    sources: Sources = {}
+    taken: set[HtmlElement] = set()
+    places = {run.block.element: run.block.path for run in runs if run.block.element is not None}
+    for table, path in {table_of(element): path for element, path in reversed(places.items())}.items():
+        header = None if table is None else header_of(table, rows_of(table))
+        if table is None or header is None:
+            continue
+        body = [row for row in rows_of(table) if row not in header.rows and len(row) == len(header.names)]
+        texts = [[text_of(cell) for cell in row] for row in body]
+        caption = table.find("caption") if len(rows_of(table)[0]) > 1 else rows_of(table)[0]
+        if len(texts) == 1 and caption is None:
+            sources |= {f"{name}:": text for name, text in zip(header.names, texts[0], strict=True) if name and text}
+        elif texts:
+            source = stem(path).rpartition(" > t")[0].removesuffix(" > tr").removesuffix(" > thead")
+            label = "" if caption is None else text_of(caption)
+            sources[f"{label}:" if is_label(label) else source] = "; ".join(" | ".join(row) for row in texts)
+        taken.update(table.iter() if texts else ())
+    return sources, taken
 
 
 def page_sources(survey: Survey) -> Sources:
@@ -78,7 +102,8 @@ def page_fields(survey: Survey, background: Background) -> Fields:
     sources = _new_sources(survey, background)
     fields = {name: text for source, text in sources.items() if (name := site_name(source))}
     typed = {value.lower() for value in survey.typed}
-    if sum(text.lower() not in typed for text in fields.values()) < LEAST_PAIRS:
+    new = [text for text in fields.values() if text.lower() not in typed and not background.shows(text)]
+    if len(new) < LEAST_PAIRS - 1 or len(fields) < LEAST_PAIRS:
         return {}
     title = _title(sources)
     return (
@@ -88,9 +113,11 @@ def page_fields(survey: Survey, background: Background) -> Fields:
     )
 
 
-def as_listed(survey: Survey, background: Background, wrapper: Wrapper) -> Fields:
-    """A record's own page in the columns of the list; empty if the page is not a record's."""
-    at_home = fits(survey.document.url, wrapper.link_shape)
+def as_listed(survey: Survey, background: Background, wrapper: Wrapper, *, at_home: bool) -> Fields:
+    """A record's own page in the columns of the list; empty if the page is not a record's.
+
+    A page is `at_home` when its address is of the kind that the list's records link to.
+    """
     sources = _new_sources(survey, background)
     by_name = {_plain(markup_name(source)): source for source in reversed(sources) if " @" not in source}
     by_name |= {_plain(site_name(source)): source for source in sources if site_name(source)}

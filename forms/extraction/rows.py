@@ -4,42 +4,55 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
-from itertools import groupby
 
 from lxml.html import HtmlElement
 
-from ..text import BLOCK_TAGS, is_hidden, text_of
-from . import vocabulary
-from .blocks import Block, blocks_of, heading_text
+from .blocks import Block, Row, blocks_of
+from .cells import table_rows
 from .kinds import is_pager
+from .linked_data import SELECTOR, describe, things
 from .links import Resolver
-from .markup import EMPHASIS_TAGS
-from .runs import Node, Run, content, image_address, runs_of, stem
-from .tables import Cells, grid, header_of, rows_of, table_of
-from .values import IMAGE, LINK, Layout, Sources, sources_of
+from .markup import EMPHASIS_TAGS, is_chrome, steady_names
+from .naming import HEADING
+from .runs import Node, Run, content, runs_of, stem
+from .tables import grid
+from .values import IMAGE, LINK, Sources, sources_of
 from .wrapper import Pattern
-
-HEADING = "(heading)"
-_CELL_BREAKS = tuple(BLOCK_TAGS)
-
-
-@dataclass(slots=True)
-class Row:
-    sources: Sources
-    elements: list[HtmlElement]
 
 
 def read_rows(root: HtmlElement, pattern: Pattern, resolve: Resolver) -> list[Row]:
+    if pattern.locator.selector == SELECTOR:
+        return [Row(thing, []) for thing in things(root, resolve) if is_record(thing, pattern.usual)]
     blocks = blocks_of(root, pattern.locator)
     if pattern.locator.headed:
-        return [row for table, rows in _by_table(blocks) for row in _table_rows(table, rows, pattern, resolve)]
-    found = []
-    for block, runs in zip(blocks, block_runs(blocks, resolve), strict=True):
-        sources = sources_of(runs, pattern.layout)
-        if is_record(sources, pattern.usual) and not _is_furniture(block, sources):
-            found.append(Row({HEADING: block.heading} | sources if block.heading else sources, block.elements))
-    return _innermost(found)
+        rows = table_rows(blocks, pattern, resolve)
+    else:
+        rows = _innermost(_block_rows(blocks, pattern, resolve))
+    if pattern.linked_data:
+        describe([row.sources for row in rows], things(root, resolve))
+    return rows
+
+
+def _block_rows(blocks: list[Block], pattern: Pattern, resolve: Resolver) -> list[Row]:
+    sources = (sources_of(runs, pattern.layout) for runs in block_runs(blocks, resolve))
+    read = [(block, found, is_record(found, pattern.usual)) for block, found in zip(blocks, sources, strict=True)]
+    lists = {block.elements[0].getparent() for block, _, fits in read if fits and block.elements}
+    return [
+        Row({HEADING: block.heading} | found if block.heading else found, block.elements)
+        for block, found, fits in read
+        if (fits or _is_other_kind(block, found, lists)) and not _is_furniture(block, found)
+    ]
+
+
+def _is_other_kind(block: Block, sources: Sources, lists: set[HtmlElement | None]) -> bool:
+    """A record of another kind has its own markup, but stands in the same list and has a link and some substance."""
+    first = next(iter(block.elements), None)
+    if first is None or first.getparent() not in lists or is_chrome(first) or first.find(".//select") is not None:
+        return False
+    texts = [text for source, text in sources.items() if " @" not in source]
+    linked = any(source.endswith(LINK) for source in sources)
+    named = bool(steady_names(first.get("class", ""))) or first.tag in ("li", "article")
+    return linked and named and len(texts) >= (2 if first.tag == "div" else 1) and sum(map(len, texts)) > 10
 
 
 def block_runs(blocks: list[Block], resolve: Resolver) -> Iterator[list[Run]]:
@@ -50,18 +63,6 @@ def block_runs(blocks: list[Block], resolve: Resolver) -> Iterator[list[Run]]:
             yield runs_of(block.nodes, resolve)
         else:
             yield runs_of(merged.get(first) or content(first), resolve)
-
-
-def cell_runs(blocks: list[Block], resolve: Resolver) -> Iterator[list[Run]]:
-    """For each row under a header, the runs of the cells that hold more than one value."""
-    for table, wanted in _by_table(blocks):
-        rows = rows_of(table)
-        if header := header_of(table, rows):
-            for row, cells in zip(rows, grid(rows), strict=True):
-                if row in wanted and row not in header.rows:
-                    named = zip(_cell_sources(header.names, len(cells)), cells, strict=False)
-                    divided = ((name, cell) for name, cell in named if cell is not None and _is_divided(cell))
-                    yield [run for name, cell in divided for run in runs_of(content(cell), resolve, name)]
 
 
 def is_record(sources: Sources, usual: list[str]) -> bool:
@@ -109,139 +110,3 @@ def _merged_cells(blocks: list[Block]) -> dict[Node, list[Node]]:
         return {}
     cells = zip(table_rows, grid(table_rows), strict=True)
     return {row: [cell for cell in line if cell is not None] for row, line in cells}
-
-
-def _by_table(blocks: list[Block]) -> list[tuple[HtmlElement, dict[HtmlElement, Block]]]:
-    tables: dict[HtmlElement, dict[HtmlElement, Block]] = {}
-    heads = ((block.nodes[0], block) for block in blocks)
-    rows = ((row, block) for row, block in heads if not isinstance(row, str))
-    for _, siblings in groupby(rows, lambda item: item[0].getparent()):
-        group = dict(siblings)
-        if (table := table_of(next(iter(group)))) is not None:
-            tables.setdefault(table, {}).update(group)
-    return list(tables.items())
-
-
-def _cell_sources(names: list[str], width: int) -> list[str]:
-    padded = names + [""] * (width - len(names))
-    return [f"[{name}]" if name else f"[column {index}]" for index, name in enumerate(padded, 1)]
-
-
-def _table_rows(table: HtmlElement, wanted: dict[HtmlElement, Block], pattern: Pattern, resolve: Resolver) -> list[Row]:
-    rows = rows_of(table)
-    header = header_of(table, rows)
-    if header is None or not _is_same_table(_cell_sources(header.names, 0), pattern):
-        return []
-    width = len(header.names)
-    names = _cell_sources(header.names, width + 20)
-    start = rows.index(header.rows[-1]) + 1 if header.rows else 0
-    plain = not table.xpath("boolean((tr | */tr)/*[@rowspan or @colspan or @style or @hidden or @data-fd-hidden])")
-    body = rows[start:]
-    found: list[Row] = []
-    heading = heading_text(rows[start - 2]) if start > 1 and _heads_group(rows[start - 2], body) else ""
-    lines: Iterator[Cells] = (list(row.iterchildren("td", "th")) for row in body) if plain else grid(body)
-    for row, cells in zip(body, lines, strict=True):
-        shown = cells if plain else [None if cell is None or is_hidden(cell) else cell for cell in cells]
-        if row not in wanted:
-            continue
-        if len(shown) - shown.count(None) < min(2, width):
-            heading = _wide_row(row, found, pattern, resolve) or heading
-            continue
-        sources = _row_sources(names, shown, pattern.layout, resolve)
-        if sources and _is_data(row, sources, names[0], whole=len(shown) == width and None not in shown):
-            above = heading or wanted[row].heading
-            found.append(Row({HEADING: above} | sources if above else sources, [row]))
-    return found
-
-
-def _heads_group(row: HtmlElement, body: list[HtmlElement]) -> bool:
-    return len(row) == 1 and any(len(other) == 1 and other[0].attrib == row[0].attrib for other in body[:-1])
-
-
-def _is_same_table(sources: list[str], pattern: Pattern) -> bool:
-    known = {source for source in pattern.known if source.startswith("[")}
-    named = [source for source in sources if not source.startswith("[column ")]
-    return not known or 2 * len(known.intersection(named)) >= min(len(named), len(pattern.usual) or len(known)) > 0
-
-
-def _wide_row(row: HtmlElement, found: list[Row], pattern: Pattern, resolve: Resolver) -> str:
-    """A row of one cell continues the record above it, or else heads those below: then its text is returned."""
-    if is_pager(text_of(row)) or row.find(".//table") is not None:
-        return ""
-    if not pattern.locator.siblings:
-        return heading_text(row)
-    if found and len(found[-1].elements) <= pattern.locator.siblings and found[-1].elements[-1].getnext() is row:
-        path = f"tr[{len(found[-1].elements) + 1}]"
-        found[-1].sources |= sources_of(runs_of(content(row), resolve, path), pattern.layout)
-        found[-1].elements.append(row)
-    return ""
-
-
-def _is_data(row: HtmlElement, sources: Sources, first: str, *, whole: bool) -> bool:
-    opening = sources.get(first)
-    if opening == first[1:-1] and all(
-        source[1:-1].startswith(text) for source, text in sources.items() if source[-1] == "]"
-    ):
-        return False
-    if whole and len(sources) > 2 and (opening is None or opening.lower() not in vocabulary.TOTAL_WORDS):
-        return row.getnext() is not None or not _is_in_foot(row)
-    texts = [text for source, text in sources.items() if not source.endswith((LINK, IMAGE))] or [""]
-    if texts[0].lower().rstrip(":：") in vocabulary.TOTAL_WORDS and (not whole or row.getnext() is None):
-        return False
-    return not _is_in_foot(row) and (whole or not is_pager(" ".join(texts)))
-
-
-def _is_in_foot(row: HtmlElement) -> bool:
-    parent = row.getparent()
-    return parent is not None and parent.tag in ("tfoot", "thead")
-
-
-def _row_sources(names: list[str], cells: Cells, layout: Layout, resolve: Resolver) -> Sources:
-    sources: Sources = {}
-    for name, cell in zip(names, cells, strict=False):
-        if cell is None:
-            continue
-        if not len(cell):
-            if (text := cell.text) and (text := " ".join(text.split())):
-                sources[name] = text
-        elif not _read_plain_link(cell, name, sources, resolve):
-            sources |= _divided_cell(cell, name, layout, resolve) if _is_divided(cell) else _cell(cell, name, resolve)
-    return sources
-
-
-def _read_plain_link(cell: HtmlElement, name: str, sources: Sources, resolve: Resolver) -> bool:
-    """The commonest cell with markup, read without a walk."""
-    link = cell[0]
-    if link.tag != "a" or len(cell) > 1 or len(link) or link.keys() != ["href"]:
-        return False
-    if text := " ".join(f"{cell.text or ''}{link.text or ''}{link.tail or ''}".split()):
-        sources[name] = text
-    if url := resolve(link.get("href")):
-        sources[name + LINK] = url
-    return True
-
-
-def _is_divided(cell: HtmlElement) -> bool:
-    """Lines of plain text are one value that wraps; blocks and marked-up lines are values of their own."""
-    breaks = list(cell.iterdescendants(*_CELL_BREAKS))
-    if any(item.tag != "br" for item in breaks):
-        return True
-    return bool(breaks) and any(item.tag != "br" and item.tag not in EMPHASIS_TAGS for item in cell.iterdescendants())
-
-
-def _cell(cell: HtmlElement, name: str, resolve: Resolver) -> Sources:
-    runs = runs_of(content(cell), resolve)
-    lines = ("".join(run.text for run in line) for _, line in groupby(runs, lambda run: run.line))
-    image = next((item for item in cell.iter("img") if not is_hidden(item)), None)
-    text = " ".join(" ".join(lines).split()) or (image.get("alt", "").strip() if image is not None else "")
-    sources = {name: text, name + LINK: next((run.link for run in runs if run.link), "")}
-    sources[name + IMAGE] = image_address(image, resolve) if image is not None else ""
-    return {source: value for source, value in sources.items() if value}
-
-
-def _divided_cell(cell: HtmlElement, name: str, layout: Layout, resolve: Resolver) -> Sources:
-    """The first value is the column's own, and the others follow under their paths or labels."""
-    sources = sources_of(runs_of(content(cell), resolve, name), layout)
-    first = next((source for source in sources if source.startswith(name) and " @" not in source), name)
-    renamed = {name: f"{name}:1", name + LINK: f"{name}:1{LINK}", first: name, first + LINK: name + LINK}
-    return {renamed.get(source, source): text for source, text in sources.items()}

@@ -41,6 +41,11 @@ def stem(path: str) -> str:
     return _INDEX.sub("", path)
 
 
+def is_further_line(path: str) -> bool:
+    """The second and later pieces of an element's own text end in ":2" and so on."""
+    return path.rpartition(":")[2].isdigit()
+
+
 def runs_of(nodes: Iterable[Node], resolve: Resolver, path: str = "") -> list[Run]:
     walk = _Walk(resolve)
     walk.visit(nodes, path, Place(path or ".", None), (), "", 0)
@@ -97,6 +102,10 @@ class _Walk:
         if element.tag == "img":
             if address := image_address(element, self.resolve):
                 self.runs.append(Run("", self.line, place, (), image=address))
+        elif element.tag == "meta":
+            if element.get("itemprop") and (text := element.get("content")):
+                self.runs.append(Run(text, self.line + 1, place, ()))
+                self.line += 2
         elif element.tag in BLOCK_TAGS:
             self.line += 1
             self.visit(content(element), place.path, place, (), link, depth + 1)

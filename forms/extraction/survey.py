@@ -14,7 +14,8 @@ from ..text import BLOCK_TAGS
 from .blocks import Block
 from .kinds import terms_of
 from .links import parameters
-from .markup import EMPHASIS_TAGS, HEADING_TAGS, is_highlight, is_shown, step
+from .markup import EMPHASIS_TAGS, HEADING_TAGS, is_chrome, is_highlight, is_shown, step
+from .vocabulary import CHROME_TAGS
 
 MAX_SHAPE = 150  # features; a larger element is a region of the page, not a record
 
@@ -69,6 +70,15 @@ class Survey:
     @cached_property
     def texts(self) -> frozenset[str]:
         return frozenset(self.measures[self.root].texts)
+
+    def is_frame(self, element: HtmlElement) -> bool:
+        """A class such as "with-sidebar" is also put on the whole page, and an article has a header of its own."""
+        if not is_chrome(element):
+            return False
+        if element.tag in ("header", "footer") and next(element.iterancestors("article", "main"), None) is not None:
+            return False
+        measure = self.measures.get(element)
+        return measure is None or measure.size < 0.6 * self.measures[self.root].size or element.tag in CHROME_TAGS
 
     def measure(self, block: Block) -> Measure:
         if len(block.nodes) == 1 and not isinstance(block.nodes[0], str):

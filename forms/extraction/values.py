@@ -33,6 +33,7 @@ class Layout:
     labels: set[str] = field(default_factory=set)  # elements that name the value after them
     labelled: set[str] = field(default_factory=set)  # text of the form "label: value"
     words: set[str] = field(default_factory=set)  # labels that are believed in any other text too
+    unlabelled: set[str] = field(default_factory=set)  # text that ends in a colon and names no field
     separators: dict[str, str] = field(default_factory=dict)  # text that holds several values
 
 
@@ -75,16 +76,32 @@ def values_of(runs: list[Run], parts: set[str]) -> list[Value]:
     pictured = [run for run in runs if not run.text]
     for (line, place), group in groupby((run for run in runs if run.text), lambda run: (run.line, _owner(run, parts))):
         members = list(group)
-        raw = "".join(run.text for run in members)
+        raw = members[0].text + "".join(_gap(left, right) + right.text for left, right in pairwise(members))
         links = {run.link for run in members if not run.text.isspace()}
         if links:
             link = links.pop() if len(links) == 1 else ""
-            values.append(Value(fold(raw), place, line, link, is_part=place is not members[0].block, raw=raw))
+            values.append(
+                Value(
+                    fold(raw).removeprefix("| ").removesuffix(" |"),
+                    place,
+                    line,
+                    link,
+                    is_part=place is not members[0].block,
+                    raw=raw,
+                )
+            )
         elif values and values[-1].line == line:
             values[-1].raw += " "
     _trim(values)
     values += [Value("", run.block, run.line, run.link, run.image) for run in pictured]
     return sorted(values, key=lambda value: (value.line, not value.text)) if pictured else values
+
+
+def _gap(left: Run, right: Run) -> str:
+    """Cents set apart by their style alone must not become further digits of the amount."""
+    if not (left.text[-1].isdigit() and right.text[0].isdigit() and right.inlines) or right.inlines == left.inlines:
+        return ""
+    return " " if stem(right.inlines[-1].path).rpartition(" > ")[2].startswith(("span", "sup", "small")) else ""
 
 
 def _owner(run: Run, parts: set[str]) -> Place:
@@ -122,7 +139,9 @@ def _divided(value: Value, layout: Layout) -> Iterator[Value]:
         pieces = [replace(value, text=text.strip(), raw=text) for text in value.text.split(layout.separators[path])]
     for piece in pieces:
         matches = labels_in(piece.text)
-        if matches and path in layout.labelled:
+        if path in layout.unlabelled:
+            yield piece
+        elif matches and path in layout.labelled:
             yield from _pairs(piece, None)
         elif not piece.link and any((match[1] or match[2]) in layout.words for match in matches):
             yield from _pairs(piece, layout.words)

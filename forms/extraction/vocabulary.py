@@ -37,7 +37,7 @@ STYLE_WORDS = _words(
     "text small large big bold muted left right center top bottom inner outer wrap wrapper container box block "
     "inline main primary secondary gray grey red green blue black white dark light nowrap truncate sm md lg xl xs "
     "field value val data info content body cell col column line list link btn button span div txt search views "
-    "media group section meta details detail label badge"
+    "media group section meta metadata details detail label badge size base color start end clean bidi icon"
 )
 TITLE_WORDS = _words("title heading headline tit")
 SUMMARY_WORDS = _words("summary snippet excerpt abstract teaser desc intro")
@@ -78,9 +78,31 @@ IDENTIFIER_WORDS = _words(
     "id uid uuid identifier no nr num number code ref reference key isbn issn doi sku accession serial nummer "
     "kennung numéro référence identifiant número código referencia referência номер код артикул"
 )
+SURE_IDENTIFIERS = _words("id uid uuid identifier reference isbn doi sku 编号 編號")
 IDENTIFIER_ENDINGS = ("id", "号", "號", "码", "碼", "コード", "nummer")
 RELATIVE_TIME = (
     r"\b(?:ago|just now|yesterday|today|gestern|heute|il y a|hier|hace|ayer|hoy|há|atrás|ontem|назад|вчера|сегодня)\b"
     r"|\bvor \d|[秒钟鐘时時天日周週月年分間]前|刚刚|剛剛|昨天|今天|昨日"
 )
 SIZE_UNITS = ("byte", "Byte", "KB", "kB", "MB", "GB", "字节", "位元組", "バイト", "octet", "байт")
+FIELD_WORDS = _words(
+    "author authors byline creator publisher date time price description category categories tags genre location "
+    "address city country phone email rating status type year source brand company department duration language"
+)
+
+# JSON-LD that describes the site rather than a record.
+FRAME_TYPES = _words(
+    "website webpage searchresultspage collectionpage organization breadcrumblist sitenavigationelement imageobject "
+    "itemlist searchaction"
+)
+FRAME_PROPERTIES = _words("position mainEntityOfPage potentialAction isPartOf breadcrumb")
+
+# Files that may belong to a record, and pictures that belong to the site.
+DOCUMENT_ENDINGS = _words(
+    "pdf doc docx odt rtf txt epub djvu ps xls xlsx ods csv tsv ppt pptx odp zip gz tgz bz2 xz 7z rar patch diff "
+    "caj ofd wps"
+)
+MEDIA_ENDINGS = _words("jpg jpeg png gif webp avif tif tiff bmp svg mp3 wav ogg oga flac m4a mp4 webm ogv mov avi mkv")
+ORNAMENT_WORDS = _words(
+    "logo icon icons sprite spacer blank pixel bullet arrow button btn avatar loading spinner emoji"
+)

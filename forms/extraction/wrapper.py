@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 from functools import lru_cache
-from typing import Any, TypeVar
+from typing import Any
 
 from cssselect import SelectorError
 from lxml import etree
@@ -13,7 +13,6 @@ from parsel import css2xpath
 
 from .values import Layout
 
-T = TypeVar("T")
 DIVIDERS = ("br", "br br", "hr")
 
 
@@ -42,6 +41,7 @@ class Pattern:
     usual: list[str] = field(default_factory=list)  # sources that most records have, and a message or a pager lacks
     known: list[str] = field(default_factory=list)  # every source met so far; one that is in no column is left out
     constants: dict[str, str] = field(default_factory=dict)  # sources that are left out as long as they say this
+    linked_data: bool = False  # the page's JSON-LD says more about the records
 
 
 @dataclass
@@ -60,13 +60,13 @@ class Wrapper:
         return list(dict.fromkeys(names + self.page_columns))
 
     def to_data(self) -> dict[str, Any]:
-        data = {name: _copy(getattr(self, name)) for name in _WRAPPER_FIELDS}
+        data = {name: kind(getattr(self, name)) for name, kind in _WRAPPER_FIELDS.items()}
         return _filled(data | {"patterns": [_pattern_data(pattern) for pattern in self.patterns]})
 
     @classmethod
     def from_data(cls, data: dict[str, Any]) -> Wrapper:
-        _check_names(data, {*_WRAPPER_FIELDS, "patterns"}, "the wrapper")
-        wrapper = cls(**{name: _read(data, name, kind) for name, kind in _WRAPPER_FIELDS.items()})
+        check_names(data, {*_WRAPPER_FIELDS, "patterns"}, "the wrapper")
+        wrapper = cls(**{name: read_setting(data, name, kind) for name, kind in _WRAPPER_FIELDS.items()})
         wrapper.patterns = [_pattern(item) for item in _tables(data, "patterns")]
         names = wrapper.columns()
         for name in wrapper.key:
@@ -85,7 +85,8 @@ _WRAPPER_FIELDS: dict[str, type] = {
     "page_columns": list,
 }
 _LOCATOR_FIELDS: dict[str, type] = {"selector": str, "siblings": int, "divider": str, "headed": bool, "headings": str}
-_LAYOUT_SETS = ("parts", "labels", "labelled", "words")
+_PATTERN_FIELDS: dict[str, type] = {"usual": list, "known": list, "constants": dict, "linked_data": bool}
+_LAYOUT_SETS = ("parts", "labels", "labelled", "words", "unlabelled")
 _KIND_NAMES = {list: "a list of text", dict: "a table of text", str: "text", int: "a number", bool: "true or false"}
 
 
@@ -106,46 +107,48 @@ def compiled(*selectors: str) -> etree.XPath:
     return path
 
 
-def _copy(value: T) -> T | list[Any]:
-    return list(value) if isinstance(value, list) else value
-
-
 def _filled(data: dict[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in data.items() if value}
 
 
+def layout_data(layout: Layout) -> dict[str, Any]:
+    return _filled(
+        {name: sorted(getattr(layout, name)) for name in _LAYOUT_SETS} | {"separators": dict(layout.separators)}
+    )
+
+
+def read_layout(data: dict[str, Any]) -> Layout:
+    check_names(data, {*_LAYOUT_SETS, "separators"}, "a layout")
+    sets = {name: set(read_setting(data, name, list)) for name in _LAYOUT_SETS}
+    return Layout(separators=_filled(read_setting(data, "separators", dict)), **sets)
+
+
 def _pattern_data(pattern: Pattern) -> dict[str, Any]:
-    learned: dict[str, Any] = {name: sorted(getattr(pattern.layout, name)) for name in _LAYOUT_SETS}
-    learned |= {"separators": dict(pattern.layout.separators), "constants": dict(pattern.constants)}
-    learned |= {"usual": list(pattern.usual), "known": list(pattern.known)}
     data = {name: getattr(pattern.locator, name) for name in _LOCATOR_FIELDS}
-    columns = [{"name": column.name, "from": list(column.sources)} for column in pattern.columns]
-    return _filled(data | {"columns": columns, "layout": _filled(learned)})
+    data["columns"] = [{"name": column.name, "from": list(column.sources)} for column in pattern.columns]
+    data |= {name: kind(getattr(pattern, name)) for name, kind in _PATTERN_FIELDS.items()}
+    return _filled(data | {"layout": layout_data(pattern.layout)})
 
 
 def _pattern(data: dict[str, Any]) -> Pattern:
-    _check_names(data, {*_LOCATOR_FIELDS, "columns", "layout"}, "a pattern")
-    locator = Locator(**{name: _read(data, name, kind) for name, kind in _LOCATOR_FIELDS.items()})
+    check_names(data, {*_LOCATOR_FIELDS, *_PATTERN_FIELDS, "columns", "layout"}, "a pattern")
+    locator = Locator(**{name: read_setting(data, name, kind) for name, kind in _LOCATOR_FIELDS.items()})
     if not locator.selector:
         raise ValueError("a pattern needs a selector")
     if locator.divider and locator.divider not in DIVIDERS:
         raise ValueError(f"the divider {locator.divider!r} is not one of {', '.join(map(repr, DIVIDERS))}")
     compiled(*filter(None, (locator.selector, locator.headings)))
-    learned = data.get("layout", {})
-    _check_names(learned, {*_LAYOUT_SETS, "separators", "constants", "usual", "known"}, "a layout")
-    parts, labels, labelled, words = (set(_read(learned, name, list)) for name in _LAYOUT_SETS)
-    layout = Layout(parts, labels, labelled, words, _filled(_read(learned, "separators", dict)))
     columns = [_column(item) for item in _tables(data, "columns")]
     names = [column.name for column in columns]
     if repeated := next((name for name in names if names.count(name) > 1), None):
         raise ValueError(f"two columns are named {repeated!r}")
-    usual, known = _read(learned, "usual", list), _read(learned, "known", list)
-    return Pattern(locator, layout, columns, usual, known, _read(learned, "constants", dict))
+    learned = {name: read_setting(data, name, kind) for name, kind in _PATTERN_FIELDS.items()}
+    return Pattern(locator, read_layout(data.get("layout", {})), columns, **learned)
 
 
 def _column(data: dict[str, Any]) -> Column:
-    _check_names(data, {"name", "from"}, "a column")
-    column = Column(_read(data, "name", str), _read(data, "from", list))
+    check_names(data, {"name", "from"}, "a column")
+    column = Column(read_setting(data, "name", str), read_setting(data, "from", list))
     if not column.name.strip() or column.name.startswith("_"):
         raise ValueError(f"a column's name may not be blank or start with '_': {column.name!r}")
     if not column.sources:
@@ -153,7 +156,7 @@ def _column(data: dict[str, Any]) -> Column:
     return column
 
 
-def _check_names(data: object, allowed: set[str], what: str) -> None:
+def check_names(data: object, allowed: set[str], what: str) -> None:
     if not isinstance(data, dict):
         raise ValueError(f"{what} must be a table, not {data!r}")
     if unknown := next((name for name in data if name not in allowed), None):
@@ -167,7 +170,7 @@ def _tables(data: dict[str, Any], name: str) -> list[dict[str, Any]]:
     return tables
 
 
-def _read(data: dict[str, Any], name: str, kind: type) -> Any:
+def read_setting(data: dict[str, Any], name: str, kind: type) -> Any:
     value = data.get(name, kind())
     items = value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
     if not isinstance(value, kind) or not all(isinstance(item, str) for item in items):
