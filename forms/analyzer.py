@@ -34,11 +34,7 @@ def choose_form(forms: Iterable[Form]) -> Form | None:
 def analyze_form(html: HtmlForm, labels: Labels | None = None) -> Form:
     labels = labels or Labels(html.element.getroottree().getroot())
     whole = Part(html, html.element, read_fields(html.controls, labels), read_buttons(html))
-    region = search_region(whole) if wraps_page(whole) else None
-    part = region or whole
-    kind = kind_of(part)
-    if kind == "search" and region is None and wraps_page(whole) and not _is_plain(whole):
-        kind = "other"
+    part, kind = _purpose(whole)
     ranges = find_ranges([field for field, role in part.roles.items() if role is Role.FILTER and field.name])
     inputs: dict[str, Input] = {}
     for field in (*part.shown, *part.fields):
@@ -49,16 +45,25 @@ def analyze_form(html: HtmlForm, labels: Labels | None = None) -> Form:
     return Form(html, kind, True, ordered, ranges, part.button.control if part.button else None, promise_of(part))
 
 
-def _is_plain(whole: Part) -> bool:
-    """Whether a form that wraps the page has only one use."""
-    return whole.html.index is not None and not any(button.changes for button in whole.buttons)
+def _purpose(whole: Part) -> tuple[Part, str]:
+    """The part of a form that counts, and its kind."""
+    if not wraps_page(whole):
+        return whole, kind_of(whole)
+    if region := search_region(whole):
+        return region, "search"
+    kind = kind_of(whole)
+    has_one_use = whole.html.index is not None and not any(button.changes for button in whole.buttons)
+    return whole, kind if kind != "search" or has_one_use else "other"
 
 
 def _bounded(item: Input, ranges: tuple[Range, ...]) -> Input:
-    """An end of a range holds what the range does, and a mere "to" takes the range's name."""
+    """An end of a range holds what the range does, and its label names both the range and the end."""
     bounds = next((bounds for bounds in ranges if item.name in (bounds.low, bounds.high)), None)
     if bounds is None:
         return item
-    is_bare = is_bare_end(item.label) and item.label != bounds.label
-    label = f"{bounds.label} {item.label}".strip(" -–—~～") if is_bare else item.label
-    return replace(item, holds=bounds.holds, label=label)
+    end = "from" if item.name == bounds.low else "to"
+    if item.label in (bounds.label, item.name) or not any(map(str.isalpha, item.label)):
+        return replace(item, holds=bounds.holds, label=f"{bounds.label} ({end})")
+    return replace(
+        item, holds=bounds.holds, label=f"{bounds.label} {item.label}" if is_bare_end(item.label) else item.label
+    )

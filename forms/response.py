@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from hashlib import blake2b
 
 from lxml.html import HtmlElement
@@ -22,6 +22,7 @@ from .words import says
 __all__ = ["Claims", "analyze_response", "boilerplate_of", "date_formats_in", "form_page_claims", "signature"]
 
 _NEAR = 3  # lines from the records, for a count that has nothing else in its favour
+_FEW_ROWS = 8
 _DIGITS = re.compile(r"\d+")
 
 
@@ -47,22 +48,16 @@ def analyze_response(
     before, after = ([echo.unquoted(line) for line in side if _is_news(line, boilerplate)] for side in lines)
     remarks = Remarks(before, after, echo, bool(boilerplate))
     total = best_total(_totals(lines, rows, echo, boilerplate))
+    if 0 < rows <= _FEW_ROWS and total is None and _is_furniture(listing, boilerplate):
+        rowless = analyze_response(document, status, typed, (), 0, boilerplate)
+        if rowless.message:
+            return rowless
     verdict, message = verdict_of(document, status, rows, total, remarks)
-    if verdict is Verdict.REFUSED:
-        return Response(verdict, min_length=_first(map(min_length_in, before + after)), message=message)
-    if verdict is Verdict.EMPTY:
-        return Response(verdict, total=0 if total and total.value == 0 else None, message=message)
-    if verdict not in (Verdict.RESULTS, Verdict.TOO_MANY):
-        return Response(verdict, message=message)
-    cap = _first(map(cap_in, remarks.saying("cap")))
-    cuts = [line for line in remarks.saying("truncated", "too_many") if _tells_of_cut(line, rows)]
-    if total and total.value < rows and total.strength < Strength.PAGED:
-        total = None
-    truncated = verdict is Verdict.RESULTS and bool(cuts or (cap and total and total.value > cap))
-    if truncated and cap and total and total.value <= cap:
-        truncated = total.value == cap or total.approximate
-    message = message or (next(iter(cuts or remarks.saying("cap")), "") if truncated else "")
-    return Response(verdict, total and total.value, bool(total and total.approximate), cap, truncated, None, message)
+    if verdict in (Verdict.RESULTS, Verdict.TOO_MANY):
+        return _with_counts(Response(verdict, message=message), rows, total, remarks)
+    min_length = _first(map(min_length_in, before + after)) if verdict is Verdict.REFUSED else None
+    is_zero = verdict is Verdict.EMPTY and total is not None and total.value == 0
+    return Response(verdict, 0 if is_zero else None, min_length=min_length, message=message)
 
 
 def boilerplate_of(document: Document) -> frozenset[str]:
@@ -92,6 +87,26 @@ def _is_news(line: str, boilerplate: frozenset[str]) -> bool:
     return line not in boilerplate and len(line) <= LONGEST_LINE
 
 
+def _is_furniture(listing: Sequence[HtmlElement], boilerplate: frozenset[str]) -> bool:
+    """Whether the supposed records are parts of the site's frame, as can happen on a page that has none."""
+    lines = [line for element in listing for line in read_lines(element).before]
+    return 2 * sum(line in boilerplate for line in lines) >= len(lines) > 0
+
+
+def _with_counts(response: Response, rows: int, total: Total | None, remarks: Remarks) -> Response:
+    if total and (total.value >= rows or total.strength is Strength.PAGED):
+        response = replace(response, total=total.value, approximate=total.approximate)
+    caps = {line: cap for line in remarks.saying("cap") if (cap := cap_in(line)) and cap >= 0.8 * rows}
+    response = replace(response, cap=_first(caps.values()))
+    if response.verdict is Verdict.TOO_MANY:
+        return response
+    cuts = [line for line in remarks.saying("truncated", "too_many") if line in caps or _tells_of_cut(line)]
+    if response.cap and response.total is not None:
+        is_cut = response.total > response.cap or response.approximate or (response.total == response.cap and cuts)
+        cuts = [*cuts, *caps] if is_cut else []
+    return replace(response, truncated=bool(cuts), message=next(iter(cuts), ""))
+
+
 def _totals(lines: Lines, rows: int, echo: Echo, boilerplate: frozenset[str]) -> Iterator[Total]:
     near = {*lines.before[-_NEAR:], *lines.after[:_NEAR]} if rows else set()
     for line in dict.fromkeys(lines.before + lines.after):
@@ -107,9 +122,9 @@ def _totals(lines: Lines, rows: int, echo: Echo, boilerplate: frozenset[str]) ->
                 yield total
 
 
-def _tells_of_cut(line: str, rows: int) -> bool:
-    """ "Only in stock are shown" is about a filter; a cut comes with a figure or speaks of the results."""
-    return bool(cap_in(line)) or (not says(line, "other_number") and says(line, "counted", "too_many") and rows > 0)
+def _tells_of_cut(line: str) -> bool:
+    """Prices may be "not shown" too, so a notice without a figure must speak of the results."""
+    return says(line, "counted", "too_many") and not says(line, "other_number")
 
 
 def _first(numbers: Iterable[int | None]) -> int | None:

@@ -10,7 +10,7 @@ from lxml.html import HtmlElement
 from ..controls import Control, HtmlForm
 from ..processor import postback_of
 from ..text import fold, text_of
-from ..words import CHANGES, concepts
+from ..words import CHANGES, concepts, says
 from ..words.markup import marked, named
 
 ACTS = ("login", "register", "subscribe", "order", "contact", "edit")  # CHANGES, the more telling first
@@ -39,11 +39,17 @@ class Button:
 def read_buttons(form: HtmlForm) -> list[Button]:
     """A link that posts the form back in order to search is a button too."""
     controls = [control for control in form.controls if control.type in ("submit", "image", "button")]
-    buttons = [Button(control, act_of(control.element)) for control in controls]
+    buttons = [Button(control, _act_in(form, control.element)) for control in controls]
     links = (link for link in form.element.iter("a") if postback_of(link) and act_of(link) in ("search", "show"))
     if form.index is not None and not any(button.act == "search" for button in buttons):
         buttons += [Button(Control(link, "", "button", "", (), False), act_of(link)) for link in links]
     return buttons
+
+
+def _act_in(form: HtmlForm, element: HtmlElement) -> str:
+    """A mere "Update" saves when it is posted, and otherwise shows the list again."""
+    is_get = form.index is not None and (element.get("formmethod") or form.element.get("method", "")).lower() != "post"
+    return "show" if is_get and says(caption_of(element), "refresh") else act_of(element)
 
 
 def search_button(buttons: list[Button]) -> Button | None:
@@ -73,15 +79,17 @@ def act_of(element: HtmlElement) -> str:
     names = [element.get(name, "").rpartition("$")[2] for name in ("name", "id")]
     names += [element.get("src", "").rpartition("/")[2], element.get("value", "") if element.tag == "button" else ""]
     for act in (*ACTS, "export", "clear", "search"):
-        is_excused = "harmless" in said or (act == "contact" and "show" in said)
+        is_excused = "harmless" in said or (act == "contact" and not said.isdisjoint(("show", "submit")))
         if not is_excused and any(named(name, act) for name in names):
             return act
     return _lesser_act(element, said)
 
 
 def _lesser_act(element: HtmlElement, said: frozenset[str]) -> str:
-    if said & {"next", "previous", "more"} or caption_of(element).isdecimal():
+    if (said & {"next", "previous", "more"} and "submit" not in said) or caption_of(element).isdecimal():
         return "page"
     if any(marked(node, "search") for node in element.iter("*")):
         return "search"
+    if caption_of(element) in ("»", ">", ">>", "→"):
+        return "show"
     return next((act for act in ("show", "submit") if act in said), "unknown")

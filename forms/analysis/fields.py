@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
@@ -9,10 +10,12 @@ from functools import cached_property
 from lxml.html import HtmlElement
 
 from ..controls import BUTTON_TYPES, CHECKED_TYPES, Control, Option
-from ..text import HIDDEN_MARK, is_hidden
+from ..text import is_hidden
 from ..words import concepts
 from ..words.markup import marked, named
 from .labels import Labels, legend_of, trimmed
+
+_SENDS_FORM = re.compile(r"__doPostBack|PostBackWithOptions|submit\w*\s*\(", re.IGNORECASE)
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,24 +71,19 @@ def read_fields(controls: Iterable[Control], labels: Labels) -> list[Field]:
     return [_field(tuple(group), labels) for group in groups.values()]
 
 
-def is_concealed(field: Field, within: HtmlElement) -> bool:
+def reloads(field: Field) -> bool:
+    return any(_SENDS_FORM.search(field.element.get(event, "")) for event in ("onchange", "onclick"))
+
+
+def is_concealed(field: Field, form: HtmlElement) -> bool:
     """Whether no person could set it. A styled widget hides its native menu, and a folded panel can be opened."""
     element = field.element
-    if element.get("tabindex") == "-1" and field.is_box:
+    if field.is_box and element.get("tabindex") == "-1":
         return True
-    wrappers = []
-    for ancestor in element.iterancestors():
-        if ancestor is within:
-            break
-        wrappers.append(ancestor)
-    else:
-        wrappers = []
-    hidden = [wrapper for wrapper in wrappers if is_hidden(wrapper)]
-    if hidden:
-        return not _is_panel(hidden[-1], field)
-    if HIDDEN_MARK in within.attrib:
-        return False
-    return field.is_box and is_hidden(element)
+    if any(map(is_hidden, (form, *form.iterancestors()))):
+        return False  # the whole form opens on a click
+    hidden = [wrapper for wrapper in element.iterancestors() if is_hidden(wrapper)]
+    return not _is_panel(hidden[-1], field) if hidden else field.is_box and is_hidden(element)
 
 
 def _is_panel(wrapper: HtmlElement, field: Field) -> bool:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from dataclasses import replace
 
 from lxml.html import HtmlElement
@@ -15,12 +14,12 @@ from ..responses.limits import min_length_in
 from ..text import text_of
 from ..words import says
 from ..words.markup import marked
-from .fields import Field
-from .labels import legend_of, text_after
-from .roles import any_option, broadest_scope, is_scope
+from .fields import Field, reloads
+from .labels import is_starred_after, legend_of, text_after
+from .roles import any_option, broadest_option
 
+_LONGEST_STARRED_LABEL = 30
 _DATE_TYPES = ("date", "month", "week", "datetime-local")
-_SENDS_FORM = re.compile(r"__doPostBack|PostBackWithOptions|submit\w*\s*\(", re.IGNORECASE)
 
 
 def describe(field: Field, role: Role) -> Input:
@@ -31,15 +30,11 @@ def describe(field: Field, role: Role) -> Input:
         label=field.label,
         role=role,
         default=tuple(value for control in field.controls for value in control.selected),
-        required=_is_required(field),
+        required=is_required(field),
         reloads=reloads(field),
         placeholder=element.get("placeholder", ""),
     )
     return _box(field, common) if field.is_box else _menu(field, common)
-
-
-def reloads(field: Field) -> bool:
-    return any(_SENDS_FORM.search(field.element.get(event, "")) for event in ("onchange", "onclick"))
 
 
 def holds(field: Field) -> str:
@@ -62,7 +57,7 @@ def holds(field: Field) -> str:
 
 
 def _names_person(field: Field) -> bool:
-    return field.label.lower().endswith((" by", " in", " at"))  # "Published by"
+    return not {"by", "at"}.isdisjoint(field.label.lower().split()[1:2])  # "Published by"
 
 
 def _note(field: Field) -> str:
@@ -96,7 +91,7 @@ def _menu(field: Field, common: Input) -> Input:
     if field.type == "checkbox" and len(options) == 1:
         return _lone_checkbox(common)
     if common.role is not Role.FILTER:
-        broadest = broadest_scope(field) if is_scope(field) else None
+        broadest = broadest_option(field) if common.role is Role.FIXED else None
         return replace(common, widest=(broadest.value,) if broadest else None)
     if general := any_option(field):
         narrower = tuple(option for option in options if option.value and option.value != general.value)
@@ -108,13 +103,16 @@ def _menu(field: Field, common: Input) -> Input:
 
 
 def _lone_checkbox(common: Input) -> Input:
-    """Ticking "include archived" widens a search, and ticking anything else is taken to narrow it."""
+    """Ticking "include archived" widens a search. Any other box narrows it, unless it comes ticked: then who knows."""
     own = common.options[0]
-    widest = (own.value,) if says(common.label, "include", "any") else ()
-    if common.default and not widest and not says(common.label, "only"):
-        widest = common.default
-    options = (own, Option(UNCHECKED, ""))
-    return replace(common, options=options, widest=widest if common.role is Role.FILTER else None)
+    widest: tuple[str, ...] | None = None
+    if common.role is not Role.SORT and says(common.label, "only"):
+        widest = ()
+    elif common.role is Role.FILTER and says(common.label, "include", "any"):
+        widest = (own.value,)
+    elif common.role is Role.FILTER and not common.default:
+        widest = ()
+    return replace(common, options=(own, Option(UNCHECKED, "")), widest=widest)
 
 
 def _caption(field: Field) -> str:
@@ -126,12 +124,12 @@ def _caption(field: Field) -> str:
 def _suggestions(box: HtmlElement) -> tuple[Option, ...]:
     if not box.get("list"):
         return ()
-    options = box.xpath("//datalist[@id=$name]//option", name=box.get("list"))
+    options = box.xpath("//datalist[@id=$name]//option", name=box.get("list", ""))
     values = ((option.get("value") or text_of(option), text_of(option)) for option in options)
     return tuple(Option(value, label or value) for value, label in values if value)
 
 
-def _is_required(field: Field) -> bool:
+def is_required(field: Field) -> bool:
     element = field.element
     if "required" in element.attrib or element.get("aria-required") == "true":
         return True
@@ -139,7 +137,15 @@ def _is_required(field: Field) -> bool:
     if says(written, "optional") or says(field.hint, "optional"):
         return False
     is_starred = any(text.strip(" :：").startswith(("*", "＊")) for text in (written, written[::-1]))
-    return is_starred or "required" in field.concepts or text_after(element) in ("*", "＊", "(required)")
+    if "required" in field.concepts:
+        return True
+    return (is_starred or is_starred_after(element)) and not _star_is_footnote(element)
+
+
+def _star_is_footnote(control: HtmlElement) -> bool:
+    texts = (text.strip() for text in control.xpath("ancestor::form[1]//text()[contains(., '*')]"))
+    notes = [text for text in texts if text[0] == "*" and len(text) > _LONGEST_STARRED_LABEL]
+    return bool(notes) and not any(says(note, "required", "refused") for note in notes)
 
 
 def _whole(text: str | None) -> int | None:

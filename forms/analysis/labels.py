@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import islice
+from itertools import islice, takewhile
 
 from lxml.html import HtmlElement
 
@@ -14,6 +14,7 @@ LONGEST_LABEL = 60
 _CONTROL_TAGS = ("input", "select", "textarea", "button")
 _HEADING_TAGS = ("h1", "h2", "h3", "h4", "h5", "h6", "legend", "caption")
 _LIMIT_TAGS = ("form", "fieldset", "body")
+_DEEPEST = 200  # pieces read inside one label or row
 _REACH = 60  # pieces of the page that a walk from a control passes before it gives up
 
 Piece = HtmlElement | str | None  # a control, some text, or the edge of a block
@@ -46,6 +47,8 @@ class Labels:
         for element in islice((group, *group.iterancestors()), 3):
             if element.get("role") in ("radiogroup", "group") and (name := self.declared(element)):
                 return name
+        if heading := _column_heading(controls):
+            return heading
         own = self.declared(first)
         nearest = next((text for text in islice(_runs(first, forward=False), 2) if text != own), "")
         return nearest or legend_of(first)
@@ -81,6 +84,11 @@ def text_after(control: HtmlElement) -> str:
     return next(_runs(control, forward=True), "")[: 2 * LONGEST_LABEL]
 
 
+def is_starred_after(control: HtmlElement) -> bool:
+    pieces = takewhile(lambda piece: isinstance(piece, str), islice(_beside(control, forward=True), _REACH))
+    return fold("".join(map(str, pieces))) in ("*", "＊", "(*)")
+
+
 def heading_over(element: HtmlElement) -> str:
     """The nearest heading before an element, unless another form stands between them."""
     for node in islice((element, *element.iterancestors()), 4):
@@ -105,7 +113,7 @@ def _own_text(label: HtmlElement, control: HtmlElement) -> str:
         return text_of(label)
     if control in held[1:]:
         return ""  # a label names only its first control
-    pieces = list(_inside(label, forward=True))
+    pieces = list(islice(_inside(label, forward=True), _DEEPEST))
     before = pieces[: pieces.index(held[0])] if held[0] in pieces else []
     texts = (fold("".join(piece for piece in part if isinstance(piece, str))) for part in (before, pieces))
     return next(filter(trimmed, texts), "")
@@ -115,12 +123,25 @@ def _above(control: HtmlElement) -> str:
     """The heading of the control's column, where its own row has no words."""
     cell = next(control.iterancestors("td"), None)
     row = None if cell is None else cell.getparent()
-    if cell is None or row is None or any(isinstance(piece, str) and piece.strip() for piece in _inside(row, True)):
+    if cell is None or row is None:
+        return ""
+    if any(isinstance(piece, str) and piece.strip() for piece in islice(_inside(row, forward=True), _DEEPEST)):
         return ""
     rows = row.xpath("preceding-sibling::tr[1] | ../preceding-sibling::thead/tr[last()]")
     if not rows or len(rows[-1]) != len(row) or next(rows[-1].iter(*_CONTROL_TAGS), None) is not None:
         return ""
     return text_of(rows[-1][row.index(cell)])[:LONGEST_LABEL]
+
+
+def _column_heading(controls: Sequence[HtmlElement]) -> str:
+    """For choices that stand one in each row of a table, beside other inputs."""
+    cells = [cell for control in controls for cell in islice(control.iterancestors("td"), 1)]
+    places = {(row, row.index(cell)) for cell in cells if (row := cell.getparent()) is not None}
+    if len(places) < len(controls) or len({column for _, column in places}) > 1:
+        return ""
+    column = next(iter(places))[1]
+    headings = cells[0].xpath("(ancestor::table[1]//tr)[1][not(td)]/th")
+    return text_of(headings[column]) if 0 < column < len(headings) else ""
 
 
 def _runs(control: HtmlElement, forward: bool) -> Iterator[str]:

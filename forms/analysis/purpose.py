@@ -17,8 +17,8 @@ from ..text import text_of
 from ..words import CHANGES, concepts, says
 from ..words.markup import marked, named
 from .buttons import ACTS, Button, search_button
-from .fields import Field, is_concealed
-from .inputs import reloads
+from .fields import Field, is_concealed, reloads
+from .inputs import is_required
 from .labels import heading_over, headings_in
 from .ranges import find_ranges
 from .roles import any_option, roles_of
@@ -74,9 +74,12 @@ class Part:
 def kind_of(part: Part) -> str:
     act = certain_act(part)
     if act is None:
-        doubts = list(_doubts(part))
-        if search_evidence(part) - sum(weight for _, weight in doubts) >= ENOUGH:
+        doubts, personal = list(_doubts(part)), _personal_doubt(part)
+        against = sum(weight for _, weight in doubts)
+        # A register, an archive of newsletters or a list of orders can be searched, and the button says so.
+        if search_evidence(part) - (min(against, 1) if part.says_search else against) - personal >= ENOUGH:
             return "search"
+        doubts += [("subscribe" if len(part.shown) < 3 else "contact", personal)] if personal else []
         act = max(doubts, key=lambda doubt: doubt[1], default=("other", 0))[0]
     return KINDS.get(act, act)
 
@@ -123,10 +126,12 @@ def search_evidence(part: Part) -> float:
         (2, any(field.means("search", "keyword") or _prompts_search(field) for field in boxes)),
         (1.5, any(says(text, "search") for text in part.headings) or any(marked(node, "search") for node in wrappers)),
         (1, any(says(text, "search", "catalogue") for text in page_titles(part.element))),
+        (1, any("mode" in field.concepts for field in boxes) or says(text_of(part.element)[:200], "search")),
+        (1, not part.address and part.html.index is not None and named(urlsplit(part.html.page_url).path, "search")),
         (1, any(role in (Role.SORT, Role.PAGE_SIZE) for role in part.roles.values())),
-        (1, _has_filters(part)),
+        (1.5, _has_filters(part)),
         (1, not part.posts and part.html.index is not None and any(field.name for field in part.shown)),
-        (0.5, not part.posts and act in ("submit", "unknown") and len(part.shown) > 1),
+        (1, not part.posts and act in ("submit", "unknown") and any(field.name for field in boxes)),
         (1, act == "show" and all(field.type == "select" for field in part.shown)),
     )
     return sum(weight for weight, is_present in signs if is_present)
@@ -138,25 +143,32 @@ def page_titles(element: HtmlElement) -> list[str]:
 
 
 def _doubts(part: Part) -> Iterator[tuple[str, float]]:
-    """Signs of another purpose. A search of contacts, orders or newsletters shows some, and outweighs them."""
+    """Signs of another purpose, each with its weight."""
     identity = (part.element.get(name, "") for name in ("id", "name", "class"))
     names = [*identity, "/".join(part.address.rstrip("/").split("/")[-2:])]
+    asked = [field.concepts for field in part.shown if field.is_box or field.type == "checkbox"]
     for act in ACTS:
         if any(named(name, act) and not named(name, "search") for name in names):
             yield act, 3 if part.posts else 1.5
         if any(act in concepts(text) and not says(text, "search") for text in part.headings):
             yield act, 2 if part.posts else 1
-        if any(act in field.concepts and "search" not in field.concepts for field in part.shown):
+        if any(act in said and "search" not in said for said in asked):
             yield act, 1.5
-    personal = [field for field in part.shown if field.is_box and _is_personal(field)]
-    if personal:
-        is_main = 2 * len(personal) >= sum(field.is_box for field in part.shown)
-        yield "subscribe" if len(part.shown) < 3 else "contact", 5 if is_main and part.posts else 3
-    if part.posts and not part.says_search:
-        if any(concepts(text) & CHANGES and not says(text, "search") for text in page_titles(part.element)):
-            yield "other", 1
-        if all(field.type in ("radio", "checkbox") for field in part.shown):
-            yield "other", 1
+    if part.posts and any(concepts(text) & CHANGES and not says(text, "search") for text in page_titles(part.element)):
+        yield "other", 1
+    if part.posts and all(field.type in ("radio", "checkbox") for field in part.shown):
+        yield "other", 1
+
+
+def _personal_doubt(part: Part) -> float:
+    """Asking who the visitor is. A directory of people may be searched by address too, but not by that alone."""
+    boxes = [field for field in part.shown if field.is_box]
+    personal = [field for field in boxes if _is_personal(field)]
+    if not personal:
+        return 0
+    if len(personal) == len(boxes) or any(map(is_required, personal)):
+        return 8 if part.posts else 4
+    return 1 if part.says_search else 5
 
 
 def _is_personal(field: Field) -> bool:
@@ -179,8 +191,9 @@ def _only_navigates(part: Part) -> bool:
 
     def navigates(field: Field) -> bool:
         addresses = sum(bool(_ADDRESS.match(option.value)) for option in field.options)
-        is_setting = field.means("setting") and not part.says_search and any_option(field) is None
-        return not field.name or 2 * addresses > len(field.options) or is_setting or field.is_named("page")
+        has_any = any(says(option.label, "any") for option in field.options[:2])
+        is_switch = (field.means("setting") and not part.says_search and not has_any) or "jump" in field.concepts
+        return not field.name or 2 * addresses > len(field.options) or is_switch or field.is_named("page")
 
     return all(map(navigates, part.shown)) and not (part.says_search and part.html.index is None)
 

@@ -19,13 +19,13 @@ _DASHES = frozenset("-–—~～〜") | {"--", ".."}
 
 
 def find_ranges(fields: Sequence[Field]) -> tuple[Range, ...]:
-    free = [field for field in fields if field.is_box or field.type == "select"]
+    free = [field for field in fields if (field.is_box or field.type == "select") and not field.is_named("date_part")]
     ranges = []
     for low, high in (*_namesakes(free), *pairwise(list(free))):
         if low in free and high in free and _are_ends(low, high) and (kind := _quantity(low, high)):
             ranges.append(Range(low.name, high.name, _label(low, high), kind))
             free = [field for field in free if field not in (low, high)]
-    return (*ranges, *filter(None, map(_open_ended, free)))
+    return tuple(dict.fromkeys((*ranges, *filter(None, map(_open_ended, free)))))
 
 
 def is_bare_end(label: str) -> bool:
@@ -57,7 +57,9 @@ def _end(field: Field) -> str | None:
 def _are_ends(low: Field, high: Field) -> bool:
     if low.name == high.name or (low.type == "select") != (high.type == "select"):
         return False
-    if _follows_dash(high) or (_end(high) == "high" and is_bare_end(high.label) and _end(low) != "high"):
+    if _end(high) == "high" and is_bare_end(high.label) and _end(low) != "high":
+        return True
+    if _follows_dash(high) and _are_alike(low, high):
         return True
     if (_end(low), _end(high)) == ("low", "high"):
         return _stem(low) == _stem(high) or _without_ends(low.label).lower() == _without_ends(high.label).lower()
@@ -67,11 +69,11 @@ def _are_ends(low: Field, high: Field) -> bool:
 
 
 def _are_alike(low: Field, high: Field) -> bool:
-    """Unlike the day and the month of one date."""
-    return low.options[1:] == high.options[1:] and (low.hint, low.element.get("max")) == (
-        high.hint,
-        high.element.get("max"),
-    )
+    """Unlike the day and the month of one date, or the parts of a serial number."""
+    if low.is_box:
+        return all(low.element.get(name) == high.element.get(name) for name in ("maxlength", "max"))
+    first, second = ({option.value for option in field.options} for field in (low, high))
+    return len(first & second) >= 0.6 * max(len(first), len(second))
 
 
 def _follows_dash(field: Field) -> bool:
@@ -108,7 +110,7 @@ def _open_ended(field: Field) -> Range | None:
         kind = "number"
     is_worded = says(field.label, *_LOW, *_HIGH) or field.is_named("least", "most")
     # "Start date" is a date of its own, not a bound.
-    is_event = kind == "date" and bool(re.search(r"\b(start|end|begin)|开始|结束|開始|結束", field.label.lower()))
+    is_event = kind == "date" and says(field.label, "event")
     if not end or kind == "text" or not is_worded or is_event:
         return None
     low, high = (field.name, None) if end == "low" else (None, field.name)
@@ -122,7 +124,7 @@ def _label(low: Field, high: Field) -> str:
 
 
 def _without_ends(label: str) -> str:
-    """ "Year from" is "Year", and "最低价格" is "价格"."""
+    """Thus "Year from" is "Year", and "最低价格" is "价格"."""
     pieces = re.findall(r"[^\x00-\u303f]|[\x21-\u303f]+|\s", label)
     for size in (4, 3, 2, 1):
         for edge in (slice(None, size), slice(-size, None)):

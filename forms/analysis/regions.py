@@ -3,17 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import takewhile
+from urllib.parse import urlsplit
 
 from lxml.html import HtmlElement
 
 from ..words import CHANGES, concepts, says
 from ..words.markup import named
 from .fields import Field
+from .labels import common_ancestor
 from .promise import promise_of
 from .purpose import Part, hazard_of, kind_of, page_titles
 
 _STATE_FIELDS = ("__VIEWSTATE", "__EVENTTARGET", "javax.faces.ViewState", "jakarta.faces.ViewState")
-_MOST_BYSTANDERS = 4  # a login box and a newsletter field
+_MOST_BYSTANDERS = 4  # the boxes of a login and of a newsletter
+_MOST_ANCHORS = 12
 
 
 def wraps_page(whole: Part) -> bool:
@@ -24,55 +28,68 @@ def wraps_page(whole: Part) -> bool:
 
 def search_region(whole: Part) -> Part | None:
     """None also where the page is there for something else, and only has a search box in its margin."""
-    regions = [region for region in _regions(whole) if kind_of(region) == "search"]
-    best = max(regions, key=promise_of, default=None)
+    regions = (_region(whole, anchor) for anchor in _anchors(whole)[:_MOST_ANCHORS])
+    best = max((region for region in regions if kind_of(region) == "search"), key=promise_of, default=None)
     if best is None or whole.html.index is None:
         return best
-    if not (best.button and best.button.submits and (best.button.control.name or best.button.control.type == "button")):
-        return None  # the server could not tell a search from the form's other uses
-    bystanders = [field for field in whole.shown if field not in best.fields and field.is_box]
-    if not any(map(_is_foreign, bystanders)) and not any(button.changes for button in whole.buttons):
+    others = [field for field in whole.shown if field not in best.fields]
+    if not any(map(_is_foreign, others)) and not any(button.changes for button in whole.buttons):
         return best
-    is_main = len(best.shown) > 1 or not _is_about_change(whole)
-    return best if is_main and len(bystanders) <= max(_MOST_BYSTANDERS, len(best.shown)) else None
+    return best if _stands_apart(best, whole, others) and _is_main(best, whole, others) else None
 
 
-def _regions(whole: Part) -> Iterator[Part]:
+def _anchors(whole: Part) -> list[HtmlElement]:
     anchors = [button.element for button in whole.buttons if button.act in ("search", "show")]
     if whole.html.index is None:
-        anchors += [field.element for field in whole.shown if field.is_box and field.means("search", "keyword")]
-        anchors += [field.element for field in whole.shown if field.type == "search"]
-    for anchor in anchors[:12]:
-        if region := _grown(whole, anchor):
-            yield region
+        boxes = (field for field in whole.shown if field.is_box)
+        return anchors + [
+            field.element for field in boxes if field.type == "search" or field.means("search", "keyword")
+        ]
+    return anchors + [button.element for button in whole.buttons if button.act in ("submit", "unknown")]
 
 
-def _grown(whole: Part, anchor: HtmlElement) -> Part | None:
-    """The widest surroundings of a button that take in nothing with another purpose."""
-    region = None
-    for ancestor in anchor.iterancestors():
-        inside = set(ancestor.iter("input", "select", "textarea", "button", "a"))
-        fields = [field for field in whole.fields if field.element in inside]
-        buttons = [button for button in whole.buttons if button.element in inside]
-        added = [field for field in fields if not region or field not in region.fields]
-        rivals = [button for button in buttons if region and button not in region.buttons]
-        if any(field.type == "password" for field in added):
-            break
-        if region and (any(map(_is_foreign, added)) or any(b.changes or b.act == "search" for b in rivals)):
-            break
-        if added:
-            region = Part(whole.html, ancestor, fields, sorted(buttons, key=lambda b: b.element is not anchor))
-        if ancestor is whole.element:
-            break
-    return region
+def _region(whole: Part, anchor: HtmlElement) -> Part:
+    """Everything but the fields that have another purpose or belong to another button."""
+    taken = {element for territory in _territories(whole, anchor) for element in territory.iter()}
+    fields = [field for field in whole.fields if field.element not in taken]
+    buttons = [button for button in whole.buttons if button.element not in taken]
+    buttons.sort(key=lambda button: button.element is not anchor)
+    holders = [common_ancestor([anchor, field.element]) for field in fields] or [anchor]
+    return Part(whole.html, min(holders, key=lambda holder: len(list(holder.iterancestors()))), fields, buttons)
+
+
+def _territories(whole: Part, anchor: HtmlElement) -> Iterator[HtmlElement]:
+    own = {anchor, *anchor.iterancestors()}
+    with_field = {ancestor for field in whole.shown for ancestor in field.element.iterancestors()}
+    with_button = {ancestor for button in whole.buttons for ancestor in button.element.iterancestors()}
+    foreign = [field.element for field in whole.fields if _is_foreign(field)]
+    rivals = [button.element for button in whole.buttons if button.changes or button.act in ("search", "submit")]
+    for seed in foreign + rivals:
+        apart = list(takewhile(lambda element: element not in own, (seed, *seed.iterancestors())))
+        complete = [element for element in apart if element in with_field and element in with_button]
+        yield from complete[:1] or (apart[-1:] if seed in foreign else ())
 
 
 def _is_foreign(field: Field) -> bool:
     return bool(hazard_of(field, False)) or field.type == "email" or field.means("personal", "login", "subscribe")
 
 
-def _is_about_change(whole: Part) -> bool:
-    titles = page_titles(whole.element)
-    if any(says(title, "search") for title in titles) or named(whole.address, "search"):
+def _stands_apart(region: Part, whole: Part, others: list[Field]) -> bool:
+    """Whether the server can tell a search from the form's other uses."""
+    button = region.button
+    if button is None or not button.submits:
         return False
-    return any(concepts(title) & CHANGES for title in titles) or named(whole.address, *sorted(CHANGES))
+    if button.control.name or button.control.type == "button":
+        return True
+    return not others and all(rival.control.name for rival in whole.buttons if rival.changes)
+
+
+def _is_main(region: Part, whole: Part, others: list[Field]) -> bool:
+    if sum(field.is_box for field in others) > max(_MOST_BYSTANDERS, len(region.shown)):
+        return False
+    titles, address = page_titles(whole.element), whole.address or urlsplit(whole.html.page_url).path
+    if len(region.shown) > 2 or any(says(title, "search") for title in titles) or named(address, "search"):
+        return True
+    is_about_change = any(concepts(title) & CHANGES for title in titles) or named(address, *sorted(CHANGES))
+    has_long_form = any(field.type == "textarea" for field in others) or sum(f.type == "password" for f in others) > 1
+    return not is_about_change and not has_long_form

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from ..controls import Option
 from ..model import Role
 from ..words import says, tokenize
-from .fields import Field
+from .fields import Field, reloads
 from .labels import trimmed
 
 _USUAL_PAGE_SIZES = frozenset({10, 12, 15, 20, 24, 25, 30, 50, 100})
@@ -17,23 +17,27 @@ _COMPARISONS = frozenset({"=", "!=", "<>", "<", ">", "<=", ">=", "≠", "≤", "
 
 def roles_of(fields: Sequence[Field]) -> dict[Field, Role]:
     roles = {field: _role(field) for field in fields}
-    for column, operator, value in zip(fields, fields[1:], fields[2:], strict=False):
+    for at, (column, operator, value) in enumerate(zip(fields, fields[1:], fields[2:], strict=False)):
         if column.type == "select" and _is_operator(operator) and value.is_box and _names_columns(column):
-            roles |= dict.fromkeys((column, operator, value), Role.FIXED)
+            roles[column] = roles[operator] = Role.FIXED
+            # In a catalogue the first such row is the search itself.
+            if not any(column.controls[0].selected) or any(field.is_box for field in fields[:at]):
+                roles[value] = Role.FIXED
     return roles
 
 
-def is_scope(field: Field) -> bool:
+def _is_scope(field: Field) -> bool:
     """A menu of the parts of a record in which the words are sought."""
     if field.type not in ("select", "radio"):
         return False
-    parts = sum(says(option.label, "field") for option in field.options)
+    parts = sum(says(option.label, "field", "broad") for option in field.options)
     return (parts >= 2 and parts >= 0.3 * len(field.options)) or (parts >= 1 and field.means("scope"))
 
 
-def broadest_scope(field: Field) -> Option | None:
-    ranked = (option for wanted in ("any", "broad") for option in field.options if says(option.label, wanted))
-    return next(ranked, None)
+def broadest_option(field: Field) -> Option | None:
+    """Of a "search in" menu, or of a choice between exact and partial matches."""
+    wanted = ("any", "broad") if _is_scope(field) else ("partial",) if _is_operator(field) else ()
+    return next((option for concept in wanted for option in field.options if says(option.label, concept)), None)
 
 
 def any_option(field: Field) -> Option | None:
@@ -52,14 +56,12 @@ def any_option(field: Field) -> Option | None:
 
 
 def _is_general(option: Option, at: int, options: Sequence[Option]) -> bool:
-    """ "All Saints" among parishes is a value like the others."""
+    """Among parishes, "All Saints" is a value like the others."""
     if option.value.lower() in _NEUTRAL_VALUES or len(tokenize(option.label).words) <= 3:
         return True
     if any(not other.value and says(other.label, "any") for other in options):
         return False
-    is_own_value = option.value == option.label and not option.label[1:].islower() and option.label.isascii()
-    follows_prompt = at == 1 and options[0].value in _NEUTRAL_VALUES
-    return (at == 0 or (follows_prompt and not option.label.istitle())) and not (is_own_value and at)
+    return at == 0 or (at == 1 and options[0].value in _NEUTRAL_VALUES and not option.label.istitle())
 
 
 def _role(field: Field) -> Role:
@@ -67,11 +69,20 @@ def _role(field: Field) -> Role:
         return Role.PAGE_SIZE
     if _is_sort(field):
         return Role.SORT
-    if field.is_named("fixed", "trap", "challenge") or not field.concepts.isdisjoint(("fixed", "challenge")):
-        return Role.FIXED
-    if not field.is_box and (_is_mode(field) or is_scope(field)):
-        return Role.FIXED
-    return Role.FILTER
+    return Role.FIXED if _is_fixed(field) else Role.FILTER
+
+
+def _is_fixed(field: Field) -> bool:
+    if field.means("trap", "challenge"):
+        return True
+    if field.is_box:
+        is_offset = field.means("offset") and field.controls[0].value.isdecimal()
+        return is_offset or field.is_named("fixed") or ("fixed" in field.concepts and "number" not in field.concepts)
+    if _is_mode(field) or _is_scope(field):
+        return True
+    if field.type != "checkbox" and any(says(option.label, "any") for option in field.options):
+        return False
+    return field.means("fixed", "offset") or "jump" in field.concepts or (field.means("setting") and reloads(field))
 
 
 def _is_page_size(field: Field) -> bool:

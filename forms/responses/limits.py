@@ -8,19 +8,28 @@ from ..words import concepts, find_matches, says, tokenize
 
 _SMALLEST_CAP = 5
 _LONGEST_MINIMUM = 20
-_NUMERALS = {"two": 2, "three": 3, "four": 4, "five": 5, "两个": 2, "兩個": 2, "二个": 2, "三个": 3, "三個": 3}
+_NUMERALS = {
+    " two ": " 2 ",
+    " three ": " 3 ",
+    " four ": " 4 ",
+    " five ": " 5 ",
+    "两": "2",
+    "兩": "2",
+    "三": "3",
+    "四": "4",
+}
 
 
 def min_length_in(text: str) -> int | None:
     for numeral, value in _NUMERALS.items():
-        text = text.replace(numeral, f"{value}{numeral[1:] if numeral > 'z' else ''}")
+        text = text.replace(numeral, value)
     if says(text, "login"):
         return None  # a rule for passwords
     return next((number for number in _numbers_of(text, "min_length") if 0 < number <= _LONGEST_MINIMUM), None)
 
 
 def cap_in(text: str) -> int | None:
-    """ "Up to 100" is a cap only in a sentence about results, and not about one page of them."""
+    """Words such as "up to 100" state a cap only in a sentence about results, and not about one page of them."""
     said = concepts(text)
     if "cap" not in said or said.isdisjoint(("counted", "shown", "truncated", "search", "total", "too_many")):
         return None

@@ -14,7 +14,7 @@ _SILENT_TAGS = UNSEEN_TAGS | {"select", "textarea", "button", "noscript", "ifram
 _BREAK, _RECORDS, _JOINT = "\x00", "\x01", "\x02"
 _HIDING_CLASSES = frozenset({"hidden", "hide", "d-none", "is-hidden"})
 _DIGIT = re.compile(r"\d")
-_DIGITS_MEET = re.compile(r"(?<=\d)\s*\x02[\s\x02]*(?=\d)")
+_DIGITS_MEET = re.compile(r"(?:(?<=\d)\s*\x02[\s\x02]*|(?<=[a-z])\x02\x02+)(?=\d)")
 _WORDS_MEET = re.compile(r"(?<=[a-z])\x02+(?=[A-Z])")
 LONGEST_LINE = 400  # anything longer is content, not a message
 
@@ -44,7 +44,7 @@ def _pieces(root: HtmlElement, listing: set[HtmlElement]) -> list[str]:
             pieces.append(item)
             continue
         tag = item.tag
-        if item.tail:
+        if item.tail and item is not root:
             pending.append(item.tail)
         if item in listing:
             pieces.append(_RECORDS)

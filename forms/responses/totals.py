@@ -39,7 +39,9 @@ def totals_in(line: str, rows: int) -> list[Total]:
         value = numbers[at]
         if part is not None and numbers[part] > value and not approximate:
             continue
-        if strength is Strength.FOUND and part is not None and numbers[part] != rows:
+        if part == at and value == rows:
+            continue  # "found 10 of 380" over 10 rows may mean either figure
+        if strength is Strength.FOUND and part is not None and part != at and numbers[part] != rows:
             continue  # "3 of 12" counts pages or steps, unless 3 rows are shown
         if strength is Strength.BARE and 1800 <= value <= 2100 and str(value) in line and value != rows:
             continue  # a year
@@ -71,7 +73,7 @@ class _Sentence:
                 continue
             part = self._part_before(at)
             if strength := self._strength(at, part):
-                yield at, strength, self._is_vague(at), part
+                yield at, strength, self._is_vague(at), at if part is None and self._is_part(at) else part
 
     def _strength(self, at: int, part: int | None) -> Strength | None:
         if self._within(at, *_NOT_COUNTS) or self.words[at + 1] == "/":
@@ -114,12 +116,12 @@ class _Sentence:
         return any(word == NUMBER and self._part_before(later) == at for later, word in enumerate(self.words))
 
     def _counts_matches(self, part: int) -> bool:
-        """ "12 of 380 records match" as against "showing 12 of 380 matches"."""
+        """As in "12 of 380 records match", as against "showing 12 of 380 matches"."""
         if any(match.concept == "shown" for match in self.matches):
             return False
         verbs = {match[1:] for match in self.matches if match.concept == "found" and match.start > part + 3}
-        nouns = {match[1:] for match in self.matches if match.concept in ("counted", "filler")}
-        return bool(verbs - nouns) or self._before(part, "total") is not None
+        fillers = {match[1:] for match in self.matches if match.concept == "filler"}
+        return bool(verbs - fillers) or self._before(part, "total") is not None
 
     def _stands_alone(self, at: int) -> bool:
         rest = self.words[at + 1 : self.words.index(BOUNDARY, at)]

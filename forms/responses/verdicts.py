@@ -4,8 +4,11 @@ from __future__ import annotations
 
 from ..outcome import Verdict
 from ..parser import Document
+from ..text import text_of
+from ..words import tokenize
+from ..words.markup import marked
 from .echo import Echo
-from .limits import cap_in, min_length_in
+from .limits import min_length_in
 from .totals import Strength, Total
 from .walls import headlines, wall_message
 
@@ -14,6 +17,7 @@ _BY_STATUS = {
     **dict.fromkeys((401, 403, 407, 451), Verdict.BLOCKED),
     **dict.fromkeys((419, 440), Verdict.EXPIRED),
 }
+_LONGEST_TITLE = 5  # tokens, with the two boundaries
 _FEW_ROWS = 3  # so few may be the paragraphs of a message, mistaken for records
 
 Judgement = tuple[Verdict, str]
@@ -45,6 +49,8 @@ def verdict_of(document: Document, status: int, rows: int, total: Total | None, 
 
 def _of_failure(document: Document, status: int, remarks: Remarks) -> Judgement:
     worded = [("expired", Verdict.EXPIRED), ("challenge", Verdict.BLOCKED), ("too_many", Verdict.TOO_MANY)]
+    if status < 500:
+        worded.append(("vague", Verdict.TOO_MANY))
     if status in (404, 410):
         worded.append(("empty", Verdict.EMPTY))
     for concept, verdict in worded:
@@ -55,35 +61,46 @@ def _of_failure(document: Document, status: int, remarks: Remarks) -> Judgement:
 
 
 def _without_rows(document: Document, total: Total | None, remarks: Remarks) -> Judgement:
-    empty = remarks.first("empty")
-    if message := remarks.first("expired"):
-        return Verdict.EXPIRED, message
-    if message := remarks.first("too_many") or _asks_to_narrow(total, remarks, empty):
-        return Verdict.TOO_MANY, message
-    if not empty and total is None:
-        walls = remarks.saying("challenge", "login_wall", "terms", "login")
-        if (wall := wall_message(document, [*walls, *remarks.before], remarks.knows_form)) is not None:
-            return Verdict.BLOCKED, wall
-    if message := next((line for line in remarks.concepts if min_length_in(line) and _is_demand(line, remarks)), ""):
-        return Verdict.REFUSED, message
-    for concept, verdict in (("error", Verdict.ERROR), ("refused", Verdict.REFUSED)):
-        if not empty and total is None and (message := remarks.first(concept)):
+    """EMPTY comes last: of all verdicts it is the one that hides records when it is wrong."""
+    for concept, verdict in (("expired", Verdict.EXPIRED), ("too_many", Verdict.TOO_MANY)):
+        if message := remarks.first(concept):
             return verdict, message
-    return Verdict.EMPTY, empty
+    if message := next(
+        (line for line in remarks.saying("refused") if min_length_in(line) and not _is_tip(line, remarks)), ""
+    ):
+        return Verdict.REFUSED, message
+    if (message := remarks.first("empty")) or (total and total.value == 0):
+        return Verdict.EMPTY, message
+    if message := remarks.first("vague") or _asks_to_narrow(remarks):
+        return Verdict.TOO_MANY, message
+    if total:
+        return Verdict.RESULTS, ""  # matches that the page does not show, or that we could not read
+    if (wall := wall_message(document, remarks.concepts, remarks.knows_form)) is not None:
+        return Verdict.BLOCKED, wall
+    if message := remarks.first("error"):
+        return Verdict.ERROR, message
+    message = (
+        remarks.first("refused") or next(filter(min_length_in, remarks.concepts), "") or _flagged(document, remarks)
+    )
+    return Verdict.REFUSED if message else Verdict.EMPTY, message
 
 
-def _is_demand(line: str, remarks: Remarks) -> bool:
-    """As opposed to a tip under "nothing found"."""
-    return "refused" in remarks.concepts[line] or not remarks.first("empty")
+def _is_tip(line: str, remarks: Remarks) -> bool:
+    """One of several lines of advice under "nothing found", as opposed to the reason why nothing was."""
+    lines, empty = list(remarks.concepts), remarks.first("empty")
+    return bool(empty) and lines.index(line) > lines.index(empty) + 1
 
 
-def _asks_to_narrow(total: Total | None, remarks: Remarks, empty: str) -> str:
-    """ "Refine your search" is also advice after finding nothing, and the title of a panel of filters."""
-    if empty:
-        return ""
-    has_matches = (total is not None and total.value > 0) or any(map(cap_in, remarks.saying("cap")))
-    advice = [line for line in remarks.saying("narrow") if has_matches or "about" in remarks.concepts[line]]
-    return next((line for line in advice if len(line) > 20 or not line.isascii()), "")
+def _flagged(document: Document, remarks: Remarks) -> str:
+    """A remark that the page's markup calls an error, whatever its language."""
+    flagged = (text_of(element) for element in document.root.xpath("//*[@class]") if marked(element, "error"))
+    return next((text for text in flagged if text in remarks.concepts), "")
+
+
+def _asks_to_narrow(remarks: Remarks) -> str:
+    """A whole sentence, since "Refine your search" is also the title of a panel of filters."""
+    sentences = (line for line in remarks.saying("narrow") if len(tokenize(line).words) > _LONGEST_TITLE)
+    return next(sentences, "")
 
 
 def _despite_rows(document: Document, rows: int, total: Total | None, remarks: Remarks) -> Judgement | None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping
 from itertools import islice
 
 from ..analyzer import analyze_forms
@@ -14,14 +14,15 @@ from ..words.markup import marked, named
 _WALLS = frozenset({"challenge", "login_wall", "terms"})
 
 
-def wall_message(document: Document, lines: Sequence[str], knows_form: bool) -> str | None:
-    """`lines` are those that the blank form page lacks, and `knows_form` says whether that page was seen."""
-    demands = [line for line in lines if concepts(line) & _WALLS and not says(line, "aside")]
+def wall_message(document: Document, lines: Mapping[str, set[str]], knows_form: bool) -> str | None:
+    """`lines`, with their concepts, are those that the blank form page lacks; `knows_form` is whether it was seen."""
+    demands = [line for line, said in lines.items() if said & _WALLS and "aside" not in said]
     has_password = any(box.get("type", "").lower() == "password" for box in document.root.iter("input"))
     if not (demands or has_password or _has_challenge(document)):
         return None
     titles = headlines(document)
-    wall_titles = [title for title in titles if concepts(title) & _WALLS or (has_password and says(title, "login"))]
+    signs = _WALLS | {"login"} if has_password else _WALLS
+    wall_titles = [title for title in titles if signs & lines.get(title, concepts(title))]
     message = next(iter(demands + wall_titles + titles), "")
     if not any(form.searchable for form in analyze_forms(document)):
         is_side_box = knows_form and not demands and not wall_titles and not any(says(line, "login") for line in lines)

@@ -10,12 +10,12 @@ WORDS = {
         ^go$, show, view, display, list, ^apply$, ^ok$, ^run$, fetch, ^get$, get .. results, see .. results, ^refresh$,
         update results, update list, update view, apply filter*, ^sort$, ^check$, explore, run report
     """,
-    "submit": "submit, ^enter$, continue, proceed",
+    "submit": "submit, ^enter$, continue, proceed, ^send$",
     "clear": "clear, reset, cancel, close, start over, start again, new search, ^back$, lucky, random, remove filter*",
     "export": "export, download, print, csv, excel, pdf",
     "login": """
         log in, login, log on, logon, sign in, signin, sign on, log out, logout, log off, sign out, password, passcode,
-        forgot*, remember me, one time code
+        forgot*, remember me, one time code, username, user name, passwords
     """,
     "register": """
         ^register$, register now, register for, register here, registration, sign up, signup, create .. account, join,
@@ -44,7 +44,7 @@ WORDS = {
         update results, update list, update view, update search, update filter*, last update, add filter*,
         remove filter*, add .. field, add .. row, add .. criteri*, modify search, edit search, registration number,
         registration no, registration date, registration year, date of registration, purchase order*, publish date,
-        confirm search, search settings, send query, ^block$
+        confirm search, search settings, send query, ^block$, ^send$
     """,
     "personal": "e mail, email, phone, telephone, mobile number, booking reference, order number",
     "any": """
@@ -68,9 +68,8 @@ WORDS = {
     """,
     "fixed": """
         columns, fields to, show fields, display fields, output, display as, view as, show as, show results as,
-        display format, result* format, layout, start with$, start at, start from row, offset, page number, go to page,
-        jump to, query name, save as, save .. search, case sensitive, match case, highlight*, leave .. blank$,
-        leave .. empty$, do not fill
+        display format, result* format, layout, query name, save as, save .. search, case sensitive, match case,
+        highlight*, leave .. blank$, leave .. empty$, do not fill
     """,
     "mode": """
         all words, any word*, all .. words, any of .. words, all terms, any term*, exact phrase, exact match, ^phrase$,
@@ -94,9 +93,9 @@ WORDS = {
     "least": "min, minimum, at least, lowest, more than, greater than, over$, above$",
     "most": "max, maximum, at most, up to, highest, less than, under$, below$, no more than",
     "number": """
-        year, years, price, cost, amount, age, size, weight, height, length, width, depth, area$, population,
-        elevation, altitude, rating, score, count, salary, mileage, distance, duration, runtime, minutes, latitude,
-        longitude, magnitude, capacity, budget, bedrooms, votes, number of, ft, feet, km, kg
+        year, years, price, cost, amount, age, size, weight, height, length, width, depth, population, elevation,
+        altitude, rating, score, count, salary, mileage, distance, duration, runtime, minutes, latitude, longitude,
+        magnitude, capacity, budget, bedrooms, votes, number of, ft, feet, km, kg
     """,
     "date": """
         date, dates, dated, day, period, published, issued, registered, filed, created, modified, updated, posted,
@@ -108,16 +107,18 @@ WORDS = {
     "catalogue": "catalog, catalogue, database, directory, the register, registry, archive*, collection*",
     "next": """
         next, ^older$, older posts, older entries, older results, older articles, older stories, ^forward$,
-        following page
+        following page, further, onward*, following #, ^continued$
     """,
-    "previous": "prev, previous, newer, ^back$, first, last, ^end$",
+    "previous": "prev, previous, newer, ^back$, first, last, ^end$, earlier items, preceding",
     "more": "^more$, more results, load more, show more, view more, see more",
     "page": "page, pages, results, records, items, entries, rows, posts, hits, matches, set, go, to, the",
     "empty": """
         no .. result*, no .. match*, no .. record*, no .. hits, no .. found, no .. entries, no .. items, no .. rows,
         no data, no documents, nothing .. found, nothing match*, nothing to show, nothing to display, found nothing,
         found no, returned no, not match any, n t match any, not find any*, t find any*, not return any, t return any,
-        unable to find, zero results, none found, could not find, couldn t find
+        unable to find, zero results, none found, could not find, couldn t find, ^nothing, ^none$, no such,
+        no .. matching, no .. to display, no .. to show, no .. available, didn t turn up, came up empty, no luck,
+        not .. in our
     """,
     "suggestion": """
         you may like, you might like, may also like, might also like, may be interested, might be interested, instead,
@@ -125,8 +126,8 @@ WORDS = {
     """,
     "too_many": """
         too many .. result*, too many .. match*, too many .. record*, too many .. hits, too many .. found,
-        too many rows, too many items, too many entries, too broad, too general, too large, too wide, too many to,
-        more specific, exceeds the .. limit, exceeds the maximum, exceeded the maximum
+        too many rows, too many items, too many entries, too many to, exceeds the .. limit, exceeds the maximum,
+        exceeded the maximum
     """,
     "narrow": """
         narrow your, narrow the, narrow down, refine your, refine the, restrict your, limit your search,
@@ -137,7 +138,9 @@ WORDS = {
         must select, must choose, must provide, must specify, please enter, please select, please choose,
         please provide, please specify, please fill, please type, enter at least, at least one, invalid, not valid,
         not a valid, enter a valid, not allowed, cannot be empty, cannot be blank, not understood, unrecognised,
-        unrecognized, syntax error, malformed, bad request, please correct
+        unrecognized, syntax error, malformed, bad request, please correct, ^enter, ^choose, ^select a, ^select the,
+        ^select at least, ^specify, ^type a, ^provide, you need to, needs at least, should be, ^syntax, bad date,
+        wrong format, not recogni*
     """,
     "min_length": """
         at least # char*, at least # letter*, at least # digit*, min* .. # char*, min* .. # letter*, # or more char*,
@@ -148,19 +151,20 @@ WORDS = {
         session .. expired, session .. timed out, session .. ended, session timeout, session .. invalid,
         invalid session, session .. lost, search .. expired, results .. expired, page .. expired, form .. expired,
         token .. expired, token .. invalid, token .. missing, invalid .. token, token mismatch, csrf, viewstate,
-        view state, no longer valid, already been used, already used
+        view state, no longer valid, already been used, already used, start .. search again, session .. over,
+        form .. stale, no current search, no search in progress
     """,
     "error": """
         server error, internal error, error occurred, error has occurred, went wrong, unavailable$,
         temporarily unavailable, try again later, database error, sql error, fatal error, unexpected error, exception,
         traceback, timed out, time limit, under maintenance, too busy, bad gateway, too many requests,
-        too many searches, between searches, search failed, ^error$
+        too many searches, between searches, search failed, ^error$, runtime error, could not be completed
     """,
     "challenge": """
         captcha, recaptcha, not a robot, are you a robot, you are .. human, you re .. human, are you human,
         human verification, verification required, verification code, security check, unusual traffic,
         automated requests, automated queries, checking your browser, access denied, been blocked, characters you see,
-        characters shown
+        characters shown, you are a person, you re a person, a real person, verify you are, prove you are
     """,
     "login_wall": """
         must .. log in, must .. logged in, must .. sign in, must .. signed in, need .. log in, need .. logged in,
@@ -175,20 +179,22 @@ WORDS = {
         comment*, reply, review, newsletter, cookie*, to save, to post, favourite*, favorite*, wish list, basket, cart,
         protected by
     """,
-    "span": "# - #, # to #, # through #, # thru #",
+    "span": "# - #, # to #, # through #, # thru #, # through to #",
     "of": "of, out of, from, /",
     "about": "about, approximately, approx, around, roughly, over, more than, at least, estimated, some, nearly",
     "filler": "a, an, total, of, exactly, all, the, is, are, was, were",
     "total": """
         found, returned, matched, matches, yielded, produced, total, in all, count, there are, there were, showing all,
-        displaying all, number of .. results, number of .. records, number of .. matches, number of .. hits
+        displaying all, number of .. results, number of .. records, number of .. matches, number of .. hits,
+        total .. records, total .. results, total .. hits, total .. items, total .. rows, total .. matches,
+        total .. entries
     """,
     "found": """
         found, match, matches, matched, matching, in all, in total, total, altogether, returned, meet, met, satisfy
     """,
     "counted": """
         result, results, hit, hits, match, matches, record, records, row, rows, entry, entries, item, items, documents,
-        products, listings, search results
+        products, listings, search results, product, document, articles, matching
     """,
     "shown": "showing, displaying, show, shows, display, viewing, shown, displayed, listed, listing",
     "other_number": """
@@ -196,18 +202,21 @@ WORDS = {
         # .. on this page, # .. at a time, per page #, next #, previous #, prev #, last #, top #, # second*, # sec,
         # secs, # ms, # s$, # millisecond*, # minute*, # hour*, # day*, # week*, # month*, # year*, # k, # million,
         # thousand, # selected, # of # selected, # .. cart, # .. basket, cart .. #, basket .. #, # comment*, # review*,
-        # star*, # user* online, # views, # replies, step # of #, # queries, # error*, # filter*, # kb, # mb
+        # star*, # user* online, # views, # replies, step # of #, # queries, # error*, # filter*, # kb, # mb, # visit*,
+        visitors #, # guests, # members online, total .. price #, # downloads
     """,
     "cap": """
         first #, up to #, at most #, max* #, maximum of #, limited to #, limit of #, limit is #, no more than #,
         capped at #, truncated to #, truncated at #, cut off at #, only # .. shown, only # .. displayed,
-        only # .. listed, only .. top #, maximum number .. #, # most recent, # most relevant
+        only # .. listed, only .. top #, maximum number .. #, # most recent, # most relevant, showing .. top #,
+        displaying .. top #, only the last #
     """,
     "truncated": """
         only the first, showing .. first, displaying .. first, first # .. shown, first # .. displayed,
         first # .. listed, first # of, first # only, truncated, cut off, cut short, not all .. shown,
         not all .. displayed, not shown, were omitted, limit reached, been limited, were limited, was limited,
-        only # .. shown, only # .. displayed, only # .. listed, more .. than can be
+        only # .. shown, only # .. displayed, only # .. listed, more .. than can be, showing .. top #,
+        displaying .. top #
     """,
     "size": """
         searching #, search #, search .. of #, search over #, search all #, search among #, search our #, any of the #,
@@ -221,4 +230,13 @@ WORDS = {
     "load": "load",
     "block": "# pages",
     "period": "day, days, week*, month*, year*, hours",
+    "vague": """
+        more specific, too broad, too general, too large, too wide, too vague, more precise, more criteria,
+        fewer results
+    """,
+    "offset": "start with$, start at, start from, offset, page number, go to page",
+    "jump": "jump, ^go to$, quick links, quick navigation, navigate",
+    "refresh": "^update$",
+    "partial": "^contains, containing, partial*, substring, anywhere in",
+    "event": "start, end, begin*",
 }

@@ -4,7 +4,7 @@ WORDS = {
     "search": "recherch*, cherch*, trouver, trouvez, filtrer, filtres, affiner, interroger",
     "keyword": "mot clé, mots clés, mots clefs, mot clef",
     "show": "afficher, voir, appliquer, consulter, actualiser",
-    "submit": "valider, soumettre, continuer, lancer",
+    "submit": "valider, soumettre, continuer, lancer, ^envoyer$",
     "clear": "effacer, réinitialiser, annuler, fermer, nouvelle recherche",
     "export": "exporter, télécharger, imprimer",
     "login": """
@@ -18,7 +18,7 @@ WORDS = {
         enregistrer, sauvegarder, supprimer, modifier, ajouter, créer, publier, voter, sondage, téléverser, confirmer,
         accepter
     """,
-    "harmless": "modifier .. recherche, ajouter .. critère, date d inscription",
+    "harmless": "modifier .. recherche, ajouter .. critère, date d inscription, ^envoyer$",
     "personal": "courriel, téléphone",
     "any": "^tous, ^toutes, ^tout, ^indifférent*, peu importe, n importe",
     "choose": "choisir, choisissez, sélectionne*, veuillez",
@@ -52,7 +52,7 @@ WORDS = {
         aucun enregistrement, aucun document, pas de résultat*, rien trouvé
     """,
     "suggestion": "vouliez vous, pourraient vous, similaires",
-    "too_many": "trop de résultats, trop de réponses, trop large, trop général*, trop vague",
+    "too_many": "trop de résultats, trop de réponses",
     "narrow": "affinez, précisez, restreindre, affiner votre, préciser votre",
     "refused": """
         trop court*, invalide, non valide, pas valide, veuillez saisir, veuillez entrer, veuillez sélectionner,
@@ -89,4 +89,7 @@ WORDS = {
     "include": "inclure, y compris",
     "only": "uniquement, seulement, exclure",
     "load": "charger",
+    "partial": "contient",
+    "vague": "trop large, trop général*, trop vague",
+    "jump": "aller à, aller vers, sauter vers, accès rapide",
 }

@@ -7,7 +7,7 @@ WORDS = {
     """,
     "keyword": "stichwort*, schlagwort*, suchbegriff*, volltext*",
     "show": "anzeigen, zeigen, ^los$, anwenden, ansehen, übernehmen, ^aktualisieren$, auflisten",
-    "submit": "absenden, abschicken, ^weiter$, ^starten$",
+    "submit": "absenden, abschicken, ^weiter$, ^starten$, ^senden$",
     "clear": "zurücksetzen, abbrechen, leeren, schließen, verwerfen, neue suche",
     "export": "exportieren, herunterladen, drucken",
     "login": "anmelden, anmeldung, einloggen, abmelden, ausloggen, passwort, kennwort",
@@ -19,7 +19,7 @@ WORDS = {
         speichern, löschen, entfernen, bearbeiten, ändern, hinzufügen, erstellen, hochladen, abstimmen, umfrage,
         bestätigen, akzeptieren, einstellungen
     """,
-    "harmless": "suche ändern, filter hinzufügen, filter entfernen",
+    "harmless": "suche ändern, filter hinzufügen, filter entfernen, ^senden$",
     "personal": "telefon*, bestellnummer",
     "any": "^alle, ^alles, ^beliebig*, ^egal$, keine einschränkung, ^überall, ^gesamt*, ^sämtliche",
     "choose": "^bitte, wählen, auswählen, keine auswahl",
@@ -58,7 +58,7 @@ WORDS = {
         nichts gefunden
     """,
     "suggestion": "meinten sie, stattdessen, empfehlungen, ähnliche, interessieren",
-    "too_many": "zu viele treffer, zu viele ergebnisse, zu viele datensätze, zu allgemein",
+    "too_many": "zu viele treffer, zu viele ergebnisse, zu viele datensätze",
     "narrow": "schränken sie, einschränken, verfeinern sie, grenzen sie",
     "refused": """
         zu kurz, ungültig*, bitte geben sie, bitte wählen sie, bitte füllen, muss mindestens, ist erforderlich,
@@ -92,4 +92,7 @@ WORDS = {
     "include": "einschließlich, inklusive, auch",
     "only": "nur, ohne",
     "load": "laden",
+    "partial": "enthält",
+    "vague": "zu allgemein, genauer",
+    "jump": "gehe zu, springe zu, schnellzugriff",
 }

@@ -17,21 +17,25 @@ CONVENTIONS = {
     "subscribe": "subscri|news ?letter|mailing|opt ?in>|<alerts?>|<notify",
     "order": "cart>|basket|checkout|<buy>|<qty>|quantity|coupon|payment|donat|wish ?list",
     "contact": "contact|comment|feedback|enquir|guestbook|<reply|<send|mailto|<message>|<ask>",
-    "edit": "<(save|delete|del|remove|destroy|edit|update|create|add|insert|upload|import|vote|poll|rate|bulk|new)>",
+    "edit": "<(save|delete|del|remove|destroy|edit|update|create|add|insert|upload|import|vote|poll|rate|bulk)>",
     "export": "export|download|<(csv|xlsx?|excel|pdf|print)>",
     "clear": "reset|clear|cancel|<close>",
     "personal": "e ?mail|<mail>|phone|<tel>",
     "challenge": "captcha|turnstile|human ?verif|(verify|check|valid|security) ?code|<yzm>",
     "trap": "honey ?pot|<hp>|bot ?(check|field|trap)",
-    "setting": "<(lang|language|locale|currency|theme|style|styleid|skin|jump|jumpbox|goto)>",
-    "sort": "<sort|sort>|order ?by|^(order|ordering|ord|o|dir|direction|group)$|order ?dir|group ?(by|dir)|<paixu>",
+    "setting": "<(lang|language|locale|currency|theme|style|skin|jump|jumpbox|goto)(id)?>",
+    "sort": "<sort|sort>|order ?by|^(order|ordering|ord|o|dir|direction|group)( \\d)?$|order ?dir|"
+    "group ?(by|dir)|<paixu>",
     "page_size": "per ?page|page ?(size|len|length|limit|rows)|<(rpp|hpp|ipp)>|(max|num) ?(results|rows|hits|records)|"
     "(results?|rows?) ?(count|limit)",
     "count": "^(limit|size|rows|num|count|n|max|show|ps|pp|per|length|take|results|hits|items|display)$|<limit$",
-    "page": "^(p|pg|pn|pp|paged|pagina|seite|start|from|skip|first|begin)$|page( ?(no|num|number|index|id))?$|offset|"
-    "start ?(with|at|row|index|rec)|<limitstart",
-    "fixed": "<(columns?|cols|output|layout|template|tpl|fmt|operator|op|defaultop)>|^(view|fields)$|query ?name|"
-    "match ?(mode|type)|offset|start ?(with|at|row|index)|^page$",
+    "page": "^(p|pg|pn|pp|paged|pagina|seite|start|from|skip|first|begin)$|page( ?(no|num|number|index|id))?$|"
+    "offset|start ?(with|at|row|index|rec)|<limitstart",
+    "fixed": "<(columns?|cols|output|layout|template|tpl|fmt)>|^(view|fields)$|query ?name|match ?(mode|type)|^page$",
+    "offset": "offset|start ?(with|at|row|index|rec)",
+    "first_row": "offset|start|from|skip|first|begin",
+    "identifier": "id$|<(cat|category|type|tab|view|mode|lang|level|step|v|ver|version)>",
+    "date_part": "<(day|month|mon|dd|mm|hour|minute)>|(day|month)$",
     "scope": "search ?(in|field|by|scope)>|^(field|in|scope|idx)$|title ?only",
     "low": "<(from|start|begin|since|after|gte?|ge|lo|low|lower|von|desde|ks)>|(from|start)$|^(from|start|begin)",
     "high": "<(to|end|until|till|before|lte?|le|hi|high|upper|bis|hasta|js)>|(date|year|price)(to|end)$|^(to|end)(d|y)",
@@ -41,8 +45,8 @@ CONVENTIONS = {
     "number": "year|<yr>|price|amount|<(age|cost|size|weight|height|length|rating|score|population|elevation)>",
     "advanced": "<adv(anced)?>|advsearch|advancedsearch|extended|expert",
     "folded": "<adv|collaps|accordion|<more>|expand|toggle|dropdown|<tab>|filter|facet|panel|options",
-    "hidden": "<(hidden|hide|invisible|d none)>",
-    "banner": "header|navbar|<nav>|masthead|topbar|toolbar|footer|sidebar|quick|<mini>|global|site ?search",
+    "banner": "header|<head>|navbar|navigation|<nav>|masthead|topbar|toolbar|footer|sidebar|quick|<mini>|"
+    "global|site ?search",
     "pager": "pagina|pager|paging|page ?(nav|link|num|list|bar|turn)|<pages>|<pagi>|pagenav|fenye|<page$",
     "next": "next|<(nxt|suivant|weiter|siguiente|forward)>",
     "previous": "prev|<(first|last|back)>",
@@ -50,9 +54,11 @@ CONVENTIONS = {
     "more": "(load|show) ?more",
     "current": "current|active|selected|<(cur|curr|on|now|this|sel)>",
     "disabled": "disabled|inactive|unavailable",
-    "slides": "carousel|slide|slick|swiper|<owl>|gallery|lightbox|calendar|datepicker|wizard|<bx>|rotator|banner",
-    "article": "(post|article|entry|story|thread|topic|chapter) ?(nav|next)|next ?(post|article|story|thread|chapter)>",
-    "alert": "error|alert|warning|invalid|danger",
+    "slides": "carousel|slide|slick|swiper|<owl>|gallery|lightbox|wizard|<bx>|rotator|banner",
+    "elsewhere": "(post|article|entry|story|thread|topic|chapter) (nav|next)|next ?(post|article|story|"
+    "thread|chapter)>|"
+    "calendar|datepicker",
+    "error": "error|invalid|danger|validation",
 }
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
 
@@ -76,4 +82,4 @@ def marked(element: HtmlElement, *wanted: str) -> bool:
 
 @lru_cache
 def _convention(concept: str) -> re.Pattern[str]:
-    return re.compile(re.sub(r"(?<!\?)[<>]", r"\\b", CONVENTIONS[concept]))
+    return re.compile(re.sub(r"<(?!!)|>", r"\\b", CONVENTIONS[concept]))

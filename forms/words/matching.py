@@ -9,7 +9,7 @@ from functools import cache, lru_cache
 from importlib import import_module
 from typing import NamedTuple
 
-from .tokens import BOUNDARY, normalize, tokenize
+from .tokens import BOUNDARY, NUMBER, normalize, tokenize
 
 LATIN = ("english", "german", "french", "spanish", "portuguese", "other_latin")
 NOT_LATIN = ("chinese_simplified", "chinese_traditional", "japanese", "russian", "other_scripts")
@@ -59,7 +59,9 @@ def _end(parts: Words, words: Words, at: int) -> int | None:
     """Where the phrase ends, if it starts here."""
     for done, part in enumerate(parts, 1):
         if part == _GAP:
-            reach = min(at + _LONGEST_GAP, words.index(BOUNDARY, at))
+            reach = at
+            while reach < at + _LONGEST_GAP and words[reach] not in (BOUNDARY, NUMBER):
+                reach += 1
             return next(filter(None, (_end(parts[done:], words, start) for start in range(at, reach + 1))), None)
         if not _fits(part, words[at]):
             return None

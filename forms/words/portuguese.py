@@ -43,7 +43,7 @@ WORDS = {
         não há resultados, não .. resultados, nada encontrado
     """,
     "suggestion": "quis dizer, sugestões, semelhantes",
-    "too_many": "muitos resultados, muitos registros, muito ampla, muito genéric*",
+    "too_many": "muitos resultados, muitos registros",
     "narrow": "refine sua, refine a, restrinja",
     "refused": "muito curt*, digite, informe o, informe um, preencha, é obrigatório, deve ter, deve conter",
     "min_length": "pelo menos # caracteres, pelo menos # letras, ao menos # caracteres",
@@ -66,4 +66,7 @@ WORDS = {
     "size": "contém #, pesquis* entre #",
     "only": "apenas, somente",
     "load": "carregar",
+    "partial": "contém",
+    "vague": "muito ampla, muito genéric*, mais específic*",
+    "jump": "^ir para$",
 }

@@ -60,9 +60,7 @@ WORDS = {
         ningún registro, ninguna coincidencia, no .. resultados
     """,
     "suggestion": "quisiste decir, quizás, recomendados, similares",
-    "too_many": """
-        demasiados resultados, demasiados registros, demasiadas coincidencias, demasiado amplia, demasiado general
-    """,
+    "too_many": "demasiados resultados, demasiados registros, demasiadas coincidencias",
     "narrow": "refine su, acote, restrinja, afine",
     "refused": """
         demasiado cort*, no válid*, no es válid*, inválid*, introduzca, debe introducir, debe ingresar,
@@ -96,4 +94,7 @@ WORDS = {
     "include": "incluir",
     "only": "solo, solamente",
     "load": "cargar",
+    "partial": "contiene",
+    "vague": "demasiado amplia, demasiado general, más específic*",
+    "jump": "^ir a$, saltar a",
 }

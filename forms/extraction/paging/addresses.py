@@ -3,32 +3,58 @@
 from __future__ import annotations
 
 import re
-from urllib.parse import parse_qsl
+from collections.abc import Iterator, Mapping
+from urllib.parse import unquote
+
+from lxml.html import HtmlElement
 
 from ...words.markup import named
 
-_PAGE_IN_PATH = re.compile(r"(?:page|pagina|seite|/p|index|list)[-_/=]?(\d{1,6})(?:\.\w+|/)?$", re.IGNORECASE)
-_OFFSET_NAMES = ("start", "from", "skip", "offset", "first", "begin")
+_NUMERIC_PARAMETER = re.compile(r"[?&]([^=&#]+)=(\d{1,8})(?=[&#]|$)")
+_PAGE_IN_PATH = re.compile(r"(?:page|pagina|seite|/p|index|list)[-_/=]?(\d{1,6})(?:\.\w+|/)?(?=[?#]|$)", re.IGNORECASE)
+_PATH = "page"  # stands in for the name of a page number that is part of the path
 
 
-def parameters(url: str) -> dict[str, str]:
-    return dict(parse_qsl(url.partition("#")[0].partition("?")[2], keep_blank_values=True))
-
-
-def position(url: str) -> tuple[str, int] | None:
-    """The parameter that numbers the page or its first row, and its value. A number in the path has no name."""
-    for name, value in parameters(url).items():
-        if value.isdecimal() and len(value) < 9 and named(name, "page") and not named(name, "page_size"):
-            return name, int(value)
-    in_path = _PAGE_IN_PATH.search(url.partition("#")[0].partition("?")[0])
-    return ("", int(in_path[1])) if in_path else None
+def numbers_in(url: str) -> dict[str, int]:
+    in_path = _PAGE_IN_PATH.search(url.partition("?")[0])
+    numbers = {unquote(name): int(value) for name, value in _NUMERIC_PARAMETER.findall(url)}
+    return numbers | {_PATH: int(in_path[1])} if in_path else numbers
 
 
 def advance(here: str, there: str) -> int | None:
     """By how many pages or rows one address is ahead of another, where that can be told."""
-    start, end = position(here), position(there)
-    if end is None or (start and start[0] != end[0]):
-        return None
-    if start:
-        return end[1] - start[1]
-    return end[1] if any(name in end[0].lower() for name in _OFFSET_NAMES) else end[1] - 1
+    start, end = numbers_in(here), numbers_in(there)
+    steps = [
+        value - start.get(name, int(not named(name, "first_row"))) for name, value in end.items() if _is_position(name)
+    ]
+    return max(steps, key=abs, default=None)
+
+
+def stepping_links(
+    here: str, texts: Mapping[HtmlElement, str], page: int | None, elements: int
+) -> Iterator[tuple[HtmlElement, float]]:
+    """Links that differ from this page by one step of one number, whatever they say. `elements` hold the records."""
+    start = numbers_in(here)
+    links = {link: numbers_in(link.get("href", "")) for link in texts if link.tag == "a"}
+    for link, numbers in links.items():
+        changed = [(name, value) for name, value in numbers.items() if start.get(name) != value]
+        for name, value in changed:
+            if named(name, "first_row") and _is_position(name):
+                step = value - start.get(name, value % 5 == 1)  # rows may be counted from 1
+                if elements and step > 1 and elements % step == 0 and page is not None:
+                    yield link, 2
+            elif _is_position(name):
+                if value == start.get(name, page or 1) + 1:
+                    yield link, 1.5 if page and elements else 0.5
+            elif value == (page or 1) + 1 and start.get(name, page) == page and _only_counts_pages(name, value, links):
+                yield link, 3 if page and elements and len(changed) == 1 else 2
+
+
+def _is_position(name: str) -> bool:
+    return named(name, "page") and not named(name, "page_size")
+
+
+def _only_counts_pages(name: str, value: int, links: Mapping[HtmlElement, dict[str, int]]) -> bool:
+    """A number with an unknown name is no page if it is an identifier, or if other links lead to later ones."""
+    others = {numbers[name] for numbers in links.values() if name in numbers} - {value}
+    return others <= ({1, value - 2, value - 1} if value > 2 else set()) and not named(name, "identifier", "sort")

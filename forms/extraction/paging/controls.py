@@ -7,10 +7,11 @@ from itertools import islice
 
 from lxml.html import HtmlElement
 
-from ...text import fold, is_hidden
+from ...text import HANDLE_MARK, fold, is_hidden
 from ...words.markup import marked, named
 
 _BUTTON_TYPES = ("submit", "image", "button")
+_SCRIPTED_TAGS = ("li", "span", "div")
 
 
 def outside(root: HtmlElement, listing: Sequence[HtmlElement], *tags: str) -> Iterator[HtmlElement]:
@@ -30,11 +31,11 @@ def outside(root: HtmlElement, listing: Sequence[HtmlElement], *tags: str) -> It
 
 
 def pressables(root: HtmlElement, listing: Sequence[HtmlElement]) -> Iterator[HtmlElement]:
-    for element in outside(root, listing, "a", "button", "input", "link", "area", "li", "span"):
+    for element in outside(root, listing, "a", "button", "input", "link", "area", *_SCRIPTED_TAGS):
         tag = element.tag
-        if tag in ("li", "span"):
-            is_scripted = element.get("onclick") or element.get("role") in ("button", "link")
-            if is_scripted and element.find(".//a") is None:
+        if tag in _SCRIPTED_TAGS:
+            is_scripted = element.get("onclick") or element.get(HANDLE_MARK) or element.get("role") == "button"
+            if is_scripted and len(element) < 3 and next(element.iter("a", "button"), None) is None:
                 yield element
         elif tag != "input" or element.get("type", "").lower() in _BUTTON_TYPES:
             yield element

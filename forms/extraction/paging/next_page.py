@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import islice
 
 from lxml.html import HtmlElement
 
@@ -14,7 +15,7 @@ from ...parser import Document
 from ...processor import postback, postback_of, submit
 from ...words import BOUNDARY, NUMBER, concepts, find_matches, tokenize
 from ...words.markup import named
-from .addresses import advance, position
+from .addresses import advance, stepping_links
 from .controls import descriptions, identifiers, is_disabled, is_within, outside, page_number, pressables, shown_text
 from .numbered import following_numbers
 from .pressing import address_of, is_safe, is_safe_form, owner_of, request_for
@@ -35,10 +36,13 @@ def find_next(document: Document, page: int | None = None, listing: Sequence[Htm
     """`page` is the number of this page, and `listing` holds its records."""
     texts = {element: shown_text(element) for element in pressables(document.root, listing)}
     signs = {element: weight for element, text in texts.items() if (weight := _signs(element, text))}
+    for link, weight in stepping_links(document.url, texts, page, len(listing)):
+        if len(texts[link]) <= _LONGEST_CAPTION and _wording(texts[link]) >= 0 and not texts[link].isdecimal():
+            signs[link] = signs.get(link, 0) + weight
     if any(weight >= 4 and is_disabled(element) and is_within(element, "pager") for element, weight in signs.items()):
         signs = {element: weight for element, weight in signs.items() if weight >= 4}  # the last page says so
     numbered = dict(following_numbers(texts, page))
-    scores = _scores(document, signs, numbered, texts)
+    scores = _scores(document, signs, numbered, texts, listing)
     for element in sorted(scores, key=lambda element: -scores[element]):
         if scores[element] >= ENOUGH and is_safe(document, element):
             return NextPage(request_for(document, element), element)
@@ -60,7 +64,7 @@ def _signs(element: HtmlElement, text: str) -> float:
         names = identifiers(element)
         if named(names, "previous") and not named(names, "next") and weight < 4:
             return 0
-        weight += 2 * named(names, "next", "more") or 1.5 * named(names, "right")
+        weight += 2 * (named(names, "next") or (not weight and named(names, "more"))) or 1.5 * named(names, "right")
     return weight
 
 
@@ -78,7 +82,7 @@ def _wording(caption: str) -> float:
     explained = {at for match in find_matches(words) if match.concept in known for at in range(match.start, match.end)}
     others = [word for at, word in enumerate(words) if at not in explained and word not in (BOUNDARY, NUMBER, "-")]
     if "next" not in said:
-        return 0 if len(others) > 1 else 1 + 2 * ("counted" in said or "load" in said)
+        return 0 if len(others) > 1 else 3.5 if said & {"counted", "load"} else 1 + ("shown" in said)
     if "block" in said:
         return 0
     return 4 if not others or (NUMBER in words and len(others) == 1 and "period" not in said) else -1
@@ -89,6 +93,7 @@ def _scores(
     signs: dict[HtmlElement, float],
     numbered: dict[HtmlElement, float],
     texts: dict[HtmlElement, str],
+    listing: Sequence[HtmlElement],
 ) -> dict[HtmlElement, float]:
     candidates = [element for element in {**signs, **numbered} if not is_disabled(element)]
     counted = {address_of(element) for element in numbered} - {None}
@@ -96,9 +101,10 @@ def _scores(
     scores = {}
     for element in candidates:
         address = address_of(element)
-        score = signs.get(element, 0) + numbered.get(element, 0) + _surroundings(element, texts, signs.get(element, 0))
+        score = signs.get(element, 0) + numbered.get(element, 0) - 9 * _leads_elsewhere(element)
+        score += 1.5 * (element in signs and _stands_as_pager(element, texts, listing))
         if address is None:
-            score -= _is_inert(element) * 9 + 0.5
+            score -= 9 * _is_inert(element, texts) + 0.5 * (element not in numbered)
         else:
             score += _progress(document, address) + 2 * (address in counted and element not in numbered)
             score -= 2 * (bool(counted) and address not in counted and signs.get(element, 0) < 4)
@@ -106,25 +112,35 @@ def _scores(
     return scores
 
 
-def _surroundings(element: HtmlElement, texts: dict[HtmlElement, str], signs: float) -> float:
-    if is_within(element, "slides", "article", depth=3) and not position(element.get("href", "")):
-        return -6
-    if not signs:
-        return 0
-    return 1.5 * (is_within(element, "pager") or _has_numbers_beside(element, texts))
+def _leads_elsewhere(element: HtmlElement) -> bool:
+    """To the next slide, article or month."""
+    if advance("", element.get("href", "")) is not None:
+        return False
+    leaves_page = address_of(element) or postback_of(element)
+    return is_within(element, "elsewhere", depth=3) or (not leaves_page and is_within(element, "slides", depth=3))
 
 
-def _has_numbers_beside(element: HtmlElement, texts: dict[HtmlElement, str]) -> bool:
+def _stands_as_pager(element: HtmlElement, texts: dict[HtmlElement, str], listing: Sequence[HtmlElement]) -> bool:
+    if is_within(element, "pager") or _numbers_beside(element, texts):
+        return True
+    ends = [node for last in listing[-1:] for node in (last, *islice(last.iterancestors(), 2))]
+    return any(node.getprevious() in ends for node in (element, *islice(element.iterancestors(), 2)))
+
+
+def _numbers_beside(element: HtmlElement, texts: dict[HtmlElement, str]) -> list[HtmlElement]:
     parent = element.getparent()
     row = parent.getparent() if parent is not None and len(parent) == 1 else parent
     if row is None or len(row) > 60:
+        return []
+    return [link for link in islice(row.iter("a", "button", "input"), 60) if page_number(texts.get(link, ""))]
+
+
+def _is_inert(element: HtmlElement, texts: dict[HtmlElement, str]) -> bool:
+    """An anchor with no address is switched off, unless the page numbers have none either and a script works all."""
+    if element.tag != "a" or not set(element.keys()) <= {"class", "title"}:
         return False
-    return any(page_number(texts.get(link, "")) for link in row.iter("a", "button", "input"))
-
-
-def _is_inert(element: HtmlElement) -> bool:
-    """An anchor with no address is how many pagers switch a link off."""
-    return element.tag == "a" and set(element.keys()) <= {"class", "title"}
+    numbers = _numbers_beside(element, texts)
+    return len(numbers) < 2 or any("href" in link.attrib for link in numbers)
 
 
 def _progress(document: Document, address: str) -> float:

@@ -66,6 +66,7 @@ def _plain_numbers(row: HtmlElement, links: set[HtmlElement]) -> set[int]:
 
 def _current(linked: Mapping[int, HtmlElement], plain: set[int], page: int | None) -> int | None:
     marked = [number for number, link in linked.items() if _is_current(link)]
+    marked = marked or [number for number, link in linked.items() if _is_switched_off(link)]
     unlinked = [number for number in plain - linked.keys() if number - 1 in linked or number + 1 in linked]
     if page is not None and (page in marked + unlinked or not marked + unlinked):
         return page
@@ -79,8 +80,11 @@ def _current(linked: Mapping[int, HtmlElement], plain: set[int], page: int | Non
 def _is_current(link: HtmlElement) -> bool:
     parent = link.getparent()
     nodes = (link,) if parent is None or len(parent) > 1 else (link, parent)
-    is_inert = "disabled" in link.attrib or (link.tag == "a" and not {"href", "onclick"} & set(link.keys()))
-    return any(node.get("aria-current") or named(node.get("class", ""), "current") for node in nodes) or is_inert
+    return any(node.get("aria-current") or named(node.get("class", ""), "current") for node in nodes)
+
+
+def _is_switched_off(link: HtmlElement) -> bool:
+    return "disabled" in link.attrib or (link.tag == "a" and not {"href", "onclick"} & set(link.keys()))
 
 
 def _is_calendar(row: HtmlElement, linked: Mapping[int, HtmlElement]) -> bool:

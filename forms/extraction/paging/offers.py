@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import islice
 from urllib.parse import unquote_plus
 
 from lxml.html import HtmlElement
@@ -14,15 +15,17 @@ from ...words import says
 from ...words.markup import named
 from .controls import outside, shown_text
 
+_SMALLEST_SIZE = 5
 _LARGEST_SIZE = 100_000
 
 
 def find_offers(document: Document, listing: Sequence[HtmlElement] = ()) -> tuple[Offer, ...]:
     path = document.url.partition("?")[0]
     offered: dict[tuple[str, str], dict[str, None]] = {}
+    current = dict(_pairs(document.url.partition("?")[2]))
     stays: dict[str, bool] = {}
     for address, query, element in _choices(document, listing):
-        found = [(role, name, value) for name, value in query if (role := _role(name, value, element))]
+        found = [(role, name, value) for name, value in query if (role := _role(name, value, element, current))]
         if found and address not in stays:
             stays[address] = not address or (document.resolve(address) or "").partition("?")[0] == path
         for role, name, value in found if found and stays[address] else ():
@@ -69,25 +72,27 @@ def _may_offer(name: str) -> bool:
     return named(unquote_plus(name), "sort", "page_size", "count")
 
 
-def _role(name: str, value: str, element: HtmlElement) -> str | None:
+def _role(name: str, value: str, element: HtmlElement, current: dict[str, str]) -> str | None:
     if named(name, "page_size", "count"):
-        is_size = value.isdecimal() and len(value) < 7 and 1 < int(value) <= _LARGEST_SIZE
+        is_size = value.isdecimal() and len(value) < 7 and _SMALLEST_SIZE <= int(value) <= _LARGEST_SIZE
         is_everything = value.lower() in ("all", "max") or (value in ("0", "-1") and says(shown_text(element), "any"))
         if named(name, "page_size"):
             return "page-size" if is_size or is_everything else None
         # `size=10` may be a shoe's, so a vague name needs a pager or the wording of page sizes.
-        return "page-size" if (is_size or is_everything) and _is_about_paging(name, value, element) else None
+        return "page-size" if (is_size or is_everything) and _is_about_paging(name, value, element, current) else None
     if name.lower() in ("group", "order", "dir", "direction", "o") and not _is_about_order(value, element):
         return None
     return "sort" if value else None
 
 
-def _is_about_paging(name: str, value: str, element: HtmlElement) -> bool:
+def _is_about_paging(name: str, value: str, element: HtmlElement, current: dict[str, str]) -> bool:
     text = shown_text(element)
     if name.lower().strip("_@") in ("limit", "rows", "num", "rpp", "take", "hits", "results"):
         return True
-    if value not in text or says(text, "next", "previous", "page_size"):
-        return says(text, "next", "previous", "page_size", "any") or text.isdecimal()
+    if says(text, "page_size", "any"):
+        return True
+    if value not in text or says(text, "next", "previous"):
+        return (says(text, "next", "previous") or text.isdecimal()) and current.get(name, value) == value
     around = (node for node in element.iterancestors() if len(shown_text(node)) > 3 * len(text) + 12)
     return says(shown_text(next(around, element))[:200], "page_size", "shown", "counted")
 
@@ -95,5 +100,5 @@ def _is_about_paging(name: str, value: str, element: HtmlElement) -> bool:
 def _is_about_order(value: str, element: HtmlElement) -> bool:
     if value.lower().endswith(("asc", "desc")) or says(shown_text(element), "sort", "sorted", "field", "date"):
         return True
-    holder = next(element.iterancestors("th", "thead"), None)
-    return holder is not None or says(shown_text(element.getparent())[:200], "sort")
+    holders = list(islice(element.iterancestors(), 2))
+    return any(holder.tag == "th" or says(shown_text(holder)[:100], "sort") for holder in holders)

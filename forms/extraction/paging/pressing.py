@@ -51,6 +51,9 @@ def is_safe(document: Document, element: HtmlElement) -> bool:
 
 def is_safe_form(form: HtmlForm) -> bool:
     """Whether a form only turns pages: it searches, or it asks for nothing."""
+    presses = (control.element for control in form.controls if control.type in ("submit", "image"))
+    if form.element.get("method", "").lower() != "post" and any(act_of(button) == "search" for button in presses):
+        return not any(control.type == "password" for control in form.controls)  # the usual case, and a quick one
     analyzed = analyze_form(form)
     asks = [item for item in analyzed.inputs if item.role == "filter" and not named(item.name, "page")]
     has_state = any(control.name == "__VIEWSTATE" for control in form.controls)

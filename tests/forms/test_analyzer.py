@@ -1,0 +1,135 @@
+from urllib.parse import parse_qs
+
+import pytest
+
+from formdiver.forms.analyzer import analyze_forms, choose_form, help_links, search_links
+from formdiver.forms.parser import Document
+from formdiver.forms.processor import fill
+from formdiver.forms.query import Query
+
+MENU = "<select name=kind><option value=''>All<option>Oak<option>Elm</select>"
+STATE = "<input type=hidden name=__VIEWSTATE value=x><input type=hidden name=__EVENTTARGET>"
+LOGIN = "<div>User <input name=user> Password <input type=password name=pw><button name=in>Log in</button></div>"
+NEWSLETTER = "<div>Email <input name=mail><input type=submit name=join value=Subscribe></div>"
+SEARCH = f"<div><p>Name <input name=name><p>Kind {MENU}<p><input type=submit name=go value=Search></div>"
+
+
+def page(html):
+    return Document(html, "http://trees.test/here")
+
+
+def get(inner, action=""):
+    return f"<form action='{action}'>{inner}</form>"
+
+
+def post(inner, action=""):
+    return f"<form method=post action='{action}'><input type=hidden name=csrf value=1>{inner}</form>"
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        get("<input name=q>"),
+        get("Name <input name=n><input type=submit>"),
+        get(f"{MENU}<button>Update</button>"),
+        post("Name <input name=n><button>Search</button>", "/register/"),
+        post(f"{MENU}<button>Show</button>"),
+        post(f"Name contains <input name=n>{MENU}<input type=submit value=Submit>"),
+        post("Registration <input name=r><button>Find</button>"),
+        post("Name <input name=n> Email <input name=email> Room <input name=r><button>Search</button>"),
+        post("Terms <textarea name=t></textarea><button>Search</button>"),
+        post("<input name=t><button>Search</button><button name=s>Save search</button>"),
+        post("企业名称 <input name=mc> 注册号 <input name=zch><input type=submit value='查 询'>"),
+        post("書名 <input name=a><input type=submit value=搜尋>"),
+        post("<input name=a><input type=image src=/i/btn_search.gif>"),
+        *(
+            post(f"<input name=a><button>{word}</button>")
+            for word in "検索 Suchen Rechercher Buscar Pesquisar Найти".split()
+        ),
+        "<div><input type=search placeholder='Find a tree'></div>",
+    ],
+)
+def test_searches_are_accepted(html):
+    (form,) = analyze_forms(page(html))
+    assert (form.kind, form.searchable) == ("search", True)
+
+
+@pytest.mark.parametrize(
+    ("html", "kind"),
+    [
+        (post(LOGIN), "login"),
+        (post("<input name=q><input type=password name=p><button>Search</button>"), "login"),
+        (post("<input name=u><input type=password name=a><input type=password name=b>"), "registration"),
+        (post(NEWSLETTER), "subscription"),
+        (get("<input type=email name=e><button>Go</button>"), "subscription"),
+        (post("<h2>Find your account</h2>Email <input name=e><button>Search</button>"), "subscription"),
+        (post("<input name=q><button>Save search</button>", "/search"), "edit"),
+        (post(f"{MENU}<button>Add to cart</button>"), "order"),
+        (post("Coupon <input name=c><button>Apply</button>"), "order"),
+        (post("Subject <input name=s><textarea name=t></textarea><button>Go</button>"), "contact"),
+        (post("<input name=a><input type=submit value=发表评论>"), "contact"),
+        (post("<input type=file name=f><button>Search</button>"), "edit"),
+        (post("<select name=action><option value=''>--<option>Delete selected</select><button>Go</button>"), "edit"),
+        (get("<input type=hidden name=action value=delete><input name=q><button>Go</button>"), "edit"),
+        (post(f"<input type=hidden name=_method value=PUT>{MENU}<button>Apply</button>"), "edit"),
+        (post(f"{MENU}<button>Go</button>", "/trees/7/delete"), "edit"),
+        (post(f"{MENU}<button>Update</button>"), "edit"),
+        (post(f"<h2>Preferences</h2>{MENU}<button>Apply</button>"), "edit"),
+        (post("<input type=radio name=a value=1>Oak <input type=radio name=a value=2>Elm<button>OK</button>"), "other"),
+        (get(f"{MENU}<button>Export CSV</button>"), "other"),
+        (get("<select name=lang><option>English<option>Deutsch</select><button>Go</button>"), "other"),
+        (post("Name <input name=n><input type=submit>"), "other"),
+        ("Name <input name=n>", "other"),
+    ],
+)
+def test_other_forms_are_never_searchable(html, kind):
+    (form,) = analyze_forms(page(html))
+    assert (form.kind, form.searchable) == (kind, False)
+
+
+def test_a_page_wide_form_offers_only_its_search():
+    (form,) = analyze_forms(page(post(STATE + LOGIN + SEARCH + NEWSLETTER)))
+    assert [item.name for item in form.inputs] == ["name", "kind"]
+    assert parse_qs(fill(form, Query()).body.decode()).keys() == {"csrf", "__VIEWSTATE", "go"}
+
+
+def test_a_page_wide_form_is_not_a_search_for_the_box_in_its_margin():
+    box = "<div><input name=q><input type=submit name=go value=Search></div>"
+    assert not analyze_forms(page(post(f"{STATE}{box}<h1>Log in</h1>{LOGIN}")))[0].searchable
+
+
+def test_a_postback_link_serves_as_the_button():
+    link = "<a href=\"javascript:__doPostBack('find','')\">Search</a>"
+    (form,) = analyze_forms(page(post(f"{STATE}Name <input name=n>{link}")))
+    assert parse_qs(fill(form, Query()).body.decode())["__EVENTTARGET"] == ["find"]
+
+
+def test_the_button_is_the_one_that_searches():
+    buttons = "".join(f"<button name=do value={word}>{word}</button>" for word in ("Clear", "Next", "Export", "Find"))
+    assert analyze_forms(page(get(f"<input name=q>{buttons}")))[0].button.value == "Find"
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        f"<header>{get('<input name=q><button>Search</button>')}</header>{get(f'{MENU}<button>Show</button>')}",
+        get("<input name=q>") + get(SEARCH),
+        get(SEARCH, "http://engine.example/search") + get("<input name=q>"),
+    ],
+)
+def test_the_pages_own_form_is_chosen(html):
+    assert choose_form(analyze_forms(page(html))).html.index == 1
+
+
+def test_nothing_is_chosen_without_a_search():
+    assert choose_form(analyze_forms(page(post(LOGIN)))) is None
+
+
+def test_nearby_links():
+    document = page(
+        "<a href=/about>About</a><a href=/s>Search</a><a href=/a>高级检索</a><a href=/h>Help</a>"
+        "<a href=/t>Search tips</a>"
+        "<a href=/search/logout>Search</a><a href=/x>Save search</a><a href=//other.example/>Search</a><iframe src=/f>"
+    )
+    assert [url.rpartition("/")[2] for url in search_links(document)] == ["a", "s", "f"]
+    assert [url.rpartition("/")[2] for url in help_links(document)] == ["t", "h"]

@@ -1,0 +1,132 @@
+import pytest
+
+from formdiver.forms.analyzer import analyze_forms
+from formdiver.forms.model import Range
+from formdiver.forms.parser import Document
+from formdiver.forms.processor import settings_for
+from formdiver.forms.query import Query
+
+
+def form_of(inner):
+    return analyze_forms(Document(f"<form>{inner}<button>Search</button></form>", "http://trees.test/"))[0]
+
+
+def menu(name, *labels, extra=""):
+    return f"<select name={name} {extra}>{''.join(f'<option>{label}' for label in labels)}</select>"
+
+
+def choices(kind, *labels, checked=None):
+    return "".join(f"<input type={kind} name=x value='{one}' {'checked' * (one == checked)}> {one} " for one in labels)
+
+
+@pytest.mark.parametrize(
+    ("html", "label"),
+    [
+        ("<label for=i>Species *:</label> Other <input id=i name=x>", "Species"),
+        ("<b id=l>Species</b><input name=y><input name=x aria-labelledby=l>", "Species"),
+        (f"<label>Species {menu('x', 'Oak')}</label>", "Species"),
+        ("Other <input name=x data-fd-label=Species>", "Species"),
+        ("<table><tr><td>Town<td><input name=y><td>树种：<td><input name=x></table>", "树种"),
+        ("<table><tr><th>Species<th>Town<tr><td><input name=x><td><input name=y></table>", "Species"),
+        ("<fieldset><legend>Species</legend><input name=x></fieldset>", "Species"),
+        ("Town <input name=y><input name=x placeholder=Species>", "Species"),
+        (f"Species: {choices('radio', 'Oak', 'Elm')}", "Species"),
+        ("Year from <input name=y> to <input name=x>", "Year to"),
+    ],
+)
+def test_labels(html, label):
+    assert form_of(html).input("x").label == label
+
+
+@pytest.mark.parametrize(
+    ("html", "widest", "options"),
+    [
+        ("<input name=x value='Type here'>", ("",), []),
+        ("<select name=x><option value=0>全部<option value=1>橡树</select>", ("0",), ["1"]),
+        ("<select name=x><option value=-1>Choose...<option>Oak</select>", ("-1",), ["Oak"]),
+        ("<select name=x><option value=''>Choose<option value=9>Any<option>Oak</select>", ("9",), ["Oak"]),
+        (menu("x", "Abbey", "All Saints"), None, ["Abbey", "All Saints"]),
+        (choices("radio", "Oak", "Both", checked="Oak"), ("Both",), ["Oak"]),
+        (choices("checkbox", "Oak", "Elm"), (), ["Oak", "Elm"]),
+        (choices("checkbox", "Oak", "Elm", checked="Oak"), ("Oak", "Elm"), ["Oak", "Elm"]),
+        ("<input type=checkbox name=x> Include felled trees", ("on",), ["on", ""]),
+        ("<input type=checkbox name=x checked> Only living trees", (), ["on", ""]),
+        ("<select name=x disabled></select>", (), []),
+    ],
+)
+def test_widest_setting(html, widest, options):
+    item = form_of(html).input("x")
+    assert (item.widest, [option.value for option in item.options]) == (widest, options)
+
+
+@pytest.mark.parametrize(
+    ("html", "role"),
+    [
+        ("排序 " + menu("x", "价格", "时间"), "sort"),
+        (menu("x", "Newest", "Oldest"), "sort"),
+        ("Order " + menu("x", "Fagales", "Rosales"), "filter"),
+        ("Show " + menu("x", 10, 20, 50), "page-size"),
+        ("Height " + menu("x", 10, 20, 50), "filter"),
+        ("Treffer pro Seite <input name=x value=20>", "page-size"),
+        ("Start at <input name=x value=0>", "fixed"),
+        ("Names start with <input name=x>", "filter"),
+        (choices("radio", "All words", "Any word"), "fixed"),
+        ("Columns: " + choices("checkbox", "Girth", "Age"), "fixed"),
+        (menu("c", "", "Name", "Year") + menu("o", "=", "contains") + "<input name=x>", "fixed"),
+        (menu("c", "Title", "Author") + menu("o", "equals", "contains") + "<input name=x>", "filter"),
+        ("<div style='display:none'>Website <input name=x></div><input name=q>", "fixed"),
+        ("<div class=advanced hidden>Town <input name=x></div>", "filter"),
+        (menu("x", "Oak", "Elm", extra="style=display:none"), "filter"),
+    ],
+)
+def test_roles(html, role):
+    assert form_of(html).input("x").role == role
+
+
+def test_a_search_in_menu_is_held_at_its_broadest():
+    form = form_of("<input name=q>" + menu("x", "Title", "Author", "All fields"))
+    assert form.input("x").role == "fixed"
+    assert settings_for(form, Query()) == {"q": ("",), "x": ("All fields",)}
+
+
+@pytest.mark.parametrize(
+    ("html", "attribute", "value"),
+    [
+        ("Town* <input name=x>", "required", True),
+        ("Town <input name=x> <b>*</b>", "required", True),
+        ("城市(必填) <input name=x>", "required", True),
+        ("Text* <input name=x><p>* Looks in the titles and in the descriptions too", "required", False),
+        ("Planted <input name=x placeholder=TT.MM.JJJJ>", "holds", "date"),
+        ("Year <input name=x>", "holds", "number"),
+        ("Published by <input name=x>", "holds", "text"),
+        ("Name <input name=x> (at least 3 characters)", "min_length", 3),
+        (menu("x", "Oak", extra="onchange=this.form.submit()"), "reloads", True),
+    ],
+)
+def test_hints(html, attribute, value):
+    assert getattr(form_of(html).input("x"), attribute) == value
+
+
+@pytest.mark.parametrize(
+    ("html", "expected"),
+    [
+        ("Min price <input name=a> Max price <input name=b>", Range("a", "b", "price", "number")),
+        ("Girth between <input type=number name=a> and <input type=number name=b>", Range("a", "b", "Girth", "number")),
+        ("日期 <input name=a> 至 <input name=b>", Range("a", "b", "日期", "date")),
+        (
+            "<input name=girth_min><input name=q><input name=girth_max>",
+            Range("girth_min", "girth_max", "girth", "number"),
+        ),
+        (
+            "<fieldset><legend>Sown</legend>" + "<input type=date name=a><input type=date name=b>",
+            Range("a", "b", "Sown", "date"),
+        ),
+        (f"Jahr von {menu('a', '', 1990, 2000)} bis {menu('b', '', 1990, 2000)}", Range("a", "b", "Jahr", "number")),
+        ("Planted since <input type=date name=a>", Range("a", None, "Planted", "date")),
+        ("From city <input name=from> To city <input name=to>", None),
+        ("From <input name=from> To <input name=to>", None),
+        (f"Date {menu('a', '', 2019, 2020)} - {menu('b', '', 1, 2)}", None),
+    ],
+)
+def test_ranges(html, expected):
+    assert form_of(html).ranges == ((expected,) if expected else ())

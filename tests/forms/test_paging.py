@@ -1,0 +1,153 @@
+from urllib.parse import parse_qs
+
+import pytest
+
+from formdiver.forms.extraction.paging import find_next, find_offers
+from formdiver.forms.outcome import Offer
+from formdiver.forms.parser import Document
+
+SITE = "http://trees.test/"
+RECORDS = "<ol>" + "".join(f"<li class=r>Oak <a href=/tree?n={n}>Next</a>" for n in range(10)) + "</ol>"
+STATE = "<input type=hidden name=__VIEWSTATE value=x><input type=hidden name=__EVENTTARGET>"
+
+
+def result_page(html, query="q=a"):
+    document = Document(RECORDS + html, f"{SITE}find?{query}")
+    return document, document.root.find_class("r")
+
+
+def next_of(html, page=1, query="q=a"):
+    document, listing = result_page(html, query)
+    return find_next(document, page, listing)
+
+
+def postback(argument, text):
+    return f"<td><a href=\"javascript:__doPostBack('grid','Page${argument}')\">{text}</a>"
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        "<a rel=next href=on>Tovább</a>",
+        "<link rel=next href=on>",
+        *(f"<a href=on>{text}</a>" for text in ("Next »", "next 20", "下一页", "下一頁", "次へ", "Nächste Seite")),
+        *(f"<a href=on>{text}</a>" for text in ("Page suivante", "Siguiente", "Próxima", "Следующая", "Older posts")),
+        "<a href=on><img src=a.gif alt='Next page'></a>",
+        "<a href=on aria-label=Next></a>",
+        "<ul class=pagination><li class=next><a href=on><i></i></a></ul>",
+        "<p><b>1</b> <a href=on>2</a> <a href=3>3</a> <a href=9>»</a>",
+        "<p><a href=1 aria-current=page>1</a> <a href=on>2</a> <a href=3>3</a>",
+        "<p>[1] <a href=on>[2]</a>",
+        "<p>1-10 <a href=on>11-20</a> <a href=3>21-30</a>",
+        "<div class=pager><a href=on>›</a> <a href=9>»</a></div>",
+        "<a href=9>Next 10 pages</a> <a href=on>Next</a>",
+        "<button onclick=\"location.href='on'\">Next</button>",
+        "<p class=pager><select><option value=./1 selected>1<option value=./on>2</select>",
+    ],
+)
+def test_next_links(html):
+    request = next_of(html).request
+    assert (request.url, dict(request.headers)["Referer"]) == (f"{SITE}on", f"{SITE}find?q=a")
+
+
+@pytest.mark.parametrize(
+    ("here", "page", "others", "expected"),
+    [
+        ("q=a", 1, ["q=a&page=9"], "q=a&page=2"),
+        ("q=a&n=3", 3, ["q=a&n=2"], "q=a&n=4"),
+        ("q=a&start=10", 2, ["q=a&start=0", "q=a&start=90"], "q=a&start=20"),
+    ],
+)
+def test_addresses_lead_on_in_any_language(here, page, others, expected):
+    links = "".join(f"<a href='?{query}'>{'Ω' * at}</a>" for at, query in enumerate([*others, expected], 1))
+    assert next_of(links, page, here).request.url == f"{SITE}find?{expected}"
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        "",
+        "<ul class=pagination><li class=disabled><a href=on>Next</a></ul>",
+        "<p class=pager><a href=1>1</a> <b>2</b> <a>Next</a>",
+        "<a href=on>Next article</a> <a href=on>Next month</a>",
+        "<div class=carousel><a href=# class=next>Next</a></div>",
+        "<p>News</p><p>About us</p><p><a href=news>More</a>",
+        "<a href='?q=a'>Next</a>",
+        "<a href='?q=a&k=2'>Oaks</a> <a href='?q=a&k=3'>Elms</a>",
+        "<form method=post>Address <input name=a><button>Next</button></form>",
+        "<form method=post><input type=password name=p><button name=n>Next</button></form>",
+        "<form method=post><button name=delete>Next</button></form>",
+    ],
+)
+def test_no_next_page(html):
+    assert next_of(html, page=2 if "pager" in html else 1) is None
+
+
+@pytest.mark.parametrize(
+    ("inner", "page", "sent"),
+    [
+        (
+            "<input type=hidden name=at value=1><button name=b>Back</button><button name=go value=n>Next</button>",
+            1,
+            {"at": "1", "go": "n"},
+        ),
+        (
+            f"{STATE}<table><tr><td><span>1</span>{postback(2, 2)}{postback(3, 3)}</table>",
+            1,
+            {"__EVENTARGUMENT": "Page$2"},
+        ),
+        (
+            f"{STATE}<table><tr>{postback(0, '...')}{postback(4, 4)}<td>5{postback(6, '...')}</table>",
+            5,
+            {"__EVENTARGUMENT": "Page$6"},
+        ),
+        ("<select name=page><option>1<option selected>2<option>3</select>", 2, {"page": "3"}),
+        (
+            "<input type=hidden name=p value=1><a href='javascript:go(2)'>下一页</a>"
+            "<script>function go(n) { document.f.p.value = n; document.f.submit(); }</script>",
+            1,
+            {"p": "2"},
+        ),
+    ],
+)
+def test_pagers_that_post_a_form(inner, page, sent):
+    request = next_of(f"<form name=f method=post>{inner}</form>", page).request
+    fields = parse_qs(request.body.decode())
+    assert request.method == "POST" and "b" not in fields
+    assert {name: fields[name][0] for name in sent} == sent
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        "<button>Load more</button>",
+        "<button type=button>Show more</button>",
+        "<a href=# onclick=turn(2)>Next</a>",
+        "<ul class=pager><li class=active><a>1</a><li><a>2</a></ul>",
+    ],
+)
+def test_pagers_that_need_a_browser(html):
+    assert next_of(html).request is None
+
+
+@pytest.mark.parametrize(
+    ("html", "offers"),
+    [
+        (
+            "<a href='?q=a&limit=20'>20</a> <a href='?q=a&limit=500'>500</a>",
+            [Offer("page-size", "limit", ("20", "500"))],
+        ),
+        ("<p>Per page: <a href='?n=20'>20</a> <a href='?n=50'>50</a>", [Offer("page-size", "n", ("20", "50"))]),
+        ("<a href='?page=2&size=25'>Next</a>", [Offer("page-size", "size", ("25",))]),
+        ("<a href='?sort=age'>Age</a><a href='?sort=-age'>Age</a>", [Offer("sort", "sort", ("age", "-age"))]),
+        (
+            "<form><select name=per_page><option>10<option>99</select></form>",
+            [Offer("page-size", "per_page", ("10", "99"))],
+        ),
+        ("<form method=post><select name=sort><option>age</select></form>", []),
+        ("<p>Pot: <a href='?size=10'>10 litres</a><p><a href='?order=Fagales'>Fagales</a>", []),
+        ("<a href='/news?sort=date'>News</a> <a href='?n=2'>Next</a>", []),
+    ],
+)
+def test_offers(html, offers):
+    assert list(find_offers(*result_page(html))) == offers
