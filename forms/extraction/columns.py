@@ -240,8 +240,8 @@ class _Builder:
 
     def _has_own_link(self) -> bool:
         for column in self.pattern.columns:
-            urls = {url for item in column.sources if item.endswith(LINK) for url in self.table.get(item, {}).values()}
-            if len(urls) >= 0.9 * self.count:
+            urls = [url for item in column.sources if item.endswith(LINK) for url in self.table.get(item, {}).values()]
+            if len(urls) >= 0.9 * self.count and len(set(urls)) > 0.4 * len(urls):
                 return True
         return False
 

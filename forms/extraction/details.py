@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import replace
 from itertools import groupby
 from statistics import fmean
 from typing import Any
@@ -21,7 +20,7 @@ from .linked_data import PREFIX, things
 from .links import Resolver, without
 from .naming import is_title, markup_name, role_name, site_name, unused
 from .record_page import page_runs, table_sources
-from .runs import Run, is_further_line, stem
+from .runs import Place, Run, is_further_line, stem
 from .survey import Survey
 from .values import IMAGE, LINK, Layout, Sources, sources_of
 from .wrapper import check_names, layout_data, read_layout, read_setting
@@ -29,8 +28,7 @@ from .wrapper import check_names, layout_data, read_layout, read_setting
 __all__ = ["DetailReader", "attachments"]
 
 BODY = " > *"  # ends a source that stands for all the running text within an element
-PARAGRAPH = 60  # bytes that make text running text, on average
-_PARAGRAPH_PATH = re.compile(r"(.+) > (?:p|blockquote)(?:\.[\w-]+)?")
+PARAGRAPH = 50  # bytes that make text running text, on average
 
 
 class DetailReader:
@@ -85,9 +83,9 @@ class DetailReader:
         """By place without position: the entries of a list, and the lines of a paragraph, are one value."""
         sources, cells = table_sources(runs)
         runs = [run for run in runs if run.block.element not in cells]
-        for source, text in sources_of([_into_body(run, bodies) for run in runs], self._layout).items():
+        for source, text in sources_of(_with_bodies(runs, bodies), self._layout).items():
             path, at, attribute = source.partition(" @")
-            joint = " " if is_further_line(path) else "; "
+            joint = " " if is_further_line(path) or path.endswith(BODY) else "; "
             source = source if path.endswith(":") or _is_positional(path) else stem(path) + at + attribute
             sources[source] = text if source not in sources else sources[source] + ("" if at else joint + text)
         return next(iter(things(document.root, Resolver(document))), {}) | sources
@@ -141,28 +139,30 @@ def _bodies(rows: list[Sources]) -> list[str]:
     texts: dict[str, set[str]] = defaultdict(set)
     for row in rows:
         for source, text in row.items():
-            if match := _PARAGRAPH_PATH.fullmatch(stem(source)):
-                lengths[match[0]].append(len(text.encode(errors="replace")))
-                texts[match[0]].add(text)
-    long = (path for path, found in lengths.items() if fmean(found) > PARAGRAPH and len(texts[path]) > len(found) / 2)
-    return list(dict.fromkeys(path.rpartition(" > ")[0] + BODY for path in long if path.endswith(("> p", "quote"))))
+            if (path := stem(source)).endswith((" > p", " > blockquote")):
+                lengths[path].append(len(text.encode(errors="replace")))
+                texts[path].add(text)
+    long = (path for path, found in lengths.items() if fmean(found) > PARAGRAPH and len(texts[path]) > len(rows) / 2)
+    return list(dict.fromkeys(path.rpartition(" > ")[0] + BODY for path in long))
 
 
-def _into_body(run: Run, bodies: list[str]) -> Run:
-    """Moves a run of running text into its body, as plain text. A line that is all one element stays a field."""
-    path = stem(run.block.path)
-    for body in bodies:
-        inner = path.removeprefix(body[:-1])
-        if inner != path and run.text and re.match(r"(?:p|blockquote|pre|ul|ol|h[3-6])(?:$| )", inner):
-            if inner == "p" and _is_byline(run):
-                return run
-            return Run(run.text, run.line, replace(run.block, path=body), ())
-    return run
+def _with_bodies(runs: list[Run], bodies: list[str]) -> list[Run]:
+    """Running text moves into its body, as plain text. A first line that is all one element stays a field."""
+    places = {body[:-1]: Place(body, None) for body in bodies}
+
+    def moved(run: Run) -> Run:
+        path = stem(run.block.path)
+        for prefix, place in places.items():
+            if path.startswith(prefix) and re.match(r"(?:p|blockquote|pre|ul|ol|h[3-6])(?:$| )", path[len(prefix) :]):
+                return Run(run.text, run.line, place, ()) if run.text and not _is_byline(run) else run
+        return run
+
+    return list(map(moved, runs))
 
 
 def _is_byline(run: Run) -> bool:
     paragraph = run.block.element
-    if paragraph is None or run.block.path.endswith("]") or not run.inlines or len(paragraph) != 1:
+    if paragraph is None or not run.block.path.endswith("> p") or not run.inlines or len(paragraph) != 1:
         return False
     return not (paragraph.text or "").strip() and not (paragraph[0].tail or "").strip()
 

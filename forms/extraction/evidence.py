@@ -12,6 +12,7 @@ from lxml.html import HtmlElement
 from . import vocabulary
 from .blocks import Block
 from .kinds import is_pager
+from .links import Resolver
 from .markup import own_words
 from .survey import Measure, Survey, likeness
 
@@ -31,7 +32,9 @@ WEIGHTS = {
     "headed": 1.6,
     "named": 0.8,
     "chrome": -1.8,
+    "aside": -1.5,
     "boxes": -2.0,
+    "form": -2.0,  # one of a few blocks holds the search form, so they are regions of the page
     "spanning": -0.2,
     "nested": -1.5,
     "inline": -1.0,
@@ -43,6 +46,18 @@ class Background:
     """The texts of pages that are likely to hold no results."""
 
     pages: list[frozenset[str]] = field(default_factory=list)
+    links: set[str] = field(default_factory=set)
+    addresses: set[str] = field(default_factory=set)  # of these pages, and of a few lists
+
+    def add(self, survey: Survey) -> bool:
+        """False if the page tells nothing new."""
+        self.addresses.add(survey.document.url)
+        if survey.texts in self.pages:
+            return False
+        resolve = Resolver(survey.document)
+        self.links.update(resolve(link.get("href")) for link in survey.root.iter("a"))
+        self.pages.append(survey.texts)
+        return True
 
     def shows(self, text: str) -> bool:
         return any(text in page for page in self.pages)
@@ -94,9 +109,10 @@ def signs_of(blocks: list[Block], survey: Survey, *, headed: bool = False) -> di
         "only links": fmean(
             measure.linked > 0.9 * measure.size and measure.size < 60 and measure.fields < 3 for measure in measures
         ),
-        "query": fmean(any(term in text for term in survey.terms) for text in texts),
+        "query": fmean(map(survey.heeded_by, texts)),
         "headed": headed,
         "boxes": fmean(measure.boxes > 0 and measure.size < 40 * measure.boxes for measure in measures),
+        "form": len(measured) < 7 and 0 < sum(measure.boxes > 0 for _, measure in measured) <= len(measured) / 2,
         "spanning": len(kept[0][0].nodes) > 1,
         "nested": _nesting(kept[len(kept) // 2][0], survey),
         "inline": _is_in_sentence(kept[len(kept) // 2][0]),
@@ -112,7 +128,16 @@ def _place(element: HtmlElement | None, survey: Survey) -> dict[str, float]:
             chrome = max(chrome, 0.3 if named else 1.0)
         elif item.tag not in ("body", "html") and not vocabulary.RESULT_WORDS.isdisjoint(own_words(item)):
             named = max(named, 0.0 if chrome else 1.0)
-    return {"named": named, "chrome": chrome}
+    return {"named": named, "chrome": chrome, "aside": element is not None and _is_under_aside_heading(element, survey)}
+
+
+def _is_under_aside_heading(element: HtmlElement, survey: Survey) -> bool:
+    for holder in (*element.iterancestors(),)[:3]:
+        first = next((survey.measures[child] for child in holder if survey.measures.get(child, Measure()).size), None)
+        if first and first.has_heading and first.size < 40:
+            heading = " ".join(first.texts).lower()
+            return any(word in heading for word in vocabulary.ASIDE_HEADINGS) and not survey.heeded_by(heading)
+    return False
 
 
 def _nesting(block: Block, survey: Survey) -> float:

@@ -15,12 +15,11 @@ class Identifier:
     def __init__(self, wrapper: Wrapper) -> None:
         self._wrapper = wrapper
         self._witnessed: dict[str, str] = {}
-        # A column goes by its source, so that renaming it changes no id.
-        self._sources = {column.name: column.sources[0] for item in wrapper.patterns[::-1] for column in item.columns}
+        self._sources: dict[str, str] = {}  # a column goes by its source, so that renaming it changes no id
 
     def __call__(self, fields: Fields) -> str:
         key = self._wrapper.key
-        if len(key) != 1 or key[0] not in fields:
+        if len(key) != 1 or self._wrapper.open_key or key[0] not in fields:
             return _digest(self._parts(fields))
         value = self._plain(fields[key[0]])
         identity = _digest(value)
@@ -34,12 +33,18 @@ class Identifier:
     def _plain(self, value: str) -> str:
         return canonical(value, self._wrapper.passing) if value.startswith(("http://", "https://", "file:")) else value
 
+    def _source(self, name: str) -> str:
+        if name not in self._sources:
+            columns = (column for pattern in self._wrapper.patterns for column in pattern.columns)
+            self._sources[name] = next((column.sources[0] for column in columns if column.name == name), name)
+        return self._sources[name]
+
     def _parts(self, fields: Fields) -> str:
         """The key's values or, for a record that has none of them, whatever is not known to change."""
         names = [name for name in self._wrapper.key if name in fields] or [
             name for name, text in fields.items() if name not in self._wrapper.changing and not is_relative_time(text)
         ]
-        parts = (f"{self._sources.get(name, name)}\x1e{self._plain(fields[name])}" for name in names or fields)
+        parts = (f"{self._source(name)}\x1e{self._plain(fields[name])}" for name in names or fields)
         return "\x1f".join(sorted(parts))
 
 

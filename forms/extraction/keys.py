@@ -47,6 +47,7 @@ def learn_key(wrapper: Wrapper, pages: Sequence[Sighted]) -> list[str]:
     wrapper.changing = [name for name in wrapper.columns() if name in changing | study.suspect]
     if len(key) == 1 and not wrapper.key:
         wrapper.witness = study.witness([name for name in study.plain if name not in (*key, *changing)])
+    wrapper.open_key = not key
     wrapper.key = key or study.steady_columns(wrapper.changing)
     return [name for name in study.texts if name not in wrapper.key and study.is_noise(name, name in changing)]
 

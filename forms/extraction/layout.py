@@ -8,11 +8,13 @@ from dataclasses import dataclass
 from itertools import groupby
 from statistics import fmean
 
+from lxml.html import HtmlElement
+
 from ..text import fold
 from .kinds import has_words, is_date, is_label, is_price, share
 from .markup import EMPHASIS_TAGS, HEADING_TAGS
 from .runs import Place, Run, stem
-from .values import COLONS, Layout, Value, labels_in, values_of
+from .values import COLONS, ODD, Layout, Value, is_odd, labels_in, values_of
 
 PROSE = 25  # characters of free text beside an element that make it part of a sentence
 
@@ -31,27 +33,36 @@ class _Sighting:
 
 def learn_layout(records: Sequence[list[Run]], terms: frozenset[str] = frozenset()) -> Layout:
     layout = Layout(parts=_parts(records, terms))
-    places: dict[str, list[Value]] = defaultdict(list)
-    repeated: Counter[str] = Counter()
-    for runs in records:
-        values = [value for value in values_of(runs, layout.parts) if value.text]
-        for value in values:
-            places[stem(value.place.path)].append(value)
-        repeated.update(path for path, n in Counter(stem(value.place.path) for value in values).items() if n > 1)
-    for path, values in places.items():
-        texts = [value.text for value in values]
-        if _are_labels(values, len(records), repeated[path] > 0):
+    places: dict[str, dict[int, list[Value]]] = defaultdict(dict)
+    for index, runs in enumerate(records):
+        for value in values_of(runs, layout.parts):
+            if value.text:
+                places[stem(value.place.path)].setdefault(index, []).append(value)
+    for path, by_record in places.items():
+        groups = list(by_record.values())
+        if _are_labels(groups, len(records)):
             layout.labels.add(path)
-        elif len(ended := [text for text in texts if text.endswith(COLONS)]) > 3 and _are_names(ended, len(records)):
-            layout.unlabelled.add(path)
-        elif not _is_title(path, values):
-            if separator := _separator(texts):
-                layout.separators[path] = separator
-            labels, throughout = _labels_within(texts, separator, len(records), terms)
-            layout.words |= labels
-            if throughout:
-                layout.labelled.add(path)
+        elif _are_labels(
+            [odd for group in groups if (odd := list(filter(is_odd, group)))], len(records), by_turns=True
+        ):
+            layout.labels.add(path + ODD)
+        else:
+            _learn_text(layout, path, [value for group in groups for value in group], len(records), terms)
     return layout
+
+
+def _learn_text(layout: Layout, path: str, values: list[Value], records: int, terms: frozenset[str]) -> None:
+    texts = [value.text for value in values]
+    ended = [text for text in texts if text.endswith(COLONS)]
+    if records > 3 and len(set(ended)) > max(3, 0.6 * len(ended)):
+        layout.unlabelled.add(path)  # they differ from record to record, as the names of speakers do
+    elif not _is_title(path, values):
+        if separator := _separator(texts):
+            layout.separators[path] = separator
+        labels, throughout = _labels_within(texts, separator, records, terms)
+        layout.words |= labels
+        if throughout:
+            layout.labelled.add(path)
 
 
 def _parts(records: Sequence[list[Run]], terms: frozenset[str]) -> set[str]:
@@ -147,36 +158,41 @@ def _in_heading(path: str) -> bool:
     return any(name.partition(".")[0] in HEADING_TAGS for name in stem(path).split(" > "))
 
 
-def _are_names(texts: list[str], records: int) -> bool:
-    """Whether texts that end in a colon differ from record to record, as the names of speakers do."""
-    return records > 3 and len(set(texts)) > 0.6 * len(texts)
-
-
 def _is_title(path: str, values: list[Value]) -> bool:
     return _in_heading(path) or 2 * sum(bool(value.link) for value in values) > len(values)
 
 
-def _are_labels(values: list[Value], records: int, repeated: bool) -> bool:
-    """Labels recur from record to record, and each stands first in a pair."""
+def _are_labels(groups: list[list[Value]], records: int, *, by_turns: bool = False) -> bool:
+    """Labels recur from record to record, and each stands first in a pair. There is one group for each record."""
+    values = [value for group in groups for value in group]
     texts = [value.text.rstrip(":： ") for value in values]
-    if share(texts, is_label) < 0.9 or any(value.link for value in values):
+    if share(texts[:200], is_label) < 0.9 or any(value.link for value in values):
         return False
     steps = stem(values[0].place.path).split(" > ")
-    recur = len(set(texts)) <= len(texts) / 2 or (records < 3 and repeated)
-    if any(name.partition(".")[0] in ("dt", "th") for name in steps[-2:]):
-        return recur
+    several = any(len(set(map(_pair_of, group)) - {None}) > 1 for group in groups)
+    if not by_turns and any(name.partition(".")[0] in ("dt", "th") for name in steps[-2:]):
+        return len(set(texts)) <= len(texts) / 2 or (records < 3 and len(values) > len(groups))
     named = any(word in steps[-1].lower() for word in ("label", "key", "term"))
-    if not recur or not (repeated or (named and records > 1)) or (records < 2 and not named):
-        return False
-    return all(_opens_pair(value) for value in values)
+    if records == 1:
+        return several and (named or "td" in steps[-2:]) and (by_turns or None not in map(_pair_of, values))
+    steady = max(Counter(texts).values()) >= max(2, 0.7 * len(groups))
+    distinct = all(len({value.text for value in group}) == len(group) for group in groups)
+    paired = by_turns or all(_pair_of(value) is not None for value in values)
+    return steady and distinct and paired and (several or named) and len(set(texts)) <= len(texts) / 2
 
 
-def _opens_pair(value: Value) -> bool:
+def _pair_of(value: Value) -> HtmlElement | None:
+    """The element in which this value stands first of two, or by turns with others."""
     element = value.place.element
-    parent = None if element is None else element.getparent()
-    if element is None or parent is None or parent[0] is not element or has_words(parent.text or ""):
-        return False
-    return len(parent) + has_words(element.tail or "") == 2
+    while element is not None and (parent := element.getparent()) is not None:
+        if has_words(parent.text or ""):
+            break
+        if len(parent) > 1 or has_words(element.tail or ""):
+            count = len(parent) + has_words(element.tail or "")
+            opens = parent[0] is element and count == 2
+            return parent if opens or (element.tag == "td" and not (count % 2 or parent.index(element) % 2)) else None
+        element = parent
+    return None
 
 
 def _separator(texts: list[str]) -> str:

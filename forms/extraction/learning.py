@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -9,6 +10,7 @@ from .blocks import Block
 from .candidates import Candidate, assess, find_lists, with_headings
 from .evidence import Background
 from .keys import Sighted, learn_key
+from .kinds import share
 from .linked_data import SELECTOR, things
 from .links import Resolver, fits
 from .patterns import Namer, learn_pattern
@@ -39,7 +41,7 @@ class Sample:
 def examine(survey: Survey, background: Background) -> Sample:
     found = [item for item in find_lists(survey, background) if _may_be_results(item, survey, background)]
     lists = [item for item in found if not is_sheet(item.blocks)]
-    best_sheet = max((item.score for item in found if is_sheet(item.blocks)), default=0.0)
+    best_sheet = max((item.score for item in found if is_sheet(item.blocks) and _is_one_sheet(item)), default=0.0)
     rivals = [item for item in lists if item.score > best_sheet and (len(item.blocks) > 2 or item.locator.headed)]
     if (not lists or (best_sheet and not rivals)) and page_fields(survey, background):
         return Sample(survey, is_record_page=True)
@@ -48,19 +50,29 @@ def examine(survey: Survey, background: Background) -> Sample:
     return Sample(survey, lists[:CONTENDERS], assessed={item.locator: item for item in lists})
 
 
+def _is_one_sheet(candidate: Candidate) -> bool:
+    """Where the labels come round again, each round is a record."""
+    labels = [re.split("[ :：]", block.text())[0] for block in candidate.blocks]
+    return len(set(labels)) > len(labels) / 2
+
+
 def _may_be_results(candidate: Candidate, survey: Survey, background: Background) -> bool:
     measures = [survey.measure(block) for block in candidate.blocks]
     novelty = background.novelty(measures)
+    texts = [" ".join(measure.texts).lower() for measure in measures]
+    if len(measures) < 7 and all(measure.fields < 2 and not measure.has_link for measure in measures):
+        # A few plain sentences are advice on searching, unless they hold the query.
+        return novelty >= LEAST_NOVELTY and len(texts) > 1 and all(map(survey.heeded_by, texts))
     if novelty >= LEAST_NOVELTY:
         return candidate.score >= LEAST_SCORE
     # The form page shows this list too. It may be the whole table, if it is a rich one that heeds the query.
-    texts = [" ".join(measure.texts).lower() for measure in measures]
-    heeds = all(any(term in text for term in survey.terms) for text in texts) if survey.terms else True
+    heeds = not survey.terms or all(map(survey.heeded_by, texts))
     absent_once = len(background.pages) > 1 and novelty > 0.05
     return (heeds or absent_once) and candidate.score >= 4 * LEAST_SCORE and len(measures) > 3
 
 
-def choose_lists(samples: Sequence[Sample], background: Background) -> list[Locator]:
+def choose_list(samples: Sequence[Sample], background: Background) -> list[Locator]:
+    """The locator that does best over all the pages, if any does."""
     listed = [sample for sample in samples if not sample.is_record_page]
     locators = dict.fromkeys(item.locator for sample in listed for item in sample.candidates)
     merits = {locator: _merit(locator, listed, background) for locator in locators}
@@ -113,7 +125,7 @@ def build_wrapper(locators: Sequence[Locator], pages: Sequence[Survey], key: Seq
     return wrapper
 
 
-def further_pattern(wrapper: Wrapper, survey: Survey, candidate: Candidate) -> Pattern | None:
+def further_pattern(wrapper: Wrapper, survey: Survey, candidate: Candidate, *, beside_others: bool) -> Pattern | None:
     """A pattern for a list that the wrapper does not read, if the list evidently holds the same site's results."""
     pattern, (rows,) = learn_pattern(candidate.locator, [survey])
     fields = [Namer(pattern)(row) for row in rows]
@@ -123,9 +135,10 @@ def further_pattern(wrapper: Wrapper, survey: Survey, candidate: Candidate) -> P
     own = next((c for c in links if all(fits(row.get(c.name, ""), wrapper.link_shape) for row in fields)), None)
     names = {column.name for column in pattern.columns}
     shared = len(names.intersection(wrapper.columns())) >= max(2, len(names) / 2)
-    texts = [" ".join(row.values()).lower() for row in fields]
-    heeds = all(any(term in text for term in survey.terms) for text in texts)
+    heeds = share([" ".join(row.values()).lower() for row in fields], survey.heeded_by) >= 0.7
     if (own is not None) + shared + heeds + (len(fields) > 4) + (shared and candidate.locator.headed) < 2:
+        return None
+    if beside_others and not (own and heeds):
         return None
     if own and wrapper.link not in names:
         for column in pattern.columns:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection
+from functools import lru_cache
 from urllib.parse import urlsplit
 
 from ..parser import Document
@@ -26,7 +27,12 @@ class Resolver:
         """The absolute address, or "" for a script, a bare "#" and the like."""
         if not reference or reference[0] == "#":
             return ""
-        if _PLAIN.fullmatch(reference) and "//" not in reference and reference[0] not in "?;" and reference[-1] != ".":
+        if (
+            _PLAIN.fullmatch(reference)
+            and "//" not in reference
+            and reference[0] not in "?;"
+            and reference[-1] not in ".?;"
+        ):
             return (self._origin if reference[0] == "/" else self._folder) + reference
         url = self._document.resolve(reference) or ""
         return "" if url[:11].lower().startswith(("javascript:", "data:", "about:", "blob:", "vbscript:")) else url
@@ -91,7 +97,12 @@ def _shared(segments: set[str]) -> str:
 
 
 def fits(url: str, shape: str) -> bool:
-    path, _, names = shape.partition("?")
-    pattern = "[^/]+".join(map(re.escape, path.rstrip("/").split("*")))
-    found = re.fullmatch(rf"\w+://[^/]*{pattern}/?(?:[?#].*)?", without(url))
-    return bool(shape and found) and set(filter(None, names.split("&"))) <= set(parameters(url))
+    if not shape or not _path_pattern(shape).fullmatch(without(url)):
+        return False
+    return set(filter(None, shape.partition("?")[2].split("&"))) <= set(parameters(url))
+
+
+@lru_cache(maxsize=16)
+def _path_pattern(shape: str) -> re.Pattern[str]:
+    path = "[^/?#]+".join(map(re.escape, shape.partition("?")[0].rstrip("/").split("*")))
+    return re.compile(rf"\w+://[^/]*{path}/?(?:[?#].*)?")

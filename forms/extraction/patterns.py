@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 
-from .blocks import blocks_of
+from .blocks import Row, blocks_of
 from .cells import cell_runs
 from .columns import add_columns, repeated_form
 from .identity import Fields
@@ -14,7 +14,7 @@ from .linked_data import PREFIX, things
 from .links import Resolver
 from .naming import HEADING, menus_of
 from .rows import block_runs, read_rows
-from .runs import is_further_line
+from .runs import Run, is_further_line, stem
 from .survey import Survey
 from .values import Sources
 from .wrapper import Locator, Pattern
@@ -26,13 +26,7 @@ def learn_pattern(locator: Locator, pages: Sequence[Survey]) -> tuple[Pattern, l
     """The pattern, and the rows that it reads on each page."""
     terms = frozenset[str]().union(*(page.terms for page in pages))
     resolvers = [Resolver(page.document) for page in pages]
-    runs_of = cell_runs if locator.headed else block_runs
-    samples = (
-        runs
-        for page, resolve in zip(pages, resolvers, strict=True)
-        for runs in runs_of(blocks_of(page.root, locator)[:LAYOUT_SAMPLE], resolve)
-    )
-    pattern = Pattern(locator, learn_layout([runs for runs in samples if runs], terms))
+    pattern = Pattern(locator, learn_layout([runs for page in pages for runs in _runs(locator, page)], terms))
 
     def read() -> list[list[Sources]]:
         found = (read_rows(page.root, pattern, resolve) for page, resolve in zip(pages, resolvers, strict=True))
@@ -54,6 +48,28 @@ def learn_pattern(locator: Locator, pages: Sequence[Survey]) -> tuple[Pattern, l
     pattern.known = []
     add_columns(pattern, rows, terms, {} if locator.headed else menus_of(page.document for page in pages[:2]))
     return pattern, by_page
+
+
+def extend_pattern(pattern: Pattern, page: Survey) -> list[Row]:
+    """Gives the pattern columns for what is new on a page. Places that it knows are divided as before."""
+    resolve = Resolver(page.document)
+    learned = learn_layout(_runs(pattern.locator, page), page.terms)
+    known = {stem(source) for source in pattern.known}
+    rows = read_rows(page.root, pattern, resolve)
+    new = {stem(source) for row in rows for source in row.sources} - known
+    pattern.layout.parts |= {path for path in learned.parts if stem(path).rpartition(" > ")[0] in new}
+    pattern.layout.labelled |= learned.labelled & new
+    unmet = [text for row in rows for source, text in row.sources.items() if source not in pattern.known]
+    pattern.layout.words |= {word for word in learned.words if any(text.startswith(word) for text in unmet)}
+    rows = read_rows(page.root, pattern, resolve)
+    add_columns(pattern, [row.sources for row in rows], page.terms, {})
+    return rows
+
+
+def _runs(locator: Locator, page: Survey) -> list[list[Run]]:
+    runs_of = cell_runs if locator.headed else block_runs
+    blocks = blocks_of(page.root, locator)[:LAYOUT_SAMPLE]
+    return [runs for runs in runs_of(blocks, Resolver(page.document)) if runs]
 
 
 class Namer:

@@ -10,14 +10,16 @@ from ..text import text_of
 from .blocks import Block
 from .evidence import Background
 from .identity import Fields
-from .kinds import is_label
+from .kinds import is_label, share
 from .layout import learn_layout
 from .links import Resolver
+from .markup import own_words
 from .naming import markup_name, site_name
 from .runs import Run, content, runs_of, stem
 from .survey import Survey
 from .tables import header_of, rows_of, table_of
 from .values import LINK, Sources, sources_of
+from .vocabulary import MESSAGE_WORDS
 from .wrapper import Wrapper
 
 LEAST_PAIRS = 3
@@ -26,7 +28,23 @@ LEAST_PAIRS = 3
 def is_sheet(blocks: list[Block]) -> bool:
     """Whether a list is the labels and values of one record, rather than several records."""
     pairs = [_is_pair(block) for block in blocks]
-    return len(pairs) > 1 and sum(pairs) >= 0.8 * len(pairs)
+    return len(pairs) > 1 and (sum(pairs) >= 0.8 * len(pairs) or _are_plain_pairs(blocks))
+
+
+def _are_plain_pairs(blocks: list[Block]) -> bool:
+    """Rows of two plain cells. The values of one record are of mixed kinds, where a column's are all alike."""
+    rows = [block.elements[0] for block in blocks if len(block.nodes) == 1 and block.elements]
+    pairs = [(row[0], row[1]) for row in rows if row.tag == "tr" and len(row) == 2 and row.find("td") is not None]
+    if len(pairs) < max(3, 0.8 * len(blocks)) or any(label.find(".//a") is not None for label, _ in pairs):
+        return False
+    if not all(is_label(text_of(label)) for label, _ in pairs) or _has_header(rows[0]):
+        return False
+    return 0.15 < share([text_of(value) for _, value in pairs], lambda text: text[:1].isdigit()) < 0.85
+
+
+def _has_header(row: HtmlElement) -> bool:
+    table = table_of(row)
+    return table is not None and table.find(".//th") is not None
 
 
 def _is_pair(block: Block) -> bool:
@@ -45,14 +63,19 @@ def _is_pair(block: Block) -> bool:
 
 
 class Frame:
-    """What a page marks as the site's own: menus, sidebars and the like."""
+    """What a page marks as the site's own: menus, sidebars, error messages and the like."""
 
     def __init__(self, survey: Survey) -> None:
-        tops = [element for element in survey.measures if survey.is_frame(element)]
+        tops = [element for element in survey.measures if survey.is_frame(element) or _is_message(element)]
         self._elements = {element for top in tops for element in top.iter()}
 
     def holds(self, element: HtmlElement | None) -> bool:
         return element in self._elements
+
+
+def _is_message(element: HtmlElement) -> bool:
+    named = element.tag not in ("html", "body") and not MESSAGE_WORDS.isdisjoint(own_words(element)[:4])
+    return named or element.get("role") == "alert"
 
 
 def page_runs(survey: Survey) -> list[Run]:

@@ -43,5 +43,5 @@ def contexts(parent: HtmlElement) -> list[str]:
                 len(found) - (found[-1:] == [_identified(element) + joint + general[len(name + joint) :]]), general
             )
         position = 1 + len(list(element.itersiblings(str(element.tag), preceding=True)))
-        exact = f"{tag_name(element)}:nth-of-type({position}){joint}{exact}"
+        exact = ("*" if tag_name(element) == "*" else f"{tag_name(element)}:nth-of-type({position})") + joint + exact
     return list(dict.fromkeys([*found, exact]))

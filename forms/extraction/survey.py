@@ -71,6 +71,10 @@ class Survey:
     def texts(self) -> frozenset[str]:
         return frozenset(self.measures[self.root].texts)
 
+    def heeded_by(self, text: str) -> bool:
+        """Whether a lower-case text holds a word of the query."""
+        return any(term in text for term in self.terms)
+
     def is_frame(self, element: HtmlElement) -> bool:
         """A class such as "with-sidebar" is also put on the whole page, and an article has a header of its own."""
         if not is_chrome(element):

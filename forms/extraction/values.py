@@ -15,6 +15,7 @@ from .runs import Place, Run, stem
 
 LINK = " @href"
 IMAGE = " @src"
+ODD = "[odd]"  # after the path of elements that are labels and values by turns
 COLONS = (":", "：")
 _GLUE = " |·•,;，；、/–—"
 _BARS = r"\s[|·•]\s|｜"
@@ -129,9 +130,16 @@ def _trim(values: list[Value]) -> None:
                     value.text = ""
 
 
+def is_odd(value: Value) -> bool:
+    """Whether the value is the first, third and so on of an even number of siblings."""
+    element = value.place.element
+    parent = None if element is None else element.getparent()
+    return element is not None and parent is not None and not len(parent) % 2 and not parent.index(element) % 2
+
+
 def _divided(value: Value, layout: Layout) -> Iterator[Value]:
     path = stem(value.place.path)
-    if path in layout.labels and value.text:
+    if layout.labels and value.text and (path in layout.labels or (path + ODD in layout.labels and is_odd(value))):
         yield replace(value, text=value.text.rstrip(":： "), is_label=True)
         return
     pieces = [value]

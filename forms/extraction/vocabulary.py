@@ -22,7 +22,7 @@ CHROME_WORDS = _words(
 )
 RESULT_WORDS = _words("result results searchresult searchresults hit hits serp record records listing listings")
 ITEM_WORDS = _words("item entry card product article post story row teaser")
-MESSAGE_WORDS = _words("error alert warning notice message empty noresults notfound flash")
+MESSAGE_WORDS = _words("error errors alert noresults notfound")
 HIGHLIGHT_WORDS = _words("highlight highlighted hilite hilight hl match matched searchmatch searchterm searchword")
 SCREEN_READER_CLASSES = _words("sr-only visually-hidden visuallyhidden screen-reader-text screenreader offscreen")
 STATE_WORDS = _words(
@@ -60,6 +60,12 @@ ACTIONS = _phrases(
     "編輯, 刪除, 下載, 詳細を見る, もっと見る, 続きを読む, 表示, ansehen, anzeigen, mehr, weiterlesen, bearbeiten, "
     "in den warenkorb, voir, détails, lire la suite, modifier, ajouter au panier, ver, ver más, detalles, leer más, "
     "editar, ver mais, detalhes, leia mais, подробнее, просмотр, читать далее, скачать, в корзину"
+)
+ASIDE_HEADINGS = _phrases(
+    "news, related, popular, trending, recommended, you may, most read, latest, recently, sponsored, notices, "
+    "see also, 热门, 推荐, 相关, 最新, 公告, 熱門, 推薦, 相關, 関連, 人気, おすすめ, お知らせ, "
+    "beliebt, ähnliche, aktuelles, populaire, actualités, relacionad, noticias, notícias, "
+    "новости, популярн, похожие"
 )
 PAGER_WORDS = _words(
     "next previous prev first last page pages of go to more newer older weiter zurück seite von nächste suivant "

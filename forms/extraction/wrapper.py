@@ -48,6 +48,7 @@ class Pattern:
 class Wrapper:
     patterns: list[Pattern] = field(default_factory=list)
     key: list[str] = field(default_factory=list)  # the columns that tell records apart
+    open_key: bool = False  # the key is every steady column, those yet to be met included
     link: str = ""  # the column that leads to a record's own page
     link_shape: str = ""  # what the addresses of those pages share
     passing: list[str] = field(default_factory=list)  # parameters of links that change with the query
@@ -77,6 +78,7 @@ class Wrapper:
 
 _WRAPPER_FIELDS: dict[str, type] = {
     "key": list,
+    "open_key": bool,
     "link": str,
     "link_shape": str,
     "passing": list,

@@ -1,0 +1,150 @@
+"""Applies a wrapper to pages. It may gain columns and patterns on the way, but no id or name changes."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from urllib.parse import unquote_plus
+
+from lxml.html import HtmlElement
+
+from ..outcome import Record
+from ..text import fold
+from . import vocabulary
+from .blocks import Row
+from .evidence import Background
+from .identity import Fields, Identifier
+from .learning import examine, further_pattern
+from .links import Resolver, fits, parameters, without
+from .patterns import Namer, extend_pattern
+from .record_page import as_listed, page_fields
+from .rows import read_rows
+from .survey import Survey
+from .wrapper import Wrapper
+
+LEAST_TEXTS = 3  # pieces of new text, below which a page has no room for a record
+MOST_FALSE_ALARMS = 6  # searches for a second list that find none, after which stray links are let be
+_FEW_PAGES = 24
+
+
+@dataclass(frozen=True)
+class Extraction:
+    records: list[Record] = field(default_factory=list)
+    elements: list[HtmlElement] = field(default_factory=list)  # all that hold the records
+    rows: list[list[HtmlElement]] = field(default_factory=list)  # the same, record by record
+    own_page: bool = False  # the page is the one record's own, not a list
+
+
+class Application:
+    def __init__(self, wrapper: Wrapper, background: Background) -> None:
+        self.wrapper = wrapper
+        self.identify = Identifier(wrapper)
+        self._background = background
+        self._namers = [Namer(pattern) for pattern in wrapper.patterns]
+        self._echoes = [name for name in wrapper.passing if name.lower() in vocabulary.ECHO_PARAMETERS]
+        self._false_alarms = 0
+
+    def read(self, survey: Survey) -> Extraction:
+        document = survey.document
+        resolve = Resolver(document)
+        found = Extraction()
+        for index, pattern in enumerate(self.wrapper.patterns):
+            taken = set(found.elements)
+            rows = read_rows(document.root, pattern, resolve)
+            if not all(self._namers[index].knows(row.sources) for row in rows):
+                rows = self._extend(index, survey)
+            for row in [row for row in rows if not _overlaps(row.elements, taken)] if taken else rows:
+                if fields := self._namers[index](row.sources):
+                    if len(rows) == 1 and self.is_at_home(survey):
+                        fields.setdefault(self.wrapper.link, document.url)
+                    found.records.append(self._record(fields))
+                    found.rows.append(row.elements)
+                    found.elements.extend(row.elements)
+        if len(found.records) > 1 and len(self._background.addresses) < _FEW_PAGES:
+            self._background.addresses.add(document.url)
+        return found if found.records else self._read_own_page(survey)
+
+    def add_pattern(self, survey: Survey, found: Extraction) -> bool:
+        """Learns a further pattern if the page evidently has results beyond those that were found."""
+        if not self.wrapper.patterns or found.own_page:
+            return False
+        if not self._has_strays(survey, found) if found.records else self._says_little(survey):
+            return False
+        taken = set(found.elements)
+        known = [pattern.locator for pattern in self.wrapper.patterns if not pattern.locator.headed]
+        for candidate in examine(survey, self._background).candidates:
+            if candidate.locator in known or any(_overlaps(block.elements, taken) for block in candidate.blocks):
+                continue
+            if pattern := further_pattern(self.wrapper, survey, candidate, beside_others=bool(taken)):
+                self.wrapper.patterns.append(pattern)
+                self._namers.append(Namer(pattern))
+                return True
+        self._false_alarms += bool(found.records)
+        return False
+
+    def is_at_home(self, survey: Survey) -> bool:
+        """Whether the address is that of a record's own page. On some sites the search page's has the same shape."""
+        url, shape = survey.document.url, self.wrapper.link_shape
+        if not fits(url, shape):
+            return False
+        searches = (other for other in self._background.addresses if fits(other, shape))
+        if any(without(other).partition("?")[0] == without(url).partition("?")[0] for other in searches):
+            return False
+        own = (*shape.partition("?")[2].split("&"), *self.wrapper.passing)
+        return all(name in own or unquote_plus(value) not in survey.typed for name, value in parameters(url).items())
+
+    def _has_strays(self, survey: Survey, found: Extraction) -> bool:
+        """Whether the page links to records' own pages from outside the rows that were read."""
+        shape = self.wrapper.link_shape
+        if not survey.terms or self._false_alarms >= MOST_FALSE_ALARMS or not shape.strip("/*"):
+            return False
+        resolve = Resolver(survey.document)
+        inside = {link for element in found.elements for link in element.iter("a")}
+        outside = (resolve(link.get("href")) for link in survey.root.iter("a") if link not in inside)
+        strays = {url for url in outside if fits(url, shape)}
+        return bool(strays.difference((record.url for record in found.records), self._background.links))
+
+    def _says_little(self, survey: Survey) -> bool:
+        """Most pages without rows are empty pages, and this spares them a closer look."""
+        pieces = survey.root.xpath("//body//text()[normalize-space()][not(parent::script or parent::style)]")
+        new = set(map(fold, pieces)).difference(*self._background.pages)
+        return len(new) < LEAST_TEXTS and not self.is_at_home(survey)
+
+    def _extend(self, index: int, survey: Survey) -> list[Row]:
+        wrapper, pattern = self.wrapper, self.wrapper.patterns[index]
+        before = wrapper.columns()
+        rows = extend_pattern(pattern, survey)
+        self._namers[index] = namer = Namer(pattern)
+        if wrapper.open_key:
+            # No record read so far had these, so no id changes; and two records may differ in nothing else.
+            named = [namer(row.sources) for row in rows]
+            new = (column for column in pattern.columns if column.name not in before)
+            optional = (column for column in new if not all(column.name in fields for fields in named))
+            wrapper.key += [column.name for column in optional if column.sources[0].endswith(("]", ":"))]
+        return rows
+
+    def _read_own_page(self, survey: Survey) -> Extraction:
+        wrapper = self.wrapper
+        if not wrapper.columns() or self._says_little(survey):
+            return Extraction()
+        if wrapper.patterns:
+            fields = as_listed(survey, self._background, wrapper, at_home=self.is_at_home(survey))
+        else:
+            fields = page_fields(survey, self._background)
+            wrapper.page_columns += [name for name in fields if name not in wrapper.page_columns]
+        if not fields:
+            return Extraction()
+        shown = set(fields.values())
+        holders = [element for element, measure in survey.measures.items() if " ".join(measure.texts[:9]) in shown]
+        return Extraction([self._record(fields)], holders, [holders], own_page=True)
+
+    def _record(self, fields: Fields) -> Record:
+        url = fields.get(self.wrapper.link)
+        identity = self.identify(fields)
+        for name, text in fields.items():
+            if text[:4] == "http" and (text is url or name.endswith("_url")):
+                fields[name] = without(text, self._echoes)
+        return Record(identity, fields, url)
+
+
+def _overlaps(elements: list[HtmlElement], taken: set[HtmlElement]) -> bool:
+    return any(not taken.isdisjoint((*element.iterancestors(), *element.iter())) for element in elements)

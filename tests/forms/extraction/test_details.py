@@ -1,0 +1,66 @@
+import json
+
+import pytest
+
+from fixtures.result_pages import PLANTS, SITE, page
+from formdiver.forms.extraction.details import DetailReader, attachments
+from formdiver.forms.outcome import Record
+
+FACTS = {
+    "definitions": ("<dl>%s</dl>", "<dt>{}</dt><dd>{}</dd>"),
+    "table": ("<table>%s</table>", "<tr><th>{}</th><td>{}</td></tr>"),
+    "plain table": ("<table>%s</table>", "<tr><td>{}</td><td>{}</td></tr>"),
+    "bold": ("<div>%s</div>", "<b>{}:</b> {}<br>"),
+    "text": ("<ul>%s</ul>", "<li>{}：{}</li>"),
+}
+
+
+def record(plant):
+    return Record(plant["id"], {"title": plant["name"], "Year": plant["year"], "Origin": "abroad"})
+
+
+def own_page(plant, shape="definitions", **more):
+    around, fact = FACTS[shape]
+    number = int(plant["id"])
+    facts = {"Year": plant["year"], "Keeper": f"K{number}" * (number % 2), "Origin": plant["origin"]} | more
+    listed = around % "".join(fact.format(*pair) for pair in facts.items() if pair[1])
+    text = f"<p>{plant['about']} It is <a href='/x'>hardy</a>.</p>" * (1 + number % 3)
+    return page(f"<h1>{plant['name']}</h1>{listed}<div>{text}</div><p>All seed is free.</p>")
+
+
+def reader(shape="definitions"):
+    learned = DetailReader()
+    learned.learn([(record(plant), own_page(plant, shape)) for plant in PLANTS[:90:9]])
+    return DetailReader.from_data(json.loads(json.dumps(learned.to_data())))
+
+
+@pytest.mark.parametrize("shape", FACTS)
+def test_fields_are_found_by_comparing_pages(shape):
+    plant = PLANTS[3]
+    assert reader(shape).read(record(plant), own_page(plant, shape)) == {
+        "Keeper": "K1111",
+        "detail_Origin": plant["origin"],
+        "text": " ".join([f"{plant['about']} It is hardy."] * 2),
+    }
+
+
+def test_another_records_page_is_refused():
+    assert reader().read(record(PLANTS[1]), own_page(PLANTS[2])) is None
+    assert reader().read(record(PLANTS[1]), page("<h1>Please sign in</h1>")) is None
+
+
+def test_a_label_that_no_sample_had_is_kept():
+    assert reader().read(record(PLANTS[1]), own_page(PLANTS[1], Hazard="toxic"))["Hazard"] == "toxic"
+
+
+def test_attachments_are_the_records_files_and_not_the_sites():
+    content = (
+        '<nav><a href="/terms.pdf">Terms</a></nav><img src="/logo.png"><img src="/dot.png" width="8">'
+        '<a href="/big.jpg"><img src="/small.jpg"></a><img src="/leaf.png">'
+        '<a href="/plant/2"><img src="/other.jpg"></a>'
+        '<a href="/get?id=4">trial.xlsx</a><audio src="/call"></audio><a href="/sheet.PDF?v=1">Sheet</a>'
+    )
+    listed = Record("1", {"title_url": f"{SITE}/plant/1", "image_url": f"{SITE}/thumb/1"})
+    assert attachments(listed, None) == [f"{SITE}/thumb/1"]
+    found = [url.removeprefix(SITE) for url in attachments(listed, page(content))]
+    assert found == ["/thumb/1", "/big.jpg", "/leaf.png", "/get?id=4", "/call", "/sheet.PDF?v=1"]

@@ -1,0 +1,227 @@
+import tomllib
+from itertools import count
+
+import pytest
+import tomli_w
+
+from fixtures.result_pages import PLANTS, SITE, WORDS, each, harvest, matching, page
+from formdiver.forms.extraction.extractor import Extractor
+from formdiver.forms.extraction.links import Resolver
+from formdiver.forms.extraction.wrapper import Wrapper
+
+HEAD = "<tr><th>Name</th><th>Origin</th><th>Year</th></tr>"
+ROW = '<tr><td><a href="/plant/{id}">{name}</a></td><td>{origin}</td><td>{year}</td></tr>'
+CARD = '<li><h3><a href="/plant/{id}">{name}</a></h3><p>{about}</p></li>'
+SHEET = "<h1>{name}</h1><dl><dt>Origin</dt><dd>{origin}</dd><dt>Year</dt><dd>{year}</dd><dt>Lot</dt><dd>{id}</dd></dl>"
+
+
+def table(plants, word=""):
+    return f"<table>{HEAD}{each(ROW, plants)}</table>"
+
+
+def cards(plants, word=""):
+    return f"<ul>{each(CARD, plants)}</ul>"
+
+
+def ids(extractor, content, **options):
+    return [record.id for record in extractor.extract(page(content, **options)).records]
+
+
+@pytest.mark.parametrize(
+    "link",
+    [
+        "/plant;jsessionid=A{visit}?id={id}",
+        "/plant?id={id}&PHPSESSID={visit}",
+        "/plant?id={id}&sid=9f8e7d6c5b4a{visit}",
+        "/plant/{id}?highlight={word}",
+        "/plant/{id}?x={word}&y={n}",
+        "/plant/{id}#{word}",
+        "/visit{visit}/plant/{id}",
+        "/hit?n={n}",
+        "/origin/{origin}",
+    ],
+)
+def test_each_record_once_whatever_its_link_carries(link):
+    visits = count()
+
+    def render(plants, word):
+        address = link.replace("{visit}", str(next(visits))).replace("{word}", word)
+        item = f'<li>{{n}}. <a href="{address}">{{name}}</a><p>... {word} grows in {{origin}} ...</p></li>'
+        return f"<ul>{each(item, plants)}</ul>"
+
+    extractor, records = harvest(render)
+    assert sorted(record.fields["title"] for record in records.values()) == sorted(plant["name"] for plant in PLANTS)
+    assert extractor.columns() == ["title", "title_url", "summary"]
+    assert set(harvest(render, WORDS[::-1])[1]) == set(records)
+
+
+def test_the_exported_link_has_no_session_but_the_one_to_fetch_has():
+    _, records = harvest(lambda plants, word: cards(plants).replace('">', '?PHPSESSID=abc">'), ["Barley"])
+    record = next(iter(records.values()))
+    assert (record.fields["title_url"], record.url) == (f"{SITE}/plant/1000", f"{SITE}/plant/1000?PHPSESSID=abc")
+
+
+def test_scores_and_relative_times_do_not_split_a_record():
+    visits = count(1)
+
+    def render(plants, word):
+        row = (
+            f"<tr><td>{{name}}</td><td>{{year}}</td><td>{next(visits)} minutes ago</td><td>{len(word)}{{n}}%</td></tr>"
+        )
+        return f"<table><tr><th>Name</th><th>Year</th><th>Seen</th><th>Score</th></tr>{each(row, plants)}</table>"
+
+    extractor, records = harvest(render)
+    assert (len(records), extractor.columns()) == (100, ["Name", "Year", "Seen"])
+
+
+def test_a_heading_that_depends_on_the_query_is_left_out():
+    extractor, records = harvest(
+        lambda plants, word: f"<h2>Title matches</h2>{cards(plants[:4])}<h2>Text matches</h2>{cards(plants[4:])}"
+    )
+    assert (len(records), extractor.columns()) == (100, ["title", "title_url", "summary"])
+
+
+def test_records_stay_apart_when_a_key_turns_out_to_be_shared():
+    extractor, _ = harvest(table)
+    assert not extractor.learning
+    twin = PLANTS[0] | {"name": "Wild Oat"}
+    first, second = ids(extractor, table([PLANTS[0], twin]))
+    assert first != second
+    assert ids(extractor, table([twin, PLANTS[1]]))[0] == second
+
+
+def test_rows_that_differ_only_in_the_order_of_their_values_stay_apart():
+    extractor = Extractor()
+    assert extractor.identify({"from": "Lima", "to": "Cusco"}) != extractor.identify({"from": "Cusco", "to": "Lima"})
+
+
+@pytest.mark.parametrize("words", [["Jade Vetch", "Hardy Thyme", "Vetch"], ["Vetch", "Hardy Thyme", "Jade Vetch"]])
+def test_a_redirect_to_the_only_hit_gives_the_same_record(words):
+    def render(plants, word):
+        return table(plants) if len(plants) > 1 else page(each(SHEET, plants), path=f"/plant/{plants[0]['id']}")
+
+    _, records = harvest(render, words)
+    _, listed = harvest(table)
+    assert len(records) == 11
+    assert all(record.fields == listed[identity].fields for identity, record in records.items())
+
+
+def test_a_site_that_only_ever_shows_one_record():
+    words = [plant["name"] for plant in PLANTS[:30:3]]
+    _, records = harvest(lambda plants, word: each(SHEET, plants), words + words[:2])
+    assert len(records) == 10
+    assert next(iter(records.values())).fields == {
+        "title": "Amber Barley",
+        "Origin": "Peru",
+        "Year": "1950",
+        "Lot": "1000",
+    }
+
+
+@pytest.mark.parametrize("render", [table, cards])
+@pytest.mark.parametrize(
+    "message",
+    [
+        "<p>Nothing was found for moss.</p>",
+        f'<table>{HEAD}<tr><td colspan="3">No plants match.</td></tr></table>',
+        f"<table>{HEAD}<tr><td>No plants match.</td></tr></table>",
+        '<ul><li>No plants match. <a href="/">Search again</a></li></ul>',
+        "<h1>No luck</h1><ul><li>Check the spelling of your words.</li><li>Try fewer words, or more general ones.</li>"
+        "<li>Ask at the desk if you are looking for a rare plant.</li></ul>",
+        '<div class="error"><h2>Server error</h2><p>Code: 500</p><p>Time: 12:01</p><p>Request: a81f</p></div>',
+    ],
+)
+def test_a_message_is_never_a_record(render, message):
+    before, _ = harvest(render, [])
+    after, _ = harvest(render)
+    for extractor in (before, after):
+        assert extractor.extract(page(message, "moss"), ["moss"]).records == []
+
+
+def test_the_search_page_is_not_taken_for_a_record_with_a_like_address():
+    extractor, _ = harvest(lambda plants, word: cards(plants).replace("/plant/", "/p"))
+    assert extractor.extract(page("<h1>No luck with moss</h1>", path="/pfind?q=moss"), ["moss"]).records == []
+
+
+def test_the_form_page_may_itself_list_results():
+    extractor = Extractor()
+    extractor.add_background(page(table(PLANTS[:20]), path="/"))
+    assert len(ids(extractor, table(PLANTS[:20]))) == 20
+
+
+def test_elements_hold_the_records_and_not_the_pager():
+    pager = '<tr><td colspan="3"><a href="?p=2">Next</a></td></tr></table>'
+    found = Extractor().extract(page(table(PLANTS[:5]).replace("</table>", pager)))
+    assert [element.findtext("td/a") for element in found.elements] == [plant["name"] for plant in PLANTS[:5]]
+
+
+def test_after_learning_a_column_or_a_pattern_is_added_and_no_id_changes():
+    extractor, records = harvest(cards)
+    revision = extractor.revision
+    marked = cards(PLANTS[:3]).replace("</li>", "<p>Warning: toxic</p></li>", 2)
+    assert extractor.extract(page(marked)).records[0].fields["Warning"] == "toxic"
+    redesigned = each('<div class="hit"><a href="/plant/{id}">{name}</a><div>{about}</div></div>', matching("Lupin"))
+    found = extractor.extract(page(redesigned, "Lupin"), ["Lupin"]).records
+    assert [record.fields for record in found] == [records[record.id].fields for record in found]
+    assert (len(found), extractor.revision) == (10, revision)
+
+
+def test_a_constant_that_starts_to_vary_becomes_a_column():
+    def render(plants, word, state="In stock"):
+        return cards(plants).replace("</li>", f'<p class="status">{state}</p></li>')
+
+    extractor, _ = harvest(render)
+    assert "status" not in extractor.columns()
+    assert extractor.extract(page(render(PLANTS[:2], "", "Sold out"))).records[0].fields["status"] == "Sold out"
+
+
+def test_an_unrepaired_page_gives_the_same_records():
+    def render(plants, word=""):
+        return f"<table><tr><td>{table(plants)}</td></tr></table>"
+
+    extractor, _ = harvest(render)
+    repaired, quick = (extractor.reread(page(render(PLANTS[:9]), repair=repair)).records for repair in (True, False))
+    assert (len(quick), quick) == (9, repaired)
+
+
+def test_an_edited_wrapper_is_kept():
+    extractor, records = harvest(table)
+    data = tomllib.loads(tomli_w.dumps(extractor.wrapper.to_data()))
+    assert Wrapper.from_data(data) == extractor.wrapper
+    columns = data["patterns"][0]["columns"]
+    columns[2]["name"] = "Country"
+    del columns[3]
+    edited, again = harvest(table, extractor=Extractor(Wrapper.from_data(data)))
+    assert (edited.columns(), edited.revision) == (["Name", "Name_url", "Country"], 0)
+    assert set(again) == set(records)
+
+
+@pytest.mark.parametrize(
+    ("data", "message"),
+    [
+        ({"kye": []}, "no setting 'kye'"),
+        ({"key": "Name"}, "'key' must be a list of text"),
+        ({"patterns": [{}]}, "needs a selector"),
+        ({"patterns": ["li"]}, "must be a table"),
+        ({"patterns": [{"selector": "li["}]}, "not a valid selector"),
+        ({"patterns": [{"selector": "li", "columns": [{"name": "_id", "from": ["a"]}]}]}, "start with '_'"),
+        ({"key": ["b"], "patterns": [{"selector": "li", "columns": [{"name": "a", "from": ["a"]}]}]}, "not a column"),
+    ],
+)
+def test_a_bad_edit_is_explained(data, message):
+    with pytest.raises(ValueError, match=message):
+        Wrapper.from_data(data)
+
+
+@pytest.mark.parametrize("selector", ["#page li", "//div[@id='page']//li"])
+def test_the_users_selector_and_key_overrule_what_is_learned(selector):
+    extractor = Extractor(selector=selector, key=["title"])
+    _, records = harvest(lambda plants, word: table(PLANTS) + cards(plants[:2]), ["Barley", "Amber"], extractor)
+    assert [record.fields["title"] for record in records.values()] == ["Amber Barley", "Blue Barley", "Amber Clover"]
+    assert extractor.identify({"title": "Blue Barley"}) in records
+
+
+@pytest.mark.parametrize("reference", ["a", "/a/b.html?x=1&y=%2F", "../a", "?p=2", "a b", "//x.test/é", "a/./b", "/a?"])
+def test_the_quick_join_agrees_with_the_full_one(reference):
+    document = page("", path="/one/two?q=a/b")
+    assert Resolver(document)(reference) == document.resolve(reference)

@@ -1,0 +1,268 @@
+import json
+import random
+
+import pytest
+
+from fixtures.result_pages import PLANTS, SITE, each, harvest, page
+from formdiver.forms.extraction.extractor import Extractor, extract_page
+
+LINK = '<a href="/plant/{id}">{name}</a>'
+CELLS = "<td>" + LINK + "</td><td>{origin}</td><td>{year}</td>"
+HEAD = "<tr><th>Name ▲</th><th>Origin:</th><th>Year</th></tr>"
+TABLE = {"Name": "{name}", "Name_url": SITE + "/plant/{id}", "Origin": "{origin}", "Year": "{year}"}
+TITLED = {"title": "{name}", "title_url": SITE + "/plant/{id}"}
+PAGER = '<a href="?p=1">1</a> <a href="?p=2">2</a> <a href="?p=2">Next</a>'
+
+# Each shape: what stands around the records, one record, and the fields that it should give.
+SHAPES = {
+    "table": (f"<table>{HEAD}%s</table>", f"<tr>{CELLS}</tr>", TABLE),
+    "header of plain cells": (
+        "<table><tr><td>Name</td><td>Origin</td><td>Year</td></tr>%s</table>",
+        f"<tr>{CELLS}</tr>",
+        TABLE,
+    ),
+    "header in its own table": (f"<table>{HEAD}</table><div><table>%s</table></div>", f"<tr>{CELLS}</tr>", TABLE),
+    "pager and total rows": (
+        f'<table>{HEAD}%s<tr><td>Total</td><td colspan="2">10</td></tr><tr><td colspan="3"><table><tr>'
+        "<td>1</td><td><a href='?p=2'>2</a></td></tr></table></td></tr></table>",
+        f"<tr>{CELLS}</tr>",
+        TABLE,
+    ),
+    "row numbers, checkboxes and buttons": (
+        "<table><tr><th></th><th>#</th><th>Name</th><th>Origin</th><th>Year</th><th>Actions</th></tr>%s</table>",
+        '<tr><td><input type="checkbox"></td><td>{n}</td>'
+        + CELLS
+        + '<td><a href="/buy/{id}">Add to cart</a></td></tr>',
+        TABLE,
+    ),
+    "a view link is the only link": (
+        "<table><tr><th>名称</th><th>产地</th><th>操作</th></tr>%s</table>",
+        '<tr><td>{name}</td><td>{origin}</td><td><a href="/plant/{id}">查看</a></td></tr>',
+        {"名称": "{name}", "产地": "{origin}", "操作_url": SITE + "/plant/{id}"},
+    ),
+    "two levels of header": (
+        '<table><tr><th rowspan="2">Name</th><th colspan="2">Found</th></tr><tr><th>in</th><th>on</th></tr>%s</table>',
+        "<tr><td>{name}</td><td>{origin}</td><td>{year}</td></tr>",
+        {"Name": "{name}", "Found in": "{origin}", "Found on": "{year}"},
+    ),
+    "blocks within a cell": (
+        f"<table>{HEAD}%s</table>",
+        "<tr><td>" + LINK + "<br><small>{about}</small></td><td>{origin}</td><td>{year}</td></tr>",
+        TABLE | {"Name summary": "{about}"},
+    ),
+    "a wide row under each": (
+        f"<table>{HEAD}%s</table>",
+        f'<tr>{CELLS}</tr><tr><td colspan="3">{{about}}</td></tr>',
+        TABLE | {"summary": "{about}"},
+    ),
+    "two rows and no header": (
+        "<table>%s</table>",
+        "<tr><td>" + LINK + "</td><td>{year}</td></tr><tr><td colspan=2>{about}</td></tr>",
+        TITLED | {"number": "{year}", "summary": "{about}"},
+    ),
+    "cards": (
+        "<div>%s</div>",
+        '<div class="card"><img src="/i/{id}.jpg"><h3>' + LINK + '</h3><p class="origin">{origin}</p>'
+        "<p hidden>secret {id}</p><button>Add to cart</button></div>",
+        {"image_url": SITE + "/i/{id}.jpg"} | TITLED | {"origin": "{origin}"},
+    ),
+    "cards that are links": (
+        "<div>%s</div>",
+        '<a class="tile" href="/plant/{id}"><h3>{name}</h3><p>{about}</p></a>',
+        TITLED | {"summary": "{about}"},
+    ),
+    "bare links": (f"<ul>%s<li>{PAGER}</li></ul>", f"<li>{LINK}</li>", TITLED),
+    "terms and definitions": ("<dl>%s</dl>", f"<dt>{LINK}</dt><dd>{{about}}</dd>", TITLED | {"summary": "{about}"}),
+    "several siblings": (
+        f"<div><h2>Results</h2>%s<div>{PAGER}</div></div>",
+        f"<h3>{LINK}</h3><p>{{about}}</p><p>Origin: {{origin}}</p><hr>",
+        TITLED | {"summary": "{about}", "Origin": "{origin}"},
+    ),
+    "lines": ("<div>%s</div>", LINK + " - {about}<br>", TITLED | {"summary": "{about}"}),
+    "lines without markup": (
+        "<div>%s</div>",
+        "{name}<br>Origin: {origin}<br>Year: {year}<br><br>",
+        {"title": "{name}", "Origin": "{origin}", "Year": "{year}"},
+    ),
+    "labels in bold": (
+        "<ol>%s</ol>",
+        f"<li>{LINK}<br><b>Origin:</b> {{origin}} <b>Year:</b> {{year}}</li>",
+        TITLED | {"Origin": "{origin}", "Year": "{year}"},
+    ),
+    "labels in Chinese text": (
+        "<ul>%s</ul>",
+        f"<li><h3>{LINK}</h3><p>产地：{{origin}}　年份：{{year}}</p></li>",
+        TITLED | {"产地": "{origin}", "年份": "{year}"},
+    ),
+    "labels without colons": (
+        "<div>%s</div>",
+        f"<article><h3>{LINK}</h3><div><span>Origin</span> <span>{{origin}}</span></div>"
+        "<div><span>Year</span> <span>{year}</span></div></article>",
+        TITLED | {"Origin": "{origin}", "Year": "{year}"},
+    ),
+    "a small table each": (
+        "<div>%s</div>",
+        "<table><tr><td>Name</td><td>{name}</td></tr><tr><td>Origin</td><td>{origin}</td></tr>"
+        "<tr><td>Year</td><td>{year}</td></tr></table>",
+        {"Name": "{name}", "Origin": "{origin}", "Year": "{year}"},
+    ),
+    "dots between fields": (
+        "<ul>%s</ul>",
+        f"<li>{LINK}<div>{{origin}} · {{year}}</div></li>",
+        TITLED | {"category": "{origin}", "number": "{year}"},
+    ),
+    "microdata": (
+        "<div>%s</div>",
+        '<div itemscope><span itemprop="name">{name}</span> <span itemprop="country">{origin}</span>'
+        '<meta itemprop="sku" content="S{id}"></div>',
+        {"name": "{name}", "country": "{origin}", "sku": "S{id}"},
+    ),
+}
+
+
+def expected(fields, plants):
+    return [{name: value.format(**plant) for name, value in fields.items()} for plant in plants]
+
+
+def fields_of(records):
+    return [record.fields for record in records]
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+def test_one_page_alone(shape):
+    around, record, fields = SHAPES[shape]
+    plants = PLANTS[3:100:7]
+    assert fields_of(extract_page(page(around % each(record, plants)))) == expected(fields, plants)
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+def test_a_crawl_that_starts_with_one_result_and_none(shape):
+    around, record, fields = SHAPES[shape]
+    words = ["Jade Vetch", "Moss", "Barley", "Amber", "Clover", "Blue", "Fennel", "Hardy Thyme", "Fern"]
+    _, records = harvest(
+        lambda plants, word: around % each(record, plants) if plants else f"<p>No plant is called {word}.</p>", words
+    )
+    wanted = expected(fields, [plant for plant in PLANTS if any(word in plant["name"] for word in words)])
+    assert sorted(fields_of(records.values()), key=str) == sorted(wanted, key=str)
+
+
+def test_cells_merged_down_and_across():
+    rows = (
+        '<tr><td rowspan="2">Peru</td><td>Oca</td><td>007</td></tr><tr><td colspan="2">Maca</td></tr>'
+        "<tr><td>Mali</td><td>Fonio</td><td>=1+2</td></tr>"
+    )
+    assert fields_of(extract_page(page(f"<table><tr><th>Land</th><th>Crop</th><th>Lot</th></tr>{rows}</table>"))) == [
+        {"Land": "Peru", "Crop": "Oca", "Lot": "007"},
+        {"Land": "Peru", "Crop": "Maca"},
+        {"Land": "Mali", "Crop": "Fonio", "Lot": "=1+2"},
+    ]
+
+
+GROUPED = {
+    "rows": (f"<table>{HEAD}%s</table>", '<tr><td colspan="3">{}</td></tr>%s', f"<tr>{CELLS}</tr>"),
+    "lists": ("<div>%s</div>", "<h2>{} (3)</h2><ul>%s</ul>", f"<li>{LINK}<p>{{about}}</p></li>"),
+    "siblings": ("<div>%s</div>", "<h2>{}</h2>%s", f'<div class="hit">{LINK}<p>{{about}}</p></div>'),
+    "tables": ("<div>%s</div>", f"<h2>{{}}</h2><table>{HEAD}%s</table>", f"<tr>{CELLS}</tr>"),
+}
+
+
+@pytest.mark.parametrize("shape", GROUPED)
+def test_a_group_heading_becomes_a_column(shape):
+    around, group, record = GROUPED[shape]
+
+    def render(plants, word):
+        origins = sorted({plant["origin"] for plant in plants})
+        members = ([plant for plant in plants if plant["origin"] == origin] for origin in origins)
+        return around % "".join(group.format(found[0]["origin"]) % each(record, found) for found in members)
+
+    _, records = harvest(render)
+    groups = {record.url.rpartition("/")[2]: record.fields["group"] for record in records.values()}
+    assert groups == {plant["id"]: plant["origin"] for plant in PLANTS}
+
+
+def test_a_grid_gives_its_cards_and_not_its_rows():
+    card = f'<div class="col"><h3>{LINK}</h3><p>{{about}}</p></div>'
+    rows = "".join(f'<div class="row">{each(card, PLANTS[start : min(start + 3, 10)])}</div>' for start in (0, 3, 6, 9))
+    assert [record.fields["title"] for record in extract_page(page(rows))] == [plant["name"] for plant in PLANTS[:10]]
+
+
+def test_optional_fields_are_aligned_by_label():
+    def item(n, plant):
+        facts = ["<li>Origin: {origin}</li>" * (n % 2), "<li>Year: {year}</li>"]
+        return f"<article><h3>{LINK}</h3><ul>{''.join(facts)}</ul></article>".format(**plant)
+
+    found = fields_of(extract_page(page("".join(item(n, plant) for n, plant in enumerate(PLANTS[:8])))))
+    assert [fields["Year"] for fields in found] == [plant["year"] for plant in PLANTS[:8]]
+    assert [fields.get("Origin") for fields in found[:2]] == [None, PLANTS[1]["origin"]]
+
+
+@pytest.mark.parametrize("mark", ["<b>%s</b>", "<mark>%s</mark>", '<span class="kw">%s</span>', "<font>%s</font>"])
+def test_highlighting_is_merged_into_the_text(mark):
+    def render(plants, word):
+        items = each(f"<li><h3>{LINK}</h3><p>{{name}}: {{about}}</p></li>", plants)
+        return f"<ul>{items.replace(word, mark % word)}</ul>"
+
+    _, records = harvest(render)
+    wanted = expected(TITLED | {"summary": "{name}: {about}"}, PLANTS)
+    assert sorted(fields_of(records.values()), key=str) == sorted(wanted, key=str)
+
+
+def test_a_list_of_varying_length_is_one_column():
+    def item(n, plant):
+        tags = " ".join(f'<a class="tag" href="/t/{n + k}">t{n + k}</a>' for k in range(1 + n % 4))
+        return f"<li><h3>{LINK}</h3><p>{{about}}</p><div>{tags}</div></li>".format(**plant)
+
+    found = fields_of(extract_page(page(f"<ul>{''.join(item(*pair) for pair in enumerate(PLANTS[:8]))}</ul>")))
+    assert [fields["tag"] for fields in found[:3]] == ["t0", "t1; t2", "t2; t3; t4"]
+
+
+def test_two_lists_with_different_markup():
+    def render(plants, word):
+        first = each(f"<li><h3>{LINK}</h3><p>{{about}}</p></li>", plants[:6])
+        second = each(f'<div class="brief">{LINK} <span class="year">{{year}}</span></div>', plants[6:])
+        return f"<h2>In stock</h2><ul>{first}</ul><h2>Sold out</h2><section>{second}</section>"
+
+    _, records = harvest(render)
+    assert sorted(record.fields["title"] for record in records.values()) == sorted(plant["name"] for plant in PLANTS)
+
+
+def linked_data(plants):
+    items = [
+        {"@type": "Product", "name": plant["name"], "url": f"/plant/{plant['id']}", "offers": {"price": plant["year"]}}
+        for plant in plants
+    ]
+    listed = {"@type": "ItemList", "itemListElement": [{"@type": "ListItem", "item": item} for item in items]}
+    return f'<script type="application/ld+json">{json.dumps(listed)}</script>'
+
+
+def test_json_ld_adds_what_the_page_does_not_show():
+    plants = PLANTS[:9]
+    content = f"<ul>{each(f'<li><h3>{LINK}</h3><p>{{about}}</p></li>', plants)}</ul>{linked_data(plants)}"
+    wanted = expected(TITLED | {"summary": "{about}", "price": "{year}"}, plants)
+    assert fields_of(extract_page(page(content))) == wanted
+
+
+def test_json_ld_alone():
+    _, records = harvest(lambda plants, word: linked_data(plants), ["Barley", "Amber"])
+    assert len(records) == 19
+    assert next(iter(records.values())).fields == {
+        "name": "Amber Barley",
+        "link_url": f"{SITE}/plant/1000",
+        "price": "1950",
+    }
+
+
+def test_mangled_pages_never_raise():
+    chance = random.Random(7)
+    scraps = ["<tr>", "</table>", "<td colspan=x rowspan=9>", "<a href='//['>", "<br>", "<dt>", ":", "<th>", "<o:p>"]
+    scraps += ["<!-- -->", "<p class='a:b 1'>", "<a href=''></a>", "<img>", "²", "<b>", " | ", "<meta itemprop=a>"]
+    total = 0
+    for around, record, _ in SHAPES.values():
+        extractor = Extractor()
+        for start in range(0, 24, 4):
+            html = around % each(record, PLANTS[start : start + 6])
+            for _ in range(chance.randrange(12)):
+                at = chance.randrange(len(html))
+                html = html[:at] + chance.choice(scraps) + html[at + chance.randrange(20) :]
+            total += len(extractor.extract(page(html, repair=chance.random() < 0.7), ["Barley"]).records)
+    assert total > 200
