@@ -16,7 +16,7 @@ from .responses.echo import Echo
 from .responses.limits import cap_in, min_length_in, size_in
 from .responses.lines import LONGEST_LINE, Lines, read_lines
 from .responses.totals import Strength, Total, best_total, totals_in
-from .responses.verdicts import Remarks, verdict_of
+from .responses.verdicts import Remarks, asks_to_narrow, verdict_of
 from .words import says
 
 __all__ = ["Claims", "analyze_response", "boilerplate_of", "date_formats_in", "form_page_claims", "signature"]
@@ -50,7 +50,7 @@ def analyze_response(
     total = best_total(_totals(lines, rows, echo, boilerplate))
     if 0 < rows <= _FEW_ROWS and total is None and _is_furniture(listing, boilerplate):
         rowless = analyze_response(document, status, typed, (), 0, boilerplate)
-        if rowless.message:
+        if rowless.message or rowless.total == 0:
             return rowless
     verdict, message = verdict_of(document, status, rows, total, remarks)
     if verdict in (Verdict.RESULTS, Verdict.TOO_MANY):
@@ -101,6 +101,8 @@ def _with_counts(response: Response, rows: int, total: Total | None, remarks: Re
     if response.verdict is Verdict.TOO_MANY:
         return response
     cuts = [line for line in remarks.saying("truncated", "too_many") if line in caps or _tells_of_cut(line)]
+    if response.approximate and (request := asks_to_narrow(remarks)):
+        cuts.append(request)
     if response.cap and response.total is not None:
         is_cut = response.total > response.cap or response.approximate or (response.total == response.cap and cuts)
         cuts = [*cuts, *caps] if is_cut else []
@@ -124,7 +126,7 @@ def _totals(lines: Lines, rows: int, echo: Echo, boilerplate: frozenset[str]) ->
 
 def _tells_of_cut(line: str) -> bool:
     """Prices may be "not shown" too, so a notice without a figure must speak of the results."""
-    return says(line, "counted", "too_many") and not says(line, "other_number")
+    return says(line, "counted", "too_many", "show") and not says(line, "other_number")
 
 
 def _first(numbers: Iterable[int | None]) -> int | None:

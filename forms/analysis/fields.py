@@ -15,6 +15,7 @@ from ..words import concepts
 from ..words.markup import marked, named
 from .labels import Labels, legend_of, trimmed
 
+_SAMPLE = 30
 _SENDS_FORM = re.compile(r"__doPostBack|PostBackWithOptions|submit\w*\s*\(", re.IGNORECASE)
 
 
@@ -44,6 +45,11 @@ class Field:
     def hint(self) -> str:
         """What an empty box shows."""
         return self.element.get("placeholder") or self.element.get("title", "")
+
+    @property
+    def sample(self) -> tuple[Option, ...]:
+        """Enough options to tell what a menu is for: one of towns may have thousands."""
+        return self.options if len(self.options) <= _SAMPLE else self.options[: _SAMPLE - 2] + self.options[-2:]
 
     @cached_property
     def label(self) -> str:

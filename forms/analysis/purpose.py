@@ -106,7 +106,7 @@ def hazard_of(field: Field, beside_search: bool) -> str | None:
         is_query = (beside_search or field.means("search", "keyword")) and not field.means("contact")
         return None if is_query else "contact"
     if field.type == "select" and _COMMAND_NAME.match(field.name.rpartition("$")[2]):
-        return "edit" if any(says(option.label, "edit") for option in field.options) else None
+        return "edit" if any(says(option.label, "edit") for option in field.sample) else None
     return None
 
 
@@ -190,10 +190,10 @@ def _only_navigates(part: Part) -> bool:
     """Menus that jump to another page or switch the site's language or look."""
 
     def navigates(field: Field) -> bool:
-        addresses = sum(bool(_ADDRESS.match(option.value)) for option in field.options)
-        has_any = any(says(option.label, "any") for option in field.options[:2])
+        addresses = sum(bool(_ADDRESS.match(option.value)) for option in field.sample)
+        has_any = any(says(option.label, "any") for option in field.sample[:2])
         is_switch = (field.means("setting") and not part.says_search and not has_any) or "jump" in field.concepts
-        return not field.name or 2 * addresses > len(field.options) or is_switch or field.is_named("page")
+        return not field.name or 2 * addresses > len(field.sample) or is_switch or field.is_named("page")
 
     return all(map(navigates, part.shown)) and not (part.says_search and part.html.index is None)
 

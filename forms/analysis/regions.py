@@ -17,7 +17,7 @@ from .purpose import Part, hazard_of, kind_of, page_titles
 
 _STATE_FIELDS = ("__VIEWSTATE", "__EVENTTARGET", "javax.faces.ViewState", "jakarta.faces.ViewState")
 _MOST_BYSTANDERS = 4  # the boxes of a login and of a newsletter
-_MOST_ANCHORS = 12
+_MOST_ANCHORS = 5
 
 
 def wraps_page(whole: Part) -> bool:
@@ -32,14 +32,14 @@ def search_region(whole: Part) -> Part | None:
     best = max((region for region in regions if kind_of(region) == "search"), key=promise_of, default=None)
     if best is None or whole.html.index is None:
         return best
-    others = [field for field in whole.shown if field not in best.fields]
+    others = list(dict.fromkeys(whole.shown).keys() - best.fields)
     if not any(map(_is_foreign, others)) and not any(button.changes for button in whole.buttons):
         return best
     return best if _stands_apart(best, whole, others) and _is_main(best, whole, others) else None
 
 
 def _anchors(whole: Part) -> list[HtmlElement]:
-    anchors = [button.element for button in whole.buttons if button.act in ("search", "show")]
+    anchors = [button.element for act in ("search", "show") for button in whole.buttons if button.act == act]
     if whole.html.index is None:
         boxes = (field for field in whole.shown if field.is_box)
         return anchors + [

@@ -30,19 +30,19 @@ def _is_scope(field: Field) -> bool:
     """A menu of the parts of a record in which the words are sought."""
     if field.type not in ("select", "radio"):
         return False
-    parts = sum(says(option.label, "field", "broad") for option in field.options)
-    return (parts >= 2 and parts >= 0.3 * len(field.options)) or (parts >= 1 and field.means("scope"))
+    parts = sum(says(option.label, "field", "broad") for option in field.sample)
+    return (parts >= 2 and parts >= 0.3 * len(field.sample)) or (parts >= 1 and field.means("scope"))
 
 
 def broadest_option(field: Field) -> Option | None:
     """Of a "search in" menu, or of a choice between exact and partial matches."""
     wanted = ("any", "broad") if _is_scope(field) else ("partial",) if _is_operator(field) else ()
-    return next((option for concept in wanted for option in field.options if says(option.label, concept)), None)
+    return next((option for concept in wanted for option in field.sample if says(option.label, concept)), None)
 
 
 def any_option(field: Field) -> Option | None:
     """The choice that restricts nothing. One that says "all" is surer than a prompt, which a site may refuse."""
-    options = field.options
+    options = field.sample
     for at, option in enumerate(options):
         if says(option.label, "any") and _is_general(option, at, options):
             return option
@@ -80,7 +80,7 @@ def _is_fixed(field: Field) -> bool:
         return is_offset or field.is_named("fixed") or ("fixed" in field.concepts and "number" not in field.concepts)
     if _is_mode(field) or _is_scope(field):
         return True
-    if field.type != "checkbox" and any(says(option.label, "any") for option in field.options):
+    if field.type != "checkbox" and any(says(option.label, "any") for option in field.sample):
         return False
     return field.means("fixed", "offset") or "jump" in field.concepts or (field.means("setting") and reloads(field))
 
@@ -89,10 +89,10 @@ def _is_page_size(field: Field) -> bool:
     if field.is_box:
         holds_count = field.controls[0].value.isdecimal()
         return field.is_named("page_size") or ("page_size" in field.concepts and holds_count)
-    sizes = [size for option in field.options for size in tokenize(option.label or option.value).numbers.values()]
-    if len(sizes) < max(1, len(field.options) - 2) or len(sizes) > len(field.options):
+    sizes = [size for option in field.sample for size in tokenize(option.label or option.value).numbers.values()]
+    if len(sizes) < max(1, len(field.sample) - 2) or len(sizes) > len(field.sample):
         return False
-    if field.means("page_size") or any(says(option.label, "page_size") for option in field.options):
+    if field.means("page_size") or any(says(option.label, "page_size") for option in field.sample):
         return True
     are_usual = len(_USUAL_PAGE_SIZES.intersection(sizes)) >= 2 and "number" not in field.concepts
     return are_usual and field.is_named("count")
@@ -101,8 +101,8 @@ def _is_page_size(field: Field) -> bool:
 def _is_sort(field: Field) -> bool:
     if field.is_box:
         return False
-    ordered = sum(says(option.label, "sorted", "sort") for option in field.options)
-    if ordered >= max(2, len(field.options) / 2) or (field.type == "checkbox" and says(field.label, "sorted")):
+    ordered = sum(says(option.label, "sorted", "sort") for option in field.sample)
+    if ordered >= max(2, len(field.sample) / 2) or (field.type == "checkbox" and says(field.label, "sorted")):
         return True
     # "Order", "Group" and "Direction" also name ranks of animals, teams and bus routes.
     if len(field.label.split()) == 1 and field.label.lower() in ("order", "group", "direction", "orden", "ordre"):
@@ -113,15 +113,15 @@ def _is_sort(field: Field) -> bool:
 
 def _is_mode(field: Field) -> bool:
     if field.type == "checkbox":
-        return len(field.options) == 1 and ("mode" in field.concepts or field.is_named("scope"))
+        return len(field.sample) == 1 and ("mode" in field.concepts or field.is_named("scope"))
     return _is_operator(field)
 
 
 def _is_operator(field: Field) -> bool:
-    modes = sum(option.label in _COMPARISONS or says(option.label, "mode") for option in field.options)
-    return modes >= 2 and modes >= len(field.options) / 4
+    modes = sum(option.label in _COMPARISONS or says(option.label, "mode") for option in field.sample)
+    return modes >= 2 and modes >= len(field.sample) / 4
 
 
 def _names_columns(field: Field) -> bool:
-    columns = sum(says(option.label, "field", "date", "number") for option in field.options)
-    return field.is_named("fixed", "scope") or columns >= max(1, len(field.options) / 4)
+    columns = sum(says(option.label, "field", "date", "number") for option in field.sample)
+    return field.is_named("fixed", "scope") or columns >= max(1, len(field.sample) / 4)

@@ -65,7 +65,12 @@ def _readings(words: tuple[str, ...]) -> tuple[tuple[int, Strength, bool, int | 
 class _Sentence:
     def __init__(self, words: tuple[str, ...]) -> None:
         self.words = words
-        self.matches = find_matches(words)
+        matches = find_matches(words)
+        page_counts = {
+            match.end - 1 for match in matches if match.concept == "other_number" and match.end - match.start > 3
+        }
+        # In "page 1 of 6 - 57 entries" the dash joins nothing.
+        self.matches = [match for match in matches if match.concept != "span" or match.start not in page_counts]
 
     def readings(self) -> Iterator[tuple[int, Strength, bool, int | None]]:
         for at, word in enumerate(self.words):

@@ -17,6 +17,12 @@ _BY_STATUS = {
     **dict.fromkeys((401, 403, 407, 451), Verdict.BLOCKED),
     **dict.fromkeys((419, 440), Verdict.EXPIRED),
 }
+_EXCUSES = (
+    ("expired", Verdict.EXPIRED),
+    ("too_many", Verdict.TOO_MANY),
+    ("error", Verdict.ERROR),
+    ("ignored", Verdict.REFUSED),
+)
 _LONGEST_TITLE = 5  # tokens, with the two boundaries
 _FEW_ROWS = 3  # so few may be the paragraphs of a message, mistaken for records
 
@@ -61,34 +67,37 @@ def _of_failure(document: Document, status: int, remarks: Remarks) -> Judgement:
 
 
 def _without_rows(document: Document, total: Total | None, remarks: Remarks) -> Judgement:
-    """EMPTY comes last: of all verdicts it is the one that hides records when it is wrong."""
-    for concept, verdict in (("expired", Verdict.EXPIRED), ("too_many", Verdict.TOO_MANY)):
-        if message := remarks.first(concept):
-            return verdict, message
-    if message := next(
-        (line for line in remarks.saying("refused") if min_length_in(line) and not _is_tip(line, remarks)), ""
-    ):
-        return Verdict.REFUSED, message
+    """EMPTY must be earned or come last: of all verdicts it is the one that hides records when it is wrong."""
+    if judgement := _excuse(remarks):
+        return judgement
     if (message := remarks.first("empty")) or (total and total.value == 0):
         return Verdict.EMPTY, message
-    if message := remarks.first("vague") or _asks_to_narrow(remarks):
-        return Verdict.TOO_MANY, message
+    if (message := remarks.first("vague") or asks_to_narrow(remarks)) or (total and total.approximate):
+        return Verdict.TOO_MANY, message or remarks.first("about")
     if total:
         return Verdict.RESULTS, ""  # matches that the page does not show, or that we could not read
     if (wall := wall_message(document, remarks.concepts, remarks.knows_form)) is not None:
         return Verdict.BLOCKED, wall
-    if message := remarks.first("error"):
-        return Verdict.ERROR, message
     message = (
         remarks.first("refused") or next(filter(min_length_in, remarks.concepts), "") or _flagged(document, remarks)
     )
     return Verdict.REFUSED if message else Verdict.EMPTY, message
 
 
+def _excuse(remarks: Remarks) -> Judgement | None:
+    """A reason for the lack of rows, which holds even where the page goes on to say "nothing found"."""
+    for concept, verdict in _EXCUSES:
+        if (message := remarks.first(concept)) and not _is_tip(message, remarks):
+            blames_breadth = concept == "error" and remarks.concepts[message] & {"vague", "narrow"}
+            return Verdict.TOO_MANY if blames_breadth else verdict, message
+    too_short = (line for line in remarks.saying("refused") if min_length_in(line) and not _is_tip(line, remarks))
+    return next(((Verdict.REFUSED, line) for line in too_short), None)
+
+
 def _is_tip(line: str, remarks: Remarks) -> bool:
     """One of several lines of advice under "nothing found", as opposed to the reason why nothing was."""
     lines, empty = list(remarks.concepts), remarks.first("empty")
-    return bool(empty) and lines.index(line) > lines.index(empty) + 1
+    return bool(empty) and (lines.index(line) > lines.index(empty) + 1 or "suggestion" in remarks.concepts[line])
 
 
 def _flagged(document: Document, remarks: Remarks) -> str:
@@ -97,7 +106,7 @@ def _flagged(document: Document, remarks: Remarks) -> str:
     return next((text for text in flagged if text in remarks.concepts), "")
 
 
-def _asks_to_narrow(remarks: Remarks) -> str:
+def asks_to_narrow(remarks: Remarks) -> str:
     """A whole sentence, since "Refine your search" is also the title of a panel of filters."""
     sentences = (line for line in remarks.saying("narrow") if len(tokenize(line).words) > _LONGEST_TITLE)
     return next(sentences, "")

@@ -118,7 +118,7 @@ WORDS = {
         found no, returned no, not match any, n t match any, not find any*, t find any*, not return any, t return any,
         unable to find, zero results, none found, could not find, couldn t find, ^nothing, ^none$, no such,
         no .. matching, no .. to display, no .. to show, no .. available, didn t turn up, came up empty, no luck,
-        not .. in our
+        not .. in our, there are no, there were no, there is no, ^no .. your, ^sorry no, sorry nothing, nothing here
     """,
     "suggestion": """
         you may like, you might like, may also like, might also like, may be interested, might be interested, instead,
@@ -131,16 +131,17 @@ WORDS = {
     """,
     "narrow": """
         narrow your, narrow the, narrow down, refine your, refine the, restrict your, limit your search,
-        shorter .. range
+        shorter .. range, add .. criteria
     """,
     "refused": """
-        too short, too long, too common, is required, are required, required field, must enter, must be, must contain,
+        too short, too common, is required, are required, required field, must enter, must be, must contain,
         must select, must choose, must provide, must specify, please enter, please select, please choose,
         please provide, please specify, please fill, please type, enter at least, at least one, invalid, not valid,
         not a valid, enter a valid, not allowed, cannot be empty, cannot be blank, not understood, unrecognised,
         unrecognized, syntax error, malformed, bad request, please correct, ^enter, ^choose, ^select a, ^select the,
         ^select at least, ^specify, ^type a, ^provide, you need to, needs at least, should be, ^syntax, bad date,
-        wrong format, not recogni*
+        wrong format, not recogni*, is needed, are needed, ^unknown, is missing, has to be, have to be, is too long,
+        are too long
     """,
     "min_length": """
         at least # char*, at least # letter*, at least # digit*, min* .. # char*, min* .. # letter*, # or more char*,
@@ -152,13 +153,16 @@ WORDS = {
         invalid session, session .. lost, search .. expired, results .. expired, page .. expired, form .. expired,
         token .. expired, token .. invalid, token .. missing, invalid .. token, token mismatch, csrf, viewstate,
         view state, no longer valid, already been used, already used, start .. search again, session .. over,
-        form .. stale, no current search, no search in progress
+        form .. stale, no current search, no search in progress, been inactive, inactivity, search .. timed out,
+        away .. too long, idle .. too long, inactive .. too long, been idle, took too long to submit
     """,
     "error": """
-        server error, internal error, error occurred, error has occurred, went wrong, unavailable$,
-        temporarily unavailable, try again later, database error, sql error, fatal error, unexpected error, exception,
-        traceback, timed out, time limit, under maintenance, too busy, bad gateway, too many requests,
-        too many searches, between searches, search failed, ^error$, runtime error, could not be completed
+        server error, internal error, error occurred, error has occurred, went wrong, temporarily unavailable,
+        try again later, database error, sql error, fatal error, unexpected error, traceback, timed out, time limit,
+        under maintenance, too busy, bad gateway, too many requests, too many searches, between searches,
+        search failed, ^error$, runtime error, could not be completed, rate limit*, slow down, once every #,
+        not connect, unable to connect, connection failed, please wait .. #, overloaded, service unavailable,
+        is unavailable, ^exception, unhandled exception, application exception
     """,
     "challenge": """
         captcha, recaptcha, not a robot, are you a robot, you are .. human, you re .. human, are you human,
@@ -187,7 +191,7 @@ WORDS = {
         found, returned, matched, matches, yielded, produced, total, in all, count, there are, there were, showing all,
         displaying all, number of .. results, number of .. records, number of .. matches, number of .. hits,
         total .. records, total .. results, total .. hits, total .. items, total .. rows, total .. matches,
-        total .. entries
+        total .. entries, we have, we found
     """,
     "found": """
         found, match, matches, matched, matching, in all, in total, total, altogether, returned, meet, met, satisfy
@@ -199,24 +203,25 @@ WORDS = {
     "shown": "showing, displaying, show, shows, display, viewing, shown, displayed, listed, listing",
     "other_number": """
         page #, page # of #, page # / #, pages # - # of #, # pages, # of # pages, # .. per page, # .. a page,
-        # .. on this page, # .. at a time, per page #, next #, previous #, prev #, last #, top #, # second*, # sec,
-        # secs, # ms, # s$, # millisecond*, # minute*, # hour*, # day*, # week*, # month*, # year*, # k, # million,
-        # thousand, # selected, # of # selected, # .. cart, # .. basket, cart .. #, basket .. #, # comment*, # review*,
-        # star*, # user* online, # views, # replies, step # of #, # queries, # error*, # filter*, # kb, # mb, # visit*,
-        visitors #, # guests, # members online, total .. price #, # downloads
+        # .. on this page, # .. at a time, per page #, next #, previous #, prev #, last #, # second*, # sec, # secs,
+        # ms, # s$, # millisecond*, # minute*, # hour*, # day*, # week*, # month*, # year*, # k, # million, # thousand,
+        # selected, # of # selected, # .. cart, # .. basket, cart .. #, basket .. #, # comment*, # review*, # star*,
+        # user* online, # views, # replies, step # of #, # queries, # error*, # filter*, # kb, # mb, # visit*,
+        visitors #, # guests, # members online, total .. price #, # downloads, ^top #, on #, for #, with #, buy #,
+        select #, compare .. #, save #, # new
     """,
     "cap": """
         first #, up to #, at most #, max* #, maximum of #, limited to #, limit of #, limit is #, no more than #,
         capped at #, truncated to #, truncated at #, cut off at #, only # .. shown, only # .. displayed,
         only # .. listed, only .. top #, maximum number .. #, # most recent, # most relevant, showing .. top #,
-        displaying .. top #, only the last #
+        displaying .. top #, only the last #, limit reached .. #, # .. maximum reached, # .. limit reached
     """,
     "truncated": """
         only the first, showing .. first, displaying .. first, first # .. shown, first # .. displayed,
         first # .. listed, first # of, first # only, truncated, cut off, cut short, not all .. shown,
         not all .. displayed, not shown, were omitted, limit reached, been limited, were limited, was limited,
         only # .. shown, only # .. displayed, only # .. listed, more .. than can be, showing .. top #,
-        displaying .. top #
+        displaying .. top #, maximum reached, maximum .. reached, been omitted, limit .. reached
     """,
     "size": """
         searching #, search #, search .. of #, search over #, search all #, search among #, search our #, any of the #,
@@ -239,4 +244,5 @@ WORDS = {
     "refresh": "^update$",
     "partial": "^contains, containing, partial*, substring, anywhere in",
     "event": "start, end, begin*",
+    "ignored": "too common, words .. ignored, stop word*, stopword*",
 }
