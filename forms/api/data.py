@@ -20,7 +20,7 @@ _PADDING = re.compile(r"\s*(?:\)\]\}',?|(?:while\(1\)|for ?\(;;\));|(?:/\*\*/)?[
 
 
 def text_in(page: Page) -> str:
-    return html_to_unicode(page.content_type, page.body, default_encoding="utf-8")[1]
+    return html_to_unicode(page.content_type, page.body)[1]
 
 
 def data_in(page: Page) -> Any:

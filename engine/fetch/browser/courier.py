@@ -9,6 +9,7 @@ import time
 from collections import defaultdict
 from contextlib import nullcontext
 from dataclasses import replace
+from functools import cached_property
 from itertools import count
 
 from multidict import CIMultiDict
@@ -41,8 +42,13 @@ class _BrowserWire(Wire):
 class Courier:
     def __init__(self, client: Client) -> None:
         self._client = client
-        self._wire = _BrowserWire(client.user_agent, client.access, _NoCookies(()), client.gate.resolve)
         self._flakiness: defaultdict[Origin | None, Flakiness] = defaultdict(Flakiness)
+
+    @cached_property
+    def _wire(self) -> Wire:
+        """Made on first use, since it needs a running loop."""
+        client = self._client
+        return _BrowserWire(client.user_agent, client.access, _NoCookies(()), client.gate.resolve)
 
     async def close(self) -> None:
         await self._wire.close()

@@ -107,9 +107,7 @@ class Session:
         visit = await self._arrive(query, 1)
         visit.menus = driver.dependents
         self._habits.parents |= driver.parents
-        is_unchanged = bool(
-            before and not visit.document and visit.sight.rows and visit.sight.rows == before.sight.rows
-        )
+        is_unchanged = bool(before and not visit.document and visit.sight.repeats(before.sight))
         if error := self._failure(visit, is_unchanged):
             return self._failed(visit, error, is_last_try)
         was_answered = self.tab.total("drawn") - drawn >= sum(map(len, visit.sight.rows)) / 2 if is_unchanged else True
@@ -131,11 +129,14 @@ class Session:
             return None
         if habits.searches_as_typed is not None or not driver.has_typed or self._main():
             return await driver.submit(values)
-        typed = self._look(await self._snapshot(), query, 1).rows if has_reacted else []
+        typed = self._look(await self._snapshot(), query, 1) if has_reacted else None
         await driver.submit(values)
-        earlier = before.sight.rows if before else None
-        if (sent := self._look(await self._snapshot(), query, 1).rows) and sent != earlier:
-            habits.searches_as_typed = sent == typed
+        if self._main() and typed is None:
+            habits.searches_as_typed = False
+        elif (sent := self._look(await self._snapshot(), query, 1)).rows and not (
+            before and sent.repeats(before.sight)
+        ):
+            habits.searches_as_typed = bool(typed and typed.repeats(sent))
         return None
 
     async def advance(self) -> Visit:
@@ -148,7 +149,7 @@ class Session:
             if await self.tab.press(handle):
                 await self.tab.settle()
             ahead = await self._arrive(current.sight.query, current.sight.number + 1, current)
-            is_same = ahead.sight.rows == current.sight.rows
+            is_same = not ahead.sight.adds_to(current.sight)
             if error := self._failure(ahead, is_same, current):
                 return self._failed(ahead, error, is_last_try=True)
             ahead = None if is_same else ahead
@@ -156,9 +157,7 @@ class Session:
             return await self.jump(following.request.url, current.sight.query, current.sight.number + 1)
         if ahead is None:
             return replace(current, hints={"more": False, "cumulative": True})
-        ahead.hints["cumulative"] = bool(ahead.sight.rows) and not set(current.sight.rows).isdisjoint(
-            ahead.sight.rows[:1]
-        )
+        ahead.hints["cumulative"] = any(row in ahead.sight.text for row in current.sight.rows[-1:])
         return await self._stay_at(ahead)
 
     async def jump(self, url: str, query: Query, number: int) -> Visit:
@@ -204,7 +203,7 @@ class Session:
             if (self.tab.total("changes"), self.tab.relay.count) == (changes, count):
                 continue
             ahead = await self._arrive(visit.sight.query, visit.sight.number + 1, visit)
-            if set(ahead.sight.rows) - set(visit.sight.rows):
+            if ahead.sight.adds_to(visit.sight):
                 return ahead
             if error := self._failure(ahead, True, visit):
                 self.visit = self._form_url = None

@@ -40,8 +40,19 @@ class Sight:
 
     @cached_property
     def rows(self) -> list[str]:
-        """The rows' own text, which stays the same when the extractor changes its mind."""
-        return [" ".join("".join(part.text_content() for part in row).split()) for row in self.found.rows]
+        """Each row's text, which can be looked for in another page whatever the extractor makes of that one."""
+        return ["".join("".join(part.text_content() for part in row).split()) for row in self.found.rows]
+
+    @cached_property
+    def text(self) -> str:
+        return "".join(self.document.root.text_content().split())
+
+    def adds_to(self, other: Sight) -> bool:
+        return any(row not in other.text for row in reversed(self.rows))
+
+    def repeats(self, other: Sight) -> bool:
+        """Whether both show rows, and the same ones."""
+        return bool(self.rows and other.rows) and not self.adds_to(other) and not other.adds_to(self)
 
     @cached_property
     def following(self) -> NextPage | None:

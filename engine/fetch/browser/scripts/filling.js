@@ -113,6 +113,14 @@ function saysSearch(element) {
   return caption ? caption.length < 20 && WORDS.search.test(caption) : WORDS.searchIcon.test(icons.join(" ")) && !WORDS.notSearch.test(icons.join(" "));
 }
 
+/** Those of the page's forms and loose inputs that have no search button of the usual kind. */
+function improvisedButtons() {
+  const groups = [...Map.groupBy(allControls().filter(isShown), formOf).values()];
+  const lacking = groups.filter((controls) => !controls.some((control) => control.matches("button, [type=submit], [type=image]") && saysSearch(control)));
+  const found = lacking.slice(0, 10).map((controls) => improvisedButton(controls.find(isBox) || controls[0]));
+  return new Set(found.filter((button) => button && !/PostBack/.test(button.outerHTML)));
+}
+
 /** A link, picture or <div> near the inputs that serves as their search button. */
 function improvisedButton(anchor) {
   const serves = (element) => !element.matches(`label, ${CONTROLS}`) && !element.querySelector(CONTROLS) && !leadsAway(element) && isClickable(element) && isShown(element) && saysSearch(element);
@@ -125,7 +133,7 @@ function improvisedButton(anchor) {
 
 function describedButton(controls, { name, value, text, place }) {
   const fits = (control) => /^(submit|image|button)$/.test(control.type) && (control.getAttribute("name") || "") === name && (control.getAttribute("value") || "") === value && fold(control.textContent).replaceAll(" ", "") === text;
-  return controls.filter(fits)[place];
+  return controls.filter(fits).filter((button) => !tried.has(button))[place];
 }
 
 let pressedAt = -Infinity;
@@ -144,6 +152,13 @@ function press(element) {
   stayInWindow(element.closest("a") || formOf(element), "target");
   click(element);
 }
+
+/** For a box that listens for the key, where its button did nothing. */
+api.enter = ([wanted, typed]) => {
+  const box = settable(wanted, typed).find(isBox);
+  act();
+  if (box) key(box, "Enter", ["keydown", "keypress", "keyup"]);
+};
 
 /** `extras` are parameters that no input carries. */
 api.submit = ([wanted, described, typed, extras]) => {

@@ -37,7 +37,7 @@ function labelDistance(text, control, isTicked) {
 function nearestText(control) {
   const box = control.getBoundingClientRect();
   const isTicked = control.matches("[type=checkbox], [type=radio]");
-  const skip = (element) => element === control || element.matches("select, textarea, button, script, style") || isWidget(element);
+  const skip = (element) => element === control || element.matches("select, textarea, button, script, style, h1, h2") || isWidget(element);
   for (const around of ancestorsOf(control).slice(0, 6)) {
     if (around.textContent.length > 20000) break;
     let best = { distance: 90, words: "" };

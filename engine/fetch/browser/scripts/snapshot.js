@@ -15,7 +15,7 @@ class Snapshot {
   /** `scope` tells this frame's ids and handles from those of the others; `nested` says that it lies in a form. */
   constructor(scope, nested) {
     Object.assign(this, { scope, nested, roots: new Map([[document, scope ? `-${scope}` : ""]]), forms: new Map() });
-    Object.assign(this, { out: [], hoisted: [], frames: [], labelled: 0 });
+    Object.assign(this, { out: [], hoisted: [], frames: [], labelled: 0, buttons: improvisedButtons() });
   }
 
   suffix(element) {
@@ -100,6 +100,7 @@ class Snapshot {
     if (node.nodeType !== Node.ELEMENT_NODE || DROPPED.test(node.localName) || isFacade(node)) return;
     const tag = node.localName;
     if (widgets.has(node)) return this.widget(node, within);
+    if (this.buttons.has(node)) return this.out.push(`<button type="button">${escaped(captionOf(node) || "Search")}</button>`);
     if (tag === "meta" && node.matches("[charset], [http-equiv=content-type i]")) return;
     if (tag === "slot") return [...childrenOf(node)].forEach((child) => this.node(child, within));
     const isControl = /^(input|select|textarea|button|option)$/.test(tag);

@@ -153,14 +153,14 @@ async function examine(trigger) {
   const widget = { trigger, root, options: [], chosen: "" };
   const box = boxIn(widget);
   widget.rest = displayOf(widget);
-  const prompt = box?.placeholder || (WORDS.prompt.test(widget.rest) ? widget.rest : "");
-  widget.label = ownLabel(trigger) || (box && ownLabel(box)) || nearestText(root) || prompt;
+  widget.label = ownLabel(trigger) || (box && ownLabel(box)) || nearestText(root);
   if (!isDisabled(widget)) await readOptions(widget);
   const isTyped = box && !box.readOnly && !box.disabled;
   if (isTyped && (!widget.options.length || (await keepsText(box)))) return;
   if (!trigger.matches(COMBOBOX) && !widget.options.length && !isDisabled(widget) && !box) return;
   widget.chosen = widget.options.find(([, label]) => label === widget.rest)?.[0] ?? "";
   widget.startsEmpty = !widget.options.some(([, label]) => label === widget.rest);
+  widget.label ||= box?.placeholder || (widget.startsEmpty ? widget.rest : "");
   widgets.set(root, widget);
 }
 

@@ -1,0 +1,86 @@
+import asyncio
+from contextlib import ExitStack
+
+import pytest
+
+from fixtures import script_sites
+from fixtures.server import serve
+from formdiver.engine.fetch.access import Access
+from formdiver.engine.fetch.adaptive import AdaptiveFetcher
+from formdiver.engine.fetch.browser.launch import Chromium
+from formdiver.engine.fetch.budget import Budget
+from formdiver.engine.fetch.client import Client
+from formdiver.engine.fetch.manners import Manners
+from formdiver.forms.analyzer import analyze_forms, choose_form
+from formdiver.forms.extraction.extractor import Extractor
+from formdiver.forms.parser import parse
+from formdiver.forms.query import Query, Step, with_values
+from formdiver.forms.reading import Reader
+
+
+@pytest.fixture(scope="module")
+def run():
+    with asyncio.Runner() as runner:
+        yield runner.run
+
+
+@pytest.fixture(scope="module")
+def chromium(run):
+    chromium = Chromium()
+    yield chromium
+    run(chromium.close())
+
+
+class Visitor:
+    """Does by hand what the controller does: opens a form, then asks for pages and reads them."""
+
+    def __init__(self, run, server, client, mode, chromium):
+        self.run, self.server, self.client = run, server, client
+        self.reader, self.notices = Reader(Extractor()), []
+        self.fetcher = AdaptiveFetcher(client, self.reader, mode=mode, notify=self.notices.append, chromium=chromium)
+        self.routes = self.fetcher.routes
+
+    def open(self, path):
+        self.page = self.run(self.fetcher.open(self.server.url + path))
+        self.document = parse(self.page)
+        self.form = choose_form(analyze_forms(self.document))
+        if self.form:
+            self.reader.meet(self.form, self.document)
+        return self
+
+    def read(self, step):
+        return self.reader.read(step, self.run(self.fetcher.fetch(self.form, step)))
+
+    def page_of(self, page=1, via=None, **values):
+        return self.read(Step(Query(with_values((), values)), page, via=via))
+
+    def records(self, **values):
+        outcomes = [self.page_of(**values)]
+        while (last := outcomes[-1]).more:
+            assert len(outcomes) < 40
+            outcomes.append(self.page_of(last.step.page + 1, last.next_request, **values))
+        return {record.fields["Name"]: record for outcome in outcomes for record in outcome.records}
+
+    def names(self, **values):
+        return sorted(self.records(**values))
+
+    def hits(self, path):
+        return [hit for hit in self.server.hits if hit.path == path]
+
+
+@pytest.fixture
+def visit(run, chromium):
+    with ExitStack() as stack:
+
+        def start(
+            path, site=script_sites.site, mode="always", robots="", access=None, budget=None, recorder=None, server=None
+        ):
+            server = server or stack.enter_context(serve(site, robots))
+            client = Client([server.url], Manners(delay=0), access or Access(), budget or Budget(), recorder)
+            run(client.__aenter__())
+            stack.callback(lambda: run(client.__aexit__()))
+            visitor = Visitor(run, server, client, mode, chromium)
+            stack.callback(lambda: run(visitor.fetcher.close()))
+            return visitor.open(path)
+
+        yield start

@@ -1,0 +1,130 @@
+import pytest
+
+from fixtures.script_sites import KINDS, matching, names, services, site
+from formdiver.engine.fetch import adaptive_api
+
+LESSONS = ["ar", "ll"]
+FRESH = ["rn", "ai", "heron", "nothing"]
+
+
+def taught(visit, path="", site=site):
+    """The extractor's usual wait for a dozen pages is cut short, since these tables are plain."""
+    visitor = visit(path, site, mode="auto")
+    assert visitor.names(q="nothing") == []
+    for word in LESSONS:
+        assert visitor.names(q=word) == names(q=word)
+        visitor.reader.extractor.learning = False
+    return visitor
+
+
+def assert_exact(visitor, **values):
+    records = visitor.records(**values)
+    assert sorted(records) == names(**values)
+    for boat in matching(**values):
+        assert records[boat["name"]].fields == {
+            "Name": boat["name"],
+            "Name_url": f"{visitor.server.url}boat/{boat['id']}",
+            "Kind": KINDS[boat["kind"]],
+            "Port": f"{boat['port']} ({boat['coast']})",
+            "Price": f"£{boat['price']:,}",
+        }
+
+
+@pytest.mark.parametrize(
+    ("path", "service"),
+    [
+        ("script-pager.html", site),
+        ("infinite.html", site),
+        ("", services.graphql),
+        ("", services.arrays),
+        ("", services.fragments),
+        ("", services.encoded),
+        ("", services.pressed),
+        ("", services.drawn_pager),
+    ],
+    ids=["offsets", "scrolling", "graphql", "arrays", "fragments", "encoded", "pressed", "drawn-pager"],
+)
+def test_a_learned_request_gives_what_the_page_shows(visit, path, service):
+    visitor = taught(visit, path, service)
+    known = visitor.records(q="ll")
+    in_browser = visitor.routes["browser"]
+    for word in FRESH:
+        assert_exact(visitor, q=word)
+    assert visitor.routes["browser"] == in_browser
+    assert visitor.records(q="ll") == known
+
+
+def test_a_menus_codes_come_from_the_list_that_the_page_loaded(visit):
+    visitor = taught(visit, "combobox.html")
+    for label in ("Ketch", "Sloop"):
+        visitor.page_of(Kind=label)
+    in_browser = visitor.routes["browser"]
+    assert visitor.names(Kind="Cutter") == names(kind="K4")
+    assert visitor.routes["browser"] == in_browser
+
+
+def test_the_page_size_is_raised_as_far_as_the_site_grants(visit):
+    visitor = taught(visit, site=services.graphql)
+    assert visitor.names(q="e") == names(q="e")
+    assert len(visitor.page_of(q="a").records) == 25
+
+
+def test_a_stale_token_is_not_taken_for_an_empty_list(visit):
+    service = services.Guarded()
+    visitor = taught(visit, site=service)
+    first = visitor.page_of(q="ai")
+    service.expire()
+    in_browser = visitor.routes["browser"]
+    assert len(visitor.page_of(2, first.next_request, q="ai").records) == 10
+    assert visitor.routes["browser"] == in_browser
+    assert service.token[:5] not in str(first.next_request.to_data())
+
+
+def test_a_column_that_no_reply_holds_keeps_the_browser(visit):
+    visitor = taught(visit, site=services.computed)
+    assert all("Price" in record.fields for record in visitor.records(q="heron").values())
+    assert set(visitor.routes) == {"browser"}
+
+
+def test_a_spot_check_notices_that_the_page_has_changed(visit, monkeypatch):
+    monkeypatch.setattr(adaptive_api, "FIRST_CHECK", 2)
+    scripts = [site]
+    visitor = taught(visit, "script-pager.html", lambda hit: scripts[0](hit))
+    visitor.names(q="rn")
+    assert visitor.routes["api"] >= 2
+
+    def with_euros(hit):
+        reply = site(hit)
+        if hit.path == "/api/search":
+            reply.body = reply.body.replace('"boats"', '"old": [], "boats"').replace('"price": ', '"price": -')
+        return reply
+
+    scripts[0] = with_euros
+    in_browser = visitor.routes["browser"]
+    for word in ("heron", "tern", "coot"):
+        assert visitor.names(q=word) == names(q=word)
+    assert visitor.routes["browser"] > in_browser
+
+
+def test_a_plain_form_needs_the_browser_once(visit):
+    visitor = visit("", services.plain, mode="auto")
+    assert visitor.names(q="ar") == names(q="ar")
+    assert visitor.names(q="tern", kind="K2") == names(q="tern", kind="K2")
+    assert visitor.routes["browser"] == 1
+    assert all(hit.cookie("visitor") == "1" and "水" not in hit.values()["q"] for hit in visitor.hits("/list"))
+
+
+def test_a_drawn_pager_is_found_after_a_short_list_looked_plain(visit):
+    visitor = visit("", services.drawn_pager, mode="auto")
+    assert visitor.names(q="tern", kind="K2") == names(q="tern", kind="K2")
+    assert visitor.names(q="ar") == names(q="ar")
+
+
+@pytest.mark.parametrize(("path", "service"), [("", services.plain), ("", services.graphql)], ids=["plain", "graphql"])
+def test_a_crawl_resumes_in_the_middle_of_a_list(visit, path, service):
+    before = visit(path, service, mode="auto")
+    second = before.page_of(2, before.page_of(q="ar").next_request, q="ar")
+    before.run(before.fetcher.close())
+    after = visit(path, mode="auto", server=before.server)
+    third = after.page_of(3, second.next_request, q="ar")
+    assert [record.fields["Name"] for record in third.records] == [boat["name"] for boat in matching(q="ar")[20:30]]

@@ -1,0 +1,70 @@
+import pytest
+
+from fixtures.script_sites import matching, names
+from formdiver.forms.outcome import Verdict
+
+
+@pytest.mark.parametrize("page", ["loose", "as-typed", "worker", "frames", "shadow", "in-dialog"])
+def test_each_query_gets_its_own_results(visit, page):
+    visitor = visit(f"{page}.html")
+    (box,) = visitor.form.inputs
+    for word in ("heron", "calm", "nothing", "tern"):
+        assert visitor.names(**{box.name: word}) == names(q=word)
+
+
+@pytest.mark.parametrize("page", ["load-more", "infinite", "recycled", "script-pager"])
+def test_lists_are_read_to_their_end(visit, page):
+    visitor = visit(f"{page}.html")
+    assert visitor.names(q="ll") == names(q="ll")
+    assert visitor.names(q="ar") == names(q="ar")
+
+
+def test_any_page_can_be_asked_for_first(visit):
+    outcome = visit("script-pager.html").page_of(3, q="ar")
+    assert [record.fields["Name"] for record in outcome.records] == [boat["name"] for boat in matching(q="ar")[20:30]]
+
+
+def test_a_search_within_the_page_stays_in_that_page(visit):
+    visitor = visit("worker.html")
+    visitor.names(q="heron")
+    loads = len(visitor.hits("/api/all"))
+    for word in ("calm", "tern", "keen"):
+        assert visitor.names(q=word) == names(q=word)
+    assert len(visitor.hits("/api/all")) <= loads + 1
+
+
+def test_cookies_are_rejected_and_dialogs_closed(visit):
+    visitor = visit("overlays.html")
+    assert visitor.names(q="heron") == names(q="heron")
+    assert visitor.hits("/api/search")[-1].cookie("consent") == "Reject"
+
+
+def test_an_alert_is_the_answer_and_old_results_are_not(visit):
+    visitor = visit("overlays.html")
+    visitor.names(q="heron")
+    outcome = visitor.page_of()
+    assert (outcome.verdict, outcome.records) == (Verdict.REFUSED, ())
+
+
+@pytest.mark.parametrize("page", ["combobox", "drawn-menu", "dressed-select"])
+def test_a_select_widget_is_an_ordinary_menu(visit, page):
+    visitor = visit(f"{page}.html")
+    menu, box = visitor.form.inputs
+    assert (menu.type, menu.label, box.name) == ("select", "Kind", "q")
+    values = {option.label: option.value for option in menu.options}
+    assert visitor.names(q="ar", **{menu.name: values["Sloop"]}) == names(q="ar", kind="K2")
+    assert visitor.names(q="ar", **{menu.name: values["Yawl"]}) == names(q="ar", kind="K3")
+    assert visitor.names(q="heron") == names(q="heron")
+
+
+def test_a_dependent_menu_gets_its_options(visit):
+    visitor = visit("dependent.html")
+    assert [option.value for option in visitor.page_of(coast="South").menus["port"]] == ["Fowey", "Looe"]
+    assert visitor.page_of(coast="North", port="Wick").response.total == len(names(port="Wick"))
+    assert visitor.page_of().response.total == len(names())
+
+
+def test_a_date_is_picked_from_a_calendar(visit):
+    visitor = visit("calendar.html")
+    assert visitor.form.input("since").holds == "date"
+    assert visitor.names(since="2020-03-05") == names(since="2020-03-05") != []
