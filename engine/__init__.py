@@ -1,1 +1,19 @@
-"""Everything that touches the world."""
+"""Everything that touches the world. The names in `__all__` are the public interface; all else is internal."""
+
+from typing import TYPE_CHECKING
+
+from .errors import FormdiverError, UsageError
+
+if TYPE_CHECKING:
+    from .api import Crawl, acrawl, crawl, open_crawl
+
+__all__ = ["Crawl", "FormdiverError", "UsageError", "acrawl", "crawl", "open_crawl"]
+
+
+def __getattr__(name: str) -> object:
+    """The interface is loaded on first use, so that `formdiver --help` need not wait for it."""
+    if name not in __all__:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    from . import api
+
+    return getattr(api, name)

@@ -5,25 +5,36 @@ from __future__ import annotations
 from dataclasses import replace
 
 from .controls import Option
-from .extraction.extractor import Extraction, Extractor
-from .extraction.paging import find_next, find_offers
+from .extraction.extractor import Extraction, Extractor, extract_page
+from .extraction.paging import NextPage, find_next, find_offers
+from .extraction.paging.controls import is_disabled
+from .extraction.paging.pressing import is_safe, request_for
+from .extraction.wrapper import select
 from .messages import Page, Request
 from .model import Form
 from .outcome import NONSENSE, Outcome, Record, Response, Verdict
 from .parser import Document, UnreadablePage, parse
 from .query import Query, Step
+from .recipe import Mismatch, Recipe, selector_for
 from .response import analyze_response, boilerplate_of, signature
 from .state import counterpart
 
+MISSES_BEFORE_ERROR = 3  # pages with records, on none of which the user's selector matched
 
-def failure(step: Step, cause: str) -> Outcome:
-    return Outcome(step, Response(Verdict.ERROR, message=cause))
+
+def failure(step: Step, cause: str, requests: int = 1) -> Outcome:
+    return Outcome(step, Response(Verdict.ERROR, message=cause), requests=requests)
 
 
 class Reader:
-    def __init__(self, extractor: Extractor, encoding: str | None = None) -> None:
+    def __init__(self, extractor: Extractor, recipe: Recipe | None = None) -> None:
         self.extractor = extractor
-        self._encoding = encoding
+        self._recipe = recipe or Recipe()
+        self._encoding = self._recipe.encoding
+        self.pager: str | None = None  # a selector for the control that has led onwards
+        self._has_read_records = False
+        self._selector_misses = 0
+        self._pager_misses: int | None = 0  # None once the user's selector has matched
         self._form: Form | None = None
         self._boilerplate: frozenset[str] = frozenset()
         self._markup_is_sound: bool | None = None  # whether the quick parse gives this site's records
@@ -44,6 +55,41 @@ class Reader:
     def peek(self, page: Page, query: Query) -> tuple[Record, ...]:
         return self.read(Step(query, page=0), page, again=True).records
 
+    def check_recipe(self, *, is_final: bool = True) -> None:
+        """Raises Mismatch where what the user said fits none of the pages so far."""
+        recipe, enough = self._recipe, 1 if is_final else MISSES_BEFORE_ERROR
+        if self._selector_misses >= enough and not self._has_read_records:
+            raise Mismatch(f"the selector {self._selectors()[0]!r} matches nothing on the result pages")
+        if self._pager_misses:
+            raise Mismatch(f"the pager selector {recipe.pager!r} matches nothing on a page that has a next page")
+        columns = self.extractor.columns()
+        if self._has_read_records and columns and (unknown := [name for name in recipe.key if name not in columns]):
+            raise Mismatch(f"the key {unknown[0]!r} is not a column; the columns are {', '.join(columns)}")
+
+    def _selectors(self) -> list[str]:
+        recipe = self._recipe
+        patterns = recipe.wrapper.patterns if recipe.wrapper else ()
+        return [recipe.selector] if recipe.selector else [pattern.locator.selector for pattern in patterns]
+
+    def _check_selectors(self, document: Document) -> None:
+        if self._has_read_records or not (selectors := self._selectors()):
+            return
+        if not select(document.root, *selectors) and extract_page(document):
+            self._selector_misses += 1
+
+    def _following(self, step: Step, document: Document, found: Extraction) -> NextPage | None:
+        guessed = None if found.own_page else find_next(document, step.page or None, found.elements)
+        if not self._recipe.pager:
+            self.pager = self.pager or (selector_for(guessed.element) if guessed else None)
+            return guessed
+        element = next((one for one in select(document.root, self._recipe.pager) if is_safe(document, one)), None)
+        if element is not None:
+            self._pager_misses = None
+            return None if is_disabled(element) else NextPage(request_for(document, element), element)
+        if guessed and self._pager_misses is not None:
+            self._pager_misses += 1
+        return None
+
     def _read_json(self, step: Step, page: Page) -> Outcome:
         from .api.replies import read_reply
 
@@ -56,8 +102,12 @@ class Reader:
         document = parse(page, self._encoding)
         typed = _typed(step.query)
         is_learned_from = not again and page.status < 400 and step.purpose != NONSENSE
+        if is_learned_from:
+            self._check_selectors(document)
+        is_learned_from &= self._has_read_records or not self._selector_misses
         found = (self.extractor.extract if is_learned_from else self.extractor.reread)(document, typed)
         outcome = self._outcome(step, page, document, found)
+        self._has_read_records |= bool(outcome.records)
         if step.purpose == NONSENSE and outcome.verdict is Verdict.EMPTY and not again:
             self.extractor.add_background(document)
         if self._markup_is_sound is None and step.page > 1 and outcome.more and not self.extractor.learning:
@@ -75,9 +125,12 @@ class Reader:
         typed, rows = _typed(step.query), len(found.records)
         response = analyze_response(document, page.status, typed, found.elements, rows, self._boilerplate)
         outcome = Outcome(step, response, url=page.url, menus=self._changed_menus(step, document))
+        if response.verdict is Verdict.RESULTS and not rows:
+            unread = f"the page states {response.total} matches, and none could be read from it"
+            return replace(outcome, response=replace(response, verdict=Verdict.ERROR, message=unread))
         if response.verdict is not Verdict.RESULTS:
             return outcome
-        following = None if found.own_page else find_next(document, step.page or None, found.elements)
+        following = self._following(step, document, found)
         outcome = replace(outcome, records=tuple(found.records))
         if following:
             outcome = replace(outcome, more=True, next_request=following.request)

@@ -1,4 +1,4 @@
-"""The cheap ways in: a nonsense word to learn the empty page from, and wildcards where the empty query lists nothing."""
+"""The cheap ways in: a nonsense word that shows the empty page, and wildcards if the empty query lists nothing."""
 
 from __future__ import annotations
 
@@ -12,7 +12,6 @@ from .moves import URGENT, Move, Tactic
 from .survey import Survey
 
 WILDCARD, DEFAULTS = "wildcard", "defaults"
-WILDCARDS = ("*", "%")
 NONSENSE_WORD = "zqxjvkwq"
 
 
@@ -30,9 +29,8 @@ class Opening(Tactic):
             yield survey.ask(filters, NONSENSE, URGENT / 2, needed=True)
         if survey.state(root) is not State.UNLISTED:
             return
-        for wildcard in WILDCARDS if box else ():
-            assert box
-            query = survey.views.query((), {box.name: wildcard * (box.min_length if wildcard == "%" else 1)})
+        for wildcard in ({box.name: "*"}, {box.name: "%" * box.min_length}) if box else ():
+            query = survey.views.query((), wildcard)
             if query not in survey.ledger.listings:
                 yield Move(Step(query, purpose=WILDCARD), URGENT / 3, needed=True)
         if (defaults := self._defaults()) not in survey.ledger.slices:

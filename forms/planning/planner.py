@@ -103,6 +103,13 @@ class Planner:
         """Called once the stored outcomes have been observed."""
         self._distrust.resume()
 
+    def parts_of(self, part: Slice) -> list[Slice]:
+        """What a slice was split into, then the exact values that were asked within it."""
+        ledger = self.survey.ledger
+        split = [child for split in self.tree.standing(part).splits for child in split.parts]
+        exact = (child for name in self.survey.boxes for child in ledger.parts(part, name))
+        return split + [child for child in exact if self._branches.is_partition(child) and child.ids]
+
     def coverage(self) -> Coverage:
         survey, records = self.survey, len(self.survey.ledger.known)
         proof = self._proof()

@@ -80,8 +80,8 @@ class Survey:
         return listing, new
 
     def refresh(self) -> None:
-        learners = (self.views, self.caps, self.templates, *self.ranges.values(), *self.boxes.values())
-        key = len(self.ledger.modes), [learner.key for learner in learners]
+        inputs = [item.key for item in self.ranges.values()], [box.key for box in self.boxes.values()]
+        key = len(self.ledger.modes), self.views.key, self.caps.key, self.templates.key, inputs
         if key != self._key:
             self._key, self.epoch = key, self.epoch + 1
             self._states.clear()

@@ -57,7 +57,7 @@ class Sweep:
     def pending(self) -> Iterator[Values]:
         for start, end, before in self._gaps():
             high = min(self._end_for(start, before), end)
-            shares_end = before is not None and OVERLAP_FROM < high - start and not before.is_too_full
+            shares_end = before is not None and high - start > OVERLAP_FROM and not before.is_too_full
             filters = self._filters(start, high, shares_end)
             # The same window again would change nothing: the input is too coarse to go finer here.
             if filters not in self._survey.ledger.slices:

@@ -90,7 +90,7 @@ class Tree:
         if sum(listing.purpose == REORDER for listing in part.listings.values()) >= STABLE_ORDERS_TRIED:
             return None
         query = next(self._arrangements.untried(part, stable_first=True), None)
-        return query and Move(Step(query, purpose=REORDER), self._survey.page_rows, needed=True)
+        return Move(Step(query, purpose=REORDER), self._survey.page_rows, needed=True) if query else None
 
     def _divide(self, part: Slice, standing: Standing) -> None:
         left_over: list[Slice] = []
@@ -166,7 +166,7 @@ class Tree:
             positions = item.positions(part.ids)
             has_blanks = len(positions) < min(len(part.ids), 500) or not item.column
             is_coarse = len(set(positions)) < len(positions) / 2
-            return item.axis and 4 + size / cap + pages * (0.2 + 2 * has_blanks + 0.5 * is_coarse)
+            return 4 + size / cap + pages * (0.2 + 2 * has_blanks + 0.5 * is_coarse) if item.axis else None
         options = survey.options(part, survey.menus[dimension])
         if not options or dimension in survey.ledger.modes:
             return None

@@ -1,0 +1,125 @@
+"""The Python interface. Each command is a thin call of what is here."""
+
+from __future__ import annotations
+
+import asyncio
+from collections.abc import Coroutine, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar, Unpack
+
+from . import exports
+from .errors import FormdiverError
+from .job import File, Job, Options, Words, prepare, store_path
+from .progress import Watcher
+from .recipes import save_recipe
+from .run import run_job
+from .store import Store
+from .summary import summarise
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+T = TypeVar("T")
+
+
+class Crawl:
+    """A crawl's store. It holds nothing open, and every use reads the store as it then is."""
+
+    def __init__(self, db: File) -> None:
+        self._path = (store_path(db) or Path()).absolute()
+        with Store(self._path):
+            pass
+
+    def __repr__(self) -> str:
+        return f"<Crawl {self._path}>"
+
+    @property
+    def summary(self) -> dict[str, Any]:
+        with Store(self._path) as store:
+            return summarise(store)
+
+    def records(self) -> Iterator[dict[str, str]]:
+        with Store(self._path) as store, store.table() as table:
+            yield from table.rows()
+
+    def export(
+        self,
+        path: File,
+        *,
+        format: str | None = None,
+        columns: Sequence[str] | None = None,
+        rename: Mapping[str, str] | None = None,
+        provenance: bool = True,
+    ) -> int:
+        """Gives the number of rows written. The path "-" is the standard output."""
+        target = None if str(path) == "-" else Path(path).expanduser()
+        with Store(self._path) as store, store.table() as table:
+            return exports.export(table.select(columns, rename or {}, provenance), target, format=format)
+
+    def to_pandas(self, *, provenance: bool = True) -> DataFrame:
+        with Store(self._path) as store, store.table() as table:
+            return exports.to_pandas(table.select(None, {}, provenance))
+
+
+def open_crawl(db: File) -> Crawl:
+    """Reads a store, also while a crawl is writing to it."""
+    return Crawl(db)
+
+
+async def acrawl(url: Words = (), **options: Unpack[Options]) -> Crawl:
+    """Harvests the records behind the search form at each address. The keywords are the flags of `formdiver crawl`."""
+    return await carry_out(prepare(url, options), Watcher())
+
+
+def crawl(url: Words = (), **options: Unpack[Options]) -> Crawl:
+    """`acrawl` as a blocking call, which also works where a loop is running, as in a notebook."""
+    return blocking(acrawl(url, **options))
+
+
+async def carry_out(job: Job, watcher: Watcher) -> Crawl:
+    try:
+        await run_job(job, watcher)
+    except (FormdiverError, asyncio.CancelledError, KeyboardInterrupt) as stop:
+        with suppress(FormdiverError):  # what was found is exported, but the first error is the one to tell
+            if getattr(stop, "exit_status", 1) == 1:
+                _write_outputs(job, Crawl(job.db))
+        raise
+    _write_outputs(job, result := Crawl(job.db))
+    return result
+
+
+def _write_outputs(job: Job, result: Crawl) -> None:
+    """A crawl that was kept from finding anything does not empty the file of an earlier one."""
+    summary = result.summary
+    is_empty_handed = not summary["records"] and summary["status"] not in ("finished", "budget")
+    if job.out and not (is_empty_handed and (job.out.exists() or summary["status"] != "blocked")):
+        result.export(job.out)
+    if job.save_recipe and not is_empty_handed:
+        save_recipe(job, job.save_recipe)
+
+
+def blocking(work: Coroutine[Any, Any, T]) -> T:
+    try:
+        asyncio.get_running_loop()
+    except RuntimeError:
+        pass
+    else:
+        return _in_thread(work)
+    return asyncio.run(work)
+
+
+def _in_thread(work: Coroutine[Any, Any, T]) -> T:
+    loop = asyncio.new_event_loop()
+    task = loop.create_task(work)
+    try:
+        with ThreadPoolExecutor(1) as pool:
+            done = pool.submit(loop.run_until_complete, task)
+            try:
+                return done.result()
+            except KeyboardInterrupt:
+                loop.call_soon_threadsafe(task.cancel)
+                raise
+    finally:
+        loop.close()

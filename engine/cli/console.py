@@ -1,0 +1,29 @@
+"""Writes to the terminal. A site's text stays text: no control character gets through."""
+
+from __future__ import annotations
+
+import json
+import re
+import sys
+from typing import Any
+
+_CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
+
+
+def plain(text: object) -> str:
+    return _CONTROLS.sub(" ", str(text))
+
+
+def say(*lines: object) -> None:
+    """Progress, notices and errors."""
+    print(*map(plain, lines), sep="\n", file=sys.stderr, flush=True)
+
+
+def answer(*lines: object) -> None:
+    """What the command was asked for."""
+    encoding = sys.stdout.encoding or "utf-8"
+    print(*(plain(line).encode(encoding, "replace").decode(encoding) for line in lines), sep="\n", flush=True)
+
+
+def answer_json(data: Any) -> None:
+    print(json.dumps(data), flush=True)

@@ -1,0 +1,124 @@
+"""`inspect` and `login`: the commands that look at a site and submit nothing."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, cast
+
+import typer
+from typer import Argument, Option
+
+from ..errors import Blocked, FormdiverError, UsageError
+from . import flags
+from .console import answer, answer_json, say
+
+if TYPE_CHECKING:
+    from ..job import Options
+
+commands = typer.Typer()
+
+SHOWN_OPTIONS, SHOWN_ROWS = 5, 5
+
+
+@commands.command(epilog="Example: formdiver inspect https://example.org/search")
+def inspect(
+    sources: Annotated[list[str], Argument(metavar="FILE|URL...", help="Saved pages, or addresses.")],
+    base_url: Annotated[str | None, Option(metavar="URL", help="The address that a file was saved from.")] = None,
+    encoding: flags.Encoding = None,
+    browser: flags.Browser = flags.BrowserMode.auto,
+    headed: flags.Headed = False,
+    delay: flags.Delay = None,
+    contact: flags.Contact = None,
+    ignore_robots: flags.IgnoreRobots = False,
+    cookies: flags.Cookies = None,
+    storage_state: flags.StorageState = None,
+    header: flags.Header = None,
+    auth: flags.Auth = None,
+    proxy: flags.Proxy = None,
+    ca_bundle: flags.CaBundle = None,
+    json: flags.Json = False,
+) -> None:
+    """Show what is understood of a page. Submits nothing."""
+    given = dict(locals(), browser=browser.value)
+    options = cast("Options", {name: given[name] for name in given.keys() - {"sources", "base_url", "json"}})
+    status = 0
+    for source in sources:
+        try:
+            described = _inspected(source, base_url, options)
+        except (FormdiverError, Blocked) as error:
+            say(f"formdiver: {error}")
+            status = status or (error.exit_status if isinstance(error, FormdiverError) else 3)
+        else:
+            answer_json(described) if json else answer(*_page_lines(described))
+    raise typer.Exit(status)
+
+
+def _inspected(source: str, base_url: str | None, options: Options) -> dict[str, Any]:
+    from ...forms.recipe import Mismatch, Recipe
+    from ..inspection import describe_page, fetch_page, read_file
+
+    if "://" in source or source.startswith("www."):
+        import asyncio
+
+        from ..job import prepare
+
+        return describe_page(source, asyncio.run(fetch_page(prepare(source, options), say)), options["encoding"])
+    try:
+        encoding = Recipe(encoding=options["encoding"]).encoding
+    except Mismatch as error:
+        raise UsageError(str(error)) from None
+    return describe_page(source, read_file(Path(source), base_url), encoding)
+
+
+def _page_lines(page: dict[str, Any]) -> Iterator[str]:
+    from .closing import table_lines
+
+    yield page["source"]
+    for form in page["forms"]:
+        name = "Inputs outside any form" if form["index"] is None else f"Form {form['index']}"
+        use = "would be crawled" if form["chosen"] else "--form chooses it" if form["searchable"] else "not submitted"
+        yield f"  {name}: {form['kind']} ({use})"
+        yield from (f"    {_input_line(item)}" for item in form["inputs"])
+    if not page["forms"]:
+        yield "  No forms."
+    if sent := page["submission"]:
+        yield f"  The empty query would send: {sent['method']} {sent['url']} {(sent['body'] or '')[:400]}"
+    yield f"  Next page: {page['next_page'] or 'no link'}"
+    yield f"  Records: {len(page['records'])}"
+    yield from (f"    {line}" for line in table_lines(page["records"][:SHOWN_ROWS]))
+
+
+def _input_line(item: dict[str, Any]) -> str:
+    labels = [option["label"] for option in item["options"]]
+    more = f" and {len(labels) - SHOWN_OPTIONS} more" if len(labels) > SHOWN_OPTIONS else ""
+    offered = f": {', '.join(labels[:SHOWN_OPTIONS])}{more}" if labels else ""
+    return f"{item['label']} [{item['name']}] {item['type']}, {item['role']}{', required' * item['required']}{offered}"
+
+
+@commands.command(epilog="Example: formdiver login https://example.org/sign-in -o session.json")
+def login(
+    url: Annotated[str, Argument(metavar="URL", help="The page to sign in on.")],
+    out: Annotated[Path, Option("--out", "-o", metavar="FILE", help="Where to save it.")] = Path("session.json"),
+) -> None:
+    """Sign in by hand in a browser window, and save the session."""
+    import asyncio
+
+    from ..fetch.browser.login import sign_in
+    from ..frontier.urls import check_start_url
+
+    asyncio.run(sign_in(check_start_url(url), out, _enter_pressed))
+    say(f"Saved. Crawl with --storage-state {out}, and keep that file as you would a password.")
+
+
+async def _enter_pressed() -> None:
+    import asyncio
+    import sys
+    from threading import Thread
+
+    say("Sign in in the window that has opened, then press Enter here or close the window.")
+    # A daemon, because nothing can interrupt its read once the window is closed.
+    reading = Thread(target=sys.stdin.readline, daemon=True)
+    reading.start()
+    while reading.is_alive():
+        await asyncio.sleep(0.1)

@@ -1,0 +1,75 @@
+"""Finds the search form at an address, or a link or two away from it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from ..forms.analyzer import analyze_forms, choose_form, search_links
+from ..forms.messages import Page
+from ..forms.model import Form
+from ..forms.outcome import Verdict
+from ..forms.parser import Document, UnreadablePage, parse
+from ..forms.recipe import Mismatch, Recipe
+from ..forms.response import analyze_response
+from .errors import Blocked, FetchFailed, FormdiverError
+from .fetch.fetcher import Fetcher
+from .fetch.robots import Disallowed
+from .frontier.url_list import UrlList
+
+MAX_DEPTH, MAX_PAGES, LINKS_PER_PAGE = 2, 7, 4
+
+
+@dataclass(frozen=True)
+class FormPage:
+    page: Page
+    document: Document
+    form: Form
+
+
+async def find_form(fetcher: Fetcher, url: str, recipe: Recipe) -> FormPage:
+    urls = UrlList(MAX_DEPTH)
+    urls.add([url], 0)
+    kinds: list[str] = []
+    for _ in range(MAX_PAGES):
+        if not (waiting := urls.pop()):
+            break
+        address, depth = waiting
+        try:
+            page = await fetcher.open(address)
+            document = parse(page, recipe.encoding)
+        except (FetchFailed, UnreadablePage, Disallowed) as error:
+            if depth:
+                continue
+            raise error if isinstance(error, Disallowed) else FormdiverError(f"cannot read {url}: {error}") from None
+        forms = analyze_forms(document)
+        if page.status < 400 and (form := chosen_form(forms, recipe)):
+            return FormPage(page, document, form)
+        if not depth:
+            _check_answer(page, document)
+            kinds = [form.kind for form in forms if form.html.index is not None]
+        urls.add(search_links(document)[:LINKS_PER_PAGE], depth + 1)
+    seen = f"; its forms ({', '.join(dict.fromkeys(kinds))}) are not safe to submit as searches" if kinds else ""
+    raise FormdiverError(f"no search form at {url} or behind its search links{seen}")
+
+
+def chosen_form(forms: list[Form], recipe: Recipe) -> Form | None:
+    """The user may vouch for a form whose purpose is unclear, but not for one that is known to change a site."""
+    best = choose_form(forms)
+    if recipe.form is None:
+        return best and recipe.corrected(best)
+    named = next((form for form in forms if form.html.index == recipe.form), None)
+    if named and (named.searchable or named.kind == "other"):
+        return recipe.corrected(named)
+    if named and (best or len(forms) == 1):
+        raise Mismatch(f"form {recipe.form} is a {named.kind} form, and those are never submitted")
+    if best:
+        raise Mismatch(f"the page has no form {recipe.form}; `formdiver inspect` lists them, counting from 0")
+    return None
+
+
+def _check_answer(page: Page, document: Document) -> None:
+    response = analyze_response(document, page.status, (), (), 0, frozenset())
+    if response.verdict is Verdict.BLOCKED or page.status in (401, 403):
+        raise Blocked(f"{page.url} lets no crawler in: {response.message or f'it answers {page.status}'}")
+    if page.status >= 400:
+        raise FormdiverError(f"cannot read {page.url}: it answers {page.status}")

@@ -1,0 +1,149 @@
+"""Takes one form's pages, live or replayed, through the reader into the store and the planner."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from copy import deepcopy
+from dataclasses import asdict, replace
+from typing import Any
+
+from ..forms.description import describe_form, describe_plan
+from ..forms.extraction.extractor import Extractor
+from ..forms.extraction.wrapper import Wrapper
+from ..forms.messages import Page
+from ..forms.outcome import Outcome, Verdict
+from ..forms.planning.planner import Planner
+from ..forms.planning.survey import Brief
+from ..forms.query import Step
+from ..forms.reading import Reader
+from ..forms.recipe import Recipe, held_values
+from ..forms.response import form_page_claims
+from ..forms.text import text_of
+from ..lvs.labels import labels_match
+from ..lvs.manager import LvsManager
+from .errors import Blocked
+from .finder import FormPage
+from .job import Job
+from .store import SearchStore
+
+ROWLESS_SAMPLES = 30  # past the first pages, those without records are not kept for reading again
+
+
+def reader_for(recipe: Recipe, learned: dict[str, Any]) -> Reader:
+    """A wrapper that was still being learned is learned again, from the stored samples."""
+    is_settled = "records" in learned and not learned["learning"]
+    wrapper = Wrapper.from_data(learned["records"]) if is_settled else recipe.wrapper
+    extractor = Extractor(wrapper, selector=recipe.selector, key=recipe.key)
+    extractor.learning &= not is_settled
+    return Reader(extractor, recipe)
+
+
+class Harvest:
+    def __init__(
+        self, job: Job, search: SearchStore, reader: Reader, found: FormPage, notify: Callable[[str], None]
+    ) -> None:
+        self._job, self.search, self.reader, self.form = job, search, reader, found.form
+        self._brief = _brief(job, found)
+        self._columns = dict.fromkeys(search.columns)
+        self._samples = search.samples() if reader.extractor.learning else {}
+        self.pending: list[Step] = []  # proposed, and not yet answered
+        self.gaps: list[dict[str, Any]] = []  # beyond the planner's
+        reader.meet(found.form, found.document)
+        search.describe(form=describe_form(found.form) | {"url": found.page.url, "encoding": found.form.html.encoding})
+        for step, page in self._samples.values():
+            reader.read(step, page)
+        self._revision = reader.extractor.revision
+        if self._samples:
+            self._reread()
+        self._replan()
+        for label in job.lvs.labels() if not search.pages else ():
+            if not any(labels_match(label, name) for item in self.form.inputs for name in (item.label, item.name)):
+                notify(f"no input of the form matches the LVS label {label!r}, so its values are not used")
+
+    @property
+    def records(self) -> int:
+        return len(self.planner.survey.ledger.known)
+
+    def next_step(self) -> Step | None:
+        step = self.planner.next_step()
+        self.pending += [step] if step else []
+        return step
+
+    def take(self, step: Step, page: Page, requests: int, at: str) -> Outcome:
+        is_sample = self.reader.extractor.learning
+        outcome = replace(self.reader.read(step, page), requests=requests)
+        if outcome.verdict is Verdict.BLOCKED:
+            raise Blocked(f"the site asks for a person before it goes on: {outcome.response.message or page.url}")
+        if self.reader.extractor.revision != self._revision:
+            self._revision = self.reader.extractor.revision
+            self._reread()
+            self._replan()
+        is_kept = is_sample and bool(outcome.records or len(self._samples) < ROWLESS_SAMPLES)
+        page_id = self.take_outcome(outcome, at, page if is_kept else None)
+        if is_kept:
+            self._samples[page_id] = step, page
+        if self._samples and not self.reader.extractor.learning:
+            self.settle()
+        self.reader.check_recipe(is_final=False)
+        return outcome
+
+    def settle(self) -> None:
+        """Ends the learning of the wrapper, so that records keep their identities from here on."""
+        self.reader.check_recipe()
+        self.reader.extractor.learning &= not self.records
+        self.search.drop_samples(self._learned())
+        self._samples = {}
+
+    def take_outcome(self, outcome: Outcome, at: str, sample: Page | None = None) -> int:
+        known = self.planner.survey.ledger.known
+        new = len({record.id for record in outcome.records} - known)
+        page_id = self.search.add(outcome, new, sample, at, self._columns_with([outcome]), self._learned())
+        self.pending = [step for step in self.pending if step is not outcome.step]
+        self.planner.observe(outcome)
+        return page_id
+
+    def _reread(self) -> None:
+        outcomes = {number: self.reader.read(*sample, again=True) for number, sample in self._samples.items()}
+        self._columns = {}
+        self.search.revise(outcomes, self._columns_with(outcomes.values()), self._learned())
+
+    def _replan(self) -> None:
+        self.planner = Planner(self.form, self._brief, LvsManager(deepcopy(self._job.lvs)))
+        for outcome in self.search.outcomes():
+            self.planner.observe(outcome)
+        for step in self.pending:
+            self.planner.expect(step)
+
+    def _columns_with(self, outcomes: Iterable[Outcome]) -> list[str]:
+        """Those that some record fills, in the page's order."""
+        for outcome in outcomes:
+            for record in outcome.records:
+                if not record.fields.keys() <= self._columns.keys():
+                    self._columns |= dict.fromkeys(record.fields)
+        listed = [name for name in self.reader.extractor.columns() if name in self._columns]
+        return list(dict.fromkeys([*listed, *self._columns]))
+
+    def _learned(self) -> dict[str, Any]:
+        extractor = self.reader.extractor
+        learned = {"records": extractor.wrapper.to_data(), "learning": extractor.learning}
+        return self.search.learned | learned | ({"pager": self.reader.pager} if self.reader.pager else {})
+
+    def report(self, *, with_plan: bool) -> dict[str, Any]:
+        """Stores the coverage as it stands, and gives it."""
+        coverage = asdict(self.planner.coverage())
+        coverage["gaps"] = [*coverage["gaps"], *self.gaps]
+        self.search.describe(coverage=coverage, **({"plan": describe_plan(self.planner)} if with_plan else {}))
+        return coverage
+
+
+def _brief(job: Job, found: FormPage) -> Brief:
+    claims = form_page_claims(found.document)
+    return Brief(
+        seeds=job.seeds,
+        held=held_values(found.form, job.held),
+        max_inputs=job.max_inputs,
+        page_text=text_of(found.document.root)[:20_000],
+        size=claims.size,
+        cap=job.recipe.cap or claims.cap,
+        min_length=claims.min_length,
+    )

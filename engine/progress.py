@@ -1,0 +1,27 @@
+"""What a running crawl tells whoever is watching."""
+
+from __future__ import annotations
+
+import logging
+from dataclasses import dataclass
+
+log = logging.getLogger("formdiver")
+
+
+@dataclass(frozen=True, slots=True)
+class Progress:
+    records: int  # of the site being crawled, earlier runs included
+    requests: int  # in this run
+    doing: str  # the latest query, or the record whose page was read
+    coverage: float | None = None
+    basis: str = "unknown"
+
+
+class Watcher:
+    """Shows nothing but the notices, through `logging`."""
+
+    def update(self, progress: Progress) -> None:
+        """Called after every page."""
+
+    def notify(self, notice: str) -> None:
+        log.warning(notice)

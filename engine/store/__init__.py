@@ -1,0 +1,6 @@
+"""The facts of a crawl, in SQLite. Table rows stay inside this package."""
+
+from .search import SearchStore
+from .store import Store
+
+__all__ = ["SearchStore", "Store"]

@@ -1,0 +1,64 @@
+"""Outcomes and pages as the data that the page table keeps."""
+
+from __future__ import annotations
+
+import json
+import zlib
+from collections.abc import Sequence
+from dataclasses import asdict, replace
+from typing import Any
+
+from ...forms.controls import Option
+from ...forms.messages import Page, Request
+from ...forms.outcome import Offer, Outcome, Record, Response, Verdict
+from ...forms.query import Step
+
+# Any other header may be a credential.
+_PLAIN_HEADERS = frozenset({"accept", "content-type", "origin", "referer", "x-requested-with"})
+
+
+def _public(request: Request) -> dict[str, Any]:
+    headers = tuple(pair for pair in request.headers if pair[0].lower() in _PLAIN_HEADERS)
+    return replace(request, headers=headers).to_data()
+
+
+def pack_reply(outcome: Outcome) -> dict[str, Any]:
+    return {
+        "response": asdict(outcome.response),
+        "more": outcome.more,
+        "next": outcome.next_request and _public(outcome.next_request),
+        "cumulative": outcome.cumulative,
+        "offers": [[offer.role, offer.name, offer.values] for offer in outcome.offers],
+        "menus": {name: [[one.value, one.label] for one in options] for name, options in outcome.menus.items()},
+        "signature": outcome.signature,
+    }
+
+
+def unpack_outcome(
+    step: dict[str, Any], reply: dict[str, Any], records: Sequence[Record], url: str, requests: int
+) -> Outcome:
+    return Outcome(
+        Step.from_data(step),
+        Response(**reply["response"] | {"verdict": Verdict(reply["response"]["verdict"])}),
+        tuple(records),
+        url,
+        reply["more"],
+        reply["next"] and Request.from_data(reply["next"]),
+        reply["cumulative"],
+        tuple(Offer(role, name, tuple(values)) for role, name, values in reply["offers"]),
+        {name: tuple(Option(*pair) for pair in options) for name, options in reply["menus"].items()},
+        requests,
+        reply["signature"],
+    )
+
+
+def pack_page(page: Page) -> bytes:
+    hints = page.hints | ({"next": _public(Request.from_data(page.hints["next"]))} if page.hints.get("next") else {})
+    facts = [_public(page.request), page.url, page.status, page.content_type, page.rendered, hints]
+    return zlib.compress(json.dumps(facts).encode() + b"\n" + page.body, 1)
+
+
+def unpack_page(packed: bytes) -> Page:
+    head, _, body = zlib.decompress(packed).partition(b"\n")
+    request, url, status, content_type, rendered, hints = json.loads(head)
+    return Page(Request.from_data(request), url, status, content_type, body, rendered, hints)

@@ -1,0 +1,153 @@
+"""One form's pages and records. Everything that a page brings is committed together with it."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+from sqlalchemy import Connection, delete, func, insert, select, update
+from sqlmodel import col
+
+from ...forms import messages
+from ...forms.outcome import Outcome
+from ...forms.outcome import Record as Found
+from ...forms.query import Step
+from .database import to_json
+from .packing import pack_page, pack_reply, unpack_outcome, unpack_page
+from .tables import Page, Record, Search
+
+if TYPE_CHECKING:
+    from .store import Store
+
+# The one statement that runs for every row, so it goes to the driver as it is.
+_SIGHT = """
+INSERT INTO record (search_id, key, fields, url, first_page_id, last_page_id) VALUES (?, ?, ?, ?, ?, ?)
+ON CONFLICT (search_id, key) DO UPDATE SET last_page_id = excluded.last_page_id
+"""
+_ADD_PAGE = insert(Page)
+_BATCH = 500
+
+
+class SearchStore:
+    def __init__(self, store: Store, search_id: int) -> None:
+        self._store, self.id = store, search_id
+        self._mine = col(Search.id) == search_id
+        self._my_pages = col(Page.search_id) == search_id
+        self._my_records = col(Record.search_id) == search_id
+        with store.transaction() as connection:
+            row = connection.execute(select(Search).where(self._mine)).one()
+            self.pages: int = connection.scalar(select(func.count()).where(self._my_pages)) or 0
+        self.url: str = row.url
+        self.columns: list[str] = row.columns
+        self.learned: dict[str, Any] = row.learned
+
+    def describe(self, **facts: Mapping[str, Any]) -> None:
+        """Sets the form, the coverage or the plan."""
+        with self._store.transaction() as connection:
+            connection.execute(update(Search).where(self._mine).values(**facts))
+
+    def add(
+        self,
+        outcome: Outcome,
+        new: int,
+        sample: messages.Page | None,
+        at: str,
+        columns: list[str],
+        learned: dict[str, Any],
+    ) -> int:
+        """Gives the page's id."""
+        facts: dict[str, Any] = {
+            "search_id": self.id,
+            "run_id": self._store.run_id,
+            "fetched_at": at,
+            "requests": outcome.requests,
+        }
+        facts |= {"query": str(outcome.step.query), "step": outcome.step.to_data(), **_findings(outcome, new)}
+        with self._store.transaction() as connection:
+            added = connection.execute(_ADD_PAGE, facts | {"sample": sample and pack_page(sample)})
+            page_id: int = added.lastrowid
+            self._sight(connection, outcome, page_id)
+            self._note(connection, columns, learned)
+        self.pages += 1
+        return page_id
+
+    def revise(self, outcomes: Mapping[int, Outcome], columns: list[str], learned: dict[str, Any]) -> None:
+        """Replaces what was read from these pages, which are all that have records."""
+        seen: set[str] = set()
+        with self._store.transaction() as connection:
+            connection.execute(delete(Record).where(self._my_records))
+            for page_id, outcome in outcomes.items():
+                before = len(seen)
+                seen.update(record.id for record in outcome.records)
+                findings = _findings(outcome, len(seen) - before)
+                connection.execute(update(Page).where(col(Page.id) == page_id).values(findings))
+                self._sight(connection, outcome, page_id)
+            self._note(connection, columns, learned)
+
+    def _sight(self, connection: Connection, outcome: Outcome, page_id: int) -> None:
+        rows = [(self.id, one.id, to_json(one.fields), one.url, page_id, page_id) for one in outcome.records]
+        if rows:
+            connection.exec_driver_sql(_SIGHT, rows)
+
+    def _note(self, connection: Connection, columns: list[str], learned: dict[str, Any]) -> None:
+        if (columns, learned) != (self.columns, self.learned):
+            connection.execute(update(Search).where(self._mine).values(columns=columns, learned=learned))
+            self.columns, self.learned = columns, learned
+
+    def samples(self) -> dict[int, tuple[Step, messages.Page]]:
+        kept = select(Page).where(self._my_pages, col(Page.sample).is_not(None)).order_by(col(Page.id))
+        with self._store.transaction() as connection:
+            return {row.id: (Step.from_data(row.step), unpack_page(row.sample)) for row in connection.execute(kept)}
+
+    def drop_samples(self, learned: dict[str, Any]) -> None:
+        with self._store.transaction() as connection:
+            connection.execute(update(Page).where(self._my_pages, col(Page.sample).is_not(None)).values(sample=None))
+            self._note(connection, self.columns, learned)
+
+    def outcomes(self) -> Iterator[Outcome]:
+        """In the order in which they were observed. A record shows the values of its first sighting."""
+        with self._store.transaction() as connection:
+            for row in connection.execute(select(Page).where(self._my_pages).order_by(col(Page.id))):
+                keys = row.sightings.split()
+                found = self._records(connection, keys)
+                yield unpack_outcome(row.step, row.reply, [found[key] for key in keys], row.url, row.requests)
+
+    def _records(self, connection: Connection, keys: Sequence[str]) -> dict[str, Found]:
+        found: dict[str, Found] = {}
+        for start in range(0, len(keys), _BATCH):
+            wanted = select(Record).where(self._my_records, col(Record.key).in_(keys[start : start + _BATCH]))
+            found |= {row.key: Found(row.key, json.loads(row.fields), row.url) for row in connection.execute(wanted)}
+        return found
+
+    def lacking(self, *, details: bool, files: bool) -> Iterator[Found]:
+        """The records whose own page has not been read, or whose attachments have not been saved."""
+        lacks = (col(Record.details).is_(None) & details) | (col(Record.files).is_(None) & files)
+        reached = 0
+        while True:
+            batch = select(Record).where(self._my_records, lacks, col(Record.id) > reached).order_by(col(Record.id))
+            with self._store.transaction() as connection:
+                rows = connection.execute(batch.limit(_BATCH)).all()
+            if not rows:
+                return
+            reached = rows[-1].id
+            yield from (Found(row.key, json.loads(row.fields), row.url) for row in rows)
+
+    def enrich(
+        self, key: str, details: dict[str, str] | None, files: list[dict[str, Any]] | None, learned: dict[str, Any]
+    ) -> None:
+        """None leaves that part still to be done."""
+        values = {name: to_json(value) for name, value in (("details", details), ("files", files)) if value is not None}
+        columns = list(dict.fromkeys([*self.columns, *(details or ()), *(FILE_COLUMNS if files else ())]))
+        with self._store.transaction() as connection:
+            if values:
+                connection.execute(update(Record).where(self._my_records, col(Record.key) == key).values(values))
+            self._note(connection, columns, learned)
+
+
+FILE_COLUMNS = {"_files": "path", "_files_sha256": "sha256"}
+
+
+def _findings(outcome: Outcome, new: int) -> dict[str, Any]:
+    facts = {"url": outcome.url, "verdict": str(outcome.verdict), "new": new, "reply": pack_reply(outcome)}
+    return facts | {"sightings": " ".join(record.id for record in outcome.records)}

@@ -1,0 +1,148 @@
+"""What the user says about a site, in place of what would be learned: from a TOML file, and from flags."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from lxml.html import HtmlElement
+from w3lib.encoding import resolve_encoding
+
+from ..lvs.labels import MATCH, label_match
+from .extraction.wrapper import Wrapper, compiled, select
+from .model import Form, Input, Role
+from .query import UNCHECKED
+
+VERSION = 1
+AUTO = "auto"
+_SETTINGS: dict[str, type] = {"version": int, "form": int, "pager": str, "cap": int, "encoding": str}
+_SETTINGS |= {"inputs": dict, "records": dict}
+_KINDS = {int: "a whole number", str: "text", dict: "a table"}
+_ON, _OFF = ("1", "on", "yes", "true"), ("", "0", "off", "no", "false")
+
+
+class Mismatch(ValueError):
+    """The recipe or a flag does not fit the site, or is malformed."""
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """Whatever is left empty is learned."""
+
+    form: int | None = None  # its position among the page's forms
+    roles: Mapping[str, Role] = field(default_factory=dict)  # by input name or label
+    wrapper: Wrapper | None = None
+    selector: str | None = None
+    key: Sequence[str] = ()
+    pager: str | None = None  # selects the link or button that leads to the next page
+    cap: int | None = None
+    encoding: str | None = None
+
+    def __post_init__(self) -> None:
+        if self.encoding and not resolve_encoding(self.encoding):
+            raise Mismatch(f"{self.encoding!r} is not an encoding; try one such as utf-8, gbk, big5 or windows-1252")
+        if self.cap is not None and self.cap < 1:
+            raise Mismatch(f"the cap must be 1 or more, not {self.cap}")
+        try:
+            for selector in filter(None, (self.selector, self.pager)):
+                compiled(selector)
+        except ValueError as error:
+            raise Mismatch(str(error)) from None
+
+    def to_data(self) -> dict[str, Any]:
+        data: dict[str, Any] = {"version": VERSION, "form": self.form, "pager": self.pager or AUTO, "cap": self.cap}
+        data |= {"encoding": self.encoding, "inputs": {name: str(role) for name, role in self.roles.items()} or None}
+        data |= {"records": self.wrapper and self.wrapper.to_data()}
+        return {name: value for name, value in data.items() if value is not None}
+
+    @classmethod
+    def from_data(cls, data: Mapping[str, Any]) -> Recipe:
+        if isinstance(data.get("version"), int) and data["version"] > VERSION:
+            raise Mismatch("this recipe was saved by a newer formdiver; upgrade to use it")
+        for name, value in data.items():
+            if name not in _SETTINGS:
+                raise Mismatch(f"{name!r} is not a setting of a recipe; they are {', '.join(_SETTINGS)}")
+            if type(value) is not _SETTINGS[name]:
+                raise Mismatch(f"{name} must be {_KINDS[_SETTINGS[name]]}, not {value!r}")
+        try:
+            wrapper = Wrapper.from_data(data["records"]) if "records" in data else None
+        except ValueError as error:
+            raise Mismatch(str(error)) from None
+        roles = {name: _role(name, role) for name, role in data.get("inputs", {}).items()}
+        pager = None if data.get("pager") == AUTO else data.get("pager")
+        return cls(data.get("form"), roles, wrapper, None, (), pager, data.get("cap"), data.get("encoding"))
+
+    def corrected(self, form: Form) -> Form:
+        roles = {find_input(form, wording).name: role for wording, role in self.roles.items()}
+        inputs = tuple(replace(item, role=roles.get(item.name, item.role)) for item in form.inputs)
+        filters = {None, *(item.name for item in inputs if item.role is Role.FILTER)}
+        ranges = tuple(pair for pair in form.ranges if {pair.low, pair.high} <= filters)
+        return replace(form, inputs=inputs, ranges=ranges)
+
+
+def selector_for(pager: HtmlElement) -> str | None:
+    """None for a page number, which differs from page to page."""
+    marks: dict[str, str | None] = {
+        "@rel": pager.get("rel"),
+        "normalize-space()": " ".join(pager.text_content().split()),
+    }
+    marks |= {f"@{name}": pager.get(name) for name in ("value", "aria-label", "title")}
+    if any((marks[name] or "").strip("[]().…").isdecimal() for name in ("normalize-space()", "@value")):
+        return None
+    for name, text in marks.items():
+        found = text and "'" not in text and (name != "@rel" or "next" in text) and f"//{pager.tag}[{name}='{text}']"
+        if found and "..." not in found and "…" not in found and select(pager, found)[:1] == [pager]:
+            return found
+    return None
+
+
+def _role(name: str, role: object) -> Role:
+    if role not in list(Role):
+        raise Mismatch(f"the role of {name!r} must be one of {', '.join(Role)}, not {role!r}")
+    return Role(str(role))
+
+
+def find_input(form: Form, wording: str) -> Input:
+    """By its name, or else by its label."""
+    if item := form.input(wording):
+        return item
+    scores = {item.name: max(label_match(wording, item.label), label_match(wording, item.name)) for item in form.inputs}
+    best = [item for item in form.inputs if scores[item.name] == max(scores.values()) >= MATCH]
+    if len(best) > 1:
+        raise Mismatch(f"{wording!r} could mean {_listed(best)}; give the name in brackets")
+    if not best:
+        raise Mismatch(f"the form has no input {wording!r}; it has {_listed(form.inputs)}")
+    return best[0]
+
+
+def _listed(inputs: Iterable[Input]) -> str:
+    return ", ".join(f"{item.label!r} ({item.name})" for item in inputs)
+
+
+def held_values(form: Form, wanted: Mapping[str, str]) -> dict[str, str]:
+    """What `--set` asks for, by input name and with a menu's labels turned into its values."""
+    hidden = {control.name for control in form.html.controls if control.type == "hidden"}
+    held = {}
+    for wording, value in wanted.items():
+        if wording in hidden and not form.input(wording):
+            held[wording] = value
+        else:
+            item = find_input(form, wording)
+            held[item.name] = _option_value(item, value) if item.is_menu and item.options else value
+    return held
+
+
+def _option_value(item: Input, wanted: str) -> str:
+    folded = wanted.strip().casefold()
+    for texts in ([option.label for option in item.options], [option.value for option in item.options]):
+        for option, text in zip(item.options, texts, strict=True):
+            if text.casefold() == folded:
+                return option.value
+    values = [option.value for option in item.options]
+    if item.type == "checkbox" and UNCHECKED in values and folded in _ON + _OFF:
+        return UNCHECKED if folded in _OFF else next(filter(None, values))
+    if (wanted,) == item.widest:
+        return wanted
+    offered = ", ".join(repr(option.label) for option in item.options[:12]) + ", ..." * (len(item.options) > 12)
+    raise Mismatch(f"{item.label!r} has no option {wanted!r}; it offers {offered}")
