@@ -19,11 +19,13 @@ from .patterns import Namer, extend_pattern
 from .record_page import as_listed, page_fields
 from .rows import read_rows
 from .survey import Survey
+from .values import IMAGE, LINK
 from .wrapper import Wrapper
 
 LEAST_TEXTS = 3  # pieces of new text, below which a page has no room for a record
 MOST_FALSE_ALARMS = 6  # searches for a second list that find none, after which stray links are let be
 _FEW_PAGES = 24
+_TEXT_NODES = "//body//text()[normalize-space()][not(parent::script or parent::style or parent::option)]"
 
 
 @dataclass(frozen=True)
@@ -42,6 +44,7 @@ class Application:
         self._namers = [Namer(pattern) for pattern in wrapper.patterns]
         self._echoes = [name for name in wrapper.passing if name.lower() in vocabulary.ECHO_PARAMETERS]
         self._false_alarms = 0
+        self._links = self._link_columns()
 
     def read(self, survey: Survey) -> Extraction:
         document = survey.document
@@ -77,6 +80,7 @@ class Application:
             if pattern := further_pattern(self.wrapper, survey, candidate, beside_others=bool(taken)):
                 self.wrapper.patterns.append(pattern)
                 self._namers.append(Namer(pattern))
+                self._links = self._link_columns()
                 return True
         self._false_alarms += bool(found.records)
         return False
@@ -97,6 +101,8 @@ class Application:
         shape = self.wrapper.link_shape
         if not survey.terms or self._false_alarms >= MOST_FALSE_ALARMS or not shape.strip("/*"):
             return False
+        if self.wrapper.patterns[0].locator.headed:
+            return False  # every table with that header is read already
         resolve = Resolver(survey.document)
         inside = {link for element in found.elements for link in element.iter("a")}
         outside = (resolve(link.get("href")) for link in survey.root.iter("a") if link not in inside)
@@ -105,7 +111,7 @@ class Application:
 
     def _says_little(self, survey: Survey) -> bool:
         """Most pages without rows are empty pages, and this spares them a closer look."""
-        pieces = survey.root.xpath("//body//text()[normalize-space()][not(parent::script or parent::style)]")
+        pieces = survey.root.xpath(_TEXT_NODES, smart_strings=False)
         new = set(map(fold, pieces)).difference(*self._background.pages)
         return len(new) < LEAST_TEXTS and not self.is_at_home(survey)
 
@@ -114,6 +120,7 @@ class Application:
         before = wrapper.columns()
         rows = extend_pattern(pattern, survey)
         self._namers[index] = namer = Namer(pattern)
+        self._links = self._link_columns()
         if wrapper.open_key:
             # No record read so far had these, so no id changes; and two records may differ in nothing else.
             named = [namer(row.sources) for row in rows]
@@ -135,15 +142,19 @@ class Application:
             return Extraction()
         shown = set(fields.values())
         holders = [element for element, measure in survey.measures.items() if " ".join(measure.texts[:9]) in shown]
-        return Extraction([self._record(fields)], holders, [holders], own_page=True)
+        return Extraction([self._record(fields, witnessed=False)], holders, [holders], own_page=True)
 
-    def _record(self, fields: Fields) -> Record:
+    def _record(self, fields: Fields, *, witnessed: bool = True) -> Record:
         url = fields.get(self.wrapper.link)
-        identity = self.identify(fields)
-        for name, text in fields.items():
-            if text[:4] == "http" and (text is url or name.endswith("_url")):
-                fields[name] = without(text, self._echoes)
+        identity = self.identify(fields, witnessed=witnessed)
+        for name in self._links:
+            if name in fields:
+                fields[name] = without(fields[name], self._echoes)
         return Record(identity, fields, url)
+
+    def _link_columns(self) -> set[str]:
+        columns = (column for pattern in self.wrapper.patterns for column in pattern.columns)
+        return {column.name for column in columns if column.sources[0].endswith((LINK, IMAGE))}
 
 
 def _overlaps(elements: list[HtmlElement], taken: set[HtmlElement]) -> bool:

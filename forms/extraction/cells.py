@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import groupby
 
 from lxml.html import HtmlElement
@@ -12,13 +12,14 @@ from . import vocabulary
 from .blocks import Block, Row, heading_text
 from .kinds import is_pager
 from .links import Resolver
-from .markup import EMPHASIS_TAGS
+from .markup import EMPHASIS_TAGS, is_shown
 from .naming import HEADING
-from .runs import Run, content, image_address, runs_of
+from .runs import Node, Run, content, image_address, runs_of, stem
 from .tables import Cells, grid, header_of, rows_of, table_of
-from .values import IMAGE, LINK, Layout, Sources, sources_of
+from .values import IMAGE, LINK, Layout, Sources, sources_of, texts_of
 from .wrapper import Pattern
 
+SPARE_COLUMNS = 20  # cells beyond the header's last that are still read
 _CELL_BREAKS = tuple(BLOCK_TAGS)
 
 
@@ -60,25 +61,30 @@ def _table_rows(table: HtmlElement, wanted: dict[HtmlElement, Block], pattern: P
     if header is None or not _is_same_table(_cell_sources(header.names, 0), pattern):
         return []
     width = len(header.names)
-    names = _cell_sources(header.names, width + 20)
+    names = _cell_sources(header.names, width + SPARE_COLUMNS)
     start = rows.index(header.rows[-1]) + 1 if header.rows else 0
-    plain = not table.xpath("boolean((tr | */tr)/*[@rowspan or @colspan or @style or @hidden or @data-fd-hidden])")
     body = rows[start:]
     found: list[Row] = []
     heading = heading_text(rows[start - 2]) if start > 1 and _heads_group(rows[start - 2], body) else ""
-    lines: Iterator[Cells] = (list(row.iterchildren("td", "th")) for row in body) if plain else grid(body)
-    for row, cells in zip(body, lines, strict=True):
-        shown = cells if plain else [None if cell is None or is_hidden(cell) else cell for cell in cells]
+    for row, cells in zip(body, _shown_cells(body, width), strict=True):
         if row not in wanted:
             continue
-        if len(shown) - shown.count(None) < min(2, width):
+        filled = len(cells) - cells.count(None)
+        if filled < 2 and filled < width:
             heading = _wide_row(row, found, pattern, resolve) or heading
             continue
-        sources = _row_sources(names, shown, pattern.layout, resolve)
-        if sources and _is_data(row, sources, names[0], whole=len(shown) == width and None not in shown):
+        sources = _row_sources(names, cells, pattern.layout, resolve)
+        if sources and _is_data(row, sources, names[0], whole=filled == width):
             above = heading or wanted[row].heading
             found.append(Row({HEADING: above} | sources if above else sources, [row]))
     return found
+
+
+def _shown_cells(rows: list[HtmlElement], width: int) -> Iterable[Cells]:
+    """A merged cell leaves some row short, and a column that is hidden is hidden in the first row too."""
+    if all(len(row) == width for row in rows) and all(is_shown(cell) for row in rows[:1] for cell in row):
+        return [[*row] for row in rows]
+    return ([None if cell is None or is_hidden(cell) else cell for cell in cells] for cells in grid(rows))
 
 
 def _heads_group(row: HtmlElement, body: list[HtmlElement]) -> bool:
@@ -112,7 +118,7 @@ def _is_data(row: HtmlElement, sources: Sources, first: str, *, whole: bool) -> 
         return False
     if whole and len(sources) > 2 and (opening is None or opening.lower() not in vocabulary.TOTAL_WORDS):
         return row.getnext() is not None or not _is_in_foot(row)
-    texts = [text for source, text in sources.items() if not source.endswith((LINK, IMAGE))] or [""]
+    texts = list(texts_of(sources).values()) or [""]
     if texts[0].lower().rstrip(":：") in vocabulary.TOTAL_WORDS and (not whole or row.getnext() is None):
         return False
     return not _is_in_foot(row) and (whole or not is_pager(" ".join(texts)))
@@ -156,8 +162,17 @@ def _is_divided(cell: HtmlElement) -> bool:
     return bool(breaks) and any(item.tag != "br" and item.tag not in EMPHASIS_TAGS for item in cell.iterdescendants())
 
 
+def _value_nodes(cell: HtmlElement, name: str) -> list[Node]:
+    """Tables for small screens repeat the header at the start of each cell."""
+    nodes = content(cell)
+    echo = cell[0].text if cell[0].tag != "a" and not (cell.text or "").strip() else None
+    if echo and f"[{echo.strip().rstrip(':：')}]" == name and (len(cell) > 1 or (cell[0].tail or "").strip()):
+        return [node for node in nodes if node is not cell[0]]
+    return nodes
+
+
 def _cell(cell: HtmlElement, name: str, resolve: Resolver) -> Sources:
-    runs = runs_of(content(cell), resolve)
+    runs = runs_of(_value_nodes(cell, name), resolve)
     lines = ("".join(run.text for run in line) for _, line in groupby(runs, lambda run: run.line))
     image = next((item for item in cell.iter("img") if not is_hidden(item)), None)
     text = " ".join(" ".join(lines).split()) or (image.get("alt", "").strip() if image is not None else "")
@@ -168,7 +183,11 @@ def _cell(cell: HtmlElement, name: str, resolve: Resolver) -> Sources:
 
 def _divided_cell(cell: HtmlElement, name: str, layout: Layout, resolve: Resolver) -> Sources:
     """The first value is the column's own, and the others follow under their paths or labels."""
-    sources = sources_of(runs_of(content(cell), resolve, name), layout)
+    sources = sources_of(runs_of(_value_nodes(cell, name), resolve, name), layout)
     first = next((source for source in sources if source.startswith(name) and " @" not in source), name)
+    if stem(first).endswith((" > li", " > li > a", "] > a")):
+        for entry in [source for source in sources if source != first and stem(source) == stem(first)]:
+            sources[first] += f"; {sources.pop(entry)}"
+            sources.pop(entry + LINK, None)
     renamed = {name: f"{name}:1", name + LINK: f"{name}:1{LINK}", first: name, first + LINK: name + LINK}
     return {renamed.get(source, source): text for source, text in sources.items()}

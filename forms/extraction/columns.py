@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import lru_cache
 from statistics import fmean
 
 from . import vocabulary
@@ -23,6 +24,7 @@ WRAPPED = 45  # characters: lines this long, in varying number, are one text
 _Values = dict[int, str]  # by the row's position in the sample
 
 
+@lru_cache(maxsize=4096)
 def repeated_form(source: str) -> str:
     """The form in which a column lists a source that stands for any number of like elements."""
     path, at, attribute = source.partition(" @")
@@ -141,7 +143,7 @@ class _Builder:
             constant = self.count > 1 or not is_title(source)
         elif all(is_action(word) or not has_words(word) for text in set(texts) for word in text.split()):
             return len(set(texts)) == 1 and (not site_name(source) or has_words(texts[0])) and self._note(source)
-        elif site_name(source) or source == HEADING or len(set(texts)) > 1:
+        elif site_name(source) or source in (HEADING, *self.pattern.captions) or len(set(texts)) > 1:
             constant = False
         else:
             asked = any(term in texts[0].lower() for term in self.terms)
@@ -171,7 +173,7 @@ class _Builder:
         return found
 
     def _title(self, sources: list[str]) -> str | None:
-        if not self.first_time or self.pattern.locator.headed:
+        if not self.first_time or self.pattern.locator.headed or self.pattern.captions:
             return None
 
         def merit(source: str) -> float:
@@ -193,7 +195,7 @@ class _Builder:
         return best if is_title(best) or best + LINK in self.table or plain else None
 
     def _name(self, source: str) -> str:
-        if name := site_name(source):
+        if name := site_name(source) or self.pattern.captions.get(source, ""):
             return name
         texts = list(self.table[source].values())
         name = menu_name(texts, self.menus) or self._caption(source) or role_name(source, texts)

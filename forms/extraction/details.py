@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections import defaultdict
 from collections.abc import Sequence
 from itertools import groupby
 from statistics import fmean
@@ -20,15 +19,12 @@ from .linked_data import PREFIX, things
 from .links import Resolver, without
 from .naming import is_title, markup_name, role_name, site_name, unused
 from .record_page import page_runs, table_sources
-from .runs import Place, Run, is_further_line, stem
+from .runs import BODY, Run, is_further_line, stem
 from .survey import Survey
 from .values import IMAGE, LINK, Layout, Sources, sources_of
 from .wrapper import check_names, layout_data, read_layout, read_setting
 
 __all__ = ["DetailReader", "attachments"]
-
-BODY = " > *"  # ends a source that stands for all the running text within an element
-PARAGRAPH = 50  # bytes that make text running text, on average
 
 
 class DetailReader:
@@ -44,9 +40,8 @@ class DetailReader:
         pages = [(record, document, page_runs(Survey(document))) for record, document in samples]
         self._checks = _checks([(record.fields, _page_text(document, runs)) for record, document, runs in pages])
         pages = [page for page in pages if self._is_own(page[0], _page_text(page[1], page[2]))]
-        self._layout = learn_layout([runs for _, _, runs in pages])
-        bodies = _bodies([sources_of(runs, self._layout) for _, _, runs in pages])
-        rows = [self._sources(document, runs, bodies) for _, document, runs in pages]
+        self._layout = learn_layout([runs for _, _, runs in pages], whole_pages=True)
+        rows = [self._sources(document, runs) for _, document, runs in pages]
         self._names = _names(rows, [record.fields for record, _, _ in pages]) if pages else {}
 
     def read(self, record: Record, document: Document) -> dict[str, str] | None:
@@ -54,7 +49,7 @@ class DetailReader:
         runs = page_runs(Survey(document))
         if not self._is_own(record, _page_text(document, runs)):
             return None
-        sources = self._sources(document, runs, [source for source in self._names if source.endswith(BODY)])
+        sources = self._sources(document, runs)
         self._add_labels(sources, record.fields)
         fields: Fields = {}
         for source, text in sources.items():
@@ -79,13 +74,13 @@ class DetailReader:
         values = [record.fields[name] for name in self._checks if name in record.fields]
         return 2 * sum(len(value) for value in values if _shows(text, value)) >= sum(map(len, values))
 
-    def _sources(self, document: Document, runs: list[Run], bodies: list[str]) -> Sources:
+    def _sources(self, document: Document, runs: list[Run]) -> Sources:
         """By place without position: the entries of a list, and the lines of a paragraph, are one value."""
         sources, cells = table_sources(runs)
         runs = [run for run in runs if run.block.element not in cells]
-        for source, text in sources_of(_with_bodies(runs, bodies), self._layout).items():
+        for source, text in sources_of(runs, self._layout).items():
             path, at, attribute = source.partition(" @")
-            joint = " " if is_further_line(path) or path.endswith(BODY) else "; "
+            joint = " " if is_further_line(path) else "; "
             source = source if path.endswith(":") or _is_positional(path) else stem(path) + at + attribute
             sources[source] = text if source not in sources else sources[source] + ("" if at else joint + text)
         return next(iter(things(document.root, Resolver(document))), {}) | sources
@@ -131,40 +126,6 @@ def _checks(pages: list[tuple[Fields, str]]) -> list[str]:
         if exact and own >= 0.7 * len(pages) and anywhere - own <= 0.15 * len(pages) * (len(pages) - 1):
             checks.append(name)
     return checks
-
-
-def _bodies(rows: list[Sources]) -> list[str]:
-    """The elements whose paragraphs make up running text."""
-    lengths: dict[str, list[int]] = defaultdict(list)
-    texts: dict[str, set[str]] = defaultdict(set)
-    for row in rows:
-        for source, text in row.items():
-            if (path := stem(source)).endswith((" > p", " > blockquote")):
-                lengths[path].append(len(text.encode(errors="replace")))
-                texts[path].add(text)
-    long = (path for path, found in lengths.items() if fmean(found) > PARAGRAPH and len(texts[path]) > len(rows) / 2)
-    return list(dict.fromkeys(path.rpartition(" > ")[0] + BODY for path in long))
-
-
-def _with_bodies(runs: list[Run], bodies: list[str]) -> list[Run]:
-    """Running text moves into its body, as plain text. A first line that is all one element stays a field."""
-    places = {body[:-1]: Place(body, None) for body in bodies}
-
-    def moved(run: Run) -> Run:
-        path = stem(run.block.path)
-        for prefix, place in places.items():
-            if path.startswith(prefix) and re.match(r"(?:p|blockquote|pre|ul|ol|h[3-6])(?:$| )", path[len(prefix) :]):
-                return Run(run.text, run.line, place, ()) if run.text and not _is_byline(run) else run
-        return run
-
-    return list(map(moved, runs))
-
-
-def _is_byline(run: Run) -> bool:
-    paragraph = run.block.element
-    if paragraph is None or not run.block.path.endswith("> p") or not run.inlines or len(paragraph) != 1:
-        return False
-    return not (paragraph.text or "").strip() and not (paragraph[0].tail or "").strip()
 
 
 def _names(rows: list[Sources], listed: list[Fields]) -> dict[str, str]:
@@ -216,10 +177,8 @@ def _name(source: str, texts: list[str], names: dict[str, str], taken: set[str])
     if source.endswith((LINK, IMAGE)):
         base = names.get(source.partition(" @")[0]) or ("image" if source.endswith(IMAGE) else "")
         return base and unused(base, [name.removesuffix("_url") for name in taken if name.endswith("_url")]) + "_url"
-    if source.endswith(BODY):
-        name = "text"
-    elif not (name := site_name(source)):
-        role = "title" if is_title(source) else role_name(source, texts)
+    if not (name := site_name(source)):
+        role = "title" if is_title(source) and not source.endswith(BODY) else role_name(source, texts)
         name = (markup_name(source, 4) or "text") if role == "summary" and not markup_name(source) else role
         name = "note" if name == "text" and name in taken else name
     return unused(

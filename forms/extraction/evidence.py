@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from statistics import fmean, median
@@ -78,7 +79,12 @@ def weigh(blocks: list[Block], survey: Survey, background: Background, *, headed
     signs = signs_of(blocks, survey, headed=headed)
     if not signs:
         return 0.0
-    novelty = background.novelty([survey.measure(block) for block in blocks[:SAMPLE]])
+    lists: dict[HtmlElement | None, list[Measure]] = defaultdict(list)
+    for block in blocks[:SAMPLE] + blocks[SAMPLE:][-SAMPLE:] if background.pages else ():
+        lists[next((element.getparent() for element in block.elements), None)].append(survey.measure(block))
+    novelty = background.novelty([measure for measures in lists.values() for measure in measures])
+    if novelty > 0.2 and any(background.novelty(measures) < 0.15 for measures in lists.values()):
+        novelty /= 2  # the selector also catches a list of the frame
     return novelty * math.exp(sum(WEIGHTS[name] * value for name, value in signs.items()))
 
 

@@ -17,13 +17,14 @@ class Identifier:
         self._witnessed: dict[str, str] = {}
         self._sources: dict[str, str] = {}  # a column goes by its source, so that renaming it changes no id
 
-    def __call__(self, fields: Fields) -> str:
+    def __call__(self, fields: Fields, *, witnessed: bool = True) -> str:
+        """A record's own page may word its title otherwise than the list, so it is not `witnessed`."""
         key = self._wrapper.key
         if len(key) != 1 or self._wrapper.open_key or key[0] not in fields:
             return _digest(self._parts(fields))
         value = self._plain(fields[key[0]])
         identity = _digest(value)
-        if witness := fields.get(self._wrapper.witness):
+        if witnessed and (witness := fields.get(self._wrapper.witness)):
             first = self._witnessed.setdefault(identity, witness)
             if first != witness and not _is_variant(first, witness):
                 # The key was unique on every page that it was learned from, and is not after all.

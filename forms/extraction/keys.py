@@ -12,7 +12,7 @@ from urllib.parse import unquote_plus
 
 from . import vocabulary
 from .identity import Fields
-from .kinds import is_date, is_excerpt, is_number, is_relative_time, share, terms_of
+from .kinds import is_date, is_excerpt, is_number, is_relative_time, look_of, share, terms_of
 from .links import FRAGMENT, canonical, parameters, template
 from .naming import HEADING, site_name
 from .values import LINK
@@ -48,6 +48,8 @@ def learn_key(wrapper: Wrapper, pages: Sequence[Sighted]) -> list[str]:
     if len(key) == 1 and not wrapper.key:
         wrapper.witness = study.witness([name for name in study.plain if name not in (*key, *changing)])
     wrapper.open_key = not key
+    unnamed = (name for name in study.plain if name not in study.headed and wrapper.link)
+    wrapper.looks = {name: " ".join(sorted(set(map(look_of, study.values(name)[:200])))[:12]) for name in unnamed}
     wrapper.key = key or study.steady_columns(wrapper.changing)
     return [name for name in study.texts if name not in wrapper.key and study.is_noise(name, name in changing)]
 
@@ -62,12 +64,15 @@ class _Study:
         self.rows = [row for page in self.pages for row in page.rows]
         sources = {column.name: column.sources[0] for pattern in wrapper.patterns for column in pattern.columns}
         names = [name for name in wrapper.columns() if self.values(name)]
+        captions = {name for pattern in wrapper.patterns for name in pattern.captions.values()}
         self.links = [name for name in names if sources.get(name, "").endswith(LINK)]
         self.texts = [name for name in names if not name.endswith("_url") and name not in self.links]
         self.groups = {name for name in names if sources.get(name) == HEADING}
-        self.headed = {name for name in names if name not in sources or site_name(sources[name])}
-        self.ranks = {name for name in self.texts if self._is_rank(name)}
-        self.suspect = self.ranks | self.groups | {name for name in self.texts if self._may_change(name)}
+        self.headed = {name for name in names if name not in sources or site_name(sources[name]) or name in captions}
+        counting = {name for name in self.texts if self._counts_rows(name)}
+        self.ranks = {name for name in counting if self._is_rank(name)}
+        self.counting = self.ranks | {name for name in counting if name.lower() not in vocabulary.SURE_IDENTIFIERS}
+        self.suspect = self.counting | self.groups | {name for name in self.texts if self._may_change(name)}
         self.plain = [name for name in self.texts if name not in self.suspect]
 
     def values(self, name: str) -> list[str]:
@@ -83,14 +88,16 @@ class _Study:
         is_summary = name.startswith("summary") and name not in self.headed
         return name != "title" and (is_summary or share(values, is_excerpt) > 0.25)
 
-    def _is_rank(self, name: str) -> bool:
-        """Row numbers count up on every page; unlike ids in order, they start again with each query."""
+    def _counts_rows(self, name: str) -> bool:
+        """Whether the column counts up from 1 through every page, as row numbers do, and ids in order."""
         columns = [[row.get(name, "").strip("#.()[]、 ") for row in page.rows] for page in self.pages]
-        if not all(_counts_up(column) for column in columns) or any(column[0][0] == "0" for column in columns):
-            return False
-        firsts = {str(page.rows[0]) for page, column in zip(self.pages, columns, strict=True) if column[0] == "1"}
-        named = name.lower().rstrip(".") in vocabulary.RANK_NAMES or name not in self.headed
-        return len(firsts) > 1 or (named and bool(firsts) and len(self.rows) > 1)
+        return all(map(_counts_up, columns)) and any(column[0] == "1" for column in columns) and len(self.rows) > 1
+
+    def _is_rank(self, name: str) -> bool:
+        """Unlike ids, row numbers start again with each query."""
+        starts = (page.rows[0] for page in self.pages if page.rows[0][name].strip("#.()[]、 ") == "1")
+        firsts = {tuple(row.get(other) for other in self.texts if not self._may_change(other)) for row in starts}
+        return len(firsts) > 1 or name.lower().rstrip(".") in vocabulary.RANK_NAMES or name not in self.headed
 
     def _outline(self, row: Fields) -> tuple[str, ...]:
         return tuple(row.get(name, "") for name in self.plain)
@@ -143,7 +150,7 @@ class _Study:
         conventional = name.lower() in vocabulary.ECHO_PARAMETERS
         long = [column for column in columns if len(column) > 1]
         values = {value for column in columns for value in column}
-        if long and all(_counts_up(column) for column in long) and name != FRAGMENT:
+        if long and all(_counts_up(column) for column in long) and name != FRAGMENT and name[-2:].lower() != "id":
             return conventional or len({column[0] for column in long}) < len(long) or long[0][0] in ("0", "1")
         if any(len(set(column)) > 1 for column in long):
             return conventional and share(values, _is_token) == 1
@@ -192,14 +199,19 @@ class _Study:
         return {name for name, found in differing.items() if sum(found) > max(0.2 * len(found), 1)}
 
     def witness(self, names: list[str]) -> str:
-        worded = [name for name in names if share(self.values(name)[:200], is_number) < 0.5 and self.filled(name) > 0.9]
-        named = (name for name in worded if name in self.headed or name.endswith(("title", "name")))
-        return max(named, key=lambda name: (name == "title", len(set(self.values(name)))), default="")
+        """The most telling of the columns that hold a name: unlike a count, a date or a text, it does not change."""
+
+        def is_name(text: str) -> bool:
+            return len(text) < 200 and not is_number(text) and not is_date(text)
+
+        named = (name for name in names if name in self.headed or name.endswith(("title", "name")))
+        fit = (name for name in named if self.filled(name) > 0.9 and share(self.values(name)[:100], is_name) > 0.8)
+        return max(fit, key=lambda name: (name == "title", len(set(self.values(name)))), default="")
 
     def steady_columns(self, changing: list[str]) -> list[str]:
         """Every column that stays the same; and doubtful ones too, if two rows of a page differ in nothing else."""
         names = [name for name in self.texts if name not in changing]
-        for extra in (name for name in (*changing, *self.links) if name not in self.ranks):
+        for extra in (name for name in (*changing, *self.links) if name not in self.counting):
             if self._distinct([*names, extra]) > self._distinct(names):
                 names.append(extra)
         return names or [name for name in (*self.texts, *self.links) if name not in self.ranks]

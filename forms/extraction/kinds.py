@@ -77,6 +77,12 @@ def is_label(text: str) -> bool:
     return 0 < len(text) <= longest and text[0].isalpha() and text.count(" ") < 5 and not re.search("[,，。!?:]", text)
 
 
+def look_of(text: str) -> str:
+    """The kinds of character that a text starts with and holds, as in "A:+9A" for "U+00E9"."""
+    kinds = ["9" if c.isdigit() else "A" if c.isupper() else "a" if c.isalpha() else c for c in text if c not in " ,'"]
+    return f"{''.join(kinds[:1])}:{''.join(sorted(set(kinds)))}"
+
+
 def terms_of(typed: Iterable[str]) -> frozenset[str]:
     """The words of a query, as they may be looked for in lower-case text."""
     words = (word for value in typed for word in re.findall(r"\w+", value.lower()))

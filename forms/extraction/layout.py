@@ -16,6 +16,8 @@ from .markup import EMPHASIS_TAGS, HEADING_TAGS
 from .runs import Place, Run, stem
 from .values import COLONS, ODD, Layout, Value, is_odd, labels_in, values_of
 
+REACH = 12  # runs on either side of an element that are looked at
+PARAGRAPH = 50  # bytes that make paragraphs running text, on average
 PROSE = 25  # characters of free text beside an element that make it part of a sentence
 
 
@@ -31,7 +33,9 @@ class _Sighting:
     fellows: int  # inline elements on its line
 
 
-def learn_layout(records: Sequence[list[Run]], terms: frozenset[str] = frozenset()) -> Layout:
+def learn_layout(
+    records: Sequence[list[Run]], terms: frozenset[str] = frozenset(), *, whole_pages: bool = False
+) -> Layout:
     layout = Layout(parts=_parts(records, terms))
     places: dict[str, dict[int, list[Value]]] = defaultdict(dict)
     for index, runs in enumerate(records):
@@ -40,7 +44,9 @@ def learn_layout(records: Sequence[list[Run]], terms: frozenset[str] = frozenset
                 places[stem(value.place.path)].setdefault(index, []).append(value)
     for path, by_record in places.items():
         groups = list(by_record.values())
-        if _are_labels(groups, len(records)):
+        if path.endswith(" > p") and _is_running_text(groups, whole_pages):
+            layout.bodies.add(path.removesuffix(" > p"))
+        elif _are_labels(groups, len(records)):
             layout.labels.add(path)
         elif _are_labels(
             [odd for group in groups if (odd := list(filter(is_odd, group)))], len(records), by_turns=True
@@ -49,6 +55,15 @@ def learn_layout(records: Sequence[list[Run]], terms: frozenset[str] = frozenset
         else:
             _learn_text(layout, path, [value for group in groups for value in group], len(records), terms)
     return layout
+
+
+def _is_running_text(groups: list[list[Value]], whole_pages: bool) -> bool:
+    """Long paragraphs without labels. In a list, where each may be a field, they must also vary in number."""
+    texts = [value.text for group in groups for value in group]
+    if fmean(len(text.encode(errors="replace")) for text in texts) < PARAGRAPH or len(set(texts)) <= len(groups) / 2:
+        return False
+    labelled = share(texts, lambda text: any(not match.start() for match in labels_in(text[:60]))) > 0.4
+    return not labelled and (whole_pages or len({len(group) for group in groups}) > 2)
 
 
 def _learn_text(layout: Layout, path: str, values: list[Value], records: int, terms: frozenset[str]) -> None:
@@ -91,8 +106,8 @@ def _sightings(line: list[Run]) -> list[_Sighting]:
         first = line[indexes[0]]
         depth = first.inlines.index(place)
         around = (whole, *(texts[outer] for outer in first.inlines[:depth]))
-        before = "".join(reversed(_free_text(line[: indexes[0]][::-1], depth)))
-        after = "".join(_free_text(line[indexes[-1] + 1 :], depth))
+        before = "".join(reversed(_free_text(line[max(indexes[0] - REACH, 0) : indexes[0]][::-1], depth)))
+        after = "".join(_free_text(line[indexes[-1] + 1 : indexes[-1] + REACH], depth))
         linked = any(outer.element is not None and outer.element.tag == "a" for outer in first.inlines[:depth])
         in_price = any(text != texts[place] and is_price(text) for text in around)
         if texts[place]:

@@ -12,7 +12,7 @@ from . import vocabulary
 from .kinds import is_address, is_code, is_date, is_excerpt, is_label, is_number, is_price, is_size, share
 from .linked_data import PREFIX
 from .markup import HEADING_TAGS, name_words
-from .runs import stem
+from .runs import BODY, stem
 
 HEADING = "(heading)"  # the source of the heading that a record stands under
 _EMPTY_WORDS = vocabulary.STYLE_WORDS | vocabulary.RESULT_WORDS | vocabulary.ITEM_WORDS | vocabulary.STYLE_PREFIXES
@@ -54,6 +54,8 @@ def role_name(source: str, texts: Collection[str]) -> str:
     marked = markup_name(source)
     if source.startswith(PREFIX):
         return marked or "text"
+    if source.endswith(BODY):
+        return "text"
     if share(texts, is_address) >= 0.8:
         return "display_url"
     if role := next((name for name, test in _ROLES if share(texts, test) >= 0.8), ""):

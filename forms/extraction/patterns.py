@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
+from typing import Any
 
 from .blocks import Row, blocks_of
+from .captions import find_captions
 from .cells import cell_runs
 from .columns import add_columns, repeated_form
 from .identity import Fields
@@ -13,7 +15,7 @@ from .layout import learn_layout
 from .linked_data import PREFIX, things
 from .links import Resolver
 from .naming import HEADING, menus_of
-from .rows import block_runs, read_rows
+from .rows import block_runs, is_record, read_rows
 from .runs import Run, is_further_line, stem
 from .survey import Survey
 from .values import Sources
@@ -25,29 +27,35 @@ LAYOUT_SAMPLE = 25  # records a page
 def learn_pattern(locator: Locator, pages: Sequence[Survey]) -> tuple[Pattern, list[list[Sources]]]:
     """The pattern, and the rows that it reads on each page."""
     terms = frozenset[str]().union(*(page.terms for page in pages))
-    resolvers = [Resolver(page.document) for page in pages]
     pattern = Pattern(locator, learn_layout([runs for page in pages for runs in _runs(locator, page)], terms))
+    pattern.linked_data = any(things(page.root, Resolver(page.document)) for page in pages)
 
-    def read() -> list[list[Sources]]:
-        found = (read_rows(page.root, pattern, resolve) for page, resolve in zip(pages, resolvers, strict=True))
-        return [[row.sources for row in rows] for rows in found]
+    def read() -> list[list[Row]]:
+        return [read_rows(page.root, pattern, Resolver(page.document)) for page in pages]
 
-    rows = [row for page in read() for row in page]
-    # Weighted by what a row holds, so that many pages with one message each cannot outvote one page of records.
+    by_page = read()
+    pattern.usual = _usual([row.sources for rows in by_page for row in rows])
+    if locator.headed:
+        pattern.known = [source for source in pattern.usual if source.endswith("]")]
+    else:
+        pattern.captions = next(filter(None, map(find_captions, by_page, pages)), {})
+    if pattern.captions or not all(is_record(row.sources, pattern.usual) for rows in by_page for row in rows):
+        by_page = read()
+    sources = [row.sources for rows in by_page for row in rows]
+    pattern.known = []
+    pattern.linked_data &= any(source.startswith(PREFIX) for row in sources for source in row)
+    add_columns(pattern, sources, terms, {} if locator.headed else menus_of(page.document for page in pages[:2]))
+    return pattern, [[row.sources for row in rows] for rows in by_page]
+
+
+def _usual(rows: list[Sources]) -> list[str]:
+    """Rows weigh by what they hold, so that many pages with one message each cannot outvote a page of records."""
     counts: Counter[str] = Counter()
     for row in rows:
         counts.update(dict.fromkeys(row, min(len(row), 4)))
     total = sum(min(len(row), 4) for row in rows)
-    pattern.usual = [source for source, count in counts.items() if count > 0.55 * total and source != HEADING]
-    if locator.headed:
-        pattern.known = [source for source in pattern.usual if source.endswith("]")]
-    pattern.linked_data = any(things(page.root, resolve) for page, resolve in zip(pages, resolvers, strict=True))
-    by_page = read()
-    rows = [row for page in by_page for row in page]
-    pattern.linked_data &= any(source.startswith(PREFIX) for row in rows for source in row)
-    pattern.known = []
-    add_columns(pattern, rows, terms, {} if locator.headed else menus_of(page.document for page in pages[:2]))
-    return pattern, by_page
+    shown = (source for source in counts if source != HEADING and not source.startswith(PREFIX))
+    return [source for source in shown if counts[source] > 0.55 * total]
 
 
 def extend_pattern(pattern: Pattern, page: Survey) -> list[Row]:
@@ -87,9 +95,8 @@ class Namer:
 
     def __call__(self, row: Sources) -> Fields:
         names = self._names
-        if row.keys() <= names.keys() and len(fields := {names[source]: text for source, text in row.items()}) == len(
-            row
-        ):
+        fields: dict[Any, str] = dict(zip(map(names.get, row), row.values(), strict=True))
+        if len(fields) == len(row) and None not in fields:
             return fields
         fields = {}
         for source, text in row.items():

@@ -10,7 +10,7 @@ from ..text import text_of
 from .blocks import Block
 from .evidence import Background
 from .identity import Fields
-from .kinds import is_label, share
+from .kinds import is_label, look_of, share
 from .layout import learn_layout
 from .links import Resolver
 from .markup import own_words
@@ -154,9 +154,22 @@ def as_listed(survey: Survey, background: Background, wrapper: Wrapper, *, at_ho
     unfilled = (name for name in (wrapper.link.removesuffix("_url"), wrapper.witness, "title") if name in texts)
     if title and title not in fields.values() and (name := next((n for n in unfilled if n not in fields), None)):
         fields[name] = title
+    spare = [text for source, text in sources.items() if site_name(source) and text not in fields.values()]
+    fields |= _by_looks({name: looks.split() for name, looks in wrapper.looks.items() if name not in fields}, spare)
     if fields and wrapper.link and (at_home or not wrapper.link_shape):
         fields[wrapper.link] = survey.document.url
     return {name: fields[name] for name in wrapper.columns() if name in fields}
+
+
+def _by_looks(columns: dict[str, list[str]], texts: list[str]) -> Fields:
+    """Values go to columns that no label names if as many look the part as there are such columns."""
+    fields = {}
+    for name, looks in columns.items():
+        rivals = [other for other in columns if other == name or not set(looks).isdisjoint(columns[other])]
+        fitting = [text for text in texts if any(look_of(text) in columns[other] for other in rivals)]
+        if len(fitting) == len(rivals) and look_of(text := fitting[rivals.index(name)]) in looks:
+            fields[name] = text
+    return fields
 
 
 def _new_sources(survey: Survey, background: Background) -> Sources:

@@ -16,7 +16,7 @@ from .markup import EMPHASIS_TAGS, is_chrome, steady_names
 from .naming import HEADING
 from .runs import Node, Run, content, runs_of, stem
 from .tables import grid
-from .values import IMAGE, LINK, Sources, sources_of
+from .values import LINK, Sources, sources_of, texts_of
 from .wrapper import Pattern
 
 
@@ -40,7 +40,7 @@ def _block_rows(blocks: list[Block], pattern: Pattern, resolve: Resolver) -> lis
     return [
         Row({HEADING: block.heading} | found if block.heading else found, block.elements)
         for block, found, fits in read
-        if (fits or _is_other_kind(block, found, lists)) and not _is_furniture(block, found)
+        if (fits or _is_other_kind(block, found, lists)) and not _is_furniture(block, found, pattern.captions)
     ]
 
 
@@ -49,7 +49,7 @@ def _is_other_kind(block: Block, sources: Sources, lists: set[HtmlElement | None
     first = next(iter(block.elements), None)
     if first is None or first.getparent() not in lists or is_chrome(first) or first.find(".//select") is not None:
         return False
-    texts = [text for source, text in sources.items() if " @" not in source]
+    texts = texts_of(sources).values()
     linked = any(source.endswith(LINK) for source in sources)
     named = bool(steady_names(first.get("class", ""))) or first.tag in ("li", "article")
     return linked and named and len(texts) >= (2 if first.tag == "div" else 1) and sum(map(len, texts)) > 10
@@ -85,8 +85,10 @@ def outline(source: str) -> str:
     return " > ".join(tag for tag in tags if tag not in EMPHASIS_TAGS) + at + attribute
 
 
-def _is_furniture(block: Block, sources: Sources) -> bool:
-    texts = [text for source, text in sources.items() if not source.endswith((LINK, IMAGE))]
+def _is_furniture(block: Block, sources: Sources, captions: dict[str, str]) -> bool:
+    texts = list(texts_of(sources).values())
+    if len(texts) == len(captions) > 0 and all(map(str.startswith, texts, captions.values())):
+        return True
     if all(len(text) < 30 for text in texts) and is_pager(" ".join(texts)):
         return any(element.find(".//a") is not None for element in block.elements)
     first = block.nodes[0]

@@ -14,6 +14,7 @@ from .links import Resolver
 from .markup import is_highlight, is_shown, step
 
 Node = HtmlElement | str
+BODY = " > *"  # ends the path that stands for all the running text within an element
 MAX_DEPTH = 40  # within a record; anything deeper is read as one text
 _UNSTEPPED = frozenset({"tbody", "noscript"})  # present or not, depending on who parsed the page
 _INDEX = re.compile(r"\[\d+\]|:\d+$")
@@ -62,6 +63,27 @@ def content(element: HtmlElement) -> list[Node]:
         if child.tail:
             nodes.append(child.tail)
     return nodes
+
+
+def with_bodies(runs: list[Run], bodies: set[str]) -> list[Run]:
+    """Running text moves into its body, as plain text. A first line that is all one element stays a field."""
+    places = {f"{body} > ": Place(body + BODY, None) for body in sorted(bodies)}
+
+    def moved(run: Run) -> Run:
+        path = stem(run.block.path)
+        for prefix, place in places.items():
+            if path.startswith(prefix) and re.match(r"(?:p|blockquote|pre|ul|ol|h[3-6])(?:$| )", path[len(prefix) :]):
+                return Run(run.text, run.line, place, ()) if run.text and not _is_byline(run) else run
+        return run
+
+    return list(map(moved, runs))
+
+
+def _is_byline(run: Run) -> bool:
+    paragraph = run.block.element
+    if paragraph is None or not run.block.path.endswith("> p") or not run.inlines or len(paragraph) != 1:
+        return False
+    return not (paragraph.text or "").strip() and not (paragraph[0].tail or "").strip()
 
 
 def image_address(image: HtmlElement, resolve: Resolver) -> str:

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from lxml.html import HtmlElement
 
-from ..text import fold, text_of
+from ..text import BLOCK_TAGS, fold, text_of
 from .kinds import is_number, is_pager
-from .markup import is_shown
+from .markup import is_shown, own_words
+from .vocabulary import GADGET_PREFIXES
 
 MAX_SPAN = 100
 _ARROWS = " ▲▼△▽▴▾▵▿↑↓⇅↕⬆⬇⇧⇩⏶⏷◆♦^:：*\ufe0e\ufe0f\u200b"
@@ -157,14 +159,24 @@ def _names(heads: list[HtmlElement]) -> list[str]:
 
 
 def _name(cell: HtmlElement) -> str:
-    return fold(_shown_text(cell, 6)).strip(_ARROWS) if is_shown(cell) else ""
+    if not is_shown(cell):
+        return ""
+    name = fold(_shown_text(cell, 6, bare=True)) or fold(_shown_text(cell, 6, bare=False))
+    return re.sub(r"(?i)\s*\((?:sorted )?(?:asc|desc)(?:ending)?\)$", "", name).strip(_ARROWS)
 
 
-def _shown_text(element: HtmlElement, depth: int) -> str:
-    """Menus and notes for screen readers within a header are no part of its name."""
-    inner = (
-        (" " if child.tag == "br" else _shown_text(child, depth - 1) if depth and is_shown(child) else "")
-        + (child.tail or "")
-        for child in element
-    )
-    return (element.text or "") + "".join(inner)
+def _shown_text(element: HtmlElement, depth: int, *, bare: bool) -> str:
+    """The `bare` text leaves out the controls and icons with which a header sorts and filters its column."""
+    pieces = [element.text or ""]
+    for child in element:
+        if depth and is_shown(child) and not (bare and _is_gadget(child)):
+            gap = " " if child.tag in BLOCK_TAGS else ""
+            pieces.append(gap + _shown_text(child, depth - 1, bare=bare) + gap)
+        pieces.append(child.tail or "")
+    return "".join(pieces)
+
+
+def _is_gadget(element: HtmlElement) -> bool:
+    words = own_words(element)
+    named = any(word.startswith(GADGET_PREFIXES) for word in words) and not (element.tag == "a" and element.text)
+    return named or element.get("aria-hidden") == "true"

@@ -11,7 +11,7 @@ from lxml.html import HtmlElement
 
 from ..text import BLOCK_TAGS, fold
 from .kinds import has_words, is_label
-from .runs import Place, Run, stem
+from .runs import BODY, Place, Run, stem, with_bodies
 
 LINK = " @href"
 IMAGE = " @src"
@@ -35,6 +35,7 @@ class Layout:
     labelled: set[str] = field(default_factory=set)  # text of the form "label: value"
     words: set[str] = field(default_factory=set)  # labels that are believed in any other text too
     unlabelled: set[str] = field(default_factory=set)  # text that ends in a colon and names no field
+    bodies: set[str] = field(default_factory=set)  # elements whose paragraphs are one text
     separators: dict[str, str] = field(default_factory=dict)  # text that holds several values
 
 
@@ -51,6 +52,8 @@ class Value:
 
 
 def sources_of(runs: list[Run], layout: Layout) -> Sources:
+    if layout.bodies:
+        runs = with_bodies(runs, layout.bodies)
     values = [piece for value in values_of(runs, layout.parts) for piece in _divided(value, layout)]
     sources: Sources = {}
     counts: dict[str, int] = {}
@@ -58,7 +61,9 @@ def sources_of(runs: list[Run], layout: Layout) -> Sources:
     while position < len(values):
         value = values[position]
         position += 1
-        if value.is_label:
+        if value.place.path.endswith(BODY):
+            sources[value.place.path] = f"{sources.get(value.place.path, '')} {value.text}".lstrip()
+        elif value.is_label:
             named = _named_by(value, values, position)
             position += len(named)
             _add_labelled(sources, value.text, named)
@@ -69,6 +74,10 @@ def sources_of(runs: list[Run], layout: Layout) -> Sources:
             counts[path] = count = counts.get(path, 0) + 1
             _add(sources, path if count == 1 else f"{path}:{count}", value.text, value.link)
     return sources
+
+
+def texts_of(sources: Sources) -> Sources:
+    return {source: text for source, text in sources.items() if not source.endswith((LINK, IMAGE))}
 
 
 def values_of(runs: list[Run], parts: set[str]) -> list[Value]:
@@ -147,7 +156,7 @@ def _divided(value: Value, layout: Layout) -> Iterator[Value]:
         pieces = [replace(value, text=text.strip(), raw=text) for text in value.text.split(layout.separators[path])]
     for piece in pieces:
         matches = labels_in(piece.text)
-        if path in layout.unlabelled:
+        if path in layout.unlabelled or path.endswith(BODY):
             yield piece
         elif matches and path in layout.labelled:
             yield from _pairs(piece, None)

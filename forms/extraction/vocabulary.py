@@ -39,6 +39,8 @@ STYLE_WORDS = _words(
     "field value val data info content body cell col column line list link btn button span div txt search views "
     "media group section meta metadata details detail label badge size base color start end clean bidi icon"
 )
+HEADER_WORDS = _words("head header thead th hd heading headings")
+GADGET_PREFIXES = ("sort", "icon", "arrow", "caret", "tooltip", "dropdown", "popover")
 TITLE_WORDS = _words("title heading headline tit")
 SUMMARY_WORDS = _words("summary snippet excerpt abstract teaser desc intro")
 
@@ -75,7 +77,7 @@ PAGER_WORDS = _words(
 TOTAL_WORDS = _words("total totals subtotal sum summe gesamt итого всего 合计 总计 小计 合計 總計 小計")
 
 # Names of columns.
-RANK_NAMES = _phrases("#, no, nr, n°, №, rank, row, s.no, sr. no, sl. no, 序号, 序號, 序, 項次, 番号, № п/п")
+RANK_NAMES = _phrases("row, s.no, sr. no, sl. no, lfd. nr, 序号, 序號, 序, 項次, 項番, № п/п")
 QUERY_NAMES = _phrases(
     "relevance, relevancy, matching, matched, matched terms, matching terms, 相关度, 相關度, 関連度, relevanz, "
     "pertinence, relevancia, relevância, релевантность"

@@ -41,6 +41,7 @@ class Pattern:
     usual: list[str] = field(default_factory=list)  # sources that most records have, and a message or a pager lacks
     known: list[str] = field(default_factory=list)  # every source met so far; one that is in no column is left out
     constants: dict[str, str] = field(default_factory=dict)  # sources that are left out as long as they say this
+    captions: dict[str, str] = field(default_factory=dict)  # by source, from a row of them above the records
     linked_data: bool = False  # the page's JSON-LD says more about the records
 
 
@@ -54,6 +55,7 @@ class Wrapper:
     passing: list[str] = field(default_factory=list)  # parameters of links that change with the query
     changing: list[str] = field(default_factory=list)  # columns that do
     witness: str = ""  # a column that differs when two records turn out to share a key
+    looks: dict[str, str] = field(default_factory=dict)  # what the values of unnamed columns look like
     page_columns: list[str] = field(default_factory=list)  # those of a site that shows one record a page
 
     def columns(self) -> list[str]:
@@ -84,11 +86,18 @@ _WRAPPER_FIELDS: dict[str, type] = {
     "passing": list,
     "changing": list,
     "witness": str,
+    "looks": dict,
     "page_columns": list,
 }
 _LOCATOR_FIELDS: dict[str, type] = {"selector": str, "siblings": int, "divider": str, "headed": bool, "headings": str}
-_PATTERN_FIELDS: dict[str, type] = {"usual": list, "known": list, "constants": dict, "linked_data": bool}
-_LAYOUT_SETS = ("parts", "labels", "labelled", "words", "unlabelled")
+_PATTERN_FIELDS: dict[str, type] = {
+    "usual": list,
+    "known": list,
+    "constants": dict,
+    "captions": dict,
+    "linked_data": bool,
+}
+_LAYOUT_SETS = ("parts", "labels", "labelled", "words", "unlabelled", "bodies")
 _KIND_NAMES = {list: "a list of text", dict: "a table of text", str: "text", int: "a number", bool: "true or false"}
 
 

@@ -106,6 +106,36 @@ def test_a_redirect_to_the_only_hit_gives_the_same_record(words):
     assert all(record.fields == listed[identity].fields for identity, record in records.items())
 
 
+def test_a_record_page_fills_columns_that_the_list_does_not_name():
+    def render(plants, word):
+        if len(plants) == 1:
+            sheet = SHEET.replace("{id}", "L-{id}")
+            return page(each(sheet, plants), path=f"/plant/{plants[0]['id']}")
+        return each('<p><a href="/plant/{id}">{name}</a> <span>{origin}</span> <span>{year}</span></p>', plants)
+
+    _, records = harvest(render, ["Hardy Thyme", "Vetch", "Barley"])
+    _, listed = harvest(render)
+    assert len(records) == 21
+    assert all(record.fields == listed[identity].fields for identity, record in records.items())
+
+
+def test_a_list_of_the_frame_with_the_same_markup_is_left_out():
+    def render(plants, word):
+        return f"<div>{cards(plants) if plants else ''}</div><div>{picks}</div>"
+
+    picks = cards([plant | {"name": f"Tip {plant['id']}", "about": "Sow early."} for plant in PLANTS[:2]])
+    extractor = Extractor()
+    extractor.add_background(page(render([], ""), path="/"))
+    assert len(harvest(render, extractor=extractor)[1]) == 100
+
+
+def test_ids_in_order_are_not_taken_for_row_numbers():
+    rows = each("<tr><td>{n}</td><td>{origin}</td></tr>", PLANTS[:12])
+    found = Extractor().extract(page(f"<table><tr><th>ID</th><th>Origin</th></tr>{rows}</table>")).records
+    assert len({record.id for record in found}) == 12
+    assert found[0].fields == {"ID": "1", "Origin": "Peru"}
+
+
 def test_a_site_that_only_ever_shows_one_record():
     words = [plant["name"] for plant in PLANTS[:30:3]]
     _, records = harvest(lambda plants, word: each(SHEET, plants), words + words[:2])

@@ -29,7 +29,7 @@ SHAPES = {
         TABLE,
     ),
     "row numbers, checkboxes and buttons": (
-        "<table><tr><th></th><th>#</th><th>Name</th><th>Origin</th><th>Year</th><th>Actions</th></tr>%s</table>",
+        "<table><tr><th></th><th>Row</th><th>Name</th><th>Origin</th><th>Year</th><th>Actions</th></tr>%s</table>",
         '<tr><td><input type="checkbox"></td><td>{n}</td>'
         + CELLS
         + '<td><a href="/buy/{id}">Add to cart</a></td></tr>',
@@ -59,6 +59,37 @@ SHAPES = {
         "<table>%s</table>",
         "<tr><td>" + LINK + "</td><td>{year}</td></tr><tr><td colspan=2>{about}</td></tr>",
         TITLED | {"number": "{year}", "summary": "{about}"},
+    ),
+    "headers with sorting controls": (
+        '<table><thead><tr><th><div class="sort-controls"><span>2</span></div><div><a href="?o=1">Name</a></div></th>'
+        '<th><a class="sortable">Origin</a><i class="icon">expand</i></th><th>Year (asc)</th></tr></thead>%s</table>',
+        f'<tr><th scope="row">{LINK}</th><td><b>Origin:</b> {{origin}}</td><td><div>{{year}}</div></td></tr>',
+        TABLE,
+    ),
+    "a list within a cell": (
+        f"<table>{HEAD}%s</table>",
+        f"<tr><td>{LINK}</td><td><ul><li>{{origin}}</li><li>Mali</li></ul></td><td>{{year}}</td></tr>",
+        TABLE | {"Origin": "{origin}; Mali"},
+    ),
+    "a hidden column": (
+        '<table><tr><th style="display:none">Row id</th><th>Name</th><th>Origin</th><th>Year</th></tr>%s</table>',
+        f'<tr><td style="display:none">{{id}}</td>{CELLS}</tr>',
+        TABLE,
+    ),
+    "boxes laid out as a table": (
+        '<div><div class="head"><span>Name</span><span>Origin</span><span>Year</span></div><div>%s</div></div>',
+        f"<div><div>{LINK}</div><div>{{origin}}</div><div>{{year}}</div></div>",
+        TABLE,
+    ),
+    "a list whose first item is its header": (
+        "<ul><li><span>Name</span><span>Origin</span><span>Year</span></li>%s</ul>",
+        f"<li><span>{LINK}</span><span>{{origin}}</span><span>{{year}}</span></li>",
+        TABLE,
+    ),
+    "no header at all": (
+        "<table>%s</table>",
+        f"<tr>{CELLS}</tr>",
+        TITLED | {"category": "{origin}", "number": "{year}"},
     ),
     "cards": (
         "<div>%s</div>",
@@ -214,6 +245,21 @@ def test_a_list_of_varying_length_is_one_column():
 
     found = fields_of(extract_page(page(f"<ul>{''.join(item(*pair) for pair in enumerate(PLANTS[:8]))}</ul>")))
     assert [fields["tag"] for fields in found[:3]] == ["t0", "t1; t2", "t2; t3; t4"]
+
+
+def test_paragraphs_of_varying_number_are_one_text():
+    def item(n, plant):
+        return f"<article><h3>{LINK}</h3><div>{'<p>{about}</p>' * (1 + n % 3)}</div></article>".format(**plant)
+
+    found = fields_of(extract_page(page("".join(item(*pair) for pair in enumerate(PLANTS[:8])))))
+    assert found[1] == expected(TITLED | {"text": "{about} {about}"}, PLANTS[1:2])[0]
+
+
+def test_a_column_is_named_after_the_menu_that_offers_its_values():
+    options = "".join(f"<option>{origin}</option>" for origin in ("Peru", "Nepal", "Kenya", "Chile"))
+    items = each(f"<li>{LINK} <span>{{origin}}</span></li>", PLANTS[:20])
+    found = extract_page(page(f"<form><label>Homeland <select>{options}</select></label></form><ul>{items}</ul>"))
+    assert found[0].fields["Homeland"] == "Peru"
 
 
 def test_two_lists_with_different_markup():

@@ -1,0 +1,61 @@
+"""The header of a list that is laid out like a table and is not one: a row of captions above its records."""
+
+from __future__ import annotations
+
+from collections import Counter
+
+from lxml.html import HtmlElement
+
+from . import vocabulary
+from .blocks import Row
+from .kinds import is_label
+from .markup import own_words
+from .survey import Survey
+from .values import texts_of
+
+
+def find_captions(rows: list[Row], survey: Survey) -> dict[str, str]:
+    """The caption over each source."""
+    if len(rows) < 2 or not rows[0].elements:
+        return {}
+    commonest = Counter(tuple(texts_of(row.sources)) for row in rows[1:]).most_common(1)[0][0]
+    first = rows[0].elements[0]
+    for element in (first, *_above(first, survey)):
+        texts = (
+            [text.rstrip(" :：▲▼↑↓") for text in survey.measures[element].texts] if element in survey.measures else []
+        )
+        fitting = len(set(texts)) == len(texts) == len(commonest) > 1 and all(map(_is_caption, texts))
+        if fitting and (_is_marked(element) or (element is first and _stands_out(rows))):
+            return dict(zip(commonest, texts, strict=True))
+    return {}
+
+
+def _above(first: HtmlElement, survey: Survey) -> list[HtmlElement]:
+    for level in (first, *first.iterancestors())[:3]:
+        for sibling in level.itersiblings(preceding=True):
+            if sibling in survey.measures and survey.measures[sibling].size:
+                return [sibling]
+    return []
+
+
+def _is_caption(text: str) -> bool:
+    return is_label(text) and not any(map(str.isdigit, text))
+
+
+def _is_marked(element: HtmlElement) -> bool:
+    inner = (item for item in element.iter() if isinstance(item.tag, str))
+    if any(item.get("role") == "columnheader" for item in inner):
+        return True
+    return any(
+        not vocabulary.HEADER_WORDS.isdisjoint(own_words(item)) for item in (element, *element[:1]) if item.keys()
+    )
+
+
+def _stands_out(rows: list[Row]) -> bool:
+    """Whether every row but the first has both a link and a figure, or two figures."""
+
+    def signs(row: Row) -> int:
+        texts = texts_of(row.sources)
+        return (len(texts) < len(row.sources)) + sum(any(map(str.isdigit, text)) for text in texts.values())
+
+    return len(rows) > 3 and not signs(rows[0]) and all(signs(row) > 1 for row in rows[1:])
