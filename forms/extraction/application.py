@@ -12,8 +12,9 @@ from ..text import fold
 from . import vocabulary
 from .blocks import Row
 from .evidence import Background
+from .further import further_pattern
 from .identity import Fields, Identifier
-from .learning import examine, further_pattern
+from .learning import examine
 from .links import Resolver, fits, parameters, without
 from .patterns import Namer, extend_pattern
 from .record_page import as_listed, page_fields

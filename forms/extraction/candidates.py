@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
-from itertools import pairwise
 
 from lxml.html import HtmlElement
 
@@ -14,8 +13,8 @@ from . import vocabulary
 from .blocks import Block, blocks_of, divided, spanning
 from .evidence import Background, weigh
 from .kinds import is_pager
-from .markup import EMPHASIS_TAGS, HEADING_TAGS, is_chrome, own_words, steady_names, step
-from .selectors import contexts, tag_name
+from .markup import EMPHASIS_TAGS, is_chrome, own_words, steady_names, step
+from .selectors import contexts, shared_marks, tag_name
 from .survey import Survey
 from .tables import header_of, rows_of, table_of
 from .wrapper import DIVIDERS, Locator
@@ -85,23 +84,35 @@ def assess(locator: Locator, survey: Survey, background: Background) -> Candidat
 
 def _best_selector(group: _Group, places: list[str], survey: Survey, background: Background) -> Candidate:
     best: Candidate | None = None
-    for place in places:
-        selector = place.rstrip(" >") if group.locator.divider else place + group.locator.selector
-        candidate = assess(replace(group.locator, selector=selector or "html"), survey, background)
-        # An exact selector is brittle, so it has to do clearly better.
-        if best is None or candidate.score > best.score * (1.15 if place is places[-1] else 1.02):
+    for selector in _selectors(group, places):
+        candidate = assess(replace(group.locator, selector=selector), survey, background)
+        # A selector by position is brittle, so it has to do clearly better.
+        if best is None or candidate.score > best.score * (1.15 if ":nth-of-type" in selector else 1.02):
             best = candidate
         if len(candidate.blocks) <= len(group.blocks):
             break
     assert best is not None
-    if "." in group.locator.selector and ":" not in group.locator.selector:
-        # The same kind of record may also stand in another box, as a "best match" does.
-        anywhere = assess(group.locator, survey, background)
-        added = {block.nodes[0] for block in anywhere.blocks} - {block.nodes[0] for block in best.blocks}
-        framed = (item for node in added if not isinstance(node, str) for item in node.iterancestors())
-        if added and anywhere.score > best.score and not any(map(survey.is_frame, framed)):
-            return anywhere
-    return best
+    return _wherever(group, best, survey, background)
+
+
+def _selectors(group: _Group, places: list[str]) -> list[str]:
+    if group.locator.divider:
+        return [place.rstrip(" >") or "html" for place in places]
+    selectors = [place + group.locator.selector for place in places]
+    if group.locator.selector.isalnum() and not group.locator.headed:
+        # Names made by a style tool tell nothing, but they do pick out the list.
+        selectors[-1:-1] = (selectors[0] + mark for mark in shared_marks([block.elements[0] for block in group.blocks]))
+    return selectors
+
+
+def _wherever(group: _Group, best: Candidate, survey: Survey, background: Background) -> Candidate:
+    """The same kind of record may also stand in another box, as a "best match" does."""
+    if "." not in group.locator.selector or ":" in group.locator.selector:
+        return best
+    anywhere = assess(group.locator, survey, background)
+    added = {block.elements[0] for block in anywhere.blocks} - {block.elements[0] for block in best.blocks}
+    around = (item for element in added for item in element.iterancestors())
+    return anywhere if added and anywhere.score > best.score and not any(map(survey.is_frame, around)) else best
 
 
 def _under_headers(blocks: list[Block]) -> list[Block]:
@@ -222,48 +233,3 @@ def _reach(heads: list[HtmlElement], survey: Survey) -> int:
     if filled < 0.7 * len(gaps) or max(gaps) > MAX_SIBLINGS or (heads[0].tag in EMPHASIS_TAGS and not min(gaps)):
         return 0
     return max(gaps) + 3
-
-
-def with_headings(candidate: Candidate, survey: Survey) -> Locator:
-    """The locator, with the headings that stand between its records if there are any."""
-    heads = [block.elements[0] for block in candidate.blocks if block.elements]
-    if candidate.locator.divider or not heads:
-        return candidate.locator
-    inside = {element for block in candidate.blocks for element in block.elements if not _is_heading(element, block)}
-    heads = [head for head in heads if head in inside]
-    starts = heads[:1] + [head for before, head in pairwise(heads) if head.getprevious() is not before]
-    found = [heading for head in starts if (heading := _heading_before(head, inside, survey)) is not None]
-    kinds = Counter(_heading_selector(heading) for heading in dict.fromkeys(found))
-    for selector, count in kinds.most_common(1):
-        if count > 1 and not (candidate.locator.headed and " tr" in selector):
-            return replace(candidate.locator, headings=selector)
-    return candidate.locator
-
-
-def _is_heading(element: HtmlElement, block: Block) -> bool:
-    if len(block.nodes) > 1:
-        return False
-    if element.tag == "tr":
-        return len(element) == 1 and element[0].get("colspan") is not None
-    return not {"group", "heading", "header", "divider"}.isdisjoint(own_words(element)[-1:])
-
-
-def _heading_before(head: HtmlElement, inside: set[HtmlElement], survey: Survey) -> HtmlElement | None:
-    for level in (head, *head.iterancestors())[:4]:
-        before = (item for item in level.itersiblings(preceding=True) if item in survey.measures)
-        previous = next((item for item in before if survey.measures[item].size and item.tag != "thead"), None)
-        if previous is None or (previous.tag == "tr" and len(previous) > 1 and previous not in inside):
-            continue
-        measure = survey.measures[previous]
-        marked = measure.has_heading or previous.tag in ("dt", "caption", "legend", "summary", *HEADING_TAGS)
-        if previous in inside or measure.size > 100 or measure.fields > 2:
-            return None
-        return previous if marked or _is_heading(previous, Block([previous])) else None
-    return None
-
-
-def _heading_selector(heading: HtmlElement) -> str:
-    parent = heading.getparent()
-    names = steady_names(heading.get("class", ""))
-    last = "tr:has(> :only-child)" if heading.tag == "tr" else tag_name(heading) + (f".{names[-1]}" if names else "")
-    return (contexts(parent)[0] if parent is not None else "") + last

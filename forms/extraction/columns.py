@@ -105,7 +105,7 @@ class _Builder:
                 self._add_bare_address(source)
 
     def _add_link(self, source: str, text: Column) -> None:
-        name = f"{text.name}_url"
+        name = "link_url" if text.name.endswith("_url") else f"{text.name}_url"
         if column := next((item for item in self.pattern.columns if item.name == name), None):
             column.sources.append(source)
         elif not text.sources[0].endswith("[*]") and (site_name(text.sources[0]) or not self._is_copy(source)):

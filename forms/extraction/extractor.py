@@ -47,6 +47,7 @@ class Extractor:
         self._told = [selector] if selector else [pattern.locator.selector for pattern in wrapper.patterns]
         self._background = Background()
         self._applied = Application(wrapper, self._background)
+        self._reviewed = wrapper.to_data()
         self._samples: list[Sample] = []
         self._empty: list[Sample] = []
         self._seen: set[frozenset[str]] = set()
@@ -98,7 +99,7 @@ class Extractor:
             return found
         self._samples.append(sample)
         is_due = len(self._samples) in _REVIEWS or len(self._samples) > MOST_PAGES
-        if is_due or self._rows < ENOUGH_ROWS / 4 or _disagrees(sample, found):
+        if is_due or self._rows < ENOUGH_ROWS / 4 or _disagrees(sample, found) or self._has_grown():
             self._review()
             found = self._applied.read(survey)
         self._rows += len(found.records)
@@ -128,9 +129,14 @@ class Extractor:
         applied = Application(self._relearned(lists), self._background)
         for survey in lists if len(self.wrapper.patterns) > 1 and not self._told else ():
             applied.add_pattern(survey, applied.read(survey))
-        if applied.wrapper.to_data() != self.wrapper.to_data():
+        data = applied.wrapper.to_data()
+        if data != self._reviewed or self._has_grown():
             self.revision += 1
-            self._applied = applied
+            self._applied, self._reviewed = applied, data
+
+    def _has_grown(self) -> bool:
+        """Whether reading has added to the wrapper. Earlier pages may hold what was added, taken for a constant."""
+        return self.wrapper.to_data() != self._reviewed
 
     def _relearned(self, lists: list[Survey]) -> Wrapper:
         if self._given.columns():

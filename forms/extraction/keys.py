@@ -42,7 +42,8 @@ def learn_key(wrapper: Wrapper, pages: Sequence[Sighted]) -> list[str]:
     wrapper.link_shape = template({row[wrapper.link] for row in study.rows if wrapper.link in row})
     lasting = [wrapper.link] if wrapper.link and study.lasts(key_of(wrapper.link)) else []
     identifiers = (name for name in study.plain if study.is_identifier(name) and study.tells_apart(key_of(name)))
-    key = wrapper.key or lasting or [name for name in [next(identifiers, "")] if name]
+    shown = (name for name in study.addresses if study.filled(name) == 1 and study.tells_apart(key_of(name)))
+    key = wrapper.key or lasting or [name for name in [next(identifiers, "") or next(shown, "")] if name]
     changing = study.changing(key_of(key[0]) if len(key) == 1 else study.guess_key())
     wrapper.changing = [name for name in wrapper.columns() if name in changing | study.suspect]
     if len(key) == 1 and not wrapper.key:
@@ -67,6 +68,9 @@ class _Study:
         captions = {name for pattern in wrapper.patterns for name in pattern.captions.values()}
         self.links = [name for name in names if sources.get(name, "").endswith(LINK)]
         self.texts = [name for name in names if not name.endswith("_url") and name not in self.links]
+        self.addresses = [
+            name for name in names if name == "display_url" and not any(map(is_excerpt, self.values(name)))
+        ]
         self.groups = {name for name in names if sources.get(name) == HEADING}
         self.headed = {name for name in names if name not in sources or site_name(sources[name]) or name in captions}
         counting = {name for name in self.texts if self._counts_rows(name)}

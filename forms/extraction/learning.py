@@ -7,18 +7,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from .blocks import Block
-from .candidates import Candidate, assess, find_lists, with_headings
+from .candidates import Candidate, assess, find_lists
 from .evidence import Background
+from .headings import with_headings
 from .keys import Sighted, learn_key
-from .kinds import share
 from .linked_data import SELECTOR, things
-from .links import Resolver, fits
+from .links import Resolver
 from .patterns import Namer, learn_pattern
 from .record_page import is_sheet, page_fields
 from .survey import Survey
 from .tables import header_of, rows_of, table_of
-from .values import LINK
-from .wrapper import Locator, Pattern, Wrapper, select
+from .wrapper import Locator, Wrapper, select
 
 LEAST_SCORE = 25.0  # below it, a list is more likely a menu or a message
 LEAST_NOVELTY = 0.3
@@ -123,26 +122,3 @@ def build_wrapper(locators: Sequence[Locator], pages: Sequence[Survey], key: Seq
             pattern.columns = [column for column in pattern.columns if column.name not in noise]
         wrapper.changing = [name for name in wrapper.changing if name not in noise]
     return wrapper
-
-
-def further_pattern(wrapper: Wrapper, survey: Survey, candidate: Candidate, *, beside_others: bool) -> Pattern | None:
-    """A pattern for a list that the wrapper does not read, if the list evidently holds the same site's results."""
-    pattern, (rows,) = learn_pattern(candidate.locator, [survey])
-    fields = [Namer(pattern)(row) for row in rows]
-    if not fields or len(pattern.columns) < 2:
-        return None
-    links = (column for column in pattern.columns if column.sources[0].endswith(LINK))
-    own = next((c for c in links if all(fits(row.get(c.name, ""), wrapper.link_shape) for row in fields)), None)
-    names = {column.name for column in pattern.columns}
-    shared = len(names.intersection(wrapper.columns())) >= max(2, len(names) / 2)
-    heeds = share([" ".join(row.values()).lower() for row in fields], survey.heeded_by) >= 0.7
-    if (own is not None) + shared + heeds + (len(fields) > 4) + (shared and candidate.locator.headed) < 2:
-        return None
-    if beside_others and not (own and heeds):
-        return None
-    if own and wrapper.link not in names:
-        for column in pattern.columns:
-            if f"{column.name}_url" == own.name and wrapper.link.removesuffix("_url") not in names:
-                column.name = wrapper.link.removesuffix("_url")
-        own.name = wrapper.link
-    return pattern

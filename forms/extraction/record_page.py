@@ -84,13 +84,15 @@ def page_runs(survey: Survey) -> list[Run]:
     runs = runs_of(content(survey.root if body is None else body), Resolver(survey.document))
     frame = Frame(survey)
     places = ((run, run.inlines[-1].element if run.inlines else run.block.element) for run in runs)
-    return [run for run, element in places if not frame.holds(element) and not _is_caption(element)]
+    captions = _captions(survey.root)
+    return [run for run, element in places if not frame.holds(element) and element not in captions]
 
 
-def _is_caption(element: HtmlElement | None) -> bool:
-    if element is None or element.tag == "button":
-        return element is not None
-    return element.tag == "label" and (element.get("for") is not None or element.find(".//input") is not None)
+def _captions(root: HtmlElement) -> set[HtmlElement]:
+    """Buttons, and the labels that do have a control: read-only pages use labels too."""
+    controls = {control.get("id") for control in root.iter("input", "select", "textarea")} - {None}
+    labels = (item for item in root.iter("label") if item.get("for") in controls or item.find(".//input") is not None)
+    return {element for caption in (*labels, *root.iter("button")) for element in caption.iter()}
 
 
 def table_sources(runs: list[Run]) -> tuple[Sources, set[HtmlElement]]:

@@ -9,7 +9,7 @@ from lxml.html import HtmlElement
 
 from .blocks import Block, Row, blocks_of
 from .cells import table_rows
-from .kinds import is_pager
+from .kinds import is_action, is_pager
 from .linked_data import SELECTOR, describe, things
 from .links import Resolver
 from .markup import EMPHASIS_TAGS, is_chrome, steady_names
@@ -45,14 +45,17 @@ def _block_rows(blocks: list[Block], pattern: Pattern, resolve: Resolver) -> lis
 
 
 def _is_other_kind(block: Block, sources: Sources, lists: set[HtmlElement | None]) -> bool:
-    """A record of another kind has its own markup, but stands in the same list and has a link and some substance."""
+    """A record of another kind has its own markup, but stands in the same list and has a link and a name."""
     first = next(iter(block.elements), None)
-    if first is None or first.getparent() not in lists or is_chrome(first) or first.find(".//select") is not None:
+    if first is None or first.getparent() not in lists or first.find(".//select") is not None:
         return False
-    texts = texts_of(sources).values()
+    if is_chrome(first) or any(is_chrome(child) for child in first if len(first) == 1 and isinstance(child.tag, str)):
+        return False
+    texts = [text for text in texts_of(sources).values() if not is_action(text)]
     linked = any(source.endswith(LINK) for source in sources)
-    named = bool(steady_names(first.get("class", ""))) or first.tag in ("li", "article")
-    return linked and named and len(texts) >= (2 if first.tag == "div" else 1) and sum(map(len, texts)) > 10
+    if first.tag in ("li", "article"):
+        return linked and bool(texts)
+    return linked and len(texts) > 1 and bool(steady_names(first.get("class", "")))
 
 
 def block_runs(blocks: list[Block], resolve: Resolver) -> Iterator[list[Run]]:

@@ -26,22 +26,33 @@ def _identified(element: HtmlElement) -> str:
     return f"{tag_name(element)}#{name}" if steady else ""
 
 
+def shared_marks(elements: list[HtmlElement]) -> list[str]:
+    """Endings for a selector that all the elements meet: a class of any kind, then the tags of their children."""
+    names = set.intersection(*(set(element.get("class", "").split()) for element in elements))
+    usable = sorted(name for name in names if re.fullmatch(r"[A-Za-z_][\w-]*", name, re.ASCII))
+    children = ([tag_name(child) for child in element if isinstance(child.tag, str)] for element in elements)
+    tags = sorted(set.intersection(*map(set, children)) - {"*"})
+    marks = ["".join(f".{name}" for name in usable[:3]), "".join(f":has(> {tag})" for tag in tags[:3])]
+    return list(filter(None, marks))
+
+
 def contexts(parent: HtmlElement) -> list[str]:
     """Selectors for a list's parent, each ending in a combinator, from the most general to the most exact."""
     chain = [item for item in (parent, *parent.iterancestors()) if item.tag not in ("tbody", "thead", "html")]
     found: list[str] = []
     general = exact = ""
-    for depth, element in enumerate(chain):
+    for element in chain:
         # A parser may or may not put a tbody between a table and its rows.
         joint = " " if element.tag == "table" else " > "
-        name = _named(element) if element.tag != "body" else ""
-        if depth < 8 and (identified := _identified(element)) and element.tag != "body" and len(found) < 3:
-            found.append(identified + joint + general)
-        general = (name or tag_name(element)) + joint + general
-        if (name and len(found) < 3) or (element.tag == "body" and not found):
-            found.insert(
-                len(found) - (found[-1:] == [_identified(element) + joint + general[len(name + joint) :]]), general
-            )
-        position = 1 + len(list(element.itersiblings(str(element.tag), preceding=True)))
-        exact = ("*" if tag_name(element) == "*" else f"{tag_name(element)}:nth-of-type({position})") + joint + exact
-    return list(dict.fromkeys([*found, exact]))
+        anchors = [] if element.tag == "body" else list(filter(None, (_named(element), _identified(element))))
+        found += [anchor + joint + general for anchor in anchors]
+        general = (anchors[0] if anchors else tag_name(element)) + joint + general
+        exact = _by_position(element) + joint + exact
+    return [*(list(dict.fromkeys(found))[:3] or [general]), exact]
+
+
+def _by_position(element: HtmlElement) -> str:
+    tag = tag_name(element)
+    if tag in ("*", "body"):
+        return tag
+    return f"{tag}:nth-of-type({1 + len(list(element.itersiblings(tag, preceding=True)))})"

@@ -16,9 +16,9 @@ CHROME_TAGS = _words("nav header footer aside menu select")
 CHROME_ROLES = _words("navigation banner contentinfo complementary menu menubar tablist dialog listbox")
 CHROME_WORDS = _words(
     "nav navbar navigation menu submenu megamenu dropdown footer foot masthead sidebar aside breadcrumb breadcrumbs "
-    "crumbs facet facets filter filters refine refinement refinements pagination pager paging pagenav tabs toolbar "
-    "social share related recommended recommendations trending popular promo ad ads advert sponsored carousel "
-    "slider modal popup cookie suggestions suggest rail hot"
+    "crumbs facet facets filter filters refine refinement refinements pagination pager paging pagenav paginate "
+    "tabs toolbar social share related recommended recommendations trending popular promo ad ads advert sponsored "
+    "carousel slider modal popup cookie suggestions suggest rail hot"
 )
 RESULT_WORDS = _words("result results searchresult searchresults hit hits serp record records listing listings")
 ITEM_WORDS = _words("item entry card product article post story row teaser")

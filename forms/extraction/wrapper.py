@@ -72,9 +72,9 @@ class Wrapper:
         wrapper = cls(**{name: read_setting(data, name, kind) for name, kind in _WRAPPER_FIELDS.items()})
         wrapper.patterns = [_pattern(item) for item in _tables(data, "patterns")]
         names = wrapper.columns()
-        for name in wrapper.key:
-            if names and name not in names:
-                raise ValueError(f"the key {name!r} is not a column; the columns are {', '.join(names)}")
+        for setting, name in [*(("key", name) for name in wrapper.key), ("link", wrapper.link)]:
+            if names and name and name not in names:
+                raise ValueError(f"the {setting} {name!r} is not a column; the columns are {', '.join(names)}")
         return wrapper
 
 

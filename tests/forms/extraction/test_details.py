@@ -10,6 +10,7 @@ FACTS = {
     "definitions": ("<dl>%s</dl>", "<dt>{}</dt><dd>{}</dd>"),
     "table": ("<table>%s</table>", "<tr><th>{}</th><td>{}</td></tr>"),
     "plain table": ("<table>%s</table>", "<tr><td>{}</td><td>{}</td></tr>"),
+    "labels": ("<div>%s</div>", '<div><label for="none">{}</label><span>{}</span></div>'),
     "bold": ("<div>%s</div>", "<b>{}:</b> {}<br>"),
     "text": ("<ul>%s</ul>", "<li>{}：{}</li>"),
 }

@@ -205,6 +205,24 @@ def test_a_constant_that_starts_to_vary_becomes_a_column():
     assert extractor.extract(page(render(PLANTS[:2], "", "Sold out"))).records[0].fields["status"] == "Sold out"
 
 
+def test_a_constant_that_varies_during_learning_reaches_the_earlier_records():
+    def render(plants, word):
+        return cards(plants).replace("</li>", f'<p class="status">{"Gone" if word == "Blue" else "Here"}</p></li>')
+
+    _, records = harvest(render, ["Barley", "Clover", "Fennel", "Lupin", "Millet", "Blue"])
+    assert all("status" in record.fields for record in records.values())
+
+
+def test_a_list_that_moves_keeps_its_columns_and_ids():
+    def render(plants, word=""):
+        return each("<div><div>{name}</div><div>{origin}</div><div>{year}</div></div>", plants)
+
+    extractor, records = harvest(lambda plants, word: f"<div>{render(plants)}</div>")
+    found = extractor.extract(page(f"<main><section>{render(PLANTS[:4])}</section></main>", "Barley"), ["Barley"])
+    assert [record.fields for record in found.records] == [records[record.id].fields for record in found.records]
+    assert len(found.records) == 4
+
+
 def test_an_unrepaired_page_gives_the_same_records():
     def render(plants, word=""):
         return f"<table><tr><td>{table(plants)}</td></tr></table>"
