@@ -95,6 +95,7 @@ async def read_details(run: Run, harvest: Harvest, client: Client, fetcher: Fetc
     async def over_http(url: str) -> Page:
         return await client.send(Request(url))
 
+    left = sum(1 for _ in lacking())
     records, width = lacking(), 1 if fetcher.serial else job.manners.concurrency
     get: Callable[[str], Awaitable[Page]] = over_http
     try:
@@ -108,7 +109,7 @@ async def read_details(run: Run, harvest: Harvest, client: Client, fetcher: Fetc
             answers = answers or await _answers(get if job.details else None, batch)
             for record, page in answers:
                 await _take(run, client, pages, record, page)
-                run.show(harvest, record.url or record.id)
+                run.show(harvest, record.url or record.id, left := left - 1)
             answers = []
     finally:
         _list_gaps(harvest, pages.failures, sum(1 for _ in lacking()))

@@ -15,6 +15,7 @@ class Progress:
     doing: str  # the latest query, or the record whose page was read
     coverage: float | None = None
     basis: str = "unknown"
+    details_left: int | None = None  # once the records' own pages are being read
 
 
 class Watcher:

@@ -46,13 +46,13 @@ class Run:
             with suppress(FormdiverError):  # a full disk has been reported by the write that met it
                 harvest.report(with_plan=True)
 
-    def show(self, harvest: Harvest, doing: str) -> None:
+    def show(self, harvest: Harvest, doing: str, details_left: int | None = None) -> None:
         if (started := time.monotonic()) >= self._report_at:
             self._coverage = harvest.report(with_plan=False)
             self.store.update_run(self.budget.requests)
             self._report_at = started + max(REPORT_EVERY, 30 * (time.monotonic() - started))
         share, basis = self._coverage["share"], self._coverage["basis"]
-        self.watcher.update(Progress(harvest.records, self.budget.requests, doing, share, basis))
+        self.watcher.update(Progress(harvest.records, self.budget.requests, doing, share, basis, details_left))
 
     def check_records(self, harvest: Harvest) -> None:
         limit = self.job.max_records

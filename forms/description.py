@@ -73,9 +73,21 @@ def _add_slices(planner: Planner, part: Slice, depth: int, slices: list[dict[str
     state, stated = survey.state(part).name.lower(), survey.caps.total(part)
     facts = {"depth": depth, "state": state, "stated": stated, "found": len(part.ids)}
     slices.append({"query": describe(part.filters), **facts})
-    for child in planner.parts_of(part):
+    for child in planner.parts_of(part) or _filled_by(planner, part):
         if len(slices) < MOST_SLICES:
             _add_slices(planner, child, depth + 1, slices)
+
+
+def _filled_by(planner: Planner, part: Slice) -> list[Slice]:
+    """The planner forgets how it split a slice once that is whole, so this is the split that found the most."""
+    survey = planner.survey
+    splits = (survey.ledger.parts(part, name) for name in survey.dimensions if len(part.own_ids) < len(part.ids))
+    made = (parts for parts in splits if _reach(parts) > len(part.own_ids))
+    return max(made, key=_reach, default=[])
+
+
+def _reach(parts: list[Slice]) -> int:
+    return len({key for part in parts for key in part.ids})
 
 
 def _lvs(planner: Planner) -> list[dict[str, Any]]:

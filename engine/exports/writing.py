@@ -33,7 +33,7 @@ def export(table: Table, target: Path | None, *, format: str | None = None) -> i
         if target is None:
             _to_stdout(chosen, table.columns, counted())
         else:
-            with _replacing(target) as draft:
+            with replacing(target) as draft:
                 _to_file(chosen, table.columns, counted(), draft)
     except (OSError, DoesNotFit) as error:
         cause = getattr(error, "strerror", None) or error
@@ -42,7 +42,7 @@ def export(table: Table, target: Path | None, *, format: str | None = None) -> i
 
 
 @contextmanager
-def _replacing(target: Path) -> Iterator[Path]:
+def replacing(target: Path) -> Iterator[Path]:
     """A path in a folder of its own beside the target, so that a writer's scratch files are removed with it."""
     real = target.resolve()
     with TemporaryDirectory(dir=real.parent, prefix=".formdiver-") as folder:

@@ -119,18 +119,18 @@ class Store:
         with self.transaction() as connection:
             named = connection.scalars(select(col(Search.columns)).order_by(col(Search.id)))
             columns = list(dict.fromkeys(name for names in named for name in names))
-            yield Table([*sorted(columns, key=FILE_COLUMNS.__contains__), *PROVENANCE], lambda: _rows(connection))
+            yield Table([*sorted(columns, key=FILE_COLUMNS.__contains__), *PROVENANCE], lambda: rows_of(connection))
 
 
-def _rows(connection: Connection) -> Iterator[dict[str, str]]:
+def rows_of(connection: Connection, where: str = "", *values: object) -> Iterator[dict[str, str]]:
     @lru_cache(maxsize=20_000)
     def page(page_id: int) -> tuple[str, ...]:
         return tuple(
             connection.exec_driver_sql("SELECT url, query, fetched_at FROM page WHERE id = ?", (page_id,)).one()
         )
 
-    wanted = "SELECT key, fields, details, files, first_page_id, last_page_id FROM record ORDER BY id"
-    for key, fields, details, files, first, last in connection.exec_driver_sql(wanted):
+    wanted = f"SELECT key, fields, details, files, first_page_id, last_page_id FROM record {where} ORDER BY id"
+    for key, fields, details, files, first, last in connection.exec_driver_sql(wanted, values):
         row: dict[str, str] = json.loads(fields)
         if details:
             row |= json.loads(details)
