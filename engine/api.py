@@ -58,6 +58,12 @@ class Crawl:
         with Store(self._path) as store, store.table() as table:
             return exports.export(table.select(columns, rename or {}, provenance), target, format=format)
 
+    def report(self, path: File) -> None:
+        """Writes one self-contained HTML page. The path "-" is the standard output."""
+        from .report import write_report
+
+        write_report(self._path, None if str(path) == "-" else Path(path).expanduser())
+
     def to_pandas(self, *, provenance: bool = True) -> DataFrame:
         with Store(self._path) as store, store.table() as table:
             return exports.to_pandas(table.select(None, {}, provenance))

@@ -15,7 +15,7 @@ BLOCKED, INTERRUPTED = 3, 130
 app = typer.Typer(
     help="Get every record behind a search form as one table, with a truthful statement of how complete it is.",
     epilog="Example: formdiver crawl https://example.org/search --seed water -o records.csv",
-    no_args_is_help=True,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120},
     add_completion=False,
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
@@ -26,7 +26,11 @@ for module in (crawling, inspecting, stores):
 
 def main() -> None:
     try:
-        app(prog_name="formdiver")
+        sys.exit(app(sys.argv[1:] or ["--help"], prog_name="formdiver", standalone_mode=False))
+    except typer.TyperException as error:
+        command = getattr(getattr(error, "ctx", None), "command_path", "formdiver")
+        say(f"formdiver: {error.format_message()} (see {command} --help)")
+        sys.exit(error.exit_code)
     except (FormdiverError, Blocked) as error:
         say(f"formdiver: {error}")
         sys.exit(error.exit_status if isinstance(error, FormdiverError) else BLOCKED)

@@ -1,21 +1,74 @@
-"""A summary in words."""
+"""A summary in words. A table that may be partial never reads as finished."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from collections.abc import Iterator
+from shlex import quote
+from typing import TYPE_CHECKING
+
+from ..wording import Data, counted, coverage_of, is_complete, sentence, standing
+from .advice import advice
+from .tables import clipped
 
 if TYPE_CHECKING:
     from ..job import Job
 
-
-def closing_lines(summary: dict[str, Any], job: Job | None = None) -> list[str]:
-    return [f"{name}: {value}" for name, value in summary.items()]
+SHOWN_GAPS = 5
 
 
-def table_lines(rows: Sequence[dict[str, str]]) -> list[str]:
-    return [" | ".join(value for name, value in row.items() if not name.startswith("_")) for row in rows]
+def verdict_lines(summary: Data) -> list[str]:
+    records, requests = counted(summary["records"], "record"), counted(summary["requests"], "request")
+    return [
+        f"{standing(summary)}: {records} from {requests}. {sentence(summary['reason'])}",
+        f"Coverage: {coverage_of(summary)}.",
+    ]
 
 
-def preview_lines(preview: dict[str, Any]) -> list[str]:
-    return closing_lines(preview)
+def closing_lines(summary: Data, job: Job | None = None) -> list[str]:
+    """`job` is the crawl that has just ended, if there is one."""
+    lines = [*verdict_lines(summary), *_gap_lines(summary)]
+    if summary["robots_ignored"]:
+        lines.append("robots.txt was ignored, as asked.")
+    if job and job.out and summary["records"] and str(job.out) != "-" and job.out.exists():
+        lines.append(f"Table: {job.out}{'' if summary['coverage_basis'] == 'proved' else ' (may lack records)'}")
+    if summary["store"]:
+        lines.append(f"Store: {summary['store']}")
+    steps = [*_resuming(summary, job), *advice(summary, job), *_uses(summary, job)]
+    return lines + ["Next:"] * bool(steps) + [f"  - {step}" for step in steps]
+
+
+def _gap_lines(summary: Data) -> Iterator[str]:
+    """The largest first."""
+    gaps = sorted(summary["gaps"], key=lambda gap: gap["found"] - (gap["stated"] or 2 * gap["found"]))
+    has_sites = len({gap["site"] for gap in gaps}) > 1
+    if gaps:
+        yield "Gaps:"
+    for gap in gaps[:SHOWN_GAPS]:
+        place = f"{gap['site']} " * has_sites + clipped(gap["query"], 70)
+        count = f"{gap['found']:,} of {gap['stated']:,}" if gap["stated"] else f"{gap['found']:,} found"
+        yield f"  - {place}: {count}; {clipped(gap['cause'], 240)}"
+    if len(gaps) > SHOWN_GAPS:
+        yield f"  - and {len(gaps) - SHOWN_GAPS:,} more, which --json and the report list"
+
+
+def _resuming(summary: Data, job: Job | None) -> Iterator[str]:
+    if not summary["store"]:
+        return
+    again = "Run the same command again" if job else "Run the crawl's command again"
+    if summary["status"] == "interrupted":
+        yield f"{again} to resume where it stopped."
+    elif summary["status"] == "budget":
+        yield f"{again} to resume with a fresh budget, or raise it, or drop it."
+    elif summary["status"] == "blocked":
+        yield f"{again} to resume once the site lets you in; what was found is kept."
+
+
+def _uses(summary: Data, job: Job | None) -> Iterator[str]:
+    if not summary["store"] or not summary["records"]:
+        return
+    store = quote(summary["store"])
+    if not (job and job.out):
+        yield f"Get the table:  formdiver export {store} -o records.csv"
+    if summary["status"] == "finished" and not is_complete(summary):
+        yield f"Spot-check it:  formdiver verify {store}"
+    yield f"Show the work:  formdiver report {store} -o report.html"

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 commands = typer.Typer()
 
-SHOWN_OPTIONS, SHOWN_ROWS = 5, 5
+SHOWN_ROWS = 5
 
 
 @commands.command(epilog="Example: formdiver inspect https://example.org/search")
@@ -72,14 +72,15 @@ def _inspected(source: str, base_url: str | None, options: Options) -> dict[str,
 
 
 def _page_lines(page: dict[str, Any]) -> Iterator[str]:
-    from .closing import table_lines
+    from .findings import input_line
+    from .tables import table_lines
 
     yield page["source"]
     for form in page["forms"]:
         name = "Inputs outside any form" if form["index"] is None else f"Form {form['index']}"
         use = "would be crawled" if form["chosen"] else "--form chooses it" if form["searchable"] else "not submitted"
         yield f"  {name}: {form['kind']} ({use})"
-        yield from (f"    {_input_line(item)}" for item in form["inputs"])
+        yield from (f"    {input_line(item)}" for item in form["inputs"])
     if not page["forms"]:
         yield "  No forms."
     if sent := page["submission"]:
@@ -87,13 +88,6 @@ def _page_lines(page: dict[str, Any]) -> Iterator[str]:
     yield f"  Next page: {page['next_page'] or 'no link'}"
     yield f"  Records: {len(page['records'])}"
     yield from (f"    {line}" for line in table_lines(page["records"][:SHOWN_ROWS]))
-
-
-def _input_line(item: dict[str, Any]) -> str:
-    labels = [option["label"] for option in item["options"]]
-    more = f" and {len(labels) - SHOWN_OPTIONS} more" if len(labels) > SHOWN_OPTIONS else ""
-    offered = f": {', '.join(labels[:SHOWN_OPTIONS])}{more}" if labels else ""
-    return f"{item['label']} [{item['name']}] {item['type']}, {item['role']}{', required' * item['required']}{offered}"
 
 
 @commands.command(epilog="Example: formdiver login https://example.org/sign-in -o session.json")

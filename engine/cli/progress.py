@@ -1,27 +1,52 @@
-"""The progress of a crawl on stderr."""
+"""The progress of a crawl on stderr: a live display on a terminal, and plain lines anywhere else."""
 
 from __future__ import annotations
 
+import os
+import sys
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from ..job import Job
 from ..progress import Progress, Watcher
 from .console import say
+from .meter import Meter
+
+FIRST_LINE_AFTER, LONGEST_SILENCE = 2.0, 30.0  # seconds; the wait doubles from one to the other
+
+
+class _Silent(Watcher):
+    def notify(self, notice: str) -> None:
+        """Only errors are wanted."""
 
 
 class _Lines(Watcher):
-    def __init__(self, verbose: bool) -> None:
-        self._verbose = verbose
+    def __init__(self, meter: Meter, verbose: bool) -> None:
+        self._meter, self._verbose = meter, verbose
+        self._wait = FIRST_LINE_AFTER
+        self._due = time.monotonic() + self._wait
 
     def update(self, progress: Progress) -> None:
-        if self._verbose:
-            say(f"{progress.records} records, {progress.requests} requests: {progress.doing}")
+        self._meter.note(now := time.monotonic(), progress)
+        if self._verbose or now >= self._due:
+            say(f"{', '.join(self._meter.figures())}: {progress.doing}")
+            self._wait = min(2 * self._wait, LONGEST_SILENCE)
+            self._due = now + self._wait
 
     def notify(self, notice: str) -> None:
-        say(notice)
+        say(f"Note: {notice}")
 
 
 @contextmanager
 def progress_display(job: Job, quiet: bool, verbose: bool) -> Iterator[Watcher]:
-    yield _Lines(verbose)
+    meter = Meter(job, time.monotonic())
+    if quiet:
+        yield _Silent()
+    elif verbose or not sys.stderr.isatty() or os.environ.get("TERM") == "dumb":
+        yield _Lines(meter, verbose)
+    else:
+        from .live_display import LiveDisplay
+
+        with LiveDisplay(meter) as display:
+            yield display

@@ -15,13 +15,16 @@ import typer
 from ..api import Crawl, carry_out
 from ..errors import UsageError
 from ..job import Job, Options, prepare
-from .closing import closing_lines, preview_lines, table_lines
+from .closing import closing_lines, verdict_lines
 from .console import answer, answer_json, say
+from .findings import preview_lines
 from .progress import progress_display
+from .tables import table_lines
 
 EXIT_STATUS = {"finished": 0, "budget": 0, "blocked": 3, "interrupted": 130}
 PREVIEW_REQUESTS = 12
 SHOWN_ROWS = 5
+KEEP_THE_DEMO = "For its report: formdiver demo --db demo.db && formdiver report demo.db -o report.html"
 
 
 @dataclass(frozen=True)
@@ -63,7 +66,7 @@ def run_demo(options: Options, display: Display) -> None:
             say(f"Serving the example site at {url} and crawling it.")
         result = _watched(job, display)
         if not (display.quiet or display.json):
-            say(*table_lines(list(islice(result.records(), SHOWN_ROWS))))
+            say("", *table_lines(list(islice(result.records(), SHOWN_ROWS))), "")
         _close(job, result, display, is_kept=bool(options.get("db")))
 
 
@@ -91,5 +94,6 @@ def _close(job: Job, result: Crawl, display: Display, *, is_kept: bool = True) -
     if display.json:
         answer_json(summary)
     if not display.quiet or EXIT_STATUS[summary["status"]]:
-        say(*closing_lines(summary, job))
+        lines = closing_lines(summary, job) if is_kept else [*closing_lines(summary, job), KEEP_THE_DEMO]
+        say(*(verdict_lines(summary) if display.quiet else lines))
     raise typer.Exit(EXIT_STATUS[summary["status"]])

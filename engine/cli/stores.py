@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, cast
 
 import typer
 from typer import Option
 
 from ..errors import UsageError
+from ..wording import counted
 from . import flags
 from .console import answer, answer_json, say
+
+if TYPE_CHECKING:
+    from ..job import Options
 
 commands = typer.Typer()
 
@@ -28,7 +32,7 @@ def export(
 ) -> None:
     """Write a crawl's records to a file, also while it runs."""
     from ..api import open_crawl
-    from .closing import closing_lines
+    from .closing import verdict_lines
 
     if faulty := [pair for pair in rename or () if "=" not in pair]:
         raise UsageError(f"--rename takes OLD=NEW, not {faulty[0]!r}")
@@ -36,7 +40,7 @@ def export(
     crawl = open_crawl(db)
     rows = crawl.export(out, format=format, columns=column, rename=names, provenance=provenance)
     if not quiet:
-        say(f"Wrote {rows:,} records to {'stdout' if out == '-' else out}.", *closing_lines(crawl.summary)[:2])
+        say(f"Wrote {counted(rows, 'record')} to {'stdout' if out == '-' else out}.", *verdict_lines(crawl.summary))
 
 
 @commands.command(epilog="Example: formdiver status crawl.db --json")
@@ -46,4 +50,51 @@ def status(db: flags.Db, json: flags.Json = False) -> None:
     from .closing import closing_lines
 
     summary = open_crawl(db).summary
-    answer_json(summary) if json else answer(*closing_lines(summary))
+    answer_json(summary) if json else answer(*closing_lines(summary | {"store": db}))
+
+
+@commands.command(epilog="Example: formdiver report crawl.db -o report.html")
+def report(
+    db: flags.Db,
+    out: Annotated[str, Option("--out", "-o", metavar="FILE", help="Where to write it.")] = "report.html",
+    quiet: flags.Quiet = False,
+) -> None:
+    """Write one self-contained HTML page that shows what was found, how, and how complete it is."""
+    from ..api import open_crawl
+
+    open_crawl(db).report(out)
+    if not quiet:
+        say(f"Wrote the report to {'stdout' if out == '-' else out}.")
+
+
+@commands.command(epilog="Example: formdiver verify crawl.db --queries 20 --seed water")
+def verify(
+    db: flags.Db,
+    queries: Annotated[int, Option("--queries", "-n", min=1, metavar="N", help="For each site.")] = 12,
+    seed: Annotated[list[str] | None, Option(metavar="WORD", help="A word of your own to check. Repeats.")] = None,
+    browser: flags.Browser = flags.BrowserMode.auto,
+    headed: flags.Headed = False,
+    delay: flags.Delay = None,
+    contact: flags.Contact = None,
+    ignore_robots: flags.IgnoreRobots = False,
+    cookies: flags.Cookies = None,
+    storage_state: flags.StorageState = None,
+    header: flags.Header = None,
+    auth: flags.Auth = None,
+    proxy: flags.Proxy = None,
+    ca_bundle: flags.CaBundle = None,
+    json: flags.Json = False,
+    quiet: flags.Quiet = False,
+) -> None:
+    """Make a few queries that the crawl never made, and see how many of their hits the table has."""
+    given = dict(locals(), browser=browser.value)
+    options = cast("Options", {name: given[name] for name in given.keys() - {"db", "queries", "json", "quiet"}})
+    import asyncio
+    from pathlib import Path
+
+    from ..job import store_path
+    from ..verify import verify
+    from .findings import verification_lines
+
+    result = asyncio.run(verify(store_path(db) or Path(), options, queries, (lambda _: None) if quiet else say))
+    answer_json(result) if json else answer(*verification_lines(result))

@@ -1,0 +1,44 @@
+"""All that a report says, read from the store. Only a sample of the records is read, so size costs little."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any
+
+from ..store import Store
+from ..store.history import History, Visit, verifications
+from ..store.store import RunFacts, SearchFacts
+from ..summary import summarise
+from ..wording import Labels
+
+SAMPLE = 20_000
+
+
+@dataclass(frozen=True)
+class Site:
+    search: SearchFacts
+    labels: Labels
+    columns: list[str]
+    visits: list[Visit]
+    sample: list[dict[str, str]]
+
+
+@dataclass(frozen=True)
+class Facts:
+    summary: dict[str, Any]
+    runs: list[RunFacts]
+    sites: list[Site]
+    checks: list[dict[str, Any]]  # rounds of spot checks, oldest first
+    still_missing: list[dict[str, str]]  # found by any round, and not by the crawl since
+
+
+def read_facts(store: Store) -> Facts:
+    checks, sites, still_missing = verifications(store), [], []
+    missed = [row for result in checks for row in result["missing_records"]]
+    for search in store.searches():
+        history = History(store, search.id)
+        sites.append(Site(search, Labels(search.form), history.columns(), history.visits(), history.sample(SAMPLE)))
+        rows = {row["_id"]: row for row in missed if row["_site"] == search.url}
+        known = history.known(rows)
+        still_missing += [row for key, row in rows.items() if key not in known]
+    return Facts(summarise(store), store.runs(), sites, checks, still_missing)

@@ -1,0 +1,30 @@
+"""Writes a report whole or not at all, and never over a store."""
+
+from __future__ import annotations
+
+import sys
+from pathlib import Path
+
+from ..errors import FormdiverError, UsageError
+from ..exports import check_target
+from ..exports.writing import replacing
+from ..store import Store
+from .facts import read_facts
+from .page import page
+
+
+def write_report(db: Path, target: Path | None) -> None:
+    """With no target it goes to stdout."""
+    check_target(target, "json")  # the checks of any text file
+    if target and str(target.resolve()) in (f"{db.resolve()}{ending}" for ending in ("-wal", "-shm", ".lock")):
+        raise UsageError(f"{target} belongs to the store; write the report to another file")
+    with Store(db) as store:
+        content = page(read_facts(store)).encode("utf-8", "replace")
+    if target is None:
+        sys.stdout.buffer.write(content)
+        return
+    try:
+        with replacing(target) as draft:
+            draft.write_bytes(content)
+    except OSError as error:
+        raise FormdiverError(f"cannot write {target}: {error.strerror}") from None

@@ -1,0 +1,89 @@
+"""What a crawl asked and found, read back for the preview, the spot checks and the report."""
+
+from __future__ import annotations
+
+import json
+from array import array
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from random import Random
+from typing import Any
+
+from sqlalchemy import insert, select
+from sqlmodel import col
+
+from ...forms.outcome import Outcome
+from .packing import unpack_outcome
+from .store import Store, rows_of
+from .tables import Page, Record, Search, Verification
+
+_BATCH = 500
+
+
+@dataclass(frozen=True, slots=True)
+class Visit:
+    """One page's place in the crawl."""
+
+    at: str
+    requests: int
+    new: int
+    rows: int
+    number: int  # among its query's pages
+    purpose: str
+    filters: dict[str, str]
+
+
+class History:
+    def __init__(self, store: Store, search_id: int) -> None:
+        self._store, self._id = store, search_id
+        self._my_records = col(Record.search_id) == search_id
+
+    def columns(self) -> list[str]:
+        with self._store.transaction() as connection:
+            return connection.scalars(select(col(Search.columns)).where(col(Search.id) == self._id)).one()
+
+    def visits(self) -> list[Visit]:
+        rows = self._pages(Page.fetched_at, Page.requests, Page.new, Page.sightings, Page.step)
+        return [
+            Visit(at, requests, new, len(sightings.split()), step["page"], step["purpose"], step["filters"])
+            for at, requests, new, sightings, step in rows
+        ]
+
+    def answers(self) -> Iterator[tuple[Outcome, int]]:
+        """Each page without its records, and how many it had."""
+        for step, reply, url, sightings in self._pages(Page.step, Page.reply, Page.url, Page.sightings):
+            yield unpack_outcome(step, reply, (), url, 1), len(sightings.split())
+
+    def _pages(self, *columns: Any) -> Iterator[Sequence[Any]]:
+        with self._store.transaction() as connection:
+            yield from connection.execute(
+                select(*columns).where(col(Page.search_id) == self._id).order_by(col(Page.id))
+            )
+
+    def sample(self, size: int) -> list[dict[str, str]]:
+        """Rows with their provenance, in the table's order: all of them, or the same random draw every time."""
+        with self._store.transaction() as connection:
+            listed = connection.exec_driver_sql("SELECT id FROM record WHERE search_id = ?", (self._id,))
+            ids = array("q", listed.scalars())
+            drawn = sorted(Random(0).sample(ids, min(size, len(ids))))
+            return list(rows_of(connection, "WHERE id IN (SELECT value FROM json_each(?))", json.dumps(drawn)))
+
+    def known(self, keys: Collection[str]) -> set[str]:
+        """Those of these records that the table has."""
+        listed, found = list(keys), set[str]()
+        with self._store.transaction() as connection:
+            for start in range(0, len(listed), _BATCH):
+                is_wanted = col(Record.key).in_(listed[start : start + _BATCH])
+                found.update(connection.scalars(select(col(Record.key)).where(self._my_records, is_wanted)))
+        return found
+
+
+def verifications(store: Store) -> list[dict[str, Any]]:
+    """Oldest first."""
+    with store.transaction() as connection:
+        return list(connection.scalars(select(col(Verification.result)).order_by(col(Verification.id))))
+
+
+def add_verification(store: Store, result: dict[str, Any]) -> None:
+    with store.transaction() as connection:
+        connection.execute(insert(Verification).values(checked_at=result["checked_at"], result=result))

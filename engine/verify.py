@@ -1,0 +1,133 @@
+"""Spot checks: asks the site what the crawl never asked, and looks each hit up in the table, which stays as it is."""
+
+from __future__ import annotations
+
+from collections.abc import AsyncIterator, Callable
+from dataclasses import dataclass, field, replace
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from ..forms.model import Form, Role
+from ..forms.outcome import Outcome, Verdict
+from ..forms.query import Step, describe
+from ..forms.reading import Reader, failure
+from ..forms.recipe import Mismatch, Recipe, held_values
+from ..forms.spot_checks import LATER_PAGE, OTHER_ORDER, SpotChecks
+from .errors import Blocked, FetchFailed, FormdiverError
+from .fetch.adaptive import AdaptiveFetcher
+from .fetch.budget import Budget
+from .fetch.client import Client
+from .fetch.fetcher import Fetcher
+from .fetch.robots import Disallowed
+from .finder import find_form
+from .harvest import reader_for
+from .job import Job, Options, prepare
+from .store import Store
+from .store.database import sole_writer
+from .store.history import History, add_verification, verifications
+from .store.store import SearchFacts, now
+from .wording import Labels
+
+MOST_PAGES = 3  # of one query
+MOST_LISTED = 500  # missing records
+SAMPLE = 1500  # records that the terms are drawn from
+
+
+@dataclass
+class _Tally:
+    checks: list[dict[str, Any]] = field(default_factory=list)
+    hits: set[tuple[int, str]] = field(default_factory=set)  # by search and record
+    missing: dict[tuple[int, str], dict[str, str]] = field(default_factory=dict)
+
+    def add(self, search: SearchFacts, history: History, pages: list[Outcome]) -> None:
+        step = pages[0].step
+        found = {record.id: (record, page.url) for page in pages for record in page.records}
+        known = history.known(found)
+        for key, (record, url) in found.items():
+            self.hits.add((search.id, key))
+            if key not in known:
+                provenance = {"_id": key, "_source": url, "_query": str(step.query), "_site": search.url}
+                self.missing.setdefault((search.id, key), record.fields | provenance)
+        label = _label(search, step)
+        facts = {"site": search.url, "kind": step.purpose, "query": str(step.query), "page": step.page, "label": label}
+        counts = {"verdict": str(pages[0].verdict), "hits": len(found), "missing": len(found) - len(known)}
+        self.checks.append(facts | counts)
+
+    def result(self) -> dict[str, Any]:
+        hits, missing = len(self.hits), len(self.missing)
+        listed = list(islice(self.missing.values(), MOST_LISTED))
+        counts = {"hits": hits, "in_table": hits - missing, "missing": missing}
+        return counts | {"checks": self.checks, "missing_records": listed}
+
+
+def _label(search: SearchFacts, step: Step) -> str:
+    """Leaves out the settings that every query has, such as the page size."""
+    sizes = {item["name"] for item in search.form["inputs"] if item["role"] == Role.PAGE_SIZE}
+    order = tuple(
+        pair for pair in step.query.view if pair[0] not in sizes and step.purpose in (OTHER_ORDER, LATER_PAGE)
+    )
+    words = Labels(search.form).query(describe(order + step.query.filters))
+    return words + f", from page {step.page}" * (step.page > 1)
+
+
+async def verify(path: Path, options: Options, queries: int, notify: Callable[[str], None]) -> dict[str, Any]:
+    """Makes up to `queries` checks of each site. Stores the result, and gives it."""
+    with Store(path) as store, sole_writer(path):
+        searches = [search for search in store.searches() if search.form and search.records]
+        if not searches:
+            raise FormdiverError(f"{path} holds no records from a search form, so there is nothing to check")
+        job = prepare([search.url for search in searches], options | {"db": path})
+        budget, tally, seed = Budget(), _Tally(), len(verifications(store))
+        async with Client(job.urls, job.manners, job.access, budget) as client:
+            for search in searches:
+                history = History(store, search.id)
+                async for pages in _Checker(job, client, search, notify).run(history, queries, seed):
+                    tally.add(search, history, pages)
+                    notify(f"Checked {tally.checks[-1]['label']}")
+        records = sum(search.records for search in searches)
+        result = {"checked_at": now(), "records": records, "requests": budget.requests} | tally.result()
+        add_verification(store, result)
+    return result
+
+
+class _Checker:
+    """Reads one site as the crawl did: with its corrections and its wrapper, and learning nothing new."""
+
+    def __init__(self, job: Job, client: Client, search: SearchFacts, notify: Callable[[str], None]) -> None:
+        self._job, self._search, asked = job, search, search.asked
+        self._recipe = replace(Recipe.from_data(asked["recipe"]), selector=asked["selector"], key=asked["key"])
+        self._reader: Reader = reader_for(self._recipe, search.learned | {"learning": False})
+        self._fetcher: Fetcher = AdaptiveFetcher(
+            client, self._reader, mode=job.browser, headed=job.headed, encoding=self._recipe.encoding, notify=notify
+        )
+
+    async def run(self, history: History, queries: int, seed: int) -> AsyncIterator[list[Outcome]]:
+        try:
+            found = await find_form(self._fetcher, self._search.url, self._recipe)
+            self._reader.meet(found.form, found.document)
+            held = held_values(found.form, self._search.asked["set"])
+            checks = SpotChecks(found.form, held, history.answers(), history.sample(SAMPLE), seed)
+            for step in islice(checks.steps(self._job.seeds), max(queries, len(self._job.seeds))):
+                yield await self._pages(found.form, step)
+        except Mismatch as error:
+            raise FormdiverError(f"{self._search.url} has changed since the crawl: {error}") from None
+        finally:
+            await self._fetcher.close()
+
+    async def _pages(self, form: Form, step: Step) -> list[Outcome]:
+        pages = [await self._page(form, step)]
+        while len(pages) < MOST_PAGES and (last := pages[-1]).records and last.more:
+            pages.append(await self._page(form, replace(step, page=last.step.page + 1, via=last.next_request)))
+        return pages
+
+    async def _page(self, form: Form, step: Step) -> Outcome:
+        try:
+            outcome = self._reader.read(step, await self._fetcher.fetch(form, step), again=True)
+        except (FetchFailed, Disallowed) as error:
+            return failure(step, str(error))
+        if outcome.verdict is Verdict.BLOCKED:
+            raise Blocked(f"the site asks for a person before it goes on: {outcome.response.message or outcome.url}")
+        # The crawl's session is long gone, and with it any link to a later page that depended on it.
+        is_lost = outcome.verdict is Verdict.EXPIRED or (step.page > 1 and not outcome.records)
+        return await self._page(form, replace(step, attempt=1)) if is_lost and not step.attempt else outcome

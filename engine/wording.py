@@ -1,0 +1,118 @@
+"""Figures and queries in words, the same in the terminal and in the report."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from math import floor
+from typing import Any
+
+Data = Mapping[str, Any]
+
+_STOPS = {
+    "budget": "Stopped at a budget",
+    "blocked": "Blocked",
+    "interrupted": "Interrupted",
+    "running": "Still running",
+}
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def percent(share: float) -> str:
+    """Rounded down, so that only the whole is 100%."""
+    if share >= 1:
+        return "100%"
+    tenths = min(floor(round(share * 1000, 6)), 999)
+    return f"{tenths / 10:g}%" if tenths or not share else "under 0.1%"
+
+
+def duration(seconds: float) -> str:
+    for unit, size in (("days", 86400), ("h", 3600), ("min", 60)):
+        if seconds >= 2 * size:
+            return f"{seconds / size:,.0f} {unit}"
+    return f"{max(seconds, 1):.0f} s"
+
+
+def sentence(text: str) -> str:
+    return text[:1].upper() + text[1:] + "." * (not text.endswith(tuple(".!?。！？")))
+
+
+def is_complete(summary: Data) -> bool:
+    return bool(summary["status"] == "finished" and summary["coverage_basis"] == "proved" and not summary["gaps"])
+
+
+def standing(summary: Data) -> str:
+    if summary["status"] != "finished":
+        return _STOPS[summary["status"]]
+    if is_complete(summary):
+        return "Complete"
+    if not summary["records"]:
+        return "Nothing found"
+    return "Incomplete" if summary["coverage_basis"] == "total" else "Not proved complete"
+
+
+def coverage_figure(share: float | None, basis: str) -> str:
+    return "unknown" if share is None else "about " * (basis == "estimated") + percent(share)
+
+
+def coverage_words(share: float | None, basis: str, bounds: tuple[float, float] | None) -> str:
+    if share is None or bounds is None:
+        return "unknown; the site may hold many more records"
+    if basis == "proved":
+        return "100%, proved"
+    if basis == "total":
+        return f"{percent(share)} of the total that the site states"
+    low, high = map(percent, bounds)
+    if not bounds[0] and bounds[1] >= 1:
+        return f"about {percent(share)}, a rough estimate"
+    spread = f"{low} or more" if bounds[1] >= 1 else f"between {low} and {high}" if bounds[0] else f"at most {high}"
+    return f"about {percent(share)}, an estimate (probably {spread})"
+
+
+def coverage_of(summary: Data) -> str:
+    return coverage_words(summary["coverage"], summary["coverage_basis"], summary["coverage_range"])
+
+
+class Labels:
+    """Turns the names and values that a form sends back into the words that it shows."""
+
+    def __init__(self, form: Data) -> None:
+        inputs = form.get("inputs", ())
+        shown = [item["label"].rstrip(":： ") for item in inputs]
+        self._inputs = {
+            item["name"]: (label if shown.count(label) == 1 else f"{label} [{item['name']}]") if label else item["name"]
+            for item, label in zip(inputs, shown, strict=True)
+        }
+        self._options = {(item["name"], one["value"]): one["label"] for item in inputs for one in item["options"]}
+        self._starts = re.compile(f"(?:^|, )({'|'.join(map(re.escape, self._inputs)) or '(?!)'})=")
+
+    def input(self, name: str) -> str:
+        return str(self._inputs.get(name, name))
+
+    def value(self, name: str, value: str) -> str:
+        return self._options.get((name, value)) or value or "(blank)"
+
+    def pairs(self, query: str) -> list[str]:
+        """Of a query as `forms.query.describe` writes it."""
+        head, *rest = self._starts.split(query)
+        named = zip(rest[::2], rest[1::2], strict=True)
+        return [head] * bool(head) + [f"{self.input(name)}: {self.value(name, value)}" for name, value in named]
+
+    def query(self, query: str) -> str:
+        return ", ".join(self.pairs(query))
+
+
+def check_verdict(result: Data) -> str:
+    """Of a round of spot checks."""
+    if not result["checks"]:
+        return "Nothing was checked: no query was left that the crawl had not made."
+    asked = counted(len(result["checks"]), "fresh query", "fresh queries")
+    if not result["hits"]:
+        return f"Nothing was checked: {asked} found no record."
+    found = f"{asked} found {counted(result['hits'], 'record')}"
+    if not result["missing"]:
+        return f"{found}, all of them already in the table."
+    return f"{found}: {result['in_table']:,} in the table and {result['missing']:,} missing from it."
