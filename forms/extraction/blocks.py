@@ -40,10 +40,18 @@ def blocks_of(root: HtmlElement, locator: Locator) -> list[Block]:
         return [block for holder in heads for block in divided(holder, locator.divider)]
     headings = set(select(root, locator.headings)) if locator.headings else set()
     heads = [head for head in heads if head not in headings]
+    if locator.opening:
+        heads = [head for head in heads if first_text(head) == locator.opening]
     blocks = spanning(heads, locator.siblings, headings) if locator.siblings else [Block([head]) for head in heads]
     if headings:
         _put_under_headings(blocks, headings, select(root, locator.selector, locator.headings))
     return blocks
+
+
+def first_text(element: HtmlElement) -> str:
+    """The first piece of text, up to a colon."""
+    text = next((text for text in element.itertext() if text.strip()), "")
+    return fold(text.replace("：", ":").partition(":")[0])
 
 
 def _visible(elements: list[HtmlElement]) -> list[HtmlElement]:

@@ -5,14 +5,15 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from lxml.html import HtmlElement
 
 from ..text import text_of
 from . import vocabulary
-from .blocks import Block, blocks_of, divided, spanning
+from .blocks import Block, blocks_of, divided, first_text, spanning
 from .evidence import Background, weigh
-from .kinds import is_pager
+from .kinds import is_label, is_pager
 from .markup import EMPHASIS_TAGS, is_chrome, own_words, steady_names, step
 from .selectors import contexts, shared_marks, tag_name
 from .survey import Survey
@@ -42,7 +43,7 @@ class _Group:
 def find_lists(survey: Survey, background: Background) -> list[Candidate]:
     """The likeliest first."""
     groups = (group for parent in survey.measures for group in _groups(parent, survey))
-    ranked = sorted(groups, key=lambda group: -weigh(group.blocks, survey, background, headed=group.locator.headed))
+    ranked = sorted(groups, key=lambda group: -weigh(group.blocks, survey, background, headed=_is_named(group.locator)))
     found: dict[Locator, Candidate] = {}
     kinds: set[tuple[str, Locator]] = set()
     for group in ranked:
@@ -79,7 +80,12 @@ def assess(locator: Locator, survey: Survey, background: Background) -> Candidat
     blocks = blocks_of(survey.root, locator)
     if locator.headed:
         blocks = _under_headers(blocks)
-    return Candidate(locator, weigh(blocks, survey, background, headed=locator.headed), blocks)
+    return Candidate(locator, weigh(blocks, survey, background, headed=_is_named(locator)), blocks)
+
+
+def _is_named(locator: Locator) -> bool:
+    """Whether the site names the fields, which it does not for menus and teasers."""
+    return locator.headed or bool(locator.opening)
 
 
 def _best_selector(group: _Group, places: list[str], survey: Survey, background: Background) -> Candidate:
@@ -146,10 +152,32 @@ def _groups(parent: HtmlElement, survey: Survey) -> Iterator[_Group]:
             yield _Group(parent, Locator(selector), [Block([head]) for head in heads])
         if siblings := _reach(heads, survey):
             yield _Group(parent, Locator(selector, siblings), spanning(heads, siblings, set()))
+    yield from _cycles(parent, children, survey)
     if len(parent) > 1:
         for divider in DIVIDERS:
             if len(parent.findall(divider[:2])) > 1 and len(blocks := list(divided(parent, divider))) > 2:
                 yield _Group(parent, Locator("", divider=divider), blocks)
+
+
+def _cycles(parent: HtmlElement, children: list[HtmlElement], survey: Survey) -> Iterator[_Group]:
+    """One long run of labels and values, in which the same labels come round again for each record."""
+    members = [child for child in children if child.tag in ("tr", "dt", "p", "div", "li")]
+    if len(members) < 4 or any(survey.measures[member].fields > 4 for member in members[1:4]):
+        return
+    by_label = _having(members, lambda member: [first_text(member)])
+    recurring = [label for label, heads in by_label.items() if len(heads) > 1 and is_label(label)]
+    heads = by_label[recurring[0]] if len(recurring) > 1 else []
+    if heads and sum(len(by_label[label]) for label in recurring) > 0.7 * len(members):
+        starts = [members.index(head) for head in heads[:SHORTLIST]]
+        rounds = [list(map(first_text, members[start:end])) for start, end in pairwise(starts)]
+        if all(len(set(labels)) == len(labels) > 1 for labels in rounds) and _is_label_of(heads[0], recurring[0]):
+            siblings = 4 * max(map(len, rounds))
+            yield _Group(parent, Locator(tag_name(heads[0]), siblings, recurring[0]), spanning(heads, siblings, set()))
+
+
+def _is_label_of(element: HtmlElement, label: str) -> bool:
+    first = next(element.iter("dt", "th"), None)
+    return (first is not None and text_of(first) == label) or text_of(element)[len(label) :].lstrip()[:1] in (":", "：")
 
 
 def _headed_table(table: HtmlElement) -> Iterator[_Group]:
@@ -213,9 +241,15 @@ def _may_stand_alone(element: HtmlElement, survey: Survey) -> bool:
     return (named or element.tag in ("li", "article", "tr")) and measure.size < 1500
 
 
+def _is_among_peers(element: HtmlElement) -> bool:
+    """An item that is followed by one with the same children is a whole record, whatever their class names."""
+    following = element.getnext()
+    return following is not None and [child.tag for child in following] == [child.tag for child in element]
+
+
 def _reach(heads: list[HtmlElement], survey: Survey) -> int:
     """How many further siblings a record that starts with each head would take in; 0 if they hold nothing."""
-    if len(heads) < 2 and heads[0].tag != "dt":
+    if (len(heads) < 2 and heads[0].tag != "dt") or (heads[0].tag in ("li", "article") and _is_among_peers(heads[0])):
         return 0
     stops = set(heads)
     gaps, filled = [], 0

@@ -181,6 +181,7 @@ class _Builder:
             plain = share(texts, lambda text: not any(test(text) for test in (is_number, is_date, is_price)))
             marked = 1 + 2 * is_title(source) + 2 * (source + LINK in self.table)
             plain *= 1 - 0.7 * share(texts, is_code)
+            plain *= 0.4 if marked == 1 and role_name(source, texts) == "summary" else 1
             length = min(fmean(len(text.encode(errors="replace")) for text in texts), 20)
             return marked * plain * length * len(set(texts)) / self.count * 0.93 ** sources.index(source)
 
@@ -198,6 +199,8 @@ class _Builder:
         if name := site_name(source) or self.pattern.captions.get(source, ""):
             return name
         texts = list(self.table[source].values())
+        if len(set(texts)) == 1 and markup_name(source) == texts[0].lower():
+            return "category"  # the class name is the value, not its name
         name = menu_name(texts, self.menus) or self._caption(source) or role_name(source, texts)
         header = site_name(source.partition(" > ")[0].rpartition("]")[0] + "]")
         return f"{header} {name}" if header else name
@@ -222,8 +225,30 @@ class _Builder:
                 return column
         return None
 
+    def _hold_the_same(self, source: str, other: str) -> bool:
+        if " @" in source or other not in self.table:
+            return True
+        texts = [list(self.table[item].values()) for item in (source, other)]
+        short, long = sorted(fmean(map(len, values)) for values in texts)
+        constant = [len(values) > 3 and len(set(values)) == 1 for values in texts]
+        varied = [len(set(values)) > max(3, len(values) / 2) for values in texts]
+        return long < 4 * short + 10 and not (any(constant) and any(varied))
+
+    def _fill_the_rows(self, source: str, other: str) -> bool:
+        """Whether the sources with this outline take turns, as when a class name tells the value."""
+        if not self.first_time:
+            column = self._column_of(other)
+            return other in self.pattern.usual or (column is not None and len(column.sources) > 1)
+        family = (rows for item, rows in self.table.items() if outline(item) == outline(source))
+        turns = [row for rows in family if len(rows) < self.count for row in rows]
+        return len(set(turns)) == len(turns) == self.count > 3
+
     def _are_alike(self, source: str, other: str) -> bool:
-        if site_name(other) or source.partition(" @")[2] != other.partition(" @")[2]:
+        if (
+            site_name(other)
+            or source.partition(" @")[2] != other.partition(" @")[2]
+            or not self._hold_the_same(source, other)
+        ):
             return False
         ends = [stem(item.partition(" @")[0]).rpartition(" > ")[2] for item in (source, other)]
         if ends[0] == ends[1] and ("." in ends[0] or outline(source) == outline(other)):
@@ -232,8 +257,7 @@ class _Builder:
         if stem(source).removesuffix(" > a") == stem(other).removesuffix(" > a"):
             return True
         kin = ends[0].rpartition("-")[0] == ends[1].rpartition("-")[0] != ""
-        complete = len(self.table[source]) + len(self.table.get(other, ())) == self.count > 3 and self.first_time
-        return outline(source) == outline(other) and (kin or complete)
+        return outline(source) == outline(other) and (kin or self._fill_the_rows(source, other))
 
     def _is_copy(self, source: str) -> bool:
         values = self.table[source]

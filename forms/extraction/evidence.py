@@ -6,6 +6,7 @@ import math
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 from statistics import fmean, median
 
 from lxml.html import HtmlElement
@@ -13,7 +14,7 @@ from lxml.html import HtmlElement
 from . import vocabulary
 from .blocks import Block
 from .kinds import is_pager
-from .links import Resolver
+from .links import Resolver, parameters
 from .markup import own_words
 from .survey import Measure, Survey, likeness
 
@@ -36,8 +37,9 @@ WEIGHTS = {
     "aside": -1.5,
     "boxes": -2.0,
     "form": -2.0,  # one of a few blocks holds the search form, so they are regions of the page
+    "facet": -3.0,
     "spanning": -0.2,
-    "nested": -1.5,
+    "nested": -2.2,
     "inline": -1.0,
 }
 
@@ -119,6 +121,7 @@ def signs_of(blocks: list[Block], survey: Survey, *, headed: bool = False) -> di
         "headed": headed,
         "boxes": fmean(measure.boxes > 0 and measure.size < 40 * measure.boxes for measure in measures),
         "form": len(measured) < 7 and 0 < sum(measure.boxes > 0 for _, measure in measured) <= len(measured) / 2,
+        "facet": median(sizes) < 60 and _refines_query(elements, survey),
         "spanning": len(kept[0][0].nodes) > 1,
         "nested": _nesting(kept[len(kept) // 2][0], survey),
         "inline": _is_in_sentence(kept[len(kept) // 2][0]),
@@ -152,14 +155,26 @@ def _nesting(block: Block, survey: Survey) -> float:
     children = block.elements
     while children:
         inner = [survey.measures[child] for child in children if child in survey.measures]
-        rich = [measure for measure in inner if measure.fields > 1 and len(measure.shape) > 1]
+        rich = [measure for measure in inner if measure.fields > 2 - measure.has_link and len(measure.shape) > 2]
         if len(rich) > 1 and sum(measure.size for measure in rich) > 0.7 * total and fmean(likeness(rich)) > 0.8:
+            return 1.0
+        if sum(child.tag == "li" and child.find("a") is not None for child in children) > max(2, 0.9 * len(inner)):
             return 1.0
         largest = [
             child for child in children if child in survey.measures and survey.measures[child].size > 0.7 * total
         ]
         children = list(largest[0]) if largest else []
     return 0.0
+
+
+def _refines_query(elements: list[HtmlElement], survey: Survey) -> bool:
+    """Whether the block's one link is this page's own address with something added."""
+    links = [link.get("href", "") for element in elements for link in islice(element.iter("a"), 2)]
+    path = survey.document.url.partition("?")[0]
+    if len(links) != 1 or "?" not in links[0] or not path.endswith(links[0].partition("?")[0]):
+        return False
+    asked = {name: value for name, value in parameters(survey.document.url).items() if value}
+    return bool(asked) and asked.items() <= parameters(links[0]).items()
 
 
 def _is_in_sentence(block: Block) -> bool:

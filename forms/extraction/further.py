@@ -29,6 +29,9 @@ def _moved_pattern(wrapper: Wrapper, survey: Survey, candidate: Candidate) -> Pa
 
 def further_pattern(wrapper: Wrapper, survey: Survey, candidate: Candidate, *, beside_others: bool) -> Pattern | None:
     """A pattern for a list that the wrapper does not read, if the list evidently holds the same site's results."""
+    around = (item for element in candidate.blocks[0].elements[:1] for item in element.iterancestors())
+    if beside_others and any(map(survey.is_frame, around)):
+        return None
     if not beside_others and (moved := _moved_pattern(wrapper, survey, candidate)):
         return moved
     pattern, (rows,) = learn_pattern(candidate.locator, [survey])

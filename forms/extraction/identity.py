@@ -20,9 +20,8 @@ class Identifier:
     def __call__(self, fields: Fields, *, witnessed: bool = True) -> str:
         """A record's own page may word its title otherwise than the list, so it is not `witnessed`."""
         key = self._wrapper.key
-        if len(key) != 1 or self._wrapper.open_key or key[0] not in fields:
-            return _digest(self._parts(fields))
-        value = self._plain(fields[key[0]])
+        is_single = len(key) == 1 and not self._wrapper.open_key and key[0] in fields
+        value = self._plain(fields[key[0]]) if is_single else self._parts(fields)
         identity = _digest(value)
         if witnessed and (witness := fields.get(self._wrapper.witness)):
             first = self._witnessed.setdefault(identity, witness)

@@ -10,10 +10,12 @@ from itertools import pairwise
 from statistics import fmean
 from urllib.parse import unquote_plus
 
+from ..words import CHANGES, says
 from . import vocabulary
 from .identity import Fields
 from .kinds import is_date, is_excerpt, is_number, is_relative_time, look_of, share, terms_of
 from .links import FRAGMENT, canonical, parameters, template
+from .markup import name_words
 from .naming import HEADING, site_name
 from .values import LINK
 from .wrapper import Wrapper
@@ -27,6 +29,7 @@ class Sighted:
 
     rows: list[Fields]
     typed: tuple[str, ...]
+    marked: bool = False  # the page highlights the query's words
 
 
 def learn_key(wrapper: Wrapper, pages: Sequence[Sighted]) -> list[str]:
@@ -38,13 +41,16 @@ def learn_key(wrapper: Wrapper, pages: Sequence[Sighted]) -> list[str]:
     def key_of(name: str) -> _KeyOf:
         return link_key(name, wrapper.passing) if name in links else lambda row: row.get(name, "")
 
-    wrapper.link = next((name for name in links if study.tells_apart(key_of(name))), "")
+    own = [name for name in links if study.tells_apart(key_of(name))]
+    wrapper.link = next((name for name in own if not study.acts(name)), "")
     wrapper.link_shape = template({row[wrapper.link] for row in study.rows if wrapper.link in row})
-    lasting = [wrapper.link] if wrapper.link and study.lasts(key_of(wrapper.link)) else []
+    lasting = [name for name in ([wrapper.link] if wrapper.link else own[:1]) if study.lasts(key_of(name))]
     identifiers = (name for name in study.plain if study.is_identifier(name) and study.tells_apart(key_of(name)))
     shown = (name for name in study.addresses if study.filled(name) == 1 and study.tells_apart(key_of(name)))
     key = wrapper.key or lasting or [name for name in [next(identifiers, "") or next(shown, "")] if name]
-    changing = study.changing(key_of(key[0]) if len(key) == 1 else study.guess_key())
+    compared = study.compare(key_of(key[0]) if len(key) == 1 else study.guess_key())
+    changing = {name for name, differs in compared.items() if sum(differs) > max(0.2 * len(differs), 1)}
+    changing |= set() if key else study.snippets()
     wrapper.changing = [name for name in wrapper.columns() if name in changing | study.suspect]
     if len(key) == 1 and not wrapper.key:
         wrapper.witness = study.witness([name for name in study.plain if name not in (*key, *changing)])
@@ -52,11 +58,19 @@ def learn_key(wrapper: Wrapper, pages: Sequence[Sighted]) -> list[str]:
     unnamed = (name for name in study.plain if name not in study.headed and wrapper.link)
     wrapper.looks = {name: " ".join(sorted(set(map(look_of, study.values(name)[:200])))[:12]) for name in unnamed}
     wrapper.key = key or study.steady_columns(wrapper.changing)
+    if not key:
+        # A text that might have been a snippet and has proved steady keeps apart records that share all else.
+        steady = (name for name, differs in compared.items() if len(differs) > 4 and not any(differs))
+        wrapper.witness = next((name for name in sorted(steady) if name.startswith("summary")), "")
     return [name for name in study.texts if name not in wrapper.key and study.is_noise(name, name in changing)]
 
 
 def link_key(name: str, passing: Sequence[str]) -> _KeyOf:
     return lambda row: canonical(row[name], passing) if name in row else ""
+
+
+def _columns_key(names: list[str]) -> _KeyOf:
+    return lambda row: "\x1f".join(row.get(name, "") for name in names)
 
 
 class _Study:
@@ -65,14 +79,16 @@ class _Study:
         self.rows = [row for page in self.pages for row in page.rows]
         sources = {column.name: column.sources[0] for pattern in wrapper.patterns for column in pattern.columns}
         names = [name for name in wrapper.columns() if self.values(name)]
-        captions = {name for pattern in wrapper.patterns for name in pattern.captions.values()}
+        headers = {name for pattern in wrapper.patterns for name in pattern.captions.values()}
+        constants = {source: text for pattern in wrapper.patterns for source, text in pattern.constants.items()}
+        self.captions = {name: constants.get(source.removesuffix(LINK), "") for name, source in sources.items()}
         self.links = [name for name in names if sources.get(name, "").endswith(LINK)]
         self.texts = [name for name in names if not name.endswith("_url") and name not in self.links]
         self.addresses = [
             name for name in names if name == "display_url" and not any(map(is_excerpt, self.values(name)))
         ]
         self.groups = {name for name in names if sources.get(name) == HEADING}
-        self.headed = {name for name in names if name not in sources or site_name(sources[name]) or name in captions}
+        self.headed = {name for name in names if name not in sources or site_name(sources[name]) or name in headers}
         counting = {name for name in self.texts if self._counts_rows(name)}
         self.ranks = {name for name in counting if self._is_rank(name)}
         self.counting = self.ranks | {name for name in counting if name.lower() not in vocabulary.SURE_IDENTIFIERS}
@@ -120,6 +136,11 @@ class _Study:
                     worded = any(a != b and not is_number(a) for a, b in pairs)
                     clashes += differing > 0 if where == index else worded and 2 * differing >= len(pairs)
         return not clashes and (len(seen) > 1 or len({self._outline(row) for row in self.rows}) == 1)
+
+    def acts(self, link: str) -> bool:
+        """Whether following the link might change the site. Such a link may be a key, but is never fetched."""
+        words = (set(name_words(url.split("/", 3)[-1])) for url in self.values(link)[:50])
+        return says(self.captions.get(link, ""), *CHANGES) or bool(vocabulary.ACTING_WORDS.intersection(*words))
 
     def lasts(self, key_of: _KeyOf) -> bool:
         """Whether a record keeps this key from page to page, as a link with a token in its path does not."""
@@ -181,17 +202,15 @@ class _Study:
         worded = [name for name in self.plain if self.filled(name) > 0.9 and share(self.values(name), is_number) < 0.5]
         short = [name for name in worded if name in self.headed or fmean(map(len, self.values(name))) < 60]
         names = sorted(short, key=lambda name: -len(set(self.values(name))))[:2]
-
-        def key_of(row: Fields) -> str:
-            return "\x1f".join(row.get(name, "") for name in names)
-
+        key_of = _columns_key(names)
         clash = any(
             len({key_of(row) for row in page.rows}) < len({self._outline(row) for row in page.rows})
             for page in self.pages
         )
         return (lambda row: "") if clash else key_of
 
-    def changing(self, key_of: _KeyOf) -> set[str]:
+    def compare(self, key_of: _KeyOf) -> dict[str, list[bool]]:
+        """By column, whether it differed each time that another query met a record again."""
         first: dict[str, tuple[int, Fields]] = {}
         differing: dict[str, list[bool]] = defaultdict(list)
         for index, page in enumerate(self.pages):
@@ -200,7 +219,20 @@ class _Study:
                 if where != index and key_of(row) and self.pages[where].typed != page.typed:
                     for name in row.keys() & earlier.keys() & set(self.texts):
                         differing[name].append(row[name] != earlier[name])
-        return {name for name, found in differing.items() if sum(found) > max(0.2 * len(found), 1)}
+        return differing
+
+    def snippets(self) -> set[str]:
+        """Where the site marks the query's words: a text that holds them, and differs when all else is the same."""
+        if sum(page.marked for page in self.pages) < 2:
+            return set()
+        found = set()
+        for name in self.plain:
+            others = [other for other in self.plain if other != name]
+            differs = self.compare(_columns_key(others)).get(name, [])
+            distinct = others and self._distinct(others) == self._distinct(self.plain)
+            if distinct and sum(differs) > max(2, len(differs) / 2) and fmean(map(len, self.values(name))) > 20:
+                found.add(name)
+        return found
 
     def witness(self, names: list[str]) -> str:
         """The most telling of the columns that hold a name: unlike a count, a date or a text, it does not change."""

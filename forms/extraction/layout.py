@@ -90,7 +90,11 @@ def _parts(records: Sequence[list[Run]], terms: frozenset[str]) -> set[str]:
     return {
         path
         for path, seen in sightings.items()
-        if (_stands_apart(seen, terms) if path.endswith("[*]") else _emphasis_stands_apart(seen, len(records), terms))
+        if (
+            _is_own_link(seen, len(records)) or _stands_apart(seen, terms)
+            if path.endswith("[*]")
+            else _emphasis_stands_apart(seen, len(records), terms)
+        )
     }
 
 
@@ -123,6 +127,12 @@ def _free_text(runs: list[Run], depth: int) -> list[str]:
             break
         texts.append(run.text)
     return texts
+
+
+def _is_own_link(seen: list[_Sighting], records: int) -> bool:
+    """A link that each record has once is a value of its own even within a sentence, as in a citation."""
+    is_link = seen[0].place.element is not None and seen[0].place.element.tag == "a"
+    return is_link and 0.9 * records <= len(seen) <= records and len({item.place.path for item in seen}) == 1
 
 
 def _stands_apart(seen: list[_Sighting], terms: frozenset[str]) -> bool:

@@ -39,8 +39,9 @@ class Sample:
 
 def examine(survey: Survey, background: Background) -> Sample:
     found = [item for item in find_lists(survey, background) if _may_be_results(item, survey, background)]
-    lists = [item for item in found if not is_sheet(item.blocks)]
-    best_sheet = max((item.score for item in found if is_sheet(item.blocks) and _is_one_sheet(item)), default=0.0)
+    sheets = [item for item in found if not item.locator.opening and is_sheet(item.blocks, survey)]
+    lists = [item for item in found if item not in sheets]
+    best_sheet = max((item.score for item in sheets if _is_one_sheet(item)), default=0.0)
     rivals = [item for item in lists if item.score > best_sheet and (len(item.blocks) > 2 or item.locator.headed)]
     if (not lists or (best_sheet and not rivals)) and page_fields(survey, background):
         return Sample(survey, is_record_page=True)
@@ -108,7 +109,7 @@ def user_locator(selector: str, pages: Sequence[Survey]) -> Locator:
 
 def build_wrapper(locators: Sequence[Locator], pages: Sequence[Survey], key: Sequence[str] = ()) -> Wrapper:
     wrapper = Wrapper(key=list(key))
-    sighted = [Sighted([], page.typed) for page in pages]
+    sighted = [Sighted([], page.typed, page.marks_query) for page in pages]
     for locator in locators:
         pattern, by_page = learn_pattern(locator, pages)
         if pattern.columns:

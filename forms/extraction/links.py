@@ -7,12 +7,16 @@ from collections.abc import Collection
 from functools import lru_cache
 from urllib.parse import urlsplit
 
+from lxml.html import HtmlElement
+
 from ..parser import Document
 from . import vocabulary
 
 FRAGMENT = "#"  # stands for the fragment among the names of parameters
 _PLAIN = re.compile(r"(?:[\w/?&=,;+~-]|%[0-9A-F]{2}|\.(?![./]))+", re.ASCII)
 _SESSION_IN_PATH = re.compile(r";(?:jsessionid|phpsessid|sessionid|sid)=[^/?#;]*|/\((?:[A-Z]\(\w+\))+\)(?=/)", re.I)
+
+_OPENING = r"""(?:\bopen\s*\(|location(?:\.href)?\s*=)\s*['"]([^'"]+)['"]\s*(?:[,);]|$)"""
 
 
 class Resolver:
@@ -24,9 +28,11 @@ class Resolver:
         self._origin = (document.resolve("/") or "/")[:-1]
 
     def __call__(self, reference: str | None) -> str:
-        """The absolute address, or "" for a script, a bare "#" and the like."""
+        """The absolute address, or "" for a bare "#", a script that opens no plain address, and the like."""
         if not reference or reference[0] == "#":
             return ""
+        if reference.startswith("javascript:"):
+            return self._opened_by(reference)
         if (
             _PLAIN.fullmatch(reference)
             and "//" not in reference
@@ -36,6 +42,15 @@ class Resolver:
             return (self._origin if reference[0] == "/" else self._folder) + reference
         url = self._document.resolve(reference) or ""
         return "" if url[:11].lower().startswith(("javascript:", "data:", "about:", "blob:", "vbscript:")) else url
+
+    def target(self, element: HtmlElement) -> str:
+        """Where a click leads on an element that has no usable `href`."""
+        script = element.get("onclick")
+        return self._opened_by(script) if script else self(element.get("data-href"))
+
+    def _opened_by(self, script: str) -> str:
+        found = re.search(_OPENING, script)
+        return self(found[1]) if found else ""
 
 
 def ending(url: str) -> str:

@@ -23,12 +23,20 @@ from .vocabulary import MESSAGE_WORDS
 from .wrapper import Wrapper
 
 LEAST_PAIRS = 3
+LONGEST_SHEET = 60
 
 
-def is_sheet(blocks: list[Block]) -> bool:
-    """Whether a list is the labels and values of one record, rather than several records."""
-    pairs = [_is_pair(block) for block in blocks]
-    return len(pairs) > 1 and (sum(pairs) >= 0.8 * len(pairs) or _are_plain_pairs(blocks))
+def is_sheet(blocks: list[Block], survey: Survey) -> bool:
+    """Whether a list is labels and values, rather than records that each have a name and a text."""
+    blocks = blocks[:LONGEST_SHEET]
+    if len(blocks) < 2 or not (sum(map(_is_pair, blocks)) >= 0.8 * len(blocks) or _are_plain_pairs(blocks)):
+        return False
+    texts = [survey.measure(block).texts or [""] for block in blocks]
+    if len({pieces[0] for pieces in texts}) <= len(blocks) / 2:
+        return True
+    if len(blocks) == LONGEST_SHEET or share([" ".join(pieces).lower() for pieces in texts], survey.heeded_by) > 0.7:
+        return False
+    return len(blocks) < 6 or len({look_of(pieces[-1]) for pieces in texts}) > 1
 
 
 def _are_plain_pairs(blocks: list[Block]) -> bool:

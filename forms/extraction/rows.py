@@ -7,6 +7,8 @@ from collections.abc import Iterator
 
 from lxml.html import HtmlElement
 
+from ..responses.totals import Strength, totals_in
+from ..words import says
 from .blocks import Block, Row, blocks_of
 from .cells import table_rows
 from .kinds import is_action, is_pager
@@ -28,9 +30,22 @@ def read_rows(root: HtmlElement, pattern: Pattern, resolve: Resolver) -> list[Ro
         rows = table_rows(blocks, pattern, resolve)
     else:
         rows = _innermost(_block_rows(blocks, pattern, resolve))
+    if rows and not any(source.endswith(LINK) for source in rows[0].sources):
+        _add_targets(rows, resolve)
+    if rows and _states_total(rows[0], len(rows) - 1):
+        del rows[0]
+    if len(rows) == 1 and _is_message(rows[0], pattern.usual):
+        return []
     if pattern.linked_data:
         describe([row.sources for row in rows], things(root, resolve))
     return rows
+
+
+def _add_targets(rows: list[Row], resolve: Resolver) -> None:
+    """Rows without links may be clickable as a whole."""
+    for row in rows:
+        if row.elements and (url := resolve.target(row.elements[0])):
+            row.sources[f".{LINK}"] = url
 
 
 def _block_rows(blocks: list[Block], pattern: Pattern, resolve: Resolver) -> list[Row]:
@@ -72,11 +87,34 @@ def is_record(sources: Sources, usual: list[str]) -> bool:
     """A record may lack much, but a message in its place has next to nothing in common with the others."""
     if not usual or not sources:
         return bool(sources)
-    needed = math.ceil(len(usual) / 3) if len(usual) != 2 else 1
-    if sum(source in sources for source in usual) >= needed + (len(sources) == 1 and len(usual) > 2):
+    shared = [source for source in usual if source in sources]
+    if len(shared) == len(sources) and any(map(_is_telling, shared)):
+        return True
+    if len(shared) >= math.ceil(len(usual) / 3) + (len(sources) == 1 and len(usual) > 2):
         return True
     outlines = {outline(source) for source in sources}
     return len(sources) > 1 and sum(outline(source) in outlines for source in usual) > len(usual) / 2
+
+
+def _is_telling(source: str) -> bool:
+    """Any message has a paragraph or a cell; few have the same label, class name or link as the records."""
+    return "." in source.lstrip(".") or source.endswith((":", " > a", LINK))
+
+
+def _states_total(row: Row, others: int) -> bool:
+    """Where records are plain paragraphs, the line that counts them is one too."""
+    texts = list(row.sources.values())
+    totals = totals_in(texts[0], others) if len(texts) == 1 and len(texts[0]) < 100 else []
+    return any(total.value == others or (total.value > others and total.strength > Strength.BARE) for total in totals)
+
+
+def _is_message(row: Row, usual: list[str]) -> bool:
+    """For a page's only row: whether it says that there is nothing, in the place where a record would be."""
+    texts = list(texts_of(row.sources).values())
+    if len(texts) > 2 or (len(texts) == 2 and all(source in row.sources for source in usual)):
+        return False
+    unlinked = (text for source, text in texts_of(row.sources).items() if source + LINK not in row.sources)
+    return says(" ".join(unlinked), "empty", "refused", "too_many", "expired")
 
 
 def outline(source: str) -> str:

@@ -105,13 +105,13 @@ class _Walk:
         counts: dict[str, int] = {}
         for node in nodes:
             if isinstance(node, str):
-                self.runs.append(Run(node, self.line, block, inlines, link))
+                self.runs += [Run(node, self.line, block, inlines, link)] if node else ()
             elif node.tag in ("br", "hr"):
                 self.line += 1
             elif not is_shown(node):
                 continue
             elif depth > MAX_DEPTH or is_highlight(node):
-                self.runs.append(Run(_spaced(node), self.line, block, inlines, link))
+                self.runs.append(Run(_spaced(node) or " ", self.line, block, inlines, link))
             else:
                 name = step(node)
                 counts[name] = count = counts.get(name, 0) + 1
@@ -133,7 +133,7 @@ class _Walk:
             self.visit(content(element), place.path, place, (), link, depth + 1)
             self.line += 1
         else:
-            own = self.resolve(element.get("href")) if element.tag == "a" else ""
+            own = (self.resolve(element.get("href")) or self.resolve.target(element)) if element.tag == "a" else ""
             start = len(self.runs)
             self.visit(content(element), place.path, block, (*inlines, place), own or link, depth + 1)
             if own and not any(run.text.strip() for run in self.runs[start:]):

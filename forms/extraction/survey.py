@@ -71,6 +71,11 @@ class Survey:
     def texts(self) -> frozenset[str]:
         return frozenset(self.measures[self.root].texts)
 
+    @cached_property
+    def marks_query(self) -> bool:
+        marks = (item for item in self.root.iter(*EMPHASIS_TAGS, "span") if item.text and len(item.text) < 30)
+        return sum(self.heeded_by(item.text.lower()) for item in marks if item.text and item.tail) > 1
+
     def heeded_by(self, text: str) -> bool:
         """Whether a lower-case text holds a word of the query."""
         return any(term in text for term in self.terms)
@@ -128,7 +133,9 @@ def _measure(element: HtmlElement, measures: dict[HtmlElement, Measure]) -> Meas
                 own |= bool(inner.size)
             elif inner.size or child.tag == "img":
                 name = step(child)
-                measure.shape.update((name, f"{previous}+{child.tag}") if child.tag in BLOCK_TAGS else (name,))
+                measure.shape.update(
+                    (name, f"{previous}+{child.tag}") if child.tag in BLOCK_TAGS else (name, f"+{child.tag!s}")
+                )
                 previous = str(child.tag)
             elif child.tag == "br" and child.tail and not child.tail.isspace():
                 measure.fields += own

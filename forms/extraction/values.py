@@ -5,12 +5,12 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from itertools import groupby, pairwise
+from itertools import groupby, pairwise, takewhile
 
 from lxml.html import HtmlElement
 
 from ..text import BLOCK_TAGS, fold
-from .kinds import has_words, is_label
+from .kinds import has_words, is_date, is_label, is_price
 from .runs import BODY, Place, Run, stem, with_bodies
 
 LINK = " @href"
@@ -153,7 +153,7 @@ def _divided(value: Value, layout: Layout) -> Iterator[Value]:
         return
     pieces = [value]
     if path in layout.separators:
-        pieces = [replace(value, text=text.strip(), raw=text) for text in value.text.split(layout.separators[path])]
+        pieces = [_piece(value, text) for text in value.text.split(layout.separators[path])]
     for piece in pieces:
         matches = labels_in(piece.text)
         if path in layout.unlabelled or path.endswith(BODY):
@@ -166,6 +166,13 @@ def _divided(value: Value, layout: Layout) -> Iterator[Value]:
             yield replace(piece, text=piece.text[:-1].strip(), is_label=True)
         else:
             yield piece
+
+
+def _piece(value: Value, raw: str) -> Value:
+    """Dates and prices go by their kind, so that a piece that is missing before them does not shift them."""
+    text = raw.strip()
+    kind = " (date)" if is_date(text) else " (price)" if is_price(text) else ""
+    return Value(text, Place(value.place.path + kind, value.place.element), value.line, value.link, raw=raw)
 
 
 def labels_in(text: str) -> list[re.Match[str]]:
@@ -199,7 +206,8 @@ def _named_by(label: Value, values: list[Value], start: int) -> list[Value]:
         return _first_field(following)
     holder = _block_of(label.place.element)
     if holder is not None and holder.tag in ("dt", "th", "td") and not _lies_in(following[0], [holder]):
-        return [value for value in following if _lies_in(value, _described(holder))]
+        cells = _described(holder)
+        return list(takewhile(lambda value: _lies_in(value, cells), following))
     beside = holder is not None and _lies_in(following[0], [holder, *holder.itersiblings()][:2])
     first = following[0].place.path
     if beside and not (holder is not None and holder.tag == "li" and not _lies_in(following[0], [holder])):

@@ -48,6 +48,7 @@ SUMMARY_WORDS = _words("summary snippet excerpt abstract teaser desc intro")
 SESSION_PARAMETERS = _words(
     "jsessionid phpsessid aspsessionid sessionid session_id sessid cfid cftoken oscsid zenid _sid"
 )
+ACTING_WORDS = _words("delete del remove destroy add addtocart cart basket buy vote logout subscribe unsubscribe")
 ECHO_PARAMETERS = _words(
     "sid session sess token q query search searchterm searchterms search_id searchid keyword keywords kw wd term "
     "terms highlight hl hilite h qid queryid rank pos position index idx offset start page sr ref from back return "

@@ -22,6 +22,7 @@ class Locator:
 
     selector: str  # of each record's first element; with a divider, of the element that holds them all
     siblings: int = 0  # how many further siblings a record may take in
+    opening: str = ""  # the label with which a record's first element starts, where records have no mark but that
     divider: str = ""  # what stands between records that have no element of their own
     headed: bool = False  # the records are rows under a table's header
     headings: str = ""  # selector of the headings that divide the records into groups
@@ -89,7 +90,14 @@ _WRAPPER_FIELDS: dict[str, type] = {
     "looks": dict,
     "page_columns": list,
 }
-_LOCATOR_FIELDS: dict[str, type] = {"selector": str, "siblings": int, "divider": str, "headed": bool, "headings": str}
+_LOCATOR_FIELDS: dict[str, type] = {
+    "selector": str,
+    "siblings": int,
+    "opening": str,
+    "divider": str,
+    "headed": bool,
+    "headings": str,
+}
 _PATTERN_FIELDS: dict[str, type] = {
     "usual": list,
     "known": list,

@@ -74,6 +74,23 @@ def test_scores_and_relative_times_do_not_split_a_record():
     assert (len(records), extractor.columns()) == (100, ["Name", "Year", "Seen"])
 
 
+def test_a_snippet_in_a_table_does_not_split_a_record():
+    def render(plants, word):
+        row = f"<tr><td>{{name}}</td><td>grows near <b>{word}</b> in {{origin}}</td></tr>"
+        return f"<table><tr><th>Name</th><th>Context</th></tr>{each(row, plants)}</table>"
+
+    assert len(harvest(render)[1]) == 100
+
+
+def test_namesakes_without_links_stay_apart_by_their_steady_text():
+    def render(plants, word=""):
+        return f"<ul>{each('<li><h3>{name}</h3><p>{about}</p></li>', plants)}</ul>"
+
+    extractor, records = harvest(render)
+    assert ids(extractor, render(PLANTS[:1]))[0] in records
+    assert ids(extractor, render([PLANTS[0] | {"about": "Another plant of the same name."}]))[0] not in records
+
+
 def test_a_heading_that_depends_on_the_query_is_left_out():
     extractor, records = harvest(
         lambda plants, word: f"<h2>Title matches</h2>{cards(plants[:4])}<h2>Text matches</h2>{cards(plants[4:])}"
@@ -155,6 +172,8 @@ def test_a_site_that_only_ever_shows_one_record():
         "<p>Nothing was found for moss.</p>",
         f'<table>{HEAD}<tr><td colspan="3">No plants match.</td></tr></table>',
         f"<table>{HEAD}<tr><td>No plants match.</td></tr></table>",
+        f"<table>{HEAD}<tr><td>No results.</td><td></td><td></td></tr></table>",
+        "<ul><li><h3>Sorry</h3><p>No results were found.</p></li></ul>",
         '<ul><li>No plants match. <a href="/">Search again</a></li></ul>',
         "<h1>No luck</h1><ul><li>Check the spelling of your words.</li><li>Try fewer words, or more general ones.</li>"
         "<li>Ask at the desk if you are looking for a rare plant.</li></ul>",
@@ -166,6 +185,28 @@ def test_a_message_is_never_a_record(render, message):
     after, _ = harvest(render)
     for extractor in (before, after):
         assert extractor.extract(page(message, "moss"), ["moss"]).records == []
+
+
+def test_a_record_with_only_its_title_is_kept():
+    extractor, _ = harvest(cards)
+    bare = "<ul><li><h3><a>Wild Oat</a></h3></li></ul>"
+    named = cards([PLANTS[0] | {"name": "Nothing Found Here", "about": ""}])
+    titles = [extractor.extract(page(content)).records[0].fields["title"] for content in (bare, named)]
+    assert titles == ["Wild Oat", "Nothing Found Here"]
+
+
+@pytest.mark.parametrize(
+    ("row", "url"),
+    [
+        ("<tr onclick=\"location.href='/plant/{id}'\"><td>{name}</td><td>{year}</td></tr>", f"{SITE}/plant/1000"),
+        ("<tr><td><a href=\"javascript:open('/p?n={id}')\">{name}</a></td><td>{year}</td></tr>", f"{SITE}/p?n=1000"),
+        ('<tr><td>{name}</td><td><a href="/do?n={id}">Delete</a></td></tr>', None),
+        ('<tr><td>{name}</td><td><a href="/cart/add/{id}"><img src="/plus.png"></a></td></tr>', None),
+    ],
+)
+def test_a_records_own_page_is_never_a_link_that_acts(row, url):
+    _, records = harvest(lambda plants, word: f"<table><tr><th>A</th><th>B</th></tr>{each(row, plants)}</table>")
+    assert (len(records), next(iter(records.values())).url) == (100, url)
 
 
 def test_the_search_page_is_not_taken_for_a_record_with_a_like_address():

@@ -142,6 +142,26 @@ SHAPES = {
         f"<li>{LINK}<div>{{origin}} · {{year}}</div></li>",
         TITLED | {"category": "{origin}", "number": "{year}"},
     ),
+    "labels that come round again": (
+        "<table>%s</table>",
+        "<tr><th>Name</th><td>{name}</td></tr><tr><th>Origin</th><td>{origin}</td></tr>",
+        {"Name": "{name}", "Origin": "{origin}"},
+    ),
+    "one long definition list": (
+        "<dl>%s</dl>",
+        "<dt>Name</dt><dd>{name}</dd><dt>Origin</dt><dd>{origin}</dd>",
+        {"Name": "{name}", "Origin": "{origin}"},
+    ),
+    "names as row headers": (
+        "<table>%s</table>",
+        "<tr><th>{name}</th><td>{about}</td></tr>",
+        {"title": "{name}", "summary": "{about}"},
+    ),
+    "paragraphs under their count": (
+        "<div><p>Found 14 results</p>%s</div>",
+        "<p>{name} from {origin}</p>",
+        {"title": "{name} from {origin}"},
+    ),
     "microdata": (
         "<div>%s</div>",
         '<div itemscope><span itemprop="name">{name}</span> <span itemprop="country">{origin}</span>'
@@ -215,6 +235,33 @@ def test_a_grid_gives_its_cards_and_not_its_rows():
     card = f'<div class="col"><h3>{LINK}</h3><p>{{about}}</p></div>'
     rows = "".join(f'<div class="row">{each(card, PLANTS[start : min(start + 3, 10)])}</div>' for start in (0, 3, 6, 9))
     assert [record.fields["title"] for record in extract_page(page(rows))] == [plant["name"] for plant in PLANTS[:10]]
+
+
+def test_links_in_two_columns_beside_facets():
+    def render(plants, word):
+        facets = each(f'<li><a href="/find?q={word}&y={{year}}">Year {{year}}</a> ({{n}})</li>', plants * 3)
+        columns = "".join(f"<ul>{each(f'<li>{LINK}</li>', half)}</ul>" for half in (plants[:5], plants[5:]))
+        return f"<section><ul>{facets}</ul></section><div>{columns}</div>"
+
+    assert sorted(fields_of(harvest(render)[1].values()), key=str) == sorted(expected(TITLED, PLANTS), key=str)
+
+
+def test_class_names_that_tell_the_value_make_one_column():
+    item = f'<li class="{{origin}}">{LINK} <span class="{{origin}}">{{origin}}</span></li>'
+    _, records = harvest(lambda plants, word: f"<ul>{each(item, plants)}</ul>")
+    wanted = expected(TITLED | {"category": "{origin}"}, PLANTS)
+    assert sorted(fields_of(records.values()), key=str) == sorted(wanted, key=str)
+
+
+def test_unlabelled_fields_keep_their_columns_when_one_before_them_is_missing():
+    def item(plant):
+        badge, origin = ("<div>NEW</div>", "") if int(plant["id"]) % 3 else ("", "{origin} · ")
+        return f"<div>{badge}<div>{LINK}</div><div>{{about}}</div><p>{origin}{{year}}-01-02 · ${{id}}</p></div>"
+
+    _, records = harvest(lambda plants, word: "".join(item(plant).format(**plant) for plant in plants))
+    wanted = TITLED | {"summary": "{about}", "date": "{year}-01-02", "price": "${id}"}
+    found = [{name: record.fields.get(name) for name in wanted} for record in records.values()]
+    assert sorted(found, key=str) == sorted(expected(wanted, PLANTS), key=str)
 
 
 def test_optional_fields_are_aligned_by_label():
