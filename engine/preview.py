@@ -65,7 +65,7 @@ def _requests(job: Job, search: SearchFacts, answers: Sequence[Outcome]) -> tupl
     total, rows, cap = (search.plan.get(name) for name in ("stated_total", "rows_per_page", "cap"))
     size = total or max(search.records, *(outcome.response.total or 0 for outcome in answers))
     pages, own_pages = ceil(size / (rows or 1)), size * bool(job.details or job.attachments)
-    detailed = ", and a request for each record's own page" * job.details + ", files aside" * bool(job.attachments)
+    detailed = "; each record's own page is one more request" * job.details + "; files aside" * bool(job.attachments)
     if not total:
         return (
             pages + own_pages,

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
-from math import floor
+from math import ceil, floor
 from typing import Any
 
 Data = Mapping[str, Any]
@@ -65,10 +65,12 @@ def coverage_words(share: float | None, basis: str, bounds: tuple[float, float] 
         return "100%, proved"
     if basis == "total":
         return f"{percent(share)} of the total that the site states"
-    low, high = map(percent, bounds)
-    if not bounds[0] and bounds[1] >= 1:
+    low, high = percent(floor(bounds[0] * 100) / 100), percent(min(ceil(bounds[1] * 100) / 100, 0.999))
+    if bounds[0] < 0.01 and bounds[1] >= 1:
         return f"about {percent(share)}, a rough estimate"
-    spread = f"{low} or more" if bounds[1] >= 1 else f"between {low} and {high}" if bounds[0] else f"at most {high}"
+    spread = (
+        f"{low} or more" if bounds[1] >= 1 else f"between {low} and {high}" if bounds[0] >= 0.01 else f"at most {high}"
+    )
     return f"about {percent(share)}, an estimate (probably {spread})"
 
 

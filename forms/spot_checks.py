@@ -57,7 +57,8 @@ class SpotChecks:
         sorts = (item for item in free if item.role is Role.SORT)
         self._orders |= {(item.name, one.value): None for item in sorts for one in item.options}
         defaults = {(item.name, value) for item in form.inputs for value in item.default}
-        self._orders = {order: None for order in self._orders if order[0] not in held and order not in defaults}
+        untouched = {*held, *(item.name for item in form.inputs if item.role is Role.FIXED)}
+        self._orders = {order: None for order in self._orders if order[0] not in untouched and order not in defaults}
         self._ranges = [(pair.low, pair.high) for pair in form.ranges if pair.low and pair.high]
         ends = {name for pair in form.ranges for name in (pair.low, pair.high)}
         filters = [item for item in free if item.role is Role.FILTER and item.name not in ends]
@@ -175,8 +176,9 @@ def _values_for(box: Input, accepted: set[str], rows: Sequence[Row]) -> list[str
     if whole:
         return sorted({row[name] for row in texts for name in whole if name in row})
     found = [{name: terms(text) for name, text in row.items()} for row in texts]
-    searched = Counter(name for row in found for name in row if accepted & row[name])
-    columns = {name for name, count in searched.items() if 4 * count >= max(searched.values())}
+    echoes = {(name, term) for row in found for name in row for term in accepted & row[name]}
+    searched = Counter(name for name, _ in echoes)
+    columns = {name for name, count in searched.items() if 2 * count >= max(searched.values())}
     counts = Counter(
         term for row in found for term in set(chain(*(row[name] for name in row if name in columns or not columns)))
     )

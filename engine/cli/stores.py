@@ -59,7 +59,7 @@ def report(
     out: Annotated[str, Option("--out", "-o", metavar="FILE", help="Where to write it.")] = "report.html",
     quiet: flags.Quiet = False,
 ) -> None:
-    """Write one self-contained HTML page that shows what was found, how, and how complete it is."""
+    """Write a crawl's report as one self-contained HTML page."""
     from ..api import open_crawl
 
     open_crawl(db).report(out)
@@ -86,7 +86,7 @@ def verify(
     json: flags.Json = False,
     quiet: flags.Quiet = False,
 ) -> None:
-    """Make a few queries that the crawl never made, and see how many of their hits the table has."""
+    """Spot-check a crawl with queries that it never made."""
     given = dict(locals(), browser=browser.value)
     options = cast("Options", {name: given[name] for name in given.keys() - {"db", "queries", "json", "quiet"}})
     import asyncio

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable, Sequence
 from html import escape
 
+ROWS_IN_SIGHT = 10  # a longer table may scroll in its frame, which not every browser shows
 _WEB_ADDRESS = re.compile(r"https?://[^\s\x00-\x1f]+", re.IGNORECASE)
 
 
@@ -47,5 +48,7 @@ def table(headings: Sequence[str], rows: Iterable[Sequence[object]], *, figures:
         texts = (f"{cell:,}" if isinstance(cell, int) else cell for cell in cells)
         return tag("tr", *(tag(name, text, class_="n" if at in figures else None) for at, text in enumerate(texts)))
 
-    content = tag("table", tag("thead", row("th", headings)), tag("tbody", *(row("td", cells) for cells in rows)))
-    return tag("div", content, class_="scroll", tabindex=0)
+    body = [row("td", cells) for cells in rows]
+    content = tag("table", tag("thead", row("th", headings)), tag("tbody", *body))
+    count = tag("p", f"{len(body):,} rows in all", class_="note count") if len(body) > ROWS_IN_SIGHT else None
+    return joined(tag("div", content, class_="scroll", tabindex=0), count)

@@ -10,7 +10,7 @@ from ..wording import counted, percent
 from .facts import Site
 from .markup import Html, bar, joined, link, note, table, tag
 
-MOST_ROWS, MOST_CHARACTERS = 1000, 400_000  # of the sample, which keeps the file small enough to send
+MOST_ROWS, MOST_CHARACTERS = 2000, 600_000  # of the sample, which keeps the file small enough to send
 LONGEST_CELL = 300
 
 

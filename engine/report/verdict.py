@@ -27,8 +27,8 @@ def verdict(facts: Facts) -> Html:
         _figure(f"{summary['requests']:,}", "requests"),
     )
     if is_belied:
-        meaning = "A spot check contradicts that: either the site has changed since, or the proof was wrong."
-    remarks = [f"{sentence(summary['reason'])} Coverage: {coverage_of(summary)}. {meaning}"]
+        meaning = "A spot check contradicts the proof: either the site has changed since, or it was wrong."
+    remarks = [sentence(summary["reason"]), *[f"Coverage is {coverage_of(summary)}."] * (basis != "proved"), meaning]
     if gaps := sum(len(site.search.coverage.get("gaps", ())) for site in facts.sites):
         remarks.append(f"{counted(gaps, 'known gap is', 'known gaps are')} listed below.")
     if facts.still_missing:
