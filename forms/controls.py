@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from lxml import etree
 from lxml.html import HtmlElement
 
-from .text import fold, text_of
+from .sanitising import SPACES, sanitised
+from .text import text_of
 
 FORM_END = "formdiver:form-end"
 BUTTON_TYPES = frozenset({"submit", "image", "button", "reset"})
@@ -54,9 +56,22 @@ def read_forms(root: HtmlElement, url: str, encoding: str, resolve: Resolve) -> 
     for owner, element in _owners(root):
         owned.setdefault(owner, []).append(_control(element))
     return [
-        HtmlForm(None if form is None else index, root if form is None else form, tuple(found), url, encoding, resolve)
+        HtmlForm(
+            None if form is None else index, root if form is None else form, _one_a_group(found), url, encoding, resolve
+        )
         for index, (form, found) in enumerate(owned.items())
     ]
+
+
+def _one_a_group(controls: list[Control]) -> tuple[Control, ...]:
+    """Of the radio buttons that share a name, the last one marked as checked is."""
+    checked = {control.name: control for control in controls if control.type == "radio" and control.selected}
+    return tuple(
+        replace(control, selected=())
+        if control.type == "radio" and checked.get(control.name, control) is not control
+        else control
+        for control in controls
+    )
 
 
 def _owners(root: HtmlElement) -> Iterator[tuple[HtmlElement | None, HtmlElement]]:
@@ -97,8 +112,9 @@ def _type(element: HtmlElement) -> str:
 def _typed_value(element: HtmlElement, kind: str) -> str:
     if kind == "textarea":
         return element.text or ""
-    value = element.get("value", "")
-    return value if kind == "hidden" or kind in BUTTON_TYPES else value.replace("\r", "").replace("\n", "")
+    if kind == "hidden" or kind in BUTTON_TYPES:
+        return element.get("value", "")
+    return sanitised(kind, dict(element.attrib))
 
 
 def _is_disabled(element: HtmlElement) -> bool:
@@ -114,7 +130,7 @@ def _is_disabled_option(option: HtmlElement) -> bool:
 
 def _option_value(option: HtmlElement) -> str:
     value = option.get("value")
-    return fold(option.text_content()) if value is None else value
+    return re.sub(f"[{SPACES}]+", " ", option.text_content()).strip(" ") if value is None else value
 
 
 def _selected(select: HtmlElement, choices: list[HtmlElement]) -> tuple[str, ...]:

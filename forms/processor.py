@@ -21,6 +21,14 @@ Entry = tuple[str, str | None]  # None stands for a file input with no file
 
 BOUNDARY = "----WebKitFormBoundaryFormDiver0000001"
 _POSTBACK = re.compile(r"""(?:__doPostBack|PostBackOptions)\(\s*['"]([^'"]*)['"]\s*,\s*['"]([^'"]*)['"]""")
+_DIRECTED_TYPES = frozenset({"text", "search", "textarea", "tel", "url", "email"})
+_CHARSET_NAMES = {
+    "cp1252": "windows-1252",
+    "cp950": "Big5",
+    "cp932": "Shift_JIS",
+    "cp949": "EUC-KR",
+    "gb18030": "gb18030",
+}
 _LINE_BREAK = re.compile(r"\r\n|\r|\n")
 
 
@@ -84,6 +92,7 @@ def _accepted_encoding(form: HtmlForm) -> str:
 
 def _sending_encoding(encoding: str) -> str:
     name = codecs.lookup(encoding).name
+    name = "cp950" if name.startswith("big5") else name  # browsers read Hong Kong's additions, but do not send them
     return "utf-8" if name.startswith(("utf-16", "utf-32", "utf-8")) else name
 
 
@@ -98,6 +107,8 @@ def _entries(form: HtmlForm, settings: Settings, button: Control | None, encodin
             is_twin = control.type == "hidden" and control.name in settable
             wanted = None if is_twin else unsent.get(control.name)
             yield from ((control.name, value) for value in _sent(control, wanted, encoding))
+            if control.type in _DIRECTED_TYPES and (name := control.element.get("dirname")):
+                yield name, "rtl" if control.element.get("dir") == "rtl" else "ltr"
     named = {control.name for control in form.controls if control.type not in BUTTON_TYPES}
     yield from ((name, value) for name, values in settings.items() if name not in named for value in values)
 
@@ -112,7 +123,7 @@ def _sent(control: Control, wanted: list[str] | None, encoding: str) -> Sequence
     if control.type == "file":
         return (None,)
     if control.type == "hidden" and control.name.lower() == "_charset_":
-        return (encoding.upper(),)
+        return (_CHARSET_NAMES.get(encoding, encoding.upper()),)
     if wanted is None:
         return control.selected
     if control.type in CHECKED_TYPES:
@@ -132,7 +143,8 @@ def _pressed(button: Control) -> Iterator[Entry]:
 
 
 def _encoded(text: str, encoding: str) -> bytes:
-    return _LINE_BREAK.sub("\r\n", text).encode(encoding, "xmlcharrefreplace")
+    parts = _LINE_BREAK.sub("\r\n", text).split("€") if encoding == "gbk" else [_LINE_BREAK.sub("\r\n", text)]
+    return b"\x80".join(part.encode(encoding, "xmlcharrefreplace") for part in parts)  # Python's GBK lacks the euro
 
 
 def _body(entries: list[Entry], enctype: str, encoding: str) -> tuple[str, bytes]:

@@ -23,6 +23,8 @@ if TYPE_CHECKING:
 
 Mode = Literal["auto", "always", "never"]
 
+MOST_ENLARGEMENT = 50
+
 
 class AdaptiveFetcher:
     """`routes` counts the steps served by "browser", "http" (a plain form) and "api" (a learned request)."""
@@ -85,10 +87,15 @@ class AdaptiveFetcher:
             return page
         async with self._turn:
             # The pages on the way to this one may teach enough to skip the rest of the way.
-            for number in range(teacher.first_page_for(form, step), step.page):
-                await teacher.fetch(form, replace(step, page=number, via=None))
+            # Where pages have been enlarged, the row that needs explaining lies further on than the page's number.
+            for number in range(teacher.first_page_for(form, step), step.page * MOST_ENLARGEMENT):
+                if number >= step.page and not teacher.api.is_puzzled_by(step):
+                    break
+                lesson = await teacher.fetch(form, replace(step, page=number, via=None))
                 if step.via and (page := await self._without_browser(teacher, form, step, is_last_try=True)):
                     return page
+                if lesson.hints.get("more") is False:
+                    break
             return self._served("browser", await teacher.fetch(form, step))
 
     async def renew(self) -> None:

@@ -22,7 +22,7 @@ LESSONS_KEPT = 30
 FIRST_CHECK = 25  # steps before the browser is asked for a second opinion; the gap then doubles
 LONGEST_GAP = 400
 PAGE_SIZES = (500, 100)  # asked for in turn, until one is not refused
-SIZE_TRIES = 3
+SIZE_TRIES = 5
 MOST_STRIKES = 3
 
 
@@ -34,6 +34,8 @@ class ApiFetcher:
         self._recipe: Recipe | None = None
         self._parents_seen: set[tuple[tuple[str, str], ...]] = set()
         self._served, self._gap, self._strikes = 0, FIRST_CHECK, 0
+        self._credit = LESSONS_KEPT  # requests that HTTP has saved, less those that it has wasted
+        self._puzzle: tuple[Step, Page] | None = None  # a reply with a row of a kind that the browser has yet to show
         self._needs_session = False
         self._size: int | None = None
         self._sizes, self._size_tries = list(PAGE_SIZES), 0
@@ -50,18 +52,22 @@ class ApiFetcher:
         self._parents_seen.add(self._parent_values(step))
         self._needs_session = False
 
+    def is_puzzled_by(self, step: Step) -> bool:
+        return self._puzzle is not None and self._puzzle[0] == step
+
     def renew(self) -> None:
         self._needs_session = True
 
     async def fetch(self, form: Form, step: Step, is_last_try: bool) -> Page | None:
         """None where the browser has to do it."""
         recipe = await self._up_to_date(form)
-        request = recipe and recipe.request_for(step)
+        request, puzzle, self._puzzle = recipe and recipe.request_for(step), self._puzzle, None
         if not recipe or not request or self._needs_session or (step.page == 1 and self._is_for_browser(step)):
             return None
         if step.page == 1 and self._size and recipe.paging and recipe.paging.size_slot:
             request = recipe.resized(request, self._size)
-        reply = await self._send(recipe, request)
+        is_kept = puzzle is not None and puzzle[0] == step
+        reply = puzzle[1] if puzzle and is_kept else await self._send(recipe, request)
         try:
             page = await self._presented(recipe, step, reply)
         except Unfit:
@@ -69,8 +75,11 @@ class ApiFetcher:
             if is_last_try and reply.status in (400, 404, 422, 500):
                 return replace(reply, request=request)
             self._strikes += reply.status in (401, 403, 419)
+            self._credit -= not is_kept
+            if step.via and recipe.holds_rows(reply, step):
+                self._puzzle = step, reply
             return None
-        self._served, self._strikes = self._served + 1, 0
+        self._served, self._strikes, self._credit = self._served + 1, 0, self._credit + 1
         return await self._enlarged(recipe, step, request, page)
 
     def _is_for_browser(self, step: Step) -> bool:
@@ -83,7 +92,7 @@ class ApiFetcher:
         return tuple(pair for pair in step.query.filters if pair[0] in self._parents)
 
     async def _up_to_date(self, form: Form) -> Recipe | None:
-        if self._reader.extractor.learning or self._strikes >= MOST_STRIKES:
+        if self._reader.extractor.learning or self._strikes >= MOST_STRIKES or self._credit < 0:
             return None
         menus = [[[option.value, option.label] for option in item.options] for item in form.inputs if item.options]
         recipe = self._recipe = self._recipe or Recipe(self._read, menus)
@@ -133,13 +142,14 @@ class ApiFetcher:
             return page
         self._size_tries += 1
         first = [record.id for record in self._read(step, page).records]
-        if len(first) >= self._sizes[0]:
+        if len(first) >= (wanted := self._sizes[0]):
             return page
-        reply = await self._send(recipe, recipe.resized(request, self._sizes[0]))
+        reply = await self._send(recipe, recipe.resized(request, wanted))
         try:
             larger = recipe.showing.read(step, reply)[1]
         except Unfit:
-            self._sizes.pop(0)
+            if not recipe.holds_rows(reply, step):
+                self._sizes = self._sizes[1:]
             return page
         if len(larger.records) <= len(first) or [record.id for record in larger.records[: len(first)]] != first:
             self._sizes = self._sizes[1:] if len(larger.records) < len(first) else []

@@ -17,10 +17,12 @@ from .adaptive_api import ApiFetcher
 from .browser.fetcher import BrowserFetcher
 from .browser.launch import Chromium
 from .browser.plainness import Plainness, is_same_request, rehearsal_values
-from .browser.session import Visit
 from .browser.traffic import Exchange, Kind
+from .browser.visit import Visit
 from .client import Client
 from .http import HttpFetcher
+
+PAGES_KEPT = 20  # the form is on one of the first few; later ones are records' own
 
 
 def _replies(exchanges: list[Exchange]) -> list[Page]:
@@ -45,28 +47,29 @@ class Teacher:
         self.is_plain = False
         self._is_scripted = False  # for good: HttpFetcher would not get the same pages
         self._longest_unpaged: int | None = 0  # None once a pager has been seen in a page as it was sent
-        self._form_pages: list[Page] = []
+        self._form_pages: dict[str, list[Page]] = {}  # an opened page and its frames, as they were sent
         self._has_warned = False
 
     async def open(self, url: str) -> Page:
         page = await self._browser.open(url)
         loaded = self._browser.session.background if self._browser.session else []
-        self._form_pages += [other.reply for other in loaded if other.kind is Kind.DOCUMENT and other.reply]
+        self._form_pages[page.url] = _replies([other for other in loaded if other.kind is Kind.DOCUMENT])
+        if len(self._form_pages) > PAGES_KEPT:
+            del self._form_pages[page.url]
         return page
 
     def first_page_for(self, form: Form, step: Step) -> int:
         """The page of this step's query with which the browser has to go on."""
         session = self._browser.session
-        if not self._teaches:
+        if not self._teaches or self._browser.can_jump(form, step):
             return step.page
         return session.visit.sight.number + 1 if session and session.visit and self._browser.is_before(step) else 1
 
     async def fetch(self, form: Form, step: Step) -> Page:
-        # A learned request is no link that the browser could open.
-        visit = await self._browser.visit(form, replace(step, via=None) if self._teaches else step)
-        self._warn_of_scope(visit)
         if not self._teaches:
-            return visit.page
+            return await self._browser.fetch(form, step)
+        visit = await self._browser.visit(form, step)
+        self._warn_of_scope(visit)
         background = self._browser.session.background if self._browser.session else []
         plainness = Plainness(visit, self._encoding)
         page = visit.page
@@ -78,6 +81,7 @@ class Teacher:
         if not self._is_scripted:
             await self._judge(form, step, visit, plainness)
         if not self.is_plain:
+            self._browser.note_link(visit)
             self.api.study(form, step, page, _replies(visit.exchanges), _replies(background))
         return page
 
@@ -89,7 +93,8 @@ class Teacher:
         if outcome.more:
             self._longest_unpaged = None
             return False
-        return len(outcome.records) > self._longest_unpaged
+        longest, self._longest_unpaged = self._longest_unpaged, max(self._longest_unpaged, len(outcome.records))
+        return len(outcome.records) > longest
 
     async def renew(self) -> None:
         self.api.renew()
@@ -106,9 +111,9 @@ class Teacher:
         elif not plainness.raw or not (self.is_plain or await self._is_sent_plainly(form, step.query, visit)):
             self._is_scripted = True
         elif plainness.has_pager:
-            self.is_plain, self._longest_unpaged = True, None
-            if not plainness.needs_pressing:
+            if self._longest_unpaged is not None and not plainness.needs_pressing:
                 await self._browser.stop()
+            self.is_plain, self._longest_unpaged = True, None
         else:
             self.is_plain = True
             self._longest_unpaged = max(self._longest_unpaged or 0, len(visit.sight.rows))
@@ -128,14 +133,14 @@ class Teacher:
         if not (html and sent and is_same_request(submit(html, values, state.moved(form, html).button), sent)):
             return False
         if source:
-            self._http.adopt(source)
+            self._http.adopt(source, query)
         return True
 
     def _source_of(self, form: Form) -> Page | None:
         """The page or frame in which the form came from the server."""
-        if not state.has_tokens(form.html) and len(self._form_pages) == 1:
-            return self._form_pages[0]
-        pages = reversed(self._form_pages)
+        pages = self._form_pages.get(form.html.page_url, [])
+        if not state.has_tokens(form.html) and len(pages) == 1:
+            return pages[0]
         return next((page for page in pages if state.counterpart(form.html, parse(page, self._encoding).forms)), None)
 
     def _warn_of_scope(self, visit: Visit) -> None:

@@ -31,9 +31,9 @@ class HttpFetcher:
     async def open(self, url: str) -> Page:
         return await self._client.send(Request(url))
 
-    def adopt(self, page: Page) -> None:
-        """Names the page that holds the form."""
-        self._form_page = page
+    def adopt(self, page: Page, searched: Query | None = None) -> None:
+        """Names the page that holds the form, and the search that this session has just made from it."""
+        self._form_page, self._last_search = page, searched
 
     def request_for(self, form: Form, query: Query) -> Request:
         return fill(form, query, query.encoding or self._encoding)

@@ -16,6 +16,8 @@ Flat = dict[Path, Any]
 
 MAX_DEPTH = 40
 EACH = "*"  # in a path: every item of a list
+# What is left of an emoji in a text that was cut short. It could not be stored.
+_HALF_CHARACTER = re.compile(r"\\ud[89ab]\w\w(?!\\ud[c-f])|(?<!\\ud[89ab]\w\w)\\ud[c-f]\w\w", re.IGNORECASE)
 _PADDING = re.compile(r"\s*(?:\)\]\}',?|(?:while\(1\)|for ?\(;;\));|(?:/\*\*/)?[\w$.&=' ]{1,200}\((?=\s*[\[{]))")
 
 
@@ -37,7 +39,7 @@ def decoded(text: object) -> Any:
     if not isinstance(text, str) or text.lstrip()[:1] not in ("{", "["):
         return None
     try:
-        return json.loads(text, strict=False)
+        return json.loads(_HALF_CHARACTER.sub(r"\\ufffd", text), strict=False)
     except (ValueError, RecursionError):
         return None
 

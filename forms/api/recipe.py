@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import takewhile
 from typing import Any
 
 from ..messages import Page, Request
@@ -62,7 +63,9 @@ class Recipe:
         if not (place and place.step.query == step.query and place.step.page == step.page - 1):
             place = None
         fresh = [record for record in shown.records if not (place and record.id in place.ids)]
-        replies = carriers(lesson.replies, fresh) if step.page == 1 or place else []
+        # A page may list everything as it loads, which leaves the empty query nothing to ask.
+        loaded = lesson.replies if step.query.filters else [*lesson.background, *lesson.replies]
+        replies = carriers(loaded, fresh) if step.page == 1 or place or not shown.cumulative else []
         self._place = None
         if not replies:
             self._learn_empty(lesson, shown)
@@ -79,7 +82,7 @@ class Recipe:
         return self._learn_asking(lesson, replies[0], fresh) if step.page == 1 else None
 
     def request_for(self, step: Step) -> Request | None:
-        if not self.showing.is_proven:
+        if not self.showing.is_proven or self._latest is None:
             return None
         if step.page == 1:
             slots = self.asking.request_for(step.query.values)
@@ -125,7 +128,7 @@ class Recipe:
         return replace(page, hints=page.hints | {"more": more, "next": following and _unsigned(following).to_data()})
 
     def holds_rows(self, reply: Page, step: Step) -> bool:
-        return self._batch(reply, step).rows > 0
+        return self.showing.view is not None and self._batch(reply, step).rows > 0
 
     def resized(self, request: Request, size: int) -> Request:
         assert self.paging and self.paging.size_slot and self._latest
@@ -149,7 +152,7 @@ class Recipe:
         return Batch(Slots(reply.request, self._latest.encoding), count, facts_of(data, view.rows_path, rows))
 
     def _learn_paging(self, lesson: Lesson, shown: Outcome, replies: list[Page], place: _Place | None) -> None:
-        step, number = lesson.step, place.number if place else 0
+        step, number = lesson.step, place.number if place else lesson.step.page - 1
         earlier = place.reply if place else None
         self._pager_is_sent &= not (lesson.page.hints.get("more") and isinstance(self.showing.view, WholePage))
         for reply in replies:
@@ -188,7 +191,7 @@ class Recipe:
 
     def _learn_asking(self, lesson: Lesson, reply: Page, records: Sequence[Record]) -> Trial | None:
         values, sent = lesson.step.query.values, self._slots(reply.request, lesson.encoding)
-        before = [*lesson.background, *lesson.replies[: lesson.replies.index(reply)]] if reply in lesson.replies else []
+        before = list(takewhile(lambda other: other is not reply, [*lesson.background, *lesson.replies]))
         self.tokens = dict(find_tokens(sent, list(values.values()), lesson.cookies, before))
         lists = [*filter(None, map(data_in, before)), *self._menus]
         self.asking.add(values, sent, lists)

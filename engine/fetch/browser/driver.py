@@ -8,7 +8,7 @@ from typing import Any
 from playwright.async_api import Frame
 
 from ....forms.controls import Option
-from ....forms.model import Form
+from ....forms.model import Form, Role
 from ....forms.processor import settings_for
 from ....forms.query import Query
 from .tab import Tab
@@ -34,9 +34,12 @@ async def prepare(tab: Tab) -> None:
 
 
 def wanted_values(form: Form, query: Query) -> dict[str, tuple[str, ...]]:
-    """For every input, so that nothing is left of the query before. Menus come first: boxes may depend on them."""
-    inputs = sorted(form.inputs, key=lambda item: not item.is_menu)
-    return {item.name: item.default for item in inputs} | settings_for(form, query)
+    """For every input, so that nothing is left of the query before.
+
+    Boxes are cleared before the menus are set and filled after, so that a page that searches at once does so least.
+    """
+    inputs = sorted(form.inputs, key=lambda item: 1 if item.is_menu else 2 * bool(query.values.get(item.name)))
+    return {item.name: item.default for item in inputs if item.role is not Role.FIXED} | settings_for(form, query)
 
 
 class Driver:
@@ -44,6 +47,7 @@ class Driver:
         self._tab, self._form = tab, form
         self._description = _described(form)
         self._typed: str | None = None
+        self._found: Frame | None = None
         self.has_typed = False  # whether the latest filling ended with text in a box
         self.dependents: Menus = {}  # the menus whose options have changed since the form was blank
         self.parents: set[str] = set()  # the inputs that changed them
@@ -51,13 +55,15 @@ class Driver:
     async def fill(self, values: Mapping[str, Sequence[str]]) -> bool:
         """Whether anything had to be changed."""
         changed = self.has_typed = False
+        self._found = None
         for _ in range(2):  # setting a parent may reset a menu that was right
             frame = await self._frame()
             differing = await self._tab.call(frame, "differing", [self._description, _plain(values)]) or []
-            if not (names := [name for name in differing if self._can_set(name)]):
-                break
+            names = [name for name in differing if self._can_set(name)]
             for name in names:
                 changed |= await self._set(name, values[name])
+            if not any(item.is_menu and item.name in names for item in self._form.inputs):
+                break
         return changed
 
     async def submit(self, values: Mapping[str, Sequence[str]]) -> None:
@@ -66,7 +72,7 @@ class Driver:
         await self._tab.act(await self._frame(), "submit", [self._description, self._button(), self._typed, extras])
         await self._tab.settle()
         if self.has_typed and self._form.button and before == (self._tab.relay.count, self._tab.total("changes")):
-            await self._tab.act((await self._likeliest())[1], "enter", [self._description, self._typed])
+            await self._tab.act(await self._frame(), "enter", [self._description, self._typed])
             await self._tab.settle()
 
     def _can_set(self, name: str) -> bool:
@@ -93,7 +99,7 @@ class Driver:
         return name in self.dependents or (item is not None and item.is_menu and not item.options)
 
     async def _read_menus(self, changed: str) -> None:
-        shown = await self._tab.act((await self._likeliest())[1], "menus", self._description) or {}
+        shown = await self._tab.act(await self._frame(), "menus", self._description) or {}
         blank = {control.name: {option.value for option in control.options} for control in self._form.html.controls}
         before, self.dependents = self.dependents, {}
         for name, offered in shown.items():
@@ -105,10 +111,11 @@ class Driver:
             self.parents.add(changed)
 
     async def _frame(self) -> Frame:
-        score, frame = await self._likeliest()
-        if not score:
-            raise NotTaken("the form is no longer on its page")
-        return frame
+        if self._found is None or self._found.is_detached():
+            score, self._found = await self._likeliest()
+            if not score:
+                raise NotTaken("the form is no longer on its page")
+        return self._found
 
     async def _likeliest(self) -> tuple[float, Frame]:
         scored = [

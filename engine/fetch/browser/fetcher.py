@@ -18,13 +18,14 @@ from ...errors import FetchFailed
 from ..client import Client
 from .launch import Chromium
 from .relay import Relay
-from .session import Habits, Session, Visit
+from .session import Session
 from .sight import Sight
 from .tab import Tab
+from .visit import Habits, Visit
 
 T = TypeVar("T")
 
-SEARCHES_PER_CONTEXT = 300
+SEARCHES_PER_CONTEXT = 500
 TRIES = 3
 
 
@@ -41,25 +42,41 @@ class BrowserFetcher:
         self._relay = Relay(client, self._chromium)
         self._opened: dict[str, tuple[str, Page]] = {}  # a page's address -> the one that led to it, and the page
         self._blank: Page | None = None
+        self._links: set[str] = set()  # those that pagers have shown, as opposed to requests that were learned
         self.habits = Habits()
         self.session: Session | None = None
 
     async def open(self, url: str) -> Page:
         page = await self._do(lambda session: session.load(url))
-        self._opened[page.url] = url, page
+        if self._blank is None:  # later pages are records' own
+            self._opened[page.url] = url, page
         return page
 
     async def fetch(self, form: Form, step: Step) -> Page:
-        return (await self.visit(form, step)).page
+        visit = await self.visit(form, step)
+        self.note_link(visit)
+        return visit.page
 
     async def visit(self, form: Form, step: Step) -> Visit:
-        if self.session and step.page == 1 and (step.attempt or self.session.searches >= SEARCHES_PER_CONTEXT):
+        session = self.session
+        is_doubted = step.attempt and not self.habits.searches_in_page  # such a search would only say the same again
+        if session and step.page == 1 and (is_doubted or session.searches >= SEARCHES_PER_CONTEXT):
             await self.rest()
         return await self._do(lambda session: self._reach(session, form, step))
 
     async def rehearse(self, form: Form, values: dict[str, tuple[str, ...]]) -> tuple[HtmlForm | None, Request | None]:
         """See Session.rehearse."""
         return await self._do(lambda session: session.rehearse(form, self._address_of(form), values))
+
+    def note_link(self, visit: Visit) -> None:
+        if (following := visit.sight.following) and following.request and following.request.method == "GET":
+            self._links.add(following.request.url)
+
+    def can_jump(self, form: Form, step: Step) -> bool:
+        """Whether a link leads straight to the step's page, whatever was searched for last."""
+        via = step.via
+        is_link = via is not None and via.url in self._links and "#" not in via.url and bool(step.query.filters)
+        return is_link and via is not None and state.carries(via, step.query, form.html.encoding)
 
     def is_before(self, step: Step) -> bool:
         """Whether the browser stands on an earlier page of this step's query."""
@@ -99,6 +116,7 @@ class BrowserFetcher:
                 await self.session.tab.adopt_cookies(self._client.cookies())
                 done = await work(self.session)
                 self._client.adopt_cookies(await self.session.tab.cookies())
+                self._relay.rest()
                 return done
             except (Error, TimeoutError) as error:
                 cause = str(error).partition("\n")[0] or "it stopped answering"
@@ -117,8 +135,7 @@ class BrowserFetcher:
     async def _reach(self, session: Session, form: Form, step: Step) -> Visit:
         url, via = self._address_of(form), step.via
         visit = session.visit if self.is_before(step) else None
-        is_link = via and via.method == "GET" and "#" not in via.url
-        if not visit and via and is_link and step.query.filters and state.carries(via, step.query, form.html.encoding):
+        if not visit and via and self.can_jump(form, step):
             return await session.jump(via.url, step.query, step.page)
         visit = visit or await session.search(form, url, step.query)
         for _ in range(visit.sight.number, step.page):

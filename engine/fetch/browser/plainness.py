@@ -13,8 +13,8 @@ from ....forms.messages import Page, Request
 from ....forms.model import Form, Input, Role
 from ....forms.parser import UnreadablePage, parse
 from ....forms.text import is_hidden
-from .session import Visit
 from .traffic import Kind
+from .visit import Visit
 
 TRIMMINGS = 0.03  # the share of a page's text that scripts may add without drawing its results
 _SAMPLES = {"date": "2001-02-03", "month": "2001-02", "week": "2001-W05", "datetime-local": "2001-02-03T04:05"}

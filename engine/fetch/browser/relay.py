@@ -34,6 +34,7 @@ class Relay:
         self._documents: dict[str, Answer] = {}  # those of the form's page
         self._rounds: Counter[tuple[str, bytes | None]] = Counter()
         self._fatal: BaseException | None = None
+        self._awake = asyncio.Event()
         self.polls: set[str] = set()  # addresses that the page asks for whatever we do, so no wait is for them
         self.windows: set[str] = set()  # the ids of top-level frames
         self.exchanges: list[Exchange] = []
@@ -56,14 +57,20 @@ class Relay:
 
     def act(self) -> None:
         """Called before each thing that we do to the page."""
+        self._awake.set()
         self._rounds.clear()
         self.declined = False
+
+    def rest(self) -> None:
+        """Until the page is next worked on, what it asks for has to wait, so an idle page spends no budget."""
+        self._awake.clear()
 
     def is_poll(self, url: str) -> bool:
         return without_stamps(url) in self.polls
 
     async def drain(self, seconds: float) -> bool:
         """Whether all requests were answered in time."""
+        self._awake.set()
         if awaited := [task for task, (request, _) in self._tasks.items() if not self.is_poll(request.url)]:
             await asyncio.wait(awaited, timeout=seconds)
         fatal, self._fatal = self._fatal, None
@@ -99,7 +106,8 @@ class Relay:
     async def _answer(self, event: dict[str, Any], request: Request, kind: Kind) -> None:
         answer = None
         try:
-            if kind is not Kind.SKIPPED:
+            if kind is not Kind.SKIPPED and (self._awake.is_set() or not self.is_poll(request.url)):
+                await self._awake.wait()
                 answer = await self._obtain(event, request, kind)
         finally:
             await self._reply(event["requestId"], answer, event["resourceType"] == "Document")

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 
 from ....forms import state
 from ....forms.controls import HtmlForm
@@ -12,44 +12,17 @@ from ....forms.model import Form
 from ....forms.parser import parse
 from ....forms.query import Query
 from ...errors import BudgetSpent, FetchFailed
-from ...frontier.scope import OutOfScope
-from .driver import Driver, Menus, NotTaken, prepare, wanted_values
+from .driver import Driver, NotTaken, prepare, wanted_values
 from .sight import Sight
 from .tab import Tab
 from .traffic import Exchange, Kind
+from .visit import Habits, Visit, since
 
 Look = Callable[[Page, Query, int], Sight]
-_NOT_ANSWERS = frozenset({401, 403, 408, 419, 429, 440, *range(500, 600)})
-
-
-@dataclass
-class Visit:
-    """One page of results in the browser."""
-
-    sight: Sight
-    exchanges: list[Exchange]  # since the search began, the latest last
-    document: Exchange | None = None  # the one that was loaded to show this page, if any was
-    menus: Menus = field(default_factory=dict)
-    hints: dict[str, bool] = field(default_factory=dict)
-
-    @property
-    def page(self) -> Page:
-        menus = {name: [[option.value, option.label] for option in options] for name, options in self.menus.items()}
-        page = self.sight.page
-        return replace(page, hints=page.hints | self.hints | ({"menus": menus} if menus else {}))
 
 
 class Doubt(Exception):
     """The page may still show an earlier answer. A fresh page cannot."""
-
-
-@dataclass
-class Habits:
-    """What is known of the site, which outlives any one tab."""
-
-    searches_as_typed: bool | None = None
-    harmless: set[str] = field(default_factory=set)  # endpoints that fail even when a search works
-    parents: set[str] = field(default_factory=set)  # inputs that change other menus' options
 
 
 class Session:
@@ -101,18 +74,25 @@ class Session:
         self._driver = driver = self._driver or Driver(self.tab, form)
         drawn = self.tab.total("drawn")
         self.tab.relay.exchanges.clear()
-        if before:
+        if before and self._habits.scrolls:
             await self.tab.act_everywhere("scrollHome")
         await self._ask(driver, wanted_values(form, query), query, before)
         visit = await self._arrive(query, 1)
         visit.menus = driver.dependents
         self._habits.parents |= driver.parents
         is_unchanged = bool(before and not visit.document and visit.sight.repeats(before.sight))
-        if error := self._failure(visit, is_unchanged):
+        if error := self._habits.failure_of(visit, is_unchanged):
             return self._failed(visit, error, is_last_try)
         was_answered = self.tab.total("drawn") - drawn >= sum(map(len, visit.sight.rows)) / 2 if is_unchanged else True
-        if not was_answered and not any(other.reply and other.reply.status == 200 for other in visit.exchanges):
+        is_repeat = before and (before.sight.query, before.sight.number) == (query, 1)
+        if (
+            not was_answered
+            and not is_repeat
+            and not any(other.reply and other.reply.status == 200 for other in visit.exchanges)
+        ):
             raise Doubt
+        if query.filters and not is_unchanged and not visit.document and visit.sight.rows:
+            self._habits.searches_in_page = not visit.exchanges
         return await self._stay_at(visit)
 
     async def _ask(
@@ -121,6 +101,8 @@ class Session:
         """Where typing is enough, sending the form too would only cost a request, or a whole new page."""
         habits, changes = self._habits, self.tab.total("changes")
         is_changed = await driver.fill(values)
+        if not is_changed and habits.searches_as_typed and habits.searches_in_page:
+            return None
         if habits.searches_as_typed is False or not is_changed:
             return await driver.submit(values)
         await self.tab.settle()
@@ -150,11 +132,13 @@ class Session:
                 await self.tab.settle()
             ahead = await self._arrive(current.sight.query, current.sight.number + 1, current)
             is_same = not ahead.sight.adds_to(current.sight)
-            if error := self._failure(ahead, is_same, current):
+            if error := self._habits.failure_of(ahead, is_same, current):
                 return self._failed(ahead, error, is_last_try=True)
             ahead = None if is_same else ahead
         elif ahead is None and (following := current.sight.following) and following.request:
             return await self.jump(following.request.url, current.sight.query, current.sight.number + 1)
+        elif ahead is None and following:
+            raise FetchFailed("the pager's button cannot be pressed")
         if ahead is None:
             return replace(current, hints={"more": False, "cumulative": True})
         ahead.hints["cumulative"] = any(row in ahead.sight.text for row in current.sight.rows[-1:])
@@ -189,9 +173,15 @@ class Session:
 
     async def _stay_at(self, visit: Visit) -> Visit:
         self.visit = visit
-        if self.tab.total("watchesScroll") and visit.sight.rows and visit.sight.following is None:
+        sight, habits = visit.sight, self._habits
+        may_grow = self.tab.total("watchesScroll") and not sight.has_link
+        if may_grow and len(sight.rows) > habits.longest_whole_list / 2 and sight.following is None:
             self._ahead = await self._scroll_past(visit)
             visit.hints["more"] = self._ahead is not None
+            if self._ahead:
+                habits.longest_whole_list, habits.scrolls = 0, True
+            elif sight.number == 1 and not habits.scrolls:
+                habits.longest_whole_list = max(habits.longest_whole_list, len(sight.rows))
         return visit
 
     async def _scroll_past(self, visit: Visit) -> Visit | None:
@@ -205,7 +195,7 @@ class Session:
             ahead = await self._arrive(visit.sight.query, visit.sight.number + 1, visit)
             if ahead.sight.adds_to(visit.sight):
                 return ahead
-            if error := self._failure(ahead, True, visit):
+            if error := self._habits.failure_of(ahead, True, visit):
                 self.visit = self._form_url = None
                 raise error.error or FetchFailed(f"{error.request} answers {error.reply and error.reply.status}")
         return None
@@ -213,13 +203,15 @@ class Session:
     async def _arrive(self, query: Query, number: int, previous: Visit | None = None) -> Visit:
         self._raise_errors()
         exchanges = list(self.tab.relay.exchanges)
-        loaded = [other for other in _since(previous, exchanges) if other.kind is Kind.DOCUMENT and other.reply]
+        loaded = [other for other in since(previous, exchanges) if other.kind is Kind.DOCUMENT and other.reply]
         document = next((other for other in reversed(loaded) if other.is_main), loaded[-1] if loaded else None)
         if document and document.is_main and document.reply and self.tab.relay.declined:
             return Visit(self._look(document.reply, query, number), exchanges, document)
         if document and document.is_main:
             self._form_url = self._driver = None
-        return Visit(self._look(await self._snapshot(), query, number), exchanges, document)
+        sight = self._look(await self._snapshot(), query, number)
+        sight.is_new = document is not None
+        return Visit(sight, exchanges, document)
 
     async def _snapshot(self) -> Page:
         main = self._main()
@@ -236,16 +228,6 @@ class Session:
                 self.visit = self._form_url = None
                 raise exchange.error
 
-    def _failure(self, visit: Visit, is_unchanged: bool, previous: Visit | None = None) -> Exchange | None:
-        """The request whose failure explains why there are no new rows."""
-        failed = [exchange for exchange in _since(previous, visit.exchanges) if _has_failed(exchange)]
-        if failed and visit.sight.rows and not is_unchanged:
-            working = {exchange.endpoint for exchange in _since(previous, visit.exchanges) if not _has_failed(exchange)}
-            if working or visit.sight.query.filters:
-                self._habits.harmless |= {exchange.endpoint for exchange in failed} - working
-                return None
-        return next((other for other in reversed(failed) if other.endpoint not in self._habits.harmless), None)
-
     def _failed(self, visit: Visit, failure: Exchange, is_last_try: bool) -> Visit:
         self._form_url = None
         if failure.error:
@@ -253,15 +235,5 @@ class Session:
         if not is_last_try:
             raise Doubt  # a token may have expired
         assert failure.reply is not None
-        return Visit(self._look(failure.reply, visit.sight.query, visit.sight.number), visit.exchanges)
-
-
-def _since(previous: Visit | None, exchanges: list[Exchange]) -> list[Exchange]:
-    old = {id(exchange) for exchange in previous.exchanges} if previous else set()
-    return [exchange for exchange in exchanges if id(exchange) not in old]
-
-
-def _has_failed(exchange: Exchange) -> bool:
-    if exchange.reply:
-        return not exchange.is_main and exchange.reply.status in _NOT_ANSWERS
-    return not isinstance(exchange.error, OutOfScope)
+        reply = replace(failure.reply, request=replace(failure.request, headers=()))  # they may hold a token
+        return Visit(self._look(reply, visit.sight.query, visit.sight.number), visit.exchanges)

@@ -19,6 +19,8 @@ class Sight:
     def __init__(self, page: Page, query: Query, number: int, extractor: Extractor, blank: Page | None) -> None:
         self.page, self.query, self.number = page, query, number
         self._extractor, self._blank = extractor, blank
+        self._typed = [value for _, value in query.filters if value]
+        self.is_new = False  # the page has just been loaded
 
     @cached_property
     def document(self) -> Document:
@@ -29,14 +31,14 @@ class Sight:
 
     @cached_property
     def found(self) -> Extraction:
-        typed = [value for _, value in self.query.filters if value]
-        found = self._extractor.reread(self.document, typed)
-        if found.records or self._extractor.columns():
+        found = self._extractor.reread(self.document, self._typed)
+        # While it is learning, or on a page that has just loaded, the extractor may have yet to meet this layout.
+        if found.records or not (self._extractor.learning or self.is_new):
             return found
         novice = Extractor()
-        if self._blank and typed:  # what the blank form lists may well be what an empty query finds
+        if self._blank and self.query.filters:  # what the blank form lists may well be what an empty query finds
             novice.add_background(parse(self._blank))
-        return novice.extract(self.document, typed)
+        return novice.extract(self.document, self._typed)
 
     @cached_property
     def rows(self) -> list[str]:
@@ -57,6 +59,12 @@ class Sight:
     @cached_property
     def following(self) -> NextPage | None:
         return find_next(self.document, self.number, self.found.elements)
+
+    @cached_property
+    def has_link(self) -> bool:
+        """Whether a link or a form leads on. This is told without extracting anything, which is the costly part."""
+        following = find_next(self.document, self.number)
+        return bool(following and following.request)
 
     @property
     def handle(self) -> str | None:

@@ -22,6 +22,7 @@ from .launch import CLOSE_SECONDS, Chromium
 from .relay import Relay
 
 CALL_SECONDS = 60.0  # a page that runs no script of ours for this long has hung
+ACTION_SECONDS = 180.0  # working a widget, or a worker's task, may wait for requests
 SETTLE_SECONDS = 900.0  # requests have deadlines of their own, and a site may ask for a long rest
 PATIENCE_SECONDS = 5.0  # for signs of work that no request bears out
 LONG_POLL_SECONDS = 15.0
@@ -105,7 +106,7 @@ class Tab:
 
     async def act(self, frame: Frame, name: str, argument: Any = None) -> Any:
         self.relay.act()
-        return await self.call(frame, name, argument, 3 * CALL_SECONDS)
+        return await self.call(frame, name, argument, ACTION_SECONDS)
 
     async def act_everywhere(self, name: str, argument: Any = None) -> bool:
         return any([await self.act(frame, name, argument) for frame in self.frames])
@@ -177,7 +178,7 @@ class Tab:
         started = time.monotonic()
         for worker in self._window.workers:
             with suppress(Error):  # it has ended
-                await asyncio.wait_for(worker.evaluate(_WORKER_IS_FREE), 3 * CALL_SECONDS)
+                await asyncio.wait_for(worker.evaluate(_WORKER_IS_FREE), ACTION_SECONDS)
         return time.monotonic() - started > 0.25
 
     def total(self, measure: str) -> int:

@@ -84,7 +84,11 @@ const redrawing = new MutationObserver((mutations) => {
 });
 const watch = (root) => (redrawing.observe(root, { childList: true, characterData: true, subtree: true }), root);
 watch(document);
-wrap(Element.prototype, "attachShadow", (attach, args) => watch(attach(...args)));
+wrap(Element.prototype, "attachShadow", (attach, args) => ((hasShadows = true), watch(attach(...args))));
+addEventListener("DOMContentLoaded", () => {
+  // The parser attaches declared shadow roots by itself.
+  for (const { shadowRoot } of document.querySelectorAll("*")) if (shadowRoot) hasShadows = Boolean(watch(shadowRoot));
+});
 addEventListener("beforeunload", () => (activity.leaving = true));
 
 function busySigns() {

@@ -35,11 +35,22 @@ function turner(cell, direction, byYear) {
   return null;
 }
 
+/** Saves turning month by month, where the calendar has a box or a menu for the year. */
+function jumpToYear(cell, shown, wanted) {
+  const isYear = (control) => Math.abs(control.value - shown) <= 1 && isShown(control);
+  const control = ancestorsOf(cell).slice(0, 8).flatMap((around) => findAll("input[type=number], select", around)).find(isYear);
+  if (control?.matches("select")) setSelect(control, [String(wanted)]);
+  else if (control) typeInto(control, String(wanted)), key(control, "Enter");
+}
+
 async function pickDay(box, text) {
   const wanted = dayOf(text);
   if (!wanted) return false;
   box.focus({ preventScroll: true });
   click(box);
+  await still(400);
+  const [[shown, anyCell] = []] = daysOnShow();
+  if (anyCell) jumpToYear(anyCell, Math.trunc(shown / 10000), Math.trunc(wanted / 10000));
   await still(400);
   for (let turn = 0, last = 0; turn < MOST_TURNS; turn += 1) {
     const days = daysOnShow();

@@ -22,8 +22,11 @@ function childrenOf(node) {
   return assigned.length ? assigned : node.childNodes;
 }
 
+let hasShadows = false;
+
 /** Like querySelectorAll, through open shadow roots. */
 function findAll(selector, root = document, found = []) {
+  if (!hasShadows) return [...root.querySelectorAll(selector)];
   if (root.shadowRoot) findAll(selector, root.shadowRoot, found);
   for (const element of root.querySelectorAll("*")) {
     if (element.matches(selector)) found.push(element);

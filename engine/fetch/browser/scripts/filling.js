@@ -26,7 +26,7 @@ const sameValues = (some, others) => JSON.stringify([...some].filter(Boolean).so
 
 function valuesOf(control) {
   const widget = widgets.get(control);
-  if (widget) return widget.startsEmpty && displayOf(widget) === widget.rest ? [] : [widget.chosen];
+  if (widget) return widget.startsEmpty && !widget.isMute && displayOf(widget) === widget.rest ? [] : [widget.chosen];
   if (control.matches("select")) return [...control.selectedOptions].map((option) => option.value);
   return isBox(control) || control.checked || control.type === "hidden" ? [control.value] : [];
 }
@@ -66,11 +66,17 @@ async function setSuggested(box, text) {
 
 async function setBox(box, text) {
   if (text && box.readOnly && !box.getAttribute("name") && (await pickDay(box, text))) return true;
-  if (text && box.matches("[role=combobox]")) return setSuggested(box, text);
+  const isPicker = isDatePicker(box) && box.type !== "date";
+  if (text && !isPicker && box.matches("[role=combobox]")) return setSuggested(box, text);
   typeInto(box, text);
+  await Promise.resolve(); // lets a framework take the value, or put its own back
   announce(box, "change");
-  if (isDatePicker(box)) box.blur();
-  await Promise.resolve(); // lets a framework put its own value back
+  if (isPicker) {
+    if (!box.getAttribute("name")) key(box, "Enter");
+    await still(400);
+    box.blur();
+    await still(400);
+  }
   return Boolean(box.value) === Boolean(text);
 }
 

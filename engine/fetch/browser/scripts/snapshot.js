@@ -11,6 +11,12 @@ let handles = [];
 const escaped = (text) => text.replace(/[&<>"\r]/g, (character) => `&#${character.charCodeAt(0)};`);
 const tagWith = (tag, attributes) => `<${tag}${Object.entries(attributes).map(([name, value]) => ` ${name}="${escaped(String(value))}"`).join("")}>`;
 
+/** Kept from people, though displayed: a trap for robots, or the box in which a widget stores its value. */
+function isOutOfSight(control) {
+  if (!isBox(control) && !control.matches("select")) return false;
+  return control.matches("[aria-hidden=true]") || control.getBoundingClientRect().right + scrollX < 0;
+}
+
 class Snapshot {
   /** `scope` tells this frame's ids and handles from those of the others; `nested` says that it lies in a form. */
   constructor(scope, nested) {
@@ -49,7 +55,7 @@ class Snapshot {
     const drawn = (control.matches("select") && facadeOf(control)) || control;
     if (drawn !== control || (!isBox(control) && [...(control.labels || [])].some(isShown))) {
       for (const name of ["data-fd-hidden", "hidden", "style", "aria-hidden", "tabindex"]) delete attributes[name];
-    } else if (isBox(control) && control.getBoundingClientRect().right + scrollX < 0) attributes["data-fd-hidden"] = "";
+    } else if (isOutOfSight(control)) attributes["data-fd-hidden"] = "";
     const isLabelled = !("data-fd-hidden" in attributes) && !control.matches("button, [type=submit], [type=button], [type=hidden]");
     const label = isLabelled && ++this.labelled <= MOST_LABELLED && nearestText(drawn);
     if (label) attributes["data-fd-label"] = label;
@@ -142,4 +148,11 @@ api.snapshot = ([scope, nested]) => {
 
 api.frame = (index) => frames[index].element;
 
-api.press = (index) => Boolean(handles[index]?.isConnected) && (press(handles[index]), true);
+/** A pager that is a menu of pages is moved on by one. */
+api.press = (index) => {
+  const element = handles[index];
+  if (!element?.isConnected) return false;
+  if (element.matches("select")) act(), setSelect(element, [element.options[element.selectedIndex + 1]?.value ?? element.value]);
+  else press(element);
+  return true;
+};

@@ -19,11 +19,11 @@ const COMBOBOX = "[role=combobox], [aria-haspopup=listbox]";
 const isFacade = (element) => element.previousElementSibling?.localName === "select" && facadeOf(element.previousElementSibling) === element;
 
 function looksLikeMenu(element) {
-  if (element.matches("select, [list], [type=submit]") || leadsAway(element)) return false;
+  if (element.matches("select, [list], [type=submit], [aria-haspopup=dialog]") || leadsAway(element) || isDatePicker(element)) return false;
   if (element.matches(COMBOBOX)) return true;
   const near = [element, ...ancestorsOf(element).slice(0, 3)];
   if (element.matches("input")) {
-    return isBox(element) && element.readOnly && !isDatePicker(element) && near.some((part) => WORDS.menuClass.test(classesOf(part)));
+    return isBox(element) && element.readOnly && near.some((part) => WORDS.menuClass.test(classesOf(part)));
   }
   // With no ARIA to go by: a small box, named as a menu, that holds a hidden list of things that are not links.
   const items = [...element.querySelectorAll("li, dd, [data-value]")];
@@ -95,30 +95,41 @@ async function open(widget) {
 
 async function close(widget, listed) {
   const keyed = boxIn(widget) || widget.trigger;
-  const ways = [() => key(keyed, "Escape"), () => keyed.blur(), () => click(document.body.appendChild(outside)), () => click(widget.trigger)];
   const outside = document.createElement("span");
+  const ways = [
+    () => key(document.activeElement === document.body ? keyed : document.activeElement, "Escape"),
+    () => keyed.blur(),
+    () => click(document.body.appendChild(outside)),
+    () => click(widget.trigger),
+  ];
   for (const way of ways) {
     if (!listed().length) break;
     way();
     outside.remove();
-    await still(400);
+    await still(1000);
   }
   keyed.blur();
 }
 
 /** Yields the options window by window, since a long list draws only those in view. */
 async function* windowsOf(listed) {
+  const clips = (part) => part.scrollHeight > part.clientHeight + 4 && getComputedStyle(part).overflowY !== "visible";
+  const scroller = listed().flatMap((item, index) => (index ? [] : ancestorsOf(item).slice(0, 5))).find((part) => clips(part) && !part.matches("body, html"));
+  const scrollTo = async (top) => {
+    const before = scroller.scrollTop;
+    scroller.scrollTo({ top, behavior: "instant" });
+    if (scroller.scrollTop === before) return false;
+    announce(scroller, "scroll");
+    await idle();
+    return true;
+  };
+  if (scroller?.scrollTop) await scrollTo(0);
   for (let count = 0; count < MOST_WINDOWS; count += 1) {
     const items = listed();
     yield items;
-    const scroller = items.length && ancestorsOf(items[0]).slice(0, 5).find((part) => part.scrollHeight > part.clientHeight + 4 && getComputedStyle(part).overflowY !== "visible");
     if (!scroller) return;
-    const top = scroller.scrollTop;
-    const lowest = Math.max(...items.map((item) => item.getBoundingClientRect().top));
-    scroller.scrollTop += Math.max(lowest - scroller.getBoundingClientRect().top, scroller.clientHeight / 2);
-    if (scroller.scrollTop === top) return;
-    announce(scroller, "scroll");
-    await idle();
+    const lowest = Math.max(...items.map((item) => item.getBoundingClientRect().top)) - scroller.getBoundingClientRect().top;
+    if (!(await scrollTo(scroller.scrollTop + Math.max(lowest, scroller.clientHeight / 2)))) return;
   }
 }
 
@@ -185,7 +196,8 @@ async function refreshWidgets() {
 
 async function clear(widget) {
   const isClearer = (part) => WORDS.clear.test(`${part.getAttribute("aria-label")} ${part.getAttribute("title")} ${classesOf(part)}`);
-  const clearer = findAll("*", widget.root).find(isClearer);
+  const around = findAll(`${COMBOBOX}, input`, parentOf(widget.root)).every((part) => isWithin(part, widget.root)) ? parentOf(widget.root) : widget.root;
+  const clearer = findAll("*", around).find((part) => isClearer(part) && !isWithin(widget.trigger, part) && !textOf(part).match(/\p{L}{2}/u));
   const ways = [() => clearer && click(clearer), () => key(boxIn(widget) || widget.trigger, "Backspace")];
   for (const way of ways) {
     if (displayOf(widget) === widget.rest) break;
@@ -217,10 +229,11 @@ async function choose(widget, value) {
   const labelOf = (wanted) => widget.options.find(([offered]) => offered === wanted)?.[1];
   const old = displayOf(widget) === widget.rest ? "" : labelOf(widget.chosen);
   widget.chosen = value;
-  if (labelOf(value) === undefined && !value) return clear(widget);
+  if (labelOf(value) === undefined && !value) return !widget.isMute && clear(widget);
   const label = await pick(widget, value);
   if (label === null) return false;
   const shown = displayOf(widget);
+  widget.isMute = widget.startsEmpty && shown === widget.rest; // it shows its choice where we cannot read it
   const keptBoth = old && old !== label && shown.includes(label) && shown.replace(label, "").includes(old);
   return !keptBoth;
 }

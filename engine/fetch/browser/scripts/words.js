@@ -13,7 +13,7 @@ const WORDS = {
   busyClass: /(^|[\s_-])(loading|spinner|loader|skeleton|spinning)($|[\s_-])/i,
   menuClass: /select|dropdown|drop-down|combo|chosen|choices/i,
   optionClass: /option|item|result|choice/i,
-  dateHint: /date|calendar|picker|yyyy|time|日期|时间|時間/i,
+  dateHint: /(?<!up|vali|candi|man|accommo)date|calendar|picker|pickr|yyyy|日期|时间|時間/i,
   earlier: /prev|back|上个?一?月|上個月|^[<‹«]$/i,
   later: /next|forward|下个?一?月|下個月|^[>›»]$/i,
   year: /year|super|年/i,

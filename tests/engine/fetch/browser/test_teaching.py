@@ -54,6 +54,14 @@ def test_a_learned_request_gives_what_the_page_shows(visit, path, service):
     assert visitor.records(q="ll") == known
 
 
+def test_a_list_that_came_with_the_page_is_paged_over_http(visit):
+    visitor = visit("", services.listing, mode="auto")
+    visitor.page_of()
+    visitor.reader.extractor.learning = False
+    assert visitor.names() == names()
+    assert visitor.routes["api"] >= 20
+
+
 def test_a_menus_codes_come_from_the_list_that_the_page_loaded(visit):
     visitor = taught(visit, "combobox.html")
     for label in ("Ketch", "Sloop"):
@@ -80,30 +88,30 @@ def test_a_stale_token_is_not_taken_for_an_empty_list(visit):
     assert service.token[:5] not in str(first.next_request.to_data())
 
 
+def test_a_field_that_was_always_empty_is_looked_at_in_the_browser(visit):
+    visitor = taught(visit, site=services.sparse)
+    visitor.names(q="er")
+    records = visitor.records(q="w")
+    assert sorted(records) == names(q="w")
+    assert records["Dawn Skua"].fields["Note"] == "For sale"
+    assert visitor.routes["api"]
+
+
 def test_a_column_that_no_reply_holds_keeps_the_browser(visit):
     visitor = taught(visit, site=services.computed)
     assert all("Price" in record.fields for record in visitor.records(q="heron").values())
     assert set(visitor.routes) == {"browser"}
 
 
-def test_a_spot_check_notices_that_the_page_has_changed(visit, monkeypatch):
+def test_a_spot_check_notices_that_the_page_now_shows_something_else(visit, monkeypatch):
     monkeypatch.setattr(adaptive_api, "FIRST_CHECK", 2)
-    scripts = [site]
-    visitor = taught(visit, "script-pager.html", lambda hit: scripts[0](hit))
-    visitor.names(q="rn")
+    service = services.Priced()
+    visitor = taught(visit, site=service)
+    visitor.names(q="coot"), visitor.names(q="skua")
     assert visitor.routes["api"] >= 2
-
-    def with_euros(hit):
-        reply = site(hit)
-        if hit.path == "/api/search":
-            reply.body = reply.body.replace('"boats"', '"old": [], "boats"').replace('"price": ', '"price": -')
-        return reply
-
-    scripts[0] = with_euros
-    in_browser = visitor.routes["browser"]
-    for word in ("heron", "tern", "coot"):
-        assert visitor.names(q=word) == names(q=word)
-    assert visitor.routes["browser"] > in_browser
+    service.currency = "€"
+    for word in ("heron", "tern", "knot"):
+        assert {record.fields["Price"][0] for record in visitor.records(q=word).values()} == {"€"}
 
 
 def test_a_plain_form_needs_the_browser_once(visit):

@@ -1,0 +1,73 @@
+"""What the browser met on one page of results, and what it has come to know of the site."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field, replace
+from urllib.parse import unquote_plus
+
+from ....forms.messages import Page
+from ...frontier.scope import OutOfScope
+from .driver import Menus
+from .sight import Sight
+from .traffic import Exchange
+
+_NOT_ANSWERS = frozenset({401, 403, 408, 419, 429, 440, *range(500, 600)})
+
+
+@dataclass
+class Visit:
+    """One page of results in the browser."""
+
+    sight: Sight
+    exchanges: list[Exchange]  # since the search began, the latest last
+    document: Exchange | None = None  # the one that was loaded to show this page, if any was
+    menus: Menus = field(default_factory=dict)
+    hints: dict[str, bool] = field(default_factory=dict)
+
+    @property
+    def page(self) -> Page:
+        menus = {name: [[option.value, option.label] for option in options] for name, options in self.menus.items()}
+        page = self.sight.page
+        return replace(page, hints=page.hints | self.hints | ({"menus": menus} if menus else {}))
+
+
+@dataclass
+class Habits:
+    """What is known of the site, which outlives any one tab."""
+
+    searches_as_typed: bool | None = None
+    searches_in_page: bool = False  # results have come with no request
+    scrolls: bool = False  # scrolling has brought rows
+    longest_whole_list: int = 0  # one much shorter than this is not a full page, so there is no need to scroll it
+    harmless: set[str] = field(default_factory=set)  # endpoints that fail even when a search works
+    parents: set[str] = field(default_factory=set)  # inputs that change other menus' options
+
+    def failure_of(self, visit: Visit, is_unchanged: bool, previous: Visit | None = None) -> Exchange | None:
+        """The request whose failure means that the page does not show the answer."""
+        exchanges = since(previous, visit.exchanges)
+        failed = [exchange for exchange in exchanges if _has_failed(exchange)]
+        if failed and visit.sight.rows and not is_unchanged:
+            # New rows may be those of a request made while the form was only half filled.
+            needed = {other.endpoint for other in exchanges if not _has_failed(other) or _asks_for(other, visit)}
+            self.harmless |= {exchange.endpoint for exchange in failed} - needed
+        latest = {exchange.endpoint: exchange for exchange in exchanges}
+        return next(
+            (other for other in failed if other is latest[other.endpoint] and other.endpoint not in self.harmless), None
+        )
+
+
+def since(previous: Visit | None, exchanges: list[Exchange]) -> list[Exchange]:
+    old = {id(exchange) for exchange in previous.exchanges} if previous else set()
+    return [exchange for exchange in exchanges if id(exchange) not in old]
+
+
+def _has_failed(exchange: Exchange) -> bool:
+    if exchange.reply:
+        return not exchange.is_main and exchange.reply.status in _NOT_ANSWERS
+    return not isinstance(exchange.error, OutOfScope)
+
+
+def _asks_for(exchange: Exchange, visit: Visit) -> bool:
+    request = exchange.request
+    sent = unquote_plus(request.url.partition("?")[2] + (request.body or b"").decode(errors="replace"))
+    return any(value and value in sent for _, value in visit.sight.query.filters)
