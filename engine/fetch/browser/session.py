@@ -156,7 +156,9 @@ class Session:
         """The form as it stood, and what it would send for these values, unless that is no plain submission."""
         driver, relay = Driver(self.tab, form), self.tab.relay
         html = self.visit and state.counterpart(form.html, self.visit.sight.document.forms)
-        if not html or not {item.name for item in form.inputs} <= {control.name for control in html.controls}:
+        names = {control.name for control in html.controls} if html else set()
+        # The results page's own copy of the form spares a load, unless the server has filled its menus.
+        if any(item.reloads or item.name not in names for item in form.inputs):
             html = state.counterpart(form.html, parse(await self.load(url, from_memory=True)).forms)
         self.visit = self._ahead = self._driver = self._form_url = None
         relay.exchanges.clear()

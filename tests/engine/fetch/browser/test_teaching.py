@@ -122,6 +122,13 @@ def test_a_plain_form_needs_the_browser_once(visit):
     assert all(hit.cookie("visitor") == "1" and "水" not in hit.values()["q"] for hit in visitor.hits("/list"))
 
 
+def test_a_menu_that_the_server_fills_is_still_plain(visit):
+    visitor = visit("", services.reloading, mode="auto")
+    assert visitor.names(coast="North", q="ar") == names(coast="North", q="ar")
+    assert visitor.names(coast="South", port="Looe", q="ar") == names(port="Looe", q="ar")
+    assert visitor.routes == {"browser": 1, "http": 1}
+
+
 def test_a_drawn_pager_is_found_after_a_short_list_looked_plain(visit):
     visitor = visit("", services.drawn_pager, mode="auto")
     assert visitor.names(q="tern", kind="K2") == names(q="tern", kind="K2")
