@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from copy import deepcopy
 from dataclasses import asdict, replace
+from datetime import date
 from typing import Any
 
 from ..forms.description import describe_form, describe_plan
@@ -143,6 +144,7 @@ def _brief(job: Job, found: FormPage) -> Brief:
         held=held_values(found.form, job.held),
         max_inputs=job.max_inputs,
         page_text=text_of(found.document.root)[:20_000],
+        today=date.today().toordinal(),
         size=claims.size,
         cap=job.recipe.cap or claims.cap,
         min_length=claims.min_length,

@@ -91,8 +91,9 @@ def selector_for(pager: HtmlElement) -> str | None:
     if any((marks[name] or "").strip("[]().…").isdecimal() for name in ("normalize-space()", "@value")):
         return None
     for name, text in marks.items():
-        found = text and "'" not in text and (name != "@rel" or "next" in text) and f"//{pager.tag}[{name}='{text}']"
-        if found and "..." not in found and "…" not in found and select(pager, found)[:1] == [pager]:
+        is_usable = text and text.strip(".…") and "'" not in text and (name != "@rel" or "next" in text)
+        found = f"//{pager.tag!s}[{name}='{text}']"
+        if is_usable and select(pager, found)[:1] == [pager]:
             return found
     return None
 

@@ -6,16 +6,18 @@ from collections import Counter
 from collections.abc import Iterable
 from enum import StrEnum
 
+from ...lvs.labels import labels_match
 from ...lvs.terms import is_cjk, terms
 from ..model import Input
 from ..outcome import Outcome, Verdict
 from ..query import Values
 from .ledger import Ledger
 
-INNER_PROBE, HEAD_PROBE, OR_PROBE = "substring probe", "prefix probe", "OR probe"
+PROBES = INNER_PROBE, HEAD_PROBE, WORD_PROBE, OR_PROBE = "substring probe", "prefix probe", "word probe", "OR probe"
 JOINERS = (" OR ", " ", " | ")
 SHORT = 4  # a longer value is not refused for its length
 LONGEST_TERM = 30
+WRONG_GUESSES = 6
 
 
 class Match(StrEnum):
@@ -34,11 +36,14 @@ class Box:
         self.match = Match.UNKNOWN
         self.joiner: str | None = None  # makes a query that matches any of its words
         self.hits = self.misses = 0  # first pages with and without rows
-        self.echoes: Counter[str] = Counter()  # by column: queries whose value it showed
+        self.echoes: list[str] = []  # the columns that show what was typed, the surest first
+        self._echo_counts: Counter[str] = Counter()
         self.gathers = False  # one value has matched several records
         self.context: Values = ()  # the other filters with which it first found something
         self._ledger = ledger
+        self._likely: list[str] | None = None
         self._shortest_hit = SHORT + 1
+        self._takes_long: dict[tuple[str, ...], bool] = {}  # by template
         self._always_equal = self._always_leading = True
         self._probes: Counter[str] = Counter()
 
@@ -50,10 +55,27 @@ class Box:
         """What the box probably searches in this record."""
         return " \n".join(self._cells(row))
 
+    def columns(self) -> frozenset[str]:
+        """Those that it probably searches. Empty where any might be."""
+        return frozenset(self.echoes or (self._likely_columns() if self.misses < WRONG_GUESSES else ()))
+
     def _cells(self, row: dict[str, str]) -> list[str]:
-        if self.echoes:
-            return [row[name] for name in self.echoes if name in row]
+        if columns := self.columns():
+            return [value for name, value in row.items() if name in columns]
         return [value for name, value in row.items() if not name.endswith("_url") and any(map(str.isalpha, value))]
+
+    def _likely_columns(self) -> list[str]:
+        """Those named like the box, or else those with many different words: not categories, codes or dates."""
+        if self._likely is None and self._ledger.rows:
+            rows = self._ledger.sample(self._ledger.rows, 60)
+            names = dict.fromkeys(name for row in rows for name in row if not name.endswith("_url"))
+            words = {
+                name: set(filter(str.isalpha, terms(" ".join(row.get(name, "") for row in rows)))) for name in names
+            }
+            named = [name for name in names if labels_match(self.label, name) and words[name]]
+            most = max(map(len, words.values()), default=0)
+            self._likely = named or [name for name in names if len(words[name]) > most / 3]
+        return self._likely or []
 
     def beginnings(self, row: dict[str, str]) -> Iterable[str]:
         """The texts whose first characters a prefix is compared with."""
@@ -75,25 +97,37 @@ class Box:
         self.min_length = max(self.min_length, outcome.response.min_length or 0)
         if step.page != 1 or (step.attempt and not outcome.records):
             return
-        has_matches = bool(outcome.records) or outcome.verdict is Verdict.TOO_MANY
+        has_matches = _has_matches(outcome)
         self.hits, self.misses = self.hits + has_matches, self.misses + (not has_matches)
         if has_matches:
             self.context = self.context if self.hits > 1 else self._ledger.without(step.query.filters, self.name)
             self.gathers |= len(outcome.records) != 1
             self._shortest_hit = min(self._shortest_hit, len(value))
-        elif outcome.verdict is Verdict.REFUSED and len(value) < min(self._shortest_hit, SHORT) and not is_cjk(value):
-            self.min_length = max(self.min_length, len(value) + 1)
-        if purpose in (INNER_PROBE, HEAD_PROBE, OR_PROBE):
+        self._note_length(outcome, value)
+        if purpose in PROBES:
             self._probes[purpose] += not step.attempt
             self._judge(purpose, outcome, value)
         if outcome.records and purpose != OR_PROBE and not (self.joiner and self.joiner in value):
             self._note_echoes(outcome, value.lower())
 
+    def _note_length(self, outcome: Outcome, value: str) -> None:
+        """A refusal is put down to length only where longer values are taken, and none has been refused."""
+        template = self._ledger.template(outcome.step.query.filters)
+        if len(value) >= SHORT:
+            self._takes_long[template] = self._takes_long.get(template, True) and outcome.verdict is not Verdict.REFUSED
+        elif outcome.verdict is Verdict.REFUSED and self._takes_long.get(template) and len(value) < self._shortest_hit:
+            self.min_length = max(self.min_length, len(value) + 1)
+
     def _note_echoes(self, outcome: Outcome, value: str) -> None:
         rows = [record.fields for record in outcome.records[:50]]
         names = dict.fromkeys(name for row in rows for name in row if not name.endswith("_url"))
         cells = {name: [row.get(name, "").lower() for row in rows] for name in names}
-        self.echoes.update(name for name in names if sum(value in cell for cell in cells[name]) >= 0.15 * len(rows))
+        shown = [name for name in names if sum(value in cell for cell in cells[name]) >= 0.05 * len(rows)]
+        self._echo_counts.update(
+            name for name in shown if len(rows) < 5 or len(set(cells[name])) > 1 or cells[name][0] == value
+        )
+        counts = self._echo_counts.most_common()
+        self.echoes = [name for name, count in counts if count >= counts[0][1] / 4]
         self._always_equal &= any(all(cell == value for cell in column) for column in cells.values())
         self._always_leading &= any(all(cell.startswith(value) for cell in column) for column in cells.values())
 
@@ -104,9 +138,11 @@ class Box:
             left, _, right = value.partition(joiner)
             shown = {(left in text, right in text) for text in texts}
             self.joiner = joiner if shown >= {(True, False), (False, True)} else self.joiner
+        elif purpose == WORD_PROBE:
+            self.match = Match.EXACT if self._always_equal and not _has_matches(outcome) else Match.WORD
         elif outcome.verdict is Verdict.TOO_MANY or any(_is_inside_word(value, text, purpose) for text in texts):
             self.match = Match.SUBSTRING if purpose == INNER_PROBE else Match.PREFIX
-        elif purpose == HEAD_PROBE:
+        elif purpose == HEAD_PROBE and not (self._always_equal and self._word_of_a_phrase()):
             self.match = Match.EXACT if self._always_equal else Match.WORD
 
     def probe(self) -> tuple[str, str] | None:
@@ -114,15 +150,22 @@ class Box:
         if not self.hits or not self._ledger.rows or self._probes[OR_PROBE] >= len(JOINERS) or self.joiner:
             return None
         if self.match is Match.UNKNOWN:
-            return self._fragment_probe()
+            word = self._word_of_a_phrase() if self._probes[HEAD_PROBE] else None
+            return (word, WORD_PROBE) if word else self._fragment_probe()
         return self._or_probe() if self.match is not Match.EXACT and not self._always_leading else None
 
+    def _sampled_cells(self) -> list[str]:
+        return [cell.lower() for row in self._ledger.sample(self._ledger.rows, 100) for cell in self._cells(row)]
+
+    def _word_of_a_phrase(self) -> str | None:
+        cells = self._sampled_cells()
+        words = {word for cell in cells for word in cell.split()[1:] if word.isalpha()} - set(cells)
+        return max(sorted(words), key=len, default=None)
+
     def _fragment_probe(self) -> tuple[str, str] | None:
-        rows = self._ledger.sample(self._ledger.rows, 100)
-        words = sorted({word for row in rows for word in terms(self.text(row)) if word.isalpha()})
-        leading = [
-            word for word in words if any(cell.lower().startswith(word) for row in rows for cell in self._cells(row))
-        ]
+        cells = self._sampled_cells()
+        words = sorted({word for cell in cells for word in terms(cell) if word.isalpha()})
+        leading = [word for word in words if any(cell.startswith(word) for cell in cells)]
         word = max(leading or words, key=lambda word: min(len(word), 4 if is_cjk(word) else 9), default="")
         cut = 1 if is_cjk(word) else max((len(word) - max(self.min_length, 3) + 1) // 2, 1)
         if len(word) < 2:
@@ -139,6 +182,10 @@ class Box:
         )
         chosen = sorted((word for word in rare if len(word) >= max(self.min_length, 2)), key=len)[-2:]
         return (JOINERS[self._probes[OR_PROBE]].join(chosen), OR_PROBE) if len(chosen) == 2 else None
+
+
+def _has_matches(outcome: Outcome) -> bool:
+    return bool(outcome.records) or outcome.verdict is Verdict.TOO_MANY
 
 
 def _is_inside_word(fragment: str, text: str, purpose: str) -> bool:

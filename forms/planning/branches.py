@@ -10,12 +10,13 @@ from ..query import Step, Values
 from .arrangements import Arrangements
 from .boxes import Match
 from .caps import State
+from .cover import ANY_OF
 from .ledger import Slice
 from .listing import Listing
 from .moves import Move, Tactic
 from .ranges import PROBE
-from .roots import MODE, Roots
-from .survey import Survey
+from .roots import Roots
+from .survey import MODE, Survey
 from .tree import REORDER, SPLIT, Tree
 
 COMBINATION, CHECK = "combination", "check"
@@ -44,9 +45,9 @@ class Branches(Tactic):
         return list(self._unsettled.values())
 
     def is_partition(self, part: Slice) -> bool:
-        """Whether no other query would bring the slice's records: an exact value's, or a combination of options."""
+        """Whether no other query would bring the slice's records: an exact value's."""
         boxes = [self._survey.boxes[name] for name, _ in part.filters if name in self._survey.boxes]
-        return all(box.match is Match.EXACT for box in boxes) and (bool(boxes) or part.purpose == COMBINATION)
+        return bool(boxes) and all(box.match is Match.EXACT for box in boxes)
 
     def loose(self) -> list[Slice]:
         found = self._roots.loose()
@@ -58,6 +59,7 @@ class Branches(Tactic):
         yield from self._other_orders(loose)
         within = {part.filters for part in loose}
         yield from self._further_pages(within)
+        yield from self._other_end()
         for part in self.unsettled() if within else ():
             if self._lies_within(part, within) and (move := self._branch_move(part)):
                 yield move
@@ -77,16 +79,37 @@ class Branches(Tactic):
 
     def _further_pages(self, loose: set[Values]) -> Iterator[Move]:
         survey = self._survey
-        for listing in sorted(survey.ledger.open.values(), key=_promise, reverse=True):
+        promises = {listing: self._promise(listing) for listing in survey.ledger.open.values()} if loose else {}
+        for listing in sorted(promises, key=promises.__getitem__, reverse=True):
             part = survey.ledger.slices[listing.query.filters]
-            is_wanted = listing.purpose == REORDER or self._lies_within(part, loose)
-            if is_wanted and not (listing.busy or survey.views.is_outdated(listing) or survey.is_moot(part)):
-                yield Move(listing.next_step(), _promise(listing) * survey.page_rows)
+            if (
+                promises[listing]
+                and self._lies_within(part, loose)
+                and not (listing.busy or survey.views.is_outdated(listing) or survey.is_moot(part))
+            ):
+                yield Move(listing.next_step(), promises[listing] * survey.page_rows)
                 return
+
+    def _promise(self, listing: Listing) -> float:
+        """The share of new records to expect of its further pages."""
+        survey, known = self._survey, len(self._survey.ledger.known)
+        if listing.total == listing.rows:
+            return 0
+        left = (listing.total or listing.rough_total or 0) - listing.rows
+        if survey.caps.cap is None and 2 * (left + listing.rows) > known and left > 0:
+            # It lists much of the site, so its pages will pay in the long run, whatever the last few did.
+            size = max(survey.brief.size or 0, left + listing.rows, known)
+            long_run = min((size - known) * (left + listing.rows) / size / left, 1)
+        else:
+            long_run = 0
+        is_joined = any(box.joiner for box in survey.boxes.values())  # then one query for many words reads it again
+        recent = listing.novelty * (0.5 if is_joined and listing.purpose != ANY_OF else 1)
+        # A list that has stopped paying keeps a little, so that it is returned to when nothing is better.
+        return max(recent, long_run if listing.purpose == ANY_OF or not is_joined else 0, 0.002 / (1 + listing.pages))
 
     def _other_orders(self, loose: list[Slice]) -> Iterator[Move]:
         survey = self._survey
-        for part in [*loose, *self._nearly_listed()]:
+        for part in loose:
             if not part.own_ids or any(own.is_open and own.purpose == REORDER for own in part.listings.values()):
                 continue
             query = next(self._arrangements.untried(part), None)
@@ -97,13 +120,12 @@ class Branches(Tactic):
                     gain = survey.page_rows * (listing.new + 1) / listing.rows / 2
                     yield Move(Step(listing.query, purpose=listing.purpose, attempt=listing.readings), gain)
 
-    def _nearly_listed(self) -> Iterator[Slice]:
+    def _other_end(self) -> Iterator[Move]:
         """A root under twice the cap is read sooner from both ends than by splitting."""
         root, caps = self._survey.ledger.root, self._survey.caps
-        if caps.cap and caps.unmet(root) and (caps.total(root) or 0) <= 2 * caps.cap and len(root.listings) < 4:
-            yield root
-
-
-def _promise(listing: Listing) -> float:
-    """A list that has stopped paying keeps a little, so that it is returned to when nothing is better."""
-    return listing.novelty + 0.02 / (1 + listing.pages)
+        if not (caps.cap and caps.unmet(root) and (caps.total(root) or 0) <= 2 * caps.cap):
+            return
+        for listing in root.listings.values():
+            if listing.is_open and listing.purpose == REORDER and listing.novelty > 0.5 and not listing.busy:
+                yield Move(listing.next_step(), listing.novelty * self._survey.page_rows)
+        yield from self._other_orders([root]) if len(root.listings) < 4 else ()

@@ -28,7 +28,7 @@ def is_round(count: int) -> bool:
     """Whether somebody might have chosen this number as a limit."""
     digits = str(count).rstrip("0")
     is_neat = count % (10 if count < 100 else 50) == 0 and len(digits) <= 2
-    return (count >= 10 and is_neat) or count in (25, 75, 99, 128, 255, 256, 512, 999, 1024, 9999)
+    return (count >= 10 and is_neat) or count in (25, 99, 255, 256, 512, 999, 1024, 9999)
 
 
 class Caps:

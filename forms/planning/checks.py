@@ -76,9 +76,10 @@ class Checks(Tactic):
             yield from self._split_moves(part, split, is_in_full)
             if not is_in_full or self._is_accounted_for(part, split):
                 break
+        alone = TERMS_ALONE * (3 if is_listed and is_round(len(part.ids)) and len(part.ids) <= 1000 else 1)
         for box in islice(survey.boxes.values(), 2):
             if box.name not in dict(part.filters) and box.name not in survey.templates.rearranging:
-                yield from self._term_moves(part, box, TERMS if splits or in_tree else TERMS_ALONE)
+                yield from self._term_moves(part, box, TERMS if splits or in_tree else alone)
 
     def _is_affordable(self, part: Slice, split: Split) -> bool:
         parts = len(split.parts) + sum(1 for _ in split.pending())
@@ -115,7 +116,8 @@ class Checks(Tactic):
         asked = [child for child in survey.ledger.parts(part, box.name) if child.purpose == CHECK]
         listings = (own for child in asked for own in survey.views.current(child))
         yield from self._pages([own for own in listings if own.is_open and not own.busy], MOST_PAGES)
-        if len(asked) < count and box.match is not Match.EXACT and (len(asked) < 3 or any(one.ids for one in asked)):
+        telling = sum(bool(child.ids) for child in asked)
+        if telling < count and len(asked) - telling < 3 + telling and box.match is not Match.EXACT:
             unasked = (survey.narrowed(part, {box.name: term}) for term in self._terms_for(part, box))
             for filters in islice(filter(None, unasked), 1):
                 yield survey.ask(filters, CHECK, LEAST_GAIN, needed=True)
@@ -126,7 +128,7 @@ class Checks(Tactic):
             counts = self._keywords.indexes[box.name].frequencies(part)
             most = max(min(1.5 * self._survey.page_rows, len(part.ids) / 2), min(counts.values(), default=0))
             fitting = [term for term, count in counts.items() if count <= most and term.isalpha()]
-            fitting.sort(key=lambda term: (len(term) < 3 and term.isascii(), -counts[term], term))
+            fitting.sort(key=lambda term: (len(term) < 4 and term.isascii(), -counts[term], term))
             self._terms[part.filters, box.name] = [*self._survey.brief.seeds[:1], *fitting[:50]]
         return self._terms[part.filters, box.name]
 
@@ -147,6 +149,15 @@ class Checks(Tactic):
                 return f"the longest list ends at {count}, which may be a cap that the site does not mention"
         return None
 
+    def agree(self) -> bool:
+        """Whether some narrower list has been read to its end, and held nothing that its wider one lacks."""
+        return any(map(self._has_agreeing_part, self._subjects()))
+
+    def _has_agreeing_part(self, part: Slice) -> bool:
+        survey = self._survey
+        narrower = (child for name in survey.dimensions for child in survey.ledger.parts(part, name))
+        return any(0 < len(child.ids) < len(part.ids) and survey.state(child) is State.WHOLE for child in narrower)
+
     def _is_tied(self, part: Slice) -> bool:
         others = (other for other in self._survey.ledger.slices.values() if len(other.ids) == len(part.ids) >= 10)
         return sum(other.ids.keys() != part.ids.keys() for other in others) >= 2
@@ -154,8 +165,7 @@ class Checks(Tactic):
     def _is_confirmed(self, part: Slice) -> bool:
         """A round number needs a stated total, a narrower query that agrees, and no sign of records without a value."""
         survey = self._survey
-        narrower = [child for name in survey.dimensions for child in survey.ledger.parts(part, name)]
-        agrees = any(0 < len(child.ids) < len(part.ids) and survey.state(child) is State.WHOLE for child in narrower)
         splits = [split for split in islice(self._tree.splits(part), 3) if self._is_affordable(part, split)]
-        has_values = not splits or any(self._is_accounted_for(part, split) for split in splits)
-        return bool(survey.caps.total(part)) and (agrees or bool(splits)) and has_values
+        valueless = [set() if self._is_accounted_for(part, split) else strays(part, split) for split in splits]
+        has_values = not splits or not set.intersection(*valueless)
+        return bool(survey.caps.total(part)) and (bool(splits) or self._has_agreeing_part(part)) and has_values

@@ -81,7 +81,9 @@ class Cover:
     def _gain(self, share: float, known: float, unseen: float) -> float:
         new = share * unseen
         matches = known + new
-        within_cap = min((self._survey.caps.cap or matches) / matches, 1)  # what a cap lets through is mostly known
+        cap = self._survey.caps.safe_size or matches
+        # A cap lets the same records through first each time, and those are mostly known.
+        within_cap = 1 if matches <= cap else max(1 - known / cap, 0.2 * cap / matches)
         return new * min(self._survey.page_rows / matches, 1) * within_cap
 
     def _joined(self, terms: list[Term], unseen: float, joiner: str) -> list[Forecast]:

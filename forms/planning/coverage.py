@@ -49,10 +49,8 @@ def measured(records: int, missing: Missing, reason: str, gaps: Sequence[Gap]) -
         return Coverage(None, Basis.UNKNOWN, None, reason, tuple(gaps))
     low, share, high = (records / (records + count) for count in (missing.most, missing.likely, missing.least))
     share = min(floor(share * 1e4) / 1e4, ALMOST)
-    if missing.is_counted and missing.likely:
+    if missing.is_counted:
         return Coverage(share, Basis.TOTAL, (share, min(ceil(high * 1e4) / 1e4, ALMOST)), reason, tuple(gaps))
-    if missing.is_counted:  # every count is met, yet something forbids calling that a proof
-        return Coverage(share, Basis.ESTIMATED, (0.9, 1.0), reason, tuple(gaps))
     return Coverage(share, Basis.ESTIMATED, (floor(low * 1e4) / 1e4, ceil(high * 1e4) / 1e4), reason, tuple(gaps))
 
 

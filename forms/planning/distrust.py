@@ -7,7 +7,8 @@ from collections.abc import Iterator
 from ..outcome import NONSENSE, Outcome, Verdict
 from ..query import ENCODING, Query, Step
 from ..state import has_tokens
-from .boxes import HEAD_PROBE, INNER_PROBE, OR_PROBE
+from .boxes import PROBES
+from .branches import CHECK
 from .listing import Ending, Listing
 from .moves import URGENT, Move, Tactic
 from .opening import WILDCARD
@@ -18,7 +19,7 @@ CANARY, OTHER_ENCODING = "canary", "encoding probe"
 AUDITS = 3  # empty first pages that are asked again, to learn whether the site's can be believed
 FIRST_STREAK = 8  # answers without rows, after which a query that is known to work is repeated
 CANARY_ATTEMPTS = 4
-_MEANT_TO_FAIL = frozenset({NONSENSE, WILDCARD, INNER_PROBE, HEAD_PROBE, OR_PROBE, PROBE, OTHER_ENCODING})
+_MEANT_TO_FAIL = frozenset({NONSENSE, WILDCARD, *PROBES, PROBE, OTHER_ENCODING})
 
 
 class Distrust(Tactic):
@@ -49,7 +50,7 @@ class Distrust(Tactic):
             self._rowless[step.query] = self._doubted[step.query] = listing
         if step.purpose not in _MEANT_TO_FAIL:
             self._streak[step.query] = listing
-            if step.page == 1 and step.query.filters and len(self._audited) < AUDITS:
+            if step.page == 1 and step.query.filters and step.purpose != CHECK and len(self._audited) < AUDITS:
                 self._audited.add(step.query)
 
     def _note_answer(self, outcome: Outcome) -> None:
@@ -73,8 +74,9 @@ class Distrust(Tactic):
             return 3 if self._false_empties < 3 else 6
         if listing.pages:
             is_at_cap = caps.is_observed and len(listing.ids) >= (caps.cap or 0) and len(self._rowless) > 1
-            is_at_end = listing.last_rows < len(listing.first_page) or listing.total == listing.rows
-            return 0 if is_at_cap else 1 if is_at_end and verdict is Verdict.EMPTY else 3
+            if is_at_cap or listing.total == listing.rows:
+                return 0
+            return 1 if listing.last_rows < len(listing.first_page) and verdict is Verdict.EMPTY else 3
         if listing.purpose in _MEANT_TO_FAIL:
             return int(verdict is Verdict.ERROR and has_tokens(self._survey.form.html))
         if verdict is Verdict.EMPTY:
@@ -133,8 +135,13 @@ class Distrust(Tactic):
         if outcome.records or outcome.verdict is Verdict.TOO_MANY:
             self._foreign_misses = None
             self._survey.views.learned.update({ENCODING: query.encoding} if query.encoding else {})
-        elif not query.encoding and query not in self._foreign_misses:
+        elif not query.encoding and query not in self._foreign_misses and self._may_be_garbled(outcome):
             self._foreign_misses.append(query)
+
+    def _may_be_garbled(self, outcome: Outcome) -> bool:
+        """A menu's option that is refused more likely wants another input filled."""
+        is_typed = any(name in self._survey.boxes for name, _ in outcome.step.query.filters)
+        return is_typed or outcome.verdict is Verdict.EMPTY
 
     def _encoding_probes(self) -> Iterator[Move]:
         """Some sites declare one encoding and read their queries in another."""

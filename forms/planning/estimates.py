@@ -16,7 +16,7 @@ from .ledger import Slice
 from .listing import Listing
 from .survey import Survey
 from .sweep import Sweep
-from .tree import Split, Tree, strays
+from .tree import REORDER, Split, Tree, strays
 from .values import ColumnValues
 
 ENOUGH_RECAPTURES, ENOUGH_QUERIES = 150, 6
@@ -37,12 +37,12 @@ class Missing:
 
 
 def about(likely: float, spread: float, slack: float = 0) -> Missing:
-    return Missing(likely / spread, likely, likely * spread + slack, is_counted=False)
+    return Missing(max(likely / spread - 3, 0), likely, likely * spread + slack, is_counted=False)
 
 
 @dataclass(frozen=True, slots=True)
 class Catch:
-    """One page of a text query."""
+    """One page of a text query, or of the slice in another order."""
 
     query: Query
     known: int  # in the slice, before the page
@@ -58,6 +58,10 @@ class Estimator:
 
     def observe(self, outcome: Outcome, listing: Listing, new: int) -> None:
         survey, filters = self._survey, listing.query.filters
+        if listing.purpose == REORDER and outcome.records:
+            known, rows = len(survey.ledger.slices[filters].ids) - new, len(outcome.records)
+            pool = max(known - len(listing.ids) + rows, 1)
+            self._catches[filters].append(Catch(listing.query, known, new, rows - new, pool))
         for name in (name for name, _ in filters if name in survey.boxes and outcome.records):
             whole = survey.ledger.slices.get(survey.ledger.without(filters, name))
             if whole is None:
@@ -131,7 +135,7 @@ class Estimator:
         floor = self._largest_total(part) - known
         spread = 2 + 4 / sqrt(len(queries))
         return Missing(
-            max(unseen / spread, floor, 0), max(unseen, floor), max(unseen, floor) * spread + 0.02 * known, False
+            max(unseen / spread - 3, floor, 0), max(unseen, floor), max(unseen, floor) * spread + 0.02 * known, False
         )
 
     def _largest_total(self, part: Slice) -> int:
@@ -141,9 +145,9 @@ class Estimator:
     def _by_values(self, part: Slice, box: Box) -> Missing | None:
         """Values are like a menu's options, if a column other than the box's own tells which there are."""
         survey = self._survey
-        asked = [child for child in survey.ledger.parts(part, box.name) if child.ids]
-        others = [name for name in self._values.columns_for(box) if name != max(box.echoes, key=box.echoes.__getitem__)]
-        if len(asked) < 5 or not others:
+        asked = survey.ledger.parts(part, box.name)
+        others = [name for name in self._values.columns_for(box) if name not in box.echoes[:1]]
+        if sum(bool(child.ids) for child in asked) < 5 or not others:
             return None
         known = {entry.value for entry in self._values.entries(box, fresh=True)}
         unasked = sum(survey.narrowed(part, {box.name: value}) is not None for value in known)
@@ -154,7 +158,7 @@ class Estimator:
         once, twice = (sum(count == times for count in mentions.values()) for times in (1, 2))
         unknown = once * (once - 1) / (2 * (twice + 1))  # Chao's lower bound
         recent = asked[-max(len(asked) // 4, 5) :]
-        each = sum(len(child.ids) for child in recent) / len(recent)
+        each = (sum(own.new for child in recent for own in child.listings.values()) + 0.5) / len(recent)
         unfinished = (child for child in self._branches.unsettled() if child in asked)
         return sum(map(self._bounded, unfinished), about((unasked + unknown / 2) * each, 2.5, 0.02 * len(part.ids)))
 
@@ -172,12 +176,23 @@ class Estimator:
         missing = sum(map(self._bounded, first.parts), unasked)
         sample = part.own_ids.keys()
         if unasked.likely or not (is_loose or len(splits) > 1):
-            return missing + about(0, 1, len(part.ids) * min(3 / max(len(sample), 1), 0.03))
+            return missing + about(0, 1, len(part.ids) * min(3 / max(len(sample) + self._cross_checked(part), 1), 0.25))
         # The slice's own rows are a sample of it, and show what share has no value for each input.
         left = [strays(part, split) for split in splits if next(split.pending(), None) is None]
         shares = [max(len(found & sample) / max(len(sample), 1), len(found) / len(part.ids)) for found in left]
         valueless = prod(shares) * len(part.ids) / max(1 - prod(shares), 0.2)
         return missing + about(max(valueless - len(set.intersection(*left)), 0.5), 2.5, 0.02 * len(part.ids))
+
+    def _cross_checked(self, part: Slice) -> int:
+        """Rows that came by another way than the splits, and could have shown a record that those miss."""
+        ledger = self._survey.ledger
+        split = {split.dimension for split in self._tree.standing(part).splits}
+        return sum(
+            len(child.ids)
+            for name in self._survey.dimensions
+            if name not in split
+            for child in ledger.parts(part, name)
+        )
 
     def _unasked(self, part: Slice, split: Split) -> Missing | None:
         pending = sum(1 for _ in split.pending())

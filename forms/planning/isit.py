@@ -1,6 +1,6 @@
 """ISIT's probes. Every input is tried alone; the tree then extends the informative templates one input at a time.
 
-Where no input yields anything alone, sets of them are tried, and the first that does is harvested.
+Where no input yields anything alone, sets of them are tried, and the first that does shows what the site requires.
 """
 
 from __future__ import annotations
@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from itertools import combinations, islice
 
 from ...lvs.table import Entry, Origin
+from ..outcome import Verdict
 from ..query import Values, with_values
 from .branches import COMBINATION
 from .caps import State
@@ -35,18 +36,35 @@ class Isit(Tactic):
         survey = self._survey
         if survey.state(survey.ledger.root) in (State.UNASKED, State.READING, State.WHOLE):
             return
-        probes = [*self._range_probes(), *self._single_probes(), *self._rearrangement_probes()]
+        probes = [*self._single_probes(), *self._range_probes(), *self._rearrangement_probes()]
         if probes:
             yield probes[0]
-        elif survey.state(survey.ledger.root) is State.UNLISTED:
-            yield from islice(self._set_moves(), 1)
+        elif survey.state(survey.ledger.root) is State.UNLISTED and not survey.required:
+            move = next(self._set_moves(), None)
+            self._find_required(is_spent=move is None)
+            yield from [move] if move and not survey.required else ()
+
+    def _find_required(self, is_spent: bool) -> None:
+        """With all but one of a fruitful set's menus chosen, the rest is crawled like any other form."""
+        survey, fruitful = self._survey, self._fruitful_set()
+        menus = [name for name, item in survey.menus.items() if item.options and name not in survey.ledger.modes]
+        is_refused = all(listing.verdict is Verdict.REFUSED for listing in survey.ledger.root.listings.values())
+        if fruitful:
+            survey.require([name for name in menus if name in fruitful][: len(fruitful) - 1])
+        elif is_spent and is_refused and not survey.ledger.known and self._are_all_refused():
+            survey.require([name for name in menus if survey.menus[name].required] or menus[:1])
+
+    def _are_all_refused(self) -> bool:
+        trials = [self._survey.templates.trials.get((name,)) for name in self._survey.dimensions]
+        return len(trials) > 1 and all(trial and len(trial.refusals) == len(trial.signatures) for trial in trials)
 
     def _probe(self, filters: Values, purpose: str) -> Move:
         return self._survey.ask(filters, purpose, URGENT / 10, needed=True)
 
     def _range_probes(self) -> Iterator[Move]:
+        base = self._survey.base
         for item in self._survey.ranges.values():
-            if (values := item.probe()) and (filters := self._survey.narrowed(self._survey.ledger.root, values)):
+            if base and (values := item.probe()) and (filters := self._survey.narrowed(base, values)):
                 yield self._probe(filters, PROBE)
 
     def _single_probes(self) -> Iterator[Move]:
@@ -84,10 +102,11 @@ class Isit(Tactic):
             return self._keywords.likeliest(survey.boxes[name], limit)
         item = survey.menus[name]
         weights = {entry.value: entry.weight for entry in survey.lvs.values_for(item.label or name)}
-        entries = [Entry(name, option.value, weights.get(option.label, 0.1), Origin.MENU) for option in item.options]
+        options = survey.options(survey.ledger.root, item)
+        entries = [Entry(name, option.value, weights.get(option.label, 0.1), Origin.MENU) for option in options]
         return sorted(entries, key=lambda entry: -entry.weight)
 
-    def fruitful_set(self) -> Template | None:
+    def _fruitful_set(self) -> Template | None:
         trials = self._survey.templates.trials
         return next((template for template in self._sets() if template in trials and trials[template].distinct), None)
 
@@ -105,16 +124,15 @@ class Isit(Tactic):
 
     def _set_moves(self) -> Iterator[Move]:
         survey = self._survey
-        fruitful = self.fruitful_set()
+        fruitful = self._fruitful_set()
         for template in [fruitful] if fruitful else self._sets():
             is_spent = survey.templates.judgement(template) is Judgement.BARREN
-            if not is_spent and (filters := self.next_assignment(template)):
+            if not is_spent and (filters := self._next_assignment(template)):
                 trial = survey.templates.trials[template]
                 gain = (trial.new + survey.page_rows) / (len(trial.signatures) + 1)
-                is_needed = all(name in survey.menus for name in template) or len(trial.signatures) < SAMPLE
-                yield survey.ask(filters, COMBINATION, gain, needed=is_needed)
+                yield survey.ask(filters, COMBINATION, gain, needed=len(trial.signatures) < SAMPLE)
 
-    def next_assignment(self, template: Template) -> Values | None:
+    def _next_assignment(self, template: Template) -> Values | None:
         """The best one not yet asked. They are ranked afresh as more values become known."""
         survey = self._survey
         known, ranked, current = self._assignments.get(template, (-1, iter(()), None))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import cached_property
 from itertools import islice
 from string import ascii_lowercase, digits
@@ -15,19 +16,21 @@ from ..outcome import Outcome
 from ..query import Values
 from .boxes import Box, Match
 from .branches import Branches
+from .caps import State
 from .cover import Cover, Forecast, Kind
 from .estimates import Estimator
 from .ledger import Slice
 from .listing import Listing
 from .moves import URGENT, Move, Odds, Tactic
 from .survey import Survey
+from .templates import Judgement
 from .terms import TermIndex
 from .values import ColumnValues
 
 SEED, STARTER, VALUE = "seed", "starter", "value"
 SLICES_AT_ONCE = 6
 FADING = 0.9  # of a cover's promise, with each of its queries that brings nothing
-GIVE_UP_AFTER = 60
+GIVE_UP_AFTER = 100  # requests in a row that bring nothing
 
 
 class Keywords(Tactic):
@@ -42,15 +45,16 @@ class Keywords(Tactic):
     def observe(self, outcome: Outcome, listing: Listing, new: int) -> None:
         self._values.observe(outcome, new)
         filters = listing.query.filters
-        if outcome.step.page != 1 or outcome.step.attempt:
+        if outcome.step.attempt:
             return
         for name in (name for name, _ in filters if name in self._survey.boxes):
             cover = self._survey.ledger.without(filters, name), name
             self._barren[cover] = 0 if new else self._barren[cover] + 1
-        if kept := self._forecasts.pop(filters, None):
+        if outcome.step.page == 1 and (kept := self._forecasts.pop(filters, None)):
             name, forecast = kept
             # The same small number on both sides: a tiny forecast that misses says little.
-            self._odds[name][forecast.kind].update(min((new + 0.05) / (forecast.gain + 0.05), 3))
+            share = min((new + 0.05) / (forecast.gain + 0.05), 1.5)
+            self._odds[name][forecast.kind].update(share, times=1 if outcome.records else 3)
 
     def moves(self) -> Iterator[Move]:
         survey = self._survey
@@ -65,8 +69,16 @@ class Keywords(Tactic):
     def _may_fill(self, part: Slice, box: Box) -> bool:
         templates, template = self._survey.templates, self._survey.ledger.template(part.filters)
         is_free = box.name not in template and box.name not in templates.rearranging
-        is_spent = template and self._barren[part.filters, box.name] >= GIVE_UP_AFTER // 3
-        return is_free and len(template) < templates.max_inputs and not is_spent and bool(part.ids or not template)
+        if not self._is_root(part):
+            is_likely_whole = self._survey.state(part) is State.SUSPECT and len(part.ids) < (self._survey.caps.cap or 0)
+            is_spent = self._barren[part.filters, box.name] >= (6 if is_likely_whole else GIVE_UP_AFTER // 4)
+        else:
+            others_work = any(map(self._stands_alone, self._survey.boxes.values()))
+            is_spent = others_work and templates.judgement((box.name,)) is Judgement.BARREN
+            is_spent |= bool(template) and self._barren[part.filters, box.name] >= GIVE_UP_AFTER // 5
+        return (
+            is_free and len(template) < templates.max_inputs and not is_spent and bool(part.ids or self._is_root(part))
+        )
 
     def _probe(self, box: Box) -> Iterator[Move]:
         if probe := box.probe():
@@ -77,7 +89,7 @@ class Keywords(Tactic):
 
     def _given(self, part: Slice, box: Box) -> Iterator[Move]:
         """What the user supplied is always asked of the whole site, and so is each value of a closed set."""
-        is_whole_site = all(name in self._survey.ledger.modes for name, _ in part.filters)
+        is_whole_site = self._is_root(part)
         is_main = box is next(iter(self._survey.boxes.values()))
         if is_whole_site and (is_main or box.misses < 3):
             yield from self._first_unasked(part, box, self._survey.brief.seeds, SEED, needed=is_main)
@@ -87,8 +99,14 @@ class Keywords(Tactic):
             if entry:
                 works = self._stands_alone(box) or (box.misses < 10 and entry.origin is Origin.USER)
                 is_needed = entry.origin is Origin.USER or (box.match is Match.EXACT and box.gathers)
-                yield from self._first_unasked(part, box, [entry.value], VALUE, is_whole_site and works and is_needed)
+                moves = self._first_unasked(part, box, [entry.value], VALUE, is_whole_site and works and is_needed)
+                # In a box that matches words, a known record's whole value mostly finds that record again.
+                is_apt = entry.origin is Origin.USER or box.match is Match.EXACT or not box.hits
+                yield from (move if is_apt else replace(move, gain=move.gain / 20) for move in moves)
                 break
+
+    def _is_root(self, part: Slice) -> bool:
+        return all(name in self._survey.ledger.modes for name, _ in part.filters)
 
     def _stands_alone(self, box: Box) -> bool:
         trial = self._survey.templates.trials.get((box.name,))
@@ -97,7 +115,7 @@ class Keywords(Tactic):
     def _guessed(self, part: Slice, box: Box) -> Iterator[Move]:
         if box.match is Match.EXACT:
             return
-        if not box.hits and not part.filters:
+        if not box.hits and self._is_root(part):
             yield from self._first_unasked(part, box, self._starters, STARTER, needed=False)
         if self._survey.ledger.known:
             key = part.filters, box.name

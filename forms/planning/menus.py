@@ -42,11 +42,6 @@ class MenuSplit:
             self._presume()
 
     @property
-    def is_exhaustive(self) -> bool:
-        """Whether the form can return no record but through one of these options."""
-        return self._survey.is_required(self._whole, self.dimension)
-
-    @property
     def shows_blanks(self) -> bool:
         """Whether some known records may belong to no option."""
         shown = showing_column(list(self._options.values()), self._survey.ledger.sample(self._whole.ids, 2000))

@@ -36,5 +36,5 @@ class Odds:
         self.value = prior
         self._memory = memory
 
-    def update(self, share: float) -> None:
-        self.value = self._memory * self.value + (1 - self._memory) * share
+    def update(self, share: float, times: int = 1) -> None:
+        self.value = share + (self.value - share) * self._memory**times

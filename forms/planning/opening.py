@@ -30,9 +30,8 @@ class Opening(Tactic):
         if survey.state(root) is not State.UNLISTED:
             return
         for wildcard in ({box.name: "*"}, {box.name: "%" * box.min_length}) if box else ():
-            query = survey.views.query((), wildcard)
-            if query not in survey.ledger.listings:
-                yield Move(Step(query, purpose=WILDCARD), URGENT / 3, needed=True)
+            if not any(wildcard.items() <= dict(view).items() for view in root.listings):
+                yield Move(Step(survey.views.query((), wildcard), purpose=WILDCARD), URGENT / 3, needed=True)
         if (defaults := self._defaults()) not in survey.ledger.slices:
             yield survey.ask(defaults, DEFAULTS, URGENT / 4, needed=True)
 

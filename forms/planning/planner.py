@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
+from math import inf
 
 from ...lvs.manager import LvsManager
 from ..model import Form
@@ -42,9 +43,9 @@ class Planner:
         values = ColumnValues(survey)
         self._estimator = estimator = Estimator(survey, tree, branches, values)
         keywords = Keywords(survey, branches, estimator, values)
-        self._distrust, self._isit = Distrust(survey), Isit(survey, keywords)
+        self._distrust = Distrust(survey)
         self._checks = Checks(survey, tree, roots, arrangements, keywords, estimator)
-        self._tactics: list[Tactic] = [Opening(survey), self._isit, roots, branches, keywords]
+        self._tactics: list[Tactic] = [Opening(survey), Isit(survey, keywords), roots, branches, keywords]
         self._tactics += [self._distrust, self._checks]
         self._drought = 0
         self._steps = 0
@@ -127,7 +128,7 @@ class Planner:
             return None
         if self._checks.is_size_met:
             return "the size that the site states for its collection was met"
-        if self.roots.has_untried or not all(self._is_proved(root) for root in roots):
+        if self.survey.required or self.roots.has_untried or not all(self._is_proved(root) for root in roots):
             return None
         if all(self.survey.caps.unmet(root) == 0 for root in roots):
             return "the site's own total was met, and narrower queries bear it out"
@@ -135,30 +136,24 @@ class Planner:
 
     def _is_proved(self, root: Slice) -> bool:
         survey = self.survey
-        if self.tree.standing(root).is_proved or self._is_product_read(root):
+        if self.tree.standing(root).is_proved:
             return True
         # The list ended near an announced cap, but splitting it brought nothing more.
         is_met = any(own.total == len(own.ids) == len(root.ids) for own in root.listings.values())
         standing = self.tree.standing(root)
         return is_met and survey.state(root) is State.SUSPECT and not (standing.is_busy or standing.is_loose)
 
-    def _is_product_read(self, root: Slice) -> bool:
-        """Where several menus must all be chosen, their combinations are all that the form can be asked."""
-        survey, template = self.survey, self._isit.fruitful_set()
-        if not template or set(template) != set(survey.dimensions) or not set(template) <= set(survey.menus):
-            return False
-        slices = survey.ledger.slices.values()
-        is_refused = all(own.verdict is Verdict.REFUSED for own in root.listings.values())
-        full = (part for part in slices if len(part.filters) == len(template))
-        is_read = not self._isit.next_assignment(template) and all(self.tree.standing(part).is_proved for part in full)
-        return is_refused and is_read
-
     def _missing(self, is_proof_in_doubt: bool) -> Missing:
         roots = self.roots.all()
-        missing = Missing() if is_proof_in_doubt else sum(map(self._estimator.missing, roots), Missing())
-        if self.roots.has_untried or (is_proof_in_doubt and not self.survey.caps.total(roots[0])):
-            return missing + Missing(0, len(self.survey.ledger.known), float("inf"), is_counted=False)
-        return replace(missing, is_counted=False) if len(roots) > 1 else missing
+        records = len(self.survey.ledger.known)
+        if is_proof_in_doubt and self._checks.agree():
+            return Missing(0, 0.5, 0.1 * records, is_counted=False)
+        missing = sum(map(self._estimator.missing, roots), Missing())
+        if self.survey.required:  # a record with no value for such a menu cannot be asked for
+            missing += Missing(0, 0, 0.25 * records, is_counted=False)
+        if self.roots.has_untried or is_proof_in_doubt or (not missing.likely and missing.is_counted):
+            return missing + Missing(0, records, inf, is_counted=False)
+        return replace(missing, least=0, is_counted=False) if len(roots) > 1 else missing  # roots may overlap
 
     def _gaps(self) -> list[Gap]:
         survey = self.survey

@@ -18,7 +18,6 @@ DEEPEST = 12
 
 class PrefixSplit:
     is_sequential = False
-    is_exhaustive = False
     has_holes = False
 
     def __init__(self, survey: Survey, whole: Slice, box: Box) -> None:

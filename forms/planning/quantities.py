@@ -23,7 +23,7 @@ _NUMBER = re.compile(r"\D{0,4}?([-−]?\d[\d.,' \u00a0\u202f]*)\D{0,12}")
 @dataclass(frozen=True)
 class DateAxis:
     format: str
-    origin = date(2000, 1, 1).toordinal()  # where to start, and how far to step, with no record to go by
+    origin = date(2000, 1, 14).toordinal()  # where to start, and how far to step, with no record to go by
     stride = 1500
     limits = date(1000, 1, 13).toordinal(), date(2999, 12, 28).toordinal()
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection
 from datetime import date
 from decimal import Decimal
+from math import inf
 
 from ...lvs.labels import label_match
 from ..model import Form, Input, Range
@@ -16,6 +17,8 @@ from .listing import Listing
 from .quantities import INPUT_DATE_FORMATS, Axis, DateAxis, MenuAxis, NumberAxis, Reading, reading_for
 
 PROBE = "range probe"
+SPANS = (365, 90, 30, 7, 3)  # limits that sites set on a range, in days
+EMPTY_WINDOWS = 10  # before the earliest record, where a site limits the span
 Bound = int | None  # None leaves that end open
 
 
@@ -27,8 +30,10 @@ class RangeInput:
         self.includes_low = self.includes_high = False
         self._columns: dict[str, Reading] | None = None  # that might show the quantity, likeliest first
         self._tried = 0
-        self._fallback: Axis | None = None  # changed the results, though no column bore it out
+        self._unconfirmed: list[tuple[bool, int, Axis]] = []  # changed the answer; those that gave rows sort first
         self._sends_both = low.required or high.required or low.is_menu
+        self.span: int | None = None  # the widest window to ask for, once a wider one has been refused
+        self._widest_accepted = 0
 
     @classmethod
     def all_of(cls, form: Form, held: Collection[str], ledger: Ledger) -> dict[str, RangeInput]:
@@ -41,7 +46,7 @@ class RangeInput:
 
     @property
     def key(self) -> object:
-        return self.axis, self.includes_low, self.includes_high
+        return self.axis, self.includes_low, self.includes_high, self._sends_both, self.span
 
     @property
     def column(self) -> str | None:
@@ -75,6 +80,28 @@ class RangeInput:
         stated = axis.read(attribute) if attribute else None
         return axis.limits[end] if stated is None else stated
 
+    def start_again(self) -> None:
+        """Formats that were refused for want of another input have not been tried."""
+        self._tried, self.span = 0, None
+
+    def extent(self, today: int) -> tuple[float, float]:
+        """Where windows cannot be left open, they go well beyond the records known."""
+        if not self.span or not self.axis:
+            return -inf, inf
+        known = self.positions(self._ledger.rows) + [today if isinstance(self.axis, DateAxis) else self.axis.origin]
+        margin = max(EMPTY_WINDOWS * self.span, min(self.axis.stride, 60 * self.span))
+        return max(min(known) - margin, self._limit(self.axis, self._low.min, 0)), max(known) + 2 * self.span
+
+    def _note_refusal(self, outcome: Outcome, axis: Axis) -> None:
+        low, high = self.bounds(outcome.step.query.filters, axis)
+        width = inf if low is None or high is None else high - low
+        if outcome.verdict is not Verdict.REFUSED:
+            self._widest_accepted = max(self._widest_accepted, int(min(width, 10**15)))
+        elif width == inf and not self._sends_both:
+            self._sends_both = True
+        elif width > self._widest_accepted:
+            self.span = next((span for span in SPANS if span < min(width, (self.span or inf) + 1)), SPANS[-1])
+
     def probe(self) -> dict[str, str] | None:
         """A narrow window in the next format to try."""
         axes = self._axes()
@@ -82,31 +109,45 @@ class RangeInput:
             return None
         axis = axes[self._tried]
         known = sorted(self.positions(self._ledger.rows, axis))
-        low, high = (known[len(known) * 2 // 5], known[len(known) * 3 // 5]) if known else _far_window(axis)
+        low, high = (known[len(known) * 2 // 5], known[len(known) * 3 // 5]) if known else self._blind_window(axis)
         if isinstance(axis, DateAxis):  # a day past the twelfth cannot be taken for a month
             low, high = _late_in_month(low, -1), _late_in_month(high, 1)
         return self.filters(low, max(high, low + 1), axis)
+
+    def _blind_window(self, axis: Axis) -> tuple[int, int]:
+        """Narrow, to differ from a list of too many; or wide, to differ from an empty one."""
+        is_too_many = any(own.verdict is Verdict.TOO_MANY for own in self._ledger.root.listings.values())
+        is_narrow = is_too_many or len(self._axes()) == 1
+        return axis.origin, axis.origin + (max(axis.stride // 250, 1) if is_narrow else 10 * axis.stride)
 
     def observe(self, outcome: Outcome, listing: Listing) -> None:
         if outcome.step.purpose == PROBE and not self.axis:
             if outcome.step.page == 1 and (outcome.records or not outcome.step.attempt):
                 self._judge_format(outcome, listing)
         elif self.axis and outcome.step.purpose != PROBE:
+            self._note_refusal(outcome, self.axis)
             self._learn_from_window(outcome, self.axis)
 
     def _judge_format(self, outcome: Outcome, listing: Listing) -> None:
         axes = self._axes()
         self._tried += not outcome.step.attempt
         axis = axes[min(self._tried, len(axes)) - 1]
-        unfiltered = self._ledger.root.listings.values()
-        is_ignored = any(listing.first_page == own.first_page and listing.verdict is own.verdict for own in unfiltered)
+        unfiltered = [
+            own for own in self._ledger.root.listings.values() if own.pages or own.verdict is Verdict.TOO_MANY
+        ]
+        is_ignored = listing.verdict is not Verdict.EMPTY and any(
+            listing.first_page == own.first_page for own in unfiltered
+        )
+        has_matches = bool(outcome.records) or outcome.verdict is Verdict.TOO_MANY
         if outcome.records and not is_ignored and self._obeying(outcome, axis):
             self.axis = axis
             self._learn_from_window(outcome, axis)
-        elif outcome.verdict in (Verdict.RESULTS, Verdict.EMPTY, Verdict.TOO_MANY) and not is_ignored:
-            self._fallback = axis if outcome.records and not self._fallback else self._fallback or axis
-        if not self.axis and (self._tried >= len(axes) or not self._candidates()):
-            self.axis = self._fallback
+        elif not is_ignored and (has_matches or outcome.verdict is Verdict.EMPTY):
+            self._unconfirmed.append((not has_matches, self._tried, axis))
+        # With no column to bear a format out, changing the answer is the best evidence there can be.
+        is_best = not self._candidates() and (has_matches or bool(unfiltered))
+        if not self.axis and self._unconfirmed and (is_best or self._tried >= len(axes)):
+            self.axis = min(self._unconfirmed, key=lambda tried: tried[:2])[2]
 
     def _learn_from_window(self, outcome: Outcome, axis: Axis) -> None:
         if not outcome.records:
@@ -159,10 +200,6 @@ class RangeInput:
             return Decimal(1)
         quantities = (self._candidates()[column](row.get(column, "")) for row in self._ledger.sample(self._ledger.rows))
         return Decimal(10) ** min((int(quantity.as_tuple().exponent) for quantity in quantities if quantity), default=0)
-
-
-def _far_window(axis: Axis) -> tuple[int, int]:
-    return axis.origin, axis.origin + max(axis.stride // 50, 1)
 
 
 def _late_in_month(position: int, direction: int) -> int:

@@ -7,7 +7,7 @@ that the default hides, and is a root of its own.
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import product
+from itertools import islice, product
 
 from ..outcome import Outcome
 from ..query import Values, with_values
@@ -15,17 +15,18 @@ from .caps import State
 from .ledger import Slice
 from .listing import Listing
 from .moves import Move, Tactic
-from .survey import Survey
+from .survey import MODE, Survey
 from .tree import LEAST_GAIN, Tree
 
-MODE = "mode"
 FEW_OPTIONS = 12  # up to this many, each is tried even if the first few changed nothing
 
 
 class Roots(Tactic):
     def __init__(self, survey: Survey, tree: Tree) -> None:
         self._survey, self._tree = survey, tree
-        self._others: dict[Values, Slice] = {}
+        self._others: list[Slice] = []
+        self._modes: set[str] = set()
+        self._scanned = 1  # slices that have been looked through for those of these modes
         self._widening: set[str] = set()  # modes under which new records have turned up
 
     def observe(self, outcome: Outcome, listing: Listing, new: int) -> None:
@@ -33,27 +34,34 @@ class Roots(Tactic):
         modes = [name for name, _ in listing.query.filters if name in ledger.modes]
         if not modes:
             return
-        if listing.purpose == MODE:
-            self._others[listing.query.filters] = ledger.slices[listing.query.filters]
         if len(listing.query.filters) == 1 and self._narrows(modes[0], listing):
-            self._others.pop(listing.query.filters, None)
             ledger.release(modes[0])
         elif new:
             self._widening.update(modes)
 
     def _narrows(self, mode: str, listing: Listing) -> bool:
-        """Fewer records, and some of them the default's: so neither more than the default nor others."""
-        root = self._survey.ledger.root
-        is_smaller = 0 < (listing.total or 0) < (self._survey.caps.total(root) or 0)
-        return (
-            self._survey.menus[mode].type == "checkbox" and is_smaller and not listing.first_page.isdisjoint(root.ids)
-        )
+        """Some of the default's records and not all: so neither more than the default, nor others instead."""
+        survey, root = self._survey, self._survey.ledger.root
+        usual = next((own for own in survey.views.current(root) if own.pages), None)
+        if survey.menus[mode].type != "checkbox" or not usual or listing.first_page.isdisjoint(root.ids):
+            return False
+        if listing.total and survey.caps.total(root) and survey.caps.admits_cuts:
+            return listing.total < (survey.caps.total(root) or 0)
+        return listing.first_page <= usual.ids.keys() and not usual.first_page <= listing.first_page
 
     def all(self) -> list[Slice]:
-        others = [part for part in self._others.values() if not self._is_redundant(part)]
-        root = self._survey.ledger.root
-        is_merely_empty = not root.ids and any(part.own_ids for part in others) and root.listings
-        return others if is_merely_empty and not self._tree.standing(root).is_busy else [root, *others]
+        survey, ledger = self._survey, self._survey.ledger
+        if self._modes != ledger.modes:
+            self._modes, self._others, self._scanned = set(ledger.modes), [], 1
+        unscanned = islice(ledger.slices.values(), self._scanned, None) if self._modes else ()
+        self._others += [part for part in unscanned if self._modes.issuperset(dict(part.filters))]
+        self._scanned = len(ledger.slices)
+        others = [part for part in self._others if survey.required <= dict(part.filters).keys()]
+        if survey.required and others:
+            return others
+        others = [part for part in others if not self._is_redundant(part)]
+        is_merely_empty = not ledger.root.ids and any(part.own_ids for part in others)
+        return others if is_merely_empty and not self._tree.standing(ledger.root).is_busy else [ledger.root, *others]
 
     def _is_redundant(self, part: Slice) -> bool:
         survey, listings = self._survey, part.listings.values()
@@ -79,14 +87,16 @@ class Roots(Tactic):
     def loose(self) -> list[Slice]:
         """Slices that only guesses can reach further into."""
         roots = self.all()
-        needs_input = self._tree.standing(roots[0]).is_loose and not any(root.own_ids for root in roots)
+        needs_input = all(self._tree.standing(root).is_loose for root in roots[:1]) and not any(
+            root.own_ids for root in roots
+        )
         return roots if needs_input else [part for root in roots for part in self._tree.standing(root).loose]
 
     def moves(self) -> Iterator[Move]:
         standings = [self._tree.standing(root) for root in self.all()]
         yield from (standing.move for standing in standings if standing.move)
         # Until the default is read, every record is new, and that tells nothing of a mode.
-        if self._widening or not any(standing.is_busy for standing in standings):
+        if self._widening or self._survey.required or not any(standing.is_busy for standing in standings):
             for filters in self._untried():
                 gain = self._survey.page_rows / 2 if self._widening else LEAST_GAIN
                 yield self._survey.ask(filters, MODE, gain, needed=True)
@@ -95,12 +105,12 @@ class Roots(Tactic):
     def _untried(self) -> Iterator[Values]:
         survey = self._survey
         choices = {name: self._choices(name) for name in sorted(survey.ledger.modes)}
-        singles = ({name: value} for name, values in choices.items() for value in values)
+        singles = ({name: value} for name, values in choices.items() if survey.required <= {name} for value in values)
         has_nothing = not survey.ledger.known and not survey.boxes
-        joint = [name for name in choices if name in self._widening or has_nothing]
+        joint = [name for name in choices if name in self._widening | survey.required or has_nothing]
         rows = product(*([None, *choices[name]] for name in joint))
         combined = ({name: value for name, value in zip(joint, row, strict=True) if value is not None} for row in rows)
-        for source in (singles, combined):
+        for source in (singles, (values for values in combined if survey.required <= values.keys())):
             yield from (
                 filters for values in source if (filters := with_values((), values)) not in survey.ledger.slices
             )

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from datetime import date
 
 from ...lvs.manager import LvsManager
 from ..controls import Option
 from ..model import Form, Input, Role
-from ..outcome import Outcome, Verdict
-from ..query import Step, Values, with_values
+from ..outcome import Outcome
+from ..query import UNCHECKED, Step, Values, with_values
 from .boxes import Box
 from .caps import Caps, State
 from .ledger import Ledger, Slice
@@ -19,6 +20,8 @@ from .ranges import RangeInput
 from .templates import Templates
 from .views import Views
 
+MODE = "mode"
+
 
 @dataclass(frozen=True)
 class Brief:
@@ -26,9 +29,9 @@ class Brief:
 
     seeds: Sequence[str] = ()
     held: Mapping[str, str] = field(default_factory=dict)  # by input name
-    ignored: frozenset[str] = frozenset()  # inputs to leave alone
     max_inputs: int = 4
     page_text: str = ""
+    today: int = date(2025, 1, 1).toordinal()
     size: int | None = None  # of the whole collection
     cap: int | None = None
     min_length: int | None = None
@@ -37,12 +40,12 @@ class Brief:
 class Survey:
     def __init__(self, form: Form, brief: Brief, lvs: LvsManager) -> None:
         self.form, self.brief, self.lvs = form, brief, lvs
-        untouched = {*brief.held, *brief.ignored}
+        untouched = set(brief.held)
         filters = [item for item in form.inputs if item.role is Role.FILTER and item.name not in untouched]
         ends = {pair.high: pair.low for pair in form.ranges if pair.low and pair.high}
         paired = {name for high, low in ends.items() if not untouched & {high, low} for name in (high, low)}
         self.menus = {item.name: item for item in filters if item.is_menu and item.name not in paired}
-        self.ledger = Ledger(ends, (name for name, item in self.menus.items() if item.widest is None))
+        self.ledger = Ledger(ends, (name for name, item in self.menus.items() if _may_hide(item)))
         self.ranges = RangeInput.all_of(form, untouched, self.ledger)
         typed = [item for item in filters if not item.is_menu and item.name not in paired]
         typed.sort(key=lambda item: (item.holds != "text", not item.required))
@@ -52,6 +55,7 @@ class Survey:
         self.caps = Caps(self.views, brief.cap)
         rearranging = {item.name for item in form.inputs if item.role in (Role.SORT, Role.PAGE_SIZE)}
         self.templates = Templates(self.ledger, self.caps, rearranging, brief.max_inputs)
+        self.required: set[str] = set()
         self.epoch = 0  # rises when something is learned that bears on every slice
         self._key: object = None
         self._states: dict[Values, tuple[int, State]] = {}
@@ -67,6 +71,10 @@ class Survey:
         return self.views.rows_per_page
 
     def observe(self, outcome: Outcome) -> tuple[Listing, int]:
+        if outcome.step.purpose == MODE:
+            self.require(
+                name for name, _ in outcome.step.query.filters if name in self.menus and not _may_hide(self.menus[name])
+            )
         listing, new = self.ledger.observe(outcome)
         filters = listing.query.filters
         self.views.observe(outcome)
@@ -78,6 +86,22 @@ class Survey:
             elif dimension in self.boxes:
                 self.boxes[dimension].observe(outcome, dict(filters)[dimension])
         return listing, new
+
+    def require(self, menus: Iterable[str]) -> None:
+        """The site wants these chosen whatever else is asked, so each of their options becomes a root."""
+        if new := set(menus) - self.required:
+            self.required |= new
+            self.ledger.modes |= new
+            for item in self.ranges.values():
+                item.start_again()
+            self.refresh()
+
+    @property
+    def base(self) -> Slice | None:
+        """Where an input is tried out: the empty query, with an option for each menu that must have one."""
+        return self.ledger.slices.get(
+            with_values((), {name: self.menus[name].options[0].value for name in self.required})
+        )
 
     def refresh(self) -> None:
         inputs = [item.key for item in self.ranges.values()], [box.key for box in self.boxes.values()]
@@ -109,24 +133,16 @@ class Survey:
         """A dependent menu's options are those that came with its parent's value."""
         brought = (wider.menus.get(item.name) for wider in self.ledger.enclosing(part.filters))
         options = next(filter(None, brought), item.options)
-        is_default = item.widest is None and item.name not in self.ledger.modes
-        return tuple(option for option in options if not (is_default and _is_default(item, option)))
+        return tuple(option for option in options if not (_may_hide(item) and _is_default(item, option)))
 
     def alternatives(self, item: Input) -> list[Option]:
         return [option for option in item.options if not _is_default(item, option)]
 
-    def is_required(self, part: Slice, dimension: str) -> bool:
-        """Whether the site refused the slice, and every way of narrowing it without this input."""
-        if any(listing.verdict is not Verdict.REFUSED for listing in self.views.current(part)):
-            return False
-        for other in set(self.dimensions) - {dimension, *self.ledger.template(part.filters)}:
-            if other in self.menus and not self.options(part, self.menus[other]):
-                continue
-            answers = [own.verdict for child in self.ledger.parts(part, other) for own in child.listings.values()]
-            if not answers or any(verdict is not Verdict.REFUSED for verdict in answers):
-                return False
-        return True
-
 
 def _is_default(item: Input, option: Option) -> bool:
-    return option.value in (item.default or ("",))
+    return option.value in ((item.default if item.widest is None else item.widest) or (UNCHECKED,))
+
+
+def _may_hide(item: Input) -> bool:
+    """Whether another setting could show more. Only its wording suggests which way a lone checkbox works."""
+    return item.widest is None or (item.type == "checkbox" and any(one.value == UNCHECKED for one in item.options))

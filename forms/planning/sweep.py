@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from math import inf, isinf
 
+from ..outcome import Verdict
 from ..query import Values, with_values
 from .caps import State
 from .ledger import Slice
@@ -28,17 +29,18 @@ class Window:
     part: Slice
     is_too_full: bool
     is_narrowest: bool
+    is_refused: bool
 
 
 class Sweep:
     is_sequential = True  # each window is sized from the one before
-    is_exhaustive = False
 
     def __init__(self, survey: Survey, whole: Slice, item: RangeInput, axis: Axis) -> None:
         self.dimension = item.name
         self._survey, self._whole, self._item, self._axis = survey, whole, item, axis
         asked = [part for part in survey.ledger.parts(whole, item.name) if part.purpose != PROBE]
-        self._windows = sorted(map(self._window, asked), key=lambda window: (window.low, window.high))
+        windows = (window for window in map(self._window, asked) if window.is_narrowest or not window.is_refused)
+        self._windows = sorted(windows, key=lambda window: (window.low, window.high))
         self._kept = [window for window in self._windows if not window.is_too_full or window.is_narrowest]
         self.parts = [window.part for window in self._kept]
         self.presumed: set[str] = set()
@@ -52,32 +54,37 @@ class Sweep:
         is_point = low is not None and low == high
         first = -inf if low is None else low + (not is_point and not self._item.includes_low)
         last = inf if high is None else high - (not is_point and not self._item.includes_high)
-        return Window(first, last, part, self._survey.state(part) in _TOO_FULL, first >= last)
+        is_refused = any(listing.verdict is Verdict.REFUSED for listing in part.listings.values())
+        return Window(first, last, part, self._survey.state(part) in _TOO_FULL, first >= last, is_refused)
 
     def pending(self) -> Iterator[Values]:
+        asked = self._survey.ledger.slices
         for start, end, before in self._gaps():
-            high = min(self._end_for(start, before), end)
-            shares_end = before is not None and high - start > OVERLAP_FROM and not before.is_too_full
-            filters = self._filters(start, high, shares_end)
-            # The same window again would change nothing: the input is too coarse to go finer here.
-            if filters not in self._survey.ledger.slices:
+            shares_end = before is not None and not before.is_too_full
+            high = min(self._end_for(start, before), end, start + self._item.span - 3 if self._item.span else inf)
+            while (
+                filters := self._filters(start, max(high, start), shares_end and high - start > OVERLAP_FROM)
+            ) in asked:
+                if isinf(start) or high <= start:
+                    break  # the input goes no finer here
+                high = start + (min(high, start + 2 * self._axis.stride) - start) // 2
+            else:
                 yield filters
-            elif not isinf(start) and (point := self._filters(start, start, False)) not in self._survey.ledger.slices:
-                yield point
 
     @property
     def has_holes(self) -> bool:
         return next(self._gaps(), None) is not None
 
     def _gaps(self) -> Iterator[tuple[float, float, Window | None]]:
+        first, last = self._item.extent(self._survey.brief.today)
         reached: Window | None = None
         for window in self._kept:
-            start = reached.high + 1 if reached else -inf
-            if window.low > start:
-                yield start, window.low - 1, reached
+            start = reached.high + 1 if reached else first
+            if window.low > max(start, first):
+                yield max(start, first), window.low - 1, reached
             reached = window if not reached or window.high > reached.high else reached
-        if not reached or reached.high < inf:
-            yield reached.high + 1 if reached else -inf, inf, reached
+        if not reached or reached.high < last:
+            yield max(reached.high + 1, first) if reached else first, inf, reached
 
     def _filters(self, low: float, high: float, shares_end: bool) -> Values:
         """An end that is not known to be included is sent one step farther out."""
@@ -93,11 +100,17 @@ class Sweep:
         scale = len(known) / max(len(self._whole.ids), 1) if len(self._whole.ids) > 1000 else 1
         crowded = int(self._target * scale) + 1
         ends = [ahead[crowded] - 1 if len(ahead) > crowded else inf, self._by_density(start, before, known, ahead)]
-        ends += [self._within(window, start) for window in self._windows if window.is_too_full and window.low <= start]
+        ends += [
+            self._within(window, start)
+            for window in self._windows
+            if window.is_too_full and window.low <= start <= window.high
+        ]
         end = max(min(ends), start)
         return inf if end >= self._axis.limits[1] else end
 
     def _by_density(self, start: float, before: Window | None, known: list[int], ahead: list[int]) -> float:
+        if before is None and self._item.span:
+            return inf
         if before is None:
             return self._by_sample(self._whole, start, -inf, inf)
         count = self._size(before.part)
@@ -110,8 +123,6 @@ class Sweep:
 
     def _within(self, window: Window, start: float) -> float:
         """Where to end, given that this window held too many."""
-        if window.high < start:
-            return inf
         taken = sum(self._size(other.part) for other in self._kept if window.low <= other.low and other.high < start)
         if taken and self._likely_size(window.part) - taken <= self._target:
             return inf
@@ -120,6 +131,11 @@ class Sweep:
     def _by_sample(self, part: Slice, start: float, low: float, high: float) -> float:
         sample = self._item.positions(part.own_ids)
         share = min(self._target / self._likely_size(part), 0.7)
+        if not sample:  # it listed nothing, but the records of the rest of the site may be spread alike
+            known = self._item.positions(self._survey.ledger.rows)
+            inside = sorted(position for position in known if start <= position <= high)
+            if len(inside) >= 20 and part is not self._whole and isinf(high):
+                return inside[int(share * len(inside))]
         ahead = sorted(position for position in sample if position >= start)
         if not ahead:
             return self._blindly(start, low, high, share)
@@ -136,12 +152,12 @@ class Sweep:
         if isinf(start):
             return origin if isinf(high) else max(high - stride - 3 * max(origin - high, 0), self._axis.limits[0])
         if isinf(high):
-            return start + stride + max(start - origin, 0) // 2 if start == low else inf
+            return start + stride + max(start - origin, 0) // 2 if start - low < stride else inf
         return start + int((high - (start if isinf(low) else low) + 1) * share) - 1
 
     def _size(self, part: Slice) -> int:
         return self._survey.caps.total(part) or len(part.ids)
 
     def _likely_size(self, part: Slice) -> float:
-        guess = self._target * (8 if part is self._whole else 1.9)
+        guess = self._target * (8 if part is self._whole else 1.6)
         return self._survey.caps.total(part) or max(guess, len(part.ids))

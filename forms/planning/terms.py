@@ -44,7 +44,7 @@ class TermIndex:
 
     def frequencies(self, part: Slice) -> dict[str, float]:
         """How many of the slice's known records hold each term."""
-        key = self._box.key, frozenset(self._box.echoes)
+        key = self._box.key, self._box.columns()
         if key != self._key or len(self._terms) > 10 * FREQUENCY_SAMPLE:
             self._key, self._terms = key, {}
         rows = self._rows(islice(part.ids, 0, None, len(part.ids) // FREQUENCY_SAMPLE + 1))

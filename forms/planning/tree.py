@@ -48,9 +48,13 @@ class Tree:
         self._survey, self._arrangements = survey, arrangements
         self._standings: dict[Values, tuple[tuple[int, int], Standing]] = {}
         self._rankings: dict[Values, tuple[object, list[str]]] = {}
+        self._spent: dict[Values, set[str]] = {}  # by slice: inputs whose every value has been read whole
+        self._spent_in = 0  # the epoch
 
     def standing(self, part: Slice) -> Standing:
         stamp = part.version, self._survey.epoch
+        if self._spent_in != stamp[1]:
+            self._spent, self._spent_in = {}, stamp[1]
         kept = self._standings.get(part.filters)
         if not kept or kept[0] != stamp:
             kept = self._standings[part.filters] = stamp, self._assess(part)
@@ -101,11 +105,13 @@ class Tree:
                 if child.is_busy:
                     standing.take(child.move)
             self._take_pending(split, standing)
+            if not (standing.is_busy or split.has_holes or any(child.loose for child in below)):
+                self._spent.setdefault(part.filters, set()).add(split.dimension)
             left_over += [loose for child in below for loose in child.loose]
             if standing.is_busy or self._is_clean(part, split):
                 standing.loose = left_over
-                is_whole = split.is_exhaustive and all(child.is_proved for child in below)
-                standing.is_proved = not standing.is_busy and (is_whole or self._survey.caps.unmet(part) == 0)
+                # Without a total, a record with no value for the input could hide from all the parts.
+                standing.is_proved = not standing.is_busy and self._survey.caps.unmet(part) == 0
                 return
         standing.is_proved = self._survey.caps.unmet(part) == 0
         standing.is_loose = not standing.is_proved
@@ -141,10 +147,15 @@ class Tree:
 
     def _ranked(self, part: Slice) -> list[str]:
         survey = self._survey
-        stamp = survey.epoch, len(part.menus), bool(part.ids)
+        # What a wider slice's split has left over has no value for that input, so it is no use here.
+        wider = islice(survey.ledger.enclosing(part.filters), 1, None)
+        spent = {name for whole in wider for name in self._spent.get(whole.filters, ())}
+        stamp = survey.epoch, len(part.menus), bool(part.ids), spent
         kept = self._rankings.get(part.filters)
         if not kept or kept[0] != stamp:
-            usable = [name for name in survey.dimensions if survey.templates.may_extend(part, name)]
+            usable = [
+                name for name in survey.dimensions if name not in spent and survey.templates.may_extend(part, name)
+            ]
             costs = {name: cost for name in usable if (cost := self._cost(part, name)) is not None}
             begun = {name for name in costs if any(child.purpose == SPLIT for child in survey.ledger.parts(part, name))}
             ranked = sorted(costs, key=lambda name: (name not in begun, costs[name]))
