@@ -14,7 +14,7 @@ from ...forms.model import Form
 from ...forms.parser import UnreadablePage, parse
 from ...forms.query import Step
 from ...forms.reading import Reader
-from .browser.launch import BrowserMissing, Chromium, find_browser
+from .browser.launch import BrowserFailed, BrowserMissing, Chromium, find_browser
 from .client import Client
 from .http import HttpFetcher
 
@@ -67,11 +67,12 @@ class AdaptiveFetcher:
         if self._teacher:
             try:
                 return await self._teacher.open(url)
-            except BrowserMissing as missing:
-                if self._mode == "always":
+            except (BrowserMissing, BrowserFailed) as trouble:
+                if self._mode == "always" or self.routes:
                     raise
                 await self._teacher.close()
-                self._teacher, self._missing = None, missing
+                self._teacher = None
+                self._missing = trouble if isinstance(trouble, BrowserMissing) else BrowserMissing(str(trouble))
         page = await self._http.open(url)
         if self._missing:
             self._do_without(page, self._missing)
@@ -96,7 +97,7 @@ class AdaptiveFetcher:
                     return page
                 if lesson.hints.get("more") is False:
                     break
-            return self._served("browser", await teacher.fetch(form, step))
+            return await self._in_browser(teacher, form, step)
 
     async def renew(self) -> None:
         await self._http.renew()
@@ -116,6 +117,18 @@ class AdaptiveFetcher:
             return None if teacher.doubts(page, step) else self._served("http", page)
         reply = await teacher.api.fetch(form, step, is_last_try)
         return reply and self._served("api", reply)
+
+    async def _in_browser(self, teacher: Teacher, form: Form, step: Step) -> Page:
+        try:
+            return self._served("browser", await teacher.fetch(form, step))
+        except BrowserFailed:
+            if not teacher.may_be_plain or form.html.index is None or step.page > 1:
+                raise
+            # Rows show that the form worked without its scripts. A page with none would show nothing.
+            page = await self._http.fetch(form, step)
+            if not teacher.finds_rows(page, step):
+                raise
+            return self._served("http", page)
 
     def _served(self, route: str, page: Page) -> Page:
         self.routes[route] += 1

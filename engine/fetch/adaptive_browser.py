@@ -50,6 +50,13 @@ class Teacher:
         self._form_pages: dict[str, list[Page]] = {}  # an opened page and its frames, as they were sent
         self._has_warned = False
 
+    @property
+    def may_be_plain(self) -> bool:
+        return self._teaches and not self._is_scripted
+
+    def finds_rows(self, page: Page, step: Step) -> bool:
+        return bool(self._browser.look(page, step.query, step.page).rows)
+
     async def open(self, url: str) -> Page:
         page = await self._browser.open(url)
         loaded = self._browser.session.background if self._browser.session else []
@@ -106,7 +113,7 @@ class Teacher:
     async def _judge(self, form: Form, step: Step, visit: Visit, plainness: Plainness) -> None:
         if step.page > 1:  # only the browser could turn the page
             self._is_scripted = self.is_plain and visit.sight.number == step.page
-        elif not (plainness.raw and plainness.has_pager) and not visit.sight.rows:
+        elif not (plainness.raw and plainness.has_pager) and visit.sight.page.rendered and not visit.sight.rows:
             return  # a page with no results does not show where results come from
         elif not plainness.raw or not (self.is_plain or await self._is_sent_plainly(form, step.query, visit)):
             self._is_scripted = True

@@ -14,9 +14,8 @@ from ....forms.extraction.extractor import Extractor
 from ....forms.messages import Page, Request
 from ....forms.model import Form
 from ....forms.query import Query, Step
-from ...errors import FetchFailed
 from ..client import Client
-from .launch import Chromium
+from .launch import BrowserFailed, Chromium
 from .relay import Relay
 from .session import Session
 from .sight import Sight
@@ -112,7 +111,7 @@ class BrowserFetcher:
             try:
                 if self.session is None:
                     tab = await Tab.open(self._chromium, self._client, self._relay)
-                    self.session = Session(tab, self._look, self.habits)
+                    self.session = Session(tab, self.look, self.habits)
                 await self.session.tab.adopt_cookies(self._client.cookies())
                 done = await work(self.session)
                 self._client.adopt_cookies(await self.session.tab.cookies())
@@ -123,9 +122,9 @@ class BrowserFetcher:
                 await self.rest()
                 if tries > 1:
                     await self._chromium.close()
-        raise FetchFailed(f"the browser failed {TRIES} times: {cause}")
+        raise BrowserFailed(f"the browser failed {TRIES} times: {cause}")
 
-    def _look(self, page: Page, query: Query, number: int) -> Sight:
+    def look(self, page: Page, query: Query, number: int) -> Sight:
         return Sight(page, query, number, self._extractor, self._blank)
 
     def _address_of(self, form: Form) -> str:

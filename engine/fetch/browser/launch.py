@@ -12,7 +12,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ...errors import FormdiverError
+from ...errors import FetchFailed, FormdiverError
 
 if TYPE_CHECKING:
     from playwright.async_api import Browser, CDPSession, Playwright
@@ -56,6 +56,10 @@ class BrowserMissing(FormdiverError):
             "or set FORMDIVER_BROWSER to its path"
         )
         self.why = why
+
+
+class BrowserFailed(FetchFailed):
+    """It is the browser, not the site, that could not do it."""
 
 
 def find_browser(headed: bool = False) -> str:

@@ -13,6 +13,7 @@ from ....forms.parser import parse
 from ....forms.query import Query
 from ...errors import BudgetSpent, FetchFailed
 from .driver import Driver, NotTaken, prepare, wanted_values
+from .launch import BrowserFailed
 from .sight import Sight
 from .tab import Tab
 from .traffic import Exchange, Kind
@@ -67,7 +68,7 @@ class Session:
             return await self._search(form, query, is_last_try=True)
         except NotTaken as refusal:
             self._form_url = None
-            raise FetchFailed(str(refusal)) from None
+            raise BrowserFailed(str(refusal)) from None
 
     async def _search(self, form: Form, query: Query, is_last_try: bool) -> Visit:
         before, self.visit, self._ahead = self._ahead or self.visit, None, None
@@ -155,7 +156,7 @@ class Session:
     ) -> tuple[HtmlForm | None, Request | None]:
         """The form as it stood, and what it would send for these values, unless that is no plain submission."""
         driver, relay = Driver(self.tab, form), self.tab.relay
-        html = self.visit and state.counterpart(form.html, self.visit.sight.document.forms)
+        html = state.counterpart(form.html, self.visit.sight.document.forms) if self.visit else None
         names = {control.name for control in html.controls} if html else set()
         # The results page's own copy of the form spares a load, unless the server has filled its menus.
         if any(item.reloads or item.name not in names for item in form.inputs):

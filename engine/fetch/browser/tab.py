@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import asyncio
 import html
+import json
 import time
 from collections.abc import Iterable
 from contextlib import suppress
@@ -97,8 +98,8 @@ class Tab:
     async def call(self, frame: Frame, name: str, argument: Any = None, seconds: float = CALL_SECONDS) -> Any:
         """None where the frame has gone to another document meanwhile."""
         try:
-            source = f"argument => window.__formdiver?.{name}(argument)"
-            return await asyncio.wait_for(frame.evaluate(source, argument), seconds)
+            source = f"argument => window.__formdiver?.call('{name}', argument)"
+            return json.loads(await asyncio.wait_for(frame.evaluate(source, json.dumps(argument)), seconds) or "null")
         except Error as error:
             if any(sign in error.message for sign in _NAVIGATED) and not self._window.is_closed():
                 return None
@@ -199,6 +200,8 @@ class Tab:
         scope = str(len(self._scopes) or "")
         self._scopes[scope] = frame
         taken = await self.call(frame, "snapshot", [scope, nested])
+        if taken is None and not scope:
+            raise Error("the page went away while it was being read")
         if taken is None:
             return "", "utf-8"
         markup: str = taken["html"]

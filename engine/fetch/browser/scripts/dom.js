@@ -1,11 +1,25 @@
 // The files of this folder run as one function in every frame, before the page's own scripts.
 // What they put on `api` is all that Python calls.
 
+// Older sites define a Map or a Promise of their own.
+const { Event, JSON, Map, Node, Promise, Set, URL, WeakMap, WeakSet } = window;
+
 const api = {};
 Object.defineProperty(window, "__formdiver", { value: api });
 
+/** Takes and gives JSON text, since Playwright's own conversion breaks where a page has replaced a built-in. */
+api.call = async (name, argument) => {
+  const result = await api[name](JSON.parse(argument));
+  const ownValue = function (key) {
+    return this[key]; // as it is before any toJSON that an old library gave to arrays
+  };
+  return JSON.stringify(result ?? null, ownValue);
+};
+
 const nativeTimeout = window.setTimeout.bind(window);
-const pause = (ms) => new Promise((resume) => nativeTimeout(resume, ms));
+// In a frame that may not run scripts, no timer ever fires, and there is nothing to wait for.
+const isInert = matchMedia("(scripting: none)").matches;
+const pause = (ms) => new Promise((resume) => (isInert ? resume() : nativeTimeout(resume, ms)));
 const fold = (text) => (text || "").replace(/\s+/g, " ").trim();
 const classesOf = (element) => element.getAttribute("class") || "";
 const textOf = (element) => fold(element.innerText ?? element.textContent);

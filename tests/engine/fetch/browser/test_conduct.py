@@ -117,6 +117,21 @@ def test_nothing_is_confirmed_and_no_other_button_is_pressed(visit):
     assert not visitor.hits("/wipe") and not visitor.hits("/agree")
 
 
+def test_inert_frames_and_replaced_built_ins_do_no_harm(visit):
+    markup = """<iframe sandbox src="/results?q=nothing"></iframe><iframe sandbox srcdoc="Hello"></iframe>
+      <iframe style="display: none" src="/results?q=nothing"></iframe>
+      <script>function Map() {} function Set() {}</script>"""
+    assert visit("", with_extra(markup)).names(q="tern") == names(q="tern")
+
+
+def test_a_form_that_the_browser_cannot_fill_is_sent_over_http(visit):
+    stubborn = services.classic('<script>$("input").oninput = () => ($("input").value = "")</script>')
+    visitor = visit("", stubborn, mode="auto")
+    assert len(visitor.page_of(q="tern").records) == 10
+    with pytest.raises(FetchFailed, match="does not take nothing"):
+        visitor.page_of(q="nothing")
+
+
 def test_true_bytes_are_recorded(visit, tmp_path):
     body = '<meta charset="gbk"><form><input name="q"><button>搜索</button></form>'.encode("gbk")
     with Recorder(tmp_path / "crawl.warc.gz") as recorder:

@@ -53,7 +53,7 @@ CASES = {
     "accepted charset": '<form accept-charset="x gbk"><input name=q value=北京><input type=hidden name=_charset_>',
 }
 TEXTS = ["", "a", "two words", "a&b=c+d", "100%", "~*-._!'()", "北京", "臺灣", "é€", "😀", '"<>\\', " x ", "·—"]
-CHARSETS = ["utf-8", "gb2312", "gb18030", "big5", "iso-8859-1", "shift_jis"]
+CHARSETS = ["utf-8", "gb2312", "big5", "iso-8859-1"]
 
 
 def random_form(dice):

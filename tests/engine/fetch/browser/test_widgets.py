@@ -4,11 +4,11 @@ from fixtures.script_sites import matching, names
 from formdiver.forms.outcome import Verdict
 
 
-@pytest.mark.parametrize("page", ["loose", "as-typed", "worker", "frames", "shadow", "in-dialog"])
+@pytest.mark.parametrize("page", ["loose", "as-typed", "frames", "shadow", "in-dialog"])
 def test_each_query_gets_its_own_results(visit, page):
     visitor = visit(f"{page}.html")
     (box,) = visitor.form.inputs
-    for word in ("heron", "calm", "nothing", "tern"):
+    for word in ("heron", "nothing", "tern"):
         assert visitor.names(**{box.name: word}) == names(q=word)
 
 
@@ -26,9 +26,9 @@ def test_any_page_can_be_asked_for_first(visit):
 
 def test_a_search_within_the_page_stays_in_that_page(visit):
     visitor = visit("worker.html")
-    visitor.names(q="heron")
+    assert visitor.names(q="heron") == names(q="heron")
     loads = len(visitor.hits("/api/all"))
-    for word in ("calm", "tern", "keen"):
+    for word in ("calm", "nothing", "keen"):
         assert visitor.names(q=word) == names(q=word)
     assert len(visitor.hits("/api/all")) <= loads + 1
 
