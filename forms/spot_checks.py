@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import chain
 from random import Random
 
@@ -20,6 +21,7 @@ from .query import Query, Step, with_values
 LATER_PAGE, OTHER_ORDER = "later page", "other order"
 TRIES = 60  # draws of one kind that were all asked before, and then that kind is spent
 UNREAD_WEIGHT = 5  # of a record that a query matched and did not list, against one that it listed
+COMMON = 30  # terms, which between them match nearly every record
 TELLING = range(2, 16)  # known records that share a term: it is likely to recur, yet its list is short enough to read
 
 Row = Mapping[str, str]
@@ -51,6 +53,8 @@ class SpotChecks:
         self._random, self._rows = Random(seed), rows
         self._made: set[tuple[Query, int]] = set()
         self._orders: dict[tuple[str, str], None] = {}
+        self._refused: set[tuple[str, ...]] = set()  # the inputs that such queries set
+        self._required = {item.name for item in form.inputs if item.required and item.name not in held}
         self._answered = self._recall(answers)
         self._filters = {query.filters for query, _ in self._made}
         free = [item for item in form.inputs if item.name not in held]
@@ -64,7 +68,7 @@ class SpotChecks:
         filters = [item for item in free if item.role is Role.FILTER and item.name not in ends]
         self._menus = [item for item in filters if item.is_menu and item.options]
         self._boxes = [item for item in filters if not item.is_menu and (item.holds == "text" or self._accepted(item))]
-        self._values: dict[str, list[str]] = {}
+        self._values: dict[str, tuple[list[str], list[str]]] = {}
 
     def _recall(self, answers: Iterable[tuple[Outcome, int]]) -> list[_Answered]:
         answered: dict[Query, _Answered] = {}
@@ -72,6 +76,8 @@ class SpotChecks:
             step = outcome.step
             if outcome.verdict not in (Verdict.ERROR, Verdict.EXPIRED):
                 self._made.add((step.query, step.page))
+            if outcome.verdict is Verdict.REFUSED:
+                self._refused.add(tuple(name for name, _ in step.query.filters))
             if rows or outcome.verdict is Verdict.TOO_MANY:
                 own = answered.setdefault(step.query, _Answered(outcome))
                 own.rows = rows + (0 if outcome.cumulative or step.page == 1 else own.rows)
@@ -88,6 +94,7 @@ class SpotChecks:
             box = max(self._boxes, key=lambda item: len(self._accepted(item)))
             yield replace(self._typed(box, word), purpose="your word")
         kinds: dict[str, Callable[[], Step | None]] = {"term": self._term, "option": self._option}
+        kinds |= {"common term": partial(self._term, is_common=True)}
         kinds |= {LATER_PAGE: self._later_page, OTHER_ORDER: self._other_order}
         kinds |= {"pair of options": self._pair, "range's edge": self._edge}
         while kinds:
@@ -145,36 +152,38 @@ class SpotChecks:
         base = self._base([own for own in self._answered if dict(own.query.filters).get(high)])
         return self._unasked(self._changed(base, {low: dict(base.query.filters)[high]})) if base else None
 
-    def _term(self) -> Step | None:
+    def _term(self, *, is_common: bool = False) -> Step | None:
         if not self._boxes:
             return None
         box = self._random.choices(self._boxes, [1 + min(len(self._accepted(item)), 20) for item in self._boxes])[0]
         if box.name not in self._values:
             self._values[box.name] = _values_for(box, self._accepted(box), self._rows)
-        values = self._values[box.name]
+        values = self._values[box.name][is_common]
         return self._unasked(self._typed(box, self._random.choice(values))) if values else None
 
     def _typed(self, box: Input, value: str) -> Step:
-        """With as little else set as the site has been seen to take."""
+        """Alone, or else with as little set beside it as the site has been seen to take."""
 
         def others(own: _Answered) -> tuple[int, bool]:
             names = dict(own.query.filters).keys()
             return len(names - {box.name}), box.name not in names
 
         fewest = min(map(others, self._answered), default=None)
-        return self._changed(self._base([own for own in self._answered if others(own) == fewest]), {box.name: value})
+        step = self._changed(self._base([own for own in self._answered if others(own) == fewest]), {box.name: value})
+        needs_others = (box.name,) in self._refused or self._required - {box.name}
+        return step if needs_others else Step(replace(step.query, filters=((box.name, value),)))
 
     def _accepted(self, box: Input) -> set[str]:
         return {value.lower() for own in self._answered for name, value in own.query.filters if name == box.name}
 
 
-def _values_for(box: Input, accepted: set[str], rows: Sequence[Row]) -> list[str]:
-    """Whole cells where the box has only been seen to take those, and otherwise terms of the records' text."""
+def _values_for(box: Input, accepted: set[str], rows: Sequence[Row]) -> tuple[list[str], list[str]]:
+    """Rare terms and common ones; or only whole cells, where the box has been seen to take those."""
     texts = [{name: text for name, text in row.items() if name[:1] != "_" and name[-4:] != "_url"} for row in rows]
     matches = {(name, text.lower()) for row in texts for name, text in row.items() if text.lower() in accepted}
     whole = [name for name, count in Counter(name for name, _ in matches).items() if count > len(accepted) / 2]
     if whole:
-        return sorted({row[name] for row in texts for name in whole if name in row})
+        return sorted({row[name] for row in texts for name in whole if name in row}), []
     found = [{name: terms(text) for name, text in row.items()} for row in texts]
     echoes = {(name, term) for row in found for name in row for term in accepted & row[name]}
     searched = Counter(name for name, _ in echoes)
@@ -183,4 +192,6 @@ def _values_for(box: Input, accepted: set[str], rows: Sequence[Row]) -> list[str
         term for row in found for term in set(chain(*(row[name] for name in row if name in columns or not columns)))
     )
     words = sorted(term for term in counts if term.isalpha() and len(term) >= max(box.min_length, 4 - 2 * is_cjk(term)))
-    return [word for word in words if counts[word] in TELLING] or words or sorted(counts)
+    unasked = (term for term in counts.keys() - accepted if term.isalpha() and len(term) >= box.min_length)
+    common = sorted(unasked, key=lambda term: (-counts[term], term))[:COMMON]
+    return [word for word in words if counts[word] in TELLING] or words or sorted(counts), common

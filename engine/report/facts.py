@@ -11,7 +11,7 @@ from ..store.store import RunFacts, SearchFacts
 from ..summary import summarise
 from ..wording import Labels
 
-SAMPLE = 20_000
+SAMPLE = 10_000
 
 
 @dataclass(frozen=True)

@@ -18,15 +18,15 @@ def columns(site: Site) -> Html | None:
     rows = site.sample
     if not rows:
         return None
-    filled = Counter(name for row in rows for name, value in row.items() if value)
+    filled = Counter(name for row in rows for name, value in row.items() if value.strip("-–—"))
 
     def line(name: str) -> tuple[object, ...]:
         share, example = filled[name] / len(rows), next((row[name] for row in rows if row.get(name)), "")
-        return name, joined(percent(share), bar(share)), _clipped(example, 90)
+        return name, joined(percent(share), bar(share)), tag("span", _clipped(example, 90), class_="example")
 
     among = "" if len(rows) == site.search.records else f", in a random sample of {len(rows):,}"
     listed = table(("Column", "Filled", "Example"), map(line, site.columns), figures=(1,))
-    return joined(note(f"The share of records that have a value{among}."), listed)
+    return joined(note(f"The share of records that have a value other than a dash{among}."), listed)
 
 
 def sample(site: Site) -> Html | None:

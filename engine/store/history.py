@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 import json
-from array import array
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from random import Random
 from typing import Any
 
-from sqlalchemy import insert, select
+from sqlalchemy import func, insert, select
 from sqlmodel import col
 
 from ...forms.outcome import Outcome
@@ -61,12 +60,15 @@ class History:
             )
 
     def sample(self, size: int) -> list[dict[str, str]]:
-        """Rows with their provenance, in the table's order: all of them, or the same random draw every time."""
+        """Rows with their provenance, in the table's order: all, or about `size` in a repeatable random draw."""
         with self._store.transaction() as connection:
-            listed = connection.exec_driver_sql("SELECT id FROM record WHERE search_id = ?", (self._id,))
-            ids = array("q", listed.scalars())
-            drawn = sorted(Random(0).sample(ids, min(size, len(ids))))
-            return list(rows_of(connection, "WHERE id IN (SELECT value FROM json_each(?))", json.dumps(drawn)))
+            extent = select(func.min(Record.id), func.max(Record.id), func.count()).where(self._my_records)
+            first, last, count = connection.execute(extent).one()
+            ids = range(first, last + 1) if first and last else range(0)  # other sites' records may lie in between
+            drawn = Random(0).sample(ids, len(ids) * size // max(count, size))
+            # The plus keeps SQLite from walking the site's whole index.
+            wanted = "WHERE id IN (SELECT value FROM json_each(?)) AND +search_id = ?"
+            return list(rows_of(connection, wanted, json.dumps(drawn), self._id))
 
     def known(self, keys: Collection[str]) -> set[str]:
         """Those of these records that the table has."""

@@ -56,10 +56,10 @@ def test_it_finds_what_a_short_crawl_missed_and_leaves_the_table_alone(server, d
 
 
 def test_held_values_and_corrections_still_apply(server, db):
-    crawl(server.url, db=db, set={"Town": "杭州"}, leave=["Sort by"], key=["Name"], **QUICK)
+    crawl(server.url, db=db, set={"Town": "杭州"}, key=["Name"], **QUICK)
     made = len(server.hits)
     result = checked(db)
-    assert {(hit.values()["t"], hit.values()["sort"]) for hit in server.hits[made:] if hit.values()} == {("h", "asc")}
+    assert {hit.values()["t"] for hit in server.hits[made:] if hit.values()} == {"h"}
     assert result["in_table"] == result["hits"] > 0
 
 

@@ -46,3 +46,17 @@ def test_terms_come_from_the_column_that_the_box_searches():
 
 def test_the_edge_of_a_range_is_asked_alone():
     assert filters(steps(YEARS, [{"lo": "1990", "hi": "1999"}])) == [{"lo": "1999", "hi": "1999"}]
+
+
+def test_a_term_goes_alone_unless_another_input_is_required():
+    made, rows = [{"k": "a"}, {"k": "b"}], [{"Title": "river"}]
+    assert filters(steps(BOX + MENU, made, rows)) == [{"q": "river"}]
+    required = MENU.replace("<select", "<select required")
+    assert {tuple(one) for one in filters(steps(BOX + required, made, rows))} == {("k", "q")}
+
+
+def test_common_terms_are_asked_beside_rare_ones():
+    rows = [{"Title": f"the {word}"} for word in ("river", "stone") * 3] + [{"Title": "the"}] * 20
+    kinds = {step.query.values["q"]: step.purpose for step in steps(BOX, [{}], rows)}
+    assert kinds["the"] == "common term"
+    assert kinds.keys() == {"the", "river", "stone"}
