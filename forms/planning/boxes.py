@@ -13,7 +13,10 @@ from ..outcome import Outcome, Verdict
 from ..query import Values
 from .ledger import Ledger
 
-PROBES = INNER_PROBE, HEAD_PROBE, WORD_PROBE, OR_PROBE = "substring probe", "prefix probe", "word probe", "OR probe"
+INNER_PROBE, HEAD_PROBE, WORD_PROBE = "substring probe", "prefix probe", "word probe"
+OR_PROBE, NOT_PROBE = "OR probe", "NOT probe"
+PROBES = INNER_PROBE, HEAD_PROBE, WORD_PROBE, OR_PROBE, NOT_PROBE
+EXCLUDING = ") NOT ("
 JOINERS = (" OR ", " ", " | ")
 SHORT = 4  # a longer value is not refused for its length
 LONGEST_TERM = 30
@@ -31,10 +34,12 @@ class Match(StrEnum):
 class Box:
     def __init__(self, item: Input, ledger: Ledger, min_length: int | None) -> None:
         self.name, self.label = item.name, item.label or item.name
-        self.max_length = item.max_length or 200
+        self.max_length = item.max_length or 400
         self.min_length = max(item.min_length, min_length or 0, 1)
         self.match = Match.UNKNOWN
         self.joiner: str | None = None  # makes a query that matches any of its words
+        self.excludes = False  # it obeys "(a OR b) NOT (c OR d)"
+        self._either = ""  # the query that showed the joiner
         self.hits = self.misses = 0  # first pages with and without rows
         self.echoes: list[str] = []  # the columns that show what was typed, the surest first
         self._echo_counts: Counter[str] = Counter()
@@ -92,6 +97,10 @@ class Box:
             found |= {word[at : at + size] for word in found for size in lengths for at in range(len(word) - size + 1)}
         return frozenset(term for term in found if self.min_length <= len(term) <= LONGEST_TERM)
 
+    def words_of(self, value: str) -> list[str]:
+        """Those that a query asked for."""
+        return value.partition(EXCLUDING)[0].removeprefix("(").split(self.joiner) if self.joiner else [value]
+
     def observe(self, outcome: Outcome, value: str) -> None:
         step, purpose = outcome.step, outcome.step.purpose
         self.min_length = max(self.min_length, outcome.response.min_length or 0)
@@ -107,7 +116,7 @@ class Box:
         if purpose in PROBES:
             self._probes[purpose] += not step.attempt
             self._judge(purpose, outcome, value)
-        if outcome.records and purpose != OR_PROBE and not (self.joiner and self.joiner in value):
+        if outcome.records and purpose not in (OR_PROBE, NOT_PROBE) and not (self.joiner and self.joiner in value):
             self._note_echoes(outcome, value.lower())
 
     def _note_length(self, outcome: Outcome, value: str) -> None:
@@ -137,7 +146,11 @@ class Box:
             joiner = next(joiner for joiner in sorted(JOINERS, key=len, reverse=True) if joiner in value)
             left, _, right = value.partition(joiner)
             shown = {(left in text, right in text) for text in texts}
-            self.joiner = joiner if shown >= {(True, False), (False, True)} else self.joiner
+            if shown >= {(True, False), (False, True)}:
+                self.joiner, self._either = joiner, value
+        elif purpose == NOT_PROBE:
+            left, _, right = self._either.partition(JOINERS[0])
+            self.excludes = any(right in text for text in texts) and not any(left in text for text in texts)
         elif purpose == WORD_PROBE:
             self.match = Match.EXACT if self._always_equal and not _has_matches(outcome) else Match.WORD
         elif outcome.verdict is Verdict.TOO_MANY or any(_is_inside_word(value, text, purpose) for text in texts):
@@ -147,6 +160,8 @@ class Box:
 
     def probe(self) -> tuple[str, str] | None:
         """The next value that would tell how the box matches, and its purpose."""
+        if self.joiner == JOINERS[0] and not self._probes[NOT_PROBE]:
+            return f"({self._either}{EXCLUDING}{self._either.partition(self.joiner)[0]})", NOT_PROBE
         if not self.hits or not self._ledger.rows or self._probes[OR_PROBE] >= len(JOINERS) or self.joiner:
             return None
         if self.match is Match.UNKNOWN:

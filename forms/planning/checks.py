@@ -51,8 +51,9 @@ class Checks(Tactic):
             return roots[:1]
         # A cap that nothing has shown yet would be hiding in the longest list.
         listed = whole or [part for part in survey.ledger.slices.values() if survey.state(part) is State.WHOLE]
-        longest = max(listed, key=lambda part: len(part.own_ids), default=roots[0])
-        return [longest] if whole or longest is roots[0] else [longest, roots[0]]
+        longest = sorted(listed, key=lambda part: -len(part.own_ids))[:2]
+        near = [part for part in longest if len(part.own_ids) >= 0.8 * len(longest[0].own_ids)]
+        return near if whole else [*near[:1], *([] if roots[0] in near[:1] else roots[:1])]
 
     @property
     def is_size_met(self) -> bool:

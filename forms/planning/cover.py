@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections import defaultdict
 from dataclasses import dataclass
 from heapq import nlargest
-from math import log2
+from math import log2, prod
 
-from .boxes import Box, Match
+from .boxes import EXCLUDING, Box, Match
 from .caps import State
 from .ledger import Slice
 from .moves import Odds
@@ -40,7 +40,8 @@ class Cover:
     def best(self, unseen: float) -> Forecast | None:
         asked = self._survey.ledger.parts(self._part, self._box.name)
         known, before, key = self._ranked_at
-        now = len(self._part.ids), len(asked), (self._box.key, self._box.joiner)
+        latest = [self._survey.state(part) for part in asked[-3:] if self._box.excludes]
+        now = len(self._part.ids), len(asked), (self._box.key, self._box.joiner, latest)
         if now[0] > 1.15 * known or now[1] - before >= ASKED_BEFORE_RANKING or now[2] != key or self._is_spent(before):
             self._ranked_at, self._unseen = now, unseen
             self._queue = self._rank(asked, unseen)
@@ -54,7 +55,7 @@ class Cover:
     def _rank(self, asked: list[Slice], unseen: float) -> list[Forecast]:
         box = self._box
         values = {dict(part.filters)[box.name]: self._survey.state(part) is State.WHOLE for part in asked}
-        used = {word: is_whole for value, is_whole in values.items() for word in value.split(box.joiner or "\n")}
+        used = {word: is_whole for value, is_whole in values.items() for word in box.words_of(value)}
         terms = [term for term in self._index.rank(self._part, unseen) if not used.get(term.text)]
         forecasts = {term.text: self._forecast(term, unseen) for term in terms if term.text not in values}
         ranked = nlargest(
@@ -67,7 +68,24 @@ class Cover:
         if not box.joiner:
             return ranked[:QUEUE]
         by_text = {term.text: term for term in terms if term.text not in used}
+        if rest := self._beyond_widest(asked, list(by_text.values()), unseen):
+            return [rest]
         return self._joined([by_text[one.value] for one in ranked if one.value in by_text], unseen, box.joiner)
+
+    def _beyond_widest(self, asked: list[Slice], terms: list[Term], unseen: float) -> Forecast | None:
+        """Once one query has read most of the slice, excluding its words leaves mostly new records."""
+        box = self._box
+        read = (part for part in asked if self._survey.state(part) is State.WHOLE)
+        widest = max(read, key=lambda part: len(part.ids), default=None)
+        if not (box.excludes and box.joiner and widest and 2 * len(widest.ids) > len(self._part.ids)):
+            return None
+        ending = f"{EXCLUDING}{box.joiner.join(box.words_of(dict(widest.filters)[box.name]))})"
+        chosen = nlargest(MOST_JOINED, terms, key=lambda term: (term.share, term.text))
+        while len(value := f"({box.joiner.join(term.text for term in chosen)}{ending}") > box.max_length and chosen:
+            chosen.pop()
+        share = 1 - prod(1 - term.share for term in chosen)
+        known = share * (len(self._part.ids) - len(widest.ids))
+        return Forecast(value, self._gain(share, known, unseen), (ANY_OF, 1)) if chosen else None
 
     def _was_fruitful(self, value: str) -> bool:
         """An empty answer to a short value may mean that it was too short."""
@@ -95,7 +113,7 @@ class Cover:
         for term in sorted(terms, key=lambda term: -term.share) if is_early else terms:
             next_missed, next_not_known = missed * (1 - term.share), not_known * (1 - min(term.known / size, 1))
             matches = (1 - next_missed) * unseen + (1 - next_not_known) * size
-            is_too_long = len(joiner.join([*chosen, term.text])) > self._box.max_length or len(chosen) >= MOST_JOINED
+            is_too_long = len(joiner.join([*chosen, term.text])) > self._box.max_length / (1 + self._box.excludes) or len(chosen) >= MOST_JOINED
             if not is_too_long and not (chosen and safe and matches > 0.7 * safe):
                 chosen.append(term.text)
                 missed, not_known = next_missed, next_not_known

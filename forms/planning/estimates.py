@@ -9,7 +9,7 @@ from math import inf, prod, sqrt
 
 from ..outcome import Outcome
 from ..query import Query, Values
-from .boxes import Box, Match
+from .boxes import EXCLUDING, Box, Match
 from .branches import Branches
 from .caps import State
 from .ledger import Slice
@@ -62,7 +62,7 @@ class Estimator:
             known, rows = len(survey.ledger.slices[filters].ids) - new, len(outcome.records)
             pool = max(known - len(listing.ids) + rows, 1)
             self._catches[filters].append(Catch(listing.query, known, new, rows - new, pool))
-        for name in (name for name, _ in filters if name in survey.boxes and outcome.records):
+        for name in (name for name, value in filters if name in survey.boxes and outcome.records and EXCLUDING not in value):
             whole = survey.ledger.slices.get(survey.ledger.without(filters, name))
             if whole is None:
                 continue

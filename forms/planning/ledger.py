@@ -51,6 +51,7 @@ class Ledger:
         self.rows: OrderedDict[str, Row] = OrderedDict()
         self.requests = 0
         self._parts: defaultdict[tuple[Values, str], list[Slice]] = defaultdict(list)
+        self._split_on: defaultdict[Values, dict[str, None]] = defaultdict(dict)  # by slices that are yet to be asked
 
     def dimension(self, name: str) -> str:
         return self._dimensions.get(name, name)
@@ -126,8 +127,14 @@ class Ledger:
         query = step.query
         if query.filters not in self.slices:
             self.slices[query.filters] = created = Slice(query.filters, step.purpose)
+            for dimension in self._split_on.pop(query.filters, ()):  # its parts were asked before it
+                for part in self._parts[query.filters, dimension] if dimension not in self.modes else ():
+                    created.ids.update(part.ids)
             for dimension in self.template(query.filters):
-                self._parts[self.without(query.filters, dimension), dimension].append(created)
+                wider = self.without(query.filters, dimension)
+                self._parts[wider, dimension].append(created)
+                if wider not in self.slices:
+                    self._split_on[wider][dimension] = None
         if query not in self.listings:
             self.listings[query] = self.slices[query.filters].listings[query.view] = Listing(step)
         return self.listings[query]

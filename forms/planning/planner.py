@@ -151,7 +151,8 @@ class Planner:
         missing = sum(map(self._estimator.missing, roots), Missing())
         if self.survey.required:  # a record with no value for such a menu cannot be asked for
             missing += Missing(0, 0, 0.25 * records, is_counted=False)
-        if self.roots.has_untried or is_proof_in_doubt or (not missing.likely and missing.is_counted):
+        is_in_doubt = is_proof_in_doubt or (self.trouble and not missing.is_counted)
+        if self.roots.has_untried or is_in_doubt or (not missing.likely and missing.is_counted):
             return missing + Missing(0, records, inf, is_counted=False)
         return replace(missing, least=0, is_counted=False) if len(roots) > 1 else missing  # roots may overlap
 

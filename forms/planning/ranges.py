@@ -30,6 +30,8 @@ class RangeInput:
         self.includes_low = self.includes_high = False
         self._columns: dict[str, Reading] | None = None  # that might show the quantity, likeliest first
         self._tried = 0
+        self._baseline: list[Listing] = []
+        self._windows: dict[frozenset[str], tuple[Bound, Bound]] = {}  # by first page
         self._unconfirmed: list[tuple[bool, int, Axis]] = []  # changed the answer; those that gave rows sort first
         self._sends_both = low.required or high.required or low.is_menu
         self.span: int | None = None  # the widest window to ask for, once a wider one has been refused
@@ -76,6 +78,9 @@ class RangeInput:
         is_highest = high is not None and high >= self._limit(axis, self._high.max, 1)
         return None if is_lowest and low != high else low, None if is_highest and low != high else high
 
+    def is_written_in(self, filters: Values, axis: Axis) -> bool:
+        return all(axis.read(text) is not None for name, text in filters if name in (self._low.name, self._high.name))
+
     def _limit(self, axis: Axis, attribute: str, end: int) -> int:
         stated = axis.read(attribute) if attribute else None
         return axis.limits[end] if stated is None else stated
@@ -88,7 +93,7 @@ class RangeInput:
         """Where windows cannot be left open, they go well beyond the records known."""
         if not self.span or not self.axis:
             return -inf, inf
-        known = self.positions(self._ledger.rows) + [today if isinstance(self.axis, DateAxis) else self.axis.origin]
+        known = [*self.positions(self._ledger.rows), today if isinstance(self.axis, DateAxis) else self.axis.origin]
         margin = max(EMPTY_WINDOWS * self.span, min(self.axis.stride, 60 * self.span))
         return max(min(known) - margin, self._limit(self.axis, self._low.min, 0)), max(known) + 2 * self.span
 
@@ -127,13 +132,30 @@ class RangeInput:
         elif self.axis and outcome.step.purpose != PROBE:
             self._note_refusal(outcome, self.axis)
             self._learn_from_window(outcome, self.axis)
+            if outcome.records and outcome.step.page == 1 and self._is_ignored(listing, self.axis):
+                self._unconfirmed = [tried for tried in self._unconfirmed if tried[2] != self.axis]
+                self.axis, self._columns, self._windows = None, None, {}
+
+    def _is_ignored(self, listing: Listing, axis: Axis) -> bool:
+        """Whether two windows that lie apart have given the same rows."""
+        window = self.bounds(listing.query.filters, axis)
+        other = self._windows.setdefault(listing.first_page, window)
+        ends = ((window[0], other[1]), (other[0], window[1]))
+        return len(listing.first_page) > 2 and any(
+            None not in (low, high) and (low or 0) > (high or 0) + 2 for low, high in ends
+        )
 
     def _judge_format(self, outcome: Outcome, listing: Listing) -> None:
         axes = self._axes()
+        if outcome.records and len(axes) > 1 and listing.new == len(self._ledger.known):
+            self._baseline = [listing]  # a window so wide proves nothing, but its rows allow a narrow one
+            return
         self._tried += not outcome.step.attempt
         axis = axes[min(self._tried, len(axes)) - 1]
         unfiltered = [
-            own for own in self._ledger.root.listings.values() if own.pages or own.verdict is Verdict.TOO_MANY
+            own
+            for own in (*self._ledger.root.listings.values(), *self._baseline)
+            if own.pages or own.verdict is Verdict.TOO_MANY
         ]
         is_ignored = listing.verdict is not Verdict.EMPTY and any(
             listing.first_page == own.first_page for own in unfiltered

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from itertools import islice, product
+from math import inf
 
 from ..outcome import Outcome
 from ..query import Values, with_values
@@ -61,7 +62,20 @@ class Roots(Tactic):
             return others
         others = [part for part in others if not self._is_redundant(part)]
         is_merely_empty = not ledger.root.ids and any(part.own_ids for part in others)
-        return others if is_merely_empty and not self._tree.standing(ledger.root).is_busy else [ledger.root, *others]
+        roots = others if is_merely_empty and not self._tree.standing(ledger.root).is_busy else [ledger.root, *others]
+        return [root for root in roots if not self._is_widened(root)] if others else roots
+
+    def _is_widened(self, root: Slice) -> bool:
+        """Whether flipping a checkbox shows the same records and more."""
+        survey = self._survey
+        boxes = (name for name in survey.ledger.modes if survey.menus[name].type == "checkbox")
+        for wider in (part for name in boxes for part in survey.ledger.parts(root, name)):
+            has_more = survey.caps.admits_cuts and (survey.caps.total(wider) or 0) > (survey.caps.total(root) or inf)
+            if root.ids and (
+                root.ids.keys() < wider.ids.keys() or (has_more and not root.ids.keys().isdisjoint(wider.ids))
+            ):
+                return True
+        return False
 
     def _is_redundant(self, part: Slice) -> bool:
         survey, listings = self._survey, part.listings.values()

@@ -38,7 +38,11 @@ class Sweep:
     def __init__(self, survey: Survey, whole: Slice, item: RangeInput, axis: Axis) -> None:
         self.dimension = item.name
         self._survey, self._whole, self._item, self._axis = survey, whole, item, axis
-        asked = [part for part in survey.ledger.parts(whole, item.name) if part.purpose != PROBE]
+        asked = [
+            part
+            for part in survey.ledger.parts(whole, item.name)
+            if part.purpose != PROBE and item.is_written_in(part.filters, axis)
+        ]
         windows = (window for window in map(self._window, asked) if window.is_narrowest or not window.is_refused)
         self._windows = sorted(windows, key=lambda window: (window.low, window.high))
         self._kept = [window for window in self._windows if not window.is_too_full or window.is_narrowest]
