@@ -28,12 +28,12 @@ class FormPage:
 
 async def find_form(fetcher: Fetcher, url: str, recipe: Recipe) -> FormPage:
     urls = UrlList(MAX_DEPTH)
-    urls.add([url], 0)
+    urls.add([url], 0, priority=0)
     kinds: list[str] = []
     for _ in range(MAX_PAGES):
         if not (waiting := urls.pop()):
             break
-        address, depth = waiting
+        _, address, depth = waiting
         try:
             page = await fetcher.open(address)
             document = parse(page, recipe.encoding)
@@ -47,7 +47,7 @@ async def find_form(fetcher: Fetcher, url: str, recipe: Recipe) -> FormPage:
         if not depth:
             _check_answer(page, document)
             kinds = [form.kind for form in forms if form.html.index is not None]
-        urls.add(search_links(document)[:LINKS_PER_PAGE], depth + 1)
+        urls.add(search_links(document)[:LINKS_PER_PAGE], depth + 1, priority=-depth - 1)
     seen = f"; its forms ({', '.join(dict.fromkeys(kinds))}) are not safe to submit as searches" if kinds else ""
     raise FormdiverError(f"no search form at {url} or behind its search links{seen}")
 

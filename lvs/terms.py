@@ -39,6 +39,12 @@ def words(text: str) -> list[str]:
     return found
 
 
+def runs(text: str) -> list[str]:
+    """As `words`, but with each run of Han characters and kana left whole."""
+    spaced = text.translate(_SEPARATORS)
+    return _pattern(f"[{CJK}]+|[^ {CJK}]+").findall(spaced) if is_cjk(spaced) else spaced.split()
+
+
 def language_of(text: str) -> str:
     """A key of `COMMON`: the script decides, then the grammatical words. English when nothing speaks against it."""
     sample = text[:_SAMPLE_LENGTH].lower()

@@ -1,30 +1,63 @@
-"""URL LIST: the addresses that wait to be visited, each once, best first."""
+"""URL LIST: every address once, in a queue for each host, highest priority first and then in the order met."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from heapq import heappop, heappush
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping
+from typing import NamedTuple
 
-from w3lib.url import canonicalize_url
+from ..store.addresses import Addresses
+from .canonical import canonical, host_of
+
+
+class Waiting(NamedTuple):
+    url: str  # canonical
+    spelling: str  # what to ask for
+    depth: int
 
 
 class UrlList:
-    def __init__(self, max_depth: int) -> None:
-        self._max_depth = max_depth
-        self._seen: set[str] = set()
-        self._waiting: list[tuple[int, int, str]] = []  # nearest first, then in the order given
+    """An address that was handed out waits in the store until it is closed, so a kill loses none."""
 
-    def add(self, urls: Iterable[str], depth: int) -> None:
-        for url in urls if depth <= self._max_depth else ():
-            # A script-driven site may keep its whole route in the fragment.
-            key = canonicalize_url(url, keep_fragments="#/" in url or "#!" in url)
-            if key not in self._seen:
-                self._seen.add(key)
-                heappush(self._waiting, (depth, len(self._seen), url))
+    def __init__(self, max_depth: int, rows: Addresses | None = None) -> None:
+        self._max_depth, self._rows = max_depth, rows or Addresses.in_memory()
+        self._out: defaultdict[str, set[str]] = defaultdict(set)
+        self._heads: dict[str, tuple[float, int, Waiting]] = {}
+        self._stale = set(self._rows.hosts())
 
-    def pop(self) -> tuple[str, int] | None:
-        """An address and its depth."""
-        if not self._waiting:
-            return None
-        depth, _, url = heappop(self._waiting)
-        return url, depth
+    def add(self, urls: Iterable[str], depth: int, priority: float | None = None) -> None:
+        """Without a priority they are known, and wait only once they are ranked."""
+        named = [(url, spelling) for spelling in urls if (url := canonical(spelling))]
+        self._rows.meet((url, spelling, host_of(url), depth) for url, spelling in named)
+        if priority is not None:
+            self.rank({url: priority for url, _ in named})
+
+    def rank(self, priorities: Mapping[str, float]) -> None:
+        """Addresses that are unknown, done or too deep are passed over."""
+        self._rows.rank(priorities.items(), self._max_depth)
+        self._stale.update(host_of(url) for url in priorities if url.count("/") > 2)
+
+    def pop(self, is_free: Callable[[str], bool] = lambda host: True) -> Waiting | None:
+        """The best of the hosts that are free."""
+        if best := self.peek(is_free):
+            self._out[host := host_of(best.url)].add(best.url)
+            self._stale.add(host)
+        return best
+
+    def peek(self, is_free: Callable[[str], bool] = lambda host: True) -> Waiting | None:
+        while self._stale:
+            self._find_head(self._stale.pop())
+        return min((head for host, head in self._heads.items() if is_free(host)), default=(0, 0, None))[2]
+
+    def close(self, url: str) -> bool:
+        """False if it was closed before."""
+        self._out[host := host_of(url)].discard(url)
+        self._stale.add(host)
+        return self._rows.close(url)
+
+    def _find_head(self, host: str) -> None:
+        self._heads.pop(host, None)
+        for priority, number, url, spelling, depth in self._rows.first(host, len(self._out[host]) + 1):
+            if url not in self._out[host]:
+                self._heads[host] = -priority, number, Waiting(url, spelling, depth)
+                return

@@ -5,7 +5,9 @@ from typing import Any
 from sqlalchemy import JSON, Index
 from sqlmodel import Field, SQLModel
 
-REVISION = "0001"
+from . import web_tables  # noqa: F401  (they belong to the same schema)
+
+REVISION = "0002"
 
 Data = dict[str, Any]
 

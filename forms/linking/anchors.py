@@ -1,0 +1,72 @@
+"""A page's links, each with what a reader sees in it and around it."""
+
+from __future__ import annotations
+
+from collections import Counter
+from dataclasses import dataclass, replace
+
+from lxml.html import HtmlElement
+
+from ..parser import Document
+from .acts import changes_site
+from .flow import Flow
+
+NOFOLLOW, CHANGES_SITE = "nofollow", "would change the site"
+_LONGEST_TEXT, _REACH = 200, 60  # characters
+_PIECES = 12  # enough to fill the reach
+
+
+@dataclass(frozen=True, slots=True)
+class Anchor:
+    url: str
+    text: str = ""
+    context: str = ""
+    place: str = ""  # the blocks around it, such as "1 div ul li": the first word counts nested lists, or is "margin"
+    group: int = 0  # the same for links of one list or table on the page
+
+
+def read_anchors(document: Document, flow: Flow, robots: str) -> tuple[list[Anchor], Counter[str]]:
+    """One for each address, and the count of addresses that must be left alone, by cause."""
+    anchors: dict[str, Anchor] = {}
+    barred: dict[str, str] = {}
+    resolved: dict[str, str | None] = {}
+    is_nofollow = _forbids_following(document, robots)
+    for element in flow.marks:
+        reference = element.get("src" if element.tag in ("frame", "iframe") else "href", "").partition("#")[0]
+        if reference not in resolved:
+            resolved[reference] = document.resolve(reference) if reference else None
+        if not (url := resolved[reference]) or url[:4].lower() != "http":
+            continue
+        text = flow.text(*flow.marks[element][:2])[:_LONGEST_TEXT] or _description(element)
+        if changes_site(url, text, element):
+            barred[url] = CHANGES_SITE
+        elif is_nofollow or "nofollow" in element.get("rel", "").lower().replace(",", " ").split():
+            barred.setdefault(url, NOFOLLOW)
+        else:
+            anchors[url] = _merged(anchors.get(url), url, text, element, flow)
+    kept = [anchor for url, anchor in anchors.items() if barred.get(url) != CHANGES_SITE]
+    return kept, Counter(cause for url, cause in barred.items() if cause == CHANGES_SITE or url not in anchors)
+
+
+def _merged(first: Anchor | None, url: str, text: str, element: HtmlElement, flow: Flow) -> Anchor:
+    """A link in the page's body says more than the same one in its margins."""
+    start, end, spot = flow.marks[element]
+    if first:
+        text = first.text if text in first.text else f"{first.text} {text}"[:_LONGEST_TEXT].strip()
+        if spot.in_margin or not first.place.startswith("margin"):
+            return replace(first, text=text)
+    context = f"{flow.text(start - _PIECES, start)[-_REACH:]} {flow.text(end, end + _PIECES)[:_REACH]}"
+    place = " ".join(("margin" if spot.in_margin else str(spot.lists), *spot.path))
+    return Anchor(url, text, context.strip(), place, spot.group)
+
+
+def _description(element: HtmlElement) -> str:
+    described = (node.get(name) for node in element.iter("*") for name in ("aria-label", "alt", "title"))
+    return " ".join(next(filter(None, described), "").split())[:_LONGEST_TEXT]
+
+
+def _forbids_following(document: Document, header: str) -> bool:
+    metas = (meta for meta in document.root.iter("meta") if meta.get("name", "").lower() in ("robots", "formdiver"))
+    said = ",".join([header, *(meta.get("content", "") for meta in metas)]).lower()
+    directives = [directive.strip() for directive in said.split(",")]
+    return "none" in directives or any("nofollow" in directive for directive in directives)

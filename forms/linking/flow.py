@@ -1,0 +1,84 @@
+"""A page as one run of visible text, in which each link and form has its place."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from dataclasses import dataclass, field, replace
+
+from lxml.html import HtmlElement
+
+from ..text import BLOCK_TAGS, UNSEEN_TAGS, fold
+
+_MARGIN_TAGS = frozenset({"header", "nav", "footer", "aside"})
+_MARGIN_ROLES = frozenset({"banner", "navigation", "contentinfo", "complementary"})
+_LISTS = frozenset({"ul", "ol", "dl", "table", "nav", "section", "div"})
+_KINDS = {"a": "link", "h1": "title", "h2": "heading", "h3": "heading", "select": "menu"}
+_MARKED = frozenset({"a", "area", "frame", "iframe", "form"})
+_PATH_LENGTH = 3
+
+
+@dataclass(frozen=True, slots=True)
+class Spot:
+    """Where in the tree something is."""
+
+    kind: str = "text"  # or "link", "title", "heading", "menu"
+    in_margin: bool = False
+    path: tuple[str, ...] = ()  # the nearest blocks around it
+    lists: int = 0  # how many lists it is nested in
+    group: int = 0  # numbers the nearest list, table or division
+
+
+@dataclass
+class Flow:
+    pieces: list[tuple[str, Spot]] = field(default_factory=list)
+    marks: dict[HtmlElement, tuple[int, int, Spot]] = field(default_factory=dict)  # first piece, and the one past it
+
+    def text(self, start: int, end: int, *kinds: str) -> str:
+        pieces = self.pieces[max(start, 0) : end]
+        return fold("".join(text if not kinds or spot.kind in kinds else " " for text, spot in pieces))
+
+    def by_kind(self) -> dict[tuple[str, bool], str]:
+        """The text of each kind, in the margins and out of them."""
+        texts: defaultdict[tuple[str, bool], list[str]] = defaultdict(list)
+        last = None
+        for text, spot in self.pieces:
+            key = spot.kind, spot.in_margin
+            texts[key].append(text if key == last else f" {text}")
+            last = key
+        return {key: "".join(parts) for key, parts in texts.items()}
+
+
+def flow_of(root: HtmlElement) -> Flow:
+    """What a style hides is kept, since menus and tabs hide links that a reader can reach."""
+    flow, groups = Flow(), 0
+    pending: list[tuple[HtmlElement, Spot, int | None]] = [(root, Spot(), None)]
+    while pending:
+        element, outer, start = pending.pop()
+        tag = element.tag
+        gap = " " if tag in BLOCK_TAGS else ""
+        if start is None and isinstance(tag, str) and tag not in UNSEEN_TAGS:
+            groups += tag in _LISTS
+            spot = _inside(element, outer, groups) if gap or tag in _KINDS else outer
+            pending.append((element, outer, len(flow.pieces)))
+            pending += ((child, spot, None) for child in reversed(element))
+            if text := gap + (element.text or ""):
+                flow.pieces.append((text, spot))
+            continue
+        if start is not None and tag in _MARKED:
+            flow.marks[element] = start, len(flow.pieces), outer
+        if text := gap + (element.tail or ""):
+            flow.pieces.append((text, outer))
+    return flow
+
+
+def _inside(element: HtmlElement, outer: Spot, groups: int) -> Spot:
+    tag = str(element.tag)
+    # A heading that is also a link stays a heading, and the main title may stand in a header.
+    kind = _KINDS.get(tag, outer.kind) if outer.kind == "text" else outer.kind
+    if tag not in BLOCK_TAGS:
+        return replace(outer, kind=kind)
+    in_margin = (outer.in_margin or tag in _MARGIN_TAGS or element.get("role") in _MARGIN_ROLES) and tag != "h1"
+    path = (*outer.path, tag)[-_PATH_LENGTH:]
+    return Spot(
+        kind, in_margin, path, outer.lists + (tag in ("ul", "ol", "dl")), groups if tag in _LISTS else outer.group
+    )
