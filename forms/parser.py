@@ -66,7 +66,7 @@ class Document:
 def parse(page: Page, encoding: str | None = None, *, repair: bool = True) -> Document:
     """`encoding` overrules what the page declares."""
     content_type = f"text/html; charset={encoding}" if encoding and not page.rendered else page.content_type
-    declared, html = html_to_unicode(content_type, page.body, default_encoding="utf-8")
+    declared, html = html_to_unicode(content_type, page.body, url=page.url)
     return Document(html, page.url, encoding or page.hints.get("encoding") or declared, repair=repair)
 
 

@@ -41,7 +41,7 @@ class HttpFetcher:
     async def fetch(self, form: Form, step: Step) -> Page:
         is_posted = self.request_for(form, step.query).method == "POST"
         self.serial = self.serial or is_posted or bool(state.renewable_tokens(form.html))
-        if step.attempt and (self.serial or step.attempt > 1):
+        if step.attempt and (self.serial or (step.attempt > 1 and self._client.cookies())):
             await self.renew()
         if step.page == 1:
             return await self._first_page(form, step)

@@ -31,7 +31,7 @@ class Arrangements:
 
     def observe(self, outcome: Outcome, listing: Listing, new: int) -> None:
         for offer in outcome.offers:
-            if offer.role == "sort" and offer.name not in self._survey.brief.held:
+            if offer.role == "sort" and offer.name not in self._survey.untouched:
                 self._labels |= {(offer.name, value): value for value in offer.values}
         part = self._survey.ledger.slices[listing.query.filters]
         for arrangement in self._of(listing.query):

@@ -80,7 +80,9 @@ class Distrust(Tactic):
         if listing.purpose in _MEANT_TO_FAIL:
             return int(verdict is Verdict.ERROR and has_tokens(self._survey.form.html))
         if verdict is Verdict.EMPTY:
-            return 2 if listing.query in self._audited or not listing.query.filters else 0
+            # Many sites answer the empty query with their blank form, and that is no false answer.
+            is_root_in_doubt = not listing.query.filters and (listing.message or has_tokens(self._survey.form.html))
+            return 2 if listing.query in self._audited or is_root_in_doubt else 0
         return int(verdict is Verdict.ERROR or (listing.query in self._audited and has_tokens(self._survey.form.html)))
 
     def moves(self) -> Iterator[Move]:

@@ -2,26 +2,26 @@
 
 from __future__ import annotations
 
-from collections import defaultdict, deque
-from dataclasses import dataclass
-from itertools import pairwise
+from collections import defaultdict
+from dataclasses import dataclass, replace
+from itertools import islice, pairwise
 from math import inf, prod, sqrt
 
 from ..outcome import Outcome
-from ..query import Query, Values
+from ..query import Values
 from .boxes import EXCLUDING, Box, Match
 from .branches import Branches
 from .caps import State
 from .ledger import Slice
 from .listing import Listing
+from .recapture import Catch, unseen
 from .survey import Survey
 from .sweep import Sweep
 from .tree import REORDER, Split, Tree, strays
 from .values import ColumnValues
 
-ENOUGH_RECAPTURES, ENOUGH_QUERIES = 150, 6
-# Records that few terms match are the last to be found, so recaptures understate what is missing.
-RARITY = 1.4
+CATCHES_KEPT = 200
+SUPPLIER = 0.5  # a term is often taken from a known record, which is then bound to come back
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,39 +40,22 @@ def about(likely: float, spread: float, slack: float = 0) -> Missing:
     return Missing(max(likely / spread - 3, 0), likely, likely * spread + slack, is_counted=False)
 
 
-@dataclass(frozen=True, slots=True)
-class Catch:
-    """One page of a text query, or of the slice in another order."""
-
-    query: Query
-    known: int  # in the slice, before the page
-    new: int
-    recaptured: int
-    pool: int  # known records that the page could have brought again
-
-
 class Estimator:
     def __init__(self, survey: Survey, tree: Tree, branches: Branches, values: ColumnValues) -> None:
         self._survey, self._tree, self._branches, self._values = survey, tree, branches, values
-        self._catches: defaultdict[Values, deque[Catch]] = defaultdict(lambda: deque(maxlen=300))
+        self._catches: defaultdict[Values, dict[Listing, Catch]] = defaultdict(dict)  # by slice, the latest last
 
     def observe(self, outcome: Outcome, listing: Listing, new: int) -> None:
-        survey, filters = self._survey, listing.query.filters
-        if listing.purpose == REORDER and outcome.records:
-            known, rows = len(survey.ledger.slices[filters].ids) - new, len(outcome.records)
-            pool = max(known - len(listing.ids) + rows, 1)
-            self._catches[filters].append(Catch(listing.query, known, new, rows - new, pool))
-        for name in (name for name, value in filters if name in survey.boxes and outcome.records and EXCLUDING not in value):
-            whole = survey.ledger.slices.get(survey.ledger.without(filters, name))
-            if whole is None:
-                continue
-            rows, known = len({record.id for record in outcome.records}), len(whole.ids) - new
-            supplier = outcome.step.page == 1  # the term was taken from a known record, which is bound to come back
-            pool = known - (len(survey.ledger.slices[filters].ids) - rows)
-            if pool > 0 and len(survey.ledger.slices[filters].listings) == 1:
-                self._catches[whole.filters].append(
-                    Catch(listing.query, known, new, max(rows - new - supplier, 0), pool)
-                )
+        ledger, filters = self._survey.ledger, listing.query.filters
+        typed = (name for name, value in filters if name in self._survey.boxes and EXCLUDING not in value)
+        is_first_view = len(ledger.slices[filters].listings) == 1
+        within = [ledger.without(filters, name) for name in typed if is_first_view]
+        for whole in filter(None, map(ledger.slices.get, [*within, *[filters] * (listing.purpose == REORDER)])):
+            catches = self._catches[whole.filters]
+            catch = catches.pop(listing, None) or Catch(listing, len(whole.ids) - new)
+            if catch.known > 0 and listing.pages:
+                catch.new, catch.recaptured = listing.new, len(listing.ids) - listing.new - SUPPLIER
+                catches[listing] = catch
 
     def stated_size(self) -> int | None:
         """What the form's page says the collection holds, while the harvest does not contradict it."""
@@ -114,29 +97,12 @@ class Estimator:
         return by_values or self._by_recapture(part)
 
     def _by_recapture(self, part: Slice) -> Missing | None:
-        """The share of new records among recent hits is about the share that is still unseen."""
-        recent: list[Catch] = []
-        queries: set[Query] = set()
-        recaptured = 0
-        for catch in reversed(self._catches.get(part.filters, ())):
-            if recaptured >= ENOUGH_RECAPTURES and len(queries) >= ENOUGH_QUERIES:
-                break
-            recent.append(catch)
-            queries.add(catch.query)
-            recaptured += catch.recaptured
-        if recaptured < 5 or len(queries) < 2:
+        latest = list(islice(reversed(self._catches.get(part.filters, {}).values()), CATCHES_KEPT))
+        if not (estimate := unseen(latest, len(part.ids))):
             return None
-        known, new = len(part.ids), sum(catch.new for catch in recent)
-        weights = [catch.recaptured / catch.pool for catch in recent]
-        size = (new + 0.5 + sum(weight * catch.known for weight, catch in zip(weights, recent, strict=True))) / sum(
-            weights
-        )
-        unseen = max(size - known, 0.5 / sum(weights) / 4) * RARITY
-        floor = self._largest_total(part) - known
-        spread = 2 + 4 / sqrt(len(queries))
-        return Missing(
-            max(unseen / spread - 3, floor, 0), max(unseen, floor), max(unseen, floor) * spread + 0.02 * known, False
-        )
+        floor = max(self._largest_total(part) - len(part.ids), 0)
+        missing = about(max(estimate[0], floor), estimate[1], 0.02 * len(part.ids))
+        return replace(missing, least=max(missing.least, floor))
 
     def _largest_total(self, part: Slice) -> int:
         narrower = (child for name in self._survey.boxes for child in self._survey.ledger.parts(part, name)[-200:])

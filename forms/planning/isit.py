@@ -16,6 +16,7 @@ from .caps import State
 from .keywords import Keywords
 from .ledger import Slice
 from .moves import URGENT, Move, Tactic
+from .opening import SEED
 from .ranges import PROBE
 from .survey import Survey
 from .templates import SAMPLE, Judgement, Template
@@ -70,7 +71,7 @@ class Isit(Tactic):
     def _single_probes(self) -> Iterator[Move]:
         survey, root = self._survey, self._survey.ledger.root
         for name in (*survey.menus, *survey.boxes):
-            asked = [part for part in survey.ledger.parts(root, name) if part.purpose in (SPLIT, TEMPLATE_PROBE)]
+            asked = [part for part in survey.ledger.parts(root, name) if part.purpose in (SPLIT, TEMPLATE_PROBE, SEED)]
             if len(asked) < PROBES and name not in survey.ledger.modes:
                 unasked = (survey.narrowed(root, {name: entry.value}) for entry in self._choices(name, PROBES + 2))
                 for filters in islice(filter(None, unasked), 1):

@@ -22,12 +22,13 @@ from .estimates import Estimator
 from .ledger import Slice
 from .listing import Listing
 from .moves import URGENT, Move, Odds, Tactic
+from .opening import SEED
 from .survey import Survey
 from .templates import Judgement
 from .terms import TermIndex
 from .values import ColumnValues
 
-SEED, STARTER, VALUE = "seed", "starter", "value"
+STARTER, VALUE = "starter", "value"
 SLICES_AT_ONCE = 6
 FADING = 0.9  # of a cover's promise, with each of its queries that brings nothing
 GIVE_UP_AFTER = 100  # requests in a row that bring nothing

@@ -11,7 +11,7 @@ from .listing import Listing
 from .moves import URGENT, Move, Tactic
 from .survey import Survey
 
-WILDCARD, DEFAULTS = "wildcard", "defaults"
+SEED, WILDCARD, DEFAULTS = "seed", "wildcard", "defaults"
 NONSENSE_WORD = "zqxjvkwq"
 
 
@@ -23,7 +23,9 @@ class Opening(Tactic):
     def moves(self) -> Iterator[Move]:
         survey, box = self._survey, self._box
         root = survey.ledger.root
-        if not any(listing.verdict for listing in root.listings.values()):
+        is_answered = any(listing.verdict for listing in root.listings.values())
+        yield from self._first_seed(is_answered)
+        if not is_answered:
             return
         if box and (filters := survey.narrowed(root, {box.name: NONSENSE_WORD[: box.max_length]})):
             yield survey.ask(filters, NONSENSE, URGENT / 2, needed=True)
@@ -34,6 +36,14 @@ class Opening(Tactic):
                 yield Move(Step(survey.views.query((), wildcard), purpose=WILDCARD), URGENT / 3, needed=True)
         if (defaults := self._defaults()) not in survey.ledger.slices:
             yield survey.ask(defaults, DEFAULTS, URGENT / 4, needed=True)
+
+    def _first_seed(self, is_root_answered: bool) -> Iterator[Move]:
+        """Until a page with results has been seen, nothing can be learned, and every request takes a browser."""
+        survey, box = self._survey, self._box
+        is_lone_box = len(survey.dimensions) == 1
+        if box and survey.brief.seeds and not survey.ledger.known and (is_root_answered or is_lone_box):
+            for filters in filter(None, [survey.narrowed(survey.ledger.root, {box.name: survey.brief.seeds[0]})]):
+                yield survey.ask(filters, SEED, 2 * URGENT, needed=True)
 
     def _defaults(self) -> Values:
         """The form as it was served, for a site that wants what it filled in itself."""

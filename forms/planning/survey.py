@@ -40,7 +40,7 @@ class Brief:
 class Survey:
     def __init__(self, form: Form, brief: Brief, lvs: LvsManager) -> None:
         self.form, self.brief, self.lvs = form, brief, lvs
-        untouched = set(brief.held)
+        self.untouched = untouched = {*brief.held, *(item.name for item in form.inputs if item.role is Role.FIXED)}
         filters = [item for item in form.inputs if item.role is Role.FILTER and item.name not in untouched]
         ends = {pair.high: pair.low for pair in form.ranges if pair.low and pair.high}
         paired = {name for high, low in ends.items() if not untouched & {high, low} for name in (high, low)}
@@ -51,7 +51,7 @@ class Survey:
         typed.sort(key=lambda item: (item.holds != "text", not item.required))
         self.boxes = {item.name: Box(item, self.ledger, brief.min_length) for item in typed}
         self.sorts = [item for item in form.inputs if item.role is Role.SORT and item.name not in untouched]
-        self.views = Views(form, brief.held)
+        self.views = Views(form, brief.held, untouched)
         self.caps = Caps(self.views, brief.cap)
         rearranging = {item.name for item in form.inputs if item.role in (Role.SORT, Role.PAGE_SIZE)}
         self.templates = Templates(self.ledger, self.caps, rearranging, brief.max_inputs)

@@ -87,6 +87,8 @@ class Templates:
     def _count(self, template: Template, trial: Trial, outcome: Outcome) -> None:
         filters = outcome.step.query.filters
         is_fruitful = outcome.records or outcome.verdict is Verdict.TOO_MANY or outcome.menus
+        if trial.signatures.get(filters):  # the same submission in another view
+            return
         trial.signatures[filters] = _signature(outcome) if is_fruitful else ""
         if is_fruitful:
             trial.distinct.add(trial.signatures[filters])

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 from ..model import Form, Role
 from ..outcome import Outcome, Verdict
@@ -15,7 +15,7 @@ FULL = 0.9  # a page with this share of the rows asked for has honoured the size
 
 
 class PageSize:
-    def __init__(self, form: Form, held: Mapping[str, str]) -> None:
+    def __init__(self, form: Form, held: Collection[str]) -> None:
         item = next((item for item in form.inputs if item.role is Role.PAGE_SIZE and item.name not in held), None)
         self.name = item.name if item else None
         self._is_free = bool(item and not item.is_menu)
@@ -77,8 +77,8 @@ class PageSize:
 
 
 class Views:
-    def __init__(self, form: Form, held: Mapping[str, str]) -> None:
-        self.size = PageSize(form, held)
+    def __init__(self, form: Form, held: Mapping[str, str], untouched: Collection[str]) -> None:
+        self.size = PageSize(form, untouched)
         self._held = dict(held)
         self.learned: dict[str, str] = {}  # a wildcard, a stable order or an encoding that proved necessary
         self.withdrawn: set[tuple[str, str]] = set()  # a wildcard that turned out to leave records out

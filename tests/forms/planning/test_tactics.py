@@ -1,0 +1,164 @@
+from dataclasses import replace
+from math import prod
+
+import pytest
+
+from fixtures.register import MENUS, Register
+from fixtures.simulation import planner_for, run
+from formdiver.forms.description import describe_plan
+from formdiver.forms.outcome import Outcome, Response, Verdict
+from formdiver.lvs.table import LvsTable, Origin
+
+
+def harvest(site, table=None, **brief):
+    planner = planner_for(site, table, **brief)
+    outcomes = run(planner, site)
+    assert planner.next_step() is None
+    return planner, outcomes
+
+
+def is_whole(planner, site):
+    return planner.survey.ledger.known == site.numbers
+
+
+def test_isit_grows_informative_templates_and_drops_the_sort():
+    site = Register(size=410, inputs=("colour", "shape", "shore", "style"), cap=40, per_page=40, skew=1.2)
+    planner, outcomes = harvest(site)
+    verdicts = {tuple(one["inputs"]): one["verdict"] for one in describe_plan(planner)["templates"]}
+    assert is_whole(planner, site)
+    assert [verdicts[name,] for name in MENUS] == ["informative"] * 3
+    assert verdicts["colour", "shape", "shore"] == "informative"
+    assert {verdict for template, verdict in verdicts.items() if "style" in template} == {"rearranges"}
+    cross_product = prod(len(options) + 1 for options in MENUS.values()) * 4
+    assert len({outcome.step.query for outcome in outcomes}) < cross_product / 10
+
+
+def test_templates_stop_growing_at_the_users_limit():
+    site = Register(size=410, inputs=tuple(MENUS), cap=40, skew=1.2)
+    planner, outcomes = harvest(site, max_inputs=2)
+    assert max(len(outcome.step.query.filters) for outcome in outcomes) == 2
+    assert planner.coverage().gaps
+
+
+@pytest.mark.parametrize("cap_kind", ["silent", "announced", "as-total", "variable", "repeats", "too-many", "error"])
+@pytest.mark.parametrize("inputs", [("colour", "shape"), ("found",), ("grams",)])
+@pytest.mark.parametrize("states_total", [True, False])
+def test_every_kind_of_cap_is_passed(cap_kind, inputs, states_total):
+    site = Register(size=330, inputs=inputs, cap=60, cap_kind=cap_kind, states_total=states_total)
+    planner, outcomes = harvest(site)
+    assert is_whole(planner, site)
+    assert len(outcomes) < 100
+
+
+@pytest.mark.parametrize(
+    "behaviour",
+    [
+        pytest.param({"inputs": ("colour", "shape", "found"), "missing": 0.03}, id="records without a value"),
+        pytest.param({"inputs": ("found",), "date_format": "%d/%m/%Y"}, id="day first"),
+        pytest.param({"inputs": ("found",), "date_format": "%m/%d/%Y", "cap_kind": "too-many"}, id="month first"),
+        pytest.param({"inputs": ("found",), "date_format": "%d.%m.%Y", "needs": ("found",)}, id="required dates"),
+        pytest.param({"inputs": ("grams",), "exclusive_bounds": True, "skew": 1}, id="bounds left out"),
+        pytest.param({"inputs": ("found",), "longest_span": 366}, id="limited span"),
+        pytest.param(
+            {"inputs": ("found", "colour", "shape"), "ignored": ("found_from", "found_to")}, id="ignored range"
+        ),
+        pytest.param({"inputs": ("shore", "colour", "shape"), "ignored": ("shore",)}, id="ignored menu"),
+        pytest.param({"inputs": ("name",), "match": "prefix"}, id="prefixes"),
+        pytest.param({"inputs": ("name",), "match": "substring", "min_length": 3}, id="substrings"),
+        pytest.param({"inputs": ("colour", "shape"), "needs": ("colour", "shape")}, id="two required menus"),
+        pytest.param({"inputs": ("colour", "found"), "needs": ("colour", "found")}, id="required menu and dates"),
+        pytest.param({"inputs": ("status", "colour")}, id="a menu with no any"),
+        pytest.param({"inputs": ("lost", "colour", "shape")}, id="a checkbox that widens"),
+        pytest.param({"inputs": ("order",), "size": 110}, id="both ends of a sort"),
+        pytest.param({"inputs": ("colour", "shape"), "false_empties": 0.2}, id="false empty pages"),
+        pytest.param({"inputs": ("order",), "cap": None, "shuffles_ties": True}, id="unstable order"),
+    ],
+)
+def test_every_record_is_reached(behaviour):
+    site = Register(**{"size": 310, "cap": 60} | behaviour)
+    planner, _ = harvest(site)
+    assert is_whole(planner, site)
+
+
+@pytest.mark.parametrize("match", ["word", "substring", "prefix", "exact"])
+def test_a_box_is_learned(match):
+    planner, _ = harvest(Register(size=120, inputs=("name",), cap=40, match=match))
+    assert planner.survey.boxes["name"].match == match
+
+
+def test_a_minimum_length_is_learned_from_refusals():
+    planner, outcomes = harvest(Register(size=200, inputs=("name",), cap=40, match="substring", min_length=3))
+    assert planner.survey.boxes["name"].min_length == 3
+    assert sum(outcome.verdict is Verdict.REFUSED for outcome in outcomes) <= 4
+
+
+def test_an_uncapped_list_costs_little_more_than_its_pages():
+    site = Register(size=2210, inputs=("name", "colour", "shape", "found"))
+    planner, outcomes = harvest(site)
+    assert planner.coverage().basis == "proved"
+    assert len(outcomes) < 2210 / 20 + 35
+
+
+def test_lvs_weights_follow_the_results():
+    site = Register(size=50, inputs=("name",), needs=("name",), match="exact")
+    table, known = LvsTable(), site.records[0]["name"]
+    for value in (known, "no such pebble"):
+        table.add("names", value, Origin.USER, 0.5)
+    harvest(site, table)
+    assert table.get("names", "no such pebble").weight < 0.5 < table.get("names", known).weight
+
+
+def test_held_values_are_in_every_query():
+    site = Register(inputs=("colour", "shape"), cap=30)
+    planner, outcomes = harvest(site, held={"colour": "Rose"})
+    assert {outcome.step.query.values["colour"] for outcome in outcomes} == {"Rose"}
+    assert planner.survey.ledger.known == {record["number"] for record in site.records if record["colour"] == "Rose"}
+
+
+@pytest.mark.parametrize("stop", [1, 4, 9, 17, 26])
+def test_stored_outcomes_resume_the_plan(stop):
+    site = Register(size=410, inputs=("name", "colour", "found"), cap=60)
+    _, unbroken = harvest(site)
+    resumed = planner_for(site)
+    for outcome in unbroken[:stop]:
+        resumed.observe(outcome)
+    resumed.resume()
+    assert len(run(resumed, site)) <= len(unbroken) - stop + 3
+    assert resumed.coverage().basis == "proved"
+
+
+def test_steps_under_way_are_not_proposed_again():
+    site = Register(size=410, inputs=("colour", "shape"), cap=40)
+    planner, window, steps = planner_for(site), [], []
+    while True:
+        while len(window) < 8 and (step := planner.next_step()):
+            window.append(step)
+        if not window:
+            break
+        steps.append(window.pop(0))
+        planner.observe(site.outcome(steps[-1]))
+    assert len({(step.query, step.page, step.attempt) for step in steps}) == len(steps)
+    assert planner.coverage().basis == "proved"
+
+
+def test_a_site_that_turns_empty_for_good_is_not_believed():
+    site = Register(size=900, inputs=tuple(MENUS), cap=30, cap_kind="announced", states_total=False)
+    planner = planner_for(site)
+    run(planner, site, limit=25)
+    while step := planner.next_step():
+        planner.observe(Outcome(step, Response(Verdict.EMPTY)))
+    assert "no longer answers" in planner.trouble
+    assert planner.coverage().share is None
+
+
+def test_a_page_that_failed_is_a_gap_until_the_next_run():
+    site = Register(size=130, inputs=("order",), states_total=False)
+    planner = planner_for(site)
+    while step := planner.next_step():
+        outcome, failed = site.outcome(step), Response(Verdict.ERROR, message="the connection was reset")
+        planner.observe(replace(outcome, response=failed, records=()) if step.page == 3 else outcome)
+    assert [gap.cause for gap in planner.coverage().gaps] == ["page 3 could not be read: the connection was reset"]
+    planner.resume()
+    run(planner, site)
+    assert is_whole(planner, site)
+    assert planner.coverage().basis == "proved"
