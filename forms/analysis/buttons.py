@@ -9,6 +9,8 @@ from lxml.html import HtmlElement
 
 from ..controls import Control, HtmlForm
 from ..processor import postback_of
+from ..responses.lines import LONGEST_LINE, read_lines
+from ..responses.totals import Strength, totals_in
 from ..text import fold, text_of
 from ..words import CHANGES, concepts, says
 from ..words.markup import marked, named
@@ -16,6 +18,7 @@ from ..words.markup import marked, named
 ACTS = ("login", "register", "subscribe", "order", "contact", "edit")  # CHANGES, the more telling first
 _SEARCHING = ("search", "show", "submit", "unknown")  # the best first
 _LONGEST_CAPTION = 60
+_ROW_SIGNS = frozenset("+-–−×✕")  # on buttons that add a criterion or take one away
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,9 +50,22 @@ def read_buttons(form: HtmlForm) -> list[Button]:
 
 
 def _act_in(form: HtmlForm, element: HtmlElement) -> str:
-    """A mere "Update" saves when it is posted, and otherwise shows the list again."""
-    is_get = form.index is not None and (element.get("formmethod") or form.element.get("method", "")).lower() != "post"
-    return "show" if is_get and says(caption_of(element), "refresh") else act_of(element)
+    """A mere "Update" saves when it is posted, unless it stands over its own results. Otherwise it lists again."""
+    if form.index is None or not says(caption_of(element), "refresh"):
+        return act_of(element)
+    if (element.get("formmethod") or form.element.get("method", "")).lower() != "post":
+        return "show"
+    return "search" if not element.get("formaction") and _heads_its_results(form) else act_of(element)
+
+
+def _heads_its_results(form: HtmlForm) -> bool:
+    """The form posts to its own page, which is called a search and nothing else, and counts its matches."""
+    here, target = ((form.resolve(address) or "").partition("?")[0] for address in ("", form.element.get("action", "")))
+    if here != target or not named(here.rstrip("/").rpartition("/")[2], "search_page") or named(here, "administration"):
+        return False
+    lines = read_lines(form.element.getroottree().getroot()).before
+    totals = (total for line in lines if len(line) <= LONGEST_LINE for total in totals_in(line, 0))
+    return any(total.strength > Strength.BARE for total in totals)
 
 
 def search_button(buttons: list[Button]) -> Button | None:
@@ -81,8 +97,8 @@ def act_of(element: HtmlElement) -> str:
     for act in (*ACTS, "export", "clear", "search"):
         is_excused = "harmless" in said or (act == "contact" and not said.isdisjoint(("show", "submit")))
         if not is_excused and any(named(name, act) for name in names):
-            return act
-    return _lesser_act(element, said)
+            return "clear" if act == "search" and caption_of(element) in _ROW_SIGNS else act
+    return "clear" if caption_of(element) in _ROW_SIGNS else _lesser_act(element, said)
 
 
 def _lesser_act(element: HtmlElement, said: frozenset[str]) -> str:

@@ -78,11 +78,17 @@ def _is_fixed(field: Field) -> bool:
     if field.is_box:
         is_offset = field.means("offset") and field.controls[0].value.isdecimal()
         return is_offset or field.is_named("fixed") or ("fixed" in field.concepts and "number" not in field.concepts)
-    if _is_mode(field) or _is_scope(field):
+    if _is_mode(field) or _is_scope(field) or _adds_criterion(field):
         return True
     if field.type != "checkbox" and any(says(option.label, "any") for option in field.sample):
         return False
     return field.means("fixed", "offset") or "jump" in field.concepts or (field.means("setting") and reloads(field))
+
+
+def _adds_criterion(field: Field) -> bool:
+    """A query builder's menu of the columns on which a further condition may be put."""
+    is_offered = "mode" in field.concepts or field.is_named("criterion")
+    return field.type == "select" and is_offered and _names_columns(field)
 
 
 def _is_page_size(field: Field) -> bool:

@@ -54,8 +54,8 @@ WORDS = {
     """,
     "choose": "^choose, ^select, ^please, ^pick, no selection, none selected, not selected",
     "sort": """
-        sort, sorted, sorting, order by, ordered by, ordering, ^order$, order results, group by, group on, arrange,
-        ^direction$
+        sort, sorted, sorting, order by, ordered by, ordering, ^order$, order results, group .. by, group on,
+        arrange, ^direction$
     """,
     "sorted": """
         ascending, descending, asc, desc, relevance, relevancy, best match, newest, oldest, latest first, most recent,

@@ -11,6 +11,8 @@ from lxml.html import HtmlElement
 CONVENTIONS = {
     "search": "(?<!re)search|srch|such|recherch|busca|busq|pesquis|poisk|sousuo|chaxun|kensaku|cerca|zoek|szuk|"
     "<find|query|<filt|lookup|locator|<results?>",
+    "search_page": "^(search|query|find|results?)( (php|aspx?|jsp|cgi|do|html?))?$",
+    "administration": "admin|setting|config|prefer|<prefs>|<options>|account|profile|saved",
     "keyword": "^(q|s|k|w|kw|wd|qs|qt|qry|term|terms|word|words|key|keys)$|<q>|key ?w|query|<kw>",
     "login": "log ?(in|on|out|off)>|<login|sign ?(in|on|out)>|passw|<pwd>|<auth>|authenticat|forgot|recover",
     "register": "<regist(er|ration|ro)>|sign ?up|<join>|create ?(account|user)",
@@ -36,6 +38,7 @@ CONVENTIONS = {
     "first_row": "offset|start|from|skip|first|begin",
     "identifier": "id$|<(cat|category|type|tab|view|mode|lang|level|step|v|ver|version)>",
     "date_part": "<(day|month|mon|dd|mm|hour|minute)>|(day|month)$",
+    "criterion": "<(add|new) (filter|clause|criteri|condition|field)",
     "scope": "search ?(in|field|by|scope)>|^(field|in|scope|idx)$|title ?only",
     "low": "<(from|start|begin|since|after|gte?|ge|lo|low|lower|von|desde|ks)>|(from|start)$|^(from|start|begin)",
     "high": "<(to|end|until|till|before|lte?|le|hi|high|upper|bis|hasta|js)>|(date|year|price)(to|end)$|^(to|end)(d|y)",

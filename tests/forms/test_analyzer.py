@@ -133,3 +133,19 @@ def test_nearby_links():
     )
     assert [url.rpartition("/")[2] for url in search_links(document)] == ["a", "s", "f"]
     assert [url.rpartition("/")[2] for url in help_links(document)] == ["t", "h"]
+
+
+@pytest.mark.parametrize(
+    ("path", "action", "heading", "pressed"),
+    [
+        ("/query", "/query", "Trees (57 matches)", "again"),
+        ("/query", "/query", "Trees", None),
+        ("/query", "/query/7", "Trees (57 matches)", None),
+        ("/trees", "/trees", "Trees (57 matches)", None),
+        ("/admin/search", "/admin/search", "Index (57 documents)", None),
+    ],
+)
+def test_a_posted_update_is_pressed_only_over_its_own_results(path, action, heading, pressed):
+    buttons = "<input type=submit name=drop_filter value='–'><input type=submit name=again value=Update>"
+    (form,) = analyze_forms(Document(f"<h1>{heading}</h1>{post(MENU + buttons, action)}", f"http://trees.test{path}"))
+    assert (form.button.name if form.searchable else None) == pressed

@@ -130,3 +130,11 @@ def test_hints(html, attribute, value):
 )
 def test_ranges(html, expected):
     assert form_of(html).ranges == ((expected,) if expected else ())
+
+
+def test_a_query_builders_own_menus_filter_nothing():
+    columns = ("", "Title", "Author", "Created", "Colour")
+    form = form_of(
+        f"<p>And {menu('a', *columns)}<p>{menu('add_filter', *columns)}<p>Group results by {menu('g', *columns)}"
+    )
+    assert [item.role.name for item in form.inputs] == ["FIXED", "FIXED", "SORT"]
