@@ -14,7 +14,7 @@ from .kinds import is_pager
 from .links import Resolver
 from .markup import EMPHASIS_TAGS, is_shown
 from .naming import HEADING
-from .runs import Node, Run, content, image_address, runs_of, stem
+from .runs import Node, Run, content, image_address, runs_of, stem, whole_text
 from .tables import Cells, grid, header_of, rows_of, table_of
 from .values import IMAGE, LINK, Layout, Sources, sources_of, texts_of
 from .wrapper import Pattern
@@ -135,7 +135,7 @@ def _row_sources(names: list[str], cells: Cells, layout: Layout, resolve: Resolv
         if cell is None:
             continue
         if not len(cell):
-            if (text := cell.text) and (text := " ".join(text.split())):
+            if (text := cell.text) and (text := whole_text(cell) or " ".join(text.split())):
                 sources[name] = text
         elif not _read_plain_link(cell, name, sources, resolve):
             sources |= _divided_cell(cell, name, layout, resolve) if _is_divided(cell) else _cell(cell, name, resolve)

@@ -9,7 +9,7 @@ from functools import lru_cache
 from statistics import fmean
 
 from . import vocabulary
-from .kinds import has_words, is_action, is_code, is_date, is_label, is_number, is_price, share
+from .kinds import has_words, is_action, is_address, is_code, is_date, is_label, is_number, is_price, share
 from .linked_data import PREFIX
 from .links import ending
 from .naming import HEADING, Menus, is_title, markup_name, menu_name, role_name, site_name, unused
@@ -148,7 +148,17 @@ class _Builder:
         else:
             asked = any(term in texts[0].lower() for term in self.terms)
             constant = len(texts) >= max(3, 0.8 * self.count) and not asked and not any(map(str.isdigit, texts[0]))
+            constant = constant and not self._has_alternative(source)
         return constant and (len(set(texts)) > 1 or self._note(source))
+
+    def _has_alternative(self, source: str) -> bool:
+        """Whether the rows without this text say something else in its place, as "Sold out" for "In stock"."""
+        rows, text = self.table[source].keys(), next(iter(self.table[source].values()))
+        others = (values for other, values in self.table.items() if outline(other) == outline(source))
+        return any(
+            rows.isdisjoint(values) and len(rows) + len(values) == self.count and text not in values.values()
+            for values in others
+        )
 
     def _note(self, source: str) -> bool:
         self.pattern.constants[source] = next(iter(self.table[source].values()))
@@ -180,7 +190,7 @@ class _Builder:
             texts = self.table[source].values()
             plain = share(texts, lambda text: not any(test(text) for test in (is_number, is_date, is_price)))
             marked = 1 + 2 * is_title(source) + 2 * (source + LINK in self.table)
-            plain *= 1 - 0.7 * share(texts, is_code)
+            plain *= (1 - 0.7 * share(texts, is_code)) * (1 - 0.9 * share(texts, is_address))
             plain *= 0.4 if marked == 1 and role_name(source, texts) == "summary" else 1
             length = min(fmean(len(text.encode(errors="replace")) for text in texts), 20)
             return marked * plain * length * len(set(texts)) / self.count * 0.93 ** sources.index(source)
@@ -201,6 +211,8 @@ class _Builder:
         texts = list(self.table[source].values())
         if len(set(texts)) == 1 and markup_name(source) == texts[0].lower():
             return "category"  # the class name is the value, not its name
+        if len(set(texts)) == 1 and self._has_alternative(source):
+            return "status"
         name = menu_name(texts, self.menus) or self._caption(source) or role_name(source, texts)
         header = site_name(source.partition(" > ")[0].rpartition("]")[0] + "]")
         return f"{header} {name}" if header else name

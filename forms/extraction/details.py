@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from itertools import groupby
 from statistics import fmean
 from typing import Any
@@ -13,7 +13,7 @@ from ..parser import Document
 from ..text import fold
 from .attachments import attachments
 from .identity import Fields
-from .kinds import is_action, is_address, is_excerpt, share
+from .kinds import is_action, is_address, is_excerpt, is_label, share
 from .layout import learn_layout
 from .linked_data import PREFIX, things
 from .links import Resolver, without
@@ -170,7 +170,21 @@ def _is_field(source: str, values: dict[str, dict[int, str]], pages: int) -> boo
         return True
     if len(texts) < 0.3 * pages or share(texts, is_action) > 0.5:
         return False
+    if source + LINK in values and share(texts, _offers_action) > 0.5:
+        return False
     return source.endswith(IMAGE) or source + LINK not in values or share(texts, is_address) < 0.5
+
+
+def _offers_action(text: str) -> bool:
+    """A link such as "note 12 (view)" or "Edit #12" is a control with a number in it."""
+    words = text.split()
+    return len(words) <= 3 and any(map(is_action, words)) and any(map(str.isdigit, text))
+
+
+def _is_byline(source: str, texts: list[str], sources: Collection[str]) -> bool:
+    """A few words without a figure or a full stop, set off at the head of the running text."""
+    opens = source.rpartition(" > p > ")[0] + BODY in sources
+    return opens and share(texts, lambda text: is_label(text) and not any(map(str.isdigit, text))) >= 0.8
 
 
 def _name(source: str, texts: list[str], names: dict[str, str], taken: set[str]) -> str:
@@ -180,6 +194,7 @@ def _name(source: str, texts: list[str], names: dict[str, str], taken: set[str])
     if not (name := site_name(source)):
         role = "title" if is_title(source) and not source.endswith(BODY) else role_name(source, texts)
         name = (markup_name(source, 4) or "text") if role == "summary" and not markup_name(source) else role
+        name = "byline" if name in ("text", "category") and _is_byline(source, texts, names) else name
         name = "note" if name == "text" and name in taken else name
     return unused(
         f"detail_{name}" if name.casefold() in map(str.casefold, taken) and site_name(source) else name, taken

@@ -14,7 +14,7 @@ from ..words import CHANGES, says
 from . import vocabulary
 from .identity import Fields
 from .kinds import is_date, is_excerpt, is_number, is_relative_time, look_of, share, terms_of
-from .links import FRAGMENT, canonical, parameters, template
+from .links import FRAGMENT, canonical, parameters, template, without
 from .markup import name_words
 from .naming import HEADING, site_name
 from .values import LINK
@@ -43,7 +43,7 @@ def learn_key(wrapper: Wrapper, pages: Sequence[Sighted]) -> list[str]:
 
     own = [name for name in links if study.tells_apart(key_of(name))]
     wrapper.link = next((name for name in own if not study.acts(name)), "")
-    wrapper.link_shape = template({row[wrapper.link] for row in study.rows if wrapper.link in row})
+    wrapper.link_shape = template({without(url, wrapper.passing) for url in study.values(wrapper.link)})
     lasting = [name for name in ([wrapper.link] if wrapper.link else own[:1]) if study.lasts(key_of(name))]
     identifiers = (name for name in study.plain if study.is_identifier(name) and study.tells_apart(key_of(name)))
     shown = (name for name in study.addresses if study.filled(name) == 1 and study.tells_apart(key_of(name)))
@@ -126,6 +126,7 @@ class _Study:
         """Whether rows that share the key are one record: alike on one page, and mostly alike on two."""
         seen: dict[str, tuple[int, tuple[str, ...]]] = {}
         clashes = 0
+        title = self.plain.index("title") if "title" in self.plain and "title" not in self.headed else None
         for index, page in enumerate(self.pages):
             for row in page.rows:
                 if key := key_of(row):
@@ -134,7 +135,9 @@ class _Study:
                     pairs = [(a, b) for a, b in zip(first, outline, strict=True) if a and b and key not in (a, b)]
                     differing = sum(a != b for a, b in pairs)
                     worded = any(a != b and not is_number(a) for a, b in pairs)
-                    clashes += differing > 0 if where == index else worded and 2 * differing >= len(pairs)
+                    # What stands under one title may be a snippet and a count of matches, which follow the query.
+                    retitled = title is None or not first[title] or first[title] != outline[title]
+                    clashes += differing > 0 if where == index else retitled and worded and 2 * differing >= len(pairs)
         return not clashes and (len(seen) > 1 or len({self._outline(row) for row in self.rows}) == 1)
 
     def acts(self, link: str) -> bool:
@@ -263,7 +266,7 @@ class _Study:
         echoes = [
             terms_of([row[name]]) <= terms_of(page.typed) for page in self.pages for row in page.rows if name in row
         ]
-        scored = share(self.values(name), is_number) > 0.9
+        scored = share(self.values(name), _is_count) > 0.9
         return name in self.groups or (name not in self.headed or "score" in name.lower() if scored else all(echoes))
 
 
@@ -271,6 +274,10 @@ def _counts_up(values: list[str]) -> bool:
     if not all(value.isdecimal() and len(value) < 9 for value in values):
         return False
     return all(int(second) - int(first) == 1 for first, second in pairwise(values))
+
+
+def _is_count(text: str) -> bool:
+    return is_number(text) or bool(re.fullmatch(r"\d+ ?[^\W\d]+", text) and says(text, "found", "counted"))
 
 
 def _is_token(value: str) -> bool:

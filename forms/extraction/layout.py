@@ -12,9 +12,10 @@ from lxml.html import HtmlElement
 
 from ..text import fold
 from .kinds import has_words, is_date, is_label, is_price, share
-from .markup import EMPHASIS_TAGS, HEADING_TAGS
+from .markup import EMPHASIS_TAGS, HEADING_TAGS, name_words
 from .runs import Place, Run, stem
 from .values import COLONS, ODD, Layout, Value, is_odd, labels_in, values_of
+from .vocabulary import SUMMARY_WORDS
 
 REACH = 12  # runs on either side of an element that are looked at
 PARAGRAPH = 50  # bytes that make paragraphs running text, on average
@@ -75,9 +76,12 @@ def _learn_text(layout: Layout, path: str, values: list[Value], records: int, te
         if separator := _separator(texts):
             layout.separators[path] = separator
         labels, throughout = _labels_within(texts, separator, records, terms)
-        layout.words |= labels
         if throughout:
             layout.labelled.add(path)
+        elif not SUMMARY_WORDS.isdisjoint(name_words(path.rpartition(" > ")[2])[-1:]) and not separator:
+            layout.unlabelled.add(path)  # a label within an excerpt is part of what it quotes
+            return
+        layout.words |= labels
 
 
 def _parts(records: Sequence[list[Run]], terms: frozenset[str]) -> set[str]:

@@ -43,7 +43,13 @@ def _is_steady(name: str) -> bool:
 def step(element: HtmlElement) -> str:
     """One step of a path, such as "span.price"."""
     names = steady_names(element.get("itemprop") or element.get("class") or "")
-    return f"{element.tag!s}.{names[0]}" if names else str(element.tag)
+    return f"{element.tag!s}.{_telling(names)}" if names else str(element.tag)
+
+
+@lru_cache(maxsize=4096)
+def _telling(names: tuple[str, ...]) -> str:
+    """Of "overdue status", the second names the field and the first its value."""
+    return next((name for name in names if name in vocabulary.STANDING_WORDS), names[0])
 
 
 def is_shown(element: HtmlElement) -> bool:

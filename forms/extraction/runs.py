@@ -9,9 +9,9 @@ from functools import lru_cache
 
 from lxml.html import HtmlElement
 
-from ..text import BLOCK_TAGS, text_of
+from ..text import BLOCK_TAGS, fold, text_of
 from .links import Resolver
-from .markup import is_highlight, is_shown, step
+from .markup import EMPHASIS_TAGS, is_highlight, is_shown, step
 
 Node = HtmlElement | str
 BODY = " > *"  # ends the path that stands for all the running text within an element
@@ -63,6 +63,22 @@ def content(element: HtmlElement) -> list[Node]:
         if child.tail:
             nodes.append(child.tail)
     return nodes
+
+
+def _uncut(element: HtmlElement) -> list[Node]:
+    whole = whole_text(element)
+    return [whole] if whole else content(element)
+
+
+def whole_text(element: HtmlElement) -> str:
+    """The tooltip of an element whose text is the start of that tooltip and an ellipsis; else ""."""
+    if not (tip := element.get("title")) or not all(
+        child.tag in EMPHASIS_TAGS or is_highlight(child) for child in element
+    ):
+        return ""
+    shown, tip = text_of(element), fold(tip)
+    start = shown.rstrip(".… ")
+    return tip if start and shown.endswith(("..", "…")) and tip.startswith(start) and len(tip) > len(start) else ""
 
 
 def with_bodies(runs: list[Run], bodies: set[str]) -> list[Run]:
@@ -130,12 +146,12 @@ class _Walk:
                 self.line += 2
         elif element.tag in BLOCK_TAGS:
             self.line += 1
-            self.visit(content(element), place.path, place, (), link, depth + 1)
+            self.visit(_uncut(element), place.path, place, (), link, depth + 1)
             self.line += 1
         else:
             own = (self.resolve(element.get("href")) or self.resolve.target(element)) if element.tag == "a" else ""
             start = len(self.runs)
-            self.visit(content(element), place.path, block, (*inlines, place), own or link, depth + 1)
+            self.visit(_uncut(element), place.path, block, (*inlines, place), own or link, depth + 1)
             if own and not any(run.text.strip() for run in self.runs[start:]):
                 self.runs.append(Run("", self.line, place, (), own))
 

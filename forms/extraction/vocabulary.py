@@ -29,6 +29,7 @@ STATE_WORDS = _words(
     "odd even alt alternate alternating altrow first last active selected current visited hover open closed "
     "clearfix clear cf ng is has js no not"
 )
+STANDING_WORDS = _words("status state availability stock condition")
 STYLE_PREFIXES = _words(
     "col m mt mb ml mr ms me mx my p pt pb pl pr ps pe px py w h d bg fs fw font flex grid gap align justify float "
     "pull border rounded shadow leading tracking items fa glyphicon sm md lg xl xs css sc"

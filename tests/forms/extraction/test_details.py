@@ -65,3 +65,16 @@ def test_attachments_are_the_records_files_and_not_the_sites():
     assert attachments(listed, None) == [f"{SITE}/thumb/1"]
     found = [url.removeprefix(SITE) for url in attachments(listed, page(content))]
     assert found == ["/thumb/1", "/big.jpg", "/leaf.png", "/get?id=4", "/call", "/sheet.PDF?v=1"]
+
+
+def test_a_line_over_the_text_is_a_byline_and_a_numbered_control_is_nothing():
+    def own(plant):
+        text = f"<p><i>{plant['origin']} Growers</i></p><p>{plant['about'] * 2}</p>"
+        return page(
+            f"<h1>{plant['name']}</h1><h5><a href='/n{plant['id']}'>n{plant['id']} (view)</a></h5><div>{text}</div>"
+        )
+
+    learned = DetailReader()
+    learned.learn([(record(plant), own(plant)) for plant in PLANTS[:90:9]])
+    plant = PLANTS[3]
+    assert learned.read(record(plant), own(plant)) == {"byline": "Nepal Growers", "text": plant["about"] * 2}

@@ -314,3 +314,15 @@ def test_the_users_selector_and_key_overrule_what_is_learned(selector):
 def test_the_quick_join_agrees_with_the_full_one(reference):
     document = page("", path="/one/two?q=a/b")
     assert Resolver(document)(reference) == document.resolve(reference)
+
+
+def test_a_count_of_matches_and_an_excerpt_do_not_unseat_the_link_as_key():
+    def render(plants, word):
+        hit = (
+            f'<div><h3><a href="/plant?id={{id}}&s[]={word}">{{name}}</a></h3><p><span>{len(word)} hits</span></p>'
+            f'<p class="snippet">{{about}}{" Keeper: " + word if len(word) % 3 else ""}</p></div>'
+        )
+        return f"<div>{each(hit, plants)}</div>"
+
+    extractor, records = harvest(render)
+    assert (len(records), extractor.columns()) == (len(PLANTS), ["title", "title_url", "summary"])

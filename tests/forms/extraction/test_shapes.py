@@ -168,6 +168,16 @@ SHAPES = {
         '<meta itemprop="sku" content="S{id}"></div>',
         {"name": "{name}", "country": "{origin}", "sku": "S{id}"},
     ),
+    "a title cut short, and whole in its tooltip": (
+        "<ul>%s</ul>",
+        '<li><h3><a href="/plant/{id}" title="{name}">{name:.7} …</a></h3><p>{about}</p></li>',
+        TITLED | {"summary": "{about}"},
+    ),
+    "the address shown is a second link": (
+        "<div>%s</div>",
+        f'<div><b>{LINK}</b><br><small>{{about}}</small><br><a href="/plant/{{id}}">/plant/{{id}}/index.html</a></div>',
+        TITLED | {"summary": "{about}", "display_url": "/plant/{id}/index.html"},
+    ),
 }
 
 
@@ -359,3 +369,13 @@ def test_mangled_pages_never_raise():
                 html = html[:at] + chance.choice(scraps) + html[at + chance.randrange(20) :]
             total += len(extractor.extract(page(html, repair=chance.random() < 0.7), ["Barley"]).records)
     assert total > 200
+
+
+@pytest.mark.parametrize("field", ["", " availability"])
+def test_the_usual_one_of_two_states_is_no_boilerplate(field):
+    states = ["gone" if n % 9 == 4 else "ready" for n in range(30)]
+    words = {"gone": "Sold out", "ready": "In stock"}
+    plants = [plant | {"state": state, "words": words[state]} for plant, state in zip(PLANTS, states, strict=False)]
+    cards = each(f'<li><h3>{LINK}</h3><p class="{{state}}{field}">{{words}}</p></li>', plants)
+    rows = fields_of(extract_page(page(f"<ul>{cards}</ul>")))
+    assert [row.get(field.strip() or "status") for row in rows] == [plant["words"] for plant in plants]
