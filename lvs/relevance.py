@@ -102,6 +102,10 @@ class Topic:
         whole = sum(nlargest(_NAMING_TERMS, weights.values()))
         return min(1.0, sum(weight for term, weight in weights.items() if term in shared) / whole)
 
+    def asking(self, other: Topic) -> Topic:
+        """The other topic, judged against this one's collection."""
+        return Topic(other.queries, other.measure, self.seen)
+
     def like(self, examples: Iterable[Terms]) -> Topic | None:
         """The topic that these pages share, judged against the same collection."""
         query = example_query(examples, self.seen)

@@ -1,4 +1,4 @@
-"""The tables of link discovery. They are plain tables, since every crawl loads them and a model takes longer to make."""
+"""The tables of link discovery. Every crawl loads them, so they are plain tables, which are quicker to make."""
 
 from typing import Any
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from dataclasses import dataclass, replace
 
@@ -22,7 +23,7 @@ class Anchor:
     text: str = ""
     context: str = ""
     place: str = ""  # the blocks around it, such as "1 div ul li": the first word counts nested lists, or is "margin"
-    group: int = 0  # the same for links of one list or table on the page
+    block: int = 0  # the same for links of one list or table on the page
 
 
 def read_anchors(document: Document, flow: Flow, robots: str) -> tuple[list[Anchor], Counter[str]]:
@@ -44,6 +45,8 @@ def read_anchors(document: Document, flow: Flow, robots: str) -> tuple[list[Anch
             barred.setdefault(url, NOFOLLOW)
         else:
             anchors[url] = _merged(anchors.get(url), url, text, element, flow)
+    if (url := _refresh(document)) and not changes_site(url, "", document.root):
+        anchors.setdefault(url, Anchor(url))
     kept = [anchor for url, anchor in anchors.items() if barred.get(url) != CHANGES_SITE]
     return kept, Counter(cause for url, cause in barred.items() if cause == CHANGES_SITE or url not in anchors)
 
@@ -57,12 +60,18 @@ def _merged(first: Anchor | None, url: str, text: str, element: HtmlElement, flo
             return replace(first, text=text)
     context = f"{flow.text(start - _PIECES, start)[-_REACH:]} {flow.text(end, end + _PIECES)[:_REACH]}"
     place = " ".join(("margin" if spot.in_margin else str(spot.lists), *spot.path))
-    return Anchor(url, text, context.strip(), place, spot.group)
+    return Anchor(url, text, context.strip(), place, spot.block)
 
 
 def _description(element: HtmlElement) -> str:
     described = (node.get(name) for node in element.iter("*") for name in ("aria-label", "alt", "title"))
     return " ".join(next(filter(None, described), "").split())[:_LONGEST_TEXT]
+
+
+def _refresh(document: Document) -> str | None:
+    metas = (meta for meta in document.root.iter("meta") if meta.get("http-equiv", "").lower() == "refresh")
+    found = re.search(r"""url\s*=\s*['"]?([^'"#]+)""", " ".join(meta.get("content", "") for meta in metas), re.I)
+    return document.resolve(found[1]) if found else None
 
 
 def _forbids_following(document: Document, header: str) -> bool:

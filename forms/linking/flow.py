@@ -25,7 +25,7 @@ class Spot:
     in_margin: bool = False
     path: tuple[str, ...] = ()  # the nearest blocks around it
     lists: int = 0  # how many lists it is nested in
-    group: int = 0  # numbers the nearest list, table or division
+    block: int = 0  # numbers the nearest list, table or division
 
 
 @dataclass
@@ -50,15 +50,15 @@ class Flow:
 
 def flow_of(root: HtmlElement) -> Flow:
     """What a style hides is kept, since menus and tabs hide links that a reader can reach."""
-    flow, groups = Flow(), 0
+    flow, blocks = Flow(), 0
     pending: list[tuple[HtmlElement, Spot, int | None]] = [(root, Spot(), None)]
     while pending:
         element, outer, start = pending.pop()
         tag = element.tag
         gap = " " if tag in BLOCK_TAGS else ""
         if start is None and isinstance(tag, str) and tag not in UNSEEN_TAGS:
-            groups += tag in _LISTS
-            spot = _inside(element, outer, groups) if gap or tag in _KINDS else outer
+            blocks += tag in _LISTS
+            spot = _inside(element, outer, blocks) if gap or tag in _KINDS else outer
             pending.append((element, outer, len(flow.pieces)))
             pending += ((child, spot, None) for child in reversed(element))
             if text := gap + (element.text or ""):
@@ -71,7 +71,7 @@ def flow_of(root: HtmlElement) -> Flow:
     return flow
 
 
-def _inside(element: HtmlElement, outer: Spot, groups: int) -> Spot:
+def _inside(element: HtmlElement, outer: Spot, blocks: int) -> Spot:
     tag = str(element.tag)
     # A heading that is also a link stays a heading, and the main title may stand in a header.
     kind = _KINDS.get(tag, outer.kind) if outer.kind == "text" else outer.kind
@@ -80,5 +80,5 @@ def _inside(element: HtmlElement, outer: Spot, groups: int) -> Spot:
     in_margin = (outer.in_margin or tag in _MARGIN_TAGS or element.get("role") in _MARGIN_ROLES) and tag != "h1"
     path = (*outer.path, tag)[-_PATH_LENGTH:]
     return Spot(
-        kind, in_margin, path, outer.lists + (tag in ("ul", "ol", "dl")), groups if tag in _LISTS else outer.group
+        kind, in_margin, path, outer.lists + (tag in ("ul", "ol", "dl")), blocks if tag in _LISTS else outer.block
     )

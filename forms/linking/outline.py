@@ -65,10 +65,10 @@ def form_key(form: Form) -> str:
     is_post = element.get("method", "").lower() == "post"
     hidden = [(one.name, one.value) for one in form.html.controls if one.type == "hidden" and not is_post]
     inputs = [(item.name, item.label) for item in form.inputs]
-    return blake2b(repr((_action(form), hidden, inputs)).encode(), digest_size=8).hexdigest()
+    return blake2b(repr((form_action(form), hidden, inputs)).encode(), digest_size=8).hexdigest()
 
 
-def _action(form: Form) -> str:
+def form_action(form: Form) -> str:
     action = (form.html.resolve(form.html.element.get("action", "")) or "").partition("#")[0]
     return action.partition("?")[0].partition(";")[0]
 
@@ -92,4 +92,4 @@ def _search_form(form: Form, flow: Flow, titles: str) -> SearchForm:
         earlier = (past for other, (_, past, _) in flow.marks.items() if other.tag == "form" and past <= start)
         lead_in = flow.text(max(earlier, default=0), start, "text", "heading")[-_LEAD_IN:]
         texts.append((f"{lead_in} {flow.text(start, end, 'text', 'heading')}", 1.0))
-    return SearchForm(form_key(form), form.html.index, _action(form), labels, weighed(texts))
+    return SearchForm(form_key(form), form.html.index, form_action(form), labels, weighed(texts))

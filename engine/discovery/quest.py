@@ -1,0 +1,189 @@
+"""What the user asked of a discovery, checked and with its files read, before anything is sent or written."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from importlib import import_module
+from os import PathLike
+from pathlib import Path
+from runpy import run_path
+from typing import Any, Literal, TypedDict, cast
+
+from ...forms.linking.outline import outline_of
+from ...forms.messages import Page, Request
+from ...forms.parser import UnreadablePage, parse
+from ...lvs.relevance import MEASURES, Terms, Topic, example_query, word_queries
+from ..errors import FormdiverError, UsageError
+from ..frontier import strategies
+from ..frontier.strategies.base import built_in
+from ..frontier.visits import PastCrawl, Strategy
+from ..job import Browser, File, Job, Options, Words, prepare
+from ..store import Store
+from ..store.web import Fate, WebStore
+
+MAX_DEPTH = 20
+
+
+class DiscoveryOptions(TypedDict, total=False):
+    """The flags of `formdiver discover`. None means that one is not given."""
+
+    topic: str | None
+    example: File | Sequence[File] | None
+    relevance: str | None
+    strategy: str | Strategy | None
+    train: File | Sequence[File] | None
+    within: Literal["host", "domain"] | None
+    include: Words | None
+    exclude: Words | None
+    sitemaps: bool
+    max_depth: int | None
+    max_pages: int | None
+    harvest: bool
+    # As for a crawl:
+    db: File | None
+    out: File | None
+    max_requests: int | None
+    max_time: float | str | None
+    max_records: int | None
+    delay: float | None
+    concurrency: int | None
+    contact: str | None
+    ignore_robots: bool
+    browser: Browser
+    headed: bool
+    record: File | None
+    replay: File | None
+    cookies: File | None
+    storage_state: File | None
+    header: Words | None
+    auth: str | None
+    proxy: str | None
+    ca_bundle: File | None
+
+
+@dataclass(frozen=True)
+class Quest:
+    asked: dict[str, Any]  # the settings that must be the same for a discovery to be resumed
+    topic: Topic
+    strategy: Strategy
+    sitemaps: bool
+    max_pages: int | None
+    harvest: bool
+
+
+def prepare_discovery(urls: Words, options: DiscoveryOptions) -> Job:
+    if unknown := options.keys() - DiscoveryOptions.__annotations__.keys():
+        raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
+    if not urls and not options.get("replay"):
+        raise UsageError("give an address to start from, or a capture with --replay")
+    if options.get("max_records") and not options.get("harvest"):
+        raise UsageError("--max-records limits a harvest, so it needs --harvest")
+    topic, chosen = _topic(options), options.get("strategy") or strategies.DEFAULT
+    asked = {
+        "topic": options.get("topic") or "",
+        "terms": topic.queries,
+        "relevance": topic.measure,
+        "strategy": chosen if isinstance(chosen, str) else type(chosen).__qualname__,
+        "within": _one_of(options.get("within") or "domain", ("host", "domain"), "--within"),
+        "include": _patterns(options.get("include"), "--include"),
+        "exclude": _patterns(options.get("exclude"), "--exclude"),
+        "max_depth": _at_least(0, MAX_DEPTH if (depth := options.get("max_depth")) is None else depth, "--max-depth"),
+        "replay": bool(options.get("replay")),
+    }
+    pages = options.get("max_pages")
+    quest = Quest(
+        asked,
+        topic,
+        _strategy(chosen, topic, _paths(options.get("train"))),
+        options.get("sitemaps", False),
+        None if pages is None else _at_least(1, pages, "--max-pages"),
+        options.get("harvest", False),
+    )
+    shared = {name: value for name, value in options.items() if name in Options.__annotations__}
+    job = prepare(urls, cast(Options, shared), quest)
+    read = {path.resolve() for path in (*_paths(options.get("example")), *_paths(options.get("train")))}
+    if clash := next((path for path in (job.db, job.out, job.record) if path and path.resolve() in read), None):
+        raise UsageError(f"{clash} is named twice, and would be overwritten")
+    return job
+
+
+def _topic(options: DiscoveryOptions) -> Topic:
+    words, examples = options.get("topic") or "", _paths(options.get("example"))
+    queries = [*word_queries(words), *filter(None, [example_query(map(_example_terms, examples))])]
+    if not queries:
+        problem = "the topic has no word to look for" if words or examples else "a topic is needed"
+        raise UsageError(f"{problem}: give its words with --topic, or saved pages with --example")
+    return Topic(queries, _one_of(options.get("relevance") or "bm25", list(MEASURES), "--relevance"))
+
+
+def _example_terms(path: Path) -> Terms:
+    try:
+        url = path.absolute().as_uri()
+        return outline_of(parse(Page(Request(url), url, 200, "text/html", path.read_bytes()))).terms
+    except (OSError, UnreadablePage) as error:
+        raise UsageError(f"cannot read the example {path}: {getattr(error, 'strerror', None) or error}") from None
+
+
+def _strategy(chosen: str | Strategy, topic: Topic, stores: list[Path]) -> Strategy:
+    if stores and chosen not in strategies.TRAINED:
+        raise UsageError(f"--train serves only these strategies: {', '.join(strategies.TRAINED)}")
+    if not stores and chosen in strategies.TRAINED:
+        raise UsageError(f"{chosen} learns from an earlier discovery: give its store with --train DB, or use online")
+    if isinstance(chosen, str) and ":" not in chosen:
+        return built_in(_one_of(chosen, strategies.NAMES, "--strategy"), topic, list(map(past_crawl, stores)))
+    strategy = _own_strategy(chosen) if isinstance(chosen, str) else chosen
+    if isinstance(strategy, type) or not callable(getattr(strategy, "rank", None)):
+        raise UsageError(f"the strategy must be an object with a method rank(visit), and {chosen!r} is not")
+    return strategy
+
+
+def _own_strategy(reference: str) -> Strategy:
+    source, _, name = reference.rpartition(":")
+    try:
+        names = run_path(source) if source.endswith(".py") else vars(import_module(source))
+    except (OSError, ImportError, SyntaxError, ValueError) as error:
+        raise UsageError(f"cannot load the strategy {reference}: {error}") from None
+    if not callable(names.get(name)):
+        raise UsageError(f"cannot load the strategy {reference}: {source} has no class {name!r}")
+    return cast(Strategy, names[name]())
+
+
+def past_crawl(path: Path) -> PastCrawl:
+    try:
+        with Store(path) as store:
+            web = WebStore(store)
+            with web.transaction():
+                asked, visits = web.asked(), [one.visit for one in web.sightings() if one.fate is Fate.READ]
+    except FormdiverError as error:
+        raise UsageError(f"--train: {error}") from None
+    if not asked or not any(visit.relevant for visit in visits):
+        raise UsageError(f"--train: {path} holds no discovery that found a relevant page, so it has nothing to teach")
+    topic = Topic(asked["terms"], asked["relevance"])
+    for visit in visits:
+        topic.seen.add(visit.terms)
+    return PastCrawl(topic, visits)
+
+
+def _paths(files: File | Sequence[File] | None) -> list[Path]:
+    return [Path(file).expanduser() for file in ([files] if isinstance(files, str | PathLike) else files or ())]
+
+
+def _patterns(given: Words | None, flag: str) -> list[str]:
+    try:
+        return [re.compile(pattern).pattern for pattern in ([given] if isinstance(given, str) else given or ())]
+    except re.error as error:
+        raise UsageError(f"{flag} takes a regular expression, and {error.pattern!r} is not one: {error.msg}") from None
+
+
+def _one_of(name: str, names: Sequence[str], flag: str) -> str:
+    if name not in names:
+        raise UsageError(f"{flag} must be one of {', '.join(names)}, not {name!r}")
+    return name
+
+
+def _at_least(least: int, number: int, flag: str) -> int:
+    if number < least:
+        raise UsageError(f"{flag} must be {least} or more, not {number}")
+    return number

@@ -1,0 +1,114 @@
+"""Takes a discovery's pages, live or replayed, through the explorer into the store."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from ...forms.linking.acts import address_acts
+from ...forms.linking.anchors import Anchor
+from ...forms.linking.outline import Outline, outline_of
+from ...forms.linking.sitemaps import read_sitemap
+from ...forms.messages import Page
+from ...forms.outcome import Verdict
+from ...forms.parser import Document, UnreadablePage, parse
+from ...forms.response import analyze_response
+from ..frontier.bounds import Bounds
+from ..frontier.canonical import canonical
+from ..frontier.url_list import UrlList, Waiting
+from ..progress import Progress
+from ..run import Run
+from ..store.web import Fate, WebStore
+from .explorer import Explorer
+from .quest import Quest
+
+WALL = "it asks for a person"
+_MOST_LINKS_ON_A_WALL = 4
+
+
+class Survey:
+    def __init__(self, run: Run, quest: Quest, starts: Sequence[str]) -> None:
+        self._run, self.web, asked = run, WebStore(run.store), quest.asked
+        self._bounds = Bounds(starts, asked["within"], asked["include"], asked["exclude"])
+        self._typed = set(map(canonical, starts))
+        with self.web.transaction():
+            self.web.begin(asked)
+            self.web.forget_failures()
+            urls = UrlList(asked["max_depth"], self.web.addresses)
+            self.explorer = Explorer(quest.topic, quest.strategy, self._bounds, urls)
+            self.explorer.start_from(starts)
+            self.explorer.start_from(
+                url for url in getattr(quest.strategy, "seeds", ()) if not self._bounds.objection(url)
+            )
+            for sighting in self.web.sightings():
+                self.explorer.recall(sighting)
+            counts = self.web.counts()
+        self.pages, self.relevant = counts["pages"], counts["relevant"]
+
+    def is_typed(self, waiting: Waiting) -> bool:
+        return waiting.url in self._typed
+
+    def take(self, waiting: Waiting, page: Page, at: str) -> str:
+        """Gives the reason why the page is of no use, if it is of none."""
+        if page.status >= 400:
+            may_pass = page.status >= 500 or page.status == 429
+            return self._refuse(waiting, f"it answers {page.status}", at, may_pass)
+        if sitemap := read_sitemap(page):
+            return self._take_sitemap(waiting, page, *sitemap, at)
+        if page.content_type and "html" not in page.content_type.lower():
+            return self._refuse(waiting, f"it is {page.content_type.partition(';')[0]}, not a web page", at)
+        try:
+            document = parse(page)
+        except UnreadablePage as error:
+            return self._refuse(waiting, str(error), at)
+        outline = outline_of(document, page.hints.get("robots", ""))
+        if _is_wall(document, outline):
+            return self._refuse(waiting, WALL, at, may_pass=True)
+        self._store(waiting, outline, page.url, Fate.READ, at, document=document)
+        return ""
+
+    def take_nothing(self, waiting: Waiting, fate: Fate, cause: str, at: str) -> None:
+        self._store(waiting, Outline(), waiting.url, fate, at, cause)
+
+    def _refuse(self, waiting: Waiting, cause: str, at: str, may_pass: bool = False) -> str:
+        self.take_nothing(waiting, Fate.FAILED if may_pass or self.is_typed(waiting) else Fate.UNUSABLE, cause, at)
+        return cause
+
+    def _take_sitemap(self, waiting: Waiting, page: Page, urls: list[str], is_index: bool, at: str) -> str:
+        if is_index:
+            with self.web.transaction():
+                self.explorer.start_from(url for url in urls if not self._bounds.objection(url, is_sitemap=True))
+        anchors = [] if is_index else [Anchor(url) for url in urls if not address_acts(url)]
+        self._store(waiting, Outline(anchors=anchors), page.url, Fate.SITEMAP, at)
+        return ""
+
+    def _store(
+        self,
+        waiting: Waiting,
+        outline: Outline,
+        landed: str,
+        fate: Fate,
+        at: str,
+        cause: str = "",
+        document: Document | None = None,
+    ) -> None:
+        with self.web.transaction():
+            sighting = self.explorer.take(waiting, outline, landed, fate)
+            forms = [(form, self.explorer.topic.score(form.terms)) for form in outline.forms]
+            text = _main_text(document) if document and sighting.visit.relevant else None
+            self.web.add(sighting, forms, cause, text, at)
+        self.pages += fate is Fate.READ
+        self.relevant += sighting.visit.relevant
+        doing = f"{sighting.visit.score:.2f} {waiting.url}" if fate is Fate.READ else f"{waiting.url}: {cause or fate}"
+        self._run.watcher.update(Progress(0, self._run.budget.requests, doing, pages=(self.pages, self.relevant)))
+
+
+def _is_wall(document: Document, outline: Outline) -> bool:
+    if outline.forms or len(outline.anchors) > _MOST_LINKS_ON_A_WALL:
+        return False
+    return analyze_response(document, 200, (), (), 0, frozenset()).verdict is Verdict.BLOCKED
+
+
+def _main_text(document: Document) -> str:
+    from trafilatura import extract
+
+    return extract(document.root, fast=True, include_comments=False) or ""

@@ -1,0 +1,55 @@
+"""What the built-in strategies share."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Mapping, Sequence
+from importlib import import_module
+from math import inf
+
+from ....lvs.relevance import Topic
+from ..visits import PastCrawl, Visit
+
+
+class BuiltIn(ABC):
+    seeds: Sequence[str] = ()  # further addresses to start from
+
+    def __init__(self, topic: Topic, pasts: Sequence[PastCrawl] = ()) -> None:
+        self.topic = topic
+        self.prepare(pasts)
+
+    def prepare(self, pasts: Sequence[PastCrawl]) -> None:  # noqa: B027
+        """Sets up the state, learning from earlier crawls if the method does."""
+
+    @abstractmethod
+    def rank(self, visit: Visit) -> Mapping[str, float]: ...
+
+
+def built_in(name: str, topic: Topic, pasts: Sequence[PastCrawl] = ()) -> BuiltIn:
+    module = import_module(f"{__package__}.{name.replace('-', '_')}")
+    strategy: BuiltIn = getattr(module, name.title().replace("-", ""))(topic, pasts)
+    return strategy
+
+
+class Highest(dict[str, float]):
+    """The best that any link has said of each address."""
+
+    def offer(self, priorities: Iterable[tuple[str, float]]) -> dict[str, float]:
+        """Those that it raised."""
+        raised = {url: priority for url, priority in priorities if priority > self.get(url, -inf)}
+        self.update(raised)
+        return raised
+
+
+class Timer:
+    """Says when a computation over the whole graph is due: every few pages, and more seldom as the graph grows."""
+
+    def __init__(self) -> None:
+        self._pages, self._due = 0, 1
+
+    def is_due(self) -> bool:
+        self._pages += 1
+        if self._pages < self._due:
+            return False
+        self._due = self._pages + max(3, self._pages // 10)
+        return True
