@@ -72,7 +72,7 @@ class Harvest:
 
     def take(self, step: Step, page: Page, requests: int, at: str) -> Outcome:
         is_sample = self.reader.extractor.learning
-        outcome = replace(self.reader.read(step, page), requests=requests)
+        outcome = replace(self.reader.read(step, page), requests=requests, condition=page.condition)
         if outcome.verdict is Verdict.BLOCKED:
             raise Blocked(f"the site asks for a person before it goes on: {outcome.response.message or page.url}")
         if self.reader.extractor.revision != self._revision:
@@ -108,8 +108,11 @@ class Harvest:
         self._columns = {}
         self.search.revise(outcomes, self._columns_with(outcomes.values()), self._learned())
 
+    def _new_planner(self) -> Planner:
+        return Planner(self.form, self._brief, LvsManager(deepcopy(self._job.lvs)))
+
     def _replan(self) -> None:
-        self.planner = Planner(self.form, self._brief, LvsManager(deepcopy(self._job.lvs)))
+        self.planner = self._new_planner()
         for outcome in self.search.outcomes():
             self.planner.observe(outcome)
         for step in self.pending:
@@ -131,7 +134,7 @@ class Harvest:
 
     def report(self, *, with_plan: bool) -> dict[str, Any]:
         """Stores the coverage as it stands, and gives it."""
-        coverage = asdict(self.planner.coverage())
+        coverage = self.search.refreshed_coverage() or asdict(self.planner.coverage())
         coverage["gaps"] = [*coverage["gaps"], *self.gaps]
         self.search.describe(coverage=coverage, **({"plan": describe_plan(self.planner)} if with_plan else {}))
         return coverage

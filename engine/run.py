@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import asyncio
 import time
-from collections.abc import Iterator
+from collections.abc import Awaitable, Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from typing import TYPE_CHECKING, Any
 
@@ -66,7 +66,25 @@ class Run:
             search.describe(coverage={"share": None, "basis": "unknown", "range": None, "reason": cause, "gaps": [gap]})
 
 
-async def run_job(job: Job, watcher: Watcher) -> None:
+Work = Callable[[Run], Awaitable[None]]
+
+
+async def _crawl(run: Run) -> None:
+    if run.job.quest:
+        from .discovery.running import run_discovery
+
+        await run_discovery(run)
+    elif run.job.replay:
+        from .replay import replay
+
+        await replay(run, run.job.replay)
+    else:
+        from .live import crawl_sites
+
+        await crawl_sites(run)
+
+
+async def run_job(job: Job, watcher: Watcher, work: Work = _crawl) -> None:
     """Leaves the result in the store. Raises FormdiverError, and lets a cancellation through once it is noted."""
     is_new = revision_of(job.db) is None and not job.db.exists()
     with ExitStack() as stack:
@@ -74,14 +92,14 @@ async def run_job(job: Job, watcher: Watcher) -> None:
         cleanup = stack.enter_context(ExitStack())
         run = Run(job, stack.enter_context(Store(job.db, create=True)), watcher)
         try:
-            await _run(run, stack)
+            await _run(run, stack, work)
         except FormdiverError:
             if is_new and not run.store.has_pages():
                 cleanup.callback(job.db.unlink)
             raise
 
 
-async def _run(run: Run, stack: ExitStack) -> None:
+async def _run(run: Run, stack: ExitStack, work: Work) -> None:
     job = run.job
     if job.record:
         from .capture import Recorder
@@ -92,14 +110,7 @@ async def _run(run: Run, stack: ExitStack) -> None:
     settings = {"seeds": job.seeds[:100], "delay": job.manners.delay, "browser": job.browser}
     run.store.begin_run(settings | {"robots_ignored": job.manners.ignore_robots, "replay": bool(job.replay)})
     try:
-        if job.replay:
-            from .replay import replay
-
-            await replay(run, job.replay)
-        else:
-            from .live import crawl_sites
-
-            await crawl_sites(run)
+        await work(run)
     except (BudgetSpent, Blocked) as stop:
         run.status, run.reason = "budget" if isinstance(stop, BudgetSpent) else "blocked", str(stop)
     except Mismatch as error:

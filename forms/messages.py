@@ -43,4 +43,6 @@ class Page:
     #   "menus": by name, the [value, label] options that a script gave to dependent menus
     #   "layout": how to read a JSON body
     #   "encoding": the charset in which the forms of a rendered page are sent
+    #   "robots": the X-Robots-Tag header
     hints: dict[str, Any] = field(default_factory=dict)
+    condition: Headers = ()  # with which a GET of its address asks whether it has changed

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 
 from .controls import Option
-from .messages import Request
+from .messages import Headers, Request
 from .query import Step
 
 NONSENSE = "nonsense"  # the purpose of the query that is meant to find nothing
@@ -64,6 +64,7 @@ class Outcome:
     menus: dict[str, tuple[Option, ...]] = field(default_factory=dict)  # options that this query's values brought
     requests: int = 1  # what the step cost
     signature: str = ""  # of a first page: equal for replies that say the same
+    condition: Headers = ()  # the page's, for a later conditional request
 
     @property
     def verdict(self) -> Verdict:

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Self
 
 from aiohttp import ClientResponse
 
-from ...forms.messages import Page, Request
+from ...forms.messages import Headers, Page, Request
 from ..errors import FetchFailed
 from ..frontier.scope import OutOfScope, Scope
 from ..frontier.urls import Origin, origin_of
@@ -43,6 +43,14 @@ class _Errand:
     is_download: bool = False
     stalls: int = 0
     answer: Answer | None = None  # the latest
+
+
+def _condition(answer: Answer) -> Headers:
+    """A date is too coarse to be sent beside a tag."""
+    for given, asked in (("ETag", "If-None-Match"), ("Last-Modified", "If-Modified-Since")):
+        if (value := answer.headers.get(given)) and value.isascii() and value.isprintable():
+            return ((asked, value),)
+    return ()
 
 
 class Client:
@@ -80,9 +88,10 @@ class Client:
         """An error status that lasts is a page like any other."""
         errand = _Errand(redirects.Chain(request))
         answer = await self._deliver(errand)
-        return Page(
-            request, errand.chain.current.url, answer.status, answer.headers.get("Content-Type", ""), answer.body
-        )
+        url, content_type = errand.chain.current.url, answer.headers.get("Content-Type", "")
+        condition = _condition(answer) if request.method == "GET" and url == request.url else ()
+        hints = {"robots": ", ".join(said)} if (said := answer.headers.getall("X-Robots-Tag", ())) else {}
+        return Page(request, url, answer.status, content_type, answer.body, hints=hints, condition=condition)
 
     async def download(self, url: str, path: Path, max_bytes: int) -> Download:
         saved: list[Download] = []

@@ -55,9 +55,8 @@ class History:
 
     def _pages(self, *columns: Any) -> Iterator[Sequence[Any]]:
         with self._store.transaction() as connection:
-            yield from connection.execute(
-                select(*columns).where(col(Page.search_id) == self._id).order_by(col(Page.id))
-            )
+            of_the_crawl = select(*columns).where(col(Page.search_id) == self._id, col(Page.refresh) == 0)
+            yield from connection.execute(of_the_crawl.order_by(col(Page.id)))
 
     def sample(self, size: int) -> list[dict[str, str]]:
         """Rows with their provenance, in the table's order: all, or about `size` in a repeatable random draw."""

@@ -31,6 +31,7 @@ def pack_reply(outcome: Outcome) -> dict[str, Any]:
         "offers": [[offer.role, offer.name, offer.values] for offer in outcome.offers],
         "menus": {name: [[one.value, one.label] for one in options] for name, options in outcome.menus.items()},
         "signature": outcome.signature,
+        "condition": dict(outcome.condition),
     }
 
 
@@ -49,6 +50,7 @@ def unpack_outcome(
         {name: tuple(Option(*pair) for pair in options) for name, options in reply["menus"].items()},
         requests,
         reply["signature"],
+        tuple(reply["condition"].items()),
     )
 
 

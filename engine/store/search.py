@@ -25,15 +25,24 @@ _SIGHT = """
 INSERT INTO record (search_id, key, fields, url, first_page_id, last_page_id) VALUES (?, ?, ?, ?, ?, ?)
 ON CONFLICT (search_id, key) DO UPDATE SET last_page_id = excluded.last_page_id
 """
+_LATER_VERSIONS = """
+SELECT key, fields FROM version WHERE search_id = ? AND refresh_id > ? AND fields IS NOT NULL ORDER BY id DESC
+"""
+_REFRESHED_COVERAGE = """
+SELECT coverage FROM turn WHERE search_id = ?1 AND coverage IS NOT NULL
+AND (SELECT refresh FROM page WHERE search_id = ?1 ORDER BY id DESC LIMIT 1) ORDER BY id DESC LIMIT 1
+"""
 _ADD_PAGE = insert(Page)
 _BATCH = 500
 
 
 class SearchStore:
+    refresh = 0  # whose pages these are: a refresh's number, or 0 for the crawl's
+
     def __init__(self, store: Store, search_id: int) -> None:
         self._store, self.id = store, search_id
         self._mine = col(Search.id) == search_id
-        self._my_pages = col(Page.search_id) == search_id
+        self._my_pages = (col(Page.search_id) == search_id) & (col(Page.refresh) == self.refresh)
         self._my_records = col(Record.search_id) == search_id
         with store.transaction() as connection:
             row = connection.execute(select(Search).where(self._mine)).one()
@@ -60,6 +69,7 @@ class SearchStore:
         facts: dict[str, Any] = {
             "search_id": self.id,
             "run_id": self._store.run_id,
+            "refresh": self.refresh,
             "fetched_at": at,
             "requests": outcome.requests,
         }
@@ -106,12 +116,21 @@ class SearchStore:
             self._note(connection, self.columns, learned)
 
     def outcomes(self) -> Iterator[Outcome]:
-        """In the order in which they were observed. A record shows the values of its first sighting."""
+        """In the order in which they were observed. A record shows the values that it had then."""
         with self._store.transaction() as connection:
+            versions = connection.exec_driver_sql(_LATER_VERSIONS, (self.id, self.refresh))
+            then = {key: Found(key, json.loads(fields)) for key, fields in versions}
             for row in connection.execute(select(Page).where(self._my_pages).order_by(col(Page.id))):
                 keys = row.sightings.split()
                 found = self._records(connection, keys)
-                yield unpack_outcome(row.step, row.reply, [found[key] for key in keys], row.url, row.requests)
+                records = [then.get(key) or found[key] for key in keys]
+                yield unpack_outcome(row.step, row.reply, records, row.url, row.requests)
+
+    def refreshed_coverage(self) -> dict[str, Any] | None:
+        """What the latest refresh found, unless the crawl has gone on since."""
+        with self._store.transaction() as connection:
+            stated = connection.exec_driver_sql(_REFRESHED_COVERAGE, (self.id,)).scalar()
+        return json.loads(stated) if stated else None
 
     def _records(self, connection: Connection, keys: Sequence[str]) -> dict[str, Found]:
         found: dict[str, Found] = {}

@@ -19,6 +19,7 @@ from ..exports import Table
 from .database import connect, reporting
 from .search import FILE_COLUMNS, SearchStore
 from .tables import Page, Record, Run, Search
+from .web_tables import discovery, visit
 
 PROVENANCE = ("_id", "_source", "_query", "_first_seen", "_last_seen")
 
@@ -72,6 +73,12 @@ class Store:
         with self.transaction() as connection:
             self.run_id = connection.execute(insert(Run).values(started_at=now(), settings=settings)).lastrowid
 
+    def note_settings(self, settings: dict[str, Any]) -> None:
+        """Adds to those of the run under way."""
+        with self.transaction() as connection:
+            patch = "UPDATE run SET settings = json_patch(settings, ?) WHERE id = ?"
+            connection.exec_driver_sql(patch, (json.dumps(settings), self.run_id))
+
     def update_run(self, requests: int, status: str | None = None, reason: str | None = None) -> None:
         facts = {"requests": requests, "status": status, "reason": reason, "ended_at": status and now()}
         with self.transaction() as connection:
@@ -111,7 +118,12 @@ class Store:
 
     def has_pages(self) -> bool:
         with self.transaction() as connection:
-            return connection.execute(select(Page).limit(1)).first() is not None
+            visited = select(visit).where(visit.c.outcome != "failed")
+            return any(connection.execute(pages.limit(1)).first() for pages in (select(Page), visited))
+
+    def is_discovery(self) -> bool:
+        with self.transaction() as connection:
+            return connection.execute(select(discovery)).first() is not None
 
     @contextmanager
     def table(self) -> Iterator[Table]:

@@ -18,8 +18,13 @@ def _refers(column: str, table: str) -> sa.ForeignKeyConstraint:
     return sa.ForeignKeyConstraint([column], [f"{table}.id"])
 
 
+def _of_a_refresh(name: str, required: dict[str, Any], optional: dict[str, Any]) -> None:
+    owners = _refers("refresh_id", "refresh"), _refers("search_id", "search")
+    _table(name, required | {"refresh_id": sa.Integer}, optional | {"search_id": sa.Integer}, *owners)
+
+
 def upgrade() -> None:
-    text, number, data = sa.String, sa.Integer, sa.JSON
+    text, number, flag, data = sa.String, sa.Integer, sa.Boolean, sa.JSON
     _table(
         "run",
         {"started_at": text, "requests": number, "settings": data},
@@ -33,7 +38,7 @@ def upgrade() -> None:
     )
     _table(
         "page",
-        dict.fromkeys(("search_id", "run_id", "requests", "new"), number)
+        dict.fromkeys(("search_id", "run_id", "refresh", "requests", "new"), number)
         | dict.fromkeys(("fetched_at", "query", "url", "verdict", "sightings"), text)
         | {"step": data, "reply": data},
         {"sample": sa.LargeBinary},
@@ -49,5 +54,14 @@ def upgrade() -> None:
         _refers("last_page_id", "page"),
     )
     _table("verification", {"checked_at": text, "result": data}, {})
+    _table("refresh", {"started_at": text, "policy": text, "interval": sa.Float}, {"ended_at": text})
+    _of_a_refresh("turn", {"subjects": data, "due": data, "is_basis": flag, "not_seen": number}, {"coverage": data})
+    _of_a_refresh("revisit", dict.fromkeys(("subject", "visited_at", "result"), text) | {"has_changed": flag}, {})
+    _of_a_refresh(
+        "version",
+        dict.fromkeys(("key", "change", "ended_at"), text),
+        dict.fromkeys(("fields", "details", "started_at"), text),
+    )
+    op.create_index("ix_version_key", "version", ["key"])
     op.create_index("ix_page_search_id", "page", ["search_id"])
     op.create_index("ix_record_identity", "record", ["search_id", "key"], unique=True)
