@@ -3,16 +3,20 @@
 from __future__ import annotations
 
 import csv
-import json
 import re
 from collections.abc import Iterator, Sequence
+
+import orjson
 
 from .table import Row
 
 BOM_FORMATS = ("csv", "tsv")  # without the mark, Excel reads them in the system's legacy encoding
 _FORMULA_STARTS = frozenset("=+-@\t\r\n＝＋－＠")
 _NEGATIVE_NUMBER_OR_DASH = re.compile(r"-(\.?[0-9]+([.,][0-9]+)*([eE][-+]?[0-9]+)?%?)?")
-_encode = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
+
+
+def _encode(row: Row) -> str:
+    return orjson.dumps(row).decode()
 
 
 def lines(format: str, columns: Sequence[str], rows: Iterator[Row]) -> Iterator[str]:

@@ -9,6 +9,7 @@ from contextlib import closing, contextmanager, suppress
 from functools import partial
 from pathlib import Path
 
+import orjson
 from sqlalchemy import Connection, Engine, NullPool, create_engine, event
 from sqlalchemy.exc import DBAPIError
 from sqlmodel import SQLModel
@@ -19,7 +20,9 @@ from .tables import REVISION
 
 MIGRATIONS = Path(__file__).with_name("migrations")
 
-to_json = partial(json.dumps, ensure_ascii=False, separators=(",", ":"))
+
+def to_json(value: object) -> str:
+    return orjson.dumps(value).decode()
 
 
 @contextmanager

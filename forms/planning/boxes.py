@@ -47,14 +47,14 @@ class Box:
         self.context: Values = ()  # the other filters with which it first found something
         self._ledger = ledger
         self._likely: list[str] | None = None
-        self._shortest_hit = SHORT + 1
+        self._shortest_hit, self._longest_hit = SHORT + 1, 0
         self._takes_long: dict[tuple[str, ...], bool] = {}  # by template
         self._always_equal = self._always_leading = True
         self._probes: Counter[str] = Counter()
 
     @property
     def key(self) -> object:
-        return self.match, self.min_length
+        return self.match, self.min_length, self.max_length
 
     def text(self, row: dict[str, str]) -> str:
         """What the box probably searches in this record."""
@@ -112,6 +112,7 @@ class Box:
             self.context = self.context if self.hits > 1 else self._ledger.without(step.query.filters, self.name)
             self.gathers |= len(outcome.records) != 1
             self._shortest_hit = min(self._shortest_hit, len(value))
+            self._longest_hit = max(self._longest_hit, len(value))
         self._note_length(outcome, value)
         if purpose in PROBES:
             self._probes[purpose] += not step.attempt
@@ -120,9 +121,11 @@ class Box:
             self._note_echoes(outcome, value.lower())
 
     def _note_length(self, outcome: Outcome, value: str) -> None:
-        """A refusal is put down to length only where longer values are taken, and none has been refused."""
+        """Many words may be too many. A value is too short only where longer ones are taken, and none was refused."""
         template = self._ledger.template(outcome.step.query.filters)
-        if len(value) >= SHORT:
+        if outcome.verdict in (Verdict.ERROR, Verdict.REFUSED) and len(self.words_of(value)) > 2:
+            self.max_length = min(self.max_length, max(len(value) // 2, self._longest_hit, LONGEST_TERM))
+        elif len(value) >= SHORT:
             self._takes_long[template] = self._takes_long.get(template, True) and outcome.verdict is not Verdict.REFUSED
         elif outcome.verdict is Verdict.REFUSED and self._takes_long.get(template) and len(value) < self._shortest_hit:
             self.min_length = max(self.min_length, len(value) + 1)

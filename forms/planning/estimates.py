@@ -102,7 +102,8 @@ class Estimator:
             return None
         floor = max(self._largest_total(part) - len(part.ids), 0)
         missing = about(max(estimate[0], floor), estimate[1], 0.02 * len(part.ids))
-        return replace(missing, least=max(missing.least, floor))
+        # The first queries all find the same easy records, so early errors are errors of hope.
+        return replace(missing, least=max(missing.least, floor), most=missing.most * (1 + 30 / len(latest)))
 
     def _largest_total(self, part: Slice) -> int:
         narrower = (child for name in self._survey.boxes for child in self._survey.ledger.parts(part, name)[-200:])

@@ -35,7 +35,12 @@ class Slice:
 
     @property
     def own_ids(self) -> dict[str, None]:
-        return {record_id: None for listing in self.listings.values() for record_id in listing.ids}
+        """Those that its own lists have shown. Not to be changed: it may be a list's own index."""
+        listed = [listing.ids for listing in self.listings.values()]
+        longest = max(listed, key=len, default={})
+        if all(ids is longest or ids.keys() <= longest.keys() for ids in listed):
+            return longest
+        return {record_id: None for ids in listed for record_id in ids}
 
 
 class Ledger:

@@ -25,10 +25,17 @@ class Lines(NamedTuple):
 
 
 def read_lines(root: HtmlElement, listing: Sequence[HtmlElement] = ()) -> Lines:
-    text = "".join(_pieces(root, set(listing)))
+    text = "".join(_pieces(root, _holders(listing)))
     text = _WORDS_MEET.sub(" ", _DIGITS_MEET.sub(" | ", text)).replace(_JOINT, "")
     before, _, after = text.partition(_RECORDS)
     return Lines(_split(before), _split(after.replace(_RECORDS, _BREAK)))
+
+
+def _holders(listing: Sequence[HtmlElement]) -> set[HtmlElement]:
+    """A table's body that holds nothing but the records is passed over at one step."""
+    parent = listing[0].getparent() if listing else None
+    is_all_records = parent is not None and parent.tag == "tbody" and list(parent) == list(listing)
+    return {parent} if is_all_records and parent is not None else set(listing)
 
 
 def _split(text: str) -> list[str]:
