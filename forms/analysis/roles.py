@@ -21,7 +21,8 @@ def roles_of(fields: Sequence[Field]) -> dict[Field, Role]:
         if column.type == "select" and _is_operator(operator) and value.is_box and _names_columns(column):
             roles[column] = roles[operator] = Role.FIXED
             # In a catalogue the first such row is the search itself.
-            if not any(column.controls[0].selected) or any(field.is_box for field in fields[:at]):
+            has_column = any(column.controls[0].selected) or says(column.sample[0].label, "any", "broad")
+            if not has_column or any(field.is_box for field in fields[:at]):
                 roles[value] = Role.FIXED
     return roles
 

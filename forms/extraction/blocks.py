@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from lxml.html import HtmlElement
+from lxml.html import Element, HtmlElement
 
 from ..text import fold, is_hidden, text_of
 from .kinds import is_pager
@@ -13,6 +13,8 @@ from .markup import is_shown, step
 from .runs import Node, content
 from .values import Sources
 from .wrapper import Locator, select
+
+_NEWLINE = Element("br")  # stands for the end of a line of preformatted text, and is part of no page
 
 
 @dataclass(slots=True)
@@ -22,7 +24,7 @@ class Block:
 
     @property
     def elements(self) -> list[HtmlElement]:
-        return [node for node in self.nodes if not isinstance(node, str)]
+        return [node for node in self.nodes if not isinstance(node, str) and node is not _NEWLINE]
 
     def text(self) -> str:
         return fold(" ".join(node if isinstance(node, str) else text_of(node) for node in self.nodes))
@@ -98,7 +100,7 @@ def divided(holder: HtmlElement, divider: str) -> Iterator[Block]:
     tag, needed = divider[:2], len(divider.split())
     nodes: list[Node] = []
     breaks = 0
-    for node in content(holder):
+    for node in _lines(holder) if holder.tag == "pre" else content(holder):
         if isinstance(node, str) and not node.strip():
             nodes.append(node)
         elif isinstance(node, str) or is_shown(node):
@@ -108,6 +110,14 @@ def divided(holder: HtmlElement, divider: str) -> Iterator[Block]:
                 yield from (block for block in [Block(nodes)] if block.text())
                 nodes = []
     yield from (block for block in [Block(nodes)] if block.text())
+
+
+def _lines(preformatted: HtmlElement) -> Iterator[Node]:
+    for node in content(preformatted):
+        first, *others = node.split("\n") if isinstance(node, str) else (node,)
+        yield first
+        for line in others:
+            yield from (_NEWLINE, line)
 
 
 def _put_under_headings(blocks: list[Block], headings: set[HtmlElement], order: list[HtmlElement]) -> None:

@@ -155,7 +155,8 @@ def _groups(parent: HtmlElement, survey: Survey) -> Iterator[_Group]:
     yield from _cycles(parent, children, survey)
     if len(parent) > 1:
         for divider in DIVIDERS:
-            if len(parent.findall(divider[:2])) > 1 and len(blocks := list(divided(parent, divider))) > 2:
+            has_breaks = len(parent.findall(divider[:2])) > 1 or (parent.tag == "pre" and divider != "hr")
+            if has_breaks and len(blocks := list(divided(parent, divider))) > 2:
                 yield _Group(parent, Locator("", divider=divider), blocks)
 
 

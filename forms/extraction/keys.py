@@ -13,7 +13,7 @@ from urllib.parse import unquote_plus
 from ..words import CHANGES, says
 from . import vocabulary
 from .identity import Fields
-from .kinds import is_date, is_excerpt, is_number, is_relative_time, look_of, share, terms_of
+from .kinds import is_date, is_excerpt, is_number, is_relative_time, is_score, look_of, share, terms_of
 from .links import FRAGMENT, canonical, parameters, template, without
 from .markup import name_words
 from .naming import HEADING, site_name
@@ -262,7 +262,10 @@ class _Study:
         if name in self.ranks or name.lower() in vocabulary.QUERY_NAMES:
             return True
         if not changes:
-            return False
+            return (
+                name not in self.headed
+                and share(self.values(name), lambda text: text[0] in "([（" and is_score(text)) > 0.9
+            )
         echoes = [
             terms_of([row[name]]) <= terms_of(page.typed) for page in self.pages for row in page.rows if name in row
         ]
@@ -277,7 +280,11 @@ def _counts_up(values: list[str]) -> bool:
 
 
 def _is_count(text: str) -> bool:
-    return is_number(text) or bool(re.fullmatch(r"\d+ ?[^\W\d]+", text) and says(text, "found", "counted"))
+    return (
+        is_number(text)
+        or is_score(text)
+        or bool(re.fullmatch(r"\d+ ?[^\W\d]+", text) and says(text, "found", "counted"))
+    )
 
 
 def _is_token(value: str) -> bool:

@@ -49,7 +49,13 @@ def is_code(text: str) -> bool:
 
 
 def is_size(text: str) -> bool:
-    return len(text) < 40 and text[0].isdigit() and any(unit in text for unit in vocabulary.SIZE_UNITS)
+    return len(text) < 40 and text.lstrip("([（")[:1].isdigit() and any(unit in text for unit in vocabulary.SIZE_UNITS)
+
+
+def is_score(text: str) -> bool:
+    """Whether the text calls itself a measure of how well a record matches, as "(score: 3)" does."""
+    found = re.fullmatch(r"[(\[（]?([^\d:：]+?)[:：]? ?\d[\d.,]*%?[)\]）]?", text.lower())
+    return bool(found and (found[1] in vocabulary.QUERY_NAMES or found[1] == "score"))
 
 
 def is_excerpt(text: str) -> bool:

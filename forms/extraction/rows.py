@@ -92,7 +92,7 @@ def is_record(sources: Sources, usual: list[str]) -> bool:
         return True
     if len(shared) >= math.ceil(len(usual) / 3) + (len(sources) == 1 and len(usual) > 2):
         return True
-    outlines = {outline(source) for source in sources}
+    outlines = {outline(source) for source in sources} - {""}  # bare text is in any block
     return len(sources) > 1 and sum(outline(source) in outlines for source in usual) > len(usual) / 2
 
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from lxml.html import HtmlElement
 
 from ..text import BLOCK_TAGS, fold, text_of
-from .kinds import is_number, is_pager
+from .kinds import has_words, is_number, is_pager
 from .markup import is_shown, own_words
 from .vocabulary import GADGET_PREFIXES
 
@@ -179,4 +179,5 @@ def _shown_text(element: HtmlElement, depth: int, *, bare: bool) -> str:
 def _is_gadget(element: HtmlElement) -> bool:
     words = own_words(element)
     named = any(word.startswith(GADGET_PREFIXES) for word in words) and not (element.tag == "a" and element.text)
-    return named or element.get("aria-hidden") == "true"
+    is_sign = element.tag in ("a", "button") and not has_words(text_of(element))
+    return named or is_sign or element.get("aria-hidden") == "true"

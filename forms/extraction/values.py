@@ -12,6 +12,7 @@ from lxml.html import HtmlElement
 from ..text import BLOCK_TAGS, fold
 from .kinds import has_words, is_date, is_label, is_price
 from .runs import BODY, Place, Run, stem, with_bodies
+from .vocabulary import CREDIT
 
 LINK = " @href"
 IMAGE = " @src"
@@ -151,6 +152,10 @@ def _divided(value: Value, layout: Layout) -> Iterator[Value]:
     if layout.labels and value.text and (path in layout.labels or (path + ODD in layout.labels and is_odd(value))):
         yield replace(value, text=value.text.rstrip(":： "), is_label=True)
         return
+    if not value.link and (credit := _credit(value.text)):
+        for name, text in zip(("author", "date"), credit, strict=True):
+            yield from (replace(value, text=name, is_label=True), replace(value, text=text, raw=text))
+        return
     pieces = [value]
     if path in layout.separators:
         pieces = [_piece(value, text) for text in value.text.split(layout.separators[path])]
@@ -166,6 +171,12 @@ def _divided(value: Value, layout: Layout) -> Iterator[Value]:
             yield replace(piece, text=piece.text[:-1].strip(), is_label=True)
         else:
             yield piece
+
+
+def _credit(text: str) -> tuple[str, str] | None:
+    """The two parts of "Posted by Ann on 3 May 2020". A percentage after them is a relevance score."""
+    found = re.fullmatch(CREDIT, text) if "y " in text[:16] and len(text) < 120 else None
+    return (found[1], found[2]) if found and is_date(found[2]) and not is_date(found[1]) else None
 
 
 def _piece(value: Value, raw: str) -> Value:

@@ -94,6 +94,7 @@ RELATIVE_TIME = (
     r"\b(?:ago|just now|yesterday|today|gestern|heute|il y a|hier|hace|ayer|hoy|há|atrás|ontem|назад|вчера|сегодня)\b"
     r"|\bvor \d|[秒钟鐘时時天日周週月年分間]前|刚刚|剛剛|昨天|今天|昨日"
 )
+CREDIT = r"(?i)\W*(?:\w+ )?by ([^\d:]{2,60}?)(?:,| on| at| [@|·•»–—-]) (.+?)(?: [\[(]\d+%[\])])?"
 SIZE_UNITS = ("byte", "Byte", "KB", "kB", "MB", "GB", "字节", "位元組", "バイト", "octet", "байт")
 FIELD_WORDS = _words(
     "author authors byline creator publisher date time price description category categories tags genre location "

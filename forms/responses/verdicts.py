@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from ..outcome import Verdict
 from ..parser import Document
 from ..text import text_of
@@ -35,6 +37,7 @@ class Remarks:
     def __init__(self, before: list[str], after: list[str], echo: Echo, knows_form: bool) -> None:
         self.before = before
         self.knows_form = knows_form
+        self.typed = echo.values
         self.concepts = {line: echo.concepts(line) for line in before + after}
 
     def saying(self, *wanted: str) -> list[str]:
@@ -62,8 +65,16 @@ def _of_failure(document: Document, status: int, remarks: Remarks) -> Judgement:
     for concept, verdict in worded:
         if message := remarks.first(concept):
             return verdict, message
-    message = remarks.first("refused", "min_length", "error", "login_wall") or next(iter(headlines(document)), "")
-    return _BY_STATUS.get(status, Verdict.ERROR), message or f"HTTP {status}"
+    message = remarks.first("refused", "min_length", "error", "login_wall")
+    if status == 404 and not message and _holds_query(document, remarks.typed):
+        return Verdict.EMPTY, ""
+    return _BY_STATUS.get(status, Verdict.ERROR), message or next(iter(headlines(document)), f"HTTP {status}")
+
+
+def _holds_query(document: Document, typed: Sequence[str]) -> bool:
+    """The search ran if its box and its title both repeat the query, as a page that is merely missing would not."""
+    title = document.root.findtext(".//title") or ""
+    return any(box.get("value") in typed and box.get("value", "") in title for box in document.root.iter("input"))
 
 
 def _without_rows(document: Document, total: Total | None, remarks: Remarks) -> Judgement:

@@ -185,7 +185,7 @@ WORDS = {
     """,
     "span": "# - #, # to #, # through #, # thru #, # through to #",
     "of": "of, out of, from, /",
-    "about": "about, approximately, approx, around, roughly, over, more than, at least, estimated, some, nearly",
+    "about": "about, approximately, approx, around, roughly, over, more than, at least, estimated, some, nearly, ~",
     "filler": "a, an, total, of, exactly, all, the, is, are, was, were",
     "total": """
         found, returned, matched, matches, yielded, produced, total, in all, count, there are, there were, showing all,

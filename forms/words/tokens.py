@@ -20,7 +20,7 @@ _TOKEN = re.compile(
     r"|(?P<decimal>\d[\d.,]*\d)"
     r"|(?P<dash>(?<=[\d件]) ?(?:[-–—~〜−‐]|\.\.) ?(?=\d))"
     r"|(?P<stop>[|·•。;!?]|(?:(?<=\w{4})(?<!approx)|(?<=[\d)\"”']))\.(?= ))"
-    r"|(?P<word>[a-z]+|[а-џ]+|[α-ω]+|[א-ۿ]+|[ᄀ-ᇿ]+|/|(?<=\d)\+|" + _UNSPACED + ")"
+    r"|(?P<word>[a-z]+|[а-џ]+|[α-ω]+|[א-ۿ]+|[ᄀ-ᇿ]+|/|(?<=\d)\+|~(?= ?\d|$)|" + _UNSPACED + ")"
 )
 _STAND_INS = {"figure": FIGURE, "decimal": FIGURE, "number": NUMBER, "dash": "-", "stop": BOUNDARY}
 _PLAIN_LETTERS = (("ø", "o"), ("æ", "ae"), ("œ", "oe"), ("ł", "l"), ("ı", "i"), ("đ", "d"))

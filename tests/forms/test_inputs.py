@@ -138,3 +138,9 @@ def test_a_query_builders_own_menus_filter_nothing():
         f"<p>And {menu('a', *columns)}<p>{menu('add_filter', *columns)}<p>Group results by {menu('g', *columns)}"
     )
     assert [item.role.name for item in form.inputs] == ["FIXED", "FIXED", "SORT"]
+
+
+def test_a_condition_on_any_column_is_a_filter():
+    columns = "<select name=col><option value=''>(anywhere)<option>name<option>year</select>"
+    form = form_of(f"{columns}{menu('op', '', '&lt;=', '&gt;=')}<input name=x>")
+    assert [item.role.name for item in form.inputs] == ["FIXED", "FIXED", "FILTER"]

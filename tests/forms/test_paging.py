@@ -151,3 +151,8 @@ def test_pagers_that_need_a_browser(html):
 )
 def test_offers(html, offers):
     assert list(find_offers(*result_page(html))) == offers
+
+
+def test_a_remark_in_brackets_does_not_hide_the_next_link():
+    found = next_of("<a href='?q=a&o=0'>prev (newer)</a> | <a href='?q=a&o=20'>next (older)</a>", 2, "q=a&o=10")
+    assert found.request.url.endswith("o=20")

@@ -27,6 +27,7 @@ def reply(html, rows=10, typed=(), status=200, frame=FRAME):
     [
         ("Results <b>1</b> - <b>10</b> of <b>1,234</b> (0.05 seconds)", 1234),
         ("Items 1 to 10 (57 in all)", 57),
+        ("Items 1~10 of 57", 57),
         ("11..20 out of 57", 57),
         ("Showing 1 to 10 of 57 entries (filtered from 900 total entries)", 57),
         ("Showing 10 of 57", 57),
@@ -216,3 +217,14 @@ def test_signatures():
 )
 def test_date_formats(text, formats):
     assert date_formats_in(text) == formats
+
+
+def test_a_tilde_makes_a_total_rough():
+    response = reply("Results 1-10 of ~400")
+    assert (response.total, response.approximate) == (400, True)
+
+
+@pytest.mark.parametrize(("title", "verdict"), [("larch - Trees", "EMPTY"), ("Not here", "ERROR")])
+def test_a_404_that_repeats_the_query_is_an_empty_list(title, verdict):
+    frame = f"<title>{title}</title><form><input name=q value=larch></form>"
+    assert reply("", rows=0, typed=["larch"], status=404, frame=frame).verdict.name == verdict

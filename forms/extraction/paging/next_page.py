@@ -72,6 +72,7 @@ def _signs(element: HtmlElement, text: str) -> float:
 def _wording(caption: str) -> float:
     """Negative for the previous or the last page, and for the next article, month or anything else."""
     symbols = caption.strip("[]() ").replace(" ", "")
+    caption = caption.partition(" (")[0] if caption.endswith(")") else caption  # "next (older)", "Next (10 more)"
     if symbols in _ARROWS or symbols in _DOUBLE_ARROWS:
         return 2 if symbols in _ARROWS else 1.5
     said = concepts(caption) if len(caption) <= _LONGEST_CAPTION else frozenset()

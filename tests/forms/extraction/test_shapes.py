@@ -178,6 +178,23 @@ SHAPES = {
         f'<div><b>{LINK}</b><br><small>{{about}}</small><br><a href="/plant/{{id}}">/plant/{{id}}/index.html</a></div>',
         TITLED | {"summary": "{about}", "display_url": "/plant/{id}/index.html"},
     ),
+    "preformatted, with a credit": (
+        "<pre>%s</pre><hr><pre>Kept by the <a href='/about'>seed bank</a>\nsince 1950</pre>",
+        f"{{n}}. <b>{LINK}</b>\n   - by {{origin}} Growers @ {{year}}-03-04 11:40 [{{n}}%]\n\n",
+        TITLED | {"author": "{origin} Growers", "date": "{year}-03-04 11:40"},
+    ),
+    "a score and a size in brackets": (
+        "<dl>%s</dl>",
+        f"<dt>{LINK} (score: {{n}})</dt><dd>{{about}}</dd><dd>({{id}} bytes)</dd>",
+        TITLED | {"summary": "{about}", "size": "({id} bytes)"},
+    ),
+    "links that sort and filter in the header": (
+        "<table><tr>"
+        + "".join(f"<th>{name} <a href='?o=1'>↓</a> <a href='#f'>=</a></th>" for name in ("Name", "Origin", "Year"))
+        + "</tr>%s</table>",
+        f"<tr>{CELLS}</tr>",
+        TABLE,
+    ),
 }
 
 
