@@ -12,6 +12,7 @@ from .messages import Request
 from .model import Form, Input
 from .processor import postback, settings_for, submit
 from .query import Query
+from .text import UNSENT_MARK
 
 _TOKEN = re.compile(r"(?=.*[A-Za-z])(?=.*\d)\S{12,}|\d{10,}")
 _POSITION = re.compile(r"(?:[A-Za-z]+(?:\$|%24))?\d{1,7}")  # "7", or a postback's "Page$7"
@@ -25,7 +26,10 @@ def counterpart(form: HtmlForm, candidates: Sequence[HtmlForm]) -> HtmlForm | No
 
 
 def _visible_names(form: HtmlForm) -> set[str]:
-    return {control.name for control in form.controls if control.name and control.type != "hidden"}
+    """The names that we gave to nameless controls count only where there are no others: widgets add many."""
+    shown = [control for control in form.controls if control.name and control.type != "hidden"]
+    sent = [control for control in shown if UNSENT_MARK not in control.element.attrib]
+    return {control.name for control in (sent if any(control.type != "submit" for control in sent) else shown)}
 
 
 def moved(form: Form, html: HtmlForm) -> Form:

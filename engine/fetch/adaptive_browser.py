@@ -9,7 +9,7 @@ from ...forms import state
 from ...forms.messages import Page
 from ...forms.model import Form
 from ...forms.parser import parse
-from ...forms.processor import settings_for, submit
+from ...forms.processor import Settings, settings_for, submit
 from ...forms.query import Query, Step
 from ...forms.reading import Reader
 from ..frontier.scope import OutOfScope
@@ -135,13 +135,25 @@ class Teacher:
         ours = submit(form.html, settings_for(form, query), form.button)
         if not is_posted_back and not is_same_request(ours, visit.document.request):
             return False
-        values = settings_for(form, Query()) | rehearsal_values(form)
-        html, sent = await self._browser.rehearse(form, values)
-        if not (html and sent and is_same_request(submit(html, values, state.moved(form, html).button), sent)):
+        if not await self._passes_rehearsal(form):
             return False
         if source:
             self._http.adopt(source, query)
         return True
+
+    async def _passes_rehearsal(self, form: Form) -> bool:
+        """A script may switch off the options that what was typed rules out, so menus get a chance on their own."""
+        samples = rehearsal_values(form)
+        menus = {item.name: samples[item.name] for item in form.inputs if item.is_menu and item.name in samples}
+        boxes = {name: sample for name, sample in samples.items() if name not in menus}
+        if await self._rehearses(form, samples):
+            return True
+        return bool(menus and boxes) and await self._rehearses(form, boxes) and await self._rehearses(form, menus)
+
+    async def _rehearses(self, form: Form, samples: Settings) -> bool:
+        values = {**settings_for(form, Query()), **samples}
+        html, sent = await self._browser.rehearse(form, values)
+        return bool(html and sent and is_same_request(submit(html, values, state.moved(form, html).button), sent))
 
     def _source_of(self, form: Form) -> Page | None:
         """The page or frame in which the form came from the server."""

@@ -1,6 +1,6 @@
 import pytest
 
-from fixtures.script_sites import KINDS, matching, names, services, site
+from fixtures.script_sites import KINDS, framed, matching, names, services, site
 from formdiver.engine.fetch import adaptive_api
 
 LESSONS = ["ar", "ll"]
@@ -143,3 +143,15 @@ def test_a_crawl_resumes_in_the_middle_of_a_list(visit, path, service):
     after = visit(path, mode="auto", server=before.server)
     third = after.page_of(3, second.next_request, q="ar")
     assert [record.fields["Name"] for record in third.records] == [boat["name"] for boat in matching(q="ar")[20:30]]
+
+
+def test_widgets_own_boxes_and_options_that_typing_rules_out_leave_a_form_plain(visit):
+    form = """<form action="/results"><input type="hidden" name="token" value="4f9a1c77e02b8d35">
+      <label>Boat name <input name="q" oninput="form.kind[1].disabled = !!value"></label>
+      <label>Kind <select name="kind"><option value="">Any<option value="K1">Ketch</select></label>
+      <button>Search</button></form>
+      <script>document.forms[0].insertAdjacentHTML("beforeend", "<input aria-label=Suggest>".repeat(3))</script>"""
+    visitor = visit("", lambda hit: framed(form) if hit.path == "/" else site(hit), mode="auto")
+    assert visitor.names(q="ll") == names(q="ll")
+    assert visitor.names(q="tern") == names(q="tern")
+    assert visitor.routes == {"browser": 1, "http": 1}
