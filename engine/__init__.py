@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING
 from .errors import FormdiverError, UsageError
 
 if TYPE_CHECKING:
-    from .api import Crawl, acrawl, crawl, open_crawl
+    from .api import Crawl, acrawl, adiscover, crawl, discover, open_crawl
 
-__all__ = ["Crawl", "FormdiverError", "UsageError", "acrawl", "crawl", "open_crawl"]
+__all__ = ["Crawl", "FormdiverError", "UsageError", "acrawl", "adiscover", "crawl", "discover", "open_crawl"]
 
 
 def __getattr__(name: str) -> object:

@@ -5,12 +5,12 @@ from __future__ import annotations
 import asyncio
 from collections.abc import Coroutine, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar, Unpack
 
 from . import exports
-from .errors import FormdiverError
+from .errors import FormdiverError, UsageError
 from .job import File, Job, Options, Words, prepare, store_path
 from .progress import Watcher
 from .recipes import save_recipe
@@ -20,6 +20,8 @@ from .summary import summarise
 
 if TYPE_CHECKING:
     from pandas import DataFrame
+
+    from .discovery.quest import DiscoveryOptions
 
 T = TypeVar("T")
 
@@ -49,14 +51,22 @@ class Crawl:
         path: File,
         *,
         format: str | None = None,
+        table: str | None = None,
         columns: Sequence[str] | None = None,
         rename: Mapping[str, str] | None = None,
         provenance: bool = True,
     ) -> int:
         """Gives the number of rows written. The path "-" is the standard output."""
         target = None if str(path) == "-" else Path(path).expanduser()
-        with Store(self._path) as store, store.table() as table:
-            return exports.export(table.select(columns, rename or {}, provenance), target, format=format)
+        with Store(self._path) as store:
+            if (format or Path(path).suffix[1:]).lower() == "graphml":
+                from .discovery.results import write_graphml
+
+                if table or columns or rename:
+                    raise UsageError("GraphML holds the whole graph, so it takes no --table, --column or --rename")
+                return write_graphml(store, target)
+            with _table(store, table) as chosen:
+                return exports.export(chosen.select(columns, rename or {}, provenance), target, format=format)
 
     def report(self, path: File) -> None:
         """Writes one self-contained HTML page. The path "-" is the standard output."""
@@ -67,6 +77,16 @@ class Crawl:
     def to_pandas(self, *, provenance: bool = True) -> DataFrame:
         with Store(self._path) as store, store.table() as table:
             return exports.to_pandas(table.select(None, {}, provenance))
+
+
+def _table(store: Store, name: str | None) -> AbstractContextManager[exports.Table]:
+    """A discovery that has harvested nothing gives its pages."""
+    name = name or ("pages" if store.is_discovery() and not store.searches() else "records")
+    if name == "records":
+        return store.table()
+    from .discovery.results import table_of
+
+    return table_of(store, name)
 
 
 def open_crawl(db: File) -> Crawl:
@@ -84,6 +104,18 @@ def crawl(url: Words = (), **options: Unpack[Options]) -> Crawl:
     return blocking(acrawl(url, **options))
 
 
+async def adiscover(url: Words = (), **options: Unpack[DiscoveryOptions]) -> Crawl:
+    """Follows links to the pages and search forms on a topic. The keywords are the flags of `formdiver discover`."""
+    from .discovery.quest import prepare_discovery
+
+    return await carry_out(prepare_discovery(url, options), Watcher())
+
+
+def discover(url: Words = (), **options: Unpack[DiscoveryOptions]) -> Crawl:
+    """`adiscover` as a blocking call."""
+    return blocking(adiscover(url, **options))
+
+
 async def carry_out(job: Job, watcher: Watcher) -> Crawl:
     try:
         await run_job(job, watcher)
@@ -99,9 +131,11 @@ async def carry_out(job: Job, watcher: Watcher) -> Crawl:
 def _write_outputs(job: Job, result: Crawl) -> None:
     """A crawl that was kept from finding anything does not empty the file of an earlier one."""
     summary = result.summary
-    is_empty_handed = not summary["records"] and summary["status"] not in ("finished", "budget")
+    table = "pages" if job.quest and not job.quest.harvest else "records"
+    found = summary.get("discovery", {}).get("relevant") if table == "pages" else summary["records"]
+    is_empty_handed = not found and summary["status"] not in ("finished", "budget")
     if job.out and not (is_empty_handed and (job.out.exists() or summary["status"] != "blocked")):
-        result.export(job.out)
+        result.export(job.out, table=table)
     if job.save_recipe and not is_empty_handed:
         save_recipe(job, job.save_recipe)
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 
 from ..forms.analyzer import analyze_forms, choose_form, search_links
@@ -24,6 +25,9 @@ class FormPage:
     page: Page
     document: Document
     form: Form
+
+
+Finder = Callable[[Fetcher, str, Recipe], Awaitable[FormPage]]
 
 
 async def find_form(fetcher: Fetcher, url: str, recipe: Recipe) -> FormPage:

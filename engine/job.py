@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from hashlib import blake2b
 from os import PathLike
 from pathlib import Path
-from typing import Any, Literal, TypedDict, get_args
+from typing import TYPE_CHECKING, Any, Literal, TypedDict, get_args
 from urllib.parse import urlsplit
 
 from ..forms.model import Role
@@ -21,6 +21,9 @@ from .exports import check_target
 from .fetch.access import Access, load_access
 from .fetch.manners import Manners
 from .frontier.urls import check_start_url
+
+if TYPE_CHECKING:
+    from .discovery.quest import Quest
 
 File = str | PathLike[str]
 Words = str | Sequence[str]
@@ -90,13 +93,14 @@ class Job:
     max_seconds: float | None
     max_records: int | None
     max_inputs: int
+    quest: Quest | None = None  # of a discovery
 
     @property
     def asked(self) -> dict[str, Any]:
         return _asked(self.held, self.recipe, self.replay)
 
 
-def prepare(urls: Words, options: Options) -> Job:
+def prepare(urls: Words, options: Options, quest: Quest | None = None) -> Job:
     if unknown := options.keys() - Options.__annotations__.keys():
         raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
     starts = list(dict.fromkeys(map(check_start_url, _words(urls))))
@@ -117,7 +121,8 @@ def prepare(urls: Words, options: Options) -> Job:
         recipe,
         Manners(**manners),  # type: ignore[arg-type]
         load_access(cookies, storage_state, headers, options.get("auth"), options.get("proxy"), ca_bundle),
-        store_path(options.get("db")) or _default_store(starts, _asked(held, recipe, replay), replay),
+        store_path(options.get("db"))
+        or _default_store(starts, quest.asked if quest else _asked(held, recipe, replay), replay),
         _path(options.get("out")),
         _path(options.get("record")),
         replay,
@@ -130,6 +135,7 @@ def prepare(urls: Words, options: Options) -> Job:
         _seconds(options.get("max_time")),
         _count(options.get("max_records"), "--max-records"),
         _count(options.get("max_inputs"), "--max-inputs") or 4,
+        quest,
     )
     _check_outputs(
         job, [options.get("lvs"), options.get("recipe"), cookies, storage_state, _seeds_file(options.get("seeds"))]

@@ -16,6 +16,7 @@ class Progress:
     coverage: float | None = None
     basis: str = "unknown"
     details_left: int | None = None  # once the records' own pages are being read
+    pages: tuple[int, int] | None = None  # while a discovery follows links: those read, and the relevant ones
 
 
 class Watcher:

@@ -39,7 +39,17 @@ def summarise(store: Store) -> dict[str, Any]:
         "gaps": _gaps(searches),
         "robots_ignored": any(run.settings["robots_ignored"] for run in runs),
         "store": str(store.path),
+        **({"discovery": _discovery(store)} if store.is_discovery() else {}),
     }
+
+
+def _discovery(store: Store) -> dict[str, Any]:
+    from .store.web import WebStore
+
+    web = WebStore(store)
+    with web.transaction():
+        asked = web.asked() or {}
+        return {"topic": asked["topic"], "strategy": asked["strategy"], **web.counts()}
 
 
 def _coverage(searches: Sequence[SearchFacts], basis: str) -> dict[str, Any]:

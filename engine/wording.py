@@ -49,6 +49,8 @@ def standing(summary: Data) -> str:
         return _STOPS[summary["status"]]
     if is_complete(summary):
         return "Complete"
+    if is_links_only(summary):
+        return "Finished"
     if not summary["records"]:
         return "Nothing found"
     return "Incomplete" if summary["coverage_basis"] == "total" else "Not proved complete"
@@ -76,6 +78,23 @@ def coverage_words(share: float | None, basis: str, bounds: tuple[float, float] 
 
 def coverage_of(summary: Data) -> str:
     return coverage_words(summary["coverage"], summary["coverage_basis"], summary["coverage_range"])
+
+
+def is_links_only(summary: Data) -> bool:
+    """Of a discovery that has harvested no form."""
+    return "discovery" in summary and not summary["records"] and not summary["gaps"]
+
+
+def discovery_words(found: Data) -> str:
+    pages = f"{found['relevant']:,} of {counted(found['pages'], 'page')}"
+    forms = f"{found['relevant_forms']:,} of {counted(found['forms'], 'search form')}"
+    failed = f" {counted(found['failed'], 'address', 'addresses')} could not be read." * bool(found["failed"])
+    waiting = f" {counted(found['waiting'], 'address is', 'addresses are')} waiting." * bool(found["waiting"])
+    return f"On the topic: {pages}, and {forms}.{failed}{waiting}"
+
+
+def skipped_words(found: Data) -> str:
+    return f"Links not followed: {', '.join(f'{count:,} ({cause})' for cause, count in found['skipped'].items())}."
 
 
 class Labels:

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from ..wording import Data, is_complete
+from ..wording import Data, is_complete, is_links_only
 
 if TYPE_CHECKING:
     from ..job import Job
@@ -36,7 +36,7 @@ def advice(summary: Data, job: Job | None) -> list[str]:
 def _steps(summary: Data) -> Iterator[str]:
     if summary["status"] == "blocked":
         yield from _matching(_FOR_BLOCKS, summary["reason"])
-    if summary["status"] != "finished" or is_complete(summary):
+    if summary["status"] != "finished" or is_complete(summary) or is_links_only(summary):
         return
     if not summary["records"]:
         yield from (_GUESSES, _INSPECT, _BROWSER)

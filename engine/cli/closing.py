@@ -6,7 +6,17 @@ from collections.abc import Iterator
 from shlex import quote
 from typing import TYPE_CHECKING
 
-from ..wording import Data, counted, coverage_of, is_complete, sentence, standing
+from ..wording import (
+    Data,
+    counted,
+    coverage_of,
+    discovery_words,
+    is_complete,
+    is_links_only,
+    sentence,
+    skipped_words,
+    standing,
+)
 from .advice import advice
 from .tables import clipped
 
@@ -18,15 +28,21 @@ SHOWN_GAPS = 5
 
 def verdict_lines(summary: Data) -> list[str]:
     records, requests = counted(summary["records"], "record"), counted(summary["requests"], "request")
+    found = [discovery_words(summary["discovery"])] if "discovery" in summary else []
+    if is_links_only(summary):
+        return [f"{standing(summary)} after {requests}. {sentence(summary['reason'])}", *found]
     return [
         f"{standing(summary)}: {records} from {requests}. {sentence(summary['reason'])}",
         f"Coverage: {coverage_of(summary)}.",
+        *found,
     ]
 
 
 def closing_lines(summary: Data, job: Job | None = None) -> list[str]:
     """`job` is the crawl that has just ended, if there is one."""
     lines = [*verdict_lines(summary), *_gap_lines(summary)]
+    if summary.get("discovery", {}).get("skipped"):
+        lines.append(skipped_words(summary["discovery"]))
     if summary["robots_ignored"]:
         lines.append("robots.txt was ignored, as asked.")
     if job and job.out and summary["records"] and str(job.out) != "-" and job.out.exists():
@@ -64,9 +80,12 @@ def _resuming(summary: Data, job: Job | None) -> Iterator[str]:
 
 
 def _uses(summary: Data, job: Job | None) -> Iterator[str]:
+    store = quote(summary["store"] or "")
+    for table, count in (("pages", "relevant"), ("forms", "forms")):
+        if summary.get("discovery", {}).get(count):
+            yield f"Get the {table}:  formdiver export {store} --table {table} -o {table}.csv"
     if not summary["store"] or not summary["records"]:
         return
-    store = quote(summary["store"])
     if not (job and job.out):
         yield f"Get the table:  formdiver export {store} -o records.csv"
     if summary["status"] == "finished" and not is_complete(summary):

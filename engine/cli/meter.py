@@ -44,6 +44,8 @@ class Meter:
         elif requests:
             figures.append(f"{(last.records - first.records) / requests:.1f} new per request")
         figures.append(f"coverage {coverage_figure(self.coverage, last.basis)}")
+        if last.pages:
+            figures = [counted(last.pages[0], "page"), figures[1], f"{last.pages[1]:,} on the topic"]
         return [*figures, self._time_left(now, (now - then) / requests) if requests >= ENOUGH else "time left unknown"]
 
     def _time_left(self, now: float, pace: float) -> str:

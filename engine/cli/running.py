@@ -35,7 +35,10 @@ class Display:
 
 
 def run_crawl(urls: list[str], options: Options, display: Display) -> None:
-    job = prepare(urls, options)
+    run_prepared(prepare(urls, options), display)
+
+
+def run_prepared(job: Job, display: Display) -> None:
     if display.json and str(job.out) == "-":
         raise UsageError("--json and -o - would both write to stdout; choose one")
     _close(job, _watched(job, display), display)

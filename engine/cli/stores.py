@@ -25,6 +25,7 @@ def export(
         str, Option("--out", "-o", metavar="FILE", help="The format goes by its ending; - for stdout.")
     ] = "-",
     format: Annotated[str | None, Option(metavar="NAME", help="jsonl, json, csv, tsv, xlsx, parquet, sqlite.")] = None,
+    table: Annotated[str | None, Option(metavar="NAME", help="Of a discovery: pages, forms, nodes, links.")] = None,
     column: Annotated[list[str] | None, Option(metavar="NAME", help="Only these, in this order. Repeats.")] = None,
     rename: Annotated[list[str] | None, Option(metavar="OLD=NEW", help="Rename a column. Repeats.")] = None,
     provenance: Annotated[bool, Option(help="The columns that start with _.")] = True,
@@ -38,9 +39,11 @@ def export(
         raise UsageError(f"--rename takes OLD=NEW, not {faulty[0]!r}")
     names = {old: new for old, _, new in (pair.rpartition("=") for pair in rename or ())}
     crawl = open_crawl(db)
-    rows = crawl.export(out, format=format, columns=column, rename=names, provenance=provenance)
+    rows = crawl.export(out, format=format, table=table, columns=column, rename=names, provenance=provenance)
     if not quiet:
-        say(f"Wrote {counted(rows, 'record')} to {'stdout' if out == '-' else out}.", *verdict_lines(crawl.summary))
+        summary = crawl.summary
+        wrote = counted(rows, "row" if "discovery" in summary else "record")
+        say(f"Wrote {wrote} to {'stdout' if out == '-' else out}.", *verdict_lines(summary))
 
 
 @commands.command(epilog="Example: formdiver status crawl.db --json")

@@ -24,7 +24,7 @@ def _links(web: WebStore) -> Rows:
     """A link to where a fetched address redirects is a link to that address."""
     moved = {landed: url for url, spelled in web.redirects() if (landed := canonical(spelled)) != url}
     moved = {landed: url for landed, url in moved.items() if landed and not web.has_visited(landed)}
-    source, seen = None, set[str]()
+    source, seen = "", set[str]()
     for row in web.links():
         if row["source"] != source:
             source, seen = row["source"], {row["source"]}

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from warnings import catch_warnings
 
 from ...forms.linking.acts import address_acts
 from ...forms.linking.anchors import Anchor
@@ -109,6 +110,7 @@ def _is_wall(document: Document, outline: Outline) -> bool:
 
 
 def _main_text(document: Document) -> str:
-    from trafilatura import extract
+    with catch_warnings(action="ignore"):  # its downloader, which is not used, warns as it loads
+        from trafilatura import extract
 
     return extract(document.root, fast=True, include_comments=False) or ""

@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any
 
 from ..store import Store
 from ..store.history import History, Visit, verifications
 from ..store.store import RunFacts, SearchFacts
+from ..store.web import WebStore
 from ..summary import summarise
 from ..wording import Labels
 
 SAMPLE = 10_000
+BEST_FINDS = 50
 
 
 @dataclass(frozen=True)
@@ -30,6 +33,8 @@ class Facts:
     sites: list[Site]
     checks: list[dict[str, Any]]  # rounds of spot checks, oldest first
     still_missing: list[dict[str, str]]  # found by any round, and not by the crawl since
+    pages: list[dict[str, Any]]  # the best of a discovery
+    forms: list[dict[str, Any]]
 
 
 def read_facts(store: Store) -> Facts:
@@ -41,4 +46,7 @@ def read_facts(store: Store) -> Facts:
         rows = {row["_id"]: row for row in missed if row["_site"] == search.url}
         known = history.known(rows)
         still_missing += [row for key, row in rows.items() if key not in known]
-    return Facts(summarise(store), store.runs(), sites, checks, still_missing)
+    web = WebStore(store)
+    with web.transaction():
+        pages, forms = (list(islice(rows, BEST_FINDS)) for rows in (web.relevant_pages(), web.forms()))
+    return Facts(summarise(store), store.runs(), sites, checks, still_missing, pages, forms)

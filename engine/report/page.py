@@ -10,9 +10,10 @@ from urllib.parse import urlsplit
 
 from ..fetch.manners import software
 from ..store.store import now
-from ..wording import counted, coverage_words
+from ..wording import counted, coverage_words, is_links_only
 from . import plan, records
 from .curve import curve
+from .discovery import discovery
 from .facts import Facts, Site
 from .markup import Html, joined, link, tag
 from .methods import methods
@@ -35,6 +36,7 @@ _OF_A_SITE: dict[str, Callable[[Site], Html | None]] = {
 def page(facts: Facts) -> str:
     hosts = list(dict.fromkeys(urlsplit(site.search.url).netloc or site.search.url for site in facts.sites))
     title = f"Records from {', '.join(hosts) if 0 < len(hosts) < 4 else counted(len(hosts), 'site')}"
+    title = "Pages and forms on a topic" if is_links_only(facts.summary) else title
     style, script = (Path(__file__).with_name(name).read_text(encoding="utf-8") for name in ("report.css", "report.js"))
     policy = (
         f"default-src 'none'; style-src {_hash(style)}; script-src {_hash(script)}; base-uri 'none'; form-action 'none'"
@@ -65,7 +67,7 @@ def _main(facts: Facts) -> Html:
         own = {heading: section(facts.sites[0]) for heading, section in _OF_A_SITE.items()}
     else:
         own = {f"Site {number}": _site(site) for number, site in enumerate(facts.sites, 1)}
-    sections = own | {"Spot checks": spot_checks(facts), "Methods": methods(facts)}
+    sections = {"Discovery": discovery(facts)} | own | {"Spot checks": spot_checks(facts), "Methods": methods(facts)}
     shown = [(heading.lower().replace(" ", "-"), heading, body) for heading, body in sections.items() if body]
     contents = tag("nav", *(tag("a", heading, href=f"#{name}") for name, heading, _ in shown), aria_label="Contents")
     return tag("main", contents, *(tag("section", tag("h2", heading), body, id=name) for name, heading, body in shown))

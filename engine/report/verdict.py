@@ -2,7 +2,16 @@
 
 from __future__ import annotations
 
-from ..wording import check_verdict, counted, coverage_figure, coverage_of, is_complete, sentence, standing
+from ..wording import (
+    check_verdict,
+    counted,
+    coverage_figure,
+    coverage_of,
+    is_complete,
+    is_links_only,
+    sentence,
+    standing,
+)
 from .facts import Facts, Site
 from .markup import Html, joined, link, note, table, tag
 from .records import cell, shown_columns
@@ -19,6 +28,9 @@ _BASES = {
 
 def verdict(facts: Facts) -> Html:
     summary, basis = facts.summary, facts.summary["coverage_basis"]
+    if is_links_only(summary):
+        heading = tag("p", standing(summary), class_="standing")
+        return tag("div", heading, tag("p", sentence(summary["reason"])), class_="verdict")
     label, meaning = _BASES[basis]
     is_belied = basis == "proved" and bool(facts.still_missing)
     figures = (
