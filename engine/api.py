@@ -55,6 +55,8 @@ class Crawl:
         columns: Sequence[str] | None = None,
         rename: Mapping[str, str] | None = None,
         provenance: bool = True,
+        changes: bool = False,
+        since: int | str | None = None,
     ) -> int:
         """Gives the number of rows written. The path "-" is the standard output."""
         target = None if str(path) == "-" else Path(path).expanduser()
@@ -62,10 +64,17 @@ class Crawl:
             if (format or Path(path).suffix[1:]).lower() == "graphml":
                 from .discovery.results import write_graphml
 
-                if table or columns or rename:
-                    raise UsageError("GraphML holds the whole graph, so it takes no --table, --column or --rename")
+                if table or columns or rename or changes or since is not None:
+                    raise UsageError(
+                        "GraphML holds the whole graph, so it takes no --table, --column, --rename or --changes"
+                    )
                 return write_graphml(store, target)
-            with _table(store, table) as chosen:
+            if changes or since is not None:
+                from .refresh.changes import changes_table
+
+                with changes_table(store, _table_name(store, table), since, provenance) as chosen:
+                    return exports.export(chosen.select(columns, rename or {}, True), target, format=format)
+            with _table(store, _table_name(store, table)) as chosen:
                 return exports.export(chosen.select(columns, rename or {}, provenance), target, format=format)
 
     def report(self, path: File) -> None:
@@ -79,9 +88,12 @@ class Crawl:
             return exports.to_pandas(table.select(None, {}, provenance))
 
 
-def _table(store: Store, name: str | None) -> AbstractContextManager[exports.Table]:
+def _table_name(store: Store, name: str | None) -> str:
     """A discovery that has harvested nothing gives its pages."""
-    name = name or ("pages" if store.is_discovery() and not store.searches() else "records")
+    return name or ("pages" if store.is_discovery() and not store.searches() else "records")
+
+
+def _table(store: Store, name: str) -> AbstractContextManager[exports.Table]:
     if name == "records":
         return store.table()
     from .discovery.results import table_of

@@ -132,7 +132,7 @@ def prepare(urls: Words, options: Options, quest: Quest | None = None) -> Job:
         options.get("browser", "auto"),
         options.get("headed", False),
         _count(options.get("max_requests"), "--max-requests"),
-        _seconds(options.get("max_time")),
+        seconds_in(options.get("max_time"), "--max-time"),
         _count(options.get("max_records"), "--max-records"),
         _count(options.get("max_inputs"), "--max-inputs") or 4,
         quest,
@@ -180,13 +180,13 @@ def _count(number: int | None, flag: str) -> int | None:
     return number
 
 
-def _seconds(duration: float | str | None) -> float | None:
+def seconds_in(duration: float | str | None, flag: str) -> float | None:
     if duration is None:
         return None
     text, part = str(duration).lower().replace(" ", ""), r"(\d+(?:\.\d+)?)([smhd]?)"
     parts = re.findall(part, text) if re.fullmatch(rf"(?:\d+(?:\.\d+)?[smhd])*(?:{part})?", text) else []
     if not (seconds := sum(float(number) * _SECONDS[unit] for number, unit in parts)):
-        raise UsageError(f"--max-time takes a duration such as 90s, 30m or 1h30m, not {duration!r}")
+        raise UsageError(f"{flag} takes a duration such as 90s, 30m or 1h30m, not {duration!r}")
     return seconds
 
 

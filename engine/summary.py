@@ -40,7 +40,14 @@ def summarise(store: Store) -> dict[str, Any]:
         "robots_ignored": any(run.settings["robots_ignored"] for run in runs),
         "store": str(store.path),
         **({"discovery": _discovery(store)} if store.is_discovery() else {}),
+        **(_refresh(store) if store.is_refreshed() else {}),
     }
+
+
+def _refresh(store: Store) -> dict[str, Any]:
+    from .refresh.summary import refresh_summary
+
+    return refresh_summary(store)
 
 
 def _discovery(store: Store) -> dict[str, Any]:

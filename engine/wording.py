@@ -56,6 +56,19 @@ def standing(summary: Data) -> str:
     return "Incomplete" if summary["coverage_basis"] == "total" else "Not proved complete"
 
 
+def changes_words(summary: Data) -> str:
+    refresh = summary["refresh"]
+    counts = ", ".join(f"{summary[change]:,} {change}" for change in ("added", "changed", "removed"))
+    unseen = f" {summary['not_seen']:,} not seen, and kept: the site may still hold them." * bool(summary["not_seen"])
+    return f"Refresh {refresh['number']}: {counts}, from {counted(refresh['requests'], 'request')}.{unseen}"
+
+
+def freshness_words(refresh: Data) -> str:
+    counts = ", ".join(f"{count:,} {state}" for state, count in refresh["pages"].items())
+    is_idle = refresh["next_due"] and not (refresh["pages"]["stale"] or refresh["pages"]["waiting"])
+    return f"Pages: {counts}." + f" Nothing is due until {refresh['next_due']}; --all revisits now." * bool(is_idle)
+
+
 def coverage_figure(share: float | None, basis: str) -> str:
     return "unknown" if share is None else "about " * (basis == "estimated") + percent(share)
 

@@ -7,7 +7,7 @@ import sys
 import typer
 
 from ..errors import Blocked, FormdiverError
-from . import crawling, discovering, inspecting, stores
+from . import crawling, discovering, inspecting, refreshing, stores
 from .console import say
 
 BLOCKED, INTERRUPTED = 3, 130
@@ -20,7 +20,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
-for module in (crawling, discovering, inspecting, stores):
+for module in (crawling, discovering, refreshing, inspecting, stores):
     app.add_typer(module.commands)
 
 

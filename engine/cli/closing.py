@@ -8,9 +8,11 @@ from typing import TYPE_CHECKING
 
 from ..wording import (
     Data,
+    changes_words,
     counted,
     coverage_of,
     discovery_words,
+    freshness_words,
     is_complete,
     is_links_only,
     sentence,
@@ -29,6 +31,7 @@ SHOWN_GAPS = 5
 def verdict_lines(summary: Data) -> list[str]:
     records, requests = counted(summary["records"], "record"), counted(summary["requests"], "request")
     found = [discovery_words(summary["discovery"])] if "discovery" in summary else []
+    found += [changes_words(summary)] if "refresh" in summary else []
     if is_links_only(summary):
         return [f"{standing(summary)} after {requests}. {sentence(summary['reason'])}", *found]
     return [
@@ -43,6 +46,8 @@ def closing_lines(summary: Data, job: Job | None = None) -> list[str]:
     lines = [*verdict_lines(summary), *_gap_lines(summary)]
     if summary.get("discovery", {}).get("skipped"):
         lines.append(skipped_words(summary["discovery"]))
+    if "refresh" in summary:
+        lines.append(freshness_words(summary["refresh"]))
     if summary["robots_ignored"]:
         lines.append("robots.txt was ignored, as asked.")
     if job and job.out and summary["records"] and str(job.out) != "-" and job.out.exists():
@@ -70,7 +75,13 @@ def _gap_lines(summary: Data) -> Iterator[str]:
 def _resuming(summary: Data, job: Job | None) -> Iterator[str]:
     if not summary["store"]:
         return
-    again = "Run the same command again" if job else "Run the crawl's command again"
+    again = (
+        "Run the same command again"
+        if job
+        else "Run the last command again"
+        if "refresh" in summary
+        else "Run the crawl's command again"
+    )
     if summary["status"] == "interrupted":
         yield f"{again} to resume where it stopped."
     elif summary["status"] == "budget":
@@ -81,6 +92,8 @@ def _resuming(summary: Data, job: Job | None) -> Iterator[str]:
 
 def _uses(summary: Data, job: Job | None) -> Iterator[str]:
     store = quote(summary["store"] or "")
+    if any(summary.get(change) for change in ("added", "changed", "removed")):
+        yield f"Get the changes:  formdiver export {store} --changes -o changes.csv"
     for table, count in (("pages", "relevant"), ("forms", "forms")):
         if summary.get("discovery", {}).get(count):
             yield f"Get the {table}:  formdiver export {store} --table {table} -o {table}.csv"

@@ -5,16 +5,19 @@ from __future__ import annotations
 import asyncio
 import gc
 import signal
+from collections.abc import Callable, Coroutine
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 import typer
 
 from ..api import Crawl, carry_out
 from ..errors import UsageError
 from ..job import Job, Options, prepare
+from ..progress import Watcher
 from .closing import closing_lines, verdict_lines
 from .console import answer, answer_json, say
 from .findings import preview_lines
@@ -41,7 +44,7 @@ def run_crawl(urls: list[str], options: Options, display: Display) -> None:
 def run_prepared(job: Job, display: Display) -> None:
     if display.json and str(job.out) == "-":
         raise UsageError("--json and -o - would both write to stdout; choose one")
-    _close(job, _watched(job, display), display)
+    _close(job, watched(job, display), display)
 
 
 def run_preview(urls: list[str], options: Options, display: Display) -> None:
@@ -51,7 +54,7 @@ def run_preview(urls: list[str], options: Options, display: Display) -> None:
     with TemporaryDirectory() as folder:
         budget = options.get("max_requests") or PREVIEW_REQUESTS
         job = prepare(urls, options | {"db": Path(folder, "preview.db"), "out": None, "max_requests": budget})
-        result = _watched(job, display)
+        result = watched(job, display)
         preview = preview_of(job, result, SHOWN_ROWS)
     answer_json(preview) if display.json else answer(*preview_lines(preview))
     raise typer.Exit(EXIT_STATUS[preview["status"]])
@@ -67,7 +70,7 @@ def run_demo(options: Options, display: Display) -> None:
         job = prepare(url, options | {"seed": SEEDS, "db": db, "delay": 0, "out": options.get("out") or _unused_name()})
         if not display.quiet:
             say(f"Serving the example site at {url} and crawling it.")
-        result = _watched(job, display)
+        result = watched(job, display)
         if not (display.quiet or display.json):
             say("", *table_lines(list(islice(result.records(), SHOWN_ROWS))), "")
         _close(job, result, display, is_kept=bool(options.get("db")))
@@ -78,13 +81,15 @@ def _unused_name() -> Path:
     return next(name for name in names if not name.exists())
 
 
-def _watched(job: Job, display: Display) -> Crawl:
+def watched(
+    job: Job, display: Display, work: Callable[[Job, Watcher], Coroutine[Any, Any, Crawl]] = carry_out
+) -> Crawl:
     gc.freeze()
     gc.set_threshold(50_000)  # a crawl makes many small containers and hardly any cycles
     signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
     try:
         with progress_display(job, display.quiet, display.verbose) as watcher:
-            return asyncio.run(carry_out(job, watcher))
+            return asyncio.run(work(job, watcher))
     except KeyboardInterrupt:
         if not job.db.exists():
             raise

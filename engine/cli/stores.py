@@ -29,6 +29,8 @@ def export(
     column: Annotated[list[str] | None, Option(metavar="NAME", help="Only these, in this order. Repeats.")] = None,
     rename: Annotated[list[str] | None, Option(metavar="OLD=NEW", help="Rename a column. Repeats.")] = None,
     provenance: Annotated[bool, Option(help="The columns that start with _.")] = True,
+    changes: Annotated[bool, Option("--changes", help="What the latest refresh added, changed and removed.")] = False,
+    since: Annotated[str | None, Option(metavar="N_OR_DATE", help="The changes after refresh N, or a date.")] = None,
     quiet: flags.Quiet = False,
 ) -> None:
     """Write a crawl's records to a file, also while it runs."""
@@ -39,10 +41,19 @@ def export(
         raise UsageError(f"--rename takes OLD=NEW, not {faulty[0]!r}")
     names = {old: new for old, _, new in (pair.rpartition("=") for pair in rename or ())}
     crawl = open_crawl(db)
-    rows = crawl.export(out, format=format, table=table, columns=column, rename=names, provenance=provenance)
+    rows = crawl.export(
+        out,
+        format=format,
+        table=table,
+        columns=column,
+        rename=names,
+        provenance=provenance,
+        changes=changes,
+        since=since,
+    )
     if not quiet:
         summary = crawl.summary
-        wrote = counted(rows, "row" if "discovery" in summary else "record")
+        wrote = counted(rows, "change" if changes or since else "row" if "discovery" in summary else "record")
         say(f"Wrote {wrote} to {'stdout' if out == '-' else out}.", *verdict_lines(summary))
 
 

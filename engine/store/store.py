@@ -121,6 +121,10 @@ class Store:
             visited = select(visit).where(visit.c.outcome != "failed")
             return any(connection.execute(pages.limit(1)).first() for pages in (select(Page), visited))
 
+    def is_refreshed(self) -> bool:
+        with self.transaction() as connection:
+            return connection.exec_driver_sql("SELECT 1 FROM refresh").first() is not None
+
     def is_discovery(self) -> bool:
         with self.transaction() as connection:
             return connection.execute(select(discovery)).first() is not None

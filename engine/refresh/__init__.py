@@ -1,0 +1,1 @@
+"""Keeps a store fresh. A plain crawl loads none of this."""

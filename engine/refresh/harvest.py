@@ -1,0 +1,131 @@
+"""Takes one form's pages in a refresh: as a crawl does, but from the known queries and into the records' history."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from copy import deepcopy
+from dataclasses import replace
+from typing import Any
+
+from ...forms.extraction.identity import Identifier
+from ...forms.extraction.links import canonical
+from ...forms.messages import Page
+from ...forms.outcome import Outcome, Record
+from ...forms.planning.planner import Planner
+from ...forms.query import Step
+from ...forms.reading import Reader
+from ...forms.refreshing.basis import Basis, teach
+from ...forms.refreshing.changes import changed_columns, is_alike
+from ...forms.refreshing.planner import RefreshPlanner
+from ...forms.refreshing.policies import Subject
+from ...lvs.manager import LvsManager
+from ..errors import FormdiverError
+from ..finder import FormPage
+from ..harvest import Harvest
+from ..run import Run
+from ..store.store import SearchFacts
+from ..store.versions import Fields, RefreshStore
+from .conditional import NOT_MODIFIED, ConditionalFetcher
+from .schedule import Schedule, seconds
+
+
+class RefreshHarvest(Harvest):
+    planner: RefreshPlanner
+    search: RefreshStore
+
+    def __init__(
+        self,
+        run: Run,
+        site: SearchFacts,
+        schedule: Schedule,
+        fetcher: ConditionalFetcher,
+        reader: Reader,
+        found: FormPage,
+        everything: bool,
+    ) -> None:
+        self._run, self._site, self._schedule, self._fetcher = run, site, schedule, fetcher
+        self._everything = everything
+        self.due: list[str] = []
+        self.coverage = site.coverage  # it stands until the turn has ended
+        fetcher.search.compare = self._compare
+        super().__init__(run.job, fetcher.search, reader, found, run.watcher.notify)
+        self._recall_namesakes()
+
+    def _new_planner(self) -> RefreshPlanner:
+        crawl, latest = (
+            RefreshStore(self._run.store, self.search.id, one) for one in (0, self._schedule.turns.basis())
+        )
+        teacher = self._replayed(crawl, None)
+        latest = max(crawl, latest, key=lambda pages: pages.last_page())
+        planner = teacher if latest is crawl else self._replayed(latest, teacher)
+        is_finished = latest is not crawl or self._is_finished(crawl)
+        basis = Basis(planner, is_finished=is_finished, stated_size=self._site.plan.get("stated_total"))
+        self._schedule.know(subjects_of(basis, seconds(latest.last_page().at)))
+        is_full = self._everything or (bool(basis.covering.counts) and self._schedule.wants_full_turn())
+        self.due = self._schedule.due(self._run.budget, is_full)
+        return RefreshPlanner(self.form, self._brief, self._lvs(), teacher, basis, set(self.due))
+
+    def _lvs(self) -> LvsManager:
+        return LvsManager(deepcopy(self._job.lvs))
+
+    def _replayed(self, pages: RefreshStore, teacher: Planner | None) -> Planner:
+        """Outcomes that set an input which the form has lost teach nothing of it."""
+        planner, outcomes = Planner(self.form, self._brief, self._lvs()), list(pages.outcomes())
+        if teacher:
+            teach(planner, teacher)
+        if all(self.form.input(name) for outcome in outcomes for name, _ in outcome.step.query.filters):
+            for outcome in outcomes:
+                planner.observe(outcome)
+        return planner
+
+    def _is_finished(self, crawl: RefreshStore) -> bool:
+        crawls = (run for run in self._run.store.runs()[crawl.last_page().run - 1 :] if "refresh" not in run.settings)
+        return any(run.status == "finished" for run in crawls) or self._site.coverage.get("basis") == "proved"
+
+    def _recall_namesakes(self) -> None:
+        """Of records that share a key, the first one met has the plain id. It must be the same one as in the crawl."""
+        extractor = self.reader.extractor
+        if extractor.wrapper.witness:
+            records, identify = self.search.every_record(), Identifier(extractor.wrapper)
+            for key, fields in records.items():
+                if (plain := identify(fields, witnessed=False)) != key and plain in records:
+                    extractor.identify(records[plain])
+
+    def take(self, step: Step, page: Page, requests: int, at: str) -> Outcome:
+        if page.status != NOT_MODIFIED or not (unchanged := self._fetcher.unchanged(step)):
+            return super().take(step, page, requests, at)
+        self.take_outcome(outcome := replace(unchanged, requests=requests), at)
+        return outcome
+
+    def take_outcome(self, outcome: Outcome, at: str, sample: Page | None = None) -> int:
+        usual = dict.fromkeys(self.search.columns, "")
+        is_foreign = len(outcome.records) > 1 and not any(is_alike(usual, one.fields) for one in outcome.records)
+        if is_foreign and usual and not self.records:
+            raise FormdiverError(
+                f"{self.search.url} lists its records with other columns than before, so they cannot be compared;"
+                " the table is as it was. Crawl it into another --db"
+            )
+        return super().take_outcome(outcome, at, sample)
+
+    def _compare(self, old: Fields, record: Record, page: Outcome) -> bool | None:
+        """A site may answer a lone match with the record's own page, which words things otherwise than a list."""
+        wrapper = self.reader.extractor.wrapper
+        is_own_page = record.url and canonical(record.url, wrapper.passing) == canonical(page.url, wrapper.passing)
+        if len(page.records) == 1 and wrapper.patterns and (is_own_page or not is_alike(old, record.fields)):
+            return None
+        return bool(changed_columns(old, record.fields, wrapper))
+
+    def report(self, *, with_plan: bool) -> dict[str, Any]:
+        if with_plan and self.gaps:
+            self.search.describe(coverage=self.coverage | {"gaps": [*self.coverage["gaps"], *self.gaps]})
+        return {"share": None, "basis": "unknown"}
+
+
+def subjects_of(basis: Basis, at: float) -> Iterable[Subject]:
+    subjects: dict[str, Subject] = {}
+    for reading in basis.covering.readings:
+        kind = " ".join(basis.planner.survey.ledger.template(reading.query.filters))
+        subject = subjects.setdefault(reading.subject, Subject(reading.subject, 0, kind, 1, at))
+        subject.pages += reading.pages
+        subject.importance += len(reading.ids)
+    return subjects.values()

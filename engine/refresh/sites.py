@@ -1,0 +1,110 @@
+"""One form's turn in a refresh."""
+
+from __future__ import annotations
+
+import time
+from collections import defaultdict
+from dataclasses import asdict, replace
+
+from ...forms.description import describe_plan
+from ...forms.query import describe
+from ...forms.recipe import Mismatch, Recipe
+from ...forms.refreshing.basis import Basis
+from ...forms.refreshing.removals import Evidence, Result, judge_absent
+from ..controller import CrawlController
+from ..errors import FormdiverError
+from ..fetch.adaptive import AdaptiveFetcher
+from ..fetch.client import Client
+from ..finder import find_form
+from ..harvest import reader_for
+from ..run import Run
+from ..store.revisits import Revisit
+from ..store.store import SearchFacts, now
+from ..store.versions import RefreshStore
+from .conditional import ConditionalFetcher
+from .harvest import RefreshHarvest, subjects_of
+from .schedule import Schedule
+
+NO_KEY = (
+    "its records have no identifier, so one that has changed shows as removed and added; crawl with --key to name one"
+)
+
+
+async def refresh_site(run: Run, client: Client, site: SearchFacts, schedule: Schedule, everything: bool) -> None:
+    has_details = "details" in site.learned
+    if not schedule.has_work(run.budget, everything) and not (has_details and schedule.has_ended):
+        return
+    asked = site.asked
+    recipe = replace(Recipe.from_data(asked["recipe"]), selector=asked["selector"], key=asked["key"])
+    run.job = replace(run.job, recipe=recipe, held=asked["set"], details=has_details)
+    try:
+        await _read(run, client, site, schedule, everything)
+    except Mismatch as error:
+        raise FormdiverError(f"{site.url} has changed since the crawl: {error}") from None
+
+
+async def _read(run: Run, client: Client, site: SearchFacts, schedule: Schedule, everything: bool) -> None:
+    job, number, encoding = run.job, schedule.refresh.number, run.job.recipe.encoding
+    reader = reader_for(job.recipe, site.learned | {"learning": False})
+    plain = AdaptiveFetcher(
+        client, reader, mode=job.browser, headed=job.headed, encoding=encoding, notify=run.watcher.notify
+    )
+    fetcher = ConditionalFetcher(plain, client, RefreshStore(run.store, site.id, number), encoding)
+    try:
+        found = await find_form(plain, site.url, job.recipe)
+        harvest = RefreshHarvest(run, site, schedule, fetcher, reader, found, everything)
+        harvest.planner.resume()
+
+        with run.harvesting(harvest):
+            if not schedule.has_ended or schedule.has_work(run.budget, everything):
+                schedule.turns.begin(number, schedule.rows, harvest.due)
+                await CrawlController(harvest, fetcher, run.budget, None, job.manners.concurrency).run(
+                    lambda step: run.show(harvest, str(step))
+                )
+                _conclude(run, harvest, schedule)
+            if job.details:
+                from ..details import read_details
+
+                await read_details(run, harvest, client, plain)
+    finally:
+        await plain.close()
+
+
+def _conclude(run: Run, harvest: RefreshHarvest, schedule: Schedule) -> None:
+    planner, search, number = harvest.planner, harvest.search, schedule.refresh.number
+    ledger, results, changes, absent = planner.survey.ledger, planner.results(), search.changes(), search.absent()
+    history: defaultdict[str, dict[int, Result]] = defaultdict(dict)
+    for revisit in schedule.turns.revisits():
+        history[revisit.subject][revisit.refresh] = Result(revisit.result)
+    stirred = {describe(part.filters) for part in ledger.slices.values() if not changes.keys().isdisjoint(part.ids)}
+    stirred |= {
+        name
+        for place in set(absent.values())
+        for name in place.subjects
+        if place.refresh >= max(history[name], default=0)
+    }
+    for subject, result in results.items():
+        history[subject][number] = result
+
+    coverage = asdict(planner.coverage()) if planner.is_full else search.refreshed_coverage() or harvest.coverage
+    survivors = sum(changes.get(key) != "added" for key in ledger.known)
+    evidence = Evidence(len(ledger.known), survivors, planner.is_full, coverage["basis"] == "proved", planner.has_total)
+    removed, not_seen = judge_absent(absent, history, [row[0] for row in schedule.rows], evidence)
+
+    is_basis = (
+        planner.is_replanning and bool(survivors) and (evidence.is_proved or Result.FAILED not in results.values())
+    )
+    if is_basis:
+        schedule.know(subjects_of(Basis(planner, is_finished=True, stated_size=None), time.time()))
+        search.describe(plan=describe_plan(planner))
+    due = [row[0] for row in schedule.rows] if planner.is_full else harvest.due
+    with run.store.transaction() as connection:
+        search.conclude(connection, removed, coverage)
+        schedule.turns.add(
+            connection, (Revisit(number, name, now(), result, name in stirred) for name, result in results.items())
+        )
+        facts = {"subjects": schedule.rows, "due": due, "is_basis": is_basis, "not_seen": len(not_seen)}
+        schedule.turns.amend(connection, number, coverage=coverage, **facts)
+    harvest.coverage = coverage
+    if harvest.reader.extractor.wrapper.open_key and "added" in changes.values() and (removed or not_seen):
+        run.watcher.notify(f"{search.url}: {NO_KEY}")

@@ -1,0 +1,166 @@
+"""One form's pages in one refresh. A record's earlier version is committed together with the page that ended it."""
+
+from __future__ import annotations
+
+import json
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, NamedTuple
+
+from sqlalchemy import Connection
+
+from ...forms.outcome import Outcome, Record
+from ...forms.query import Query, Step, describe
+from ...forms.refreshing.removals import Whereabouts
+from .database import to_json
+from .packing import unpack_outcome
+from .search import SearchStore
+from .store import Store, now
+
+Fields = dict[str, str]
+
+_ADD = "INSERT INTO version (refresh_id, search_id, key, change, ended_at) VALUES (?1, ?2, ?3, 'added', ?4)"
+_CLOSE = """
+INSERT INTO version (refresh_id, search_id, key, change, fields, details, started_at, ended_at)
+SELECT ?1, ?2, ?3, ?5, fields, details, max(
+    (SELECT fetched_at FROM page WHERE id = first_page_id),
+    (SELECT coalesce(max(ended_at), '') FROM version WHERE search_id = ?2 AND key = ?3)
+), ?4 FROM record WHERE search_id = ?2 AND key = ?3
+"""
+_OF_THIS_REFRESH = "last_page_id IN (SELECT id FROM page WHERE search_id = ?2 AND refresh = ?1)"
+_CONDITIONAL = """
+SELECT step, reply, url, sightings FROM page WHERE json_extract(reply, '$.condition') != '{}' AND id IN
+(SELECT max(id) FROM page WHERE search_id = ? GROUP BY query, json_extract(step, '$.page'))
+"""
+
+
+class LastPage(NamedTuple):
+    id: int
+    run: int
+    at: str
+
+
+class RefreshStore(SearchStore):
+    def __init__(self, store: Store, search_id: int, refresh: int) -> None:
+        self.refresh = refresh
+        super().__init__(store, search_id)
+        # Given the stored values and a page's record: whether it has changed, or None if the two cannot be compared.
+        self.compare: Callable[[Fields, Record, Outcome], bool | None] = lambda old, new, _: old != new.fields
+        self._met: set[str] | None = None
+
+    def _rows(self, wanted: str, *values: object) -> list[tuple[Any, ...]]:
+        with self._store.transaction() as connection:
+            return list(map(tuple, connection.exec_driver_sql(wanted, values)))
+
+    def _sight(self, connection: Connection, outcome: Outcome, page_id: int) -> None:
+        """Only a record's first sighting in a refresh is compared."""
+        if self._met is None:
+            met = f"SELECT key FROM record WHERE search_id = ?2 AND {_OF_THIS_REFRESH}"
+            self._met = set(connection.exec_driver_sql(met, (self.refresh, self.id)).scalars())
+        firsts = {one.id: one for one in reversed(outcome.records) if one.id not in self._met}
+        stored, at = self._records(connection, list(firsts)), now()
+        for key, record in reversed(firsts.items()):
+            if key not in stored:
+                connection.exec_driver_sql(_ADD, (self.refresh, self.id, key, at))
+            elif stored[key] != record and (is_change := self.compare(stored[key].fields, record, outcome)) is not None:
+                self._renew(connection, record, is_change, at)
+        super()._sight(connection, outcome, page_id)
+        self._met.update(firsts)
+
+    def _renew(self, connection: Connection, record: Record, is_change: bool, at: str) -> None:
+        if is_change:
+            connection.exec_driver_sql(_CLOSE, (self.refresh, self.id, record.id, at, "changed"))
+        renewal = (
+            f"UPDATE record SET fields = ?, url = ?{', details = NULL' * is_change} WHERE search_id = ? AND key = ?"
+        )
+        connection.exec_driver_sql(renewal, (to_json(record.fields), record.url, self.id, record.id))
+
+    def conclude(self, connection: Connection, removed: Iterable[str], coverage: dict[str, Any]) -> None:
+        connection.exec_driver_sql("UPDATE search SET coverage = ? WHERE id = ?", (to_json(coverage), self.id))
+        for key in sorted(removed):
+            connection.exec_driver_sql(_CLOSE, (self.refresh, self.id, key, now(), "removed"))
+            connection.exec_driver_sql("DELETE FROM record WHERE search_id = ? AND key = ?", (self.id, key))
+
+    def current(self, keys: list[str]) -> dict[str, Record]:
+        with self._store.transaction() as connection:
+            return self._records(connection, keys)
+
+    def every_record(self) -> dict[str, Fields]:
+        rows = self._rows("SELECT key, fields FROM record WHERE search_id = ?", self.id)
+        return {key: json.loads(fields) for key, fields in rows}
+
+    def changes(self) -> dict[str, str]:
+        """Of this refresh, by record."""
+        return dict(
+            self._rows("SELECT key, change FROM version WHERE refresh_id = ? AND search_id = ?", self.refresh, self.id)
+        )
+
+    def last_page(self) -> LastPage:
+        wanted = "SELECT max(id), run_id, fetched_at FROM page WHERE search_id = ? AND refresh = ?"
+        number, run, at = self._rows(wanted, self.id, self.refresh)[0]
+        return LastPage(number or 0, run or 1, at or now())
+
+    def conditional_pages(self) -> dict[tuple[Query, int], tuple[Outcome, list[str]]]:
+        """The latest answers that can be asked about with a condition, each with its records' keys."""
+        pages = {}
+        for step, reply, url, sightings in self._rows(_CONDITIONAL, self.id):
+            outcome = unpack_outcome(json.loads(step), json.loads(reply), (), url, 1)
+            pages[outcome.step.query, outcome.step.page] = outcome, sightings.split()
+        return pages
+
+    def absent(self) -> dict[str, Whereabouts]:
+        """The records that this refresh has not met."""
+        unmet = f"SELECT key, last_page_id FROM record WHERE search_id = ?2 AND NOT {_OF_THIS_REFRESH}"
+        last_pages = dict(self._rows(unmet, self.refresh, self.id))
+        eras, era = {}, 0  # a page of a crawl that went on later is as recent as the refresh before it
+        for number, refresh in self._rows("SELECT id, refresh FROM page WHERE search_id = ? ORDER BY id", self.id):
+            eras[number] = era = max(era, refresh)
+        wanted = {eras[number] for number in last_pages.values()}
+        pages = "SELECT id, step, sightings FROM page WHERE id IN (SELECT value FROM json_each(?))"
+        subjects: defaultdict[str, set[str]] = defaultdict(set)
+        for number, step, sightings in self._rows(pages, to_json([one for one in eras if eras[one] in wanted])):
+            subject = describe(Step.from_data(json.loads(step)).query.filters)
+            for key in last_pages.keys() & sightings.split():
+                if eras[last_pages[key]] == eras[number]:
+                    subjects[key].add(subject)
+        return {key: Whereabouts(eras[number], frozenset(subjects[key])) for key, number in last_pages.items()}
+
+
+class Span(NamedTuple):
+    """A record as it was before some changes, and as it is. None where it was not, or is not, in the table."""
+
+    search_id: int
+    key: str
+    old: Fields | None
+    new: Fields | None
+    at: str  # of the last change
+
+
+def spans(connection: Connection, after_refresh: int, from_time: str, *, of_pages: bool) -> Iterator[Span]:
+    """Details count as values only where both versions have them."""
+    current = _PAGE_NOW if of_pages else _RECORD_NOW
+    wanted = f"""
+    SELECT version.search_id, version.key, version.fields, version.details, present.fields, present.details, at
+    FROM (
+        SELECT min(id) AS id, max(ended_at) AS at FROM version
+        WHERE refresh_id > ? AND ended_at >= ? AND (search_id IS NULL) = ? GROUP BY search_id, key
+    ) JOIN version USING (id) LEFT JOIN {current} ORDER BY version.id
+    """
+    rows = connection.exec_driver_sql(wanted, (after_refresh, from_time, of_pages))
+    for search_id, key, old, old_details, new, new_details, at in rows:
+        before, after = _merged(old, old_details), _merged(new, new_details)
+        if before and after and not (old_details and new_details):
+            shown = json.loads(old_details or new_details or "{}")
+            before, after = json.loads(old) | shown, json.loads(new) | shown
+        yield Span(search_id, key, before, after, at)
+
+
+def _merged(fields: str | None, details: str | None) -> Fields | None:
+    return json.loads(fields) | json.loads(details or "{}") if fields else None
+
+
+_RECORD_NOW = "record AS present ON present.search_id = version.search_id AND present.key = version.key"
+_PAGE_NOW = """(
+    SELECT address.url AS key, json_object('url', visit.url, 'title', title, 'text', coalesce(text, '')) AS fields,
+    NULL AS details FROM visit JOIN address ON address.id = address_id WHERE outcome = 'read'
+) AS present ON present.key = version.key"""

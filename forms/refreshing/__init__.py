@@ -1,0 +1,1 @@
+"""What a refresh asks again, and what it concludes. No I/O."""

@@ -1,0 +1,130 @@
+"""The covering set: the cheapest known queries that list every known record, and leave no room for an unknown one."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from heapq import heapify, heappop, heappush
+
+from ..outcome import Verdict
+from ..planning.caps import Caps, State
+from ..planning.ledger import Slice
+from ..planning.listing import Listing
+from ..planning.planner import Planner
+from ..planning.survey import Survey
+from ..query import Query, describe
+
+
+@dataclass(frozen=True)
+class Reading:
+    """One query, and how far it was read."""
+
+    query: Query
+    purpose: str
+    pages: int
+    ids: frozenset[str]
+    is_whole: bool  # it is read to its end, however long it has become; any other only as far as before
+
+    @property
+    def subject(self) -> str:
+        return describe(self.query.filters)
+
+
+@dataclass(frozen=True)
+class Covering:
+    readings: list[Reading]
+    counts: list[Reading]  # first pages that state the total of a root, against which the others are added up
+
+
+def is_whole(listing: Listing, caps: Caps) -> bool:
+    if listing.is_open or listing.is_unstable or listing.truncated:
+        return False
+    if not listing.pages:
+        return listing.verdict is Verdict.EMPTY and bool(listing.query.filters) and not listing.total
+    is_short = (listing.total or (listing.rough_total or 0) / 1.5) > listing.rows
+    is_broken = listing.failed and listing.total != listing.rows
+    return not (is_short or is_broken or caps.is_suspect(len(listing.ids)))
+
+
+def covering_of(planner: Planner) -> Covering:
+    survey = planner.survey
+    readings = {listing.query: _reading(planner, listing) for listing in survey.ledger.listings.values()}
+    needed: list[Reading] = []
+    counts: list[Reading] = []
+    for root in planner.roots.all():
+        if total := survey.caps.total(root):
+            stating = next(listing for listing in root.listings.values() if listing.total == total)
+            counts.append(replace(readings[stating.query], pages=1, ids=stating.first_page, is_whole=False))
+            needed += [one for one in [_own(root, readings)] if one]
+        else:
+            needed += _leaves(planner, root, readings)
+    needed = list({reading.query: reading for reading in needed if _is_offered(survey, reading)}.values())
+    left = survey.ledger.known.difference(*(reading.ids for reading in needed))
+    useful = [
+        reading for reading in readings.values() if not reading.ids.isdisjoint(left) and _is_offered(survey, reading)
+    ]
+    covers = _pruned(useful, left), _pruned(_greedy(useful, left), left)
+    # Only a list that is read whole can show a removal, which is worth a little more.
+    cheapest = min(covers, key=lambda cover: sum(one.pages * (1 if one.is_whole else 1.1) for one in cover))
+    return Covering(sorted([*needed, *cheapest], key=lambda reading: -len(reading.ids)), counts)
+
+
+def _reading(planner: Planner, listing: Listing) -> Reading:
+    survey = planner.survey
+    has_all = len(listing.ids) == len(survey.ledger.slices[listing.query.filters].ids)
+    whole = has_all and is_whole(listing, survey.caps) and not survey.views.is_outdated(listing)
+    return Reading(listing.query, listing.purpose, max(listing.pages, 1), frozenset(listing.ids), whole)
+
+
+def _is_offered(survey: Survey, reading: Reading) -> bool:
+    """False once a menu has lost the option. A dependent menu has none until its parent is chosen."""
+    part = survey.ledger.slices[reading.query.filters]
+    menus = ((survey.menus[name], value) for name, value in part.filters if name in survey.menus)
+    offers = ((value, {one.value for one in (*item.options, *survey.options(part, item))}) for item, value in menus)
+    return all(value in offered or len(offered) < 2 for value, offered in offers)
+
+
+def _own(part: Slice, readings: dict[Query, Reading]) -> Reading | None:
+    own = (readings[listing.query] for listing in part.listings.values())
+    return min((reading for reading in own if reading.is_whole), key=lambda reading: reading.pages, default=None)
+
+
+def _leaves(planner: Planner, part: Slice, readings: dict[Query, Reading]) -> Iterator[Reading]:
+    """With no total to give a new record away, the empty slices have to be asked too."""
+    if own := _own(part, readings):
+        yield own
+    elif planner.survey.state(part) is not State.WHOLE:
+        for split in planner.tree.standing(part).splits[:1]:
+            for child in split.parts:
+                yield from _leaves(planner, child, readings)
+
+
+def _greedy(readings: list[Reading], wanted: set[str]) -> list[Reading]:
+    """Takes the most new records a request. A reading's worth only falls, so a stale figure bounds it."""
+    left, chosen = set(wanted), []
+    heap = [(-len(one.ids) / one.pages, not one.is_whole, number) for number, one in enumerate(readings)]
+    heapify(heap)
+    while heap and left:
+        stale, is_partial, number = heappop(heap)
+        reading = readings[number]
+        worth = -len(reading.ids & left) / reading.pages
+        if worth == stale:
+            chosen.append(reading)
+            left -= reading.ids
+        elif worth:
+            heappush(heap, (worth, is_partial, number))
+    return chosen
+
+
+def _pruned(readings: Iterable[Reading], wanted: set[str]) -> list[Reading]:
+    """Drops, the least worth first, each whose records all come by another."""
+    ranked = sorted(readings, key=lambda one: (one.is_whole, len(one.ids & wanted) / one.pages, len(one.ids)))
+    holders = Counter(key for reading in ranked for key in reading.ids & wanted)
+    kept = []
+    for reading in ranked:
+        if all(holders[key] > 1 for key in reading.ids & wanted):
+            holders.subtract(reading.ids & wanted)
+        else:
+            kept.append(reading)
+    return kept

@@ -1,0 +1,218 @@
+"""A refresh's planner: it reads the covering set again, and plans afresh only if the answers no longer add up.
+
+Like the crawl's planner it is shown nothing but outcomes, so a refresh is resumed in the same way.
+"""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Collection, Iterator
+from dataclasses import replace
+
+from ...lvs.manager import LvsManager
+from ..model import Form
+from ..outcome import Outcome, Verdict
+from ..planning.caps import State, is_round
+from ..planning.coverage import Basis as Footing
+from ..planning.coverage import Coverage
+from ..planning.distrust import CANARY, OTHER_ENCODING
+from ..planning.ledger import Slice
+from ..planning.listing import Listing
+from ..planning.moves import Move
+from ..planning.planner import Planner
+from ..planning.survey import Brief
+from ..query import Query, Step, describe
+from .basis import Basis, teach
+from .covering import Reading, is_whole
+from .removals import MANY, Result
+
+EMPTY_ANSWERS = 3  # before a query that had records is believed to have none
+DEAD_QUERIES = 4  # of the largest, with no record among them, show that the site is out of order
+
+
+class RefreshPlanner(Planner):
+    def __init__(
+        self, form: Form, brief: Brief, lvs: LvsManager, teacher: Planner | None, basis: Basis, due: Collection[str]
+    ) -> None:
+        super().__init__(form, replace(brief, cap=brief.cap or basis.caps.cap), lvs)
+        if teacher:
+            teach(self, teacher)
+        self._basis = basis
+        covering = basis.covering
+        self._readings = {reading.query: reading for reading in (*covering.counts, *covering.readings)}
+        self._due = [reading for reading in covering.readings if reading.subject in due]
+        self.is_full = False  # the whole covering set is being read
+        self._queue = deque(self._due)
+        self._under_way: list[Reading] = []
+        self._dead: set[Query] = set()
+        self._dead_limit = min(DEAD_QUERIES, sum(bool(reading.ids) for reading in covering.readings))
+        self.is_replanning = False
+        if len(self._due) == len(covering.readings):
+            self._widen()
+
+    @property
+    def trouble(self) -> str | None:
+        if not self.survey.ledger.known and len(self._dead) >= self._dead_limit > 0:
+            return "the site no longer answers the queries that it answered before: it is down, or was rebuilt"
+        return super().trouble
+
+    @property
+    def has_total(self) -> bool:
+        """Whether the site says how many records it has."""
+        stated = (listing.total for root in self.roots.all() for listing in root.listings.values())
+        return any(stated) or self.survey.brief.size == len(self.survey.ledger.known)
+
+    def observe(self, outcome: Outcome) -> int:
+        step = outcome.step
+        if step.query not in self._readings and step.purpose not in (CANARY, OTHER_ENCODING):
+            self.is_replanning = True
+        if not self.is_full and self.is_replanning:
+            self._widen()
+        return super().observe(outcome)
+
+    def _widen(self) -> None:
+        self.is_full, self._due = True, list(self._readings.values())
+        self._queue, self._under_way = deque(self._due), []
+
+    def _moves(self) -> Iterator[Move]:
+        if self.is_replanning:
+            return super()._moves()
+        moves = [*self._distrust.moves(), *self._known_moves()]
+        if moves or self._under_way or self.trouble:
+            return iter(moves)
+        if not self.is_full and not all(map(self._is_as_before, self._due)):
+            self._widen()
+        elif self.is_full and self._basis.is_finished and not self._adds_up():
+            self.is_replanning = True
+        else:
+            return iter(())
+        return self._moves()
+
+    def _known_moves(self) -> Iterator[Move]:
+        """One query after another, so that each is read at nearly one moment."""
+        for reading in self._every_unfinished():
+            listing = self._listing(reading)
+            if not (listing and listing.busy) and (step := self._step_for(reading, listing)):
+                yield Move(step, 1, needed=True)
+                return
+
+    def _every_unfinished(self) -> Iterator[Reading]:
+        self._under_way = [reading for reading in self._under_way if not self._is_done(reading)]
+        yield from self._under_way
+        while self._queue:
+            if not self._is_done(reading := self._queue.popleft()):
+                self._under_way.append(reading)
+                yield reading
+
+    def _is_done(self, reading: Reading) -> bool:
+        listing = self._listing(reading)
+        if not listing or listing.busy or self._step_for(reading, listing):
+            return False
+        if reading.ids and not listing.pages:
+            self._dead.add(reading.query)
+        return True
+
+    def _listing(self, reading: Reading) -> Listing | None:
+        return self.survey.ledger.listings.get(reading.query)
+
+    def _step_for(self, reading: Reading, listing: Listing | None) -> Step | None:
+        if listing is None:
+            return Step(reading.query, purpose=reading.purpose)
+        if listing.is_open:
+            is_past_cap = (listing.total or 0) > (
+                self._basis.caps.cap or float("inf")
+            ) and listing.pages >= reading.pages
+            is_wanted = (reading.is_whole and not is_past_cap) or listing.pages < reading.pages
+            return listing.next_step() if is_wanted else None
+        if reading.ids and not listing.pages:
+            is_doubted = listing.verdict is Verdict.EMPTY and listing.doubts < EMPTY_ANSWERS
+            return listing.next_step() if is_doubted else None
+        # With no total to tell, a list that shrank while it was being read skips a row unnoticed.
+        may_have_slipped = listing.total is None and listing.pages > 1 and listing.readings == 1 and not listing.doubts
+        if may_have_slipped and self._is_whole(reading) and not reading.ids <= self.survey.ledger.known:
+            return Step(reading.query, purpose=reading.purpose)
+        return None
+
+    def _is_whole(self, reading: Reading) -> bool:
+        listing = self._listing(reading)
+        return bool(listing and reading.is_whole and is_whole(listing, self._basis.caps))
+
+    def _is_as_before(self, reading: Reading) -> bool:
+        listing = self._listing(reading)
+        if reading.is_whole:
+            return self._is_whole(reading) and not (listing and self._may_have_met_a_cap(reading, listing))
+        return bool(listing and (listing.pages or not reading.ids))
+
+    def _may_have_met_a_cap(self, reading: Reading, listing: Listing) -> bool:
+        """One that was never reached before, or a new one, would show in the longest list."""
+        count = len(listing.ids)
+        if listing.ids.keys() == reading.ids or count < max(len(own.ids) for own in self._listings_read()):
+            return False
+        is_untried_length = not self._basis.caps.is_observed and count > len(reading.ids)
+        has_lost = not reading.ids <= self.survey.ledger.known
+        is_full_pages = count == listing.pages * len(listing.first_page) and count >= 10
+        return is_round(count) or (has_lost and (is_untried_length or is_full_pages))
+
+    def _listings_read(self) -> Iterator[Listing]:
+        return filter(None, map(self._listing, self._due))
+
+    def _adds_up(self) -> bool:
+        basis, known = self._basis, self.survey.ledger.known
+        size = self.survey.brief.size
+        if basis.is_outdated or 2 * len(known & basis.known) < len(basis.known):
+            return False
+        if size and size > len(known) and size != basis.stated_size and not self.survey.brief.held:
+            return False
+        if not all(map(self._is_as_before, self._due)) or not all(map(self._is_met, basis.covering.counts)):
+            return False
+        if basis.covering.counts and basis.coverage.basis is Footing.PROVED:
+            return True
+        # Where guesses had to find the records, any coming or going suggests more that only guesses will find.
+        is_partitioned = (
+            all(reading.is_whole for reading in basis.covering.readings) and not basis.planner.roots.loose()
+        )
+        return known == basis.known or (is_partitioned and not size)
+
+    def _is_met(self, count: Reading) -> bool:
+        """Whether the root's total leaves as many records unaccounted for as it did: none, as a rule."""
+        listing, filters = self._listing(count), count.query.filters
+        if not listing or listing.total is None:
+            return False
+        twins = max(own.twins for own in self._listings_read() if own.query.filters == filters)
+        unmet = listing.total - twins - len(self.survey.ledger.slices[filters].ids)
+        return unmet == self._basis.caps.unmet(self._basis.planner.survey.ledger.slices[filters])
+
+    def coverage(self) -> Coverage:
+        if self.is_replanning or (self.is_full and not self._adds_up() and self._basis.is_finished):
+            return super().coverage()
+        return self._basis.coverage
+
+    def results(self) -> dict[str, Result]:
+        """By subject, for a refresh that has ended. Of a slice that is read in two orders, the worse."""
+        results: dict[str, Result] = {}
+        for reading in self._due:
+            result = self._result(reading)
+            results[reading.subject] = min(result, results.get(reading.subject, result), key=list(Result).index)
+        for part in self.survey.ledger.slices.values() if self.is_replanning else ():
+            if part.ids and self.survey.state(part) is State.WHOLE:
+                results.setdefault(describe(part.filters), Result.WHOLE)
+        return results
+
+    def _result(self, reading: Reading) -> Result:
+        listing, part = self._listing(reading), self.survey.ledger.slices.get(reading.query.filters)
+        if not listing or not part:
+            return Result.FAILED
+        if self.is_replanning:
+            is_read = self.tree.standing(part).is_proved or self._is_split_whole(part)
+        else:
+            is_read = reading.is_whole and self._is_as_before(reading)
+        if is_read:  # a large slice that answers "nothing" is as likely out of order, and only a total can tell
+            return Result.PARTIAL if len(reading.ids) >= MANY and not part.ids else Result.WHOLE
+        is_at_cap = len(listing.ids) >= (self.survey.caps.cap or 1) and listing.pages >= reading.pages
+        is_broken = listing.failed and listing.verdict is not Verdict.TOO_MANY and not is_at_cap
+        return Result.FAILED if is_broken or (reading.is_whole and listing.is_unstable) else Result.PARTIAL
+
+    def _is_split_whole(self, part: Slice) -> bool:
+        """Where no total can prove it, a split with nothing left over is as whole as a slice gets."""
+        standing = self.tree.standing(part)
+        return bool(standing.splits) and not (standing.is_busy or standing.loose or self.survey.caps.unmet(part))

@@ -1,0 +1,73 @@
+"""When a record that was not met counts as removed. Short of that it is "not seen", and stays in the table."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from enum import StrEnum
+
+MANY = 10  # records, whose loss at one stroke is more likely a fault than a fact
+
+
+class Result(StrEnum):
+    """Of reading a slice or a page again, the worst first."""
+
+    FAILED = "failed"
+    PARTIAL = "partial"  # it answered, and may hold more than was read
+    WHOLE = "whole"
+
+
+Results = Mapping[str, Mapping[int, Result]]  # by subject, then by refresh
+
+
+@dataclass(frozen=True, slots=True)
+class Whereabouts:
+    """Where a record was last met."""
+
+    refresh: int
+    subjects: frozenset[str]
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """What the refresh that has just ended showed."""
+
+    seen: int
+    survivors: int  # of those, the records that were known before
+    is_full: bool  # it asked every query of the covering set
+    is_proved: bool
+    has_total: bool
+
+
+def judge_absent(
+    absent: Mapping[str, Whereabouts], results: Results, covering: Collection[str], evidence: Evidence
+) -> tuple[set[str], set[str]]:
+    """Gives the records that are removed, and those not seen. The rest have not been looked for."""
+    is_certain = evidence.is_full and evidence.is_proved
+    is_familiar = 2 * evidence.survivors >= evidence.seen > 0
+    if is_certain and evidence.has_total and is_familiar:
+        return set(absent), set()
+    # A record may have moved, so every other slice must have been read since it was missed.
+    swept = min((_latest_answer(results.get(subject, {})) for subject in covering), default=0)
+    places = Counter(absent.values())
+    missed = {place for place in places if evidence.is_full or _later(place, results)}
+    gone = {place for place in missed if is_certain or _is_ruled_out(place, results, swept)}
+    lost = sum(places[place] for place in gone)
+    is_most = lost >= MANY and lost > evidence.survivors + len(absent) - lost
+    if is_most or (not evidence.survivors and (evidence.is_full or lost >= MANY)):
+        gone = set()
+    removed = {key for key, place in absent.items() if place in gone}
+    return removed, {key for key, place in absent.items() if place in missed} - removed
+
+
+def _latest_answer(results: Mapping[int, Result]) -> int:
+    return max((number for number, result in results.items() if result is not Result.FAILED), default=0)
+
+
+def _later(place: Whereabouts, results: Results) -> list[tuple[int, Result]]:
+    return [one for subject in place.subjects for one in results.get(subject, {}).items() if one[0] > place.refresh]
+
+
+def _is_ruled_out(place: Whereabouts, results: Results, swept: int) -> bool:
+    return any(result is Result.WHOLE and number <= swept for number, result in _later(place, results))
