@@ -24,6 +24,11 @@ class Link:
     def in_margin(self) -> bool:
         return self.place.startswith("margin")
 
+    @property
+    def level(self) -> int:
+        """How many lists of the page's body it is nested in."""
+        return int(first) if (first := self.place.partition(" ")[0]).isdigit() else 0
+
 
 @dataclass(frozen=True, slots=True)
 class Visit:

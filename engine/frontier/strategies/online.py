@@ -6,23 +6,22 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from heapq import nlargest
-from math import exp
+from math import tanh
 
 from ....lvs.stems import stem_set
-from ..visits import Link, PastCrawl, Visit, address_words
+from ..visits import PastCrawl, Visit, address_words
 from .base import BuiltIn
+from .clues import PRIOR, Clues, clues_of, verdict
 
-# What the apprentice believes before it has seen anything.
-PRIOR = {"bias": -3.0, "text": 3.0, "address": 1.0, "context": 0.5, "page": 1.5, "title": 2.0, "margin": -1.0}
-PRIOR |= {"siblings": 2.0, "tokens": 2.0}
-RATE = 0.2
-SHORTLIST = 1000  # the addresses that are ranked again after each page
-LEADS = 3  # links kept for each
+RATE = 0.1
+SIBLINGS, TOKENS = 2.0, 1.5  # the weights of how a link's neighbours, and addresses with its words, turned out
+SHORTLIST = 1000  # the addresses that are ranked again after each page, which bounds the cost of one
+LEADS = 3  # links kept for each of them
 
 
 @dataclass(slots=True)
 class Tally:
-    """How far pages of one kind have turned out from what was expected of them."""
+    """How much better than expected the pages of one kind have been."""
 
     surplus: float = 0.0
     count: int = 0
@@ -34,7 +33,7 @@ class Tally:
 
 @dataclass(frozen=True, slots=True)
 class Lead:
-    features: dict[str, float]
+    clues: Clues
     siblings: Tally
 
 
@@ -42,57 +41,54 @@ class Online(BuiltIn):
     def prepare(self, pasts: Sequence[PastCrawl]) -> None:
         self._weights = defaultdict(float, PRIOR)
         self._tokens: defaultdict[str, Tally] = defaultdict(Tally)
+        self._all = Tally()
         self._leads: dict[str, list[Lead]] = {}
         self._visited: set[str] = set()
 
     def rank(self, visit: Visit) -> dict[str, float]:
         self._visited.add(visit.url)
-        self._learn(visit, self._leads.pop(visit.url, []))
+        if leads := self._leads.pop(visit.url, None):
+            self._learn(visit, leads)
         blocks: defaultdict[int, Tally] = defaultdict(Tally)
-        title = self.topic.match(visit.title)
-        for link in visit.links:
-            if link.url not in self._visited:
-                leads = [*self._leads.get(link.url, ()), Lead(self._features(visit, title, link), blocks[link.block])]
-                self._leads[link.url] = nlargest(LEADS, leads, key=self._promise) if len(leads) > LEADS else leads
+        for link, clues in clues_of(visit, self.topic, self._visited):
+            leads = [*self._leads.get(link.url, ()), Lead(clues, blocks[link.block])]
+            self._leads[link.url] = nlargest(LEADS, leads, key=self._promise) if len(leads) > LEADS else leads
         ranks = {url: max(map(self._promise, leads)) + self._by_tokens(url) for url, leads in self._leads.items()}
         if len(ranks) > SHORTLIST:
             self._leads = {url: self._leads[url] for url in nlargest(SHORTLIST, ranks, key=ranks.__getitem__)}
         return ranks
 
-    def _features(self, visit: Visit, title: float, link: Link) -> dict[str, float]:
-        return {
-            "bias": 1.0,
-            "text": link.score,
-            "address": self.topic.match(address_words(link.url)),
-            "context": self.topic.match(link.context),
-            "page": visit.score,
-            "title": title,
-            "margin": link.in_margin,
-            f"place {link.place}": 1.0,
-        }
+    def _expected(self, clues: Clues) -> float:
+        """As log odds."""
+        return sum(self._weights[name] * value for name, value in clues.items())
 
     def _promise(self, lead: Lead) -> float:
-        weights = self._weights
-        return (
-            sum(weights[name] * value for name, value in lead.features.items())
-            + weights["siblings"] * lead.siblings.mean
-        )
+        return self._expected(lead.clues) + SIBLINGS * lead.siblings.mean
 
     def _by_tokens(self, url: str) -> float:
-        return self._weights["tokens"] * sum(
-            self._tokens[t].mean for t in stem_set(address_words(url)) if t in self._tokens
-        )
+        tallies = (self._tokens.get(token) for token in _tokens(url))
+        return TOKENS * sum(tally.mean for tally in tallies if tally)
 
     def _learn(self, visit: Visit, leads: list[Lead]) -> None:
-        if not leads:
-            return
-        best = max(leads, key=self._promise)
-        error = visit.score - 1 / (1 + exp(-max(self._promise(best) + self._by_tokens(visit.url), -30)))
-        for name, value in best.features.items():
+        """One step of logistic regression."""
+        clues = max(leads, key=self._promise).clues
+        worth = verdict(visit, clues)
+        error = worth - _chance(self._expected(clues))
+        for name, value in clues.items():
             self._weights[name] += RATE * error * value
-        for tally in (
-            *(lead.siblings for lead in leads),
-            *(self._tokens[t] for t in stem_set(address_words(visit.url))),
-        ):
-            tally.surplus += visit.score - 0.3
+        for lead in leads:
+            lead.siblings.surplus += worth - _chance(self._expected(lead.clues))
+            lead.siblings.count += 1
+        for tally in (self._tokens[token] for token in _tokens(visit.url)):
+            tally.surplus += worth - self._all.mean
             tally.count += 1
+        self._all.surplus += worth
+        self._all.count += 1
+
+
+def _tokens(url: str) -> list[str]:
+    return sorted(stem_set(address_words(url)))
+
+
+def _chance(log_odds: float) -> float:
+    return (1 + tanh(log_odds / 2)) / 2
