@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
+from urllib.parse import urlsplit
 
 from ..forms.analyzer import analyze_forms, choose_form, search_links
 from ..forms.messages import Page
@@ -12,6 +13,7 @@ from ..forms.outcome import Verdict
 from ..forms.parser import Document, UnreadablePage, parse
 from ..forms.recipe import Mismatch, Recipe
 from ..forms.response import analyze_response
+from ..forms.words import says
 from .errors import Blocked, FetchFailed, FormdiverError
 from .fetch.fetcher import Fetcher
 from .fetch.robots import Disallowed
@@ -34,6 +36,7 @@ async def find_form(fetcher: Fetcher, url: str, recipe: Recipe) -> FormPage:
     urls = UrlList(MAX_DEPTH)
     urls.add([url], 0, priority=0)
     kinds: list[str] = []
+    wall: Blocked | None = None
     for _ in range(MAX_PAGES):
         if not (waiting := urls.pop()):
             break
@@ -48,12 +51,15 @@ async def find_form(fetcher: Fetcher, url: str, recipe: Recipe) -> FormPage:
         forms = analyze_forms(document)
         if page.status < 400 and (form := chosen_form(forms, recipe)):
             return FormPage(page, document, form)
+        shown = [form.kind for form in forms if form.html.index is not None]
+        wall = wall or _wall(page, document, shown)
         if not depth:
-            _check_answer(page, document)
-            kinds = [form.kind for form in forms if form.html.index is not None]
+            kinds = shown
+            if page.status >= 400 or (wall and "login" not in kinds):
+                raise wall or FormdiverError(f"cannot read {page.url}: it answers {page.status}")
         urls.add(search_links(document)[:LINKS_PER_PAGE], depth + 1, priority=-depth - 1)
     seen = f"; its forms ({', '.join(dict.fromkeys(kinds))}) are not safe to submit as searches" if kinds else ""
-    raise FormdiverError(f"no search form at {url} or behind its search links{seen}")
+    raise wall or FormdiverError(f"no search form at {url} or behind its search links{seen}")
 
 
 def chosen_form(forms: list[Form], recipe: Recipe) -> Form | None:
@@ -71,9 +77,11 @@ def chosen_form(forms: list[Form], recipe: Recipe) -> Form | None:
     return None
 
 
-def _check_answer(page: Page, document: Document) -> None:
+def _wall(page: Page, document: Document, kinds: list[str]) -> Blocked | None:
+    """A login form that the user pointed at is only a page with no search. One that stands in the way is a wall."""
     response = analyze_response(document, page.status, (), (), 0, frozenset())
-    if response.verdict is Verdict.BLOCKED or page.status in (401, 403):
-        raise Blocked(f"{page.url} lets no crawler in: {response.message or f'it answers {page.status}'}")
-    if page.status >= 400:
-        raise FormdiverError(f"cannot read {page.url}: it answers {page.status}")
+    was_diverted = urlsplit(page.url).path.rstrip("/") != urlsplit(page.request.url).path.rstrip("/")
+    is_demanded = was_diverted or "login" not in kinds or says(response.message, "login_wall", "challenge")
+    if page.status in (401, 403) or (response.verdict is Verdict.BLOCKED and is_demanded):
+        return Blocked(f"{page.url} lets no crawler in: {response.message or f'it answers {page.status}'}")
+    return None

@@ -1,0 +1,66 @@
+"""Runs the manual's commands and examples, page by page and in order, against a site of our own."""
+
+import re
+import shlex
+from pathlib import Path
+
+import pytest
+
+from fixtures.register import Register
+from fixtures.server import serve
+from formdiver import engine
+from formdiver.engine import job
+from formdiver.engine.cli import app
+
+ROOT = Path(__file__).parents[2]
+PAGES = ["README.md", "docs/first-crawl.md", "docs/recipes.md", "docs/testing.md", "docs/python.md"]
+QUICKLY = {"delay": 0, "browser": "never"}
+
+
+def run_commands(block, formdiver):
+    for words in (shlex.split(line, comments=True) for line in block.splitlines() if line.startswith("formdiver ")):
+        flags = ["--delay", "0", "--browser", "never"] * (words[1] in ("crawl", "inspect", "verify"))
+        done = formdiver(*words[1:], *flags)
+        assert done.returncode == 0, (words, done.stderr)
+
+
+def run_python(block, folder):
+    exec(block, names := {})
+    for name in names:
+        if name.startswith("test_"):
+            names[name](folder)
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_the_examples_run(page, formdiver, tmp_path, monkeypatch):
+    monkeypatch.setattr("formdiver.engine.api.prepare", lambda urls, options: job.prepare(urls, options | QUICKLY))
+    blocks = re.findall(r"```(sh|python|toml)\n(.*?)```", (ROOT / page).read_text(encoding="utf-8"), re.DOTALL)
+    assert blocks
+    with serve(Register(size=90, cap=40)) as server:
+        for kind, block in blocks:
+            block = block.replace("https://example.org/search", server.url)
+            if kind == "sh":
+                run_commands(block, formdiver)
+            elif kind == "python":
+                run_python(block, tmp_path)
+            else:
+                Path("example.toml").write_text(block)
+                assert engine.crawl(server.url, recipe="example.toml").summary["records"] == 90
+
+
+def test_the_python_interface_is_documented_and_mirrors_the_flags():
+    from typer.main import get_command
+
+    manual = (ROOT / "docs/python.md").read_text(encoding="utf-8")
+    public = [*engine.__all__, *(f".{name}" for name in vars(engine.Crawl) if not name.startswith("_"))]
+    assert [name for name in public if f"`{name}" not in manual] == []
+    flags = {parameter.name for parameter in get_command(app).commands["crawl"].params}
+    assert flags - {"urls", "json", "preview", "quiet", "verbose"} == job.Options.__annotations__.keys()
+
+
+def test_links_between_pages_lead_somewhere():
+    pages = [ROOT / "README.md", *ROOT.glob("docs/*.md")]
+    links = (
+        (page, link) for page in pages for link in re.findall(r"\]\(([^)#:]+)[)#]", page.read_text(encoding="utf-8"))
+    )
+    assert [(page.name, link) for page, link in links if not (page.parent / link).exists()] == []
