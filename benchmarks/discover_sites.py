@@ -59,7 +59,7 @@ class Site:
                 self._outlines[url] = pickle.loads(row[0])
             else:
                 self._outlines[url] = outline = self._fetch(url)
-                self._cache.execute("INSERT INTO page VALUES (?, ?)", (url, pickle.dumps(outline)))
+                self._cache.execute("INSERT OR REPLACE INTO page VALUES (?, ?)", (url, pickle.dumps(outline)))
         return self._outlines[url]
 
     def _fetch(self, url: str) -> Outline | None:

@@ -113,4 +113,5 @@ def _main_text(document: Document) -> str:
     with catch_warnings(action="ignore"):  # its downloader, which is not used, warns as it loads
         from trafilatura import extract
 
-    return extract(document.root, fast=True, include_comments=False) or ""
+    # Of a short page it would keep everything.
+    return extract(document.root, fast=True, include_comments=False, prune_xpath="//nav | //footer") or ""
