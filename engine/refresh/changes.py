@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from datetime import UTC, datetime
 
 from ...forms.extraction.wrapper import Wrapper
-from ...forms.refreshing.changes import changed_columns
+from ...forms.refreshing.changes import Echoes, changed_columns
 from ..errors import UsageError
 from ..exports import Table
 from ..store import Store
@@ -25,7 +25,10 @@ def changes_table(store: Store, name: str, since: str | int | None, provenance: 
     if not (refreshes := Refreshes(store).all()):
         raise UsageError(f"{store.path} has not been refreshed, so it has no changes; run formdiver refresh first")
     start = _start(since, refreshes[-1].number)
-    wrappers = {site.id: Wrapper.from_data(site.learned.get("records", {})) for site in store.searches()}
+    wrappers = {
+        site.id: Echoes(site.learned.get("echoes", ())).beside(Wrapper.from_data(site.learned.get("records", {})))
+        for site in store.searches()
+    }
     with store.table() as table:
         columns = PAGE_COLUMNS if name == "pages" else [column for column in table.columns if column[0] != "_"]
     with store.transaction() as connection:

@@ -15,7 +15,7 @@ from ...forms.planning.planner import Planner
 from ...forms.query import Step
 from ...forms.reading import Reader
 from ...forms.refreshing.basis import Basis, teach
-from ...forms.refreshing.changes import changed_columns, is_alike
+from ...forms.refreshing.changes import Echoes, changed_columns, is_alike
 from ...forms.refreshing.planner import RefreshPlanner
 from ...forms.refreshing.policies import Subject
 from ...lvs.manager import LvsManager
@@ -46,6 +46,7 @@ class RefreshHarvest(Harvest):
         self._run, self._site, self._schedule, self._fetcher = run, site, schedule, fetcher
         self._everything = everything
         self.due: list[str] = []
+        self.echoes = Echoes(site.learned.get("echoes", ()))
         self.coverage = site.coverage  # it stands until the turn has ended
         fetcher.search.compare = self._compare
         super().__init__(run.job, fetcher.search, reader, found, run.watcher.notify)
@@ -105,7 +106,14 @@ class RefreshHarvest(Harvest):
                 f"{self.search.url} lists its records with other columns than before, so they cannot be compared;"
                 " the table is as it was. Crawl it into another --db"
             )
+        self.echoes.observe(outcome, self.reader.extractor.wrapper)
         return super().take_outcome(outcome, at, sample)
+
+    def _learned(self) -> dict[str, Any]:
+        return super()._learned() | {"echoes": list(self.echoes.columns)}
+
+    def differ(self, old: Fields, new: Fields) -> bool:
+        return bool(changed_columns(old, new, self.echoes.beside(self.reader.extractor.wrapper)))
 
     def _compare(self, old: Fields, record: Record, page: Outcome) -> bool | None:
         """A site may answer a lone match with the record's own page, which words things otherwise than a list."""
@@ -113,7 +121,7 @@ class RefreshHarvest(Harvest):
         is_own_page = record.url and canonical(record.url, wrapper.passing) == canonical(page.url, wrapper.passing)
         if len(page.records) == 1 and wrapper.patterns and (is_own_page or not is_alike(old, record.fields)):
             return None
-        return bool(changed_columns(old, record.fields, wrapper))
+        return self.differ(old, record.fields)
 
     def report(self, *, with_plan: bool) -> dict[str, Any]:
         if with_plan and self.gaps:

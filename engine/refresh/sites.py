@@ -72,6 +72,7 @@ async def _read(run: Run, client: Client, site: SearchFacts, schedule: Schedule,
 
 def _conclude(run: Run, harvest: RefreshHarvest, schedule: Schedule) -> None:
     planner, search, number = harvest.planner, harvest.search, schedule.refresh.number
+    search.retract(harvest.differ)
     ledger, results, changes, absent = planner.survey.ledger, planner.results(), search.changes(), search.absent()
     history: defaultdict[str, dict[int, Result]] = defaultdict(dict)
     for revisit in schedule.turns.revisits():
@@ -106,5 +107,7 @@ def _conclude(run: Run, harvest: RefreshHarvest, schedule: Schedule) -> None:
         facts = {"subjects": schedule.rows, "due": due, "is_basis": is_basis, "not_seen": len(not_seen)}
         schedule.turns.amend(connection, number, coverage=coverage, **facts)
     harvest.coverage = coverage
+    if echoes := ", ".join(harvest.echoes.columns):
+        run.watcher.notify(f"{search.url}: these columns change with the query, and are not compared: {echoes}")
     if harvest.reader.extractor.wrapper.open_key and "added" in changes.values() and (removed or not_seen):
         run.watcher.notify(f"{search.url}: {NO_KEY}")

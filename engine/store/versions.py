@@ -75,6 +75,17 @@ class RefreshStore(SearchStore):
         )
         connection.exec_driver_sql(renewal, (to_json(record.fields), record.url, self.id, record.id))
 
+    def retract(self, differ: Callable[[Fields, Fields], bool]) -> None:
+        """Forgets this refresh's changes that have turned out to be none."""
+        pairs = (
+            "SELECT version.id, version.fields, record.fields FROM version JOIN record USING (search_id, key)"
+            " WHERE refresh_id = ? AND search_id = ? AND change = 'changed'"
+        )
+        rows = self._rows(pairs, self.refresh, self.id)
+        if false := [(number,) for number, old, new in rows if not differ(json.loads(old), json.loads(new))]:
+            with self._store.transaction() as connection:
+                connection.exec_driver_sql("DELETE FROM version WHERE id = ?", false)
+
     def conclude(self, connection: Connection, removed: Iterable[str], coverage: dict[str, Any]) -> None:
         connection.exec_driver_sql("UPDATE search SET coverage = ? WHERE id = ?", (to_json(coverage), self.id))
         for key in sorted(removed):

@@ -2,13 +2,46 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
 
 from ..extraction.kinds import is_relative_time
 from ..extraction.links import canonical
 from ..extraction.wrapper import Wrapper
+from ..outcome import Outcome
 
 Fields = Mapping[str, str]
+
+WITNESSES = 3  # records whose value keeps changing from one query to the next
+
+
+class Echoes:
+    """Finds the columns that depend on the query, beyond those that the wrapper met while it was being learned.
+
+    An edit in the midst of a refresh changes a value once, so only a second change counts.
+    """
+
+    def __init__(self, known: Iterable[str]) -> None:
+        self.columns = list(known)
+        self._latest: dict[str, Fields] = {}
+        self._turns: Counter[tuple[str, str]] = Counter()
+        self._witnesses: Counter[str] = Counter()
+
+    def beside(self, wrapper: Wrapper) -> Wrapper:
+        return replace(wrapper, changing=[*wrapper.changing, *self.columns])
+
+    def observe(self, outcome: Outcome, wrapper: Wrapper) -> None:
+        """A lone record may be shown on its own page, in other words than in a list."""
+        wrapper = self.beside(wrapper)
+        for record in {one.id: one for one in outcome.records}.values() if len(outcome.records) > 1 else ():
+            before, self._latest[record.id] = self._latest.get(record.id), record.fields
+            for name in changed_columns(before, record.fields, wrapper) if before else ():
+                self._turns[record.id, name] += 1
+                self._witnesses[name] += self._turns[record.id, name] == 2
+        self.columns += [
+            name for name, count in self._witnesses.items() if count >= WITNESSES and name not in self.columns
+        ]
 
 
 def changed_columns(old: Fields, new: Fields, wrapper: Wrapper) -> list[str]:

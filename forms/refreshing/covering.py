@@ -15,6 +15,8 @@ from ..planning.planner import Planner
 from ..planning.survey import Survey
 from ..query import Query, describe
 
+LEADING = 4  # queries, with no record among them, show that the site is out of order
+
 
 @dataclass(frozen=True)
 class Reading:
@@ -67,7 +69,15 @@ def covering_of(planner: Planner) -> Covering:
     covers = _pruned(useful, left), _pruned(_greedy(useful, left), left)
     # Only a list that is read whole can show a removal, which is worth a little more.
     cheapest = min(covers, key=lambda cover: sum(one.pages * (1 if one.is_whole else 1.1) for one in cover))
-    return Covering(sorted([*needed, *cheapest], key=lambda reading: -len(reading.ids)), counts)
+    return Covering(_in_order(survey, [*needed, *cheapest]), counts)
+
+
+def _in_order(survey: Survey, readings: list[Reading]) -> list[Reading]:
+    """The largest show soonest whether the site works. The rest go by their values, so that a menu is loaded once."""
+    names = [item.name for item in survey.form.inputs]
+    readings.sort(key=lambda reading: -len(reading.ids))
+    rest = sorted(readings[LEADING:], key=lambda one: [dict(one.query.filters).get(name, "") for name in names])
+    return readings[:LEADING] + rest
 
 
 def _reading(planner: Planner, listing: Listing) -> Reading:
@@ -97,7 +107,8 @@ def _leaves(planner: Planner, part: Slice, readings: dict[Query, Reading]) -> It
     elif planner.survey.state(part) is not State.WHOLE:
         for split in planner.tree.standing(part).splits[:1]:
             for child in split.parts:
-                yield from _leaves(planner, child, readings)
+                if not (child.ids and child.ids.keys() <= split.presumed):  # the slice's own list shows those
+                    yield from _leaves(planner, child, readings)
 
 
 def _greedy(readings: list[Reading], wanted: set[str]) -> list[Reading]:

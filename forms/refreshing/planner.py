@@ -23,11 +23,10 @@ from ..planning.planner import Planner
 from ..planning.survey import Brief
 from ..query import Query, Step, describe
 from .basis import Basis, teach
-from .covering import Reading, is_whole
+from .covering import LEADING, Reading, is_whole
 from .removals import MANY, Result
 
 EMPTY_ANSWERS = 3  # before a query that had records is believed to have none
-DEAD_QUERIES = 4  # of the largest, with no record among them, show that the site is out of order
 
 
 class RefreshPlanner(Planner):
@@ -45,7 +44,7 @@ class RefreshPlanner(Planner):
         self._queue = deque(self._due)
         self._under_way: list[Reading] = []
         self._dead: set[Query] = set()
-        self._dead_limit = min(DEAD_QUERIES, sum(bool(reading.ids) for reading in covering.readings))
+        self._dead_limit = min(LEADING, sum(bool(reading.ids) for reading in covering.readings))
         self.is_replanning = False
         if len(self._due) == len(covering.readings):
             self._widen()
@@ -208,7 +207,7 @@ class RefreshPlanner(Planner):
             is_read = reading.is_whole and self._is_as_before(reading)
         if is_read:  # a large slice that answers "nothing" is as likely out of order, and only a total can tell
             return Result.PARTIAL if len(reading.ids) >= MANY and not part.ids else Result.WHOLE
-        is_at_cap = len(listing.ids) >= (self.survey.caps.cap or 1) and listing.pages >= reading.pages
+        is_at_cap = listing.rows >= (self.survey.caps.cap or 1) and listing.pages >= reading.pages
         is_broken = listing.failed and listing.verdict is not Verdict.TOO_MANY and not is_at_cap
         return Result.FAILED if is_broken or (reading.is_whole and listing.is_unstable) else Result.PARTIAL
 
