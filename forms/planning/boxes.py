@@ -20,6 +20,8 @@ EXCLUDING = ") NOT ("
 JOINERS = (" OR ", " ", " | ")
 SHORT = 4  # a longer value is not refused for its length
 LONGEST_TERM = 30
+LONGEST_ENDING = 5  # that a stemmer takes off a word
+OPERATORS = frozenset({"and", "or", "not"})
 WRONG_GUESSES = 6
 
 
@@ -54,7 +56,7 @@ class Box:
 
     @property
     def key(self) -> object:
-        return self.match, self.min_length, self.max_length
+        return self.match, self.min_length, self.max_length, self.joiner
 
     def text(self, row: dict[str, str]) -> str:
         """What the box probably searches in this record."""
@@ -88,7 +90,7 @@ class Box:
 
     def candidates(self, row: dict[str, str]) -> frozenset[str]:
         """The values that should find this record."""
-        found = terms(self.text(row))
+        found = terms(self.text(row)) - (OPERATORS if self.joiner else frozenset())
         lengths = range(self.min_length, self.min_length + 3)
         if self.match is Match.PREFIX:
             found = {name[:length].rstrip() for name in self.beginnings(row) for length in (*lengths, lengths[-1] + 2)}
@@ -184,16 +186,25 @@ class Box:
         cells = self._sampled_cells()
         words = sorted({word for cell in cells for word in terms(cell) if word.isalpha()})
         leading = [word for word in words if any(cell.startswith(word) for cell in cells)]
+        if self._probes[INNER_PROBE] and (head := self._head_that_is_no_stem(leading or words, words)):
+            return head, HEAD_PROBE
         word = max(leading or words, key=lambda word: min(len(word), 4 if is_cjk(word) else 9), default="")
         cut = 1 if is_cjk(word) else max((len(word) - max(self.min_length, 3) + 1) // 2, 1)
         if len(word) < 2:
             return None
         return (word[:-cut], HEAD_PROBE) if self._probes[INNER_PROBE] else (word[cut:], INNER_PROBE)
 
+    def _head_that_is_no_stem(self, choices: list[str], words: list[str]) -> str | None:
+        """A site that matches whole words finds "collections" for "collect", but not for "coll"."""
+        size = max(self.min_length, SHORT)
+        stems = {word[:size] for word in words if len(word) < size + LONGEST_ENDING}
+        return next((word[:size] for word in choices if word[:size] not in stems and not is_cjk(word)), None)
+
     def _or_probe(self) -> tuple[str, str] | None:
-        """Two rare words that no known record has together."""
-        records = [terms(self.text(row)) for row in self._ledger.sample(self._ledger.rows, 200)]
-        counts = Counter(word for words in records for word in words)
+        """Two rare words that no known record has together. Part of a compound may be no word to the site."""
+        texts = [self.text(row).lower() for row in self._ledger.sample(self._ledger.rows, 200)]
+        counts = Counter(word for text in texts for word in terms(text))
+        records = [[word for word in terms(text) if is_cjk(word) or word in text.split()] for text in texts]
         rare = (
             max(sorted(word for word in words if counts[word] == 1 and word.isalpha()), key=len, default="")
             for words in records

@@ -3,6 +3,7 @@ from math import prod
 
 import pytest
 
+from fixtures.library import Library
 from fixtures.register import MENUS, Register
 from fixtures.simulation import planner_for, run
 from formdiver.forms.description import describe_plan
@@ -162,3 +163,28 @@ def test_a_page_that_failed_is_a_gap_until_the_next_run():
     run(planner, site)
     assert is_whole(planner, site)
     assert planner.coverage().basis == "proved"
+
+
+class Stemming(Library):
+    """Takes "collect" for "collections", knows "|" and nothing of words within compounds, and fails on long queries."""
+
+    def find(self, query):
+        asked = {word.removesuffix("ions") for word in query.split(" | ")}
+        stems = ({word.removesuffix("ions") for word in text.split()} for text in self.texts)
+        return {number for number, words in enumerate(stems) if asked & words}
+
+    def outcome(self, step):
+        is_too_long = step.query.values.get("q", "").count("|") > 5
+        return Outcome(step, Response(Verdict.ERROR)) if is_too_long else super().outcome(step)
+
+
+def test_a_stemmer_is_no_prefix_search_and_queries_shrink_until_they_are_taken():
+    words = [f"{a}{b}{c}" for a in ("ba", "do", "fi", "gu", "ke") for b in "lmnr" for c in ("ak", "et", "op")]
+    texts = [
+        f"{'collections' if n % 4 else 'rare'} {words[n % 60]} {words[n * 7 % 59]} x_{words[n // 4]}{words[n % 60]}"
+        for n in range(240)
+    ]
+    planner, _ = harvest(Stemming(texts), seeds=("balak",))
+    box = planner.survey.boxes["q"]
+    assert (box.match, box.joiner) == ("word", " | ")
+    assert len(planner.survey.ledger.known) > 230
