@@ -9,14 +9,14 @@ from ...forms import state
 from ...forms.messages import Page
 from ...forms.model import Form
 from ...forms.parser import parse
-from ...forms.processor import Settings, settings_for, submit
+from ...forms.processor import settings_for, submit
 from ...forms.query import Query, Step
 from ...forms.reading import Reader
 from ..frontier.scope import OutOfScope
 from .adaptive_api import ApiFetcher
 from .browser.fetcher import BrowserFetcher
 from .browser.launch import Chromium
-from .browser.plainness import Plainness, is_same_request, rehearsal_values
+from .browser.plainness import Plainness, is_same_request, menus_left_out, rehearsal_values
 from .browser.traffic import Exchange, Kind
 from .browser.visit import Visit
 from .client import Client
@@ -142,18 +142,13 @@ class Teacher:
         return True
 
     async def _passes_rehearsal(self, form: Form) -> bool:
-        """A script may switch off the options that what was typed rules out, so menus get a chance on their own."""
-        samples = rehearsal_values(form)
-        menus = {item.name: samples[item.name] for item in form.inputs if item.is_menu and item.name in samples}
-        boxes = {name: sample for name, sample in samples.items() if name not in menus}
-        if await self._rehearses(form, samples):
-            return True
-        return bool(menus and boxes) and await self._rehearses(form, boxes) and await self._rehearses(form, menus)
-
-    async def _rehearses(self, form: Form, samples: Settings) -> bool:
-        values = {**settings_for(form, Query()), **samples}
+        values = settings_for(form, Query()) | rehearsal_values(form)
         html, sent = await self._browser.rehearse(form, values)
-        return bool(html and sent and is_same_request(submit(html, values, state.moved(form, html).button), sent))
+        if not (html and sent):
+            return False
+        button = state.moved(form, html).button
+        choices = (values, values | dict.fromkeys(menus_left_out(form, sent), ()))
+        return any(is_same_request(submit(html, chosen, button), sent) for chosen in choices)
 
     def _source_of(self, form: Form) -> Page | None:
         """The page or frame in which the form came from the server."""

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from urllib.parse import parse_qs
 
 from lxml.html import HtmlElement
 
@@ -84,9 +85,16 @@ def _sample(item: Input) -> str:
         return next((option.value for option in item.options if option.value not in item.default), "")
     if item.type in ("time", "range", "color"):
         return ""
-    if item.holds != "text":
+    if item.holds != "text" or item.role is Role.PAGE_SIZE:
         return _SAMPLES.get(item.type, "2001-02-03" if item.holds == "date" else item.min or "12")
     return "Ab 水"[: item.max_length]
+
+
+def menus_left_out(form: Form, sent: Request) -> list[str]:
+    """A script may switch off the options that the other inputs rule out, and then their menu sends nothing."""
+    pairs = sent.body.decode("latin-1") if sent.body else sent.url.partition("?")[2]
+    names = parse_qs(pairs, keep_blank_values=True)
+    return [item.name for item in form.inputs if item.type == "select" and item.name not in names]
 
 
 def is_same_request(ours: Request, browsers: Request) -> bool:

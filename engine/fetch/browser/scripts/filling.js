@@ -107,7 +107,7 @@ api.differing = ([wanted, settings]) => {
 
 api.menus = async (wanted) => {
   await refreshWidgets();
-  const optionsOf = (control) => widgets.get(control)?.options || [...control.options].map((option) => [option.value, option.label]);
+  const optionsOf = (control) => widgets.get(control)?.options || [...control.options].filter((option) => !option.matches(":disabled")).map((option) => [option.value, option.label]);
   const menus = locate(wanted).controls.filter((control) => widgets.has(control) || control.matches("select"));
   return Object.fromEntries(menus.map((menu) => [nameOf(menu), optionsOf(menu)]));
 };

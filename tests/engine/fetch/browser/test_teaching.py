@@ -148,7 +148,7 @@ def test_a_crawl_resumes_in_the_middle_of_a_list(visit, path, service):
 def test_widgets_own_boxes_and_options_that_typing_rules_out_leave_a_form_plain(visit):
     form = """<form action="/results"><input type="hidden" name="token" value="4f9a1c77e02b8d35">
       <label>Boat name <input name="q" oninput="form.kind[1].disabled = !!value"></label>
-      <label>Kind <select name="kind"><option value="">Any<option value="K1">Ketch</select></label>
+      <label>Kind <select name="kind"><option value="">Any<option value="K1">Ketch<option disabled>Raft</select></label>
       <button>Search</button></form>
       <script>document.forms[0].insertAdjacentHTML("beforeend", "<input aria-label=Suggest>".repeat(3))</script>"""
     visitor = visit("", lambda hit: framed(form) if hit.path == "/" else site(hit), mode="auto")
