@@ -112,7 +112,9 @@ def hazard_of(field: Field, beside_search: bool) -> str | None:
 
 def search_evidence(part: Part) -> float:
     boxes = [field for field in part.shown if field.is_box]
-    if not part.shown or (not boxes and _only_navigates(part)):
+    if not part.shown:
+        return ENOUGH if _awaits_filters(part) else 0
+    if not boxes and _only_navigates(part):
         return 0
     act = part.button.act if part.button else None
     wrappers = list(islice(part.element.iterancestors(), 2))
@@ -135,6 +137,12 @@ def search_evidence(part: Part) -> float:
         (1, act == "show" and all(field.type == "select" for field in part.shown)),
     )
     return sum(weight for weight, is_present in signs if is_present)
+
+
+def _awaits_filters(part: Part) -> bool:
+    """A grid's form may have no inputs until a filter is added. Sent as it is, it lists everything."""
+    is_own = part.html.index is not None and not part.html.element.get("action") and not part.posts
+    return is_own and part.says_search and not part.fields and marked(part.element, "search")
 
 
 def page_titles(element: HtmlElement) -> list[str]:

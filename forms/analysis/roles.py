@@ -88,8 +88,8 @@ def _is_fixed(field: Field) -> bool:
 
 def _adds_criterion(field: Field) -> bool:
     """A query builder's menu of the columns on which a further condition may be put."""
-    is_offered = "mode" in field.concepts or field.is_named("criterion")
-    return field.type == "select" and is_offered and _names_columns(field)
+    is_offered = field.is_named("criterion") or ("mode" in field.concepts and _names_columns(field))
+    return field.type == "select" and is_offered
 
 
 def _is_page_size(field: Field) -> bool:

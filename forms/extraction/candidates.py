@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from lxml.html import HtmlElement
 
@@ -17,7 +17,7 @@ from .kinds import is_label, is_pager
 from .markup import EMPHASIS_TAGS, is_chrome, own_words, steady_names, step
 from .selectors import contexts, shared_marks, tag_name
 from .survey import Survey
-from .tables import header_of, rows_of, table_of
+from .tables import header_of, is_labelled_row, rows_of, table_of
 from .wrapper import DIVIDERS, Locator
 
 SHORTLIST = 10
@@ -130,13 +130,18 @@ def _under_headers(blocks: list[Block]) -> list[Block]:
     for table, members in tables.items():
         if table is not None and (header := header_of(table, rows_of(table))):
             body = set(_body(rows_of(table), header.rows))
-            by_header[tuple(header.names)] += [Block(item.nodes[:1]) for item in members if item.nodes[0] in body]
+            heads = (row for item in members for row in item.elements[:1] if row in body)
+            by_header[tuple(header.names)] += [Block([row, *_labelled_after(row)]) for row in heads]
     return max(by_header.values(), key=len, default=[])
 
 
 def _body(rows: list[HtmlElement], heads: list[HtmlElement]) -> list[HtmlElement]:
     start = rows.index(heads[-1]) + 1 if heads else 0
-    return [row for row in rows[start:] if len(row) > 1]
+    return [row for row in rows[start:] if len(row) > 1 and not is_labelled_row(row)]
+
+
+def _labelled_after(row: HtmlElement) -> Iterator[HtmlElement]:
+    return takewhile(is_labelled_row, row.itersiblings("tr"))
 
 
 def _groups(parent: HtmlElement, survey: Survey) -> Iterator[_Group]:

@@ -15,7 +15,7 @@ from .links import Resolver
 from .markup import EMPHASIS_TAGS, is_shown
 from .naming import HEADING
 from .runs import Node, Run, content, image_address, runs_of, stem, whole_text
-from .tables import Cells, grid, header_of, rows_of, table_of
+from .tables import Cells, grid, header_of, is_labelled_row, rows_of, table_of
 from .values import IMAGE, LINK, Layout, Sources, sources_of, texts_of
 from .wrapper import Pattern
 
@@ -72,6 +72,10 @@ def _table_rows(table: HtmlElement, wanted: dict[HtmlElement, Block], pattern: P
         filled = len(cells) - cells.count(None)
         if filled < 2 and filled < width:
             heading = _wide_row(row, found, pattern, resolve) or heading
+            continue
+        if found and filled == 2 < width and is_labelled_row(row):
+            found[-1].sources |= {f"{text_of(row[0]).rstrip(':： ')}:": text_of(row[1])} if text_of(row[1]) else {}
+            found[-1].elements.append(row)
             continue
         sources = _row_sources(names, cells, pattern.layout, resolve)
         if sources and _is_data(row, sources, names[0], whole=filled == width):

@@ -9,9 +9,9 @@ from dataclasses import dataclass
 from lxml.html import HtmlElement
 
 from ..text import BLOCK_TAGS, fold, text_of
-from .kinds import has_words, is_number, is_pager
+from .kinds import has_words, is_label, is_number, is_pager
 from .markup import is_shown, own_words
-from .vocabulary import GADGET_PREFIXES
+from .vocabulary import GADGET_PREFIXES, TOTAL_WORDS
 
 MAX_SPAN = 100
 _ARROWS = " ▲▼△▽▴▾▵▿↑↓⇅↕⬆⬇⇧⇩⏶⏷◆♦^:：*\ufe0e\ufe0f\u200b"
@@ -37,6 +37,17 @@ def rows_of(table: HtmlElement) -> list[HtmlElement]:
         elif child.tag in ("thead", "tbody", "tfoot", "form"):
             rows += rows_of(child)
     return rows
+
+
+def is_labelled_row(row: HtmlElement) -> bool:
+    """A label and one wide cell: a further field of the record above."""
+    if len(row) != 2 or row[0].tag != "th" or not row[1].get("colspan") or row[0].find(".//a") is not None:
+        return False
+    label = text_of(row[0]).rstrip(":： ")
+    # A record that lacks its other values has this shape too, but then the others have a header cell as well.
+    previous = row.getprevious()
+    is_apart = previous is not None and (previous.find("th") is None or len(previous) == 2)
+    return is_apart and is_label(label) and label.lower() not in TOTAL_WORDS
 
 
 def grid(rows: list[HtmlElement]) -> Iterator[Cells]:

@@ -48,7 +48,7 @@ CONVENTIONS = {
     "number": "year|<yr>|price|amount|<(age|cost|size|weight|height|length|rating|score|population|elevation)>",
     "advanced": "<adv(anced)?>|advsearch|advancedsearch|extended|expert",
     "folded": "<adv|collaps|accordion|<more>|expand|toggle|dropdown|<tab>|filter|facet|panel|options",
-    "banner": "header|<head>|navbar|navigation|<nav>|masthead|topbar|toolbar|footer|sidebar|quick|<mini>|"
+    "banner": "header|<head>|^banner$|navbar|navigation|<nav>|masthead|topbar|toolbar|footer|sidebar|quick|<mini>|"
     "global|site ?search",
     "pager": "pagina|pager|paging|page ?(nav|link|num|list|bar|turn)|<pages>|<pagi>|pagenav|fenye|<page$",
     "next": "next|<(nxt|suivant|weiter|siguiente|forward)>",

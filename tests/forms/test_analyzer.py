@@ -30,6 +30,7 @@ def post(inner, action=""):
     "html",
     [
         get("<input name=q>"),
+        "<form id=filters><button type=button>Add filter</button><button>Search</button></form>",
         get("Name <input name=n><input type=submit>"),
         get(f"{MENU}<button>Update</button>"),
         post("Name <input name=n><button>Search</button>", "/register/"),
@@ -149,3 +150,8 @@ def test_a_posted_update_is_pressed_only_over_its_own_results(path, action, head
     buttons = "<input type=submit name=drop_filter value='–'><input type=submit name=again value=Update>"
     (form,) = analyze_forms(Document(f"<h1>{heading}</h1>{post(MENU + buttons, action)}", f"http://trees.test{path}"))
     assert (form.button.name if form.searchable else None) == pressed
+
+
+def test_a_box_in_the_banner_yields_to_the_pages_own_menu():
+    box, menu = get("<input name=q><button>Search</button>"), get(f"{MENU}<button>Search</button>")
+    assert choose_form(analyze_forms(page(f"<div id=banner>{box}</div>{menu}"))).html.index == 1

@@ -195,6 +195,11 @@ SHAPES = {
         f"<tr>{CELLS}</tr>",
         TABLE,
     ),
+    "a labelled row under each record": (
+        "<table><tr><th>Name</th><th>Origin</th><th>Year</th><th>Lot</th></tr>%s</table>",
+        f'<tr>{CELLS}<td>{{id}}</td></tr><tr><th>Notes</th><td colspan="3">{{about}}</td></tr>',
+        TABLE | {"Lot": "{id}", "Notes": "{about}"},
+    ),
 }
 
 
