@@ -18,6 +18,8 @@ from .messages import Page
 from .text import text_of
 
 MAX_DEPTH = 1000  # lxml silently drops whatever lies deeper than about twice this
+MAX_TAGS = 2_000_000
+MAX_OPTIONS = 20_000
 _FORM_END_TAG = re.compile(r"</form\s*>", re.IGNORECASE)
 _BLANKS_IN_URL = re.compile(r"[\t\r\n]")
 
@@ -38,10 +40,13 @@ class Document:
         """Without `repair`, parsing takes half the time, but bad markup gives another tree than a browser's."""
         self.url = url
         self.encoding = encoding  # the one in which this page's forms and links are sent
+        _check_size(html)
         self.selector = Selector(text=_repaired(html) if repair else html, type="html")
         self.root: HtmlElement = self.selector.root
-        if repair and self.root.xpath("boolean(" + "/*" * MAX_DEPTH + ")"):
-            raise UnreadablePage(f"elements are nested more than {MAX_DEPTH} deep")
+        if repair:
+            _check_depth(self.root)
+            if self.root.xpath(f"boolean(//select[descendant::option[{MAX_OPTIONS + 1}]])"):
+                raise UnreadablePage(f"a menu has more than {MAX_OPTIONS:,} options")
 
     @cached_property
     def base(self) -> str:
@@ -68,6 +73,19 @@ def parse(page: Page, encoding: str | None = None, *, repair: bool = True) -> Do
     content_type = f"text/html; charset={encoding}" if encoding and not page.rendered else page.content_type
     declared, html = html_to_unicode(content_type, page.body, url=page.url)
     return Document(html, page.url, encoding or page.hints.get("encoding") or declared, repair=repair)
+
+
+def _check_size(html: str) -> None:
+    tags = html.count("<")
+    if tags > MAX_TAGS:
+        raise UnreadablePage(f"the page has more than {MAX_TAGS:,} tags")
+    if tags > 30 * MAX_DEPTH:  # repairing takes time by the square of the depth, and a plain parse does not
+        _check_depth(Selector(text=html, type="html").root, 2 * MAX_DEPTH)
+
+
+def _check_depth(root: HtmlElement, depth: int = MAX_DEPTH) -> None:
+    if root.xpath("boolean(" + "/*" * depth + ")"):
+        raise UnreadablePage(f"elements are nested more than {MAX_DEPTH:,} deep")
 
 
 def _repaired(html: str) -> str:

@@ -38,7 +38,8 @@ def register(size, towns, per_page, latency=0.0):
         onwards = f'<a href="/find?town={asked["town"]}&page={page + 1}">Next page</a>' * (
             (page + 1) * per_page < len(found)
         )
-        return f"{form}<p>{len(found):,} results</p><table><thead><tr>{head}</tr></thead><tbody>{rows}</tbody></table>{onwards}"
+        table = f"<table><thead><tr>{head}</tr></thead><tbody>{rows}</tbody></table>"
+        return f"{form}<p>{len(found):,} results</p>{table}{onwards}"
 
     return site
 

@@ -9,6 +9,7 @@ from ..outcome import Outcome, Record, Verdict
 from ..query import Query, Step
 
 BARREN_PAGES = 4  # a pager that serves this many pages of old rows is going round in circles
+MAX_PAGES = 100_000  # of one query
 
 
 class Ending(Enum):
@@ -105,6 +106,9 @@ class Listing:
         self._step = Step(self.query, outcome.step.page + 1, via=outcome.next_request)
         if self._barren >= BARREN_PAGES:
             self.ending = Ending.REPEATED
+        elif self.pages >= MAX_PAGES and outcome.more:
+            self.ending, self.truncated = Ending.LAST_PAGE, True
+            self.message = f"its pager goes on past the limit of {MAX_PAGES:,} pages"
         else:
             self.ending = None if outcome.more else Ending.LAST_PAGE
 

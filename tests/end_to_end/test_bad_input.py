@@ -11,7 +11,7 @@ from formdiver.engine import FormdiverError, crawl
 
 PAGES = {
     "/prose": "<h1>About us</h1><p>Nothing to search here.</p>",
-    "/login": '<form method="post"><input name="user"><input type="password" name="pass"><button>Log in</button></form>',
+    "/login": '<form method="post"><input name="user"><input type="password" name="pass"><button>Log in</button>',
 }
 
 

@@ -148,6 +148,26 @@ def test_a_page_that_keeps_failing_is_a_gap_that_the_next_run_tries(harvest):
     assert (second["records"], second["coverage"], second["gaps"]) == (130, 1.0, [])
 
 
+@pytest.mark.parametrize(
+    ("page", "cause"),
+    [
+        ("<div>" * 500_000, "nested more than 1,000 deep"),
+        ("<b>" * 1_500, "nested more than 1,000 deep"),
+        ("<br>" * 2_000_001, "more than 2,000,000 tags"),
+        ("<select>" + "<option>x" * 20_001, "more than 20,000 options"),
+    ],
+    ids=["far too deep", "too deep", "tags", "options"],
+)
+def test_a_page_past_a_limit_is_a_gap_and_the_crawl_goes_on(harvest, page, cause):
+    site = Register(size=130, inputs=("colour",), cap=40)
+    with serve(lambda hit: page if hit.values().get("colour") == "Ochre" else site(hit)) as server:
+        result = harvest(server)
+    assert sum(record["Colour"] == "White" for record in result.records()) == sum(
+        record["colour"] == "White" for record in site.records
+    )
+    assert any(gap["query"] == "colour=Ochre" and cause in gap["cause"] for gap in result.summary["gaps"])
+
+
 def test_details_and_attachments_are_fetched_once_each(harvest):
     site = Notes()
     with serve(site) as server:

@@ -142,6 +142,25 @@ def test_steps_under_way_are_not_proposed_again():
     assert planner.coverage().basis == "proved"
 
 
+def test_an_endless_pager_ends_as_a_gap(monkeypatch):
+    monkeypatch.setattr("formdiver.forms.planning.listing.MAX_PAGES", 5)
+    planner, outcomes = harvest(Register(size=500, inputs=("colour",), ignored=("colour",), states_total=False))
+    assert max(outcome.step.page for outcome in outcomes) == 5
+    assert "past the limit" in planner.coverage().gaps[-1].cause
+
+
+def test_or_and_not_are_used_where_the_site_obeys_them():
+    texts = [record["name"] + " the" * (number % 9 > 0) for number, record in enumerate(Register(size=600).records)]
+    costs = {}
+    for boolean in (False, True):
+        planner, outcomes = harvest(Library(texts, boolean=boolean), seeds=texts[0].split())
+        box = planner.survey.boxes["q"]
+        assert (box.joiner, box.excludes) == ((" OR ", True) if boolean else (None, False))
+        assert len(planner.survey.ledger.known) > 590
+        costs[boolean] = len(outcomes)
+    assert costs[True] < costs[False]
+
+
 def test_a_site_that_turns_empty_for_good_is_not_believed():
     site = Register(size=900, inputs=tuple(MENUS), cap=30, cap_kind="announced", states_total=False)
     planner = planner_for(site)
@@ -188,3 +207,14 @@ def test_a_stemmer_is_no_prefix_search_and_queries_shrink_until_they_are_taken()
     box = planner.survey.boxes["q"]
     assert (box.match, box.joiner) == ("word", " | ")
     assert len(planner.survey.ledger.known) > 230
+
+
+def test_single_characters_are_given_up_where_only_words_are_indexed():
+    words = (
+        "春风 明月 江南 杨柳 桃花 流水 青山 白云 黄昏 芳草 斜阳 梧桐 燕子 楼台 烟雨 天涯 故人 扁舟 西湖 重阳".split()
+    )
+    site = Library([" ".join(words[n * step % 20] for step in (1, 3, 7)) for n in range(100)])
+    planner, outcomes = harvest(site, seeds=("春风",))
+    asked = {outcome.step.query.values.get("q", "") for outcome in outcomes}
+    assert len(planner.survey.ledger.known) == 100
+    assert sum(len(value) == 1 and not value.isascii() for value in asked) <= 5
