@@ -23,6 +23,7 @@ LONGEST_TERM = 30
 LONGEST_ENDING = 5  # that a stemmer takes off a word
 OPERATORS = frozenset({"and", "or", "not"})
 WRONG_GUESSES = 6
+LOST_CHARACTERS = 4  # that known records hold and a search does not find
 
 
 class Match(StrEnum):
@@ -50,6 +51,7 @@ class Box:
         self._ledger = ledger
         self._likely: list[str] | None = None
         self._shortest_hit, self._longest_hit = SHORT + 1, 0
+        self._lost_characters = 0
         self._takes_long: dict[tuple[str, ...], bool] = {}  # by template
         self._always_equal = self._always_leading = True
         self._probes: Counter[str] = Counter()
@@ -116,6 +118,7 @@ class Box:
             self._shortest_hit = min(self._shortest_hit, len(value))
             self._longest_hit = max(self._longest_hit, len(value))
         self._note_length(outcome, value)
+        self._note_lone_character(outcome, value)
         if purpose in PROBES:
             self._probes[purpose] += not step.attempt
             self._judge(purpose, outcome, value)
@@ -131,6 +134,14 @@ class Box:
             self._takes_long[template] = self._takes_long.get(template, True) and outcome.verdict is not Verdict.REFUSED
         elif outcome.verdict is Verdict.REFUSED and self._takes_long.get(template) and len(value) < self._shortest_hit:
             self.min_length = max(self.min_length, len(value) + 1)
+
+    def _note_lone_character(self, outcome: Outcome, value: str) -> None:
+        """An index of Chinese words or pairs of characters holds no single ones, and does not say so."""
+        if len(value) > 1 or not is_cjk(value) or self._shortest_hit == 1 or outcome.verdict is not Verdict.EMPTY:
+            return
+        if len(outcome.step.query.filters) == 1 and any(value in cell for cell in self._sampled_cells()):
+            self._lost_characters += 1
+            self.min_length = max(self.min_length, 1 + (self._lost_characters >= LOST_CHARACTERS))
 
     def _note_echoes(self, outcome: Outcome, value: str) -> None:
         rows = [record.fields for record in outcome.records[:50]]

@@ -213,7 +213,7 @@ def test_single_characters_are_given_up_where_only_words_are_indexed():
     words = (
         "春风 明月 江南 杨柳 桃花 流水 青山 白云 黄昏 芳草 斜阳 梧桐 燕子 楼台 烟雨 天涯 故人 扁舟 西湖 重阳".split()
     )
-    site = Library([" ".join(words[n * step % 20] for step in (1, 3, 7)) for n in range(100)])
+    site = Library([" ".join(words[(n + step * (1 + n // 20)) % 20] for step in range(3)) for n in range(100)])
     planner, outcomes = harvest(site, seeds=("春风",))
     asked = {outcome.step.query.values.get("q", "") for outcome in outcomes}
     assert len(planner.survey.ledger.known) == 100
