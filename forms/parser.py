@@ -9,7 +9,7 @@ from urllib.parse import urljoin
 
 from lxml.html import HtmlElement
 from parsel import Selector
-from selectolax.lexbor import LexborHTMLParser
+from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
 from w3lib.encoding import html_to_unicode
 from w3lib.url import safe_url_string
 
@@ -91,7 +91,8 @@ def _check_depth(root: HtmlElement, depth: int = MAX_DEPTH) -> None:
 def _repaired(html: str) -> str:
     # A form owns the controls up to its end tag even where the tree closes it early, so the tag leaves a mark.
     marked = _FORM_END_TAG.sub(f"<!--{FORM_END}--></form>", html)
-    return LexborHTMLParser(marked).html or ""
+    # With its events on, the parser looks through a whole menu for each option that it adds.
+    return LexborHTMLParser(marked, options=LexborDocumentOptions.WO_EVENTS).html or ""
 
 
 def _joined(base: str, reference: str, encoding: str) -> str | None:
