@@ -62,9 +62,14 @@ def recipes():
 
 
 def read_recipe(data, _):
-    with suppress(tomllib.TOMLDecodeError, UnicodeDecodeError):
-        reader = Reader(Extractor((recipe := Recipe.from_data(tomllib.loads(data.decode()))).wrapper), recipe)
-        reader.read(Step(Query()), Page(Request(URL), URL, 200, "text/html", script_sites.table_html(BOATS).encode()))
+    try:
+        settings = tomllib.loads(data.decode())
+    except ValueError:  # which a crawl reports as such
+        return
+    recipe = Recipe.from_data(settings)
+    Reader(Extractor(recipe.wrapper), recipe).read(
+        Step(Query()), Page(Request(URL), URL, 200, "text/html", script_sites.table_html(BOATS).encode())
+    )
 
 
 def from_files(*readers, suffixes=(".txt",), pack=bytes):

@@ -25,7 +25,8 @@ class DateAxis:
     format: str
     origin = date(2000, 1, 14).toordinal()  # where to start, and how far to step, with no record to go by
     stride = 1500
-    limits = date(1000, 1, 13).toordinal(), date(2999, 12, 28).toordinal()
+    limits = date(1000, 1, 13).toordinal(), date.max.toordinal()
+    farthest = date(2999, 12, 28).toordinal()  # for an end that must be filled: a site may add a day to it
 
     def position(self, quantity: Decimal) -> int:
         return int(quantity)

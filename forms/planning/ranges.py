@@ -75,7 +75,7 @@ class RangeInput:
         values = dict(filters)
         low, high = (axis.read(values.get(item.name, "")) for item in (self._low, self._high))
         is_lowest = low is not None and low <= self._limit(axis, self._low.min, 0)
-        is_highest = high is not None and high >= self._limit(axis, self._high.max, 1)
+        is_highest = high == self._limit(axis, self._high.max, 1)
         return None if is_lowest and low != high else low, None if is_highest and low != high else high
 
     def is_written_in(self, filters: Values, axis: Axis) -> bool:
@@ -83,7 +83,8 @@ class RangeInput:
 
     def _limit(self, axis: Axis, attribute: str, end: int) -> int:
         stated = axis.read(attribute) if attribute else None
-        return axis.limits[end] if stated is None else stated
+        usual = axis.farthest if end and isinstance(axis, DateAxis) else axis.limits[end]
+        return usual if stated is None else stated
 
     def start_again(self) -> None:
         """Formats that were refused for want of another input have not been tried."""
@@ -225,6 +226,7 @@ class RangeInput:
 
 
 def _late_in_month(position: int, direction: int) -> int:
+    position = min(max(position, DateAxis.limits[0]), DateAxis.farthest)
     while date.fromordinal(position).day <= 12:
         position += direction
     return position

@@ -58,8 +58,9 @@ class Sweep:
         is_point = low is not None and low == high
         first = -inf if low is None else low + (not is_point and not self._item.includes_low)
         last = inf if high is None else high - (not is_point and not self._item.includes_high)
+        is_narrowest = first >= last or last <= self._axis.limits[0] or first >= self._axis.limits[1]
         is_refused = any(listing.verdict is Verdict.REFUSED for listing in part.listings.values())
-        return Window(first, last, part, self._survey.state(part) in _TOO_FULL, first >= last, is_refused)
+        return Window(first, last, part, self._survey.state(part) in _TOO_FULL, is_narrowest, is_refused)
 
     def pending(self) -> Iterator[Values]:
         asked = self._survey.ledger.slices

@@ -93,6 +93,16 @@ def test_a_minimum_length_is_learned_from_refusals():
     assert sum(outcome.verdict is Verdict.REFUSED for outcome in outcomes) <= 4
 
 
+@pytest.mark.parametrize("placeholder", ["1900-01-01", "0001-01-01", "9999-12-31"])
+def test_a_placeholder_date_that_many_share_is_split_on_another_input(placeholder):
+    site = Register(size=410, inputs=("found", "colour"), cap=60)
+    for record in site.records[::2]:
+        record["found"] = placeholder
+    planner, outcomes = harvest(site)
+    assert is_whole(planner, site)
+    assert len(outcomes) < 100
+
+
 def test_an_uncapped_list_costs_little_more_than_its_pages():
     site = Register(size=2210, inputs=("name", "colour", "shape", "found"))
     planner, outcomes = harvest(site)
