@@ -25,7 +25,7 @@ def refresh(
     every: Annotated[
         str | None, Option(metavar="DURATION", help="The usual time between visits. [default: 1d]")
     ] = None,
-    policy: Annotated[str | None, Option(metavar="NAME", help="uniform, history, class or importance.")] = None,
+    policy: Annotated[str | None, Option(metavar="NAME", help="uniform, class, importance. [default: history]")] = None,
     watch: Annotated[bool, Option("--watch", help="Keep going, and refresh whenever something is due.")] = False,
     max_requests: Annotated[int | None, Option(metavar="N", help="Stop this run after N requests.")] = None,
     max_time: Annotated[str | None, Option(metavar="DURATION", help="Stop this run after 90s, 30m, 2h.")] = None,

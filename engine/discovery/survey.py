@@ -29,16 +29,16 @@ _MOST_LINKS_ON_A_WALL = 4
 class Survey:
     def __init__(self, run: Run, quest: Quest, starts: Sequence[str]) -> None:
         self._run, self.web, asked = run, WebStore(run.store), quest.asked
-        self._bounds = Bounds(starts, asked["within"], asked["include"], asked["exclude"])
+        self.bounds = Bounds(starts, asked["within"], asked["include"], asked["exclude"])
         self._typed = set(map(canonical, starts))
         with self.web.transaction():
             self.web.begin(asked)
             self.web.forget_failures()
             urls = UrlList(asked["max_depth"], self.web.addresses)
-            self.explorer = Explorer(quest.topic, quest.strategy, self._bounds, urls)
+            self.explorer = Explorer(quest.topic, quest.strategy, self.bounds, urls)
             self.explorer.start_from(starts)
             self.explorer.start_from(
-                url for url in getattr(quest.strategy, "seeds", ()) if not self._bounds.objection(url)
+                url for url in getattr(quest.strategy, "seeds", ()) if not self.bounds.objection(url)
             )
             for sighting in self.web.sightings():
                 self.explorer.recall(sighting)
@@ -62,9 +62,11 @@ class Survey:
         except UnreadablePage as error:
             return self._refuse(waiting, str(error), at)
         outline = outline_of(document, page.hints.get("robots", ""))
-        if _is_wall(document, outline):
+        if is_wall(document, outline):
             return self._refuse(waiting, WALL, at, may_pass=True)
         self._store(waiting, outline, page.url, Fate.READ, at, document=document)
+        if page.condition:
+            self.web.note_condition(waiting.url, dict(page.condition))
         return ""
 
     def take_nothing(self, waiting: Waiting, fate: Fate, cause: str, at: str) -> None:
@@ -77,7 +79,7 @@ class Survey:
     def _take_sitemap(self, waiting: Waiting, page: Page, urls: list[str], is_index: bool, at: str) -> str:
         if is_index:
             with self.web.transaction():
-                self.explorer.start_from(url for url in urls if not self._bounds.objection(url, is_sitemap=True))
+                self.explorer.start_from(url for url in urls if not self.bounds.objection(url, is_sitemap=True))
         anchors = [] if is_index else [Anchor(url) for url in urls if not address_acts(url)]
         self._store(waiting, Outline(anchors=anchors), page.url, Fate.SITEMAP, at)
         return ""
@@ -95,7 +97,7 @@ class Survey:
         with self.web.transaction():
             sighting = self.explorer.take(waiting, outline, landed, fate)
             forms = [(form, self.explorer.topic.score(form.terms)) for form in outline.forms]
-            text = _main_text(document) if document and sighting.visit.relevant else None
+            text = main_text(document) if document and sighting.visit.relevant else None
             self.web.add(sighting, forms, cause, text, at)
         self.pages += fate is Fate.READ
         self.relevant += sighting.visit.relevant
@@ -103,13 +105,13 @@ class Survey:
         self._run.watcher.update(Progress(0, self._run.budget.requests, doing, pages=(self.pages, self.relevant)))
 
 
-def _is_wall(document: Document, outline: Outline) -> bool:
+def is_wall(document: Document, outline: Outline) -> bool:
     if outline.forms or len(outline.anchors) > _MOST_LINKS_ON_A_WALL:
         return False
     return analyze_response(document, 200, (), (), 0, frozenset()).verdict is Verdict.BLOCKED
 
 
-def _main_text(document: Document) -> str:
+def main_text(document: Document) -> str:
     with catch_warnings(action="ignore"):  # its downloader, which is not used, warns as it loads
         from trafilatura import extract
 

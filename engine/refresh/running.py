@@ -15,7 +15,9 @@ from ..live import take_turns
 from ..progress import Watcher
 from ..run import Run, run_job
 from ..store import SearchStore, Store
-from ..store.revisits import Refreshes, Turns
+from ..store.database import reporting
+from ..store.page_versions import PageVersions
+from ..store.revisits import Refresh, Refreshes, Turns
 from .schedule import Schedule
 from .sites import refresh_site
 
@@ -44,14 +46,20 @@ def prepare_refresh(
     wishes = Wishes(everything, policy, seconds_in(every, "--every"))
     with Store(db) as store:
         urls = [site.url for site in store.searches() if site.form]
+        urls += _starts(store) if store.is_discovery() else []
         crawls = [run.settings for run in store.runs() if "refresh" not in run.settings]
     if not urls:
-        raise FormdiverError(f"{db} holds nothing to refresh: its crawl reached no search form")
+        raise FormdiverError(f"{db} holds nothing to refresh: it has no search form and no page")
     if crawls[-1]["replay"]:
         raise FormdiverError(f"{db} was filled from a capture; refresh the store of a live crawl")
     earlier: Options = {"delay": crawls[-1]["delay"], "browser": crawls[-1]["browser"], "seed": crawls[-1]["seeds"]}
     given = cast(Options, {name: value for name, value in options.items() if value is not None})
     return prepare(urls, earlier | given | {"db": db}), wishes
+
+
+def _starts(store: Store) -> list[str]:
+    with store.transaction() as connection:
+        return PageVersions(connection).starts()
 
 
 async def run_refresh(job: Job, wishes: Wishes, watcher: Watcher) -> None:
@@ -70,9 +78,24 @@ async def _refresh(wishes: Wishes, run: Run) -> None:
         await refresh_site(run, client, sites[search.id], schedules[search.id], wishes.everything)
 
     waiting = sorted(sites, key=lambda number: latest.refresh if (latest := schedules[number].latest) else 0)
-    try:
-        await take_turns(run, [SearchStore(store, number) for number in waiting], turn)
-    except (Blocked, FormdiverError):
-        refreshes.end()
-        raise
+    forms = partial(take_turns, run, [SearchStore(store, number) for number in waiting], turn)
+    troubles: list[Exception] = []
+    for part in (forms, partial(_pages_turn, run, refresh, wishes)):
+        try:
+            await part()
+        except (Blocked, FormdiverError) as trouble:
+            troubles.append(trouble)
     refreshes.end()
+    for later in troubles[1:]:
+        run.watcher.notify(str(later))
+    if troubles:
+        raise troubles[0]
+    run.reason = "" if sites else "every page that was due has been revisited"
+
+
+async def _pages_turn(run: Run, refresh: Refresh, wishes: Wishes) -> None:
+    if run.store.is_discovery():
+        from .pages import refresh_pages
+
+        with reporting(run.store.path):
+            await refresh_pages(run, Schedule(Turns(run.store, None), refresh), wishes.everything)

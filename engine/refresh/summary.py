@@ -8,6 +8,7 @@ from datetime import UTC, datetime
 from typing import Any
 
 from ..store import Store
+from ..store.page_versions import PageVersions
 from ..store.revisits import Refreshes, Turns
 from .schedule import Schedule
 
@@ -15,8 +16,10 @@ from .schedule import Schedule
 def refresh_summary(store: Store) -> dict[str, Any]:
     refreshes = Refreshes(store)
     latest = refreshes.all()[-1]
-    schedules = [Schedule(Turns(store, site.id), latest) for site in store.searches()]
-    pages = Counter(fresh=0, stale=0, waiting=0, known=0)
+    schedules = [Schedule(Turns(store, number), latest) for number in (None, *(site.id for site in store.searches()))]
+    with store.transaction() as connection:
+        known = PageVersions(connection).known_only()
+    pages = Counter(fresh=0, stale=0, waiting=0, known=known)
     due_times = []
     for schedule in schedules:
         is_under_way = schedule.begun and not schedule.has_ended and not latest.ended_at

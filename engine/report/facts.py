@@ -8,6 +8,7 @@ from typing import Any
 
 from ..store import Store
 from ..store.history import History, Visit, verifications
+from ..store.revisits import Refreshes
 from ..store.store import RunFacts, SearchFacts
 from ..store.web import WebStore
 from ..summary import summarise
@@ -33,6 +34,7 @@ class Facts:
     sites: list[Site]
     checks: list[dict[str, Any]]  # rounds of spot checks, oldest first
     still_missing: list[dict[str, str]]  # found by any round, and not by the crawl since
+    refreshes: list[tuple[object, ...]]  # each one's number, start, and counts of added, changed and removed
     pages: list[dict[str, Any]]  # the best of a discovery
     forms: list[dict[str, Any]]
 
@@ -49,4 +51,6 @@ def read_facts(store: Store) -> Facts:
     web = WebStore(store)
     with web.transaction():
         pages, forms = (list(islice(rows, BEST_FINDS)) for rows in (web.relevant_pages(), web.forms()))
-    return Facts(summarise(store), store.runs(), sites, checks, still_missing, pages, forms)
+    log = Refreshes(store)
+    refreshes = [(one.number, one.started_at, *log.counts(one.number).values()) for one in log.all()]
+    return Facts(summarise(store), store.runs(), sites, checks, still_missing, refreshes, pages, forms)

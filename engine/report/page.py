@@ -12,6 +12,7 @@ from ..fetch.manners import software
 from ..store.store import now
 from ..wording import counted, coverage_words, is_links_only
 from . import plan, records
+from .changes import changes
 from .curve import curve
 from .discovery import discovery
 from .facts import Facts, Site
@@ -67,7 +68,11 @@ def _main(facts: Facts) -> Html:
         own = {heading: section(facts.sites[0]) for heading, section in _OF_A_SITE.items()}
     else:
         own = {f"Site {number}": _site(site) for number, site in enumerate(facts.sites, 1)}
-    sections = {"Discovery": discovery(facts)} | own | {"Spot checks": spot_checks(facts), "Methods": methods(facts)}
+    sections = (
+        {"Changes": changes(facts), "Discovery": discovery(facts)}
+        | own
+        | {"Spot checks": spot_checks(facts), "Methods": methods(facts)}
+    )
     shown = [(heading.lower().replace(" ", "-"), heading, body) for heading, body in sections.items() if body]
     contents = tag("nav", *(tag("a", heading, href=f"#{name}") for name, heading, _ in shown), aria_label="Contents")
     return tag("main", contents, *(tag("section", tag("h2", heading), body, id=name) for name, heading, body in shown))

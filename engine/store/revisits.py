@@ -58,7 +58,7 @@ class Refreshes:
     def counts(self, number: int) -> dict[str, int]:
         counted = select(version.c.change, func.count()).where(version.c.refresh_id == number)
         with self._store.transaction() as connection:
-            found = dict(connection.execute(counted.group_by(version.c.change)).tuples().all())
+            found = {row[0]: row[1] for row in connection.execute(counted.group_by(version.c.change))}
         return {change: found.get(change, 0) for change in ("added", "changed", "removed")}
 
 

@@ -125,6 +125,10 @@ class WebStore:
         )
         return [FoundForm(*row) for row in self._database.execute(wanted, (RELEVANT,))]
 
+    def note_condition(self, url: str, condition: dict[str, str]) -> None:
+        noting = "UPDATE visit SET condition = ? WHERE address_id = (SELECT id FROM address WHERE url = ?)"
+        self._database.execute(noting, (to_json(condition), url))
+
     def note_harvested(self, key: str) -> None:
         self._database.execute("UPDATE found_form SET harvested = 1 WHERE key = ?", (key,))
 

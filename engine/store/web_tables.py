@@ -48,6 +48,7 @@ visit = _table(
     _required("barred", JSON),  # counts of the links that were not followed, by cause
     Column("fingerprint", BigInteger),
     Column("text", String),  # the main text of a relevant page
+    Column("condition", JSON),  # the header with which a refresh asks whether it has changed
 )
 
 link = _table(

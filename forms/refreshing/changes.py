@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 
 from ..extraction.kinds import is_relative_time
@@ -52,6 +52,8 @@ def changed_columns(old: Fields, new: Fields, wrapper: Wrapper) -> list[str]:
 def _is_same(old: str, new: str, wrapper: Wrapper) -> bool:
     if old == new:
         return True
+    if "\n" in old and old.count("\n") == new.count("\n"):
+        return all(_is_same(*lines, wrapper) for lines in zip(old.split("\n"), new.split("\n"), strict=True))
     if old.startswith(("http://", "https://")) and new.startswith(("http://", "https://")):
         return canonical(old, wrapper.passing) == canonical(new, wrapper.passing)
     return (is_relative_time(old) and is_relative_time(new)) or (_is_snippet(old) and _is_snippet(new))
@@ -66,3 +68,8 @@ def _is_snippet(text: str) -> bool:
 def is_alike(old: Fields, new: Fields) -> bool:
     """False for a record that is laid out anew, whose values cannot be compared by their columns' names."""
     return 2 * len(old.keys() & new.keys()) >= min(len(old), len(new))
+
+
+def is_stand_in(old_words: Collection[str], new_words: Collection[str]) -> bool:
+    """Whether a page has given way to a short one in other words, as when a site is closed for repairs."""
+    return 2 * len(new_words) < len(old_words) and 4 * sum(word in old_words for word in new_words) <= len(new_words)

@@ -76,7 +76,7 @@ POLICIES: dict[str, Callable[[Sequence[Subject]], list[float]]] = {
     "class": _class,
     "importance": _importance,
 }
-DEFAULT = "uniform"
+DEFAULT = "history"
 
 
 def intervals(subjects: Sequence[Subject], policy: str, interval: float) -> list[float]:

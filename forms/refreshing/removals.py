@@ -54,11 +54,15 @@ def judge_absent(
     missed = {place for place in places if evidence.is_full or _later(place, results)}
     gone = {place for place in missed if is_certain or _is_ruled_out(place, results, swept)}
     lost = sum(places[place] for place in gone)
-    is_most = lost >= MANY and lost > evidence.survivors + len(absent) - lost
-    if is_most or (not evidence.survivors and (evidence.is_full or lost >= MANY)):
+    unread = 0 if evidence.is_full and not evidence.survivors else len(absent) - lost
+    if is_mass_loss(lost, evidence.survivors + unread):
         gone = set()
     removed = {key for key, place in absent.items() if place in gone}
     return removed, {key for key, place in absent.items() if place in missed} - removed
+
+
+def is_mass_loss(lost: int, kept: int) -> bool:
+    return not kept or (lost >= MANY and lost > kept)
 
 
 def _latest_answer(results: Mapping[int, Result]) -> int:

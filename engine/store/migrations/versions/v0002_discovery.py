@@ -31,7 +31,7 @@ def upgrade() -> None:
         "visit",
         dict.fromkeys(("url", "fetched_at", "outcome", "cause", "title"), text)
         | {"address_id": number, "score": real, "terms": data, "barred": data},
-        {"fingerprint": sa.BigInteger, "text": text},
+        {"fingerprint": sa.BigInteger, "text": text, "condition": data},
         _refers("address"),
         sa.UniqueConstraint("address_id"),
     )
