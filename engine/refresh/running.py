@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import cast
 
 from ...forms.refreshing.policies import DEFAULT, POLICIES
-from ..errors import Blocked, FormdiverError, UsageError
+from ..errors import Blocked, BudgetSpent, FormdiverError, UsageError
 from ..fetch.client import Client
 from ..job import Job, Options, prepare, seconds_in
 from ..live import take_turns
@@ -17,7 +17,7 @@ from ..run import Run, run_job
 from ..store import SearchStore, Store
 from ..store.database import reporting
 from ..store.page_versions import PageVersions
-from ..store.revisits import Refresh, Refreshes, Turns
+from ..store.revisits import Refreshes, Turns
 from .schedule import Schedule
 from .sites import refresh_site
 
@@ -79,8 +79,9 @@ async def _refresh(wishes: Wishes, run: Run) -> None:
 
     waiting = sorted(sites, key=lambda number: latest.refresh if (latest := schedules[number].latest) else 0)
     forms = partial(take_turns, run, [SearchStore(store, number) for number in waiting], turn)
+    pages = Schedule(Turns(store, None), refresh)
     troubles: list[Exception] = []
-    for part in (forms, partial(_pages_turn, run, refresh, wishes)):
+    for part in (forms, partial(_pages_turn, run, pages, wishes)):
         try:
             await part()
         except (Blocked, FormdiverError) as trouble:
@@ -90,12 +91,14 @@ async def _refresh(wishes: Wishes, run: Run) -> None:
         run.watcher.notify(str(later))
     if troubles:
         raise troubles[0]
+    if any(schedule.is_cut_short for schedule in (pages, *schedules.values())):
+        raise BudgetSpent(f"more is due than the budget of {run.budget.max_requests} requests allows")
     run.reason = "" if sites else "every page that was due has been revisited"
 
 
-async def _pages_turn(run: Run, refresh: Refresh, wishes: Wishes) -> None:
+async def _pages_turn(run: Run, schedule: Schedule, wishes: Wishes) -> None:
     if run.store.is_discovery():
         from .pages import refresh_pages
 
         with reporting(run.store.path):
-            await refresh_pages(run, Schedule(Turns(run.store, None), refresh), wishes.everything)
+            await refresh_pages(run, schedule, wishes.everything)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import time
 from collections.abc import Iterable
 from datetime import datetime
+from functools import partial
 from itertools import takewhile
 from math import inf
 from typing import Any
@@ -27,6 +28,7 @@ class Schedule:
         self.rows: list[list[Any]] = self.latest.subjects if self.latest else []
         is_begun = self.latest and self.latest.refresh == refresh.number
         self.begun = self.latest if is_begun else None  # its turn in this refresh
+        self.is_cut_short = False  # the budget has left out something that is due
 
     @property
     def has_ended(self) -> bool:
@@ -56,7 +58,9 @@ class Schedule:
         if self.begun:
             return self.begun.due
         left = inf if budget.max_requests is None else budget.max_requests - budget.requests - OVERHEAD
-        chosen = choose(self.subjects(), self.refresh.policy, self.refresh.interval, time.time(), left)
+        choice = partial(choose, self.subjects(), self.refresh.policy, self.refresh.interval, time.time())
+        chosen = choice(left)
+        self.is_cut_short = len(chosen) < len(choice())
         return [subject.name for subject in chosen]
 
     def has_work(self, budget: Budget, everything: bool) -> bool:

@@ -107,7 +107,7 @@ class RefreshPlanner(Planner):
         listing = self._listing(reading)
         if not listing or listing.busy or self._step_for(reading, listing):
             return False
-        if reading.ids and not listing.pages:
+        if reading.ids and not listing.pages and listing.verdict is not Verdict.TOO_MANY:
             self._dead.add(reading.query)
         return True
 
