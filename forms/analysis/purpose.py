@@ -142,7 +142,7 @@ def search_evidence(part: Part) -> float:
 def _awaits_filters(part: Part) -> bool:
     """A grid's form may have no inputs until a filter is added. Sent as it is, it lists everything."""
     is_own = part.html.index is not None and not part.html.element.get("action") and not part.posts
-    return is_own and part.says_search and not part.fields and marked(part.element, "search")
+    return is_own and part.says_search and not part.fields and named(part.element.get("id", ""), "search")
 
 
 def page_titles(element: HtmlElement) -> list[str]:

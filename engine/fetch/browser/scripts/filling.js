@@ -11,8 +11,9 @@ function locate(wanted) {
   for (const [form, controls] of Map.groupBy(allControls(), formOf)) {
     const names = new Set(controls.filter((control) => control.type !== "hidden").map(nameOf).filter(Boolean));
     const shared = wanted.names.filter((name) => names.has(name)).length;
-    if (!shared || wanted.loose !== !form) continue;
-    const score = shared / wanted.names.length + shared / names.size + (wanted.id && form?.getAttribute("id") === wanted.id ? 1 : 0);
+    const hasId = Boolean(wanted.id) && form?.getAttribute("id") === wanted.id;
+    if (!(wanted.names.length ? shared : hasId) || wanted.loose !== !form) continue;
+    const score = (shared && shared / wanted.names.length + shared / names.size) + hasId;
     if (score > best.score) twins = 0;
     if (score > best.score || (score === best.score && ++twins <= wanted.twin)) best = { score, form, controls };
   }

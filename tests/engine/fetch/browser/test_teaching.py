@@ -1,6 +1,6 @@
 import pytest
 
-from fixtures.script_sites import KINDS, framed, matching, names, services, site
+from fixtures.script_sites import KINDS, framed, matching, names, services, site, table_html
 from formdiver.engine.fetch import adaptive_api
 
 LESSONS = ["ar", "ll"]
@@ -155,3 +155,8 @@ def test_widgets_own_boxes_and_options_that_typing_rules_out_leave_a_form_plain(
     assert visitor.names(q="ll") == names(q="ll")
     assert visitor.names(q="tern") == names(q="tern")
     assert visitor.routes == {"browser": 1, "http": 1}
+
+
+def test_a_form_with_no_inputs_yet_lists_everything(visit):
+    grid = framed(f"<form id=filters><button>Search</button></form>{table_html(matching())}")
+    assert visit("", lambda hit: grid if hit.path == "/" else site(hit)).names() == names()
