@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Collection
 from datetime import date
 from decimal import Decimal
@@ -19,6 +20,7 @@ from .quantities import INPUT_DATE_FORMATS, Axis, DateAxis, MenuAxis, NumberAxis
 PROBE = "range probe"
 SPANS = (365, 90, 30, 7, 3)  # limits that sites set on a range, in days
 EMPTY_WINDOWS = 10  # before the earliest record, where a site limits the span
+HOPELESS = 12  # windows that all hold too many
 Bound = int | None  # None leaves that end open
 
 
@@ -36,6 +38,7 @@ class RangeInput:
         self._sends_both = low.required or high.required or low.is_menu
         self.span: int | None = None  # the widest window to ask for, once a wider one has been refused
         self._widest_accepted = 0
+        self._verdicts: Counter[Verdict | None] = Counter()  # of windows
 
     @classmethod
     def all_of(cls, form: Form, held: Collection[str], ledger: Ledger) -> dict[str, RangeInput]:
@@ -116,14 +119,17 @@ class RangeInput:
         axis = axes[self._tried]
         known = sorted(self.positions(self._ledger.rows, axis))
         low, high = (known[len(known) * 2 // 5], known[len(known) * 3 // 5]) if known else self._blind_window(axis)
+        high = low if known and self._is_too_many() else high
         if isinstance(axis, DateAxis):  # a day past the twelfth cannot be taken for a month
             low, high = _late_in_month(low, -1), _late_in_month(high, 1)
         return self.filters(low, max(high, low + 1), axis)
 
+    def _is_too_many(self) -> bool:
+        return any(own.verdict is Verdict.TOO_MANY for own in self._ledger.root.listings.values())
+
     def _blind_window(self, axis: Axis) -> tuple[int, int]:
         """Narrow, to differ from a list of too many; or wide, to differ from an empty one."""
-        is_too_many = any(own.verdict is Verdict.TOO_MANY for own in self._ledger.root.listings.values())
-        is_narrow = is_too_many or len(self._axes()) == 1
+        is_narrow = self._is_too_many() or len(self._axes()) == 1
         return axis.origin, axis.origin + (max(axis.stride // 250, 1) if is_narrow else 10 * axis.stride)
 
     def observe(self, outcome: Outcome, listing: Listing) -> None:
@@ -133,12 +139,15 @@ class RangeInput:
         elif self.axis and outcome.step.purpose != PROBE:
             self._note_refusal(outcome, self.axis)
             self._learn_from_window(outcome, self.axis)
-            if outcome.records and outcome.step.page == 1 and self._is_ignored(listing, self.axis):
+            if outcome.step.page == 1 and self._is_ignored(listing, self.axis):
                 self._unconfirmed = [tried for tried in self._unconfirmed if tried[2] != self.axis]
                 self.axis, self._columns, self._windows = None, None, {}
 
     def _is_ignored(self, listing: Listing, axis: Axis) -> bool:
-        """Whether two windows that lie apart have given the same rows."""
+        """Whether two windows that lie apart have given the same rows, or none has ever been narrow enough."""
+        self._verdicts[listing.verdict] += 1
+        if self._verdicts[Verdict.TOO_MANY] == self._verdicts.total() >= HOPELESS:
+            return True
         window = self.bounds(listing.query.filters, axis)
         other = self._windows.setdefault(listing.first_page, window)
         ends = ((window[0], other[1]), (other[0], window[1]))
@@ -161,6 +170,7 @@ class RangeInput:
         is_ignored = listing.verdict is not Verdict.EMPTY and any(
             listing.first_page == own.first_page for own in unfiltered
         )
+        is_ignored &= bool(listing.pages) or len(axes) > 1  # "too many" twice says little, and a sweep will tell
         has_matches = bool(outcome.records) or outcome.verdict is Verdict.TOO_MANY
         if outcome.records and not is_ignored and self._obeying(outcome, axis):
             self.axis = axis

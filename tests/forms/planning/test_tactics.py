@@ -64,6 +64,10 @@ def test_every_kind_of_cap_is_passed(cap_kind, inputs, states_total):
             {"inputs": ("found", "colour", "shape"), "ignored": ("found_from", "found_to")}, id="ignored range"
         ),
         pytest.param({"inputs": ("shore", "colour", "shape"), "ignored": ("shore",)}, id="ignored menu"),
+        pytest.param(
+            {"inputs": ("found", "colour", "shape"), "ignored": ("found_from", "found_to"), "cap_kind": "too-many"},
+            id="ignored range, too many",
+        ),
         pytest.param({"inputs": ("name",), "match": "prefix"}, id="prefixes"),
         pytest.param({"inputs": ("name",), "match": "substring", "min_length": 3}, id="substrings"),
         pytest.param({"inputs": ("colour", "shape"), "needs": ("colour", "shape")}, id="two required menus"),
@@ -101,6 +105,14 @@ def test_a_placeholder_date_that_many_share_is_split_on_another_input(placeholde
     planner, outcomes = harvest(site)
     assert is_whole(planner, site)
     assert len(outcomes) < 100
+
+
+@pytest.mark.parametrize("date_format", [None, "%d/%m/%Y"])
+def test_dates_split_a_list_of_too_many_after_a_seed_has_found_rows(date_format):
+    site = Register(410, ("name", "found"), cap=60, cap_kind="too-many", states_total=False, date_format=date_format)
+    planner, outcomes = harvest(site, seeds=[site.records[0]["name"].split()[0], site.records[1]["name"].split()[0]])
+    assert is_whole(planner, site)
+    assert len(outcomes) < 70
 
 
 def test_an_uncapped_list_costs_little_more_than_its_pages():
