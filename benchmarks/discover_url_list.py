@@ -15,25 +15,30 @@ from random import Random
 from statistics import median
 from tempfile import TemporaryDirectory
 
+from formdiver.engine.frontier.canonical import host_of
 from formdiver.engine.frontier.url_list import UrlList
 from formdiver.engine.store import Store
 from formdiver.engine.store.web import WebStore
 
-SIZES, BATCH = (10_000, 1_000_000), 10_000
+SIZES = (10_000, 1_000_000)
 ROUNDS, CHOICES, LINKS = 15, 20, 10
 
 
 class Crowd:
     def __init__(self, store: Store, hosts: int, size: int) -> None:
         self._web, self._hosts, self._random = WebStore(store), hosts, Random(0)
-        self._urls = UrlList(20, self._web.addresses)
-        for _ in range(size // BATCH):
-            with self._web.transaction():
-                self._meet(BATCH)
+        self._size, rows = size, self._web.addresses
+        with self._web.transaction():  # straight into the rows and in their order, which only saves waiting
+            rows.meet((url, url, host_of(url), 1) for url in map(self._url, range(size)))
+            rows.rank(((url, self._random.random()) for url in map(self._url, range(size))), 1)
+        self._urls = UrlList(20, rows)
+
+    def _url(self, number: int) -> str:
+        return f"https://host{number * self._hosts // self._size}.example.org/archive/{number:07}/page.html"
 
     def _meet(self, count: int) -> None:
         draw = self._random.randrange
-        urls = [f"https://host{draw(self._hosts)}.example.org/archive/{draw(10**12)}/page.html" for _ in range(count)]
+        urls = [f"{self._url(draw(self._size))}?id={draw(10**9)}" for _ in range(count)]
         self._urls.add(urls, 1)
         self._urls.rank({url: self._random.random() for url in urls})
 

@@ -22,8 +22,8 @@ _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 def _links(web: WebStore) -> Rows:
     """A link to where a fetched address redirects is a link to that address."""
-    moved = {landed: url for url, spelled in web.redirects() if (landed := canonical(spelled)) != url}
-    moved = {landed: url for landed, url in moved.items() if landed and not web.has_visited(landed)}
+    landings = ((canonical(spelled), url) for url, spelled in web.redirects())
+    moved = {landed: url for landed, url in landings if landed and not web.has_visited(landed)}
     source, seen = "", set[str]()
     for row in web.links():
         if row["source"] != source:

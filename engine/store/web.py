@@ -64,7 +64,7 @@ class WebStore:
         if changed := earlier and ", ".join(name for name in asked if asked[name] != earlier.get(name)):
             raise UsageError(f"{self._path} holds a discovery with other settings ({changed}); give another --db")
         if not earlier:
-            self._database.execute("INSERT INTO discovery (asked) VALUES (?)", (to_json(asked),))
+            self._database.execute("INSERT INTO discovery (asked) VALUES (?)", (json.dumps(asked),))
 
     def forget_failures(self) -> None:
         """Puts them back in the queue, last, so that what fails for good does not hold up each run."""
