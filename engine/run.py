@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from .capture import Recorder
 
 REPORT_EVERY = 1.0  # seconds; longer where working out the coverage is slow
+PLAN_EVERY = 30  # reports
 
 
 class Run:
@@ -35,6 +36,7 @@ class Run:
         self._first_records = 0  # that the current site had when the run came to it
         self._coverage: dict[str, Any] = {}
         self._report_at = 0.0
+        self._reports = 0
 
     @contextmanager
     def harvesting(self, harvest: Harvest) -> Iterator[None]:
@@ -48,7 +50,8 @@ class Run:
 
     def show(self, harvest: Harvest, doing: str, details_left: int | None = None) -> None:
         if (started := time.monotonic()) >= self._report_at:
-            self._coverage = harvest.report(with_plan=False)
+            self._reports += 1
+            self._coverage = harvest.report(with_plan=self._reports % PLAN_EVERY == 0)
             self.store.update_run(self.budget.requests)
             self._report_at = started + max(REPORT_EVERY, 30 * (time.monotonic() - started))
         share, basis = self._coverage["share"], self._coverage["basis"]

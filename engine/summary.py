@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 from math import floor
 from typing import Any
 
 from .store import Store
 from .store.database import is_being_written
+from .store.history import History
 from .store.store import SearchFacts
 
 MOST_GAPS = 200
+BELIED = "a spot check found records that the table lacks: the site has changed, or the proof was wrong"
 _BASES = ("unknown", "estimated", "total", "proved")  # the whole is as weak as its weakest site
 _UNBEGUN: dict[str, Any] = {
     "share": None,
@@ -22,7 +25,7 @@ _UNBEGUN: dict[str, Any] = {
 
 
 def summarise(store: Store) -> dict[str, Any]:
-    runs, searches = store.runs(), store.searches()
+    runs, searches = store.runs(), [_unless_belied(store, search) for search in store.searches()]
     status, reason = (runs[-1].status, runs[-1].reason) if runs else (None, None)
     if status is None:
         is_running = is_being_written(store.path)
@@ -42,6 +45,16 @@ def summarise(store: Store) -> dict[str, Any]:
         **({"discovery": _discovery(store)} if store.is_discovery() else {}),
         **(_refresh(store) if store.is_refreshed() else {}),
     }
+
+
+def _unless_belied(store: Store, search: SearchFacts) -> SearchFacts:
+    if search.coverage.get("basis") != "proved" or not (missing := History(store, search.id).still_missing(search.url)):
+        return search
+    most = floor(1e4 * search.records / (search.records + len(missing))) / 1e4
+    gap = {"query": "(empty query)", "cause": BELIED, "found": search.records, "stated": None}
+    return replace(
+        search, coverage={"share": most, "basis": "estimated", "range": [0.0, most], "reason": BELIED, "gaps": [gap]}
+    )
 
 
 def _refresh(store: Store) -> dict[str, Any]:

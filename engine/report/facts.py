@@ -41,13 +41,10 @@ class Facts:
 
 def read_facts(store: Store) -> Facts:
     checks, sites, still_missing = verifications(store), [], []
-    missed = [row for result in checks for row in result["missing_records"]]
     for search in store.searches():
         history = History(store, search.id)
         sites.append(Site(search, Labels(search.form), history.columns(), history.visits(), history.sample(SAMPLE)))
-        rows = {row["_id"]: row for row in missed if row["_site"] == search.url}
-        known = history.known(rows)
-        still_missing += [row for key, row in rows.items() if key not in known]
+        still_missing += history.still_missing(search.url)
     web = WebStore(store)
     with web.transaction():
         pages, forms = (list(islice(rows, BEST_FINDS)) for rows in (web.relevant_pages(), web.forms()))

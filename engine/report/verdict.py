@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from ..summary import BELIED
 from ..wording import (
     check_verdict,
     counted,
@@ -32,7 +33,7 @@ def verdict(facts: Facts) -> Html:
         heading = tag("p", standing(summary), class_="standing")
         return tag("div", heading, tag("p", sentence(summary["reason"])), class_="verdict")
     label, meaning = _BASES[basis]
-    is_belied = basis == "proved" and bool(facts.still_missing)
+    is_belied = any(gap["cause"] == BELIED for gap in summary["gaps"])
     figures = (
         _figure(f"{summary['records']:,}", "records"),
         _figure(coverage_figure(summary["coverage"], basis), f"coverage, {'now in doubt' if is_belied else label}"),

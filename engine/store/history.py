@@ -78,6 +78,13 @@ class History:
                 found.update(connection.scalars(select(col(Record.key)).where(self._my_records, is_wanted)))
         return found
 
+    def still_missing(self, url: str) -> list[dict[str, str]]:
+        """The records that spot checks found, and that the table has not gained since."""
+        missed = (row for result in verifications(self._store) for row in result["missing_records"])
+        rows = {row["_id"]: row for row in missed if row["_site"] == url}
+        known = self.known(rows)
+        return [row for key, row in rows.items() if key not in known]
+
 
 def verifications(store: Store) -> list[dict[str, Any]]:
     """Oldest first."""

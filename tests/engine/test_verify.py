@@ -73,6 +73,7 @@ def test_a_word_of_the_users_finds_a_new_record_and_the_report_doubts_the_proof(
     assert "Contradicted by a spot check" in page
     assert "Late wheelwright" in page
     assert "holds every record" not in page
+    assert (whole.summary["coverage_basis"], whole.summary["coverage"]) == ("estimated", 0.9927)
 
 
 def test_a_failing_site_gives_no_assurance(server, db):
