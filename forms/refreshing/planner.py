@@ -45,6 +45,7 @@ class RefreshPlanner(Planner):
         self._under_way: list[Reading] = []
         self._dead: set[Query] = set()
         self._dead_limit = min(LEADING, sum(bool(reading.ids) for reading in covering.readings))
+        self._longest = max((len(reading.ids) for reading in covering.readings if reading.is_whole), default=0)
         self.is_replanning = False
         if len(self._due) == len(covering.readings):
             self._widen()
@@ -146,6 +147,8 @@ class RefreshPlanner(Planner):
         """One that was never reached before, or a new one, would show in the longest list."""
         count = len(listing.ids)
         if listing.ids.keys() == reading.ids or count < max(len(own.ids) for own in self._listings_read()):
+            return False
+        if not self.is_full and max(count, len(reading.ids)) < self._longest:
             return False
         is_untried_length = not self._basis.caps.is_observed and count > len(reading.ids)
         has_lost = not reading.ids <= self.survey.ledger.known

@@ -1,13 +1,16 @@
 import csv
 import json
 import re
+import signal
 import sqlite3
 import subprocess
 import sys
+import time
 from contextlib import closing, suppress
 from hashlib import sha1
 from itertools import count
 from threading import Event
+from types import SimpleNamespace
 
 import pytest
 
@@ -15,6 +18,7 @@ from fixtures.edits import edit
 from fixtures.register import MENUS, Register
 from fixtures.server import Reply, serve
 from formdiver.engine import FormdiverError, UsageError, crawl, open_crawl
+from formdiver.engine.cli import main, watching
 
 PROGRAM = [sys.executable, "-c", "from formdiver.engine.cli import main; main()"]
 KINDS = ("added", "changed", "removed")
@@ -104,7 +108,7 @@ def test_a_slice_that_has_outgrown_the_cap_is_split_once(crawled, refresh, db):
     assert any(all(hit.values().get(name) for name in ("colour", "shape")) for hit in server.hits[-again:])
 
 
-def test_a_killed_refresh_resumes_with_the_same_counts(crawled, db, changes):
+def test_a_killed_refresh_resumes_with_the_same_counts(crawled, refresh, db, changes):
     site, front, server = crawled(**CAPPED)
     edited, reached, release, asked = edit(site, added=5, changed=4, removed=3, moved=2), Event(), Event(), count()
 
@@ -121,7 +125,7 @@ def test_a_killed_refresh_resumes_with_the_same_counts(crawled, db, changes):
     release.set()
     summary = open_crawl(db).summary
     assert (summary["status"], summary["removed"], summary["refresh"]["pages"]["fresh"]) == ("interrupted", 0, 0)
-    summary = json.loads(subprocess.run(command, capture_output=True, check=True, timeout=60).stdout)
+    summary = refresh()
     assert (counts(summary), summary["refresh"]["number"], by_kind(changes())) == ([5, 6, 3, 0], 1, edited)
     searches = [hit.target for hit in server.hits if hit.path == "/find"]
     assert len(searches) == len(set(searches)) + 1
@@ -265,17 +269,24 @@ def test_what_an_unfinished_crawl_never_reached_is_not_added(crawled, refresh):
     assert counts(summary) == [0, 0, 0, 0] and summary["coverage_basis"] != "proved"
 
 
-def test_watching_goes_on_until_it_is_stopped(crawled, db):
+def test_watching_rests_and_goes_on_until_it_is_stopped(crawled, db, monkeypatch, capsys):
     site, _, _ = crawled(size=33)
-    command = [*PROGRAM, "refresh", str(db), "--all", "--watch", "--every", "1s", "--json", "-q"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
-        try:
-            assert json.loads(process.stdout.readline())["added"] == 0
-            edit(site, added=2)
-            assert any(json.loads(process.stdout.readline())["added"] == 2 for _ in range(4))
-        finally:
-            process.terminate()
-    assert process.returncode == 130
+    rests = []
+
+    def rest(seconds):
+        rests.append(seconds)
+        if len(rests) > 1:
+            raise KeyboardInterrupt
+        edit(site, added=2)
+        age(db, 7)
+
+    monkeypatch.setattr(watching, "time", SimpleNamespace(time=time.time, sleep=rest))
+    monkeypatch.setattr(signal, "signal", lambda *_: None)
+    monkeypatch.setattr(sys, "argv", ["formdiver", "refresh", str(db), "--watch", "--every", "7d", "--json", "-q"])
+    with pytest.raises(SystemExit, match="130"):
+        main()
+    assert [json.loads(line)["added"] for line in capsys.readouterr().out.splitlines()] == [0, 2]
+    assert 6 < rests[0] / 86400 < 7
 
 
 def test_a_new_option_of_a_menu_is_asked(crawled, refresh, db, monkeypatch):
