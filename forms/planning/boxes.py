@@ -52,13 +52,14 @@ class Box:
         self._likely: list[str] | None = None
         self._shortest_hit, self._longest_hit = SHORT + 1, 0
         self._lost_characters = 0
+        self._exclusion_pays = False
         self._takes_long: dict[tuple[str, ...], bool] = {}  # by template
         self._always_equal = self._always_leading = True
         self._probes: Counter[str] = Counter()
 
     @property
     def key(self) -> object:
-        return self.match, self.min_length, self.max_length, self.joiner
+        return self.match, self.min_length, self.max_length, self.joiner, self.excludes
 
     def text(self, row: dict[str, str]) -> str:
         """What the box probably searches in this record."""
@@ -119,6 +120,10 @@ class Box:
             self._longest_hit = max(self._longest_hit, len(value))
         self._note_length(outcome, value)
         self._note_lone_character(outcome, value)
+        if EXCLUDING in value and purpose != NOT_PROBE:
+            # If the first finds nothing, the list that it excludes was probably cut short without a word.
+            self._exclusion_pays |= has_matches
+            self.excludes &= self._exclusion_pays
         if purpose in PROBES:
             self._probes[purpose] += not step.attempt
             self._judge(purpose, outcome, value)

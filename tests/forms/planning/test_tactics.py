@@ -240,3 +240,17 @@ def test_single_characters_are_given_up_where_only_words_are_indexed():
     asked = {outcome.step.query.values.get("q", "") for outcome in outcomes}
     assert len(planner.survey.ledger.known) == 100
     assert sum(len(value) == 1 and not value.isascii() for value in asked) <= 5
+
+
+class Untotalled(Library):
+    def outcome(self, step):
+        outcome = super().outcome(step)
+        return replace(outcome, response=replace(outcome.response, total=None))
+
+
+def test_excluding_a_list_that_was_silently_cut_is_given_up():
+    words = [f"{a}{b}{c}" for a in ("ba", "do", "fi", "gu", "ke") for b in "lmnr" for c in ("ak", "et", "op")]
+    texts = [f"the {words[n % 60]} {words[n * 7 % 59]} {words[n // 5]}{words[n % 47]}" for n in range(300)]
+    planner, _ = harvest(Untotalled(texts, per_page=100, cap=100, boolean=True), seeds=("balak",))
+    assert not planner.survey.boxes["q"].excludes
+    assert len(planner.survey.ledger.known) > 150
