@@ -28,7 +28,7 @@ def _links(web: WebStore) -> Rows:
     for row in web.links():
         if row["source"] != source:
             source, seen = row["source"], {row["source"]}
-        if (target := moved.get(row["target"], row["target"])) not in seen:
+        if (target := moved.get(row["target"]) or row["target"]) not in seen:
             seen.add(target)
             yield row | {"target": target}
 
