@@ -52,7 +52,7 @@ class Box:
         self._likely: list[str] | None = None
         self._shortest_hit, self._longest_hit = SHORT + 1, 0
         self._lost_characters = 0
-        self._exclusion_pays = False
+        self._exclusion_balance = 0
         self._takes_long: dict[tuple[str, ...], bool] = {}  # by template
         self._always_equal = self._always_leading = True
         self._probes: Counter[str] = Counter()
@@ -121,9 +121,9 @@ class Box:
         self._note_length(outcome, value)
         self._note_lone_character(outcome, value)
         if EXCLUDING in value and purpose != NOT_PROBE:
-            # If the first finds nothing, the list that it excludes was probably cut short without a word.
-            self._exclusion_pays |= has_matches
-            self.excludes &= self._exclusion_pays
+            # If most find nothing, the list that they exclude was probably cut short without a word.
+            self._exclusion_balance += 1 if has_matches else -1
+            self.excludes &= self._exclusion_balance >= 0
         if purpose in PROBES:
             self._probes[purpose] += not step.attempt
             self._judge(purpose, outcome, value)
