@@ -14,7 +14,7 @@ from ..model import Form
 from ..outcome import Outcome, Verdict
 from ..planning.caps import State, is_round
 from ..planning.coverage import Basis as Footing
-from ..planning.coverage import Coverage
+from ..planning.coverage import Coverage, Gap
 from ..planning.distrust import CANARY, OTHER_ENCODING
 from ..planning.ledger import Slice
 from ..planning.listing import Listing
@@ -26,7 +26,7 @@ from .basis import Basis, teach
 from .covering import LEADING, Reading, is_whole
 from .removals import MANY, Result
 
-EMPTY_ANSWERS = 3  # before a query that had records is believed to have none
+EMPTY_ANSWERS = 5  # before a query that had records is believed to have none
 
 
 class RefreshPlanner(Planner):
@@ -185,9 +185,17 @@ class RefreshPlanner(Planner):
         return unmet == self._basis.caps.unmet(self._basis.planner.survey.ledger.slices[filters])
 
     def coverage(self) -> Coverage:
-        if self.is_replanning or (self.is_full and not self._adds_up() and self._basis.is_finished):
-            return super().coverage()
-        return self._basis.coverage
+        is_new = self.is_replanning or (self.is_full and not self._adds_up() and self._basis.is_finished)
+        coverage = super().coverage() if is_new else self._basis.coverage
+        if coverage.basis is Footing.PROVED or not (emptied := list(filter(self._is_emptied, self._due))):
+            return coverage
+        gaps = (Gap(one.subject, f"it had {len(one.ids)} records, and now lists none", 0, None) for one in emptied)
+        return Coverage(None, Footing.UNKNOWN, None, "some slices have stopped answering", (*coverage.gaps, *gaps))
+
+    def _is_emptied(self, reading: Reading) -> bool:
+        """A large slice that answers "nothing" is as likely out of order, and only a total can tell."""
+        part = self.survey.ledger.slices.get(reading.query.filters)
+        return len(reading.ids) >= MANY and not (part and part.ids)
 
     def results(self) -> dict[str, Result]:
         """By subject, for a refresh that has ended. Of a slice that is read in two orders, the worse."""
@@ -208,8 +216,8 @@ class RefreshPlanner(Planner):
             is_read = self.tree.standing(part).is_proved or self._is_split_whole(part)
         else:
             is_read = reading.is_whole and self._is_as_before(reading)
-        if is_read:  # a large slice that answers "nothing" is as likely out of order, and only a total can tell
-            return Result.PARTIAL if len(reading.ids) >= MANY and not part.ids else Result.WHOLE
+        if is_read:
+            return Result.PARTIAL if self._is_emptied(reading) else Result.WHOLE
         is_at_cap = listing.rows >= (self.survey.caps.cap or 1) and listing.pages >= reading.pages
         is_broken = listing.failed and listing.verdict is not Verdict.TOO_MANY and not is_at_cap
         return Result.FAILED if is_broken or (reading.is_whole and listing.is_unstable) else Result.PARTIAL

@@ -34,3 +34,10 @@ def test_a_record_in_a_slice_that_was_empty_is_found(states_total):
     run(crawl := planner_for(site), site)
     edit(site, added=1, removed=1, colour=MENUS["colour"][-1])
     assert refreshed(crawl, site)[0].survey.ledger.known == site.numbers
+
+
+@pytest.mark.parametrize(("states_total", "gaps"), [(True, []), (False, ["colour=Rose"])])
+def test_a_large_slice_that_has_emptied_is_a_gap_unless_a_total_bears_it_out(states_total, gaps):
+    site, crawl, _ = crawled(size=150, cap=40, inputs=("colour",), states_total=states_total)
+    site.records[:] = [record for record in site.records if record["colour"] != "Rose"]
+    assert [gap.query for gap in refreshed(crawl, site)[0].coverage().gaps] == gaps
