@@ -1,4 +1,4 @@
-"""Follows up the queries that lie outside the roots' trees: their further pages, their splits, their other orders."""
+"""Follows up the queries that lie outside the roots' trees: their splits, and their other orders."""
 
 from __future__ import annotations
 
@@ -10,7 +10,6 @@ from ..query import Step, Values
 from .arrangements import Arrangements
 from .boxes import Match
 from .caps import State
-from .cover import ANY_OF
 from .ledger import Slice
 from .listing import Listing
 from .moves import Move, Tactic
@@ -58,13 +57,12 @@ class Branches(Tactic):
         loose = self.loose()
         yield from self._other_orders(loose)
         within = {part.filters for part in loose}
-        yield from self._further_pages(within)
         yield from self._other_end()
         for part in self.unsettled() if within else ():
-            if self._lies_within(part, within) and (move := self._branch_move(part)):
+            if self.lies_within(part, within) and (move := self._branch_move(part)):
                 yield move
 
-    def _lies_within(self, part: Slice, loose: set[Values]) -> bool:
+    def lies_within(self, part: Slice, loose: set[Values]) -> bool:
         """Elsewhere a split is going to read these records anyway, or has done."""
         return any(wider.filters in loose for wider in self._survey.ledger.enclosing(part.filters))
 
@@ -76,36 +74,6 @@ class Branches(Tactic):
             return None
         novelty = min(listing.novelty for listing in part.listings.values())
         return replace(move, gain=move.gain * (novelty if move.step.page == 1 else 1), needed=False)
-
-    def _further_pages(self, loose: set[Values]) -> Iterator[Move]:
-        survey = self._survey
-        promises = {listing: self._promise(listing) for listing in survey.ledger.open.values()} if loose else {}
-        for listing in sorted(promises, key=promises.__getitem__, reverse=True):
-            part = survey.ledger.slices[listing.query.filters]
-            if (
-                promises[listing]
-                and self._lies_within(part, loose)
-                and not (listing.busy or survey.views.is_outdated(listing) or survey.is_moot(part))
-            ):
-                yield Move(listing.next_step(), promises[listing] * survey.page_rows)
-                return
-
-    def _promise(self, listing: Listing) -> float:
-        """The share of new records to expect of its further pages."""
-        survey, known = self._survey, len(self._survey.ledger.known)
-        if listing.total == listing.rows:
-            return 0
-        left = (listing.total or listing.rough_total or 0) - listing.rows
-        if survey.caps.cap is None and 2 * (left + listing.rows) > known and left > 0:
-            # It lists much of the site, so its pages will pay in the long run, whatever the last few did.
-            size = max(survey.brief.size or 0, left + listing.rows, known)
-            long_run = min((size - known) * (left + listing.rows) / size / left, 1)
-        else:
-            long_run = 0
-        is_joined = any(box.joiner for box in survey.boxes.values())  # then one query for many words reads it again
-        recent = listing.novelty * (0.5 if is_joined and listing.purpose != ANY_OF else 1)
-        # A list that has stopped paying keeps a little, so that it is returned to when nothing is better.
-        return max(recent, long_run if listing.purpose == ANY_OF or not is_joined else 0, 0.002 / (1 + listing.pages))
 
     def _other_orders(self, loose: list[Slice]) -> Iterator[Move]:
         survey = self._survey

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from dataclasses import dataclass
 from heapq import nlargest
-from math import log2, prod
+from math import log1p, log2, prod
 
 from .boxes import EXCLUDING, Box, Match
 from .caps import State
@@ -94,6 +94,10 @@ class Cover:
 
     def _forecast(self, term: Term, unseen: float) -> Forecast:
         gain = self._gain(term.share, term.known, unseen) * (KEYWORD_BONUS if term.is_keyword else 1)
+        if not self._survey.caps.cap:
+            # One long list brings each of its records once, where many short ones would overlap.
+            frequency = min(term.known / max(len(self._part.ids), 1), 0.9)
+            gain *= -log1p(-frequency) / frequency if frequency else 1
         return Forecast(term.text, gain, (KEYWORD if term.is_keyword else FREQUENT, min(int(log2(term.known + 1)), 7)))
 
     def _gain(self, share: float, known: float, unseen: float) -> float:

@@ -22,6 +22,7 @@ from .keywords import Keywords
 from .ledger import Slice
 from .moves import URGENT, Move, Tactic
 from .opening import Opening
+from .paging import Paging
 from .roots import Roots
 from .survey import Brief, Survey
 from .tree import Tree
@@ -46,7 +47,7 @@ class Planner:
         self._distrust = Distrust(survey)
         self._checks = Checks(survey, tree, roots, arrangements, keywords, estimator)
         self._tactics: list[Tactic] = [Opening(survey), Isit(survey, keywords), roots, branches, keywords]
-        self._tactics += [self._distrust, self._checks]
+        self._tactics += [Paging(survey, branches, estimator), self._distrust, self._checks]
         self._drought = 0
         self._steps = 0
         self._latest: Query | None = None
