@@ -61,15 +61,22 @@ def covering_of(planner: Planner) -> Covering:
             needed += [one for one in [_own(root, readings)] if one]
         else:
             needed += _leaves(planner, root, readings)
-    needed = list({reading.query: reading for reading in needed if _is_offered(survey, reading)}.values())
-    left = survey.ledger.known.difference(*(reading.ids for reading in needed))
-    useful = [
-        reading for reading in readings.values() if not reading.ids.isdisjoint(left) and _is_offered(survey, reading)
-    ]
-    covers = _pruned(useful, left), _pruned(_greedy(useful, left), left)
-    # Only a list that is read whole can show a removal, which is worth a little more.
-    cheapest = min(covers, key=lambda cover: sum(one.pages * (1 if one.is_whole else 1.1) for one in cover))
-    return Covering(_in_order(survey, [*needed, *cheapest]), counts)
+    chosen = {reading.query: reading for reading in needed if _is_offered(survey, reading)}
+    usable = [reading for reading in readings.values() if reading.ids and _is_offered(survey, reading)]
+    # Roots may overlap, and a root's total is met only by the queries within it.
+    for root in (survey.ledger.slices[count.query.filters] for count in counts):
+        within = [reading for reading in usable if root in survey.ledger.enclosing(reading.query.filters)]
+        left = set(root.ids).difference(*(reading.ids for reading in within if reading.query in chosen))
+        chosen |= {reading.query: reading for reading in _cheapest(within, left)}
+    rest = _cheapest(usable, survey.ledger.known.difference(*(reading.ids for reading in chosen.values())))
+    return Covering(_in_order(survey, [*chosen.values(), *rest]), counts)
+
+
+def _cheapest(readings: list[Reading], wanted: set[str]) -> list[Reading]:
+    """Only a list that is read whole can show a removal, which is worth a little more."""
+    useful = [reading for reading in readings if not reading.ids.isdisjoint(wanted)]
+    covers = _pruned(useful, wanted), _pruned(_greedy(useful, wanted), wanted)
+    return min(covers, key=lambda cover: sum(one.pages * (1 if one.is_whole else 1.1) for one in cover))
 
 
 def _in_order(survey: Survey, readings: list[Reading]) -> list[Reading]:

@@ -41,3 +41,9 @@ def test_a_large_slice_that_has_emptied_is_a_gap_unless_a_total_bears_it_out(sta
     site, crawl, _ = crawled(size=150, cap=40, inputs=("colour",), states_total=states_total)
     site.records[:] = [record for record in site.records if record["colour"] != "Rose"]
     assert [gap.query for gap in refreshed(crawl, site)[0].coverage().gaps] == gaps
+
+
+def test_a_root_that_a_checkbox_widens_is_covered_from_within():
+    site, crawl, _ = crawled(size=200, cap=40, inputs=("colour", "shape", "lost"))
+    refresh, _ = refreshed(crawl, site)
+    assert (refresh.is_replanning, refresh.survey.ledger.known) == (False, site.numbers)
