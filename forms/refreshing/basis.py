@@ -19,6 +19,8 @@ def teach(pupil: Planner, teacher: Planner) -> None:
         known = old.ranges[name]
         item.axis, item.span = known.axis, known.span
         item.includes_low, item.includes_high = known.includes_low, known.includes_high
+    for name, box in new.boxes.items():
+        box.match, box.min_length = old.boxes[name].match, old.boxes[name].min_length
     new.refresh()
 
 
