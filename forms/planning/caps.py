@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from enum import Enum, auto
+from itertools import islice
 
 from ..outcome import Outcome, Verdict
 from ..query import Query
@@ -12,6 +13,7 @@ from .views import Views
 
 SUSPECT_SHARE = 0.72  # of a cap that may vary, or that was only announced
 PLAUSIBLE_SHARE = 0.6  # of the longest list: one that was cut shorter than this was not cut by the cap
+TIES = 4  # lists of one length that show a cap; one fewer at a round number
 
 
 class State(Enum):
@@ -37,6 +39,8 @@ class Caps:
         self._announced = announced
         self._cut: dict[Query, Listing] = {}
         self._longest = 0
+        self._tied: dict[Listing, Slice] = {}
+        self._tie = 0
         self._says_when_cut = False
         self.cap: int | None = None
         self.is_observed = False
@@ -64,17 +68,32 @@ class Caps:
         self._announced = response.cap or self._announced
         self._says_when_cut |= response.truncated or response.verdict is Verdict.TOO_MANY
         self._longest = max(self._longest, len(listing.ids))
-        for part in touched:
+        for part in dict.fromkeys([*touched, *self._note_tie(listing, touched[0])]):
             for own in part.listings.values():
-                if self._was_cut(own, part):
+                own.was_cut = self._was_cut(own, part)
+                if own.was_cut:
                     self._cut[own.query] = own
                 else:
                     self._cut.pop(own.query, None)
         self._settle()
 
+    def _note_tie(self, listing: Listing, part: Slice) -> list[Slice]:
+        """Lists that overlap and differ, yet end at the greatest length seen, were cut there. Gives their slices."""
+        count = len(listing.ids)
+        if listing.is_open or count < max(self._longest, 20) or (listing.total or count) != count:
+            return []
+        tied = {other: whole for other, whole in self._tied.items() if len(other.ids) == count}
+        if not tied or any(0 < len(listing.ids.keys() & other.ids.keys()) < count for other in tied):
+            self._tied = dict(islice((tied | {listing: part}).items(), TIES))
+        if len(self._tied) >= TIES - is_round(count):
+            self._tie = count
+        return list(self._tied.values())
+
     def _was_cut(self, listing: Listing, part: Slice) -> bool:
         if listing.is_open or not listing.pages or listing.is_unstable or self._views.is_outdated(listing):
             return False
+        if len(listing.ids) == self._tie == self._longest:
+            return True
         stated = listing.total or (listing.rough_total or 0) / 1.5
         return listing.truncated or listing.failed or stated > listing.rows or len(part.ids) > len(listing.ids)
 

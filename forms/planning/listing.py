@@ -37,7 +37,8 @@ class Listing:
         self.is_unstable = False  # rows came back on a later page, so others were probably skipped
         self.total: int | None = None
         self.rough_total: int | None = None
-        self.truncated = False
+        self.truncated = False  # the site says so
+        self.was_cut = False  # all the evidence says so
         self.ending: Ending | None = None
         self.verdict: Verdict | None = None  # of the latest answer
         self.message = ""

@@ -149,6 +149,8 @@ class Planner:
         records = len(self.survey.ledger.known)
         if is_proof_in_doubt and self._checks.agree():
             return Missing(0, 0.5, 0.1 * records, is_counted=False)
+        if is_proof_in_doubt and self.survey.caps.unmet(roots[0]) == 0 and not any(self._checks.moves()):
+            return Missing(0, 0.5, inf, is_counted=False)  # the total was met, and nothing can test it
         missing = sum(map(self._estimator.missing, roots), Missing())
         if self.survey.required:  # a record with no value for such a menu cannot be asked for
             missing += Missing(0, 0, 0.25 * records, is_counted=False)

@@ -33,7 +33,7 @@ class Catch:
     def is_whole(self) -> bool:
         listing = self.listing
         has_ended = listing.ending is Ending.LAST_PAGE and not listing.truncated
-        return listing.rows >= listing.total if listing.total else has_ended
+        return not listing.was_cut and (listing.rows >= listing.total if listing.total else has_ended)
 
 
 def unseen(catches: Sequence[Catch], known: int) -> tuple[float, float] | None:

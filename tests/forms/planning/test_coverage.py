@@ -69,6 +69,18 @@ def test_what_cannot_be_reached_is_measured_and_listed():
     assert ("colour=Amber", 60, amber) in [(gap.query, gap.found, gap.stated) for gap in coverage.gaps]
 
 
+def test_keyword_lists_that_all_end_at_one_length_show_a_silent_cap():
+    site = Register(size=1500, inputs=("name",), needs=("name",), cap=50, states_total=False)
+    planner = planner_for(site, seeds=[record["name"].split()[0] for record in site.records[:25]])
+    run(planner, site, limit=120)
+    assert planner.survey.caps.cap == 50
+
+
+def test_a_round_total_that_nothing_can_test_is_no_proof():
+    coverage, _, _ = crawled(Register(size=200, inputs=("order",)))
+    assert (coverage.basis, coverage.range, len(coverage.gaps)) == ("estimated", (0, 1), 1)
+
+
 def test_nothing_is_said_of_an_unsplittable_list_with_no_total():
     coverage, known, _ = crawled(Register(inputs=("colour",), cap=20, cap_kind="announced", states_total=False))
     assert len(known) == 120
