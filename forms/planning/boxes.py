@@ -160,6 +160,8 @@ class Box:
         self.echoes = [name for name, count in counts if count >= counts[0][1] / 4]
         self._always_equal &= any(all(cell == value for cell in column) for column in cells.values())
         self._always_leading &= any(all(cell.startswith(value) for cell in column) for column in cells.values())
+        if self.match is Match.PREFIX and sum(_is_only_inside(value, self.text(row)) for row in rows) > len(rows) / 5:
+            self.match = Match.SUBSTRING  # the probe for that had met no record
 
     def _judge(self, purpose: str, outcome: Outcome, value: str) -> None:
         texts = [" ".join(record.fields.values()).lower() for record in outcome.records]
@@ -227,6 +229,11 @@ class Box:
         )
         chosen = sorted((word for word in rare if len(word) >= max(self.min_length, 2)), key=len)[-2:]
         return (JOINERS[self._probes[OR_PROBE]].join(chosen), OR_PROBE) if len(chosen) == 2 else None
+
+
+def _is_only_inside(fragment: str, text: str) -> bool:
+    words = [word for word in terms(text) if fragment in word]
+    return bool(words) and not any(word.startswith(fragment) for word in words)
 
 
 def _has_matches(outcome: Outcome) -> bool:

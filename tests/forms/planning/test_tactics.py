@@ -8,6 +8,7 @@ from fixtures.register import MENUS, Register
 from fixtures.simulation import planner_for, run
 from formdiver.forms.description import describe_plan
 from formdiver.forms.outcome import Outcome, Response, Verdict
+from formdiver.forms.planning.boxes import Match
 from formdiver.lvs.table import LvsTable, Origin
 
 
@@ -89,6 +90,14 @@ def test_every_record_is_reached(behaviour):
 def test_a_box_is_learned(match):
     planner, _ = harvest(Register(size=120, inputs=("name",), cap=40, match=match))
     assert planner.survey.boxes["name"].match == match
+
+
+def test_a_substring_box_taken_for_a_prefix_box_is_put_right():
+    site = Register(size=200, inputs=("name",), cap=40, match="substring")
+    planner = planner_for(site)
+    planner.survey.boxes["name"].match = Match.PREFIX
+    assert len(run(planner, site)) < 300
+    assert planner.survey.boxes["name"].match == "substring"
 
 
 def test_a_minimum_length_is_learned_from_refusals():
