@@ -159,7 +159,7 @@ def test_damage_before_the_tail_is_not_cut_away(path):
     assert path.read_bytes() == damaged
 
 
-@pytest.mark.parametrize("content", [b"notes", gzip.compress(b"WARC/1.1\r\nWARC-Type: warcinfo\r\n\r\n")])
+@pytest.mark.parametrize("content", [b"notes", gzip.compress(b"WARC/1.1\r\nWARC-Type: warcinfo\r\n\r\n", mtime=0)])
 @pytest.mark.parametrize("use", [Recorder, pages])
 def test_another_file_is_refused_untouched(path, content, use):
     path.write_bytes(content)
