@@ -148,7 +148,7 @@ except OSError as error:
 
 def test_stdout(capsysbinary):
     assert export(TABLE, None) == 2
-    assert capsysbinary.readouterr().out.decode() == '{"Name": "Ann", "City": "北京", "_id": "1"}\n{"_id": "2"}\n'
+    assert capsysbinary.readouterr().out.decode() == '{"Name":"Ann","City":"北京","_id":"1"}\n{"_id":"2"}\n'
     export(TABLE, None, format="csv")
     assert capsysbinary.readouterr().out.decode() == "Name,City,_id\r\nAnn,北京,1\r\n,,2\r\n"
     export(TABLE, None, format="xlsx")
@@ -158,7 +158,7 @@ def test_stdout(capsysbinary):
 def test_a_closed_pipe_ends_quietly():
     command = [sys.executable, "-Bc", EXPORT_MANY, "-", "50000"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
-        assert process.stdout.readline().startswith(b'{"a": ')
+        assert process.stdout.readline().startswith(b'{"a":')
         process.stdout.close()
         assert process.stderr.read() == b""
     assert process.returncode == 0
