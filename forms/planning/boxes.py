@@ -17,7 +17,8 @@ INNER_PROBE, HEAD_PROBE, WORD_PROBE = "substring probe", "prefix probe", "word p
 OR_PROBE, NOT_PROBE = "OR probe", "NOT probe"
 PROBES = INNER_PROBE, HEAD_PROBE, WORD_PROBE, OR_PROBE, NOT_PROBE
 EXCLUDING = ") NOT ("
-JOINERS = (" OR ", " ", " | ")
+JOINERS = (" OR ", " ", " | ", " OR ")  # the likeliest gets a second pair of words
+STEM = 6  # characters by which a word is known in a snippet, which may show another form of it
 SHORT = 4  # a longer value is not refused for its length
 LONGEST_TERM = 30
 LONGEST_ENDING = 5  # that a stemmer takes off a word
@@ -168,12 +169,12 @@ class Box:
         if purpose == OR_PROBE:
             joiner = next(joiner for joiner in sorted(JOINERS, key=len, reverse=True) if joiner in value)
             left, _, right = value.partition(joiner)
-            shown = {(left in text, right in text) for text in texts}
-            if shown >= {(True, False), (False, True)}:
+            shown = {(left[:STEM] in text, right[:STEM] in text) for text in texts}
+            if (False, True) in shown and ((True, False) in shown or (outcome.more and joiner.strip())):
                 self.joiner, self._either = joiner, value
         elif purpose == NOT_PROBE:
             left, _, right = self._either.partition(JOINERS[0])
-            self.excludes = any(right in text for text in texts) and not any(left in text for text in texts)
+            self.excludes = any(right[:STEM] in text for text in texts) and not any(left in text for text in texts)
         elif purpose == WORD_PROBE:
             self.match = Match.EXACT if self._always_equal and not _has_matches(outcome) else Match.WORD
         elif outcome.verdict is Verdict.TOO_MANY or any(_is_inside_word(value, text, purpose) for text in texts):
@@ -227,7 +228,8 @@ class Box:
             max(sorted(word for word in words if counts[word] == 1 and word.isalpha()), key=len, default="")
             for words in records
         )
-        chosen = sorted((word for word in rare if len(word) >= max(self.min_length, 2)), key=len)[-2:]
+        chosen = sorted((word for word in rare if len(word) >= max(self.min_length, 2)), key=len)
+        chosen = chosen[-4:-2] if self._probes[OR_PROBE] == len(JOINERS) - 1 else chosen[-2:]
         return (JOINERS[self._probes[OR_PROBE]].join(chosen), OR_PROBE) if len(chosen) == 2 else None
 
 
