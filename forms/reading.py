@@ -143,7 +143,8 @@ class Reader:
         if step.page != 1 or not step.query.filters or not self._form:
             return {}
         blank = {control.name: control.options for control in self._form.html.controls if control.type == "select"}
-        shown = counterpart(self._form.html, document.forms) if blank else None
+        has_unset_menu = not blank.keys() <= dict(step.query.filters).keys()
+        shown = counterpart(self._form.html, document.forms) if has_unset_menu else None
         menus = {}
         for control in shown.controls if shown else ():
             item = self._form.input(control.name)

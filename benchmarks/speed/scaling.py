@@ -61,8 +61,8 @@ def records():
 
 
 def concurrency():
-    site = register(24_000, 600, 20, latency=0.1)
-    one, eight = (crawl(site, 24_000, "--concurrency", count).seconds for count in (1, 8))
+    site = register(12_000, 300, 20, latency=0.1)
+    one, eight = (crawl(site, 12_000, "--concurrency", count).seconds for count in (1, 8))
     print(
         f"0.1 s of latency: {one:.1f} s one at a time, {eight:.1f} s eight at a time, {one / eight:.1f} times as fast"
     )
