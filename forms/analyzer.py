@@ -9,7 +9,7 @@ from .analysis.buttons import read_buttons
 from .analysis.fields import read_fields
 from .analysis.inputs import describe
 from .analysis.labels import Labels
-from .analysis.nearby import help_links, search_links
+from .analysis.nearby import search_links
 from .analysis.promise import promise_of
 from .analysis.purpose import Part, kind_of
 from .analysis.ranges import find_ranges, is_bare_end
@@ -18,7 +18,7 @@ from .controls import HtmlForm
 from .model import Form, Input, Range, Role
 from .parser import Document
 
-__all__ = ["analyze_form", "analyze_forms", "choose_form", "help_links", "search_links"]
+__all__ = ["analyze_form", "analyze_forms", "choose_form", "search_links"]
 
 
 def analyze_forms(document: Document) -> list[Form]:

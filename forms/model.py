@@ -35,7 +35,6 @@ class Input:
     required: bool = False
     holds: str = "text"  # for a box: "text", "number" or "date", going by its type, wording and hints
     placeholder: str = ""
-    pattern: str = ""
     min: str = ""
     max: str = ""
     step: str = ""

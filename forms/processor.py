@@ -66,14 +66,14 @@ def submit(form: HtmlForm, settings: Settings, button: Control | None = None, en
     referrer = (("Referer", form.page_url.partition("#")[0]),) if form.page_url.startswith("http") else ()
     if _attribute(form, button, "method").lower() != "post":
         url = urlunsplit(address._replace(query=""))
-        return Request(f"{url}?{urlencoded(entries, encoding)}", headers=referrer)
+        return Request(f"{url}?{_urlencoded(entries, encoding)}", headers=referrer)
     content_type, body = _body(entries, _attribute(form, button, "enctype").lower(), encoding)
     page = urlsplit(form.page_url)
     origin = (("Origin", f"{page.scheme}://{page.netloc}"),) if referrer else ()
     return Request(urlunsplit(address), "POST", body, (("Content-Type", content_type), *origin, *referrer))
 
 
-def urlencoded(entries: Iterable[Entry], encoding: str) -> str:
+def _urlencoded(entries: Iterable[Entry], encoding: str) -> str:
     def escaped(text: str) -> str:
         return quote_from_bytes(_encoded(text, encoding), safe="* ").replace("~", "%7E").replace(" ", "+")
 
@@ -153,7 +153,7 @@ def _body(entries: list[Entry], enctype: str, encoding: str) -> tuple[str, bytes
         return f"{enctype}; boundary={BOUNDARY}", parts + f"--{BOUNDARY}--\r\n".encode()
     if enctype == "text/plain":
         return enctype, _encoded("".join(f"{name}={value or ''}\n" for name, value in entries), encoding)
-    return "application/x-www-form-urlencoded", urlencoded(entries, encoding).encode()
+    return "application/x-www-form-urlencoded", _urlencoded(entries, encoding).encode()
 
 
 def _part(name: str, value: str | None, encoding: str) -> bytes:

@@ -74,7 +74,7 @@ class Recipe:
         return cls(data.get("form"), roles, wrapper, None, (), pager, data.get("cap"), data.get("encoding"))
 
     def corrected(self, form: Form) -> Form:
-        roles = {find_input(form, wording).name: role for wording, role in self.roles.items()}
+        roles = {_find_input(form, wording).name: role for wording, role in self.roles.items()}
         inputs = tuple(replace(item, role=roles.get(item.name, item.role)) for item in form.inputs)
         filters = {None, *(item.name for item in inputs if item.role is Role.FILTER)}
         ranges = tuple(pair for pair in form.ranges if {pair.low, pair.high} <= filters)
@@ -104,7 +104,7 @@ def _role(name: str, role: object) -> Role:
     return Role(str(role))
 
 
-def find_input(form: Form, wording: str) -> Input:
+def _find_input(form: Form, wording: str) -> Input:
     """By its name, or else by its label."""
     if item := form.input(wording):
         return item
@@ -129,7 +129,7 @@ def held_values(form: Form, wanted: Mapping[str, str]) -> dict[str, str]:
         if wording in hidden and not form.input(wording):
             held[wording] = value
         else:
-            item = find_input(form, wording)
+            item = _find_input(form, wording)
             held[item.name] = _option_value(item, value) if item.is_menu and item.options else value
     return held
 

@@ -11,7 +11,6 @@ from lxml.html import HtmlElement
 
 from .outcome import Response, Verdict
 from .parser import Document
-from .responses.dates import date_formats_in
 from .responses.echo import Echo
 from .responses.limits import cap_in, min_length_in, size_in
 from .responses.lines import LONGEST_LINE, Lines, read_lines
@@ -19,7 +18,7 @@ from .responses.totals import Strength, Total, best_total, totals_in
 from .responses.verdicts import Remarks, asks_to_narrow, verdict_of
 from .words import says
 
-__all__ = ["Claims", "analyze_response", "boilerplate_of", "date_formats_in", "form_page_claims", "signature"]
+__all__ = ["Claims", "analyze_response", "boilerplate_of", "form_page_claims", "signature"]
 
 _NEAR = 3  # lines from the records, for a count that has nothing else in its favour
 _FEW_ROWS = 8

@@ -53,19 +53,7 @@ IRREGULAR_PLURALS = {"people": "person", "children": "child", "men": "man", "wom
 
 # The headers of a user's files.
 HEADERS = {
-    "label": (
-        "label",
-        "field",
-        "field name",
-        "input",
-        "key",
-        "name",
-        "标签",
-        "字段",
-        "字段名",
-        "栏位",
-        "名称",
-    ),
+    "label": ("label", "field", "field name", "input", "key", "name", "标签", "字段", "字段名", "栏位", "名称"),
     "value": ("value", "值", "取值", "数值", "字段值", "标签值"),
     "weight": ("weight", "score", "权重", "权值"),
     "seed": (

@@ -47,9 +47,9 @@ class LvsManager:
                 change = GAIN * score * (1 - entry.weight) if score > 0 else -LOSS * entry.weight
                 self.table.reweigh(entry, entry.weight + change)
 
-    def assignments(self, choices: Mapping[str, Sequence[Entry]], ranking: str = "least") -> Iterator[dict[str, str]]:
-        """One value for each input, best first by the `least` weight, the `mean`, or `any`: 1 - prod(1 - w)."""
-        return ranked(choices, ranking)
+    def assignments(self, choices: Mapping[str, Sequence[Entry]]) -> Iterator[dict[str, str]]:
+        """One value for each input, best first."""
+        return ranked(choices)
 
     def _matching(self, label: str, also: Iterable[str]) -> dict[str, float]:
         labels = self.table.labels()

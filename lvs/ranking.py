@@ -10,34 +10,24 @@ import heapq
 from bisect import bisect_left
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import count, product
-from math import prod
 
 from .table import Entry
-
-RANKINGS: dict[str, Callable[[Sequence[float]], float]] = {
-    "least": min,
-    "mean": lambda weights: sum(weights) / len(weights),
-    "any": lambda weights: 1 - prod(1 - weight for weight in weights),
-}
 
 Box = list[range]  # a run of positions on each axis
 Loss = Callable[[Sequence[int]], float]  # the rank at a point, negated so that the best sorts first
 
 
-def ranked(choices: Mapping[str, Sequence[Entry]], ranking: str) -> Iterator[dict[str, str]]:
-    if ranking not in RANKINGS:
-        raise ValueError(f"unknown ranking {ranking!r}: choose from {', '.join(RANKINGS)}")
+def ranked(choices: Mapping[str, Sequence[Entry]]) -> Iterator[dict[str, str]]:
+    """An assignment ranks by the least of its values' weights."""
     if not choices or not all(choices.values()):
-        return iter(())
+        return
     axes = [sorted(entries, key=lambda entry: -entry.weight) for entries in choices.values()]
 
     def loss(point: Sequence[int]) -> float:
-        return -round(RANKINGS[ranking]([axis[at].weight for axis, at in zip(axes, point, strict=True)]), 12)
+        return -round(min(axis[at].weight for axis, at in zip(axes, point, strict=True)), 12)
 
-    return (
-        {name: axis[at].value for name, axis, at in zip(choices, axes, point, strict=True)}
-        for point in _best_first([range(len(axis)) for axis in axes], loss)
-    )
+    for point in _best_first([range(len(axis)) for axis in axes], loss):
+        yield {name: axis[at].value for name, axis, at in zip(choices, axes, point, strict=True)}
 
 
 def _best_first(grid: Box, loss: Loss) -> Iterator[list[int]]:

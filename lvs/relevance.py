@@ -38,13 +38,13 @@ class Collection:
         return min(log(1 + (self.size + 2) / (self.frequency[term] + 1)), _MOST_IDF)
 
 
-def boolean(query: Terms, terms: Terms, _: Collection) -> float:
+def _boolean(query: Terms, terms: Terms, _: Collection) -> float:
     """Every word that the user gave; of those taken from examples, half."""
     present = sum(weight for term, weight in query.items() if term in terms)
     return float(present >= (len(query) if min(query.values()) == 1 else sum(query.values()) / 2))
 
 
-def cosine(query: Terms, terms: Terms, seen: Collection) -> float:
+def _cosine(query: Terms, terms: Terms, seen: Collection) -> float:
     page = {term: log(1 + count) * seen.idf(term) for term, count in terms.items()}
     asked = {term: weight * seen.idf(term) for term, weight in query.items()}
     product = sum(weight * page.get(term, 0) for term, weight in asked.items())
@@ -52,7 +52,7 @@ def cosine(query: Terms, terms: Terms, seen: Collection) -> float:
     return similarity / (similarity + _COSINE_MARK)
 
 
-def bm25(query: Terms, terms: Terms, seen: Collection) -> float:
+def _bm25(query: Terms, terms: Terms, seen: Collection) -> float:
     """As a share of the most that any page could score."""
     average = max(seen.length / max(seen.size, 1), _LEAST_AVERAGE)
     half = _K1 * (1 - _B + _B * sum(terms.values()) / average)
@@ -61,7 +61,7 @@ def bm25(query: Terms, terms: Terms, seen: Collection) -> float:
     return gained / sum(weights.values())
 
 
-def language_model(query: Terms, terms: Terms, seen: Collection) -> float:
+def _language_model(query: Terms, terms: Terms, seen: Collection) -> float:
     """How much likelier the page's smoothed model makes the topic than the collection's does."""
     length, ratio = max(sum(terms.values()), _LEAST_AVERAGE), 0.0
     for term, weight in query.items():
@@ -73,10 +73,10 @@ def language_model(query: Terms, terms: Terms, seen: Collection) -> float:
 
 
 MEASURES: dict[str, Callable[[Terms, Terms, Collection], float]] = {
-    "bm25": bm25,
-    "cosine": cosine,
-    "boolean": boolean,
-    "language-model": language_model,
+    "bm25": _bm25,
+    "cosine": _cosine,
+    "boolean": _boolean,
+    "language-model": _language_model,
 }
 
 

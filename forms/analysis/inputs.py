@@ -76,7 +76,6 @@ def _box(field: Field, common: Input) -> Input:
         options=_suggestions(element),
         widest=("",) if is_settable else None,
         holds=holds(field),
-        pattern=element.get("pattern", ""),
         min=element.get("min", ""),
         max=element.get("max", ""),
         step=element.get("step", ""),

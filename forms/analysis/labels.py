@@ -28,9 +28,9 @@ class Labels:
 
     def of(self, control: HtmlElement) -> str:
         """Untrimmed, since an asterisk or a hint in it says more about the input."""
-        return self.declared(control) or control.get(LABEL_MARK) or _above(control) or text_before(control)
+        return self._declared(control) or control.get(LABEL_MARK) or _above(control) or text_before(control)
 
-    def declared(self, control: HtmlElement) -> str:
+    def _declared(self, control: HtmlElement) -> str:
         references = (self._by_id.get(name) for name in control.get("aria-labelledby", "").split())
         referenced = " ".join(text_of(element) for element in references if element is not None)
         labels = (*self._by_target.get(control.get("id") or "", ()), *control.iterancestors("label"))
@@ -39,17 +39,17 @@ class Labels:
 
     def of_choice(self, control: HtmlElement) -> str:
         """The label of one radio button or checkbox, which usually follows it."""
-        return self.declared(control) or text_after(control) or control.get("title") or text_before(control)
+        return self._declared(control) or text_after(control) or control.get("title") or text_before(control)
 
     def of_group(self, controls: Sequence[HtmlElement]) -> str:
         first = controls[0]
         group = common_ancestor(controls)
         for element in islice((group, *group.iterancestors()), 3):
-            if element.get("role") in ("radiogroup", "group") and (name := self.declared(element)):
+            if element.get("role") in ("radiogroup", "group") and (name := self._declared(element)):
                 return name
         if heading := _column_heading(controls):
             return heading
-        own = self.declared(first)
+        own = self._declared(first)
         nearest = next((text for text in islice(_runs(first, forward=False), 2) if text != own), "")
         return nearest or legend_of(first)
 

@@ -1,8 +1,7 @@
-"""Links from a page to its site's search form, and to the pages that explain it."""
+"""Links from a page to its site's search form."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from urllib.parse import unquote, urlsplit
 
 from ..parser import Document, Link
@@ -18,14 +17,7 @@ def search_links(document: Document) -> list[str]:
     """Links and frames that may lead to a search form, the likeliest first."""
     frames = ((frame, document.resolve(frame.get("src", ""))) for frame in document.root.iter("frame", "iframe"))
     framed = [Link(url, "", frame) for frame, url in frames if url]
-    return _ranked(document, ((_search_score(link), link) for link in (*document.links, *framed)))
-
-
-def help_links(document: Document) -> list[str]:
-    return _ranked(document, ((_help_score(link), link) for link in document.links))
-
-
-def _ranked(document: Document, scored: Iterable[tuple[float, Link]]) -> list[str]:
+    scored = ((_search_score(link), link) for link in (*document.links, *framed))
     ordered = sorted((pair for pair in scored if pair[0] > 0), key=lambda pair: -pair[0])
     urls = (link.url.partition("#")[0] for _, link in ordered if _is_safe_page(link, document))
     return [url for url in dict.fromkeys(urls) if url != document.url.partition("#")[0]]
@@ -44,12 +36,6 @@ def _search_score(link: Link) -> float:
         (-2, "=" in address and "search" not in said and link.element.tag == "a"),  # somebody's ready-made query
     )
     return sum(weight for weight, is_present in signs if is_present)
-
-
-def _help_score(link: Link) -> float:
-    said = _said(link)
-    is_help = "help" in said or link.text == "?" or "help" in urlsplit(link.url).path.lower().rpartition("/")[2]
-    return is_help * (1 + ("search" in said or named(_address(link), "search")))
 
 
 def _said(link: Link) -> frozenset[str]:

@@ -72,19 +72,19 @@ class Part:
 
 
 def kind_of(part: Part) -> str:
-    act = certain_act(part)
+    act = _certain_act(part)
     if act is None:
         doubts, personal = list(_doubts(part)), _personal_doubt(part)
         against = sum(weight for _, weight in doubts)
         # A register, an archive of newsletters or a list of orders can be searched, and the button says so.
-        if search_evidence(part) - (min(against, 1) if part.says_search else against) - personal >= ENOUGH:
+        if _search_evidence(part) - (min(against, 1) if part.says_search else against) - personal >= ENOUGH:
             return "search"
         doubts += [("subscribe" if len(part.shown) < 3 else "contact", personal)] if personal else []
         act = max(doubts, key=lambda doubt: doubt[1], default=("other", 0))[0]
     return KINDS.get(act, act)
 
 
-def certain_act(part: Part) -> str | None:
+def _certain_act(part: Part) -> str | None:
     """What rules a search out, whatever else the form says."""
     passwords = sum(field.type == "password" for field in part.fields)
     if passwords:
@@ -110,7 +110,7 @@ def hazard_of(field: Field, beside_search: bool) -> str | None:
     return None
 
 
-def search_evidence(part: Part) -> float:
+def _search_evidence(part: Part) -> float:
     boxes = [field for field in part.shown if field.is_box]
     if not part.shown:
         return ENOUGH if _awaits_filters(part) else 0

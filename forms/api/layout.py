@@ -18,7 +18,7 @@ Match = tuple[Flat, Record]
 MOST_MATCHED = 60  # of one page's records
 
 
-def texts_of(row: Flat) -> set[str]:
+def _texts_of(row: Flat) -> set[str]:
     return {
         text for value in row.values() if not isinstance(value, list | bool) and (text := _gist(without_markup(value)))
     }
@@ -38,7 +38,7 @@ def match_rows(data: Any, records: Sequence[Record]) -> tuple[Path, list[Match]]
 
 
 def _matches(rows: list[Flat], records: Sequence[Record]) -> tuple[float, list[Match]]:
-    texts = [texts_of(row) for row in rows]
+    texts = [_texts_of(row) for row in rows]
     spread = Counter(text for row in texts for text in row)
     scored = []
     for place, record in enumerate(records):

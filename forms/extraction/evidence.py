@@ -78,7 +78,7 @@ class Background:
 
 
 def weigh(blocks: list[Block], survey: Survey, background: Background, *, headed: bool = False) -> float:
-    signs = signs_of(blocks, survey, headed=headed)
+    signs = _signs_of(blocks, survey, headed=headed)
     if not signs:
         return 0.0
     lists: dict[HtmlElement | None, list[Measure]] = defaultdict(list)
@@ -90,7 +90,7 @@ def weigh(blocks: list[Block], survey: Survey, background: Background, *, headed
     return novelty * math.exp(sum(WEIGHTS[name] * value for name, value in signs.items()))
 
 
-def signs_of(blocks: list[Block], survey: Survey, *, headed: bool = False) -> dict[str, float]:
+def _signs_of(blocks: list[Block], survey: Survey, *, headed: bool = False) -> dict[str, float]:
     sample = blocks if len(blocks) <= SAMPLE else [blocks[index * len(blocks) // SAMPLE] for index in range(SAMPLE)]
     measured = [(block, measure) for block in sample if (measure := survey.measure(block)).size]
     alike = likeness([measure for _, measure in measured])

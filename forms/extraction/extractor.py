@@ -57,10 +57,6 @@ class Extractor:
     def wrapper(self) -> Wrapper:
         return self._applied.wrapper
 
-    @property
-    def key_columns(self) -> list[str]:
-        return list(self.wrapper.key)
-
     def columns(self) -> list[str]:
         return self.wrapper.columns()
 

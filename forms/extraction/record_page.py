@@ -125,7 +125,7 @@ def table_sources(runs: list[Run]) -> tuple[Sources, set[HtmlElement]]:
     return sources, taken
 
 
-def page_sources(survey: Survey) -> Sources:
+def _page_sources(survey: Survey) -> Sources:
     runs = page_runs(survey)
     return sources_of(runs, learn_layout([runs]))
 
@@ -183,7 +183,7 @@ def _by_looks(columns: dict[str, list[str]], texts: list[str]) -> Fields:
 
 
 def _new_sources(survey: Survey, background: Background) -> Sources:
-    sources = page_sources(survey)
+    sources = _page_sources(survey)
     everywhere = frozenset.intersection(*background.pages) if background.pages else frozenset()
     return {source: text for source, text in sources.items() if site_name(source) or text not in everywhere}
 

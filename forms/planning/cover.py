@@ -41,7 +41,7 @@ class Cover:
         asked = self._survey.ledger.parts(self._part, self._box.name)
         known, before, key = self._ranked_at
         latest = [self._survey.state(part) for part in asked[-3:] if self._box.excludes]
-        now = len(self._part.ids), len(asked), (self._box.key, self._box.joiner, latest)
+        now = len(self._part.ids), len(asked), (self._box.key, latest)
         if now[0] > 1.15 * known or now[1] - before >= ASKED_BEFORE_RANKING or now[2] != key or self._is_spent(before):
             self._ranked_at, self._unseen = now, unseen
             self._queue = self._rank(asked, unseen)

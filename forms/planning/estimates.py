@@ -36,7 +36,7 @@ class Missing:
         return Missing(self.least + other.least, self.likely + other.likely, self.most + other.most, is_counted)
 
 
-def about(likely: float, spread: float, slack: float = 0) -> Missing:
+def _about(likely: float, spread: float, slack: float = 0) -> Missing:
     return Missing(max(likely / spread - 3, 0), likely, likely * spread + slack, is_counted=False)
 
 
@@ -101,7 +101,7 @@ class Estimator:
         if not (estimate := unseen(latest, len(part.ids))):
             return None
         floor = max(self._largest_total(part) - len(part.ids), 0)
-        missing = about(max(estimate[0], floor), estimate[1], 0.02 * len(part.ids))
+        missing = _about(max(estimate[0], floor), estimate[1], 0.02 * len(part.ids))
         # The first queries all find the same easy records, so early errors are errors of hope.
         return replace(missing, least=max(missing.least, floor), most=missing.most * (1 + 30 / len(latest)))
 
@@ -127,13 +127,13 @@ class Estimator:
         recent = asked[-max(len(asked) // 4, 5) :]
         each = (sum(own.new for child in recent for own in child.listings.values()) + 0.5) / len(recent)
         unfinished = (child for child in self._branches.unsettled() if child in asked)
-        return sum(map(self._bounded, unfinished), about((unasked + unknown / 2) * each, 2.5, 0.02 * len(part.ids)))
+        return sum(map(self._bounded, unfinished), _about((unasked + unknown / 2) * each, 2.5, 0.02 * len(part.ids)))
 
     def _bounded(self, part: Slice) -> Missing:
         """One unfinished part among many finished ones is taken to be no giant."""
         missing = self.missing(part)
         is_reading = self._survey.state(part) is State.READING or self._tree.standing(part).is_busy
-        return about(missing.likely, 8) if missing.most == inf and is_reading else missing
+        return _about(missing.likely, 8) if missing.most == inf and is_reading else missing
 
     def _by_splits(self, part: Slice, splits: list[Split], is_loose: bool) -> Missing | None:
         first = splits[0]
@@ -143,12 +143,14 @@ class Estimator:
         missing = sum(map(self._bounded, first.parts), unasked)
         sample = part.own_ids.keys()
         if unasked.likely or not (is_loose or len(splits) > 1):
-            return missing + about(0, 1, len(part.ids) * min(3 / max(len(sample) + self._cross_checked(part), 1), 0.25))
+            return missing + _about(
+                0, 1, len(part.ids) * min(3 / max(len(sample) + self._cross_checked(part), 1), 0.25)
+            )
         # The slice's own rows are a sample of it, and show what share has no value for each input.
         left = [strays(part, split) for split in splits if next(split.pending(), None) is None]
         shares = [max(len(found & sample) / max(len(sample), 1), len(found) / len(part.ids)) for found in left]
         valueless = prod(shares) * len(part.ids) / max(1 - prod(shares), 0.2)
-        return missing + about(max(valueless - len(set.intersection(*left)), 0.5), 2.5, 0.02 * len(part.ids))
+        return missing + _about(max(valueless - len(set.intersection(*left)), 0.5), 2.5, 0.02 * len(part.ids))
 
     def _cross_checked(self, part: Slice) -> int:
         """Rows that came by another way than the splits, and could have shown a record that those miss."""
@@ -172,7 +174,7 @@ class Estimator:
             return self._unswept(part, split, read)
         size = sum(len(child.ids) + self._bounded(child).likely for child in split.parts)
         ahead = len(part.ids) - len(read) - len(split.presumed)
-        return about(max(pending * size / len(split.parts) - max(ahead, 0), 1), 1.5 + 4 / sqrt(len(split.parts)))
+        return _about(max(pending * size / len(split.parts) - max(ahead, 0), 1), 1.5 + 4 / sqrt(len(split.parts)))
 
     def _unswept(self, part: Slice, sweep: Sweep, read: set[str]) -> Missing | None:
         """Unless the slice's own rows come sorted along the range, the share of them passed is the share of all."""
@@ -181,4 +183,4 @@ class Estimator:
         passed = len(read & sample)
         if passed < 3 or not 0.2 < sum(left < right for left, right in steps) / max(len(steps), 1) < 0.8:
             return None
-        return about(max(len(read) * len(sample) / passed - len(part.ids), 1), 1.2 + 3 / sqrt(passed))
+        return _about(max(len(read) * len(sample) / passed - len(part.ids), 1), 1.2 + 3 / sqrt(passed))

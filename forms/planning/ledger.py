@@ -54,7 +54,6 @@ class Ledger:
         self.open: dict[Query, Listing] = {}
         self.known: set[str] = set()
         self.rows: OrderedDict[str, Row] = OrderedDict()
-        self.requests = 0
         self._parts: defaultdict[tuple[Values, str], list[Slice]] = defaultdict(list)
         self._split_on: defaultdict[Values, dict[str, None]] = defaultdict(dict)  # by slices that are yet to be asked
 
@@ -97,7 +96,6 @@ class Ledger:
         self._keep_rows(outcome, listing)
         new = len(self.known) - before
         listing.observe(outcome, new)
-        self.requests += outcome.requests
         if listing.is_open:
             self.open[listing.query] = listing
         else:

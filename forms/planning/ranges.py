@@ -12,7 +12,7 @@ from ...lvs.labels import label_match
 from ..model import Form, Input, Range
 from ..outcome import Outcome, Verdict
 from ..query import Values
-from ..response import date_formats_in
+from ..responses.dates import date_formats_in
 from .ledger import Ledger
 from .listing import Listing
 from .quantities import INPUT_DATE_FORMATS, Axis, DateAxis, MenuAxis, NumberAxis, Reading, reading_for

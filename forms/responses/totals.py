@@ -84,7 +84,7 @@ class _Sentence:
         if self._within(at, *_NOT_COUNTS) or self.words[at + 1] == "/":
             return None
         if part is not None:
-            return self._strength_of_whole(at, part)
+            return self._strength_of_whole(part)
         if self._is_part(at):
             return Strength.FOUND if self._counts_matches(at) else None
         is_counted = self._after(at, "counted", reach=1) is not None
@@ -96,7 +96,7 @@ class _Sentence:
             return Strength.COUNTED
         return Strength.BARE if self._stands_alone(at) else None
 
-    def _strength_of_whole(self, at: int, part: int) -> Strength | None:
+    def _strength_of_whole(self, part: int) -> Strength | None:
         if self._within(part, "span", "cap"):
             return Strength.PAGED
         if self._within(part, "other_number"):

@@ -2,7 +2,7 @@ from urllib.parse import parse_qs
 
 import pytest
 
-from formdiver.forms.analyzer import analyze_forms, choose_form, help_links, search_links
+from formdiver.forms.analyzer import analyze_forms, choose_form, search_links
 from formdiver.forms.parser import Document
 from formdiver.forms.processor import fill
 from formdiver.forms.query import Query
@@ -133,7 +133,6 @@ def test_nearby_links():
         "<a href=/search/logout>Search</a><a href=/x>Save search</a><a href=//other.example/>Search</a><iframe src=/f>"
     )
     assert [url.rpartition("/")[2] for url in search_links(document)] == ["a", "s", "f"]
-    assert [url.rpartition("/")[2] for url in help_links(document)] == ["t", "h"]
 
 
 @pytest.mark.parametrize(

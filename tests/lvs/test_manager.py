@@ -1,14 +1,10 @@
 import random
 from itertools import islice, product
-from math import prod
-from statistics import mean
 
 import pytest
 
 from formdiver.lvs.manager import LvsManager
 from formdiver.lvs.table import MAX_LEARNED, Entry, LvsTable, Origin
-
-RANKS = {"least": min, "mean": mean, "any": lambda weights: 1 - prod(1 - weight for weight in weights)}
 
 
 @pytest.fixture
@@ -66,20 +62,18 @@ def test_weights_follow_replies(manager):
     assert manager.table.get("城市", "上海").weight == manager.table.get("城市", "北京").weight
 
 
-@pytest.mark.parametrize("ranking", RANKS)
-def test_every_assignment_comes_once_and_best_first(manager, ranking):
+def test_every_assignment_comes_once_and_best_first(manager):
     chance = random.Random(7)
     for _ in range(100):
         weights = [chance.choices([0, 0.2, 0.3, 0.9, 1], k=chance.randint(1, 5)) for _ in range(chance.randint(1, 4))]
-        points = [tuple(map(int, found.values())) for found in manager.assignments(choices_of(*weights), ranking)]
+        points = [tuple(map(int, found.values())) for found in manager.assignments(choices_of(*weights))]
         assert sorted(points) == list(product(*(range(len(column)) for column in weights)))
-        ranks = [round(RANKS[ranking](list(map(list.__getitem__, weights, point))), 9) for point in points]
+        ranks = [min(map(list.__getitem__, weights, point)) for point in points]
         assert ranks == sorted(ranks, reverse=True)
 
 
-@pytest.mark.parametrize("ranking", RANKS)
-def test_ties_are_spread_without_building_the_product(manager, ranking):
-    first = list(islice(manager.assignments(choices_of(*[[0.3] * 5000] * 4), ranking), 10))
+def test_ties_are_spread_without_building_the_product(manager):
+    first = list(islice(manager.assignments(choices_of(*[[0.3] * 5000] * 4)), 10))
     assert all(len({found[name] for found in first}) == 10 for name in first[0])
 
 
@@ -90,5 +84,3 @@ def test_ties_under_one_weak_input_are_spread_too(manager):
 
 def test_an_input_without_values_leaves_no_assignment(manager):
     assert list(manager.assignments(choices_of([1], []))) == []
-    with pytest.raises(ValueError, match="least, mean, any"):
-        manager.assignments(choices_of([1]), "best")

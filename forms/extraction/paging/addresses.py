@@ -15,7 +15,7 @@ _PAGE_IN_PATH = re.compile(r"(?:page|pagina|seite|/p|index|list)[-_/=]?(\d{1,6})
 _PATH = "page"  # stands in for the name of a page number that is part of the path
 
 
-def numbers_in(url: str) -> dict[str, int]:
+def _numbers_in(url: str) -> dict[str, int]:
     in_path = _PAGE_IN_PATH.search(url.partition("?")[0])
     numbers = {unquote(name): int(value) for name, value in _NUMERIC_PARAMETER.findall(url)}
     return numbers | {_PATH: int(in_path[1])} if in_path else numbers
@@ -23,7 +23,7 @@ def numbers_in(url: str) -> dict[str, int]:
 
 def advance(here: str, there: str) -> int | None:
     """By how many pages or rows one address is ahead of another, where that can be told."""
-    start, end = numbers_in(here), numbers_in(there)
+    start, end = _numbers_in(here), _numbers_in(there)
     steps = [
         value - start.get(name, int(not named(name, "first_row"))) for name, value in end.items() if _is_position(name)
     ]
@@ -34,8 +34,8 @@ def stepping_links(
     here: str, texts: Mapping[HtmlElement, str], page: int | None, elements: int
 ) -> Iterator[tuple[HtmlElement, float]]:
     """Links that differ from this page by one step of one number, whatever they say. `elements` hold the records."""
-    start = numbers_in(here)
-    links = {link: numbers_in(link.get("href", "")) for link in texts if link.tag == "a"}
+    start = _numbers_in(here)
+    links = {link: _numbers_in(link.get("href", "")) for link in texts if link.tag == "a"}
     for link, numbers in links.items():
         changed = [(name, value) for name, value in numbers.items() if start.get(name) != value]
         for name, value in changed:
