@@ -71,6 +71,10 @@ class Outcome:
         return self.response.verdict
 
     @property
+    def has_matches(self) -> bool:
+        return bool(self.records) or self.verdict is Verdict.TOO_MANY
+
+    @property
     def score(self) -> float:
         """From 0 to 1, how well the query's values served: nothing for no match, and more for more matches."""
         matches = max(self.response.total or 0, len(self.records), 3 * (self.verdict is Verdict.TOO_MANY))

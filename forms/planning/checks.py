@@ -16,7 +16,6 @@ from .ledger import Slice
 from .listing import Listing
 from .menus import MenuSplit
 from .moves import Move, Tactic
-from .ranges import PROBE
 from .roots import Roots
 from .survey import Survey
 from .tree import LEAST_GAIN, Split, Tree, strays
@@ -67,9 +66,8 @@ class Checks(Tactic):
         if is_listed and not any(listing.purpose == CHECK for listing in part.listings.values()):
             for query in islice(self._arrangements.untried(part), 1):
                 yield Move(Step(query, purpose=CHECK), LEAST_GAIN, needed=True)
-        for item in survey.ranges.values() if is_listed else ():
-            if (values := item.probe()) and (filters := survey.narrowed(survey.ledger.root, values)):
-                yield survey.ask(filters, PROBE, LEAST_GAIN, needed=True)
+        if is_listed:
+            yield from survey.format_probes(survey.ledger.root, LEAST_GAIN)
         in_tree = {split.dimension for split in self._tree.standing(part).splits}
         splits = [split for split in islice(self._tree.splits(part), 3) if split.dimension not in in_tree]
         for split in splits:
@@ -119,9 +117,7 @@ class Checks(Tactic):
         yield from self._pages([own for own in listings if own.is_open and not own.busy], MOST_PAGES)
         telling = sum(bool(child.ids) for child in asked)
         if telling < count and len(asked) - telling < 3 + telling and box.match is not Match.EXACT:
-            unasked = (survey.narrowed(part, {box.name: term}) for term in self._terms_for(part, box))
-            for filters in islice(filter(None, unasked), 1):
-                yield survey.ask(filters, CHECK, LEAST_GAIN, needed=True)
+            yield from survey.ask_first(part, box.name, self._terms_for(part, box), CHECK, LEAST_GAIN)
 
     def _terms_for(self, part: Slice, box: Box) -> list[str]:
         """A seed, which owes nothing to the records seen; then the commonest terms that still fit on a page or two."""
@@ -142,11 +138,8 @@ class Checks(Tactic):
             count = len(part.own_ids)
             if survey.state(part) is not State.WHOLE or count < len(part.ids) or survey.caps.admits_cuts:
                 continue
-            if (
-                (is_round(count) or self._is_tied(part))
-                and not survey.caps.is_observed
-                and not self._is_confirmed(part)
-            ):
+            looks_chosen = is_round(count) or self._is_tied(part)
+            if looks_chosen and not survey.caps.is_observed and not self._is_confirmed(part):
                 return f"the longest list ends at {count}, which may be a cap that the site does not mention"
         return None
 

@@ -17,13 +17,13 @@ from .keywords import Keywords
 from .ledger import Slice
 from .moves import URGENT, Move, Tactic
 from .opening import SEED
-from .ranges import PROBE
 from .survey import Survey
 from .templates import SAMPLE, Judgement, Template
 from .tree import SPLIT
 
 TEMPLATE_PROBE = "template probe"
-PROBES = 2  # of each input alone
+PROBES_EACH = 2  # of each input alone
+PROBE_GAIN = URGENT / 10
 MOST_SETS = 20
 WORDS_IN_A_SET = 60
 
@@ -37,7 +37,8 @@ class Isit(Tactic):
         survey = self._survey
         if survey.state(survey.ledger.root) in (State.UNASKED, State.READING, State.WHOLE):
             return
-        probes = [*self._single_probes(), *self._range_probes(), *self._rearrangement_probes()]
+        formats = survey.format_probes(survey.base, PROBE_GAIN) if survey.base else ()
+        probes = [*self._single_probes(), *formats, *self._rearrangement_probes()]
         if probes:
             yield probes[0]
         elif survey.state(survey.ledger.root) is State.UNLISTED and not survey.required:
@@ -59,23 +60,13 @@ class Isit(Tactic):
         trials = [self._survey.templates.trials.get((name,)) for name in self._survey.dimensions]
         return len(trials) > 1 and all(trial and len(trial.refusals) == len(trial.signatures) for trial in trials)
 
-    def _probe(self, filters: Values, purpose: str) -> Move:
-        return self._survey.ask(filters, purpose, URGENT / 10, needed=True)
-
-    def _range_probes(self) -> Iterator[Move]:
-        base = self._survey.base
-        for item in self._survey.ranges.values():
-            if base and (values := item.probe()) and (filters := self._survey.narrowed(base, values)):
-                yield self._probe(filters, PROBE)
-
     def _single_probes(self) -> Iterator[Move]:
         survey, root = self._survey, self._survey.ledger.root
         for name in (*survey.menus, *survey.boxes):
             asked = [part for part in survey.ledger.parts(root, name) if part.purpose in (SPLIT, TEMPLATE_PROBE, SEED)]
-            if len(asked) < PROBES and name not in survey.ledger.modes:
-                unasked = (survey.narrowed(root, {name: entry.value}) for entry in self._choices(name, PROBES + 2))
-                for filters in islice(filter(None, unasked), 1):
-                    yield self._probe(filters, TEMPLATE_PROBE)
+            if len(asked) < PROBES_EACH and name not in survey.ledger.modes:
+                values = (entry.value for entry in self._choices(name, PROBES_EACH + 2))
+                yield from survey.ask_first(root, name, values, TEMPLATE_PROBE, PROBE_GAIN)
 
     def _rearrangement_probes(self) -> Iterator[Move]:
         """Under a cap, a sort passes for a filter. On a slice that is listed whole it cannot."""
@@ -83,12 +74,9 @@ class Isit(Tactic):
         undecided = [name for name in survey.menus if name not in templates.filtering | templates.rearranging]
         for name in undecided:
             witness = self._witness(name)
-            if witness and len(survey.ledger.parts(witness, name)) < PROBES:
-                unasked = (
-                    survey.narrowed(witness, {name: one.value}) for one in survey.alternatives(survey.menus[name])
-                )
-                for filters in islice(filter(None, unasked), 1):
-                    yield self._probe(filters, TEMPLATE_PROBE)
+            if witness and len(survey.ledger.parts(witness, name)) < PROBES_EACH:
+                values = (option.value for option in survey.alternatives(survey.menus[name]))
+                yield from survey.ask_first(witness, name, values, TEMPLATE_PROBE, PROBE_GAIN)
 
     def _witness(self, name: str) -> Slice | None:
         survey = self._survey

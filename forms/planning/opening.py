@@ -27,8 +27,8 @@ class Opening(Tactic):
         yield from self._first_seed(is_answered)
         if not is_answered:
             return
-        if box and (filters := survey.narrowed(root, {box.name: NONSENSE_WORD[: box.max_length]})):
-            yield survey.ask(filters, NONSENSE, URGENT / 2, needed=True)
+        if box:
+            yield from survey.ask_first(root, box.name, [NONSENSE_WORD[: box.max_length]], NONSENSE, URGENT / 2)
         if survey.state(root) is not State.UNLISTED:
             return
         for wildcard in ({box.name: "*"}, {box.name: "%" * box.min_length}) if box else ():
@@ -42,8 +42,7 @@ class Opening(Tactic):
         survey, box = self._survey, self._box
         is_lone_box = len(survey.dimensions) == 1
         if box and survey.brief.seeds and not survey.ledger.known and (is_root_answered or is_lone_box):
-            for filters in filter(None, [survey.narrowed(survey.ledger.root, {box.name: survey.brief.seeds[0]})]):
-                yield survey.ask(filters, SEED, 2 * URGENT, needed=True)
+            yield from survey.ask_first(survey.ledger.root, box.name, survey.brief.seeds[:1], SEED, 2 * URGENT)
 
     def _defaults(self) -> Values:
         """The form as it was served, for a site that wants what it filled in itself."""

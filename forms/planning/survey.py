@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 
@@ -16,7 +16,8 @@ from .caps import Caps, State
 from .ledger import Ledger, Slice
 from .listing import Listing
 from .moves import Move
-from .ranges import RangeInput
+from .range_formats import FormatSearch
+from .ranges import PROBE, RangeInput
 from .templates import Templates
 from .views import Views
 
@@ -47,6 +48,7 @@ class Survey:
         self.menus = {item.name: item for item in filters if item.is_menu and item.name not in paired}
         self.ledger = Ledger(ends, (name for name, item in self.menus.items() if _may_hide(item)))
         self.ranges = RangeInput.all_of(form, untouched, self.ledger)
+        self._formats = {name: FormatSearch(item, self.ledger) for name, item in self.ranges.items()}
         typed = [item for item in filters if not item.is_menu and item.name not in paired]
         typed.sort(key=lambda item: (item.holds != "text", not item.required))
         self.boxes = {item.name: Box(item, self.ledger, brief.min_length) for item in typed}
@@ -82,7 +84,7 @@ class Survey:
         self.templates.observe(outcome, listing, new)
         for dimension in self.ledger.template(filters):
             if dimension in self.ranges:
-                self.ranges[dimension].observe(outcome, listing)
+                self._formats[dimension].observe(outcome, listing)
             elif dimension in self.boxes:
                 self.boxes[dimension].observe(outcome, dict(filters)[dimension])
         return listing, new
@@ -92,8 +94,8 @@ class Survey:
         if new := set(menus) - self.required:
             self.required |= new
             self.ledger.modes |= new
-            for item in self.ranges.values():
-                item.start_again()
+            for search in self._formats.values():
+                search.start_again()
             self.refresh()
 
     @property
@@ -123,6 +125,16 @@ class Survey:
 
     def ask(self, filters: Values, purpose: str, gain: float, *, needed: bool = False) -> Move:
         return Move(Step(self.views.query(filters), purpose=purpose), gain, needed)
+
+    def ask_first(self, part: Slice, name: str, values: Iterable[str], purpose: str, gain: float) -> Iterator[Move]:
+        """The needed move that narrows the slice by the first of these values not yet asked, if there is one."""
+        if filters := next(filter(None, (self.narrowed(part, {name: value}) for value in values)), None):
+            yield self.ask(filters, purpose, gain, needed=True)
+
+    def format_probes(self, part: Slice, gain: float) -> Iterator[Move]:
+        for search in self._formats.values():
+            if (values := search.probe()) and (filters := self.narrowed(part, values)):
+                yield self.ask(filters, PROBE, gain, needed=True)
 
     def narrowed(self, part: Slice, values: Mapping[str, str]) -> Values | None:
         """None if that has been asked already."""
