@@ -22,6 +22,9 @@ class Verdict(StrEnum):
     BLOCKED = "blocked"  # a verification page, login wall or terms page
 
 
+FAULTS = (Verdict.ERROR, Verdict.EXPIRED)  # say nothing of the query, so it may be asked again
+
+
 @dataclass(frozen=True, slots=True)
 class Record:
     id: str  # 16 hex digits, the same in every query and run

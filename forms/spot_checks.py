@@ -15,7 +15,7 @@ from random import Random
 
 from ..lvs.terms import is_cjk, terms
 from .model import Form, Input, Role
-from .outcome import Outcome, Verdict
+from .outcome import FAULTS, Outcome, Verdict
 from .query import Query, Step, with_values
 
 LATER_PAGE, OTHER_ORDER = "later page", "other order"
@@ -74,7 +74,7 @@ class SpotChecks:
         answered: dict[Query, _Answered] = {}
         for outcome, rows in answers:
             step = outcome.step
-            if outcome.verdict not in (Verdict.ERROR, Verdict.EXPIRED):
+            if outcome.verdict not in FAULTS:
                 self._made.add((step.query, step.page))
             if outcome.verdict is Verdict.REFUSED:
                 self._refused.add(tuple(name for name, _ in step.query.filters))

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from ..messages import Page
-from ..outcome import Outcome, Record, Verdict
+from ..outcome import FAULTS, Outcome, Record
 from ..query import Step
 from .data import Path, at, data_in, leaves, name_of
 from .formats import plain
@@ -40,7 +40,7 @@ class Showing:
         page = self.view.page_of(reply, self._summary)
         outcome = self._read(step, page)
         is_usual = isinstance(self.view, WholePage) or self._signature(reply) in self._answers
-        if not outcome.records and not (is_usual and outcome.verdict not in (Verdict.ERROR, Verdict.EXPIRED)):
+        if not outcome.records and not (is_usual and outcome.verdict not in FAULTS):
             raise Unfit(outcome.response.message or f"the reply, with status {reply.status}, is of a new kind")
         return page, outcome
 

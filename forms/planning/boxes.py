@@ -11,11 +11,9 @@ from ...lvs.terms import is_cjk, terms
 from ..model import Input
 from ..outcome import Outcome, Verdict
 from ..query import Values
-from .ledger import Ledger
+from .ledger import Ledger, text_columns
+from .purposes import BOX_PROBES, HEAD_PROBE, INNER_PROBE, NOT_PROBE, OR_PROBE, WORD_PROBE
 
-INNER_PROBE, HEAD_PROBE, WORD_PROBE = "substring probe", "prefix probe", "word probe"
-OR_PROBE, NOT_PROBE = "OR probe", "NOT probe"
-PROBES = INNER_PROBE, HEAD_PROBE, WORD_PROBE, OR_PROBE, NOT_PROBE
 EXCLUDING = ") NOT ("
 JOINERS = (" OR ", " ", " | ", " OR ")  # the likeliest gets a second pair of words
 STEM = 6  # characters by which a word is known in a snippet, which may show another form of it
@@ -79,7 +77,7 @@ class Box:
         """Those named like the box, or else those with many different words: not categories, codes or dates."""
         if self._likely is None and self._ledger.rows:
             rows = self._ledger.sample(self._ledger.rows, 60)
-            names = dict.fromkeys(name for row in rows for name in row if not name.endswith("_url"))
+            names = text_columns(rows)
             words = {
                 name: set(filter(str.isalpha, terms(" ".join(row.get(name, "") for row in rows)))) for name in names
             }
@@ -112,7 +110,7 @@ class Box:
         self.min_length = max(self.min_length, outcome.response.min_length or 0)
         if step.page != 1 or (step.attempt and not outcome.records):
             return
-        has_matches = _has_matches(outcome)
+        has_matches = outcome.has_matches
         self.hits, self.misses = self.hits + has_matches, self.misses + (not has_matches)
         if has_matches:
             self.context = self.context if self.hits > 1 else self._ledger.without(step.query.filters, self.name)
@@ -125,7 +123,7 @@ class Box:
             # If most find nothing, the list that they exclude was probably cut short without a word.
             self._exclusion_balance += 1 if has_matches else -1
             self.excludes &= self._exclusion_balance >= 0
-        if purpose in PROBES:
+        if purpose in BOX_PROBES:
             self._probes[purpose] += not step.attempt
             self._judge(purpose, outcome, value)
         if outcome.records and purpose not in (OR_PROBE, NOT_PROBE) and not (self.joiner and self.joiner in value):
@@ -151,7 +149,7 @@ class Box:
 
     def _note_echoes(self, outcome: Outcome, value: str) -> None:
         rows = [record.fields for record in outcome.records[:50]]
-        names = dict.fromkeys(name for row in rows for name in row if not name.endswith("_url"))
+        names = text_columns(rows)
         cells = {name: [row.get(name, "").lower() for row in rows] for name in names}
         shown = [name for name in names if sum(value in cell for cell in cells[name]) >= 0.05 * len(rows)]
         self._echo_counts.update(
@@ -176,7 +174,7 @@ class Box:
             left, _, right = self._either.partition(JOINERS[0])
             self.excludes = any(right[:STEM] in text for text in texts) and not any(left in text for text in texts)
         elif purpose == WORD_PROBE:
-            self.match = Match.EXACT if self._always_equal and not _has_matches(outcome) else Match.WORD
+            self.match = Match.EXACT if self._always_equal and not outcome.has_matches else Match.WORD
         elif outcome.verdict is Verdict.TOO_MANY or any(_is_inside_word(value, text, purpose) for text in texts):
             self.match = Match.SUBSTRING if purpose == INNER_PROBE else Match.PREFIX
         elif purpose == HEAD_PROBE and not (self._always_equal and self._word_of_a_phrase()):
@@ -236,10 +234,6 @@ class Box:
 def _is_only_inside(fragment: str, text: str) -> bool:
     words = [word for word in terms(text) if fragment in word]
     return bool(words) and not any(word.startswith(fragment) for word in words)
-
-
-def _has_matches(outcome: Outcome) -> bool:
-    return bool(outcome.records) or outcome.verdict is Verdict.TOO_MANY
 
 
 def _is_inside_word(fragment: str, text: str, purpose: str) -> bool:

@@ -13,12 +13,11 @@ from .caps import State
 from .ledger import Slice
 from .listing import Listing
 from .moves import Move, Tactic
-from .ranges import PROBE
+from .purposes import CHECK, MODE, RANGE_PROBE, REORDER, SPLIT
 from .roots import Roots
-from .survey import MODE, Survey
-from .tree import REORDER, SPLIT, Tree
+from .survey import Survey
+from .tree import Tree
 
-COMBINATION, CHECK = "combination", "check"
 READINGS = 8  # of a list whose order changes each time
 LEAST_ODDS = 0.15
 
@@ -32,7 +31,7 @@ class Branches(Tactic):
 
     def observe(self, outcome: Outcome, listing: Listing, new: int) -> None:
         part = self._survey.ledger.slices[listing.query.filters]
-        if part.filters and part.purpose not in (SPLIT, MODE, CHECK, PROBE, NONSENSE):
+        if part.filters and part.purpose not in (SPLIT, MODE, CHECK, RANGE_PROBE, NONSENSE):
             self._all[part.filters] = self._unsettled[part.filters] = part
 
     def unsettled(self) -> list[Slice]:
@@ -96,4 +95,5 @@ class Branches(Tactic):
         for listing in root.listings.values():
             if listing.is_open and listing.purpose == REORDER and listing.novelty > 0.5 and not listing.busy:
                 yield Move(listing.next_step(), listing.novelty * self._survey.page_rows)
-        yield from self._other_orders([root]) if len(root.listings) < 4 else ()
+        if len(root.listings) < 4:
+            yield from self._other_orders([root])

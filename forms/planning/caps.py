@@ -94,8 +94,7 @@ class Caps:
             return False
         if len(listing.ids) == self._tie == self._longest:
             return True
-        stated = listing.total or (listing.rough_total or 0) / 1.5
-        return listing.truncated or listing.failed or stated > listing.rows or len(part.ids) > len(listing.ids)
+        return listing.truncated or listing.failed or listing.is_short_of_total or len(part.ids) > len(listing.ids)
 
     def _settle(self) -> None:
         cuts = [listing for listing in self._cut.values() if len(listing.ids) >= PLAUSIBLE_SHARE * self._longest]

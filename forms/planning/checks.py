@@ -8,7 +8,6 @@ from itertools import islice
 from ..query import Step, Values
 from .arrangements import Arrangements
 from .boxes import Box, Match
-from .branches import CHECK
 from .caps import State, is_round
 from .estimates import Estimator
 from .keywords import Keywords
@@ -16,6 +15,7 @@ from .ledger import Slice
 from .listing import Listing
 from .menus import MenuSplit
 from .moves import Move, Tactic
+from .purposes import CHECK
 from .roots import Roots
 from .survey import Survey
 from .tree import LEAST_GAIN, Split, Tree, strays

@@ -7,14 +7,15 @@ from dataclasses import dataclass
 from heapq import nlargest
 from math import log1p, log2, prod
 
+from ..query import with_values
 from .boxes import EXCLUDING, Box, Match
 from .caps import State
 from .ledger import Slice
 from .moves import Odds
+from .purposes import ANY_OF, FREQUENT, KEYWORD
 from .survey import Survey
 from .terms import Term, TermIndex
 
-KEYWORD, FREQUENT, ANY_OF = "keyword", "frequent term", "any of"
 QUEUE = 12
 ASKED_BEFORE_RANKING = 3
 KEYWORD_BONUS = 1.3  # until the replies say otherwise
@@ -89,7 +90,7 @@ class Cover:
 
     def _was_fruitful(self, value: str) -> bool:
         """An empty answer to a short value may mean that it was too short."""
-        filters = tuple(sorted({**dict(self._part.filters), self._box.name: value}.items()))
+        filters = with_values(self._part.filters, {self._box.name: value})
         return bool(self._survey.ledger.slices[filters].ids)
 
     def _forecast(self, term: Term, unseen: float) -> Forecast:

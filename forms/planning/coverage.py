@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from math import ceil, floor, inf
 
-from ..outcome import Verdict
+from ..outcome import FAULTS
 from ..query import describe
 from .caps import State
 from .estimates import Missing
@@ -61,7 +61,7 @@ def gaps_in(survey: Survey, parts: Sequence[Slice]) -> Iterator[Gap]:
 
 def _cause(survey: Survey, part: Slice) -> str:
     state, listings = survey.state(part), survey.views.current(part)
-    failed = next((own for own in listings if own.verdict in (Verdict.ERROR, Verdict.EXPIRED)), None)
+    failed = next((own for own in listings if own.verdict in FAULTS), None)
     said = next((f": {own.message}" for own in [*([failed] if failed else []), *listings] if own.message), "")
     if failed and (part.filters or failed.pages):
         return f"page {failed.pages + 1} could not be read{said}"

@@ -4,22 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from ..outcome import NONSENSE, Outcome, Verdict
+from ..outcome import FAULTS, NONSENSE, Outcome, Verdict
 from ..query import ENCODING, Query, Step
 from ..state import has_tokens
-from .boxes import PROBES
-from .branches import CHECK
 from .listing import Ending, Listing
 from .moves import URGENT, Move, Tactic
-from .opening import WILDCARD
-from .ranges import PROBE
+from .purposes import BOX_PROBES, CANARY, CHECK, OTHER_ENCODING, RANGE_PROBE, WILDCARD
 from .survey import Survey
 
-CANARY, OTHER_ENCODING = "canary", "encoding probe"
 AUDITS = 3  # empty first pages that are asked again, to learn whether the site's can be believed
 FIRST_STREAK = 8  # answers without rows, after which a query that is known to work is repeated
 CANARY_ATTEMPTS = 4
-_MEANT_TO_FAIL = frozenset({NONSENSE, WILDCARD, *PROBES, PROBE, OTHER_ENCODING})
+_MEANT_TO_FAIL = frozenset({NONSENSE, WILDCARD, *BOX_PROBES, RANGE_PROBE, OTHER_ENCODING})
 
 
 class Distrust(Tactic):
@@ -41,7 +37,7 @@ class Distrust(Tactic):
     def observe(self, outcome: Outcome, listing: Listing, new: int) -> None:
         step = outcome.step
         self._watch_encoding(outcome)
-        if outcome.records or outcome.verdict is Verdict.TOO_MANY:
+        if outcome.has_matches:
             self._note_answer(outcome)
             return
         if outcome.verdict is Verdict.EMPTY:
@@ -117,7 +113,7 @@ class Distrust(Tactic):
 
     def resume(self) -> None:
         """What failed in an earlier run is tried again."""
-        failed = [listing for listing in self._rowless.values() if listing.verdict in (Verdict.ERROR, Verdict.EXPIRED)]
+        failed = [listing for listing in self._rowless.values() if listing.verdict in FAULTS]
         self._doubt_afresh([listing for listing in failed if listing.purpose not in _MEANT_TO_FAIL])
         self._canary_attempts, self.trouble = min(self._canary_attempts, 1), None
 
@@ -134,7 +130,7 @@ class Distrust(Tactic):
         query = outcome.step.query
         if self._foreign_misses is None or all(value.isascii() for _, value in query.filters):
             return
-        if outcome.records or outcome.verdict is Verdict.TOO_MANY:
+        if outcome.has_matches:
             self._foreign_misses = None
             self._survey.views.learned.update({ENCODING: query.encoding} if query.encoding else {})
         elif not query.encoding and query not in self._foreign_misses and self._may_be_garbled(outcome):

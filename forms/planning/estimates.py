@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass, replace
 from itertools import islice, pairwise
 from math import inf, prod, sqrt
@@ -14,14 +14,15 @@ from .branches import Branches
 from .caps import State
 from .ledger import Slice
 from .listing import Listing
+from .purposes import REORDER
 from .recapture import Catch, unseen
 from .survey import Survey
 from .sweep import Sweep
-from .tree import REORDER, Split, Tree, strays
+from .tree import Split, Tree, strays
 from .values import ColumnValues
 
 CATCHES_KEPT = 200
-SUPPLIER = 0.5  # a term is often taken from a known record, which is then bound to come back
+SURE_RECAPTURES = 0.5  # a term is often taken from a known record, which is then bound to come back
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,12 +50,14 @@ class Estimator:
         ledger, filters = self._survey.ledger, listing.query.filters
         typed = (name for name, value in filters if name in self._survey.boxes and EXCLUDING not in value)
         is_first_view = len(ledger.slices[filters].listings) == 1
-        within = [ledger.without(filters, name) for name in typed if is_first_view]
-        for whole in filter(None, map(ledger.slices.get, [*within, *[filters] * (listing.purpose == REORDER)])):
+        sampled = [ledger.without(filters, name) for name in typed if is_first_view]
+        if listing.purpose == REORDER:
+            sampled.append(filters)
+        for whole in filter(None, map(ledger.slices.get, sampled)):
             catches = self._catches[whole.filters]
             catch = catches.pop(listing, None) or Catch(listing, len(whole.ids) - new)
             if catch.known > 0 and listing.pages:
-                catch.new, catch.recaptured = listing.new, len(listing.ids) - listing.new - SUPPLIER
+                catch.new, catch.recaptured = listing.new, len(listing.ids) - listing.new - SURE_RECAPTURES
                 catches[listing] = catch
 
     def stated_size(self) -> int | None:
@@ -118,10 +121,7 @@ class Estimator:
             return None
         known = {entry.value for entry in self._values.entries(box, fresh=True)}
         unasked = sum(survey.narrowed(part, {box.name: value}) is not None for value in known)
-        mentions: defaultdict[str, int] = defaultdict(int)
-        for row in survey.ledger.sample(part.ids, 10_000):
-            for name in others:
-                mentions[row.get(name, "")] += 1
+        mentions = Counter(row.get(name, "") for row in survey.ledger.sample(part.ids, 10_000) for name in others)
         once, twice = (sum(count == times for count in mentions.values()) for times in (1, 2))
         unknown = once * (once - 1) / (2 * (twice + 1))  # Chao's lower bound
         recent = asked[-max(len(asked) // 4, 5) :]

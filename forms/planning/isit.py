@@ -11,17 +11,14 @@ from itertools import combinations, islice
 from ...lvs.table import Entry, Origin
 from ..outcome import Verdict
 from ..query import Values, with_values
-from .branches import COMBINATION
 from .caps import State
 from .keywords import Keywords
 from .ledger import Slice
 from .moves import URGENT, Move, Tactic
-from .opening import SEED
+from .purposes import COMBINATION, SEED, SPLIT, TEMPLATE_PROBE
 from .survey import Survey
 from .templates import SAMPLE, Judgement, Template
-from .tree import SPLIT
 
-TEMPLATE_PROBE = "template probe"
 PROBES_EACH = 2  # of each input alone
 PROBE_GAIN = URGENT / 10
 MOST_SETS = 20
@@ -44,7 +41,8 @@ class Isit(Tactic):
         elif survey.state(survey.ledger.root) is State.UNLISTED and not survey.required:
             move = next(self._set_moves(), None)
             self._find_required(is_spent=move is None)
-            yield from [move] if move and not survey.required else ()
+            if move and not survey.required:
+                yield move
 
     def _find_required(self, is_spent: bool) -> None:
         """With all but one of a fruitful set's menus chosen, the rest is crawled like any other form."""

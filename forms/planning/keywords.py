@@ -22,13 +22,12 @@ from .estimates import Estimator
 from .ledger import Slice
 from .listing import Listing
 from .moves import URGENT, Move, Odds, Tactic
-from .opening import SEED
+from .purposes import SEED, STARTER, VALUE
 from .survey import Survey
 from .templates import Judgement
 from .terms import TermIndex
 from .values import ColumnValues
 
-STARTER, VALUE = "starter", "value"
 SLICES_AT_ONCE = 6
 FADING = 0.9  # of a cover's promise, with each of its queries that brings nothing
 GIVE_UP_AFTER = 100  # requests in a row that bring nothing
@@ -70,16 +69,15 @@ class Keywords(Tactic):
     def _may_fill(self, part: Slice, box: Box) -> bool:
         templates, template = self._survey.templates, self._survey.ledger.template(part.filters)
         is_free = box.name not in template and box.name not in templates.rearranging
-        if not self._is_root(part):
+        is_root = self._survey.ledger.is_root(part)
+        if not is_root:
             is_likely_whole = self._survey.state(part) is State.SUSPECT and len(part.ids) < (self._survey.caps.cap or 0)
             is_spent = self._barren[part.filters, box.name] >= (6 if is_likely_whole else GIVE_UP_AFTER // 4)
         else:
             others_work = any(map(self._stands_alone, self._survey.boxes.values()))
             is_spent = others_work and templates.judgement((box.name,)) is Judgement.BARREN
             is_spent |= bool(template) and self._barren[part.filters, box.name] >= GIVE_UP_AFTER // 5
-        return (
-            is_free and len(template) < templates.max_inputs and not is_spent and bool(part.ids or self._is_root(part))
-        )
+        return is_free and len(template) < templates.max_inputs and not is_spent and bool(part.ids or is_root)
 
     def _probe(self, box: Box) -> Iterator[Move]:
         if probe := box.probe():
@@ -90,7 +88,7 @@ class Keywords(Tactic):
 
     def _given(self, part: Slice, box: Box) -> Iterator[Move]:
         """What the user supplied is always asked of the whole site, and so is each value of a closed set."""
-        is_whole_site = self._is_root(part)
+        is_whole_site = self._survey.ledger.is_root(part)
         is_main = box is next(iter(self._survey.boxes.values()))
         if is_whole_site and (is_main or box.misses < 3):
             yield from self._first_unasked(part, box, self._survey.brief.seeds, SEED, needed=is_main)
@@ -106,9 +104,6 @@ class Keywords(Tactic):
                 yield from (move if is_apt else replace(move, gain=move.gain / 20) for move in moves)
                 break
 
-    def _is_root(self, part: Slice) -> bool:
-        return all(name in self._survey.ledger.modes for name, _ in part.filters)
-
     def _stands_alone(self, box: Box) -> bool:
         trial = self._survey.templates.trials.get((box.name,))
         return bool(trial and trial.distinct)
@@ -116,7 +111,7 @@ class Keywords(Tactic):
     def _guessed(self, part: Slice, box: Box) -> Iterator[Move]:
         if box.match is Match.EXACT:
             return
-        if not box.hits and self._is_root(part):
+        if not box.hits and self._survey.ledger.is_root(part):
             yield from self._first_unasked(part, box, self._starters, STARTER, needed=False)
         if self._survey.ledger.known:
             key = part.filters, box.name

@@ -66,6 +66,10 @@ class Ledger:
     def without(self, filters: Values, dimension: str) -> Values:
         return tuple(pair for pair in filters if self.dimension(pair[0]) != dimension)
 
+    def is_root(self, part: Slice) -> bool:
+        """Whether it sets nothing but modes, and so stands for the whole site under those settings."""
+        return all(name in self.modes for name, _ in part.filters)
+
     def parts(self, whole: Slice, dimension: str) -> list[Slice]:
         """The slices that add a value for this dimension, in the order asked."""
         return self._parts.get((whole.filters, dimension), [])
@@ -141,3 +145,7 @@ class Ledger:
         if query not in self.listings:
             self.listings[query] = self.slices[query.filters].listings[query.view] = Listing(step)
         return self.listings[query]
+
+
+def text_columns(rows: Iterable[dict[str, str]]) -> list[str]:
+    return list(dict.fromkeys(name for row in rows for name in row if not name.endswith("_url")))

@@ -57,6 +57,11 @@ class Listing:
         return self.ending is Ending.NO_ROWS and self.verdict is not Verdict.EMPTY
 
     @property
+    def is_short_of_total(self) -> bool:
+        """A rough total may overstate by half."""
+        return (self.total or (self.rough_total or 0) / 1.5) > self.rows
+
+    @property
     def last_rows(self) -> int:
         return len(self._previous)
 

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from ..outcome import NONSENSE, Outcome, Verdict
+from ..outcome import NONSENSE, Outcome
 from ..query import Step, Values, with_values
 from .caps import State
 from .listing import Listing
 from .moves import URGENT, Move, Tactic
+from .purposes import DEFAULTS, SEED, WILDCARD
 from .survey import Survey
 
-SEED, WILDCARD, DEFAULTS = "seed", "wildcard", "defaults"
 NONSENSE_WORD = "zqxjvkwq"
 
 
@@ -58,7 +58,7 @@ class Opening(Tactic):
             literal = sum(wildcard in "".join(record.fields.values()) for record in outcome.records)
             if outcome.records and literal > len(outcome.records) / 2:
                 views.withdrawn.add((box.name, wildcard))
-            elif outcome.records or outcome.verdict is Verdict.TOO_MANY:
+            elif outcome.has_matches:
                 views.learned[box.name] = wildcard
         elif box and box.name in views.learned and self._outgrows_wildcard(listing):
             views.withdrawn.add((box.name, views.learned.pop(box.name)))

@@ -7,10 +7,10 @@ from collections.abc import Iterator
 
 from ..outcome import Outcome
 from .branches import Branches
-from .cover import ANY_OF
 from .estimates import Estimator
 from .listing import Listing
 from .moves import Move, Tactic
+from .purposes import ANY_OF
 from .survey import Survey
 
 FADING = 0.93  # of a list's long-run promise, with each page in a row that brings nothing

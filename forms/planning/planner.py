@@ -8,14 +8,14 @@ from math import inf
 
 from ...lvs.manager import LvsManager
 from ..model import Form
-from ..outcome import Outcome, Verdict
+from ..outcome import FAULTS, Outcome
 from ..query import Query, Step, describe
 from .arrangements import Arrangements
 from .branches import Branches
 from .caps import State
 from .checks import Checks
 from .coverage import Basis, Coverage, Gap, gaps_in, measured
-from .distrust import CANARY, Distrust
+from .distrust import Distrust
 from .estimates import Estimator, Missing
 from .isit import Isit
 from .keywords import Keywords
@@ -23,6 +23,7 @@ from .ledger import Slice
 from .moves import URGENT, Move, Tactic
 from .opening import Opening
 from .paging import Paging
+from .purposes import CANARY
 from .roots import Roots
 from .survey import Brief, Survey
 from .tree import Tree
@@ -137,11 +138,11 @@ class Planner:
 
     def _is_proved(self, root: Slice) -> bool:
         survey = self.survey
-        if self.tree.standing(root).is_proved:
+        standing = self.tree.standing(root)
+        if standing.is_proved:
             return True
         # The list ended near an announced cap, but splitting it brought nothing more.
         is_met = any(own.total == len(own.ids) == len(root.ids) for own in root.listings.values())
-        standing = self.tree.standing(root)
         return is_met and survey.state(root) is State.SUSPECT and not (standing.is_busy or standing.is_loose)
 
     def _missing(self, is_proof_in_doubt: bool) -> Missing:
@@ -163,7 +164,7 @@ class Planner:
         survey = self.survey
         loose = self._branches.loose()
         busy = [root for root in self.roots.all() if self.tree.standing(root).is_busy]
-        failed = (own for own in survey.ledger.listings.values() if own.verdict in (Verdict.ERROR, Verdict.EXPIRED))
+        failed = (own for own in survey.ledger.listings.values() if own.verdict in FAULTS)
         broken = [survey.ledger.slices[own.query.filters] for own in failed if own.pages] if loose else []
         gaps = list(gaps_in(survey, list({part.filters: part for part in [*loose, *broken]}.values())))
         unfinished = "the crawl stopped before this slice was read"

@@ -11,14 +11,15 @@ from ..outcome import Outcome, Verdict
 from ..responses.dates import date_formats_in
 from .ledger import Ledger
 from .listing import Listing
+from .purposes import RANGE_PROBE
 from .quantities import INPUT_DATE_FORMATS, Axis, DateAxis, MenuAxis, NumberAxis
-from .ranges import PROBE, Bound, RangeInput
+from .ranges import Bound, RangeInput
 
 HOPELESS = 12  # windows that all hold too many
 
 
 class _Lead(NamedTuple):
-    """A format that changed the answer, though no column bears it out. The likeliest sorts first."""
+    """A format that changed the answer, though no column bears it out."""
 
     was_empty: bool
     turn: int
@@ -54,10 +55,10 @@ class FormatSearch:
         return self._range.filters(low, max(high, low + 1), axis)
 
     def observe(self, outcome: Outcome, listing: Listing) -> None:
-        if outcome.step.purpose == PROBE and not self._range.axis:
+        if outcome.step.purpose == RANGE_PROBE and not self._range.axis:
             if outcome.step.page == 1 and (outcome.records or not outcome.step.attempt):
                 self._judge_format(outcome, listing)
-        elif self._range.axis and outcome.step.purpose != PROBE:
+        elif self._range.axis and outcome.step.purpose != RANGE_PROBE:
             self._range.note_refusal(outcome, self._range.axis)
             self._range.learn_from_window(outcome, self._range.axis)
             if outcome.step.page == 1 and self._is_ignored(listing, self._range.axis):
@@ -107,9 +108,7 @@ class FormatSearch:
     def _axes(self) -> list[Axis]:
         item = self._range.low
         if item.is_menu:
-            values = {
-                option.value for end in (item, self._range.high) for option in end.options if option.value.isdecimal()
-            }
+            values = {one.value for one in (*item.options, *self._range.high.options) if one.value.isdecimal()}
             return [MenuAxis(tuple(sorted(values, key=int)))] if len(values) > 1 else []
         if self._range.holds != "date":
             unit = self._unit()

@@ -10,10 +10,9 @@ from ...lvs.labels import label_match
 from ..model import Form, Input, Range
 from ..outcome import Outcome, Verdict
 from ..query import Values
-from .ledger import Ledger
+from .ledger import Ledger, text_columns
 from .quantities import Axis, DateAxis, Reading, reading_for
 
-PROBE = "range probe"
 SPANS = (365, 90, 30, 7, 3)  # limits that sites set on a range, in days
 EMPTY_WINDOWS = 10  # before the earliest record, where a site limits the span
 Bound = int | None  # None leaves that end open
@@ -128,7 +127,7 @@ class RangeInput:
         if self._columns is not None:
             return self._columns
         rows = self._ledger.sample(self._ledger.rows, 200)
-        names = dict.fromkeys(name for row in rows for name in row if not name.endswith("_url"))
+        names = text_columns(rows)
         ranked = sorted(names, key=lambda name: -max(label_match(self.label, name), label_match(self.name, name)))
         readings = ((name, reading_for([row[name] for row in rows if name in row], self.holds)) for name in ranked)
         found = {name: reading for name, reading in readings if reading}

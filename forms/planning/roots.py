@@ -16,7 +16,8 @@ from .caps import State
 from .ledger import Slice
 from .listing import Listing
 from .moves import Move, Tactic
-from .survey import MODE, Survey
+from .purposes import MODE
+from .survey import Survey
 from .tree import LEAST_GAIN, Tree
 
 FEW_OPTIONS = 12  # up to this many, each is tried even if the first few changed nothing
@@ -71,19 +72,15 @@ class Roots(Tactic):
         boxes = (name for name in survey.ledger.modes if survey.menus[name].type == "checkbox")
         for wider in (part for name in boxes for part in survey.ledger.parts(root, name)):
             has_more = survey.caps.admits_cuts and (survey.caps.total(wider) or 0) > (survey.caps.total(root) or inf)
-            if root.ids and (
-                root.ids.keys() < wider.ids.keys() or (has_more and not root.ids.keys().isdisjoint(wider.ids))
-            ):
+            overlaps = not root.ids.keys().isdisjoint(wider.ids)
+            if overlaps and (has_more or root.ids.keys() < wider.ids.keys()):
                 return True
         return False
 
     def _is_redundant(self, part: Slice) -> bool:
         survey, listings = self._survey, part.listings.values()
-        if (
-            not part.ids
-            or any(listing.new for listing in listings)
-            or not self._widening.isdisjoint(dict(part.filters))
-        ):
+        widens = any(listing.new for listing in listings) or not self._widening.isdisjoint(dict(part.filters))
+        if widens or not part.ids:
             return False
         total, usual = survey.caps.total(part), survey.caps.total(survey.ledger.root)
         is_within = bool(total and usual and total <= usual)
@@ -101,9 +98,8 @@ class Roots(Tactic):
     def loose(self) -> list[Slice]:
         """Slices that only guesses can reach further into."""
         roots = self.all()
-        needs_input = all(self._tree.standing(root).is_loose for root in roots[:1]) and not any(
-            root.own_ids for root in roots
-        )
+        lists_nothing = not any(root.own_ids for root in roots)
+        needs_input = all(self._tree.standing(root).is_loose for root in roots[:1]) and lists_nothing
         return roots if needs_input else [part for root in roots for part in self._tree.standing(root).loose]
 
     def moves(self) -> Iterator[Move]:
@@ -111,10 +107,9 @@ class Roots(Tactic):
         yield from (standing.move for standing in standings if standing.move)
         # Until the default is read, every record is new, and that tells nothing of a mode.
         if self._widening or self._survey.required or not any(standing.is_busy for standing in standings):
-            for filters in self._untried():
+            for filters in islice(self._untried(), 1):
                 gain = self._survey.page_rows / 2 if self._widening else LEAST_GAIN
                 yield self._survey.ask(filters, MODE, gain, needed=True)
-                break
 
     def _untried(self) -> Iterator[Values]:
         survey = self._survey

@@ -16,12 +16,11 @@ from .caps import Caps, State
 from .ledger import Ledger, Slice
 from .listing import Listing
 from .moves import Move
+from .purposes import MODE, RANGE_PROBE
 from .range_formats import FormatSearch
-from .ranges import PROBE, RangeInput
+from .ranges import RangeInput
 from .templates import Templates
 from .views import Views
-
-MODE = "mode"
 
 
 @dataclass(frozen=True)
@@ -134,7 +133,7 @@ class Survey:
     def format_probes(self, part: Slice, gain: float) -> Iterator[Move]:
         for search in self._formats.values():
             if (values := search.probe()) and (filters := self.narrowed(part, values)):
-                yield self.ask(filters, PROBE, gain, needed=True)
+                yield self.ask(filters, RANGE_PROBE, gain, needed=True)
 
     def narrowed(self, part: Slice, values: Mapping[str, str]) -> Values | None:
         """None if that has been asked already."""

@@ -12,8 +12,9 @@ from ..outcome import Verdict
 from ..query import Values, with_values
 from .caps import State
 from .ledger import Slice
+from .purposes import RANGE_PROBE
 from .quantities import Axis
-from .ranges import PROBE, RangeInput
+from .ranges import RangeInput
 from .survey import Survey
 
 FILL = 0.78  # of what a slice can safely hold: fuller windows overflow too often
@@ -41,16 +42,16 @@ class Sweep:
         asked = [
             part
             for part in survey.ledger.parts(whole, item.name)
-            if part.purpose != PROBE and item.is_written_in(part.filters, axis)
+            if part.purpose != RANGE_PROBE and item.is_written_in(part.filters, axis)
         ]
         windows = (window for window in map(self._window, asked) if window.is_narrowest or not window.is_refused)
         self._windows = sorted(windows, key=lambda window: (window.low, window.high))
         self._kept = [window for window in self._windows if not window.is_too_full or window.is_narrowest]
         self.parts = [window.part for window in self._kept]
         self.presumed: set[str] = set()
-        safe = survey.caps.safe_size or max(len(whole.ids) / 3, survey.views.rows_per_page)
+        safe = survey.caps.safe_size or max(len(whole.ids) / 3, survey.page_rows)
         if survey.state(whole) is State.UNSTABLE:
-            safe = min(safe, survey.views.rows_per_page)
+            safe = min(safe, survey.page_rows)
         self._target = max(FILL * safe, 1)
 
     def _window(self, part: Slice) -> Window:

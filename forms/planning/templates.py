@@ -86,7 +86,7 @@ class Templates:
 
     def _count(self, template: Template, trial: Trial, outcome: Outcome) -> None:
         filters = outcome.step.query.filters
-        is_fruitful = outcome.records or outcome.verdict is Verdict.TOO_MANY or outcome.menus
+        is_fruitful = outcome.has_matches or outcome.menus
         if trial.signatures.get(filters):  # the same submission in another view
             return
         trial.signatures[filters] = _signature(outcome) if is_fruitful else ""

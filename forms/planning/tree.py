@@ -18,12 +18,12 @@ from .listing import Listing
 from .menus import MenuSplit, showing_column
 from .moves import Move
 from .prefixes import PrefixSplit
+from .purposes import REORDER, SPLIT
 from .survey import Survey
 from .sweep import Sweep
 
 Split = MenuSplit | Sweep | PrefixSplit
 
-SPLIT, REORDER = "split", "reorder"
 LEAST_GAIN = 0.05  # of a request that a proof needs
 STABLE_ORDERS_TRIED = 3
 
@@ -79,7 +79,7 @@ class Tree:
 
     def _leads_on(self, part: Slice) -> bool:
         """A query that listed nothing may be waiting for another input: a dependent menu, or any at a root."""
-        return bool(part.menus) or all(name in self._survey.ledger.modes for name, _ in part.filters)
+        return bool(part.menus) or self._survey.ledger.is_root(part)
 
     def _listing_to_read(self, part: Slice, state: State) -> Listing | None:
         """An overflowing slice with no total is read too: only its own rows can show what its parts leave out."""

@@ -44,9 +44,8 @@ def is_whole(listing: Listing, caps: Caps) -> bool:
         return False
     if not listing.pages:
         return listing.verdict is Verdict.EMPTY and bool(listing.query.filters) and not listing.total
-    is_short = (listing.total or (listing.rough_total or 0) / 1.5) > listing.rows
     is_broken = listing.failed and listing.total != listing.rows
-    return not (is_short or is_broken or caps.is_suspect(len(listing.ids)))
+    return not (listing.is_short_of_total or is_broken or caps.is_suspect(len(listing.ids)))
 
 
 def covering_of(planner: Planner) -> Covering:
@@ -58,7 +57,7 @@ def covering_of(planner: Planner) -> Covering:
         if total := survey.caps.total(root):
             stating = next(listing for listing in root.listings.values() if listing.total == total)
             counts.append(replace(readings[stating.query], pages=1, ids=stating.first_page, is_whole=False))
-            needed += [one for one in [_own(root, readings)] if one]
+            needed += filter(None, [_own(root, readings)])
         else:
             needed += _leaves(planner, root, readings)
     chosen = {reading.query: reading for reading in needed if _is_offered(survey, reading)}

@@ -8,6 +8,7 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Collection, Iterator
 from dataclasses import replace
+from math import inf
 
 from ...lvs.manager import LvsManager
 from ..model import Form
@@ -15,11 +16,11 @@ from ..outcome import Outcome, Verdict
 from ..planning.caps import State, is_round
 from ..planning.coverage import Basis as Footing
 from ..planning.coverage import Coverage, Gap
-from ..planning.distrust import CANARY, OTHER_ENCODING
 from ..planning.ledger import Slice
 from ..planning.listing import Listing
 from ..planning.moves import Move
 from ..planning.planner import Planner
+from ..planning.purposes import CANARY, OTHER_ENCODING
 from ..planning.survey import Brief
 from ..query import Query, Step, describe
 from .basis import Basis, teach
@@ -119,9 +120,7 @@ class RefreshPlanner(Planner):
         if listing is None:
             return Step(reading.query, purpose=reading.purpose)
         if listing.is_open:
-            is_past_cap = (listing.total or 0) > (
-                self._basis.caps.cap or float("inf")
-            ) and listing.pages >= reading.pages
+            is_past_cap = (listing.total or 0) > (self._basis.caps.cap or inf) and listing.pages >= reading.pages
             is_wanted = (reading.is_whole and not is_past_cap) or listing.pages < reading.pages
             return listing.next_step() if is_wanted else None
         if reading.ids and not listing.pages:

@@ -1,0 +1,26 @@
+"""Why a step was asked. Steps are stored with these words, and tactics know each other's work by them."""
+
+# Ways in. The nonsense word's purpose is in outcome.py, since the reader knows it too.
+SEED, WILDCARD = "seed", "wildcard"
+DEFAULTS = "defaults"  # the form as it was served
+
+# Probes of how an input behaves.
+TEMPLATE_PROBE, RANGE_PROBE = "template probe", "range probe"
+INNER_PROBE, HEAD_PROBE, WORD_PROBE = "substring probe", "prefix probe", "word probe"
+OR_PROBE, NOT_PROBE = "OR probe", "NOT probe"
+BOX_PROBES = INNER_PROBE, HEAD_PROBE, WORD_PROBE, OR_PROBE, NOT_PROBE
+
+# The tree of slices.
+SPLIT, REORDER = "split", "reorder"
+MODE = "mode"  # another setting of an input that has no "any"
+
+# Guesses.
+COMBINATION = "combination"  # of inputs that yield nothing alone
+STARTER = "starter"  # a common word, while the box has found nothing
+VALUE = "value"  # from the LVS table
+KEYWORD, FREQUENT, ANY_OF = "keyword", "frequent term", "any of"
+
+# Tests of earlier answers.
+CHECK = "check"  # a narrower query, or another order, of a list that looks whole
+CANARY = "canary"  # a query that is known to work
+OTHER_ENCODING = "encoding probe"
