@@ -9,7 +9,7 @@ from .extraction.extractor import Extraction, Extractor, extract_page
 from .extraction.paging import NextPage, find_next, find_offers
 from .extraction.paging.controls import is_disabled
 from .extraction.paging.pressing import is_safe, request_for
-from .extraction.wrapper import select
+from .extraction.selectors import select
 from .messages import Page, Request
 from .model import Form
 from .outcome import NONSENSE, Outcome, Record, Response, Verdict

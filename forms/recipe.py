@@ -10,7 +10,8 @@ from lxml.html import HtmlElement
 from w3lib.encoding import resolve_encoding
 
 from ..lvs.labels import MATCH, label_match
-from .extraction.wrapper import Wrapper, compiled, select
+from .extraction.selectors import compiled, select
+from .extraction.wrapper import Wrapper
 from .model import Form, Input, Role
 from .query import UNCHECKED
 

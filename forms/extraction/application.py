@@ -19,8 +19,8 @@ from .links import Resolver, fits, parameters, without
 from .patterns import Namer, extend_pattern
 from .record_page import as_listed, page_fields
 from .rows import read_rows
+from .sources import IMAGE, LINK
 from .survey import Survey
-from .values import IMAGE, LINK
 from .wrapper import Wrapper
 
 LEAST_TEXTS = 3  # pieces of new text, below which a page has no room for a record

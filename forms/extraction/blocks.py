@@ -11,8 +11,9 @@ from ..text import fold, is_hidden, text_of
 from .kinds import is_pager
 from .markup import is_shown, step
 from .runs import Node, content
-from .values import Sources
-from .wrapper import Locator, select
+from .selectors import select
+from .sources import Sources
+from .wrapper import Locator
 
 _NEWLINE = Element("br")  # stands for the end of a line of preformatted text, and is part of no page
 

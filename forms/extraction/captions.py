@@ -10,8 +10,8 @@ from . import vocabulary
 from .blocks import Row
 from .kinds import is_label
 from .markup import own_words
+from .sources import texts_of
 from .survey import Survey
-from .values import texts_of
 
 
 def find_captions(rows: list[Row], survey: Survey) -> dict[str, str]:

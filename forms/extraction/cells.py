@@ -13,10 +13,10 @@ from .blocks import Block, Row, heading_text
 from .kinds import is_pager
 from .links import Resolver
 from .markup import EMPHASIS_TAGS, is_shown
-from .naming import HEADING
 from .runs import Node, Run, content, image_address, runs_of, stem, whole_text
+from .sources import HEADING, IMAGE, LINK, Sources, sources_of, texts_of
 from .tables import Cells, grid, header_of, is_labelled_row, rows_of, table_of
-from .values import IMAGE, LINK, Layout, Sources, sources_of, texts_of
+from .values import Layout
 from .wrapper import Pattern
 
 SPARE_COLUMNS = 20  # cells beyond the header's last that are still read

@@ -1,34 +1,24 @@
-"""Decides which sources make a column, which are one column under two paths, and which are boilerplate."""
+"""Decides which sources make a column and what it is called, and which are boilerplate."""
 
 from __future__ import annotations
 
 import re
 from collections import defaultdict
 from collections.abc import Sequence
-from functools import lru_cache
 from statistics import fmean
 
 from . import vocabulary
 from .kinds import has_words, is_action, is_address, is_code, is_date, is_label, is_number, is_price, share
 from .linked_data import PREFIX
 from .links import ending
-from .naming import HEADING, Menus, is_title, markup_name, menu_name, role_name, site_name, unused
-from .rows import outline
+from .naming import Menus, is_title, markup_name, menu_name, role_name, unused
 from .runs import is_further_line, stem
-from .values import IMAGE, LINK, Sources
+from .sources import HEADING, IMAGE, LINK, Sources, outline, repeated_form, site_name
+from .twins import Table, Twins
 from .wrapper import Column, Pattern
 
 MAX_REPEATS = 3  # like elements beyond this many, in varying number, are one list of values
 WRAPPED = 45  # characters: lines this long, in varying number, are one text
-
-_Values = dict[int, str]  # by the row's position in the sample
-
-
-@lru_cache(maxsize=4096)
-def repeated_form(source: str) -> str:
-    """The form in which a column lists a source that stands for any number of like elements."""
-    path, at, attribute = source.partition(" @")
-    return f"{stem(path)}[*]{at}{attribute}"
 
 
 def add_columns(pattern: Pattern, rows: Sequence[Sources], terms: frozenset[str], menus: Menus) -> None:
@@ -54,10 +44,10 @@ def _place(source: str) -> str:
     return source.rpartition(":")[0] if is_further_line(source) else source
 
 
-def _tabulate(rows: Sequence[Sources]) -> dict[str, _Values]:
+def _tabulate(rows: Sequence[Sources]) -> Table:
     """In page order: a source that the first rows lack goes after the one that it follows."""
     order: list[str] = []
-    table: dict[str, _Values] = defaultdict(dict)
+    table: Table = defaultdict(dict)
     for index, row in enumerate(rows):
         previous = None
         for source, text in row.items():
@@ -69,11 +59,9 @@ def _tabulate(rows: Sequence[Sources]) -> dict[str, _Values]:
 
 
 class _Builder:
-    def __init__(
-        self, pattern: Pattern, table: dict[str, _Values], count: int, terms: frozenset[str], menus: Menus
-    ) -> None:
+    def __init__(self, pattern: Pattern, table: Table, count: int, terms: frozenset[str], menus: Menus) -> None:
         self.pattern, self.table, self.count, self.terms = pattern, table, count, terms
-        self.menus = menus
+        self.menus, self.twins = menus, Twins(pattern, table, count)
         self.taken = {column.name for column in pattern.columns}
         self.first_time = not pattern.columns
 
@@ -82,22 +70,22 @@ class _Builder:
         lists = self._lists(wanted)
         title = self._title([source for source in wanted if source not in lists])
         # The site's own names and the title are served first, so that nothing else can take them.
-        for source in sorted(
-            wanted,
-            key=lambda item: (not site_name(item), item != title, item.startswith(PREFIX), -len(self.table[item])),
-        ):
+        wanted.sort(key=lambda one: (not site_name(one), one != title, one.startswith(PREFIX), -len(self.table[one])))
+        for source in wanted:
             if source in lists:
-                if not self._column_of(source):
+                if not self.pattern.column_of(source):
                     self._add(self._name(source), repeated_form(source))
             elif source.startswith(PREFIX) and self._is_copy(source):
                 continue
-            elif column := self._twin(source):
+            elif column := self.twins.column_for(source):
                 column.sources.append(source)
             else:
                 self._add("title" if source == title else self._name(source), source)
 
     def add_addresses(self, sources: list[str]) -> None:
-        texts = {source: self._column_of(source.removesuffix(LINK)) for source in sources if source.endswith(LINK)}
+        texts = {
+            source: self.pattern.column_of(source.removesuffix(LINK)) for source in sources if source.endswith(LINK)
+        }
         for source in sorted(sources, key=lambda item: (not texts.get(item), not is_title(item))):
             if text := texts.get(source):
                 self._add_link(source, text)
@@ -116,10 +104,10 @@ class _Builder:
         values = self.table[source]
         name = site_name(source.partition(" @")[0])
         if len(values) > 2 and len(set(values.values())) == 1:
-            self._note(source)
+            self._note_constant(source)
         elif self._is_copy(source):
             return
-        elif column := self._twin(source):
+        elif column := self.twins.column_for(source):
             column.sources.append(source)
         elif source.endswith(IMAGE):
             self._add(f"{name or 'image'}_url", source)
@@ -133,23 +121,21 @@ class _Builder:
         self.taken.add(name)
         self.pattern.columns.append(Column(name, [source]))
 
-    def _column_of(self, source: str) -> Column | None:
-        forms = {source, repeated_form(source)}
-        return next((column for column in self.pattern.columns if not forms.isdisjoint(column.sources)), None)
-
     def _is_boilerplate(self, source: str) -> bool:
         texts = list(self.table[source].values())
         if all(map(is_action, texts)) and (len(set(texts)) == 1 or not site_name(source)):
             constant = self.count > 1 or not is_title(source)
         elif all(is_action(word) or not has_words(word) for text in set(texts) for word in text.split()):
-            return len(set(texts)) == 1 and (not site_name(source) or has_words(texts[0])) and self._note(source)
+            return (
+                len(set(texts)) == 1 and (not site_name(source) or has_words(texts[0])) and self._note_constant(source)
+            )
         elif site_name(source) or source in (HEADING, *self.pattern.captions) or len(set(texts)) > 1:
             constant = False
         else:
             asked = any(term in texts[0].lower() for term in self.terms)
             constant = len(texts) >= max(3, 0.8 * self.count) and not asked and not any(map(str.isdigit, texts[0]))
             constant = constant and not self._has_alternative(source)
-        return constant and (len(set(texts)) > 1 or self._note(source))
+        return constant and (len(set(texts)) > 1 or self._note_constant(source))
 
     def _has_alternative(self, source: str) -> bool:
         """Whether the rows without this text say something else in its place, as "Sold out" for "In stock"."""
@@ -160,7 +146,7 @@ class _Builder:
             for values in others
         )
 
-    def _note(self, source: str) -> bool:
+    def _note_constant(self, source: str) -> bool:
         self.pattern.constants[source] = next(iter(self.table[source].values()))
         return True
 
@@ -196,13 +182,10 @@ class _Builder:
             return marked * plain * length * len(set(texts)) / self.count * 0.93 ** sources.index(source)
 
         best = max((source for source in sources if not site_name(source) and source != HEADING), key=merit, default="")
-        if not best or not merit(best):
+        if not best or not merit(best) or markup_name(best).endswith("name"):
             return None
-        if markup_name(best).endswith("name"):
-            return None
-        plain = role_name(best, self.table[best].values()) == "text" and not menu_name(
-            self.table[best].values(), self.menus
-        )
+        texts = self.table[best].values()
+        plain = role_name(best, texts) == "text" and not menu_name(texts, self.menus)
         return best if is_title(best) or best + LINK in self.table or plain else None
 
     def _name(self, source: str) -> str:
@@ -225,51 +208,6 @@ class _Builder:
         if markup_name(source) or not is_label(text) or is_action(text) or before + LINK in self.table:
             return ""
         return "" if len(text) < 4 and text.isascii() and text.lower() != "by" else text
-
-    def _twin(self, source: str) -> Column | None:
-        """The column that holds the same field in the rows that lack this source."""
-        if site_name(source):
-            return None
-        rows = self.table[source].keys()
-        for column in self.pattern.columns:
-            others = {row for item in column.sources for row in self.table.get(item, ())}
-            if others.isdisjoint(rows) and any(self._are_alike(source, item) for item in column.sources):
-                return column
-        return None
-
-    def _hold_the_same(self, source: str, other: str) -> bool:
-        if " @" in source or other not in self.table:
-            return True
-        texts = [list(self.table[item].values()) for item in (source, other)]
-        short, long = sorted(fmean(map(len, values)) for values in texts)
-        constant = [len(values) > 3 and len(set(values)) == 1 for values in texts]
-        varied = [len(set(values)) > max(3, len(values) / 2) for values in texts]
-        return long < 4 * short + 10 and not (any(constant) and any(varied))
-
-    def _fill_the_rows(self, source: str, other: str) -> bool:
-        """Whether the sources with this outline take turns, as when a class name tells the value."""
-        if not self.first_time:
-            column = self._column_of(other)
-            return other in self.pattern.usual or (column is not None and len(column.sources) > 1)
-        family = (rows for item, rows in self.table.items() if outline(item) == outline(source))
-        turns = [row for rows in family if len(rows) < self.count for row in rows]
-        return len(set(turns)) == len(turns) == self.count > 3
-
-    def _are_alike(self, source: str, other: str) -> bool:
-        if (
-            site_name(other)
-            or source.partition(" @")[2] != other.partition(" @")[2]
-            or not self._hold_the_same(source, other)
-        ):
-            return False
-        ends = [stem(item.partition(" @")[0]).rpartition(" > ")[2] for item in (source, other)]
-        if ends[0] == ends[1] and ("." in ends[0] or outline(source) == outline(other)):
-            return True
-        # A title that is a link in some records and plain text in others.
-        if stem(source).removesuffix(" > a") == stem(other).removesuffix(" > a"):
-            return True
-        kin = ends[0].rpartition("-")[0] == ends[1].rpartition("-")[0] != ""
-        return outline(source) == outline(other) and (kin or self._fill_the_rows(source, other))
 
     def _is_copy(self, source: str) -> bool:
         values = self.table[source]

@@ -17,11 +17,12 @@ from .kinds import is_action, is_address, is_excerpt, is_label, share
 from .layout import learn_layout
 from .linked_data import PREFIX, things
 from .links import Resolver, without
-from .naming import is_title, markup_name, role_name, site_name, unused
+from .naming import is_title, markup_name, role_name, unused
 from .record_page import page_runs, table_sources
 from .runs import BODY, Run, is_further_line, stem
+from .sources import IMAGE, LINK, Sources, site_name, sources_of
 from .survey import Survey
-from .values import IMAGE, LINK, Layout, Sources, sources_of
+from .values import Layout
 from .wrapper import check_names, layout_data, read_layout, read_setting
 
 __all__ = ["DetailReader", "attachments"]

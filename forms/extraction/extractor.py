@@ -8,11 +8,13 @@ from ..outcome import Record
 from ..parser import Document
 from .application import Application, Extraction
 from .evidence import Background
-from .keys import Sighted, learn_key
+from .keys import learn_key
 from .learning import Sample, build_wrapper, choose_list, examine, user_locator
 from .record_page import page_fields
+from .selectors import compiled, select
+from .sightings import Sighted
 from .survey import Survey, shown_query
-from .wrapper import Wrapper, compiled, select
+from .wrapper import Wrapper
 
 __all__ = ["Extraction", "Extractor", "extract_page"]
 

@@ -10,8 +10,8 @@ from .kinds import share
 from .links import Resolver, fits
 from .patterns import Namer, learn_pattern
 from .rows import read_rows
+from .sources import LINK
 from .survey import Survey
-from .values import LINK
 from .wrapper import Pattern, Wrapper
 
 

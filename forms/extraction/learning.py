@@ -10,14 +10,16 @@ from .blocks import Block
 from .candidates import Candidate, assess, find_lists
 from .evidence import Background
 from .headings import with_headings
-from .keys import Sighted, learn_key
+from .keys import learn_key
 from .linked_data import SELECTOR, things
 from .links import Resolver
 from .patterns import Namer, learn_pattern
 from .record_page import is_sheet, page_fields
+from .selectors import select
+from .sightings import Sighted
 from .survey import Survey
 from .tables import header_of, rows_of, table_of
-from .wrapper import Locator, Wrapper, select
+from .wrapper import Locator, Wrapper
 
 LEAST_SCORE = 25.0  # below it, a list is more likely a menu or a message
 LEAST_NOVELTY = 0.3

@@ -10,7 +10,7 @@ from lxml.html import HtmlElement
 from ..text import fold
 from . import vocabulary
 from .links import Resolver, canonical
-from .values import IMAGE, LINK, Sources
+from .sources import IMAGE, LINK, Sources
 
 SELECTOR = 'script[type="application/ld+json"]'
 PREFIX = "ld:"

@@ -13,19 +13,12 @@ from .kinds import is_address, is_code, is_date, is_excerpt, is_label, is_number
 from .linked_data import PREFIX
 from .markup import HEADING_TAGS, name_words
 from .runs import BODY, stem
+from .sources import HEADING
 
-HEADING = "(heading)"  # the source of the heading that a record stands under
 _EMPTY_WORDS = vocabulary.STYLE_WORDS | vocabulary.RESULT_WORDS | vocabulary.ITEM_WORDS | vocabulary.STYLE_PREFIXES
 _ROLES = (("price", is_price), ("date", is_date), ("size", is_size))
 
 Menus = dict[str, set[str]]  # the options of a page's menus, by label
-
-
-def site_name(source: str) -> str:
-    """The header or label of a source, or "" if it has only a path."""
-    if source.startswith("[") and source.endswith("]") and "] > " not in source and not source.startswith("[column "):
-        return source[1:-1].lstrip("_")
-    return source[:-1].lstrip("_") if source.endswith(":") else ""
 
 
 def is_title(source: str) -> bool:

@@ -9,16 +9,16 @@ from typing import Any
 from .blocks import Row, blocks_of
 from .captions import find_captions
 from .cells import cell_runs
-from .columns import add_columns, repeated_form
+from .columns import add_columns
 from .identity import Fields
 from .layout import learn_layout
 from .linked_data import PREFIX, things
 from .links import Resolver
-from .naming import HEADING, menus_of
+from .naming import menus_of
 from .rows import block_runs, is_record, read_rows
 from .runs import Run, is_further_line, stem
+from .sources import HEADING, Sources, repeated_form
 from .survey import Survey
-from .values import Sources
 from .wrapper import Locator, Pattern
 
 LAYOUT_SAMPLE = 25  # records a page

@@ -14,11 +14,11 @@ from .kinds import is_label, look_of, share
 from .layout import learn_layout
 from .links import Resolver
 from .markup import own_words
-from .naming import markup_name, site_name
+from .naming import markup_name
 from .runs import Run, content, runs_of, stem
+from .sources import LINK, Sources, site_name, sources_of
 from .survey import Survey
 from .tables import header_of, rows_of, table_of
-from .values import LINK, Sources, sources_of
 from .vocabulary import MESSAGE_WORDS
 from .wrapper import Wrapper
 

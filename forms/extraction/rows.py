@@ -14,11 +14,10 @@ from .cells import table_rows
 from .kinds import is_action, is_pager
 from .linked_data import SELECTOR, describe, things
 from .links import Resolver
-from .markup import EMPHASIS_TAGS, is_chrome, steady_names
-from .naming import HEADING
-from .runs import Node, Run, content, runs_of, stem
+from .markup import is_chrome, steady_names
+from .runs import Node, Run, content, runs_of
+from .sources import HEADING, LINK, Sources, outline, sources_of, texts_of
 from .tables import grid
-from .values import LINK, Sources, sources_of, texts_of
 from .wrapper import Pattern
 
 
@@ -115,15 +114,6 @@ def _is_message(row: Row, usual: list[str]) -> bool:
         return False
     unlinked = (text for source, text in texts_of(row.sources).items() if source + LINK not in row.sources)
     return says(" ".join(unlinked), "empty", "refused", "too_many", "expired")
-
-
-def outline(source: str) -> str:
-    """The source with tags alone, which stays when a class name shows a record's kind or state."""
-    path, at, attribute = source.partition(" @")
-    if path.endswith(":") or path.startswith("["):
-        return source
-    tags = (name.partition(".")[0] for name in stem(path).split(" > "))
-    return " > ".join(tag for tag in tags if tag not in EMPHASIS_TAGS) + at + attribute
 
 
 def _is_furniture(block: Block, sources: Sources, captions: dict[str, str]) -> bool:

@@ -1,10 +1,14 @@
-"""Writes the CSS selectors that may find a list again on the site's other pages."""
+"""Writes the CSS selectors that may find a list again on the site's other pages, and applies them or a user's."""
 
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 
+from cssselect import SelectorError
+from lxml import etree
 from lxml.html import HtmlElement
+from parsel import css2xpath
 
 from .markup import steady_names
 
@@ -56,3 +60,20 @@ def _by_position(element: HtmlElement) -> str:
     if tag in ("*", "body"):
         return tag
     return f"{tag}:nth-of-type({1 + len(list(element.itersiblings(tag, preceding=True)))})"
+
+
+def select(root: HtmlElement, *selectors: str) -> list[HtmlElement]:
+    """The elements that any of the selectors match, in page order."""
+    found = compiled(*selectors)(root)
+    return [item for item in found if isinstance(item, HtmlElement)] if isinstance(found, list) else []
+
+
+@lru_cache(maxsize=512)
+def compiled(*selectors: str) -> etree.XPath:
+    """A selector is XPath if it starts with "/" or "(", and otherwise CSS."""
+    try:
+        path = etree.XPath(" | ".join(item if item.startswith(("/", "(")) else css2xpath(item) for item in selectors))
+        path(etree.Element("html"))
+    except (SelectorError, etree.XPathError, ValueError) as error:
+        raise ValueError(f"{', '.join(selectors)!r} is not a valid selector: {error}") from None
+    return path

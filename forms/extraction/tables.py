@@ -192,3 +192,8 @@ def _is_gadget(element: HtmlElement) -> bool:
     named = any(word.startswith(GADGET_PREFIXES) for word in words) and not (element.tag == "a" and element.text)
     is_sign = element.tag in ("a", "button") and not has_words(text_of(element))
     return named or is_sign or element.get("aria-hidden") == "true"
+
+
+def body_rows(rows: list[HtmlElement], heads: list[HtmlElement]) -> list[HtmlElement]:
+    start = rows.index(heads[-1]) + 1 if heads else 0
+    return [row for row in rows[start:] if len(row) > 1 and not is_labelled_row(row)]

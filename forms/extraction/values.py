@@ -1,30 +1,26 @@
-"""Runs of text joined and divided into values, each under its source: a label where there is one, else a path."""
+"""Runs of text joined into values, and values divided into labels and pieces, as a layout says."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from itertools import groupby, pairwise, takewhile
+from itertools import groupby, pairwise
 
 from lxml.html import HtmlElement
 
-from ..text import BLOCK_TAGS, fold
+from ..text import fold
 from .kinds import has_words, is_date, is_label, is_price
-from .runs import BODY, Place, Run, stem, with_bodies
+from .runs import BODY, Place, Run, stem
 from .vocabulary import CREDIT
 
-LINK = " @href"
-IMAGE = " @src"
 ODD = "[odd]"  # after the path of elements that are labels and values by turns
 COLONS = (":", "：")
-_GLUE = " |·•,;，；、/–—"
+GLUE = " |·•,;，；、/–—"
 _BARS = r"\s[|·•]\s|｜"
 _COLON = r" ?(?::(?=\s|$|[^\x00-\x7f])|：)"
 # A phrase at the start or after a comma, or else one word.
 _LABEL = rf"(?:^|(?<=[;,，；] )|(?<=[，；]))([^\W\d][^:：;,，；]{{0,39}}?){_COLON}|(?<= )([^\W\d]{{2,12}}){_COLON}"
-
-Sources = dict[str, str]  # a record's values by source, in page order
 
 
 @dataclass
@@ -52,35 +48,6 @@ class Value:
     raw: str = ""  # with the white space and punctuation that stood around it
 
 
-def sources_of(runs: list[Run], layout: Layout) -> Sources:
-    if layout.bodies:
-        runs = with_bodies(runs, layout.bodies)
-    values = [piece for value in values_of(runs, layout.parts) for piece in _divided(value, layout)]
-    sources: Sources = {}
-    counts: dict[str, int] = {}
-    position = 0
-    while position < len(values):
-        value = values[position]
-        position += 1
-        if value.place.path.endswith(BODY):
-            sources[value.place.path] = f"{sources.get(value.place.path, '')} {value.text}".lstrip()
-        elif value.is_label:
-            named = _named_by(value, values, position)
-            position += len(named)
-            _add_labelled(sources, value.text, named)
-        elif value.image:
-            sources[value.place.path + IMAGE] = value.image
-        elif has_words(value.text) or value.link or (value.text and (value.is_part or value.text == value.raw.strip())):
-            path = value.place.path
-            counts[path] = count = counts.get(path, 0) + 1
-            _add(sources, path if count == 1 else f"{path}:{count}", value.text, value.link)
-    return sources
-
-
-def texts_of(sources: Sources) -> Sources:
-    return {source: text for source, text in sources.items() if not source.endswith((LINK, IMAGE))}
-
-
 def values_of(runs: list[Run], parts: set[str]) -> list[Value]:
     """Neighbouring runs of one line join, unless one lies in an element that is a value of its own."""
     values: list[Value] = []
@@ -91,16 +58,8 @@ def values_of(runs: list[Run], parts: set[str]) -> list[Value]:
         links = {run.link for run in members if not run.text.isspace()}
         if links:
             link = links.pop() if len(links) == 1 else ""
-            values.append(
-                Value(
-                    fold(raw).removeprefix("| ").removesuffix(" |"),
-                    place,
-                    line,
-                    link,
-                    is_part=place is not members[0].block,
-                    raw=raw,
-                )
-            )
+            text = fold(raw).removeprefix("| ").removesuffix(" |")
+            values.append(Value(text, place, line, link, is_part=place is not members[0].block, raw=raw))
         elif values and values[-1].line == line:
             values[-1].raw += " "
     _trim(values)
@@ -132,9 +91,9 @@ def _trim(values: list[Value]) -> None:
     for left, right in pairwise(values):
         if left.line == right.line:
             if not left.is_part:
-                left.text = left.text.rstrip(_GLUE + "(（[").removesuffix(" -")
+                left.text = left.text.rstrip(GLUE + "(（[").removesuffix(" -")
             if not right.is_part:
-                right.text = right.text.lstrip(_GLUE + ")）]").removeprefix("- ")
+                right.text = right.text.lstrip(GLUE + ")）]").removeprefix("- ")
             for value in (left, right):
                 if not value.is_part and not has_words(value.text):
                     value.text = ""
@@ -147,7 +106,7 @@ def is_odd(value: Value) -> bool:
     return element is not None and parent is not None and not len(parent) % 2 and not parent.index(element) % 2
 
 
-def _divided(value: Value, layout: Layout) -> Iterator[Value]:
+def pieces_of(value: Value, layout: Layout) -> Iterator[Value]:
     path = stem(value.place.path)
     if layout.labels and value.text and (path in layout.labels or (path + ODD in layout.labels and is_odd(value))):
         yield replace(value, text=value.text.rstrip(":： "), is_label=True)
@@ -201,83 +160,9 @@ def _pairs(value: Value, believed: set[str] | None) -> Iterator[Value]:
             inner = start and (len(text) - start > 120 or not has_words(text[start : match.start()]))
             if inner or (believed is not None and label not in believed):
                 continue
-            if before := text[start : match.start()].strip(_GLUE):
+            if before := text[start : match.start()].strip(GLUE):
                 yield replace(value, text=before, raw=before)
             yield replace(value, text=label, is_label=True)
             start = match.end()
         if rest := text[start:].strip():
             yield replace(value, text=rest, raw=value.raw[value.raw.rfind(rest) :] if rest in value.raw else rest)
-
-
-def _named_by(label: Value, values: list[Value], start: int) -> list[Value]:
-    """The values that a label names: the rest of its line, else the element or the line after it."""
-    end = next((index for index in range(start, len(values)) if values[index].is_label), len(values))
-    following = values[start:end]
-    if not following or following[0].line == label.line:
-        return _first_field(following)
-    holder = _block_of(label.place.element)
-    if holder is not None and holder.tag in ("dt", "th", "td") and not _lies_in(following[0], [holder]):
-        cells = _described(holder)
-        return list(takewhile(lambda value: _lies_in(value, cells), following))
-    beside = holder is not None and _lies_in(following[0], [holder, *holder.itersiblings()][:2])
-    first = following[0].place.path
-    if beside and not (holder is not None and holder.tag == "li" and not _lies_in(following[0], [holder])):
-        items = [value for value in following if " > li" in first and stem(value.place.path) == stem(first)]
-        return items if items == following[: len(items)] and items else _first_field(following)
-    return _first_field(following) if holder is None else []
-
-
-def _first_field(values: list[Value]) -> list[Value]:
-    named: list[Value] = []
-    for value in values:
-        first = next((item for item in named if item.text), None)
-        if value.line != values[0].line or value.image:
-            break
-        if first and value.text and stem(value.place.path) != stem(first.place.path):
-            break
-        if first and value.text and not value.is_part:
-            break
-        named.append(value)
-    return named
-
-
-def _block_of(element: HtmlElement | None) -> HtmlElement | None:
-    while element is not None and element.tag not in BLOCK_TAGS:
-        element = element.getparent()
-    return element
-
-
-def _described(term: HtmlElement) -> list[HtmlElement]:
-    cells: list[HtmlElement] = []
-    for sibling in term.itersiblings("dt", "dd", "th", "td"):
-        if sibling.tag in ("dt", "th") or (cells and sibling.tag == "td"):
-            break
-        cells.append(sibling)
-    return cells
-
-
-def _lies_in(value: Value, elements: list[HtmlElement]) -> bool:
-    element = value.place.element
-    return element is not None and any(item in elements for item in (element, *element.iterancestors()))
-
-
-def _add_labelled(sources: Sources, label: str, named: list[Value]) -> None:
-    shown = [value for value in named if value.raw]
-    if len(shown) == 1:
-        text = shown[0].text
-    else:
-        lines = ("".join(value.raw for value in line) for _, line in groupby(shown, lambda value: value.line))
-        text = fold(" ".join(lines)).strip(_GLUE)
-    source = f"{label}:"
-    if text and sources.get(source, text) != text:
-        text = f"{sources[source]}; {text}"
-    _add(sources, source, text, next((value.link for value in named if value.link), ""))
-    if image := next((value.image for value in named if value.image), ""):
-        sources[source + IMAGE] = image
-
-
-def _add(sources: Sources, source: str, text: str, link: str) -> None:
-    if text:
-        sources[source] = text
-    if link:
-        sources[source + LINK] = link

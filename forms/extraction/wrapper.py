@@ -3,14 +3,10 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from functools import lru_cache
 from typing import Any
 
-from cssselect import SelectorError
-from lxml import etree
-from lxml.html import HtmlElement
-from parsel import css2xpath
-
+from .selectors import compiled
+from .sources import repeated_form
 from .values import Layout
 
 DIVIDERS = ("br", "br br", "hr")
@@ -44,6 +40,10 @@ class Pattern:
     constants: dict[str, str] = field(default_factory=dict)  # sources that are left out as long as they say this
     captions: dict[str, str] = field(default_factory=dict)  # by source, from a row of them above the records
     linked_data: bool = False  # the page's JSON-LD says more about the records
+
+    def column_of(self, source: str) -> Column | None:
+        forms = {source, repeated_form(source)}
+        return next((column for column in self.columns if not forms.isdisjoint(column.sources)), None)
 
 
 @dataclass
@@ -107,23 +107,6 @@ _PATTERN_FIELDS: dict[str, type] = {
 }
 _LAYOUT_SETS = ("parts", "labels", "labelled", "words", "unlabelled", "bodies")
 _KIND_NAMES = {list: "a list of text", dict: "a table of text", str: "text", int: "a number", bool: "true or false"}
-
-
-def select(root: HtmlElement, *selectors: str) -> list[HtmlElement]:
-    """The elements that any of the selectors match, in page order."""
-    found = compiled(*selectors)(root)
-    return [item for item in found if isinstance(item, HtmlElement)] if isinstance(found, list) else []
-
-
-@lru_cache(maxsize=512)
-def compiled(*selectors: str) -> etree.XPath:
-    """A selector is XPath if it starts with "/" or "(", and otherwise CSS."""
-    try:
-        path = etree.XPath(" | ".join(item if item.startswith(("/", "(")) else css2xpath(item) for item in selectors))
-        path(etree.Element("html"))
-    except (SelectorError, etree.XPathError, ValueError) as error:
-        raise ValueError(f"{', '.join(selectors)!r} is not a valid selector: {error}") from None
-    return path
 
 
 def _filled(data: dict[str, Any]) -> dict[str, Any]:
