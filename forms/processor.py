@@ -11,7 +11,7 @@ from lxml.html import HtmlElement
 from w3lib.encoding import resolve_encoding
 
 from .controls import BUTTON_TYPES, CHECKED_TYPES, Control, HtmlForm
-from .messages import Request
+from .messages import Headers, Request
 from .model import Form
 from .query import Query
 from .text import UNSENT_MARK
@@ -63,7 +63,7 @@ def submit(form: HtmlForm, settings: Settings, button: Control | None = None, en
     entries = list(_entries(form, settings, button, encoding))
     action = _attribute(form, button, "action").strip()
     address = urlsplit((action and form.resolve(action)) or form.page_url)._replace(fragment="")
-    referrer = (("Referer", form.page_url.partition("#")[0]),) if form.page_url.startswith("http") else ()
+    referrer = referred_by(form.page_url)
     if _attribute(form, button, "method").lower() != "post":
         url = urlunsplit(address._replace(query=""))
         return Request(f"{url}?{_urlencoded(entries, encoding)}", headers=referrer)
@@ -71,6 +71,10 @@ def submit(form: HtmlForm, settings: Settings, button: Control | None = None, en
     page = urlsplit(form.page_url)
     origin = (("Origin", f"{page.scheme}://{page.netloc}"),) if referrer else ()
     return Request(urlunsplit(address), "POST", body, (("Content-Type", content_type), *origin, *referrer))
+
+
+def referred_by(page_url: str) -> Headers:
+    return (("Referer", page_url.partition("#")[0]),) if page_url.startswith("http") else ()
 
 
 def _urlencoded(entries: Iterable[Entry], encoding: str) -> str:
@@ -143,7 +147,8 @@ def _pressed(button: Control) -> Iterator[Entry]:
 
 
 def _encoded(text: str, encoding: str) -> bytes:
-    parts = _LINE_BREAK.sub("\r\n", text).split("€") if encoding == "gbk" else [_LINE_BREAK.sub("\r\n", text)]
+    text = _LINE_BREAK.sub("\r\n", text)
+    parts = text.split("€") if encoding == "gbk" else [text]
     return b"\x80".join(part.encode(encoding, "xmlcharrefreplace") for part in parts)  # Python's GBK lacks the euro
 
 

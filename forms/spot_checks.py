@@ -93,10 +93,10 @@ class SpotChecks:
         for word in words if self._boxes else ():
             box = max(self._boxes, key=lambda item: len(self._accepted(item)))
             yield replace(self._typed(box, word), purpose="your word")
-        kinds: dict[str, Callable[[], Step | None]] = {"term": self._term, "option": self._option}
+        kinds: dict[str, Callable[[], Step | None]] = {"term": self._term, "option": partial(self._options, 1)}
         kinds |= {"common term": partial(self._term, is_common=True)}
         kinds |= {LATER_PAGE: self._later_page, OTHER_ORDER: self._other_order}
-        kinds |= {"pair of options": self._pair, "range's edge": self._edge}
+        kinds |= {"pair of options": partial(self._options, 2), "range's edge": self._edge}
         while kinds:
             for kind, draw in list(kinds.items()):
                 step = next(filter(self._is_fresh, (draw() for _ in range(TRIES))), None)
@@ -129,12 +129,6 @@ class SpotChecks:
         menus = self._random.sample(self._menus, count)
         chosen = {item.name: self._random.choice(item.options).value for item in menus}
         return self._unasked(self._changed(self._base(), chosen))
-
-    def _option(self) -> Step | None:
-        return self._options(1)
-
-    def _pair(self) -> Step | None:
-        return self._options(2)
 
     def _later_page(self) -> Step | None:
         base = self._base([own for own in self._answered if own.last.more])

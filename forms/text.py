@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from lxml.html import HtmlElement
 
@@ -39,6 +40,12 @@ def is_hidden(element: HtmlElement) -> bool:
 
 def text_of(element: HtmlElement) -> str:
     return fold("".join(_pieces(element)) if len(element) else element.text or "")
+
+
+def page_titles(element: HtmlElement) -> list[str]:
+    """The main heading and the title of the page that the element is on."""
+    root = element.getroottree().getroot()
+    return [text_of(title) for tag in ("h1", "title") for title in islice(root.iter(tag), 1)]
 
 
 def _pieces(element: HtmlElement) -> Iterator[str]:

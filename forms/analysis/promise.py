@@ -5,19 +5,14 @@ from __future__ import annotations
 from urllib.parse import urlsplit
 
 from ..model import Role
-from ..words.markup import marked
+from ..words.markup import is_margin, marked
 from .purpose import Part
-
-_MARGIN_TAGS = ("header", "nav", "footer", "aside")
-_MARGIN_ROLES = ("banner", "navigation", "contentinfo", "complementary")
 
 
 def promise_of(part: Part) -> float:
     filters = [field for field, role in part.roles.items() if role is Role.FILTER]
     around = [node for node in (part.element, *part.element.iterancestors()) if node.tag not in ("body", "html")]
-    in_margin = any(
-        node.tag in _MARGIN_TAGS or node.get("role") in _MARGIN_ROLES or marked(node, "banner") for node in around
-    )
+    in_margin = any(is_margin(node) or marked(node, "banner") for node in around)
     signs = (
         (min(len(filters), 6), True),
         (0.25 * min(len(part.shown) - len(filters), 4), True),

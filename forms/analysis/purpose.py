@@ -13,7 +13,7 @@ from lxml.html import HtmlElement
 
 from ..controls import HtmlForm
 from ..model import Role
-from ..text import text_of
+from ..text import page_titles, text_of
 from ..words import CHANGES, concepts, says
 from ..words.markup import marked, named
 from .buttons import ACTS, Button, search_button
@@ -143,11 +143,6 @@ def _awaits_filters(part: Part) -> bool:
     """A grid's form may have no inputs until a filter is added. Sent as it is, it lists everything."""
     is_own = part.html.index is not None and not part.html.element.get("action") and not part.posts
     return is_own and part.says_search and not part.fields and named(part.element.get("id", ""), "search")
-
-
-def page_titles(element: HtmlElement) -> list[str]:
-    root = element.getroottree().getroot()
-    return [text_of(title) for tag in ("title", "h1") for title in islice(root.iter(tag), 1)]
 
 
 def _doubts(part: Part) -> Iterator[tuple[str, float]]:

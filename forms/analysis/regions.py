@@ -8,12 +8,13 @@ from urllib.parse import urlsplit
 
 from lxml.html import HtmlElement
 
+from ..text import page_titles
 from ..words import CHANGES, concepts, says
 from ..words.markup import named
 from .fields import Field
 from .labels import common_ancestor
 from .promise import promise_of
-from .purpose import Part, hazard_of, kind_of, page_titles
+from .purpose import Part, hazard_of, kind_of
 
 _STATE_FIELDS = ("__VIEWSTATE", "__EVENTTARGET", "javax.faces.ViewState", "jakarta.faces.ViewState")
 _MOST_BYSTANDERS = 4  # the boxes of a login and of a newsletter

@@ -120,3 +120,8 @@ def written(value: Any, format_name: str) -> str:
         return "" if value is None else FORMATS[format_name](value)
     except (ValueError, TypeError, OverflowError, OSError):
         return ""
+
+
+def gist(text: str) -> str:
+    """What stays of a value when a page writes it out: no spacing, case or separators of thousands."""
+    return re.sub(r"[\s,]", "", text).lower()

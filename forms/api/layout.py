@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from typing import Any
 
 from ..outcome import Record
 from .data import Flat, Path, collections, fields_of
-from .formats import without_markup
+from .formats import gist, without_markup
 from .patterns import Pair, Pattern, fit, fit_seen, fit_table
 
 Match = tuple[Flat, Record]
@@ -20,12 +20,8 @@ MOST_MATCHED = 60  # of one page's records
 
 def _texts_of(row: Flat) -> set[str]:
     return {
-        text for value in row.values() if not isinstance(value, list | bool) and (text := _gist(without_markup(value)))
+        text for value in row.values() if not isinstance(value, list | bool) and (text := gist(without_markup(value)))
     }
-
-
-def _gist(text: str) -> str:
-    return re.sub(r"[\s,]", "", text).lower()
 
 
 def match_rows(data: Any, records: Sequence[Record]) -> tuple[Path, list[Match]] | None:
@@ -42,7 +38,7 @@ def _matches(rows: list[Flat], records: Sequence[Record]) -> tuple[float, list[M
     spread = Counter(text for row in texts for text in row)
     scored = []
     for place, record in enumerate(records):
-        shown = [_gist(value) for value in record.fields.values()]
+        shown = [gist(value) for value in record.fields.values()]
         whole = "\n".join(shown)
         weights = {text: (len(text) + 4 * (text in shown)) / spread[text] ** 0.5 for text in spread if text in whole}
         scored += [(-sum(weights.get(text, 0) for text in row), place, index) for index, row in enumerate(texts)]
@@ -69,23 +65,18 @@ def learn_layout(rows_path: Path, matches: Sequence[Match], lists: Sequence[Any]
             layout["ranks"].append(name)
         else:
             return None
-    linked = [record for _, record in matches if record.url]
-    layout["url"] = next(
-        (
-            name
-            for name in layout["columns"]
-            if linked
-            and all(
-                record.url.startswith(record.fields.get(name, " ")[:200].partition("?")[0])
-                for record in linked
-                if record.url
-            )
-        ),
-        None,
-    )
+    layout["url"] = _link_column(layout["columns"], [record for _, record in matches])
     # A field that has always been empty may be shown when it is not.
     layout["known"] = [list(path) for path in dict.fromkeys(path for row, _ in matches for path in row)]
     return layout
+
+
+def _link_column(names: Iterable[str], records: Sequence[Record]) -> str | None:
+    linked = [(record.url, record.fields) for record in records if record.url]
+    for name in names if linked else ():
+        if all(url.startswith(fields.get(name, " ")[:200].partition("?")[0]) for url, fields in linked):
+            return name
+    return None
 
 
 def _pattern(pairs: Sequence[Pair], lists: Sequence[Any]) -> Pattern | None:

@@ -12,7 +12,7 @@ from ..messages import Page
 from ..outcome import Record
 from ..query import Step
 from .data import data_in, leaves, text_in
-from .formats import plain
+from .formats import gist, plain
 
 
 @dataclass(frozen=True)
@@ -27,15 +27,15 @@ class Lesson:
 
 def carriers(replies: Sequence[Page], records: Sequence[Record]) -> list[Page]:
     """The fewest of the latest replies that hold the records: several, where a page loads ahead to fill the window."""
-    counts = Counter(text for record in records for text in set(map(_gist, record.fields.values())))
+    counts = Counter(text for record in records for text in set(map(gist, record.fields.values())))
     marks = [
-        {text for text in map(_gist, record.fields.values()) if counts[text] == 1 and len(text) > 2}
+        {text for text in map(gist, record.fields.values()) if counts[text] == 1 and len(text) > 2}
         for record in records
     ]
     wanted = {index for index, texts in enumerate(marks) if texts}
     held = []
     for reply in reversed(replies):
-        text = _gist(_content(reply)) if reply.status < 400 else ""
+        text = gist(_content(reply)) if reply.status < 400 else ""
         held.append(({index: sum(len(mark) for mark in marks[index] if mark in text) for index in wanted}, reply))
     best = {index: max((weights[index] for weights, _ in held), default=0) for index in wanted}
     chosen = []
@@ -52,7 +52,3 @@ def _content(reply: Page) -> str:
     data = data_in(reply)
     text = text_in(reply) if data is None else "\0".join(map(plain, leaves(data).values()))
     return html.unescape(re.sub(r"<[^<>]*>", "", text))
-
-
-def _gist(text: str) -> str:
-    return re.sub(r"[\s,]", "", text).lower()

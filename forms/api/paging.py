@@ -115,11 +115,8 @@ def learn_paging(earlier: Batch, later: Slots, number: int) -> Paging | None:
     paging = Paging(earlier.rows, size_slot=next((slot for slot in sizes if _SIZE.search(name_of(slot))), None))
     for place, value in earlier.facts.items():
         is_next = isinstance(value, str) and any("next" in str(key).lower() for key in place)
-        if (
-            is_next
-            and value[:1] in ("/", "?", "h")
-            and urljoin(earlier.request.request.url, value) == later.request.url
-        ):
+        is_address = is_next and value[:1] in ("/", "?", "h")
+        if is_address and urljoin(earlier.request.request.url, value) == later.request.url:
             return replace(paging, link=place, size_slot=None)
     for slot in before.keys() - after.keys():
         if before[slot] is not None:

@@ -59,9 +59,7 @@ class Recipe:
 
     def learn(self, lesson: Lesson) -> Trial | None:
         step, shown = lesson.step, self._read(lesson.step, lesson.page)
-        place = self._place
-        if not (place and place.step.query == step.query and place.step.page == step.page - 1):
-            place = None
+        place = self._place_before(step)
         fresh = [record for record in shown.records if not (place and record.id in place.ids)]
         # A page may list everything as it loads, which leaves the empty query nothing to ask.
         loaded = lesson.replies if step.query.filters else [*lesson.background, *lesson.replies]
@@ -89,18 +87,19 @@ class Recipe:
             return slots.request if slots else None
         if step.via:
             return step.via
+        place = self._place_before(step)
+        return self._following(self._batch(place.reply, step)) if place and place.reply else None
+
+    def _place_before(self, step: Step) -> _Place | None:
         place = self._place
-        if not (place and place.reply and place.step.query == step.query and place.step.page == step.page - 1):
-            return None
-        return self._following(self._batch(place.reply, step))
+        return place if place and (place.step.query, place.step.page + 1) == (step.query, step.page) else None
 
     def signed(self, request: Request, cookies: Mapping[str, str]) -> Request:
         """With the browser's headers and the current tokens, which are kept out of what is stored."""
         assert self._latest is not None
         if not isinstance(self.showing.view, WholePage):
-            own = tuple(pair for pair in request.headers if pair[0].lower() == "content-type")
             usual = tuple(pair for pair in self._latest.request.headers if pair[0].lower() != "content-type")
-            request = replace(request, headers=own + usual)
+            request = replace(request, headers=_unsigned(request).headers + usual)
         slots = Slots(request, self._latest.encoding)
         return slots.changed(
             {slot: token.current(cookies) for slot, token in self.tokens.items() if slot in slots.values}
@@ -111,13 +110,9 @@ class Recipe:
         page, outcome = self.showing.read(step, reply)
         page = replace(page, request=_unsigned(reply.request))
         batch, total = self._batch(reply, step), outcome.response.total
-        if (
-            isinstance(self.showing.view, WholePage)
-            and (outcome.next_request or not outcome.more)
-            and self._pager_is_sent
-        ):
-            return page
         if isinstance(self.showing.view, WholePage) and self._pager_is_sent:
+            if outcome.next_request or not outcome.more:
+                return page
             more = True
         elif self.paging:
             more = self.paging.has_more(batch, None if outcome.response.approximate else total)
@@ -179,13 +174,9 @@ class Recipe:
         if self._latest is None:
             self._unplaced = [*self._unplaced[-3:], lesson]
             return
-        latest = self._latest.request
-        alike = [
-            reply for reply in lesson.replies if reply.request.url.partition("?")[0] == latest.url.partition("?")[0]
-        ]
-        alike = [
-            reply for reply in alike if self._slots(reply.request, lesson.encoding).endpoint == self._latest.endpoint
-        ]
+        address, endpoint = self._latest.request.url.partition("?")[0], self._latest.endpoint
+        alike = [reply for reply in lesson.replies if reply.request.url.partition("?")[0] == address]
+        alike = [reply for reply in alike if self._slots(reply.request, lesson.encoding).endpoint == endpoint]
         if alike and not self._batch(alike[-1], lesson.step).rows:
             self.showing.learn_empty(alike[-1])
 

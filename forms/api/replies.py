@@ -97,13 +97,7 @@ def _are_rows(rows: list[Any], node: Any) -> bool:
 
 
 def _refusal(status: int, trouble: list[str]) -> Response:
-    verdicts = {
-        400: Verdict.REFUSED,
-        422: Verdict.REFUSED,
-        401: Verdict.EXPIRED,
-        403: Verdict.EXPIRED,
-        419: Verdict.EXPIRED,
-    }
+    verdicts = dict.fromkeys((400, 422), Verdict.REFUSED) | dict.fromkeys((401, 403, 419), Verdict.EXPIRED)
     message = fold(trouble[0])[:200] if trouble else f"HTTP {status}" if status >= 400 else "the reply holds no list"
     return Response(verdicts.get(status, Verdict.ERROR), message=message)
 
@@ -124,11 +118,8 @@ def _keyed(rows: list[Any], columns: list[str], url: str, identify: Identify) ->
         fields = {}
         for path, value in fields_of(row).items():
             if name := _name_for(path, columns):
-                fields[name] = (
-                    ", ".join(map(without_markup, value))
-                    if EACH in path[1:] and isinstance(value, list)
-                    else without_markup(value)
-                )
+                items = value if EACH in path[1:] and isinstance(value, list) else [value]
+                fields[name] = ", ".join(map(without_markup, items))
                 fields[f"{name}_url"] = _absolute(url, link_in(value))
         found.append({name: text for name, text in fields.items() if text})
     return tuple(Record(identify(fields), fields) for fields in found if fields)

@@ -65,11 +65,9 @@ class Showing:
             self.is_proven |= not ids <= self._learned_from
         else:
             views = self._views(records, replies, page, lists)
-            old, self.view = (
-                self.view,
-                next((view for view in views if self.gives(shown.step, replies, records, view)), None),
-            )
-            self.is_proven &= _is_extension(old, self.view)
+            fitting = next((view for view in views if self.gives(shown.step, replies, records, view)), None)
+            self.is_proven &= _is_extension(self.view, fitting)
+            self.view = fitting
             self._learned_from |= ids
         if self.view:
             self._answers.add(self._signature(replies[-1]))

@@ -71,7 +71,8 @@ class Application:
         """Learns a further pattern if the page evidently has results beyond those that were found."""
         if not self.wrapper.patterns or found.own_page:
             return False
-        if not self._has_strays(survey, found) if found.records else self._says_little(survey):
+        may_hold_more = self._has_strays(survey, found) if found.records else not self._says_little(survey)
+        if not may_hold_more:
             return False
         taken = set(found.elements)
         known = [pattern.locator for pattern in self.wrapper.patterns if not pattern.locator.headed]

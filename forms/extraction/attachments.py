@@ -12,7 +12,7 @@ from ..text import text_of
 from . import vocabulary
 from .links import Resolver, ending, without
 from .markup import name_words, own_words
-from .record_page import Frame
+from .record_page import frame_of
 from .runs import image_address
 from .survey import Survey
 
@@ -35,9 +35,9 @@ def attachments(record: Record, document: Document | None) -> list[str]:
 
 def _on_page(document: Document) -> Iterator[str]:
     survey, resolve = Survey(document), Resolver(document)
-    frame = Frame(survey)
+    frame = frame_of(survey)
     for element in document.root.iter("a", "img", "audio", "video", "source", "embed", "object", "iframe"):
-        if element.getparent() in survey.measures and not frame.holds(element):
+        if element.getparent() in survey.measures and element not in frame:
             yield _address(element, resolve)
 
 

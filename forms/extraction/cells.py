@@ -13,7 +13,7 @@ from .blocks import Block, Row, heading_text
 from .kinds import is_pager
 from .links import Resolver
 from .markup import EMPHASIS_TAGS, is_shown
-from .runs import Node, Run, content, image_address, runs_of, stem, whole_text
+from .runs import Node, Run, content, image_address, joined_text, runs_of, stem, whole_text
 from .sources import HEADING, IMAGE, LINK, Sources, sources_of, texts_of
 from .tables import Cells, grid, header_of, is_labelled_row, rows_of, table_of
 from .values import Layout
@@ -177,9 +177,8 @@ def _value_nodes(cell: HtmlElement, name: str) -> list[Node]:
 
 def _cell(cell: HtmlElement, name: str, resolve: Resolver) -> Sources:
     runs = runs_of(_value_nodes(cell, name), resolve)
-    lines = ("".join(run.text for run in line) for _, line in groupby(runs, lambda run: run.line))
     image = next((item for item in cell.iter("img") if not is_hidden(item)), None)
-    text = " ".join(" ".join(lines).split()) or (image.get("alt", "").strip() if image is not None else "")
+    text = joined_text(runs) or (image.get("alt", "").strip() if image is not None else "")
     sources = {name: text, name + LINK: next((run.link for run in runs if run.link), "")}
     sources[name + IMAGE] = image_address(image, resolve) if image is not None else ""
     return {source: value for source, value in sources.items() if value}

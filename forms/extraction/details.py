@@ -19,7 +19,7 @@ from .linked_data import PREFIX, things
 from .links import Resolver, without
 from .naming import is_title, markup_name, role_name, unused
 from .record_page import page_runs, table_sources
-from .runs import BODY, Run, is_further_line, stem
+from .runs import BODY, Run, is_further_line, joined_text, stem
 from .sources import IMAGE, LINK, Sources, site_name, sources_of
 from .survey import Survey
 from .values import Layout
@@ -108,8 +108,7 @@ def _is_positional(path: str) -> bool:
 
 
 def _page_text(document: Document, runs: list[Run]) -> str:
-    lines = ("".join(run.text for run in line) for _, line in groupby(runs, lambda run: run.line))
-    return fold(" ".join([document.root.findtext(".//title") or "", *lines])).casefold()
+    return fold(" ".join([document.root.findtext(".//title") or "", joined_text(runs)])).casefold()
 
 
 def _shows(page_text: str, value: str) -> bool:

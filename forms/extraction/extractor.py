@@ -139,7 +139,8 @@ class Extractor:
     def _relearned(self, lists: list[Survey]) -> Wrapper:
         if self._given.columns():
             wrapper = Wrapper.from_data(self.wrapper.to_data() | {"key": []})
-            learn_key(wrapper, [Sighted([r.fields for r in self._applied.read(s).records], s.typed) for s in lists])
+            read = ((self._applied.read(page).records, page.typed) for page in lists)
+            learn_key(wrapper, [Sighted([one.fields for one in records], typed) for records, typed in read])
             return wrapper
         if self._selector:
             locators = [user_locator(self._selector, lists)]

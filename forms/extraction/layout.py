@@ -49,13 +49,15 @@ def learn_layout(
             layout.bodies.add(path.removesuffix(" > p"))
         elif _are_labels(groups, len(records)):
             layout.labels.add(path)
-        elif _are_labels(
-            [odd for group in groups if (odd := list(filter(is_odd, group)))], len(records), by_turns=True
-        ):
+        elif _are_labels(_odd_ones(groups), len(records), by_turns=True):
             layout.labels.add(path + ODD)
         else:
             _learn_text(layout, path, [value for group in groups for value in group], len(records), terms)
     return layout
+
+
+def _odd_ones(groups: list[list[Value]]) -> list[list[Value]]:
+    return [odd for group in groups if (odd := list(filter(is_odd, group)))]
 
 
 def _is_running_text(groups: list[list[Value]], whole_pages: bool) -> bool:

@@ -70,15 +70,10 @@ def _is_pair(block: Block) -> bool:
     return opening is not None and label.endswith((":", "：")) and len(cells) < 5 and block.text().count(":") < 3
 
 
-class Frame:
+def frame_of(survey: Survey) -> set[HtmlElement]:
     """What a page marks as the site's own: menus, sidebars, error messages and the like."""
-
-    def __init__(self, survey: Survey) -> None:
-        tops = [element for element in survey.measures if survey.is_frame(element) or _is_message(element)]
-        self._elements = {element for top in tops for element in top.iter()}
-
-    def holds(self, element: HtmlElement | None) -> bool:
-        return element in self._elements
+    tops = [element for element in survey.measures if survey.is_frame(element) or _is_message(element)]
+    return {element for top in tops for element in top.iter()}
 
 
 def _is_message(element: HtmlElement) -> bool:
@@ -90,10 +85,9 @@ def page_runs(survey: Survey) -> list[Run]:
     """The page's text, less its frame and the captions of its controls."""
     body = survey.root.find("body")
     runs = runs_of(content(survey.root if body is None else body), Resolver(survey.document))
-    frame = Frame(survey)
     places = ((run, run.inlines[-1].element if run.inlines else run.block.element) for run in runs)
-    captions = _captions(survey.root)
-    return [run for run, element in places if not frame.holds(element) and element not in captions]
+    left_out = frame_of(survey) | _captions(survey.root)
+    return [run for run, element in places if element not in left_out]
 
 
 def _captions(root: HtmlElement) -> set[HtmlElement]:
@@ -125,11 +119,6 @@ def table_sources(runs: list[Run]) -> tuple[Sources, set[HtmlElement]]:
     return sources, taken
 
 
-def _page_sources(survey: Survey) -> Sources:
-    runs = page_runs(survey)
-    return sources_of(runs, learn_layout([runs]))
-
-
 def page_fields(survey: Survey, background: Background) -> Fields:
     """The labelled values and the title of a page, if it has enough of them to be a record's."""
     sources = _new_sources(survey, background)
@@ -139,11 +128,8 @@ def page_fields(survey: Survey, background: Background) -> Fields:
     if len(new) < LEAST_PAIRS - 1 or len(fields) < LEAST_PAIRS:
         return {}
     title = _title(sources)
-    return (
-        fields
-        if not title or title in fields.values() or "title" in map(str.lower, fields)
-        else {"title": title} | fields
-    )
+    has_title = title in fields.values() or "title" in map(str.lower, fields)
+    return {"title": title} | fields if title and not has_title else fields
 
 
 def as_listed(survey: Survey, background: Background, wrapper: Wrapper, *, at_home: bool) -> Fields:
@@ -183,7 +169,8 @@ def _by_looks(columns: dict[str, list[str]], texts: list[str]) -> Fields:
 
 
 def _new_sources(survey: Survey, background: Background) -> Sources:
-    sources = _page_sources(survey)
+    runs = page_runs(survey)
+    sources = sources_of(runs, learn_layout([runs]))
     everywhere = frozenset.intersection(*background.pages) if background.pages else frozenset()
     return {source: text for source, text in sources.items() if site_name(source) or text not in everywhere}
 

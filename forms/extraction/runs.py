@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import groupby
 
 from lxml.html import HtmlElement
 
@@ -53,6 +54,10 @@ def runs_of(nodes: Iterable[Node], resolve: Resolver, path: str = "") -> list[Ru
     return walk.runs
 
 
+def joined_text(runs: Iterable[Run]) -> str:
+    return fold(" ".join("".join(run.text for run in line) for _, line in groupby(runs, lambda run: run.line)))
+
+
 def content(element: HtmlElement) -> list[Node]:
     nodes: list[Node] = [element.text] if element.text else []
     for child in element:
@@ -72,9 +77,8 @@ def _uncut(element: HtmlElement) -> list[Node]:
 
 def whole_text(element: HtmlElement) -> str:
     """The tooltip of an element whose text is the start of that tooltip and an ellipsis; else ""."""
-    if not (tip := element.get("title")) or not all(
-        child.tag in EMPHASIS_TAGS or is_highlight(child) for child in element
-    ):
+    tip = element.get("title")
+    if not tip or not all(child.tag in EMPHASIS_TAGS or is_highlight(child) for child in element):
         return ""
     shown, tip = text_of(element), fold(tip)
     start = shown.rstrip(".… ")

@@ -8,9 +8,8 @@ from dataclasses import dataclass, field, replace
 from lxml.html import HtmlElement
 
 from ..text import BLOCK_TAGS, UNSEEN_TAGS, fold
+from ..words.markup import is_margin
 
-_MARGIN_TAGS = frozenset({"header", "nav", "footer", "aside"})
-_MARGIN_ROLES = frozenset({"banner", "navigation", "contentinfo", "complementary"})
 _LISTS = frozenset({"ul", "ol", "dl", "table", "nav", "section", "div"})
 _KINDS = {"a": "link", "h1": "title", "h2": "heading", "h3": "heading", "select": "menu"}
 _MARKED = frozenset({"a", "area", "frame", "iframe", "form"})
@@ -77,7 +76,7 @@ def _inside(element: HtmlElement, outer: Spot, blocks: int) -> Spot:
     kind = _KINDS.get(tag, outer.kind) if outer.kind == "text" else outer.kind
     if tag not in BLOCK_TAGS:
         return replace(outer, kind=kind)
-    in_margin = (outer.in_margin or tag in _MARGIN_TAGS or element.get("role") in _MARGIN_ROLES) and tag != "h1"
+    in_margin = (outer.in_margin or is_margin(element)) and tag != "h1"
     path = (*outer.path, tag)[-_PATH_LENGTH:]
     return Spot(
         kind, in_margin, path, outer.lists + (tag in ("ul", "ol", "dl")), blocks if tag in _LISTS else outer.block

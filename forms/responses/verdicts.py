@@ -6,13 +6,13 @@ from collections.abc import Sequence
 
 from ..outcome import Verdict
 from ..parser import Document
-from ..text import text_of
+from ..text import page_titles, text_of
 from ..words import tokenize
 from ..words.markup import marked
 from .echo import Echo
 from .limits import min_length_in
 from .totals import Strength, Total
-from .walls import headlines, wall_message
+from .walls import wall_message
 
 _BY_STATUS = {
     **dict.fromkeys((400, 413, 414, 422), Verdict.REFUSED),
@@ -68,7 +68,7 @@ def _of_failure(document: Document, status: int, remarks: Remarks) -> Judgement:
     message = remarks.first("refused", "min_length", "error", "login_wall")
     if status == 404 and not message and _holds_query(document, remarks.typed):
         return Verdict.EMPTY, ""
-    return _BY_STATUS.get(status, Verdict.ERROR), message or next(iter(headlines(document)), f"HTTP {status}")
+    return _BY_STATUS.get(status, Verdict.ERROR), message or next(iter(page_titles(document.root)), f"HTTP {status}")
 
 
 def _holds_query(document: Document, typed: Sequence[str]) -> bool:
@@ -134,7 +134,7 @@ def _despite_rows(document: Document, rows: int, total: Total | None, remarks: R
     if empty and is_zero:
         return Verdict.EMPTY, empty
     if rows <= _FEW_ROWS and remarks.saying("challenge", "login_wall", "expired"):
-        for title in headlines(document):
+        for title in page_titles(document.root):
             said = remarks.concepts.get(title, set())
             if said & {"challenge", "login_wall", "expired"}:
                 return Verdict.EXPIRED if "expired" in said else Verdict.BLOCKED, title

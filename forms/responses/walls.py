@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from itertools import islice
 
 from ..analyzer import analyze_forms
 from ..parser import Document
-from ..text import text_of
+from ..text import page_titles
 from ..words import concepts, says
 from ..words.markup import marked, named
 
@@ -20,7 +19,7 @@ def wall_message(document: Document, lines: Mapping[str, set[str]], knows_form: 
     has_password = any(box.get("type", "").lower() == "password" for box in document.root.iter("input"))
     if not (demands or has_password or _has_challenge(document)):
         return None
-    titles = headlines(document)
+    titles = page_titles(document.root)
     signs = _WALLS | {"login"} if has_password else _WALLS
     wall_titles = [title for title in titles if signs & lines.get(title, concepts(title))]
     message = next(iter(demands + wall_titles + titles), "")
@@ -29,10 +28,6 @@ def wall_message(document: Document, lines: Mapping[str, set[str]], knows_form: 
         return None if has_password and is_side_box else message
     is_sentence = any(says(line, "login_wall", "refused") or len(line) > 20 for line in demands)
     return message if any(title in lines for title in wall_titles) or (knows_form and is_sentence) else None
-
-
-def headlines(document: Document) -> list[str]:
-    return [text_of(element) for tag in ("h1", "title") for element in islice(document.root.iter(tag), 1)]
 
 
 def _has_challenge(document: Document) -> bool:

@@ -63,6 +63,8 @@ CONVENTIONS = {
     "calendar|datepicker",
     "error": "error|invalid|danger|validation",
 }
+_MARGIN_TAGS = frozenset({"header", "nav", "footer", "aside"})
+_MARGIN_ROLES = frozenset({"banner", "navigation", "contentinfo", "complementary"})
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
 
 
@@ -81,6 +83,10 @@ def named(identifier: str, *wanted: str) -> bool:
 def marked(element: HtmlElement, *wanted: str) -> bool:
     """Whether the element's class or id follows one of these conventions."""
     return named(element.get("class", ""), *wanted) or named(element.get("id", ""), *wanted)
+
+
+def is_margin(element: HtmlElement) -> bool:
+    return element.tag in _MARGIN_TAGS or element.get("role") in _MARGIN_ROLES
 
 
 @lru_cache

@@ -11,7 +11,7 @@ from ...analyzer import analyze_form
 from ...controls import Control, HtmlForm
 from ...messages import Request
 from ...parser import Document
-from ...processor import postback, postback_of, submit
+from ...processor import postback, postback_of, referred_by, submit
 from ...words import CHANGES
 from ...words.markup import named
 
@@ -76,8 +76,7 @@ def _get(document: Document, address: str) -> Request | None:
     url = document.resolve(address)
     if url is None or not url.startswith("http"):
         return None
-    referrer = (("Referer", document.url.partition("#")[0]),) if document.url.startswith("http") else ()
-    return Request(url.partition("#")[0], headers=referrer)
+    return Request(url.partition("#")[0], headers=referred_by(document.url))
 
 
 def _form_around(document: Document, element: HtmlElement) -> HtmlForm | None:
