@@ -34,6 +34,7 @@ def postback(argument, text):
         *(f"<a href=on>{text}</a>" for text in ("Page suivante", "Siguiente", "Próxima", "Следующая", "Older posts")),
         "<a href=on><img src=a.gif alt='Next page'></a>",
         "<a href=on aria-label=Next></a>",
+        "<a href=on class='px-3 disabled:opacity-50'>Next</a>",
         "<ul class=pagination><li class=next><a href=on><i></i></a></ul>",
         "<p><b>1</b> <a href=on>2</a> <a href=3>3</a> <a href=9>»</a>",
         "<p><a href=1 aria-current=page>1</a> <a href=on>2</a> <a href=3>3</a>",
@@ -151,6 +152,11 @@ def test_pagers_that_need_a_browser(html):
 )
 def test_offers(html, offers):
     assert list(find_offers(*result_page(html))) == offers
+
+
+def test_a_style_for_pressed_links_does_not_mark_the_current_page():
+    links = (f"<a class='active:underline {'current' * (n == 2)}' href=p{n}>{n}</a>" for n in (1, 2, 3))
+    assert next_of(f"<p>{' '.join(links)}", page=None).request.url == f"{SITE}p3"
 
 
 def test_a_remark_in_brackets_does_not_hide_the_next_link():

@@ -63,10 +63,15 @@ def identifiers(element: HtmlElement) -> str:
     return " ".join([*names, element.get("name", "")])
 
 
+def is_in_state(element: HtmlElement, state: str) -> bool:
+    """A class such as "disabled:opacity-50" only says how the element would look in that state."""
+    return named(" ".join(name for name in element.get("class", "").split() if ":" not in name), state)
+
+
 def is_disabled(element: HtmlElement) -> bool:
     parent = element.getparent()
     for node in (element,) if parent is None or len(parent) > 1 else (element, parent):
-        if "disabled" in node.attrib or node.get("aria-disabled") == "true" or named(node.get("class", ""), "disabled"):
+        if "disabled" in node.attrib or node.get("aria-disabled") == "true" or is_in_state(node, "disabled"):
             return True
     return element.tag != "link" and is_hidden(element)
 
