@@ -162,3 +162,9 @@ def test_a_style_for_pressed_links_does_not_mark_the_current_page():
 def test_a_remark_in_brackets_does_not_hide_the_next_link():
     found = next_of("<a href='?q=a&o=0'>prev (newer)</a> | <a href='?q=a&o=20'>next (older)</a>", 2, "q=a&o=10")
     assert found.request.url.endswith("o=20")
+
+
+@pytest.mark.parametrize(("here", "is_followed"), [("donations", True), ("find", False)])
+def test_a_link_named_like_an_act_is_followed_only_within_its_own_list(here, is_followed):
+    document = Document(RECORDS + "<a href='/donations?q=a&page=2'>Next</a>", f"{SITE}{here}?q=a")
+    assert (find_next(document, 1, document.root.find_class("r")) is not None) == is_followed

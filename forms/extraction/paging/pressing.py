@@ -42,7 +42,11 @@ def request_for(document: Document, element: HtmlElement) -> Request | None:
 def is_safe(document: Document, element: HtmlElement) -> bool:
     """A "Next" button also leads through a checkout, a questionnaire or a registration."""
     if element.tag not in ("input", "button"):
-        return not named(element.get("href", "").rpartition("/")[2].partition("?")[0], "login", "order")
+        href = element.get("href", "")
+        if not named(href.rpartition("/")[2].partition("?")[0], "login", "order"):
+            return True
+        # A register of donations or payments is named like such an act, and its pages share one address.
+        return (document.resolve(href) or "").partition("?")[0] == document.url.partition("?")[0]
     if act_of(element) in CHANGES:
         return False
     owned = owner_of(document, element) if _is_submit(element) else None
