@@ -103,6 +103,7 @@ def test_no_next_page(html):
             {"__EVENTARGUMENT": "Page$6"},
         ),
         ("<select name=page><option>1<option selected>2<option>3</select>", 2, {"page": "3"}),
+        ("<select name=per_page><option>10</select><select name=page><option>1<option>2</select>", 1, {"page": "2"}),
         (
             "<input type=hidden name=p value=1><a href='javascript:go(2)'>下一页</a>"
             "<script>function go(n) { document.f.p.value = n; document.f.submit(); }</script>",

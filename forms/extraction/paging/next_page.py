@@ -159,8 +159,9 @@ def _progress(document: Document, address: str) -> float:
 def _page_menu(document: Document, page: int | None, listing: Sequence[HtmlElement]) -> NextPage | None:
     """A menu of page numbers, where there is nothing else."""
     for select in outside(document.root, listing, "select"):
-        if named(select.get("name") or select.get("id", ""), "page") or is_within(select, "pager", depth=2):
-            return next(_following_option(document, select, page), None)
+        is_pager = named(select.get("name") or select.get("id", ""), "page") or is_within(select, "pager", depth=2)
+        if is_pager and (following := next(_following_option(document, select, page), None)):
+            return following
     return None
 
 
