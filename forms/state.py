@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from urllib.parse import unquote_plus, urlsplit, urlunsplit
@@ -93,9 +94,9 @@ def with_query_restored(pager: Request, search: Request) -> Request | None:
     link, searched = urlsplit(pager.url), urlsplit(search.url)
     if pager.method != "GET" or search.method != "GET" or link[:3] != searched[:3]:
         return None
-    own = {name: value for name, value in _pairs(link.query) if value}
-    restored = [(name, value) for name, value in _pairs(searched.query) if name not in own]
-    return replace(pager, url=urlunsplit(link._replace(query=_joined([*restored, *own.items()]))))
+    own = [(name, value) for name, value in _pairs(link.query) if value]
+    restored = [(name, value) for name, value in _pairs(searched.query) if name not in dict(own)]
+    return replace(pager, url=urlunsplit(link._replace(query=_joined(restored + own))))
 
 
 def rebased(stale: Request, fresh: Request) -> Request:
@@ -110,7 +111,9 @@ def rebased(stale: Request, fresh: Request) -> Request:
 
 
 def _with_positions(fresh: str, stale: str) -> str:
-    positions = {name: value for name, value in _pairs(stale) if _POSITION.fullmatch(value)}
+    """A name that is sent several times is that of a group of choices, and no position."""
+    counts = Counter(name for name, _ in _pairs(stale))
+    positions = {name: value for name, value in _pairs(stale) if counts[name] == 1 and _POSITION.fullmatch(value)}
     return _joined([(name, positions.get(name, value)) for name, value in _pairs(fresh)]) if positions else fresh
 
 
