@@ -112,9 +112,17 @@ class Caps:
 
     def total(self, part: Slice) -> int | None:
         """The stated number of the slice's records, unless it is belied or may be the cap in disguise."""
-        total = max((listing.total or 0 for listing in self._views.current(part)), default=0)
+        believed = (listing for listing in self._views.current(part) if not self._counts_only_listed(listing, part))
+        total = max((listing.total or 0 for listing in believed), default=0)
         is_cap = self.is_suspect(total) and total <= (self.cap or 0) / PLAUSIBLE_SHARE
         return total if total and total >= len(part.ids) and not is_cap else None
+
+    def _counts_only_listed(self, listing: Listing, part: Slice) -> bool:
+        """A list that says it was cut has more records than it shows, so its total must lie beyond the cut."""
+        if not listing.truncated or not listing.total:
+            return False
+        listed = (self.cap or len(part.ids)) if listing.is_open else listing.rows
+        return PLAUSIBLE_SHARE * self._longest <= listing.total <= listed
 
     def unmet(self, part: Slice) -> int | None:
         total = self.total(part)

@@ -1,3 +1,5 @@
+from dataclasses import dataclass, replace
+
 import pytest
 
 from fixtures.register import Register
@@ -58,6 +60,39 @@ def test_a_cap_stated_as_the_total_is_found_out(size):
     coverage, known, _ = crawled(site)
     assert known == site.numbers
     assert coverage.basis == "estimated"
+
+
+@dataclass
+class OwnsUp(Register):
+    """States its cap as the total, and says that the list was cut."""
+
+    names_cap: bool = True
+
+    def outcome(self, step):
+        outcome = super().outcome(step)
+        is_cut = outcome.response.total == self.cap
+        cap = self.cap if is_cut and self.names_cap else None
+        return replace(outcome, response=replace(outcome.response, truncated=is_cut, cap=cap))
+
+
+@pytest.mark.parametrize("names_cap", [True, False])
+@pytest.mark.parametrize("per_page", [20, 100])
+@pytest.mark.parametrize(("size", "inputs"), [(300, ("name",)), (78, ("colour",)), (300, ("colour", "shape"))])
+def test_meeting_the_total_of_a_list_that_was_cut_is_no_proof(size, inputs, per_page, names_cap):
+    site = OwnsUp(size, inputs, per_page, 75, "as-total", match="exact", missing=0.15, names_cap=names_cap)
+    coverage, known, _ = crawled(site, limit=150)
+    assert len(known) >= 75
+    assert coverage.basis != "proved" and coverage.share != 1
+
+
+def test_a_true_total_beside_a_notice_that_names_no_cap_is_a_proof():
+    class Vague(Register):
+        def outcome(self, step):
+            outcome = super().outcome(step)
+            return replace(outcome, response=replace(outcome.response, cap=None))
+
+    coverage, _, _ = crawled(Vague(size=213, inputs=("colour",), cap=75, cap_kind="announced"))
+    assert coverage.basis == "proved"
 
 
 def test_what_cannot_be_reached_is_measured_and_listed():
