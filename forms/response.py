@@ -18,8 +18,6 @@ from .responses.totals import Strength, Total, best_total, totals_in
 from .responses.verdicts import Remarks, asks_to_narrow, verdict_of
 from .words import says
 
-__all__ = ["Claims", "analyze_response", "boilerplate_of", "form_page_claims", "signature"]
-
 _NEAR = 3  # lines from the records, for a count that has nothing else in its favour
 _FEW_ROWS = 8
 _DIGITS = re.compile(r"\d+")
@@ -117,9 +115,8 @@ def _totals(lines: Lines, rows: int, echo: Echo, boilerplate: frozenset[str]) ->
         is_stale = line in boilerplate and bool(echo.values or not rows)
         for total in totals_in(echo.unquoted(line), rows):
             is_doubtful = is_stale or (total.value in echo.numbers and total.value != rows)
-            if total.strength is Strength.PAGED or not (
-                is_doubtful or (total.strength is Strength.BARE and line not in near)
-            ):
+            is_stray = total.strength is Strength.BARE and line not in near
+            if total.strength is Strength.PAGED or not (is_doubtful or is_stray):
                 yield total
 
 

@@ -88,9 +88,7 @@ class Asking:
 
     def request_for(self, values: Values) -> Slots | None:
         template = self.template_of(values)
-        coded = [
-            pattern for pattern in template.patterns.values() if isinstance(pattern[0], dict) and "table" in pattern[0]
-        ]
+        coded = (one for one in template.patterns.values() if isinstance(one[0], dict) and "table" in one[0])
         looked_up = {path[0] for pattern in coded for path in paths_in(pattern)}
         is_usual = all(_traits(values[name]) <= self._traits.get(name, set()) for name in values.keys() - looked_up)
         return template.request_for(values) if template.is_confirmed and is_usual else None

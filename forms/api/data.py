@@ -95,3 +95,7 @@ def collections(data: Any) -> Iterator[tuple[Path, list[Any]]]:
 def name_of(path: Sequence[str | int]) -> str:
     """The last key, in the form that names are compared in."""
     return re.sub(r"[^a-z]", "", next((key for key in reversed(path) if isinstance(key, str)), "").lower())
+
+
+def is_in_list(path: Path) -> bool:
+    return any(isinstance(key, int) for key in path)

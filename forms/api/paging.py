@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 from urllib.parse import urljoin
 
-from .data import Flat, Path, leaves, name_of
+from .data import Flat, Path, is_in_list, leaves, name_of
 from .formats import plain
 from .slots import ABSENT, Slots, like
 
@@ -91,14 +91,14 @@ def _is_stamp(first: str, second: str) -> bool:
 def facts_of(data: Any, rows_path: Sequence[str | int] | None, rows: Sequence[Any]) -> Flat:
     around = leaves(data, skip=None if rows_path is None else tuple(rows_path))
     last = leaves(rows[-1]) if rows else {}
-    return {("reply", *path): value for path, value in around.items()} | {
-        ("last", *path): value for path, value in last.items()
+    return {
+        (part, *path): value for part, found in (("reply", around), ("last", last)) for path, value in found.items()
     }
 
 
 def says_more(facts: Flat) -> bool | None:
     for path, value in facts.items():
-        if path[0] == "reply" and isinstance(value, bool) and not any(isinstance(key, int) for key in path):
+        if path[0] == "reply" and isinstance(value, bool) and not is_in_list(path):
             if _MORE.fullmatch(name_of(path)):
                 return value
             if _END.fullmatch(name_of(path)):
@@ -131,11 +131,8 @@ def learn_paging(earlier: Batch, later: Slots, number: int) -> Paging | None:
 
 def _explain(paging: Paging, slot: Path, old: Any, new: Any, earlier: Batch, number: int) -> None:
     places = [place for place, value in earlier.facts.items() if plain(value) == plain(new)]
-    told = [
-        place
-        for place in places
-        if place[0] == "reply" and _CURSOR.search(name_of(place)) and "last" not in name_of(place)
-    ]
+    named = (place for place in places if _CURSOR.search(name_of(place)) and "last" not in name_of(place))
+    told = [place for place in named if place[0] == "reply"]
     counter = _counter(_whole(old), _whole(new), earlier.rows, number)
     if told or (places and (_CURSOR.search(name_of(slot)) or not counter)):
         paging.cursors[slot] = (told or places)[0]

@@ -11,7 +11,7 @@ from urllib.parse import urljoin
 from ..messages import Page
 from ..outcome import Record, Response, Verdict
 from ..text import fold
-from .data import EACH, Flat, Path, at, collections, data_in, fields_of, leaves, name_of, rows_at
+from .data import EACH, Flat, Path, at, collections, data_in, fields_of, is_in_list, leaves, name_of, rows_at
 from .formats import link_in, plain, without_markup
 from .patterns import Unfit, render
 
@@ -58,14 +58,9 @@ def whole(value: Any) -> int | None:
 def totals_in(around: Flat) -> dict[Path, int]:
     """The numbers that are named like the count of a query's records."""
     named = {path: name_of(path[:-1] if path[-1:] == ("value",) else path) for path in around}
-    found = {
-        path: whole(around[path]) for path, name in named.items() if _TOTAL.search(name) and not _NOT_TOTAL.search(name)
-    }
-    return {
-        path: number
-        for path, number in found.items()
-        if number is not None and not any(isinstance(key, int) for key in path)
-    }
+    counts = (path for path, name in named.items() if _TOTAL.search(name) and not _NOT_TOTAL.search(name))
+    unlisted = (path for path in counts if not is_in_list(path))
+    return {path: number for path in unlisted if (number := whole(around[path])) is not None}
 
 
 def _says_cut(around: Flat) -> bool:
@@ -133,7 +128,7 @@ def _absolute(base: str, link: str) -> str:
 
 
 def _name_for(path: Path, columns: list[str]) -> str:
-    if any(isinstance(key, int) for key in path[1:]) or name_of(path) == "typename":
+    if is_in_list(path[1:]) or name_of(path) == "typename":
         return ""
     first, *rest = path or ("value",)
     if isinstance(first, int):

@@ -1,11 +1,15 @@
-"""The three ways in which a reply becomes a page that the reader reads as it would read the browser's."""
+"""The three ways in which a reply becomes a page that the reader reads as it would read the browser's.
+
+Each has a `rows_path`, where a JSON reply holds the results, and a `page_of`, which may raise Unfit. The `summary`
+given to that says where the total is, and what the site's cap is.
+"""
 
 from __future__ import annotations
 
 import html
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, Protocol
+from typing import Any
 
 from lxml.html import HtmlElement, tostring
 
@@ -17,15 +21,6 @@ from .data import Path, at, data_in, fields_of, leaves, rows_at, text_in
 from .patterns import Unfit
 
 _LEVELS = 6
-
-
-class View(Protocol):
-    @property
-    def rows_path(self) -> Path | None:
-        """Where a JSON reply holds the results."""
-
-    def page_of(self, reply: Page, summary: dict[str, Any]) -> Page:
-        """`summary` says where the total is, and what the site's cap is. Raises Unfit."""
 
 
 class WholePage:
@@ -70,6 +65,9 @@ class Fragment:
         count = "" if total is None else f'<p role="status">{html.escape(str(total))} results</p>'
         body = f"{self.before}{markup or ''}{self.after}{count}".encode(errors="replace")
         return Page(reply.request, self.url, reply.status, "text/html; charset=utf-8", body, rendered=True)
+
+
+View = WholePage | Rows | Fragment
 
 
 def fragments(reply: Page, snapshot: Page, records: Sequence[Record]) -> Iterator[Fragment]:

@@ -22,13 +22,8 @@ _FILE_ENDINGS = vocabulary.DOCUMENT_ENDINGS | vocabulary.MEDIA_ENDINGS
 
 def attachments(record: Record, document: Document | None) -> list[str]:
     """The addresses of the files in the record's columns and, if it is given, on its own page."""
-    listed = [
-        url
-        for name, url in record.fields.items()
-        if name.endswith("_url")
-        and (ending(url) in _FILE_ENDINGS or name.startswith("image"))
-        and not _is_ornament(url)
-    ]
+    links = ((name, url) for name, url in record.fields.items() if name.endswith("_url") and not _is_ornament(url))
+    listed = [url for name, url in links if ending(url) in _FILE_ENDINGS or name.startswith("image")]
     found = {without(url): url for url in (*listed, *(_on_page(document) if document else ()))}
     return [url for url in found.values() if url.startswith(("http://", "https://"))]
 

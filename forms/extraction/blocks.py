@@ -58,13 +58,9 @@ def first_text(element: HtmlElement) -> str:
 
 
 def _visible(elements: list[HtmlElement]) -> list[HtmlElement]:
-    shown: dict[HtmlElement | None, bool] = {None: True}
-    for parent in {element.getparent() for element in elements}:
-        if parent is not None:
-            shown[parent] = not any(map(is_hidden, (parent, *parent.iterancestors())))
-    return [
-        element for element in elements if shown[element.getparent()] and not (element.keys() and is_hidden(element))
-    ]
+    parents = {parent for element in elements if (parent := element.getparent()) is not None}
+    hidden = {parent for parent in parents if any(map(is_hidden, (parent, *parent.iterancestors())))}
+    return [one for one in elements if one.getparent() not in hidden and not (one.keys() and is_hidden(one))]
 
 
 def spanning(heads: list[HtmlElement], most: int, stops: set[HtmlElement]) -> list[Block]:

@@ -116,9 +116,8 @@ def _wide_row(row: HtmlElement, found: list[Row], pattern: Pattern, resolve: Res
 
 def _is_data(row: HtmlElement, sources: Sources, first: str, *, whole: bool) -> bool:
     opening = sources.get(first)
-    if opening == first[1:-1] and all(
-        source[1:-1].startswith(text) for source, text in sources.items() if source[-1] == "]"
-    ):
+    repeats_header = (source[1:-1].startswith(text) for source, text in sources.items() if source[-1] == "]")
+    if opening == first[1:-1] and all(repeats_header):
         return False
     if whole and len(sources) > 2 and (opening is None or opening.lower() not in vocabulary.TOTAL_WORDS):
         return row.getnext() is not None or not _is_in_foot(row)

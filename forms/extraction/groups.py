@@ -118,7 +118,8 @@ def _marks(element: HtmlElement, survey: Survey) -> list[str]:
         marks.update(
             f"> {step(cell)}" for cell in element if cell.tag == "td" and "." in step(cell) and cell.get("class")
         )
-        marks.update(f"> td:nth-child({len(element)})" for _ in element[1:2])
+        if len(element) > 1:
+            marks.add(f"> td:nth-child({len(element)})")
     if element.tag in ("tr", "p", "div"):
         marks.update(tag for tag in ("b", "strong", "h2", "h3", "h4") if element.find(f".//{tag}") is not None)
     return sorted(marks)

@@ -12,8 +12,8 @@ from lxml.html import HtmlElement
 
 from ..text import fold
 from .kinds import has_words, is_date, is_label, is_price, share
-from .markup import EMPHASIS_TAGS, HEADING_TAGS, name_words
-from .runs import Place, Run, stem
+from .markup import EMPHASIS_TAGS, name_words
+from .runs import Place, Run, in_heading, stem
 from .values import COLONS, ODD, Layout, Value, is_odd, labels_in, values_of
 from .vocabulary import SUMMARY_WORDS
 
@@ -93,15 +93,13 @@ def _parts(records: Sequence[list[Run]], terms: frozenset[str]) -> set[str]:
             for sighting in _sightings(list(line)):
                 plain = sighting.place.path.rpartition(" > ")[2].partition("[")[0] in EMPHASIS_TAGS
                 sightings[sighting.place.path if plain else stem(sighting.place.path) + "[*]"].append(sighting)
-    return {
-        path
-        for path, seen in sightings.items()
-        if (
-            _is_own_link(seen, len(records)) or _stands_apart(seen, terms)
-            if path.endswith("[*]")
-            else _emphasis_stands_apart(seen, len(records), terms)
-        )
-    }
+    return {path for path, seen in sightings.items() if _is_part(path, seen, len(records), terms)}
+
+
+def _is_part(path: str, seen: list[_Sighting], records: int, terms: frozenset[str]) -> bool:
+    if path.endswith("[*]"):
+        return _is_own_link(seen, records) or _stands_apart(seen, terms)
+    return _emphasis_stands_apart(seen, records, terms)
 
 
 def _sightings(line: list[Run]) -> list[_Sighting]:
@@ -177,20 +175,16 @@ def _emphasis_stands_apart(seen: list[_Sighting], records: int, terms: frozenset
         return False
     texts = [item.text.lower() for item in seen]
     if all(item.alone for item in seen):
-        return not _in_heading(seen[0].place.path)
-    if records < 2 or share(texts, lambda text: _is_term(text, terms)) > 0.5 or _in_heading(seen[0].place.path):
+        return not in_heading(seen[0].place.path)
+    if records < 2 or share(texts, lambda text: _is_term(text, terms)) > 0.5 or in_heading(seen[0].place.path):
         return False
     if any(item.after.startswith((":", "：")) for item in seen):
         return False
     return len({item.before for item in seen}) == 1 or (len(set(texts)) > 2 and not any(item.after for item in seen))
 
 
-def _in_heading(path: str) -> bool:
-    return any(name.partition(".")[0] in HEADING_TAGS for name in stem(path).split(" > "))
-
-
 def _is_title(path: str, values: list[Value]) -> bool:
-    return _in_heading(path) or 2 * sum(bool(value.link) for value in values) > len(values)
+    return in_heading(path) or 2 * sum(bool(value.link) for value in values) > len(values)
 
 
 def _are_labels(groups: list[list[Value]], records: int, *, by_turns: bool = False) -> bool:

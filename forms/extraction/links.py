@@ -33,12 +33,8 @@ class Resolver:
             return ""
         if reference.startswith("javascript:"):
             return self._opened_by(reference)
-        if (
-            _PLAIN.fullmatch(reference)
-            and "//" not in reference
-            and reference[0] not in "?;"
-            and reference[-1] not in ".?;"
-        ):
+        has_plain_ends = reference[0] not in "?;" and reference[-1] not in ".?;"
+        if has_plain_ends and _PLAIN.fullmatch(reference) and "//" not in reference:
             return (self._origin if reference[0] == "/" else self._folder) + reference
         url = self._document.resolve(reference) or ""
         return "" if url[:11].lower().startswith(("javascript:", "data:", "about:", "blob:", "vbscript:")) else url

@@ -11,8 +11,8 @@ from ..text import text_of
 from . import vocabulary
 from .kinds import is_address, is_code, is_date, is_excerpt, is_label, is_number, is_price, is_size, share
 from .linked_data import PREFIX
-from .markup import HEADING_TAGS, name_words
-from .runs import BODY, stem
+from .markup import name_words
+from .runs import BODY, in_heading, stem
 from .sources import HEADING
 
 _EMPTY_WORDS = vocabulary.STYLE_WORDS | vocabulary.RESULT_WORDS | vocabulary.ITEM_WORDS | vocabulary.STYLE_PREFIXES
@@ -22,9 +22,8 @@ Menus = dict[str, set[str]]  # the options of a page's menus, by label
 
 
 def is_title(source: str) -> bool:
-    steps = stem(source).split(" > ")
-    words = {word for name in steps[-2:] for word in name_words(name.partition(".")[2])}
-    return any(name.partition(".")[0] in HEADING_TAGS for name in steps) or bool(words & vocabulary.TITLE_WORDS)
+    words = {word for name in stem(source).split(" > ")[-2:] for word in name_words(name.partition(".")[2])}
+    return in_heading(source) or bool(words & vocabulary.TITLE_WORDS)
 
 
 def markup_name(source: str, reach: int = 2) -> str:

@@ -12,7 +12,7 @@ from lxml.html import HtmlElement
 
 from ..text import BLOCK_TAGS, fold, text_of
 from .links import Resolver
-from .markup import EMPHASIS_TAGS, is_highlight, is_shown, step
+from .markup import EMPHASIS_TAGS, HEADING_TAGS, is_highlight, is_shown, step
 
 Node = HtmlElement | str
 BODY = " > *"  # ends the path that stands for all the running text within an element
@@ -41,6 +41,10 @@ class Run:
 def stem(path: str) -> str:
     """The path without its positions."""
     return _INDEX.sub("", path)
+
+
+def in_heading(path: str) -> bool:
+    return any(name.partition(".")[0] in HEADING_TAGS for name in stem(path).split(" > "))
 
 
 def is_further_line(path: str) -> bool:

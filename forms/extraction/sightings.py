@@ -14,6 +14,7 @@ from .sources import HEADING, LINK, site_name
 from .wrapper import Wrapper
 
 KeyOf = Callable[[Fields], str]
+_AROUND_RANK = "#.()[]、 "
 
 
 @dataclass(frozen=True)
@@ -63,12 +64,12 @@ class Sightings:
 
     def _counts_rows(self, name: str) -> bool:
         """Whether the column counts up from 1 through every page, as row numbers do, and ids in order."""
-        columns = [[row.get(name, "").strip("#.()[]、 ") for row in page.rows] for page in self.pages]
+        columns = [[row.get(name, "").strip(_AROUND_RANK) for row in page.rows] for page in self.pages]
         return all(map(counts_up, columns)) and any(column[0] == "1" for column in columns) and len(self.rows) > 1
 
     def _is_rank(self, name: str) -> bool:
         """Unlike ids, row numbers start again with each query."""
-        starts = (page.rows[0] for page in self.pages if page.rows[0][name].strip("#.()[]、 ") == "1")
+        starts = (page.rows[0] for page in self.pages if page.rows[0][name].strip(_AROUND_RANK) == "1")
         firsts = {tuple(row.get(other) for other in self.texts if not self._may_change(other)) for row in starts}
         return len(firsts) > 1 or name.lower().rstrip(".") in vocabulary.RANK_NAMES or name not in self.headed
 

@@ -113,15 +113,13 @@ class Cover:
         """One query for any of many terms fills its pages, and brings each record once."""
         safe, size = self._survey.caps.safe_size, len(self._part.ids) or 1
         is_early = unseen > size and not safe
+        longest = self._box.max_length / (1 + self._box.excludes)  # leaves room to exclude these words later
         chosen: list[str] = []
         missed = not_known = 1.0
         for term in sorted(terms, key=lambda term: -term.share) if is_early else terms:
             next_missed, next_not_known = missed * (1 - term.share), not_known * (1 - min(term.known / size, 1))
             matches = (1 - next_missed) * unseen + (1 - next_not_known) * size
-            is_too_long = (
-                len(joiner.join([*chosen, term.text])) > self._box.max_length / (1 + self._box.excludes)
-                or len(chosen) >= MOST_JOINED
-            )
+            is_too_long = len(joiner.join([*chosen, term.text])) > longest or len(chosen) >= MOST_JOINED
             if not is_too_long and not (chosen and safe and matches > 0.7 * safe):
                 chosen.append(term.text)
                 missed, not_known = next_missed, next_not_known

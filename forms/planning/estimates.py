@@ -156,12 +156,8 @@ class Estimator:
         """Rows that came by another way than the splits, and could have shown a record that those miss."""
         ledger = self._survey.ledger
         split = {split.dimension for split in self._tree.standing(part).splits}
-        return sum(
-            len(child.ids)
-            for name in self._survey.dimensions
-            if name not in split
-            for child in ledger.parts(part, name)
-        )
+        others = (name for name in self._survey.dimensions if name not in split)
+        return sum(len(child.ids) for name in others for child in ledger.parts(part, name))
 
     def _unasked(self, part: Slice, split: Split) -> Missing | None:
         pending = sum(1 for _ in split.pending())

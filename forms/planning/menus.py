@@ -67,9 +67,7 @@ class MenuSplit:
             return
         passed = [value for value, option in self._options.items() if option.label.casefold() < runs[-1]]
         # A site that sorts only what its cap let through gives itself away here.
-        if any(
-            record not in listing.ids for value in passed if value in self._asked for record in self._asked[value].ids
-        ):
+        if any(not self._asked[value].ids.keys() <= listing.ids.keys() for value in passed if value in self._asked):
             return
         whole_runs = set(runs[:-1]) - {runs[-1]}
         self._skipped = [value for value in passed if self._options[value].label.casefold() in whole_runs]

@@ -39,11 +39,8 @@ class Sweep:
     def __init__(self, survey: Survey, whole: Slice, item: RangeInput, axis: Axis) -> None:
         self.dimension = item.name
         self._survey, self._whole, self._item, self._axis = survey, whole, item, axis
-        asked = [
-            part
-            for part in survey.ledger.parts(whole, item.name)
-            if part.purpose != RANGE_PROBE and item.is_written_in(part.filters, axis)
-        ]
+        parts = survey.ledger.parts(whole, item.name)
+        asked = [part for part in parts if part.purpose != RANGE_PROBE and item.is_written_in(part.filters, axis)]
         windows = (window for window in map(self._window, asked) if window.is_narrowest or not window.is_refused)
         self._windows = sorted(windows, key=lambda window: (window.low, window.high))
         self._kept = [window for window in self._windows if not window.is_too_full or window.is_narrowest]
@@ -106,11 +103,8 @@ class Sweep:
         scale = len(known) / max(len(self._whole.ids), 1) if len(self._whole.ids) > 1000 else 1
         crowded = int(self._target * scale) + 1
         ends = [ahead[crowded] - 1 if len(ahead) > crowded else inf, self._by_density(start, before, known, ahead)]
-        ends += [
-            self._within(window, start)
-            for window in self._windows
-            if window.is_too_full and window.low <= start <= window.high
-        ]
+        too_full = (window for window in self._windows if window.is_too_full and window.low <= start <= window.high)
+        ends += [self._within(window, start) for window in too_full]
         end = max(min(ends), start)
         return inf if end >= self._axis.limits[1] else end
 
