@@ -34,6 +34,7 @@ def postback(argument, text):
         *(f"<a href=on>{text}</a>" for text in ("Page suivante", "Siguiente", "Próxima", "Следующая", "Older posts")),
         "<a href=on><img src=a.gif alt='Next page'></a>",
         "<a href=on aria-label=Next></a>",
+        "<div class=pager><a href=on class='first:ml-0 last:mr-0'>›</a></div>",
         "<a href=on class='px-3 disabled:opacity-50'>Next</a>",
         "<ul class=pagination><li class=next><a href=on><i></i></a></ul>",
         "<p><b>1</b> <a href=on>2</a> <a href=3>3</a> <a href=9>»</a>",

@@ -58,20 +58,20 @@ def identifiers(element: HtmlElement) -> str:
     nodes = list(islice(element.iter("*"), 4))
     if parent is not None and len(parent) == 1:
         nodes.append(parent)
-    names = [value for node in nodes for name in ("class", "id") if (value := node.get(name))]
+    names = [value for node in nodes for value in (classes_of(node), node.get("id")) if value]
     names += [source.rpartition("/")[2][:40] for node in nodes if (source := node.get("src"))]
     return " ".join([*names, element.get("name", "")])
 
 
-def is_in_state(element: HtmlElement, state: str) -> bool:
-    """A class such as "disabled:opacity-50" only says how the element would look in that state."""
-    return named(" ".join(name for name in element.get("class", "").split() if ":" not in name), state)
+def classes_of(element: HtmlElement) -> str:
+    """Less those such as "disabled:opacity-50", which only say how the element would look in some state."""
+    return " ".join(name for name in element.get("class", "").split() if ":" not in name)
 
 
 def is_disabled(element: HtmlElement) -> bool:
     parent = element.getparent()
     for node in (element,) if parent is None or len(parent) > 1 else (element, parent):
-        if "disabled" in node.attrib or node.get("aria-disabled") == "true" or is_in_state(node, "disabled"):
+        if "disabled" in node.attrib or node.get("aria-disabled") == "true" or named(classes_of(node), "disabled"):
             return True
     return element.tag != "link" and is_hidden(element)
 

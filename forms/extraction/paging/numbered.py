@@ -8,7 +8,8 @@ from itertools import islice
 
 from lxml.html import HtmlElement
 
-from .controls import is_in_state, is_within, page_number, shown_text
+from ...words.markup import named
+from .controls import classes_of, is_within, page_number, shown_text
 
 _ELLIPSES = ("...", "…")
 _SPAN = re.compile(r"\[?(\d{1,7}) ?[-–] ?(\d{1,7})\]?")
@@ -79,7 +80,7 @@ def _current(linked: Mapping[int, HtmlElement], plain: set[int], page: int | Non
 def _is_current(link: HtmlElement) -> bool:
     parent = link.getparent()
     nodes = (link,) if parent is None or len(parent) > 1 else (link, parent)
-    return any(node.get("aria-current") or is_in_state(node, "current") for node in nodes)
+    return any(node.get("aria-current") or named(classes_of(node), "current") for node in nodes)
 
 
 def _is_switched_off(link: HtmlElement) -> bool:
