@@ -13,6 +13,7 @@ from ..text import BLOCK_TAGS, UNSEEN_TAGS, is_hidden
 _SILENT_TAGS = UNSEEN_TAGS | {"select", "textarea", "button", "noscript", "iframe"}
 _BREAK, _RECORDS, _JOINT = "\x00", "\x01", "\x02"
 _HIDING_CLASSES = frozenset({"hidden", "hide", "d-none", "is-hidden"})
+_SHOWN_WHEN_WIDE = re.compile(r"\b(?:(?:sm|md|lg|xl):|d-(?:sm|md|lg|xl)-)(?:block|flex|grid|inline|table)")
 _DIGIT = re.compile(r"\d")
 _DIGITS_MEET = re.compile(r"(?:(?<=\d)\s*\x02[\s\x02]*|(?<=[a-z])\x02\x02+)(?=\d)")
 _WORDS_MEET = re.compile(r"(?<=[a-z])\x02+(?=[A-Z])")
@@ -69,4 +70,5 @@ def _is_unseen(element: HtmlElement) -> bool:
     names = element.keys()
     if not names or (len(names) == 1 and names[0] == "href"):
         return False
-    return is_hidden(element) or not _HIDING_CLASSES.isdisjoint(element.get("class", "").split())
+    classes = element.get("class", "")
+    return is_hidden(element) or not (_HIDING_CLASSES.isdisjoint(classes.split()) or _SHOWN_WHEN_WIDE.search(classes))
