@@ -59,7 +59,9 @@ function optionsOnShow(before) {
   const declared = fresh.filter((item) => item.matches("[role=option]") && item.getBoundingClientRect().height > 8);
   const listed = fresh.filter((item) => item.matches("li, dd, [data-value]"));
   const items = [declared, listed].find((kind) => kind.length) || largestFamily(fresh);
-  const isOption = (item) => !item.matches("[aria-disabled=true], [class*=disabled]") && !leadsAway(item.querySelector("a") || item);
+  // A class such as "disabled:opacity-50" only says how it would look.
+  const isDisabled = (item) => item.matches("[aria-disabled=true]") || [...item.classList].some((name) => /^[^:]*disabled[^:]*$/.test(name));
+  const isOption = (item) => !isDisabled(item) && !leadsAway(item.querySelector("a") || item);
   return items.filter((item) => isOption(item) && !WORDS.busyText.test(textOf(item)));
 }
 
