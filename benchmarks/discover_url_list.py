@@ -32,6 +32,7 @@ class Crowd:
             rows.meet((url, url, host_of(url), 1) for url in map(self._url, range(size)))
             rows.rank(((url, self._random.random()) for url in map(self._url, range(size))), 1)
         self._urls = UrlList(20, rows)
+        self._urls.open()
 
     def _url(self, number: int) -> str:
         return f"https://host{number * self._hosts // self._size}.example.org/archive/{number:07}/page.html"

@@ -18,6 +18,7 @@ from export_memory import records
 
 from formdiver.engine.job import prepare
 from formdiver.engine.store import Store
+from formdiver.engine.store.sharing import Counts, add_counts
 from formdiver.engine.store.store import now
 from formdiver.forms.outcome import Outcome, Record, Response, Verdict
 from formdiver.forms.query import Query, Step
@@ -31,14 +32,15 @@ def generate(path: Path, count: int, per_page: int) -> None:
     rows = (Record(row.pop("_id"), row, row.pop("_source")) for row in records(count))
     with Store(path, create=True) as store:
         store.begin_run({"delay": 1.0, "robots_ignored": False, "replay": False})
-        search = store.search(URL, prepare(URL, {}).asked)
+        search = store.enrol(URL, prepare(URL, {}).asked)
         while page := tuple(islice(rows, per_page)):
             word, number = divmod(search.pages, PAGES_PER_QUERY)
             step = Step(Query((("q", f"word{word}"),)), number + 1)
             outcome = Outcome(step, Response(Verdict.RESULTS), page, URL)
             search.add(outcome, len(page), None, now(), list(page[0].fields), {})
         search.describe(plan={"cap": None, "boxes": {"q": {}}, "slices": []})
-        store.update_run(search.pages, "budget", "the generated records ran out")
+        add_counts(store, Counts(requests=search.pages))
+        store.end_run("budget", "the generated records ran out")
 
 
 def main() -> None:

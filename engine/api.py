@@ -5,17 +5,21 @@ from __future__ import annotations
 import asyncio
 from collections.abc import Coroutine, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import AbstractContextManager, suppress
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar, Unpack
 
 from . import exports
 from .errors import FormdiverError, UsageError
-from .job import File, Job, Options, Words, prepare, store_path
+from .exporting import Wanted, export
+from .job import Job, prepare
+from .options import File, Options, Words
 from .progress import Watcher
 from .recipes import save_recipe
-from .run import run_job
+from .running import run_job
+from .site_files import chosen_site
 from .store import Store
+from .store.place import Place, place_of
 from .summary import summarise
 
 if TYPE_CHECKING:
@@ -29,21 +33,21 @@ T = TypeVar("T")
 class Crawl:
     """A crawl's store. It holds nothing open, and every use reads the store as it then is."""
 
-    def __init__(self, db: File) -> None:
-        self._path = (store_path(db) or Path()).absolute()
-        with Store(self._path):
+    def __init__(self, db: File | Place) -> None:
+        self._place = place_of(db).absolute()
+        with Store(self._place):
             pass
 
     def __repr__(self) -> str:
-        return f"<Crawl {self._path}>"
+        return f"<Crawl {self._place}>"
 
     @property
     def summary(self) -> dict[str, Any]:
-        with Store(self._path) as store:
+        with Store(self._place) as store:
             return summarise(store)
 
-    def records(self) -> Iterator[dict[str, str]]:
-        with Store(self._path) as store, store.table() as table:
+    def records(self, *, site: str | None = None) -> Iterator[dict[str, str]]:
+        with Store(self._place) as store, store.table(site and chosen_site(store.sites(), site)) as table:
             yield from table.rows()
 
     def export(
@@ -57,48 +61,24 @@ class Crawl:
         provenance: bool = True,
         changes: bool = False,
         since: int | str | None = None,
+        site: str | None = None,
+        per_site: bool = False,
     ) -> int:
         """Gives the number of rows written. The path "-" is the standard output."""
         target = None if str(path) == "-" else Path(path).expanduser()
-        with Store(self._path) as store:
-            if (format or Path(path).suffix[1:]).lower() == "graphml":
-                from .discovery.results import write_graphml
-
-                if table or columns or rename or changes or since is not None:
-                    raise UsageError(
-                        "GraphML holds the whole graph, so it takes no --table, --column, --rename or --changes"
-                    )
-                return write_graphml(store, target)
-            if changes or since is not None:
-                from .refresh.changes import changes_table
-
-                with changes_table(store, _table_name(store, table), since, provenance) as chosen:
-                    return exports.export(chosen.select(columns, rename or {}, True), target, format=format)
-            with _table(store, _table_name(store, table)) as chosen:
-                return exports.export(chosen.select(columns, rename or {}, provenance), target, format=format)
+        wanted = Wanted(format, table, columns, rename or {}, provenance, changes or since is not None, since)
+        with Store(self._place) as store:
+            return export(store, target, wanted, site, per_site)
 
     def report(self, path: File) -> None:
         """Writes one self-contained HTML page. The path "-" is the standard output."""
         from .report import write_report
 
-        write_report(self._path, None if str(path) == "-" else Path(path).expanduser())
+        write_report(self._place, None if str(path) == "-" else Path(path).expanduser())
 
     def to_pandas(self, *, provenance: bool = True) -> DataFrame:
-        with Store(self._path) as store, store.table() as table:
+        with Store(self._place) as store, store.table() as table:
             return exports.to_pandas(table.select(None, {}, provenance))
-
-
-def _table_name(store: Store, name: str | None) -> str:
-    """A discovery that has harvested nothing gives its pages."""
-    return name or ("pages" if store.is_discovery() and not store.searches() else "records")
-
-
-def _table(store: Store, name: str) -> AbstractContextManager[exports.Table]:
-    if name == "records":
-        return store.table()
-    from .discovery.results import table_of
-
-    return table_of(store, name)
 
 
 def open_crawl(db: File) -> Crawl:
@@ -133,7 +113,7 @@ async def carry_out(job: Job, watcher: Watcher) -> Crawl:
         await run_job(job, watcher)
     except (FormdiverError, asyncio.CancelledError, KeyboardInterrupt) as stop:
         with suppress(FormdiverError):  # what was found is exported, but the first error is the one to tell
-            if getattr(stop, "exit_status", 1) == 1:
+            if not isinstance(stop, UsageError) or stop.is_one_of_many:
                 _write_outputs(job, Crawl(job.db))
         raise
     _write_outputs(job, result := Crawl(job.db))
@@ -142,12 +122,14 @@ async def carry_out(job: Job, watcher: Watcher) -> Crawl:
 
 def _write_outputs(job: Job, result: Crawl) -> None:
     """A crawl that was kept from finding anything does not empty the file of an earlier one."""
+    if not (job.out or job.save_recipe):
+        return
     summary = result.summary
     table = "pages" if job.quest and not job.quest.harvest else "records"
     found = summary.get("discovery", {}).get("relevant") if table == "pages" else summary["records"]
     is_empty_handed = not found and summary["status"] not in ("finished", "budget")
     if job.out and not (is_empty_handed and (job.out.exists() or summary["status"] != "blocked")):
-        result.export(job.out, table=table)
+        result.export(job.out, table=table, per_site=job.per_site)
     if job.save_recipe and not is_empty_handed:
         save_recipe(job, job.save_recipe)
 

@@ -9,7 +9,6 @@ from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING, Any
 from urllib.parse import unquote, urlsplit
 
-from ..forms.outcome import Record
 from .errors import FetchFailed
 from .fetch.robots import Disallowed
 
@@ -29,14 +28,14 @@ def safe_name(number: int, url: str) -> str:
 
 
 async def save_all(
-    client: Client, record: Record, urls: Sequence[str], folder: Path, failures: Counter[str]
+    client: Client, urls: Sequence[str], root: Path, folder: str, failures: Counter[str]
 ) -> list[dict[str, Any]] | None:
     """None if none could be saved, so that the next run tries again."""
     saved, causes = [], [f"it has more than {MAX_FILES} files"] * (len(urls) > MAX_FILES)
     for number, url in enumerate(urls[:MAX_FILES], 1):
-        path = f"{record.id}/{safe_name(number, url)}"
+        path = f"{folder}/{safe_name(number, url)}"
         try:
-            download = await client.download(url, folder / path, MAX_FILE_BYTES)
+            download = await client.download(url, root / path, MAX_FILE_BYTES)
         except (FetchFailed, Disallowed) as error:
             causes.append(str(error).replace(url, "a file"))
         else:

@@ -5,32 +5,27 @@ from __future__ import annotations
 import asyncio
 from collections import deque
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 from ..forms.messages import Page
 from ..forms.query import Step
 from ..forms.reading import failure
 from .errors import Blocked, FetchFailed
-from .fetch.budget import Budget
+from .fetch.client import Client
 from .fetch.fetcher import Fetcher
 from .fetch.robots import Disallowed
 from .harvest import Harvest
 from .store.store import now
 
-if TYPE_CHECKING:
-    from .capture import Recorder
-
 AHEAD = 2  # steps issued for each connection, so that one slow answer does not idle the others
 
 
 class CrawlController:
-    def __init__(
-        self, harvest: Harvest, fetcher: Fetcher, budget: Budget, recorder: Recorder | None, concurrency: int
-    ) -> None:
-        self._harvest, self._fetcher, self._budget, self._recorder = harvest, fetcher, budget, recorder
+    def __init__(self, harvest: Harvest, fetcher: Fetcher, client: Client) -> None:
+        self._harvest, self._fetcher, self._client = harvest, fetcher, client
+        concurrency = harvest.job.manners.concurrency
         self._width = concurrency * AHEAD if concurrency > 1 else 1
         self._window: deque[tuple[Step, asyncio.Task[Page]]] = deque()
-        self._counted = budget.requests
+        self._counted = client.requests
 
     async def run(self, after_page: Callable[[Step], None]) -> None:
         """Fetches may finish in any order. They are taken in the order issued, which makes a crawl repeatable."""
@@ -61,9 +56,12 @@ class CrawlController:
             if not self._harvest.records:
                 raise
             page, cause = None, str(error)
-        requests, self._counted, at = self._budget.requests - self._counted, self._budget.requests, now()
-        if self._recorder:  # before the store: an entry that is doubled by a kill can be told, a lost one cannot
-            self._recorder.log("step", {"step": step.to_data(), "requests": requests, "at": at, "cause": cause}, page)
+        requests, self._counted, at = self._client.requests - self._counted, self._client.requests, now()
+        if (
+            recorder := self._client.recorder
+        ):  # before the store: an entry that is doubled by a kill can be told, a lost one cannot
+            facts = {"site": self._harvest.search.url, "step": step.to_data(), "requests": requests}
+            recorder.log("step", facts | {"at": at, "cause": cause}, page)
         if page:
             self._harvest.take(step, page, requests, at)
         else:

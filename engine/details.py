@@ -14,14 +14,15 @@ from ..forms.outcome import Record, Verdict
 from ..forms.parser import Document, UnreadablePage, parse
 from ..forms.response import analyze_response
 from .attachments import save_all
-from .errors import Blocked, FetchFailed
+from .errors import Challenged, FetchFailed
 from .fetch.robots import Disallowed
 from .harvest import Harvest
-from .run import Run
+from .reporter import Reporter
+from .site_files import site_names
 
 if TYPE_CHECKING:
+    from .fetch.adaptive import AdaptiveFetcher
     from .fetch.client import Client
-    from .fetch.fetcher import Fetcher
 
 SAMPLES = 10  # pages that are compared to find the fields
 
@@ -60,7 +61,7 @@ class DetailPages:
             return fields
         response = analyze_response(document, page.status, (), (), 0, frozenset())
         if response.verdict is Verdict.BLOCKED and page.status != 403:
-            raise Blocked(f"the site asks for a person before it goes on: {response.message or page.url}")
+            raise Challenged(response.message or page.url)
         self.failures[f"its page answers {page.status}" if page.status >= 400 else "its link shows something else"] += 1
         return None
 
@@ -85,8 +86,10 @@ class DetailPages:
             self.store(record, self.read(record, page, self.parsed(page)))
 
 
-async def read_details(run: Run, harvest: Harvest, client: Client, fetcher: Fetcher) -> None:
-    job, pages = run.job, DetailPages(harvest, run.job.recipe.encoding)
+async def read_details(reporter: Reporter, fetcher: AdaptiveFetcher) -> None:
+    harvest, client, job = reporter.harvest, fetcher.client, reporter.harvest.job
+    pages = DetailPages(harvest, job.recipe.encoding)
+    folder = _own_folder(reporter.run.store.sites(), harvest.search.url) if job.attachments else ""
 
     def lacking() -> Iterator[Record]:
         found = harvest.search.lacking(details=job.details, files=bool(job.attachments))
@@ -108,13 +111,20 @@ async def read_details(run: Run, harvest: Harvest, client: Client, fetcher: Fetc
         while answers or (batch := list(islice(records, width))):
             answers = answers or await _answers(get if job.details else None, batch)
             for record, page in answers:
-                await _take(run, client, pages, record, page)
-                run.show(harvest, record.url or record.id, left := left - 1)
+                await _take(harvest, client, pages, record, page, folder)
+                reporter.show(record.url or record.id, left := left - 1)
             answers = []
     finally:
         _list_gaps(harvest, pages.failures, sum(1 for _ in lacking()))
     if job.details and not pages.reader and not harvest.search.learned.get("details"):
-        run.watcher.notify("the records link to no pages of their own, so --details adds nothing")
+        reporter.run.notifier(harvest.search.url)(
+            "the records link to no pages of their own, so --details adds nothing"
+        )
+
+
+def _own_folder(sites: list[str], url: str) -> str:
+    """Records of different sites may have the same id."""
+    return f"{site_names(sites)[url]}/" if len(sites) > 1 else ""
 
 
 async def _answers(get: Callable[[str], Awaitable[Page]] | None, records: list[Record]) -> list[Answer]:
@@ -132,14 +142,17 @@ async def _answer(get: Callable[[str], Awaitable[Page]] | None, record: Record) 
         return record, str(error)
 
 
-async def _take(run: Run, client: Client, pages: DetailPages, record: Record, page: Page | str) -> None:
-    document = pages.parsed(page)
-    if run.recorder and isinstance(page, Page):
-        run.recorder.log("detail", {"url": record.url}, page)
+async def _take(
+    harvest: Harvest, client: Client, pages: DetailPages, record: Record, page: Page | str, folder: str
+) -> None:
+    job, document = harvest.job, pages.parsed(page)
+    if client.recorder and isinstance(page, Page):
+        client.recorder.log("detail", {"site": harvest.search.url, "url": record.url}, page)
     fields = pages.read(record, page, document) if page else None if record.url else {}
     files = None
-    if run.job.attachments and (fields is not None or not run.job.details):
-        files = await save_all(client, record, attachments(record, document), run.job.attachments, pages.failures)
+    if job.attachments and (fields is not None or not job.details):
+        urls = attachments(record, document)
+        files = await save_all(client, urls, job.attachments, f"{folder}{record.id}", pages.failures)
     pages.store(record, fields, files)
 
 

@@ -7,6 +7,7 @@ class FormdiverError(Exception):
     """The job cannot be done: site unreachable, no search form, store unusable, capture damaged."""
 
     exit_status = 1
+    is_one_of_many = False  # it is one site's, and the others have had their turn
 
 
 class UsageError(FormdiverError):
@@ -19,8 +20,17 @@ class Blocked(Exception):
     """The site does not let us go on: robots.txt, a verification page, a login wall or lasting refusals."""
 
 
+class Challenged(Blocked):
+    def __init__(self, sign: str) -> None:
+        super().__init__(f"the site asks for a person before it goes on: {sign}")
+
+
 class BudgetSpent(Exception):
     """A limit that the user set was reached."""
+
+
+class Rationed(BudgetSpent):
+    """A refresh chose less than was due, to stay within its budget, and read all that it chose."""
 
 
 class FetchFailed(Exception):

@@ -22,7 +22,7 @@ from ..forms.response import form_page_claims
 from ..forms.text import text_of
 from ..lvs.labels import labels_match
 from ..lvs.manager import LvsManager
-from .errors import Blocked
+from .errors import Challenged
 from .finder import FormPage
 from .job import Job
 from .store import SearchStore
@@ -43,7 +43,7 @@ class Harvest:
     def __init__(
         self, job: Job, search: SearchStore, reader: Reader, found: FormPage, notify: Callable[[str], None]
     ) -> None:
-        self._job, self.search, self.reader, self.form = job, search, reader, found.form
+        self.job, self.search, self.reader, self.form = job, search, reader, found.form
         self._brief = _brief(job, found)
         self._columns = dict.fromkeys(search.columns)
         self._samples = search.samples() if reader.extractor.learning else {}
@@ -74,7 +74,7 @@ class Harvest:
         is_sample = self.reader.extractor.learning
         outcome = replace(self.reader.read(step, page), requests=requests, condition=page.condition)
         if outcome.verdict is Verdict.BLOCKED:
-            raise Blocked(f"the site asks for a person before it goes on: {outcome.response.message or page.url}")
+            raise Challenged(outcome.response.message or page.url)
         if self.reader.extractor.revision != self._revision:
             self._revision = self.reader.extractor.revision
             self._reread()
@@ -104,12 +104,15 @@ class Harvest:
         return page_id
 
     def _reread(self) -> None:
-        outcomes = {number: self.reader.read(*sample, again=True) for number, sample in self._samples.items()}
+        outcomes = {
+            number: replace(self.reader.read(step, page, again=True), condition=page.condition)
+            for number, (step, page) in self._samples.items()
+        }
         self._columns = {}
         self.search.revise(outcomes, self._columns_with(outcomes.values()), self._learned())
 
     def _new_planner(self) -> Planner:
-        return Planner(self.form, self._brief, LvsManager(deepcopy(self._job.lvs)))
+        return Planner(self.form, self._brief, LvsManager(deepcopy(self.job.lvs)))
 
     def _replan(self) -> None:
         self.planner = self._new_planner()

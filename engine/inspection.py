@@ -57,20 +57,15 @@ def read_file(path: Path, base_url: str | None) -> Page:
 async def fetch_page(job: Job, notify: Callable[[str], None]) -> Page:
     from ..forms.extraction.extractor import Extractor
     from ..forms.reading import Reader
-    from .fetch.adaptive import AdaptiveFetcher
     from .fetch.budget import Budget
-    from .fetch.client import Client
+    from .network import Network
 
-    url, encoding = job.urls[0], job.recipe.encoding
-    async with Client(job.urls, job.manners, job.access, Budget()) as client:
-        reader = Reader(Extractor(), job.recipe)
-        fetcher = AdaptiveFetcher(client, reader, mode=job.browser, headed=job.headed, encoding=encoding, notify=notify)
+    url, reader = job.urls[0], Reader(Extractor(), job.recipe)
+    async with Network(job, Budget()) as network, network.session(reader, job.recipe.encoding, notify) as fetcher:
         try:
             page = await fetcher.open(url)
         except FetchFailed as error:
             raise FormdiverError(f"cannot read {url}: {error}") from None
-        finally:
-            await fetcher.close()
     if page.status >= 400:
         raise FormdiverError(f"cannot read {url}: it answers {page.status}")
     return page

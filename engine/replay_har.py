@@ -32,7 +32,7 @@ async def replay_har(run: Run, path: Path) -> None:
     reader.check_recipe()
     if not outcomes:
         raise FormdiverError(f"{path} holds no page with records")
-    search = run.store.search(run.job.urls[0] if run.job.urls else pages[0].url, run.job.asked)
+    search = run.store.enrol(run.job.urls[0] if run.job.urls else pages[0].url, run.job.asked)
     columns = list(dict.fromkeys(name for outcome in outcomes for record in outcome.records for name in record.fields))
     seen: set[str] = set()
     for outcome in outcomes:

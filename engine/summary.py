@@ -2,19 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from math import floor
 from typing import Any
 
 from .store import Store
-from .store.database import is_being_written
 from .store.history import History
+from .store.locks import WRITER
+from .store.sharing import Endings
 from .store.store import SearchFacts
 
 MOST_GAPS = 200
 BELIED = "a spot check found records that the table lacks: the site has changed, or the proof was wrong"
 _BASES = ("unknown", "estimated", "total", "proved")  # the whole is as weak as its weakest site
+_SHOWN = {"rationed": "budget", "mismatch": "failed"}  # the statuses of endings that the summary does not have
 _UNBEGUN: dict[str, Any] = {
     "share": None,
     "basis": "unknown",
@@ -28,7 +30,7 @@ def summarise(store: Store) -> dict[str, Any]:
     runs, searches = store.runs(), [_unless_belied(store, search) for search in store.searches()]
     status, reason = (runs[-1].status, runs[-1].reason) if runs else (None, None)
     if status is None:
-        is_running = is_being_written(store.path)
+        is_running = store.locks.is_held(WRITER, even_shared=True)
         status = "running" if is_running else "interrupted"
         reason = "the crawl is under way" if is_running else "the crawl was killed"
     coverages = [search.coverage or _UNBEGUN for search in searches] or [_UNBEGUN]
@@ -40,11 +42,27 @@ def summarise(store: Store) -> dict[str, Any]:
         "requests": sum(run.requests for run in runs),
         **_coverage(searches, weakest["basis"]),
         "gaps": _gaps(searches),
+        "sites": list(_sites(store, searches, status, reason or "", runs[-1].id if runs else 0)),
         "robots_ignored": any(run.settings["robots_ignored"] for run in runs),
-        "store": str(store.path),
+        "store": str(store.place),
         **({"discovery": _discovery(store)} if store.is_discovery() else {}),
         **(_refresh(store) if store.is_refreshed() else {}),
     }
+
+
+def _sites(
+    store: Store, searches: Sequence[SearchFacts], status: str, reason: str, run: int
+) -> Iterator[dict[str, Any]]:
+    """A site that the latest run has not ended shares that run's status, unless an earlier one finished it."""
+    endings = {ending.subject: ending for ending in Endings(store).latest("site")}
+    for search in searches:
+        coverage, ending = search.coverage or _UNBEGUN, endings.get(search.url)
+        is_own = ending and (ending.run == run or ending.status == "finished" or status == "finished")
+        own, cause = (
+            (_SHOWN.get(ending.status, ending.status), ending.reason) if ending and is_own else (status, reason)
+        )
+        facts = {"url": search.url, "status": own, "reason": cause or coverage["reason"], "records": search.records}
+        yield facts | _coverage([search], coverage["basis"])
 
 
 def _unless_belied(store: Store, search: SearchFacts) -> SearchFacts:
@@ -67,7 +85,7 @@ def _discovery(store: Store) -> dict[str, Any]:
     from .store.web import WebStore
 
     web = WebStore(store)
-    with web.transaction():
+    with web.reading():
         asked = web.asked() or {}
         return {"topic": asked["topic"], "strategy": asked["strategy"], **web.counts()}
 

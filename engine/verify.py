@@ -5,26 +5,24 @@ from __future__ import annotations
 from collections.abc import AsyncIterator, Callable
 from dataclasses import dataclass, field, replace
 from itertools import islice
-from pathlib import Path
 from typing import Any
 
 from ..forms.model import Form, Role
 from ..forms.outcome import Outcome, Verdict
 from ..forms.query import Step, describe
-from ..forms.reading import Reader, failure
-from ..forms.recipe import Mismatch, Recipe, held_values
+from ..forms.reading import failure
+from ..forms.recipe import Mismatch, held_values
 from ..forms.spot_checks import LATER_PAGE, OTHER_ORDER, SpotChecks
-from .errors import Blocked, FetchFailed, FormdiverError
-from .fetch.adaptive import AdaptiveFetcher
+from .errors import Challenged, FetchFailed, FormdiverError
 from .fetch.budget import Budget
-from .fetch.client import Client
 from .fetch.fetcher import Fetcher
 from .fetch.robots import Disallowed
 from .finder import find_form
 from .harvest import reader_for
-from .job import Job, Options, prepare
+from .job import Job, prepare
+from .network import Network
+from .options import File, Options
 from .store import Store
-from .store.database import sole_writer
 from .store.history import History, add_verification, verifications
 from .store.store import SearchFacts, now
 from .wording import Labels
@@ -71,18 +69,18 @@ def _label(search: SearchFacts, step: Step) -> str:
     return words + f", from page {step.page}" * (step.page > 1)
 
 
-async def verify(path: Path, options: Options, queries: int, notify: Callable[[str], None]) -> dict[str, Any]:
+async def verify(db: File, options: Options, queries: int, notify: Callable[[str], None]) -> dict[str, Any]:
     """Makes up to `queries` checks of each site. Stores the result, and gives it."""
-    with Store(path) as store, sole_writer(path):
+    with Store(db) as store, store.locks.writing():
         searches = [search for search in store.searches() if search.form and search.records]
         if not searches:
-            raise FormdiverError(f"{path} holds no records from a search form, so there is nothing to check")
-        job = prepare([search.url for search in searches], options | {"db": path})
+            raise FormdiverError(f"{store.place} holds no records from a search form, so there is nothing to check")
+        job = prepare([search.url for search in searches], options | {"db": db})
         budget, tally, seed = Budget(), _Tally(), len(verifications(store))
-        async with Client(job.urls, job.manners, job.access, budget) as client:
+        async with Network(job, budget) as network:
             for search in searches:
                 history = History(store, search.id)
-                async for pages in _Checker(job, client, search, notify).run(history, queries, seed):
+                async for pages in _Checker(job, search, notify).run(network, history, queries, seed):
                     tally.add(search, history, pages)
                     notify(f"Checked {tally.checks[-1]['label']}")
         records = sum(search.records for search in searches)
@@ -94,26 +92,23 @@ async def verify(path: Path, options: Options, queries: int, notify: Callable[[s
 class _Checker:
     """Reads one site as the crawl did: with its corrections and its wrapper, and learning nothing new."""
 
-    def __init__(self, job: Job, client: Client, search: SearchFacts, notify: Callable[[str], None]) -> None:
-        self._job, self._search, asked = job, search, search.asked
-        self._recipe = replace(Recipe.from_data(asked["recipe"]), selector=asked["selector"], key=asked["key"])
-        self._reader: Reader = reader_for(self._recipe, search.learned | {"learning": False})
-        self._fetcher: Fetcher = AdaptiveFetcher(
-            client, self._reader, mode=job.browser, headed=job.headed, encoding=self._recipe.encoding, notify=notify
-        )
+    def __init__(self, job: Job, search: SearchFacts, notify: Callable[[str], None]) -> None:
+        self._job, self._search, self._notify = job.as_asked(search.asked), search, notify
+        self._reader = reader_for(self._job.recipe, search.learned | {"learning": False})
+        self._fetcher: Fetcher
 
-    async def run(self, history: History, queries: int, seed: int) -> AsyncIterator[list[Outcome]]:
+    async def run(self, network: Network, history: History, queries: int, seed: int) -> AsyncIterator[list[Outcome]]:
+        job = self._job
         try:
-            found = await find_form(self._fetcher, self._search.url, self._recipe)
-            self._reader.meet(found.form, found.document)
-            held = held_values(found.form, self._search.asked["set"])
-            checks = SpotChecks(found.form, held, history.answers(), history.sample(SAMPLE), seed)
-            for step in islice(checks.steps(self._job.seeds), max(queries, len(self._job.seeds))):
-                yield await self._pages(found.form, step)
+            async with network.session(self._reader, job.recipe.encoding, self._notify) as self._fetcher:
+                found = await find_form(self._fetcher, self._search.url, job.recipe)
+                self._reader.meet(found.form, found.document)
+                held = held_values(found.form, job.held)
+                checks = SpotChecks(found.form, held, history.answers(), history.sample(SAMPLE), seed)
+                for step in islice(checks.steps(job.seeds), max(queries, len(job.seeds))):
+                    yield await self._pages(found.form, step)
         except Mismatch as error:
             raise FormdiverError(f"{self._search.url} has changed since the crawl: {error}") from None
-        finally:
-            await self._fetcher.close()
 
     async def _pages(self, form: Form, step: Step) -> list[Outcome]:
         pages = [await self._page(form, step)]
@@ -127,7 +122,7 @@ class _Checker:
         except (FetchFailed, Disallowed) as error:
             return failure(step, str(error))
         if outcome.verdict is Verdict.BLOCKED:
-            raise Blocked(f"the site asks for a person before it goes on: {outcome.response.message or outcome.url}")
+            raise Challenged(outcome.response.message or outcome.url)
         # The crawl's session is long gone, and with it any link to a later page that depended on it.
         is_lost = outcome.verdict is Verdict.EXPIRED or (step.page > 1 and not outcome.records)
         return await self._page(form, replace(step, attempt=1)) if is_lost and not step.attempt else outcome

@@ -44,7 +44,23 @@ def is_complete(summary: Data) -> bool:
     return bool(summary["status"] == "finished" and summary["coverage_basis"] == "proved" and not summary["gaps"])
 
 
+def has_failed_sites(summary: Data) -> bool:
+    """Of a run of several sites that went to its end, but for those."""
+    sites = summary["sites"]
+    is_failure = any(site["status"] == "failed" and site["reason"] == summary["reason"] for site in sites)
+    return len(sites) > 1 and is_failure and summary["status"] == "interrupted"
+
+
+def site_words(site: Data) -> str:
+    stop = f"; {site['status']}: {site['reason']}" if site["status"] not in ("finished", "running") else ""
+    coverage = coverage_figure(site["coverage"], site["coverage_basis"])
+    return f"{counted(site['records'], 'record')}, coverage {coverage}{stop}"
+
+
 def standing(summary: Data) -> str:
+    if has_failed_sites(summary):
+        statuses = [site["status"] for site in summary["sites"]]
+        return f"{statuses.count('failed'):,} of {len(statuses):,} sites failed"
     if summary["status"] != "finished":
         return _STOPS[summary["status"]]
     if is_complete(summary):

@@ -1,4 +1,4 @@
-"""A user's seed and label-value files, as they are really saved or typed."""
+"""A user's files of seeds, of values by label and of sites, as they are really saved or typed."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from .reading import layouts
+from .reading import addresses, layouts
 from .reading.delimited import SEPARATORS, delimited_rows
 from .reading.nested import json_pairs, toml_pairs
 from .reading.source import Row, Unreadable, clean, is_comment, read_bytes, read_text
@@ -44,6 +44,26 @@ def read_lvs(path: Path | str, encoding: str | None = None) -> LvsTable:
     return table
 
 
+def read_addresses(path: Path, encoding: str | None = None) -> list[tuple[str, str]]:
+    """Each with its place in the file."""
+    with _naming(path):
+        if path.suffix.lower() in _NESTED:
+            raise Unreadable(f"sites are not read from {path.suffix} files; write one on each line of a .txt file")
+        if path.suffix.lower() in (".csv", ".tsv", *_WORKBOOKS):
+            tables = _tables(path, encoding, addresses.header)
+        else:
+            text = read_text(path, encoding)
+            tables = [delimited_rows(text, "\t") if _has_tabs(text) else addresses.line_rows(text)]
+        if not (found := [pair for rows in tables for pair in addresses.addresses(rows)]):
+            raise Unreadable("holds no address; write one on each line")
+    return found
+
+
+def _has_tabs(text: str) -> bool:
+    """Excel's "Unicode Text" is TSV in a .txt."""
+    return any("\t" in line.strip() for line in text.split("\n"))
+
+
 @contextmanager
 def _naming(path: Path) -> Iterator[None]:
     try:
@@ -61,9 +81,8 @@ def _seeds(path: Path, encoding: str | None) -> list[str]:
     if suffix in (".csv", ".tsv", *_WORKBOOKS):
         tables = _tables(path, encoding, layouts.seed_header)
     else:
-        lines = (text := read_text(path, encoding)).split("\n")
-        if not any("\t" in line.strip() for line in lines):  # Excel's "Unicode Text" is TSV in a .txt
-            return [seed for seed in map(clean, lines) if not is_comment(seed)]
+        if not _has_tabs(text := read_text(path, encoding)):
+            return [seed for seed in map(clean, text.split("\n")) if not is_comment(seed)]
         tables = [delimited_rows(text, "\t")]
     return [seed for rows in tables if rows for seed in layouts.seeds(rows)]
 

@@ -16,7 +16,7 @@ from ..errors import FormdiverError, UsageError
 from ..fetch import limits
 
 FORMAT_FIELD = "formdiver-capture"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 LOG_TYPE = "application/vnd.formdiver.log+json"
 REACH = 1000  # a log entry refers to one of this many latest bodies, which bounds what a reader must remember
 _MAX_RECORD_BYTES = 4 * limits.MAX_BODY_BYTES

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from pathlib import Path
 from shlex import quote
 from typing import TYPE_CHECKING
 
@@ -13,9 +14,11 @@ from ..wording import (
     coverage_of,
     discovery_words,
     freshness_words,
+    has_failed_sites,
     is_complete,
     is_links_only,
     sentence,
+    site_words,
     skipped_words,
     standing,
 )
@@ -25,7 +28,7 @@ from .tables import clipped
 if TYPE_CHECKING:
     from ..job import Job
 
-SHOWN_GAPS = 5
+SHOWN_GAPS, SHOWN_SITES = 5, 20
 
 
 def verdict_lines(summary: Data) -> list[str]:
@@ -43,19 +46,36 @@ def verdict_lines(summary: Data) -> list[str]:
 
 def closing_lines(summary: Data, job: Job | None = None) -> list[str]:
     """`job` is the crawl that has just ended, if there is one."""
-    lines = [*verdict_lines(summary), *_gap_lines(summary)]
+    lines = [*verdict_lines(summary), *_site_lines(summary), *_gap_lines(summary)]
     if summary.get("discovery", {}).get("skipped"):
         lines.append(skipped_words(summary["discovery"]))
     if "refresh" in summary:
         lines.append(freshness_words(summary["refresh"]))
     if summary["robots_ignored"]:
         lines.append("robots.txt was ignored, as asked.")
-    if job and job.out and summary["records"] and str(job.out) != "-" and job.out.exists():
-        lines.append(f"Table: {job.out}{'' if summary['coverage_basis'] == 'proved' else ' (may lack records)'}")
+    if job and job.out and summary["records"] and str(job.out) != "-" and (job.per_site or job.out.exists()):
+        warning = "" if summary["coverage_basis"] == "proved" else " (may lack records)"
+        lines.append(f"Table: {file_words(job.out, job.per_site)}{warning}")
     if summary["store"]:
         lines.append(f"Store: {summary['store']}")
     steps = [*_resuming(summary, job), *advice(summary, job), *_uses(summary, job)]
     return lines + ["Next:"] * bool(steps) + [f"  - {step}" for step in steps]
+
+
+def file_words(path: Path, per_site: bool) -> str:
+    return str(path.with_stem(f"{path.stem}-*") if per_site else path)
+
+
+def _site_lines(summary: Data) -> Iterator[str]:
+    """Those that need a look come first."""
+    sites = sorted(summary["sites"], key=lambda site: (site["status"] == "finished", site["coverage"] or 0))
+    if len(sites) < 2:
+        return
+    yield "Sites:"
+    for site in sites[:SHOWN_SITES]:
+        yield f"  - {clipped(site['url'], 70)}: {clipped(site_words(site), 240)}"
+    if len(sites) > SHOWN_SITES:
+        yield f"  - and {len(sites) - SHOWN_SITES:,} more, which --json and the report list"
 
 
 def _gap_lines(summary: Data) -> Iterator[str]:
@@ -82,7 +102,9 @@ def _resuming(summary: Data, job: Job | None) -> Iterator[str]:
         if "refresh" in summary
         else "Run the crawl's command again"
     )
-    if summary["status"] == "interrupted":
+    if has_failed_sites(summary):
+        yield f"{again} to try the failed sites once more; what was found is kept."
+    elif summary["status"] == "interrupted":
         yield f"{again} to resume where it stopped."
     elif summary["status"] == "budget":
         yield f"{again} to resume with a fresh budget, or raise it, or drop it."

@@ -14,7 +14,7 @@ from . import flags
 from .console import answer, answer_json, say
 
 if TYPE_CHECKING:
-    from ..job import Options
+    from ..options import Options
 
 commands = typer.Typer()
 
@@ -22,26 +22,16 @@ SHOWN_ROWS = 5
 
 
 @commands.command(epilog="Example: formdiver inspect https://example.org/search")
+@flags.taking(flags.site)
 def inspect(
     sources: Annotated[list[str], Argument(metavar="FILE|URL...", help="Saved pages, or addresses.")],
     base_url: Annotated[str | None, Option(metavar="URL", help="The address that a file was saved from.")] = None,
     encoding: flags.Encoding = None,
-    browser: flags.Browser = flags.BrowserMode.auto,
-    headed: flags.Headed = False,
-    delay: flags.Delay = None,
-    contact: flags.Contact = None,
-    ignore_robots: flags.IgnoreRobots = False,
-    cookies: flags.Cookies = None,
-    storage_state: flags.StorageState = None,
-    header: flags.Header = None,
-    auth: flags.Auth = None,
-    proxy: flags.Proxy = None,
-    ca_bundle: flags.CaBundle = None,
     json: flags.Json = False,
+    **access: Any,
 ) -> None:
     """Show what is understood of a page. Submits nothing."""
-    given = dict(locals(), browser=browser.value)
-    options = cast("Options", {name: given[name] for name in given.keys() - {"sources", "base_url", "json"}})
+    options = cast("Options", access | {"encoding": encoding})
     status = 0
     for source in sources:
         try:

@@ -38,12 +38,17 @@ class Meter:
     def figures(self) -> list[str]:
         (then, first), (now, last) = self._recent[0], self._recent[-1]
         requests = last.requests - first.requests
-        figures = [counted(last.records, "record"), counted(last.requests, "request")]
+        figures = [
+            counted(last.records, "record" if last.to_do is None else "new record"),
+            counted(last.requests, "request"),
+        ]
         if last.details_left is not None:
             figures.append(f"{last.details_left:,} to read in detail")
         elif requests:
             figures.append(f"{(last.records - first.records) / requests:.1f} new per request")
-        figures.append(f"coverage {coverage_figure(self.coverage, last.basis)}")
+        figures.append(
+            f"coverage {coverage_figure(self.coverage, last.basis)}" if last.to_do is None else f"{last.to_do:,} to do"
+        )
         if last.pages:
             figures = [counted(last.pages[0], "page"), figures[1], f"{last.pages[1]:,} on the topic"]
         return [*figures, self._time_left(now, (now - then) / requests) if requests >= ENOUGH else "time left unknown"]

@@ -29,8 +29,8 @@ class _Lines(Watcher):
 
     def update(self, progress: Progress) -> None:
         self._meter.note(now := time.monotonic(), progress)
-        if self._verbose or now >= self._due:
-            say(f"{', '.join(self._meter.figures())}: {progress.doing}")
+        if (self._verbose and progress.doing) or now >= self._due:
+            say(": ".join(filter(None, (", ".join(self._meter.figures()), progress.doing))))
             self._wait = min(2 * self._wait, LONGEST_SILENCE)
             self._due = now + self._wait
 

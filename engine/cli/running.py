@@ -3,28 +3,29 @@
 from __future__ import annotations
 
 import asyncio
-import gc
 import signal
-from collections.abc import Callable, Coroutine
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import Any, Self
 
 import typer
 
 from ..api import Crawl, carry_out
-from ..errors import UsageError
-from ..job import Job, Options, prepare
-from ..progress import Watcher
+from ..errors import FormdiverError, UsageError
+from ..job import Job, prepare
+from ..options import Options
+from ..store.place import place_of
+from ..tuning import tune_collector
 from .closing import closing_lines, verdict_lines
 from .console import answer, answer_json, say
 from .findings import preview_lines
 from .progress import progress_display
 from .tables import table_lines
 
-EXIT_STATUS = {"finished": 0, "budget": 0, "blocked": 3, "interrupted": 130}
+EXIT_STATUS = {"finished": 0, "budget": 0, "blocked": 3, "interrupted": 130, "running": 130}  # other peers go on
 PREVIEW_REQUESTS = 12
 SHOWN_ROWS = 5
 KEEP_THE_DEMO = "For its report: formdiver demo --db demo.db && formdiver report demo.db -o report.html"
@@ -36,15 +37,32 @@ class Display:
     quiet: bool = False
     verbose: bool = False
 
+    @classmethod
+    def out_of(cls, options: dict[str, Any]) -> Self:
+        """Takes its flags away."""
+        return cls(*map(options.pop, cls.__annotations__))
+
 
 def run_crawl(urls: list[str], options: Options, display: Display) -> None:
     run_prepared(prepare(urls, options), display)
 
 
 def run_prepared(job: Job, display: Display) -> None:
+    raise typer.Exit(run_and_close(job, display))
+
+
+def run_and_close(job: Job, display: Display) -> int:
+    """Gives the exit status. Where some of many sites fail, the summary of the rest comes before the error."""
     if display.json and str(job.out) == "-":
         raise UsageError("--json and -o - would both write to stdout; choose one")
-    _close(job, watched(job, display), display)
+    try:
+        result = _watched(job, display)
+    except FormdiverError as error:
+        if error.is_one_of_many:
+            with suppress(FormdiverError):  # a store with no page is not kept
+                _close(job, Crawl(job.db), display)
+        raise
+    return _close(job, result, display)
 
 
 def run_preview(urls: list[str], options: Options, display: Display) -> None:
@@ -52,9 +70,17 @@ def run_preview(urls: list[str], options: Options, display: Display) -> None:
     from ..preview import preview_of
 
     with TemporaryDirectory() as folder:
-        budget = options.get("max_requests") or PREVIEW_REQUESTS
-        job = prepare(urls, options | {"db": Path(folder, "preview.db"), "out": None, "max_requests": budget})
-        result = watched(job, display)
+        apart: Options = {
+            "out": None,
+            "per_site": False,
+            "workers": None,
+            "scheduler": None,
+            "peer": None,
+            "peers": None,
+        }
+        job = prepare(urls, options | apart | {"db": Path(folder, "preview.db")})
+        job = replace(job, max_requests=options.get("max_requests") or PREVIEW_REQUESTS * max(len(job.urls), 1))
+        result = _watched(job, display)
         preview = preview_of(job, result, SHOWN_ROWS)
     answer_json(preview) if display.json else answer(*preview_lines(preview))
     raise typer.Exit(EXIT_STATUS[preview["status"]])
@@ -65,15 +91,15 @@ def run_demo(options: Options, display: Display) -> None:
 
     with serving() as url, TemporaryDirectory() as folder:
         db = options.get("db") or Path(folder, "demo.db")
-        if Path(db).exists():
+        if (path := place_of(db).path) and path.exists():
             raise UsageError(f"{db} exists already; the demo needs a store of its own")
         job = prepare(url, options | {"seed": SEEDS, "db": db, "delay": 0, "out": options.get("out") or _unused_name()})
         if not display.quiet:
             say(f"Serving the example site at {url} and crawling it.")
-        result = watched(job, display)
+        result = _watched(job, display)
         if not (display.quiet or display.json):
             say("", *table_lines(list(islice(result.records(), SHOWN_ROWS))), "")
-        _close(job, result, display, is_kept=bool(options.get("db")))
+        raise typer.Exit(_close(job, result, display, is_kept=bool(options.get("db"))))
 
 
 def _unused_name() -> Path:
@@ -81,22 +107,19 @@ def _unused_name() -> Path:
     return next(name for name in names if not name.exists())
 
 
-def watched(
-    job: Job, display: Display, work: Callable[[Job, Watcher], Coroutine[Any, Any, Crawl]] = carry_out
-) -> Crawl:
-    gc.freeze()
-    gc.set_threshold(50_000)  # a crawl makes many small containers and hardly any cycles
+def _watched(job: Job, display: Display) -> Crawl:
+    tune_collector()
     signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
     try:
         with progress_display(job, display.quiet, display.verbose) as watcher:
-            return asyncio.run(work(job, watcher))
+            return asyncio.run(carry_out(job, watcher))
     except KeyboardInterrupt:
-        if not job.db.exists():
+        if job.db.path and not job.db.path.exists():
             raise
         return Crawl(job.db)
 
 
-def _close(job: Job, result: Crawl, display: Display, *, is_kept: bool = True) -> None:
+def _close(job: Job, result: Crawl, display: Display, *, is_kept: bool = True) -> int:
     summary = result.summary
     summary["store"] = str(job.db) if is_kept else None
     if display.json:
@@ -104,4 +127,4 @@ def _close(job: Job, result: Crawl, display: Display, *, is_kept: bool = True) -
     if not display.quiet or EXIT_STATUS[summary["status"]]:
         lines = closing_lines(summary, job) if is_kept else [*closing_lines(summary, job), KEEP_THE_DEMO]
         say(*(verdict_lines(summary) if display.quiet else lines))
-    raise typer.Exit(EXIT_STATUS[summary["status"]])
+    return EXIT_STATUS[summary["status"]]

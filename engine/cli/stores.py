@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Annotated, cast
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, cast
 
 import typer
 from typer import Option
@@ -13,7 +14,7 @@ from . import flags
 from .console import answer, answer_json, say
 
 if TYPE_CHECKING:
-    from ..job import Options
+    from ..options import Options
 
 commands = typer.Typer()
 
@@ -31,11 +32,13 @@ def export(
     provenance: Annotated[bool, Option(help="The columns that start with _.")] = True,
     changes: Annotated[bool, Option("--changes", help="What the latest refresh added, changed and removed.")] = False,
     since: Annotated[str | None, Option(metavar="N_OR_DATE", help="The changes after refresh N, or a date.")] = None,
+    site: Annotated[str | None, Option(metavar="URL_OR_HOST", help="Only this site, with its own columns.")] = None,
+    per_site: flags.PerSite = False,
     quiet: flags.Quiet = False,
 ) -> None:
     """Write a crawl's records to a file, also while it runs."""
     from ..api import open_crawl
-    from .closing import verdict_lines
+    from .closing import file_words, verdict_lines
 
     if faulty := [pair for pair in rename or () if "=" not in pair]:
         raise UsageError(f"--rename takes OLD=NEW, not {faulty[0]!r}")
@@ -50,21 +53,25 @@ def export(
         provenance=provenance,
         changes=changes,
         since=since,
+        site=site,
+        per_site=per_site,
     )
     if not quiet:
         summary = crawl.summary
         wrote = counted(rows, "change" if changes or since else "row" if "discovery" in summary else "record")
-        say(f"Wrote {wrote} to {'stdout' if out == '-' else out}.", *verdict_lines(summary))
+        where = "stdout" if out == "-" else file_words(Path(out), per_site)
+        say(f"Wrote {wrote} to {where}.", *verdict_lines(summary))
 
 
 @commands.command(epilog="Example: formdiver status crawl.db --json")
 def status(db: flags.Db, json: flags.Json = False) -> None:
     """Show a crawl's summary, also while it runs."""
     from ..api import open_crawl
+    from ..store.place import place_of
     from .closing import closing_lines
 
     summary = open_crawl(db).summary
-    answer_json(summary) if json else answer(*closing_lines(summary | {"store": db}))
+    answer_json(summary) if json else answer(*closing_lines(summary | {"store": str(place_of(db))}))
 
 
 @commands.command(epilog="Example: formdiver report crawl.db -o report.html")
@@ -82,33 +89,21 @@ def report(
 
 
 @commands.command(epilog="Example: formdiver verify crawl.db --queries 20 --seed water")
+@flags.taking(flags.site)
 def verify(
     db: flags.Db,
     queries: Annotated[int, Option("--queries", "-n", min=1, metavar="N", help="For each site.")] = 12,
     seed: Annotated[list[str] | None, Option(metavar="WORD", help="A word of your own to check. Repeats.")] = None,
-    browser: flags.Browser = flags.BrowserMode.auto,
-    headed: flags.Headed = False,
-    delay: flags.Delay = None,
-    contact: flags.Contact = None,
-    ignore_robots: flags.IgnoreRobots = False,
-    cookies: flags.Cookies = None,
-    storage_state: flags.StorageState = None,
-    header: flags.Header = None,
-    auth: flags.Auth = None,
-    proxy: flags.Proxy = None,
-    ca_bundle: flags.CaBundle = None,
     json: flags.Json = False,
     quiet: flags.Quiet = False,
+    **access: Any,
 ) -> None:
     """Spot-check a crawl with queries that it never made."""
-    given = dict(locals(), browser=browser.value)
-    options = cast("Options", {name: given[name] for name in given.keys() - {"db", "queries", "json", "quiet"}})
     import asyncio
-    from pathlib import Path
 
-    from ..job import store_path
     from ..verify import verify
     from .findings import verification_lines
 
-    result = asyncio.run(verify(store_path(db) or Path(), options, queries, (lambda _: None) if quiet else say))
+    options = cast("Options", access | {"seed": seed})
+    result = asyncio.run(verify(db, options, queries, (lambda _: None) if quiet else say))
     answer_json(result) if json else answer(*verification_lines(result))

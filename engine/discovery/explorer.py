@@ -10,7 +10,7 @@ from ...forms.linking.outline import Outline
 from ...lvs.relevance import Terms, Topic
 from ..frontier.bounds import Bounds
 from ..frontier.canonical import canonical
-from ..frontier.traps import Traps
+from ..frontier.traps import LONGEST_URL, Traps
 from ..frontier.url_list import UrlList, Waiting
 from ..frontier.visits import Link, Strategy, Visit
 from ..store.web import Fate, Sighting
@@ -22,19 +22,22 @@ class Explorer:
     def __init__(self, topic: Topic, strategy: Strategy, bounds: Bounds, urls: UrlList) -> None:
         self.topic, self.urls, self.traps = topic, urls, Traps()
         self._strategy, self._bounds = strategy, bounds
-        self._fingerprints = Fingerprints()
+        self.fingerprints = Fingerprints()
         self._starts: set[str | None] = set()
 
+    def know_starts(self, urls: Iterable[str]) -> None:
+        """No strategy ranks them lower."""
+        self._starts.update(map(canonical, urls))
+
     def start_from(self, urls: Iterable[str]) -> None:
-        listed = list(urls)
-        self._starts.update(map(canonical, listed))
+        self.know_starts(listed := list(urls))
         self.urls.add(listed, 0, FIRST)
 
     def take(self, waiting: Waiting, outline: Outline, landed: str, fate: Fate = Fate.READ) -> Sighting:
         """`landed` is the address after redirects."""
         self.urls.close(waiting.url)
         is_repeat = fate is Fate.READ and not self._is_new_place(waiting, landed)
-        if is_repeat or (outline.fingerprint is not None and not self._fingerprints.add(outline.fingerprint)):
+        if is_repeat or (outline.fingerprint is not None and not self.fingerprints.add(outline.fingerprint)):
             fate = Fate.DUPLICATE
         has_news = self._observe(outline.terms, fate)
         score = self.topic.score(outline.terms) if fate is Fate.READ else 0.0
@@ -48,11 +51,11 @@ class Explorer:
     def recall(self, sighting: Sighting) -> None:
         """Learns again from a page of an earlier run. The URL list has what came of it already."""
         if sighting.fingerprint is not None:
-            self._fingerprints.add(sighting.fingerprint)
+            self.fingerprints.add(sighting.fingerprint)
         self._ranks(sighting.visit, sighting.fate, self._observe(sighting.visit.terms, sighting.fate))
 
     def _is_new_place(self, waiting: Waiting, landed: str) -> bool:
-        if (url := canonical(landed)) in (None, waiting.url):
+        if (url := canonical(landed)) in (None, waiting.url) or len(str(url)) > LONGEST_URL:
             return True
         self.urls.add([landed], waiting.depth)
         return self.urls.close(str(url))

@@ -1,4 +1,4 @@
-"""Crawls the forms that a discovery found to be on its topic, and no others."""
+"""Crawls a form that a discovery found to be on its topic."""
 
 from __future__ import annotations
 
@@ -9,43 +9,24 @@ from ...forms.analyzer import analyze_forms
 from ...forms.linking.outline import form_action, form_key
 from ...forms.parser import UnreadablePage, parse
 from ...forms.recipe import Recipe
-from ..errors import Blocked, BudgetSpent, FetchFailed, FormdiverError
-from ..fetch.client import Client
+from ..crawling import crawl_site
+from ..errors import FetchFailed, FormdiverError
 from ..fetch.fetcher import Fetcher
 from ..finder import FormPage
-from ..live import crawl_site
 from ..run import Run
 from ..store.web import FoundForm, WebStore
 
 
-class Harvester:
-    def __init__(self, run: Run, web: WebStore, client: Client) -> None:
-        self._run, self._web, self._client = run, web, client
-        self._tried: set[str] = set()
-        self.blocks: list[Blocked] = []
+def address_of(form: FoundForm) -> str:
+    return f"{form.url}#form-{form.position}" if form.has_neighbours else form.url
 
-    def waiting(self) -> list[FoundForm]:
-        return [form for form in self._web.forms_to_harvest() if form.key not in self._tried]
 
-    async def harvest(self) -> None:
-        """One form's failure does not keep the others from their turn."""
-        run = self._run
-        for form in self.waiting():
-            self._tried.add(form.key)
-            url = f"{form.url}#form-{form.position}" if form.has_neighbours else form.url
-            search = run.store.search(url, replace(run.job, recipe=replace(run.job.recipe, form=form.position)).asked)
-            try:
-                await crawl_site(run, self._client, search, partial(_find, form))
-            except (Blocked, BudgetSpent, FormdiverError) as trouble:
-                run.note_failure(search, str(trouble))
-                if isinstance(trouble, BudgetSpent):
-                    raise
-                run.watcher.notify(str(trouble))
-                self.blocks += [trouble] if isinstance(trouble, Blocked) else []
-            else:
-                if run.recorder:
-                    run.recorder.log("harvested", {"key": form.key})
-                self._web.note_harvested(form.key)
+async def harvest_form(run: Run, web: WebStore, form: FoundForm) -> None:
+    asked = replace(run.job, recipe=replace(run.job.recipe, form=form.position)).asked
+    await crawl_site(run, run.store.enrol(address_of(form), asked), partial(_find, form))
+    if run.recorder:
+        run.recorder.log("harvested", {"key": form.key})
+    web.note_harvested(form.key)
 
 
 async def _find(wanted: FoundForm, fetcher: Fetcher, url: str, _: Recipe) -> FormPage:

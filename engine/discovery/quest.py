@@ -9,7 +9,7 @@ from importlib import import_module
 from os import PathLike
 from pathlib import Path
 from runpy import run_path
-from typing import Any, Literal, TypedDict, cast
+from typing import Any, Literal, cast
 
 from ...forms.linking.outline import outline_of
 from ...forms.messages import Page, Request
@@ -19,15 +19,17 @@ from ..errors import FormdiverError, UsageError
 from ..frontier import strategies
 from ..frontier.strategies.base import built_in
 from ..frontier.visits import PastCrawl, Strategy
-from ..job import Browser, File, Job, Options, Words, prepare
+from ..job import Job, check_outputs, prepare
+from ..options import CommonOptions, File, Options, Words, count_in, refuse_unknown, words_in
 from ..store import Store
+from ..store.place import Place, place_of
 from ..store.web import Fate, WebStore
 
 MAX_DEPTH = 20
 
 
-class DiscoveryOptions(TypedDict, total=False):
-    """The flags of `formdiver discover`. None means that one is not given."""
+class DiscoveryOptions(CommonOptions, total=False):
+    """The flags of `formdiver discover`."""
 
     topic: str | None
     example: File | Sequence[File] | None
@@ -41,26 +43,6 @@ class DiscoveryOptions(TypedDict, total=False):
     max_depth: int | None
     max_pages: int | None
     harvest: bool
-    # As for a crawl:
-    db: File | None
-    out: File | None
-    max_requests: int | None
-    max_time: float | str | None
-    max_records: int | None
-    delay: float | None
-    concurrency: int | None
-    contact: str | None
-    ignore_robots: bool
-    browser: Browser
-    headed: bool
-    record: File | None
-    replay: File | None
-    cookies: File | None
-    storage_state: File | None
-    header: Words | None
-    auth: str | None
-    proxy: str | None
-    ca_bundle: File | None
 
 
 @dataclass(frozen=True)
@@ -74,12 +56,14 @@ class Quest:
 
 
 def prepare_discovery(urls: Words, options: DiscoveryOptions) -> Job:
-    if unknown := options.keys() - DiscoveryOptions.__annotations__.keys():
-        raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
-    if not urls and not options.get("replay"):
-        raise UsageError("give an address to start from, or a capture with --replay")
+    refuse_unknown(options, DiscoveryOptions)
+    if not urls and not options.get("sites") and not options.get("replay"):
+        raise UsageError("give an address to start from, a list with --sites, or a capture with --replay")
     if options.get("max_records") and not options.get("harvest"):
         raise UsageError("--max-records limits a harvest, so it needs --harvest")
+    if options.get("per_site") and not options.get("harvest"):
+        raise UsageError("--per-site parts the records of a harvest, so it needs --harvest")
+    depth = count_in(options.get("max_depth"), "--max-depth", least=0)
     topic, chosen = _topic(options), options.get("strategy") or strategies.DEFAULT
     asked = {
         "topic": options.get("topic") or "",
@@ -89,23 +73,22 @@ def prepare_discovery(urls: Words, options: DiscoveryOptions) -> Job:
         "within": _one_of(options.get("within") or "domain", ("host", "domain"), "--within"),
         "include": _patterns(options.get("include"), "--include"),
         "exclude": _patterns(options.get("exclude"), "--exclude"),
-        "max_depth": _at_least(0, MAX_DEPTH if (depth := options.get("max_depth")) is None else depth, "--max-depth"),
+        "max_depth": MAX_DEPTH if depth is None else depth,
         "replay": bool(options.get("replay")),
     }
-    pages = options.get("max_pages")
+    trained = options.get("train")
+    stores = [place_of(db) for db in ([trained] if isinstance(trained, str | PathLike) else trained or ())]
     quest = Quest(
         asked,
         topic,
-        _strategy(chosen, topic, _paths(options.get("train"))),
+        _strategy(chosen, topic, stores),
         options.get("sitemaps", False),
-        None if pages is None else _at_least(1, pages, "--max-pages"),
+        count_in(options.get("max_pages"), "--max-pages"),
         options.get("harvest", False),
     )
-    shared = {name: value for name, value in options.items() if name in Options.__annotations__}
+    shared = {name: value for name, value in options.items() if name in CommonOptions.__annotations__}
     job = prepare(urls, cast(Options, shared), quest)
-    read = {path.resolve() for path in (*_paths(options.get("example")), *_paths(options.get("train")))}
-    if clash := next((path for path in (job.db, job.out, job.record) if path and path.resolve() in read), None):
-        raise UsageError(f"{clash} is named twice, and would be overwritten")
+    check_outputs(job, [*_paths(options.get("example")), *(store.path for store in stores if store.path)])
     return job
 
 
@@ -126,7 +109,7 @@ def _example_terms(path: Path) -> Terms:
         raise UsageError(f"cannot read the example {path}: {getattr(error, 'strerror', None) or error}") from None
 
 
-def _strategy(chosen: str | Strategy, topic: Topic, stores: list[Path]) -> Strategy:
+def _strategy(chosen: str | Strategy, topic: Topic, stores: list[Place]) -> Strategy:
     if stores and chosen not in strategies.TRAINED:
         raise UsageError(f"--train serves only these strategies: {', '.join(strategies.TRAINED)}")
     if not stores and chosen in strategies.TRAINED:
@@ -150,16 +133,16 @@ def _own_strategy(reference: str) -> Strategy:
     return cast(Strategy, names[name]())
 
 
-def past_crawl(path: Path) -> PastCrawl:
+def past_crawl(place: Place) -> PastCrawl:
     try:
-        with Store(path) as store:
+        with Store(place) as store:
             web = WebStore(store)
-            with web.transaction():
-                asked, visits = web.asked(), [one.visit for one in web.sightings() if one.fate is Fate.READ]
+            with web.reading():
+                asked, visits = web.asked(), [one.visit for _, one in web.sightings() if one.fate is Fate.READ]
     except FormdiverError as error:
         raise UsageError(f"--train: {error}") from None
     if not asked or not any(visit.relevant for visit in visits):
-        raise UsageError(f"--train: {path} holds no discovery that found a relevant page, so it has nothing to teach")
+        raise UsageError(f"--train: {place} holds no discovery that found a relevant page, so it has nothing to teach")
     topic = Topic(asked["terms"], asked["relevance"])
     for visit in visits:
         topic.seen.add(visit.terms)
@@ -172,7 +155,7 @@ def _paths(files: File | Sequence[File] | None) -> list[Path]:
 
 def _patterns(given: Words | None, flag: str) -> list[str]:
     try:
-        return [re.compile(pattern).pattern for pattern in ([given] if isinstance(given, str) else given or ())]
+        return [re.compile(pattern).pattern for pattern in words_in(given)]
     except re.error as error:
         raise UsageError(f"{flag} takes a regular expression, and {error.pattern!r} is not one: {error.msg}") from None
 
@@ -181,9 +164,3 @@ def _one_of(name: str, names: Sequence[str], flag: str) -> str:
     if name not in names:
         raise UsageError(f"{flag} must be one of {', '.join(names)}, not {name!r}")
     return name
-
-
-def _at_least(least: int, number: int, flag: str) -> int:
-    if number < least:
-        raise UsageError(f"{flag} must be {least} or more, not {number}")
-    return number

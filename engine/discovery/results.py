@@ -57,9 +57,9 @@ TABLES: dict[str, tuple[Callable[[WebStore], Rows], str]] = {
 @contextmanager
 def _reading(store: Store) -> Iterator[WebStore]:
     web = WebStore(store)
-    with web.transaction():
+    with web.reading():
         if not web.asked():
-            raise UsageError(f"{store.path} holds no discovery, so it has only the table of records")
+            raise UsageError(f"{store.place} holds no discovery, so it has only the table of records")
         yield web
 
 

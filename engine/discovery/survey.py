@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from warnings import catch_warnings
 
 from ...forms.linking.acts import address_acts
@@ -13,12 +13,13 @@ from ...forms.messages import Page
 from ...forms.outcome import Verdict
 from ...forms.parser import Document, UnreadablePage, parse
 from ...forms.response import analyze_response
+from ...lvs.relevance import RELEVANT
 from ..frontier.bounds import Bounds
-from ..frontier.canonical import canonical
+from ..frontier.canonical import canonical, host_of
 from ..frontier.url_list import UrlList, Waiting
 from ..progress import Progress
 from ..run import Run
-from ..store.web import Fate, WebStore
+from ..store.web import Fate, Sighting, WebStore
 from .explorer import Explorer
 from .quest import Quest
 
@@ -30,20 +31,34 @@ class Survey:
     def __init__(self, run: Run, quest: Quest, starts: Sequence[str]) -> None:
         self._run, self.web, asked = run, WebStore(run.store), quest.asked
         self.bounds = Bounds(starts, asked["within"], asked["include"], asked["exclude"])
-        self._typed = set(map(canonical, starts))
+        self._asked, self._starts, self._typed = asked, starts, set(map(canonical, starts))
+        self._seeds = [url for url in getattr(quest.strategy, "seeds", ()) if not self.bounds.objection(url)]
+        urls = UrlList(asked["max_depth"], self.web.addresses)
+        self.explorer = Explorer(quest.topic, quest.strategy, self.bounds, urls)
+        self.explorer.know_starts([*starts, *self._seeds])
+        self._recalled: dict[str | None, int] = {}  # the last visit that the explorer knows, of a host or of all
+        self._fingerprinted = 0  # the same for the fingerprints of other processes' pages
+        self.pages = self.relevant = 0  # that this process knows
+
+    def begin(self, more_starts: Iterable[str] = ()) -> None:
+        """Once for each run."""
         with self.web.transaction():
-            self.web.begin(asked)
+            self.web.begin(self._asked)
             self.web.forget_failures()
-            urls = UrlList(asked["max_depth"], self.web.addresses)
-            self.explorer = Explorer(quest.topic, quest.strategy, self.bounds, urls)
-            self.explorer.start_from(starts)
-            self.explorer.start_from(
-                url for url in getattr(quest.strategy, "seeds", ()) if not self.bounds.objection(url)
-            )
-            for sighting in self.web.sightings():
+            self.explorer.start_from([*self._starts, *self._seeds, *more_starts])
+
+    def recall(self, host: str | None = None) -> None:
+        """Learns from the pages of one host, or of all, that an earlier run or another process has read."""
+        with self.web.reading():
+            for number, sighting in self.web.sightings(host, self._recalled.setdefault(host, 0)):
                 self.explorer.recall(sighting)
-            counts = self.web.counts()
-        self.pages, self.relevant = counts["pages"], counts["relevant"]
+                self._count(sighting)
+                self._recalled[host] = number
+            self.explorer.urls.open(host)
+
+    def _count(self, sighting: Sighting) -> None:
+        self.pages += sighting.fate in (Fate.READ, Fate.DUPLICATE)
+        self.relevant += sighting.visit.relevant
 
     def is_typed(self, waiting: Waiting) -> bool:
         return waiting.url in self._typed
@@ -94,15 +109,24 @@ class Survey:
         cause: str = "",
         document: Document | None = None,
     ) -> None:
+        # Other processes wait for the transaction, so the main text is found before it where that may be wanted.
+        is_promising = self._run.job.spread.is_shared and self.explorer.topic.score(outline.terms) >= RELEVANT
+        text = main_text(document) if document and is_promising else None
         with self.web.transaction():
+            self._learn_fingerprints()
             sighting = self.explorer.take(waiting, outline, landed, fate)
             forms = [(form, self.explorer.topic.score(form.terms)) for form in outline.forms]
-            text = main_text(document) if document and sighting.visit.relevant else None
-            self.web.add(sighting, forms, cause, text, at)
-        self.pages += fate is Fate.READ
-        self.relevant += sighting.visit.relevant
+            text = (main_text(document) if text is None else text) if document and sighting.visit.relevant else None
+            number = self._fingerprinted = self.web.add(sighting, forms, cause, text, at)
+        self._recalled |= {host: number for host in (None, host_of(waiting.url)) if host in self._recalled}
+        self._count(sighting)
         doing = f"{sighting.visit.score:.2f} {waiting.url}" if fate is Fate.READ else f"{waiting.url}: {cause or fate}"
         self._run.watcher.update(Progress(0, self._run.budget.requests, doing, pages=(self.pages, self.relevant)))
+
+    def _learn_fingerprints(self) -> None:
+        """A page may repeat one of a host that another process has."""
+        for mark in self.web.fingerprints(self._fingerprinted) if self._run.job.spread.is_shared else ():
+            self.explorer.fingerprints.add(mark)
 
 
 def is_wall(document: Document, outline: Outline) -> bool:

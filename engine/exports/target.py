@@ -6,10 +6,10 @@ import os
 import sqlite3
 import sys
 from contextlib import closing
-from importlib.util import find_spec
 from pathlib import Path
 
 from ..errors import UsageError
+from ..extras import require_extra
 
 TEXT_FORMATS = ("jsonl", "json", "csv", "tsv")
 FORMATS = (*TEXT_FORMATS, "xlsx", "parquet", "sqlite")
@@ -29,11 +29,6 @@ def check_target(path: Path | None, format: str | None = None) -> str:
     if path is None and chosen not in TEXT_FORMATS and sys.stdout.isatty():
         raise UsageError(f"{chosen} is not text and would garble the terminal; name a file with -o")
     return chosen
-
-
-def require_extra(module: str, extra: str, job: str) -> None:
-    if find_spec(module) is None:
-        raise UsageError(f"{job} needs {module}: run pip install '.[{extra}]' in formdiver's checkout")
 
 
 def _format_of(path: Path | None, format: str | None) -> str:

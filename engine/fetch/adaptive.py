@@ -14,7 +14,8 @@ from ...forms.model import Form
 from ...forms.parser import UnreadablePage, parse
 from ...forms.query import Step
 from ...forms.reading import Reader
-from .browser.launch import BrowserFailed, BrowserMissing, Chromium, find_browser
+from .browser.launch import BrowserFailed, BrowserMissing, find_browser
+from .browser.pool import Browsers
 from .client import Client
 from .http import HttpFetcher
 
@@ -33,13 +34,13 @@ class AdaptiveFetcher:
         self,
         client: Client,
         reader: Reader,
+        browsers: Browsers,
         *,
         mode: Mode = "auto",
-        headed: bool = False,
         encoding: str | None = None,
         notify: Callable[[str], None],
-        chromium: Chromium | None = None,
     ) -> None:
+        self.client = client
         self.routes: Counter[str] = Counter()
         self._http = HttpFetcher(client, encoding)
         self._notify, self._encoding = notify, encoding
@@ -48,10 +49,10 @@ class AdaptiveFetcher:
         self._turn = asyncio.Lock()
         self._teacher: Teacher | None = None
         try:
-            if mode != "never" and find_browser(headed):
+            if mode != "never" and find_browser(browsers.headed):
                 from .adaptive_browser import Teacher
 
-                self._teacher = Teacher(client, reader, self._http, mode == "auto", headed, encoding, notify, chromium)
+                self._teacher = Teacher(client, reader, self._http, mode == "auto", encoding, notify, browsers)
         except BrowserMissing as missing:
             if mode == "always":
                 raise

@@ -15,8 +15,8 @@ from ...forms.reading import Reader
 from ..frontier.scope import OutOfScope
 from .adaptive_api import ApiFetcher
 from .browser.fetcher import BrowserFetcher
-from .browser.launch import Chromium
 from .browser.plainness import Plainness, is_same_request, menus_left_out, rehearsal_values
+from .browser.pool import Browsers
 from .browser.traffic import Exchange, Kind
 from .browser.visit import Visit
 from .client import Client
@@ -36,13 +36,12 @@ class Teacher:
         reader: Reader,
         http: HttpFetcher,
         teaches: bool,
-        headed: bool,
         encoding: str | None,
         notify: Callable[[str], None],
-        chromium: Chromium | None,
+        browsers: Browsers,
     ) -> None:
         self._reader, self._http, self._teaches, self._encoding, self._notify = reader, http, teaches, encoding, notify
-        self._browser = BrowserFetcher(client, reader.extractor, headed=headed, chromium=chromium)
+        self._browser = BrowserFetcher(client, reader.extractor, browsers)
         self.api = ApiFetcher(client, reader, self._browser.habits.parents)
         self.is_plain = False
         self._is_scripted = False  # for good: HttpFetcher would not get the same pages

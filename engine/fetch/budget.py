@@ -1,4 +1,4 @@
-"""The requests and the time that the user allows one run."""
+"""What the user allows one run, over all of its sites."""
 
 from __future__ import annotations
 
@@ -13,7 +13,11 @@ from ..errors import BudgetSpent
 class Budget:
     max_requests: int | None = None
     max_seconds: float | None = None  # counted from the moment that the budget is made
+    max_records: int | None = None
+    max_pages: int | None = None  # the links that a discovery follows
     requests: int = 0
+    records: int = 0
+    pages: int = 0
     started: float = field(default_factory=time.monotonic)
 
     @property
@@ -30,3 +34,28 @@ class Budget:
     def spend(self) -> None:
         self.check()
         self.requests += 1
+
+    def add_records(self, new: int) -> None:
+        self.records += new
+
+    def check_records(self) -> None:
+        if self.max_records and self.records >= self.max_records:
+            raise BudgetSpent(f"the budget of {self.max_records} records is spent")
+
+    @property
+    def has_pages(self) -> bool:
+        return self.max_pages is None or self.pages < self.max_pages
+
+    def take_page(self) -> bool:
+        self.pages += (is_granted := self.has_pages)
+        return is_granted
+
+    @property
+    def spent(self) -> str | None:
+        """Why no more sites are begun, if none are."""
+        try:
+            self.check()
+            self.check_records()
+        except BudgetSpent as stop:
+            return str(stop)
+        return None

@@ -5,6 +5,7 @@ from __future__ import annotations
 import time
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from copy import copy
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
@@ -14,7 +15,7 @@ from aiohttp import ClientResponse
 from ...forms.messages import Headers, Page, Request
 from ..errors import FetchFailed
 from ..frontier.scope import OutOfScope, Scope
-from ..frontier.urls import Origin, origin_of
+from ..frontier.urls import Origin, host_in, origin_of
 from . import limits, redirects
 from .access import Access
 from .bodies import BodyReader, read_page, read_up_to
@@ -29,6 +30,7 @@ from .wire import STALL, Answer, Wire
 
 if TYPE_CHECKING:
     from ..capture import Recorder
+    from ..store.sharing import SharedPace
 
 __all__ = ["Client", "Download"]
 
@@ -65,17 +67,25 @@ class Client:
         recorder: Recorder | None = None,
         *,
         lookup: Lookup = system_lookup,
+        shared: SharedPace | None = None,
     ) -> None:
         self.access = access.bound_to(starts)
-        self.gate = Gate(Scope(starts), manners, self.access, budget, self._read_robots, lookup)
+        self.gate = Gate(Scope(starts), manners, self.access, budget, lookup, shared)
         self.recorder = recorder
         self.user_agent = manners.user_agent
+        self.requests = 0  # of this session
         self._jar = Jar(access.cookies)
         self._flakiness: defaultdict[Origin | None, Flakiness] = defaultdict(Flakiness)
-        self._start_on = {origin.host: url for url in starts if (origin := origin_of(url))}
+        self._start_on = {host_in(url): url for url in starts}
         self._served_by: set[Origin | None] = set()
         if recorder:
             recorder.conceal(name for name, _ in access.headers)
+
+    def fork(self) -> Self:
+        """A new session behind the same gate, with only the user's cookies. It is yet to be entered."""
+        other = copy(self)
+        other._jar, other.requests = Jar(self.access.cookies), 0
+        return other
 
     async def __aenter__(self) -> Self:
         self._wire = Wire(self.user_agent, self.access, self._jar, self.gate.resolve)
@@ -83,6 +93,11 @@ class Client:
 
     async def __aexit__(self, *_: object) -> None:
         await self._wire.close()
+
+    async def admit(self, url: str, *, asset: bool = False, hop: bool = False) -> None:
+        """See Gate.admit."""
+        await self.gate.admit(url, self._read_robots, asset=asset, hop=hop)
+        self.requests += not asset
 
     async def send(self, request: Request) -> Page:
         """An error status that lasts is a page like any other."""
@@ -154,11 +169,11 @@ class Client:
         request, gate = errand.chain.current, self.gate
         errand.answer = None
         if errand.is_robots:  # the request that waits for the rules holds the host's slot already
-            await gate.admit(request.url, asset=True)
-            await gate.wait_turn(request.url, hop=True)
+            await self.admit(request.url, asset=True)
+            await gate.wait_turn(request.url, hop=hop)
             return await self._exchange(errand)
         async with gate.slot(request.url):
-            await gate.admit(request.url, hop=hop)
+            await self.admit(request.url, hop=hop)
             return await self._exchange(errand)
 
     async def _exchange(self, errand: _Errand) -> Answer:
@@ -182,10 +197,10 @@ class Client:
     async def _is_shut_out(self, url: str) -> bool:
         """Some sites say 403 for 429. Unlike a forbidden page or a stale token, that closes the start page too."""
         origin = origin_of(url)
-        if origin is None or origin not in self._served_by or origin.host not in self._start_on:
+        if origin is None or origin not in self._served_by or origin.authority not in self._start_on:
             return False
-        start = Request(self._start_on[origin.host])
-        await self.gate.admit(start.url)
+        start = Request(self._start_on[origin.authority])
+        await self.admit(start.url)
         return (await self._transmit(_Errand(redirects.Chain(start)))).status in (403, 429)
 
     async def _transmit(self, errand: _Errand) -> Answer:

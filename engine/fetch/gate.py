@@ -8,15 +8,21 @@ import time
 from collections import defaultdict
 from collections.abc import Awaitable, Callable
 from contextlib import nullcontext, suppress
+from typing import TYPE_CHECKING
 
 from ..errors import Blocked, FetchFailed
 from ..frontier.scope import Scope
-from ..frontier.urls import Origin, literal_address, normalised, origin_of
+from ..frontier.urls import Origin, host_in, literal_address, normalised
 from .access import Access
 from .budget import Budget
 from .manners import Manners
 from .pace import Pace, seconds_asked
 from .robots import KEEP_SECONDS, Robots
+
+if TYPE_CHECKING:
+    from ..store.sharing import SharedPace
+
+PARKED_GLANCE = 0.02  # seconds
 
 Lookup = Callable[[str], Awaitable[list[str]]]  # a host's name -> its IP addresses
 RobotsReader = Callable[[str], Awaitable[tuple[int, bytes]]]
@@ -28,11 +34,20 @@ async def system_lookup(host: str) -> list[str]:
 
 
 class Gate:
+    """All the sessions of a process pass the same one."""
+
     def __init__(
-        self, scope: Scope, manners: Manners, access: Access, budget: Budget, read_robots: RobotsReader, lookup: Lookup
+        self,
+        scope: Scope,
+        manners: Manners,
+        access: Access,
+        budget: Budget,
+        lookup: Lookup,
+        shared: SharedPace | None = None,
     ) -> None:
         self.scope, self.manners, self.budget = scope, manners, budget
-        self._access, self._read_robots, self._lookup = access, read_robots, lookup
+        self._access, self._lookup, self._shared = access, lookup, shared
+        self.parked: set[str] = set()  # hosts to which nothing is sent for the moment
         self._paces: defaultdict[str, Pace] = defaultdict(lambda: Pace(manners.delay))
         self._queues: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
         self._slots: defaultdict[str, asyncio.Semaphore] = defaultdict(lambda: asyncio.Semaphore(manners.concurrency))
@@ -40,7 +55,7 @@ class Gate:
         self._reading: defaultdict[Origin, asyncio.Lock] = defaultdict(asyncio.Lock)
         self._vetted: set[str] = set()
 
-    async def admit(self, url: str, *, asset: bool = False, hop: bool = False) -> None:
+    async def admit(self, url: str, read_robots: RobotsReader, *, asset: bool = False, hop: bool = False) -> None:
         """Returns when the request may be sent, and counts it. Raises FetchFailed, Blocked or BudgetSpent.
 
         An asset is only kept away from private addresses. A hop, which follows a redirect, skips our own delay.
@@ -52,32 +67,44 @@ class Gate:
         if asset:
             return
         if not self.manners.ignore_robots:
-            (await self._robots_of(origin)).check(normalised(origin, url))
+            (await self._robots_of(origin, read_robots)).check(normalised(origin, url))
         await self.wait_turn(url, hop=hop)
         self.budget.spend()
 
     def report(self, url: str, status: int, seconds: float, retry_after: str | None = None) -> bool:
         """Status 0 stands for no answer. True means a refusal: the host is paused, and the request may be repeated."""
-        return self.pace(url).answered(time.monotonic(), status, seconds, seconds_asked(retry_after, time.time()))
+        pace, now = self.pace(url), time.monotonic()
+        is_refusal = pace.answered(now, status, seconds, seconds_asked(retry_after, time.time()))
+        if self._shared and (rest := pace.wait(now)):
+            self._shared.rest(host_in(url), rest)
+        return is_refusal
+
+    def take_over(self, host: str) -> None:
+        """Another process may have had the host until now."""
+        if self._shared:
+            self._paces[host].pause(time.monotonic() + self._shared.inherit(host))
 
     def slot(self, url: str) -> asyncio.Semaphore:
         """To be held from before `admit` until after `report`."""
-        return self._slots[_host(url)]
+        return self._slots[host_in(url)]
 
     def pace(self, url: str) -> Pace:
-        return self._paces[_host(url)]
+        return self._paces[host_in(url)]
 
     async def wait_turn(self, url: str, *, hop: bool = False) -> None:
-        host = _host(url)
+        host = host_in(url)
         pace = self._paces[host]
         async with nullcontext() if hop else self._queues[host]:
             while True:  # an answer to another request may lengthen the wait while this one sleeps
                 now = time.monotonic()
                 if reason := pace.reason_to_stop(now):
                     raise Blocked(f"{host} {reason}")
-                if not (wait := pace.wait(now, hop=hop)):
+                if wait := pace.wait(now, hop=hop) or PARKED_GLANCE * (host in self.parked):
+                    await self.sleep(wait)
+                elif self._shared and not hop and (wait := self._shared.claim(host, pace.gap)):
+                    pace.pause(now + wait)
+                else:
                     break
-                await self.sleep(wait)
             pace.last_contact = now
 
     async def sleep(self, seconds: float) -> None:
@@ -102,24 +129,19 @@ class Gate:
                 return  # the request itself will fail, and be retried
         self._vetted.add(origin.host)
 
-    async def _robots_of(self, origin: Origin) -> Robots:
+    async def _robots_of(self, origin: Origin, read: RobotsReader) -> Robots:
         async with self._reading[origin]:
             if origin not in self._robots:
-                await self._load_robots(origin)
+                await self._load_robots(origin, read)
             elif time.monotonic() > self._robots[origin][1]:
                 self._robots[origin] = self._robots[origin][0], time.monotonic() + KEEP_SECONDS
                 with suppress(Blocked, FetchFailed):  # the old rules stand while new ones cannot be had
-                    await self._load_robots(origin)
+                    await self._load_robots(origin, read)
             return self._robots[origin][0]
 
-    async def _load_robots(self, origin: Origin) -> None:
+    async def _load_robots(self, origin: Origin, read: RobotsReader) -> None:
         url = f"{origin}/robots.txt"
-        robots = Robots(url, *await self._read_robots(url))
+        robots = Robots(url, *await read(url))
         self._robots[origin] = robots, time.monotonic() + KEEP_SECONDS
-        pace = self._paces[origin.host]
+        pace = self._paces[origin.authority]
         pace.crawl_delay = max(pace.crawl_delay, robots.crawl_delay)
-
-
-def _host(url: str) -> str:
-    origin = origin_of(url)
-    return origin.host if origin else ""

@@ -39,6 +39,9 @@ class Pace:
         """A hop completes the request that was redirected, so it waits only as long as the site itself asks."""
         return max(0.0, self.paused_until - now, self.last_contact + (self.crawl_delay if hop else self.gap) - now)
 
+    def pause(self, until: float) -> None:
+        self.paused_until = max(self.paused_until, until)
+
     def patience(self, stalls: int) -> float:
         """The silence that counts as a stall. It grows with each, as the query may only be a slow one."""
         return min(max(limits.MIN_SILENCE_SECONDS, 4 * self.slowest) * 3.0**stalls, limits.MAX_SILENCE_SECONDS)
@@ -52,7 +55,7 @@ class Pace:
             self._refused(now, now - seconds, retry_after or 0.0)
             return True
         if status >= 500 and retry_after:
-            self.paused_until = max(self.paused_until, now + retry_after)
+            self.pause(now + retry_after)
         if status in (0, 502, 503, 504):
             self._strain(1.5)
         elif status < 500:
@@ -74,7 +77,7 @@ class Pace:
             self.refusals += 1
             self.refused_at = now
             self._strain(2)
-        self.paused_until = max(self.paused_until, now + max(retry_after, FIRST_PAUSE * 2 ** (self.refusals - 1)))
+        self.pause(now + max(retry_after, FIRST_PAUSE * 2 ** (self.refusals - 1)))
 
     def _strain(self, factor: float) -> None:
         self.strain = min(max(1.0, self.strain * factor), 8.0)

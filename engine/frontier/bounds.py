@@ -35,7 +35,7 @@ class Bounds:
         if self._hosts is not None and _bare(host) not in self._hosts:
             return OUTSIDE
         if is_sitemap:
-            return None
+            return TRAP if looks_endless(url) else None
         if (self._include and not _finds(self._include, url)) or _finds(self._exclude, url):
             return OUTSIDE
         _, dot, ending = url.partition("?")[0].rpartition("/")[2].rpartition(".")

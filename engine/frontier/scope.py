@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Sequence
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 from ipaddress import IPv4Address, IPv6Address, IPv6Network, ip_address
 from typing import Any
 from urllib.parse import parse_qsl, unquote, urlsplit
@@ -60,8 +60,12 @@ class Scope:
         address = literal_address(origin.host)
         if is_localhost(origin.host) or (address and is_private(address)):
             raise OutOfScope(f"{origin} is a private address that was not given")
-        if not asset and not any(site_of(origin.host) == site_of(host) for host in self._hosts):
+        if not asset and site_of(origin.host) not in self._sites:
             raise OutOfScope(f"{origin} is outside the sites given; add an address there to allow it")
+
+    @cached_property
+    def _sites(self) -> frozenset[str]:
+        return frozenset(map(site_of, self._hosts))
 
     def _is_in_private_site(self, host: str) -> bool:
         return any(private and site_of(typed) == site_of(host) for typed, private in self._began_private.items())

@@ -6,7 +6,8 @@ import re
 from collections import Counter
 
 PATIENCE = 30  # barren pages of one shape in a row
-_LONGEST_URL, _MOST_SEGMENTS, _MOST_REPEATS, _MOST_PARAMETERS = 2000, 20, 2, 15
+LONGEST_URL = 2000  # also about as much as PostgreSQL can index
+_MOST_SEGMENTS, _MOST_REPEATS, _MOST_PARAMETERS = 20, 2, 15
 
 
 def looks_endless(url: str) -> bool:
@@ -14,7 +15,7 @@ def looks_endless(url: str) -> bool:
     segments = [segment for segment in path.split("/")[3:] if segment]
     repeats = Counter(segment for segment in segments if not segment.isdigit())
     return (
-        len(url) > _LONGEST_URL
+        len(url) > LONGEST_URL
         or len(segments) > _MOST_SEGMENTS
         or max(repeats.values(), default=0) > _MOST_REPEATS
         or query.count("&") >= _MOST_PARAMETERS

@@ -23,7 +23,13 @@ class UrlList:
         self._max_depth, self._rows = max_depth, rows or Addresses.in_memory()
         self._out: defaultdict[str, set[str]] = defaultdict(set)
         self._heads: dict[str, tuple[float, int, Waiting]] = {}
-        self._stale = set(self._rows.hosts())
+        self._stale: set[str] = set()
+
+    def open(self, host: str | None = None) -> None:
+        """Takes up the queue of one host, or of all, as the store has it."""
+        for name in [host] if host else self._rows.hosts():
+            self._out.pop(name, None)
+            self._stale.add(name)
 
     def add(self, urls: Iterable[str], depth: int, priority: float | None = None) -> None:
         """Without a priority they are known, and wait only once they are ranked."""
@@ -45,8 +51,9 @@ class UrlList:
         return best
 
     def peek(self, is_free: Callable[[str], bool] = lambda host: True) -> Waiting | None:
-        while self._stale:
-            self._find_head(self._stale.pop())
+        for host in list(filter(is_free, self._stale)):
+            self._stale.remove(host)
+            self._find_head(host)
         return min((head for host, head in self._heads.items() if is_free(host)), default=(0, 0, None))[2]
 
     def close(self, url: str) -> bool:

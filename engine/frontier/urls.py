@@ -20,9 +20,13 @@ class Origin(NamedTuple):
     host: str  # in lower case, without brackets
     port: int
 
-    def __str__(self) -> str:
+    @property
+    def authority(self) -> str:
         host = f"[{self.host}]" if ":" in self.host else self.host
-        return f"{self.scheme}://{host}" + ("" if self.port == DEFAULT_PORTS[self.scheme] else f":{self.port}")
+        return host if self.port == DEFAULT_PORTS[self.scheme] else f"{host}:{self.port}"
+
+    def __str__(self) -> str:
+        return f"{self.scheme}://{self.authority}"
 
 
 def origin_of(url: str) -> Origin | None:
@@ -31,6 +35,11 @@ def origin_of(url: str) -> Origin | None:
         return _origin(*urlsplit(url)[:2])
     except ValueError:
         return None
+
+
+def host_in(url: str) -> str:
+    """What has one pace and one worker: the name, with the port unless that is the scheme's own."""
+    return origin.authority if (origin := origin_of(url)) else ""
 
 
 @lru_cache(maxsize=1024)

@@ -12,6 +12,7 @@ from ..errors import UsageError
 from ..exports import Table
 from ..store import Store
 from ..store.revisits import Refreshes
+from ..store.store import SITE
 from ..store.versions import Span, spans
 
 OLD = "_old_"
@@ -19,27 +20,36 @@ PAGE_COLUMNS = ["url", "title", "text"]
 
 
 @contextmanager
-def changes_table(store: Store, name: str, since: str | int | None, provenance: bool) -> Iterator[Table]:
+def changes_table(
+    store: Store, name: str, since: str | int | None, provenance: bool, site: str | None
+) -> Iterator[Table]:
     if name not in ("records", "pages"):
         raise UsageError(f"only the records and the pages have changes, and not {name!r}")
     if not (refreshes := Refreshes(store).all()):
-        raise UsageError(f"{store.path} has not been refreshed, so it has no changes; run formdiver refresh first")
+        raise UsageError(f"{store.place} has not been refreshed, so it has no changes; run formdiver refresh first")
     start = _start(since, refreshes[-1].number)
+    searches = store.searches(site)
     wrappers = {
-        site.id: Echoes(site.learned.get("echoes", ())).beside(Wrapper.from_data(site.learned.get("records", {})))
-        for site in store.searches()
+        one.id: Echoes(one.learned.get("echoes", ())).beside(Wrapper.from_data(one.learned.get("records", {})))
+        for one in searches
     }
-    with store.table() as table:
+    urls = {one.id: one.url for one in searches} if len(searches) > 1 and name == "records" else {}
+    with store.table(site) as table:
         columns = PAGE_COLUMNS if name == "pages" else [column for column in table.columns if column[0] != "_"]
-    with store.transaction() as connection:
+    with store.reading():
 
         def rows() -> Iterator[dict[str, str]]:
-            found = spans(connection, *start, of_pages=name == "pages")
-            return filter(None, (_row(span, wrappers.get(span.search_id, Wrapper())) for span in found))
+            for span in spans(
+                store.database, *start, of_pages=name == "pages", search_id=searches[0].id if site else None
+            ):
+                if row := _row(span, wrappers.get(span.search_id, Wrapper())):
+                    yield row | {SITE: urls[span.search_id]} if urls else row
 
         olds = [OLD + column for column in columns]
         telling = ["_change", *columns, "_changed_columns", *olds]
-        yield Table([*telling, "_changed_at", "_id"], rows).select(None if provenance else telling, {}, True)
+        yield Table([*telling, "_changed_at", "_id", *[SITE] * bool(urls)], rows).select(
+            None if provenance else telling, {}, True
+        )
 
 
 def _start(since: str | int | None, latest: int) -> tuple[int, str]:

@@ -22,11 +22,13 @@ from ...lvs.manager import LvsManager
 from ..errors import FormdiverError
 from ..finder import FormPage
 from ..harvest import Harvest
+from ..job import Job
 from ..run import Run
-from ..store.store import SearchFacts
+from ..store.sharing import Endings
+from ..store.store import SearchFacts, unix_time
 from ..store.versions import Fields, RefreshStore
 from .conditional import NOT_MODIFIED, ConditionalFetcher
-from .schedule import Schedule, seconds
+from .schedule import Schedule
 
 
 class RefreshHarvest(Harvest):
@@ -36,6 +38,7 @@ class RefreshHarvest(Harvest):
     def __init__(
         self,
         run: Run,
+        job: Job,
         site: SearchFacts,
         schedule: Schedule,
         fetcher: ConditionalFetcher,
@@ -49,7 +52,7 @@ class RefreshHarvest(Harvest):
         self.echoes = Echoes(site.learned.get("echoes", ()))
         self.coverage = site.coverage  # it stands until the turn has ended
         fetcher.search.compare = self._compare
-        super().__init__(run.job, fetcher.search, reader, found, run.watcher.notify)
+        super().__init__(job, fetcher.search, reader, found, run.notifier(site.url))
         self._recall_namesakes()
 
     def _new_planner(self) -> RefreshPlanner:
@@ -61,13 +64,13 @@ class RefreshHarvest(Harvest):
         planner = teacher if latest is crawl else self._replayed(latest, teacher)
         is_finished = latest is not crawl or self._is_finished(crawl)
         basis = Basis(planner, is_finished=is_finished, stated_size=self._site.plan.get("stated_total"))
-        self._schedule.know(subjects_of(basis, seconds(latest.last_page().at)))
+        self._schedule.know(subjects_of(basis, unix_time(latest.last_page().at)))
         is_full = self._everything or (bool(basis.covering.counts) and self._schedule.wants_full_turn())
         self.due = self._schedule.due(self._run.budget, is_full)
         return RefreshPlanner(self.form, self._brief, self._lvs(), teacher, basis, set(self.due))
 
     def _lvs(self) -> LvsManager:
-        return LvsManager(deepcopy(self._job.lvs))
+        return LvsManager(deepcopy(self.job.lvs))
 
     def _replayed(self, pages: RefreshStore, teacher: Planner | None) -> Planner:
         """Outcomes that set an input which the form has lost teach nothing of it."""
@@ -80,8 +83,13 @@ class RefreshHarvest(Harvest):
         return planner
 
     def _is_finished(self, crawl: RefreshStore) -> bool:
-        crawls = (run for run in self._run.store.runs()[crawl.last_page().run - 1 :] if "refresh" not in run.settings)
-        return any(run.status == "finished" for run in crawls) or self._site.coverage.get("basis") == "proved"
+        store, since = self._run.store, crawl.last_page().run
+        done = {one.run for one in Endings(store).of_subject(self._site.url) if one.status == "finished"}
+        crawls = (run for run in store.runs() if run.id >= since and "refresh" not in run.settings)
+        return (
+            any(run.status == "finished" or run.id in done for run in crawls)
+            or self._site.coverage.get("basis") == "proved"
+        )
 
     def _recall_namesakes(self) -> None:
         """Of records that share a key, the first one met has the plain id. It must be the same one as in the crawl."""

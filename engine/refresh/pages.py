@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from functools import cached_property
 
 from ...forms.extraction.wrapper import Wrapper
 from ...forms.linking.outline import Outline, outline_of
@@ -25,11 +26,11 @@ from ..frontier.visits import Visit
 from ..progress import Progress
 from ..run import Run
 from ..store.page_versions import PageVersions, StoredPage
-from ..store.revisits import Revisit
-from ..store.store import now
+from ..store.revisits import Refresh, Revisit, Turns
+from ..store.store import now, unix_time
 from ..store.web import WebStore
 from .conditional import NOT_MODIFIED
-from .schedule import Schedule, seconds
+from .schedule import Schedule
 
 GONE = Result.PARTIAL  # it answers 404 or 410, which counts once the rest of its host has answered
 
@@ -40,77 +41,82 @@ class _NoRanking:
         return {}
 
 
-async def refresh_pages(run: Run, schedule: Schedule, everything: bool) -> None:
-    if not schedule.begun:
-        with run.store.transaction() as connection:
-            schedule.know(_subjects(PageVersions(connection)))
-    if schedule.rows and schedule.has_work(run.budget, everything):
-        earlier = schedule.begun.due if schedule.begun else []
-        await _Turn(run, schedule, list(dict.fromkeys([*earlier, *schedule.due(run.budget, everything)]))).take()
-
-
 def _subjects(pages: PageVersions) -> Iterator[Subject]:
     for url, score, depth, at in pages.read():
         folder = url.partition("?")[0].rstrip("/").rpartition("/")[0]
-        yield Subject(url, 1, folder, round(score + 1 / (1 + depth), 3), seconds(at))
+        yield Subject(url, 1, folder, round(score + 1 / (1 + depth), 3), unix_time(at))
 
 
-class _Turn:
-    def __init__(self, run: Run, schedule: Schedule, due: list[str]) -> None:
-        self._run, self._schedule, self._due, self._number = run, schedule, due, schedule.refresh.number
-        self._results = {one.subject: one.result for one in schedule.turns.revisits() if one.refresh == self._number}
-        self._old = {row[0] for row in schedule.rows}
-        self._shut: dict[str, Blocked] = {}
-        web = WebStore(run.store)
-        with self._pages() as pages:
-            self._asked, starts = web.asked() or {}, pages.starts()
+class PagesTurn:
+    """What is due, and what came of it, is in the store, so that each host's pages can go to another process."""
+
+    def __init__(self, run: Run, refresh: Refresh) -> None:
+        self._run, self._refresh, self._number, self._turns = run, refresh, refresh.number, Turns(run.store, None)
+        with run.store.reading():
+            self._asked = WebStore(run.store).asked() or {}
+
+    @cached_property
+    def _survey(self) -> Survey:
+        with self._run.store.reading():
+            starts = PageVersions(self._run.store.database).starts()
         topic = Topic(self._asked["terms"], self._asked["relevance"])
-        self._survey = Survey(run, Quest(self._asked, topic, _NoRanking(), False, None, False), starts)
+        survey = Survey(self._run, Quest(self._asked, topic, _NoRanking(), False, None, False), starts)
+        survey.recall()
+        return survey
 
     @contextmanager
     def _pages(self) -> Iterator[PageVersions]:
         with self._run.store.transaction() as self._connection:
-            yield PageVersions(self._connection, self._number)
+            self._run.store.database.exclude_writers()
+            yield PageVersions(self._run.store.database, self._number)
 
-    async def take(self) -> None:
-        run, job = self._run, self._run.job
-        self._schedule.turns.begin(self._number, self._schedule.rows, self._due)
-        async with Client(job.urls, job.manners, job.access, run.budget) as client:
-            for url in self._due:  # it grows with the new links
-                if url not in self._results:
-                    await self._visit(client, url)
-                    run.store.update_run(run.budget.requests)
-        self._conclude()
-        if self._shut:
-            raise next(iter(self._shut.values()))
-        if len(self._results) > 1 and Result.WHOLE not in self._results.values():
-            raise FormdiverError(f"none of the pages could be read, starting with {self._due[0]}; they are kept")
+    def choose(self, everything: bool) -> Schedule:
+        """Begins the turn, if anything is due."""
+        schedule, budget = Schedule(self._turns, self._refresh), self._run.budget
+        if not schedule.begun:
+            with self._pages() as pages:
+                schedule.know(_subjects(pages))
+        if schedule.rows and schedule.has_work(budget, everything):
+            due = [*(schedule.begun.due if schedule.begun else ()), *schedule.due(budget, everything)]
+            self._survey.begin()
+            self._turns.begin(self._number, schedule.rows, list(dict.fromkeys(due)))
+        return schedule
 
-    async def _visit(self, client: Client, url: str) -> None:
-        with self._pages() as pages:
-            stored = pages.page(url)
-        page = await self._fetch(client, stored)
+    def _unvisited(self) -> list[str]:
+        due, results = self._turns.open_due(self._number), self._turns.results(self._number)
+        return [url for url in due if url not in results]
+
+    def hosts(self) -> list[str]:
+        return list(dict.fromkeys(map(host_of, self._unvisited())))
+
+    async def revisit(self, host: str) -> None:
+        """A host that blocks us is asked nothing more, and the rest of its pages count as failed."""
+        client, block = await self._run.network.common_client(), None
+        while urls := [url for url in self._unvisited() if host_of(url) == host]:  # new links are added meanwhile
+            for url in urls:
+                with self._run.store.reading():
+                    stored = PageVersions(self._run.store.database).page(url)
+                try:
+                    page = None if block else await _fetch(client, stored)
+                except Blocked as stop:
+                    page, block = None, stop
+                self._take(stored, page)
+        if block:
+            raise block
+
+    def _take(self, stored: StoredPage, page: Page | None) -> None:
+        survey, budget = self._survey, self._run.budget
         if page and stored.score is None:
             self._take_new(stored, page)
         else:
+            read = _read(page) if page and page.status != NOT_MODIFIED else None
             with self._pages() as pages:
-                self._note(url, *self._take_again(pages, stored, page))
-        counts = self._survey.pages, self._survey.relevant
-        self._run.watcher.update(Progress(0, self._run.budget.requests, url, pages=counts))
-
-    async def _fetch(self, client: Client, stored: StoredPage) -> Page | None:
-        try:
-            if host_of(stored.url) not in self._shut:
-                return await client.send(Request(stored.spelling, headers=tuple(stored.condition.items())))
-        except (FetchFailed, Disallowed):
-            pass
-        except Blocked as block:
-            self._shut[host_of(stored.url)] = block
-        return None
+                self._note(stored.url, *self._take_again(pages, stored, page, read))
+        budget.save()
+        self._run.watcher.update(Progress(0, budget.requests, stored.url, pages=(survey.pages, survey.relevant)))
 
     def _note(self, url: str, result: Result, has_changed: bool) -> None:
-        self._schedule.turns.add(self._connection, [Revisit(self._number, url, now(), result, has_changed)])
-        self._results[url] = result
+        self._turns.add(self._connection, [Revisit(self._number, url, now(), result, has_changed)])
 
     def _take_new(self, stored: StoredPage, page: Page) -> None:
         """The links of a new page are followed only if it is on the topic."""
@@ -123,10 +129,12 @@ class _Turn:
                 self._follow(stored, links)
             self._note(stored.url, Result.FAILED if cause else Result.WHOLE, False)
 
-    def _take_again(self, pages: PageVersions, stored: StoredPage, page: Page | None) -> tuple[Result, bool]:
+    def _take_again(
+        self, pages: PageVersions, stored: StoredPage, page: Page | None, read: tuple[Document, Outline] | None
+    ) -> tuple[Result, bool]:
         if page and page.status in (NOT_MODIFIED, 404, 410):
             return (Result.WHOLE, False) if page.status == NOT_MODIFIED else (GONE, True)
-        if not page or not (read := _read(page)) or is_stand_in(stored.terms, read[1].terms):
+        if not page or not read or is_stand_in(stored.terms, read[1].terms):
             return Result.FAILED, False
         document, outline = read
         self._follow(stored, self._new_links(pages, stored, outline))
@@ -152,25 +160,37 @@ class _Turn:
     def _follow(self, source: StoredPage, links: dict[str, str]) -> None:
         if links:
             self._survey.explorer.urls.add(links.values(), source.depth + 1)
-            self._due += links
-            self._schedule.turns.amend(self._connection, self._number, due=self._due)
+            self._turns.add_due(self._connection, self._number, links)
 
-    def _conclude(self) -> None:
+    def conclude(self) -> None:
+        schedule, results = Schedule(self._turns, self._refresh), self._turns.results(self._number)
+        if not schedule.begun or schedule.has_ended:
+            return
+        old = {row[0] for row in schedule.rows}
         hosts: defaultdict[str, defaultdict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
-        for url in self._old & self._results.keys():
-            hosts[host_of(url)][self._results[url]].append(url)
+        for url in old & results.keys():
+            hosts[host_of(url)][results[url]].append(url)
         with self._pages() as pages:
             for host in hosts.values():
                 for url in () if is_mass_loss(len(host[GONE]), len(host[Result.WHOLE])) else host[GONE]:
                     pages.remove(url)
             relevant = [url for url, score, _, _ in pages.read() if score >= RELEVANT]
             for url in relevant:
-                if url in self._results and url not in self._old:
+                if url in results and url not in old:
                     pages.note_added(url)
-            not_seen = sum(self._results.get(url, Result.WHOLE) != Result.WHOLE for url in relevant)
-            self._schedule.know(_subjects(pages))
-            facts = {"subjects": self._schedule.rows, "not_seen": not_seen}
-            self._schedule.turns.amend(self._connection, self._number, coverage={}, **facts)
+            not_seen = sum(results.get(url, Result.WHOLE) != Result.WHOLE for url in relevant)
+            schedule.know(_subjects(pages))
+            facts = {"subjects": schedule.rows, "not_seen": not_seen}
+            self._turns.amend(self._connection, self._number, coverage={}, **facts)
+        if len(results) > 1 and Result.WHOLE not in results.values():
+            raise FormdiverError(f"none of the pages could be read, starting with {next(iter(results))}; they are kept")
+
+
+async def _fetch(client: Client, stored: StoredPage) -> Page | None:
+    try:
+        return await client.send(Request(stored.spelling, headers=tuple(stored.condition.items())))
+    except (FetchFailed, Disallowed):
+        return None
 
 
 def _read(page: Page) -> tuple[Document, Outline] | None:

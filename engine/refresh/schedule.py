@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import time
 from collections.abc import Iterable
-from datetime import datetime
 from functools import partial
 from itertools import takewhile
 from math import inf
@@ -14,12 +13,9 @@ from ...forms.refreshing.policies import SPREAD, Subject, choose, due_times
 from ...forms.refreshing.removals import Result
 from ..fetch.budget import Budget
 from ..store.revisits import Refresh, Turns
+from ..store.store import unix_time
 
 OVERHEAD = 2  # requests: robots.txt and the form's page
-
-
-def seconds(moment: str) -> float:
-    return datetime.fromisoformat(moment).timestamp()
 
 
 class Schedule:
@@ -44,7 +40,7 @@ class Schedule:
     def subjects(self) -> list[Subject]:
         subjects = {row[0]: Subject(*row) for row in self.rows}
         for revisit in self.turns.revisits():
-            subject, at = subjects.get(revisit.subject), seconds(revisit.at)
+            subject, at = subjects.get(revisit.subject), unix_time(revisit.at)
             if subject and revisit.result == Result.FAILED:
                 subject.failed_at = at
             elif subject and at > subject.visited_at:

@@ -8,15 +8,15 @@ from dataclasses import asdict, replace
 
 from ...forms.description import describe_plan
 from ...forms.query import describe
-from ...forms.recipe import Mismatch, Recipe
+from ...forms.recipe import Mismatch
 from ...forms.refreshing.basis import Basis
 from ...forms.refreshing.removals import Evidence, Result, judge_absent
 from ..controller import CrawlController
 from ..errors import FormdiverError
-from ..fetch.adaptive import AdaptiveFetcher
-from ..fetch.client import Client
 from ..finder import find_form
 from ..harvest import reader_for
+from ..job import Job
+from ..reporter import Reporter
 from ..run import Run
 from ..store.revisits import Revisit
 from ..store.store import SearchFacts, now
@@ -30,44 +30,33 @@ NO_KEY = (
 )
 
 
-async def refresh_site(run: Run, client: Client, site: SearchFacts, schedule: Schedule, everything: bool) -> None:
+async def refresh_site(run: Run, site: SearchFacts, schedule: Schedule, everything: bool) -> None:
     has_details = "details" in site.learned
     if not schedule.has_work(run.budget, everything) and not (has_details and schedule.has_ended):
         return
-    asked = site.asked
-    recipe = replace(Recipe.from_data(asked["recipe"]), selector=asked["selector"], key=asked["key"])
-    run.job = replace(run.job, recipe=recipe, held=asked["set"], details=has_details)
     try:
-        await _read(run, client, site, schedule, everything)
+        await _read(run, replace(run.job.as_asked(site.asked), details=has_details), site, schedule, everything)
     except Mismatch as error:
         raise FormdiverError(f"{site.url} has changed since the crawl: {error}") from None
 
 
-async def _read(run: Run, client: Client, site: SearchFacts, schedule: Schedule, everything: bool) -> None:
-    job, number, encoding = run.job, schedule.refresh.number, run.job.recipe.encoding
+async def _read(run: Run, job: Job, site: SearchFacts, schedule: Schedule, everything: bool) -> None:
+    number, encoding = schedule.refresh.number, job.recipe.encoding
     reader = reader_for(job.recipe, site.learned | {"learning": False})
-    plain = AdaptiveFetcher(
-        client, reader, mode=job.browser, headed=job.headed, encoding=encoding, notify=run.watcher.notify
-    )
-    fetcher = ConditionalFetcher(plain, client, RefreshStore(run.store, site.id, number), encoding)
-    try:
+    async with run.network.session(reader, encoding, run.notifier(site.url)) as plain:
+        fetcher = ConditionalFetcher(plain, plain.client, RefreshStore(run.store, site.id, number), encoding)
         found = await find_form(plain, site.url, job.recipe)
-        harvest = RefreshHarvest(run, site, schedule, fetcher, reader, found, everything)
+        harvest = RefreshHarvest(run, job, site, schedule, fetcher, reader, found, everything)
         harvest.planner.resume()
-
-        with run.harvesting(harvest):
+        with Reporter(run, harvest) as reporter:
             if not schedule.has_ended or schedule.has_work(run.budget, everything):
                 schedule.turns.begin(number, schedule.rows, harvest.due)
-                await CrawlController(harvest, fetcher, run.budget, None, job.manners.concurrency).run(
-                    lambda step: run.show(harvest, str(step))
-                )
+                await CrawlController(harvest, fetcher, plain.client).run(lambda step: reporter.show(str(step)))
                 _conclude(run, harvest, schedule)
             if job.details:
                 from ..details import read_details
 
-                await read_details(run, harvest, client, plain)
-    finally:
-        await plain.close()
+                await read_details(reporter, plain)
 
 
 def _conclude(run: Run, harvest: RefreshHarvest, schedule: Schedule) -> None:
@@ -100,7 +89,7 @@ def _conclude(run: Run, harvest: RefreshHarvest, schedule: Schedule) -> None:
         search.describe(plan=describe_plan(planner))
     due = [row[0] for row in schedule.rows] if planner.is_full else harvest.due
     with run.store.transaction() as connection:
-        search.conclude(connection, removed, coverage)
+        search.conclude(removed, coverage)
         schedule.turns.add(
             connection, (Revisit(number, name, now(), result, name in stirred) for name, result in results.items())
         )

@@ -17,8 +17,8 @@ def refresh_summary(store: Store) -> dict[str, Any]:
     refreshes = Refreshes(store)
     latest = refreshes.all()[-1]
     schedules = [Schedule(Turns(store, number), latest) for number in (None, *(site.id for site in store.searches()))]
-    with store.transaction() as connection:
-        known = PageVersions(connection).known_only()
+    with store.reading():
+        known = PageVersions(store.database).known_only()
     pages = Counter(fresh=0, stale=0, waiting=0, known=known)
     due_times = []
     for schedule in schedules:

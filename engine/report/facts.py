@@ -14,7 +14,7 @@ from ..store.web import WebStore
 from ..summary import summarise
 from ..wording import Labels
 
-SAMPLE = 10_000
+SAMPLE, LEAST_SAMPLE = 10_000, 500  # records: of all sites, and of each
 BEST_FINDS = 50
 
 
@@ -41,12 +41,14 @@ class Facts:
 
 def read_facts(store: Store) -> Facts:
     checks, sites, still_missing = verifications(store), [], []
-    for search in store.searches():
+    searches = store.searches()
+    size = max(SAMPLE // max(len(searches), 1), LEAST_SAMPLE)
+    for search in searches:
         history = History(store, search.id)
-        sites.append(Site(search, Labels(search.form), history.columns(), history.visits(), history.sample(SAMPLE)))
+        sites.append(Site(search, Labels(search.form), history.columns(), history.visits(), history.sample(size)))
         still_missing += history.still_missing(search.url)
     web = WebStore(store)
-    with web.transaction():
+    with web.reading():
         pages, forms = (list(islice(rows, BEST_FINDS)) for rows in (web.relevant_pages(), web.forms()))
     log = Refreshes(store)
     refreshes = [(one.number, one.started_at, *log.counts(one.number).values()) for one in log.all()]

@@ -10,13 +10,13 @@ from urllib.parse import urlsplit
 
 from ..fetch.manners import software
 from ..store.store import now
-from ..wording import counted, coverage_words, is_links_only
+from ..wording import counted, coverage_figure, coverage_words, is_links_only
 from . import plan, records
 from .changes import changes
 from .curve import curve
 from .discovery import discovery
 from .facts import Facts, Site
-from .markup import Html, joined, link, tag
+from .markup import Html, joined, link, table, tag
 from .methods import methods
 from .verdict import spot_checks, verdict
 
@@ -69,13 +69,29 @@ def _main(facts: Facts) -> Html:
     else:
         own = {f"Site {number}": _site(site) for number, site in enumerate(facts.sites, 1)}
     sections = (
-        {"Changes": changes(facts), "Discovery": discovery(facts)}
+        {"Sites": _overview(facts), "Changes": changes(facts), "Discovery": discovery(facts)}
         | own
         | {"Spot checks": spot_checks(facts), "Methods": methods(facts)}
     )
     shown = [(heading.lower().replace(" ", "-"), heading, body) for heading, body in sections.items() if body]
     contents = tag("nav", *(tag("a", heading, href=f"#{name}") for name, heading, _ in shown), aria_label="Contents")
     return tag("main", contents, *(tag("section", tag("h2", heading), body, id=name) for name, heading, body in shown))
+
+
+def _overview(facts: Facts) -> Html | None:
+    rows = (
+        (
+            tag("a", f"Site {number}", href=f"#site-{number}"),
+            link(site["url"]),
+            site["records"],
+            coverage_figure(site["coverage"], site["coverage_basis"]),
+            f"{site['status']}: {site['reason']}",
+        )
+        for number, site in enumerate(facts.summary["sites"], 1)
+    )
+    return (
+        table(("", "Address", "Records", "Coverage", "Status"), rows, figures=(2, 3)) if len(facts.sites) > 1 else None
+    )
 
 
 def _site(site: Site) -> Html:

@@ -9,14 +9,19 @@ from ..errors import FormdiverError, UsageError
 from ..exports import check_target
 from ..exports.writing import replacing
 from ..store import Store
+from ..store.place import Place
 from .facts import read_facts
 from .page import page
 
 
-def write_report(db: Path, target: Path | None) -> None:
+def write_report(db: Place, target: Path | None) -> None:
     """With no target it goes to stdout."""
     check_target(target, "json")  # the checks of any text file
-    if target and str(target.resolve()) in (f"{db.resolve()}{ending}" for ending in ("-wal", "-shm", ".lock")):
+    if (
+        target
+        and db.path
+        and str(target.resolve()) in (f"{db.path.resolve()}{ending}" for ending in ("-wal", "-shm", ".lock"))
+    ):
         raise UsageError(f"{target} belongs to the store; write the report to another file")
     with Store(db) as store:
         content = page(read_facts(store)).encode("utf-8", "replace")

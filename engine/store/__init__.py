@@ -1,4 +1,4 @@
-"""The facts of a crawl, in SQLite. Table rows stay inside this package."""
+"""The facts of a crawl, in SQLite or PostgreSQL. Table rows stay inside this package."""
 
 from .search import SearchStore
 from .store import Store

@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-import sqlite3
 from collections.abc import Iterable
 from typing import Self
 
 from sqlalchemy.dialects import sqlite
 from sqlalchemy.schema import CreateIndex, CreateTable
 
-from .web_tables import address, queue
-
-WAITS = "priority IS NOT NULL AND NOT done"
+from .database import Database
+from .place import Place
+from .sqlite import Sqlite
+from .web_tables import WAITS, address, queue
 
 Row = tuple[float, int, str, str, int]  # priority, number, url, spelling, depth
 
@@ -19,37 +19,38 @@ Row = tuple[float, int, str, str, int]  # priority, number, url, spelling, depth
 class Addresses:
     """Writes join the transaction that is open on the connection."""
 
-    def __init__(self, database: sqlite3.Connection) -> None:
+    def __init__(self, database: Database) -> None:
         self._database = database
 
     @classmethod
     def in_memory(cls) -> Self:
-        database = sqlite3.connect(":memory:", isolation_level=None)
+        database = Sqlite(Place(None))
         for statement in (CreateTable(address), CreateIndex(queue)):
-            database.execute(str(statement.compile(dialect=sqlite.dialect())))
+            database.run(str(statement.compile(dialect=sqlite.dialect())))
         return cls(database)
 
     def meet(self, rows: Iterable[tuple[str, str, str, int]]) -> None:
         """Each is a url, its spelling, its host and its depth."""
-        self._database.executemany(
-            "INSERT INTO address (url, spelling, host, depth, done) VALUES (?1, nullif(?2, ?1), ?3, ?4, 0)"
-            " ON CONFLICT (url) DO UPDATE SET depth = ?4 WHERE depth > ?4 AND NOT done",
-            rows,
+        self._database.run_many(
+            "INSERT INTO address (url, spelling, host, depth, done) VALUES (?, ?, ?, ?, FALSE) ON CONFLICT (url)"
+            " DO UPDATE SET depth = excluded.depth WHERE address.depth > excluded.depth AND NOT address.done",
+            ((url, None if spelling == url else spelling, host, depth) for url, spelling, host, depth in rows),
         )
 
     def rank(self, priorities: Iterable[tuple[str, float]], max_depth: int) -> None:
-        self._database.executemany(
-            "UPDATE address SET priority = ?2 WHERE url = ?1 AND NOT done AND depth <= ?3 AND priority IS NOT ?2",
+        self._database.run_many(
+            "UPDATE address SET priority = ?2 WHERE url = ?1 AND NOT done AND depth <= ?3"
+            " AND (priority IS NULL OR priority != ?2)",
             ((url, priority, max_depth) for url, priority in priorities),
         )
 
     def close(self, url: str) -> bool:
         """False if it was done already."""
-        return self._database.execute("UPDATE address SET done = 1 WHERE url = ? AND NOT done", (url,)).rowcount > 0
+        return bool(self._database.run("UPDATE address SET done = TRUE WHERE url = ? AND NOT done", url).rowcount)
 
     def hosts(self) -> list[str]:
-        return [host for (host,) in self._database.execute(f"SELECT DISTINCT host FROM address WHERE {WAITS}")]
+        return [host for (host,) in self._database.run(f"SELECT DISTINCT host FROM address WHERE {WAITS}")]
 
     def first(self, host: str, count: int) -> list[Row]:
         wanted = f"SELECT priority, id, url, coalesce(spelling, url), depth FROM address WHERE host = ? AND {WAITS}"
-        return self._database.execute(f"{wanted} ORDER BY priority DESC, id LIMIT ?", (host, count)).fetchall()
+        return list(self._database.run(f"{wanted} ORDER BY priority DESC, id LIMIT ?", host, count))

@@ -1,21 +1,20 @@
-"""Opens a store's file: creates it, brings it up to date, or refuses it untouched."""
+"""One connection to a store, and all that SQLite and PostgreSQL do differently."""
 
 from __future__ import annotations
 
-import json
-import sqlite3
-from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
-from functools import partial
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import orjson
-from sqlalchemy import Connection, Engine, NullPool, create_engine, event
+from sqlalchemy import Connection
 from sqlalchemy.exc import DBAPIError
-from sqlmodel import SQLModel
 
 from ..errors import FormdiverError
-from ..exports.target import STORE_APPLICATION_ID
+from ..extras import require_extra
+from .place import Place
 from .tables import REVISION
 
 MIGRATIONS = Path(__file__).with_name("migrations")
@@ -25,102 +24,101 @@ def to_json(value: object) -> str:
     return orjson.dumps(value).decode()
 
 
-@contextmanager
-def reporting(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except (DBAPIError, sqlite3.Error) as error:
-        raise FormdiverError(f"cannot use the store {path}: {getattr(error, 'orig', error)}") from None
+class Database(ABC):
+    """Statements mark their values with `?` or `?1`, and read JSON as text. Outside a transaction each is its own."""
 
+    NOW: str  # an expression for Unix time, on the one clock that all processes share
+    BEGIN_WRITING: str
+    BEGIN_READING: str
+    ERROR: type[Exception]
 
-def revision_of(path: Path) -> str | None:
-    """None for a file that is absent or holds nothing yet."""
-    if not path.exists():
-        return None
-    try:
-        with closing(sqlite3.connect(f"{path.absolute().as_uri()}?mode=rw", uri=True)) as database:
-            if not database.execute("SELECT count(*) FROM sqlite_master").fetchone()[0]:
-                return None
-            if database.execute("PRAGMA application_id").fetchone()[0] == STORE_APPLICATION_ID:
-                return str(database.execute("SELECT version_num FROM alembic_version").fetchone()[0])
-    except sqlite3.Error as error:
-        if error.sqlite_errorcode != sqlite3.SQLITE_NOTADB:
-            raise FormdiverError(f"cannot use the store {path}: {error}") from None
-    raise FormdiverError(f"{path} is not a formdiver store; it was left as it is")
+    connection: Connection
 
+    def __init__(self, place: Place) -> None:
+        self.place = place
 
-def connect(path: Path, *, create: bool) -> Engine:
-    revision = revision_of(path)
-    if revision is None and not create:
-        raise FormdiverError(f"{path} holds no crawl" if path.exists() else f"there is no store at {path}")
-    if revision is not None and revision > REVISION:
-        raise FormdiverError(f"{path} was written by a newer formdiver; upgrade to open it. It was left as it is")
-    engine = create_engine("sqlite://", creator=partial(_open, path), poolclass=NullPool, json_serializer=json.dumps)
-    # The driver would commit before each change to the schema, and a kill could then leave half of one.
-    event.listen(engine, "begin", lambda connection: connection.exec_driver_sql("BEGIN"))
-    if revision != REVISION:
-        with reporting(path), engine.begin() as connection:
-            (_create if revision is None else migrate)(connection)
-    return engine
+    @abstractmethod
+    def run(self, statement: str, *values: object) -> Any:
+        """Gives the driver's cursor."""
 
+    @abstractmethod
+    def run_many(self, statement: str, rows: Iterable[Sequence[object]]) -> None: ...
 
-def _open(path: Path) -> sqlite3.Connection:
-    database = sqlite3.connect(path, timeout=30, isolation_level=None)
-    for setting in ("journal_mode = WAL", "synchronous = NORMAL", "cache_size = -65536", "wal_autocheckpoint = 8000"):
-        database.execute(f"PRAGMA {setting}")
-    return database
+    @abstractmethod
+    def stream(self, statement: str, *values: object) -> Iterator[Any]:
+        """For more rows than memory holds. It needs a transaction."""
 
+    @abstractmethod
+    def exclude_writers(self) -> None:
+        """Until this transaction ends, others that call this wait."""
 
-def _create(connection: Connection) -> None:
-    """Gives what the migrations would, without the time that loading Alembic takes."""
-    SQLModel.metadata.create_all(connection, checkfirst=False)
-    connection.exec_driver_sql(f"PRAGMA application_id = {STORE_APPLICATION_ID}")
-    connection.exec_driver_sql("CREATE TABLE alembic_version (version_num VARCHAR(32) NOT NULL PRIMARY KEY)")
-    connection.exec_driver_sql("INSERT INTO alembic_version VALUES (?)", (REVISION,))
+    @abstractmethod
+    def try_lock(self, name: str, is_shared: bool) -> bool:
+        """A lock ends with its holder's process."""
 
+    @abstractmethod
+    def unlock(self, name: str, is_shared: bool) -> None: ...
 
-def migrate(connection: Connection) -> None:
-    from alembic import command
-    from alembic.config import Config
+    def may_be_locked(self, name: str) -> bool:
+        """Spares a reader from trying a lock, where that would leave something behind."""
+        return True
 
-    config = Config(attributes={"connection": connection})
-    config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
-    command.upgrade(config, "head")
+    def forget_locks(self) -> None:  # noqa: B027
+        """Removes what locks leave behind. Only for the store's sole writer."""
 
+    @abstractmethod
+    def revision(self) -> str | None:
+        """None where there is no store yet. Refuses somebody else's data."""
 
-def _lock_path(path: Path) -> Path:
-    path = path.resolve()
-    return path.with_name(f"{path.name}.lock")
+    @abstractmethod
+    def create(self) -> None: ...
 
+    def close(self) -> None:
+        self.connection.close()
 
-@contextmanager
-def sole_writer(path: Path) -> Iterator[None]:
-    """The lock is a transaction on an empty database, which ends with its process on any system."""
-    lock = _lock_path(path)
-    with reporting(path):
-        holder = sqlite3.connect(lock, timeout=0.5, isolation_level=None)
-    with closing(holder):
-        if not _take(holder):
-            raise FormdiverError(f"another crawl is using {path}; wait for it to end, or give another --db")
+    @contextmanager
+    def reporting(self) -> Iterator[None]:
         try:
             yield
-        finally:
-            with suppress(OSError):
-                lock.unlink()
+        except (DBAPIError, self.ERROR) as error:
+            cause = str(getattr(error, "orig", error)).partition("\n")[0]
+            raise FormdiverError(f"cannot use the store {self.place}: {cause}") from None
+
+    @contextmanager
+    def transaction(self, *, writes: bool) -> Iterator[Connection]:
+        with self.reporting(), self.connection.begin():
+            self.run(self.BEGIN_WRITING if writes else self.BEGIN_READING)
+            yield self.connection
+
+    def bring_up_to_date(self, *, create: bool) -> None:
+        with self.transaction(writes=False):
+            revision = self.revision()
+        if revision is None and not create:
+            raise FormdiverError(f"{self.place} holds no crawl")
+        if revision is not None and revision > REVISION:
+            raise FormdiverError(
+                f"{self.place} was written by a newer formdiver; upgrade to open it. It was left as it is"
+            )
+        if revision != REVISION:
+            with self.transaction(writes=True):
+                self.exclude_writers()  # another process may have come first
+                self.create() if self.revision() is None else self.migrate()
+
+    def migrate(self, revision: str = "head") -> None:
+        from alembic import command
+        from alembic.config import Config
+
+        config = Config(attributes={"connection": self.connection})
+        config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
+        command.upgrade(config, revision)
 
 
-def is_being_written(path: Path) -> bool:
-    try:
-        with closing(sqlite3.connect(f"{_lock_path(path).as_uri()}?mode=rw", 0, uri=True)) as probe:
-            return not _take(probe)
-    except sqlite3.Error:
-        return False
+def connect(place: Place, *, create: bool) -> Database:
+    if place.path:
+        from .sqlite import Sqlite
 
+        return Sqlite.open(place, place.path, create=create)
+    require_extra("psycopg", "cluster", "a PostgreSQL store")
+    from .postgres import Postgres
 
-def _take(lock: sqlite3.Connection) -> bool:
-    try:
-        lock.execute("PRAGMA journal_mode = OFF")
-        lock.execute("BEGIN EXCLUSIVE")
-    except sqlite3.OperationalError:
-        return False
-    return True
+    return Postgres(place)

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from random import Random
 from typing import Any
 
-from sqlalchemy import func, insert, select
+from sqlalchemy import insert, select
 from sqlmodel import col
 
 from ...forms.outcome import Outcome
@@ -38,7 +37,7 @@ class History:
         self._my_records = col(Record.search_id) == search_id
 
     def columns(self) -> list[str]:
-        with self._store.transaction() as connection:
+        with self._store.reading() as connection:
             return connection.scalars(select(col(Search.columns)).where(col(Search.id) == self._id)).one()
 
     def visits(self) -> list[Visit]:
@@ -54,25 +53,21 @@ class History:
             yield unpack_outcome(step, reply, (), url, 1), len(sightings.split())
 
     def _pages(self, *columns: Any) -> Iterator[Sequence[Any]]:
-        with self._store.transaction() as connection:
+        with self._store.reading() as connection:
             of_the_crawl = select(*columns).where(col(Page.search_id) == self._id, col(Page.refresh) == 0)
             yield from connection.execute(of_the_crawl.order_by(col(Page.id)))
 
     def sample(self, size: int) -> list[dict[str, str]]:
-        """Rows with their provenance, in the table's order: all, or about `size` in a repeatable random draw."""
-        with self._store.transaction() as connection:
-            extent = select(func.min(Record.id), func.max(Record.id), func.count()).where(self._my_records)
-            first, last, count = connection.execute(extent).one()
-            ids = range(first, last + 1) if first and last else range(0)  # other sites' records may lie in between
-            drawn = Random(0).sample(ids, len(ids) * size // max(count, size))
-            # The plus keeps SQLite from walking the site's whole index.
-            wanted = "WHERE id IN (SELECT value FROM json_each(?)) AND +search_id = ?"
-            return list(rows_of(connection, wanted, json.dumps(drawn), self._id))
+        """Rows with their provenance, in the table's order: all, or `size` in a repeatable random draw."""
+        with self._store.reading() as connection:
+            ids = connection.scalars(select(col(Record.id)).where(self._my_records).order_by(col(Record.id))).all()
+            drawn = ", ".join(map(str, Random(0).sample(ids, min(size, len(ids)))))
+            return list(rows_of(self._store.database, f"id IN ({drawn})")) if drawn else []
 
     def known(self, keys: Collection[str]) -> set[str]:
         """Those of these records that the table has."""
         listed, found = list(keys), set[str]()
-        with self._store.transaction() as connection:
+        with self._store.reading() as connection:
             for start in range(0, len(listed), _BATCH):
                 is_wanted = col(Record.key).in_(listed[start : start + _BATCH])
                 found.update(connection.scalars(select(col(Record.key)).where(self._my_records, is_wanted)))
@@ -88,7 +83,7 @@ class History:
 
 def verifications(store: Store) -> list[dict[str, Any]]:
     """Oldest first."""
-    with store.transaction() as connection:
+    with store.reading() as connection:
         return list(connection.scalars(select(col(Verification.result)).order_by(col(Verification.id))))
 
 

@@ -56,11 +56,12 @@ def unpack_outcome(
 
 def pack_page(page: Page) -> bytes:
     hints = page.hints | ({"next": _public(Request.from_data(page.hints["next"]))} if page.hints.get("next") else {})
-    facts = [_public(page.request), page.url, page.status, page.content_type, page.rendered, hints]
+    facts = [_public(page.request), page.url, page.status, page.content_type, page.rendered, hints, page.condition]
     return zlib.compress(json.dumps(facts).encode() + b"\n" + page.body, 1)
 
 
 def unpack_page(packed: bytes) -> Page:
     head, _, body = zlib.decompress(packed).partition(b"\n")
-    request, url, status, content_type, rendered, hints = json.loads(head)
-    return Page(Request.from_data(request), url, status, content_type, body, rendered, hints)
+    request, url, status, content_type, rendered, hints, *later = json.loads(head)
+    condition = tuple(map(tuple, later[0])) if later else ()  # a store of revision 0002 has none
+    return Page(Request.from_data(request), url, status, content_type, body, rendered, hints, condition)

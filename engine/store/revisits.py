@@ -40,7 +40,7 @@ class Refreshes:
         self._store = store
 
     def all(self) -> list[Refresh]:
-        with self._store.transaction() as connection:
+        with self._store.reading() as connection:
             return [Refresh(*row) for row in connection.execute(select(refresh).order_by(refresh.c.id))]
 
     def begin(self, policy: str, interval: float) -> Refresh:
@@ -51,13 +51,20 @@ class Refreshes:
                 connection.execute(insert(refresh).values(started_at=now(), **settings))
         return self.all()[-1]
 
-    def end(self) -> None:
+    def end(self, number: int) -> None:
         with self._store.transaction() as connection:
-            connection.execute(update(refresh).where(refresh.c.ended_at.is_(None)).values(ended_at=now()))
+            is_open = (refresh.c.id == number) & refresh.c.ended_at.is_(None)
+            connection.execute(update(refresh).where(is_open).values(ended_at=now()))
+
+    def latest_turns(self) -> dict[int, int]:
+        """The number of the refresh in which each search last had one."""
+        with self._store.reading() as connection:
+            rows = connection.execute(select(turn.c.search_id, func.max(turn.c.refresh_id)).group_by(turn.c.search_id))
+            return dict(rows.all())
 
     def counts(self, number: int) -> dict[str, int]:
         counted = select(version.c.change, func.count()).where(version.c.refresh_id == number)
-        with self._store.transaction() as connection:
+        with self._store.reading() as connection:
             found = {row[0]: row[1] for row in connection.execute(counted.group_by(version.c.change))}
         return {change: found.get(change, 0) for change in ("added", "changed", "removed")}
 
@@ -67,23 +74,23 @@ class Turns:
 
     def __init__(self, store: Store, search_id: int | None) -> None:
         self._store, self._id = store, search_id
-        self._mine = turn.c.search_id.is_not_distinct_from(search_id)
+        self._mine = turn.c.search_id == search_id
 
     def latest(self) -> Turn | None:
         columns = turn.c.refresh_id, turn.c.subjects, turn.c.due, turn.c.not_seen, turn.c.coverage
-        with self._store.transaction() as connection:
+        with self._store.reading() as connection:
             row = connection.execute(select(*columns).where(self._mine).order_by(turn.c.id.desc()).limit(1)).first()
         return Turn(*row) if row else None
 
     def basis(self) -> int:
         """The latest refresh that planned afresh, or 0."""
-        with self._store.transaction() as connection:
+        with self._store.reading() as connection:
             return connection.scalar(select(func.max(turn.c.refresh_id)).where(self._mine, turn.c.is_basis)) or 0
 
     def shares(self) -> list[float]:
         """Of its subjects, how many each turn read."""
         sizes = select(func.json_array_length(turn.c.due), func.json_array_length(turn.c.subjects)).where(self._mine)
-        with self._store.transaction() as connection:
+        with self._store.reading() as connection:
             return [due / max(known, 1) for due, known in connection.execute(sizes.order_by(turn.c.id))]
 
     def begin(self, number: int, subjects: list[list[Any]], due: list[str]) -> None:
@@ -100,9 +107,27 @@ class Turns:
 
     def revisits(self) -> list[Revisit]:
         columns = revisit.c.refresh_id, revisit.c.subject, revisit.c.visited_at, revisit.c.result, revisit.c.has_changed
-        wanted = select(*columns).where(revisit.c.search_id.is_not_distinct_from(self._id)).order_by(revisit.c.id)
-        with self._store.transaction() as connection:
+        wanted = select(*columns).where(revisit.c.search_id == self._id).order_by(revisit.c.id)
+        with self._store.reading() as connection:
             return [Revisit(*row) for row in connection.execute(wanted)]
+
+    def results(self, number: int) -> dict[str, str]:
+        """Of one refresh, by subject."""
+        mine = (revisit.c.search_id == self._id) & (revisit.c.refresh_id == number)
+        with self._store.reading() as connection:
+            rows = connection.execute(select(revisit.c.subject, revisit.c.result).where(mine).order_by(revisit.c.id))
+            return dict(rows.all())
+
+    def open_due(self, number: int) -> list[str]:
+        """What its turn in this refresh has chosen, until that has ended."""
+        is_open = self._mine & (turn.c.refresh_id == number) & turn.c.coverage.is_(None)
+        with self._store.reading() as connection:
+            return connection.scalar(select(turn.c.due).where(is_open)) or []
+
+    def add_due(self, connection: Connection, number: int, names: Iterable[str]) -> None:
+        mine = self._mine & (turn.c.refresh_id == number)
+        due = connection.scalars(select(turn.c.due).where(mine).with_for_update()).one()
+        self.amend(connection, number, due=list(dict.fromkeys([*due, *names])))
 
     def add(self, connection: Connection, revisits: Iterable[Revisit]) -> None:
         names = "refresh_id", "subject", "visited_at", "result", "has_changed"

@@ -30,9 +30,9 @@ SELECT key, fields FROM version WHERE search_id = ? AND refresh_id > ? AND field
 """
 _REFRESHED_COVERAGE = """
 SELECT coverage FROM turn WHERE search_id = ?1 AND coverage IS NOT NULL
-AND (SELECT refresh FROM page WHERE search_id = ?1 ORDER BY id DESC LIMIT 1) ORDER BY id DESC LIMIT 1
+AND (SELECT refresh FROM page WHERE search_id = ?1 ORDER BY id DESC LIMIT 1) > 0 ORDER BY id DESC LIMIT 1
 """
-_ADD_PAGE = insert(Page)
+_ADD_PAGE = insert(Page).returning(col(Page.id))
 _BATCH = 500
 
 
@@ -40,11 +40,11 @@ class SearchStore:
     refresh = 0  # whose pages these are: a refresh's number, or 0 for the crawl's
 
     def __init__(self, store: Store, search_id: int) -> None:
-        self._store, self.id = store, search_id
+        self._store, self._database, self.id = store, store.database, search_id
         self._mine = col(Search.id) == search_id
         self._my_pages = (col(Page.search_id) == search_id) & (col(Page.refresh) == self.refresh)
         self._my_records = col(Record.search_id) == search_id
-        with store.transaction() as connection:
+        with store.reading() as connection:
             row = connection.execute(select(Search).where(self._mine)).one()
             self.pages: int = connection.scalar(select(func.count()).where(self._my_pages)) or 0
         self.url: str = row.url
@@ -55,6 +55,12 @@ class SearchStore:
         """Sets the form, the coverage or the plan."""
         with self._store.transaction() as connection:
             connection.execute(update(Search).where(self._mine).values(**facts))
+
+    def note_unreached(self, cause: str) -> None:
+        """Says why a site has no page, if it has none."""
+        if not self.pages:
+            gap = {"query": "(the whole site)", "cause": cause, "found": 0, "stated": None}
+            self.describe(coverage={"share": None, "basis": "unknown", "range": None, "reason": cause, "gaps": [gap]})
 
     def add(
         self,
@@ -76,7 +82,7 @@ class SearchStore:
         facts |= {"query": str(outcome.step.query), "step": outcome.step.to_data(), **_findings(outcome, new)}
         with self._store.transaction() as connection:
             added = connection.execute(_ADD_PAGE, facts | {"sample": sample and pack_page(sample)})
-            page_id: int = added.lastrowid
+            page_id: int = added.one().id
             self._sight(connection, outcome, page_id)
             self._note(connection, columns, learned)
         self.pages += 1
@@ -98,7 +104,7 @@ class SearchStore:
     def _sight(self, connection: Connection, outcome: Outcome, page_id: int) -> None:
         rows = [(self.id, one.id, to_json(one.fields), one.url, page_id, page_id) for one in outcome.records]
         if rows:
-            connection.exec_driver_sql(_SIGHT, rows)
+            self._database.run_many(_SIGHT, rows)
 
     def _note(self, connection: Connection, columns: list[str], learned: dict[str, Any]) -> None:
         if (columns, learned) != (self.columns, self.learned):
@@ -107,7 +113,7 @@ class SearchStore:
 
     def samples(self) -> dict[int, tuple[Step, messages.Page]]:
         kept = select(Page).where(self._my_pages, col(Page.sample).is_not(None)).order_by(col(Page.id))
-        with self._store.transaction() as connection:
+        with self._store.reading() as connection:
             return {row.id: (Step.from_data(row.step), unpack_page(row.sample)) for row in connection.execute(kept)}
 
     def drop_samples(self, learned: dict[str, Any]) -> None:
@@ -117,8 +123,8 @@ class SearchStore:
 
     def outcomes(self) -> Iterator[Outcome]:
         """In the order in which they were observed. A record shows the values that it had then."""
-        with self._store.transaction() as connection:
-            versions = connection.exec_driver_sql(_LATER_VERSIONS, (self.id, self.refresh))
+        with self._store.reading() as connection:
+            versions = self._database.run(_LATER_VERSIONS, self.id, self.refresh)
             then = {key: Found(key, json.loads(fields)) for key, fields in versions}
             for row in connection.execute(select(Page).where(self._my_pages).order_by(col(Page.id))):
                 keys = row.sightings.split()
@@ -128,9 +134,9 @@ class SearchStore:
 
     def refreshed_coverage(self) -> dict[str, Any] | None:
         """What the latest refresh found, unless the crawl has gone on since."""
-        with self._store.transaction() as connection:
-            stated = connection.exec_driver_sql(_REFRESHED_COVERAGE, (self.id,)).scalar()
-        return json.loads(stated) if stated else None
+        with self._store.reading():
+            stated = self._database.run(_REFRESHED_COVERAGE, self.id).fetchone()
+        return json.loads(stated[0]) if stated else None
 
     def _records(self, connection: Connection, keys: Sequence[str]) -> dict[str, Found]:
         found: dict[str, Found] = {}
@@ -145,7 +151,7 @@ class SearchStore:
         reached = 0
         while True:
             batch = select(Record).where(self._my_records, lacks, col(Record.id) > reached).order_by(col(Record.id))
-            with self._store.transaction() as connection:
+            with self._store.reading() as connection:
                 rows = connection.execute(batch.limit(_BATCH)).all()
             if not rows:
                 return

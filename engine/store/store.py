@@ -4,32 +4,40 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import lru_cache
-from pathlib import Path
+from os import PathLike
 from typing import Any, Self
 
 from sqlalchemy import Connection, delete, func, insert, select, update
 from sqlmodel import col
 
-from ..errors import UsageError
+from ..errors import FormdiverError, UsageError
 from ..exports import Table
-from .database import connect, reporting
+from .database import Database, connect
+from .locks import Locks
+from .place import Place, place_of
 from .search import FILE_COLUMNS, SearchStore
 from .tables import Page, Record, Run, Search
 from .web_tables import discovery, visit
 
 PROVENANCE = ("_id", "_source", "_query", "_first_seen", "_last_seen")
+SITE = "_site"  # a further column, where there are several
 
 
 def now() -> str:
     return datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
 
 
+def unix_time(moment: str) -> float:
+    return datetime.fromisoformat(moment).timestamp()
+
+
 @dataclass(frozen=True)
 class RunFacts:
+    id: int
     started_at: str
     ended_at: str | None
     status: str | None
@@ -51,102 +59,132 @@ class SearchFacts:
 
 
 class Store:
-    def __init__(self, path: Path, *, create: bool = False) -> None:
-        self.path = path
-        self._engine = connect(path, create=create)
-        with reporting(path):
-            self._connection = self._engine.connect()
+    def __init__(self, db: Place | str | PathLike[str], *, create: bool = False) -> None:
+        self.place = place_of(db)
+        self.database = connect(self.place, create=create)
+        self.locks = Locks(self.database)
         self.run_id: int | None = None
+        try:
+            self.database.bring_up_to_date(create=create)
+        except BaseException:
+            self.database.close()
+            raise
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._connection.close()
+        with suppress(FormdiverError):  # a lost connection has lost its locks
+            self.locks.release_all()
+        self.database.close()
 
-    @contextmanager
-    def transaction(self) -> Iterator[Connection]:
-        with reporting(self.path), self._connection.begin():
-            yield self._connection
+    def transaction(self) -> AbstractContextManager[Connection]:
+        """No transaction spans an `await`, since all the sites of a process share one connection."""
+        return self.database.transaction(writes=True)
+
+    def reading(self) -> AbstractContextManager[Connection]:
+        """Sees the store as it was at one moment, and holds up no writer."""
+        return self.database.transaction(writes=False)
 
     def begin_run(self, settings: dict[str, Any]) -> None:
         with self.transaction() as connection:
-            self.run_id = connection.execute(insert(Run).values(started_at=now(), settings=settings)).lastrowid
+            adding = insert(Run).values(started_at=now(), settings=settings)
+            self.run_id = connection.scalar(adding.returning(col(Run.id)))
 
     def note_settings(self, settings: dict[str, Any]) -> None:
         """Adds to those of the run under way."""
-        with self.transaction() as connection:
-            patch = "UPDATE run SET settings = json_patch(settings, ?) WHERE id = ?"
-            connection.exec_driver_sql(patch, (json.dumps(settings), self.run_id))
+        self._update_run(settings=self.run().settings | settings)
 
-    def update_run(self, requests: int, status: str | None = None, reason: str | None = None) -> None:
-        facts = {"requests": requests, "status": status, "reason": reason, "ended_at": status and now()}
+    def end_run(self, status: str, reason: str) -> None:
+        self._update_run(status=status, reason=reason, ended_at=now())
+
+    def _update_run(self, **facts: Any) -> None:
         with self.transaction() as connection:
             connection.execute(update(Run).where(col(Run.id) == self.run_id).values(facts))
 
-    def runs(self) -> list[RunFacts]:
-        with self.transaction() as connection:
-            rows = connection.execute(select(Run).order_by(col(Run.id)))
+    def runs(self, *where: Any) -> list[RunFacts]:
+        with self.reading() as connection:
+            rows = connection.execute(select(Run).where(*where).order_by(col(Run.id)))
             return [RunFacts(*(getattr(row, name) for name in RunFacts.__annotations__)) for row in rows]
 
-    def search(self, url: str, asked: dict[str, Any]) -> SearchStore:
-        """The one that an earlier run began, if it asked the same. A replay replaces an earlier replay."""
+    def run(self) -> RunFacts:
+        """The one under way."""
+        return self.runs(col(Run.id) == self.run_id)[0]
+
+    def enrol(self, url: str, asked: dict[str, Any]) -> SearchStore:
+        """The search that an earlier run began, if it asked the same. A replay replaces an earlier replay."""
+        blank = Search(url=url, asked=asked).model_dump(exclude={"id"})
         with self.transaction() as connection:
-            found = connection.execute(select(Search).where(col(Search.url) == url)).first()
-            has_pages = found and connection.scalar(select(func.count()).where(col(Page.search_id) == found.id))
-            if found and (not has_pages or (found.asked.get("replay") and asked.get("replay"))):
+            found = connection.execute(select(col(Search.id), col(Search.asked)).where(col(Search.url) == url)).first()
+            if not found:
+                connection.execute(insert(Search), blank)
+            elif (found.asked.get("replay") and asked.get("replay")) or not connection.execute(
+                select(col(Page.id)).where(col(Page.search_id) == found.id).limit(1)
+            ).first():
                 for table in (Record, Page):
                     connection.execute(delete(table).where(col(table.search_id) == found.id))
-                connection.execute(delete(Search).where(col(Search.id) == found.id))
-                found = None
-            if found and found.asked != asked:
-                changed = ", ".join(
-                    sorted(name for name in {*asked, *found.asked} if asked.get(name) != found.asked.get(name))
-                )
+                connection.execute(update(Search).where(col(Search.id) == found.id).values(blank))
+            elif changed := sorted(name for name in {*asked, *found.asked} if asked.get(name) != found.asked.get(name)):
                 raise UsageError(
-                    f"{self.path} holds a crawl of {url} with other settings ({changed}); give another --db"
+                    f"{self.place} holds a crawl of {url} with other settings ({', '.join(changed)}); give another --db"
                 )
-            blank = Search(url=url, asked=asked).model_dump(exclude={"id"})
-            search_id = found.id if found else connection.execute(insert(Search).values(blank)).lastrowid
+        return self.search(url)
+
+    def search(self, url: str) -> SearchStore:
+        with self.reading():
+            (search_id,) = self.database.run("SELECT id FROM search WHERE url = ?", url).fetchone()
         return SearchStore(self, search_id)
 
-    def searches(self) -> list[SearchFacts]:
+    def searches(self, url: str | None = None) -> list[SearchFacts]:
         count = select(func.count()).where(col(Record.search_id) == Search.id).scalar_subquery().label("records")
-        with self.transaction() as connection:
-            rows = connection.execute(select(Search, count).order_by(col(Search.id)))
+        wanted = select(Search, count).where(*([col(Search.url) == url] if url else ()))
+        with self.reading() as connection:
+            rows = connection.execute(wanted.order_by(col(Search.id)))
             return [SearchFacts(*(getattr(row, name) for name in SearchFacts.__annotations__)) for row in rows]
 
+    def sites(self) -> list[str]:
+        with self.reading() as connection:
+            return list(connection.scalars(select(col(Search.url)).order_by(col(Search.id))))
+
     def has_pages(self) -> bool:
-        with self.transaction() as connection:
+        with self.reading() as connection:
             visited = select(visit).where(visit.c.outcome != "failed")
             return any(connection.execute(pages.limit(1)).first() for pages in (select(Page), visited))
 
     def is_refreshed(self) -> bool:
-        with self.transaction() as connection:
-            return connection.exec_driver_sql("SELECT 1 FROM refresh").first() is not None
+        with self.reading():
+            return self.database.run("SELECT 1 FROM refresh LIMIT 1").fetchone() is not None
 
     def is_discovery(self) -> bool:
-        with self.transaction() as connection:
+        with self.reading() as connection:
             return connection.execute(select(discovery)).first() is not None
 
     @contextmanager
-    def table(self) -> Iterator[Table]:
-        """The columns and the rows come from one moment, whatever a running crawl adds meanwhile."""
-        with self.transaction() as connection:
-            named = connection.scalars(select(col(Search.columns)).order_by(col(Search.id)))
-            columns = list(dict.fromkeys(name for names in named for name in names))
-            yield Table([*sorted(columns, key=FILE_COLUMNS.__contains__), *PROVENANCE], lambda: rows_of(connection))
+    def table(self, site: str | None = None) -> Iterator[Table]:
+        """Site by site. The columns and the rows come from one moment, whatever a running crawl adds meanwhile."""
+        wanted = select(col(Search.id), col(Search.url), col(Search.columns)).order_by(col(Search.id))
+        with self.reading() as connection:
+            searches = connection.execute(wanted.where(col(Search.url) == site) if site else wanted).all()
+            columns = sorted(
+                dict.fromkeys(name for one in searches for name in one.columns), key=FILE_COLUMNS.__contains__
+            )
+            has_sites = len(searches) > 1
+
+            def rows() -> Iterator[dict[str, str]]:
+                for search_id, url, _ in searches:
+                    found = rows_of(self.database, "search_id = ?", search_id)
+                    yield from (row | {SITE: url} for row in found) if has_sites else found
+
+            yield Table([*columns, *PROVENANCE, *[SITE] * has_sites], rows)
 
 
-def rows_of(connection: Connection, where: str = "", *values: object) -> Iterator[dict[str, str]]:
+def rows_of(database: Database, where: str, *values: object) -> Iterator[dict[str, str]]:
     @lru_cache(maxsize=20_000)
-    def page(page_id: int) -> tuple[str, ...]:
-        return tuple(
-            connection.exec_driver_sql("SELECT url, query, fetched_at FROM page WHERE id = ?", (page_id,)).one()
-        )
+    def page(page_id: int) -> Any:
+        return database.run("SELECT url, query, fetched_at FROM page WHERE id = ?", page_id).fetchone()
 
-    wanted = f"SELECT key, fields, details, files, first_page_id, last_page_id FROM record {where} ORDER BY id"
-    for key, fields, details, files, first, last in connection.exec_driver_sql(wanted, values):
+    wanted = f"SELECT key, fields, details, files, first_page_id, last_page_id FROM record WHERE {where} ORDER BY id"
+    for key, fields, details, files, first, last in database.stream(wanted, *values):
         row: dict[str, str] = json.loads(fields)
         if details:
             row |= json.loads(details)

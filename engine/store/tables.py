@@ -2,32 +2,35 @@
 
 from typing import Any
 
-from sqlalchemy import JSON, Boolean, Column, Float, ForeignKey, Index, Integer, String, Table
+from sqlalchemy import JSON, Boolean, Column, Float, Index, String, Table, UniqueConstraint
 from sqlmodel import Field, SQLModel
 
 from . import web_tables  # noqa: F401  (they belong to the same schema)
+from .shapes import NUMBER, owner, plain_table, required
 
-REVISION = "0002"
+REVISION = "0003"
 
 Data = dict[str, Any]
 
 
 class Run(SQLModel, table=True):
-    """One invocation. One that was killed has no status."""
+    """One invocation, or that of all peers. One that was killed has no status."""
 
-    id: int | None = Field(default=None, primary_key=True)
+    id: int | None = Field(default=None, primary_key=True, sa_type=NUMBER)
     started_at: str
     ended_at: str | None = None
     status: str | None = None
     reason: str | None = None
-    requests: int = 0
+    requests: int = Field(default=0, sa_type=NUMBER)
     settings: Data = Field(sa_type=JSON)
+    records: int = Field(default=0, sa_column=required("records", NUMBER, server_default="0"))  # new ones
+    pages: int = Field(default=0, sa_column=required("pages", NUMBER, server_default="0"))  # links followed
 
 
 class Search(SQLModel, table=True):
     """One site's form."""
 
-    id: int | None = Field(default=None, primary_key=True)
+    id: int | None = Field(default=None, primary_key=True, sa_type=NUMBER)
     url: str = Field(unique=True)
     asked: Data = Field(sa_type=JSON)  # the user's held values and corrections, on which the pages depend
     form: Data = Field(default_factory=dict, sa_type=JSON)
@@ -40,16 +43,16 @@ class Search(SQLModel, table=True):
 class Page(SQLModel, table=True):
     """One answer to one step."""
 
-    id: int | None = Field(default=None, primary_key=True)
-    search_id: int = Field(foreign_key="search.id", index=True)
-    run_id: int = Field(foreign_key="run.id")
-    refresh: int = 0  # the number of the refresh that asked; 0 for the crawl
+    id: int | None = Field(default=None, primary_key=True, sa_type=NUMBER)
+    search_id: int = Field(foreign_key="search.id", sa_type=NUMBER, index=True)
+    run_id: int = Field(foreign_key="run.id", sa_type=NUMBER)
+    refresh: int = Field(default=0, sa_type=NUMBER)  # the number of the refresh that asked; 0 for the crawl
     fetched_at: str
     query: str
     url: str
     verdict: str
-    requests: int
-    new: int  # records first seen here
+    requests: int = Field(sa_type=NUMBER)
+    new: int = Field(sa_type=NUMBER)  # records first seen here
     step: Data = Field(sa_type=JSON)
     reply: Data = Field(sa_type=JSON)
     sightings: str  # record ids, separated by spaces
@@ -57,15 +60,18 @@ class Page(SQLModel, table=True):
 
 
 class Record(SQLModel, table=True):
-    __table_args__ = (Index("ix_record_identity", "search_id", "key", unique=True),)
+    __table_args__ = (
+        Index("ix_record_identity", "search_id", "key", unique=True),
+        Index("ix_record_order", "search_id", "id"),
+    )
 
-    id: int | None = Field(default=None, primary_key=True)
-    search_id: int = Field(foreign_key="search.id")
+    id: int | None = Field(default=None, primary_key=True, sa_type=NUMBER)
+    search_id: int = Field(foreign_key="search.id", sa_type=NUMBER)
     key: str
     fields: str  # a JSON object
     url: str | None = None
-    first_page_id: int = Field(foreign_key="page.id")
-    last_page_id: int = Field(foreign_key="page.id")
+    first_page_id: int = Field(foreign_key="page.id", sa_type=NUMBER)
+    last_page_id: int = Field(foreign_key="page.id", sa_type=NUMBER)
     details: str | None = None  # a JSON object, once the record's own page has been read
     files: str | None = None  # a JSON array, once its attachments have been saved
 
@@ -73,57 +79,66 @@ class Record(SQLModel, table=True):
 class Verification(SQLModel, table=True):
     """One run of spot checks."""
 
-    id: int | None = Field(default=None, primary_key=True)
+    id: int | None = Field(default=None, primary_key=True, sa_type=NUMBER)
     checked_at: str
     result: Data = Field(sa_type=JSON)
 
 
-# The tables of refreshing are plain ones, since every crawl loads them and a model takes longer to make.
-def _table(name: str, *columns: Column[Any]) -> Table:
-    return Table(name, SQLModel.metadata, Column("id", Integer, primary_key=True), *columns)
+# How one chore of a run ended.
+ending = plain_table(
+    "ending",
+    owner("run"),
+    *(required(name, String) for name in ("kind", "subject", "status", "reason")),
+    UniqueConstraint("run_id", "kind", "subject"),
+    Index("ix_ending_subject", "subject"),
+)
+
+# When a host may next be asked, in Unix time, where several processes share a run.
+host = plain_table("host", required("name", String, unique=True), required("gap", Float), required("free_at", Float))
 
 
-def _of_a_refresh(name: str, *columns: Column[Any]) -> Table:
+def _of_a_refresh(name: str, *columns: Any, by: tuple[str, ...] = ()) -> Table:
     """A row with no search is about the pages that `discover` found."""
-    refresh_id = Column("refresh_id", Integer, ForeignKey("refresh.id"), nullable=False)
-    return _table(name, refresh_id, Column("search_id", Integer, ForeignKey("search.id")), *columns)
+    index = Index(f"ix_{name}_search_id", "search_id", *by)
+    return plain_table(name, owner("refresh"), owner("search", nullable=True), *columns, index)
 
 
 # One refresh, which may take several runs. Its id is the number that the user sees.
-refresh = _table(
+refresh = plain_table(
     "refresh",
-    Column("started_at", String, nullable=False),
+    required("started_at", String),
     Column("ended_at", String),
-    Column("policy", String, nullable=False),
-    Column("interval", Float, nullable=False),  # seconds
+    required("policy", String),
+    required("interval", Float),  # seconds
 )
 
 # One site's turn in a refresh.
 turn = _of_a_refresh(
     "turn",
-    Column("subjects", JSON, nullable=False),  # all that there is to revisit
-    Column("due", JSON, nullable=False),  # the names of those chosen
-    Column("is_basis", Boolean, nullable=False),  # it planned afresh, and later turns start from its pages
-    Column("not_seen", Integer, nullable=False),
+    required("subjects", JSON),  # all that there is to revisit
+    required("due", JSON),  # the names of those chosen
+    required("is_basis", Boolean),  # it planned afresh, and later turns start from its pages
+    required("not_seen", NUMBER),
     Column("coverage", JSON(none_as_null=True)),  # once it has ended
 )
 
 # What came of reading one query or page again.
 revisit = _of_a_refresh(
     "revisit",
-    Column("subject", String, nullable=False),
-    Column("visited_at", String, nullable=False),
-    Column("result", String, nullable=False),
-    Column("has_changed", Boolean, nullable=False),
+    required("subject", String),
+    required("visited_at", String),
+    required("result", String),
+    required("has_changed", Boolean),
 )
 
 # What a record was until a change. The record table holds what it is now, unless it was removed.
 version = _of_a_refresh(
     "version",
-    Column("key", String, nullable=False, index=True),
-    Column("change", String, nullable=False),  # added, changed or removed
+    required("key", String, index=True),
+    required("change", String),  # added, changed or removed
     Column("fields", String),  # a JSON object; none before it was added
     Column("details", String),
     Column("started_at", String),
-    Column("ended_at", String, nullable=False),
+    required("ended_at", String),
+    by=("refresh_id",),
 )

@@ -12,8 +12,9 @@ from sqlalchemy import Connection
 from ...forms.outcome import Outcome, Record
 from ...forms.query import Query, Step, describe
 from ...forms.refreshing.removals import Whereabouts
-from .database import to_json
+from .database import Database, to_json
 from .packing import unpack_outcome
+from .page_versions import page_fields
 from .search import SearchStore
 from .store import Store, now
 
@@ -22,16 +23,14 @@ Fields = dict[str, str]
 _ADD = "INSERT INTO version (refresh_id, search_id, key, change, ended_at) VALUES (?1, ?2, ?3, 'added', ?4)"
 _CLOSE = """
 INSERT INTO version (refresh_id, search_id, key, change, fields, details, started_at, ended_at)
-SELECT ?1, ?2, ?3, ?5, fields, details, max(
-    (SELECT fetched_at FROM page WHERE id = first_page_id),
-    (SELECT coalesce(max(ended_at), '') FROM version WHERE search_id = ?2 AND key = ?3)
+SELECT ?1, search_id, key, ?5, fields, details, (
+    SELECT max(at) FROM (
+        SELECT fetched_at AS at FROM page WHERE id = first_page_id
+        UNION ALL SELECT ended_at FROM version WHERE search_id = ?2 AND key = ?3
+    ) AS times
 ), ?4 FROM record WHERE search_id = ?2 AND key = ?3
 """
 _OF_THIS_REFRESH = "last_page_id IN (SELECT id FROM page WHERE search_id = ?2 AND refresh = ?1)"
-_CONDITIONAL = """
-SELECT step, reply, url, sightings FROM page WHERE json_extract(reply, '$.condition') != '{}' AND id IN
-(SELECT max(id) FROM page WHERE search_id = ? GROUP BY query, json_extract(step, '$.page'))
-"""
 
 
 class LastPage(NamedTuple):
@@ -49,31 +48,31 @@ class RefreshStore(SearchStore):
         self._met: set[str] | None = None
 
     def _rows(self, wanted: str, *values: object) -> list[tuple[Any, ...]]:
-        with self._store.transaction() as connection:
-            return list(map(tuple, connection.exec_driver_sql(wanted, values)))
+        with self._store.reading():
+            return list(self._database.run(wanted, *values))
 
     def _sight(self, connection: Connection, outcome: Outcome, page_id: int) -> None:
         """Only a record's first sighting in a refresh is compared."""
         if self._met is None:
             met = f"SELECT key FROM record WHERE search_id = ?2 AND {_OF_THIS_REFRESH}"
-            self._met = set(connection.exec_driver_sql(met, (self.refresh, self.id)).scalars())
+            self._met = {key for (key,) in self._database.run(met, self.refresh, self.id)}
         firsts = {one.id: one for one in reversed(outcome.records) if one.id not in self._met}
         stored, at = self._records(connection, list(firsts)), now()
         for key, record in reversed(firsts.items()):
             if key not in stored:
-                connection.exec_driver_sql(_ADD, (self.refresh, self.id, key, at))
+                self._database.run(_ADD, self.refresh, self.id, key, at)
             elif stored[key] != record and (is_change := self.compare(stored[key].fields, record, outcome)) is not None:
-                self._renew(connection, record, is_change, at)
+                self._renew(record, is_change, at)
         super()._sight(connection, outcome, page_id)
         self._met.update(firsts)
 
-    def _renew(self, connection: Connection, record: Record, is_change: bool, at: str) -> None:
+    def _renew(self, record: Record, is_change: bool, at: str) -> None:
         if is_change:
-            connection.exec_driver_sql(_CLOSE, (self.refresh, self.id, record.id, at, "changed"))
+            self._database.run(_CLOSE, self.refresh, self.id, record.id, at, "changed")
         renewal = (
             f"UPDATE record SET fields = ?, url = ?{', details = NULL' * is_change} WHERE search_id = ? AND key = ?"
         )
-        connection.exec_driver_sql(renewal, (to_json(record.fields), record.url, self.id, record.id))
+        self._database.run(renewal, to_json(record.fields), record.url, self.id, record.id)
 
     def retract(self, differ: Callable[[Fields, Fields], bool]) -> None:
         """Forgets this refresh's changes that have turned out to be none."""
@@ -83,17 +82,18 @@ class RefreshStore(SearchStore):
         )
         rows = self._rows(pairs, self.refresh, self.id)
         if false := [(number,) for number, old, new in rows if not differ(json.loads(old), json.loads(new))]:
-            with self._store.transaction() as connection:
-                connection.exec_driver_sql("DELETE FROM version WHERE id = ?", false)
+            with self._store.transaction():
+                self._database.run_many("DELETE FROM version WHERE id = ?", false)
 
-    def conclude(self, connection: Connection, removed: Iterable[str], coverage: dict[str, Any]) -> None:
-        connection.exec_driver_sql("UPDATE search SET coverage = ? WHERE id = ?", (to_json(coverage), self.id))
+    def conclude(self, removed: Iterable[str], coverage: dict[str, Any]) -> None:
+        """Joins the transaction that is open."""
+        self._database.run("UPDATE search SET coverage = ? WHERE id = ?", to_json(coverage), self.id)
         for key in sorted(removed):
-            connection.exec_driver_sql(_CLOSE, (self.refresh, self.id, key, now(), "removed"))
-            connection.exec_driver_sql("DELETE FROM record WHERE search_id = ? AND key = ?", (self.id, key))
+            self._database.run(_CLOSE, self.refresh, self.id, key, now(), "removed")
+            self._database.run("DELETE FROM record WHERE search_id = ? AND key = ?", self.id, key)
 
     def current(self, keys: list[str]) -> dict[str, Record]:
-        with self._store.transaction() as connection:
+        with self._store.reading() as connection:
             return self._records(connection, keys)
 
     def every_record(self) -> dict[str, Fields]:
@@ -107,17 +107,24 @@ class RefreshStore(SearchStore):
         )
 
     def last_page(self) -> LastPage:
-        wanted = "SELECT max(id), run_id, fetched_at FROM page WHERE search_id = ? AND refresh = ?"
-        number, run, at = self._rows(wanted, self.id, self.refresh)[0]
-        return LastPage(number or 0, run or 1, at or now())
+        wanted = "SELECT id, run_id, fetched_at FROM page WHERE search_id = ? AND refresh = ? ORDER BY id DESC LIMIT 1"
+        return LastPage(*next(iter(self._rows(wanted, self.id, self.refresh)), (0, 0, now())))
 
     def conditional_pages(self) -> dict[tuple[Query, int], tuple[Outcome, list[str]]]:
         """The latest answers that can be asked about with a condition, each with its records' keys."""
         pages = {}
-        for step, reply, url, sightings in self._rows(_CONDITIONAL, self.id):
-            outcome = unpack_outcome(json.loads(step), json.loads(reply), (), url, 1)
-            pages[outcome.step.query, outcome.step.page] = outcome, sightings.split()
+        with self._store.reading():
+            latest = {(query, json.loads(step)["page"]): number for number, query, step in self._pages("query, step")}
+            wanted = set(latest.values())
+            for number, step, reply, url, sightings in self._pages("step, reply, url, sightings"):
+                if number in wanted and (answer := json.loads(reply))["condition"]:
+                    outcome = unpack_outcome(json.loads(step), answer, (), url, 1)
+                    pages[outcome.step.query, outcome.step.page] = outcome, sightings.split()
         return pages
+
+    def _pages(self, columns: str) -> Iterator[Any]:
+        """Of the crawl and of every refresh, each with its id first."""
+        return self._database.stream(f"SELECT id, {columns} FROM page WHERE search_id = ? ORDER BY id", self.id)
 
     def absent(self) -> dict[str, Whereabouts]:
         """The records that this refresh has not met."""
@@ -127,13 +134,12 @@ class RefreshStore(SearchStore):
         for number, refresh in self._rows("SELECT id, refresh FROM page WHERE search_id = ? ORDER BY id", self.id):
             eras[number] = era = max(era, refresh)
         wanted = {eras[number] for number in last_pages.values()}
-        pages = "SELECT id, step, sightings FROM page WHERE id IN (SELECT value FROM json_each(?))"
         subjects: defaultdict[str, set[str]] = defaultdict(set)
-        for number, step, sightings in self._rows(pages, to_json([one for one in eras if eras[one] in wanted])):
-            subject = describe(Step.from_data(json.loads(step)).query.filters)
-            for key in last_pages.keys() & sightings.split():
-                if eras[last_pages[key]] == eras[number]:
-                    subjects[key].add(subject)
+        with self._store.reading():
+            for number, step, sightings in self._pages("step, sightings") if wanted else ():
+                for key in last_pages.keys() & sightings.split() if eras[number] in wanted else ():
+                    if eras[last_pages[key]] == eras[number]:
+                        subjects[key].add(describe(Step.from_data(json.loads(step)).query.filters))
         return {key: Whereabouts(eras[number], frozenset(subjects[key])) for key, number in last_pages.items()}
 
 
@@ -147,31 +153,37 @@ class Span(NamedTuple):
     at: str  # of the last change
 
 
-def spans(connection: Connection, after_refresh: int, from_time: str, *, of_pages: bool) -> Iterator[Span]:
+def spans(
+    database: Database, after_refresh: int, from_time: str, *, of_pages: bool, search_id: int | None
+) -> Iterator[Span]:
     """Details count as values only where both versions have them."""
-    current = _PAGE_NOW if of_pages else _RECORD_NOW
+    owners = "search_id IS NULL" if of_pages else f"search_id = {search_id:d}" if search_id else "search_id IS NOT NULL"
+    present, joined = _PAGE_NOW if of_pages else _RECORD_NOW
     wanted = f"""
-    SELECT version.search_id, version.key, version.fields, version.details, present.fields, present.details, at
+    SELECT version.search_id, version.key, version.fields, version.details, at, {present}
     FROM (
         SELECT min(id) AS id, max(ended_at) AS at FROM version
-        WHERE refresh_id > ? AND ended_at >= ? AND (search_id IS NULL) = ? GROUP BY search_id, key
-    ) JOIN version USING (id) LEFT JOIN {current} ORDER BY version.id
+        WHERE refresh_id > ? AND ended_at >= ? AND {owners} GROUP BY search_id, key
+    ) AS firsts JOIN version USING (id) {joined} ORDER BY version.search_id, version.id
     """
-    rows = connection.exec_driver_sql(wanted, (after_refresh, from_time, of_pages))
-    for search_id, key, old, old_details, new, new_details, at in rows:
+    for owner, key, old, old_details, at, *values in database.stream(wanted, after_refresh, from_time):
+        new, new_details = (values[0] and page_fields(*values), None) if of_pages else values
         before, after = _merged(old, old_details), _merged(new, new_details)
         if before and after and not (old_details and new_details):
             shown = json.loads(old_details or new_details or "{}")
             before, after = json.loads(old) | shown, json.loads(new) | shown
-        yield Span(search_id, key, before, after, at)
+        yield Span(owner, key, before, after, at)
 
 
 def _merged(fields: str | None, details: str | None) -> Fields | None:
     return json.loads(fields) | json.loads(details or "{}") if fields else None
 
 
-_RECORD_NOW = "record AS present ON present.search_id = version.search_id AND present.key = version.key"
-_PAGE_NOW = """(
-    SELECT address.url AS key, json_object('url', visit.url, 'title', title, 'text', coalesce(text, '')) AS fields,
-    NULL AS details FROM visit JOIN address ON address.id = address_id WHERE outcome = 'read'
-) AS present ON present.key = version.key"""
+_RECORD_NOW = (
+    "record.fields, record.details",
+    "LEFT JOIN record ON record.search_id = version.search_id AND record.key = version.key",
+)
+_PAGE_NOW = (
+    "visit.url, title, text",
+    "LEFT JOIN address ON address.url = version.key LEFT JOIN visit ON address.id = address_id AND outcome = 'read'",
+)

@@ -25,11 +25,10 @@ def header(rows: list[Row]) -> int | None:
 
 def addresses(rows: list[Row]) -> list[tuple[str, str]]:
     """Each with its place. Titles may stand above them, and nothing else among them."""
-    heads = _above(rows)
-    listed = [row for row in rows[len(heads) :] if row not in heads and row.cells not in (one.cells for one in heads)]
-    if not listed:
-        return []
     start = header(rows)
+    heads = _above(rows) if start is None else rows[: start + 1]
+    if not (listed := [row for row in rows[len(heads) :] if all(row.cells != head.cells for head in heads)]):
+        return []
     column = _sole_column(listed) if start is None else _headed(rows[start])
     width = len((listed[0] if start is None else rows[start]).cells)
     for row in listed:

@@ -1,7 +1,3 @@
-import subprocess
-import sys
-from pathlib import Path
-
 import pytest
 
 from formdiver.engine import crawl
@@ -18,14 +14,3 @@ def harvest():
         return crawl(server.url, **{"db": "crawl.db", "delay": 0, "browser": "never"} | options)
 
     return run
-
-
-@pytest.fixture
-def command():
-    """The words that run formdiver in a process of its own."""
-    return lambda *words: [str(Path(sys.executable).with_name("formdiver")), *map(str, words)]
-
-
-@pytest.fixture
-def formdiver(command):
-    return lambda *words, **options: subprocess.run(command(*words), capture_output=True, text=True, **options)

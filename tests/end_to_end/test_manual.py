@@ -9,7 +9,7 @@ import pytest
 from fixtures.register import Register
 from fixtures.server import serve
 from formdiver import engine
-from formdiver.engine import job
+from formdiver.engine import job, options
 from formdiver.engine.cli import app
 
 ROOT = Path(__file__).parents[2]
@@ -33,7 +33,7 @@ def run_python(block, folder):
 
 @pytest.mark.parametrize("page", PAGES)
 def test_the_examples_run(page, formdiver, tmp_path, monkeypatch):
-    monkeypatch.setattr("formdiver.engine.api.prepare", lambda urls, options: job.prepare(urls, options | QUICKLY))
+    monkeypatch.setattr("formdiver.engine.api.prepare", lambda urls, given: job.prepare(urls, given | QUICKLY))
     blocks = re.findall(r"```(sh|python|toml)\n(.*?)```", (ROOT / page).read_text(encoding="utf-8"), re.DOTALL)
     assert blocks
     with serve(Register(size=90, cap=40)) as server:
@@ -55,7 +55,7 @@ def test_the_python_interface_is_documented_and_mirrors_the_flags():
     public = [*engine.__all__, *(f".{name}" for name in vars(engine.Crawl) if not name.startswith("_"))]
     assert [name for name in public if f"`{name}" not in manual] == []
     flags = {parameter.name for parameter in get_command(app).commands["crawl"].params}
-    assert flags - {"urls", "json", "preview", "quiet", "verbose"} == job.Options.__annotations__.keys()
+    assert flags - {"urls", "json", "preview", "quiet", "verbose"} == options.Options.__annotations__.keys()
 
 
 def test_links_between_pages_lead_somewhere():

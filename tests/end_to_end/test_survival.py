@@ -5,15 +5,16 @@ import resource
 import signal
 import subprocess
 import threading
+from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
 
 import pytest
-from sqlalchemy import Engine, event
 
 from fixtures.register import Register
 from fixtures.server import serve
 from formdiver.engine import crawl, open_crawl
+from formdiver.engine.store.database import Database
 
 QUICKLY = ("--db", "crawl.db", "--delay", "0", "--browser", "never", "--json")
 
@@ -24,16 +25,25 @@ def table(result):
 
 def crawl_until_commit(fatal, url, options):
     commits = count(1)
-    event.listen(Engine, "commit", lambda _: next(commits) == fatal and os.kill(os.getpid(), signal.SIGKILL))
+    transaction = Database.transaction
+
+    @contextmanager
+    def doomed(database, *, writes):
+        with transaction(database, writes=writes) as connection:
+            yield connection
+            if writes and next(commits) == fatal:
+                os.kill(os.getpid(), signal.SIGKILL)
+
+    Database.transaction = doomed
     crawl(url, **options)
 
 
 @pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
-def test_a_kill_at_any_write_loses_and_doubles_nothing(harvest):
+def test_a_kill_at_any_write_loses_and_doubles_nothing(harvest, new_db):
     with serve(Register(size=70, inputs=("shore",), cap=40)) as server:
         unbroken = table(harvest(server))
         for fatal in count(1):
-            options = {"db": f"{fatal}.db", "record": f"{fatal}.warc.gz", "delay": 0, "browser": "never"}
+            options = {"db": new_db(), "record": f"{fatal}.warc.gz", "delay": 0, "browser": "never"}
             doomed = multiprocessing.get_context("fork").Process(
                 target=crawl_until_commit, args=(fatal, server.url, options)
             )

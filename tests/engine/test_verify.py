@@ -22,11 +22,6 @@ def server(rows):
         yield server
 
 
-@pytest.fixture
-def db(tmp_path):
-    return tmp_path / "crawl.db"
-
-
 def checked(db, queries=12, **options):
     return asyncio.run(verify(db, QUICK | options, queries, lambda _: None))
 

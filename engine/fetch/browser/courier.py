@@ -59,7 +59,7 @@ class Courier:
 
         async def attempt() -> Answer:
             async with gate.slot(request.url) if queues and not asset else nullcontext():
-                await gate.admit(request.url, asset=asset, hop=hop)
+                await self._client.admit(request.url, asset=asset, hop=hop)
                 answers.append(await self._exchange(request, asset, next(attempts)))
             if answers[-1].status in PASSING_STATUSES:
                 raise Fault(answers[-1].status)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import asyncio
+import time
 from collections.abc import Awaitable, Callable
 from dataclasses import replace
 from typing import TypeVar
@@ -16,6 +18,7 @@ from ....forms.model import Form
 from ....forms.query import Query, Step
 from ..client import Client
 from .launch import BrowserFailed, Chromium
+from .pool import Browsers
 from .relay import Relay
 from .session import Session
 from .sight import Sight
@@ -26,19 +29,17 @@ T = TypeVar("T")
 
 SEARCHES_PER_CONTEXT = 500
 TRIES = 3
+UNUSED = 3.0  # seconds after which a site that goes on over HTTP can spare its browser
 
 
 class BrowserFetcher:
-    """A `chromium` that is given is left running."""
-
     serial = True
 
-    def __init__(
-        self, client: Client, extractor: Extractor, *, headed: bool = False, chromium: Chromium | None = None
-    ) -> None:
-        self._client, self._extractor = client, extractor
-        self._chromium, self._owns_chromium = chromium or Chromium(headed), chromium is None
-        self._relay = Relay(client, self._chromium)
+    def __init__(self, client: Client, extractor: Extractor, browsers: Browsers) -> None:
+        self._client, self._extractor, self._browsers = client, extractor, browsers
+        self._chromium: Chromium | None = None
+        self._in_use, self._used_at = asyncio.Lock(), 0.0
+        self._relay = Relay(client)
         self._opened: dict[str, tuple[str, Page]] = {}  # a page's address -> the one that led to it, and the page
         self._blank: Page | None = None
         self._links: set[str] = set()  # those that pagers have shown, as opposed to requests that were learned
@@ -91,12 +92,21 @@ class BrowserFetcher:
         await self._relay.close()
 
     async def stop(self) -> None:
-        """Ends the browser until it is needed again."""
-        await self._relay.abandon()
-        if self._owns_chromium:
-            self.session = None
-            await self._chromium.close()
-        await self.rest()
+        """Gives the browser back until it is needed again."""
+        async with self._in_use:
+            await self._relay.abandon()
+            if not self._browsers.wants_more:  # it is closed whole, which is quicker
+                self.session = None
+            await self.rest()
+            if chromium := self._chromium:
+                self._chromium = None
+                await self._browsers.give_back(chromium)
+            await self._relay.abandon()
+
+    async def _spare(self) -> bool:
+        if is_spare := not self._in_use.locked() and time.monotonic() > self._used_at + UNUSED:
+            await self.stop()
+        return is_spare
 
     async def rest(self) -> None:
         """Frees the tab's memory. The site's session goes on, since the client has its cookies."""
@@ -106,11 +116,19 @@ class BrowserFetcher:
         self._relay.forget_documents()
 
     async def _do(self, work: Callable[[Session], Awaitable[T]]) -> T:
+        async with self._in_use:
+            try:
+                self._chromium = self._chromium or await self._browsers.borrow(self._spare)
+                return await self._persist(self._chromium, work)
+            finally:
+                self._used_at = time.monotonic()
+
+    async def _persist(self, chromium: Chromium, work: Callable[[Session], Awaitable[T]]) -> T:
         """After a crash or a hang, starts again and repeats the work. The client's cookies are kept in step."""
         for tries in range(1, TRIES + 1):
             try:
                 if self.session is None:
-                    tab = await Tab.open(self._chromium, self._client, self._relay)
+                    tab = await Tab.open(chromium, self._client, self._relay)
                     self.session = Session(tab, self.look, self.habits)
                 await self.session.tab.adopt_cookies(self._client.cookies())
                 done = await work(self.session)
@@ -121,7 +139,7 @@ class BrowserFetcher:
                 cause = str(error).partition("\n")[0] or "it stopped answering"
                 await self.rest()
                 if tries > 1:
-                    await self._chromium.close()
+                    await chromium.close()
         raise BrowserFailed(f"the browser failed {TRIES} times: {cause}")
 
     def look(self, page: Page, query: Query, number: int) -> Sight:

@@ -117,6 +117,11 @@ class Chromium:
         self.devtools: CDPSession
         self.listener: Callable[[dict[str, Any]], None] | None = None
 
+    @property
+    def is_blank(self) -> bool:
+        """Running, with no page open."""
+        return bool(self._browser and self._browser.is_connected() and not self._browser.contexts)
+
     async def running(self) -> Browser:
         if self._browser and self._browser.is_connected():
             return self._browser

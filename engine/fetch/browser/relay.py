@@ -26,8 +26,9 @@ _FRAMING = frozenset({"content-encoding", "content-length", "transfer-encoding",
 
 
 class Relay:
-    def __init__(self, client: Client, chromium: Chromium) -> None:
-        self._chromium, self._courier = chromium, Courier(client)
+    def __init__(self, client: Client) -> None:
+        self._courier = Courier(client)
+        self.chromium: Chromium  # whose requests it hears
         self._tasks: dict[asyncio.Task[None], tuple[Request, Kind]] = {}
         self._first_hops: dict[str, Request] = {}
         self._assets: dict[str, Answer] = {}
@@ -162,7 +163,7 @@ class Relay:
             details = {"responseCode": answer.status, "responsePhrase": "OK", "body": b64encode(answer.body).decode()}
             details["binaryResponseHeaders"] = b64encode(headers).decode()
         with suppress(Error):  # the page has gone, or no longer wants it
-            await self._chromium.devtools.send(command, {"requestId": request_id, **details})
+            await self.chromium.devtools.send(command, {"requestId": request_id, **details})
 
 
 def _public(request: Request) -> Request:

@@ -71,7 +71,7 @@ class Tab:
             tab = cls(context, await context.new_page(), relay)
             targets = (await chromium.devtools.send("Target.getTargets"))["targetInfos"]
         relay.windows = {target["targetId"] for target in targets if target["type"] == "page"}
-        chromium.listener = relay.hear
+        relay.chromium, chromium.listener = chromium, relay.hear
         return tab
 
     async def close(self) -> None:

@@ -171,7 +171,7 @@ def test_another_file_is_refused_untouched(path, content, use):
 @pytest.mark.parametrize("use", [Recorder, pages])
 def test_a_newer_format_is_refused(path, use):
     record(path)
-    rewrite(path, [members(path)[0].replace(b"formdiver-capture: 1", b"formdiver-capture: 2")])
+    rewrite(path, [members(path)[0].replace(b"formdiver-capture: 2", b"formdiver-capture: 3")])
     with pytest.raises(FormdiverError, match="newer formdiver"):
         use(path)
 

@@ -71,10 +71,10 @@ def test_the_gate_lets_assets_through_uncounted_unless_their_name_is_private():
     async def lookup(host):
         return [PUBLIC if host == "cdn.example.net" else "10.0.0.1"]
 
-    gate = Gate(Scope(["http://example.org/"]), Manners(), Access(), Budget(0), None, lookup)
-    asyncio.run(gate.admit("http://cdn.example.net/a.js", asset=True))
+    gate = Gate(Scope(["http://example.org/"]), Manners(), Access(), Budget(0), lookup)
+    asyncio.run(gate.admit("http://cdn.example.net/a.js", None, asset=True))
     with pytest.raises(OutOfScope, match="private address"):
-        asyncio.run(gate.admit("http://inner.example.net/a.js", asset=True))
+        asyncio.run(gate.admit("http://inner.example.net/a.js", None, asset=True))
 
 
 def test_a_name_that_turns_private_is_refused_when_connecting():

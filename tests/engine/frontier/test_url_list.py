@@ -57,7 +57,8 @@ def test_what_was_handed_out_and_not_closed_waits_for_the_next_run():
     urls.close(urls.pop().url)
     urls.pop()
     urls.add([f"{A}1"], 0, priority=5)
-    assert drained(UrlList(5, rows)) == [f"{A}2", f"{A}3"]
+    (later := UrlList(5, rows)).open()
+    assert drained(later) == [f"{A}2", f"{A}3"]
 
 
 @pytest.mark.parametrize(

@@ -5,12 +5,8 @@ import pytest
 
 from formdiver.engine import open_crawl
 from formdiver.engine.progress import Watcher
-from formdiver.engine.refresh.running import prepare_refresh, run_refresh
-
-
-@pytest.fixture
-def db(tmp_path):
-    return tmp_path / "crawl.db"
+from formdiver.engine.refresh.wishes import prepare_refresh
+from formdiver.engine.running import run_job
 
 
 @pytest.fixture
@@ -18,7 +14,7 @@ def refresh(db):
     """Refreshes the store in this process, and gives its summary."""
 
     def run(everything=True, policy=None, every=None, **options):
-        asyncio.run(run_refresh(*prepare_refresh(db, options, everything, policy, every), Watcher()))
+        asyncio.run(run_job(prepare_refresh(db, options, everything, policy, every), Watcher()))
         return open_crawl(db).summary
 
     return run

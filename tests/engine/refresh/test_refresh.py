@@ -2,11 +2,11 @@ import csv
 import json
 import re
 import signal
-import sqlite3
 import subprocess
 import sys
 import time
-from contextlib import closing, suppress
+from contextlib import suppress
+from datetime import datetime, timedelta
 from hashlib import sha1
 from itertools import count
 from threading import Event
@@ -19,6 +19,7 @@ from fixtures.register import MENUS, Register
 from fixtures.server import Reply, serve
 from formdiver.engine import FormdiverError, UsageError, crawl, open_crawl
 from formdiver.engine.cli import main, watching
+from formdiver.engine.store import Store
 
 PROGRAM = [sys.executable, "-c", "from formdiver.engine.cli import main; main()"]
 KINDS = ("added", "changed", "removed")
@@ -69,11 +70,14 @@ def truth(site):
 
 def age(db, days):
     """Moves every visit into the past."""
-    with closing(sqlite3.connect(db)) as database, database:
-        database.execute(f"UPDATE revisit SET visited_at = strftime('%Y-%m-%dT%H:%M:%SZ', visited_at, '-{days} days')")
-        for number, subjects in database.execute("SELECT id, subjects FROM turn").fetchall():
+    with Store(db) as store, store.transaction():
+        run = store.database.run
+        for number, at in run("SELECT id, visited_at FROM revisit").fetchall():
+            earlier = datetime.fromisoformat(at) - timedelta(days)
+            run("UPDATE revisit SET visited_at = ? WHERE id = ?", f"{earlier:%Y-%m-%dT%H:%M:%SZ}", number)
+        for number, subjects in run("SELECT id, subjects FROM turn").fetchall():
             older = [[*row[:-1], row[-1] - days * 86400] for row in json.loads(subjects)]
-            database.execute("UPDATE turn SET subjects = ? WHERE id = ?", (json.dumps(older), number))
+            run("UPDATE turn SET subjects = ? WHERE id = ?", json.dumps(older), number)
 
 
 @pytest.mark.parametrize(

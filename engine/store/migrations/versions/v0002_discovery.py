@@ -1,55 +1,45 @@
 """The URL list, pages, links and forms of link discovery."""
 
-from typing import Any
-
 import sqlalchemy as sa
 from alembic import op
+
+from formdiver.engine.store.migrations.shapes import DATA, FLAG, NUMBER, REAL, TEXT, refers, table
 
 revision = "0002"
 down_revision = "0001"
 
 
-def _table(name: str, required: dict[str, Any], optional: dict[str, Any], *constraints: sa.Constraint) -> None:
-    columns = [sa.Column(column, kind, nullable=column in optional) for column, kind in (required | optional).items()]
-    op.create_table(name, sa.Column("id", sa.Integer, primary_key=True), *columns, *constraints)
-
-
-def _refers(table: str) -> sa.ForeignKeyConstraint:
-    return sa.ForeignKeyConstraint([f"{table}_id"], [f"{table}.id"])
-
-
 def upgrade() -> None:
-    text, number, real, flag, data = sa.String, sa.Integer, sa.Float, sa.Boolean, sa.JSON
-    _table("discovery", {"asked": data}, {})
-    _table(
+    table("discovery", {"asked": DATA}, {})
+    table(
         "address",
-        {"url": text, "host": text, "depth": number, "done": flag},
-        {"spelling": text, "priority": real},
+        {"url": TEXT, "host": TEXT, "depth": NUMBER, "done": FLAG},
+        {"spelling": TEXT, "priority": REAL},
         sa.UniqueConstraint("url"),
     )
-    _table(
+    table(
         "visit",
-        dict.fromkeys(("url", "fetched_at", "outcome", "cause", "title"), text)
-        | {"address_id": number, "score": real, "terms": data, "barred": data},
-        {"fingerprint": sa.BigInteger, "text": text, "condition": data},
-        _refers("address"),
+        dict.fromkeys(("url", "fetched_at", "outcome", "cause", "title"), TEXT)
+        | {"address_id": NUMBER, "score": REAL, "terms": DATA, "barred": DATA},
+        {"fingerprint": sa.BigInteger, "text": TEXT, "condition": DATA},
+        refers("address"),
         sa.UniqueConstraint("address_id"),
     )
-    _table(
+    table(
         "link",
-        dict.fromkeys(("visit_id", "address_id", "block"), number)
-        | dict.fromkeys(("text", "context", "place"), text)
-        | {"score": real},
+        dict.fromkeys(("visit_id", "address_id", "block"), NUMBER)
+        | dict.fromkeys(("text", "context", "place"), TEXT)
+        | {"score": REAL},
         {},
-        _refers("visit"),
-        _refers("address"),
+        refers("visit"),
+        refers("address"),
     )
-    _table(
+    table(
         "found_form",
-        dict.fromkeys(("visit_id", "pages"), number)
-        | {"key": text, "action": text, "labels": data, "score": real, "harvested": flag},
-        {"position": number},
-        _refers("visit"),
+        dict.fromkeys(("visit_id", "pages"), NUMBER)
+        | {"key": TEXT, "action": TEXT, "labels": DATA, "score": REAL, "harvested": FLAG},
+        {"position": NUMBER},
+        refers("visit"),
         sa.UniqueConstraint("key"),
     )
     op.create_index("ix_link_visit_id", "link", ["visit_id"])

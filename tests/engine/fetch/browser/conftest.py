@@ -7,7 +7,7 @@ from fixtures import script_sites
 from fixtures.server import serve
 from formdiver.engine.fetch.access import Access
 from formdiver.engine.fetch.adaptive import AdaptiveFetcher
-from formdiver.engine.fetch.browser.launch import Chromium
+from formdiver.engine.fetch.browser.pool import Browsers
 from formdiver.engine.fetch.budget import Budget
 from formdiver.engine.fetch.client import Client
 from formdiver.engine.fetch.manners import Manners
@@ -25,19 +25,19 @@ def run():
 
 
 @pytest.fixture(scope="module")
-def chromium(run):
-    chromium = Chromium()
-    yield chromium
-    run(chromium.close())
+def browsers(run):
+    browsers = Browsers(keeps_warm=True)
+    yield browsers
+    run(browsers.close())
 
 
 class Visitor:
     """Does by hand what the controller does: opens a form, then asks for pages and reads them."""
 
-    def __init__(self, run, server, client, mode, chromium):
+    def __init__(self, run, server, client, mode, browsers):
         self.run, self.server, self.client = run, server, client
         self.reader, self.notices = Reader(Extractor()), []
-        self.fetcher = AdaptiveFetcher(client, self.reader, mode=mode, notify=self.notices.append, chromium=chromium)
+        self.fetcher = AdaptiveFetcher(client, self.reader, browsers, mode=mode, notify=self.notices.append)
         self.routes = self.fetcher.routes
 
     def open(self, path):
@@ -69,7 +69,7 @@ class Visitor:
 
 
 @pytest.fixture
-def visit(run, chromium):
+def visit(run, browsers):
     with ExitStack() as stack:
 
         def start(
@@ -79,7 +79,7 @@ def visit(run, chromium):
             client = Client([server.url], Manners(delay=0), access or Access(), budget or Budget(), recorder)
             run(client.__aenter__())
             stack.callback(lambda: run(client.__aexit__()))
-            visitor = Visitor(run, server, client, mode, chromium)
+            visitor = Visitor(run, server, client, mode, browsers)
             stack.callback(lambda: run(visitor.fetcher.close()))
             return visitor.open(path)
 

@@ -142,9 +142,10 @@ def test_true_bytes_are_recorded(visit, tmp_path):
 
 
 @pytest.mark.parametrize("victim", ["renderer", "browser"])
-def test_a_crash_loses_no_page(visit, chromium, victim):
+def test_a_crash_loses_no_page(visit, browsers, victim):
     visitor = visit("script-pager.html")
     first = visitor.page_of(q="tern")
+    (chromium,) = browsers._lent
     for process in visitor.run(chromium.devtools.send("SystemInfo.getProcessInfo"))["processInfo"]:
         if process["type"] == victim:
             with suppress(ProcessLookupError):

@@ -92,7 +92,7 @@ def random_form(dice):
 
 
 @pytest.fixture
-def compare(visit, chromium):
+def compare(visit, browsers):
     pages = {}
 
     def site(hit):
@@ -100,7 +100,7 @@ def compare(visit, chromium):
 
     visitor = visit("", site, mode="never")
     run, server = visitor.run, visitor.server
-    fetcher = BrowserFetcher(visitor.client, Extractor(), chromium=chromium)
+    fetcher = BrowserFetcher(visitor.client, Extractor(), browsers)
 
     def both_ways(markup, all_settings, charset="utf-8"):
         codec = {"gb2312": "gbk", "iso-8859-1": "cp1252"}.get(charset, charset)

@@ -1,0 +1,1 @@
+"""Several processes on one run: workers that Dask schedules, or peers with no master. They share only the store."""

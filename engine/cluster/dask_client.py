@@ -1,0 +1,73 @@
+"""Connects to the user's Dask scheduler, or starts a cluster of processes that listens on loopback alone."""
+
+from __future__ import annotations
+
+import logging
+import sys
+from collections.abc import AsyncIterator, Iterator
+from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
+from importlib.machinery import ModuleSpec
+from tempfile import TemporaryDirectory
+
+import dask.config
+from distributed import Client, LocalCluster
+
+from ..errors import FormdiverError, UsageError
+from .spread import Spread
+
+CONNECT_SECONDS = 15
+LOOPBACK = "127.0.0.1"
+_LOCAL_SETTINGS = {
+    "distributed.scheduler.work-stealing": False,  # a host's browser and session are warm where it is
+    "distributed.worker.profile.enabled": False,  # it would sample every waiting task a hundred times a second
+    "distributed.admin.tick.interval": "500ms",
+    "distributed.admin.system-monitor.interval": "10s",
+    "distributed.worker.daemon": True,
+}
+
+
+@asynccontextmanager
+async def dask_client(spread: Spread) -> AsyncIterator[Client]:
+    async with AsyncExitStack() as stack:
+        try:
+            address = spread.scheduler or await _local_cluster(stack, spread.workers or 1)
+            client = Client(address, asynchronous=True, set_as_default=False, timeout=CONNECT_SECONDS)
+            await stack.enter_async_context(client)
+        except ValueError:
+            raise UsageError(f"--scheduler takes an address such as tcp://10.0.0.5:8786, not {address!r}") from None
+        except (OSError, RuntimeError) as error:
+            doing = f"reach the Dask scheduler at {spread.scheduler}" if spread.scheduler else "start the workers"
+            raise FormdiverError(f"cannot {doing}: {str(error.__cause__ or error).splitlines()[0]}") from None
+        yield client
+
+
+async def _local_cluster(stack: AsyncExitStack, workers: int) -> str:
+    stack.enter_context(dask.config.set(_LOCAL_SETTINGS))
+    stack.enter_context(_without_main_module())
+    cluster = LocalCluster(
+        n_workers=workers,
+        threads_per_worker=1,
+        processes=True,
+        host=LOOPBACK,
+        dashboard_address=f"{LOOPBACK}:0",
+        worker_dashboard_address=f"{LOOPBACK}:0",
+        scheduler_kwargs={"dashboard": False},
+        memory_limit=0,  # Dask has nothing to spill, and would pause a worker for what its sites hold
+        local_directory=stack.enter_context(TemporaryDirectory(ignore_cleanup_errors=True)),
+        preload=[f"{__package__}.local_worker"],
+        silence_logs=logging.CRITICAL + 1,
+        asynchronous=True,
+    )
+    await stack.enter_async_context(cluster)
+    return str(cluster.scheduler_address)
+
+
+@contextmanager
+def _without_main_module() -> Iterator[None]:
+    """Python would run the user's script again in each new process, and so begin the crawl there too."""
+    main = sys.modules["__main__"]
+    spec, main.__spec__ = getattr(main, "__spec__", None), ModuleSpec("__main__", None)
+    try:
+        yield
+    finally:
+        main.__spec__ = spec

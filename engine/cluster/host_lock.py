@@ -1,0 +1,25 @@
+"""One process's part in a shared run. It does a chore only while it holds the lock of that chore's host."""
+
+from __future__ import annotations
+
+import asyncio
+import time
+
+from ..chores import Chore, Work
+from ..store.locks import GLANCE
+
+
+async def attend_locked(work: Work, chore: Chore) -> bool:
+    """False, with nothing done, if another process has the host."""
+    locks, lock = work.run.store.locks, f"host {chore.host}"
+    deadline = time.monotonic() + GLANCE
+    while not locks.take(lock):
+        if time.monotonic() > deadline:
+            return False
+        await asyncio.sleep(GLANCE / 4)
+    try:
+        work.run.network.take_over(chore.host)
+        await work.attend(chore)
+    finally:
+        locks.release(lock)
+    return True

@@ -1,0 +1,117 @@
+"""Has a Dask cluster do a run's chores, each as a series of bounded tasks on the worker that its host belongs to."""
+
+from __future__ import annotations
+
+import asyncio
+from collections import Counter
+from contextlib import suppress
+from dataclasses import replace
+from math import ceil
+from uuid import uuid4
+
+import cloudpickle
+from distributed import Client, KilledWorker
+
+from ..chores import Chore, Hands, Work, dispatch
+from ..errors import FormdiverError
+from ..job import Job
+from ..store.locks import GLANCE
+from .dask_client import dask_client
+from .ring import Ring
+from .worker import Order, dismiss, leader_lock, stretch
+
+STRETCH = 30.0  # seconds
+RETRIES = 2  # of a task that raises. Dask has its own count for tasks whose worker dies
+WAITING_NOTICE = 10  # polls with no worker
+
+
+async def lead(work: Work) -> None:
+    run = work.run
+    run.store.locks.take(leader_lock(run.store.run_id), wait=GLANCE)
+    async with dask_client(run.job.spread) as client:
+        master = Master(work, client)
+        try:
+            await dispatch(work, master)
+        finally:
+            with suppress(OSError, TimeoutError):  # workers also stop by themselves once the leader's lock is gone
+                await asyncio.wait_for(client.run(dismiss, master.token, on_error="ignore"), 20)
+
+
+class Master(Hands):
+    is_alone = False
+
+    def __init__(self, work: Work, client: Client) -> None:
+        super().__init__(work)
+        self._client, self.token = client, uuid4().hex
+        # As a task's result it goes to each worker once, outlives any of them, and is forgotten with this client.
+        packed = cloudpickle.dumps(Order(_portable(work.run.job), work.run.store.run_id))
+        self._order = client.submit(bytes, packed, key=f"order-{self.token}")
+        self._ring, self._addresses = Ring(()), dict[str, str]()
+        self._placed: dict[str, tuple[str | None, str]] = {}  # by host: its owner at the time, and its worker
+        self._loads: Counter[str] = Counter()
+        self._share = self._idle_polls = 0
+
+    async def room(self, hosts: int) -> int:
+        """A worker takes no more than an even share of the hosts, so that none idles while another has too many."""
+        try:
+            workers = (await self._client.scheduler.identity(n_workers=-1))["workers"]
+        except (OSError, AttributeError):  # the client gives up its scheduler once it has lost it
+            raise FormdiverError("the Dask scheduler no longer answers; the same command resumes") from None
+        self._addresses = {str(one["name"]): address for address, one in workers.items() if one["status"] == "running"}
+        if self._addresses.keys() != self._ring.members:
+            self._ring = Ring(self._addresses)
+        self._idle_polls = 0 if self._addresses else self._idle_polls + 1
+        if self._idle_polls == WAITING_NOTICE:
+            self.work.run.watcher.notify("the cluster has no worker; waiting for one")
+        self._share = min(await super().room(hosts), ceil(hosts / (len(self._addresses) or 1)))
+        return self._share * len(self._addresses)
+
+    def _worker_for(self, host: str) -> str | None:
+        """A host stays where it is warm, unless its worker has gone or the ring has given it to another."""
+        owner = self._ring.owner(host)
+        former_owner, worker = self._placed.get(host, (None, None))
+        if owner is None or (owner == former_owner and worker in self._addresses):
+            return worker and self._addresses.get(worker)
+        self._unplace(host)
+        worker = self._ring.first(host, lambda name: self._loads[name] < self._share) or owner
+        self._placed[host] = owner, worker
+        self._loads[worker] += 1
+        return self._addresses[worker]
+
+    def _unplace(self, host: str) -> None:
+        if placed := self._placed.pop(host, None):
+            self._loads[placed[1]] -= 1
+
+    async def do(self, chore: Chore) -> None:
+        try:
+            while not await self._stretch(chore):
+                pass
+        except KilledWorker:
+            self.work.note(chore, FormdiverError(f"{chore.subject}: several workers died while they were on it"))
+        finally:
+            self._unplace(chore.host)
+
+    async def _stretch(self, chore: Chore) -> bool:
+        """Whether the chore has ended."""
+        worker = self._worker_for(chore.host)
+        task = self._client.submit(
+            stretch,
+            *(self._order, self.token, chore, STRETCH),
+            key=f"stretch-{uuid4().hex}",
+            workers=worker and [worker],
+            allow_other_workers=bool(worker),
+            retries=RETRIES,
+        )
+        try:
+            has_ended, notices = await task
+        finally:
+            task.release()
+        for notice in notices:
+            self.work.run.watcher.notify(notice)
+        return bool(has_ended)
+
+
+def _portable(job: Job) -> Job:
+    """A worker has a working directory of its own."""
+    access = replace(job.access, ca_bundle=job.access.ca_bundle and job.access.ca_bundle.absolute())
+    return replace(job, db=job.db.absolute(), access=access, attachments=job.attachments and job.attachments.absolute())

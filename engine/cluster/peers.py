@@ -1,0 +1,109 @@
+"""Peers without a master. Each takes its arc of a ring of those that are alive, and a lock shows that one is."""
+
+from __future__ import annotations
+
+import asyncio
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from hashlib import blake2b
+from typing import Any
+
+from ..chores import Chore, Hands, Work, dispatch
+from ..errors import FormdiverError, UsageError
+from ..run import Run
+from ..store.locks import GLANCE
+from .host_lock import attend_locked
+from .ring import Ring
+
+LATENESS = 10.0  # seconds for which a peer that has not appeared keeps its arc
+ROLL_CALL = 0.5  # seconds between two
+
+
+class Peer(Hands):
+    is_alone = False
+
+    def __init__(self, work: Work) -> None:
+        super().__init__(work)
+        self._run, self._locks, spread = work.run, work.run.store.locks, work.run.job.spread
+        self._name, self._others = str(spread.peer), [name for name in spread.peers if name != spread.peer]
+        self._awaited, self._awaited_until = set(self._others), 0.0
+        self._is_over = False
+        self._ring, self._called_at = Ring(spread.peers), 0.0
+
+    def _others_alive(self) -> list[str]:
+        return [name for name in self._others if self._locks.is_held(f"peer {name}")]
+
+    @contextmanager
+    def _alone_at_the_door(self) -> Iterator[None]:
+        """Peers come and go one at a time, so that one of them begins the run and the last one knows that it is."""
+        if not self._locks.take("door", wait=600):
+            raise FormdiverError("another peer has been starting or ending for ten minutes")
+        try:
+            yield
+        finally:
+            self._locks.release("door")
+
+    async def take_part(self) -> None:
+        self._join()
+        with self._run.ending(is_last=self._leave):
+            self._awaited_until = time.monotonic() + LATENESS
+            await dispatch(self.work, self)
+            self._is_over = True
+            with self._alone_at_the_door():
+                self.work.conclude()
+
+    def _join(self) -> None:
+        run, terms = self._run, _terms(self._run)
+        with self._alone_at_the_door():
+            if not self._locks.take(f"peer {self._name}", wait=GLANCE):
+                raise FormdiverError(f"a peer named {self._name} is running already")
+            latest = next(reversed(run.store.runs()), None)
+            is_open = latest and not latest.status and "terms" in latest.settings
+            if latest and is_open and self._locks.is_held(f"peers of {latest.id}", even_shared=True):
+                if changed := [name for name in terms if terms[name] != latest.settings["terms"][name]]:
+                    raise UsageError(f"the peers at work on {run.store.place} were given other {', '.join(changed)}")
+                run.join(latest.id)
+            else:
+                run.begin({"terms": terms})
+                with run.ending(is_success=False):
+                    self.work.begin()
+            self._locks.take(f"peers of {run.store.run_id}", is_shared=True, wait=GLANCE)
+
+    def _leave(self) -> bool:
+        """Whether the run is over, or no peer is left to go on with it."""
+        with self._alone_at_the_door():
+            self._locks.release(f"peer {self._name}")
+            self._locks.release(company := f"peers of {self._run.store.run_id}")
+            return self._is_over or not self._locks.is_held(company, even_shared=True)
+
+    def _owns(self, host: str) -> bool:
+        if (now := time.monotonic()) > self._called_at + ROLL_CALL:
+            alive, self._called_at = self._others_alive(), now
+            self._awaited = self._awaited.difference(alive) if now < self._awaited_until else set()
+            if (members := {self._name, *alive, *self._awaited}) != self._ring.members:
+                self._ring = Ring(members)
+        return self._ring.owner(host) == self._name
+
+    def takes(self, host: str) -> bool:
+        return self._owns(host)
+
+    async def do(self, chore: Chore) -> None:
+        """Lets go of a host whose owner has come, or come back."""
+        attending = asyncio.create_task(attend_locked(self.work, chore))
+        try:
+            while self._owns(chore.host):
+                if (await asyncio.wait([attending], timeout=ROLL_CALL))[0]:
+                    attending.result()
+                    return
+        finally:
+            attending.cancel()
+            await asyncio.gather(attending, return_exceptions=True)
+
+
+def _terms(run: Run) -> dict[str, Any]:
+    """What all peers must have been given alike."""
+    job = run.job
+    asked = "refresh" if job.wishes else job.quest.asked if job.quest else job.asked
+    terms = {"addresses": not job.wishes and sorted(job.urls), "settings": asked, "--peers": job.spread.peers}
+    return {name: blake2b(repr(value).encode(), digest_size=8).hexdigest() for name, value in terms.items()}

@@ -1,0 +1,168 @@
+"""A Dask worker's side of a run. A task lets one chore go on for a while, and is safe to repeat anywhere.
+
+Between two tasks the chore keeps its session, its browser and its host's lock, but sends nothing. If no next task
+comes soon it is dropped, and whoever gets one resumes from the store.
+"""
+
+from __future__ import annotations
+
+import asyncio
+import pickle
+import threading
+import time
+from concurrent.futures import Future
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from distributed import secede
+
+from ..chores import Chore, Work
+from ..errors import FormdiverError
+from ..job import Job
+from ..progress import Watcher
+from ..run import Run
+from ..running import work_for
+from ..store import Store
+from ..store.locks import GLANCE, WORKERS
+from .host_lock import attend_locked
+
+KEPT_WARM = 5.0  # seconds that a chore waits for its next task
+ROUND = 0.5  # seconds between two looks at the leader and the waiting chores
+
+Result = tuple[bool, list[str]]  # whether the chore has ended, and the notices since the last task
+
+_crews: dict[str, Crew] = {}  # by the run's token
+_hiring = threading.Lock()
+
+
+class Order(NamedTuple):
+    job: Job
+    run_id: int | None
+
+
+def leader_lock(run_id: int | None) -> str:
+    return f"leader of {run_id}"
+
+
+def stretch(order: bytes, token: str, chore: Chore, seconds: float) -> Result:
+    """The task."""
+    secede()  # it only waits, so the number of the worker's threads does not limit its hosts
+    with _hiring:
+        if token not in _crews:
+            _crews[token] = Crew(token, pickle.loads(order))
+        result = _crews[token].submit(chore, seconds)
+    return result.result()
+
+
+async def dismiss(token: str) -> None:
+    if crew := _crews.get(token):
+        crew.is_dismissed = True
+        await asyncio.to_thread(crew.thread.join)
+
+
+@dataclass
+class _Warm:
+    chore: Chore
+    attending: asyncio.Task[bool]
+    tasks: int = 0  # under way
+    idle_since: float = 0.0
+
+
+class _Notices(Watcher):
+    def __init__(self) -> None:
+        self.unsent: list[str] = []
+
+    def notify(self, notice: str) -> None:
+        self.unsent.append(notice)
+
+
+class Crew:
+    """One run's chores on this worker. They share a thread and a loop of their own, and so a gate and a connection."""
+
+    def __init__(self, token: str, order: Order) -> None:
+        self._token, self._order, self._notices = token, order, _Notices()
+        self._warm: dict[str, _Warm] = {}  # by host
+        self._loop = asyncio.new_event_loop()
+        self._work: asyncio.Future[Work] = self._loop.create_future()
+        self._results: set[Future[Result]] = set()
+        self.is_dismissed = False
+        self.thread = threading.Thread(target=self._live, name="formdiver", daemon=True)
+        self.thread.start()
+
+    def submit(self, chore: Chore, seconds: float) -> Future[Result]:
+        result: Future[Result] = Future()
+        self._results.add(result)
+        self._loop.call_soon_threadsafe(lambda: self._loop.create_task(self._answer(result, chore, seconds)))
+        return result
+
+    def _live(self) -> None:
+        failure: BaseException = FormdiverError("the run's leader has gone, or cannot be seen in the worker's store")
+        try:
+            with asyncio.Runner(loop_factory=lambda: self._loop) as runner:
+                try:
+                    runner.run(self._serve())
+                finally:
+                    with _hiring:
+                        del _crews[self._token]
+        except Exception as error:
+            failure = error
+        for result in self._results:
+            result.set_exception(failure)
+
+    async def _serve(self) -> None:
+        job, run_id = self._order
+        with Store(job.db) as store:
+            store.locks.take(WORKERS, is_shared=True, wait=GLANCE)
+            if not store.locks.is_held(leader_lock(run_id)):
+                return
+            async with Run(job, store, self._notices) as run:
+                run.join(run_id)
+                self._work.set_result(work_for(run))
+                try:
+                    while not self.is_dismissed and store.locks.is_held(leader_lock(run_id)):
+                        run.budget.save()
+                        await self._drop_idle()
+                        await asyncio.sleep(ROUND)
+                finally:
+                    await self._drop(*self._warm)
+                    run.budget.save()
+
+    async def _drop_idle(self) -> None:
+        stale = time.monotonic() - KEPT_WARM
+        await self._drop(*(host for host, warm in self._warm.items() if not warm.tasks and warm.idle_since < stale))
+
+    async def _drop(self, *hosts: str) -> None:
+        dropped = [self._warm.pop(host).attending for host in hosts]
+        for attending in dropped:
+            attending.cancel()
+        await asyncio.gather(*dropped, return_exceptions=True)
+
+    async def _answer(self, result: Future[Result], chore: Chore, seconds: float) -> None:
+        try:
+            has_ended = await self._stretch(await asyncio.shield(self._work), chore, seconds)
+        except Exception as error:
+            result.set_exception(error)
+        else:
+            notices, self._notices.unsent = self._notices.unsent, []
+            result.set_result((has_ended, notices))
+        self._results.discard(result)
+
+    async def _stretch(self, work: Work, chore: Chore, seconds: float) -> bool:
+        host, parked = chore.host, work.run.network.parked
+        if host in self._warm and self._warm[host].chore != chore:
+            await self._drop(host)
+        if host not in self._warm:
+            self._warm[host] = _Warm(chore, asyncio.create_task(attend_locked(work, chore)))
+        warm = self._warm[host]
+        warm.tasks += 1
+        parked.discard(host)
+        await asyncio.wait([warm.attending], timeout=seconds)
+        warm.tasks, warm.idle_since = warm.tasks - 1, time.monotonic()
+        if not warm.attending.done():
+            if not warm.tasks:
+                parked.add(host)
+                warm.attending.add_done_callback(lambda _: parked.discard(host))
+            return False
+        if self._warm.get(host) is warm:
+            del self._warm[host]
+        return not warm.attending.cancelled() and warm.attending.result()

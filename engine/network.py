@@ -1,0 +1,57 @@
+"""What all the sites of one process share: the gate with each host's pace, and the browsers."""
+
+from __future__ import annotations
+
+from collections.abc import AsyncIterator, Callable
+from contextlib import AsyncExitStack, asynccontextmanager
+from typing import TYPE_CHECKING, Self
+
+from ..forms.reading import Reader
+from .fetch.adaptive import AdaptiveFetcher
+from .fetch.browser.pool import Browsers
+from .fetch.budget import Budget
+from .fetch.client import Client
+from .job import Job
+
+if TYPE_CHECKING:
+    from .capture import Recorder
+    from .store.sharing import SharedPace
+
+
+class Network:
+    """An async context manager."""
+
+    def __init__(
+        self, job: Job, budget: Budget, recorder: Recorder | None = None, shared: SharedPace | None = None
+    ) -> None:
+        self._job, self._stack = job, AsyncExitStack()
+        self._client = Client(job.urls, job.manners, job.access, budget, recorder, shared=shared)
+        self._browsers = Browsers(job.headed, keeps_warm=len(job.urls) > 1 or job.quest is not None)
+        self._common: Client | None = None
+        self.parked, self.take_over = self._client.gate.parked, self._client.gate.take_over
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self._stack.aclose()
+        await self._browsers.close()
+
+    async def common_client(self) -> Client:
+        """The one session in which links are followed."""
+        self._common = self._common or await self._stack.enter_async_context(self._client.fork())
+        return self._common
+
+    @asynccontextmanager
+    async def session(
+        self, reader: Reader, encoding: str | None, notify: Callable[[str], None]
+    ) -> AsyncIterator[AdaptiveFetcher]:
+        """One site's own: no other sees its cookies."""
+        async with self._client.fork() as client:
+            fetcher = AdaptiveFetcher(
+                client, reader, self._browsers, mode=self._job.browser, encoding=encoding, notify=notify
+            )
+            try:
+                yield fetcher
+            finally:
+                await fetcher.close()

@@ -1,0 +1,109 @@
+"""The keywords of the Python interface, which mirror the flags, and the forms in which their values may be given."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping, Sequence
+from os import PathLike
+from pathlib import Path
+from typing import Any, Literal, TypedDict
+
+from .errors import UsageError
+
+File = str | PathLike[str]
+Words = str | Sequence[str]
+Browser = Literal["auto", "always", "never"]
+
+_SECONDS = {"": 1, "s": 1, "m": 60, "h": 3600, "d": 86400}
+
+
+class CommonOptions(TypedDict, total=False):
+    """Those of both `crawl` and `discover`. None means that one is not given."""
+
+    sites: File | None
+    db: File | None
+    out: File | None
+    per_site: bool
+    max_requests: int | None
+    max_time: float | str | None
+    max_records: int | None
+    delay: float | None
+    concurrency: int | None
+    contact: str | None
+    ignore_robots: bool
+    browser: Browser
+    headed: bool
+    record: File | None
+    replay: File | None
+    cookies: File | None
+    storage_state: File | None
+    header: Words | None
+    auth: str | None
+    proxy: str | None
+    ca_bundle: File | None
+    hosts_at_once: int | None
+    workers: int | None
+    scheduler: str | None
+    peer: str | None
+    peers: Words | None
+
+
+class Options(CommonOptions, total=False):
+    """The flags of `formdiver crawl`."""
+
+    seed: Words | None
+    seeds: File | Sequence[str] | None
+    lvs: File | None
+    set: Mapping[str, str] | Sequence[str] | None
+    max_inputs: int | None
+    details: bool
+    attachments: File | None
+    recipe: File | None
+    save_recipe: File | None
+    form: int | None
+    leave: Words | None
+    selector: str | None
+    key: Words | None
+    encoding: str | None
+
+
+def refuse_unknown(options: Mapping[str, Any], known: type) -> None:
+    if unknown := options.keys() - known.__annotations__.keys():
+        raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
+
+
+def path_in(file: File | None) -> Path | None:
+    return None if file is None else Path(file).expanduser()
+
+
+def words_in(words: Words | None) -> list[str]:
+    return [words] if isinstance(words, str) else list(words or ())
+
+
+def count_in(number: int | None, flag: str, least: int = 1) -> int | None:
+    if number is not None and number < least:
+        raise UsageError(f"{flag} must be {least} or more, not {number}")
+    return number
+
+
+def seconds_in(duration: float | str | None, flag: str) -> float | None:
+    if duration is None:
+        return None
+    text, part = str(duration).lower().replace(" ", ""), r"(\d+(?:\.\d+)?)([smhd]?)"
+    parts = re.findall(part, text) if re.fullmatch(rf"(?:\d+(?:\.\d+)?[smhd])*(?:{part})?", text) else []
+    if not (seconds := sum(float(number) * _SECONDS[unit] for number, unit in parts)):
+        raise UsageError(f"{flag} takes a duration such as 90s, 30m or 1h30m, not {duration!r}")
+    return seconds
+
+
+def held_in(given: Mapping[str, str] | Sequence[str] | None) -> dict[str, str]:
+    if isinstance(given, Mapping):
+        return {label: str(value) for label, value in given.items()}
+    held: dict[str, str] = {}
+    for text in words_in(given):
+        label, equals, value = text.replace("＝", "=").partition("=")
+        if not equals or not label.strip():
+            raise UsageError(f"--set takes LABEL=VALUE, not {text!r}")
+        if held.setdefault(label.strip(), value.strip()) != value.strip():
+            raise UsageError(f"--set gives {label.strip()!r} two values; crawl once for each")
+    return held

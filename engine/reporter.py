@@ -1,0 +1,49 @@
+"""Keeps the store's account of one harvest, and the watcher's, up to date while it goes on."""
+
+from __future__ import annotations
+
+import time
+from contextlib import suppress
+from typing import Any, Self
+
+from .errors import FormdiverError
+from .harvest import Harvest
+from .progress import Progress
+from .run import Run
+
+REPORT_EVERY = 1.0  # seconds; longer where working out the coverage is slow, or there are many to work out
+PLAN_EVERY = 30  # reports
+
+
+class Reporter:
+    def __init__(self, run: Run, harvest: Harvest) -> None:
+        self.run, self.harvest = run, harvest
+        self._counted = harvest.records
+        self._coverage: dict[str, Any] = {}
+        self._report_at = 0.0
+        self._reports = 0
+
+    def __enter__(self) -> Self:
+        self.run.harvests += 1
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.run.harvests -= 1
+        with suppress(FormdiverError):  # a full disk has been reported by the write that met it
+            self.harvest.report(with_plan=True)
+
+    def show(self, doing: str, details_left: int | None = None) -> None:
+        """Called after every page."""
+        run, records = self.run, self.harvest.records
+        run.budget.add_records(records - self._counted)
+        self._counted = records
+        if (started := time.monotonic()) >= self._report_at:
+            self._reports += 1
+            self._coverage = self.harvest.report(with_plan=self._reports % PLAN_EVERY == 0)
+            run.budget.save()
+            self._report_at = started + max(REPORT_EVERY, 30 * run.harvests * (time.monotonic() - started))
+        if run.has_many_sites:
+            run.tell(f"{self.harvest.search.url} {doing}")
+        else:
+            share, basis = self._coverage["share"], self._coverage["basis"]
+            run.watcher.update(Progress(records, run.budget.requests, doing, share, basis, details_left))

@@ -1,0 +1,90 @@
+"""What the processes of one run tell each other: what they have spent, what has ended, and when a host is free."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from .store import Store
+
+
+class Counts(NamedTuple):
+    requests: int = 0
+    records: int = 0
+    pages: int = 0
+
+
+class Ending(NamedTuple):
+    kind: str
+    subject: str
+    status: str
+    reason: str
+    run: int
+
+
+def add_counts(store: Store, counts: Counts) -> Counts:
+    """Gives the run's totals. Within a transaction, no other process changes them until it ends."""
+    adding = "UPDATE run SET requests = requests + ?, records = records + ?, pages = pages + ? WHERE id = ?"
+    with store.database.reporting():
+        return Counts(
+            *store.database.run(f"{adding} RETURNING requests, records, pages", *counts, store.run_id).fetchall()[0]
+        )
+
+
+class Endings:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+
+    def note(self, kind: str, subject: str, status: str, reason: str) -> None:
+        with self._store.transaction():
+            self._store.database.run(
+                "INSERT INTO ending (run_id, kind, subject, status, reason) VALUES (?, ?, ?, ?, ?)"
+                " ON CONFLICT (run_id, kind, subject) DO UPDATE SET status = excluded.status, reason = excluded.reason",
+                *(self._store.run_id, kind, subject, status, reason),
+            )
+
+    def of_this_run(self) -> list[Ending]:
+        return self._where("run_id = ?", self._store.run_id)
+
+    def of_subject(self, subject: str) -> list[Ending]:
+        return self._where("subject = ?", subject)
+
+    def latest(self, kind: str) -> list[Ending]:
+        return self._where("id IN (SELECT max(id) FROM ending WHERE kind = ? GROUP BY subject)", kind)
+
+    def _where(self, condition: str, value: object) -> list[Ending]:
+        wanted = f"SELECT kind, subject, status, reason, run_id FROM ending WHERE {condition} ORDER BY id"
+        with self._store.reading():
+            return [Ending(*row) for row in self._store.database.run(wanted, value)]
+
+
+class SharedPace:
+    """Every process asks here before it sends, since one site's form may lead to a host that another has."""
+
+    def __init__(self, store: Store) -> None:
+        self._database, self._now = store.database, store.database.NOW
+
+    def claim(self, host: str, gap: float) -> float:
+        """The seconds to wait before asking again, or 0 once the next request is ours."""
+        claiming = (
+            f"INSERT INTO host (name, gap, free_at) VALUES (?1, ?2, {self._now} + ?2) ON CONFLICT (name)"
+            f" DO UPDATE SET gap = excluded.gap, free_at = excluded.free_at WHERE host.free_at <= {self._now}"
+        )
+        with self._database.reporting():
+            return 0.0 if not gap or self._database.run(claiming, host, gap).rowcount else max(self._wait(host), 0.001)
+
+    def rest(self, host: str, seconds: float) -> None:
+        resting = (
+            f"INSERT INTO host (name, gap, free_at) VALUES (?1, 0, {self._now} + ?2) ON CONFLICT (name)"
+            " DO UPDATE SET free_at = excluded.free_at WHERE host.free_at < excluded.free_at"
+        )
+        with self._database.reporting():
+            self._database.run(resting, host, seconds)
+
+    def inherit(self, host: str) -> float:
+        """The seconds that a host is owed when it changes hands. Its last request may have gone out just now."""
+        with self._database.reporting():
+            row = self._database.run("SELECT gap FROM host WHERE name = ?", host).fetchone()
+            return max(float(row[0]), self._wait(host)) if row else 0.0
+
+    def _wait(self, host: str) -> float:
+        return float(self._database.run(f"SELECT free_at - {self._now} FROM host WHERE name = ?", host).fetchone()[0])

@@ -1,0 +1,90 @@
+import os
+import subprocess
+import sys
+from collections import Counter
+from contextlib import contextmanager
+from pathlib import Path
+from urllib.parse import urlsplit
+from uuid import uuid4
+
+import psycopg
+import pytest
+
+NO_SERVER = "on PostgreSQL; name a server in FORMDIVER_TEST_POSTGRES, or run .ci/with-postgres make test"
+
+
+def pytest_addoption(parser):
+    parser.addoption("--no-skips", action="store_true", help="fail if a test is skipped")
+
+
+def skipped(config):
+    return config.pluginmanager.get_plugin("terminalreporter").stats.get("skipped", [])
+
+
+def pytest_terminal_summary(terminalreporter, config):
+    for reason, count in Counter(report.longrepr[2] for report in skipped(config)).items():
+        terminalreporter.line(f"Skipped {count} tests {reason.removeprefix('Skipped: ')}", yellow=True)
+
+
+def pytest_sessionfinish(session):
+    if session.config.getoption("no_skips") and skipped(session.config):
+        session.exitstatus = pytest.ExitCode.TESTS_FAILED
+
+
+@pytest.fixture
+def new_database():
+    """Makes empty PostgreSQL databases, and gives their addresses."""
+    if not (server := os.environ.get("FORMDIVER_TEST_POSTGRES")):
+        pytest.skip(NO_SERVER)
+    names = []
+
+    def make(settings=""):
+        names.append(f"formdiver_test_{uuid4().hex}")
+        with psycopg.connect(server, autocommit=True) as connection:
+            connection.execute(f"CREATE DATABASE {names[-1]} {settings}")
+        return urlsplit(server)._replace(path=f"/{names[-1]}").geturl()
+
+    yield make
+    with psycopg.connect(server, autocommit=True) as connection:
+        for name in names:
+            connection.execute(f"DROP DATABASE {name} WITH (FORCE)")
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def new_db(request, tmp_path):
+    """Gives values for --db. A test that uses it runs once on each database."""
+    if request.param == "postgresql":
+        return request.getfixturevalue("new_database")
+    return lambda: str(tmp_path / f"{uuid4().hex}.db")
+
+
+@pytest.fixture
+def db(new_db):
+    return new_db()
+
+
+@pytest.fixture
+def command():
+    """The words that run formdiver in a process of its own."""
+    return lambda *words: [str(Path(sys.executable).with_name("formdiver")), *map(str, words)]
+
+
+@pytest.fixture
+def formdiver(command):
+    return lambda *words, **options: subprocess.run(command(*words), capture_output=True, text=True, **options)
+
+
+@pytest.fixture
+def running(command):
+    """A context in which a command runs. It is killed at the end, if it has not ended."""
+
+    @contextmanager
+    def start(*words, **options):
+        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+        with subprocess.Popen(command(*words), **pipes, **options) as process:
+            try:
+                yield process
+            finally:
+                process.kill()
+
+    return start
