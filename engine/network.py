@@ -26,7 +26,8 @@ class Network:
     ) -> None:
         self._job, self._stack = job, AsyncExitStack()
         self._client = Client(job.urls, job.manners, job.access, budget, recorder, shared=shared)
-        self._browsers = Browsers(job.headed, keeps_warm=len(job.urls) > 1 or job.quest is not None)
+        has_many_sites = len(job.urls) > 1 or job.quest is not None
+        self._browsers = Browsers(job.headed, keeps_warm=has_many_sites, processes=job.spread.workers or 1)
         self._common: Client | None = None
         self.parked, self.take_over = self._client.gate.parked, self._client.gate.take_over
 

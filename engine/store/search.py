@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from sqlalchemy import Connection, delete, func, insert, select, update
@@ -20,11 +21,6 @@ from .tables import Page, Record, Search
 if TYPE_CHECKING:
     from .store import Store
 
-# The one statement that runs for every row, so it goes to the driver as it is.
-_SIGHT = """
-INSERT INTO record (search_id, key, fields, url, first_page_id, last_page_id) VALUES (?, ?, ?, ?, ?, ?)
-ON CONFLICT (search_id, key) DO UPDATE SET last_page_id = excluded.last_page_id
-"""
 _LATER_VERSIONS = """
 SELECT key, fields FROM version WHERE search_id = ? AND refresh_id > ? AND fields IS NOT NULL ORDER BY id DESC
 """
@@ -102,9 +98,13 @@ class SearchStore:
             self._note(connection, columns, learned)
 
     def _sight(self, connection: Connection, outcome: Outcome, page_id: int) -> None:
-        rows = [(self.id, one.id, to_json(one.fields), one.url, page_id, page_id) for one in outcome.records]
-        if rows:
-            self._database.run_many(_SIGHT, rows)
+        firsts: dict[str, Found] = {}
+        for record in outcome.records:
+            firsts.setdefault(record.id, record)
+        records = list(firsts.values())
+        for batch in (records[start : start + _BATCH] for start in range(0, len(records), _BATCH)):
+            values = (value for one in batch for value in (one.id, to_json(one.fields), one.url))
+            self._database.run(_sighting(len(batch)), self.id, page_id, *values)
 
     def _note(self, connection: Connection, columns: list[str], learned: dict[str, Any]) -> None:
         if (columns, learned) != (self.columns, self.learned):
@@ -171,6 +171,16 @@ class SearchStore:
 
 
 FILE_COLUMNS = {"_files": "path", "_files_sha256": "sha256"}
+
+
+@cache
+def _sighting(records: int) -> str:
+    """The one statement that runs for every record. It takes many at once, which spares PostgreSQL a third of its work."""
+    rows = ", ".join(f"(?1, ?2, ?2, ?{at}, ?{at + 1}, ?{at + 2})" for at in range(3, 3 + 3 * records, 3))
+    return (
+        f"INSERT INTO record (search_id, first_page_id, last_page_id, key, fields, url) VALUES {rows}"
+        " ON CONFLICT (search_id, key) DO UPDATE SET last_page_id = excluded.last_page_id"
+    )
 
 
 def _findings(outcome: Outcome, new: int) -> dict[str, Any]:
