@@ -7,12 +7,14 @@ import sys
 from collections.abc import AsyncIterator, Iterator
 from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
 from importlib.machinery import ModuleSpec
+from importlib.metadata import PackageNotFoundError, version
 from tempfile import TemporaryDirectory
 
 import dask.config
 from distributed import Client, LocalCluster
 
 from ..errors import FormdiverError, UsageError
+from ..fetch.manners import PRODUCT
 from .spread import Spread
 
 CONNECT_SECONDS = 15
@@ -38,7 +40,20 @@ async def dask_client(spread: Spread) -> AsyncIterator[Client]:
         except (OSError, RuntimeError) as error:
             doing = f"reach the Dask scheduler at {spread.scheduler}" if spread.scheduler else "start the workers"
             raise FormdiverError(f"cannot {doing}: {str(error.__cause__ or error).splitlines()[0]}") from None
+        if spread.scheduler:
+            await _check_installations(client)
         yield client
+
+
+async def _check_installations(client: Client) -> None:
+    """The scheduler loads the tasks too. Dask itself would answer with a traceback from another machine."""
+    found = await client.run(version, PRODUCT, on_error="return")
+    try:
+        found["the scheduler"] = await client.run_on_scheduler(version, PRODUCT)
+    except PackageNotFoundError:
+        found["the scheduler"] = None
+    if odd := [place for place, theirs in found.items() if theirs != version(PRODUCT)]:
+        raise FormdiverError(f"install formdiver {version(PRODUCT)} with its cluster extra on {', '.join(odd)}")
 
 
 async def _local_cluster(stack: AsyncExitStack, workers: int) -> str:

@@ -11,6 +11,7 @@ from uuid import uuid4
 
 import cloudpickle
 from distributed import Client, KilledWorker
+from distributed.client import FutureCancelledError
 
 from ..chores import Chore, Hands, Work, dispatch
 from ..errors import FormdiverError
@@ -23,6 +24,7 @@ from .worker import Order, dismiss, leader_lock, stretch
 STRETCH = 30.0  # seconds
 RETRIES = 2  # of a task that raises. Dask has its own count for tasks whose worker dies
 WAITING_NOTICE = 10  # polls with no worker
+LOST = "the Dask scheduler no longer answers, or has dropped our tasks; the same command resumes"
 
 
 async def lead(work: Work) -> None:
@@ -56,7 +58,7 @@ class Master(Hands):
         try:
             workers = (await self._client.scheduler.identity(n_workers=-1))["workers"]
         except (OSError, AttributeError):  # the client gives up its scheduler once it has lost it
-            raise FormdiverError("the Dask scheduler no longer answers; the same command resumes") from None
+            raise FormdiverError(LOST) from None
         self._addresses = {str(one["name"]): address for address, one in workers.items() if one["status"] == "running"}
         if self._addresses.keys() != self._ring.members:
             self._ring = Ring(self._addresses)
@@ -104,6 +106,8 @@ class Master(Hands):
         )
         try:
             has_ended, notices = await task
+        except FutureCancelledError:
+            raise FormdiverError(LOST) from None
         finally:
             task.release()
         for notice in notices:

@@ -175,7 +175,7 @@ FILE_COLUMNS = {"_files": "path", "_files_sha256": "sha256"}
 
 @cache
 def _sighting(records: int) -> str:
-    """The one statement that runs for every record. It takes many at once, which spares PostgreSQL a third of its work."""
+    """The one statement that runs for every record. Many at once spare PostgreSQL a third of its work."""
     rows = ", ".join(f"(?1, ?2, ?2, ?{at}, ?{at + 1}, ?{at + 2})" for at in range(3, 3 + 3 * records, 3))
     return (
         f"INSERT INTO record (search_id, first_page_id, last_page_id, key, fields, url) VALUES {rows}"
