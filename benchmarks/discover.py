@@ -43,7 +43,8 @@ def crawl(site: Site, case: Case, strategy: str, pasts: list[PastCrawl], budget:
     fetched: list[str] = []
     while len(fetched) < budget and (waiting := explorer.urls.pop()):
         outline = site.outline(waiting.url)
-        explorer.take(waiting, outline or Outline(), waiting.url, Fate.READ if outline else Fate.UNUSABLE)
+        fate = Fate.READ if outline else Fate.UNUSABLE
+        explorer.enter(explorer.judge(waiting, outline or Outline(), waiting.url, fate))
         fetched.append(waiting.url)
     return fetched
 

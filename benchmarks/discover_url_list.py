@@ -30,7 +30,7 @@ class Crowd:
         self._size, rows = size, self._web.addresses
         with self._web.transaction():  # straight into the rows and in their order, which only saves waiting
             rows.meet((url, url, host_of(url), 1) for url in map(self._url, range(size)))
-            rows.rank(((url, self._random.random()) for url in map(self._url, range(size))), 1)
+            rows.rank({url: self._random.random() for url in map(self._url, range(size))}, 1)
         self._urls = UrlList(20, rows)
         self._urls.open()
 

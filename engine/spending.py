@@ -16,12 +16,12 @@ class StoredBudget(Budget):
         super().__init__(job.max_requests, job.max_seconds, job.max_records, job.quest.max_pages if job.quest else None)
         self._store, self._is_shared, self._saved = store, job.spread.is_shared, Counts()
 
-    def save(self) -> None:
+    def save(self, *, locks: bool = False) -> None:
         """Also learns what the others have spent."""
         counts = self.requests, self.records, self.pages
         unsaved = Counts(*(count - saved for count, saved in zip(counts, self._saved, strict=True)))
         if any(unsaved) or self._is_shared:
-            self.requests, self.records, self.pages = self._saved = add_counts(self._store, unsaved)
+            self.requests, self.records, self.pages = self._saved = add_counts(self._store, unsaved, locks=locks)
 
     def spend(self) -> None:
         with self._exactly(self.max_requests):
@@ -43,6 +43,6 @@ class StoredBudget(Budget):
             return
         self.save()  # a refusal undoes the transaction, and must not undo these counts
         with self._store.transaction():
-            self.save()
+            self.save(locks=True)
             yield
             self.save()

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
+from typing import NamedTuple
 
 from ...forms.linking.fingerprints import Fingerprints
 from ...forms.linking.outline import Outline
@@ -16,6 +17,13 @@ from ..frontier.visits import Link, Strategy, Visit
 from ..store.web import Fate, Sighting
 
 FIRST = 1e300  # the priority of a starting address
+
+
+class Judgement(NamedTuple):
+    sighting: Sighting
+    moved_to: str | None  # the address after redirects, if that is another and a new one
+    spellings: list[str]  # of the links
+    ranks: dict[str, float]
 
 
 class Explorer:
@@ -33,32 +41,38 @@ class Explorer:
         self.know_starts(listed := list(urls))
         self.urls.add(listed, 0, FIRST)
 
-    def take(self, waiting: Waiting, outline: Outline, landed: str, fate: Fate = Fate.READ) -> Sighting:
-        """`landed` is the address after redirects."""
-        self.urls.close(waiting.url)
-        is_repeat = fate is Fate.READ and not self._is_new_place(waiting, landed)
+    def judge(self, waiting: Waiting, outline: Outline, landed: str, fate: Fate = Fate.READ) -> Judgement:
+        """`landed` is the address after redirects. Nothing is written, so no other process has to wait for this."""
+        url = canonical(landed) if fate is Fate.READ else None
+        moved_to = url if url and url != waiting.url and len(url) <= LONGEST_URL else None
+        is_repeat = moved_to is not None and self.urls.is_closed(moved_to)
         if is_repeat or (outline.fingerprint is not None and not self.fingerprints.add(outline.fingerprint)):
             fate = Fate.DUPLICATE
         has_news = self._observe(outline.terms, fate)
         score = self.topic.score(outline.terms) if fate is Fate.READ else 0.0
         links, spellings, barred = self._links(outline, {waiting.url, canonical(landed)})
         visit = Visit(waiting.url, waiting.depth, score, links, outline.title, outline.terms)
-        self.urls.add(spellings, 0 if fate is Fate.SITEMAP else waiting.depth + 1)
-        ranks = self._ranks(visit, fate, has_news)
-        self.urls.rank({url: float(priority) for url, priority in ranks.items() if url not in self._starts})
-        return Sighting(visit, fate, landed, None if is_repeat else outline.fingerprint, barred)
+        ranks = {
+            url: float(rank) for url, rank in self._ranks(visit, fate, has_news).items() if url not in self._starts
+        }
+        sighting = Sighting(visit, fate, landed, None if is_repeat else outline.fingerprint, barred)
+        return Judgement(sighting, None if is_repeat else moved_to, spellings, ranks)
+
+    def enter(self, judgement: Judgement) -> None:
+        """Brings the URL list up to date."""
+        (visit, fate, landed, *_), moved_to, spellings, ranks = judgement
+        self.urls.close(visit.url)
+        if moved_to:
+            self.urls.add([landed], visit.depth)
+            self.urls.close(moved_to)
+        self.urls.add(spellings, 0 if fate is Fate.SITEMAP else visit.depth + 1)
+        self.urls.rank(ranks)
 
     def recall(self, sighting: Sighting) -> None:
         """Learns again from a page of an earlier run. The URL list has what came of it already."""
         if sighting.fingerprint is not None:
             self.fingerprints.add(sighting.fingerprint)
         self._ranks(sighting.visit, sighting.fate, self._observe(sighting.visit.terms, sighting.fate))
-
-    def _is_new_place(self, waiting: Waiting, landed: str) -> bool:
-        if (url := canonical(landed)) in (None, waiting.url) or len(str(url)) > LONGEST_URL:
-            return True
-        self.urls.add([landed], waiting.depth)
-        return self.urls.close(str(url))
 
     def _observe(self, terms: Terms, fate: Fate) -> bool:
         """Whether the page has a word that no earlier one had."""

@@ -13,7 +13,6 @@ from ...forms.messages import Page
 from ...forms.outcome import Verdict
 from ...forms.parser import Document, UnreadablePage, parse
 from ...forms.response import analyze_response
-from ...lvs.relevance import RELEVANT
 from ..frontier.bounds import Bounds
 from ..frontier.canonical import canonical, host_of
 from ..frontier.url_list import UrlList, Waiting
@@ -109,15 +108,13 @@ class Survey:
         cause: str = "",
         document: Document | None = None,
     ) -> None:
-        # Other processes wait for the transaction, so the main text is found before it where that may be wanted.
-        is_promising = self._run.job.spread.is_shared and self.explorer.topic.score(outline.terms) >= RELEVANT
-        text = main_text(document) if document and is_promising else None
+        self._learn_fingerprints()
+        sighting = (judgement := self.explorer.judge(waiting, outline, landed, fate)).sighting
+        forms = [(form, self.explorer.topic.score(form.terms)) for form in outline.forms]
+        text = main_text(document) if document and sighting.visit.relevant else None
         with self.web.transaction():
-            self._learn_fingerprints()
-            sighting = self.explorer.take(waiting, outline, landed, fate)
-            forms = [(form, self.explorer.topic.score(form.terms)) for form in outline.forms]
-            text = (main_text(document) if text is None else text) if document and sighting.visit.relevant else None
-            number = self._fingerprinted = self.web.add(sighting, forms, cause, text, at)
+            self.explorer.enter(judgement)
+            number = self.web.add(sighting, forms, cause, text, at)
         self._recalled |= {host: number for host in (None, host_of(waiting.url)) if host in self._recalled}
         self._count(sighting)
         doing = f"{sighting.visit.score:.2f} {waiting.url}" if fate is Fate.READ else f"{waiting.url}: {cause or fate}"
@@ -125,8 +122,10 @@ class Survey:
 
     def _learn_fingerprints(self) -> None:
         """A page may repeat one of a host that another process has."""
-        for mark in self.web.fingerprints(self._fingerprinted) if self._run.job.spread.is_shared else ():
-            self.explorer.fingerprints.add(mark)
+        if self._run.job.spread.is_shared:
+            for number, mark in self.web.fingerprints(self._fingerprinted):
+                self.explorer.fingerprints.add(mark)
+                self._fingerprinted = number
 
 
 def is_wall(document: Document, outline: Outline) -> bool:

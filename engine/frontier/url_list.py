@@ -40,7 +40,7 @@ class UrlList:
 
     def rank(self, priorities: Mapping[str, float]) -> None:
         """Addresses that are unknown, done or too deep are passed over."""
-        self._rows.rank(priorities.items(), self._max_depth)
+        self._rows.rank(priorities, self._max_depth)
         self._stale.update(host_of(url) for url in priorities if url.count("/") > 2)
 
     def pop(self, is_free: Callable[[str], bool] = lambda host: True) -> Waiting | None:
@@ -56,11 +56,13 @@ class UrlList:
             self._find_head(host)
         return min((head for host, head in self._heads.items() if is_free(host)), default=(0, 0, None))[2]
 
-    def close(self, url: str) -> bool:
-        """False if it was closed before."""
+    def close(self, url: str) -> None:
         self._out[host := host_of(url)].discard(url)
         self._stale.add(host)
-        return self._rows.close(url)
+        self._rows.close(url)
+
+    def is_closed(self, url: str) -> bool:
+        return self._rows.is_done(url)
 
     def _find_head(self, host: str) -> None:
         self._heads.pop(host, None)

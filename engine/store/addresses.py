@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Self
 
 from sqlalchemy.dialects import sqlite
@@ -37,16 +37,14 @@ class Addresses:
             ((url, None if spelling == url else spelling, host, depth) for url, spelling, host, depth in rows),
         )
 
-    def rank(self, priorities: Iterable[tuple[str, float]], max_depth: int) -> None:
-        self._database.run_many(
-            "UPDATE address SET priority = ?2 WHERE url = ?1 AND NOT done AND depth <= ?3"
-            " AND (priority IS NULL OR priority != ?2)",
-            ((url, priority, max_depth) for url, priority in priorities),
-        )
+    def rank(self, priorities: Mapping[str, float], max_depth: int) -> None:
+        self._database.set_each("address", "url", "priority", priorities, f"NOT done AND depth <= {max_depth:d}")
 
-    def close(self, url: str) -> bool:
-        """False if it was done already."""
-        return bool(self._database.run("UPDATE address SET done = TRUE WHERE url = ? AND NOT done", url).rowcount)
+    def is_done(self, url: str) -> bool:
+        return self._database.run("SELECT 1 FROM address WHERE url = ? AND done", url).fetchone() is not None
+
+    def close(self, url: str) -> None:
+        self._database.run("UPDATE address SET done = TRUE WHERE url = ? AND NOT done", url)
 
     def hosts(self) -> list[str]:
         return [host for (host,) in self._database.run(f"SELECT DISTINCT host FROM address WHERE {WAITS}")]

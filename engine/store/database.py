@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -42,7 +42,16 @@ class Database(ABC):
         """Gives the driver's cursor."""
 
     @abstractmethod
+    def insert(self, statement: str, *values: object) -> int:
+        """Gives the id of the row."""
+
+    @abstractmethod
     def run_many(self, statement: str, rows: Iterable[Sequence[object]]) -> None: ...
+
+    def set_each(self, table: str, key: str, column: str, numbers: Mapping[str, float], where: str) -> None:
+        """Sets a column in the rows with these keys, and writes none that has its number already."""
+        differs = f"({column} IS NULL OR {column} != ?2)"
+        self.run_many(f"UPDATE {table} SET {column} = ?2 WHERE {key} = ?1 AND {where} AND {differs}", numbers.items())
 
     @abstractmethod
     def stream(self, statement: str, *values: object) -> Iterator[Any]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from hashlib import blake2b
 from itertools import count
@@ -64,8 +64,17 @@ class Postgres(Database):
         cursor.adapters.register_loader("json", TextLoader)
         return cursor.execute(_numbered(statement), values)
 
+    def insert(self, statement: str, *values: object) -> int:
+        return int(self.run(f"{statement} RETURNING id", *values).fetchone()[0])
+
     def run_many(self, statement: str, rows: Iterable[Sequence[object]]) -> None:
         psycopg.RawCursor(self._driver).executemany(_numbered(statement), rows)
+
+    def set_each(self, table: str, key: str, column: str, numbers: Mapping[str, float], where: str) -> None:
+        given = "unnest(CAST(? AS text[]), CAST(? AS float8[])) AS given (name, number)"
+        wanted = f"{key} = given.name AND {where} AND {column} IS DISTINCT FROM given.number"
+        statement = f"UPDATE {table} SET {column} = given.number FROM {given} WHERE {wanted}"
+        self.run(statement, list(numbers), list(map(float, numbers.values())))
 
     def stream(self, statement: str, *values: object) -> Iterator[Any]:
         self.run(f"DECLARE {(name := f'rows{next(self._streams)}')} NO SCROLL CURSOR FOR {statement}", *values)

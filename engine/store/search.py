@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 from sqlalchemy import Connection, delete, func, insert, select, update
 from sqlmodel import col
@@ -28,7 +28,7 @@ _REFRESHED_COVERAGE = """
 SELECT coverage FROM turn WHERE search_id = ?1 AND coverage IS NOT NULL
 AND (SELECT refresh FROM page WHERE search_id = ?1 ORDER BY id DESC LIMIT 1) > 0 ORDER BY id DESC LIMIT 1
 """
-_ADD_PAGE = insert(Page).returning(col(Page.id))
+_ADD_PAGE = insert(Page)
 _BATCH = 500
 
 
@@ -78,7 +78,7 @@ class SearchStore:
         facts |= {"query": str(outcome.step.query), "step": outcome.step.to_data(), **_findings(outcome, new)}
         with self._store.transaction() as connection:
             added = connection.execute(_ADD_PAGE, facts | {"sample": sample and pack_page(sample)})
-            page_id: int = added.one().id
+            page_id: int = cast(Any, added.inserted_primary_key).id
             self._sight(connection, outcome, page_id)
             self._note(connection, columns, learned)
         self.pages += 1

@@ -21,12 +21,14 @@ class Ending(NamedTuple):
     run: int
 
 
-def add_counts(store: Store, counts: Counts) -> Counts:
-    """Gives the run's totals. Within a transaction, no other process changes them until it ends."""
+def add_counts(store: Store, counts: Counts, *, locks: bool = False) -> Counts:
+    """Gives the run's totals. If it `locks` them, no other process changes them until the transaction ends."""
     adding = "UPDATE run SET requests = requests + ?, records = records + ?, pages = pages + ? WHERE id = ?"
     with store.database.reporting():
+        if any(counts) or locks:
+            store.database.run(adding, *counts, store.run_id)
         return Counts(
-            *store.database.run(f"{adding} RETURNING requests, records, pages", *counts, store.run_id).fetchall()[0]
+            *store.database.run("SELECT requests, records, pages FROM run WHERE id = ?", store.run_id).fetchone()
         )
 
 

@@ -70,6 +70,9 @@ class Sqlite(Database):
     def run(self, statement: str, *values: object) -> Any:
         return self._driver.execute(statement, values)
 
+    def insert(self, statement: str, *values: object) -> int:
+        return int(self.run(statement, *values).lastrowid)
+
     def run_many(self, statement: str, rows: Iterable[Sequence[Any]]) -> None:
         self._driver.executemany(statement, rows)
 

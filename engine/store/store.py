@@ -87,9 +87,9 @@ class Store:
         return self.database.transaction(writes=False)
 
     def begin_run(self, settings: dict[str, Any]) -> None:
-        with self.transaction() as connection:
-            adding = insert(Run).values(started_at=now(), settings=settings)
-            self.run_id = connection.scalar(adding.returning(col(Run.id)))
+        adding = "INSERT INTO run (started_at, requests, settings) VALUES (?, 0, ?)"
+        with self.transaction():
+            self.run_id = self.database.insert(adding, now(), json.dumps(settings))
 
     def note_settings(self, settings: dict[str, Any]) -> None:
         """Adds to those of the run under way."""

@@ -90,9 +90,9 @@ class WebStore:
     ) -> int:
         """Gives the number of the visit."""
         visit, fate, landed, fingerprint, barred = sighting
-        ((number,),) = self._database.run(
+        number = self._database.insert(
             "INSERT INTO visit (url, fetched_at, outcome, cause, title, score, terms, barred, fingerprint, text,"
-            " address_id) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, (SELECT id FROM address WHERE url = ?)) RETURNING id",
+            " address_id) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, (SELECT id FROM address WHERE url = ?))",
             *(landed, at, fate.value, cause, visit.title, visit.score),
             *(to_json(visit.terms), to_json(barred), fingerprint, text, visit.url),
         )
@@ -107,7 +107,7 @@ class WebStore:
             " score = CASE WHEN excluded.score < found_form.score THEN excluded.score ELSE found_form.score END",
             ((form.key, number, form.index, form.action, to_json(form.labels), score) for form, score in forms),
         )
-        return int(number)
+        return number
 
     def sightings(self, host: str | None = None, after: int = 0) -> Iterator[tuple[int, Sighting]]:
         """In the order of the crawl: those of one host or of all, each with its number, past the one given."""
@@ -121,9 +121,10 @@ class WebStore:
             visit = Visit(url, depth, score, self._links(number), title, json.loads(terms))
             yield number, Sighting(visit, Fate(fate), landed, mark, Counter(json.loads(barred)))
 
-    def fingerprints(self, after: int) -> list[int]:
-        wanted = "SELECT fingerprint FROM visit WHERE id > ? AND fingerprint IS NOT NULL"
-        return [mark for (mark,) in self._database.run(wanted, after)]
+    def fingerprints(self, after: int) -> list[tuple[int, int]]:
+        """Each after the number of its visit."""
+        wanted = "SELECT id, fingerprint FROM visit WHERE id > ? AND fingerprint IS NOT NULL ORDER BY id"
+        return list(self._database.run(wanted, after))
 
     def _links(self, visit: int) -> list[Link]:
         wanted = "SELECT url, text, score, context, place, block FROM link JOIN address ON address.id = address_id"

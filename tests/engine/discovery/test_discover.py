@@ -85,13 +85,15 @@ def test_a_box_on_every_page_is_not_on_the_topic_of_one():
 
 
 @pytest.mark.parametrize("strategy", ["online", "opic", "fish"])
-def test_resuming_page_by_page_is_the_same_crawl(server, strategy):
+def test_resuming_page_by_page_is_the_same_crawl(server, db, strategy):
     whole = discover(server.url, strategy=strategy, db="whole.db", **QUICK)
     expected = asked(server)
     server.hits.clear()
-    statuses = [discover(server.url, strategy=strategy, max_pages=1, **QUICK).summary["status"] for _ in expected]
+    statuses = [
+        discover(server.url, strategy=strategy, db=db, max_pages=1, **QUICK).summary["status"] for _ in expected
+    ]
     assert statuses == ["budget"] * (len(expected) - 1) + ["finished"]
-    assert table(discover(server.url, strategy=strategy, **QUICK), "nodes") == table(whole, "nodes")
+    assert table(discover(server.url, strategy=strategy, db=db, **QUICK), "nodes") == table(whole, "nodes")
     assert asked(server) == expected
 
 
@@ -207,11 +209,11 @@ def test_a_strategy_of_one_s_own(server, tmp_path):
 
 
 @pytest.mark.parametrize("strategy", ["reinforcement", "context-graph", "learnable"])
-def test_learners_train_on_a_store(server, strategy):
+def test_learners_train_on_a_store(server, db, strategy):
     with pytest.raises(UsageError, match="give its store with --train"):
         discover(server.url, strategy=strategy, **QUICK)
-    discover(server.url, db="earlier.db", **QUICK)
-    assert discover(server.url, strategy=strategy, train="earlier.db", **QUICK).summary["discovery"]["relevant"] == 2
+    discover(server.url, db=db, **QUICK)
+    assert discover(server.url, strategy=strategy, train=db, **QUICK).summary["discovery"]["relevant"] == 2
 
 
 @pytest.mark.parametrize(

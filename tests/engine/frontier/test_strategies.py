@@ -32,10 +32,12 @@ def explore(name, pages, words="birds", pasts=(), budget=100, max_depth=20):
     for waiting in islice(iter(explorer.urls.pop, None), budget):
         path = waiting.url.removeprefix(HOME)
         if path.startswith("/gone"):
-            visits.append(explorer.take(waiting, Outline(), waiting.url, Fate.UNUSABLE).visit)
+            judgement = explorer.judge(waiting, Outline(), waiting.url, Fate.UNUSABLE)
         else:
             outline = outline_of(Document(pages.get(path) or page(f"Leaf {path}"), waiting.url))
-            visits.append(explorer.take(waiting, outline, waiting.url).visit)
+            judgement = explorer.judge(waiting, outline, waiting.url)
+        explorer.enter(judgement)
+        visits.append(judgement.sighting.visit)
     return PastCrawl(topic, visits)
 
 
