@@ -11,10 +11,8 @@ from typing import NamedTuple
 from ..forms.recipe import Mismatch
 from .errors import Blocked, BudgetSpent, FormdiverError, Rationed, UsageError
 from .run import Run
-from .store.sharing import Ending, Endings
+from .store.sharing import FINISHED, SITE, Ending, Endings
 
-SITE = "site"  # the kind of chore that reads the search form at an address
-FINISHED = "finished"
 POLL = 0.5  # seconds between two looks at what other processes have done; longer where a look is slow
 
 # An ending's status, by what stopped the chore. The narrower class comes first.
@@ -133,7 +131,8 @@ async def dispatch(work: Work, hands: Hands) -> None:
             left = [] if run.budget.spent else [chore for chore in work.left() if chore.host not in faults]
             if not left and not running:
                 break
-            room = await hands.room(len({chore.host for chore in left} | running.keys()))
+            hosts = len({chore.host for chore in left} | running.keys())
+            room = min(await hands.room(hosts), run.budget.sites_at_once)
             for chore in left:
                 if len(running) < room and chore.host not in running and hands.takes(chore.host):
                     running[chore.host] = asyncio.create_task(hands.do(chore))

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from functools import cached_property
+
 from ..forms.query import Step
-from .chores import SITE, Chore, Work
+from .chores import Chore, Work
 from .controller import CrawlController
 from .finder import Finder, find_form
 from .frontier.urls import host_in
@@ -11,6 +13,7 @@ from .harvest import Harvest, reader_for
 from .reporter import Reporter
 from .run import Run
 from .store import SearchStore
+from .store.sharing import FINISHED, SITE
 
 
 def site_chore(url: str) -> Chore:
@@ -18,14 +21,25 @@ def site_chore(url: str) -> Chore:
 
 
 class Crawling(Work):
-    def __init__(self, run: Run) -> None:
-        super().__init__(run)
-        self._chores = list(map(site_chore, run.job.urls))
+    @cached_property
+    def _chores(self) -> list[Chore]:
+        """Those that no run has seen to their end come first, or a budget would be spent on the same ones each time."""
+        ended = {ending.subject for ending in self.endings.latest(SITE) if ending.status != "budget"}
+        return list(map(site_chore, sorted(self.run.job.urls, key=ended.__contains__)))
 
     def begin(self) -> None:
-        asked = self.run.job.asked
-        for url in self.run.job.urls:
+        job, asked = self.run.job, self.run.job.asked
+        for url in job.urls:
             self.run.store.enrol(url, asked)
+        if len(job.urls) > 1 and not (job.details or job.attachments):
+            self._pass_over_proved()
+
+    def _pass_over_proved(self) -> None:
+        """They have nothing left to ask, and opening their forms would cost a long list dear."""
+        finished = {ending.subject for ending in self.endings.latest(SITE) if ending.status == FINISHED}
+        for url in finished.intersection(self.run.job.urls):
+            if self.run.store.searches(url)[0].coverage.get("basis") == "proved":
+                self.endings.note(SITE, url, FINISHED, "")
 
     def left(self) -> list[Chore]:
         return self.unended(self._chores)

@@ -18,7 +18,6 @@ from .errors import Challenged, FetchFailed
 from .fetch.robots import Disallowed
 from .harvest import Harvest
 from .reporter import Reporter
-from .site_files import site_names
 
 if TYPE_CHECKING:
     from .fetch.adaptive import AdaptiveFetcher
@@ -89,7 +88,6 @@ class DetailPages:
 async def read_details(reporter: Reporter, fetcher: AdaptiveFetcher) -> None:
     harvest, client, job = reporter.harvest, fetcher.client, reporter.harvest.job
     pages = DetailPages(harvest, job.recipe.encoding)
-    folder = _own_folder(reporter.run.store.sites(), harvest.search.url) if job.attachments else ""
 
     def lacking() -> Iterator[Record]:
         found = harvest.search.lacking(details=job.details, files=bool(job.attachments))
@@ -111,7 +109,7 @@ async def read_details(reporter: Reporter, fetcher: AdaptiveFetcher) -> None:
         while answers or (batch := list(islice(records, width))):
             answers = answers or await _answers(get if job.details else None, batch)
             for record, page in answers:
-                await _take(harvest, client, pages, record, page, folder)
+                await _take(harvest, client, pages, record, page)
                 reporter.show(record.url or record.id, left := left - 1)
             answers = []
     finally:
@@ -120,11 +118,6 @@ async def read_details(reporter: Reporter, fetcher: AdaptiveFetcher) -> None:
         reporter.run.notifier(harvest.search.url)(
             "the records link to no pages of their own, so --details adds nothing"
         )
-
-
-def _own_folder(sites: list[str], url: str) -> str:
-    """Records of different sites may have the same id."""
-    return f"{site_names(sites)[url]}/" if len(sites) > 1 else ""
 
 
 async def _answers(get: Callable[[str], Awaitable[Page]] | None, records: list[Record]) -> list[Answer]:
@@ -142,9 +135,7 @@ async def _answer(get: Callable[[str], Awaitable[Page]] | None, record: Record) 
         return record, str(error)
 
 
-async def _take(
-    harvest: Harvest, client: Client, pages: DetailPages, record: Record, page: Page | str, folder: str
-) -> None:
+async def _take(harvest: Harvest, client: Client, pages: DetailPages, record: Record, page: Page | str) -> None:
     job, document = harvest.job, pages.parsed(page)
     if client.recorder and isinstance(page, Page):
         client.recorder.log("detail", {"site": harvest.search.url, "url": record.url}, page)
@@ -152,7 +143,9 @@ async def _take(
     files = None
     if job.attachments and (fields is not None or not job.details):
         urls = attachments(record, document)
-        files = await save_all(client, urls, job.attachments, f"{folder}{record.id}", pages.failures)
+        is_second = urls and harvest.search.has_earlier_namesake(record.id)
+        folder = f"{record.id}-{harvest.search.id}" if is_second else record.id
+        files = await save_all(client, urls, job.attachments, folder, pages.failures)
     pages.store(record, fields, files)
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from . import exports
 from .errors import UsageError
 from .exports import Table
-from .site_files import chosen_site, site_names
+from .site_files import NEEDS_A_NAME, chosen_site, site_names
 from .store import Store
 
 
@@ -50,7 +50,7 @@ def export(store: Store, target: Path | None, wanted: Wanted, site: str | None, 
 def _export_each(store: Store, target: Path | None, wanted: Wanted, site: str | None) -> int:
     """A site with no records gets no file. The columns that are named need only be some site's."""
     if target is None:
-        raise UsageError("--per-site writes a file for each site, so it needs a name: give one with -o")
+        raise UsageError(NEEDS_A_NAME)
     exports.check_target(target, wanted.format)
     with _selected(store, wanted, site):
         pass

@@ -17,8 +17,10 @@ from .errors import UsageError
 from .exports import check_target
 from .fetch.access import Access, load_access
 from .fetch.manners import Manners
+from .frontier.traps import LONGEST_URL
 from .inputs import input_files, lvs_in, recipe_in, seeds_in, starts_in
 from .options import Browser, Options, Words, count_in, held_in, path_in, refuse_unknown, seconds_in, words_in
+from .site_files import NEEDS_A_NAME
 from .store.place import Place, place_of
 
 if TYPE_CHECKING:
@@ -99,6 +101,8 @@ def prepare(urls: Words, options: Options, quest: Quest | None = None) -> Job:
         max_inputs=count_in(options.get("max_inputs"), "--max-inputs") or 4,
         quest=quest,
     )
+    if not job.db.path and (long := next((url for url in starts if len(url) > LONGEST_URL), None)):
+        raise UsageError(f"{long[:80]}... is longer than the {LONGEST_URL:,} characters that a PostgreSQL store takes")
     check_outputs(job, input_files(options))
     return job
 
@@ -129,7 +133,7 @@ def _default_store(urls: list[str], asked: dict[str, Any], replay: Path | None) 
 
 def check_outputs(job: Job, inputs: Iterable[Path]) -> None:
     if job.per_site and str(job.out or "-") == "-":
-        raise UsageError("--per-site writes a file for each site, so it needs a name: give one with -o")
+        raise UsageError(NEEDS_A_NAME)
     if job.out and str(job.out) != "-":
         check_target(job.out)
     written = [path for path in (job.db.path, job.out, job.record, job.save_recipe) if path and str(path) != "-"]

@@ -1,4 +1,4 @@
-"""Names for what each of several sites gets of its own: a file of an export, a folder of attachments."""
+"""Short names for the sites of a store, by which the user chooses one and each gets a file of an export."""
 
 from __future__ import annotations
 
@@ -7,6 +7,8 @@ from collections.abc import Iterable
 
 from .errors import UsageError
 from .frontier.urls import check_start_url, host_in
+
+NEEDS_A_NAME = "--per-site writes a file for each site, so it needs a name: give one with -o"
 
 
 def site_names(sites: Iterable[str]) -> dict[str, str]:

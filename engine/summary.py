@@ -10,11 +10,12 @@ from typing import Any
 from .store import Store
 from .store.history import History
 from .store.locks import WRITER
-from .store.sharing import Endings
-from .store.store import SearchFacts
+from .store.sharing import SITE, Endings
+from .store.store import RunFacts, SearchFacts
 
 MOST_GAPS = 200
 BELIED = "a spot check found records that the table lacks: the site has changed, or the proof was wrong"
+KILLED = "the crawl was killed"
 _BASES = ("unknown", "estimated", "total", "proved")  # the whole is as weak as its weakest site
 _SHOWN = {"rationed": "budget", "mismatch": "failed"}  # the statuses of endings that the summary does not have
 _UNBEGUN: dict[str, Any] = {
@@ -32,7 +33,7 @@ def summarise(store: Store) -> dict[str, Any]:
     if status is None:
         is_running = store.locks.is_held(WRITER, even_shared=True)
         status = "running" if is_running else "interrupted"
-        reason = "the crawl is under way" if is_running else "the crawl was killed"
+        reason = "the crawl is under way" if is_running else KILLED
     coverages = [search.coverage or _UNBEGUN for search in searches] or [_UNBEGUN]
     weakest = min(coverages, key=lambda coverage: _BASES.index(coverage["basis"]))
     return {
@@ -42,7 +43,7 @@ def summarise(store: Store) -> dict[str, Any]:
         "requests": sum(run.requests for run in runs),
         **_coverage(searches, weakest["basis"]),
         "gaps": _gaps(searches),
-        "sites": list(_sites(store, searches, status, reason or "", runs[-1].id if runs else 0)),
+        "sites": list(_sites(store, searches, runs, (status, reason))),
         "robots_ignored": any(run.settings["robots_ignored"] for run in runs),
         "store": str(store.place),
         **({"discovery": _discovery(store)} if store.is_discovery() else {}),
@@ -51,17 +52,19 @@ def summarise(store: Store) -> dict[str, Any]:
 
 
 def _sites(
-    store: Store, searches: Sequence[SearchFacts], status: str, reason: str, run: int
+    store: Store, searches: Sequence[SearchFacts], runs: Sequence[RunFacts], latest: tuple[str, str | None]
 ) -> Iterator[dict[str, Any]]:
-    """A site that the latest run has not ended shares that run's status, unless an earlier one finished it."""
-    endings = {ending.subject: ending for ending in Endings(store).latest("site")}
+    """A site that has not ended since its last page has the status of the run that stored that page."""
+    endings = {ending.subject: ending for ending in Endings(store).latest(SITE)}
+    earlier = {run.id: (run.status or "interrupted", run.reason if run.status else KILLED) for run in runs[:-1]}
     for search in searches:
-        coverage, ending = search.coverage or _UNBEGUN, endings.get(search.url)
-        is_own = ending and (ending.run == run or ending.status == "finished" or status == "finished")
-        own, cause = (
-            (_SHOWN.get(ending.status, ending.status), ending.reason) if ending and is_own else (status, reason)
-        )
-        facts = {"url": search.url, "status": own, "reason": cause or coverage["reason"], "records": search.records}
+        coverage, ending, run = search.coverage or _UNBEGUN, endings.get(search.url), store.last_run_on(search.id)
+        status, reason = earlier.get(run, latest) if len(searches) > 1 else latest
+        if ending and ending.run >= run:
+            status, reason = _SHOWN.get(ending.status, ending.status), ending.reason
+        elif not run and status == "finished":  # it was given to an earlier run, which never came to it
+            status, reason = "interrupted", None
+        facts = {"url": search.url, "status": status, "reason": reason or coverage["reason"], "records": search.records}
         yield facts | _coverage([search], coverage["basis"])
 
 

@@ -12,12 +12,14 @@ from tempfile import TemporaryDirectory
 
 import dask.config
 from distributed import Client, LocalCluster
+from distributed.utils import silence_logging_cmgr
 
 from ..errors import FormdiverError, UsageError
 from ..fetch.manners import PRODUCT
 from .spread import Spread
 
 CONNECT_SECONDS = 15
+SILENT = logging.CRITICAL + 1
 LOOPBACK = "127.0.0.1"
 _LOCAL_SETTINGS = {
     "distributed.scheduler.work-stealing": False,  # a host's browser and session are warm where it is
@@ -31,10 +33,12 @@ _LOCAL_SETTINGS = {
 @asynccontextmanager
 async def dask_client(spread: Spread) -> AsyncIterator[Client]:
     async with AsyncExitStack() as stack:
+        stack.enter_context(silence_logging_cmgr(SILENT))  # what fails reaches the user as our own error
         try:
             address = spread.scheduler or await _local_cluster(stack, spread.workers or 1)
             client = Client(address, asynchronous=True, set_as_default=False, timeout=CONNECT_SECONDS)
-            await stack.enter_async_context(client)
+            stack.push_async_callback(client.close)  # also if it never connects
+            await client
         except ValueError:
             raise UsageError(f"--scheduler takes an address such as tcp://10.0.0.5:8786, not {address!r}") from None
         except (OSError, RuntimeError) as error:
@@ -70,7 +74,7 @@ async def _local_cluster(stack: AsyncExitStack, workers: int) -> str:
         memory_limit=0,  # Dask has nothing to spill, and would pause a worker for what its sites hold
         local_directory=stack.enter_context(TemporaryDirectory(ignore_cleanup_errors=True)),
         preload=[f"{__package__}.local_worker"],
-        silence_logs=logging.CRITICAL + 1,
+        silence_logs=SILENT,
         asynchronous=True,
     )
     await stack.enter_async_context(cluster)

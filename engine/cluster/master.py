@@ -52,6 +52,7 @@ class Master(Hands):
         self._placed: dict[str, tuple[str | None, str]] = {}  # by host: its owner at the time, and its worker
         self._loads: Counter[str] = Counter()
         self._share = self._idle_polls = 0
+        self._quarantine = asyncio.Lock()
 
     async def room(self, hosts: int) -> int:
         """A worker takes no more than an even share of the hosts, so that none idles while another has too many."""
@@ -86,12 +87,20 @@ class Master(Hands):
 
     async def do(self, chore: Chore) -> None:
         try:
-            while not await self._stretch(chore):
+            while not await self._stretch_or_retry(chore):
                 pass
         except KilledWorker:
             self.work.note(chore, FormdiverError(f"{chore.subject}: several workers died while they were on it"))
         finally:
             self._unplace(chore.host)
+
+    async def _stretch_or_retry(self, chore: Chore) -> bool:
+        """Dask blames a worker's death on all of its tasks, so each is given another go apart from the others."""
+        try:
+            return await self._stretch(chore)
+        except KilledWorker:
+            async with self._quarantine:
+                return await self._stretch(chore)
 
     async def _stretch(self, chore: Chore) -> bool:
         """Whether the chore has ended."""

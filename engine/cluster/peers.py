@@ -105,5 +105,11 @@ def _terms(run: Run) -> dict[str, Any]:
     """What all peers must have been given alike."""
     job = run.job
     asked = "refresh" if job.wishes else job.quest.asked if job.quest else job.asked
-    terms = {"addresses": not job.wishes and sorted(job.urls), "settings": asked, "--peers": job.spread.peers}
+    terms: dict[str, object] = {
+        "addresses": not job.wishes and sorted(job.urls),
+        "settings": asked,
+        "--peers": job.spread.peers,
+    }
+    terms["budgets"] = job.max_requests, job.max_seconds, job.max_records, job.quest and job.quest.max_pages
+    terms["things to read"] = job.details, bool(job.attachments), job.quest and job.quest.harvest
     return {name: blake2b(repr(value).encode(), digest_size=8).hexdigest() for name, value in terms.items()}

@@ -85,6 +85,7 @@ class Crew:
         self._loop = asyncio.new_event_loop()
         self._work: asyncio.Future[Work] = self._loop.create_future()
         self._results: set[Future[Result]] = set()
+        self._failure: Exception = FormdiverError("the run's leader has gone, or cannot be seen in the worker's store")
         self.is_dismissed = False
         self.thread = threading.Thread(target=self._live, name="formdiver", daemon=True)
         self.thread.start()
@@ -96,7 +97,6 @@ class Crew:
         return result
 
     def _live(self) -> None:
-        failure: BaseException = FormdiverError("the run's leader has gone, or cannot be seen in the worker's store")
         try:
             with asyncio.Runner(loop_factory=lambda: self._loop) as runner:
                 try:
@@ -105,9 +105,9 @@ class Crew:
                     with _hiring:
                         del _crews[self._token]
         except Exception as error:
-            failure = error
+            self._failure = error
         for result in self._results:
-            result.set_exception(failure)
+            result.set_exception(self._failure)
 
     async def _serve(self) -> None:
         job, run_id = self._order
@@ -140,6 +140,11 @@ class Crew:
     async def _answer(self, result: Future[Result], chore: Chore, seconds: float) -> None:
         try:
             has_ended = await self._stretch(await asyncio.shield(self._work), chore, seconds)
+        except (
+            FormdiverError
+        ) as error:  # the store's: the task fails once this crew is gone, and its retry gets a new one
+            self._failure, self.is_dismissed = error, True
+            return
         except Exception as error:
             result.set_exception(error)
         else:

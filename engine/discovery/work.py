@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from ..chores import FINISHED, SITE, Chore, Work
+from ..chores import Chore, Work
 from ..crawling import site_chore
 from ..errors import BudgetSpent
 from ..fetch.budget import Budget
 from ..frontier.urls import origin_of
 from ..run import Run
+from ..store.sharing import FINISHED, SITE
 from ..store.web import FoundForm
 from .harvesting import address_of, harvest_form
 from .quest import Quest

@@ -8,6 +8,10 @@ from dataclasses import dataclass, field
 
 from ..errors import BudgetSpent
 
+# What must be left of a budget for each site that is under way. Opening a form takes requests before it brings any
+# record, and each site ends the page that it is on.
+REQUESTS_A_SITE, RECORDS_A_SITE = 20, 200
+
 
 @dataclass(slots=True)
 class Budget:
@@ -49,6 +53,12 @@ class Budget:
     def take_page(self) -> bool:
         self.pages += (is_granted := self.has_pages)
         return is_granted
+
+    @property
+    def sites_at_once(self) -> float:
+        by_requests = (self.max_requests - self.requests) // REQUESTS_A_SITE if self.max_requests else math.inf
+        by_records = (self.max_records - self.records) // RECORDS_A_SITE if self.max_records else math.inf
+        return max(1, min(by_requests, by_records))
 
     @property
     def spent(self) -> str | None:

@@ -12,7 +12,7 @@ from ..errors import UsageError
 from ..exports import Table
 from ..store import Store
 from ..store.revisits import Refreshes
-from ..store.store import SITE
+from ..store.store import SITE_COLUMN
 from ..store.versions import Span, spans
 
 OLD = "_old_"
@@ -43,11 +43,11 @@ def changes_table(
                 store.database, *start, of_pages=name == "pages", search_id=searches[0].id if site else None
             ):
                 if row := _row(span, wrappers.get(span.search_id, Wrapper())):
-                    yield row | {SITE: urls[span.search_id]} if urls else row
+                    yield row | {SITE_COLUMN: urls[span.search_id]} if urls else row
 
         olds = [OLD + column for column in columns]
         telling = ["_change", *columns, "_changed_columns", *olds]
-        yield Table([*telling, "_changed_at", "_id", *[SITE] * bool(urls)], rows).select(
+        yield Table([*telling, "_changed_at", "_id", *[SITE_COLUMN] * bool(urls)], rows).select(
             None if provenance else telling, {}, True
         )
 

@@ -24,7 +24,7 @@ from ..finder import FormPage
 from ..harvest import Harvest
 from ..job import Job
 from ..run import Run
-from ..store.sharing import Endings
+from ..store.sharing import FINISHED, Endings
 from ..store.store import SearchFacts, unix_time
 from ..store.versions import Fields, RefreshStore
 from .conditional import NOT_MODIFIED, ConditionalFetcher
@@ -84,7 +84,7 @@ class RefreshHarvest(Harvest):
 
     def _is_finished(self, crawl: RefreshStore) -> bool:
         store, since = self._run.store, crawl.last_page().run
-        done = {one.run for one in Endings(store).of_subject(self._site.url) if one.status == "finished"}
+        done = {one.run for one in Endings(store).of_subject(self._site.url) if one.status == FINISHED}
         crawls = (run for run in store.runs() if run.id >= since and "refresh" not in run.settings)
         return (
             any(run.status == "finished" or run.id in done for run in crawls)

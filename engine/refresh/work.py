@@ -5,11 +5,12 @@ from __future__ import annotations
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from ..chores import SITE, Chore, Work
+from ..chores import Chore, Work
 from ..crawling import site_chore
 from ..errors import FormdiverError, Rationed
 from ..run import Run
 from ..store.revisits import Refresh, Refreshes, Turns
+from ..store.sharing import SITE
 from .schedule import Schedule
 from .sites import refresh_site
 from .wishes import Wishes
@@ -52,11 +53,10 @@ class Refreshing(Work):
         return PagesTurn(self.run, self._refresh)
 
     def left(self) -> list[Chore]:
-        if (first := self.unended(self._sites)) or not self._pages:
+        if (first := self.unended(self._sites)) or not self._pages or (first := self.unended([CHOOSING])):
             return first
         stopped = {one.subject for one in self.endings.of_this_run() if one.status in ("budget", "failed")}
-        hosts = [host for host in self._pages.hosts() if host not in stopped]
-        return self.unended([CHOOSING]) or [Chore(host, PAGES, host) for host in hosts]
+        return [Chore(host, PAGES, host) for host in self._pages.hosts() if host not in stopped]
 
     async def do(self, chore: Chore) -> None:
         run, everything = self.run, self._wishes.everything

@@ -9,6 +9,8 @@ from pathlib import Path
 
 from ..errors import UsageError
 
+MALFORMED = "the store's address should look like postgresql://USER@HOST:PORT/DATABASE"
+
 
 @dataclass(frozen=True)
 class Place:
@@ -29,12 +31,15 @@ class Place:
 def place_of(db: Place | str | PathLike[str]) -> Place:
     if isinstance(db, Place):
         return db
+    if re.search(r"^postgres(ql)?:(?!//)|^[^:]*\bpassword=", str(db)):  # it would become a file's name
+        raise UsageError(MALFORMED)
     if not isinstance(db, str) or "://" not in db or db.startswith("sqlite:///"):
         return Place(Path(db.removeprefix("sqlite:///") if isinstance(db, str) else db).expanduser())
     scheme, _, rest = db.strip().partition("://")
     if scheme.lower().partition("+")[0] not in ("postgresql", "postgres"):
         raise UsageError(f"a store is an SQLite file or a postgresql:// address; {scheme} stores are not supported")
     # The driver would take the rest of such a password for the host, and show it in its error.
-    if "@" in re.sub(r"^[^/@]*@|\?\w+=.*", "", rest):
+    server = re.sub(r"^[^/@]*@|\?\w+=.*", "", rest)
+    if "@" in server or re.search(r":\d*[^\d,]", re.sub(r"\[.*?\]", "", server.partition("/")[0])):
         raise UsageError("the store's address is ambiguous: in a password, write @ as %40 and / as %2F")
     return Place(None, f"postgresql://{rest}")

@@ -17,7 +17,7 @@ from sqlmodel import SQLModel
 
 from ..errors import FormdiverError, UsageError
 from .database import Database
-from .place import Place
+from .place import MALFORMED, Place
 
 MARK = "formdiver"  # the comment on the table of revisions, which other programs have too
 _CONNECTING = {"connect_timeout": 10, "application_name": "formdiver", "keepalives_idle": 30, "keepalives_interval": 5}
@@ -48,7 +48,7 @@ class Postgres(Database):
         try:
             settings: dict[str, Any] = _CONNECTING | conninfo_to_dict(place.url) | {"client_encoding": "utf8"}
         except psycopg.Error:  # its message may quote the password
-            raise UsageError("the store's address should look like postgresql://USER@HOST:PORT/DATABASE") from None
+            raise UsageError(MALFORMED) from None
         self._streams = count()
         with self.reporting():
             self._driver = psycopg.connect(**settings, autocommit=True)
@@ -58,6 +58,11 @@ class Postgres(Database):
             self.connection = create_engine(
                 "postgresql+psycopg://", creator=lambda: self._driver, poolclass=NullPool, use_native_hstore=False
             ).connect()
+
+    def close(self) -> None:
+        if self._driver.closed:  # SQLAlchemy would try to roll back, and log that it cannot
+            self.connection.invalidate()
+        super().close()
 
     def run(self, statement: str, *values: object) -> Any:
         cursor = psycopg.RawCursor(self._driver)

@@ -158,6 +158,12 @@ class SearchStore:
             reached = rows[-1].id
             yield from (Found(row.key, json.loads(row.fields), row.url) for row in rows)
 
+    def has_earlier_namesake(self, key: str) -> bool:
+        """Whether another site's record had this id first."""
+        holders = "SELECT id, search_id FROM record WHERE search_id IN (SELECT id FROM search) AND key = ?"
+        with self._store.reading():
+            return bool(min(self._database.run(holders, key))[1] != self.id)
+
     def enrich(
         self, key: str, details: dict[str, str] | None, files: list[dict[str, Any]] | None, learned: dict[str, Any]
     ) -> None:

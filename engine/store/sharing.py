@@ -6,6 +6,10 @@ from typing import NamedTuple
 
 from .store import Store
 
+SITE = "site"  # the kind of chore that reads the search form at an address
+FINISHED = "finished"
+LATEST_SENDING = 3.0  # seconds from claiming a host to sending, in a busy process
+
 
 class Counts(NamedTuple):
     requests: int = 0
@@ -86,7 +90,8 @@ class SharedPace:
         """The seconds that a host is owed when it changes hands. Its last request may have gone out just now."""
         with self._database.reporting():
             row = self._database.run("SELECT gap FROM host WHERE name = ?", host).fetchone()
-            return max(float(row[0]), self._wait(host)) if row else 0.0
+            wait = self._wait(host) if row else 0.0
+        return max(0.0, wait, min(float(row[0]), wait + LATEST_SENDING)) if row else 0.0
 
     def _wait(self, host: str) -> float:
         return float(self._database.run(f"SELECT free_at - {self._now} FROM host WHERE name = ?", host).fetchone()[0])

@@ -24,7 +24,7 @@ from .tables import Page, Record, Run, Search
 from .web_tables import discovery, visit
 
 PROVENANCE = ("_id", "_source", "_query", "_first_seen", "_last_seen")
-SITE = "_site"  # a further column, where there are several
+SITE_COLUMN = "_site"  # a further column, where there are several
 
 
 def now() -> str:
@@ -146,6 +146,12 @@ class Store:
         with self.reading() as connection:
             return list(connection.scalars(select(col(Search.url)).order_by(col(Search.id))))
 
+    def last_run_on(self, search_id: int) -> int:
+        """The one that stored the site's latest page, or 0."""
+        wanted = select(col(Page.run_id)).where(col(Page.search_id) == search_id).order_by(col(Page.id).desc())
+        with self.reading() as connection:
+            return connection.scalar(wanted.limit(1)) or 0
+
     def has_pages(self) -> bool:
         with self.reading() as connection:
             visited = select(visit).where(visit.c.outcome != "failed")
@@ -173,9 +179,9 @@ class Store:
             def rows() -> Iterator[dict[str, str]]:
                 for search_id, url, _ in searches:
                     found = rows_of(self.database, "search_id = ?", search_id)
-                    yield from (row | {SITE: url} for row in found) if has_sites else found
+                    yield from (row | {SITE_COLUMN: url} for row in found) if has_sites else found
 
-            yield Table([*columns, *PROVENANCE, *[SITE] * has_sites], rows)
+            yield Table([*columns, *PROVENANCE, *[SITE_COLUMN] * has_sites], rows)
 
 
 def rows_of(database: Database, where: str, *values: object) -> Iterator[dict[str, str]]:

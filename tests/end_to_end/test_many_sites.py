@@ -13,6 +13,7 @@ from fixtures.register import Register
 from fixtures.server import Reply, serve
 from formdiver.engine import FormdiverError, UsageError, crawl, crawling, open_crawl
 from formdiver.engine.fetch.browser import launch, pool
+from formdiver.engine.store import Store
 
 QUICKLY = {"delay": 0, "browser": "never"}
 
@@ -83,12 +84,29 @@ def test_each_site_has_its_own_cookies_and_each_host_one_pace():
     assert fleet.shortest_rest() >= 0.05
 
 
-def test_a_budget_is_for_all_sites_together_and_the_next_run_goes_on(db):
-    with serve_all(registers(5)) as fleet:
-        first = crawl(fleet.urls, db=db, max_requests=13, hosts_at_once=2, **QUICKLY).summary
-        assert (first["status"], first["requests"], first["coverage"]) == ("budget", 13, None)
-        assert (fleet.requests() in (12, 13), fleet[-1].hits, first["sites"][-1]["status"]) == (True, [], "budget")
-        assert numbers(crawl(fleet.urls, db=db, **QUICKLY)) == fleet.truth()
+def test_small_budgets_add_up_to_the_whole_of_a_long_list(db):
+    with serve_all(registers(12)) as fleet:
+        first = crawl(fleet.urls, db=db, max_requests=12, **QUICKLY).summary
+        assert (first["status"], first["requests"], fleet.requests()) == ("budget", 12, 12)
+        assert (first["coverage"], fleet[-1].hits) == (None, [])
+        assert [first["sites"][place]["status"] for place in (0, -1)] == ["finished", "budget"]
+        statuses = [crawl(fleet.urls, db=db, max_requests=12, **QUICKLY).summary["status"] for _ in range(12)]
+    assert (statuses[-1], numbers(open_crawl(db))) == ("finished", fleet.truth())
+    assert sum(hit.path == "/" for hit in fleet[0].hits) == 1
+
+
+def test_a_budget_of_records_is_not_overshot_by_a_page_of_every_site():
+    with serve_all(registers(6)) as fleet:
+        assert crawl(fleet.urls, max_records=10, **QUICKLY).summary["records"] == 20
+
+
+def test_a_site_that_an_earlier_run_left_half_done_does_not_look_finished(db):
+    with serve_all(registers(3)) as fleet:
+        crawl(fleet.urls[:2], db=db, max_requests=2, **QUICKLY)
+        with Store(db) as store:  # as in a store of revision 0002
+            store.database.run("DELETE FROM ending")
+        summary = crawl(fleet.urls[2], db=db, **QUICKLY).summary
+    assert [site["status"] for site in summary["sites"]] == ["budget", "interrupted", "finished"]
 
 
 def test_exports_by_site_have_each_site_s_own_columns(db, formdiver):

@@ -49,11 +49,11 @@ class Browsers:
     async def give_back(self, chromium: Chromium) -> None:
         """A page that is still open would be heard by the next site's listener."""
         chromium.listener = None
-        if not (self.wants_more and chromium.is_blank):
-            await chromium.close()
-        else:
-            self._idle.append(chromium)
         del self._lent[chromium]
+        if self.wants_more and chromium.is_blank:
+            self._idle.append(chromium)
+        else:
+            await chromium.close()
 
     async def close(self) -> None:
         await asyncio.gather(*(chromium.close() for chromium in (*self._idle, *self._lent)))

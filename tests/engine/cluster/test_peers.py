@@ -54,9 +54,16 @@ def test_links_are_handed_on_to_the_peer_that_has_their_host(db, start):
     with linked_portals(6) as fleet:
         words = ("discover", fleet.urls[0], "--topic", "birds", "--harvest", "--db", db, *POLITELY)
         one, other = summaries(start("ab", *words).values())
+        owners, reads = (
+            [visitors(server)[-1] for server in fleet],
+            [[hit.path for hit in server.hits] for server in fleet],
+        )
+        fleet[4].site.news = "Owls are ringed too now."
+        refreshed = summaries(start("ab", "refresh", db, "--all", *POLITELY).values())
     assert one["records"] == other["records"] == 6 * len(RINGS)
-    assert [visitors(server)[-1] for server in fleet] == [Ring("ab").owner(host_in(url)) for url in fleet.urls]
-    assert all(sum(hit.path == "/buses" for hit in server.hits) == 1 for server in fleet)
+    assert [(one["refresh"]["number"], one["changed"]) for one in refreshed] == [(1, 1)] * 2
+    assert owners == [Ring("ab").owner(host_in(url)) for url in fleet.urls]
+    assert [paths.count("/buses") for paths in reads] == [1] * 6
     assert fleet.shortest_rest() >= DELAY
 
 
@@ -84,6 +91,8 @@ def test_a_namesake_another_job_and_a_lone_crawl_are_refused(db, running):
                 crawl(fleet.urls, db=db, peer=name, peers="a,b")
             with pytest.raises(UsageError, match="other addresses"):
                 crawl(f"{fleet.urls[0]}other", db=db, peer="ab".replace(name, ""), peers="a,b")
+            with pytest.raises(UsageError, match="other budgets"):
+                crawl(fleet.urls, db=db, peer="ab".replace(name, ""), peers="a,b", max_time=60)
             with pytest.raises(FormdiverError, match="another crawl"):
                 crawl(fleet.urls, db=db)
             assert open_crawl(db).summary["status"] == "running"

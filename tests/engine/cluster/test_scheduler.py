@@ -44,6 +44,7 @@ def test_the_workers_of_a_killed_client_stop_and_one_process_can_go_on(cluster, 
     eventually(lambda: not hosts_by_worker(cluster))
 
 
+@pytest.mark.parametrize("new_db", ["postgresql"], indirect=True)
 def test_a_worker_that_joins_is_given_its_arc_and_no_other_host_moves(cluster, db, eventually, monkeypatch):
     monkeypatch.setattr(master, "STRETCH", 0.5)
     is_hurried = threading.Event()

@@ -9,6 +9,7 @@ import sys
 from pathlib import Path
 
 import psutil
+import psycopg
 import pytest
 
 from fixtures.edits import edit
@@ -34,7 +35,11 @@ def twenty(tmp_path_factory):
         yield fleet, table(alone), alone.summary["requests"]
 
 
-@pytest.mark.parametrize("workers", [1, 2, 4])
+@pytest.mark.parametrize(
+    ("workers", "new_db"),
+    [(1, "sqlite"), (2, "sqlite"), (2, "postgresql"), (4, "sqlite"), (4, "postgresql")],
+    indirect=["new_db"],
+)
 def test_twenty_sites_give_the_table_of_one_process(twenty, db, workers, monkeypatch):
     fleet, expected, requests = twenty
     fleet.forget()
@@ -72,7 +77,12 @@ def test_a_killed_worker_loses_and_doubles_nothing(db, running):
     assert {one.laddr.ip for one in listening if one.status == "LISTEN"} == {"127.0.0.1"}
 
 
-@pytest.mark.parametrize("stop", [signal.SIGKILL, signal.SIGINT], ids=["killed", "Ctrl-C"])
+@pytest.mark.parametrize(
+    ("stop", "new_db"),
+    [(signal.SIGKILL, "postgresql"), (signal.SIGINT, "sqlite")],
+    indirect=["new_db"],
+    ids=["killed", "Ctrl-C"],
+)
 def test_a_stopped_client_leaves_no_worker_and_the_same_command_goes_on(db, running, formdiver, stop):
     first, *others = registers(20)
     with serve_all([slow := Holding(first), *others]) as fleet:
@@ -89,10 +99,40 @@ def test_a_stopped_client_leaves_no_worker_and_the_same_command_goes_on(db, runn
     assert (numbers(open_crawl(db)), fleet.shortest_rest() >= DELAY) == (fleet.truth(), True)
 
 
+def test_a_site_that_kills_its_workers_fails_alone(running):
+    def killer(hit):
+        if hit.path == "/":
+            next(worker for worker in workers_of(client) if has_connection_to(worker, fleet[0])).kill()
+
+    with serve_all([killer, *registers(2)]) as fleet:
+        settings = os.environ | {"DASK_DISTRIBUTED__SCHEDULER__ALLOWED_FAILURES": "0"}
+        with running("crawl", *fleet.urls, "--workers", 1, *POLITELY, env=settings) as client:
+            summary, said = client.communicate(timeout=180)
+    assert [site["status"] for site in json.loads(summary)["sites"]] == ["failed", "finished", "finished"]
+    assert (client.returncode, "several workers died" in said) == (1, True)
+
+
+def test_a_worker_that_loses_its_connection_to_the_store_goes_on(new_database):
+    db, (first, *others), cuts = new_database(), registers(6), ["2"]
+    newest = "SELECT pid FROM pg_stat_activity WHERE application_name = 'formdiver' AND datname = current_database()"
+
+    def cutting(hit):
+        if hit.values().get("page") in cuts:
+            cuts.clear()
+            with psycopg.connect(db, autocommit=True) as connection:
+                connection.execute(f"SELECT pg_terminate_backend(({newest} ORDER BY backend_start DESC LIMIT 1))")
+        return first(hit)
+
+    cutting.site = first
+    with serve_all([cutting, *others]) as fleet:
+        result = crawl(fleet.urls, db=db, workers=1, delay=DELAY, browser="never")
+    assert (cuts, numbers(result), fleet.shortest_rest() >= DELAY) == ([], fleet.truth(), True)
+
+
 def test_the_workers_spend_one_budget(db):
-    with serve_all(registers(6)) as fleet:
-        summary = crawl(fleet.urls, db=db, workers=2, max_requests=17, **QUICKLY).summary
-    assert (summary["status"], summary["requests"], fleet.requests()) == ("budget", 17, 17)
+    with serve_all(registers(12)) as fleet:
+        summary = crawl(fleet.urls, db=db, workers=2, max_requests=83, **QUICKLY).summary
+    assert (summary["status"], summary["requests"], fleet.requests()) == ("budget", 83, 83)
 
 
 def test_a_discovery_and_its_refresh(db):
@@ -111,6 +151,7 @@ def test_a_discovery_and_its_refresh(db):
     assert fleet.shortest_rest() >= DELAY
 
 
+@pytest.mark.parametrize("new_db", ["sqlite"], indirect=True)  # peers do it on both
 def test_a_refresh_of_many_sites(db, formdiver):
     with serve_all(registers(6)) as fleet:
         crawl(fleet.urls, db=db, **QUICKLY)

@@ -25,6 +25,7 @@ def run(db, statement):
         ("postgresql://me:secret@db:5432/x", "postgresql://me@db:5432/x"),
         ("postgres://me:se:c?ret@db/x", "postgresql://me@db/x"),
         ("postgresql+psycopg://db/x?password=secret@&sslmode=require", "postgresql://db/x?sslmode=require"),
+        ("postgresql://[::1]:5432,db:5433/x", "postgresql://[::1]:5432,db:5433/x"),
         ("postgresql:///x", "postgresql:///x"),
     ],
 )
@@ -32,10 +33,17 @@ def test_an_address_is_shown_without_its_password(given, shown):
     assert (str(place_of(given)), "secret" in repr(place_of(given))) == (shown, False)
 
 
-@pytest.mark.parametrize("password", ["sec@ret", "sec/ret", "sec%ret"])
-def test_a_password_that_is_not_escaped_is_refused_and_not_shown(password):
+@pytest.mark.parametrize(
+    "db",
+    [
+        *(f"postgresql://me:{password}@127.0.0.1:1/x" for password in ("sec@ret", "sec/ret", "sec%ret", "sec/r?e=t")),
+        "postgresql:/me:secret@127.0.0.1:1/x",
+        "host=127.0.0.1 password=secret",
+    ],
+)
+def test_a_mistyped_address_is_refused_and_its_password_not_shown(db):
     with pytest.raises(UsageError) as refusal:
-        open_crawl(f"postgresql://me:{password}@127.0.0.1:1/x")
+        open_crawl(db)
     assert "sec" not in str(refusal.value)
 
 

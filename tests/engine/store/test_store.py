@@ -110,6 +110,8 @@ def test_a_host_s_pace_is_one_for_all_who_share_the_store(store, db):
         mine.rest("a", 800)
         mine.rest("a", 1)
         assert 700 < theirs.inherit("a") <= 800.01
+        store.database.run("UPDATE host SET free_at = free_at - 1000")
+        assert theirs.inherit("a") == 0
 
 
 def test_a_discovery_gives_the_same_tables_as_in_a_file(new_database, tmp_path):
