@@ -1,6 +1,6 @@
 """What a second worker gains on a job that is bound by CPU, and what a page and a record cost. Linux only.
 
-python -m benchmarks.speed.cluster [workers] [costs]
+python -m benchmarks.speed.cluster [workers] [costs] [openings]
 .ci/with-postgres python -m benchmarks.speed.cluster    # on PostgreSQL
 
 The servers answer from memory once a first crawl has asked for every page, so that they take little of the CPU.
@@ -108,6 +108,17 @@ def costs(sizes=(1_000, 5_000)):
     print(f"a site of {sizes[0]:,} records: {(small[0].megabytes - few[0].megabytes) / 48:.1f} MB while under way")
 
 
+def openings():
+    """What a site costs before its size counts. The later --browser overrules the earlier."""
+    for mode in ("never", "auto"):
+        spent = []
+        for count in (6, 30):
+            with cheap_servers(count, 60) as urls:
+                spent.append(crawl(urls, 60, "--delay", 0, "--browser", mode)[0].cpu)
+        print(f"a site of two pages with --browser {mode}: {(spent[1] - spent[0]) / 24:.2f} s of CPU")
+
+
 if __name__ == "__main__":
-    for name in sys.argv[1:] or ("workers", "costs"):
-        {"workers": workers, "costs": costs}[name]()
+    parts = {"workers": workers, "costs": costs, "openings": openings}
+    for name in sys.argv[1:] or parts:
+        parts[name]()

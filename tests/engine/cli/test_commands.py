@@ -50,7 +50,7 @@ def section(heading):
 @pytest.mark.parametrize("name", COMMANDS)
 def test_each_command_and_flag_is_documented(name):
     own = section(f"`{name}`")
-    shared = section("Site flags") if "(#site-flags)" in own else ""
+    shared = "".join(section(f"{kind} flags") for kind in ("Site", "Cluster") if f"(#{kind.lower()}-flags)" in own)
     flags = {flag for one in COMMANDS[name].params for flag in one.opts + one.secondary_opts if flag[0] == "-"}
     assert f"formdiver {name}" in own
     assert flags <= set(re.findall(r"`(--?[a-z-]+)", own + shared))
