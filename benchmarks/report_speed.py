@@ -16,7 +16,7 @@ from tempfile import TemporaryDirectory
 
 from export_memory import records
 
-from formdiver.engine.job import prepare
+from formdiver.engine.jobs.job import prepare
 from formdiver.engine.store import Store
 from formdiver.engine.store.sharing import Counts, add_counts
 from formdiver.engine.store.store import now

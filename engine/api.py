@@ -10,13 +10,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar, Unpack
 
 from . import exports
+from .crawling.recipes import save_recipe
 from .errors import FormdiverError, UsageError
 from .exporting import Wanted, export
-from .job import Job, prepare
-from .options import File, Options, Words
-from .progress import Watcher
-from .recipes import save_recipe
-from .running import run_job
+from .jobs.job import Job, prepare
+from .jobs.options import File, Options, Words
+from .runs.progress import Watcher
+from .runs.running import run_job
 from .site_files import chosen_site
 from .store import Store
 from .store.place import Place, place_of

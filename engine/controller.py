@@ -9,11 +9,11 @@ from collections.abc import Callable
 from ..forms.messages import Page
 from ..forms.query import Step
 from ..forms.reading import failure
+from .crawling.harvest import Harvest
 from .errors import Blocked, FetchFailed
 from .fetch.client import Client
 from .fetch.fetcher import Fetcher
 from .fetch.robots import Disallowed
-from .harvest import Harvest
 from .store.store import now
 
 AHEAD = 2  # steps issued for each connection, so that one slow answer does not idle the others

@@ -18,7 +18,7 @@ from .errors import FetchFailed, FormdiverError, UsageError
 from .fetch.limits import MAX_BODY_BYTES
 
 if TYPE_CHECKING:
-    from .job import Job
+    from .jobs.job import Job
 
 
 def describe_page(source: str, page: Page, encoding: str | None) -> dict[str, Any]:
@@ -58,7 +58,7 @@ async def fetch_page(job: Job, notify: Callable[[str], None]) -> Page:
     from ..forms.extraction.extractor import Extractor
     from ..forms.reading import Reader
     from .fetch.budget import Budget
-    from .network import Network
+    from .runs.network import Network
 
     url, reader = job.urls[0], Reader(Extractor(), job.recipe)
     async with Network(job, Budget()) as network, network.session(reader, job.recipe.encoding, notify) as fetcher:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from ..wording import Data, is_complete, is_links_only
 
 if TYPE_CHECKING:
-    from ..job import Job
+    from ..jobs.job import Job
 
 _LOGIN = "If you may enter as a person: formdiver login URL -o session.json, then add --storage-state session.json."
 _SLOWER = "Wait a while, and give the site more rest with a longer --delay."

@@ -26,7 +26,7 @@ from .advice import advice
 from .tables import clipped
 
 if TYPE_CHECKING:
-    from ..job import Job
+    from ..jobs.job import Job
 
 SHOWN_GAPS, SHOWN_SITES = 5, 20
 

@@ -11,7 +11,7 @@ from typer import Argument, Option
 from . import flags
 
 if TYPE_CHECKING:
-    from ..options import Options
+    from ..jobs.options import Options
 
 commands = typer.Typer()
 

@@ -14,7 +14,7 @@ from . import flags
 from .console import answer, answer_json, say
 
 if TYPE_CHECKING:
-    from ..options import Options
+    from ..jobs.options import Options
 
 commands = typer.Typer()
 
@@ -51,7 +51,7 @@ def _inspected(source: str, base_url: str | None, options: Options) -> dict[str,
     if "://" in source or source.startswith("www."):
         import asyncio
 
-        from ..job import prepare
+        from ..jobs.job import prepare
 
         return describe_page(source, asyncio.run(fetch_page(prepare(source, options), say)), options["encoding"])
     try:

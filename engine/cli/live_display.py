@@ -12,7 +12,7 @@ from rich.spinner import Spinner
 from rich.table import Table
 from rich.text import Text
 
-from ..progress import Progress, Watcher
+from ..runs.progress import Progress, Watcher
 from .console import plain
 from .meter import Meter
 

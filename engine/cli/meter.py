@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections import deque
 from typing import TYPE_CHECKING
 
-from ..progress import Progress
+from ..runs.progress import Progress
 from ..wording import counted, coverage_figure, duration
 
 if TYPE_CHECKING:
-    from ..job import Job
+    from ..jobs.job import Job
 
 WINDOW = 40  # pages: the yield falls as a crawl goes on, so only the latest count
 ENOUGH = 5

@@ -8,8 +8,8 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from ..job import Job
-from ..progress import Progress, Watcher
+from ..jobs.job import Job
+from ..runs.progress import Progress, Watcher
 from .console import say
 from .meter import Meter
 

@@ -10,7 +10,7 @@ from typer import Option
 from . import flags
 
 if TYPE_CHECKING:
-    from ..options import Options
+    from ..jobs.options import Options
 
 commands = typer.Typer()
 

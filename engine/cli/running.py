@@ -15,8 +15,8 @@ import typer
 
 from ..api import Crawl, carry_out
 from ..errors import FormdiverError, UsageError
-from ..job import Job, prepare
-from ..options import Options
+from ..jobs.job import Job, prepare
+from ..jobs.options import Options
 from ..store.place import place_of
 from ..tuning import tune_collector
 from .closing import closing_lines, verdict_lines
@@ -67,7 +67,7 @@ def run_and_close(job: Job, display: Display) -> int:
 
 def run_preview(urls: list[str], options: Options, display: Display) -> None:
     """Works in a store of its own, so that the corrections that it prompts can start afresh."""
-    from ..preview import preview_of
+    from ..crawling.preview import preview_of
 
     with TemporaryDirectory() as folder:
         apart: Options = {

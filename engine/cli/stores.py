@@ -14,7 +14,7 @@ from . import flags
 from .console import answer, answer_json, say
 
 if TYPE_CHECKING:
-    from ..options import Options
+    from ..jobs.options import Options
 
 commands = typer.Typer()
 
@@ -101,7 +101,7 @@ def verify(
     """Spot-check a crawl with queries that it never made."""
     import asyncio
 
-    from ..verify import verify
+    from ..crawling.verify import verify
     from .findings import verification_lines
 
     options = cast("Options", access | {"seed": seed})

@@ -10,7 +10,7 @@ import typer
 from ...forms.refreshing.policies import SPREAD
 from ..api import Crawl
 from ..errors import FormdiverError
-from ..job import Job
+from ..jobs.job import Job
 from ..refresh.wishes import Wishes
 from ..store import Store
 from ..store.revisits import Refreshes

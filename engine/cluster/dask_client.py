@@ -16,7 +16,7 @@ from distributed.utils import silence_logging_cmgr
 
 from ..errors import FormdiverError, UsageError
 from ..fetch.manners import PRODUCT
-from .spread import Spread
+from ..jobs.spread import Spread
 
 CONNECT_SECONDS = 15
 SILENT = logging.CRITICAL + 1

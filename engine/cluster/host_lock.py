@@ -5,7 +5,7 @@ from __future__ import annotations
 import asyncio
 import time
 
-from ..chores import Chore, Work
+from ..runs.chores import Chore, Work
 from ..store.locks import GLANCE
 
 

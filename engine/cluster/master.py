@@ -13,9 +13,9 @@ import cloudpickle
 from distributed import Client, KilledWorker
 from distributed.client import FutureCancelledError
 
-from ..chores import Chore, Hands, Work, dispatch
 from ..errors import FormdiverError
-from ..job import Job
+from ..jobs.job import Job
+from ..runs.chores import Chore, Hands, Work, dispatch
 from ..store.locks import GLANCE
 from .dask_client import dask_client
 from .ring import Ring

@@ -9,9 +9,9 @@ from contextlib import contextmanager
 from hashlib import blake2b
 from typing import Any
 
-from ..chores import Chore, Hands, Work, dispatch
 from ..errors import FormdiverError, UsageError
-from ..run import Run
+from ..runs.chores import Chore, Hands, Work, dispatch
+from ..runs.run import Run
 from ..store.locks import GLANCE
 from .host_lock import attend_locked
 from .ring import Ring

@@ -16,12 +16,12 @@ from typing import NamedTuple
 
 from distributed import secede
 
-from ..chores import Chore, Work
 from ..errors import FormdiverError
-from ..job import Job
-from ..progress import Watcher
-from ..run import Run
-from ..running import work_for
+from ..jobs.job import Job
+from ..runs.chores import Chore, Work
+from ..runs.progress import Watcher
+from ..runs.run import Run
+from ..runs.running import work_for
 from ..store import Store
 from ..store.locks import GLANCE, WORKERS
 from .host_lock import attend_locked

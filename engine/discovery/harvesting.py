@@ -9,11 +9,11 @@ from ...forms.analyzer import analyze_forms
 from ...forms.linking.outline import form_action, form_key
 from ...forms.parser import UnreadablePage, parse
 from ...forms.recipe import Recipe
-from ..crawling import crawl_site
+from ..crawling.finder import FormPage
+from ..crawling.work import crawl_site
 from ..errors import FetchFailed, FormdiverError
 from ..fetch.fetcher import Fetcher
-from ..finder import FormPage
-from ..run import Run
+from ..runs.run import Run
 from ..store.web import FoundForm, WebStore
 
 

@@ -19,8 +19,8 @@ from ..errors import FormdiverError, UsageError
 from ..frontier import strategies
 from ..frontier.strategies.base import built_in
 from ..frontier.visits import PastCrawl, Strategy
-from ..job import Job, check_outputs, prepare
-from ..options import CommonOptions, File, Options, Words, count_in, refuse_unknown, words_in
+from ..jobs.job import Job, check_outputs, prepare
+from ..jobs.options import CommonOptions, File, Options, Words, count_in, refuse_unknown, words_in
 from ..store import Store
 from ..store.place import Place, place_of
 from ..store.web import Fate, WebStore

@@ -6,11 +6,11 @@ import asyncio
 from pathlib import Path
 
 from ..capture import read_capture
+from ..crawling.replay import replay
 from ..errors import FormdiverError
 from ..frontier.canonical import canonical
 from ..frontier.url_list import Waiting
-from ..replay import replay
-from ..run import Run
+from ..runs.run import Run
 from ..store.web import Fate
 from .quest import Quest
 from .survey import Survey

@@ -16,8 +16,8 @@ from ...forms.response import analyze_response
 from ..frontier.bounds import Bounds
 from ..frontier.canonical import canonical, host_of
 from ..frontier.url_list import UrlList, Waiting
-from ..progress import Progress
-from ..run import Run
+from ..runs.progress import Progress
+from ..runs.run import Run
 from ..store.web import Fate, Sighting, WebStore
 from .explorer import Explorer
 from .quest import Quest

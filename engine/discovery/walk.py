@@ -12,7 +12,7 @@ from ..fetch.client import Client
 from ..fetch.robots import Disallowed
 from ..frontier.canonical import host_of
 from ..frontier.url_list import Waiting
-from ..run import Run
+from ..runs.run import Run
 from ..store.store import now
 from ..store.web import Fate
 from .survey import WALL, Survey

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from ..chores import Chore, Work
-from ..crawling import site_chore
+from ..crawling.work import site_chore
 from ..errors import BudgetSpent
 from ..fetch.budget import Budget
 from ..frontier.urls import origin_of
-from ..run import Run
+from ..runs.chores import Chore, Work
+from ..runs.run import Run
 from ..store.sharing import FINISHED, SITE
 from ..store.web import FoundForm
 from .harvesting import address_of, harvest_form

@@ -19,11 +19,11 @@ from ...forms.refreshing.changes import Echoes, changed_columns, is_alike
 from ...forms.refreshing.planner import RefreshPlanner
 from ...forms.refreshing.policies import Subject
 from ...lvs.manager import LvsManager
+from ..crawling.finder import FormPage
+from ..crawling.harvest import Harvest
 from ..errors import FormdiverError
-from ..finder import FormPage
-from ..harvest import Harvest
-from ..job import Job
-from ..run import Run
+from ..jobs.job import Job
+from ..runs.run import Run
 from ..store.sharing import FINISHED, Endings
 from ..store.store import SearchFacts, unix_time
 from ..store.versions import Fields, RefreshStore

@@ -23,8 +23,8 @@ from ..fetch.robots import Disallowed
 from ..frontier.canonical import canonical, host_of
 from ..frontier.url_list import Waiting
 from ..frontier.visits import Visit
-from ..progress import Progress
-from ..run import Run
+from ..runs.progress import Progress
+from ..runs.run import Run
 from ..store.page_versions import PageVersions, StoredPage
 from ..store.revisits import Refresh, Revisit, Turns
 from ..store.store import now, unix_time

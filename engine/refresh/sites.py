@@ -12,12 +12,12 @@ from ...forms.recipe import Mismatch
 from ...forms.refreshing.basis import Basis
 from ...forms.refreshing.removals import Evidence, Result, judge_absent
 from ..controller import CrawlController
+from ..crawling.finder import find_form
+from ..crawling.harvest import reader_for
 from ..errors import FormdiverError
-from ..finder import find_form
-from ..harvest import reader_for
-from ..job import Job
-from ..reporter import Reporter
-from ..run import Run
+from ..jobs.job import Job
+from ..runs.reporter import Reporter
+from ..runs.run import Run
 from ..store.revisits import Revisit
 from ..store.store import SearchFacts, now
 from ..store.versions import RefreshStore
@@ -54,7 +54,7 @@ async def _read(run: Run, job: Job, site: SearchFacts, schedule: Schedule, every
                 await CrawlController(harvest, fetcher, plain.client).run(lambda step: reporter.show(str(step)))
                 _conclude(run, harvest, schedule)
             if job.details:
-                from ..details import read_details
+                from ..crawling.details import read_details
 
                 await read_details(reporter, plain)
 

@@ -7,8 +7,8 @@ from typing import cast
 
 from ...forms.refreshing.policies import DEFAULT, POLICIES
 from ..errors import FormdiverError, UsageError
-from ..job import Job, prepare
-from ..options import File, Options, seconds_in
+from ..jobs.job import Job, prepare
+from ..jobs.options import File, Options, seconds_in
 from ..store import Store
 from ..store.page_versions import PageVersions
 from ..store.revisits import Refreshes

@@ -5,10 +5,10 @@ from __future__ import annotations
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from ..chores import Chore, Work
-from ..crawling import site_chore
+from ..crawling.work import site_chore
 from ..errors import FormdiverError, Rationed
-from ..run import Run
+from ..runs.chores import Chore, Work
+from ..runs.run import Run
 from ..store.revisits import Refresh, Refreshes, Turns
 from ..store.sharing import SITE
 from .schedule import Schedule

@@ -9,8 +9,8 @@ import pytest
 from fixtures.register import Register
 from fixtures.server import serve
 from formdiver import engine
-from formdiver.engine import job, options
 from formdiver.engine.cli import app
+from formdiver.engine.jobs import job, options
 
 ROOT = Path(__file__).parents[2]
 PAGES = ["README.md", "docs/first-crawl.md", "docs/recipes.md", "docs/testing.md", "docs/python.md"]

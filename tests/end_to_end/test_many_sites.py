@@ -11,7 +11,8 @@ from fixtures.fleet import Holding, numbers, registers, serve_all, table
 from fixtures.notes import Notes
 from fixtures.register import Register
 from fixtures.server import Reply, serve
-from formdiver.engine import FormdiverError, UsageError, crawl, crawling, open_crawl
+from formdiver.engine import FormdiverError, UsageError, crawl, open_crawl
+from formdiver.engine.crawling import work
 from formdiver.engine.fetch.browser import launch, pool
 from formdiver.engine.store import Store
 
@@ -65,9 +66,9 @@ def test_a_held_value_that_one_site_lacks_stops_only_that_site():
 
 
 def test_a_fault_of_our_own_on_one_site_is_raised_once_the_others_are_done(monkeypatch):
-    crawl_site = crawling.crawl_site
+    crawl_site = work.crawl_site
     with serve_all(registers(3)) as fleet:
-        monkeypatch.setattr(crawling, "crawl_site", lambda run, site: crawl_site(run, site) if site.id > 1 else 1 / 0)
+        monkeypatch.setattr(work, "crawl_site", lambda run, site: crawl_site(run, site) if site.id > 1 else 1 / 0)
         with pytest.raises(ZeroDivisionError):
             crawl(fleet.urls, db="c.db", **QUICKLY)
     assert [site["status"] for site in open_crawl("c.db").summary["sites"]] == ["interrupted", "finished", "finished"]

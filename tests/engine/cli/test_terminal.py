@@ -4,8 +4,8 @@ from formdiver.engine.cli.closing import closing_lines
 from formdiver.engine.cli.live_display import LiveDisplay
 from formdiver.engine.cli.meter import Meter
 from formdiver.engine.cli.tables import table_lines, width_of
-from formdiver.engine.job import prepare
-from formdiver.engine.progress import Progress
+from formdiver.engine.jobs.job import prepare
+from formdiver.engine.runs.progress import Progress
 
 URL = "http://127.0.0.1/"
 PROVED = {"status": "finished", "reason": "every slice was read to its end", "records": 9999, "requests": 7}

@@ -8,15 +8,15 @@ from collections.abc import Sequence
 from pathlib import Path
 from urllib.parse import parse_qsl, urlsplit
 
-from ..forms.messages import Page
-from ..forms.outcome import Outcome
-from ..forms.query import Query, Step, with_values
-from ..forms.recipe import Recipe
-from .capture import read_har
-from .errors import FormdiverError
+from ...forms.messages import Page
+from ...forms.outcome import Outcome
+from ...forms.query import Query, Step, with_values
+from ...forms.recipe import Recipe
+from ..capture import read_har
+from ..errors import FormdiverError
+from ..runs.run import Run
+from ..store.store import now
 from .harvest import reader_for
-from .run import Run
-from .store.store import now
 
 REASON = "a HAR file holds only the pages that were visited"
 

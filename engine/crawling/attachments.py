@@ -9,11 +9,11 @@ from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING, Any
 from urllib.parse import unquote, urlsplit
 
-from .errors import FetchFailed
-from .fetch.robots import Disallowed
+from ..errors import FetchFailed
+from ..fetch.robots import Disallowed
 
 if TYPE_CHECKING:
-    from .fetch.client import Client
+    from ..fetch.client import Client
 
 MAX_FILE_BYTES = 500_000_000
 MAX_FILES = 200  # of one record

@@ -8,13 +8,13 @@ from itertools import islice
 from math import ceil
 from typing import Any
 
-from ..forms.outcome import Outcome
-from .api import Crawl
-from .job import Job
-from .store import Store
-from .store.history import History, Visit
-from .store.store import SearchFacts
-from .wording import counted
+from ...forms.outcome import Outcome
+from ..api import Crawl
+from ..jobs.job import Job
+from ..store import Store
+from ..store.history import History, Visit
+from ..store.store import SearchFacts
+from ..wording import counted
 
 MOST_MESSAGES = 6
 PROBES = (5, 100)  # requests that learn the form and bear out the count: least and most

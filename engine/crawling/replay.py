@@ -9,17 +9,17 @@ from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
 
-from ..forms.analyzer import analyze_forms
-from ..forms.parser import parse
-from ..forms.query import Step
-from ..forms.reading import failure
-from .capture import Entry, read_capture
+from ...forms.analyzer import analyze_forms
+from ...forms.parser import parse
+from ...forms.query import Step
+from ...forms.reading import failure
+from ..capture import Entry, read_capture
+from ..errors import Blocked, FormdiverError
+from ..runs.reporter import Reporter
+from ..runs.run import Run
 from .details import DetailPages
-from .errors import Blocked, FormdiverError
 from .finder import FormPage, chosen_form
 from .harvest import Harvest, reader_for
-from .reporter import Reporter
-from .run import Run
 
 
 async def replay(run: Run, path: Path, sites: Sequence[str]) -> None:

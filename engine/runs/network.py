@@ -6,16 +6,16 @@ from collections.abc import AsyncIterator, Callable
 from contextlib import AsyncExitStack, asynccontextmanager
 from typing import TYPE_CHECKING, Self
 
-from ..forms.reading import Reader
-from .fetch.adaptive import AdaptiveFetcher
-from .fetch.browser.pool import Browsers
-from .fetch.budget import Budget
-from .fetch.client import Client
-from .job import Job
+from ...forms.reading import Reader
+from ..fetch.adaptive import AdaptiveFetcher
+from ..fetch.browser.pool import Browsers
+from ..fetch.budget import Budget
+from ..fetch.client import Client
+from ..jobs.job import Job
 
 if TYPE_CHECKING:
-    from .capture import Recorder
-    from .store.sharing import SharedPace
+    from ..capture import Recorder
+    from ..store.sharing import SharedPace
 
 
 class Network:

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from ..forms.extraction.wrapper import Wrapper
-from ..forms.model import Role
-from ..forms.recipe import Recipe
-from .errors import FormdiverError
-from .job import Job
-from .store import Store
-from .store.store import SearchFacts
+from ...forms.extraction.wrapper import Wrapper
+from ...forms.model import Role
+from ...forms.recipe import Recipe
+from ..errors import FormdiverError
+from ..jobs.job import Job
+from ..store import Store
+from ..store.store import SearchFacts
 
 _PREAMBLE = """\
 # Edit, and give back with --recipe. Whatever you delete is learned again.

@@ -5,15 +5,15 @@ from __future__ import annotations
 from contextlib import ExitStack
 from typing import TYPE_CHECKING
 
+from ..errors import FormdiverError, UsageError
+from ..jobs.job import Job
+from ..store import Store
 from .chores import Hands, Work, dispatch
-from .errors import FormdiverError, UsageError
-from .job import Job
 from .progress import Watcher
 from .run import Run
-from .store import Store
 
 if TYPE_CHECKING:
-    from .capture import Recorder
+    from ..capture import Recorder
 
 
 async def run_job(job: Job, watcher: Watcher) -> None:
@@ -33,7 +33,7 @@ async def run_job(job: Job, watcher: Watcher) -> None:
 def _recorder(job: Job, store: Store, stack: ExitStack) -> Recorder | None:
     if not job.record:
         return None
-    from .capture import Recorder
+    from ..capture import Recorder
 
     if not job.record.exists() and store.has_pages():
         raise UsageError(f"{job.db} holds pages that a new capture would lack; give another --db to record afresh")
@@ -42,7 +42,7 @@ def _recorder(job: Job, store: Store, stack: ExitStack) -> Recorder | None:
 
 async def _carry_out(run: Run) -> None:
     if run.job.spread.peer:
-        from .cluster.peers import Peer
+        from ..cluster.peers import Peer
 
         await Peer(work_for(run)).take_part()
         return
@@ -54,7 +54,7 @@ async def _carry_out(run: Run) -> None:
 async def _lead(work: Work) -> None:
     work.begin()
     if work.run.job.spread.is_shared:
-        from .cluster.master import lead
+        from ..cluster.master import lead
 
         await lead(work)
     else:
@@ -65,24 +65,24 @@ async def _lead(work: Work) -> None:
 async def _replay(run: Run) -> None:
     assert run.job.replay
     if run.job.quest:
-        from .discovery.replay import replay_discovery
+        from ..discovery.replay import replay_discovery
 
         await replay_discovery(run, run.job.quest, run.job.replay)
     else:
-        from .replay import replay
+        from ..crawling.replay import replay
 
         await replay(run, run.job.replay, run.job.urls)
 
 
 def work_for(run: Run) -> Work:
     if run.job.quest:
-        from .discovery.work import Discovering
+        from ..discovery.work import Discovering
 
         return Discovering(run, run.job.quest)
     if run.job.wishes:
-        from .refresh.work import Refreshing
+        from ..refresh.work import Refreshing
 
         return Refreshing(run, run.job.wishes)
-    from .crawling import Crawling
+    from ..crawling.work import Crawling
 
     return Crawling(run)

@@ -8,20 +8,20 @@ from collections.abc import Awaitable, Callable, Iterable, Iterator
 from itertools import chain, islice
 from typing import TYPE_CHECKING, Any
 
-from ..forms.extraction.details import DetailReader, attachments
-from ..forms.messages import Page, Request
-from ..forms.outcome import Record, Verdict
-from ..forms.parser import Document, UnreadablePage, parse
-from ..forms.response import analyze_response
+from ...forms.extraction.details import DetailReader, attachments
+from ...forms.messages import Page, Request
+from ...forms.outcome import Record, Verdict
+from ...forms.parser import Document, UnreadablePage, parse
+from ...forms.response import analyze_response
+from ..errors import Challenged, FetchFailed
+from ..fetch.robots import Disallowed
+from ..runs.reporter import Reporter
 from .attachments import save_all
-from .errors import Challenged, FetchFailed
-from .fetch.robots import Disallowed
 from .harvest import Harvest
-from .reporter import Reporter
 
 if TYPE_CHECKING:
-    from .fetch.adaptive import AdaptiveFetcher
-    from .fetch.client import Client
+    from ..fetch.adaptive import AdaptiveFetcher
+    from ..fetch.client import Client
 
 SAMPLES = 10  # pages that are compared to find the fields
 

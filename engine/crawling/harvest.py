@@ -8,24 +8,24 @@ from dataclasses import asdict, replace
 from datetime import date
 from typing import Any
 
-from ..forms.description import describe_form, describe_plan
-from ..forms.extraction.extractor import Extractor
-from ..forms.extraction.wrapper import Wrapper
-from ..forms.messages import Page
-from ..forms.outcome import Outcome, Verdict
-from ..forms.planning.planner import Planner
-from ..forms.planning.survey import Brief
-from ..forms.query import Step
-from ..forms.reading import Reader
-from ..forms.recipe import Recipe, held_values
-from ..forms.response import form_page_claims
-from ..forms.text import text_of
-from ..lvs.labels import labels_match
-from ..lvs.manager import LvsManager
-from .errors import Challenged
+from ...forms.description import describe_form, describe_plan
+from ...forms.extraction.extractor import Extractor
+from ...forms.extraction.wrapper import Wrapper
+from ...forms.messages import Page
+from ...forms.outcome import Outcome, Verdict
+from ...forms.planning.planner import Planner
+from ...forms.planning.survey import Brief
+from ...forms.query import Step
+from ...forms.reading import Reader
+from ...forms.recipe import Recipe, held_values
+from ...forms.response import form_page_claims
+from ...forms.text import text_of
+from ...lvs.labels import labels_match
+from ...lvs.manager import LvsManager
+from ..errors import Challenged
+from ..jobs.job import Job
+from ..store import SearchStore
 from .finder import FormPage
-from .job import Job
-from .store import SearchStore
 
 ROWLESS_SAMPLES = 30  # past the first pages, those without records are not kept for reading again
 

@@ -10,22 +10,22 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, cast, get_args
 from urllib.parse import urlsplit
 
-from ..forms.recipe import Recipe
-from ..lvs.table import LvsTable
-from .cluster.spread import Spread, spread_in
-from .errors import UsageError
-from .exports import check_target
-from .fetch.access import Access, load_access
-from .fetch.manners import Manners
-from .frontier.traps import LONGEST_URL
+from ...forms.recipe import Recipe
+from ...lvs.table import LvsTable
+from ..errors import UsageError
+from ..exports import check_target
+from ..fetch.access import Access, load_access
+from ..fetch.manners import Manners
+from ..frontier.traps import LONGEST_URL
+from ..site_files import NEEDS_A_NAME
+from ..store.place import Place, place_of
 from .inputs import input_files, lvs_in, recipe_in, seeds_in, starts_in
 from .options import Browser, Options, Words, count_in, held_in, path_in, refuse_unknown, seconds_in, words_in
-from .site_files import NEEDS_A_NAME
-from .store.place import Place, place_of
+from .spread import Spread, spread_in
 
 if TYPE_CHECKING:
-    from .discovery.quest import Quest
-    from .refresh.wishes import Wishes
+    from ..discovery.quest import Quest
+    from ..refresh.wishes import Wishes
 
 
 @dataclass(frozen=True)

@@ -6,18 +6,18 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from urllib.parse import urlsplit
 
-from ..forms.analyzer import analyze_forms, choose_form, search_links
-from ..forms.messages import Page
-from ..forms.model import Form
-from ..forms.outcome import Verdict
-from ..forms.parser import Document, UnreadablePage, parse
-from ..forms.recipe import Mismatch, Recipe
-from ..forms.response import analyze_response
-from ..forms.words import says
-from .errors import Blocked, FetchFailed, FormdiverError
-from .fetch.fetcher import Fetcher
-from .fetch.robots import Disallowed
-from .frontier.url_list import UrlList
+from ...forms.analyzer import analyze_forms, choose_form, search_links
+from ...forms.messages import Page
+from ...forms.model import Form
+from ...forms.outcome import Verdict
+from ...forms.parser import Document, UnreadablePage, parse
+from ...forms.recipe import Mismatch, Recipe
+from ...forms.response import analyze_response
+from ...forms.words import says
+from ..errors import Blocked, FetchFailed, FormdiverError
+from ..fetch.fetcher import Fetcher
+from ..fetch.robots import Disallowed
+from ..frontier.url_list import UrlList
 
 MAX_DEPTH, MAX_PAGES, LINKS_PER_PAGE = 2, 7, 4
 

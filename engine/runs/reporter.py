@@ -6,8 +6,8 @@ import time
 from contextlib import suppress
 from typing import Any, Self
 
-from .errors import FormdiverError
-from .harvest import Harvest
+from ..crawling.harvest import Harvest
+from ..errors import FormdiverError
 from .progress import Progress
 from .run import Run
 

@@ -8,10 +8,10 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from ..forms.recipe import Mismatch
-from .errors import Blocked, BudgetSpent, FormdiverError, Rationed, UsageError
+from ...forms.recipe import Mismatch
+from ..errors import Blocked, BudgetSpent, FormdiverError, Rationed, UsageError
+from ..store.sharing import FINISHED, SITE, Ending, Endings
 from .run import Run
-from .store.sharing import FINISHED, SITE, Ending, Endings
 
 POLL = 0.5  # seconds between two looks at what other processes have done; longer where a look is slow
 

@@ -7,25 +7,25 @@ from dataclasses import dataclass, field, replace
 from itertools import islice
 from typing import Any
 
-from ..forms.model import Form, Role
-from ..forms.outcome import Outcome, Verdict
-from ..forms.query import Step, describe
-from ..forms.reading import failure
-from ..forms.recipe import Mismatch, held_values
-from ..forms.spot_checks import LATER_PAGE, OTHER_ORDER, SpotChecks
-from .errors import Challenged, FetchFailed, FormdiverError
-from .fetch.budget import Budget
-from .fetch.fetcher import Fetcher
-from .fetch.robots import Disallowed
+from ...forms.model import Form, Role
+from ...forms.outcome import Outcome, Verdict
+from ...forms.query import Step, describe
+from ...forms.reading import failure
+from ...forms.recipe import Mismatch, held_values
+from ...forms.spot_checks import LATER_PAGE, OTHER_ORDER, SpotChecks
+from ..errors import Challenged, FetchFailed, FormdiverError
+from ..fetch.budget import Budget
+from ..fetch.fetcher import Fetcher
+from ..fetch.robots import Disallowed
+from ..jobs.job import Job, prepare
+from ..jobs.options import File, Options
+from ..runs.network import Network
+from ..store import Store
+from ..store.history import History, add_verification, verifications
+from ..store.store import SearchFacts, now
+from ..wording import Labels
 from .finder import find_form
 from .harvest import reader_for
-from .job import Job, prepare
-from .network import Network
-from .options import File, Options
-from .store import Store
-from .store.history import History, add_verification, verifications
-from .store.store import SearchFacts, now
-from .wording import Labels
 
 MOST_PAGES = 3  # of one query
 MOST_LISTED = 500  # missing records

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from .fetch.budget import Budget
-from .job import Job
-from .store import Store
-from .store.sharing import Counts, add_counts
+from ..fetch.budget import Budget
+from ..jobs.job import Job
+from ..store import Store
+from ..store.sharing import Counts, add_counts
 
 
 class StoredBudget(Budget):

@@ -4,16 +4,16 @@ from __future__ import annotations
 
 from functools import cached_property
 
-from ..forms.query import Step
-from .chores import Chore, Work
-from .controller import CrawlController
+from ...forms.query import Step
+from ..controller import CrawlController
+from ..frontier.urls import host_in
+from ..runs.chores import Chore, Work
+from ..runs.reporter import Reporter
+from ..runs.run import Run
+from ..store import SearchStore
+from ..store.sharing import FINISHED, SITE
 from .finder import Finder, find_form
-from .frontier.urls import host_in
 from .harvest import Harvest, reader_for
-from .reporter import Reporter
-from .run import Run
-from .store import SearchStore
-from .store.sharing import FINISHED, SITE
 
 
 def site_chore(url: str) -> Chore:

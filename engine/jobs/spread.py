@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from ..errors import UsageError
 from ..extras import require_extra
-from ..options import CommonOptions, count_in, words_in
+from .options import CommonOptions, count_in, words_in
 
 HOSTS_AT_ONCE = 32
 MOST_WORKERS = 256  # on one machine

@@ -8,18 +8,18 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, Any, Self
 
-from ..forms.recipe import Mismatch
-from .errors import Blocked, BudgetSpent, FormdiverError, UsageError
-from .job import Job
+from ...forms.recipe import Mismatch
+from ..errors import Blocked, BudgetSpent, FormdiverError, UsageError
+from ..jobs.job import Job
+from ..store import Store
+from ..store.sharing import SharedPace
+from ..store.store import unix_time
 from .network import Network
 from .progress import Progress, Watcher
 from .spending import StoredBudget
-from .store import Store
-from .store.sharing import SharedPace
-from .store.store import unix_time
 
 if TYPE_CHECKING:
-    from .capture import Recorder
+    from ..capture import Recorder
 
 
 class Run:
