@@ -1,4 +1,5 @@
 import os
+import signal
 import subprocess
 import sys
 from collections import Counter
@@ -15,6 +16,10 @@ NO_SERVER = "on PostgreSQL; name a server in FORMDIVER_TEST_POSTGRES, or run .ci
 
 def pytest_addoption(parser):
     parser.addoption("--no-skips", action="store_true", help="fail if a test is skipped")
+
+
+def pytest_configure():
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # in a background job, commands would inherit it ignored
 
 
 def skipped(config):

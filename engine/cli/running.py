@@ -17,6 +17,7 @@ from ..api import Crawl, carry_out
 from ..errors import FormdiverError, UsageError
 from ..jobs.job import Job, prepare
 from ..jobs.options import Options
+from ..runs.progress import Watcher
 from ..store.place import place_of
 from ..tuning import tune_collector
 from .closing import closing_lines, verdict_lines
@@ -109,14 +110,24 @@ def _unused_name() -> Path:
 
 def _watched(job: Job, display: Display) -> Crawl:
     tune_collector()
-    signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
     try:
         with progress_display(job, display.quiet, display.verbose) as watcher:
-            return asyncio.run(carry_out(job, watcher))
-    except KeyboardInterrupt:
+            return asyncio.run(_until_terminated(job, watcher))
+    except (KeyboardInterrupt, asyncio.CancelledError):
         if job.db.path and not job.db.path.exists():
-            raise
+            raise KeyboardInterrupt from None
         return Crawl(job.db)
+
+
+async def _until_terminated(job: Job, watcher: Watcher) -> Crawl:
+    """`kill` stops a run as Ctrl-C does, also in the background, where a shell has Ctrl-C ignored."""
+    task = asyncio.current_task()
+    assert task
+    signal.signal(signal.SIGTERM, lambda *_: task.get_loop().call_soon_threadsafe(task.cancel))
+    try:
+        return await carry_out(job, watcher)
+    finally:
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
 
 
 def _close(job: Job, result: Crawl, display: Display, *, is_kept: bool = True) -> int:

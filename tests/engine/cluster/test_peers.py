@@ -82,10 +82,25 @@ def test_the_hosts_of_a_peer_that_never_comes_are_not_left(monkeypatch):
         assert numbers(crawl(fleet.urls, peer="a", peers=["a", "b"], delay=0, browser="never")) == fleet.truth()
 
 
+def as_in_the_background():
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+
+
 def test_a_namesake_another_job_and_a_lone_crawl_are_refused(db, running):
     with serve_all([slow := Holding(registers(1)[0])]) as fleet:
         name = Ring("ab").owner(host_in(fleet.urls[0]))
-        with running("crawl", *fleet.urls, "--db", db, "--peer", name, "--peers", "a,b", *POLITELY) as first:
+        with running(
+            "crawl",
+            *fleet.urls,
+            "--db",
+            db,
+            "--peer",
+            name,
+            "--peers",
+            "a,b",
+            *POLITELY,
+            preexec_fn=as_in_the_background,
+        ) as first:
             assert slow.reached.wait(120)
             with pytest.raises(FormdiverError, match="running already"):
                 crawl(fleet.urls, db=db, peer=name, peers="a,b")
@@ -96,6 +111,6 @@ def test_a_namesake_another_job_and_a_lone_crawl_are_refused(db, running):
             with pytest.raises(FormdiverError, match="another crawl"):
                 crawl(fleet.urls, db=db)
             assert open_crawl(db).summary["status"] == "running"
-            first.send_signal(signal.SIGINT)
+            first.terminate()
             assert (first.wait(60), open_crawl(db).summary["reason"]) == (130, "stopped by the user")
         slow.released.set()

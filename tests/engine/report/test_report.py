@@ -80,5 +80,6 @@ def test_it_is_never_written_over_a_store(whole, ending):
 
 def test_a_large_table_is_sampled_and_says_so(whole, tmp_path, monkeypatch):
     monkeypatch.setattr("formdiver.engine.report.facts.SAMPLE", 40)
+    monkeypatch.setattr("formdiver.engine.report.facts.LEAST_SAMPLE", 10)
     page = text_of(whole, tmp_path)
     assert ("random sample of 40" in page, "40 of the 137 records" in page, page.count("<time>")) == (True, True, 40)

@@ -179,7 +179,7 @@ def test_playwright_is_not_imported_until_it_is_needed():
     check = """
 import sys
 from formdiver.engine.fetch.adaptive import AdaptiveFetcher
-AdaptiveFetcher(None, None, mode="never", notify=print)
+AdaptiveFetcher(None, None, None, mode="never", notify=print)
 sys.exit("playwright" in sys.modules)"""
     assert subprocess.run([sys.executable, "-c", check]).returncode == 0
 
