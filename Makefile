@@ -9,7 +9,7 @@ demo: setup
 # Many tests start processes, and each would otherwise compile the source anew where bytecode is not written.
 test: setup
 	$(BIN)/python -m compileall -q engine forms lvs fixtures
-	$(BIN)/pytest -n 2
+	$(BIN)/pytest -n 2 --dist worksteal
 
 # mypy does not follow the mapping of three folders onto one import name, so it is given a link of that name.
 lint: .venv/.installed
