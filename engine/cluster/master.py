@@ -40,8 +40,6 @@ async def lead(work: Work) -> None:
 
 
 class Master(Hands):
-    is_alone = False
-
     def __init__(self, work: Work, client: Client) -> None:
         super().__init__(work)
         self._client, self.token = client, uuid4().hex

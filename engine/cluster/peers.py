@@ -21,8 +21,6 @@ ROLL_CALL = 0.5  # seconds between two
 
 
 class Peer(Hands):
-    is_alone = False
-
     def __init__(self, work: Work) -> None:
         super().__init__(work)
         self._run, self._locks, spread = work.run, work.run.store.locks, work.run.job.spread
@@ -77,7 +75,7 @@ class Peer(Hands):
             self._locks.release(company := f"peers of {self._run.store.run_id}")
             return self._is_over or not self._locks.is_held(company, even_shared=True)
 
-    def _owns(self, host: str) -> bool:
+    def takes(self, host: str) -> bool:
         if (now := time.monotonic()) > self._called_at + ROLL_CALL:
             alive, self._called_at = self._others_alive(), now
             self._awaited = self._awaited.difference(alive) if now < self._awaited_until else set()
@@ -85,14 +83,11 @@ class Peer(Hands):
                 self._ring = Ring(members)
         return self._ring.owner(host) == self._name
 
-    def takes(self, host: str) -> bool:
-        return self._owns(host)
-
     async def do(self, chore: Chore) -> None:
         """Lets go of a host whose owner has come, or come back."""
         attending = asyncio.create_task(attend_locked(self.work, chore))
         try:
-            while self._owns(chore.host):
+            while self.takes(chore.host):
                 if (await asyncio.wait([attending], timeout=ROLL_CALL))[0]:
                     attending.result()
                     return

@@ -102,8 +102,6 @@ class Work(ABC):
 class Hands:
     """Those of this process alone. Dask's workers and peers are the other two kinds."""
 
-    is_alone = True
-
     def __init__(self, work: Work) -> None:
         self.work = work
 
@@ -137,7 +135,7 @@ async def dispatch(work: Work, hands: Hands) -> None:
                 if len(running) < room and chore.host not in running and hands.takes(chore.host):
                     running[chore.host] = asyncio.create_task(hands.do(chore))
             run.chores_left = len(left)
-            await _wait(run, hands, running.values(), 10 * (time.monotonic() - began))
+            await _wait(run, running.values(), 10 * (time.monotonic() - began))
             for host in [host for host, task in running.items() if task.done()]:
                 if fault := running.pop(host).exception():
                     if isinstance(fault, FormdiverError):  # a site's own failure is an ending, so this is the store's
@@ -151,12 +149,13 @@ async def dispatch(work: Work, hands: Hands) -> None:
         raise next(iter(faults.values()))
 
 
-async def _wait(run: Run, hands: Hands, running: Iterable[asyncio.Task[None]], rest: float) -> None:
+async def _wait(run: Run, running: Iterable[asyncio.Task[None]], rest: float) -> None:
     """The rest keeps a long list of chores from being read again for each one that ends."""
-    if not hands.is_alone:
+    is_shared = run.job.spread.is_shared
+    if is_shared:
         run.tell("")
     await asyncio.sleep(min(rest, 10.0))
     if tasks := list(running):
-        await asyncio.wait(tasks, timeout=None if hands.is_alone else POLL, return_when=asyncio.FIRST_COMPLETED)
+        await asyncio.wait(tasks, timeout=POLL if is_shared else None, return_when=asyncio.FIRST_COMPLETED)
     else:
         await asyncio.sleep(POLL)

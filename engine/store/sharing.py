@@ -90,8 +90,10 @@ class SharedPace:
         """The seconds that a host is owed when it changes hands. Its last request may have gone out just now."""
         with self._database.reporting():
             row = self._database.run("SELECT gap FROM host WHERE name = ?", host).fetchone()
-            wait = self._wait(host) if row else 0.0
-        return max(0.0, wait, min(float(row[0]), wait + LATEST_SENDING)) if row else 0.0
+            if not row:
+                return 0.0
+            wait = self._wait(host)
+        return max(0.0, wait, min(float(row[0]), wait + LATEST_SENDING))
 
     def _wait(self, host: str) -> float:
         return float(self._database.run(f"SELECT free_at - {self._now} FROM host WHERE name = ?", host).fetchone()[0])
