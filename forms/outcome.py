@@ -55,6 +55,14 @@ class Offer:
 
 
 @dataclass(frozen=True, slots=True)
+class Tab:
+    """A further list of the same query's results: another tab, or another table with a pager of its own."""
+
+    name: str
+    request: Request | None = None  # shows its first page; None where only a browser can open it
+
+
+@dataclass(frozen=True, slots=True)
 class Outcome:
     step: Step
     response: Response
@@ -68,6 +76,8 @@ class Outcome:
     requests: int = 1  # what the step cost
     signature: str = ""  # of a first page: equal for replies that say the same
     condition: Headers = ()  # the page's, for a later conditional request
+    tabs: tuple[Tab, ...] = ()  # beside the list that was read, to which the records, total and next page belong
+    unexplained: tuple[str, ...] = ()  # in words, whatever the page holds that its reading does not account for
 
     @property
     def verdict(self) -> Verdict:

@@ -53,6 +53,7 @@ class Step:
     attempt: int = 0  # above 0 when an earlier answer was not believed
     via: Request | None = None  # how the page before said to get here
     is_guess: bool = False  # no claim of completeness rests on it
+    tab: str = ""  # the name of the list to read, once the query's first one has ended; `page` counts on through them
 
     def __str__(self) -> str:
         return f"{self.query}, page {self.page}"
@@ -65,9 +66,11 @@ class Step:
             "purpose": self.purpose,
             "attempt": self.attempt,
             "guess": self.is_guess,
-        }
+        } | ({"tab": self.tab} if self.tab else {})
 
     @classmethod
     def from_data(cls, data: Mapping[str, Any]) -> Step:
         query = Query(with_values((), data["filters"]), with_values((), data["view"]))
-        return cls(query, data["page"], data["purpose"], data["attempt"], is_guess=data["guess"])
+        return cls(
+            query, data["page"], data["purpose"], data["attempt"], is_guess=data["guess"], tab=data.get("tab", "")
+        )

@@ -124,7 +124,8 @@ class Reader:
     def _outcome(self, step: Step, page: Page, document: Document, found: Extraction) -> Outcome:
         typed, rows = _typed(step.query), len(found.records)
         response = analyze_response(document, page.status, typed, found.elements, rows, self._boilerplate)
-        outcome = Outcome(step, response, url=page.url, menus=self._changed_menus(step, document))
+        menus = self._changed_menus(step, document)
+        outcome = Outcome(step, response, url=page.url, menus=menus, unexplained=found.unexplained)
         if response.verdict is Verdict.RESULTS and not rows:
             unread = f"the page states {response.total} matches, and none could be read from it"
             return replace(outcome, response=replace(response, verdict=Verdict.ERROR, message=unread))

@@ -10,7 +10,7 @@ from typing import Any
 
 from ...forms.controls import Option
 from ...forms.messages import Page, Request
-from ...forms.outcome import Offer, Outcome, Record, Response, Verdict
+from ...forms.outcome import Offer, Outcome, Record, Response, Tab, Verdict
 from ...forms.query import Step
 
 # Any other header may be a credential.
@@ -32,6 +32,8 @@ def pack_reply(outcome: Outcome) -> dict[str, Any]:
         "menus": {name: [[one.value, one.label] for one in options] for name, options in outcome.menus.items()},
         "signature": outcome.signature,
         "condition": dict(outcome.condition),
+        "tabs": [[tab.name, tab.request and _public(tab.request)] for tab in outcome.tabs],
+        "unexplained": outcome.unexplained,
     }
 
 
@@ -51,6 +53,8 @@ def unpack_outcome(
         requests,
         reply["signature"],
         tuple(reply["condition"].items()),
+        tuple(Tab(name, request and Request.from_data(request)) for name, request in reply.get("tabs", ())),
+        tuple(reply.get("unexplained", ())),
     )
 
 

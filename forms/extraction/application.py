@@ -35,6 +35,7 @@ class Extraction:
     elements: list[HtmlElement] = field(default_factory=list)  # all that hold the records
     rows: list[list[HtmlElement]] = field(default_factory=list)  # the same, record by record
     own_page: bool = False  # the page is the one record's own, not a list
+    unexplained: tuple[str, ...] = ()  # in words, what looks like results and is in no record
 
 
 class Application:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from enum import Enum, auto
 
-from ..outcome import Outcome, Record, Verdict
+from ..outcome import Outcome, Record, Tab, Verdict
 from ..query import Query, Step
 
 BARREN_PAGES = 4  # a pager that serves this many pages of old rows is going round in circles
@@ -43,6 +43,9 @@ class Listing:
         self.verdict: Verdict | None = None  # of the latest answer
         self.message = ""
         self.doubts = 0  # answers without rows to the page that comes next
+        self.unexplained: dict[str, None] = {}  # of its pages' readings
+        self._tabs: dict[str, Tab | None] = {}  # None once begun
+        self._before_tab: frozenset[str] = frozenset()  # the records of its earlier tabs
         self._step = Step(self.query, purpose=self.purpose)
         self._page_marks: set[int] = set()
         self._previous: list[str] = []
@@ -66,7 +69,7 @@ class Listing:
         return len(self._previous)
 
     def next_step(self) -> Step:
-        return Step(self.query, self._step.page, self.purpose, self.doubts, self._step.via)
+        return Step(self.query, self._step.page, self.purpose, self.doubts, self._step.via, tab=self._step.tab)
 
     def observe(self, outcome: Outcome, new: int) -> None:
         self.busy = False
@@ -76,6 +79,8 @@ class Listing:
             self._restart()
         response = outcome.response
         self.verdict, self.message = response.verdict, response.message or self.message
+        self.unexplained |= dict.fromkeys(outcome.unexplained)
+        self._tabs = {tab.name: tab for tab in outcome.tabs} | self._tabs
         if outcome.records or not self.pages:
             self._note_total(response.total, response.approximate)
             self.truncated |= response.truncated
@@ -84,8 +89,19 @@ class Listing:
         else:
             self.ending = Ending.NO_ROWS
             self.doubts += 1
+        if self.ending and not self.failed:
+            self._turn_to_next_tab(outcome.step)
+
+    def _turn_to_next_tab(self, last: Step) -> None:
+        if tab := next(filter(None, self._tabs.values()), None):
+            self._tabs[tab.name], self._before_tab = None, frozenset(self.ids)
+            self._step = Step(self.query, last.page + 1, via=tab.request, tab=tab.name)
+            self.ending, self.doubts, self._barren = None, 0, 0
+            self._page_marks.clear()
 
     def _note_total(self, total: int | None, approximate: bool) -> None:
+        if self._tabs:  # each tab states its own, and they may overlap
+            return
         if total is not None and approximate:
             self.rough_total = total
         elif total is not None:
@@ -109,7 +125,7 @@ class Listing:
         self.pages, self.rows, self.new = self.pages + 1, self.rows + len(ids), self.new + new
         if self.pages == 1:
             self.first_page, self.readings = frozenset(ids), self.readings + 1
-        self._step = Step(self.query, outcome.step.page + 1, via=outcome.next_request)
+        self._step = Step(self.query, outcome.step.page + 1, via=outcome.next_request, tab=outcome.step.tab)
         if self._barren >= BARREN_PAGES:
             self.ending = Ending.REPEATED
         elif self.pages >= MAX_PAGES and outcome.more:
@@ -124,7 +140,7 @@ class Listing:
     def _count_repeats(self, records: Sequence[Record], ids: list[str]) -> None:
         if len(set(ids)) < len(ids):
             self.twins += len(ids) - len({(record.id, *record.fields.items()) for record in records})
-        old = [record_id for record_id in ids if record_id in self.ids]
+        old = [record_id for record_id in ids if record_id in self.ids and record_id not in self._before_tab]
         # A page that opens with the previous one's tail overlaps it, and skips nothing.
         overlaps = len(old) > 1 and old == ids[: len(old)] == self._previous[-len(old) :]
         self.is_unstable |= bool(old) and not overlaps
