@@ -68,12 +68,12 @@ class Application:
             self._background.addresses.add(document.url)
         return found if found.records else self._read_own_page(survey)
 
-    def add_pattern(self, survey: Survey, found: Extraction) -> bool:
+    def add_pattern(self, survey: Survey, found: Extraction, stated: int = 0) -> bool:
         """Learns a further pattern if the page evidently has results beyond those that were found."""
         if not self.wrapper.patterns or found.own_page:
             return False
         may_hold_more = self._has_strays(survey, found) if found.records else not self._says_little(survey)
-        if not may_hold_more:
+        if not may_hold_more and stated <= len(found.records):
             return False
         taken = set(found.elements)
         known = [pattern.locator for pattern in self.wrapper.patterns if not pattern.locator.headed]

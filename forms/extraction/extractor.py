@@ -82,6 +82,17 @@ class Extractor:
             found = self._applied.read(survey)
         return found
 
+    def extract_again(self, document: Document, typed: Sequence[str] = (), *, rows: int) -> Extraction:
+        """For a page that says it shows more `rows` than were read: a closer look, which may add to the wrapper."""
+        survey = Survey(document, typed)
+        found = self._applied.read(survey)
+        while len(found.records) < rows and not self._selector and self._applied.add_pattern(survey, found, rows):
+            self.revision += self.learning
+            before, found = found, self._applied.read(survey)
+            if len(found.records) <= len(before.records):
+                break
+        return found
+
     def reread(self, document: Document, typed: Sequence[str] = ()) -> Extraction:
         return self._applied.read(Survey(document, typed))
 
