@@ -54,6 +54,12 @@ class Step:
     via: Request | None = None  # how the page before said to get here
     is_guess: bool = False  # no claim of completeness rests on it
     tab: str = ""  # the name of the list to read, once the query's first one has ended; `page` counts on through them
+    pages_before: int = 0  # those of the query's earlier lists
+
+    @property
+    def number(self) -> int:
+        """The page as its own list's pager counts it."""
+        return self.page - self.pages_before
 
     def __str__(self) -> str:
         return f"{self.query}, page {self.page}"
@@ -66,11 +72,10 @@ class Step:
             "purpose": self.purpose,
             "attempt": self.attempt,
             "guess": self.is_guess,
-        } | ({"tab": self.tab} if self.tab else {})
+        } | ({"tab": self.tab, "pages_before": self.pages_before} if self.tab else {})
 
     @classmethod
     def from_data(cls, data: Mapping[str, Any]) -> Step:
         query = Query(with_values((), data["filters"]), with_values((), data["view"]))
-        return cls(
-            query, data["page"], data["purpose"], data["attempt"], is_guess=data["guess"], tab=data.get("tab", "")
-        )
+        tab = {name: data[name] for name in ("tab", "pages_before") if name in data}
+        return cls(query, data["page"], data["purpose"], data["attempt"], is_guess=data["guess"], **tab)
