@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable
 from enum import StrEnum
+from itertools import islice
 
 from ...lvs.labels import labels_match
 from ...lvs.terms import is_cjk, terms
@@ -12,6 +13,7 @@ from ..model import Input
 from ..outcome import Outcome, Verdict
 from ..query import Values
 from .ledger import Ledger, text_columns
+from .obedience import Answers, Obedience
 from .purposes import BOX_PROBES, HEAD_PROBE, INNER_PROBE, NOT_PROBE, OR_PROBE, WORD_PROBE
 
 EXCLUDING = ") NOT ("
@@ -22,6 +24,7 @@ LONGEST_TERM = 30
 LONGEST_ENDING = 5  # that a stemmer takes off a word
 OPERATORS = frozenset({"and", "or", "not"})
 WRONG_GUESSES = 6
+FIRST_ROWS = 60  # from which the searched columns are guessed
 LOST_CHARACTERS = 4  # that known records hold and a search does not find
 
 
@@ -47,8 +50,10 @@ class Box:
         self._echo_counts: Counter[str] = Counter()
         self.gathers = False  # one value has matched several records
         self.context: Values = ()  # the other filters with which it first found something
+        self.answers = Answers(item.name, ledger)
         self._ledger = ledger
-        self._likely: list[str] | None = None
+        self._likely: list[str] = []
+        self._likely_from = 0  # how many rows
         self._shortest_hit, self._longest_hit = SHORT + 1, 0
         self._lost_characters = 0
         self._exclusion_balance = 0
@@ -59,6 +64,10 @@ class Box:
     @property
     def key(self) -> object:
         return self.match, self.min_length, self.max_length, self.joiner, self.excludes
+
+    @property
+    def obedience(self) -> Obedience:
+        return self.answers.obedience
 
     def text(self, row: dict[str, str]) -> str:
         """What the box probably searches in this record."""
@@ -75,8 +84,9 @@ class Box:
 
     def _likely_columns(self) -> list[str]:
         """Those named like the box, or else those with many different words: not categories, codes or dates."""
-        if self._likely is None and self._ledger.rows:
-            rows = self._ledger.sample(self._ledger.rows, 60)
+        if len(self._ledger.rows) > self._likely_from < FIRST_ROWS:
+            rows = [row.fields for row in islice(self._ledger.rows.values(), FIRST_ROWS)]
+            self._likely_from = len(rows)
             names = text_columns(rows)
             words = {
                 name: set(filter(str.isalpha, terms(" ".join(row.get(name, "") for row in rows)))) for name in names
@@ -84,7 +94,7 @@ class Box:
             named = [name for name in names if labels_match(self.label, name) and words[name]]
             most = max(map(len, words.values()), default=0)
             self._likely = named or [name for name in names if len(words[name]) > most / 3]
-        return self._likely or []
+        return self._likely
 
     def beginnings(self, row: dict[str, str]) -> Iterable[str]:
         """The texts whose first characters a prefix is compared with."""
@@ -117,6 +127,8 @@ class Box:
             self.gathers |= len(outcome.records) != 1
             self._shortest_hit = min(self._shortest_hit, len(value))
             self._longest_hit = max(self._longest_hit, len(value))
+        stems = [word.lower()[:STEM] for word in self.words_of(value)]
+        self.answers.observe(outcome, value, stems, is_probe=purpose in BOX_PROBES)
         self._note_length(outcome, value)
         self._note_lone_character(outcome, value)
         if EXCLUDING in value and purpose != NOT_PROBE:

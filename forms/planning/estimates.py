@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from dataclasses import dataclass, replace
 from itertools import islice, pairwise
 from math import inf, prod, sqrt
@@ -116,12 +116,10 @@ class Estimator:
         """Values are like a menu's options, if a column other than the box's own tells which there are."""
         survey = self._survey
         asked = survey.ledger.parts(part, box.name)
-        others = [name for name in self._values.columns_for(box) if name not in box.echoes[:1]]
-        if sum(bool(child.ids) for child in asked) < 5 or not others:
+        if sum(bool(child.ids) for child in asked) < 5 or not (mentions := self._values.mentions(box, part)):
             return None
-        known = {entry.value for entry in self._values.entries(box, fresh=True)}
+        known = {*mentions, *self._values.given(box)}
         unasked = sum(survey.narrowed(part, {box.name: value}) is not None for value in known)
-        mentions = Counter(row.get(name, "") for row in survey.ledger.sample(part.ids, 10_000) for name in others)
         once, twice = (sum(count == times for count in mentions.values()) for times in (1, 2))
         unknown = once * (once - 1) / (2 * (twice + 1))  # Chao's lower bound
         recent = asked[-max(len(asked) // 4, 5) :]
@@ -138,7 +136,7 @@ class Estimator:
     def _by_splits(self, part: Slice, splits: list[Split], is_loose: bool) -> Missing | None:
         first = splits[0]
         unasked = self._unasked(part, first)
-        if unasked is None:
+        if unasked is None or not part.ids:
             return None
         missing = sum(map(self._bounded, first.parts), unasked)
         sample = part.own_ids.keys()

@@ -22,6 +22,7 @@ from .estimates import Estimator
 from .ledger import Slice
 from .listing import Listing
 from .moves import URGENT, Move, Odds, Tactic
+from .obedience import Obedience
 from .purposes import SEED, STARTER, VALUE
 from .survey import Survey
 from .templates import Judgement
@@ -69,6 +70,7 @@ class Keywords(Tactic):
     def _may_fill(self, part: Slice, box: Box) -> bool:
         templates, template = self._survey.templates, self._survey.ledger.template(part.filters)
         is_free = box.name not in template and box.name not in templates.rearranging
+        is_free = is_free and box.obedience is not Obedience.IGNORED
         is_root = self._survey.ledger.is_root(part)
         if not is_root:
             is_likely_whole = self._survey.state(part) is State.SUSPECT and len(part.ids) < (self._survey.caps.cap or 0)

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections import defaultdict, deque
+from collections import Counter, defaultdict, deque
 
-from ...lvs.table import Entry
+from ...lvs.table import Entry, Origin
 from ..outcome import Outcome, Record
 from .boxes import Box
-from .ledger import ROWS_KEPT
+from .ledger import ROWS_KEPT, Slice
 from .survey import Survey
 
 MISSES_BEFORE_GUESSING = 3  # then a box that no label matches is tried with each column's values
@@ -41,8 +41,18 @@ class ColumnValues:
         table, accepted = self._survey.lvs.table, list(self._fruitful[box.name])[:200]
         return [label for label in sorted(self._learned) if any(table.get(label, value) for value in accepted)]
 
+    def mentions(self, box: Box, part: Slice) -> Counter[str]:
+        """How often each value stands in such a column, other than the one that echoes the box. Teaches nothing."""
+        rows, accepted = self._survey.ledger.sample(part.ids, 10_000), self._fruitful[box.name]
+        columns = {name for row in rows for name, value in row.items() if value in accepted} - set(box.echoes[:1])
+        return Counter(value for row in rows for name, value in row.items() if name in columns)
+
+    def given(self, box: Box) -> list[str]:
+        """The user's own."""
+        return [entry.value for entry in self._survey.lvs.values_for(box.label) if entry.origin is Origin.USER]
+
     def entries(self, box: Box, *, fresh: bool = False) -> list[Entry]:
-        """Best first."""
+        """Best first. It teaches the table, and so bears on later steps."""
         reviewed, entries = self._entries.get(box.name, (-REVIEW_EVERY, []))
         if self._replies - reviewed >= (1 if fresh or not entries else REVIEW_EVERY):
             self._learn()

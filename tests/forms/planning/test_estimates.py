@@ -1,0 +1,92 @@
+from dataclasses import dataclass, replace
+
+import pytest
+
+from fixtures.register import Register
+from fixtures.simulation import planner_for, random_register, run
+from formdiver.forms.outcome import Record
+
+
+def seeds_of(site):
+    return [record["name"].split()[0] for record in site.records[-3:]]
+
+
+@dataclass
+class FacetBox(Register):
+    """The box searches the list of colours, and submitting it picks the first that is left, or else Amber."""
+
+    def answer(self, asked, page):
+        typed = asked.get("name", "").title()
+        colour = next((one["colour"] for one in self.records if typed in one["colour"]), "Amber")
+        return super().answer({"colour": colour} if typed else {}, page)
+
+
+@dataclass
+class FallsBack(Register):
+    """Lists everything where nothing matches."""
+
+    def _find(self, asked):
+        return super()._find(asked) or self.records
+
+
+@pytest.mark.parametrize("states_total", [True, False])
+@pytest.mark.parametrize("kind", [FacetBox, Register])
+def test_a_box_that_does_not_filter_gets_few_guesses(kind, states_total):
+    ignored = ("name",) * (kind is Register)
+    site = kind(900, ("name",), cap=100, cap_kind="as-total", states_total=states_total, ignored=ignored)
+    planner = planner_for(site, seeds=seeds_of(site))
+    outcomes = run(planner, site)
+    assert planner.survey.boxes["name"].obedience != "obeyed"
+    assert len({outcome.step.query for outcome in outcomes}) < 20
+
+
+@pytest.mark.parametrize("kind", [FallsBack, Register])
+def test_a_box_that_filters_is_obeyed(kind):
+    site = kind(200, ("name",), cap=40)
+    planner = planner_for(site)
+    run(planner, site)
+    assert planner.survey.boxes["name"].obedience == "obeyed"
+    assert len(planner.survey.ledger.known) > 190
+
+
+@dataclass
+class Routes(Register):
+    """An exact name is required, and each record names another."""
+
+    def __post_init__(self):
+        for number, record in enumerate(self.records):
+            record["name"] = f"Stop {chr(97 + number % 26)}{chr(97 + number % 3)}"
+
+    def outcome(self, step):
+        outcome = super().outcome(step)
+        onward = (self.records[int(one.id[2:]) % self.size]["name"] for one in outcome.records)
+        records = (Record(one.id, one.fields | {"to": next(onward)}) for one in outcome.records)
+        return replace(outcome, records=tuple(records))
+
+    def _is_named(self, name, typed):
+        return name.lower() == typed
+
+
+def routes():
+    return Routes(400, ("name",), needs=("name",), states_total=False)
+
+
+@pytest.mark.parametrize("make", [routes, *(lambda seed=seed: random_register(seed) for seed in range(12))])
+def test_looking_at_the_coverage_changes_no_step(make):
+    def steps(looks):
+        site, asked = make(), []
+        planner = planner_for(site, seeds=[site.records[0]["name"]])
+        while len(asked) < 80 and (done := run(planner, site, limit=1)):
+            asked.append(done[0].step)
+            if looks:
+                planner.coverage()
+        return asked, list(planner.survey.lvs.table.entries())
+
+    assert steps(looks=True) == steps(looks=False)
+
+
+def test_no_figure_is_given_where_the_held_values_match_nothing():
+    site = Register(60)
+    planner = planner_for(site, held={"colour": "Violet"})
+    run(planner, site)
+    assert planner.coverage().share is None
