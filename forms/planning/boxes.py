@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable
+from dataclasses import replace
 from enum import StrEnum
 from itertools import islice
 
@@ -120,6 +121,10 @@ class Box:
         self.min_length = max(self.min_length, outcome.response.min_length or 0)
         if step.page != 1 or (step.attempt and not outcome.records):
             return
+        stems = [word.lower()[:STEM] for word in self.words_of(value)]
+        self.answers.observe(outcome, value, stems, is_probe=purpose in BOX_PROBES)
+        if outcome.records and self.answers.verdict(self._ledger.listings[step.query]) is Obedience.IGNORED:
+            outcome = replace(outcome, records=())  # they say nothing of how the box matches
         has_matches = outcome.has_matches
         self.hits, self.misses = self.hits + has_matches, self.misses + (not has_matches)
         if has_matches:
@@ -127,8 +132,6 @@ class Box:
             self.gathers |= len(outcome.records) != 1
             self._shortest_hit = min(self._shortest_hit, len(value))
             self._longest_hit = max(self._longest_hit, len(value))
-        stems = [word.lower()[:STEM] for word in self.words_of(value)]
-        self.answers.observe(outcome, value, stems, is_probe=purpose in BOX_PROBES)
         self._note_length(outcome, value)
         self._note_lone_character(outcome, value)
         if EXCLUDING in value and purpose != NOT_PROBE:
