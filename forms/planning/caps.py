@@ -67,7 +67,7 @@ class Caps:
         response = outcome.response
         self._announced = response.cap or self._announced
         self._says_when_cut |= response.truncated or response.verdict is Verdict.TOO_MANY
-        self._longest = max(self._longest, len(listing.ids))
+        self._longest = max(self._longest, listing.length)
         for part in dict.fromkeys([*touched, *self._note_tie(listing, touched[0])]):
             for own in part.listings.values():
                 own.was_cut = self._was_cut(own, part)
@@ -79,10 +79,10 @@ class Caps:
 
     def _note_tie(self, listing: Listing, part: Slice) -> list[Slice]:
         """Lists that overlap and differ, yet end at the greatest length seen, were cut there. Gives their slices."""
-        count = len(listing.ids)
-        if listing.is_open or count < max(self._longest, 20) or (listing.total or count) != count:
+        count = listing.length
+        if listing.is_open or count < max(self._longest, 20) or (listing.total or listing.rows) != listing.rows:
             return []
-        tied = {other: whole for other, whole in self._tied.items() if len(other.ids) == count}
+        tied = {other: whole for other, whole in self._tied.items() if other.length == count}
         if not tied or any(0 < len(listing.ids.keys() & other.ids.keys()) < count for other in tied):
             self._tied = dict(islice((tied | {listing: part}).items(), TIES))
         if len(self._tied) >= TIES - is_round(count):
@@ -92,13 +92,13 @@ class Caps:
     def _was_cut(self, listing: Listing, part: Slice) -> bool:
         if listing.is_open or not listing.pages or listing.is_unstable or self._views.is_outdated(listing):
             return False
-        if len(listing.ids) == self._tie == self._longest:
+        if listing.length == self._tie == self._longest:
             return True
         return listing.truncated or listing.failed or listing.is_short_of_total or len(part.ids) > len(listing.ids)
 
     def _settle(self) -> None:
-        cuts = [listing for listing in self._cut.values() if len(listing.ids) >= PLAUSIBLE_SHARE * self._longest]
-        lengths = {len(listing.ids) for listing in cuts}
+        cuts = [listing for listing in self._cut.values() if _shows_cap(listing, self._longest)]
+        lengths = {listing.length for listing in cuts}
         self.is_observed = bool(cuts)
         self._totals_pass_cap = bool(cuts) and all((listing.total or 0) > listing.rows for listing in cuts)
         self._says_when_cut &= not any(_was_cut_silently(listing) for listing in cuts)
@@ -148,7 +148,7 @@ class Caps:
             return State.WHOLE if is_empty else State.UNLISTED
         if listing.query in self._cut:
             return State.OVERFLOW
-        return State.SUSPECT if self.is_suspect(len(listing.ids)) else State.WHOLE
+        return State.SUSPECT if self.is_suspect(listing.length) else State.WHOLE
 
     def _is_past_cap(self, listing: Listing) -> bool:
         return self.is_observed and (listing.total or 0) > self._longest
@@ -156,3 +156,8 @@ class Caps:
 
 def _was_cut_silently(listing: Listing) -> bool:
     return not listing.truncated and not listing.failed
+
+
+def _shows_cap(cut: Listing, longest: int) -> bool:
+    """Where rows were lost in the reading, the length is an accident."""
+    return cut.length >= PLAUSIBLE_SHARE * longest and not (cut.flaws or cut.is_shifted)

@@ -9,7 +9,7 @@ from ..query import ENCODING, Query, Step
 from ..state import has_tokens
 from .listing import Ending, Listing
 from .moves import URGENT, Move, Tactic
-from .purposes import BOX_PROBES, CANARY, CHECK, OTHER_ENCODING, RANGE_PROBE, WILDCARD
+from .purposes import BOX_PROBES, CANARY, CHECK, OTHER_ENCODING, RANGE_PROBE, REREADINGS, WILDCARD
 from .survey import Survey
 
 AUDITS = 3  # empty first pages that are asked again, to learn whether the site's can be believed
@@ -36,9 +36,14 @@ class Distrust(Tactic):
 
     def observe(self, outcome: Outcome, listing: Listing, new: int) -> None:
         step = outcome.step
+        if step.purpose in REREADINGS:
+            return
         self._watch_encoding(outcome)
         if outcome.has_matches:
             self._note_answer(outcome)
+            return
+        if not listing.doubts and (outcome.unexplained or outcome.tabs or step.tab):  # the list goes on past it
+            self._doubted.pop(step.query, None)
             return
         if outcome.verdict is Verdict.EMPTY:
             self._was_empty.add((step.query, step.page))

@@ -24,3 +24,9 @@ KEYWORD, FREQUENT, ANY_OF = "keyword", "frequent term", "any of"
 CHECK = "check"  # a narrower query, or another order, of a list that looks whole
 CANARY = "canary"  # a query that is known to work
 OTHER_ENCODING = "encoding probe"
+
+# Pages that are read again, and leave their list where it was.
+RECOUNT = "recount"  # the head of a list, for its total as it is now and for the records added since
+STEP_BACK = "step back"  # the pages before one whose total had fallen
+REREAD = "reread"  # one that could not be accounted for in an earlier run
+REREADINGS = RECOUNT, STEP_BACK, REREAD
