@@ -104,6 +104,13 @@ WORDS = {
     "place": "city, station, airport, origin, destination, town, port, address, location, country, sender, recipient",
     "advanced": "advanced, detailed, extended, expert, more options, more filters",
     "help": "help, tips, how to, faq, instructions, syntax, guide, hints",
+    "view": """
+        ^list$, ^grid$, ^table$, ^map$, ^maps$, ^cards$, ^tiles$, ^gallery$, ^thumbnails$, ^chart*, ^graph*, ^timeline$,
+        ^calendar$, ^compact$, ^details$, ^summary$, ^overview$, ^statistics$, ^results$, ^search results$, view$,
+        on .. map, as .. list, ^json$, ^xml$, ^rss$, ^sql$
+    """,
+    "everything": "^all$, ^all results$, ^all records$, ^all items$, ^all types$, ^everything$, ^any$, ^show all$",
+    "navigation": "^home$, ^about, ^contact, ^search$, ^browse$, simple search, basic search, quick search",
     "catalogue": "catalog, catalogue, database, directory, the register, registry, archive*, collection*",
     "next": """
         next, ^older$, older posts, older entries, older results, older articles, older stories, ^forward$,

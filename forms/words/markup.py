@@ -61,6 +61,10 @@ CONVENTIONS = {
     "elsewhere": "(post|article|entry|story|thread|topic|chapter) (nav|next)|next ?(post|article|story|"
     "thread|chapter)>|"
     "calendar|datepicker",
+    "tab": "<(tabs?|tabbar|tablist|tabstrip|pills?)>",
+    "subset": "<(tab|status|state|type|kind|section|scope|category|cat|zt|lx)>",
+    "facet": "facet|<filters?>|refine",
+    "footer": "footer|<foot>|copyright",
     "error": "error|invalid|danger|validation",
 }
 _MARGIN_TAGS = frozenset({"header", "nav", "footer", "aside"})
