@@ -2,6 +2,11 @@
 
 from __future__ import annotations
 
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from ..forms.messages import Page
+
 
 class FormdiverError(Exception):
     """The job cannot be done: site unreachable, no search form, store unusable, capture damaged."""
@@ -23,6 +28,15 @@ class Blocked(Exception):
 class Challenged(Blocked):
     def __init__(self, sign: str) -> None:
         super().__init__(f"the site asks for a person before it goes on: {sign}")
+
+
+class TermsDemanded(Blocked):
+    """`page` shows them."""
+
+    def __init__(self, page: Page, obstacle: str = "") -> None:
+        remedy = obstacle or "read them, and if you agree add --accept-terms"
+        super().__init__(f"{page.url} asks for agreement to its terms; {remedy}")
+        self.page = page
 
 
 class BudgetSpent(Exception):

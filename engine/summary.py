@@ -14,6 +14,7 @@ from .store.sharing import SITE, Endings
 from .store.store import RunFacts, SearchFacts
 
 MOST_GAPS = 200
+TERMS = "terms"  # the kind of ending whose reason is the address of terms that were agreed to
 BELIED = "a spot check found records that the table lacks: the site has changed, or the proof was wrong"
 KILLED = "the crawl was killed"
 _BASES = ("unknown", "estimated", "total", "proved")  # the whole is as weak as its weakest site
@@ -45,6 +46,7 @@ def summarise(store: Store) -> dict[str, Any]:
         "gaps": _gaps(searches),
         "sites": list(_sites(store, searches, runs, (status, reason))),
         "robots_ignored": any(run.settings["robots_ignored"] for run in runs),
+        "terms_accepted": sorted(ending.reason for ending in Endings(store).latest(TERMS)),
         "store": str(store.place),
         **({"discovery": _discovery(store)} if store.is_discovery() else {}),
         **(_refresh(store) if store.is_refreshed() else {}),

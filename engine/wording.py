@@ -9,6 +9,7 @@ from typing import Any
 
 Data = Mapping[str, Any]
 
+SHOWN_TERMS = 5
 _STOPS = {
     "budget": "Stopped at a budget",
     "blocked": "Blocked",
@@ -70,6 +71,12 @@ def standing(summary: Data) -> str:
     if not summary["records"]:
         return "Nothing found"
     return "Incomplete" if summary["coverage_basis"] == "total" else "Not proved complete"
+
+
+def terms_words(summary: Data) -> str:
+    pages = summary["terms_accepted"]
+    others = f" and {counted(len(pages) - SHOWN_TERMS, 'other page')}" * (len(pages) > SHOWN_TERMS)
+    return f"The terms at {', '.join(pages[:SHOWN_TERMS])}{others} were accepted, as asked with --accept-terms."
 
 
 def changes_words(summary: Data) -> str:

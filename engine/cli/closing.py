@@ -21,6 +21,7 @@ from ..wording import (
     site_words,
     skipped_words,
     standing,
+    terms_words,
 )
 from .advice import advice
 from .tables import clipped
@@ -53,6 +54,8 @@ def closing_lines(summary: Data, job: Job | None = None) -> list[str]:
         lines.append(freshness_words(summary["refresh"]))
     if summary["robots_ignored"]:
         lines.append("robots.txt was ignored, as asked.")
+    if summary["terms_accepted"]:
+        lines.append(terms_words(summary))
     if job and job.out and summary["records"] and str(job.out) != "-" and (job.per_site or job.out.exists()):
         warning = "" if summary["coverage_basis"] == "proved" else " (may lack records)"
         lines.append(f"Table: {file_words(job.out, job.per_site)}{warning}")

@@ -67,6 +67,9 @@ def site(
     ignore_robots: Annotated[
         bool, Option("--ignore-robots", help="For a site that you run or have permission for.")
     ] = False,
+    accept_terms: Annotated[
+        bool, Option("--accept-terms", help="Agree to the terms that a site puts before its data.")
+    ] = False,
     cookies: Annotated[Path | None, Option(metavar="FILE", help="A Netscape cookies file.")] = None,
     storage_state: Annotated[Path | None, Option(metavar="FILE", help="A session saved by `formdiver login`.")] = None,
     header: Annotated[list[str] | None, Option(metavar="'NAME: VALUE'", help="An extra header. Repeats.")] = None,

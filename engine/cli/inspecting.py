@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any, cast
 import typer
 from typer import Argument, Option
 
-from ..errors import Blocked, FormdiverError, UsageError
+from ..errors import Blocked, FormdiverError, TermsDemanded, UsageError
 from . import flags
 from .console import answer, answer_json, say
 
@@ -53,7 +53,12 @@ def _inspected(source: str, base_url: str | None, options: Options) -> dict[str,
 
         from ..jobs.job import prepare
 
-        return describe_page(source, asyncio.run(fetch_page(prepare(source, options), say)), options["encoding"])
+        try:
+            page = asyncio.run(fetch_page(prepare(source, options), say))
+        except TermsDemanded as demand:
+            say(f"Note: {demand}")
+            page = demand.page
+        return describe_page(source, page, options["encoding"])
     try:
         encoding = Recipe(encoding=options["encoding"]).encoding
     except Mismatch as error:

@@ -13,8 +13,10 @@ from ...forms.outcome import Verdict
 from ...forms.parser import Document, UnreadablePage, parse
 from ...forms.recipe import Mismatch, Recipe
 from ...forms.response import analyze_response
+from ...forms.responses.consent import terms_boxes, with_terms_ticked
 from ...forms.words import says
-from ..errors import Blocked, FetchFailed, FormdiverError
+from ..errors import Blocked, FetchFailed, FormdiverError, TermsDemanded
+from ..fetch.adaptive import AdaptiveFetcher
 from ..fetch.fetcher import Fetcher
 from ..fetch.robots import Disallowed
 from ..frontier.url_list import UrlList
@@ -48,9 +50,14 @@ async def find_form(fetcher: Fetcher, url: str, recipe: Recipe) -> FormPage:
             if depth:
                 continue
             raise error if isinstance(error, Disallowed) else FormdiverError(f"cannot read {url}: {error}") from None
+        except TermsDemanded as demand:
+            if not depth:
+                raise
+            wall = wall or demand
+            continue
         forms = analyze_forms(document)
         if page.status < 400 and (form := chosen_form(forms, recipe)):
-            return FormPage(page, document, form)
+            return agreed(fetcher, FormPage(page, document, form))
         shown = [form.kind for form in forms if form.html.index is not None]
         wall = wall or _wall(page, document, shown)
         if not depth:
@@ -62,14 +69,21 @@ async def find_form(fetcher: Fetcher, url: str, recipe: Recipe) -> FormPage:
     raise wall or FormdiverError(f"no search form at {url} or behind its search links{seen}")
 
 
+def agreed(fetcher: Fetcher, found: FormPage) -> FormPage:
+    """A search form may itself hold the box that agrees to the terms."""
+    if terms_boxes(found.form) and isinstance(fetcher, AdaptiveFetcher) and fetcher.client.terms:
+        fetcher.client.terms.consent(found.page)
+    return found
+
+
 def chosen_form(forms: list[Form], recipe: Recipe) -> Form | None:
     """The user may vouch for a form whose purpose is unclear, but not for one that is known to change a site."""
     best = choose_form(forms)
     if recipe.form is None:
-        return best and recipe.corrected(best)
+        return best and with_terms_ticked(recipe.corrected(best))
     named = next((form for form in forms if form.html.index == recipe.form), None)
     if named and (named.searchable or named.kind == "other"):
-        return recipe.corrected(named)
+        return with_terms_ticked(recipe.corrected(named))
     if named and (best or len(forms) == 1):
         raise Mismatch(f"form {recipe.form} is a {named.kind} form, and those are never submitted")
     if best:

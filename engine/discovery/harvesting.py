@@ -9,7 +9,8 @@ from ...forms.analyzer import analyze_forms
 from ...forms.linking.outline import form_action, form_key
 from ...forms.parser import UnreadablePage, parse
 from ...forms.recipe import Recipe
-from ..crawling.finder import FormPage
+from ...forms.responses.consent import with_terms_ticked
+from ..crawling.finder import FormPage, agreed
 from ..crawling.work import crawl_site
 from ..errors import FetchFailed, FormdiverError
 from ..fetch.fetcher import Fetcher
@@ -40,4 +41,4 @@ async def _find(wanted: FoundForm, fetcher: Fetcher, url: str, _: Recipe) -> For
     same = [form for form in alike if form_key(form) == wanted.key]
     if not (found := same or [form for form in alike if len(alike) == 1 or form.html.index == wanted.position]):
         raise FormdiverError(f"{url} no longer shows the search form that was found there")
-    return FormPage(page, document, found[0])
+    return agreed(fetcher, FormPage(page, document, with_terms_ticked(found[0])))

@@ -31,6 +31,7 @@ from .wire import STALL, Answer, Wire
 if TYPE_CHECKING:
     from ..capture import Recorder
     from ..store.sharing import SharedPace
+    from .terms import Terms
 
 __all__ = ["Client", "Download"]
 
@@ -74,6 +75,7 @@ class Client:
         self.recorder = recorder
         self.user_agent = manners.user_agent
         self.requests = 0  # of this session
+        self.terms: Terms | None = None  # without it, a page of terms is a page like any other
         self._jar = Jar(access.cookies)
         self._flakiness: defaultdict[Origin | None, Flakiness] = defaultdict(Flakiness)
         self._start_on = {host_in(url): url for url in starts}
@@ -101,6 +103,9 @@ class Client:
 
     async def send(self, request: Request) -> Page:
         """An error status that lasts is a page like any other."""
+        return await (self.terms.send(request, self._send) if self.terms else self._send(request))
+
+    async def _send(self, request: Request) -> Page:
         errand = _Errand(redirects.Chain(request))
         answer = await self._deliver(errand)
         url, content_type = errand.chain.current.url, answer.headers.get("Content-Type", "")

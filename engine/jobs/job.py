@@ -46,6 +46,7 @@ class Job:
     attachments: Path | None
     save_recipe: Path | None
     details: bool
+    accept_terms: bool
     browser: Browser
     headed: bool
     max_requests: int | None
@@ -93,6 +94,7 @@ def prepare(urls: Words, options: Options, quest: Quest | None = None) -> Job:
         attachments=path_in(options.get("attachments")),
         save_recipe=path_in(options.get("save_recipe")),
         details=options.get("details", False),
+        accept_terms=options.get("accept_terms", False),
         browser=cast(Browser, browser),
         headed=options.get("headed", False),
         max_requests=count_in(options.get("max_requests"), "--max-requests"),

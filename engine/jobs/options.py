@@ -31,6 +31,7 @@ class CommonOptions(TypedDict, total=False):
     concurrency: int | None
     contact: str | None
     ignore_robots: bool
+    accept_terms: bool
     browser: Browser
     headed: bool
     record: File | None

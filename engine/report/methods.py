@@ -47,6 +47,8 @@ def _conduct(facts: Facts) -> Iterator[str]:
         delay = min(settings["delay"] for settings in live)
         robots = "not consulted" if facts.summary["robots_ignored"] else "obeyed"
         yield f"The site's robots.txt was {robots}{f', and requests were at least {delay:g} s apart' if delay else ''}."
+    if facts.summary["terms_accepted"]:
+        yield f"We accepted the terms at {_listed(facts.summary['terms_accepted'])}."
 
 
 def _completeness(facts: Facts) -> Iterator[str]:

@@ -12,6 +12,7 @@ from ..wording import (
     is_links_only,
     sentence,
     standing,
+    terms_words,
 )
 from .facts import Facts, Site
 from .markup import Html, joined, link, note, table, tag
@@ -29,9 +30,10 @@ _BASES = {
 
 def verdict(facts: Facts) -> Html:
     summary, basis = facts.summary, facts.summary["coverage_basis"]
+    terms = tag("p", terms_words(summary)) if summary["terms_accepted"] else None
     if is_links_only(summary):
         heading = tag("p", standing(summary), class_="standing")
-        return tag("div", heading, tag("p", sentence(summary["reason"])), class_="verdict")
+        return tag("div", heading, tag("p", sentence(summary["reason"])), terms, class_="verdict")
     label, meaning = _BASES[basis]
     is_belied = any(gap["cause"] == BELIED for gap in summary["gaps"])
     figures = (
@@ -53,6 +55,7 @@ def verdict(facts: Facts) -> Html:
         tag("p", "Contradicted by a spot check" if is_belied else standing(summary), class_="standing"),
         tag("div", *figures, class_="figures"),
         tag("p", " ".join(remarks)),
+        terms,
         *map(_restriction, facts.sites),
         class_="verdict whole" if is_complete(summary) and not is_belied else "verdict",
     )

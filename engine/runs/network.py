@@ -11,6 +11,7 @@ from ..fetch.adaptive import AdaptiveFetcher
 from ..fetch.browser.pool import Browsers
 from ..fetch.budget import Budget
 from ..fetch.client import Client
+from ..fetch.terms import Terms
 from ..jobs.job import Job
 
 if TYPE_CHECKING:
@@ -22,9 +23,15 @@ class Network:
     """An async context manager."""
 
     def __init__(
-        self, job: Job, budget: Budget, recorder: Recorder | None = None, shared: SharedPace | None = None
+        self,
+        job: Job,
+        budget: Budget,
+        recorder: Recorder | None = None,
+        shared: SharedPace | None = None,
+        note_terms: Callable[[str], None] = lambda _: None,
     ) -> None:
-        self._job, self._stack = job, AsyncExitStack()
+        """`note_terms` is told the address of any terms that are agreed to."""
+        self._job, self._stack, self._note_terms = job, AsyncExitStack(), note_terms
         self._client = Client(job.urls, job.manners, job.access, budget, recorder, shared=shared)
         has_many_sites = len(job.urls) > 1 or job.quest is not None
         self._browsers = Browsers(job.headed, keeps_warm=has_many_sites, processes=job.spread.workers or 1)
@@ -40,7 +47,10 @@ class Network:
 
     async def common_client(self) -> Client:
         """The one session in which links are followed."""
-        self._common = self._common or await self._stack.enter_async_context(self._client.fork())
+        if not self._common:
+            self._common = await self._stack.enter_async_context(self._client.fork())
+            if self._job.accept_terms:
+                self._common.terms = Terms(True, None, self._note_terms, starts=self._job.urls)
         return self._common
 
     @asynccontextmanager
@@ -52,6 +62,13 @@ class Network:
             fetcher = AdaptiveFetcher(
                 client, reader, self._browsers, mode=self._job.browser, encoding=encoding, notify=notify
             )
+
+            def note(url: str) -> None:
+                notify(f"agreeing to the terms at {url}, as asked")
+                self._note_terms(url)
+
+            opens = None if self._job.browser == "never" else fetcher.open
+            client.terms = Terms(self._job.accept_terms, encoding, note, open_in_browser=opens)
             try:
                 yield fetcher
             finally:

@@ -12,8 +12,9 @@ from ...forms.recipe import Mismatch
 from ..errors import Blocked, BudgetSpent, FormdiverError, UsageError
 from ..jobs.job import Job
 from ..store import Store
-from ..store.sharing import SharedPace
+from ..store.sharing import FINISHED, Endings, SharedPace
 from ..store.store import unix_time
+from ..summary import TERMS
 from .network import Network
 from .progress import Progress, Watcher
 from .spending import StoredBudget
@@ -28,7 +29,8 @@ class Run:
     def __init__(self, job: Job, store: Store, watcher: Watcher, recorder: Recorder | None = None) -> None:
         self.job, self.store, self.watcher, self.recorder = job, store, watcher, recorder
         self.budget = StoredBudget(job, store)
-        self.network = Network(job, self.budget, recorder, SharedPace(store) if job.spread.is_shared else None)
+        pace = SharedPace(store) if job.spread.is_shared else None
+        self.network = Network(job, self.budget, recorder, pace, self.note_terms)
         self.status, self.reason = "finished", ""
         self.chores_left = self.harvests = 0  # the second counts those under way in this process
 
@@ -50,6 +52,12 @@ class Run:
         self.store.run_id = run_id
         self.budget.started = time.monotonic() - max(0.0, time.time() - unix_time(self.store.run().started_at))
         self.budget.save()
+
+    def note_terms(self, url: str) -> None:
+        """That those at this address were agreed to."""
+        Endings(self.store).note(TERMS, f"the terms at {url}", FINISHED, url)
+        if self.recorder:
+            self.recorder.log("terms", {"url": url})
 
     @property
     def has_many_sites(self) -> bool:

@@ -23,6 +23,8 @@ def wall_message(document: Document, lines: Mapping[str, set[str]], knows_form: 
     signs = _WALLS | {"login"} if has_password else _WALLS
     wall_titles = [title for title in titles if signs & lines.get(title, concepts(title))]
     message = next(iter(demands + wall_titles + titles), "")
+    if says(message, "terms"):
+        message += " (--accept-terms agrees to terms where their page has a button or a link for it)"
     if not any(form.searchable for form in analyze_forms(document)):
         is_side_box = knows_form and not demands and not wall_titles and not any(says(line, "login") for line in lines)
         return None if has_password and is_side_box else message

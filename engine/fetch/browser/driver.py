@@ -29,6 +29,7 @@ async def prepare(tab: Tab) -> None:
         if not await tab.act_everywhere("prepare"):
             break
         await tab.settle()
+        await tab.terms.pass_by(0)
     if tab.relay.count != count:
         await tab.settle()
 
@@ -67,6 +68,13 @@ class Driver:
         return changed
 
     async def submit(self, values: Mapping[str, Sequence[str]]) -> None:
+        since = len(self._tab.relay.exchanges)
+        await self._submit(values)
+        if await self._tab.terms.pass_by(since):  # the dialog may have swallowed the search
+            self._found = None
+            await self._submit(values)
+
+    async def _submit(self, values: Mapping[str, Sequence[str]]) -> None:
         before = self._tab.relay.count, self._tab.total("changes")
         extras = [[name, value] for name in values if not self._can_set(name) for value in values[name]]
         await self._tab.act(await self._frame(), "submit", [self._description, self._button(), self._typed, extras])

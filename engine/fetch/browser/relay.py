@@ -42,6 +42,7 @@ class Relay:
         self.count = 0  # of the requests that are waited for
         self.keeps_documents = False  # documents are remembered, and answered from memory
         self.rehearsing = False  # documents are logged, but not asked for
+        self.repeat: Request | None = None  # is sent in place of the next document that the page asks for
         self.declined = False  # since the last action, a document was asked for and the page stayed
 
     def hear(self, event: dict[str, Any]) -> None:
@@ -114,6 +115,9 @@ class Relay:
             await self._reply(event["requestId"], answer, event["resourceType"] == "Document")
 
     async def _obtain(self, event: dict[str, Any], request: Request, kind: Kind) -> Answer | None:
+        if self.repeat and kind is Kind.DOCUMENT:
+            cookies = tuple(pair for pair in request.headers if pair[0].lower() == "cookie")
+            request, self.repeat = replace(self.repeat, headers=self.repeat.headers + cookies), None
         first = self._first_hops.pop(event.get("redirectedRequestId", ""), None)
         exchange = Exchange(first or request, kind, kind is Kind.DOCUMENT and event["frameId"] in self.windows)
         if self.rehearsing and kind is Kind.DOCUMENT:

@@ -8,6 +8,7 @@ import json
 import time
 from collections.abc import Iterable
 from contextlib import suppress
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import Any, Self, cast
@@ -19,6 +20,8 @@ from ....forms.messages import Page, Request
 from ...errors import FetchFailed
 from ..client import Client
 from ..cookie_files import Cookie
+from ..terms import Terms
+from .agreeing import TermsInTab
 from .launch import CLOSE_SECONDS, Chromium
 from .relay import Relay
 
@@ -46,8 +49,9 @@ def _gist(cookie: Cookie) -> tuple[str, ...]:
 class Tab:
     """Playwright's Error or a TimeoutError means that the tab is lost."""
 
-    def __init__(self, context: BrowserContext, window: Window, relay: Relay) -> None:
+    def __init__(self, context: BrowserContext, window: Window, relay: Relay, terms: Terms | None) -> None:
         self._context, self._window, self.relay = context, window, relay
+        self.terms = TermsInTab(self, terms)
         self._scopes: dict[str, Frame] = {}  # the frames of the latest snapshot
         self._ornaments: set[str] = set()  # busy signs that never go away
         self._messages: list[str] = []
@@ -68,7 +72,7 @@ class Tab:
                 reduced_motion="reduce",
             )
             await context.add_init_script(_script())
-            tab = cls(context, await context.new_page(), relay)
+            tab = cls(context, await context.new_page(), relay, client.terms)
             targets = (await chromium.devtools.send("Target.getTargets"))["targetInfos"]
         relay.windows = {target["targetId"] for target in targets if target["type"] == "page"}
         relay.chromium, chromium.listener = chromium, relay.hear
@@ -113,10 +117,22 @@ class Tab:
         return any([await self.act(frame, name, argument) for frame in self.frames])
 
     async def press(self, handle: str) -> bool:
+        since = len(self.relay.exchanges)
+        if is_pressed := await self.click(handle):
+            await self.settle()
+            await self.terms.pass_by(since)
+        return is_pressed
+
+    async def click(self, handle: str) -> bool:
         scope, _, index = handle.rpartition(".")
         return bool(await self.act(self._scopes[scope], "press", int(index)))
 
     async def goto(self, url: str) -> None:
+        since = len(self.relay.exchanges)
+        await self.load(url)
+        await self.terms.pass_by(since)
+
+    async def load(self, url: str) -> None:
         self.relay.act()
         if self._window.url.partition("#")[0] == url.partition("#")[0] and "#" in url:
             await self._window.goto("about:blank")  # or else only the fragment would change
@@ -186,11 +202,16 @@ class Tab:
         return sum(state[measure] for state in self.states)
 
     async def snapshot(self, request: Request | None, status: int) -> Page:
-        self._scopes = {}
-        markup, encoding = await self._markup(self._window.main_frame, nested=False)
+        """With the messages of the alerts since the last one."""
+        page = await self.look(request, status)
         alerts = "".join(f'<p role="alert">{html.escape(message)}</p>' for message in self._messages)
         self._messages.clear()
-        body = (markup + alerts).encode()  # a parser moves what follows </html> into the body
+        return replace(page, body=page.body + alerts.encode())  # a parser moves what follows </html> into the body
+
+    async def look(self, request: Request | None, status: int) -> Page:
+        self._scopes = {}
+        markup, encoding = await self._markup(self._window.main_frame, nested=False)
+        body = markup.encode()
         url = self._window.url
         return Page(
             request or Request(url), url, status, "text/html; charset=utf-8", body, True, {"encoding": encoding}
@@ -219,8 +240,9 @@ class Tab:
             return await element.content_frame() if element else None
 
     async def _answer_dialog(self, dialog: Dialog) -> None:
-        """Nothing is ever confirmed, except leaving the page."""
+        """Nothing is ever confirmed, except leaving the page, and terms that the user accepts."""
         if dialog.type == "alert":
             self._messages.append(dialog.message)
+        is_agreed = dialog.type == "confirm" and self.terms.confirms(dialog.message, self._window.url)
         with suppress(Error):
-            await (dialog.accept() if dialog.type == "beforeunload" else dialog.dismiss())
+            await (dialog.accept() if is_agreed or dialog.type == "beforeunload" else dialog.dismiss())

@@ -1,4 +1,4 @@
-// Cookie notices and announcements that cover the page. Terms are never accepted.
+// Cookie notices and announcements that cover the page. Terms are neither accepted nor refused here.
 
 function overlays() {
   const isLayer = (element) =>
@@ -21,6 +21,9 @@ function wayOutOf(layer) {
   );
   const saying = (words) => buttons.find((button) => words.test(captionOf(button)) || words.test(button.getAttribute("aria-label") || ""));
   const text = textOf(layer);
+  if (WORDS.bindsToTerms.test(text) || (WORDS.terms.test(text) && !/cookie/i.test(text) && saying(WORDS.accept))) {
+    return (/cookie/i.test(text) && saying(WORDS.rejectCookies)) || (!saying(WORDS.accept) && !/知道|got it/i.test(text) && saying(WORDS.close));
+  }
   if (WORDS.cookies.test(text)) {
     return saying(WORDS.reject) || saying(WORDS.close) || (isModal(layer) && /cookie/i.test(text) && saying(WORDS.accept));
   }
@@ -39,12 +42,31 @@ function dismissOverlay() {
   return true;
 }
 
+/** Whether the page has any of these words. Marks the layers that cover it for good, as terms do. */
+api.mayAskForConsent = (stems) => {
+  const parts = document.body ? [document.body, ...findAll("input[type=button], input[type=submit], input[type=image], button")] : [];
+  const text = parts.map(captionOf).join(" ").toLowerCase();
+  if (!stems.some((stem) => text.includes(stem))) return false;
+  const covers = (layer) => isModal(layer) || (api.showsInputs() && !isReachable(layer));
+  for (const layer of overlays()) if (!wayOutOf(layer) && covers(layer)) layer.setAttribute("data-fd-cover", "");
+  return true;
+};
+
+/** Whether some input outside the layer can be clicked, as it cannot under a backdrop. */
+function isReachable(layer) {
+  return findAll("input, select").some((input) => {
+    const box = input.getBoundingClientRect();
+    const top = input.getRootNode().elementFromPoint(box.left + box.width / 2, box.top + box.height / 2);
+    return !layer.contains(input) && isShown(input) && (!top || top === input);
+  });
+}
+
 api.showsInputs = () => findAll(`input:not([type=hidden]), select, textarea, ${COMBOBOX}`).some(isShown);
 
 /** Where no input is on show, presses the button that opens the search. */
 function revealSearch() {
   if (api.showsInputs()) return false;
-  const opens = (button) => !button.form && !tried.has(button) && !leadsAway(button) && isShown(button) && saysSearch(button);
+  const opens = (button) => !button.form && !tried.has(button) && !leadsAway(button) && isShown(button) && saysSearch(button) && !WORDS.agrees.test(captionOf(button));
   const button = findAll("button, a, [role=button]").find(opens);
   if (button) tried.add(button), act(), click(button);
   return Boolean(button);
