@@ -127,7 +127,7 @@ class Application:
         if wrapper.open_key:
             # No record read so far had these, so no id changes; and two records may differ in nothing else.
             named = [namer(row.sources) for row in rows]
-            new = (column for column in pattern.columns if column.name not in before)
+            new = (column for column in pattern.columns if column.name not in (*before, *wrapper.implied()))
             optional = (column for column in new if not all(column.name in fields for fields in named))
             wrapper.key += [column.name for column in optional if column.sources[0].endswith(("]", ":"))]
         return rows

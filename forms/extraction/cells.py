@@ -10,16 +10,17 @@ from lxml.html import HtmlElement
 from ..text import BLOCK_TAGS, is_hidden, text_of
 from . import vocabulary
 from .blocks import Block, Row, heading_text
-from .kinds import is_pager
+from .kinds import has_words, is_pager
 from .links import Resolver
 from .markup import EMPHASIS_TAGS, is_shown
-from .runs import Node, Run, content, image_address, joined_text, runs_of, stem, whole_text
+from .runs import Node, Place, Run, content, image_address, joined_text, runs_of, stem, whole_text
 from .sources import HEADING, IMAGE, LINK, Sources, sources_of, texts_of
 from .tables import Cells, grid, header_of, is_labelled_row, rows_of, table_of
 from .values import Layout
 from .wrapper import Pattern
 
 SPARE_COLUMNS = 20  # cells beyond the header's last that are still read
+BADGES = " > *.badges"  # after a header: all the badges in its cell
 _CELL_BREAKS = tuple(BLOCK_TAGS)
 
 
@@ -177,10 +178,20 @@ def _value_nodes(cell: HtmlElement, name: str) -> list[Node]:
 def _cell(cell: HtmlElement, name: str, resolve: Resolver) -> Sources:
     runs = runs_of(_value_nodes(cell, name), resolve)
     image = next((item for item in cell.iter("img") if not is_hidden(item)), None)
-    text = joined_text(runs) or (image.get("alt", "").strip() if image is not None else "")
-    sources = {name: text, name + LINK: next((run.link for run in runs if run.link), "")}
+    plain = [run for run in runs if not _badge_of(run)]
+    badges = "; ".join(filter(None, (joined_text(own) for badge, own in groupby(runs, _badge_of) if badge)))
+    if badges and not has_words(joined_text(plain)):
+        plain, text, badges = runs, badges, ""
+    else:
+        text = joined_text(plain) or (image.get("alt", "").strip() if image is not None else "")
+    sources = {name: text, name + LINK: next((run.link for run in (*plain, *runs) if run.link), "")}
+    sources[name + BADGES] = badges
     sources[name + IMAGE] = image_address(image, resolve) if image is not None else ""
     return {source: value for source, value in sources.items() if value}
+
+
+def _badge_of(run: Run) -> Place | None:
+    return next((place for place in reversed(run.inlines) if place.is_badge), None)
 
 
 def _divided_cell(cell: HtmlElement, name: str, layout: Layout, resolve: Resolver) -> Sources:

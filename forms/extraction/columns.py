@@ -21,19 +21,19 @@ MAX_REPEATS = 3  # like elements beyond this many, in varying number, are one li
 WRAPPED = 45  # characters: lines this long, in varying number, are one text
 
 
-def add_columns(pattern: Pattern, rows: Sequence[Sources], terms: frozenset[str], menus: Menus) -> None:
+def add_columns(pattern: Pattern, rows: Sequence[Sources], wording: set[str], menus: Menus) -> None:
     """Accounts for every source of the rows that the pattern has not met. Columns that it has keep their names."""
     table = _tabulate(rows)
     known = set(pattern.known) | {source for column in pattern.columns for source in column.sources}
-    for source, text in list(pattern.constants.items()):
-        if any(value != text for value in table.get(source, {}).values()):
-            del pattern.constants[source]
-            known.discard(source)
+    varied = {source for source, text in pattern.left_out().items() if set(table.get(source, {}).values()) - {text}}
+    known -= varied
     new = [source for source in table if source not in known and repeated_form(source) not in known]
     pattern.known += [source for source in new if source not in pattern.known]
-    builder = _Builder(pattern, table, len(rows), terms, menus)
+    builder = _Builder(pattern, table, len(rows), wording, menus)
     builder.add_texts([source for source in new if not source.endswith((LINK, IMAGE))])
     builder.add_addresses([source for source in new if source.endswith((LINK, IMAGE))])
+    for source in varied.intersection(pattern.left_out()):
+        del pattern.constants[source]
     if not known:
         order = {source: index for index, source in reversed(list(enumerate(table)))}
         order |= {repeated_form(source): index for source, index in order.items()}
@@ -59,8 +59,8 @@ def _tabulate(rows: Sequence[Sources]) -> Table:
 
 
 class _Builder:
-    def __init__(self, pattern: Pattern, table: Table, count: int, terms: frozenset[str], menus: Menus) -> None:
-        self.pattern, self.table, self.count, self.terms = pattern, table, count, terms
+    def __init__(self, pattern: Pattern, table: Table, count: int, wording: set[str], menus: Menus) -> None:
+        self.pattern, self.table, self.count, self.wording = pattern, table, count, wording
         self.menus, self.twins = menus, Twins(pattern, table, count)
         self.taken = {column.name for column in pattern.columns}
         self.first_time = not pattern.columns
@@ -103,7 +103,9 @@ class _Builder:
         """An image, or a link that has no text or only says "View"."""
         values = self.table[source]
         name = site_name(source.partition(" @")[0])
-        if len(values) > 2 and len(set(values.values())) == 1:
+        if source in self.pattern.constants:
+            self._add(f"{name or ('image' if source.endswith(IMAGE) else 'link')}_url", source)
+        elif len(values) > 2 and len(set(values.values())) == 1:
             self._note_constant(source)
         elif self._is_copy(source):
             return
@@ -123,6 +125,8 @@ class _Builder:
 
     def _is_boilerplate(self, source: str) -> bool:
         texts = list(self.table[source].values())
+        if source in self.pattern.constants and not all(map(is_action, texts)):
+            return False  # it has begun to vary
         if all(map(is_action, texts)) and (len(set(texts)) == 1 or not site_name(source)):
             constant = self.count > 1 or not is_title(source)
         elif all(is_action(word) or not has_words(word) for text in set(texts) for word in text.split()):
@@ -132,9 +136,9 @@ class _Builder:
         elif site_name(source) or source in (HEADING, *self.pattern.captions) or len(set(texts)) > 1:
             constant = False
         else:
-            asked = any(term in texts[0].lower() for term in self.terms)
-            constant = len(texts) >= max(3, 0.8 * self.count) and not asked and not any(map(str.isdigit, texts[0]))
-            constant = constant and not self._has_alternative(source)
+            constant = len(texts) >= max(3, 0.8 * self.count) and not any(map(str.isdigit, texts[0]))
+            is_wording = texts[0] in self.wording or source.startswith(PREFIX)
+            constant = constant and is_wording and not self._has_alternative(source)
         return constant and (len(set(texts)) > 1 or self._note_constant(source))
 
     def _has_alternative(self, source: str) -> bool:
@@ -164,9 +168,13 @@ class _Builder:
                 lengths = [len(text) for member in members for text in self.table[member].values()]
                 wraps = len(counts) > 1 and fmean(lengths) > WRAPPED and path not in self.pattern.layout.separators
                 found.update(members if wraps and len(set(map(_place, members))) == 1 else ())
-            elif listed and len(counts) > 2 and max(counts) >= MAX_REPEATS:
+            elif listed and len(counts) > 2 and max(counts) >= MAX_REPEATS and self._thins_out(members):
                 found.update(members)
         return found
+
+    def _thins_out(self, members: list[str]) -> bool:
+        """Few records reach the end of a list, while the last of several fields may well be in all."""
+        return len(self.table[members[-1]]) < 0.8 * len({row for member in members for row in self.table[member]})
 
     def _title(self, sources: list[str]) -> str | None:
         if not self.first_time or self.pattern.locator.headed or self.pattern.captions:

@@ -11,6 +11,7 @@ from statistics import fmean
 from lxml.html import HtmlElement
 
 from ..text import fold
+from .badges import is_badge_class
 from .kinds import has_words, is_date, is_label, is_price, share
 from .markup import EMPHASIS_TAGS, name_words
 from .runs import Place, Run, in_heading, stem
@@ -198,6 +199,8 @@ def _are_labels(groups: list[list[Value]], records: int, *, by_turns: bool = Fal
     if not by_turns and any(name.partition(".")[0] in ("dt", "th") for name in steps[-2:]):
         return len(set(texts)) <= len(texts) / 2 or (records < 3 and len(values) > len(groups))
     named = any(word in steps[-1].lower() for word in ("label", "key", "term"))
+    element = values[0].place.element
+    named &= element is None or not is_badge_class(element.get("class", ""))
     if records == 1:
         return several and (named or "td" in steps[-2:]) and (by_turns or None not in map(_pair_of, values))
     steady = max(Counter(texts).values()) >= max(2, 0.7 * len(groups))

@@ -17,8 +17,11 @@ from .links import Resolver
 from .naming import menus_of
 from .rows import block_runs, is_record, read_rows
 from .runs import Run, is_further_line, stem
+from .slots import add_slots, drop_lists, learn_slots
 from .sources import HEADING, Sources, repeated_form
 from .survey import Survey
+from .traits import learn_traits
+from .wording import wording_of
 from .wrapper import Locator, Pattern
 
 LAYOUT_SAMPLE = 25  # records a page
@@ -27,13 +30,15 @@ LAYOUT_SAMPLE = 25  # records a page
 def learn_pattern(locator: Locator, pages: Sequence[Survey]) -> tuple[Pattern, list[list[Sources]]]:
     """The pattern, and the rows that it reads on each page."""
     terms = frozenset[str]().union(*(page.terms for page in pages))
-    pattern = Pattern(locator, learn_layout([runs for page in pages for runs in _runs(locator, page)], terms))
+    records = [runs for page in pages for runs in _runs(locator, page)]
+    pattern = Pattern(locator, learn_layout(records, terms))
     pattern.linked_data = any(things(page.root, Resolver(page.document)) for page in pages)
 
     def read() -> list[list[Row]]:
         return [read_rows(page.root, pattern, Resolver(page.document)) for page in pages]
 
     by_page = read()
+    learn_slots(pattern, [row for rows in by_page for row in rows])
     pattern.usual = _usual([row.sources for rows in by_page for row in rows])
     if locator.headed:
         pattern.known = [source for source in pattern.usual if source.endswith("]")]
@@ -44,7 +49,10 @@ def learn_pattern(locator: Locator, pages: Sequence[Survey]) -> tuple[Pattern, l
     sources = [row.sources for rows in by_page for row in rows]
     pattern.known = []
     pattern.linked_data &= any(source.startswith(PREFIX) for row in sources for source in row)
-    add_columns(pattern, sources, terms, {} if locator.headed else menus_of(page.document for page in pages[:2]))
+    menus = {} if locator.headed else menus_of(page.document for page in pages[:2])
+    add_columns(pattern, sources, wording_of(records[:LAYOUT_SAMPLE], pattern.layout), menus)
+    pattern.traits = {source: traits for source, traits in learn_traits(sources).items() if pattern.column_of(source)}
+    drop_lists(pattern)
     return pattern, [[row.sources for row in rows] for rows in by_page]
 
 
@@ -61,7 +69,8 @@ def _usual(rows: list[Sources]) -> list[str]:
 def extend_pattern(pattern: Pattern, page: Survey) -> list[Row]:
     """Gives the pattern columns for what is new on a page. Places that it knows are divided as before."""
     resolve = Resolver(page.document)
-    learned = learn_layout(_runs(pattern.locator, page), page.terms)
+    records = _runs(pattern.locator, page)
+    learned = learn_layout(records, page.terms)
     known = {stem(source) for source in pattern.known}
     rows = read_rows(page.root, pattern, resolve)
     new = {stem(source) for row in rows for source in row.sources} - known
@@ -69,8 +78,10 @@ def extend_pattern(pattern: Pattern, page: Survey) -> list[Row]:
     pattern.layout.labelled |= learned.labelled & new
     unmet = [text for row in rows for source, text in row.sources.items() if source not in pattern.known]
     pattern.layout.words |= {word for word in learned.words if any(text.startswith(word) for text in unmet)}
+    add_slots(pattern, read_rows(page.root, pattern, resolve))
     rows = read_rows(page.root, pattern, resolve)
-    add_columns(pattern, [row.sources for row in rows], page.terms, {})
+    add_columns(pattern, [row.sources for row in rows], wording_of(records, pattern.layout), {})
+    drop_lists(pattern)
     return rows
 
 
@@ -84,7 +95,7 @@ class Namer:
     """Puts a row's values under their columns' names."""
 
     def __init__(self, pattern: Pattern) -> None:
-        self._constants = pattern.constants
+        self._constants = pattern.left_out()
         self._names = {source: column.name for column in pattern.columns for source in column.sources}
         self._known = set(pattern.known) | set(self._names)
 

@@ -16,6 +16,7 @@ from .linked_data import SELECTOR, describe, things
 from .links import Resolver
 from .markup import is_chrome, steady_names
 from .runs import Node, Run, content, runs_of
+from .slots import align
 from .sources import HEADING, LINK, Sources, outline, sources_of, texts_of
 from .tables import grid
 from .wrapper import Pattern
@@ -35,6 +36,7 @@ def read_rows(root: HtmlElement, pattern: Pattern, resolve: Resolver) -> list[Ro
         del rows[0]
     if len(rows) == 1 and _is_message(rows[0], pattern.usual):
         return []
+    align(pattern, rows)
     if pattern.linked_data:
         describe([row.sources for row in rows], things(root, resolve))
     return rows

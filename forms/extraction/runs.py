@@ -11,6 +11,7 @@ from itertools import groupby
 from lxml.html import HtmlElement
 
 from ..text import BLOCK_TAGS, fold, text_of
+from .badges import is_badge
 from .links import Resolver
 from .markup import EMPHASIS_TAGS, HEADING_TAGS, is_highlight, is_shown, step
 
@@ -25,6 +26,7 @@ _INDEX = re.compile(r"\[\d+\]|:\d+$")
 class Place:
     path: str  # as in "div.meta > span[2]"
     element: HtmlElement | None
+    is_badge: bool = False
 
 
 @dataclass(slots=True)
@@ -158,7 +160,7 @@ class _Walk:
             self.line += 1
         else:
             own = (self.resolve(element.get("href")) or self.resolve.target(element)) if element.tag == "a" else ""
-            start = len(self.runs)
+            start, place.is_badge = len(self.runs), is_badge(element)
             self.visit(_uncut(element), place.path, block, (*inlines, place), own or link, depth + 1)
             if own and not any(run.text.strip() for run in self.runs[start:]):
                 self.runs.append(Run("", self.line, place, (), own))

@@ -76,7 +76,8 @@ def _gap(left: Run, right: Run) -> str:
 
 def _owner(run: Run, parts: set[str]) -> Place:
     for place in reversed(run.inlines):
-        if place.path in parts or stem(place.path) + "[*]" in parts or _is_marked_label(place.element, run):
+        is_part = place.is_badge or place.path in parts or stem(place.path) + "[*]" in parts
+        if is_part or _is_marked_label(place.element, run):
             return place
     return run.block
 

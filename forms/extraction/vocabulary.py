@@ -42,6 +42,9 @@ STYLE_WORDS = _words(
 )
 HEADER_WORDS = _words("head header thead th hd heading headings")
 GADGET_PREFIXES = ("sort", "icon", "arrow", "caret", "tooltip", "dropdown", "popover")
+BADGE_WORDS = _words("badge badges pill pills chip chips lozenge ribbon flair sticker tag tags flag")
+TONE_WORDS = _words("success danger warning info default primary important new hot red green blue")
+CONTROL_WORDS = _words("btn button cta action actions toggle")
 TITLE_WORDS = _words("title heading headline tit")
 SUMMARY_WORDS = _words("summary snippet excerpt abstract teaser desc intro")
 
@@ -65,6 +68,7 @@ ACTIONS = _phrases(
     "in den warenkorb, voir, détails, lire la suite, modifier, ajouter au panier, ver, ver más, detalles, leer más, "
     "editar, ver mais, detalhes, leia mais, подробнее, просмотр, читать далее, скачать, в корзину"
 )
+BADGE_TEXTS = _words("new hot updated featured sale 新 热 熱 荐 置顶 置頂 推荐 推薦 热门 熱門 最新 精华 原创")
 ASIDE_HEADINGS = _phrases(
     "news, related, popular, trending, recommended, you may, most read, latest, recently, sponsored, notices, "
     "see also, 热门, 推荐, 相关, 最新, 公告, 熱門, 推薦, 相關, 関連, 人気, おすすめ, お知らせ, "
@@ -100,6 +104,11 @@ FIELD_WORDS = _words(
     "author authors byline creator publisher date time price description category categories tags genre location "
     "address city country phone email rating status type year source brand company department duration language"
 )
+FIELD_NAMES = FIELD_WORDS | _words(
+    "name number no. id code reference title town county region area size published updated posted added issued "
+    "名称 编号 作者 日期 时间 价格 状态 类型 类别 地址 地区 来源 电话 发布时间 发布日期 名稱 編號 時間 價格 狀態 類型"
+)
+LEADING_WORDS = _words("by on in at from of for to with since until under via")
 
 # JSON-LD that describes the site rather than a record.
 FRAME_TYPES = _words(

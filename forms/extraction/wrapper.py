@@ -37,13 +37,19 @@ class Pattern:
     columns: list[Column] = field(default_factory=list)
     usual: list[str] = field(default_factory=list)  # sources that most records have, and a message or a pager lacks
     known: list[str] = field(default_factory=list)  # every source met so far; one that is in no column is left out
-    constants: dict[str, str] = field(default_factory=dict)  # sources that are left out as long as they say this
+    constants: dict[str, str] = field(default_factory=dict)  # sources that have no column as long as they say this
     captions: dict[str, str] = field(default_factory=dict)  # by source, from a row of them above the records
+    slots: dict[str, str] = field(default_factory=dict)  # for like elements, their numbers in the order they stand in
+    traits: dict[str, str] = field(default_factory=dict)  # by source, what its values are like
     linked_data: bool = False  # the page's JSON-LD says more about the records
 
     def column_of(self, source: str) -> Column | None:
         forms = {source, repeated_form(source)}
         return next((column for column in self.columns if not forms.isdisjoint(column.sources)), None)
+
+    def left_out(self) -> dict[str, str]:
+        """The constants that have not varied yet."""
+        return {source: text for source, text in self.constants.items() if not self.column_of(source)}
 
 
 @dataclass
@@ -62,6 +68,15 @@ class Wrapper:
     def columns(self) -> list[str]:
         names = [column.name for pattern in self.patterns for column in pattern.columns]
         return list(dict.fromkeys(names + self.page_columns))
+
+    def implied(self) -> dict[str, str]:
+        """For each column that began as a constant, what the records read before it varied say there."""
+        return {
+            column.name: text
+            for pattern in self.patterns
+            for source, text in pattern.constants.items()
+            if source in pattern.usual and (column := pattern.column_of(source)) and column.sources[0] == source
+        }
 
     def to_data(self) -> dict[str, Any]:
         data = {name: kind(getattr(self, name)) for name, kind in _WRAPPER_FIELDS.items()}
@@ -103,6 +118,8 @@ _PATTERN_FIELDS: dict[str, type] = {
     "known": list,
     "constants": dict,
     "captions": dict,
+    "slots": dict,
+    "traits": dict,
     "linked_data": bool,
 }
 _LAYOUT_SETS = ("parts", "labels", "labelled", "words", "unlabelled", "bodies")

@@ -237,13 +237,14 @@ def test_after_learning_a_column_or_a_pattern_is_added_and_no_id_changes():
     assert (len(found), extractor.revision) == (10, revision)
 
 
-def test_a_constant_that_starts_to_vary_becomes_a_column():
-    def render(plants, word, state="In stock"):
-        return cards(plants).replace("</li>", f'<p class="status">{state}</p></li>')
+def test_a_control_that_starts_to_vary_becomes_a_column():
+    def render(plants, word, state="Order seed"):
+        return cards(plants).replace("</li>", f'<button class="status">{state}</button></li>')
 
     extractor, _ = harvest(render)
     assert "status" not in extractor.columns()
     assert extractor.extract(page(render(PLANTS[:2], "", "Sold out"))).records[0].fields["status"] == "Sold out"
+    assert extractor.wrapper.implied() == {"status": "Order seed"}
 
 
 def test_a_constant_that_varies_during_learning_reaches_the_earlier_records():

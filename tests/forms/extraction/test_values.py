@@ -1,0 +1,159 @@
+"""Each value in a column of its own, and in the same one for every record."""
+
+import pytest
+
+from fixtures.result_pages import PLANTS, each, harvest, page
+from formdiver.forms.extraction.extractor import Extractor, extract_page
+from formdiver.forms.extraction.wrapper import Wrapper
+
+LINK = '<a href="/plant/{id}">{name}</a>'
+SOILS = ("Sandy loam", "Clay loam", "Peaty loam")
+HABITS = ("Annual", "Perennial", "Biennial", "Shrub")
+CHINESE = {"Peru": "云南省", "Nepal": "甘肃省", "Kenya": "青海省", "Chile": "海南省"}
+
+
+def columns_of(records):
+    """Each column as the values that it holds, by plant."""
+    rows = {record.fields["title"]: record.fields for record in records}
+    names = {name for fields in rows.values() for name in fields if not name.endswith("_url")}
+    return [{title: fields[name] for title, fields in rows.items() if name in fields} for name in names]
+
+
+def assert_aligned(records, truth):
+    """`truth` gives each plant's values in order, with "" for one that it lacks."""
+    wanted = [{name: name for name in truth}]
+    for place in range(len(next(iter(truth.values())))):
+        wanted.append({name: values[place] for name, values in truth.items() if values[place]})
+    found = columns_of(records)
+    assert sorted(sorted(column.items()) for column in found) == sorted(sorted(column.items()) for column in wanted)
+
+
+@pytest.mark.parametrize(
+    "item",
+    [
+        f"<div><h3>{LINK}</h3><p>Stored</p><p>Vault East</p><p>{{year}}</p></div>",
+        f"<div>{LINK} <span>Stored</span> <span>Vault East</span> <span>{{year}}</span></div>",
+        f'<div>{LINK}<p><span class="label label-success">Stored</span> <a href="/v">Vault East</a></p>{{year}}</div>',
+        f"<div>{LINK}<p>Stored · Vault East · {{year}}</p></div>",
+        f"<div>{LINK}<br>Stored<br>Vault East<br>{{year}}</div>",
+        f'<div>{LINK}<p>Stored</p><p>Vault East</p><p>Gathered in <span>{{year}}</span></p><a href="#">Ask for it</a>'
+        '<a href="/order/{id}">Order seed</a><span class="btn">Watch</span><label><input type="checkbox"> Pick</label>'
+        "</div>",
+    ],
+)
+def test_constant_values_are_kept_and_controls_and_labels_are_not(item):
+    _, records = harvest(lambda plants, word: f"<div>{each(item, plants)}</div>")
+    assert_aligned(records.values(), {plant["name"]: ("Stored", "Vault East", plant["year"]) for plant in PLANTS})
+
+
+FACTS = {
+    "boxes": ("<div>%s</div>", "<div>{}</div>", ""),
+    "items": ("<ul>%s</ul>", "<li>{}</li>", ""),
+    "one class": ("<p>%s</p>", '<span class="fact">{}</span>', " "),
+    "nested": ("<div>%s</div>", "<div><i></i><span>{}</span></div>", ""),
+    "lines": ("<p>%s</p>", "{}", "<br>"),
+    "dots": ("<p>%s</p>", "{}", " · "),
+}
+
+
+def facts(truth, shape):
+    around, one, joint = FACTS[shape]
+
+    def render(plants, word=""):
+        listed = (joint.join(one.format(text) for text in truth[plant["name"]] if text) for plant in plants)
+        items = (f"<h3>{LINK.format(**plant)}</h3>{around % text}" for plant, text in zip(plants, listed, strict=True))
+        return "".join(f"<article>{item}</article>" for item in items)
+
+    return render
+
+
+LACKING = {
+    "a third lack one": lambda n, plant: (plant["origin"], SOILS[n % 3] * (n % 7 > 1), HABITS[n // 3 % 4]),
+    "few have one": lambda n, plant: (plant["origin"], SOILS[n % 3] * (n % 17 == 3), HABITS[n // 3 % 4]),
+    "the first": lambda n, plant: (SOILS[n % 3] * (n % 2), plant["origin"], plant["year"]),
+    "two": lambda n, plant: (plant["origin"], SOILS[n % 3] * (n % 2), HABITS[n // 3 % 4] * (n % 5 > 1), plant["year"]),
+    "Chinese": lambda n, plant: (
+        CHINESE[plant["origin"]],
+        f"{'东南西北中'[n % 5]}山区" * (n % 3 > 0),
+        "草木藤"[n % 7 % 3] + "本",
+    ),
+    "the last of two alike": lambda n, plant: (plant["origin"], PLANTS[n * n % 7]["origin"] * (n % 3 > 0)),
+}
+
+
+@pytest.mark.parametrize(
+    ("shape", "lacking"), [*(("boxes", name) for name in LACKING), *((shape, "two") for shape in list(FACTS)[1:])]
+)
+def test_a_missing_value_leaves_its_cell_empty(shape, lacking):
+    truth = {plant["name"]: LACKING[lacking](n, plant) for n, plant in enumerate(PLANTS)}
+    assert_aligned(harvest(facts(truth, shape))[1].values(), truth)
+
+
+@pytest.mark.parametrize("at_first", [True, False])
+def test_a_value_that_first_comes_or_goes_after_learning_shifts_nothing(at_first):
+    def values(n, plant, has_soil):
+        return plant["origin"], SOILS[n % 3] * has_soil, HABITS[n // 3 % 4], plant["year"]
+
+    extractor, _ = harvest(facts({one["name"]: values(n, one, at_first) for n, one in enumerate(PLANTS)}, "boxes"))
+    resumed = Extractor(Wrapper.from_data(extractor.wrapper.to_data()))
+    truth = {plant["name"]: values(n, plant, n % 4 == 1) for n, plant in enumerate(PLANTS[:30])}
+    pages = (page(facts(truth, "boxes")(PLANTS[start : start + 10])) for start in (0, 10, 20))
+    assert_aligned([record for shown in pages for record in resumed.extract(shown).records], truth)
+
+
+def test_an_empty_cell_keeps_its_place():
+    truth = {one["name"]: (one["year"] * (n % 2), one["id"] * (n % 3 == 0)) for n, one in enumerate(PLANTS[:30])}
+    rows = "".join(
+        f"<tr><td>{LINK.format(**one)}</td><td>%s</td><td>%s</td></tr>" % truth[one["name"]] for one in PLANTS[:30]
+    )
+    assert_aligned(extract_page(page(f"<table>{rows}</table>")), truth)
+
+
+BADGED = [
+    (LINK + '<span class="state">Rare</span>', ["Rare"]),
+    (LINK + '<span><a href="/t/1">wild</a><a href="/t/2">rare</a></span>', ["wild", "rare"]),
+    (LINK + '<font color="red">已绝种</font>', ["已绝种"]),
+    (LINK + ' <span class="label label-danger">rare</span>', ["rare"]),
+    ('<a href="/plant/{id}">{name}<sup>NEW</sup></a>', ["NEW"]),
+    ('<a href="/plant/{id}">{name}<span class="x1">Rare</span></a>', ["Rare"]),
+    ('<a href="/plant/{id}"><i class="badge">置顶</i>{name}</a>', ["置顶"]),
+    ("<em>[公告]</em>" + LINK, ["[公告]"]),
+]
+
+
+@pytest.mark.parametrize(("title", "badges"), BADGED)
+@pytest.mark.parametrize(
+    ("around", "item"),
+    [
+        ("<table><tr><th>title</th><th>Year</th></tr>%s</table>", "<tr><td>%s</td><td>{year}</td></tr>"),
+        ("<ul>%s</ul>", "<li><h3>%s</h3><p>{year}</p></li>"),
+    ],
+    ids=["table", "cards"],
+)
+def test_a_badge_is_no_part_of_the_title_however_late_it_comes(around, item, title, badges):
+    extractor = Extractor()
+    extractor.extract(page(around % each(item % LINK, PLANTS[:20])))
+    extractor.learning = False
+    fields = extractor.extract(page(around % each(item % title, PLANTS[20:22]))).records[0].fields
+    assert (fields.pop("title"), fields.pop("title_url")[-5:]) == (PLANTS[20]["name"], "/" + PLANTS[20]["id"])
+    texts = (text for name, text in fields.items() if not name.endswith("_url"))
+    assert sorted("; ".join(texts).split("; ")) == sorted([*badges, PLANTS[20]["year"]])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "CO<sub>2</sub>",
+        "12 m<sup>2</sup>",
+        'Sun<span class="kw">flower</span>',
+        '<span class="kw">Sun</span>flower',
+        '高原<span class="red">青稞</span>',
+        '<a href="/p">Sun</a><a href="/p"><b>flower</b></a>',
+        '<span class="sign">$</span><span class="sum">12</span>',
+        'Sown <span class="tag">early</span> in spring',
+    ],
+)
+def test_parts_of_a_word_stay_together(text):
+    rows = each(f"<tr><td>{{name}}</td><td>{text}</td></tr>", PLANTS[:5])
+    document = page(f"<table><tr><th>Name</th><th>Note</th></tr>{rows}</table>")
+    assert extract_page(document)[0].fields["Note"] == document.root.find(".//td[2]").text_content()
