@@ -10,6 +10,7 @@ from typing import Any
 
 from ...forms.description import describe_form, describe_plan
 from ...forms.extraction.extractor import Extractor
+from ...forms.extraction.linkage import Amendments, Linker, link_all
 from ...forms.extraction.wrapper import Wrapper
 from ...forms.messages import Page
 from ...forms.outcome import Outcome, Verdict
@@ -28,6 +29,7 @@ from ..store import SearchStore
 from .finder import FormPage
 
 ROWLESS_SAMPLES = 30  # past the first pages, those without records are not kept for reading again
+REPLAN_GROWTH = 1.1  # in pages; planning afresh goes through them all, so a long crawl does it seldom
 
 
 def reader_for(recipe: Recipe, learned: dict[str, Any]) -> Reader:
@@ -54,9 +56,11 @@ class Harvest:
         for step, page in self._samples.values():
             reader.read(step, page)
         self._revision = reader.extractor.revision
+        self._linkage: dict[str, Any] = search.learned.get("linkage", {})
+        self._is_outdated = False  # pages that the planner has seen were amended
         if self._samples:
             self._reread()
-        self._replan()
+        self._recollect()
         for label in job.lvs.labels() if not search.pages else ():
             if not any(labels_match(label, name) for item in self.form.inputs for name in (item.label, item.name)):
                 notify(f"no input of the form matches the LVS label {label!r}, so its values are not used")
@@ -67,8 +71,16 @@ class Harvest:
 
     def next_step(self) -> Step | None:
         step = self.planner.next_step()
+        if not step and self.catch_up():
+            step = self.planner.next_step()
         self.pending += [step] if step else []
         return step
+
+    def catch_up(self) -> bool:
+        """Plans afresh if pages have been amended since the planner saw them."""
+        if was_outdated := self._is_outdated:
+            self._replan()
+        return was_outdated
 
     def take(self, step: Step, page: Page, requests: int, at: str) -> Outcome:
         is_sample = self.reader.extractor.learning
@@ -78,9 +90,10 @@ class Harvest:
         if self.reader.extractor.revision != self._revision:
             self._revision = self.reader.extractor.revision
             self._reread()
-            self._replan()
+            self._recollect()
         is_kept = is_sample and bool(outcome.records or len(self._samples) < ROWLESS_SAMPLES)
-        page_id = self.take_outcome(outcome, at, page if is_kept else None)
+        outcome, amendments = self._linker.link(outcome) if self._linker else (outcome, None)
+        page_id = self._keep(outcome, at, page if is_kept else None, amendments)
         if is_kept:
             self._samples[page_id] = step, page
         if self._samples and not self.reader.extractor.learning:
@@ -95,29 +108,63 @@ class Harvest:
         self.search.drop_samples(self._learned())
         self._samples = {}
 
-    def take_outcome(self, outcome: Outcome, at: str, sample: Page | None = None) -> int:
+    def take_outcome(self, outcome: Outcome, at: str) -> None:
+        """For a step that brought no page to read."""
+        if self._linker:
+            self._linker.recount(outcome)
+        self._keep(outcome, at, None, None)
+
+    def _keep(self, outcome: Outcome, at: str, sample: Page | None, amendments: Amendments | None) -> int:
         known = self.planner.survey.ledger.known
         new = len({record.id for record in outcome.records} - known)
-        page_id = self.search.add(outcome, new, sample, at, self._columns_with([outcome]), self._learned())
+        self._linkage = self._linker.to_data() if self._linker else {}
+        page_id = self.search.add(outcome, new, sample, at, self._columns_with([outcome]), self._learned(), amendments)
         self.pending = [step for step in self.pending if step is not outcome.step]
         self.planner.observe(outcome)
+        self._is_outdated |= bool(amendments and amendments.rows)
+        if self._is_outdated and self.search.pages >= REPLAN_GROWTH * self._planned_at:
+            self._replan()
         return page_id
 
     def _reread(self) -> None:
-        outcomes = {
-            number: replace(self.reader.read(step, page, again=True), condition=page.condition)
-            for number, (step, page) in self._samples.items()
-        }
+        outcomes = [
+            replace(self.reader.read(step, page, again=True), condition=page.condition)
+            for step, page in self._samples.values()
+        ]
+        if not self.job.recipe.key:
+            outcomes, self._linkage = link_all(self.reader.extractor.wrapper, outcomes)
         self._columns = {}
-        self.search.revise(outcomes, self._columns_with(outcomes.values()), self._learned())
+        self.search.revise(
+            dict(zip(self._samples, outcomes, strict=True)), self._columns_with(outcomes), self._learned()
+        )
+
+    def _earlier_records(self) -> list[str]:
+        return []
+
+    def _recollect(self) -> None:
+        """Starts from what is stored. A key that the user gave needs no linker: it is the last word."""
+        extractor, search = self.reader.extractor, self.search
+        self._linker = None
+        if self.job.recipe.key:
+            return self._replan()
+        self._linker = linker = Linker(
+            lambda: extractor.wrapper, search.current, search.every_record, self._linkage, self._earlier_records()
+        )
+        self._replan(linker.recount)
+        if amendments := linker.corrections(Amendments(), {}):
+            search.amend(amendments)
+            self._replan()
+        return None
 
     def _new_planner(self) -> Planner:
         return Planner(self.form, self._brief, LvsManager(deepcopy(self.job.lvs)))
 
-    def _replan(self) -> None:
+    def _replan(self, beside: Callable[[Outcome], None] = lambda _: None) -> None:
         self.planner = self._new_planner()
+        self._planned_at, self._is_outdated = self.search.pages, False
         for outcome in self.search.outcomes():
             self.planner.observe(outcome)
+            beside(outcome)
         for step in self.pending:
             self.planner.expect(step)
 
@@ -132,7 +179,7 @@ class Harvest:
 
     def _learned(self) -> dict[str, Any]:
         extractor = self.reader.extractor
-        learned = {"records": extractor.wrapper.to_data(), "learning": extractor.learning}
+        learned = {"records": extractor.wrapper.to_data(), "learning": extractor.learning, "linkage": self._linkage}
         return self.search.learned | learned | ({"pager": self.reader.pager} if self.reader.pager else {})
 
     def report(self, *, with_plan: bool) -> dict[str, Any]:

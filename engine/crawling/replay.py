@@ -135,5 +135,6 @@ class _Player:
             raise FormdiverError(f"{self._path} is cut short: the entries after {self._last} are missing")
         for reporter in self._reporters.values():
             reporter.harvest.reader.check_recipe()
+            reporter.harvest.catch_up()
         if self._run.status == "interrupted":
             self._run.status, self._run.reason = "finished", "the capture is of a crawl that was interrupted"

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from urllib.parse import parse_qsl, urlsplit
 
+from ...forms.extraction.linkage import link_all
 from ...forms.messages import Page
 from ...forms.outcome import Outcome
 from ...forms.query import Query, Step, with_values
@@ -32,6 +33,8 @@ async def replay_har(run: Run, path: Path) -> None:
     reader.check_recipe()
     if not outcomes:
         raise FormdiverError(f"{path} holds no page with records")
+    if not run.job.recipe.key:
+        outcomes, _ = link_all(reader.extractor.wrapper, outcomes)
     search = run.store.enrol(run.job.urls[0] if run.job.urls else pages[0].url, run.job.asked)
     columns = list(dict.fromkeys(name for outcome in outcomes for record in outcome.records for name in record.fields))
     seen: set[str] = set()

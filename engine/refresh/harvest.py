@@ -7,7 +7,8 @@ from copy import deepcopy
 from dataclasses import replace
 from typing import Any
 
-from ...forms.extraction.identity import Identifier
+from ...forms.extraction.likeness import is_alike
+from ...forms.extraction.linkage import Amendments
 from ...forms.extraction.links import canonical
 from ...forms.messages import Page
 from ...forms.outcome import Outcome, Record
@@ -15,9 +16,11 @@ from ...forms.planning.planner import Planner
 from ...forms.query import Step
 from ...forms.reading import Reader
 from ...forms.refreshing.basis import Basis, teach
-from ...forms.refreshing.changes import Echoes, changed_columns, is_alike
+from ...forms.refreshing.changes import Echoes, changed_columns, gained_columns, has_changed
+from ...forms.refreshing.pairing import displaced, successors
 from ...forms.refreshing.planner import RefreshPlanner
 from ...forms.refreshing.policies import Subject
+from ...forms.refreshing.steadiness import CONTROL
 from ...lvs.manager import LvsManager
 from ..crawling.finder import FormPage
 from ..crawling.harvest import Harvest
@@ -53,7 +56,6 @@ class RefreshHarvest(Harvest):
         self.coverage = site.coverage  # it stands until the turn has ended
         fetcher.search.compare = self._compare
         super().__init__(job, fetcher.search, reader, found, run.notifier(site.url))
-        self._recall_namesakes()
 
     def _new_planner(self) -> RefreshPlanner:
         crawl, latest = (
@@ -67,14 +69,19 @@ class RefreshHarvest(Harvest):
         self._schedule.know(subjects_of(basis, unix_time(latest.last_page().at)))
         is_full = self._everything or (bool(basis.covering.counts) and self._schedule.wants_full_turn())
         self.due = self._schedule.due(self._run.budget, is_full)
-        return RefreshPlanner(self.form, self._brief, self._lvs(), teacher, basis, set(self.due))
+        return RefreshPlanner(
+            self.form, self._brief, self._lvs(), teacher, basis, set(self.due), self._earlier_records()
+        )
 
     def _lvs(self) -> LvsManager:
         return LvsManager(deepcopy(self.job.lvs))
 
     def _replayed(self, pages: RefreshStore, teacher: Planner | None) -> Planner:
         """Outcomes that set an input which the form has lost teach nothing of it."""
-        planner, outcomes = Planner(self.form, self._brief, self._lvs()), list(pages.outcomes())
+        planner, outcomes = (
+            Planner(self.form, self._brief, self._lvs()),
+            [one for one in pages.outcomes() if one.step.purpose != CONTROL],
+        )
         if teacher:
             teach(planner, teacher)
         if all(self.form.input(name) for outcome in outcomes for name, _ in outcome.step.query.filters):
@@ -91,14 +98,8 @@ class RefreshHarvest(Harvest):
             or self._site.coverage.get("basis") == "proved"
         )
 
-    def _recall_namesakes(self) -> None:
-        """Of records that share a key, the first one met has the plain id. It must be the same one as in the crawl."""
-        extractor = self.reader.extractor
-        if extractor.wrapper.witness:
-            records, identify = self.search.every_record(), Identifier(extractor.wrapper)
-            for key, fields in records.items():
-                if (plain := identify(fields, witnessed=False)) != key and plain in records:
-                    extractor.identify(records[plain])
+    def _earlier_records(self) -> list[str]:
+        return self.search.earlier_records()
 
     def take(self, step: Step, page: Page, requests: int, at: str) -> Outcome:
         if page.status != NOT_MODIFIED or not (unchanged := self._fetcher.unchanged(step)):
@@ -106,7 +107,7 @@ class RefreshHarvest(Harvest):
         self.take_outcome(outcome := replace(unchanged, requests=requests), at)
         return outcome
 
-    def take_outcome(self, outcome: Outcome, at: str, sample: Page | None = None) -> int:
+    def _keep(self, outcome: Outcome, at: str, sample: Page | None, amendments: Amendments | None) -> int:
         usual = dict.fromkeys(self.search.columns, "")
         is_foreign = len(outcome.records) > 1 and not any(is_alike(usual, one.fields) for one in outcome.records)
         if is_foreign and usual and not self.records:
@@ -115,13 +116,26 @@ class RefreshHarvest(Harvest):
                 " the table is as it was. Crawl it into another --db"
             )
         self.echoes.observe(outcome, self.reader.extractor.wrapper)
-        return super().take_outcome(outcome, at, sample)
+        return super()._keep(outcome, at, sample, amendments)
 
     def _learned(self) -> dict[str, Any]:
         return super()._learned() | {"echoes": list(self.echoes.columns)}
 
-    def differ(self, old: Fields, new: Fields) -> bool:
-        return bool(changed_columns(old, new, self.echoes.beside(self.reader.extractor.wrapper)))
+    def reconcile(self, missed: list[str]) -> dict[str, str]:
+        """Corrects the changes by what only the whole turn shows. Gives the earlier ids of seeming newcomers."""
+        search, wrapper = self.search, self.echoes.beside(self.reader.extractor.wrapper)
+        earlier: dict[str, str] = {}
+        if not self.job.recipe.key and (added := search.added_records()):
+            search.exchange(swapped := displaced({key: old for key, old, _ in search.revisions()}, added, wrapper))
+            if missed:
+                added = search.added_records() if swapped else added
+                others = {key: fields for key, fields in search.every_record() if key not in added}
+                earlier = successors({key: others.pop(key) for key in missed}, added, others, wrapper)
+                search.inherit(earlier)
+        revisions = search.revisions()
+        gained = gained_columns([(old, new) for _, old, new in revisions], self.records)
+        search.retract([key for key, old, new in revisions if not has_changed(old, new, wrapper, gained)])
+        return earlier
 
     def _compare(self, old: Fields, record: Record, page: Outcome) -> bool | None:
         """A site may answer a lone match with the record's own page, which words things otherwise than a list."""
@@ -129,7 +143,7 @@ class RefreshHarvest(Harvest):
         is_own_page = record.url and canonical(record.url, wrapper.passing) == canonical(page.url, wrapper.passing)
         if len(page.records) == 1 and wrapper.patterns and (is_own_page or not is_alike(old, record.fields)):
             return None
-        return self.differ(old, record.fields)
+        return bool(changed_columns(old, record.fields, self.echoes.beside(wrapper)))
 
     def report(self, *, with_plan: bool) -> dict[str, Any]:
         if with_plan and self.gaps:

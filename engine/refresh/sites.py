@@ -25,10 +25,6 @@ from .conditional import ConditionalFetcher
 from .harvest import RefreshHarvest, subjects_of
 from .schedule import Schedule
 
-NO_KEY = (
-    "its records have no identifier, so one that has changed shows as removed and added; crawl with --key to name one"
-)
-
 
 async def refresh_site(run: Run, site: SearchFacts, schedule: Schedule, everything: bool) -> None:
     has_details = "details" in site.learned
@@ -61,12 +57,18 @@ async def _read(run: Run, job: Job, site: SearchFacts, schedule: Schedule, every
 
 def _conclude(run: Run, harvest: RefreshHarvest, schedule: Schedule) -> None:
     planner, search, number = harvest.planner, harvest.search, schedule.refresh.number
-    search.retract(harvest.differ)
-    ledger, results, changes, absent = planner.survey.ledger, planner.results(), search.changes(), search.absent()
+    ledger, results, absent = planner.survey.ledger, planner.results(), search.absent()
+    is_steady = not planner.steadiness.swing
+    sought = (key for key, place in absent.items() if planner.is_full or not place.subjects.isdisjoint(results))
+    earlier = harvest.reconcile(list(sought))
+    changes = search.changes()
+    for key in earlier.values():
+        del absent[key]
     history: defaultdict[str, dict[int, Result]] = defaultdict(dict)
     for revisit in schedule.turns.revisits():
         history[revisit.subject][revisit.refresh] = Result(revisit.result)
-    stirred = {describe(part.filters) for part in ledger.slices.values() if not changes.keys().isdisjoint(part.ids)}
+    changed = {*changes, *earlier}
+    stirred = {describe(part.filters) for part in ledger.slices.values() if not changed.isdisjoint(part.ids)}
     stirred |= {
         name
         for place in set(absent.values())
@@ -78,7 +80,9 @@ def _conclude(run: Run, harvest: RefreshHarvest, schedule: Schedule) -> None:
 
     coverage = asdict(planner.coverage()) if planner.is_full else search.refreshed_coverage() or harvest.coverage
     survivors = sum(changes.get(key) != "added" for key in ledger.known)
-    evidence = Evidence(len(ledger.known), survivors, planner.is_full, coverage["basis"] == "proved", planner.has_total)
+    is_proved = coverage["basis"] == "proved"
+    telling = planner.worded_subjects() if not is_proved and planner.may_have_hidden(bool(coverage["gaps"])) else None
+    evidence = Evidence(len(ledger.known), survivors, planner.is_full, is_proved, planner.has_total, is_steady, telling)
     removed, not_seen = judge_absent(absent, history, [row[0] for row in schedule.rows], evidence)
 
     is_basis = (
@@ -98,5 +102,3 @@ def _conclude(run: Run, harvest: RefreshHarvest, schedule: Schedule) -> None:
     harvest.coverage = coverage
     if echoes := ", ".join(harvest.echoes.columns):
         run.watcher.notify(f"{search.url}: these columns change with the query, and are not compared: {echoes}")
-    if harvest.reader.extractor.wrapper.open_key and "added" in changes.values() and (removed or not_seen):
-        run.watcher.notify(f"{search.url}: {NO_KEY}")

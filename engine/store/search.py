@@ -11,6 +11,7 @@ from sqlalchemy import Connection, delete, func, insert, select, update
 from sqlmodel import col
 
 from ...forms import messages
+from ...forms.extraction.linkage import Amendments
 from ...forms.outcome import Outcome
 from ...forms.outcome import Record as Found
 from ...forms.query import Step
@@ -28,6 +29,8 @@ _REFRESHED_COVERAGE = """
 SELECT coverage FROM turn WHERE search_id = ?1 AND coverage IS NOT NULL
 AND (SELECT refresh FROM page WHERE search_id = ?1 ORDER BY id DESC LIMIT 1) > 0 ORDER BY id DESC LIMIT 1
 """
+_NTH_PAGE = "SELECT id, sightings FROM page WHERE search_id = ? AND refresh = ? ORDER BY id LIMIT 1 OFFSET ?"
+_ONE_RECORD = "FROM record WHERE search_id = ? AND key = ?"
 _ADD_PAGE = insert(Page)
 _BATCH = 500
 
@@ -66,6 +69,7 @@ class SearchStore:
         at: str,
         columns: list[str],
         learned: dict[str, Any],
+        amendments: Amendments | None = None,
     ) -> int:
         """Gives the page's id."""
         facts: dict[str, Any] = {
@@ -79,10 +83,31 @@ class SearchStore:
         with self._store.transaction() as connection:
             added = connection.execute(_ADD_PAGE, facts | {"sample": sample and pack_page(sample)})
             page_id: int = cast(Any, added.inserted_primary_key).id
-            self._sight(connection, outcome, page_id)
+            self._sight(outcome.records, page_id, outcome)
+            self._amend(amendments or Amendments())
             self._note(connection, columns, learned)
         self.pages += 1
         return page_id
+
+    def amend(self, amendments: Amendments) -> None:
+        with self._store.transaction():
+            self._amend(amendments)
+
+    def _amend(self, amendments: Amendments) -> None:
+        run = self._database.run
+        for key, fields in amendments.values.items():
+            run("UPDATE record SET fields = ? WHERE search_id = ? AND key = ?", to_json(fields), self.id, key)
+        for place, record in sorted(amendments.rows.items()):
+            page_id, sightings = run(_NTH_PAGE, self.id, self.refresh, place.page).fetchone()
+            keys, is_new = sightings.split(), not self.current([record.id])
+            keys[place.row] = record.id
+            run('UPDATE page SET sightings = ?, "new" = "new" + ? WHERE id = ?', " ".join(keys), int(is_new), page_id)
+            if is_new:
+                self._sight([record], page_id)
+        for key in amendments.withdrawn:
+            run(f'UPDATE page SET "new" = "new" - 1 WHERE id = (SELECT first_page_id {_ONE_RECORD})', self.id, key)
+            run(f"DELETE {_ONE_RECORD}", self.id, key)
+            run("DELETE FROM version WHERE search_id = ? AND key = ?", self.id, key)
 
     def revise(self, outcomes: Mapping[int, Outcome], columns: list[str], learned: dict[str, Any]) -> None:
         """Replaces what was read from these pages, which are all that have records."""
@@ -94,12 +119,12 @@ class SearchStore:
                 seen.update(record.id for record in outcome.records)
                 findings = _findings(outcome, len(seen) - before)
                 connection.execute(update(Page).where(col(Page.id) == page_id).values(findings))
-                self._sight(connection, outcome, page_id)
+                self._sight(outcome.records, page_id)
             self._note(connection, columns, learned)
 
-    def _sight(self, connection: Connection, outcome: Outcome, page_id: int) -> None:
+    def _sight(self, sighted: Sequence[Found], page_id: int, page: Outcome | None = None) -> None:
         firsts: dict[str, Found] = {}
-        for record in outcome.records:
+        for record in sighted:
             firsts.setdefault(record.id, record)
         records = list(firsts.values())
         for batch in (records[start : start + _BATCH] for start in range(0, len(records), _BATCH)):
@@ -128,7 +153,7 @@ class SearchStore:
             then = {key: Found(key, json.loads(fields)) for key, fields in versions}
             for row in connection.execute(select(Page).where(self._my_pages).order_by(col(Page.id))):
                 keys = row.sightings.split()
-                found = self._records(connection, keys)
+                found = self.current(keys)
                 records = [then.get(key) or found[key] for key in keys]
                 yield unpack_outcome(row.step, row.reply, records, row.url, row.requests)
 
@@ -138,12 +163,22 @@ class SearchStore:
             stated = self._database.run(_REFRESHED_COVERAGE, self.id).fetchone()
         return json.loads(stated[0]) if stated else None
 
-    def _records(self, connection: Connection, keys: Sequence[str]) -> dict[str, Found]:
+    def current(self, keys: Sequence[str]) -> dict[str, Found]:
+        """Those of these records that the table has. It runs for every page, and so opens no transaction."""
         found: dict[str, Found] = {}
-        for start in range(0, len(keys), _BATCH):
-            wanted = select(Record).where(self._my_records, col(Record.key).in_(keys[start : start + _BATCH]))
-            found |= {row.key: Found(row.key, json.loads(row.fields), row.url) for row in connection.execute(wanted)}
+        with self._database.reporting():
+            for batch in (keys[start : start + _BATCH] for start in range(0, len(keys), _BATCH)):
+                wanted = (
+                    f"SELECT key, fields, url FROM record WHERE search_id = ? AND key IN (?{', ?' * (len(batch) - 1)})"
+                )
+                rows = self._database.run(wanted, self.id, *batch)
+                found |= {key: Found(key, json.loads(fields), url) for key, fields, url in rows}
         return found
+
+    def every_record(self) -> Iterator[tuple[str, dict[str, str]]]:
+        with self._store.reading():
+            rows = self._database.stream("SELECT key, fields FROM record WHERE search_id = ? ORDER BY id", self.id)
+            yield from ((key, json.loads(fields)) for key, fields in rows)
 
     def lacking(self, *, details: bool, files: bool) -> Iterator[Found]:
         """The records whose own page has not been read, or whose attachments have not been saved."""

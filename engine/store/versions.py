@@ -4,11 +4,10 @@ from __future__ import annotations
 
 import json
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection
-
+from ...forms.extraction.linkage import Amendments
 from ...forms.outcome import Outcome, Record
 from ...forms.query import Query, Step, describe
 from ...forms.refreshing.removals import Whereabouts
@@ -30,6 +29,12 @@ SELECT ?1, search_id, key, ?5, fields, details, (
     ) AS times
 ), ?4 FROM record WHERE search_id = ?2 AND key = ?3
 """
+_WITH_RECORDS = "FROM version JOIN record USING (search_id, key) WHERE refresh_id = ? AND search_id = ? AND change = ?"
+_FORGET = "DELETE FROM version WHERE refresh_id = ? AND search_id = ? AND key = ?"
+_CONTENT = "SELECT fields, url, last_page_id FROM record WHERE search_id = ? AND key = ?"
+_OVERWRITE = (
+    "UPDATE record SET fields = ?3, url = ?4, last_page_id = ?5, details = NULL WHERE search_id = ?1 AND key = ?2"
+)
 _OF_THIS_REFRESH = "last_page_id IN (SELECT id FROM page WHERE search_id = ?2 AND refresh = ?1)"
 
 
@@ -51,22 +56,29 @@ class RefreshStore(SearchStore):
         with self._store.reading():
             return list(self._database.run(wanted, *values))
 
-    def _sight(self, connection: Connection, outcome: Outcome, page_id: int) -> None:
+    def _sight(self, sighted: Sequence[Record], page_id: int, page: Outcome | None = None) -> None:
         """Only a record's first sighting in a refresh is compared."""
         if self._met is None:
             met = f"SELECT key FROM record WHERE search_id = ?2 AND {_OF_THIS_REFRESH}"
             self._met = {key for (key,) in self._database.run(met, self.refresh, self.id)}
-        firsts = {one.id: one for one in reversed(outcome.records) if one.id not in self._met}
-        stored, at = self._records(connection, list(firsts)), now()
+        firsts = {one.id: one for one in reversed(sighted) if one.id not in self._met}
+        stored, at = self.current(list(firsts)), now()
         for key, record in reversed(firsts.items()):
             if key not in stored:
                 self._database.run(_ADD, self.refresh, self.id, key, at)
-            elif stored[key] != record and (is_change := self.compare(stored[key].fields, record, outcome)) is not None:
-                self._renew(record, is_change, at)
-        super()._sight(connection, outcome, page_id)
+            elif page and stored[key] != record:
+                self._renew(record, self.compare(stored[key].fields, record, page), at)
+        super()._sight(sighted, page_id)
         self._met.update(firsts)
 
-    def _renew(self, record: Record, is_change: bool, at: str) -> None:
+    def _amend(self, amendments: Amendments) -> None:
+        super()._amend(amendments)
+        if self._met:
+            self._met.difference_update(amendments.withdrawn)
+
+    def _renew(self, record: Record, is_change: bool | None, at: str) -> None:
+        if is_change is None:
+            return
         if is_change:
             self._database.run(_CLOSE, self.refresh, self.id, record.id, at, "changed")
         renewal = (
@@ -74,16 +86,45 @@ class RefreshStore(SearchStore):
         )
         self._database.run(renewal, to_json(record.fields), record.url, self.id, record.id)
 
-    def retract(self, differ: Callable[[Fields, Fields], bool]) -> None:
-        """Forgets this refresh's changes that have turned out to be none."""
-        pairs = (
-            "SELECT version.id, version.fields, record.fields FROM version JOIN record USING (search_id, key)"
-            " WHERE refresh_id = ? AND search_id = ? AND change = 'changed'"
+    def revisions(self) -> list[tuple[str, Fields, Fields]]:
+        """Each record that this refresh has changed, as it was and as it is."""
+        rows = self._rows(
+            f"SELECT key, version.fields, record.fields {_WITH_RECORDS}", self.refresh, self.id, "changed"
         )
-        rows = self._rows(pairs, self.refresh, self.id)
-        if false := [(number,) for number, old, new in rows if not differ(json.loads(old), json.loads(new))]:
-            with self._store.transaction():
-                self._database.run_many("DELETE FROM version WHERE id = ?", false)
+        return [(key, json.loads(old), json.loads(new)) for key, old, new in rows]
+
+    def added_records(self) -> dict[str, Fields]:
+        rows = self._rows(f"SELECT key, record.fields {_WITH_RECORDS}", self.refresh, self.id, "added")
+        return {key: json.loads(fields) for key, fields in rows}
+
+    def retract(self, keys: Iterable[str]) -> None:
+        """Forgets this refresh's changes that have turned out to be none."""
+        with self._store.transaction():
+            self._database.run_many(_FORGET, [(self.refresh, self.id, key) for key in keys])
+
+    def inherit(self, earlier: Mapping[str, str]) -> None:
+        """Records that seemed added become the next versions of earlier ones, which keep their ids."""
+        with self._store.transaction():
+            for new, old in earlier.items():
+                self._database.run(_CLOSE, self.refresh, self.id, old, now(), "changed")
+                self._database.run(_OVERWRITE, self.id, old, *self._database.run(_CONTENT, self.id, new).fetchone())
+                self._database.run("DELETE FROM record WHERE search_id = ? AND key = ?", self.id, new)
+                self._database.run(_FORGET, self.refresh, self.id, new)
+            self._rename_sightings(earlier)
+
+    def exchange(self, pairs: Mapping[str, str]) -> None:
+        """Each two records were given each other's ids in this refresh."""
+        both_ways = {**pairs, **{second: first for first, second in pairs.items()}}
+        with self._store.transaction():
+            contents = {key: self._database.run(_CONTENT, self.id, key).fetchone() for key in both_ways}
+            self._database.run_many(_OVERWRITE, [(self.id, both_ways[key], *contents[key]) for key in both_ways])
+            self._rename_sightings(both_ways)
+
+    def _rename_sightings(self, names: Mapping[str, str]) -> None:
+        wanted = "SELECT id, sightings FROM page WHERE search_id = ? AND refresh = ?"
+        for page_id, sightings in self._database.run(wanted, self.id, self.refresh).fetchall() if names else ():
+            if (renamed := " ".join(names.get(key, key) for key in sightings.split())) != sightings:
+                self._database.run("UPDATE page SET sightings = ? WHERE id = ?", renamed, page_id)
 
     def conclude(self, removed: Iterable[str], coverage: dict[str, Any]) -> None:
         """Joins the transaction that is open."""
@@ -92,13 +133,15 @@ class RefreshStore(SearchStore):
             self._database.run(_CLOSE, self.refresh, self.id, key, now(), "removed")
             self._database.run("DELETE FROM record WHERE search_id = ? AND key = ?", self.id, key)
 
-    def current(self, keys: list[str]) -> dict[str, Record]:
-        with self._store.reading() as connection:
-            return self._records(connection, keys)
-
-    def every_record(self) -> dict[str, Fields]:
-        rows = self._rows("SELECT key, fields FROM record WHERE search_id = ?", self.id)
-        return {key: json.loads(fields) for key, fields in rows}
+    def earlier_records(self) -> list[str]:
+        """Those that were known before this refresh."""
+        added = "SELECT key FROM version WHERE refresh_id = ?1 AND search_id = ?2 AND change = 'added'"
+        return [
+            key
+            for (key,) in self._rows(
+                f"SELECT key FROM record WHERE search_id = ?2 EXCEPT {added}", self.refresh, self.id
+            )
+        ]
 
     def changes(self) -> dict[str, str]:
         """Of this refresh, by record."""

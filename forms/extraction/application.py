@@ -145,11 +145,11 @@ class Application:
             return Extraction()
         shown = set(fields.values())
         holders = [element for element, measure in survey.measures.items() if " ".join(measure.texts[:9]) in shown]
-        return Extraction([self._record(fields, witnessed=False)], holders, [holders], own_page=True)
+        return Extraction([self._record(fields)], holders, [holders], own_page=True)
 
-    def _record(self, fields: Fields, *, witnessed: bool = True) -> Record:
+    def _record(self, fields: Fields) -> Record:
         url = fields.get(self.wrapper.link)
-        identity = self.identify(fields, witnessed=witnessed)
+        identity = self.identify(fields)
         for name in self._links:
             if name in fields:
                 fields[name] = without(fields[name], self._echoes)

@@ -1,4 +1,4 @@
-"""Gives each record an id that is the same in every query and run, and that no other record has."""
+"""Hashes a record's key, which is the same in every query and run. As a rule that is its id; see linkage.py."""
 
 from __future__ import annotations
 
@@ -14,21 +14,14 @@ Fields = dict[str, str]
 class Identifier:
     def __init__(self, wrapper: Wrapper) -> None:
         self._wrapper = wrapper
-        self._witnessed: dict[str, str] = {}
         self._sources: dict[str, str] = {}  # a column goes by its source, so that renaming it changes no id
 
-    def __call__(self, fields: Fields, *, witnessed: bool = True) -> str:
-        """A record's own page may word its title otherwise than the list, so it is not `witnessed`."""
+    def __call__(self, fields: Fields, *, beside: str = "") -> str:
+        """`beside` tells the record from another with the same key."""
         key = self._wrapper.key
         is_single = len(key) == 1 and not self._wrapper.open_key and key[0] in fields
         value = self._plain(fields[key[0]]) if is_single else self._parts(fields)
-        identity = _digest(value)
-        if witnessed and (witness := fields.get(self._wrapper.witness)):
-            first = self._witnessed.setdefault(identity, witness)
-            if first != witness and not _is_variant(first, witness):
-                # The key was unique on every page that it was learned from, and is not after all.
-                return _digest(f"{value}\x1f{witness}")
-        return identity
+        return _digest(f"{value}\x1f{beside}" if beside else value)
 
     def _plain(self, value: str) -> str:
         return canonical(value, self._wrapper.passing) if value.startswith(("http://", "https://", "file:")) else value
@@ -52,7 +45,5 @@ def _digest(text: str) -> str:
     return blake2b(text.encode(errors="replace"), digest_size=8).hexdigest()
 
 
-def _is_variant(first: str, second: str) -> bool:
-    """Whether one text is the other, cut short or in another case."""
-    short, long = sorted((first.casefold(), second.casefold()), key=len)
-    return short == long or (short.endswith(("...", "…")) and short.strip(".… ") in long)
+def derived_id(record_id: str, number: int) -> str:
+    return _digest(f"{record_id}\x1d{number}")

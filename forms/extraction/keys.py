@@ -9,6 +9,7 @@ from statistics import fmean
 
 from ..words import CHANGES, says
 from . import vocabulary
+from .codes import are_codes
 from .kinds import is_date, is_number, is_score, look_of, share, terms_of
 from .links import template, without
 from .markup import name_words
@@ -32,7 +33,8 @@ def learn_key(wrapper: Wrapper, pages: Sequence[Sighted]) -> list[str]:
     lasting = [name for name in ([wrapper.link] if wrapper.link else own[:1]) if study.lasts(key_of(name))]
     identifiers = (name for name in study.plain if _is_identifier(study, name) and study.tells_apart(key_of(name)))
     shown = (name for name in study.addresses if study.filled(name) == 1 and study.tells_apart(key_of(name)))
-    key = wrapper.key or lasting or list(islice(chain(identifiers, shown), 1))
+    codes = (name for name in study.plain if _holds_codes(study, name) and study.tells_apart(key_of(name)))
+    key = wrapper.key or lasting or list(islice(chain(identifiers, shown, codes), 1))
 
     compared = study.compare(key_of(key[0]) if len(key) == 1 else _guess_key(study))
     changing = {name for name, differs in compared.items() if sum(differs) > max(0.2 * len(differs), 1)}
@@ -67,6 +69,11 @@ def _is_identifier(study: Sightings, name: str) -> bool:
     # "Code" and "number" may be those of a group, which only many distinct values rule out.
     least = 1 if name.lower() in vocabulary.SURE_IDENTIFIERS else 10
     return named and coded and not guessed and study.filled(name) == 1 and len(set(values)) >= least
+
+
+def _holds_codes(study: Sightings, name: str) -> bool:
+    is_first = name == next(other for other in study.texts if other not in study.ranks)
+    return study.filled(name) == 1 and are_codes(name, set(study.values(name)), is_first)
 
 
 def _guess_key(study: Sightings) -> KeyOf:

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from . import vocabulary
+from .elision import are_one_text
 from .identity import Fields
 from .kinds import is_excerpt, is_number, is_relative_time, share
 from .sources import HEADING, LINK, site_name
@@ -87,10 +88,10 @@ class Sightings:
                     plain = self.plain_values(row)
                     where, first = seen.setdefault(key, (index, plain))
                     pairs = [(a, b) for a, b in zip(first, plain, strict=True) if a and b and key not in (a, b)]
-                    differing = sum(a != b for a, b in pairs)
-                    worded = any(a != b and not is_number(a) for a, b in pairs)
+                    unlike = [a for a, b in pairs if _differ(a, b)]
+                    differing, worded = len(unlike), not all(map(is_number, unlike))
                     # What stands under one title may be a snippet and a count of matches, which follow the query.
-                    retitled = title is None or not first[title] or first[title] != plain[title]
+                    retitled = title is None or not first[title] or _differ(first[title], plain[title])
                     clashes += differing > 0 if where == index else retitled and worded and 2 * differing >= len(pairs)
         return not clashes and (len(seen) > 1 or len({self.plain_values(row) for row in self.rows}) == 1)
 
@@ -124,6 +125,10 @@ class Sightings:
 
     def count_distinct(self, names: list[str]) -> int:
         return sum(len({tuple(row.get(name) for name in names) for row in page.rows}) for page in self.pages)
+
+
+def _differ(first: str, second: str) -> bool:
+    return first != second and (not is_excerpt(first + second) or are_one_text(first, second) is False)
 
 
 def counts_up(values: list[str]) -> bool:

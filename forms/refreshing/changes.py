@@ -6,7 +6,8 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 
-from ..extraction.kinds import is_relative_time
+from ..extraction.elision import are_one_text
+from ..extraction.kinds import is_excerpt, is_relative_time
 from ..extraction.links import canonical
 from ..extraction.wrapper import Wrapper
 from ..outcome import Outcome
@@ -49,6 +50,19 @@ def changed_columns(old: Fields, new: Fields, wrapper: Wrapper) -> list[str]:
     return [name for name in names if not _is_same(old.get(name, ""), new.get(name, ""), wrapper)]
 
 
+def gained_columns(revisions: Iterable[tuple[Fields, Fields]], records_met: int) -> set[str]:
+    """Those that most records have gained at one stroke: they were not shown, or not read, before."""
+    gains = Counter(name for old, new in revisions for name in new.keys() - old.keys())
+    return {name for name, count in gains.items() if count >= max(WITNESSES, records_met / 2)}
+
+
+def has_changed(old: Fields, new: Fields, wrapper: Wrapper, gained: Collection[str]) -> bool:
+    """A gained column is no change, nor is a value that has only moved to one."""
+    moved = {new.get(name) for name in gained}
+    names = changed_columns(old, new, wrapper)
+    return any(name in new or old[name] not in moved if name in old else name not in gained for name in names)
+
+
 def _is_same(old: str, new: str, wrapper: Wrapper) -> bool:
     if old == new:
         return True
@@ -56,6 +70,8 @@ def _is_same(old: str, new: str, wrapper: Wrapper) -> bool:
         return all(_is_same(*lines, wrapper) for lines in zip(old.split("\n"), new.split("\n"), strict=True))
     if old.startswith(("http://", "https://")) and new.startswith(("http://", "https://")):
         return canonical(old, wrapper.passing) == canonical(new, wrapper.passing)
+    if old and new and is_excerpt(old + new) and are_one_text(old, new):
+        return True
     return (is_relative_time(old) and is_relative_time(new)) or (_is_snippet(old) and _is_snippet(new))
 
 
@@ -63,11 +79,6 @@ def _is_snippet(text: str) -> bool:
     """A title that is cut short has its ellipsis at the end alone."""
     marks = text.replace("...", "…")
     return marks.startswith("…") or (marks.endswith("…") and "…" in marks.rstrip("…"))
-
-
-def is_alike(old: Fields, new: Fields) -> bool:
-    """False for a record that is laid out anew, whose values cannot be compared by their columns' names."""
-    return 2 * len(old.keys() & new.keys()) >= min(len(old), len(new))
 
 
 def is_stand_in(old_words: Collection[str], new_words: Collection[str]) -> bool:

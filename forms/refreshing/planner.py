@@ -26,18 +26,29 @@ from ..query import Query, Step, describe
 from .basis import Basis, teach
 from .covering import LEADING, Reading, is_whole
 from .removals import MANY, Result
+from .steadiness import CONTROL, LEAST_SWING, Steadiness
 
 EMPTY_ANSWERS = 5  # before a query that had records is believed to have none
 
 
 class RefreshPlanner(Planner):
     def __init__(
-        self, form: Form, brief: Brief, lvs: LvsManager, teacher: Planner | None, basis: Basis, due: Collection[str]
+        self,
+        form: Form,
+        brief: Brief,
+        lvs: LvsManager,
+        teacher: Planner | None,
+        basis: Basis,
+        due: Collection[str],
+        expected: Collection[str] | None = None,
     ) -> None:
+        """`expected` are the records in the table, where those are no longer the basis's."""
         super().__init__(form, replace(brief, cap=brief.cap or basis.caps.cap), lvs)
         if teacher:
             teach(self, teacher)
         self._basis = basis
+        self._expected = basis.known if expected is None else set(expected)
+        self.steadiness = Steadiness()
         covering = basis.covering
         self._readings = {reading.query: reading for reading in (*covering.counts, *covering.readings)}
         self._due = [reading for reading in covering.readings if reading.subject in due]
@@ -65,11 +76,24 @@ class RefreshPlanner(Planner):
 
     def observe(self, outcome: Outcome) -> int:
         step = outcome.step
+        if step.purpose == CONTROL:
+            self.steadiness.observe_control(outcome)
+            return 0
         if step.query not in self._readings and step.purpose not in (CANARY, OTHER_ENCODING):
             self.is_replanning = True
         if not self.is_full and self.is_replanning:
             self._widen()
-        return super().observe(outcome)
+        new = super().observe(outcome)
+        if step.purpose != CANARY:
+            self.steadiness.start_again()
+            self.steadiness.observe(outcome, self.survey.ledger.listings[step.query])
+        return new
+
+    def expect(self, step: Step) -> None:
+        if step.purpose == CONTROL:
+            self.steadiness.expect(step)
+        else:
+            super().expect(step)
 
     def _widen(self) -> None:
         self.is_full, self._due = True, list(self._readings.values())
@@ -77,9 +101,11 @@ class RefreshPlanner(Planner):
 
     def _moves(self) -> Iterator[Move]:
         if self.is_replanning:
-            return super()._moves()
+            return iter([] if self.steadiness.swing else [*super()._moves()] or self._controls())
         moves = [*self._distrust.moves(), *self._known_moves()]
-        if moves or self._under_way or self.trouble:
+        if moves or self._under_way or self.trouble or self.steadiness.swing:
+            return iter(moves)
+        if (moves := self._controls()) or self.steadiness.is_busy:
             return iter(moves)
         if not self.is_full and not all(map(self._is_as_before, self._due)):
             self._widen()
@@ -88,6 +114,24 @@ class RefreshPlanner(Planner):
         else:
             return iter(())
         return self._moves()
+
+    def _controls(self) -> list[Move]:
+        """Before any record is called removed, lists that were read earlier must still be as long."""
+        ledger = self.survey.ledger
+        if any(listing.busy for listing in ledger.listings.values()):
+            return []
+        sought = self._expected if self.is_full else self._expected & {key for one in self._due for key in one.ids}
+        if not (missing := sought - ledger.known):
+            return []
+        read = [one for one in self._due if (own := self._listing(one)) and own.pages and not own.failed]
+        if not (chosen := [one for one in read if one in self._basis.covering.counts][:1]):
+            first_loser = next((at for at, one in enumerate(read) if not missing.isdisjoint(one.ids)), 0)
+            chosen = [*read[:1], *read[:first_loser][-1:]]
+            worst = max(self._due, key=lambda one: len(one.ids & missing), default=None)
+            chosen += [worst] if worst and len(worst.ids & missing) >= LEAST_SWING else []
+        twice_read = {own.query for own in self._listings_read() if own.readings > 1 and len(self._due) == 1}
+        queries = dict.fromkeys(one.query for one in chosen if one.query not in twice_read)
+        return [Move(step, 1, needed=True) for step in self.steadiness.controls(queries)]
 
     def _known_moves(self) -> Iterator[Move]:
         """One query after another, so that each is read at nearly one moment."""
@@ -128,9 +172,12 @@ class RefreshPlanner(Planner):
             return listing.next_step() if is_doubted else None
         # With no total to tell, a list that shrank while it was being read skips a row unnoticed.
         may_have_slipped = listing.total is None and listing.pages > 1 and listing.readings == 1 and not listing.doubts
-        if may_have_slipped and self._is_whole(reading) and not reading.ids <= self.survey.ledger.known:
+        if may_have_slipped and self._is_whole(reading) and self._lost(reading):
             return Step(reading.query, purpose=reading.purpose)
         return None
+
+    def _lost(self, reading: Reading) -> frozenset[str]:
+        return (reading.ids - self.survey.ledger.known) & self._expected
 
     def _is_whole(self, reading: Reading) -> bool:
         listing = self._listing(reading)
@@ -150,7 +197,7 @@ class RefreshPlanner(Planner):
         if not self.is_full and max(count, len(reading.ids)) < self._longest:
             return False
         is_untried_length = not self._basis.caps.is_observed and count > len(reading.ids)
-        has_lost = not reading.ids <= self.survey.ledger.known
+        has_lost = bool(self._lost(reading))
         is_full_pages = count == listing.pages * len(listing.first_page) and count >= 10
         return is_round(count) or (has_lost and (is_untried_length or is_full_pages))
 
@@ -164,7 +211,9 @@ class RefreshPlanner(Planner):
             return False
         if size and size > len(known) and size != basis.stated_size and not self.survey.brief.held:
             return False
-        if not all(map(self._is_as_before, self._due)) or not all(map(self._is_met, basis.covering.counts)):
+        if not all(map(self._is_as_before, self._due)) or any(
+            self._newly_unmet(count) != 0 for count in basis.covering.counts
+        ):
             return False
         if basis.covering.counts and basis.coverage.basis is Footing.PROVED:
             return True
@@ -174,16 +223,31 @@ class RefreshPlanner(Planner):
         )
         return known == basis.known or (is_partitioned and not size)
 
-    def _is_met(self, count: Reading) -> bool:
-        """Whether the root's total leaves as many records unaccounted for as it did: none, as a rule."""
+    def _newly_unmet(self, count: Reading) -> int | None:
+        """How many more records the root's total leaves unaccounted for than it did. None if it states none."""
         listing, filters = self._listing(count), count.query.filters
         if not listing or listing.total is None:
-            return False
+            return None
         twins = max(own.twins for own in self._listings_read() if own.query.filters == filters)
         unmet = listing.total - twins - len(self.survey.ledger.slices[filters].ids)
-        return unmet == self._basis.caps.unmet(self._basis.planner.survey.ledger.slices[filters])
+        return unmet - (self._basis.caps.unmet(self._basis.planner.survey.ledger.slices[filters]) or 0)
+
+    def may_have_hidden(self, has_gaps: bool) -> bool:
+        """Whether a record may have moved into a part of the site that no query lists."""
+        unmet = [self._newly_unmet(count) for count in self._basis.covering.counts] if self.is_full else []
+        return has_gaps if not unmet or None in unmet else any(number and number > 0 for number in unmet)
+
+    def worded_subjects(self) -> set[str]:
+        """The queries that ask for nothing but words, and so list a record whichever slice it moves to."""
+        slices = (*self.survey.ledger.slices, *self._basis.planner.survey.ledger.slices)
+        worded = {*self.survey.boxes, *self.survey.ledger.modes}
+        return {describe(filters) for filters in slices if {name for name, _ in filters} <= worded}
 
     def coverage(self) -> Coverage:
+        if swing := self.steadiness.swing:
+            reason = "the site lost or regained records while it was being read, so none counts as removed"
+            gap = Gap(describe(()), f"{reason}: {swing}", len(self.survey.ledger.known), None)
+            return Coverage(None, Footing.UNKNOWN, None, reason, (gap,))
         is_new = self.is_replanning or (self.is_full and not self._adds_up() and self._basis.is_finished)
         coverage = super().coverage() if is_new else self._basis.coverage
         if coverage.basis is Footing.PROVED or not (emptied := list(filter(self._is_emptied, self._due))):
@@ -198,6 +262,8 @@ class RefreshPlanner(Planner):
 
     def results(self) -> dict[str, Result]:
         """By subject, for a refresh that has ended. Of a slice that is read in two orders, the worse."""
+        if self.steadiness.swing:
+            return {reading.subject: Result.FAILED for reading in self._due}
         results: dict[str, Result] = {}
         for reading in self._due:
             result = self._result(reading)

@@ -38,13 +38,15 @@ class Evidence:
     is_full: bool  # it asked every query of the covering set
     is_proved: bool
     has_total: bool
+    is_steady: bool = True  # the site's lists kept their lengths meanwhile
+    telling: Collection[str] | None = None  # where a record may have moved out of reach: the queries that would list it
 
 
 def judge_absent(
     absent: Mapping[str, Whereabouts], results: Results, covering: Collection[str], evidence: Evidence
 ) -> tuple[set[str], set[str]]:
     """Gives the records that are removed, and those not seen. The rest have not been looked for."""
-    is_certain = evidence.is_full and evidence.is_proved
+    is_certain = evidence.is_full and evidence.is_proved and evidence.is_steady
     is_familiar = 2 * evidence.survivors >= evidence.seen > 0
     if is_certain and evidence.has_total and is_familiar:
         return set(absent), set()
@@ -52,10 +54,12 @@ def judge_absent(
     swept = min((_latest_answer(results.get(subject, {})) for subject in covering), default=0)
     places = Counter(absent.values())
     missed = {place for place in places if evidence.is_full or _later(place, results)}
+    if evidence.telling is not None:
+        results = {subject: results[subject] for subject in evidence.telling if subject in results}
     gone = {place for place in missed if is_certain or _is_ruled_out(place, results, swept)}
     lost = sum(places[place] for place in gone)
     unread = 0 if evidence.is_full and not evidence.survivors else len(absent) - lost
-    if is_mass_loss(lost, evidence.survivors + unread):
+    if is_mass_loss(lost, evidence.survivors + unread) or not evidence.is_steady:
         gone = set()
     removed = {key for key, place in absent.items() if place in gone}
     return removed, {key for key, place in absent.items() if place in missed} - removed

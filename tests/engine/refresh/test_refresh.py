@@ -132,7 +132,7 @@ def test_a_killed_refresh_resumes_with_the_same_counts(crawled, refresh, db, cha
     summary = refresh()
     assert (counts(summary), summary["refresh"]["number"], by_kind(changes())) == ([5, 6, 3, 0], 1, edited)
     searches = [hit.target for hit in server.hits if hit.path == "/find"]
-    assert len(searches) == len(set(searches)) + 1
+    assert len(searches) == len(set(searches)) + 2  # the one under way at the kill, and the total once more
 
 
 def test_a_refresh_in_many_small_budgets_is_one_refresh(crawled, refresh, db):
@@ -307,14 +307,15 @@ def test_a_form_with_other_inputs_is_planned_afresh(crawled, refresh, db):
     assert (counts(refresh()), table(db)) == ([1, 0, 2, 0], truth(site))
 
 
-def test_without_an_identifier_a_change_is_a_removal_and_an_addition(crawled, refresh, caplog):
+def test_without_an_identifier_a_changed_record_is_known_by_its_other_values(crawled, refresh, db):
     def anonymous(hit, page):
         return re.sub(r"<tr><t[dh]>[^<]*</t[dh]><t[dh]>[^<]*</t[dh]>", "<tr>", page)
 
     site, _, _ = crawled(anonymous, size=53)
+    ids = [row["_id"] for row in open_crawl(db).records()]
     site.records[0]["shore"] = "Inland"
-    assert counts(refresh()) == [1, 0, 1, 0]
-    assert "no identifier" in caplog.text
+    assert (counts(refresh()), counts(refresh())) == ([0, 1, 0, 0], [0, 0, 0, 0])
+    assert [row["_id"] for row in open_crawl(db).records()] == ids
 
 
 def test_the_details_of_added_and_changed_records_are_read(db, refresh):

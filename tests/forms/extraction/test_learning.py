@@ -82,29 +82,11 @@ def test_a_snippet_in_a_table_does_not_split_a_record():
     assert len(harvest(render)[1]) == 100
 
 
-def test_namesakes_without_links_stay_apart_by_their_steady_text():
-    def render(plants, word=""):
-        return f"<ul>{each('<li><h3>{name}</h3><p>{about}</p></li>', plants)}</ul>"
-
-    extractor, records = harvest(render)
-    assert ids(extractor, render(PLANTS[:1]))[0] in records
-    assert ids(extractor, render([PLANTS[0] | {"about": "Another plant of the same name."}]))[0] not in records
-
-
 def test_a_heading_that_depends_on_the_query_is_left_out():
     extractor, records = harvest(
         lambda plants, word: f"<h2>Title matches</h2>{cards(plants[:4])}<h2>Text matches</h2>{cards(plants[4:])}"
     )
     assert (len(records), extractor.columns()) == (100, ["title", "title_url", "summary"])
-
-
-def test_records_stay_apart_when_a_key_turns_out_to_be_shared():
-    extractor, _ = harvest(table)
-    assert not extractor.learning
-    twin = PLANTS[0] | {"name": "Wild Oat"}
-    first, second = ids(extractor, table([PLANTS[0], twin]))
-    assert first != second
-    assert ids(extractor, table([twin, PLANTS[1]]))[0] == second
 
 
 def test_rows_that_differ_only_in_the_order_of_their_values_stay_apart():
