@@ -10,6 +10,7 @@ from typing import Any
 Data = Mapping[str, Any]
 
 SHOWN_TERMS = 5
+OWN_PAGES = "(the details or files of"  # opens a gap that is not one of records
 _STOPS = {
     "budget": "Stopped at a budget",
     "blocked": "Blocked",
@@ -43,6 +44,10 @@ def sentence(text: str) -> str:
 
 def is_complete(summary: Data) -> bool:
     return bool(summary["status"] == "finished" and summary["coverage_basis"] == "proved" and not summary["gaps"])
+
+
+def is_of_own_pages(gap: Data) -> bool:
+    return str(gap["query"]).startswith(OWN_PAGES)
 
 
 def has_failed_sites(summary: Data) -> bool:

@@ -3,15 +3,10 @@
 from __future__ import annotations
 
 import json
-import re
 import sys
 from typing import Any
 
-_CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
-
-
-def plain(text: object) -> str:
-    return _CONTROLS.sub(" ", str(text))
+from ..terminal import plain
 
 
 def say(*lines: object) -> None:

@@ -13,7 +13,7 @@ from rich.table import Table
 from rich.text import Text
 
 from ..runs.progress import Progress, Watcher
-from .console import plain
+from ..terminal import plain
 from .meter import Meter
 
 BAR_WIDTH = 24

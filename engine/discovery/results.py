@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import re
-import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from io import BytesIO
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +16,7 @@ from ..frontier.canonical import canonical
 from ..frontier.graph import Graph
 from ..store import Store
 from ..store.web import Rows, WebStore
+from ..terminal import write_out
 
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
@@ -85,7 +86,8 @@ def write_graphml(store: Store, target: Path | None) -> int:
         graph.add_edges_from((row.pop("source"), row.pop("target"), _for_xml(row)) for row in _links(web))
     try:
         if target is None:
-            networkx.write_graphml(graph, sys.stdout.buffer)
+            networkx.write_graphml(graph, written := BytesIO())
+            write_out([written.getvalue().decode()])
         else:
             with replacing(target) as draft:
                 networkx.write_graphml(graph, draft)

@@ -10,9 +10,9 @@ from contextlib import contextmanager, suppress
 from importlib import import_module
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import BinaryIO
 
 from ..errors import FormdiverError
+from ..terminal import write_out
 from .table import DoesNotFit, Row, Table
 from .target import TEXT_FORMATS, check_target
 from .text import BOM_FORMATS, lines
@@ -59,7 +59,7 @@ def _to_file(format: str, columns: Sequence[str], rows: Iterator[Row], path: Pat
     if format in TEXT_FORMATS:
         with path.open("wb") as file:
             file.write("\ufeff".encode() if format in BOM_FORMATS else b"")
-            _write_text(format, columns, rows, file)
+            file.writelines(line.encode("utf-8", "backslashreplace") for line in lines(format, columns, rows))
     else:  # each has a module of its name, which loads its library
         import_module(f".{format}", __package__).write(columns, rows, path)
 
@@ -68,7 +68,7 @@ def _to_stdout(format: str, columns: Sequence[str], rows: Iterator[Row]) -> None
     try:
         sys.stdout.flush()
         if format in TEXT_FORMATS:
-            _write_text(format, columns, rows, sys.stdout.buffer)
+            write_out(lines(format, columns, rows))
         else:
             with TemporaryDirectory(prefix="formdiver-") as folder:
                 _to_file(format, columns, rows, draft := Path(folder, "draft"))
@@ -79,7 +79,3 @@ def _to_stdout(format: str, columns: Sequence[str], rows: Iterator[Row]) -> None
         # The reader has all it wants. Without this, Python complains when it flushes stdout at exit.
         with Path(os.devnull).open("wb") as nowhere:
             os.dup2(nowhere.fileno(), sys.stdout.fileno())
-
-
-def _write_text(format: str, columns: Sequence[str], rows: Iterator[Row], file: BinaryIO) -> None:
-    file.writelines(line.encode("utf-8", "backslashreplace") for line in lines(format, columns, rows))

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import sys
 from pathlib import Path
 
 from ..errors import FormdiverError, UsageError
@@ -10,6 +9,7 @@ from ..exports import check_target
 from ..exports.writing import replacing
 from ..store import Store
 from ..store.place import Place
+from ..terminal import write_out
 from .facts import read_facts
 from .page import page
 
@@ -24,12 +24,12 @@ def write_report(db: Place, target: Path | None) -> None:
     ):
         raise UsageError(f"{target} belongs to the store; write the report to another file")
     with Store(db) as store:
-        content = page(read_facts(store)).encode("utf-8", "replace")
+        content = page(read_facts(store))
     if target is None:
-        sys.stdout.buffer.write(content)
+        write_out([content])
         return
     try:
         with replacing(target) as draft:
-            draft.write_bytes(content)
+            draft.write_bytes(content.encode("utf-8", "replace"))
     except OSError as error:
         raise FormdiverError(f"cannot write {target}: {error.strerror}") from None

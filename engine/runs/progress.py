@@ -5,6 +5,8 @@ from __future__ import annotations
 import logging
 from dataclasses import dataclass
 
+from ..terminal import plain
+
 log = logging.getLogger("formdiver")
 
 
@@ -27,4 +29,4 @@ class Watcher:
         """Called after every page."""
 
     def notify(self, notice: str) -> None:
-        log.warning(notice)
+        log.warning(plain(notice))

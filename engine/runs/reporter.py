@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import time
+from collections import Counter
 from contextlib import suppress
 from typing import Any, Self
 
 from ..crawling.harvest import Harvest
+from ..crawling.lacks import list_lacks
 from ..errors import FormdiverError
 from .progress import Progress
 from .run import Run
@@ -30,6 +32,7 @@ class Reporter:
     def __exit__(self, *_: object) -> None:
         self.run.harvests -= 1
         with suppress(FormdiverError):  # a full disk has been reported by the write that met it
+            list_lacks(self.harvest, Counter())
             self.harvest.report(with_plan=True)
 
     def show(self, doing: str, details_left: int | None = None) -> None:

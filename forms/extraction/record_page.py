@@ -6,7 +6,7 @@ import re
 
 from lxml.html import HtmlElement
 
-from ..text import text_of
+from ..text import HIDDEN_MARK, text_of
 from .blocks import Block
 from .evidence import Background
 from .identity import Fields
@@ -15,10 +15,10 @@ from .layout import learn_layout
 from .links import Resolver
 from .markup import own_words
 from .naming import markup_name
-from .runs import Run, content, runs_of, stem
+from .runs import Run, content, runs_of
 from .sources import LINK, Sources, site_name, sources_of
 from .survey import Survey
-from .tables import header_of, rows_of, table_of
+from .tables import table_of
 from .vocabulary import MESSAGE_WORDS
 from .wrapper import Wrapper
 
@@ -76,17 +76,32 @@ def frame_of(survey: Survey) -> set[HtmlElement]:
     return {element for top in tops for element in top.iter()}
 
 
+def own_frame(survey: Survey) -> set[HtmlElement]:
+    """Of a page that is known to be a record's: there a box of facts may stand aside, and a notice be the record's."""
+    tops = (element for element in survey.measures if survey.is_frame(element))
+    facts = "boolean(.//dt | .//th | .//*[@role='tabpanel' or contains(@class, 'tab-pane')])"
+    return {one for top in tops if top.tag in ("nav", "footer") or not top.xpath(facts) for one in top.iter()}
+
+
+def open_tabs(root: HtmlElement) -> None:
+    """What lies behind the other tabs of a record's page is the record's too."""
+    for panel in root.xpath("//*[@role='tabpanel' or contains(@class, 'tab') or contains(@id, 'tab')]"):
+        if panel.get("role") == "tabpanel" or "tab" in own_words(panel):
+            for name in ("hidden", "style", HIDDEN_MARK):
+                panel.attrib.pop(name, "")
+
+
 def _is_message(element: HtmlElement) -> bool:
     named = element.tag not in ("html", "body") and not MESSAGE_WORDS.isdisjoint(own_words(element)[:4])
     return named or element.get("role") == "alert"
 
 
-def page_runs(survey: Survey) -> list[Run]:
+def page_runs(survey: Survey, frame: set[HtmlElement]) -> list[Run]:
     """The page's text, less its frame and the captions of its controls."""
     body = survey.root.find("body")
     runs = runs_of(content(survey.root if body is None else body), Resolver(survey.document))
     places = ((run, run.inlines[-1].element if run.inlines else run.block.element) for run in runs)
-    left_out = frame_of(survey) | _captions(survey.root)
+    left_out = frame | _captions(survey.root)
     return [run for run, element in places if element not in left_out]
 
 
@@ -95,28 +110,6 @@ def _captions(root: HtmlElement) -> set[HtmlElement]:
     controls = {control.get("id") for control in root.iter("input", "select", "textarea")} - {None}
     labels = (item for item in root.iter("label") if item.get("for") in controls or item.find(".//input") is not None)
     return {element for caption in (*labels, *root.iter("button")) for element in caption.iter()}
-
-
-def table_sources(runs: list[Run]) -> tuple[Sources, set[HtmlElement]]:
-    """The page's tables that have a header, and their elements. One row gives labelled values; more give one text."""
-    sources: Sources = {}
-    taken: set[HtmlElement] = set()
-    places = {run.block.element: run.block.path for run in runs if run.block.element is not None}
-    for table, path in {table_of(element): path for element, path in reversed(places.items())}.items():
-        header = None if table is None else header_of(table, rows_of(table))
-        if table is None or header is None:
-            continue
-        body = [row for row in rows_of(table) if row not in header.rows and len(row) == len(header.names)]
-        texts = [[text_of(cell) for cell in row] for row in body]
-        caption = table.find("caption") if len(rows_of(table)[0]) > 1 else rows_of(table)[0]
-        if len(texts) == 1 and caption is None:
-            sources |= {f"{name}:": text for name, text in zip(header.names, texts[0], strict=True) if name and text}
-        elif texts:
-            source = stem(path).rpartition(" > t")[0].removesuffix(" > tr").removesuffix(" > thead")
-            label = "" if caption is None else text_of(caption)
-            sources[f"{label}:" if is_label(label) else source] = "; ".join(" | ".join(row) for row in texts)
-        taken.update(table.iter() if texts else ())
-    return sources, taken
 
 
 def page_fields(survey: Survey, background: Background) -> Fields:
@@ -169,7 +162,7 @@ def _by_looks(columns: dict[str, list[str]], texts: list[str]) -> Fields:
 
 
 def _new_sources(survey: Survey, background: Background) -> Sources:
-    runs = page_runs(survey)
+    runs = page_runs(survey, frame_of(survey))
     sources = sources_of(runs, learn_layout([runs]))
     everywhere = frozenset.intersection(*background.pages) if background.pages else frozenset()
     return {source: text for source, text in sources.items() if site_name(source) or text not in everywhere}

@@ -226,7 +226,9 @@ def _if_in_the_way(agreement: Agreement) -> Agreement | None:
 
 
 def _is_headed(element: HtmlElement, outside: HtmlElement | None = None) -> bool:
-    headings = (one for one in element.iter("title", "h1", "h2", "h3", "legend") if outside not in list(one.iterancestors()))
+    headings = (
+        one for one in element.iter("title", "h1", "h2", "h3", "legend") if outside not in list(one.iterancestors())
+    )
     return any(worded(text_of(one), "terms") and one.find(".//a") is None for one in headings)
 
 

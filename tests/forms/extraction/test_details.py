@@ -3,7 +3,8 @@ import json
 import pytest
 
 from fixtures.result_pages import PLANTS, SITE, page
-from formdiver.forms.extraction.details import DetailReader, attachments
+from formdiver.forms.extraction.attachments import attachments
+from formdiver.forms.extraction.details import DetailReader
 from formdiver.forms.outcome import Record
 
 FACTS = {
@@ -46,8 +47,8 @@ def test_fields_are_found_by_comparing_pages(shape):
 
 
 def test_another_records_page_is_refused():
-    assert reader().read(record(PLANTS[1]), own_page(PLANTS[2])) is None
-    assert reader().read(record(PLANTS[1]), page("<h1>Please sign in</h1>")) is None
+    assert reader().read(record(PLANTS[1]), own_page(PLANTS[2])) == "something else"
+    assert reader().read(record(PLANTS[1]), page("<h1>Please sign in</h1>")) == "a sign-in page"
 
 
 def test_a_label_that_no_sample_had_is_kept():
@@ -62,8 +63,8 @@ def test_attachments_are_the_records_files_and_not_the_sites():
         '<a href="/get?id=4">trial.xlsx</a><audio src="/call"></audio><a href="/sheet.PDF?v=1">Sheet</a>'
     )
     listed = Record("1", {"title_url": f"{SITE}/plant/1", "image_url": f"{SITE}/thumb/1"})
-    assert attachments(listed, None) == [f"{SITE}/thumb/1"]
-    found = [url.removeprefix(SITE) for url in attachments(listed, page(content))]
+    assert [link.url for link in attachments(listed, None)] == [f"{SITE}/thumb/1"]
+    found = [link.url.removeprefix(SITE) for link in attachments(listed, page(content))]
     assert found == ["/thumb/1", "/big.jpg", "/leaf.png", "/get?id=4", "/call", "/sheet.PDF?v=1"]
 
 

@@ -1,0 +1,25 @@
+"""What may reach a terminal: a site's text, but none of its control characters."""
+
+from __future__ import annotations
+
+import re
+import sys
+from collections.abc import Iterable
+
+_CONTROLS = r"\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069"
+_IN_A_LINE = re.compile(rf"[\t\r\n{_CONTROLS}]")
+_IN_A_FILE = re.compile(rf"[{_CONTROLS}]|\r(?!\n)")
+
+
+def plain(text: object) -> str:
+    """As one line."""
+    return _IN_A_LINE.sub(" ", str(text))
+
+
+def write_out(parts: Iterable[str]) -> None:
+    """A file's text, on stdout. A pipe gets it as it is, and a terminal with JSON's escapes for what it would obey."""
+    if sys.stdout.isatty():
+        parts = (_IN_A_FILE.sub(lambda control: f"\\u{ord(control[0]):04x}", part) for part in parts)
+    sys.stdout.flush()
+    sys.stdout.buffer.writelines(part.encode("utf-8", "backslashreplace") for part in parts)
+    sys.stdout.buffer.flush()
