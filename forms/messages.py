@@ -43,6 +43,9 @@ class Page:
     #   "menus": by name, the [value, label] options that a script gave to dependent menus
     #   "layout": how to read a JSON body
     #   "encoding": the charset in which the forms of a rendered page are sent
+    #   "end": how the source of a rendered page's rows ended, unless with the end tags of a page (SourceEnd)
+    #   "cut": true when the body is the whole part of a reply that kept breaking off
+    #   "undecodable": the charset in which some bytes behind a rendered page did not decode
     #   "robots": the X-Robots-Tag header
     hints: dict[str, Any] = field(default_factory=dict)
     condition: Headers = ()  # with which a GET of its address asks whether it has changed

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Collection
+from copy import copy, deepcopy
 from dataclasses import dataclass
 from functools import cached_property
 from urllib.parse import urljoin
@@ -15,7 +17,8 @@ from w3lib.url import safe_url_string
 
 from .controls import FORM_END, HtmlForm, read_forms
 from .messages import Page
-from .text import text_of
+from .source_end import SourceEnd, page_end
+from .text import reveal, text_of
 
 MAX_DEPTH = 1000  # lxml silently drops whatever lies deeper than about twice this
 MAX_TAGS = 2_000_000
@@ -40,6 +43,8 @@ class Document:
         """Without `repair`, parsing takes half the time, but bad markup gives another tree than a browser's."""
         self.url = url
         self.encoding = encoding  # the one in which this page's forms and links are sent
+        self.is_rendered = False
+        self._html = html
         _check_size(html)
         self.selector = Selector(text=_repaired(html) if repair else html, type="html")
         self.root: HtmlElement = self.selector.root
@@ -47,6 +52,10 @@ class Document:
             _check_depth(self.root)
             if self.root.xpath(f"boolean(//select[descendant::option[{MAX_OPTIONS + 1}]])"):
                 raise UnreadablePage(f"a menu has more than {MAX_OPTIONS:,} options")
+
+    @cached_property
+    def end(self) -> SourceEnd:
+        return page_end(self._html)
 
     @cached_property
     def base(self) -> str:
@@ -67,12 +76,33 @@ class Document:
     def forms(self) -> list[HtmlForm]:
         return read_forms(self.root, self.url, self.encoding, self.resolve)
 
+    def showing(self, shown: Collection[HtmlElement], emptied: Collection[HtmlElement]) -> Document:
+        """A copy in which some elements are brought into view, and others hold nothing but their hidden fields."""
+        twin = copy(self)
+        twin.root = deepcopy(self.root)
+        twin.selector = Selector(root=twin.root, type="html")
+        for name in ("links", "forms"):
+            vars(twin).pop(name, None)
+        for element, double in list(zip(self.root.iter(), twin.root.iter(), strict=True)):
+            if element in shown:
+                reveal(double)
+            elif element in emptied and double.tag != "input":
+                fields = double.xpath(".//input[@type='hidden']")
+                double.clear(keep_tail=True)
+                for field in fields:
+                    field.tail = None
+                    double.append(field)
+        return twin
+
 
 def parse(page: Page, encoding: str | None = None, *, repair: bool = True) -> Document:
     """`encoding` overrules what the page declares."""
     content_type = f"text/html; charset={encoding}" if encoding and not page.rendered else page.content_type
     declared, html = html_to_unicode(content_type, page.body, url=page.url)
-    return Document(html, page.url, encoding or page.hints.get("encoding") or declared, repair=repair)
+    document = Document(html, page.url, encoding or page.hints.get("encoding") or declared, repair=repair)
+    if page.rendered:
+        document.is_rendered, document.end = True, SourceEnd.from_hints(page.hints)
+    return document
 
 
 def _check_size(html: str) -> None:

@@ -39,9 +39,10 @@ def analyze_response(
     listing: Sequence[HtmlElement],
     rows: int,
     boilerplate: frozenset[str],
+    lines: Lines | None = None,
 ) -> Response:
-    """`listing` holds the `rows` extracted records, and `typed` the values that were sent."""
-    echo, lines = Echo(typed), read_lines(document.root, listing)
+    """`listing` holds the `rows` extracted records, `lines` are those around it, and `typed` the values sent."""
+    echo, lines = Echo(typed), lines or read_lines(document.root, listing)
     before, after = ([echo.unquoted(line) for line in side if _is_news(line, boilerplate)] for side in lines)
     remarks = Remarks(before, after, echo, bool(boilerplate))
     total = best_total(_totals(lines, rows, echo, boilerplate))

@@ -20,6 +20,7 @@ BLOCK_TAGS = frozenset(
     "h1 h2 h3 h4 h5 h6 header hr legend li main nav ol option p pre section summary table tbody td tfoot th thead "
     "tr ul".split()
 )
+HIDING_CLASSES = frozenset({"hidden", "hide", "d-none", "is-hidden"})
 _HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 
 
@@ -36,6 +37,16 @@ def is_hidden(element: HtmlElement) -> bool:
         or HIDDEN_MARK in attributes
         or bool(_HIDING_STYLE.search(attributes.get("style", "")))
     )
+
+
+def reveal(element: HtmlElement) -> None:
+    for name in ("hidden", "aria-hidden", "style", HIDDEN_MARK):
+        element.attrib.pop(name, None)
+    element.classes -= HIDING_CLASSES
+
+
+def squeezed(text: str) -> str:
+    return "".join(text.split())
 
 
 def text_of(element: HtmlElement) -> str:

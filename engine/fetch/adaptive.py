@@ -42,7 +42,7 @@ class AdaptiveFetcher:
     ) -> None:
         self.client = client
         self.routes: Counter[str] = Counter()
-        self._http = HttpFetcher(client, encoding)
+        self._http = HttpFetcher(client, reader, encoding)
         self._notify, self._encoding = notify, encoding
         self._missing: BrowserMissing | None = None
         self._has_told = False
@@ -82,12 +82,14 @@ class AdaptiveFetcher:
     async def fetch(self, form: Form, step: Step) -> Page:
         teacher = self._teacher
         if teacher is None:
-            if self._missing and step.page > 1 and step.via is None:
+            if self._missing and step.number > 1 and step.via is None:
                 raise BrowserMissing("this site's pager needs a browser, and none was found")
             return self._served("http", await self._http.fetch(form, step))
         if (step.attempt < 2 or teacher.is_plain) and (page := await self._without_browser(teacher, form, step)):
             return page
         async with self._turn:
+            if step.tab:
+                return await self._in_browser(teacher, form, step)
             # The pages on the way to this one may teach enough to skip the rest of the way.
             # Where pages have been enlarged, the row that needs explaining lies further on than the page's number.
             for number in range(teacher.first_page_for(form, step), step.page * MOST_ENLARGEMENT):
@@ -113,7 +115,7 @@ class AdaptiveFetcher:
     async def _without_browser(
         self, teacher: Teacher, form: Form, step: Step, is_last_try: bool = False
     ) -> Page | None:
-        if teacher.is_plain and (step.page == 1 or step.via):
+        if teacher.is_plain and (step.number == 1 or step.via):
             page = await self._http.fetch(form, step)
             return None if teacher.doubts(page, step) else self._served("http", page)
         reply = await teacher.api.fetch(form, step, is_last_try)

@@ -9,7 +9,9 @@ from dataclasses import replace
 from ...forms.api.lessons import Lesson
 from ...forms.api.patterns import Unfit
 from ...forms.api.recipe import Recipe, Trial
+from ...forms.api.truncation import is_truncated, whole_part
 from ...forms.api.views import Rows
+from ...forms.decoding import recoded
 from ...forms.messages import Page, Request
 from ...forms.model import Form
 from ...forms.outcome import Outcome
@@ -24,12 +26,14 @@ LONGEST_GAP = 400
 PAGE_SIZES = (500, 100)  # asked for in turn, until one is not refused
 SIZE_TRIES = 5
 MOST_STRIKES = 3
+TRIES_WHEN_CUT = 3
 
 
 class ApiFetcher:
-    def __init__(self, client: Client, reader: Reader, parents: Set[str]) -> None:
+    def __init__(self, client: Client, reader: Reader, parents: Set[str], encoding: str | None) -> None:
         """`parents` are the inputs that change other menus' options, which only the browser sees."""
         self._client, self._reader, self._parents = client, reader, parents
+        self._encoding = encoding
         self._lessons: deque[Lesson] = deque(maxlen=LESSONS_KEPT)
         self._recipe: Recipe | None = None
         self._parents_seen: set[tuple[tuple[str, str], ...]] = set()
@@ -92,6 +96,8 @@ class ApiFetcher:
         return tuple(pair for pair in step.query.filters if pair[0] in self._parents)
 
     async def _up_to_date(self, form: Form) -> Recipe | None:
+        if self._reader.has_met_tabs:  # a reply would show one of them, and say nothing of the others
+            return None
         if self._reader.extractor.learning or self._strikes >= MOST_STRIKES or self._credit < 0:
             return None
         menus = [[[option.value, option.label] for option in item.options] for item in form.inputs if item.options]
@@ -105,7 +111,7 @@ class ApiFetcher:
         if trial.template.failed_trials >= MOST_STRIKES:
             return False
         try:
-            has_passed = recipe.showing.gives(trial.step, [await self._client.send(trial.request)], trial.records)
+            has_passed = recipe.showing.gives(trial.step, [await self._answer_to(trial.request)], trial.records)
         except FetchFailed:
             has_passed = False
         trial.template.failed_trials += not has_passed
@@ -138,13 +144,16 @@ class ApiFetcher:
     async def _enlarged(self, recipe: Recipe, step: Step, request: Request, page: Page) -> Page:
         """Tries a larger page. The size adopted is the number of rows that came, which the site evidently grants."""
         can_grow = recipe.paging and recipe.paging.size_slot and page.hints.get("next")
-        if step.page > 1 or not can_grow or not self._sizes or self._size_tries >= SIZE_TRIES:
+        if step.page > 1 or "cut" in page.hints or not can_grow or not self._sizes or self._size_tries >= SIZE_TRIES:
             return page
         self._size_tries += 1
         first = [record.id for record in self._read(step, page).records]
         if len(first) >= (wanted := self._sizes[0]):
             return page
         reply = await self._send(recipe, recipe.resized(request, wanted))
+        if "cut" in reply.hints:  # a server may run out of memory for so many
+            self._sizes = self._sizes[1:]
+            return page
         try:
             larger = recipe.showing.read(step, reply)[1]
         except Unfit:
@@ -160,7 +169,15 @@ class ApiFetcher:
         return recipe.present(step, replace(reply, request=recipe.resized(reply.request, self._size)))
 
     async def _send(self, recipe: Recipe, request: Request) -> Page:
-        return await self._client.send(recipe.signed(request, self._cookies()))
+        """A reply that keeps breaking off is given as far as its rows are whole."""
+        for _ in range(TRIES_WHEN_CUT):
+            if not is_truncated(reply := await self._answer_to(recipe.signed(request, self._cookies()))):
+                return reply
+        view = recipe.showing.view
+        return whole_part(reply, len(view.rows_path)) if isinstance(view, Rows) else reply
+
+    async def _answer_to(self, request: Request) -> Page:
+        return recoded(await self._client.send(request), self._encoding)
 
     def _read(self, step: Step, page: Page) -> Outcome:
         return self._reader.read(step, page, again=True)

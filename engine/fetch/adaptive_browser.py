@@ -41,8 +41,8 @@ class Teacher:
         browsers: Browsers,
     ) -> None:
         self._reader, self._http, self._teaches, self._encoding, self._notify = reader, http, teaches, encoding, notify
-        self._browser = BrowserFetcher(client, reader.extractor, browsers)
-        self.api = ApiFetcher(client, reader, self._browser.habits.parents)
+        self._browser = BrowserFetcher(client, reader, browsers, encoding)
+        self.api = ApiFetcher(client, reader, self._browser.habits.parents, encoding)
         self.is_plain = False
         self._is_scripted = False  # for good: HttpFetcher would not get the same pages
         self._longest_unpaged: int | None = 0  # None once a pager has been seen in a page as it was sent
@@ -54,7 +54,7 @@ class Teacher:
         return self._teaches and not self._is_scripted
 
     def finds_rows(self, page: Page, step: Step) -> bool:
-        return bool(self._browser.look(page, step.query, step.page).rows)
+        return bool(self._browser.look(page, step).rows)
 
     async def open(self, url: str) -> Page:
         page = await self._browser.open(url)
@@ -88,11 +88,15 @@ class Teacher:
             await self._judge(form, step, visit, plainness)
         if not self.is_plain:
             self._browser.note_link(visit)
+        if not self.is_plain and not step.tab:
             self.api.study(form, step, page, _replies(visit.exchanges), _replies(background))
         return page
 
     def doubts(self, page: Page, step: Step) -> bool:
-        """A script may draw the pager, so the longest list yet that ends without one is looked at in the browser."""
+        """A script may fill a tab. It may draw the pager, so the longest list yet without one is looked at too."""
+        if step.tab and step.via is None:
+            outcome = self._reader.read(step, page, again=True)
+            return bool(outcome.unexplained) and not outcome.records
         if self._longest_unpaged is None or step.page > 1:
             return False
         outcome = self._reader.read(step, page, again=True)
@@ -111,7 +115,7 @@ class Teacher:
 
     async def _judge(self, form: Form, step: Step, visit: Visit, plainness: Plainness) -> None:
         if step.page > 1:  # only the browser could turn the page
-            self._is_scripted = self.is_plain and visit.sight.number == step.page
+            self._is_scripted = self.is_plain and visit.sight.number == step.number
         elif not (plainness.raw and plainness.has_pager) and visit.sight.page.rendered and not visit.sight.rows:
             return  # a page with no results does not show where results come from
         elif not plainness.raw or not (self.is_plain or await self._is_sent_plainly(form, step.query, visit)):

@@ -2,21 +2,23 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from ...forms import state
 from ...forms.controls import HtmlForm
-from ...forms.extraction.paging import find_next
 from ...forms.messages import Page, Request
 from ...forms.model import Form
 from ...forms.parser import parse
 from ...forms.processor import fill
 from ...forms.query import Query, Step, Values
+from ...forms.reading import Reader
 from ..errors import FetchFailed
 from .client import Client
 
 
 class HttpFetcher:
-    def __init__(self, client: Client, encoding: str | None = None) -> None:
-        self._client = client
+    def __init__(self, client: Client, reader: Reader, encoding: str | None = None) -> None:
+        self._client, self._reader = client, reader
         self._encoding = encoding
         self._form_page: Page | None = None
         self._blank: HtmlForm | None = None  # the form with its latest tokens, once it differs from the analysed one
@@ -43,7 +45,7 @@ class HttpFetcher:
         self.serial = self.serial or is_posted or bool(state.renewable_tokens(form.html))
         if step.attempt and (self.serial or (step.attempt > 1 and self._client.cookies())):
             await self.renew()
-        if step.page == 1:
+        if step.page == 1 or (step.number == 1 and step.via is None):  # the first page may hold every tab
             return await self._first_page(form, step)
         if step.via is None:
             raise FetchFailed("only a browser can press this site's pager")
@@ -118,17 +120,23 @@ class HttpFetcher:
 
     async def _regain_place(self, form: Form, step: Step, via: Request) -> Request:
         """Repeats the search. The old request is tried as it is, then with new tokens, then by walking the pages."""
-        fresh = self._next_request(await self._search(form, step.query), 1)
-        if fresh is None or (not step.attempt and step.page > 2):
+        page = await self._search(form, step.query)
+        if step.tab:
+            tabs = self._reader.read(Step(step.query), page, again=True).tabs
+            opener = next((tab.request for tab in tabs if tab.name == step.tab), None)
+            if step.number == 1:
+                return opener or via
+            page = await self._client.send(opener) if opener else page
+        fresh = self._next_request(step, page, 1)
+        if fresh is None or (not step.attempt and step.number > 2):
             return via
         if step.attempt != 2:
-            return fresh if step.page == 2 else state.rebased(via, fresh)
-        for number in range(2, step.page):
-            fresh = self._next_request(await self._client.send(fresh), number)
+            return fresh if step.number == 2 else state.rebased(via, fresh)
+        for number in range(2, step.number):
+            fresh = self._next_request(step, await self._client.send(fresh), number)
             if fresh is None:
                 return via
         return fresh
 
-    def _next_request(self, page: Page, number: int) -> Request | None:
-        found = find_next(parse(page, self._encoding), number)
-        return found.request if found else None
+    def _next_request(self, step: Step, page: Page, number: int) -> Request | None:
+        return self._reader.read(replace(step, page=step.pages_before + number), page, again=True).next_request

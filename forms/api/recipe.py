@@ -114,6 +114,8 @@ class Recipe:
             if outcome.next_request or not outcome.more:
                 return page
             more = True
+        elif self.paging and "cut" in reply.hints:
+            more = not (self.paging.cursors or self.paging.link) or self.paging.has_more(batch, None)
         elif self.paging:
             more = self.paging.has_more(batch, None if outcome.response.approximate else total)
         else:

@@ -40,7 +40,7 @@ class Showing:
         page = self.view.page_of(reply, self._summary)
         outcome = self._read(step, page)
         is_usual = isinstance(self.view, WholePage) or self._signature(reply) in self._answers
-        if not outcome.records and not (is_usual and outcome.verdict not in FAULTS):
+        if not outcome.records and ("cut" in reply.hints or not is_usual or outcome.verdict in FAULTS):
             raise Unfit(outcome.response.message or f"the reply, with status {reply.status}, is of a new kind")
         return page, outcome
 

@@ -13,9 +13,11 @@ from typing import Any
 
 from lxml.html import HtmlElement, tostring
 
+from ..decoding import decoding_hints
 from ..messages import Page
 from ..outcome import Record
 from ..parser import parse
+from ..source_end import fragment_end
 from ..text import BLOCK_TAGS, fold
 from .data import Path, at, data_in, fields_of, leaves, rows_at, text_in
 from .patterns import Unfit
@@ -44,7 +46,7 @@ class Rows:
             if not fields_of(row).keys() <= known:
                 raise Unfit("a row has a field that has not been seen before")
         layout = {key: part for key, part in self.layout.items() if key not in ("known", "ranks")}
-        return replace(reply, hints={"layout": layout | summary})
+        return replace(reply, hints=reply.hints | {"layout": layout | summary})
 
 
 @dataclass(frozen=True)
@@ -64,7 +66,8 @@ class Fragment:
         total = at(data, summary["total"]) if summary.get("total") else None
         count = "" if total is None else f'<p role="status">{html.escape(str(total))} results</p>'
         body = f"{self.before}{markup or ''}{self.after}{count}".encode(errors="replace")
-        return Page(reply.request, self.url, reply.status, "text/html; charset=utf-8", body, rendered=True)
+        hints = fragment_end(str(markup or "")).to_hints() | decoding_hints([reply])
+        return Page(reply.request, self.url, reply.status, "text/html; charset=utf-8", body, True, hints)
 
 
 View = WholePage | Rows | Fragment

@@ -8,11 +8,10 @@ from typing import NamedTuple
 
 from lxml.html import HtmlElement
 
-from ..text import BLOCK_TAGS, UNSEEN_TAGS, is_hidden
+from ..text import BLOCK_TAGS, HIDING_CLASSES, UNSEEN_TAGS, is_hidden
 
 _SILENT_TAGS = UNSEEN_TAGS | {"select", "textarea", "button", "noscript", "iframe"}
 _BREAK, _RECORDS, _JOINT = "\x00", "\x01", "\x02"
-_HIDING_CLASSES = frozenset({"hidden", "hide", "d-none", "is-hidden"})
 _SHOWN_WHEN_WIDE = re.compile(r"\b(?:(?:sm|md|lg|xl):|d-(?:sm|md|lg|xl)-)(?:block|flex|grid|inline|table)")
 _DIGIT = re.compile(r"\d")
 _DIGITS_MEET = re.compile(r"(?:(?<=\d)\s*\x02[\s\x02]*|(?<=[a-z])\x02\x02+)(?=\d)")
@@ -71,4 +70,4 @@ def _is_unseen(element: HtmlElement) -> bool:
     if not names or (len(names) == 1 and names[0] == "href"):
         return False
     classes = element.get("class", "")
-    return is_hidden(element) or not (_HIDING_CLASSES.isdisjoint(classes.split()) or _SHOWN_WHEN_WIDE.search(classes))
+    return is_hidden(element) or not (HIDING_CLASSES.isdisjoint(classes.split()) or _SHOWN_WHEN_WIDE.search(classes))

@@ -12,10 +12,10 @@ from playwright.async_api import Error
 
 from ....forms import state
 from ....forms.controls import HtmlForm
-from ....forms.extraction.extractor import Extractor
 from ....forms.messages import Page, Request
 from ....forms.model import Form
-from ....forms.query import Query, Step
+from ....forms.query import Step
+from ....forms.reading import Reader
 from ..client import Client
 from .launch import BrowserFailed, Chromium
 from .pool import Browsers
@@ -35,11 +35,11 @@ UNUSED = 3.0  # seconds after which a site that goes on over HTTP can spare its 
 class BrowserFetcher:
     serial = True
 
-    def __init__(self, client: Client, extractor: Extractor, browsers: Browsers) -> None:
-        self._client, self._extractor, self._browsers = client, extractor, browsers
+    def __init__(self, client: Client, reader: Reader, browsers: Browsers, encoding: str | None) -> None:
+        self._client, self._reader, self._browsers = client, reader, browsers
         self._chromium: Chromium | None = None
         self._in_use, self._used_at = asyncio.Lock(), 0.0
-        self._relay = Relay(client)
+        self._relay = Relay(client, encoding)
         self._opened: dict[str, tuple[str, Page]] = {}  # a page's address -> the one that led to it, and the page
         self._blank: Page | None = None
         self._links: set[str] = set()  # those that pagers have shown, as opposed to requests that were learned
@@ -79,9 +79,10 @@ class BrowserFetcher:
         return is_link and via is not None and state.carries(via, step.query, form.html.encoding)
 
     def is_before(self, step: Step) -> bool:
-        """Whether the browser stands on an earlier page of this step's query."""
+        """Whether the browser stands on an earlier page of this step's list."""
         visit = self.session and self.session.visit
-        return bool(visit and visit.sight.query == step.query and visit.sight.number < step.page)
+        here = visit.sight.step if visit else None
+        return here is not None and (here.query, here.tab) == (step.query, step.tab) and here.number < step.number
 
     async def renew(self) -> None:
         await self.rest()
@@ -142,8 +143,8 @@ class BrowserFetcher:
                     await chromium.close()
         raise BrowserFailed(f"the browser failed {TRIES} times: {cause}")
 
-    def look(self, page: Page, query: Query, number: int) -> Sight:
-        return Sight(page, query, number, self._extractor, self._blank)
+    def look(self, page: Page, step: Step) -> Sight:
+        return Sight(page, step, self._reader, self._blank)
 
     def _address_of(self, form: Form) -> str:
         url, self._blank = self._opened.get(form.html.page_url, (form.html.page_url, None))
@@ -153,9 +154,12 @@ class BrowserFetcher:
         url, via = self._address_of(form), step.via
         visit = session.visit if self.is_before(step) else None
         if not visit and via and self.can_jump(form, step):
-            return await session.jump(via.url, step.query, step.page)
-        visit = visit or await session.search(form, url, step.query)
-        for _ in range(visit.sight.number, step.page):
+            return await session.jump(via.url, step)
+        if not visit:
+            visit = await session.search(form, url, step.query)
+            if step.tab and session.visit:
+                visit = await session.open_tab(replace(step, page=step.pages_before + 1))
+        for _ in range(visit.sight.number, step.number):
             if session.visit is None or visit.hints.get("more") is False:
                 return replace(visit, hints={"more": False, "cumulative": True})
             visit = await session.advance()

@@ -13,7 +13,7 @@ from ....forms.extraction.paging import find_next
 from ....forms.messages import Page, Request
 from ....forms.model import Form, Input, Role
 from ....forms.parser import UnreadablePage, parse
-from ....forms.text import is_hidden
+from ....forms.text import is_hidden, squeezed
 from .traffic import Kind
 from .visit import Visit
 
@@ -37,15 +37,18 @@ class Plainness:
             document = parse(raw, encoding)
         except UnreadablePage:
             return
-        sent = _squeezed("".join(document.root.xpath("//text()[not(parent::script or parent::template)]")))
-        shown = [_squeezed(text) for text in _shown_texts(visit.sight.document.root)]
+        sent = squeezed("".join(document.root.xpath("//text()[not(parent::script or parent::template)]")))
+        shown = [squeezed(text) for text in _shown_texts(visit.sight.document.root)]
         drawn = sum(len(text) for text in set(shown) if text not in sent)
+        tabs = (one.name for one in visit.sight.chosen.others if one.control is not None) if drawn else ()
+        if any(squeezed(name) not in sent for name in tabs):
+            return  # a script draws the tabs
         following = find_next(document, visit.sight.number)
         self.has_pager, self.needs_pressing = bool(following), bool(following and not following.request)
         if self.has_pager and drawn <= TRIMMINGS * sum(map(len, shown)):
             self.raw = raw
         elif rows := visit.sight.found.elements:
-            has_rows = all(_squeezed(text) in sent for row in rows for text in _shown_texts(row))
+            has_rows = all(squeezed(text) in sent for row in rows for text in _shown_texts(row))
             is_whole = self.has_pager or visit.sight.following is None or _has_further_rows(visit, sent)
             self.raw = raw if has_rows and is_whole else None
         elif not drawn and all(exchange.kind is Kind.DOCUMENT for exchange in visit.exchanges):
@@ -54,12 +57,8 @@ class Plainness:
 
 def _has_further_rows(visit: Visit, sent: str) -> bool:
     """Whether a script pages through a table that came whole. It then takes most of the rows out of the page."""
-    kept = len(_squeezed(visit.sight.document.root.text_content()))
-    return len(sent) - kept > sum(len(_squeezed(row)) for row in visit.sight.rows) / 2
-
-
-def _squeezed(text: str) -> str:
-    return "".join(text.split())
+    kept = len(squeezed(visit.sight.document.root.text_content()))
+    return len(sent) - kept > sum(len(squeezed(row)) for row in visit.sight.rows) / 2
 
 
 def _shown_texts(root: HtmlElement) -> Iterator[str]:

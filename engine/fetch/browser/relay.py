@@ -11,6 +11,7 @@ from typing import Any
 
 from playwright.async_api import Error
 
+from ....forms.decoding import recoded
 from ....forms.messages import Page, Request
 from ...errors import Blocked, BudgetSpent, FetchFailed
 from ..client import Client
@@ -26,8 +27,8 @@ _FRAMING = frozenset({"content-encoding", "content-length", "transfer-encoding",
 
 
 class Relay:
-    def __init__(self, client: Client) -> None:
-        self._courier = Courier(client)
+    def __init__(self, client: Client, encoding: str | None = None) -> None:
+        self._courier, self._encoding = Courier(client), encoding
         self.chromium: Chromium  # whose requests it hears
         self._tasks: dict[asyncio.Task[None], tuple[Request, Kind]] = {}
         self._first_hops: dict[str, Request] = {}
@@ -148,6 +149,8 @@ class Relay:
             return cache[request.url]
         queues = not self.is_poll(request.url)
         answer = await self._courier.deliver(request, asset=kind is Kind.ASSET, hop=hop, queues=queues)
+        if self._encoding and kind is not Kind.ASSET:
+            answer = _in_encoding(answer, request, kind, self._encoding)
         is_lasting = answer.status == 200 or (kind is Kind.ASSET and answer.status == 404)
         if is_lasting and sum(len(kept.body) for kept in cache.values()) < CACHE_BYTES:
             headers = answer.headers.copy()
@@ -168,6 +171,18 @@ class Relay:
             details["binaryResponseHeaders"] = b64encode(headers).decode()
         with suppress(Error):  # the page has gone, or no longer wants it
             await self.chromium.devtools.send(command, {"requestId": request_id, **details})
+
+
+def _in_encoding(answer: Answer, request: Request, kind: Kind, encoding: str) -> Answer:
+    """The answer as the user says that it has to be read."""
+    reply = Page(request, request.url, answer.status, answer.headers.get("Content-Type", "text/html"), answer.body)
+    if kind is Kind.DOCUMENT:
+        reply = replace(reply, content_type=f"{reply.content_type.partition(';')[0]}; charset={encoding}")
+    else:
+        reply = recoded(reply, encoding)
+    headers = answer.headers.copy()
+    headers["Content-Type"] = reply.content_type
+    return replace(answer, headers=type(answer.headers)(headers), body=reply.body)
 
 
 def _public(request: Request) -> Request:

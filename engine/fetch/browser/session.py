@@ -7,19 +7,20 @@ from dataclasses import replace
 
 from ....forms import state
 from ....forms.controls import HtmlForm
+from ....forms.extraction.paging.choosing import MOST_LEVELS
 from ....forms.messages import Page, Request
 from ....forms.model import Form
 from ....forms.parser import parse
-from ....forms.query import Query
+from ....forms.query import Query, Step
 from ...errors import BudgetSpent, FetchFailed
 from .driver import Driver, NotTaken, prepare, wanted_values
 from .launch import BrowserFailed
 from .sight import Sight
 from .tab import Tab
 from .traffic import Exchange, Kind
-from .visit import Habits, Visit, since
+from .visit import Habits, Visit, since, source_hints
 
-Look = Callable[[Page, Query, int], Sight]
+Look = Callable[[Page, Step], Sight]
 
 
 class Doubt(Exception):
@@ -54,7 +55,8 @@ class Session:
         finally:
             relay.keeps_documents = False
         self.background, self._form_url = list(relay.exchanges), url
-        return await self._snapshot()
+        page, main = await self._snapshot(), self._main()
+        return replace(page, hints=page.hints | source_hints(main.reply)) if main and main.reply else page
 
     async def search(self, form: Form, url: str, query: Query) -> Visit:
         self.searches += 1
@@ -78,7 +80,7 @@ class Session:
         if before and self._habits.scrolls:
             await self.tab.act_everywhere("scrollHome")
         await self._ask(driver, wanted_values(form, query), query, before)
-        visit = await self._arrive(query, 1)
+        visit = await self._arrive(Step(query))
         visit.menus = driver.dependents
         self._habits.parents |= driver.parents
         is_unchanged = bool(before and not visit.document and visit.sight.repeats(before.sight))
@@ -112,11 +114,11 @@ class Session:
             return None
         if habits.searches_as_typed is not None or not driver.has_typed or self._main():
             return await driver.submit(values)
-        typed = self._look(await self._snapshot(), query, 1) if has_reacted else None
+        typed = self._look(await self._snapshot(), Step(query)) if has_reacted else None
         await driver.submit(values)
         if self._main() and typed is None:
             habits.searches_as_typed = False
-        elif (sent := self._look(await self._snapshot(), query, 1)).rows and not (
+        elif (sent := self._look(await self._snapshot(), Step(query))).rows and not (
             before and sent.repeats(before.sight)
         ):
             habits.searches_as_typed = bool(typed and typed.repeats(sent))
@@ -131,13 +133,13 @@ class Session:
             del self.tab.relay.exchanges[:-6]
             if await self.tab.press(handle):
                 await self.tab.settle()
-            ahead = await self._arrive(current.sight.query, current.sight.number + 1, current)
+            ahead = await self._arrive(_after(current), current)
             is_same = not ahead.sight.adds_to(current.sight)
             if error := self._habits.failure_of(ahead, is_same, current):
                 return self._failed(ahead, error, is_last_try=True)
             ahead = None if is_same else ahead
         elif ahead is None and (following := current.sight.following) and following.request:
-            return await self.jump(following.request.url, current.sight.query, current.sight.number + 1)
+            return await self.jump(following.request.url, _after(current))
         elif ahead is None and following:
             raise FetchFailed("the pager's button cannot be pressed")
         if ahead is None:
@@ -145,11 +147,26 @@ class Session:
         ahead.hints["cumulative"] = any(row in ahead.sight.text for row in current.sight.rows[-1:])
         return await self._stay_at(ahead)
 
-    async def jump(self, url: str, query: Query, number: int) -> Visit:
+    async def open_tab(self, step: Step) -> Visit:
+        """From the first page of the step's query."""
+        visit, self.visit, self._ahead = self.visit, None, None
+        assert visit is not None
+        self._form_url = None  # or the next search might open on this tab
+        visit = replace(visit, sight=self._look(await self._snapshot(), step), hints={})
+        for _ in range(MOST_LEVELS):
+            if not ((handle := visit.sight.opener) and await self.tab.press(handle)):
+                break
+            await self.tab.settle()
+            before, visit = visit, await self._arrive(step, visit)
+            if error := self._habits.failure_of(visit, not visit.sight.rows, before):
+                return self._failed(visit, error, is_last_try=True)
+        return await self._stay_at(visit)
+
+    async def jump(self, url: str, step: Step) -> Visit:
         self.visit = self._ahead = None
         self.tab.relay.exchanges.clear()
         await self.tab.goto(url)
-        return await self._stay_at(await self._arrive(query, number))
+        return await self._stay_at(await self._arrive(step))
 
     async def rehearse(
         self, form: Form, url: str, values: Mapping[str, Sequence[str]]
@@ -195,7 +212,7 @@ class Session:
                 await self.tab.settle()
             if (self.tab.total("changes"), self.tab.relay.count) == (changes, count):
                 continue
-            ahead = await self._arrive(visit.sight.query, visit.sight.number + 1, visit)
+            ahead = await self._arrive(_after(visit), visit)
             if ahead.sight.adds_to(visit.sight):
                 return ahead
             if error := self._habits.failure_of(ahead, True, visit):
@@ -203,16 +220,16 @@ class Session:
                 raise error.error or FetchFailed(f"{error.request} answers {error.reply and error.reply.status}")
         return None
 
-    async def _arrive(self, query: Query, number: int, previous: Visit | None = None) -> Visit:
+    async def _arrive(self, step: Step, previous: Visit | None = None) -> Visit:
         self._raise_errors()
         exchanges = list(self.tab.relay.exchanges)
         loaded = [other for other in since(previous, exchanges) if other.kind is Kind.DOCUMENT and other.reply]
         document = next((other for other in reversed(loaded) if other.is_main), loaded[-1] if loaded else None)
         if document and document.is_main and document.reply and self.tab.relay.declined:
-            return Visit(self._look(document.reply, query, number), exchanges, document)
+            return Visit(self._look(document.reply, step), exchanges, document)
         if document and document.is_main:
             self._form_url = self._driver = None
-        sight = self._look(await self._snapshot(), query, number)
+        sight = self._look(await self._snapshot(), step)
         sight.is_new = document is not None
         return Visit(sight, exchanges, document)
 
@@ -239,4 +256,8 @@ class Session:
             raise Doubt  # a token may have expired
         assert failure.reply is not None
         reply = replace(failure.reply, request=replace(failure.request, headers=()))  # they may hold a token
-        return Visit(self._look(reply, visit.sight.query, visit.sight.number), visit.exchanges)
+        return Visit(self._look(reply, visit.sight.step), visit.exchanges)
+
+
+def _after(visit: Visit) -> Step:
+    return replace(visit.sight.step, page=visit.sight.step.page + 1)

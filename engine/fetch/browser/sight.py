@@ -5,21 +5,24 @@ from __future__ import annotations
 from collections import Counter
 from functools import cached_property
 
+from lxml.html import HtmlElement
+
 from ....forms.extraction.extractor import Extraction, Extractor
 from ....forms.extraction.paging import NextPage, find_next
+from ....forms.extraction.paging.choosing import Chosen
 from ....forms.messages import Page
 from ....forms.parser import Document, UnreadablePage, parse
-from ....forms.query import Query
-from ....forms.text import HANDLE_MARK
+from ....forms.query import Step
+from ....forms.reading import Reader
+from ....forms.text import HANDLE_MARK, squeezed
 
 
 class Sight:
     """Each part is worked out only if it is asked for."""
 
-    def __init__(self, page: Page, query: Query, number: int, extractor: Extractor, blank: Page | None) -> None:
-        self.page, self.query, self.number = page, query, number
-        self._extractor, self._blank = extractor, blank
-        self._typed = [value for _, value in query.filters if value]
+    def __init__(self, page: Page, step: Step, reader: Reader, blank: Page | None) -> None:
+        self.page, self.step, self.query, self.number = page, step, step.query, step.number
+        self._reader, self._blank = reader, blank
         self.is_new = False  # the page has just been loaded
 
     @cached_property
@@ -30,24 +33,32 @@ class Sight:
             return Document("", self.page.url)  # the reader will say why
 
     @cached_property
+    def chosen(self) -> Chosen:
+        return self._reader.choose(self.step, self.document, self._extract)
+
+    @property
     def found(self) -> Extraction:
-        found = self._extractor.reread(self.document, self._typed)
-        # While it is learning, or on a page that has just loaded, the extractor may have yet to meet this layout.
-        if found.records or not (self._extractor.learning or self.is_new):
+        return self.chosen.found
+
+    def _extract(self, document: Document, typed: list[str]) -> Extraction:
+        extractor = self._reader.extractor
+        found = extractor.reread(document, typed)
+        # While it is learning, or in a new page or tab, the extractor may have yet to meet this layout.
+        if found.records or not (extractor.learning or self.is_new or self.step.tab):
             return found
         novice = Extractor()
         if self._blank and self.query.filters:  # what the blank form lists may well be what an empty query finds
             novice.add_background(parse(self._blank))
-        return novice.extract(self.document, self._typed)
+        return novice.extract(document, typed)
 
     @cached_property
     def rows(self) -> list[str]:
         """Each row's text, which can be looked for in another page whatever the extractor makes of that one."""
-        return ["".join("".join(part.text_content() for part in row).split()) for row in self.found.rows]
+        return [squeezed("".join(part.text_content() for part in row)) for row in self.found.rows]
 
     @cached_property
     def text(self) -> str:
-        return "".join(self.document.root.text_content().split())
+        return squeezed(self.document.root.text_content())
 
     def adds_to(self, other: Sight) -> bool:
         return any(row not in other.text for row in reversed(self.rows))
@@ -58,7 +69,7 @@ class Sight:
 
     @cached_property
     def following(self) -> NextPage | None:
-        return find_next(self.document, self.number, self.found.elements)
+        return find_next(self.chosen.document, self.number, self.found.elements)
 
     @cached_property
     def has_link(self) -> bool:
@@ -69,15 +80,13 @@ class Sight:
     @property
     def handle(self) -> str | None:
         """Finds the pager's button in the live page."""
-        if self.following is None:
-            return None
-        element = self.following.element
-        for near in (element, *element.iterdescendants("*"), *list(element.iterancestors())[:2]):
-            if near.get(HANDLE_MARK) and not (
-                near is element and element.tag == "li" and element.find("a") is not None
-            ):
-                return near.get(HANDLE_MARK)
-        return None
+        return _handle_of(self.following.element) if self.following else None
+
+    @property
+    def opener(self) -> str | None:
+        """Finds the tab that has to be pressed before the step's list is in view."""
+        control = self.chosen.unopened
+        return None if control is None else _handle_of(control)
 
     @property
     def landmarks(self) -> list[str]:
@@ -86,3 +95,10 @@ class Sight:
             " ".join(text.split()) for row in self.found.rows[-200:] for part in row for text in part.itertext()
         )
         return [text for text, count in counts.items() if count == 1 and len(text) > 2]
+
+
+def _handle_of(element: HtmlElement) -> str | None:
+    for near in (element, *element.iterdescendants("*"), *list(element.iterancestors())[:2]):
+        if near.get(HANDLE_MARK) and not (near is element and element.tag == "li" and element.find("a") is not None):
+            return near.get(HANDLE_MARK)
+    return None

@@ -3,15 +3,23 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
+from typing import Any
 from urllib.parse import unquote_plus
 
+from ....forms.api.data import text_in
+from ....forms.api.formats import without_markup
+from ....forms.api.truncation import is_truncated
+from ....forms.decoding import decoding_hints
 from ....forms.messages import Page
+from ....forms.source_end import fragment_end, page_end
+from ....forms.text import squeezed
 from ...frontier.scope import OutOfScope
 from .driver import Menus
 from .sight import Sight
-from .traffic import Exchange
+from .traffic import Exchange, Kind
 
 _NOT_ANSWERS = frozenset({401, 403, 408, 419, 429, 440, *range(500, 600)})
+_TELLING = 8  # characters, by which a row is known again in a reply
 
 
 @dataclass
@@ -28,7 +36,26 @@ class Visit:
     def page(self) -> Page:
         menus = {name: [[option.value, option.label] for option in options] for name, options in self.menus.items()}
         page = self.sight.page
-        return replace(page, hints=page.hints | self.hints | ({"menus": menus} if menus else {}))
+        hints = page.hints | self.hints | ({"menus": menus} if menus else {})
+        return replace(page, hints=hints | self._source_hints() if page.rendered else hints)
+
+    def _source_hints(self) -> dict[str, Any]:
+        """What the replies behind the snapshot show, and it does not."""
+        data = [other.reply for other in self.exchanges if other.kind is Kind.DATA and other.reply]
+        hints = source_hints(self.document.reply) if self.document and self.document.reply else {}
+        if "\ufffd".encode() in self.sight.page.body:
+            hints |= decoding_hints(other.reply for other in self.exchanges if other.reply)
+        fragments = (text_in(reply) for reply in reversed(data) if reply.body.lstrip().startswith(b"<"))
+        if fragment := next(filter(self._holds_last_row, fragments), None):
+            hints |= fragment_end(fragment).to_hints()
+        return hints
+
+    def _holds_last_row(self, markup: str) -> bool:
+        return any(row[:_TELLING] in squeezed(without_markup(markup)) for row in self.sight.rows[-1:])
+
+
+def source_hints(document: Page) -> dict[str, Any]:
+    return page_end(text_in(document)).to_hints()
 
 
 @dataclass
@@ -63,7 +90,7 @@ def since(previous: Visit | None, exchanges: list[Exchange]) -> list[Exchange]:
 
 def _has_failed(exchange: Exchange) -> bool:
     if exchange.reply:
-        return not exchange.is_main and exchange.reply.status in _NOT_ANSWERS
+        return not exchange.is_main and (exchange.reply.status in _NOT_ANSWERS or is_truncated(exchange.reply))
     return not isinstance(exchange.error, OutOfScope)
 
 

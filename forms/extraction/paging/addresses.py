@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from urllib.parse import unquote
 
 from lxml.html import HtmlElement
 
+from ...messages import Request
 from ...words.markup import named
 
 _NUMERIC_PARAMETER = re.compile(r"[?&]([^=&#]+)=(\d{1,8})(?=[&#]|$)")
@@ -28,6 +30,36 @@ def advance(here: str, there: str) -> int | None:
         value - start.get(name, int(not named(name, "first_row"))) for name, value in end.items() if _is_position(name)
     ]
     return max(steps, key=abs, default=None)
+
+
+def positions_in(url: str) -> set[str]:
+    """The names under which an address says where in a list it is."""
+    return set(filter(_is_position, _numbers_in(url)))
+
+
+def page_after(request: Request, number: int, size: int, second: Request | None) -> Request | None:
+    """For the `number`th page of a list, if its pager is lost. A full page has `size` rows.
+
+    A first page may not say where it is. Then the request for another list's `second` page shows how to.
+    """
+
+    def advanced(match: re.Match[str]) -> str:
+        name, value = unquote(match[1]), int(match[2])
+        if not _is_position(name):
+            return match[0]
+        stride = (value // (number - 1) if number > 1 else size) if named(name, "first_row") else 1
+        return f"{match[0][0]}{match[1]}={value + stride}"
+
+    url = _NUMERIC_PARAMETER.sub(advanced, request.url)
+    if url == request.url and (in_path := _PAGE_IN_PATH.search(url.partition("?")[0])):
+        url = f"{url[: in_path.start(1)]}{int(in_path[1]) + 1}{url[in_path.end(1) :]}"
+    body = request.body and _NUMERIC_PARAMETER.sub(advanced, f"&{request.body.decode('latin-1')}")[1:].encode("latin-1")
+    if (url, body) != (request.url, request.body):
+        return replace(request, url=url, body=body)
+    if number > 1 or not second or {request.method, second.method} != {"GET"}:
+        return None
+    pairs = [f"{name}={value}" for name, value in _NUMERIC_PARAMETER.findall(second.url) if _is_position(unquote(name))]
+    return replace(request, url=f"{url}{'&' if '?' in url else '?'}{'&'.join(pairs)}") if pairs else None
 
 
 def stepping_links(

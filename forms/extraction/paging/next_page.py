@@ -49,6 +49,11 @@ def find_next(document: Document, page: int | None = None, listing: Sequence[Htm
     return _page_menu(document, page, listing)
 
 
+def leads_on(element: HtmlElement, text: str) -> bool:
+    """Whether a control calls itself the way to a next page."""
+    return _signs(element, text) >= 2
+
+
 def _signs(element: HtmlElement, text: str) -> float:
     """What a control says about itself."""
     is_related = "next" in element.get("rel", "").lower().split()

@@ -8,7 +8,6 @@ import pytest
 
 from fixtures.server import Reply
 from formdiver.engine.fetch.browser.fetcher import BrowserFetcher
-from formdiver.forms.extraction.extractor import Extractor
 from formdiver.forms.messages import Request
 from formdiver.forms.parser import parse
 from formdiver.forms.processor import submit
@@ -100,7 +99,7 @@ def compare(visit, browsers):
 
     visitor = visit("", site, mode="never")
     run, server = visitor.run, visitor.server
-    fetcher = BrowserFetcher(visitor.client, Extractor(), browsers)
+    fetcher = BrowserFetcher(visitor.client, visitor.reader, browsers, None)
 
     def both_ways(markup, all_settings, charset="utf-8"):
         codec = {"gb2312": "gbk", "iso-8859-1": "cp1252"}.get(charset, charset)

@@ -1,0 +1,90 @@
+"""The several lists in which a page may divide one query's results, and what is known around them."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from urllib.parse import parse_qsl, unquote_plus, urlsplit
+
+from lxml.html import HtmlElement
+
+from ...messages import Request
+from ...parser import Document
+from ...responses.lines import LONGEST_LINE, read_lines
+from ...responses.totals import Strength, Total, best_total, totals_in
+
+
+@dataclass(frozen=True, eq=False)
+class ResultList:
+    name: str
+    is_open: bool = False  # it is the one that the page shows, or shows first
+    nodes: Sequence[HtmlElement] = ()  # what the page holds of it, if that can be set apart
+    count: int | None = None
+    control: HtmlElement | None = None  # opens it
+    request: Request | None = None
+    obstacle: str = ""  # why it cannot be opened
+    is_wanted: bool = True  # it may hold records that the others lack
+
+    @property
+    def states_total(self) -> bool:
+        return total_within(self.nodes) is not None
+
+
+@dataclass(frozen=True)
+class Asked:
+    """The search that a page answers."""
+
+    typed: Sequence[str] = ()
+    varied: Collection[str] = ()  # inputs whose other values are other queries' business
+    blank_text: str = ""  # of the form's page, without spaces
+
+    def is_kept_by(self, document: Document, url: str) -> bool:
+        """Whether an address repeats the search. That of the empty query has nothing to repeat but its empty boxes."""
+        if self.typed:
+            sent = unquote_plus(url, encoding=document.encoding).casefold()
+            return all(value.casefold() in sent for value in self.typed)
+        return any(not value and name in parameters(url) for name, value in parameters(document.url).items())
+
+
+def parameters(url: str) -> dict[str, str]:
+    return dict(parse_qsl(urlsplit(url).query, keep_blank_values=True))
+
+
+def total_within(nodes: Sequence[HtmlElement], listing: Sequence[HtmlElement] = ()) -> Total | None:
+    lines = (line for node in nodes for side in read_lines(node, listing) for line in side if len(line) <= LONGEST_LINE)
+    return best_total(total for line in lines for total in totals_in(line, 0) if total.strength > Strength.BARE)
+
+
+def holders_in(root: HtmlElement) -> Iterator[HtmlElement]:
+    """What looks like a list of records: tables under a header, and runs of like items with several values."""
+    pending = [root]
+    while pending:
+        element = pending.pop()
+        if _is_data_table(element) or _has_items(element):
+            yield element
+        else:
+            pending += element.iterchildren("*", reversed=True)
+
+
+def _is_data_table(element: HtmlElement) -> bool:
+    if element.tag != "table" or element.find(".//table") is not None:
+        return False
+    return bool(element.xpath(".//tr[td[2]] and (.//tr[th[2]] or count(.//tr[td[2]]) > 1)"))
+
+
+def _has_items(element: HtmlElement) -> bool:
+    if len(element) < 2 or element.tag in ("select", "form", "tr", "head"):
+        return False
+    kinds = Counter((item.tag, item.get("class")) for item in element.iterchildren("*") if _is_item(item))
+    return any(count > 1 for count in kinds.values())
+
+
+def _is_item(element: HtmlElement) -> bool:
+    if element.xpath("boolean(.//table | .//ul/li[3] | .//ol/li[3] | .//h2 | *[8] | .//select)"):
+        return False
+    return 1 < element.xpath("count(.//text()[normalize-space()]) - not(.//a[@href])") < 25
+
+
+def lies_in(element: HtmlElement, nodes: Collection[HtmlElement]) -> bool:
+    return any(node in nodes for node in (element, *element.iterancestors()))

@@ -1,0 +1,170 @@
+"""Tells tabs that hold other results from facets, orders, view switches and a site's navigation."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from urllib.parse import urlsplit
+
+from lxml.html import HtmlElement
+
+from ...analysis.buttons import act_of
+from ...linking.acts import changes_site
+from ...parser import Document
+from ...text import squeezed
+from ...words import CHANGES, concepts, says
+from ...words.markup import is_margin, named
+from .controls import is_within
+from .lists import Asked, ResultList, holders_in, lies_in, parameters, total_within
+from .pressing import address_of, is_safe, request_for
+from .strips import Leaf, Strip, find_strips
+
+_REARRANGING = ("view", "sort", "sorted", "export", "page_size")
+_ELSEWHERE = ("navigation", "advanced", "help")
+_PLACEHOLDER = 30  # characters that a panel may show while it waits for its script
+_BOXES = "//input[not(@type) or @type='text' or @type='search']"
+
+
+def tab_sets(document: Document, listing: Sequence[HtmlElement], asked: Asked) -> Iterator[list[ResultList]]:
+    for strip in find_strips(document, listing):
+        if len(lists := _Tabs(document, strip, listing, asked).lists()) > 1:
+            yield lists
+
+
+class _Tabs:
+    def __init__(self, document: Document, strip: Strip, listing: Sequence[HtmlElement], asked: Asked) -> None:
+        self._document, self._strip, self._listing, self._asked = document, strip, listing, asked
+        self._panels = {leaf.panel for leaf in strip.leaves if leaf.panel is not None}
+        self._is_on_form_page = self._is_unchanged(strip.element)
+
+    def lists(self) -> list[ResultList]:
+        strip = self._strip
+        if not (strip.is_marked or strip.is_counted or any(map(self._names_subset, strip.leaves))):
+            return []
+        shown = strip.open_leaf(self._document) or self._presumably_open()
+        if shown is None or not self._bears_on_results(shown):
+            return []
+        lists = [found for leaf in strip.leaves if (found := self._list_of(leaf, leaf is shown))]
+        whole = next((one for one in lists if says(one.name, "everything") and not one.obstacle), None)
+        if whole and (whole.count is None or all((one.count or 0) <= whole.count for one in lists)):
+            return [replace(one, is_wanted=one is whole) for one in lists]
+        return lists
+
+    def _presumably_open(self) -> Leaf | None:
+        """Where none is marked: the one whose count is the page's total. A facet's count may be that too."""
+        strip = self._strip
+        if self._panels:
+            return strip.leaves[0]
+        may_be_facet = is_within(strip.element, "facet") or not any(map(self._names_subset, strip.leaves))
+        if may_be_facet and not strip.is_marked:
+            return None
+        total = total_within([self._document.root], self._listing) if strip.is_counted else None
+        count = total.value if total else len(self._listing) if strip.is_counted else None
+        matching = (leaf for leaf in strip.leaves if count is not None and leaf.count == count)
+        return next(matching, strip.leaves[0] if strip.is_marked and not total else None)
+
+    def _bears_on_results(self, shown: Leaf) -> bool:
+        strip, listing = self._strip, self._listing
+        if shown.name.casefold() in map(str.casefold, self._asked.typed):
+            return False  # a facet that shows the query's own choice
+        if self._panels and listing:
+            return any(lies_in(element, self._panels) for element in listing) or shown.panel is None
+        if self._panels:
+            return not all(map(self._is_unchanged, self._panels)) or (strip.is_counted and not self._is_on_form_page)
+        return strip.is_counted or not any(says(leaf.name, *_ELSEWHERE) for leaf in strip.leaves)
+
+    def _list_of(self, leaf: Leaf, is_open: bool) -> ResultList | None:
+        is_stale = self._is_on_form_page and bool(self._asked.typed)  # the counts are those of the whole collection
+        nodes = () if leaf.panel is None else (leaf.panel,)
+        control = leaf.item if leaf.control is None else leaf.control
+        found = ResultList(leaf.name, is_open, nodes, None if is_stale else leaf.count, control)
+        if is_open:
+            return found
+        if control is None or self._is_another_view(leaf):
+            return replace(found, is_wanted=False) if nodes else None
+        if leaf.panel is not None and len(squeezed(leaf.panel.text_content())) > _PLACEHOLDER:
+            return replace(found, is_wanted=self._holds_results(leaf, leaf.panel))
+        if leaf.panel is not None and not leaf.figure and says(leaf.panel.text_content(), "empty"):
+            return replace(found, is_wanted=False)
+        return self._elsewhere(leaf, control, found)
+
+    def _is_another_view(self, leaf: Leaf) -> bool:
+        if says(leaf.name, *_REARRANGING) and not says(leaf.name, "everything"):
+            return len({one.figure for one in self._strip.leaves} - {""}) < 2 or not leaf.figure
+        return not leaf.figure and says(leaf.name, *_ELSEWHERE)
+
+    def _holds_results(self, leaf: Leaf, panel: HtmlElement) -> bool:
+        if leaf.figure:
+            return True
+        if panel.xpath(f"boolean(.{_BOXES})") and self._is_unchanged(panel):
+            return False
+        kinds = {(element.tag, element.get("class")) for element in self._listing[:1] if element.get("class")}
+        has_like = any((element.tag, element.get("class")) in kinds for element in panel.iter("*"))
+        total = total_within([panel])
+        return has_like or next(holders_in(panel), None) is not None or bool(total and total.value)
+
+    def _elsewhere(self, leaf: Leaf, control: HtmlElement, found: ResultList) -> ResultList | None:
+        """A list that the page does not hold, which a request or a script has to bring."""
+        document, strip = self._document, self._strip
+        if not strip.is_counted and any(says(one.name, *_REARRANGING) for one in strip.leaves if one is not leaf):
+            return None
+        request = request_for(document, control)
+        is_link = request is not None and request.method == "GET"
+        if not (self._continues_search(leaf, request.url) if request and is_link else self._is_switch(leaf)):
+            return None
+        if self._may_change_site(leaf, control, request.url if request and is_link else ""):
+            obstacle = "pressing it might change the site"
+        elif request and urlsplit(request.url).netloc != urlsplit(document.url).netloc:
+            obstacle = "it leads to another site"
+        else:
+            return replace(found, request=request)
+        return replace(found, obstacle=obstacle) if leaf.figure and strip.is_counted else None
+
+    def _continues_search(self, leaf: Leaf, url: str) -> bool:
+        document, strip = self._document, self._strip
+        changed = self._changes(url)
+        if changed and all(name in self._asked.varied for name in changed):
+            return False
+        if not leaf.figure and any(named(name, "sort", "page_size", "setting") for name in changed):
+            return False
+        if self._asked.is_kept_by(document, url):
+            return bool(leaf.figure) or (strip.is_marked and not self._is_in_header()) or self._names_subset(leaf)
+        is_same_page = url.partition("?")[0] == document.url.partition("?")[0]
+        if self._is_on_form_page:
+            return is_same_page and not self._asked.typed and (bool(leaf.figure) or self._is_switch(leaf))
+        return bool(leaf.figure) or (is_same_page and self._is_switch(leaf))
+
+    def _is_switch(self, leaf: Leaf) -> bool:
+        """For a tab that shows nothing of the search. A site's navigation stands in its header or above its form."""
+        strip = self._strip
+        if strip.is_counted and not self._is_on_form_page:
+            return True
+        if not (strip.is_marked or strip.is_counted or self._names_subset(leaf)) or self._is_in_header():
+            return False
+        boxes, later = strip.element.xpath(_BOXES), strip.element.xpath(f"following::{_BOXES[2:]}")
+        return not (self._is_on_form_page and len(later) == len(boxes) > 0)
+
+    def _may_change_site(self, leaf: Leaf, control: HtmlElement, url: str) -> bool:
+        # The Chinese for a cancelled registration is also that for signing out, which nobody counts.
+        is_excused = bool(leaf.figure) and concepts(leaf.name) & CHANGES == {"login"}
+        if changes_site(url, "" if is_excused else leaf.name, control):
+            return True
+        if address_of(control) is not None or (is_excused and control.get("type") != "submit"):
+            return False
+        return act_of(control) in CHANGES or not is_safe(self._document, control)
+
+    def _names_subset(self, leaf: Leaf) -> bool:
+        address = address_of(leaf.control) if leaf.control is not None else None
+        url = address and "=" in address and self._document.resolve(address)
+        return bool(url) and any(named(name, "subset") for name in self._changes(url or ""))
+
+    def _changes(self, url: str) -> list[str]:
+        here = parameters(self._document.url)
+        return [name for name, value in parameters(url).items() if here.get(name) != value and not named(name, "page")]
+
+    def _is_in_header(self) -> bool:
+        around = (self._strip.element, *self._strip.element.iterancestors())
+        return any(is_margin(element) and element.tag != "nav" for element in around)
+
+    def _is_unchanged(self, element: HtmlElement) -> bool:
+        return squeezed(element.text_content()) in self._asked.blank_text
