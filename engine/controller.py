@@ -27,10 +27,10 @@ class CrawlController:
         self._window: deque[tuple[Step, asyncio.Task[Page]]] = deque()
         self._counted = client.requests
 
-    async def run(self, after_page: Callable[[Step], None]) -> None:
+    async def run(self, after_page: Callable[[Step], None], until: Callable[[], bool] = lambda: False) -> None:
         """Fetches may finish in any order. They are taken in the order issued, which makes a crawl repeatable."""
         try:
-            while self._issue():
+            while self._window if until() else self._issue():
                 step, fetch = self._window[0]
                 await self._take(step, fetch)
                 self._window.popleft()

@@ -12,6 +12,7 @@ from .store.history import History
 from .store.locks import WRITER
 from .store.sharing import SITE, Endings
 from .store.store import RunFacts, SearchFacts
+from .wording import held_words
 
 MOST_GAPS = 200
 TERMS = "terms"  # the kind of ending whose reason is the address of terms that were agreed to
@@ -29,7 +30,7 @@ _UNBEGUN: dict[str, Any] = {
 
 
 def summarise(store: Store) -> dict[str, Any]:
-    runs, searches = store.runs(), [_unless_belied(store, search) for search in store.searches()]
+    runs, searches = store.runs(), [_naming_held(_unless_belied(store, search)) for search in store.searches()]
     status, reason = (runs[-1].status, runs[-1].reason) if runs else (None, None)
     if status is None:
         is_running = store.locks.is_held(WRITER, even_shared=True)
@@ -78,6 +79,14 @@ def _unless_belied(store: Store, search: SearchFacts) -> SearchFacts:
     return replace(
         search, coverage={"share": most, "basis": "estimated", "range": [0.0, most], "reason": BELIED, "gaps": [gap]}
     )
+
+
+def _naming_held(search: SearchFacts) -> SearchFacts:
+    """Where nothing was found, the held values are the likeliest cause."""
+    held, reason = held_words(search.asked.get("set", {})), search.coverage.get("reason")
+    if search.records or not search.form or not reason or held in reason:
+        return search
+    return replace(search, coverage=search.coverage | {"reason": f"{reason} with {held}"})
 
 
 def _refresh(store: Store) -> dict[str, Any]:

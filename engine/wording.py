@@ -50,6 +50,16 @@ def is_of_own_pages(gap: Data) -> bool:
     return str(gap["query"]).startswith(OWN_PAGES)
 
 
+def lacks_only_own_pages(summary: Data) -> bool:
+    """Whether every record is there, and some are without the details or files that were asked for."""
+    gaps = summary["gaps"]
+    return bool(summary["coverage_basis"] == "proved" and gaps and all(map(is_of_own_pages, gaps)))
+
+
+def held_words(held: Mapping[str, str]) -> str:
+    return " ".join(f"--set {label}={value}" for label, value in held.items())
+
+
 def has_failed_sites(summary: Data) -> bool:
     """Of a run of several sites that went to its end, but for those."""
     sites = summary["sites"]
@@ -75,6 +85,8 @@ def standing(summary: Data) -> str:
         return "Finished"
     if not summary["records"]:
         return "Nothing found"
+    if lacks_only_own_pages(summary):
+        return "Details or files missing"
     return "Incomplete" if summary["coverage_basis"] == "total" else "Not proved complete"
 
 

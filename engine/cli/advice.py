@@ -18,6 +18,7 @@ _BROWSER = "If the site relies on scripts, try --browser always, with another --
 _KEY = "If different records are taken for one, name the columns that tell them apart with --key, in another --db."
 _AFRESH = "Some pages failed or shifted. Crawl again later with another --db, and a longer --delay."
 _INSPECT = "See what is understood of the page with formdiver inspect URL; --form and --selector correct it."
+_HELD = "Check the values given with --set; formdiver inspect URL shows each input and its options."
 
 # By the wording of a reason, or of a gap's cause.
 _FOR_BLOCKS = {"asks for a person|lets no crawler in": _LOGIN, "refused|no longer answers": _SLOWER}
@@ -25,6 +26,7 @@ _FOR_GAPS = {
     "lists nothing|no input splits|could not be split|may be a cap": _GUESSES,
     "only a browser|needs a browser|repeats itself": _BROWSER,
     "could not be read|order of the rows changes": _AFRESH,
+    "shows a sign-in page|answers 401": _LOGIN,
 }
 
 
@@ -39,7 +41,8 @@ def _steps(summary: Data) -> Iterator[str]:
     if summary["status"] != "finished" or is_complete(summary) or is_links_only(summary):
         return
     if not summary["records"]:
-        yield from (_GUESSES, _INSPECT, _BROWSER)
+        yield from [_HELD] * ("--set " in summary["reason"])
+        yield from (_GUESSES, _INSPECT, _BROWSER) if summary["gaps"] or "--set " not in summary["reason"] else ()
         return
     steps = list(_matching(_FOR_GAPS, "\n".join(gap["cause"] for gap in summary["gaps"])))
     if not steps and summary["coverage_basis"] != "proved":

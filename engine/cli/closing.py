@@ -17,6 +17,8 @@ from ..wording import (
     has_failed_sites,
     is_complete,
     is_links_only,
+    is_of_own_pages,
+    lacks_only_own_pages,
     sentence,
     site_words,
     skipped_words,
@@ -40,7 +42,7 @@ def verdict_lines(summary: Data) -> list[str]:
         return [f"{standing(summary)} after {requests}. {sentence(summary['reason'])}", *found]
     return [
         f"{standing(summary)}: {records} from {requests}. {sentence(summary['reason'])}",
-        f"Coverage: {coverage_of(summary)}.",
+        *[f"Coverage: {coverage_of(summary)}."] * bool(summary["records"] or summary["gaps"]),
         *found,
     ]
 
@@ -57,7 +59,8 @@ def closing_lines(summary: Data, job: Job | None = None) -> list[str]:
     if summary["terms_accepted"]:
         lines.append(terms_words(summary))
     if job and job.out and summary["records"] and str(job.out) != "-" and (job.per_site or job.out.exists()):
-        warning = "" if summary["coverage_basis"] == "proved" else " (may lack records)"
+        is_whole = summary["coverage_basis"] == "proved" and all(map(is_of_own_pages, summary["gaps"]))
+        warning = " (lacks some details or files)" * bool(summary["gaps"]) if is_whole else " (may lack records)"
         lines.append(f"Table: {file_words(job.out, job.per_site)}{warning}")
     if summary["store"]:
         lines.append(f"Store: {summary['store']}")
@@ -90,7 +93,7 @@ def _gap_lines(summary: Data) -> Iterator[str]:
     for gap in gaps[:SHOWN_GAPS]:
         place = f"{gap['site']} " * has_sites + clipped(gap["query"], 70)
         count = f"{gap['found']:,} of {gap['stated']:,}" if gap["stated"] else f"{gap['found']:,} found"
-        yield f"  - {place}: {count}; {clipped(gap['cause'], 240)}"
+        yield f"  - {place}: {f'{count}; ' * (not is_of_own_pages(gap))}{clipped(gap['cause'], 240)}"
     if len(gaps) > SHOWN_GAPS:
         yield f"  - and {len(gaps) - SHOWN_GAPS:,} more, which --json and the report list"
 
@@ -113,6 +116,8 @@ def _resuming(summary: Data, job: Job | None) -> Iterator[str]:
         yield f"{again} to resume with a fresh budget, or raise it, or drop it."
     elif summary["status"] == "blocked":
         yield f"{again} to resume once the site lets you in; what was found is kept."
+    elif any(map(is_of_own_pages, summary["gaps"])):
+        yield f"{again} to ask once more for the missing details and files."
 
 
 def _uses(summary: Data, job: Job | None) -> Iterator[str]:
@@ -126,6 +131,6 @@ def _uses(summary: Data, job: Job | None) -> Iterator[str]:
         return
     if not (job and job.out):
         yield f"Get the table:  formdiver export {store} -o records.csv"
-    if summary["status"] == "finished" and not is_complete(summary):
+    if summary["status"] == "finished" and not (is_complete(summary) or lacks_only_own_pages(summary)):
         yield f"Spot-check it:  formdiver verify {store}"
     yield f"Show the work:  formdiver report {store} -o report.html"

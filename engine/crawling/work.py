@@ -14,6 +14,7 @@ from ..store import SearchStore
 from ..store.sharing import FINISHED, SITE
 from .finder import Finder, find_form
 from .harvest import Harvest, reader_for
+from .held import matches_nothing, may_match_nothing, note_no_match
 
 
 def site_chore(url: str) -> Chore:
@@ -64,9 +65,15 @@ async def crawl_site(run: Run, search: SearchStore, find: Finder = find_form) ->
                 reporter.show(str(step))
                 run.budget.check_records()
 
-            await CrawlController(harvest, fetcher, fetcher.client).run(after_page)
+            controller = CrawlController(harvest, fetcher, fetcher.client)
+            await controller.run(after_page, until=lambda: may_match_nothing(harvest))
+            is_void = await matches_nothing(harvest, fetcher, found)
+            if not is_void:
+                await controller.run(after_page)
             harvest.settle()
-            if job.details or job.attachments:
+            if harvest.records and (job.details or job.attachments):
                 from .details import read_details
 
                 await read_details(reporter, fetcher)
+        if is_void:
+            note_no_match(harvest)

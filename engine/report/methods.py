@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from ..wording import check_verdict, counted, coverage_of
+from ..wording import check_verdict, counted, coverage_of, is_of_own_pages
 from .facts import Facts, Site
 from .markup import Html, joined, note, tag
 
@@ -60,6 +60,8 @@ def _completeness(facts: Facts) -> Iterator[str]:
         yield f"The table holds every record that could be searched for: {'; '.join(proofs)}."
     elif summary["coverage_basis"] != "proved":
         yield f"The table is not proved complete. Its coverage is {coverage_of(summary)}."
+    if lacking := sum(gap["stated"] for gap in summary["gaps"] if is_of_own_pages(gap)):
+        yield f"The details or files of {counted(lacking, 'record')} are missing."
     if facts.checks and (latest := facts.checks[-1])["hits"] and latest["records"] == summary["records"]:
         yield f"As a spot check, {check_verdict(latest)}"
     if facts.still_missing:
