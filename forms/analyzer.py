@@ -7,13 +7,16 @@ from dataclasses import replace
 
 from .analysis.buttons import read_buttons
 from .analysis.fields import read_fields
+from .analysis.hidden import carriers, hidden_filters
 from .analysis.inputs import describe
 from .analysis.labels import Labels
 from .analysis.nearby import search_links
+from .analysis.presets import at_its_end, find_presets
 from .analysis.promise import promise_of
 from .analysis.purpose import Part, kind_of
 from .analysis.ranges import find_ranges, is_bare_end
 from .analysis.regions import search_region, wraps_page
+from .analysis.roles import roles_of
 from .controls import HtmlForm
 from .model import Form, Input, Range, Role
 from .parser import Document
@@ -35,14 +38,23 @@ def analyze_form(html: HtmlForm, labels: Labels | None = None) -> Form:
     labels = labels or Labels(html.element.getroottree().getroot())
     whole = Part(html, html.element, read_fields(html.controls, labels), read_buttons(html))
     part, kind = _purpose(whole)
-    ranges = find_ranges([field for field, role in part.roles.items() if role is Role.FILTER and field.name])
+    behind = [
+        field for field, role in roles_of(carriers(part) if kind == "search" else []).items() if role is Role.FILTER
+    ]
+    shown = [field for field, role in part.roles.items() if role is Role.FILTER and field.name]
+    ranges = find_ranges(shown) + find_ranges([field for field in behind if field.is_box])
     inputs: dict[str, Input] = {}
     for field in (*part.shown, *part.fields):
         inputs.setdefault(field.name, _bounded(describe(field, part.roles.get(field, Role.FIXED)), ranges))
     ordered = tuple(inputs[name] for name in dict.fromkeys(field.name for field in part.fields) if name)
     if kind != "search":
         return Form(html, kind, False, ordered, ranges)
-    return Form(html, kind, True, ordered, ranges, part.button.control if part.button else None, promise_of(part))
+    ordered += tuple({field.name: _bounded(describe(field, Role.FILTER), ranges) for field in behind}.values())
+    button, filters = (
+        part.button.control if part.button else None,
+        hidden_filters(part, {field.name for field in behind}),
+    )
+    return Form(html, kind, True, ordered, ranges, button, promise_of(part), find_presets(ordered, ranges), filters)
 
 
 def _purpose(whole: Part) -> tuple[Part, str]:
@@ -62,6 +74,8 @@ def _bounded(item: Input, ranges: tuple[Range, ...]) -> Input:
     if bounds is None:
         return item
     end = "from" if item.name == bounds.low else "to"
+    if item.type == "range" or (bounds.low and bounds.high):  # a lone menu is asked for each of its options
+        item = at_its_end(item, "low" if item.name == bounds.low else "high")
     if item.label in (bounds.label, item.name) or not any(map(str.isalpha, item.label)):
         return replace(item, holds=bounds.holds, label=f"{bounds.label} ({end})")
     return replace(

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from .controls import Control, HtmlForm, Option
+from .query import Values
 
 
 class Role(StrEnum):
@@ -19,7 +20,7 @@ class Role(StrEnum):
 
 @dataclass(frozen=True)
 class Input:
-    """The controls that share a name and that a person can set."""
+    """The controls that share a name and that a person can set, if only by way of something else."""
 
     name: str
     type: str  # an <input> type, "select" or "textarea"
@@ -44,7 +45,7 @@ class Input:
 
     @property
     def is_menu(self) -> bool:
-        return self.type in ("select", "radio", "checkbox")
+        return self.type in ("select", "radio", "checkbox") or (self.type == "hidden" and bool(self.options))
 
 
 @dataclass(frozen=True)
@@ -57,6 +58,14 @@ class Range:
     holds: str  # "number" or "date"
 
 
+@dataclass(frozen=True)
+class Preset:
+    """A period, or other bounds, with which the form comes filled."""
+
+    served: Values
+    widenings: tuple[Values, ...]  # the farthest values in the same format: for both ends, then for the first alone
+
+
 @dataclass(frozen=True, eq=False)
 class Form:
     html: HtmlForm
@@ -66,6 +75,8 @@ class Form:
     ranges: tuple[Range, ...] = ()
     button: Control | None = None  # the one that searches
     promise: float = 0.0  # ranks the search forms of a page: the page's own main form is highest
+    presets: tuple[Preset, ...] = ()
+    hidden_filters: Values = ()  # hidden fields that look like filters, and for which no other value is offered
 
     def input(self, name: str) -> Input | None:
         return next((item for item in self.inputs if item.name == name), None)

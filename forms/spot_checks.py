@@ -67,7 +67,8 @@ class SpotChecks:
         ends = {name for pair in form.ranges for name in (pair.low, pair.high)}
         filters = [item for item in free if item.role is Role.FILTER and item.name not in ends]
         self._menus = [item for item in filters if item.is_menu and item.options]
-        self._boxes = [item for item in filters if not item.is_menu and (item.holds == "text" or self._accepted(item))]
+        typed = (item for item in filters if not item.is_menu and item.type != "hidden")
+        self._boxes = [item for item in typed if item.holds == "text" or self._accepted(item)]
         self._values: dict[str, tuple[list[str], list[str]]] = {}
 
     def _recall(self, answers: Iterable[tuple[Outcome, int]]) -> list[_Answered]:

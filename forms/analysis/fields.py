@@ -39,7 +39,7 @@ class Field:
 
     @property
     def is_box(self) -> bool:
-        return self.type != "select" and self.type not in CHECKED_TYPES
+        return self.type != "select" and self.type not in CHECKED_TYPES and not self.options
 
     @property
     def hint(self) -> str:

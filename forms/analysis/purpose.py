@@ -25,7 +25,7 @@ from .roles import any_option, roles_of
 
 KINDS = {"register": "registration", "subscribe": "subscription", "export": "other"}  # where not named as the act
 ENOUGH = 2.0
-_COMMAND_NAME = re.compile(r"\W*_*(action|act|do|task|cmd|command|op|mode|method|form_id)", re.IGNORECASE)
+COMMAND_NAME = re.compile(r"\W*_*(action|act|do|task|cmd|command|op|mode|method|form_id)", re.IGNORECASE)
 _ADDRESS = re.compile(r"https?:|/|\.\.?/|.*\.(html?|php|aspx?)\b")
 
 
@@ -105,7 +105,7 @@ def hazard_of(field: Field, beside_search: bool) -> str | None:
     if field.type == "textarea" and not field.is_named("challenge"):
         is_query = (beside_search or field.means("search", "keyword")) and not field.means("contact")
         return None if is_query else "contact"
-    if field.type == "select" and _COMMAND_NAME.match(field.name.rpartition("$")[2]):
+    if field.type == "select" and COMMAND_NAME.match(field.name.rpartition("$")[2]):
         return "edit" if any(says(option.label, "edit") for option in field.sample) else None
     return None
 
@@ -206,7 +206,7 @@ def _commands(part: Part) -> list[str]:
     action = part.html.element.get("action", "") if part.posts else ""
     pairs = [(control.name, control.value) for control in part.html.controls if control.type == "hidden"]
     pairs += parse_qsl(urlsplit("?" + action.partition("?")[2]).query)
-    return [value for name, value in pairs if _COMMAND_NAME.fullmatch(name)]
+    return [value for name, value in pairs if COMMAND_NAME.fullmatch(name)]
 
 
 def _commanded(part: Part) -> str | None:

@@ -21,7 +21,7 @@ _DASHES = frozenset("-–—~～〜") | {"--", ".."}
 def find_ranges(fields: Sequence[Field]) -> tuple[Range, ...]:
     free = [field for field in fields if (field.is_box or field.type == "select") and not field.is_named("date_part")]
     ranges = []
-    for low, high in (*_namesakes(free), *pairwise(list(free))):
+    for low, high in (*namesakes(free), *pairwise(list(free))):
         if low in free and high in free and _are_ends(low, high) and (kind := _quantity(low, high)):
             ranges.append(Range(low.name, high.name, _label(low, high), kind))
             free = [field for field in free if field not in (low, high)]
@@ -33,7 +33,7 @@ def is_bare_end(label: str) -> bool:
     return not _without_ends(label)
 
 
-def _namesakes(fields: Sequence[Field]) -> list[tuple[Field, Field]]:
+def namesakes(fields: Sequence[Field]) -> list[tuple[Field, Field]]:
     """`min_year` and `max_year`, wherever they stand."""
     highs = {_stem(field): field for field in fields if field.is_named(*_HIGH) and _stem(field)}
     lows = (field for field in fields if field.is_named(*_LOW))

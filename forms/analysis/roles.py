@@ -11,7 +11,7 @@ from .fields import Field, reloads
 from .labels import trimmed
 
 _USUAL_PAGE_SIZES = frozenset({10, 12, 15, 20, 24, 25, 30, 50, 100})
-_NEUTRAL_VALUES = frozenset({"", "0", "-1", "*", "%", "all", "any", "none", "null", "_all", "__all__"})
+NEUTRAL_VALUES = frozenset({"", "0", "-1", "*", "%", "all", "any", "none", "null", "_all", "__all__"})
 _COMPARISONS = frozenset({"=", "!=", "<>", "<", ">", "<=", ">=", "≠", "≤", "≥"})
 
 
@@ -58,11 +58,11 @@ def any_option(field: Field) -> Option | None:
 
 def _is_general(option: Option, at: int, options: Sequence[Option]) -> bool:
     """Among parishes, "All Saints" is a value like the others."""
-    if option.value.lower() in _NEUTRAL_VALUES or len(tokenize(option.label).words) <= 3:
+    if option.value.lower() in NEUTRAL_VALUES or len(tokenize(option.label).words) <= 3:
         return True
     if any(not other.value and says(other.label, "any") for other in options):
         return False
-    return at == 0 or (at == 1 and options[0].value in _NEUTRAL_VALUES and not option.label.istitle())
+    return at == 0 or (at == 1 and options[0].value in NEUTRAL_VALUES and not option.label.istitle())
 
 
 def _role(field: Field) -> Role:

@@ -131,7 +131,7 @@ class Caps:
 
     def state(self, part: Slice) -> State:
         states = {self._listing_state(listing, part) for listing in self._views.current(part)}
-        if self.unmet(part) == 0 and State.READING not in states and not is_round(len(part.ids)):
+        if self.unmet(part) == 0 and State.READING not in states:
             return State.WHOLE
         order = (State.WHOLE, State.OVERFLOW, State.SUSPECT, State.READING, State.UNSTABLE, State.UNLISTED)
         return next((state for state in order if state in states), State.UNASKED)

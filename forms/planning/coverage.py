@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from math import ceil, floor, inf
 
 from ..outcome import FAULTS
 from ..query import describe
 from .caps import State
-from .estimates import Missing
+from .estimates import Estimator, Missing
 from .ledger import Slice
 from .listing import Ending
+from .proof import Evidence, Proof
 from .survey import Survey
 
 ALMOST = 0.9999
@@ -43,8 +44,43 @@ class Coverage:
     gaps: tuple[Gap, ...] = ()
 
 
-def measured(records: int, missing: Missing, reason: str, gaps: Sequence[Gap]) -> Coverage:
-    """For anything short of a proof."""
+def unproved(
+    evidence: Evidence, proof: Proof, loose: Sequence[Slice], estimator: Estimator, *, has_trouble: bool
+) -> Coverage:
+    """`loose` are the slices that only guesses can reach further into."""
+    survey = evidence.survey
+    gaps = _unread(evidence, loose)
+    missing = Missing() if proof.ground else _estimated(evidence, estimator, has_trouble)
+    reason = proof.obligations[0].cause if proof.ground else _reason(survey, gaps)
+    for obligation in proof.obligations:
+        if proof.ground or obligation.room != Missing():
+            gaps.append(_gap(survey, obligation.part, obligation.cause))
+            missing += obligation.room
+    return _measured(len(survey.ledger.known), missing, reason, list(dict.fromkeys(gaps)))
+
+
+def _estimated(evidence: Evidence, estimator: Estimator, has_trouble: bool) -> Missing:
+    survey, roots = evidence.survey, evidence.roots.all()
+    records = len(survey.ledger.known)
+    missing = sum(map(estimator.missing, roots), Missing())
+    if survey.required:  # a record with no value for such a menu cannot be asked for
+        missing += Missing(0, 0, 0.25 * records, is_counted=False)
+    is_in_doubt = not missing.likely if missing.is_counted else has_trouble
+    if evidence.roots.has_untried or is_in_doubt:
+        return missing + Missing(0, records, inf, is_counted=False)
+    return replace(missing, least=0, is_counted=False) if len(roots) > 1 else missing  # roots may overlap
+
+
+def _reason(survey: Survey, gaps: list[Gap]) -> str:
+    if not survey.ledger.known:
+        held = describe(tuple(survey.brief.held.items()))
+        return f"no record matches {held}" if survey.brief.held else "no query found any record"
+    if gaps:
+        return "further queries stopped bringing new records"
+    return "every slice was read to its end, but the site states no total that would show a record outside them all"
+
+
+def _measured(records: int, missing: Missing, reason: str, gaps: Sequence[Gap]) -> Coverage:
     if not records or (missing.most == inf and missing.likely > UNBOUNDED_SHARE * records):
         return Coverage(None, Basis.UNKNOWN, None, reason, tuple(gaps))
     low, share, high = (records / (records + count) for count in (missing.most, missing.likely, missing.least))
@@ -54,9 +90,17 @@ def measured(records: int, missing: Missing, reason: str, gaps: Sequence[Gap]) -
     return Coverage(share, Basis.ESTIMATED, (floor(low * 1e4) / 1e4, ceil(high * 1e4) / 1e4), reason, tuple(gaps))
 
 
-def gaps_in(survey: Survey, parts: Sequence[Slice]) -> Iterator[Gap]:
-    for part in parts:
-        yield Gap(describe(part.filters), _cause(survey, part), len(part.ids), survey.caps.total(part))
+def _unread(evidence: Evidence, loose: Sequence[Slice]) -> list[Gap]:
+    survey = evidence.survey
+    failed = (own for own in survey.ledger.listings.values() if own.verdict in FAULTS and own.pages)
+    broken = [survey.ledger.slices[own.query.filters] for own in failed] if loose else []
+    busy = [root for root in evidence.roots.all() if evidence.tree.standing(root).is_busy]
+    gaps = [_gap(survey, part, _cause(survey, part)) for part in dict.fromkeys([*loose, *broken])]
+    return gaps + [_gap(survey, root, "the crawl stopped before this slice was read") for root in busy]
+
+
+def _gap(survey: Survey, part: Slice, cause: str) -> Gap:
+    return Gap(describe(part.filters), cause, len(part.ids), survey.caps.total(part))
 
 
 def _cause(survey: Survey, part: Slice) -> str:

@@ -120,6 +120,8 @@ class Distrust(Tactic):
         """What failed in an earlier run is tried again."""
         failed = [listing for listing in self._rowless.values() if listing.verdict in FAULTS]
         self._doubt_afresh([listing for listing in failed if listing.purpose not in _MEANT_TO_FAIL])
+        for listing in self._survey.ledger.unsettled.values():
+            listing.retry_flawed()
         self._canary_attempts, self.trouble = min(self._canary_attempts, 1), None
 
     def _doubt_afresh(self, listings: list[Listing]) -> None:

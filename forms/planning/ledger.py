@@ -52,6 +52,7 @@ class Ledger:
         self.slices: dict[Values, Slice] = {(): self.root}
         self.listings: dict[Query, Listing] = {}
         self.open: dict[Query, Listing] = {}
+        self.unsettled: dict[Query, Listing] = {}  # some page of theirs was unexplained, or their total has moved
         self.known: set[str] = set()
         self.rows: OrderedDict[str, Row] = OrderedDict()
         self._parts: defaultdict[tuple[Values, str], list[Slice]] = defaultdict(list)
@@ -106,6 +107,10 @@ class Ledger:
             self.open.pop(listing.query, None)
         self.slices[listing.query.filters].menus.update(outcome.menus)
         self._credit(listing.query.filters, dict.fromkeys(record.id for record in outcome.records))
+        if listing.flaws or listing.totals.risen or listing.totals.has_fallen:
+            self.unsettled[listing.query] = listing
+        if outcome.response.total is not None:
+            listing.known_at_count = len(self.slices[listing.query.filters].ids)
         return listing, new
 
     def release(self, mode: str) -> None:

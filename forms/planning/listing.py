@@ -50,6 +50,7 @@ class Listing:
         self.totals = Totals()  # of the tab being read
         self.rough_total: int | None = None
         self.recounts = 0
+        self.known_at_count = 0  # of its slice's records, when it last stated a total
         self.truncated = False  # the site says so
         self.was_cut = False  # all the evidence says so
         self.ending: Ending | None = None
@@ -71,7 +72,11 @@ class Listing:
 
     @property
     def is_open(self) -> bool:
-        return self.ending is None or bool(self._again)
+        return self.ending is None or self.is_rereading
+
+    @property
+    def is_rereading(self) -> bool:
+        return bool(self._again)
 
     @property
     def failed(self) -> bool:

@@ -4,28 +4,28 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
-from math import inf
 
 from ...lvs.manager import LvsManager
 from ..model import Form
-from ..outcome import FAULTS, Outcome
-from ..query import Query, Step, describe
+from ..outcome import Outcome
+from ..query import Query, Step
 from .arrangements import Arrangements
 from .branches import Branches
-from .caps import State
 from .checks import Checks
-from .coverage import Basis, Coverage, Gap, gaps_in, measured
+from .coverage import Basis, Coverage, unproved
 from .distrust import Distrust
-from .estimates import Estimator, Missing
+from .estimates import Estimator
 from .isit import Isit
 from .keywords import Keywords
 from .ledger import Slice
 from .moves import URGENT, Move, Tactic
 from .opening import Opening
 from .paging import Paging
+from .proof import Evidence, prove
 from .purposes import CANARY
 from .roots import Roots
 from .survey import Brief, Survey
+from .tallies import Tallies
 from .tree import Tree
 from .values import ColumnValues
 
@@ -46,7 +46,8 @@ class Planner:
         self._estimator = estimator = Estimator(survey, tree, branches, values)
         keywords = Keywords(survey, branches, estimator, values)
         self._distrust = Distrust(survey)
-        self._checks = Checks(survey, tree, roots, arrangements, keywords, estimator)
+        self._evidence = Evidence(survey, tree, roots, arrangements, keywords.indexes, Tallies(survey))
+        self._checks = Checks(self._evidence)
         self._tactics: list[Tactic] = [Opening(survey), Isit(survey, keywords), roots, branches, keywords]
         self._tactics += [Paging(survey, branches, estimator), self._distrust, self._checks]
         self._drought = 0
@@ -73,7 +74,7 @@ class Planner:
             self._latest = step.query
 
     def _moves(self) -> Iterator[Move]:
-        tactics = [self._distrust, self._checks] if self._checks.is_size_met else self._tactics
+        tactics = [self._distrust, self._checks] if self._evidence.is_size_met else self._tactics
         is_patient = self._drought < self._patience()
         return (move for tactic in tactics for move in tactic.moves() if move.needed or is_patient)
 
@@ -114,65 +115,8 @@ class Planner:
         return split + [child for child in exact if self._branches.is_partition(child) and child.ids]
 
     def coverage(self) -> Coverage:
-        survey, records = self.survey, len(self.survey.ledger.known)
-        proof = self._proof()
-        doubt = proof and ("some answers are still in doubt" if self._distrust.has_doubts else self._checks.doubt())
-        if proof and not doubt:
-            return Coverage(1.0, Basis.PROVED, (1.0, 1.0), proof)
-        gaps = self._gaps()
-        if doubt:
-            gaps.append(Gap(describe(()), doubt, records, survey.caps.total(survey.ledger.root)))
-        return measured(records, self._missing(bool(proof)), doubt or self._reason(gaps), gaps)
-
-    def _proof(self) -> str | None:
-        roots = self.roots.all()
-        if not self.survey.ledger.known:
-            return None
-        if self._checks.is_size_met:
-            return "the size that the site states for its collection was met"
-        if self.survey.required or self.roots.has_untried or not all(self._is_proved(root) for root in roots):
-            return None
-        if all(self.survey.caps.unmet(root) == 0 for root in roots):
-            return "the site's own total was met, and narrower queries bear it out"
-        return "every slice was read to its end"
-
-    def _is_proved(self, root: Slice) -> bool:
-        survey = self.survey
-        standing = self.tree.standing(root)
-        if standing.is_proved:
-            return True
-        # The list ended near an announced cap, but splitting it brought nothing more.
-        is_met = any(own.total == len(own.ids) == len(root.ids) for own in root.listings.values())
-        return is_met and survey.state(root) is State.SUSPECT and not (standing.is_busy or standing.is_loose)
-
-    def _missing(self, is_proof_in_doubt: bool) -> Missing:
-        roots = self.roots.all()
-        records = len(self.survey.ledger.known)
-        if is_proof_in_doubt and self._checks.agree():
-            return Missing(0, 0.5, 0.1 * records, is_counted=False)
-        if is_proof_in_doubt and self.survey.caps.unmet(roots[0]) == 0 and not any(self._checks.moves()):
-            return Missing(0, 0.5, inf, is_counted=False)  # the total was met, and nothing can test it
-        missing = sum(map(self._estimator.missing, roots), Missing())
-        if self.survey.required:  # a record with no value for such a menu cannot be asked for
-            missing += Missing(0, 0, 0.25 * records, is_counted=False)
-        is_in_doubt = is_proof_in_doubt or (self.trouble and not missing.is_counted)
-        if self.roots.has_untried or is_in_doubt or (not missing.likely and missing.is_counted):
-            return missing + Missing(0, records, inf, is_counted=False)
-        return replace(missing, least=0, is_counted=False) if len(roots) > 1 else missing  # roots may overlap
-
-    def _gaps(self) -> list[Gap]:
-        survey = self.survey
-        loose = self._branches.loose()
-        busy = [root for root in self.roots.all() if self.tree.standing(root).is_busy]
-        failed = (own for own in survey.ledger.listings.values() if own.verdict in FAULTS)
-        broken = [survey.ledger.slices[own.query.filters] for own in failed if own.pages] if loose else []
-        gaps = list(gaps_in(survey, list({part.filters: part for part in [*loose, *broken]}.values())))
-        unfinished = "the crawl stopped before this slice was read"
-        return gaps + [Gap(describe(root.filters), unfinished, len(root.ids), survey.caps.total(root)) for root in busy]
-
-    def _reason(self, gaps: list[Gap]) -> str:
-        if not self.survey.ledger.known:
-            return "no query found any record"
-        if gaps:
-            return "further queries stopped bringing new records"
-        return "every slice was read to its end, but the site states no total that would show a record outside them all"
+        proof = prove(self._evidence, has_doubts=self._distrust.has_doubts)
+        if proof.ground and not proof.obligations:
+            return Coverage(1.0, Basis.PROVED, (1.0, 1.0), proof.ground)
+        loose = [] if proof.ground else self._branches.loose()
+        return unproved(self._evidence, proof, loose, self._estimator, has_trouble=bool(self.trouble))

@@ -3,6 +3,7 @@
 # Ways in. The nonsense word's purpose is in outcome.py, since the reader knows it too.
 SEED, WILDCARD = "seed", "wildcard"
 DEFAULTS = "defaults"  # the form as it was served
+WIDEN = "widen"  # the farthest values in place of those that it was served with
 
 # Probes of how an input behaves.
 TEMPLATE_PROBE, RANGE_PROBE = "template probe", "range probe"

@@ -114,7 +114,7 @@ class FormatSearch:
             unit = self._unit()
             return [NumberAxis(unit), *([NumberAxis(unit, ",")] if unit < 1 and item.type != "number" else [])]
         native = {"date": "%Y-%m-%d", "datetime-local": "%Y-%m-%dT00:00", "month": "%Y-%m"}.get(item.type)
-        hinted = date_formats_in(f"{item.placeholder} {item.label} {self._range.label}")
+        hinted = date_formats_in(" ".join((item.placeholder, item.label, self._range.label, *item.default)))
         return [DateAxis(form) for form in ([native] if native else dict.fromkeys([*hinted, *INPUT_DATE_FORMATS]))]
 
     def _unit(self) -> Decimal:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection
+from datetime import date
 from decimal import Decimal
 from math import inf
 
@@ -15,6 +16,7 @@ from .quantities import Axis, DateAxis, Reading, reading_for
 
 SPANS = (365, 90, 30, 7, 3)  # limits that sites set on a range, in days
 EMPTY_WINDOWS = 10  # before the earliest record, where a site limits the span
+EARLIEST, LATEST = date(1800, 1, 13).toordinal(), date(2099, 12, 28).toordinal()  # that any database takes
 Bound = int | None  # None leaves that end open
 
 
@@ -25,7 +27,7 @@ class RangeInput:
         self.axis: Axis | None = None  # once the site has obeyed it
         self.includes_low = self.includes_high = False
         self._columns: dict[str, Reading] | None = None  # that might show the quantity, likeliest first
-        self._sends_both = low.required or high.required or low.is_menu
+        self._sends_both = low.required or high.required or low.is_menu or any(low.default + high.default)
         self.span: int | None = None  # the widest window to ask for, once a wider one has been refused
         self._widest_accepted = 0
 
@@ -56,6 +58,25 @@ class RangeInput:
             return []
         read = map(self._candidates()[column], (row.get(column, "") for row in self._ledger.sample(ids)))
         return [quantity for quantity in read if quantity is not None]
+
+    def position_of(self, row: dict[str, str]) -> int | None:
+        quantity = self._candidates()[self.column](row.get(self.column, "")) if self.column else None
+        return self.axis.position(quantity) if self.axis and quantity is not None else None
+
+    def outer_windows(self, ids: Collection[str]) -> list[dict[str, str]]:
+        """From the least and from the greatest value of these records outwards. Both ends are sent."""
+        kept = [key for key in ids if key in self._ledger.rows]
+        known = [at for key in kept if (at := self.position_of(self._ledger.rows[key].fields)) is not None]
+        if not self.axis or len(set(known)) < 2:
+            return []
+        first, last = min(known) + 1, max(known) - 1  # in case the ends are left out
+        if self.span:
+            windows = (first - self.span + 3, first), (last, last + self.span - 3)
+        elif isinstance(self.axis, DateAxis):
+            windows = (min(EARLIEST, first - 1), first), (last, max(LATEST, last + 1))
+        else:
+            windows = (min(0, 2 * first - 2), first), (last, 1000 * max(last, 1))
+        return [self.filters(low, high, self.axis) for low, high in windows]
 
     def filters(self, low: Bound, high: Bound, axis: Axis) -> dict[str, str]:
         """An open end that must be filled gets the farthest value that the input takes."""

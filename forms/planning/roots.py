@@ -83,9 +83,11 @@ class Roots(Tactic):
         if widens or not part.ids:
             return False
         total, usual = survey.caps.total(part), survey.caps.total(survey.ledger.root)
-        is_within = bool(total and usual and total <= usual)
-        is_spent = survey.state(part) is not State.WHOLE and not any(listing.is_open for listing in listings)
-        return is_within or is_spent or not survey.templates.rearranging.isdisjoint(dict(part.filters))
+        if total and usual:
+            return total <= usual
+        has_ended = bool(part.own_ids) and not any(listing.is_open for listing in listings)
+        is_spent = has_ended and survey.state(part) is not State.WHOLE
+        return is_spent or not survey.templates.rearranging.isdisjoint(dict(part.filters))
 
     @property
     def is_busy(self) -> bool:

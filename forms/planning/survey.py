@@ -16,6 +16,7 @@ from .caps import Caps, State
 from .ledger import Ledger, Slice
 from .listing import Listing
 from .moves import Move
+from .presets import Presets
 from .purposes import MODE, RANGE_PROBE
 from .range_formats import FormatSearch
 from .ranges import RangeInput
@@ -48,11 +49,12 @@ class Survey:
         self.ledger = Ledger(ends, (name for name, item in self.menus.items() if _may_hide(item)))
         self.ranges = RangeInput.all_of(form, untouched, self.ledger)
         self._formats = {name: FormatSearch(item, self.ledger) for name, item in self.ranges.items()}
-        typed = [item for item in filters if not item.is_menu and item.name not in paired]
+        typed = [item for item in filters if not item.is_menu and item.name not in paired and item.type != "hidden"]
         typed.sort(key=lambda item: (item.holds != "text", not item.required))
         self.boxes = {item.name: Box(item, self.ledger, brief.min_length) for item in typed}
         self.sorts = [item for item in form.inputs if item.role is Role.SORT and item.name not in untouched]
         self.views = Views(form, brief.held, untouched)
+        self.presets = Presets(form, untouched, self.ledger, self.views)
         self.caps = Caps(self.views, brief.cap)
         rearranging = {item.name for item in form.inputs if item.role in (Role.SORT, Role.PAGE_SIZE)}
         self.templates = Templates(self.ledger, self.caps, rearranging, brief.max_inputs)
@@ -79,6 +81,7 @@ class Survey:
         listing, new = self.ledger.observe(outcome)
         filters = listing.query.filters
         self.views.observe(outcome)
+        self.presets.observe(outcome)
         self.caps.observe(outcome, listing, list(self.ledger.enclosing(filters)))
         self.templates.observe(outcome, listing, new)
         for dimension in self.ledger.template(filters):

@@ -8,7 +8,7 @@ from enum import StrEnum
 
 from ..outcome import Outcome, Verdict
 from ..query import Values
-from .caps import Caps, is_round
+from .caps import Caps
 from .ledger import Ledger, Slice
 from .listing import Listing
 
@@ -121,10 +121,8 @@ class Templates:
         return is_whole and len(listing.ids) < len(parent.ids) and not self._caps.is_suspect(len(listing.ids))
 
     def _is_same(self, listing: Listing, parent: Listing) -> bool:
-        if listing.total and listing.total == parent.total:
-            may_be_cap = self._caps.is_observed or is_round(listing.total)
-            if self._caps.admits_cuts or not may_be_cap:
-                return True
+        if listing.total and listing.total == parent.total and self._caps.admits_cuts:  # or both may be the cap
+            return True
         if listing.is_open or parent.is_open:
             return listing.first_page == parent.first_page and listing.total == parent.total
         return listing.ids.keys() == parent.ids.keys()

@@ -80,7 +80,8 @@ class Views:
     def __init__(self, form: Form, held: Mapping[str, str], untouched: Collection[str]) -> None:
         self.size = PageSize(form, untouched)
         self._held = dict(held)
-        self.learned: dict[str, str] = {}  # a wildcard, a stable order or an encoding that proved necessary
+        self.learned: dict[str, str] = {}  # a wildcard, a stable order, an encoding or far bounds that proved necessary
+        self.presets: set[str] = set()  # the inputs that may get such bounds
         self.withdrawn: set[tuple[str, str]] = set()  # a wildcard that turned out to leave records out
         self.rows_per_page = 10
 
@@ -107,6 +108,8 @@ class Views:
         query = listing.query
         if self.withdrawn.intersection(query.view):
             return True
+        if any(_is_set_otherwise(query, name, self.learned.get(name)) for name in self.presets):
+            return True
         if query.encoding != self.learned.get(ENCODING, query.encoding) and not listing.pages:
             return not all(value.isascii() for _, value in query.filters)
         size, chosen = self.size.of(query), self.size.chosen
@@ -114,3 +117,7 @@ class Views:
             return False
         could_be_larger = listing.is_open and listing.pages == 1 and (chosen or 0) >= 2 * listing.rows
         return could_be_larger or self.size.may_skip_rows(listing) or self.size.is_refused(listing)
+
+
+def _is_set_otherwise(query: Query, name: str, usual: str | None) -> bool:
+    return name not in dict(query.filters) and dict(query.view).get(name) != usual

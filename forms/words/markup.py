@@ -42,6 +42,13 @@ CONVENTIONS = {
     "scope": "search ?(in|field|by|scope)>|^(field|in|scope|idx)$|title ?only",
     "low": "<(from|start|begin|since|after|gte?|ge|lo|low|lower|von|desde|ks)>|(from|start)$|^(from|start|begin)",
     "high": "<(to|end|until|till|before|lte?|le|hi|high|upper|bis|hasta|js)>|(date|year|price)(to|end)$|^(to|end)(d|y)",
+    "year": "year|<(yr|nf|nd|niandu|nianfen)>",
+    "period": "(?<!up)(?<!candi)(?<!vali)date|<(day|month|time|rq|riqi)>",
+    "position": "<(page|row|rec|record|index|offset|num|no|result|item|len|length|size|count|char|chars|word)s?>",
+    "subject": "status|<(active|archived?|category|cat|region|district|county|province|city|town|department|dept|"
+    "period|days|months?|years?|zt|lb|fenlei|diqu)>",
+    "bookkeeping": "token|csrf|nonce|session|stamp|<(now|today|current|server|version|ver|build|cache|rand|random)>|"
+    "^(view ?state|event|previous ?page)|<(page|sort|order|lang|locale|redirect|return|referr?er)>",
     "least": "<min|min$",
     "most": "<max|max$",
     "date": "(?<!up)(?<!candi)(?<!vali)date|calendar|<(day|dt|datum|fecha|rq|riqi)>",

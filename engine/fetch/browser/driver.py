@@ -98,7 +98,7 @@ class Driver:
         if item and item.is_menu:
             await self._tab.settle()
             await self._read_menus(name)
-        elif any(values):
+        elif any(values) and not (item and item.type == "hidden"):
             self._typed, self.has_typed = name, True
         return True
 

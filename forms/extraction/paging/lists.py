@@ -83,7 +83,7 @@ def _has_items(element: HtmlElement) -> bool:
 def _is_item(element: HtmlElement) -> bool:
     if element.xpath("boolean(.//table | .//ul/li[3] | .//ol/li[3] | .//h2 | *[8] | .//select)"):
         return False
-    return 1 < element.xpath("count(.//text()[normalize-space()]) - not(.//a[@href])") < 25
+    return 1 < int(element.xpath("count(.//text()[normalize-space()]) - not(.//a[@href])")) < 25
 
 
 def lies_in(element: HtmlElement, nodes: Collection[HtmlElement]) -> bool:

@@ -63,7 +63,7 @@ def _holder_of(record: HtmlElement) -> HtmlElement:
 
 def _pagers(document: Document, listing: Sequence[HtmlElement], asked: Asked) -> dict[HtmlElement, str]:
     """The controls that turn some page of this search, each with what it asks for."""
-    pagers = {}
+    pagers: dict[HtmlElement, str] = {}
     for control in pressables(document.root, listing):
         text = shown_text(control)
         turns_page = leads_on(control, text) or (page_number(text) and is_within(control, "pager"))

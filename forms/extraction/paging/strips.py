@@ -156,13 +156,14 @@ def _panels(row: HtmlElement, leaves: list[Leaf]) -> list[HtmlElement | None]:
 
 
 def _named_panel(row: HtmlElement, leaf: Leaf) -> HtmlElement | None:
+    panel: HtmlElement
     for part in leaf.parts:
         for name in filter(None, (part.get(attribute, "").rpartition("#")[2] for attribute in _REFERENCES)):
             for panel in row.xpath("//*[@id=$name][not(self::input)]", name=name):
                 if row not in (panel, *panel.iterancestors()) and panel not in row.iterancestors():
                     return panel
-        if name := part.get("id"):
-            for panel in row.xpath("//*[@role='tabpanel'][@aria-labelledby=$name]", name=name):
+        if own := part.get("id"):
+            for panel in row.xpath("//*[@role='tabpanel'][@aria-labelledby=$name]", name=own):
                 return panel
     return None
 

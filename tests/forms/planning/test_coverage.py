@@ -4,7 +4,6 @@ import pytest
 
 from fixtures.register import Register
 from fixtures.simulation import planner_for, random_register, run
-from formdiver.forms.planning.caps import is_round
 
 
 def crawled(site, limit=5000, **brief):
@@ -16,7 +15,7 @@ def crawled(site, limit=5000, **brief):
 def can_be_proved(site):
     """A true total that the site's own splits can meet, or a whole list that no cap could explain."""
     is_single = not {"status", "lost"} & set(site.inputs)
-    if site.needs or site.shuffles_ties or not is_single or is_round(site.size):
+    if site.needs or site.shuffles_ties or not is_single:
         return False
     if not site.cap or site.size < 0.8 * site.cap:
         return True
@@ -109,11 +108,6 @@ def test_keyword_lists_that_all_end_at_one_length_show_a_silent_cap():
     planner = planner_for(site, seeds=[record["name"].split()[0] for record in site.records[:25]])
     run(planner, site, limit=120)
     assert planner.survey.caps.cap == 50
-
-
-def test_a_round_total_that_nothing_can_test_is_no_proof():
-    coverage, _, _ = crawled(Register(size=200, inputs=("order",)))
-    assert (coverage.basis, coverage.range, len(coverage.gaps)) == ("estimated", (0, 1), 1)
 
 
 def test_nothing_is_said_of_an_unsplittable_list_with_no_total():

@@ -169,7 +169,7 @@ def test_steps_under_way_are_not_proposed_again():
             break
         steps.append(window.pop(0))
         planner.observe(site.outcome(steps[-1]))
-    assert len({(step.query, step.page, step.attempt) for step in steps}) == len(steps)
+    assert len({(step.query, step.page, step.attempt, step.purpose) for step in steps}) == len(steps)
     assert planner.coverage().basis == "proved"
 
 

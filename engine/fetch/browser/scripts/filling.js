@@ -23,6 +23,8 @@ function locate(wanted) {
 api.likeness = (wanted) => locate(wanted).score;
 
 const settable = (wanted, name) => locate(wanted).controls.filter((control) => nameOf(control) === name && !/^(submit|image|button|reset)$/.test(widgets.has(control) ? "" : control.type));
+/** A hidden twin of a checkbox only carries its fallback. */
+const shownIfAny = (named) => (named.some((control) => control.type !== "hidden") ? named.filter((control) => control.type !== "hidden") : named);
 const sameValues = (some, others) => JSON.stringify([...some].filter(Boolean).sort()) === JSON.stringify([...others].filter(Boolean).sort());
 
 function valuesOf(control) {
@@ -83,9 +85,7 @@ async function setBox(box, text) {
 
 /** Gives "same", "set", "missing" (the form has no such input) or "refused" (it does not hold the values). */
 api.set = async ([wanted, name, values]) => {
-  const named = settable(wanted, name);
-  const shown = named.filter((control) => control.type !== "hidden");
-  const controls = shown.length ? shown : named;
+  const controls = shownIfAny(settable(wanted, name));
   const [first] = controls;
   if (!first) return "missing";
   if (sameValues(controls.flatMap(valuesOf), values)) return "same";
@@ -102,7 +102,7 @@ api.set = async ([wanted, name, values]) => {
 /** The inputs whose values are not yet those wanted. */
 api.differing = ([wanted, settings]) => {
   const { controls } = locate(wanted);
-  const held = (name) => controls.filter((control) => nameOf(control) === name && control.type !== "hidden").flatMap(valuesOf);
+  const held = (name) => shownIfAny(controls.filter((control) => nameOf(control) === name)).flatMap(valuesOf);
   return Object.keys(settings).filter((name) => !sameValues(held(name), settings[name]));
 };
 
@@ -170,7 +170,7 @@ api.enter = ([wanted, typed]) => {
 /** `extras` are parameters that no input carries. */
 api.submit = ([wanted, described, typed, extras]) => {
   const { form, controls } = locate(wanted);
-  const inputs = controls.filter((control) => wanted.names.includes(nameOf(control)));
+  const inputs = controls.filter((control) => wanted.names.includes(nameOf(control)) && control.type !== "hidden");
   const box = inputs.find((control) => nameOf(control) === typed) || inputs.find(isBox);
   if (form) {
     form.setAttribute("novalidate", ""); // as over HTTP, it is the site that says what it refuses

@@ -1,0 +1,103 @@
+"""Dates and numbers with which a form comes filled, and how to write the widest in the same way."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from ..model import Input, Preset, Range, Role
+from ..query import Values, with_values
+from ..words.markup import named
+
+# A day and a month of the same number read alike in either order.
+_FAR = {"low": ("1900", "01"), "high": ("2099", "12")}
+_YEAR, _MONTH, _DAY = r"(?:19|20)\d\d", r"(?:0?[1-9]|1[0-2])", r"(?:[0-2]?\d|3[01])"
+_NAMED_MONTH = r"[A-Za-z]{3,9}\.?"
+_DATE = re.compile(
+    rf"(?<!\d)(?:{_YEAR}[-/.年]{_MONTH}(?:[-/.月]{_DAY})?|{_DAY}[-/.]{_DAY}[-/.]{_YEAR}|{_YEAR}[01]\d[0-3]\d"
+    rf"|{_DAY}[- ]{_NAMED_MONTH}[- ]{_YEAR}|{_NAMED_MONTH} {_DAY}, {_YEAR})(?!\d)"
+)
+_NUMBER = re.compile(r"-?\d[\d,.]*")
+
+
+def is_dated(value: str) -> bool:
+    """Whether it is one date or two, with no more beside them than a time or a word."""
+    return bool(_DATE.search(value)) and sum(map(str.isalpha, _DATE.sub("", value))) <= 4
+
+
+def at_its_end(item: Input, end: str) -> Input:
+    """A slider or a menu cannot be cleared, so as a bound it is widest at its own end."""
+    if item.widest is not None or item.role is not Role.FILTER:
+        return item
+    if item.type == "range":
+        return replace(item, widest=((item.min or "0") if end == "low" else (item.max or "100"),))
+    figures = [option.value for option in item.options if _NUMBER.fullmatch(option.value) or is_dated(option.value)]
+    ordered = sorted(figures, key=_magnitude)
+    return replace(item, widest=(ordered[0 if end == "low" else -1],)) if ordered else item
+
+
+def _magnitude(text: str) -> list[int]:
+    numbers = [int(number) for number in re.findall(r"\d+", text)]
+    return numbers[::-1] if is_dated(text) and numbers[-1] > 31 else numbers
+
+
+def find_presets(inputs: Sequence[Input], ranges: Sequence[Range]) -> tuple[Preset, ...]:
+    """Boxes and the hidden fields behind them hold the same values, and are one preset."""
+    ends = {name: end for pair in ranges for name, end in ((pair.low, "low"), (pair.high, "high"))}
+    filled = {item.name: item for item in inputs if _is_preset(item, item.name in ends)}
+    paired = [[name for name in (pair.low, pair.high) if name in filled] for pair in ranges]
+    groups: dict[frozenset[str], list[Input]] = {}
+    for names in (*filter(None, paired), *([name] for name in filled if name not in ends)):
+        items = [filled[name] for name in names if name]
+        figures = frozenset(number for item in items for number in re.findall(r"[1-9]\d*", item.default[0]))
+        groups.setdefault(figures, []).extend(items)
+    return tuple(_preset(items, ends) for items in groups.values())
+
+
+def _is_preset(item: Input, is_bound: bool) -> bool:
+    if item.role is not Role.FILTER or item.is_menu or item.widest != ("",) or not any(item.default):
+        return False
+    value = item.default[0]
+    is_figure = bool(_NUMBER.fullmatch(value)) and (is_bound or item.type == "hidden" or named(item.name, "year"))
+    return is_dated(value) or (is_figure and value not in ("0", item.min, item.max))
+
+
+def _preset(items: list[Input], ends: dict[str | None, str]) -> Preset:
+    served = with_values((), {item.name: item.default[0] for item in items})
+    sides = {item.name: ends.get(item.name) or _side(item) for item in items}
+    widenings = (_widened(items, sides, wanted) for wanted in (("low", "high"), ("low",)))
+    usable = (values for values in widenings if values != served)
+    return Preset(served, tuple(dict.fromkeys(usable)))
+
+
+def _side(item: Input) -> str:
+    sides = [end for end, bound in (("low", "least"), ("high", "most")) if named(item.name, end, bound)]
+    return sides[0] if len(sides) == 1 else ""
+
+
+def _widened(items: list[Input], sides: dict[str, str], wanted: tuple[str, ...]) -> Values:
+    return with_values((), {item.name: _farthest(item, sides[item.name], wanted) for item in items})
+
+
+def _farthest(item: Input, side: str, wanted: tuple[str, ...]) -> str:
+    value = item.default[0]
+    if len(_DATE.findall(value)) == 2:  # a period in one box
+        ends: Iterator[str] = iter(_FAR)
+        return _DATE.sub(lambda found: _far_date(found[0], end) if (end := next(ends)) in wanted else found[0], value)
+    if side not in wanted:
+        return value
+    if limit := item.min if side == "low" else item.max:
+        return limit
+    if is_dated(value):
+        return _DATE.sub(lambda found: _far_date(found[0], side), value)
+    if re.fullmatch(_YEAR, value):
+        return _FAR[side][0]
+    return "0" if side == "low" else "9" * max(len(value), 9)
+
+
+def _far_date(text: str, side: str) -> str:
+    year, other = _FAR[side]
+    if text.isdecimal():
+        return year + 2 * other
+    return re.sub(r"\d+", lambda number: year if len(number[0]) == 4 else other, text)
