@@ -8,6 +8,7 @@ from urllib.parse import parse_qsl, unquote, urlsplit
 from lxml.html import HtmlElement
 
 from ..words import BOUNDARY, CHANGES, find_matches, says, tokenize
+from ..words.consent import worded
 from ..words.markup import named, words_of
 
 _ACTS = ("login", "subscribe", "order", "edit")
@@ -24,6 +25,8 @@ _LONGEST_COMMAND = 4  # words, or Chinese characters
 
 def changes_site(url: str, text: str, element: HtmlElement) -> bool:
     if any(element.get(name, "get").lower() != "get" for name in _SCRIPTED) or "confirm(" in element.get("onclick", ""):
+        return True
+    if worded(" ".join(text.split()[:3])[:12], "agreeing") and (says(text[:60], "terms") or len(text) < 25):
         return True
     parts = urlsplit(url)
     if parts.path.lower().endswith(_DOCUMENTS) and not parts.query:
