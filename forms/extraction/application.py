@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from urllib.parse import unquote_plus
 
 from lxml.html import HtmlElement
@@ -10,21 +10,23 @@ from lxml.html import HtmlElement
 from ..outcome import Record
 from ..text import fold
 from . import vocabulary
-from .blocks import Row
+from .audit import Audit, complaint
+from .blocks import Block, Row
 from .evidence import Background
 from .further import further_pattern
 from .identity import Fields, Identifier
+from .kin import repeats_labels
 from .learning import examine
 from .links import Resolver, fits, parameters, without
 from .patterns import Namer, extend_pattern
 from .record_page import as_listed, page_fields
-from .rows import read_rows
 from .sources import IMAGE, LINK
 from .survey import Survey
 from .wrapper import Wrapper
 
 LEAST_TEXTS = 3  # pieces of new text, below which a page has no room for a record
 MOST_FALSE_ALARMS = 6  # searches for a second list that find none, after which stray links are let be
+LAID_OUT_ANEW = "a page lists records in a new layout, which could not be read"
 _FEW_PAGES = 24
 _TEXT_NODES = "//body//text()[normalize-space()][not(parent::script or parent::style or parent::option)]"
 
@@ -39,48 +41,64 @@ class Extraction:
 
 
 class Application:
-    def __init__(self, wrapper: Wrapper, background: Background) -> None:
+    def __init__(self, wrapper: Wrapper, background: Background, *, is_exact: bool = False) -> None:
+        """The user's own selector `is_exact`: what it leaves out is meant to be."""
         self.wrapper = wrapper
         self.identify = Identifier(wrapper)
-        self._background = background
+        self._background, self._is_exact = background, is_exact
         self._namers = [Namer(pattern) for pattern in wrapper.patterns]
         self._echoes = [name for name in wrapper.passing if name.lower() in vocabulary.ECHO_PARAMETERS]
         self._false_alarms = 0
         self._links = self._link_columns()
 
     def read(self, survey: Survey) -> Extraction:
-        document = survey.document
-        resolve = Resolver(document)
+        readings = self._audited_readings(survey)
         found = Extraction()
-        for index, pattern in enumerate(self.wrapper.patterns):
-            taken = set(found.elements)
-            rows = read_rows(document.root, pattern, resolve)
+        for index, reading in enumerate(readings):
+            taken, rows = set(found.elements), reading.rows
             if not all(self._namers[index].knows(row.sources) for row in rows):
-                rows = self._extend(index, survey)
+                rows = self._extend(index, survey, reading.blocks)
             for row in [row for row in rows if not _overlaps(row.elements, taken)] if taken else rows:
                 if fields := self._namers[index](row.sources):
                     if len(rows) == 1 and self.is_at_home(survey):
-                        fields.setdefault(self.wrapper.link, document.url)
+                        fields.setdefault(self.wrapper.link, survey.document.url)
                     found.records.append(self._record(fields))
                     found.rows.append(row.elements)
                     found.elements.extend(row.elements)
         if len(found.records) > 1 and len(self._background.addresses) < _FEW_PAGES:
-            self._background.addresses.add(document.url)
-        return found if found.records else self._read_own_page(survey)
+            self._background.addresses.add(survey.document.url)
+        found = found if found.records else self._read_own_page(survey)
+        unread = (one for reading in readings for one in reading.unread if not _overlaps([one], set(found.elements)))
+        first = next(unread, None)
+        return found if first is None else replace(found, unexplained=(complaint(first),))
+
+    def _audited_readings(self, survey: Survey) -> list[Audit]:
+        resolve, shape = Resolver(survey.document), self.wrapper.link_shape
+        audits = [Audit(survey.root, pattern, shape, resolve, self._background) for pattern in self.wrapper.patterns]
+        if self._is_exact:
+            return audits
+        for audit in audits:
+            audit.drop_lumps()
+        taken = {element for audit in audits for row in audit.rows for element in row.elements}
+        for audit in audits:
+            if audit.rows or not taken:
+                audit.take_leftovers(taken)
+                taken.update(element for row in audit.rows for element in row.elements)
+        return audits
 
     def add_pattern(self, survey: Survey, found: Extraction, stated: int = 0) -> bool:
         """Learns a further pattern if the page evidently has results beyond those that were found."""
-        if not self.wrapper.patterns or found.own_page:
+        if not self.wrapper.patterns or self._is_exact or (found.own_page and stated < 2):
             return False
-        may_hold_more = self._has_strays(survey, found) if found.records else not self._says_little(survey)
-        if not may_hold_more and stated <= len(found.records):
+        is_due = stated > len(found.records) or bool(found.unexplained)
+        if not is_due and (not self._has_strays(survey, found) if found.records else self._says_little(survey)):
             return False
-        taken = set(found.elements)
+        taken = set() if found.own_page else set(found.elements)
         known = [pattern.locator for pattern in self.wrapper.patterns if not pattern.locator.headed]
         for candidate in examine(survey, self._background).candidates:
             if candidate.locator in known or any(_overlaps(block.elements, taken) for block in candidate.blocks):
                 continue
-            if pattern := further_pattern(self.wrapper, survey, candidate, beside_others=bool(taken)):
+            if pattern := further_pattern(self.wrapper, survey, candidate, beside_others=bool(taken), is_due=is_due):
                 self.wrapper.patterns.append(pattern)
                 self._namers.append(Namer(pattern))
                 self._links = self._link_columns()
@@ -118,10 +136,10 @@ class Application:
         new = set(map(fold, pieces)).difference(*self._background.pages)
         return len(new) < LEAST_TEXTS and not self.is_at_home(survey)
 
-    def _extend(self, index: int, survey: Survey) -> list[Row]:
+    def _extend(self, index: int, survey: Survey, blocks: list[Block]) -> list[Row]:
         wrapper, pattern = self.wrapper, self.wrapper.patterns[index]
         before = wrapper.columns()
-        rows = extend_pattern(pattern, survey)
+        rows = extend_pattern(wrapper, pattern, survey, blocks)
         self._namers[index] = namer = Namer(pattern)
         self._links = self._link_columns()
         if wrapper.open_key:
@@ -136,6 +154,10 @@ class Application:
         wrapper = self.wrapper
         if not wrapper.columns() or self._says_little(survey):
             return Extraction()
+        if any(
+            repeats_labels(survey.root, pattern.labels()) for pattern in wrapper.patterns[:1]
+        ) and self._lists_several(survey):
+            return Extraction(unexplained=(LAID_OUT_ANEW,))
         if wrapper.patterns:
             fields = as_listed(survey, self._background, wrapper, at_home=self.is_at_home(survey))
         else:
@@ -146,6 +168,11 @@ class Application:
         shown = set(fields.values())
         holders = [element for element, measure in survey.measures.items() if " ".join(measure.texts[:9]) in shown]
         return Extraction([self._record(fields)], holders, [holders], own_page=True)
+
+    def _lists_several(self, survey: Survey) -> bool:
+        """Whether a page on which the labels come round again gives them several values."""
+        fields = as_listed(survey, self._background, self.wrapper, at_home=False)
+        return sum("; " in text for text in fields.values()) > 1 and not self.is_at_home(survey)
 
     def _record(self, fields: Fields) -> Record:
         url = fields.get(self.wrapper.link)

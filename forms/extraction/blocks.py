@@ -2,26 +2,31 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
 from lxml.html import Element, HtmlElement
 
 from ..text import fold, is_hidden, text_of
+from . import vocabulary
 from .kinds import is_pager
-from .markup import is_shown, step
+from .markup import HEADING_TAGS, is_shown, own_words, step
 from .runs import Node, content
 from .selectors import select
 from .sources import Sources
 from .wrapper import Locator
 
+NOTE = "+"  # opens the path of an element that follows its record
 _NEWLINE = Element("br")  # stands for the end of a line of preformatted text, and is part of no page
+_HEADING_TAGS = HEADING_TAGS | {"th", "thead", "caption", "legend", "summary", "header", "b", "strong"}
 
 
 @dataclass(slots=True)
 class Block:
     nodes: list[Node]
     heading: str = ""
+    notes: Sequence[HtmlElement] = ()  # that follow this record, and not every one
+    is_kin: bool = False  # the selector missed it, and it was found to be a record
 
     @property
     def elements(self) -> list[HtmlElement]:
@@ -37,8 +42,9 @@ class Row:
     elements: list[HtmlElement]
 
 
-def blocks_of(root: HtmlElement, locator: Locator) -> list[Block]:
-    heads = _visible(select(root, locator.selector))
+def blocks_of(root: HtmlElement, locator: Locator, missed: Collection[HtmlElement] = ()) -> list[Block]:
+    """`missed` are the first elements of further records."""
+    heads = _visible(_with(root, select(root, locator.selector), missed))
     if locator.divider:
         return [block for holder in heads for block in divided(holder, locator.divider)]
     headings = set(select(root, locator.headings)) if locator.headings else set()
@@ -46,9 +52,16 @@ def blocks_of(root: HtmlElement, locator: Locator) -> list[Block]:
     if locator.opening:
         heads = [head for head in heads if first_text(head) == locator.opening]
     blocks = spanning(heads, locator.siblings, headings) if locator.siblings else [Block([head]) for head in heads]
+    for block in blocks if missed else ():
+        block.is_kin = block.nodes[0] in missed
     if headings:
-        _put_under_headings(blocks, headings, select(root, locator.selector, locator.headings))
+        _put_under_headings(blocks, headings, _with(root, select(root, locator.selector, locator.headings), missed))
     return blocks
+
+
+def _with(root: HtmlElement, elements: list[HtmlElement], others: Collection[HtmlElement]) -> list[HtmlElement]:
+    """In page order."""
+    return list(filter({*elements, *others}.__contains__, root.iter())) if others else elements
 
 
 def first_text(element: HtmlElement) -> str:
@@ -125,6 +138,13 @@ def _put_under_headings(blocks: list[Block], headings: set[HtmlElement], order: 
         above[element] = current
     for block in blocks:
         block.heading = above[block.elements[0]]
+
+
+def is_heading(element: HtmlElement) -> bool:
+    """Whether a short element is marked as a heading: by its tag or class, or by those of all that it holds."""
+    text = text_of(element)
+    whole = (one for one in element.iter("*") if one is element or text_of(one) == text) if len(text) < 100 else ()
+    return any(one.tag in _HEADING_TAGS or not vocabulary.GROUP_WORDS.isdisjoint(own_words(one)) for one in whole)
 
 
 def heading_text(element: HtmlElement) -> str:

@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import takewhile
+from itertools import pairwise
 
 from lxml.html import HtmlElement
 
@@ -15,7 +14,7 @@ from .groups import Group, groups_in
 from .markup import is_chrome
 from .selectors import contexts, shared_marks
 from .survey import Survey
-from .tables import body_rows, header_of, is_labelled_row, rows_of, table_of
+from .tables import header_of, records_under, rows_of, table_of
 from .wrapper import Locator
 
 SHORTLIST = 10
@@ -68,7 +67,15 @@ def assess(locator: Locator, survey: Survey, background: Background) -> Candidat
     blocks = blocks_of(survey.root, locator)
     if locator.headed:
         blocks = _under_headers(blocks)
+    elif _is_chain(blocks):
+        blocks = []
     return Candidate(locator, weigh(blocks, survey, background, headed=_is_named(locator)), blocks)
+
+
+def _is_chain(blocks: list[Block]) -> bool:
+    """Elements that were never closed lie each in the one before, and are no list."""
+    heads = [element for block in blocks[:5] for element in block.elements[:1]]
+    return len(heads) == 5 and all(inner.getparent() is outer for outer, inner in pairwise(heads))
 
 
 def _is_named(locator: Locator) -> bool:
@@ -117,11 +124,7 @@ def _under_headers(blocks: list[Block]) -> list[Block]:
     by_header: dict[tuple[str, ...], list[Block]] = defaultdict(list)
     for table, members in tables.items():
         if table is not None and (header := header_of(table, rows_of(table))):
-            body = set(body_rows(rows_of(table), header.rows))
-            heads = (row for item in members for row in item.elements[:1] if row in body)
-            by_header[tuple(header.names)] += [Block([row, *_labelled_after(row)]) for row in heads]
+            heads = {item.elements[0] for item in members}
+            records = records_under(header, rows_of(table))
+            by_header[tuple(header.names)] += [Block([*rows]) for rows in records if rows[0] in heads]
     return max(by_header.values(), key=len, default=[])
-
-
-def _labelled_after(row: HtmlElement) -> Iterator[HtmlElement]:
-    return takewhile(is_labelled_row, row.itersiblings("tr"))

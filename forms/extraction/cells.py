@@ -7,19 +7,33 @@ from itertools import groupby
 
 from lxml.html import HtmlElement
 
+from ..responses.totals import totals_in
 from ..text import BLOCK_TAGS, is_hidden, text_of
 from . import vocabulary
-from .blocks import Block, Row, heading_text
+from .blocks import Block, Row, heading_text, is_heading
 from .kinds import has_words, is_pager
 from .links import Resolver
 from .markup import EMPHASIS_TAGS, is_shown
 from .runs import Node, Place, Run, content, image_address, joined_text, runs_of, stem, whole_text
 from .sources import HEADING, IMAGE, LINK, Sources, sources_of, texts_of
-from .tables import Cells, grid, header_of, is_labelled_row, rows_of, table_of
-from .values import Layout
+from .tables import (
+    Cells,
+    Header,
+    grid,
+    header_of,
+    is_labelled_row,
+    is_wide_row,
+    own_cells,
+    rows_of,
+    stacked_records,
+    table_of,
+    under,
+)
+from .values import Layout, labels_in
 from .wrapper import Pattern
 
 SPARE_COLUMNS = 20  # cells beyond the header's last that are still read
+LONGEST_HEADING = 60  # characters
 BADGES = " > *.badges"  # after a header: all the badges in its cell
 _CELL_BREAKS = tuple(BLOCK_TAGS)
 
@@ -33,8 +47,8 @@ def cell_runs(blocks: list[Block], resolve: Resolver) -> Iterator[list[Run]]:
     for table, wanted in _by_table(blocks):
         rows = rows_of(table)
         if header := header_of(table, rows):
-            for row, cells in zip(rows, grid(rows), strict=True):
-                if row in wanted and row not in header.rows:
+            for (row, *_), cells in _lines(header, under(header, rows)):
+                if row in wanted:
                     named = zip(_cell_sources(header.names, len(cells)), cells, strict=False)
                     divided = ((name, cell) for name, cell in named if cell is not None and _is_divided(cell))
                     yield [run for name, cell in divided for run in runs_of(content(cell), resolve, name)]
@@ -63,15 +77,15 @@ def _table_rows(table: HtmlElement, wanted: dict[HtmlElement, Block], pattern: P
         return []
     width = len(header.names)
     names = _cell_sources(header.names, width + SPARE_COLUMNS)
-    start = rows.index(header.rows[-1]) + 1 if header.rows else 0
-    body = rows[start:]
+    body = under(header, rows)
+    start = len(rows) - len(body)
     found: list[Row] = []
     heading = heading_text(rows[start - 2]) if start > 1 and _heads_group(rows[start - 2], body) else ""
-    for row, cells in zip(body, _shown_cells(body, width), strict=True):
-        if row not in wanted:
+    for own, cells in _lines(header, body):
+        if (row := own[0]) not in wanted:
             continue
         filled = len(cells) - cells.count(None)
-        if filled < 2 and filled < width:
+        if filled < width and (filled < 2 or _is_indented(row, pattern)):
             heading = _wide_row(row, found, pattern, resolve) or heading
             continue
         if found and filled == 2 < width and is_labelled_row(row):
@@ -81,8 +95,15 @@ def _table_rows(table: HtmlElement, wanted: dict[HtmlElement, Block], pattern: P
         sources = _row_sources(names, cells, pattern.layout, resolve)
         if sources and _is_data(row, sources, names[0], whole=filled == width):
             above = heading or wanted[row].heading
-            found.append(Row({HEADING: above} | sources if above else sources, [row]))
+            found.append(Row({HEADING: above} | sources if above else sources, own))
     return found
+
+
+def _lines(header: Header, body: list[HtmlElement]) -> Iterator[tuple[list[HtmlElement], Cells]]:
+    """The cells that stand under the header's names, with the rows that hold them."""
+    if header.is_stacked:
+        return ((own, [cell for row in own for cell in own_cells(row)]) for own in stacked_records(header, body))
+    return zip(([row] for row in body), _shown_cells(body, len(header.names)), strict=True)
 
 
 def _shown_cells(rows: list[HtmlElement], width: int) -> Iterable[Cells]:
@@ -106,16 +127,33 @@ def _wide_row(row: HtmlElement, found: list[Row], pattern: Pattern, resolve: Res
     """A row of one cell continues the record above it, or else heads those below: then its text is returned."""
     if is_pager(text_of(row)) or row.find(".//table") is not None:
         return ""
-    if not pattern.locator.siblings:
+    is_note = bool(found) and HEADING not in found[0].sources and _is_note(row)
+    if not pattern.locator.siblings and not is_note:
         return heading_text(row)
-    if found and len(found[-1].elements) <= pattern.locator.siblings and found[-1].elements[-1].getnext() is row:
+    has_room = bool(found) and (is_note or len(found[-1].elements) <= pattern.locator.siblings)
+    if has_room and found[-1].elements[-1].getnext() is row:
         path = f"tr[{len(found[-1].elements) + 1}]"
         found[-1].sources |= sources_of(runs_of(content(row), resolve, path), pattern.layout)
         found[-1].elements.append(row)
     return ""
 
 
+def _is_indented(row: HtmlElement, pattern: Pattern) -> bool:
+    """A wide cell beside one that hangs from above is a record of its own, unless most records have one."""
+    return is_wide_row(row) and bool(row[-1].get("colspan")) and (len(row) > 1 or bool(pattern.locator.siblings))
+
+
+def _is_note(row: HtmlElement) -> bool:
+    """Unlike a heading, it is indented, labelled or long."""
+    text = text_of(row)
+    is_labelled = any(not found.start() for found in labels_in(text[:LONGEST_HEADING]))
+    is_worded = (is_labelled or len(text) > LONGEST_HEADING) and not totals_in(text[:LONGEST_HEADING], 0)
+    return (len(row) > 1 or is_worded) and not is_heading(row) and not _is_in_foot(row)
+
+
 def _is_data(row: HtmlElement, sources: Sources, first: str, *, whole: bool) -> bool:
+    if row.find("td") is None and row.xpath("following-sibling::tr[1]/td"):  # more of the header, such as units
+        return False
     opening = sources.get(first)
     repeats_header = (source[1:-1].startswith(text) for source, text in sources.items() if source[-1] == "]")
     if opening == first[1:-1] and all(repeats_header):

@@ -127,6 +127,8 @@ class _Builder:
         texts = list(self.table[source].values())
         if source in self.pattern.constants and not all(map(is_action, texts)):
             return False  # it has begun to vary
+        if source + LINK not in self.table and all(map(self._may_be_state, set(texts))):
+            return False
         if all(map(is_action, texts)) and (len(set(texts)) == 1 or not site_name(source)):
             constant = self.count > 1 or not is_title(source)
         elif all(is_action(word) or not has_words(word) for text in set(texts) for word in text.split()):
@@ -140,6 +142,10 @@ class _Builder:
             is_wording = texts[0] in self.wording or source.startswith(PREFIX)
             constant = constant and is_wording and not self._has_alternative(source)
         return constant and (len(set(texts)) > 1 or self._note_constant(source))
+
+    def _may_be_state(self, text: str) -> bool:
+        """As "Open" is, where it is no control's caption."""
+        return text.isascii() and text.isalpha() and is_action(text) and text not in self.wording
 
     def _has_alternative(self, source: str) -> bool:
         """Whether the rows without this text say something else in its place, as "Sold out" for "In stock"."""

@@ -48,7 +48,7 @@ class Extractor:
         self._selector, self._key = selector, list(wrapper.key)
         self._told = [selector] if selector else [pattern.locator.selector for pattern in wrapper.patterns]
         self._background = Background()
-        self._applied = Application(wrapper, self._background)
+        self._applied = Application(wrapper, self._background, is_exact=bool(selector))
         self._reviewed = wrapper.to_data()
         self._samples: list[Sample] = []
         self._empty: list[Sample] = []
@@ -77,7 +77,7 @@ class Extractor:
         found = self._applied.read(survey)
         if self.learning and survey.texts not in self._seen:
             found = self._learn(survey, found)
-        if not self._selector and self._applied.add_pattern(survey, found):
+        if self._applied.add_pattern(survey, found):
             self.revision += self.learning
             found = self._applied.read(survey)
         return found
@@ -86,7 +86,7 @@ class Extractor:
         """For a page that says it shows more `rows` than were read: a closer look, which may add to the wrapper."""
         survey = Survey(document, typed)
         found = self._applied.read(survey)
-        while len(found.records) < rows and not self._selector and self._applied.add_pattern(survey, found, rows):
+        while len(found.records) < rows and self._applied.add_pattern(survey, found, rows):
             self.revision += self.learning
             before, found = found, self._applied.read(survey)
             if len(found.records) <= len(before.records):
@@ -135,7 +135,7 @@ class Extractor:
 
     def _review(self) -> None:
         lists = [sample.survey for sample in self._samples if not sample.is_record_page]
-        applied = Application(self._relearned(lists), self._background)
+        applied = Application(self._relearned(lists), self._background, is_exact=bool(self._selector))
         for survey in lists if len(self.wrapper.patterns) > 1 and not self._told else ():
             applied.add_pattern(survey, applied.read(survey))
         data = applied.wrapper.to_data()

@@ -8,9 +8,11 @@ from dataclasses import replace
 from .candidates import Candidate
 from .kinds import share
 from .links import Resolver, fits
+from .matching import LIKELY, SURE, Field, match_columns
+from .naming import unused
 from .patterns import Namer, learn_pattern
 from .rows import read_rows
-from .sources import LINK
+from .sources import LINK, Sources, site_name
 from .survey import Survey
 from .wrapper import Pattern, Wrapper
 
@@ -27,29 +29,55 @@ def _moved_pattern(wrapper: Wrapper, survey: Survey, candidate: Candidate) -> Pa
     return None
 
 
-def further_pattern(wrapper: Wrapper, survey: Survey, candidate: Candidate, *, beside_others: bool) -> Pattern | None:
-    """A pattern for a list that the wrapper does not read, if the list evidently holds the same site's results."""
+def further_pattern(
+    wrapper: Wrapper, survey: Survey, candidate: Candidate, *, beside_others: bool, is_due: bool
+) -> Pattern | None:
+    """A pattern for a list that the wrapper does not read, if the list evidently holds the same site's results.
+
+    It `is_due` if the page is known to hold more results than were read.
+    """
     around = (item for element in candidate.blocks[0].elements[:1] for item in element.iterancestors())
     if beside_others and any(map(survey.is_frame, around)):
         return None
-    if not beside_others and (moved := _moved_pattern(wrapper, survey, candidate)):
+    if (is_due or not beside_others) and (moved := _moved_pattern(wrapper, survey, candidate)):
         return moved
     pattern, (rows,) = learn_pattern(candidate.locator, [survey])
-    fields = [Namer(pattern)(row) for row in rows]
-    if not fields or len(pattern.columns) < 2:
+    if not rows or len(pattern.columns) < 2:
         return None
-    links = (column for column in pattern.columns if column.sources[0].endswith(LINK))
-    own = next((c for c in links if all(fits(row.get(c.name, ""), wrapper.link_shape) for row in fields)), None)
-    names = {column.name for column in pattern.columns}
-    shared = len(names.intersection(wrapper.columns())) >= max(2, len(names) / 2)
-    heeds = share([" ".join(row.values()).lower() for row in fields], survey.heeded_by) >= 0.7
-    if (own is not None) + shared + heeds + (len(fields) > 4) + (shared and candidate.locator.headed) < 2:
+    fields = _fields(pattern, rows)
+    links = (field.values for field in fields if field.source.endswith(LINK) and len(field.values) == len(rows))
+    own = any(all(fits(url, wrapper.link_shape) for url in urls) for urls in links)
+    sure = match_columns(wrapper, fields, SURE)
+    shared = len(sure) >= max(2, len(fields) / 2)
+    is_the_same = shared and (candidate.locator.headed or len(sure) >= max(3, len(wrapper.columns()) / 2))
+    heeds = share([" ".join(Namer(pattern)(row).values()).lower() for row in rows], survey.heeded_by) >= 0.7
+    if own + shared + is_the_same + heeds + (len(rows) > 4) < 2:
         return None
-    if beside_others and not (own and heeds):
+    if beside_others and not ((own and heeds) or (is_due and (own or is_the_same))):
         return None
-    if own and wrapper.link not in names:
-        for column in pattern.columns:
-            if f"{column.name}_url" == own.name and wrapper.link.removesuffix("_url") not in names:
-                column.name = wrapper.link.removesuffix("_url")
-        own.name = wrapper.link
+    _rename(pattern, match_columns(wrapper, fields, LIKELY))
     return pattern
+
+
+def _fields(pattern: Pattern, rows: list[Sources]) -> list[Field]:
+    named = [Namer(pattern)(row) for row in rows]
+
+    def values(name: str) -> list[str]:
+        return [row[name] for row in named if name in row]
+
+    first = ((column.sources[0], column.name) for column in pattern.columns if values(column.name))
+    return [
+        Field(source, site_name(source) or pattern.captions.get(source, ""), values(name), values(f"{name}_url"))
+        for source, name in first
+    ]
+
+
+def _rename(pattern: Pattern, names: dict[str, str]) -> None:
+    taken = {*names.values(), *(column.name for column in pattern.columns)}
+    for column in pattern.columns:
+        if column.sources[0] in names:
+            column.name = names[column.sources[0]]
+        elif column.name in names.values():
+            base, suffix = (column.name[:-4], "_url") if column.name.endswith("_url") else (column.name, "")
+            column.name = unused(base, {name.removesuffix(suffix) for name in taken}) + suffix
+            taken.add(column.name)

@@ -16,7 +16,7 @@ from .kinds import is_label, is_pager
 from .markup import EMPHASIS_TAGS, own_words, steady_names, step
 from .selectors import tag_name
 from .survey import Survey
-from .tables import body_rows, header_of, rows_of
+from .tables import header_of, is_wide_row, records_under, rows_of
 from .wrapper import DIVIDERS, Locator
 
 MAX_SIBLINGS = 12
@@ -76,15 +76,15 @@ def _is_label_of(element: HtmlElement, label: str) -> bool:
 def _headed_table(table: HtmlElement) -> Iterator[Group]:
     rows = rows_of(table)
     header = header_of(table, rows)
-    if header and (body := body_rows(rows, header.rows)):
-        continued = [row for row in body if _is_wide(row.getnext())]
-        before = body[0].getprevious()
-        siblings = int(2 * len(continued) > len(body) and not _is_wide(before))
-        yield Group(table, Locator("tr", siblings, headed=True), [Block([row]) for row in body])
+    if header and (records := records_under(header, rows)):
+        continued = [own for own in records if _is_wide(own[0].getnext())]
+        siblings = int(2 * len(continued) > len(records) and not _is_wide(records[0][0].getprevious()))
+        blocks = [Block([*own] if header.is_stacked else [own[0]]) for own in records]
+        yield Group(table, Locator("tr", siblings, headed=True), blocks)
 
 
 def _is_wide(row: HtmlElement | None) -> bool:
-    return row is not None and len(row) == 1 and row.find("td") is not None and not is_pager(text_of(row))
+    return row is not None and is_wide_row(row) and row.find("td") is not None and not is_pager(text_of(row))
 
 
 def _kinds(children: list[HtmlElement], survey: Survey) -> Iterator[tuple[str, list[HtmlElement]]]:

@@ -6,23 +6,26 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
-from .blocks import Row, blocks_of
+from .blocks import Block, Row, blocks_of
 from .captions import find_captions
 from .cells import cell_runs
 from .columns import add_columns
 from .identity import Fields
+from .kinds import is_action
 from .layout import learn_layout
 from .linked_data import PREFIX, things
 from .links import Resolver
+from .matching import LIKELY, SURE, Field, match_columns
 from .naming import menus_of
 from .rows import block_runs, is_record, read_rows
 from .runs import Run, is_further_line, stem
 from .slots import add_slots, drop_lists, learn_slots
-from .sources import HEADING, Sources, repeated_form
+from .sources import HEADING, LINK, Sources, repeated_form, site_name
 from .survey import Survey
 from .traits import learn_traits
-from .wording import wording_of
-from .wrapper import Locator, Pattern
+from .values import ODD
+from .wording import captions_in, wording_of
+from .wrapper import Locator, Pattern, Wrapper
 
 LAYOUT_SAMPLE = 25  # records a page
 
@@ -30,7 +33,8 @@ LAYOUT_SAMPLE = 25  # records a page
 def learn_pattern(locator: Locator, pages: Sequence[Survey]) -> tuple[Pattern, list[list[Sources]]]:
     """The pattern, and the rows that it reads on each page."""
     terms = frozenset[str]().union(*(page.terms for page in pages))
-    records = [runs for page in pages for runs in _runs(locator, page)]
+    sampled = [blocks_of(page.root, locator)[:LAYOUT_SAMPLE] for page in pages]
+    records = [runs for page, blocks in zip(pages, sampled, strict=True) for runs in _runs(locator, page, blocks)]
     pattern = Pattern(locator, learn_layout(records, terms))
     pattern.linked_data = any(things(page.root, Resolver(page.document)) for page in pages)
 
@@ -50,10 +54,15 @@ def learn_pattern(locator: Locator, pages: Sequence[Survey]) -> tuple[Pattern, l
     pattern.known = []
     pattern.linked_data &= any(source.startswith(PREFIX) for row in sources for source in row)
     menus = {} if locator.headed else menus_of(page.document for page in pages[:2])
-    add_columns(pattern, sources, wording_of(records[:LAYOUT_SAMPLE], pattern.layout), menus)
+    wording = wording_of(records[:LAYOUT_SAMPLE], pattern.layout).union(*map(_actions, sampled))
+    add_columns(pattern, sources, wording, menus)
     pattern.traits = {source: traits for source, traits in learn_traits(sources).items() if pattern.column_of(source)}
     drop_lists(pattern)
     return pattern, [[row.sources for row in rows] for rows in by_page]
+
+
+def _actions(blocks: list[Block]) -> set[str]:
+    return set(filter(is_action, captions_in(blocks)))
 
 
 def _usual(rows: list[Sources]) -> list[str]:
@@ -66,28 +75,64 @@ def _usual(rows: list[Sources]) -> list[str]:
     return [source for source in shown if counts[source] > 0.55 * total]
 
 
-def extend_pattern(pattern: Pattern, page: Survey) -> list[Row]:
-    """Gives the pattern columns for what is new on a page. Places that it knows are divided as before."""
+def extend_pattern(wrapper: Wrapper, pattern: Pattern, page: Survey, blocks: list[Block]) -> list[Row]:
+    """Gives the pattern columns for what is new in these blocks. Places that it knows are divided as before."""
     resolve = Resolver(page.document)
-    records = _runs(pattern.locator, page)
+
+    def read() -> list[Row]:
+        return read_rows(page.root, pattern, resolve, blocks)
+
+    records = _runs(pattern.locator, page, blocks)
     learned = learn_layout(records, page.terms)
     known = {stem(source) for source in pattern.known}
-    rows = read_rows(page.root, pattern, resolve)
+    rows = read()
     new = {stem(source) for row in rows for source in row.sources} - known
     pattern.layout.parts |= {path for path in learned.parts if stem(path).rpartition(" > ")[0] in new}
     pattern.layout.labelled |= learned.labelled & new
+    pattern.layout.labels |= {path for path in learned.labels if path.removesuffix(ODD) in new}
+    pattern.layout.separators |= {path: bar for path, bar in learned.separators.items() if path in new}
     unmet = [text for row in rows for source, text in row.sources.items() if source not in pattern.known]
     pattern.layout.words |= {word for word in learned.words if any(text.startswith(word) for text in unmet)}
-    add_slots(pattern, read_rows(page.root, pattern, resolve))
-    rows = read_rows(page.root, pattern, resolve)
-    add_columns(pattern, [row.sources for row in rows], wording_of(records, pattern.layout), {})
+    add_slots(pattern, read())
+    rows = read()
+    _follow_moved_values(wrapper, pattern, [row.sources for row in rows])
+    add_columns(pattern, [row.sources for row in rows], wording_of(records, pattern.layout) | _actions(blocks), {})
     drop_lists(pattern)
     return rows
 
 
-def _runs(locator: Locator, page: Survey) -> list[list[Run]]:
+def _follow_moved_values(wrapper: Wrapper, pattern: Pattern, rows: list[Sources]) -> None:
+    """A value in a new place goes to the column that its record has left empty, if it is like that column's."""
+    namer, columns = Namer(pattern), {column.name: column for column in pattern.columns}
+    usual = {column.name for source in pattern.usual if (column := pattern.column_of(source))}
+    places = [source for source in pattern.usual if not source.endswith(":")]
+    for sources, group in _by_new_sources(rows, namer).items():
+        fields = [
+            Field(source, site_name(source), [row[source] for row in group], _links(group, source))
+            for source in sources
+            if not pattern.column_of(source)
+        ]
+        vacant = usual.difference(*map(Namer(pattern), group))
+        is_laid_out_anew = 2 * sum(source in group[0] for source in places) < len(places)
+        least = LIKELY if is_laid_out_anew else SURE
+        for source, name in match_columns(wrapper, fields, least, vacant).items():
+            columns[name].sources.append(source)
+
+
+def _by_new_sources(rows: list[Sources], namer: Namer) -> dict[tuple[str, ...], list[Sources]]:
+    """The fullest records first, since they leave the least doubt."""
+    groups: dict[tuple[str, ...], list[Sources]] = {}
+    for row in sorted(rows, key=len, reverse=True):
+        groups.setdefault(tuple(source for source in row if not namer.knows({source: row[source]})), []).append(row)
+    return groups
+
+
+def _links(rows: list[Sources], source: str) -> list[str]:
+    return [row[source + LINK] for row in rows if source + LINK in row]
+
+
+def _runs(locator: Locator, page: Survey, blocks: list[Block]) -> list[list[Run]]:
     runs_of = cell_runs if locator.headed else block_runs
-    blocks = blocks_of(page.root, locator)[:LAYOUT_SAMPLE]
     return [runs for runs in runs_of(blocks, Resolver(page.document)) if runs]
 
 

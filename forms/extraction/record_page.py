@@ -12,7 +12,7 @@ from .evidence import Background
 from .identity import Fields
 from .kinds import is_label, look_of, share
 from .layout import learn_layout
-from .links import Resolver
+from .links import Resolver, fits
 from .markup import own_words
 from .naming import markup_name
 from .runs import Run, content, runs_of
@@ -147,6 +147,9 @@ def as_listed(survey: Survey, background: Background, wrapper: Wrapper, *, at_ho
     fields |= _by_looks({name: looks.split() for name, looks in wrapper.looks.items() if name not in fields}, spare)
     if fields and wrapper.link and (at_home or not wrapper.link_shape):
         fields[wrapper.link] = survey.document.url
+    elif wrapper.link:  # a list of one, in another layout
+        linked = (sources.get(source + LINK, "") for source, text in sources.items() if text in fields.values())
+        fields |= {wrapper.link: url for url in linked if fits(url, wrapper.link_shape)}
     return {name: fields[name] for name in wrapper.columns() if name in fields}
 
 

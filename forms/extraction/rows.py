@@ -9,23 +9,23 @@ from lxml.html import HtmlElement
 
 from ..responses.totals import Strength, totals_in
 from ..words import says
-from .blocks import Block, Row, blocks_of
+from .blocks import NOTE, Block, Row, blocks_of
 from .cells import table_rows
 from .kinds import is_action, is_pager
 from .linked_data import SELECTOR, describe, things
 from .links import Resolver
 from .markup import is_chrome, steady_names
-from .runs import Node, Run, content, runs_of
+from .runs import Node, Run, content, followed_by, runs_of
 from .slots import align
 from .sources import HEADING, LINK, Sources, outline, sources_of, texts_of
 from .tables import grid
 from .wrapper import Pattern
 
 
-def read_rows(root: HtmlElement, pattern: Pattern, resolve: Resolver) -> list[Row]:
+def read_rows(root: HtmlElement, pattern: Pattern, resolve: Resolver, blocks: list[Block] | None = None) -> list[Row]:
     if pattern.locator.selector == SELECTOR:
         return [Row(thing, []) for thing in things(root, resolve) if is_record(thing, pattern.usual)]
-    blocks = blocks_of(root, pattern.locator)
+    blocks = blocks_of(root, pattern.locator) if blocks is None else blocks
     if pattern.locator.headed:
         rows = table_rows(blocks, pattern, resolve)
     else:
@@ -51,10 +51,13 @@ def _add_targets(rows: list[Row], resolve: Resolver) -> None:
 
 def _block_rows(blocks: list[Block], pattern: Pattern, resolve: Resolver) -> list[Row]:
     sources = (sources_of(runs, pattern.layout) for runs in block_runs(blocks, resolve))
-    read = [(block, found, is_record(found, pattern.usual)) for block, found in zip(blocks, sources, strict=True)]
+    read = [
+        (block, found, block.is_kin or is_record(found, pattern.usual))
+        for block, found in zip(blocks, sources, strict=True)
+    ]
     lists = {block.elements[0].getparent() for block, _, fits in read if fits and block.elements}
     return [
-        Row({HEADING: block.heading} | found if block.heading else found, block.elements)
+        Row({HEADING: block.heading} | found if block.heading else found, [*block.elements, *block.notes])
         for block, found, fits in read
         if (fits or _is_other_kind(block, found, lists)) and not _is_furniture(block, found, pattern.captions)
     ]
@@ -79,9 +82,10 @@ def block_runs(blocks: list[Block], resolve: Resolver) -> Iterator[list[Run]]:
     for block in blocks:
         first = block.nodes[0]
         if len(block.nodes) > 1 or isinstance(first, str) or first.tag == "a":
-            yield runs_of(block.nodes, resolve)
+            runs = runs_of(block.nodes, resolve)
         else:
-            yield runs_of(merged.get(first) or content(first), resolve)
+            runs = runs_of(merged.get(first) or content(first), resolve)
+        yield followed_by(runs, runs_of(block.notes, resolve, NOTE)) if block.notes else runs
 
 
 def is_record(sources: Sources, usual: list[str]) -> bool:

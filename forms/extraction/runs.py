@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import groupby
 
@@ -58,6 +58,12 @@ def runs_of(nodes: Iterable[Node], resolve: Resolver, path: str = "") -> list[Ru
     walk = _Walk(resolve)
     walk.visit(nodes, path, Place(path or ".", None), (), "", 0)
     return walk.runs
+
+
+def followed_by(runs: list[Run], more: list[Run]) -> list[Run]:
+    """The further runs start a line of their own."""
+    start = runs[-1].line + 1 if runs else 0
+    return runs + [replace(run, line=run.line + start) for run in more]
 
 
 def joined_text(runs: Iterable[Run]) -> str:

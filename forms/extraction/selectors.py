@@ -12,6 +12,8 @@ from parsel import css2xpath
 
 from .markup import steady_names
 
+MOST_STEPS = 60  # of a selector, which is translated and applied by recursion
+
 
 def tag_name(element: HtmlElement) -> str:
     return str(element.tag) if re.fullmatch(r"[a-z][a-z0-9-]*", str(element.tag)) else "*"
@@ -45,7 +47,7 @@ def contexts(parent: HtmlElement) -> list[str]:
     chain = [item for item in (parent, *parent.iterancestors()) if item.tag not in ("tbody", "thead", "html")]
     found: list[str] = []
     general = exact = ""
-    for element in chain:
+    for element in chain[:MOST_STEPS]:
         # A parser may or may not put a tbody between a table and its rows.
         joint = " " if element.tag == "table" else " > "
         anchors = [] if element.tag == "body" else list(filter(None, (_named(element), _identified(element))))
@@ -66,6 +68,12 @@ def select(root: HtmlElement, *selectors: str) -> list[HtmlElement]:
     """The elements that any of the selectors match, in page order."""
     found = compiled(*selectors)(root)
     return [item for item in found if isinstance(item, HtmlElement)] if isinstance(found, list) else []
+
+
+def fellows(root: HtmlElement, selector: str) -> list[HtmlElement]:
+    """The elements that the selector would match, if the class of its last step were any other."""
+    found = re.fullmatch(r"([^/(,][^,]* )?([a-z][\w-]*)(?:\.[\w-]+)+", selector)
+    return select(root, f"{found[1]}{'*' if found[1].endswith('> ') else found[2]}") if found and found[1] else []
 
 
 @lru_cache(maxsize=512)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import filterfalse, pairwise, takewhile
 
 from lxml.html import HtmlElement
 
@@ -23,6 +24,7 @@ Cells = list[HtmlElement | None]  # None where a cell from the left reaches acro
 class Header:
     names: list[str]  # by column; "" where the header is blank
     rows: list[HtmlElement]
+    is_stacked: bool = False  # each record takes as many rows as the header, and the names run on through them
 
 
 def table_of(row: HtmlElement) -> HtmlElement | None:
@@ -91,12 +93,58 @@ def header_of(table: HtmlElement, rows: list[HtmlElement]) -> Header | None:
         return None
     if not _is_marked(wide[0]) and not _looks_like_header(wide[0], wide[1:]):
         return _header_above(table, wide[0])
+    if stack := _stack(wide):
+        return Header(_distinct([_name(cell) for row in stack for cell in own_cells(row)]), stack, is_stacked=True)
     heads = wide[:1]
     for row in wide[1:3]:
         if _is_marked(row) and any(cell.get("colspan") or cell.get("rowspan") for cell in heads[-1]):
             heads.append(row)
     names = _names(heads)
     return Header(names, heads) if sum(map(bool, names)) > 1 or _is_marked(wide[0]) else None
+
+
+def own_cells(row: HtmlElement) -> list[HtmlElement]:
+    return list(row.iterchildren("td", "th"))
+
+
+def _widths(row: HtmlElement) -> list[int]:
+    return [_span(cell, "colspan") for cell in own_cells(row)]
+
+
+def _stack(wide: list[HtmlElement]) -> list[HtmlElement]:
+    """The header's rows, if the rows below take their shapes in turn. Under a header of groups, all have one shape."""
+    heads = list(takewhile(_is_marked, wide))
+    body, lines = wide[len(heads) :], len(heads)
+    if not 1 < lines <= len(body) or list(map(_widths, heads)) != list(map(_widths, body[:lines])):
+        return []
+    if any(_widths(row) != _widths(heads[0]) for row in heads):
+        return heads
+    kinds = [[_kind(cell) for cell in own_cells(row)] for row in body]
+    takes_turns = all(one != other for one, other in pairwise(kinds))
+    return heads if takes_turns and all(_name(cell) for cell in own_cells(heads[-1])[1:]) else []
+
+
+def _kind(cell: HtmlElement) -> tuple[bool, bool]:
+    return cell.find(".//a") is not None, text_of(cell)[:1].isdigit()
+
+
+def stacked_records(header: Header, body: list[HtmlElement]) -> list[list[HtmlElement]]:
+    """The rows of each. A record may lack its last ones."""
+    shapes = list(map(_widths, header.rows))
+    records: list[list[HtmlElement]] = []
+    for row in filterfalse(_is_marked, body):
+        if records and shapes[len(records[-1]) :][:1] == [_widths(row)]:
+            records[-1].append(row)
+        elif _widths(row) == shapes[0]:
+            records.append([row])
+    return records
+
+
+def is_wide_row(row: HtmlElement) -> bool:
+    """One cell across the table, perhaps indented by an empty one: a heading, or more of the record above."""
+    if len(row) != 2 or len(row[0]) or (row[0].text or "").strip():
+        return len(row) == 1
+    return _span(row[1], "colspan") > 1
 
 
 def _header_above(table: HtmlElement, first: HtmlElement) -> Header | None:
@@ -158,10 +206,13 @@ def _names(heads: list[HtmlElement]) -> list[str]:
             levels[-1].append(_name(cell) if cell is not None else (levels[-1] or [""])[-1])
     width = max(map(len, levels), default=0)
     stacks = (dict.fromkeys(level[index] for level in levels if index < len(level)) for index in range(width))
+    return _distinct([" ".join(filter(None, stack)) for stack in stacks])
+
+
+def _distinct(bases: list[str]) -> list[str]:
     names: list[str] = []
-    for stack in stacks:
-        name = base = " ".join(filter(None, stack))
-        count = 1
+    for base in bases:
+        name, count = base, 1
         while name and name in names:
             count += 1
             name = f"{base} {count}"
@@ -194,6 +245,14 @@ def _is_gadget(element: HtmlElement) -> bool:
     return named or is_sign or element.get("aria-hidden") == "true"
 
 
-def body_rows(rows: list[HtmlElement], heads: list[HtmlElement]) -> list[HtmlElement]:
-    start = rows.index(heads[-1]) + 1 if heads else 0
-    return [row for row in rows[start:] if len(row) > 1 and not is_labelled_row(row)]
+def under(header: Header, rows: list[HtmlElement]) -> list[HtmlElement]:
+    return rows[rows.index(header.rows[-1]) + 1 :] if header.rows else rows
+
+
+def records_under(header: Header, rows: list[HtmlElement]) -> list[list[HtmlElement]]:
+    """The rows of each record, less its wide ones."""
+    body = under(header, rows)
+    if header.is_stacked:
+        return stacked_records(header, body)
+    firsts = (row for row in body if len(row) and not is_wide_row(row) and not is_labelled_row(row))
+    return [[row, *takewhile(is_labelled_row, row.itersiblings("tr"))] for row in firsts]

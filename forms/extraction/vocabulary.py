@@ -20,6 +20,10 @@ CHROME_WORDS = _words(
     "tabs toolbar social share related recommended recommendations trending popular promo ad ads advert sponsored "
     "carousel slider modal popup cookie suggestions suggest rail hot"
 )
+ADVERT_WORDS = _words(
+    "ad ads advert advertisement adsbygoogle sponsor sponsored promoted promotion banner newsletter subscribe signup "
+    "广告 廣告 推广 推廣 赞助 広告 anzeige werbung publicité publicidad publicidade реклама"
+)
 RESULT_WORDS = _words("result results searchresult searchresults hit hits serp record records listing listings")
 ITEM_WORDS = _words("item entry card product article post story row teaser")
 MESSAGE_WORDS = _words("error errors alert noresults notfound")
@@ -41,6 +45,7 @@ STYLE_WORDS = _words(
     "media group section meta metadata details detail label badge size base color start end clean bidi icon"
 )
 HEADER_WORDS = _words("head header thead th hd heading headings")
+GROUP_WORDS = _words("group heading header divider separator section subhead subheading category letter")
 GADGET_PREFIXES = ("sort", "icon", "arrow", "caret", "tooltip", "dropdown", "popover")
 BADGE_WORDS = _words("badge badges pill pills chip chips lozenge ribbon flair sticker tag tags flag")
 TONE_WORDS = _words("success danger warning info default primary important new hot red green blue")

@@ -11,11 +11,15 @@ from itertools import islice
 
 from lxml.html import HtmlElement
 
+from ..text import text_of
 from . import vocabulary
+from .blocks import Block
 from .kinds import has_words, is_label, is_number
 from .markup import own_words
 from .runs import Run
 from .values import GLUE, Layout, Value, pieces_of, values_of
+
+_CONTROLS = ".//a | .//button | .//label | .//*[@onclick or @role='button' or contains(@class, 'btn')]"
 
 
 def wording_of(records: Sequence[list[Run]], layout: Layout) -> set[str]:
@@ -29,6 +33,11 @@ def wording_of(records: Sequence[list[Run]], layout: Layout) -> set[str]:
             if _is_control(value) or (after and _introduces(value, after)) or (before and _is_unit(value, before)):
                 found.add(value.text)
     return found | {text for text, urls in links.items() if len(urls - {""}) > 1}
+
+
+def captions_in(blocks: Sequence[Block]) -> set[str]:
+    """Of links and controls. Plain cells of a table are not walked, so only this finds theirs."""
+    return {text_of(one) for block in blocks for element in block.elements for one in element.xpath(_CONTROLS)}
 
 
 def _around(value: Value) -> Iterator[HtmlElement]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from .selectors import compiled
-from .sources import repeated_form
+from .sources import repeated_form, site_name
 from .values import Layout
 
 DIVIDERS = ("br", "br br", "hr")
@@ -46,6 +46,10 @@ class Pattern:
     def column_of(self, source: str) -> Column | None:
         forms = {source, repeated_form(source)}
         return next((column for column in self.columns if not forms.isdisjoint(column.sources)), None)
+
+    def labels(self) -> list[str]:
+        """The headers or labels that most records have."""
+        return [name for source in self.usual if (name := site_name(source))]
 
     def left_out(self) -> dict[str, str]:
         """The constants that have not varied yet."""
