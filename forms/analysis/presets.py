@@ -46,13 +46,20 @@ def find_presets(inputs: Sequence[Input], ranges: Sequence[Range]) -> tuple[Pres
     """Boxes and the hidden fields behind them hold the same values, and are one preset."""
     ends = {name: end for pair in ranges for name, end in ((pair.low, "low"), (pair.high, "high"))}
     filled = {item.name: item for item in inputs if _is_preset(item, item.name in ends)}
-    paired = [[name for name in (pair.low, pair.high) if name in filled] for pair in ranges]
+    paired = [[filled[name] for name in (pair.low, pair.high) if name and name in filled] for pair in ranges]
     groups: dict[frozenset[str], list[Input]] = {}
-    for names in (*filter(None, paired), *([name] for name in filled if name not in ends)):
-        items = [filled[name] for name in names if name]
-        figures = frozenset(number for item in items for number in re.findall(r"[1-9]\d*", item.default[0]))
-        groups.setdefault(figures, []).extend(items)
+    for items in filter(None, paired):
+        groups.setdefault(_figures(*items), []).extend(items)
+    for item in (item for item in filled.values() if item.name not in ends):
+        twins = ((key, one) for key, group in groups.items() for one in group if _figures(one) == _figures(item))
+        key, twin = next(twins, (_figures(item), item))
+        ends[item.name] = _side(item) or ends.get(twin.name, "")
+        groups.setdefault(key, []).append(item)
     return tuple(_preset(items, ends) for items in groups.values())
+
+
+def _figures(*items: Input) -> frozenset[str]:
+    return frozenset(number for item in items for number in re.findall(r"[1-9]\d*", item.default[0]))
 
 
 def _is_preset(item: Input, is_bound: bool) -> bool:
@@ -63,9 +70,8 @@ def _is_preset(item: Input, is_bound: bool) -> bool:
     return is_dated(value) or (is_figure and value not in ("0", item.min, item.max))
 
 
-def _preset(items: list[Input], ends: dict[str | None, str]) -> Preset:
+def _preset(items: list[Input], sides: dict[str | None, str]) -> Preset:
     served = with_values((), {item.name: item.default[0] for item in items})
-    sides = {item.name: ends.get(item.name) or _side(item) for item in items}
     widenings = (_widened(items, sides, wanted) for wanted in (("low", "high"), ("low",)))
     usable = (values for values in widenings if values != served)
     return Preset(served, tuple(dict.fromkeys(usable)))
@@ -76,7 +82,7 @@ def _side(item: Input) -> str:
     return sides[0] if len(sides) == 1 else ""
 
 
-def _widened(items: list[Input], sides: dict[str, str], wanted: tuple[str, ...]) -> Values:
+def _widened(items: list[Input], sides: dict[str | None, str], wanted: tuple[str, ...]) -> Values:
     return with_values((), {item.name: _farthest(item, sides[item.name], wanted) for item in items})
 
 

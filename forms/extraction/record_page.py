@@ -149,7 +149,8 @@ def as_listed(survey: Survey, background: Background, wrapper: Wrapper, *, at_ho
         fields[wrapper.link] = survey.document.url
     elif wrapper.link:  # a list of one, in another layout
         linked = (sources.get(source + LINK, "") for source, text in sources.items() if text in fields.values())
-        fields |= {wrapper.link: url for url in linked if fits(url, wrapper.link_shape)}
+        if url := next((url for url in linked if fits(url, wrapper.link_shape)), None):
+            fields[wrapper.link] = url
     return {name: fields[name] for name in wrapper.columns() if name in fields}
 
 

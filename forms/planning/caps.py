@@ -107,6 +107,11 @@ class Caps:
         is_fixed = len(lengths) == 1 and (len(cuts) > 1 or self.cap == announced or is_round(self.cap or 0))
         self._suspect_from = self.cap and (self.cap if is_fixed else SUSPECT_SHARE * self.cap)
 
+    def explains_end(self, listing: Listing) -> bool:
+        """Whether another list was cut no later. One that failed by accident would pass for the cap itself."""
+        others = (other for other in self._cut.values() if other is not listing)
+        return any(other.length <= listing.length and _shows_cap(other, self._longest) for other in others)
+
     def is_suspect(self, count: int) -> bool:
         return self._suspect_from is not None and count >= self._suspect_from and not self.admits_cuts
 

@@ -66,7 +66,7 @@ class Distrust(Tactic):
             self._doubted.update(self._rowless)
 
     def _retries(self, listing: Listing) -> int:
-        verdict, caps = listing.verdict, self._survey.caps
+        verdict = listing.verdict
         if listing.purpose == NONSENSE and verdict is not Verdict.EXPIRED:
             return 0
         if verdict is Verdict.EXPIRED:
@@ -74,8 +74,7 @@ class Distrust(Tactic):
         if verdict is Verdict.EMPTY and self._false_empties:
             return 3 if self._false_empties < 3 else 6
         if listing.pages:
-            is_at_cap = caps.is_observed and len(listing.ids) >= (caps.cap or 0) and len(self._rowless) > 1
-            if is_at_cap or listing.total == listing.rows:
+            if listing.total == listing.rows or self._survey.caps.explains_end(listing):
                 return 0
             return 1 if listing.last_rows < len(listing.first_page) and verdict is Verdict.EMPTY else 3
         if listing.purpose in _MEANT_TO_FAIL:

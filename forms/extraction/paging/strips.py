@@ -156,16 +156,14 @@ def _panels(row: HtmlElement, leaves: list[Leaf]) -> list[HtmlElement | None]:
 
 
 def _named_panel(row: HtmlElement, leaf: Leaf) -> HtmlElement | None:
-    panel: HtmlElement
+    panels: list[HtmlElement] = []
     for part in leaf.parts:
         for name in filter(None, (part.get(attribute, "").rpartition("#")[2] for attribute in _REFERENCES)):
-            for panel in row.xpath("//*[@id=$name][not(self::input)]", name=name):
-                if row not in (panel, *panel.iterancestors()) and panel not in row.iterancestors():
-                    return panel
+            panels += row.xpath("//*[@id=$name][not(self::input)]", name=name)
         if own := part.get("id"):
-            for panel in row.xpath("//*[@role='tabpanel'][@aria-labelledby=$name]", name=own):
-                return panel
-    return None
+            panels += row.xpath("//*[@role='tabpanel'][@aria-labelledby=$name]", name=own)
+    apart = (one for one in panels if row not in (one, *one.iterancestors()) and one not in row.iterancestors())
+    return next(apart, None)
 
 
 def _is_panel(element: HtmlElement, first: HtmlElement) -> bool:

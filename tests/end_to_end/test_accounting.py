@@ -1,0 +1,154 @@
+"""No proof stands over a list that was not read, or a page that was not whole."""
+
+from urllib.parse import urlencode
+
+import pytest
+
+from fixtures.grants import grants
+from fixtures.register import Register
+from fixtures.server import Reply, serve
+
+ROWS = grants(64)
+LISTS = {"Current": ROWS[:37], "Lapsed": ROWS[37:]}
+FORM = '<h1>Grants</h1><form action="/find"><label>Recipient <input name="q"></label><button>Search</button></form>'
+FOOTER = "<footer>© The grants office</footer></body></html>"
+
+
+def matching(rows, asked):
+    return [row for row in rows if asked.get("q", "").lower() in row["Recipient"].lower()]
+
+
+def table(rows):
+    lines = ("".join(f"<td>{text}</td>" for text in row.values()) for row in rows)
+    head = "".join(f"<th>{name}</th>" for name in ROWS[0])
+    return f"<table><tr>{head}</tr><tr>{'</tr><tr>'.join(lines)}</tr></table>" if rows else "<p>No results found.</p>"
+
+
+def paged(rows, asked, name="page"):
+    number = int(asked.get(name, 1))
+    onwards = f'<p><a href="/find?{urlencode(asked | {name: number + 1})}">Next</a></p>' * (10 * number < len(rows))
+    return table(rows[10 * number - 10 : 10 * number]) + onwards
+
+
+def site_of(results):
+    def site(hit):
+        content = {"/": lambda asked: "", "/find": results}.get(hit.path)
+        return content and f"<!doctype html><html><body>{FORM}{content(hit.values())}{FOOTER}"
+
+    return site
+
+
+def linked_tabs(asked):
+    shown = asked.get("tab", "Current")
+    tabs = "".join(
+        f'<li class="{"active" * (name == shown)}"><a href="/find?{urlencode({"q": asked["q"], "tab": name})}">'
+        f"{name} ({len(matching(rows, asked))})</a></li>"
+        for name, rows in LISTS.items()
+    )
+    return f'<ul class="tabs">{tabs}</ul>{paged(matching(LISTS[shown], asked), asked)}'
+
+
+def hidden_panels(asked):
+    tabs = "".join(
+        f'<button role="tab" aria-controls="{name}" aria-selected="{str(name == "Current").lower()}">{name}</button>'
+        for name in LISTS
+    )
+    panels = (
+        f'<div role="tabpanel" id="{name}" {"hidden" * (name != "Current")}>{table(matching(rows, asked))}</div>'
+        for name, rows in LISTS.items()
+    )
+    return f'<div role="tablist">{tabs}</div>{"".join(panels)}'
+
+
+def two_pagers(asked):
+    return "".join(
+        f"<h2>{name}</h2>{paged(matching(rows, asked), asked, f'{name.lower()}_page')}" for name, rows in LISTS.items()
+    )
+
+
+def recipients(result):
+    return sorted(record["Recipient"] for record in result.records())
+
+
+def causes(result):
+    return " ".join(gap["cause"] for gap in result.summary["gaps"])
+
+
+@pytest.mark.parametrize("browser", ["never", "auto"])
+@pytest.mark.parametrize("results", [linked_tabs, hidden_panels, two_pagers])
+def test_every_tab_and_table_is_read(harvest, results, browser):
+    with serve(site_of(results)) as server:
+        result = harvest(server, browser=browser)
+    assert recipients(result) == sorted(row["Recipient"] for row in ROWS)
+    assert (result.summary["coverage_basis"], result.summary["gaps"]) == ("proved", [])
+
+
+@pytest.mark.parametrize(
+    "strip",
+    [
+        '<ul class="tabs"><li class="active"><a href="{}">List</a></li><li><a href="{}&view=map">Map</a></li></ul>',
+        '<ul class="facets"><li><a href="{}&w=1">Moor (12)</a></li><li><a href="{}&w=2">Dale (9)</a></li></ul>',
+    ],
+)
+def test_views_and_facets_are_no_tabs(harvest, strip):
+    def results(asked):
+        return strip.replace("{}", f"/find?q={asked['q']}") + paged(matching(ROWS, asked), asked)
+
+    with serve(site_of(results)) as server:
+        assert harvest(server).summary["coverage_basis"] == "proved"
+    assert not any({"view", "w"} & hit.values().keys() for hit in server.hits)
+
+
+@pytest.mark.parametrize("ending", ["", "<b>Fatal error</b>: out of memory in list.php on line 40"])
+@pytest.mark.parametrize("lasts", [False, True])
+def test_a_page_that_is_cut_short_is_not_the_last(harvest, ending, lasts):
+    whole, cuts = site_of(lambda asked: paged(matching(ROWS, asked), asked)), []
+
+    def site(hit):
+        if hit.values() != {"q": "", "page": "4"} or (cuts and not lasts):
+            return whole(hit)
+        cuts.append(hit)
+        return whole(hit).partition(f"<td>{ROWS[34]['Recipient']}")[0] + ending
+
+    with serve(site) as server:
+        result = harvest(server)
+    assert set(recipients(result)) >= {row["Recipient"] for row in ROWS[:34] + ROWS[40:]}
+    assert (result.summary["coverage_basis"] == "proved") == (not lasts) == ("cut short" not in causes(result))
+    assert all(len(record) > 8 for record in result.records())
+
+
+@pytest.mark.parametrize("words", ["Showing {} - {} of {}", "第{}-{}条，共{}条"])
+def test_fewer_rows_than_a_page_says_it_shows_are_a_gap(harvest, words):
+    def results(asked):
+        rows, start = matching(ROWS, asked), 10 * int(asked.get("page", 1)) - 10
+        span = f"<p>{words.format(start + 1, min(start + 10, len(rows)), len(rows))}</p>" * bool(rows)
+        return span + paged(rows, asked).replace(
+            f"<tr><td>{ROWS[24]['Awarded']}", f"<tr hidden><td>{ROWS[24]['Awarded']}"
+        )
+
+    with serve(site_of(results)) as server:
+        result = harvest(server)
+    assert result.summary["coverage_basis"] != "proved"
+    assert "rows 21 to 30, and 7 were read" in causes(result)
+
+
+def test_text_that_does_not_decode_is_reported_and_not_guessed_at(harvest):
+    whole = site_of(lambda asked: paged(matching(ROWS, asked), asked))
+
+    def site(hit):
+        return (page := whole(hit)) and Reply(page.replace("Kite", "Café").replace("©", "").encode("latin-1"))
+
+    with serve(site) as server:
+        result = harvest(server)
+        assert result.summary["coverage_basis"] != "proved" and "--encoding" in causes(result)
+        assert any("Café" in name for name in recipients(harvest(server, db="named.db", encoding="latin-1")))
+
+
+@pytest.mark.parametrize("browser", ["never", "auto", "always"])
+@pytest.mark.parametrize("preset", ["boxes", "hidden"])
+def test_a_form_that_comes_set_to_a_period_gives_all_its_records(harvest, preset, browser):
+    site = Register(45, ("name", "found"), preset=preset, when_cleared="default", date_format="%Y-%m-%d")
+    with serve(site) as server:
+        result = harvest(server, browser=browser)
+    assert {record["Number"] for record in result.records()} == site.numbers
+    assert (result.summary["coverage_basis"], result.summary["gaps"]) == ("proved", [])
