@@ -46,6 +46,7 @@ class Page:
     #   "end": how the source of a rendered page's rows ended, unless with the end tags of a page (SourceEnd)
     #   "cut": true when the body is the whole part of a reply that kept breaking off
     #   "undecodable": the charset in which some bytes behind a rendered page did not decode
+    #   "concealed": what the site's style sheet hides among the records (Concealed)
     #   "robots": the X-Robots-Tag header
     hints: dict[str, Any] = field(default_factory=dict)
     condition: Headers = ()  # with which a GET of its address asks whether it has changed

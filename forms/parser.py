@@ -15,6 +15,7 @@ from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
 from w3lib.encoding import html_to_unicode
 from w3lib.url import safe_url_string
 
+from .concealment import conceal
 from .controls import FORM_END, HtmlForm, read_forms
 from .messages import Page
 from .source_end import SourceEnd, page_end
@@ -100,6 +101,7 @@ def parse(page: Page, encoding: str | None = None, *, repair: bool = True) -> Do
     content_type = f"text/html; charset={encoding}" if encoding and not page.rendered else page.content_type
     declared, html = html_to_unicode(content_type, page.body, url=page.url)
     document = Document(html, page.url, encoding or page.hints.get("encoding") or declared, repair=repair)
+    conceal(document.root, page.hints.get("concealed", ()))
     if page.rendered:
         document.is_rendered, document.end = True, SourceEnd.from_hints(page.hints)
     return document

@@ -116,7 +116,7 @@ class AdaptiveFetcher:
         self, teacher: Teacher, form: Form, step: Step, is_last_try: bool = False
     ) -> Page | None:
         if teacher.is_plain and (step.number == 1 or step.via):
-            page = await self._http.fetch(form, step)
+            page = teacher.styled(await self._http.fetch(form, step))
             return None if teacher.doubts(page, step) else self._served("http", page)
         reply = await teacher.api.fetch(form, step, is_last_try)
         return reply and self._served("api", reply)

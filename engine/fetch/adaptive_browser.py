@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from ...forms import state
+from ...forms.concealment import Concealed, concealed_in
 from ...forms.messages import Page
 from ...forms.model import Form
 from ...forms.parser import parse
@@ -47,11 +48,17 @@ class Teacher:
         self._is_scripted = False  # for good: HttpFetcher would not get the same pages
         self._longest_unpaged: int | None = 0  # None once a pager has been seen in a page as it was sent
         self._form_pages: dict[str, list[Page]] = {}  # an opened page and its frames, as they were sent
+        self._concealed: set[Concealed] = set()
         self._has_warned = False
 
     @property
     def may_be_plain(self) -> bool:
         return self._teaches and not self._is_scripted
+
+    def styled(self, page: Page) -> Page:
+        """A page as it was sent, with what the browser has learned of the site's style sheet."""
+        kinds = sorted(map(list, self._concealed))
+        return replace(page, hints=page.hints | {"concealed": kinds}) if kinds else page
 
     def finds_rows(self, page: Page, step: Step) -> bool:
         return bool(self._browser.look(page, step).rows)
@@ -83,7 +90,9 @@ class Teacher:
             hints = {
                 name: hint for name, hint in page.hints.items() if name != "encoding" and (name != "more" or not hint)
             }
-            page = replace(plainness.raw, hints=hints)
+            root, rows = visit.sight.chosen.document.root, visit.sight.found.elements
+            self._concealed |= concealed_in(root, rows, has_pager=plainness.has_pager)
+            page = self.styled(replace(plainness.raw, hints=hints))
         if not self._is_scripted:
             await self._judge(form, step, visit, plainness)
         if not self.is_plain:

@@ -152,3 +152,22 @@ def test_a_form_that_comes_set_to_a_period_gives_all_its_records(harvest, preset
         result = harvest(server, browser=browser)
     assert {record["Number"] for record in result.records()} == site.numbers
     assert (result.summary["coverage_basis"], result.summary["gaps"]) == ("proved", [])
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("<td>$", '<td><span class="k">0007</span>$'),
+        ("</table>", '<tr class="k"><td>2000-01-01</td><td>Model</td><td>Moor</td><td>$0.00</td></tr></table>'),
+        (f"<tr><td>{ROWS[8]['Awarded']}", f'<tr class="k"><td>{ROWS[8]["Awarded"]}'),
+    ],
+    ids=["sort keys", "a model row", "folded rows"],
+)
+def test_what_a_style_sheet_hides_garbles_no_value_and_loses_no_record(harvest, old, new):
+    def results(asked):
+        return "<style>.k {display: none}</style>" + paged(matching(ROWS, asked), asked).replace(old, new)
+
+    with serve(site_of(results)) as server:
+        result = harvest(server, browser="auto")
+    assert sorted(record["Sum"] for record in result.records()) == sorted(row["Sum"] for row in ROWS)
+    assert result.summary["coverage_basis"] == "proved"
