@@ -71,8 +71,10 @@ class Accounts:
         if reading.page.hints.get("more"):
             return []  # scrolling shows a window on the list
         if span:
+            # Some sites count the row that they fetch to see if a next page exists. A real loss shows in the total.
+            counts_ahead = reading.following and span.total and rows == span.rows - 1
             stated = f"a page says that it shows rows {span.first:,} to {span.last:,}, and {rows:,} were read from it"
-            return [] if self._fits(reading, span) else [stated]
+            return [] if counts_ahead or self._fits(reading, span) else [stated]
         size, last = self._sizes.get(_list_of(reading), (0, 0))
         if reading.following and reading.response.total and rows < size and min(last, reading.step.number - 1) > 1:
             return [f"a page in the midst of the list gave {rows:,} rows, where those before it gave {size:,}"]

@@ -2,6 +2,7 @@
 
 Equal rows on one page are as many records. On two pages they may be one record, shown again by a pager that overlaps
 or by an order that shuffles while another is skipped. Such a repeat counts once other lists bear it out.
+Rows with a page of their own are doubted on one page too: a search may list a record for each part of it that matches.
 """
 
 from __future__ import annotations
@@ -27,8 +28,8 @@ class RowPlace(NamedTuple):
 class ListReading:
     """One reading of one list, from its first page."""
 
-    def __init__(self, total: int | None) -> None:
-        self.total = total
+    def __init__(self, total: int | None, is_filtered: bool) -> None:
+        self.total, self.is_filtered = total, is_filtered
         self.rows: list[str] = []  # less those that a page only showed again
         self.ordinals: list[int] = []
         self.counts: Counter[str] = Counter()
@@ -109,7 +110,7 @@ class Repeats:
 
     def _begin(self, step: Step, total: int | None) -> ListReading:
         """A page that is read again, while its list goes on, stands apart from it."""
-        reading = ListReading(total)
+        reading = ListReading(total, bool(step.query.filters))
         if step.purpose not in REREADINGS:
             self._readings[step.query, step.tab] = reading
         return reading
@@ -163,9 +164,10 @@ class Repeats:
         """A whole list bears out, or refutes, the repeats that other lists left in doubt."""
         if outcome.response.truncated or reading.has_moved or not (reading.adds_up or reading.total is None):
             return
-        doubted = {key for key in self._repeats.keys() & reading.counts.keys() if key not in self._sizes}
+        repeated, was_disorderly = self._repeats.keys() & reading.counts.keys(), self.is_disorderly
+        doubted = {key for key in repeated if key not in self._sizes or self._repeats[key][0].is_linked}
         self._refuted |= (refuted := {key for key in doubted if reading.counts[key] == 1})
-        self._unsettled |= refuted
+        self._unsettled.update(refuted if was_disorderly == self.is_disorderly else self._repeats)
         for key in doubted if not (self._refuted or is_keyed) else ():
             sound = [one for one in self._repeats[key] if not (one.reading.is_padded or one.reading.has_moved)]
             nths = [one.nth for one in sound if one.reading is reading]
@@ -177,7 +179,7 @@ class Repeats:
         for key in self._unsettled:
             repeats = self._repeats[key]
             is_pinned = any(one.reading.is_padded and not (one.place.row or one.is_adjacent) for one in repeats)
-            shown = (one.nth_on_page for one in repeats if _is_evident(one) and not is_pinned)
+            shown = (one.nth_on_page for one in repeats if self._is_evident(one) and not is_pinned)
             size = max(self._known.get(key, 1), self._recurring.get(key, 1), *shown)
             self._sizes.pop(key, None)
             if size > 1:
@@ -192,6 +194,13 @@ class Repeats:
         if trust != self._trust:
             self._trust = trust
             self._unsettled.update(self._repeats)
+
+    def _is_evident(self, one: _Repeat) -> bool:
+        """Whether equal rows on one page are as many records."""
+        reading = one.reading
+        if not one.is_linked:
+            return one.is_adjacent or not reading.is_padded
+        return reading.adds_up and (not reading.is_filtered or (one.is_adjacent and not self.is_disorderly))
 
     def _ordinal(self, one: _Repeat) -> int:
         trusts_all, trusts_adjacent = self._trust
@@ -213,8 +222,3 @@ class Repeats:
             withdrawn += [(key, ordinal) for ordinal in range(left + 1, before + 1)]
         self._unsettled = set()
         return changed, withdrawn
-
-
-def _is_evident(one: _Repeat) -> bool:
-    """Whether equal rows on one page are as many records."""
-    return one.reading.adds_up if one.is_linked else one.is_adjacent or not one.reading.is_padded

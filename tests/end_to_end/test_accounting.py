@@ -87,12 +87,14 @@ def test_every_tab_and_table_is_read(harvest, results, browser):
     "strip",
     [
         '<ul class="tabs"><li class="active"><a href="{}">List</a></li><li><a href="{}&view=map">Map</a></li></ul>',
+        "<ul><li class=active><input type=checkbox>Moor <i>12</i><li><input type=checkbox>Dale <i>9</i></ul>",
         '<ul class="facets"><li><a href="{}&w=1">Moor (12)</a></li><li><a href="{}&w=2">Dale (9)</a></li></ul>',
     ],
 )
 def test_views_and_facets_are_no_tabs(harvest, strip):
     def results(asked):
-        return strip.replace("{}", f"/find?q={asked['q']}") + paged(matching(ROWS, asked), asked)
+        found = matching(ROWS, asked)
+        return strip.replace("{}", f"/find?q={asked['q']}").replace("12", str(len(found))) + paged(found, asked)
 
     with serve(site_of(results)) as server:
         assert harvest(server).summary["coverage_basis"] == "proved"
@@ -130,6 +132,16 @@ def test_fewer_rows_than_a_page_says_it_shows_are_a_gap(harvest, words):
         result = harvest(server)
     assert result.summary["coverage_basis"] != "proved"
     assert "rows 21 to 30, and 7 were read" in causes(result)
+
+
+def test_a_span_that_counts_one_row_ahead_is_no_gap(harvest):
+    def results(asked):
+        rows, start = matching(ROWS, asked), 10 * int(asked.get("page", 1)) - 10
+        span = f"<p>Results {start + 1} - {min(start + 11, len(rows))} of {len(rows)}</p>" * bool(rows)
+        return span + paged(rows, asked)
+
+    with serve(site_of(results)) as server:
+        assert harvest(server).summary["coverage_basis"] == "proved"
 
 
 def test_text_that_does_not_decode_is_reported_and_not_guessed_at(harvest):

@@ -96,3 +96,20 @@ def test_an_index_that_collapses_during_a_refresh_removes_nothing(harvest, refre
         site.before_search = lambda searches: searches == turn and setattr(site, "rows", rows[:20])
         assert refreshed() == [0, 0, 0]
     assert len(list(open_crawl("crawl.db").records())) == 200
+
+
+def test_a_record_that_a_search_lists_for_each_part_that_matches_is_one_row(harvest):
+    rows = [row | {"link": f"/grant/{7000 + number}"} for number, row in enumerate(grants(120))]
+
+    def search(rows, typed):
+        found = [row for row in rows if typed and typed in row["Recipient"].lower()]
+        return [row for row in found if typed in row["Recipient"].lower().split()[1]] + found
+
+    site = Grants(rows, per_page=50, search=search)
+    assert shown(crawled(harvest, site, seed=["kite", "club"]).records()) == shown(rows)
+
+
+def test_equal_rows_with_one_link_are_as_many_as_the_total_counts(harvest):
+    rows = [row | {"link": f"/body/{7000 + number}"} for number, row in enumerate(grants(330))]
+    rows[300:300] = [dict(rows[300]), dict(rows[305])]
+    assert shown(crawled(harvest, Grants(rows)).records()) == shown(rows)

@@ -108,7 +108,8 @@ def _leaf(item: HtmlElement) -> Leaf | None:
         return None
     inner = list(islice(item.iter("*"), 12))
     controls = [node for node in inner if node.tag in ("a", "button", "input") or node.get("role") == "tab"]
-    if len(inner) == 12 or sum(node.tag == "a" for node in controls) > 1:
+    is_facet = any(node.get("type") == "checkbox" for node in controls)
+    if len(inner) == 12 or is_facet or sum(node.tag == "a" for node in controls) > 1:
         return None
     tail = _BRACKETED.match(item.tail or "")
     name, figure = _divided(shown_text(controls[0] if controls and not shown_text(item) else item))
