@@ -158,7 +158,7 @@ def with_tabs(outcome: Outcome, reading: Reading, chosen: Chosen) -> Outcome:
     step = outcome.step
     if outcome.verdict not in (Verdict.RESULTS, Verdict.EMPTY) and reading.response.verdict is not Verdict.RESULTS:
         return outcome
-    if step.number == 1 and chosen.missing:
+    if step.number == 1 and chosen.missing and not (step.via and outcome.records and not chosen.levels):
         return replace(outcome, **_UNREAD, unexplained=(f"the tab “{step.tab}” could not be found again",))
     if not chosen.levels or outcome.response.message == CUT_SHORT:
         return outcome

@@ -72,7 +72,8 @@ class Reader:
         typed = _typed(step.query)
         if self._form is None:  # pages that are only looked at, so nobody would come back for a further list
             return Chosen(document, read(document, typed))
-        varied = {*step.query.values, *(item.name for item in self._form.inputs if item.widest is None)}
+        others = (item for item in self._form.inputs if item.widest is None or item.type in ("text", "search"))
+        varied = {*step.query.values, *(item.name for item in others)}
         return choose_list(document, step.tab, Asked(typed, varied, self._blank_text), lambda part: read(part, typed))
 
     def check_recipe(self, *, is_final: bool = True) -> None:

@@ -110,6 +110,7 @@ WORDS = {
         on .. map, as .. list, ^json$, ^xml$, ^rss$, ^sql$
     """,
     "everything": "^all$, ^all results$, ^all records$, ^all items$, ^all types$, ^everything$, ^any$, ^show all$",
+    "every": "^all, ^any",
     "navigation": "^home$, ^about, ^contact, ^search$, ^browse$, simple search, basic search, quick search",
     "catalogue": "catalog, catalogue, database, directory, the register, registry, archive*, collection*",
     "next": """

@@ -86,19 +86,30 @@ def test_every_tab_and_table_is_read(harvest, results, browser):
 @pytest.mark.parametrize(
     "strip",
     [
-        '<ul class="tabs"><li class="active"><a href="{}">List</a></li><li><a href="{}&view=map">Map</a></li></ul>',
-        "<ul><li class=active><input type=checkbox>Moor <i>12</i><li><input type=checkbox>Dale <i>9</i></ul>",
-        '<ul class="facets"><li><a href="{}&w=1">Moor (12)</a></li><li><a href="{}&w=2">Dale (9)</a></li></ul>',
+        '<ul class="tabs"><li class="active"><a href="{0}">List</a><li><a href="{0}&w=map">Map</a></ul>',
+        '<ul class="facets"><li><a href="{0}&w=1">Moor ({1})</a><li><a href="{0}&w=2">Dale ({2})</a></ul>',
+        '<ul><li>All wards<li><a href="{0}&w=1">Moor ({1})</a><li><a href="{0}&w=2">Dale ({2})</a></ul>',
+        '<ul><li>Everywhere<li><a href="{0}+in:1&w=0">Moor ({1})</a><li><a href="{0}+in:2&w=0">Dale ({2})</a></ul>',
     ],
+    ids=["views", "facets", "parts of a whole", "narrower queries"],
 )
 def test_views_and_facets_are_no_tabs(harvest, strip):
     def results(asked):
         found = matching(ROWS, asked)
-        return strip.replace("{}", f"/find?q={asked['q']}").replace("12", str(len(found))) + paged(found, asked)
+        shown = strip.format(f"/find?q={asked['q']}", len(found) // 2, len(found) - len(found) // 2)
+        return f"<p>{len(found)} results found.</p>{shown}{paged(found, asked)}"
 
     with serve(site_of(results)) as server:
         assert harvest(server).summary["coverage_basis"] == "proved"
-    assert not any({"view", "w"} & hit.values().keys() for hit in server.hits)
+    assert not any("w" in hit.values() for hit in server.hits)
+
+
+def test_a_tab_whose_own_page_shows_no_tabs_is_read(harvest):
+    def results(asked):
+        return paged(matching(LISTS["Lapsed"], asked), asked) if "tab" in asked else linked_tabs(asked)
+
+    with serve(site_of(results)) as server:
+        assert recipients(harvest(server)) == sorted(row["Recipient"] for row in ROWS)
 
 
 @pytest.mark.parametrize("ending", ["", "<b>Fatal error</b>: out of memory in list.php on line 40"])

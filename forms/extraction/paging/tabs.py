@@ -45,10 +45,20 @@ class _Tabs:
         if shown is None or not self._bears_on_results(shown):
             return []
         lists = [found for leaf in strip.leaves if (found := self._list_of(leaf, leaf is shown))]
-        whole = next((one for one in lists if says(one.name, "everything") and not one.obstacle), None)
-        if whole and (whole.count is None or all((one.count or 0) <= whole.count for one in lists)):
+        if whole := next((one for one in lists if not one.obstacle and self._holds_all(one, lists)), None):
             return [replace(one, is_wanted=one is whole) for one in lists]
         return lists
+
+    def _holds_all(self, whole: ResultList, lists: list[ResultList]) -> bool:
+        """“All types” may, and “All current” may not, so such a name needs the others' counts to add up to its own."""
+        counts = [one.count or 0 for one in lists if one is not whole]
+        if says(whole.name, "everything"):
+            return whole.count is None or max(counts, default=0) <= whole.count
+        return says(whole.name, "every") and sum(counts) == (whole.count or (whole.is_open and self._open_count()))
+
+    def _open_count(self) -> int:
+        total = total_within([self._document.root], self._listing)
+        return total.value if total else len(self._listing)
 
     def _presumably_open(self) -> Leaf | None:
         """Where none is marked: the one whose count is the page's total. A facet's count may be that too."""
@@ -58,10 +68,10 @@ class _Tabs:
         may_be_facet = is_within(strip.element, "facet") or not any(map(self._names_subset, strip.leaves))
         if may_be_facet and not strip.is_marked:
             return None
-        total = total_within([self._document.root], self._listing) if strip.is_counted else None
-        count = total.value if total else len(self._listing) if strip.is_counted else None
+        count = self._open_count() if strip.is_counted else None
         matching = (leaf for leaf in strip.leaves if count is not None and leaf.count == count)
-        return next(matching, strip.leaves[0] if strip.is_marked and not total else None)
+        has_total = strip.is_counted and total_within([self._document.root], self._listing)
+        return next(matching, strip.leaves[0] if strip.is_marked and not has_total else None)
 
     def _bears_on_results(self, shown: Leaf) -> bool:
         strip, listing = self._strip, self._listing
@@ -123,8 +133,9 @@ class _Tabs:
     def _continues_search(self, leaf: Leaf, url: str) -> bool:
         document, strip = self._document, self._strip
         changed = self._changes(url)
-        if changed and all(name in self._asked.varied for name in changed):
-            return False
+        varied = [name for name in changed if name in self._asked.varied]
+        if varied and (varied == changed or not parameters(document.url).keys().isdisjoint(varied)):
+            return False  # it is another query
         if not leaf.figure and any(named(name, "sort", "page_size", "setting") for name in changed):
             return False
         if self._asked.is_kept_by(document, url):
