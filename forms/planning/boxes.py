@@ -12,7 +12,7 @@ from ...lvs.labels import labels_match
 from ...lvs.terms import is_cjk, terms
 from ..model import Input
 from ..outcome import Outcome, Verdict
-from ..query import Values
+from ..query import Values, with_values
 from .ledger import Ledger, text_columns
 from .obedience import Answers, Obedience
 from .purposes import BOX_PROBES, HEAD_PROBE, INNER_PROBE, NOT_PROBE, OR_PROBE, WORD_PROBE
@@ -70,6 +70,12 @@ class Box:
     def obedience(self) -> Obedience:
         return self.answers.obedience
 
+    @property
+    def can_sample(self) -> bool:
+        """Whether its lists can recapture each other's records. Those of whole values or their beginnings never do."""
+        is_partition = self.match is Match.EXACT or (self.match is Match.PREFIX and self._always_leading)
+        return not is_partition and self.obedience is Obedience.OBEYED
+
     def text(self, row: dict[str, str]) -> str:
         """What the box probably searches in this record."""
         return " \n".join(self._cells(row))
@@ -79,7 +85,7 @@ class Box:
         return frozenset(self.echoes or (self._likely_columns() if self.misses < WRONG_GUESSES else ()))
 
     def _cells(self, row: dict[str, str]) -> list[str]:
-        if columns := self.columns():
+        if not (columns := self.columns()).isdisjoint(row):  # a long list may give snippets for its first rows alone
             return [value for name, value in row.items() if name in columns]
         return [value for name, value in row.items() if not name.endswith("_url") and any(map(str.isalpha, value))]
 
@@ -137,12 +143,18 @@ class Box:
         if EXCLUDING in value and purpose != NOT_PROBE:
             # If most find nothing, the list that they exclude was probably cut short without a word.
             self._exclusion_balance += 1 if has_matches else -1
-            self.excludes &= self._exclusion_balance >= 0
+            self.excludes &= self._exclusion_balance >= 0 and not self._lists_the_excluded(outcome, value)
         if purpose in BOX_PROBES:
             self._probes[purpose] += not step.attempt
             self._judge(purpose, outcome, value)
         if outcome.records and purpose not in (OR_PROBE, NOT_PROBE) and not (self.joiner and self.joiner in value):
             self._note_echoes(outcome, value.lower())
+
+    def _lists_the_excluded(self, outcome: Outcome, value: str) -> bool:
+        """A site that takes NOT for a stop word asks for the excluded words as well."""
+        filters = with_values(outcome.step.query.filters, {self.name: value.partition(EXCLUDING)[2].removesuffix(")")})
+        excluded = self._ledger.slices.get(filters)
+        return bool(excluded and 2 * sum(one.id in excluded.ids for one in outcome.records) > len(outcome.records))
 
     def _note_length(self, outcome: Outcome, value: str) -> None:
         """Many words may be too many. A value is too short only where longer ones are taken, and none was refused."""
@@ -183,7 +195,8 @@ class Box:
             joiner = next(joiner for joiner in sorted(JOINERS, key=len, reverse=True) if joiner in value)
             left, _, right = value.partition(joiner)
             shown = {(left[:STEM] in text, right[:STEM] in text) for text in texts}
-            if (False, True) in shown and ((True, False) in shown or (outcome.more and joiner.strip())):
+            is_either = (False, True) in shown and ((True, False) in shown or (outcome.more and joiner.strip()))
+            if is_either and not self.joiner:
                 self.joiner, self._either = joiner, value
         elif purpose == NOT_PROBE:
             left, _, right = self._either.partition(JOINERS[0])

@@ -62,13 +62,18 @@ def unproved(
 def _estimated(evidence: Evidence, estimator: Estimator, has_trouble: bool) -> Missing:
     survey, roots = evidence.survey, evidence.roots.all()
     records = len(survey.ledger.known)
-    missing = sum(map(estimator.missing, roots), Missing())
+    by_root = {root: estimator.missing(root) for root in roots}
+    missing = sum(by_root.values(), Missing())
     if survey.required:  # a record with no value for such a menu cannot be asked for
         missing += Missing(0, 0, 0.25 * records, is_counted=False)
     is_in_doubt = not missing.likely if missing.is_counted else has_trouble
     if evidence.roots.has_untried or is_in_doubt:
         return missing + Missing(0, records, inf, is_counted=False)
-    return replace(missing, least=0, is_counted=False) if len(roots) > 1 else missing  # roots may overlap
+    if len(roots) < 2:
+        return missing
+    # Roots may overlap, so what one lacks may be among the others' records.
+    least = max(0, *(own.least - (records - len(root.ids)) for root, own in by_root.items()))
+    return replace(missing, least=least, is_counted=False)
 
 
 def _reason(survey: Survey, gaps: list[Gap]) -> str:
@@ -109,7 +114,7 @@ def _cause(survey: Survey, part: Slice) -> str:
     said = next((f": {own.message}" for own in [*([failed] if failed else []), *listings] if own.message), "")
     if failed and (part.filters or failed.pages):
         return f"page {failed.pages + 1} could not be read{said}"
-    if state is State.UNLISTED:
+    if state is State.UNLISTED or (state is State.WHOLE and not part.ids):
         return f"the site lists nothing for this query, so only records that a guess matches can be reached{said}"
     if state is State.UNSTABLE:
         return "the order of the rows changes between pages, so some may have been skipped"

@@ -2,27 +2,28 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from dataclasses import dataclass, replace
-from itertools import islice, pairwise
+from itertools import pairwise
 from math import inf, prod, sqrt
 
 from ..outcome import Outcome
 from ..query import Values
-from .boxes import EXCLUDING, Box, Match
+from .boxes import Box, Match
 from .branches import Branches
-from .caps import State
+from .caps import State, is_round
+from .control_queries import ControlQueries
 from .ledger import Slice
 from .listing import Listing
-from .purposes import REORDER
-from .recapture import Catch, unseen
+from .recapture import Catch, Recaptures
 from .survey import Survey
 from .sweep import Sweep
 from .tree import Split, Tree, strays
 from .values import ColumnValues
 
-CATCHES_KEPT = 200
-SURE_RECAPTURES = 0.5  # a term is often taken from a known record, which is then bound to come back
+FEWEST_HITS, FEWEST_RECAPTURES = 20, 4  # in a sample that is to bound anything
+SLACK = 0.03  # of the known records, either way: samples say little of the last few
+WIDEST = 0.36  # a wider range of coverage says nothing
+SMALL_ERROR = 0.04  # of the share recaptured: further samples would hardly narrow the range
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,21 +45,11 @@ def _about(likely: float, spread: float, slack: float = 0) -> Missing:
 class Estimator:
     def __init__(self, survey: Survey, tree: Tree, branches: Branches, values: ColumnValues) -> None:
         self._survey, self._tree, self._branches, self._values = survey, tree, branches, values
-        self._catches: defaultdict[Values, dict[Listing, Catch]] = defaultdict(dict)  # by slice, the latest last
+        self._recaptures, self.controls = Recaptures(survey), ControlQueries(survey)
+        self._catches: dict[Values, tuple[tuple[int, int], Catch]] = {}
 
     def observe(self, outcome: Outcome, listing: Listing, new: int) -> None:
-        ledger, filters = self._survey.ledger, listing.query.filters
-        typed = (name for name, value in filters if name in self._survey.boxes and EXCLUDING not in value)
-        is_first_view = len(ledger.slices[filters].listings) == 1
-        sampled = [ledger.without(filters, name) for name in typed if is_first_view]
-        if listing.purpose == REORDER:
-            sampled.append(filters)
-        for whole in filter(None, map(ledger.slices.get, sampled)):
-            catches = self._catches[whole.filters]
-            catch = catches.pop(listing, None) or Catch(listing, len(whole.ids) - new)
-            if catch.known > 0 and listing.pages:
-                catch.new, catch.recaptured = listing.new, len(listing.ids) - listing.new - SURE_RECAPTURES
-                catches[listing] = catch
+        self._recaptures.observe(outcome, listing)
 
     def stated_size(self) -> int | None:
         """What the form's page says the collection holds, while the harvest does not contradict it."""
@@ -67,10 +58,24 @@ class Estimator:
 
     def unseen(self, part: Slice) -> float:
         """A figure to plan by, even where none could be reported."""
-        counted = self._counted(part)
-        missing = counted or self._by_recapture(part)
-        guess = max(len(part.ids), 5 * self._survey.page_rows) if not part.filters else len(part.ids) / 2
-        return max(missing.likely if missing and missing.most < inf else guess, 1)
+        if counted := self._counted(part):
+            return max(counted.likely, 1)
+        if (catch := self._catch(part)).recaptured >= 2:
+            return max(catch.odds * len(part.ids), self._largest_total(part) - len(part.ids), 1)
+        return max(len(part.ids), 5 * self._survey.page_rows) if not part.filters else max(len(part.ids) / 2, 1)
+
+    def wants_samples(self, part: Slice) -> bool:
+        """A slice within a root is only a share of the figure, so any bound will do for it."""
+        if any(map(self._counted, self._survey.ledger.enclosing(part.filters))):
+            return False
+        is_rough = self._survey.ledger.is_root(part) and self._catch(part).error > SMALL_ERROR
+        return is_rough or not self._by_recapture(part)
+
+    def _catch(self, part: Slice) -> Catch:
+        stamp, kept = (part.version, self._survey.epoch), self._catches.get(part.filters)
+        if not kept or kept[0] != stamp:
+            kept = self._catches[part.filters] = stamp, self._recaptures.catch(part)
+        return kept[1]
 
     def _counted(self, part: Slice) -> Missing | None:
         unmet = self._survey.caps.unmet(part)
@@ -81,10 +86,12 @@ class Estimator:
     def missing(self, part: Slice) -> Missing:
         """`most` is infinite where nothing bounds it."""
         survey = self._survey
+        if self.controls.is_idle(part):
+            return self._beside_default(part)
         if survey.state(part) is State.WHOLE:
             return Missing()
         if counted := self._counted(part):
-            return counted
+            return counted + Missing(0, len(part.ids), inf, is_counted=False) if self._is_belied(part) else counted
         rough = max((listing.rough_total or 0 for listing in part.listings.values()), default=0)
         standing = self._tree.standing(part)
         estimate = self._by_text(part) if standing.is_loose else None
@@ -94,19 +101,32 @@ class Estimator:
             return Missing(max(0.75 * rough - len(part.ids), 0), rough - len(part.ids), 1.5 * rough, is_counted=False)
         return estimate or Missing(0, max(len(part.ids), survey.page_rows) / 2, inf, is_counted=False)
 
+    def _is_belied(self, part: Slice) -> bool:
+        """A round total may be the cap. If it is true, its list meets a fair share of the records that words found."""
+        survey, total = self._survey, self._survey.caps.total(part)
+        if not total or not is_round(total) or survey.caps.admits_cuts or total == self.stated_size():
+            return False
+        found = {one for name in survey.boxes for child in survey.ledger.parts(part, name)[:20] for one in child.ids}
+        expected = len(found) * len(part.own_ids) / total
+        return expected >= 3 and len(found & part.own_ids.keys()) < expected / 2
+
     def _by_text(self, part: Slice) -> Missing | None:
         closed = [box for box in self._survey.boxes.values() if box.match is Match.EXACT]
         by_values = next(filter(None, (self._by_values(part, box) for box in closed)), None)
         return by_values or self._by_recapture(part)
 
     def _by_recapture(self, part: Slice) -> Missing | None:
-        latest = list(islice(reversed(self._catches.get(part.filters, {}).values()), CATCHES_KEPT))
-        if not (estimate := unseen(latest, len(part.ids))):
+        catch, known = self._catch(part), len(part.ids)
+        if catch.size < FEWEST_HITS or catch.recaptured < FEWEST_RECAPTURES:
             return None
-        floor = max(self._largest_total(part) - len(part.ids), 0)
-        missing = _about(max(estimate[0], floor), estimate[1], 0.02 * len(part.ids))
-        # The first queries all find the same easy records, so early errors are errors of hope.
-        return replace(missing, least=max(missing.least, floor), most=missing.most * (1 + 30 / len(latest)))
+        floor = max(self._largest_total(part) - known, 0)
+        missing = _about(max(catch.odds * known, floor), catch.spread, SLACK * known)
+        missing = replace(missing, least=max(missing.least - SLACK * known, floor))
+        return missing if known / (known + missing.least) - known / (known + missing.most) <= WIDEST else None
+
+    def _beside_default(self, part: Slice) -> Missing:
+        known, compared = len(self._survey.ledger.known), self.controls.compared(part)
+        return Missing(0, 0, known / compared, False) if compared else Missing(0, known, inf, False)
 
     def _largest_total(self, part: Slice) -> int:
         narrower = (child for name in self._survey.boxes for child in self._survey.ledger.parts(part, name)[-200:])

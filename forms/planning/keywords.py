@@ -24,6 +24,7 @@ from .listing import Listing
 from .moves import URGENT, Move, Odds, Tactic
 from .obedience import Obedience
 from .purposes import SEED, STARTER, VALUE
+from .sampling import Sampler
 from .survey import Survey
 from .templates import Judgement
 from .terms import TermIndex
@@ -38,6 +39,7 @@ class Keywords(Tactic):
     def __init__(self, survey: Survey, branches: Branches, estimator: Estimator, values: ColumnValues) -> None:
         self._survey, self._branches, self._estimator, self._values = survey, branches, estimator, values
         self.indexes = {name: TermIndex(survey.ledger, box) for name, box in survey.boxes.items()}
+        self._sampler = Sampler(survey, estimator, self.indexes)
         self._covers: dict[tuple[Values, str], Cover] = {}
         self._odds: defaultdict[str, defaultdict[Kind, Odds]] = defaultdict(lambda: defaultdict(Odds))  # by box
         self._forecasts: dict[Values, tuple[str, Forecast]] = {}
@@ -45,6 +47,7 @@ class Keywords(Tactic):
 
     def observe(self, outcome: Outcome, listing: Listing, new: int) -> None:
         self._values.observe(outcome, new)
+        self._sampler.observe(listing)
         filters = listing.query.filters
         if outcome.step.attempt:
             return
@@ -66,6 +69,7 @@ class Keywords(Tactic):
             yield from self._given(part, box)
             if self._barren[part.filters, box.name] < GIVE_UP_AFTER:
                 yield from self._guessed(part, box)
+                yield from self._sampler.moves(part, box)
 
     def _may_fill(self, part: Slice, box: Box) -> bool:
         templates, template = self._survey.templates, self._survey.ledger.template(part.filters)
@@ -111,7 +115,8 @@ class Keywords(Tactic):
         return bool(trial and trial.distinct)
 
     def _guessed(self, part: Slice, box: Box) -> Iterator[Move]:
-        if box.match is Match.EXACT:
+        controls = self._estimator.controls
+        if box.match is Match.EXACT or (controls.is_idle(part) and controls.compared(part)):
             return
         if not box.hits and self._survey.ledger.is_root(part):
             yield from self._first_unasked(part, box, self._starters, STARTER, needed=False)

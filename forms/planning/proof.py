@@ -175,7 +175,7 @@ def _caps(evidence: Evidence, ground: str | None) -> Iterator[Obligation]:
             yield Obligation(part, "narrower queries have not yet borne out the count", room, step)
         elif may_be_cap(survey, clearance):
             # How the number looks proves nothing, but it does say which is likelier.
-            room = _UNKNOWN if is_round(found) and not survey.caps.total(part) else _UNLIKELY
+            room = _UNKNOWN if is_round(found) else _UNLIKELY
             yield Obligation(part, f"the list ends at {found:,}, which may be a cap that no query could test", room)
 
 

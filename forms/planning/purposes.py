@@ -20,6 +20,7 @@ COMBINATION = "combination"  # of inputs that yield nothing alone
 STARTER = "starter"  # a common word, while the box has found nothing
 VALUE = "value"  # from the LVS table
 KEYWORD, FREQUENT, ANY_OF = "keyword", "frequent term", "any of"
+FAIR_SAMPLE = "sample"  # a word drawn by lot, for the estimate of what is missing
 
 # Tests of earlier answers.
 CHECK = "check"  # a narrower query, or another order, of a list that looks whole

@@ -1,84 +1,125 @@
-"""Capture and recapture: the share of new records among recent hits tells how many are still unseen."""
+"""Capture and recapture, after Good and Turing: the share of a fair sample that no other query has found is about the
+share of all records that no query has found."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
-from math import prod, sqrt
+from math import exp, hypot, inf, sqrt
 
-from .listing import Ending, Listing
+from ...lvs.terms import terms
+from ..outcome import Outcome
+from .boxes import EXCLUDING, Box, Match
+from .caps import State
+from .ledger import Slice
+from .listing import Listing
+from .obedience import Obedience
+from .survey import Survey
 
-ENOUGH_RECAPTURES, ENOUGH_QUERIES = 150, 6
-LATEST_QUERIES = 3
-# Records that few terms match are the last to be found, so recaptures understate what is missing. More so where only
-# the heads of lists were read, since the same records tend to head them all.
-RARITY, RARITY_OF_HEADS = 1.15, 2.2
+LISTS_KEPT = 300  # the latest, of one box in one slice
+SHORTEST_CAP = 20
+SHORT_LIST = 40  # records
+LIKENESS = 0.1  # the records of one list share a topic, so each further one says less
+# Fitted on simulated sites. The records that are hardest to find are rare in samples too. But a hit has used up one of
+# its record's words, so where records have few, it looks lonelier than it is.
+RARITY, TAIL, BREVITY = 1.5, 0.85, 2.3
+MODEL_ERROR = 0.2  # the standard deviation, in log odds, that no size of sample removes
+DEVIATIONS = 2
+BRIEFEST = 0.4
 
 
-@dataclass(slots=True)
+@dataclass(frozen=True, slots=True)
 class Catch:
-    """What one query has brought to a slice: a text query within it, or the slice itself in another order."""
+    """A sample's hits, each weighed by what it adds to the others of its list."""
 
-    listing: Listing
-    known: int  # in the slice, before the query
-    new: int = 0
-    recaptured: float = 0
-
-    @property
-    def reach(self) -> float:
-        """The share of the known records that came back, and so of the unseen ones that came."""
-        return min(max(self.recaptured, 0) / self.known, 1)
+    lone: float  # found by no other query, before or since
+    recaptured: float
+    brevity: float  # one over the number of words by which a record can be found
 
     @property
-    def is_whole(self) -> bool:
-        listing = self.listing
-        has_ended = listing.ending is Ending.LAST_PAGE and not listing.truncated
-        return not listing.was_cut and (listing.rows >= listing.total if listing.total else has_ended)
+    def size(self) -> float:
+        return self.lone + self.recaptured
+
+    @property
+    def odds(self) -> float:
+        """Records missing for each one known."""
+        return float(RARITY * exp(-BREVITY * self.brevity) * ((self.lone + 0.5) / (self.recaptured + 0.5)) ** TAIL)
+
+    @property
+    def spread(self) -> float:
+        """The factor by which the odds may be off."""
+        return exp(DEVIATIONS * hypot(MODEL_ERROR, TAIL * sqrt(1 / (self.lone + 1) + 1 / (self.recaptured + 0.5))))
+
+    @property
+    def error(self) -> float:
+        """The standard error of the share recaptured."""
+        return sqrt((self.lone + 1) * (self.recaptured + 1) / (self.size + 2) ** 3)
 
 
-def unseen(catches: Sequence[Catch], known: int) -> tuple[float, float] | None:
-    """The likeliest number, and the factor by which it may be off. `catches` are the latest first."""
-    whole = _recent(catch for catch in catches if catch.is_whole)
-    is_fair = len(whole) >= 3 and sum(catch.recaptured for catch in whole) >= 30
-    recent = whole if is_fair else _recent(catches)
-    if len(recent) < 2 or sum(catch.recaptured for catch in recent) < 4:
-        return None
-    likely = (_size(recent) - known) * (RARITY if is_fair else RARITY_OF_HEADS)
-    spread = (2 + 4 / sqrt(len(recent))) * (1 if is_fair else 1.6)
-    floor = max(_left_by(_recent(catches, 40, LATEST_QUERIES)), _still_arriving(catches[:ENOUGH_QUERIES], known))
-    return (likely, spread) if likely >= floor else (floor, 1.3 * spread)
+class Recaptures:
+    def __init__(self, survey: Survey) -> None:
+        self._survey = survey
+        self._finders: dict[str, Listing | None] = {}  # of the records that words have found; None once there are two
+        self._lone: Counter[Listing] = Counter()
+        self._rare: dict[Listing, list[str]] = {}  # the words of the short lists
+        self._kin: defaultdict[Listing, set[Listing]] = defaultdict(set)  # earlier ones, which it was bound to meet
+        self._words = self._matches = 0  # in some hits' texts, and those of them that the query matched
+
+    def observe(self, outcome: Outcome, listing: Listing) -> None:
+        typed, rows = self._typed(listing), self._survey.ledger.rows
+        for name, value in typed if outcome.step.page == 1 and outcome.records else ():
+            self._note_first_page(outcome, listing, self._survey.boxes[name], value)
+        is_rare = listing in self._rare
+        for record in outcome.records:
+            if finder := self._finders.get(record.id):
+                if self._typed(finder) != typed and not (is_rare and finder in self._kin.get(listing, ())):
+                    self._finders[record.id] = None
+                    self._lone[finder] -= 1
+            elif typed and record.id not in self._finders:
+                is_new = record.id in rows and rows[record.id].origin is listing
+                self._finders[record.id] = listing if is_new else None
+                self._lone[listing] += is_new
+
+    def _note_first_page(self, outcome: Outcome, listing: Listing, box: Box, value: str) -> None:
+        words = [word.lower() for word in box.words_of(value)]
+        others = (one for one in self._rare if self._typed(one) != self._typed(listing))
+        self._kin[listing].update(one for one in others if _are_kin(words, self._rare[one], box.match))
+        if (outcome.response.total or (inf if outcome.more else len(outcome.records))) <= SHORT_LIST:
+            self._rare = dict([*self._rare.items(), (listing, words)][-LISTS_KEPT:])
+        texts = [box.text(record.fields).lower() for record in outcome.records[:5]]
+        self._words += sum(len(terms(text)) for text in texts)
+        self._matches += sum(any(word in text for word in words) for text in texts)
+
+    def _typed(self, listing: Listing) -> list[tuple[str, str]]:
+        return [pair for pair in listing.query.filters if pair[0] in self._survey.boxes]
+
+    def catch(self, part: Slice) -> Catch:
+        lone = recaptured = 0.0
+        for box in self._survey.boxes.values():
+            for child in self._samples(part, box):
+                # Each word was taken from a known record, which was then bound to come back.
+                hits = max(len(child.ids) - len(box.words_of(dict(child.filters)[box.name])), 0)
+                alone = min(sum(self._lone[listing] for listing in child.listings.values()), hits)
+                lone += alone / (1 + LIKENESS * hits)
+                recaptured += (hits - alone) / (1 + LIKENESS * hits)
+        return Catch(lone, recaptured, min(self._matches / max(self._words, 1), BRIEFEST))
+
+    def _samples(self, part: Slice, box: Box) -> Iterator[Slice]:
+        """The queries that were obeyed, not cut and no kin of an earlier one. The longest may have been cut."""
+        asked = self._survey.ledger.parts(part, box.name)[-LISTS_KEPT:] if box.can_sample else []
+        longest = max(SHORTEST_CAP, *(len(one.own_ids) for one in (part, *asked)))
+        for child in asked:
+            listing = next((own for own in child.listings.values() if own.pages), None)
+            if not listing or self._kin.get(listing) or len(child.ids) >= longest:
+                continue
+            is_fair = EXCLUDING not in dict(child.filters)[box.name] and self._survey.state(child) is State.WHOLE
+            if is_fair and box.answers.verdict(listing) is Obedience.OBEYED:
+                yield child
 
 
-def _recent(
-    catches: Iterable[Catch], recaptures: int = ENOUGH_RECAPTURES, queries: int = ENOUGH_QUERIES
-) -> list[Catch]:
-    recent: list[Catch] = []
-    recaptured = 0.0
-    for catch in catches:
-        if recaptured >= recaptures and len(recent) >= queries:
-            break
-        recent.append(catch)
-        recaptured += catch.recaptured
-    return recent
-
-
-def _size(catches: Sequence[Catch]) -> float:
-    """Schnabel's estimate."""
-    brought = sum(catch.new + catch.reach * catch.known for catch in catches)
-    return (brought + 0.5) / sum(catch.reach for catch in catches)
-
-
-def _left_by(latest: Sequence[Catch]) -> float:
-    """What the last few queries must have missed. The older ones speak of easier records than those that are left."""
-    escaped = prod(
-        1 - (max(catch.recaptured, 0) + 0.1) / (max(catch.known, catch.recaptured) + 0.2) for catch in latest
-    )
-    return (sum(catch.new for catch in latest) + 0.2) * escaped / (1 - escaped)
-
-
-def _still_arriving(latest: Sequence[Catch], known: int) -> float:
-    """Lists that are still bringing new records overrule an estimate that says few are left."""
-    heads = [catch.listing for catch in latest if not catch.is_whole]
-    rows = sum(catch.listing.last_rows for catch in latest)
-    novelty = sum(listing.novelty * listing.last_rows for listing in heads) / (rows + 5)
-    return 0.7 * known * novelty / (1 - novelty)
+def _are_kin(some: list[str], others: list[str], match: Match) -> bool:
+    """A rare word and a part of it find the same records, and that is no recapture."""
+    if match is Match.WORD:
+        return not set(" ".join(some).split()).isdisjoint(" ".join(others).split())
+    return any(one in other or other in one for one in some for other in others)

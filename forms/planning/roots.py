@@ -109,9 +109,11 @@ class Roots(Tactic):
         yield from (standing.move for standing in standings if standing.move)
         # Until the default is read, every record is new, and that tells nothing of a mode.
         if self._widening or self._survey.required or not any(standing.is_busy for standing in standings):
-            for filters in islice(self._untried(), 1):
-                gain = self._survey.page_rows / 2 if self._widening else LEAST_GAIN
-                yield self._survey.ask(filters, MODE, gain, needed=True)
+            untried = list(islice(self._untried(), FEW_OPTIONS + 1))
+            # Guessing has no end to wait for, and no figure can be given while a setting is untried.
+            is_due = len(untried) <= FEW_OPTIONS and self._survey.is_guessed_at
+            gain = self._survey.page_rows * (1 if is_due else 0.5) if is_due or self._widening else LEAST_GAIN
+            yield from (self._survey.ask(filters, MODE, gain, needed=True) for filters in untried[:1])
 
     def _untried(self) -> Iterator[Values]:
         survey = self._survey

@@ -114,6 +114,12 @@ class Survey:
             self._key, self.epoch = key, self.epoch + 1
             self._states.clear()
 
+    @property
+    def is_guessed_at(self) -> bool:
+        """Whether the empty query lists nothing, and words have found records."""
+        root = self.ledger.root
+        return bool(self.boxes and root.ids) and self.state(root) is State.UNLISTED
+
     def state(self, part: Slice) -> State:
         version, state = self._states.get(part.filters, (-1, State.UNASKED))
         if version != part.version:

@@ -1,9 +1,13 @@
+import random
 from dataclasses import dataclass, replace
+from statistics import mean, median
 
 import pytest
 
+from fixtures.claims import claims
+from fixtures.library import Library, invented_texts, random_library
 from fixtures.register import Register
-from fixtures.simulation import planner_for, random_register, run
+from fixtures.simulation import name_register, planner_for, random_register, run
 from formdiver.forms.outcome import Record
 
 
@@ -38,6 +42,7 @@ def test_a_box_that_does_not_filter_gets_few_guesses(kind, states_total):
     outcomes = run(planner, site)
     assert planner.survey.boxes["name"].obedience != "obeyed"
     assert len({outcome.step.query for outcome in outcomes}) < 20
+    assert planner.coverage().share is None
 
 
 @pytest.mark.parametrize("kind", [FallsBack, Register])
@@ -90,3 +95,44 @@ def test_no_figure_is_given_where_the_held_values_match_nothing():
     planner = planner_for(site, held={"colour": "Violet"})
     run(planner, site)
     assert planner.coverage().share is None
+
+
+@pytest.mark.parametrize("make", [random_library, name_register])
+def test_ranges_hold_the_truth_and_are_narrow(make):
+    runs = [claims(make(seed), (40, 80, 120)) for seed in range(100, 112)]
+    estimates = [claim for made in runs for claim in made if claim.is_estimated]
+    assert len(estimates) > 15
+    assert mean(claim.holds for claim in estimates) >= 0.9
+    assert median(claim.width for claim in estimates) < 0.25
+
+
+@pytest.mark.parametrize("setting", ["status", "lost"])
+def test_a_setting_that_may_hide_records_is_tried_before_a_figure_is_given(setting):
+    site = Register(450, ("name", setting), per_page=10, needs=("name",))
+    made = claims(site, range(10, 260, 10))
+    figures = [claim for claim in made if claim.share is not None]
+    assert figures
+    assert all(claim.holds for claim in figures)
+
+
+class IgnoresNot(Library):
+    """Takes NOT for a stop word, after one lucky answer."""
+
+    def find(self, query):
+        wanted, excludes, unwanted = query.partition(") NOT (")
+        if excludes and len(wanted.split()) > 3:
+            return super().find(wanted[1:]) & super().find(unwanted[:-1])
+        return super().find(query)
+
+
+def test_guessing_goes_on_where_an_exclusion_is_not_obeyed():
+    site = IgnoresNot(invented_texts(random.Random(7), 500), per_page=500, boolean=True)
+    assert claims(site, [150])[0].truth > 0.98
+
+
+def test_a_row_without_a_snippet_gives_the_words_of_its_title():
+    site = Library(invented_texts(random.Random(5), 100))
+    planner = planner_for(site, seeds=site.texts[0].split())
+    run(planner, site, 10)
+    box = planner.survey.boxes["q"]
+    assert "walrus" in box.candidates({"title": "Walrus"}) - box.candidates({"title": "Walrus", "text": "tusk"})
