@@ -20,7 +20,7 @@ from .sweep import Sweep
 from .tree import Split, Tree, strays
 from .values import ColumnValues
 
-FEWEST_HITS, FEWEST_RECAPTURES = 20, 4  # in a sample that is to bound anything
+FEWEST_HITS, FEWEST_RECAPTURES = 25, 4  # in a sample that is to bound anything
 SLACK = 0.03  # of the known records, either way: samples say little of the last few
 WIDEST = 0.36  # a wider range of coverage says nothing
 SMALL_ERROR = 0.04  # of the share recaptured: further samples would hardly narrow the range

@@ -55,7 +55,7 @@ def test_a_plain_crawl_loads_nothing_of_discovery(server):
     loaded = subprocess.run(command, capture_output=True, text=True, check=True).stderr
     assert "Complete: 15 records" in loaded
     assert not re.search(
-        r"engine\.discovery|forms\.linking|frontier\.strategies|lvs\.relevance|trafilatura|snowball", loaded
+        r"engine\.discovery|linking\.(?!acts)|frontier\.strategies|lvs\.relevance|trafilatura|snowball", loaded
     )
 
 

@@ -150,11 +150,11 @@ def test_a_refresh_in_many_small_budgets_is_one_refresh(crawled, refresh, db):
     [
         lambda hit, page: Reply("Gone", 404),
         lambda hit, page: "<p>No results found.</p>",
-        lambda hit, page: re.sub("<th>", "<th>New ", page),
+        lambda hit, page: re.sub("(?<=<t[dh]>)[^<]+", lambda text: f"{text[0][::-1]}?", page),
     ],
-    ids=["errors", "empty", "redesigned"],
+    ids=["errors", "empty", "another table"],
 )
-def test_an_outage_or_a_redesign_removes_nothing(crawled, refresh, db, outage):
+def test_an_outage_or_another_table_removes_nothing(crawled, refresh, db, outage):
     site, front, _ = crawled(**CAPPED)
     usual, front.filter = front.filter, outage
     with suppress(FormdiverError):
@@ -164,6 +164,12 @@ def test_an_outage_or_a_redesign_removes_nothing(crawled, refresh, db, outage):
     assert (counts(summary)[:3], table(db)) == ([0, 0, 0], truth(site))
     front.filter = usual
     assert counts(refresh()) == [0, 0, 0, 0]
+
+
+def test_renamed_headers_change_no_record(crawled, refresh, db):
+    site, front, _ = crawled(**CAPPED)
+    front.filter = lambda hit, page: page.replace("<th>", "<th>New ")
+    assert (counts(refresh()), table(db)) == ([0, 0, 0, 0], truth(site))
 
 
 def test_the_records_of_a_failing_slice_are_not_seen_until_it_answers(crawled, refresh, db):

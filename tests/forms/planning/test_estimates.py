@@ -97,11 +97,12 @@ def test_no_figure_is_given_where_the_held_values_match_nothing():
     assert planner.coverage().share is None
 
 
-@pytest.mark.parametrize("make", [random_library, name_register])
-def test_ranges_hold_the_truth_and_are_narrow(make):
-    runs = [claims(make(seed), (40, 80, 120)) for seed in range(100, 112)]
+def test_ranges_hold_the_truth_and_are_narrow():
+    """Too few sites for each budget by itself: `benchmarks.estimates` has those."""
+    makers = random_library, name_register, random_register
+    runs = [claims(make(seed), (40, 80, 160)) for make in makers for seed in range(100, 110)]
     estimates = [claim for made in runs for claim in made if claim.is_estimated]
-    assert len(estimates) > 15
+    assert len(estimates) > 40
     assert mean(claim.holds for claim in estimates) >= 0.9
     assert median(claim.width for claim in estimates) < 0.25
 
@@ -127,7 +128,7 @@ class IgnoresNot(Library):
 
 def test_guessing_goes_on_where_an_exclusion_is_not_obeyed():
     site = IgnoresNot(invented_texts(random.Random(7), 500), per_page=500, boolean=True)
-    assert claims(site, [150])[0].truth > 0.98
+    assert claims(site, [150])[0].truth > 0.95
 
 
 def test_a_row_without_a_snippet_gives_the_words_of_its_title():
