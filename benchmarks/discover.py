@@ -21,14 +21,14 @@ from benchmarks.discover_plot import plot
 from benchmarks.discover_sites import BASE, CASES, PLAN, Case, Site, serving
 from formdiver.engine import discover
 from formdiver.engine.discovery.explorer import Explorer
-from formdiver.engine.discovery.quest import MAX_DEPTH, past_crawl
 from formdiver.engine.frontier.bounds import Bounds
 from formdiver.engine.frontier.strategies import NAMES, TRAINED
 from formdiver.engine.frontier.strategies.base import built_in
 from formdiver.engine.frontier.url_list import UrlList
-from formdiver.engine.frontier.visits import PastCrawl
-from formdiver.engine.store.web import Fate
+from formdiver.engine.jobs.discovery import MAX_DEPTH, past_crawl
+from formdiver.engine.store.web import VisitStatus
 from formdiver.forms.linking.outline import Outline
+from formdiver.forms.linking.visits import PastCrawl
 from formdiver.lvs.relevance import Topic, word_queries
 from formdiver.lvs.stems import stem_set
 
@@ -43,8 +43,8 @@ def crawl(site: Site, case: Case, strategy: str, pasts: list[PastCrawl], budget:
     fetched: list[str] = []
     while len(fetched) < budget and (waiting := explorer.urls.pop()):
         outline = site.outline(waiting.url)
-        fate = Fate.READ if outline else Fate.UNUSABLE
-        explorer.enter(explorer.judge(waiting, outline or Outline(), waiting.url, fate))
+        status = VisitStatus.READ if outline else VisitStatus.UNUSABLE
+        explorer.enter(explorer.judge(waiting, outline or Outline(), waiting.url, status))
         fetched.append(waiting.url)
     return fetched
 

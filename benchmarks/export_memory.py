@@ -15,7 +15,8 @@ from multiprocessing import get_context
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from formdiver.engine.exports import FORMATS, Table, export
+from formdiver.engine.base.table import Table
+from formdiver.engine.exports import FORMATS, export
 
 MARK_MB = 300
 

@@ -19,14 +19,14 @@ import tomli_w
 
 from fixtures import script_sites
 from fixtures.captures.record import FOLDER
+from formdiver.engine.base.errors import FormdiverError
 from formdiver.engine.capture import read_capture, read_har
-from formdiver.engine.errors import FormdiverError
+from formdiver.engine.crawling.inspection import describe_page
 from formdiver.engine.fetch.cookie_files import read_cookies, read_storage_state
-from formdiver.engine.inspection import describe_page
 from formdiver.engine.store.database import to_json
 from formdiver.forms.extraction.extractor import Extractor
-from formdiver.forms.messages import Page, Request
-from formdiver.forms.query import Query, Step
+from formdiver.forms.model.messages import Page, Request
+from formdiver.forms.model.query import Query, Step
 from formdiver.forms.reading import Reader
 from formdiver.forms.recipe import Mismatch, Recipe
 from formdiver.lvs.files import InputFileError, read_lvs, read_seeds
@@ -50,14 +50,14 @@ def read_page(body, content_type):
     page, reader = Page(Request(URL), URL, 200, content_type, body), Reader(Extractor())
     if "html" in content_type:
         describe_page("page", page, None)
-    outcome = reader.read(Step(Query((("q", "water"),))), page)
+    outcome = reader.learn(Step(Query((("q", "water"),))), page)
     to_json([outcome.response.message, *(record.fields for record in outcome.records)])
 
 
 def recipes():
     reader = Reader(Extractor())
     for page in pages()[:3]:
-        reader.read(Step(Query()), page)
+        reader.learn(Step(Query()), page)
     return [tomli_w.dumps(Recipe(0, wrapper=reader.extractor.wrapper, pager="a.next", cap=9).to_data()).encode()]
 
 
@@ -67,7 +67,7 @@ def read_recipe(data, _):
     except ValueError:  # which a crawl reports as such
         return
     recipe = Recipe.from_data(settings)
-    Reader(Extractor(recipe.wrapper), recipe).read(
+    Reader(Extractor(recipe.wrapper), recipe).learn(
         Step(Query()), Page(Request(URL), URL, 200, "text/html", script_sites.table_html(BOATS).encode())
     )
 

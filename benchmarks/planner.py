@@ -19,7 +19,7 @@ from unittest.mock import patch
 from fixtures.library import Library
 from fixtures.register import Register
 from fixtures.simulation import planner_for
-from formdiver.forms.query import Query, Step, with_values
+from formdiver.forms.model.query import Query, Step, with_values
 from formdiver.lvs.terms import terms
 
 LIMIT = 2500
@@ -45,7 +45,7 @@ def planned(site, seeds):
 
 
 def without_yake(site, seeds):
-    with patch("formdiver.forms.planning.terms.keywords", lambda *_: []):
+    with patch("formdiver.forms.planning.behaviour.terms.keywords", lambda *_: []):
         yield from planned(site, seeds)
 
 

@@ -16,12 +16,13 @@ from tempfile import TemporaryDirectory
 
 from export_memory import records
 
+from formdiver.engine.base.clock import now
 from formdiver.engine.jobs.job import prepare
 from formdiver.engine.store import Store
+from formdiver.engine.store.search import enrol
 from formdiver.engine.store.sharing import Counts, add_counts
-from formdiver.engine.store.store import now
-from formdiver.forms.outcome import Outcome, Record, Response, Verdict
-from formdiver.forms.query import Query, Step
+from formdiver.forms.model.outcome import Outcome, Record, Response, Verdict
+from formdiver.forms.model.query import Query, Step
 
 URL = "https://example.org/search"
 PAGES_PER_QUERY = 5
@@ -32,7 +33,7 @@ def generate(path: Path, count: int, per_page: int) -> None:
     rows = (Record(row.pop("_id"), row, row.pop("_source")) for row in records(count))
     with Store(path, create=True) as store:
         store.begin_run({"delay": 1.0, "robots_ignored": False, "replay": False})
-        search = store.enrol(URL, prepare(URL, {}).asked)
+        search = enrol(store, URL, prepare(URL, {}).asked)
         while page := tuple(islice(rows, per_page)):
             word, number = divmod(search.pages, PAGES_PER_QUERY)
             step = Step(Query((("q", f"word{word}"),)), number + 1)

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from .errors import FormdiverError, UsageError
+from .base.errors import FormdiverError, UsageError
 
 if TYPE_CHECKING:
     from .api import Crawl, acrawl, adiscover, crawl, discover, open_crawl

@@ -10,22 +10,22 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar, Unpack
 
 from . import exports
-from .crawling.recipes import save_recipe
-from .errors import FormdiverError, UsageError
-from .exporting import Wanted, export
-from .jobs.job import Job, prepare
+from .base.errors import FormdiverError, UsageError
+from .jobs.job import CrawlJob, DiscoverJob, prepare
 from .jobs.options import File, Options, Words
+from .results.exporting import Wanted, export
+from .results.recipes import save_recipe
+from .results.site_files import chosen_site
+from .results.summary import summarise
+from .runner import run_job
 from .runs.progress import Watcher
-from .runs.running import run_job
-from .site_files import chosen_site
 from .store import Store
-from .store.place import Place, place_of
-from .summary import summarise
+from .store.store_address import StoreAddress, store_address
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-    from .discovery.quest import DiscoveryOptions
+    from .jobs.discovery import DiscoveryOptions
 
 T = TypeVar("T")
 
@@ -33,8 +33,8 @@ T = TypeVar("T")
 class Crawl:
     """A crawl's store. It holds nothing open, and every use reads the store as it then is."""
 
-    def __init__(self, db: File | Place) -> None:
-        self._place = place_of(db).absolute()
+    def __init__(self, db: File | StoreAddress) -> None:
+        self._place = store_address(db).absolute()
         with Store(self._place):
             pass
 
@@ -98,7 +98,7 @@ def crawl(url: Words = (), **options: Unpack[Options]) -> Crawl:
 
 async def adiscover(url: Words = (), **options: Unpack[DiscoveryOptions]) -> Crawl:
     """Follows links to the pages and search forms on a topic. The keywords are the flags of `formdiver discover`."""
-    from .discovery.quest import prepare_discovery
+    from .jobs.discovery import prepare_discovery
 
     return await carry_out(prepare_discovery(url, options), Watcher())
 
@@ -108,7 +108,7 @@ def discover(url: Words = (), **options: Unpack[DiscoveryOptions]) -> Crawl:
     return blocking(adiscover(url, **options))
 
 
-async def carry_out(job: Job, watcher: Watcher) -> Crawl:
+async def carry_out(job: CrawlJob, watcher: Watcher) -> Crawl:
     try:
         await run_job(job, watcher)
     except (FormdiverError, asyncio.CancelledError, KeyboardInterrupt) as stop:
@@ -120,12 +120,12 @@ async def carry_out(job: Job, watcher: Watcher) -> Crawl:
     return result
 
 
-def _write_outputs(job: Job, result: Crawl) -> None:
+def _write_outputs(job: CrawlJob, result: Crawl) -> None:
     """A crawl that was kept from finding anything does not empty the file of an earlier one."""
     if not (job.out or job.save_recipe):
         return
     summary = result.summary
-    table = "pages" if job.quest and not job.quest.harvest else "records"
+    table = "pages" if isinstance(job, DiscoverJob) and not job.harvest else "records"
     found = summary.get("discovery", {}).get("relevant") if table == "pages" else summary["records"]
     is_empty_handed = not found and summary["status"] not in ("finished", "budget")
     if job.out and not (is_empty_handed and (job.out.exists() or summary["status"] != "blocked")):

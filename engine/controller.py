@@ -1,68 +1,115 @@
-"""CRAWL CONTROLLER: the one loop. The planner decides, the fetcher fetches, and the harvest takes the page."""
+"""CRAWL CONTROLLER: the one loop that fetches. A `Source` says what comes next, fetches it, and takes the answer.
+
+A search form's source is `crawling.queries.Queries`. It goes by these names:
+
+  once    `crawling.finder.find_form`: the PARSER (`forms.parser.parse`) makes a Document of the page, and the
+          FORM ANALYZER (`forms.analyzer.analyze_forms`) a Form of that.
+  next    `Planner.next_step` (`forms.planning.planner`) picks a Step. Its tactics take values from the LVS TABLE
+          (`lvs.table`) through the LVS MANAGER (`LvsManager.values_for`).
+  fetch   `AdaptiveFetcher.fetch` (`fetch.adaptive.fetcher`) has the FORM PROCESSOR (`forms.processor.fill`) make a
+          Request of the Step, which `Client.send` or a browser answers with a Page.
+  take    `Harvest.take` (`crawling.harvest`) gives the Page to `Reader.learn` (`forms.reading`), where the parser, the
+          Extractor and the RESPONSE ANALYZER (`forms.response.analyze_response`) make an Outcome of it. That goes to
+          the store (`SearchStore.add`), and to `Planner.observe`, which rewards its values (`LvsManager.reward`).
+
+The other sources are `OwnPageVisits`, `Checker`, `Walk`, `QueryRevisits` and `PageRevisits`.
+"""
 
 from __future__ import annotations
 
 import asyncio
+from abc import ABC, abstractmethod
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Awaitable, Sequence
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
 
-from ..forms.messages import Page
-from ..forms.query import Step
-from ..forms.reading import failure
-from .crawling.harvest import Harvest
-from .errors import Blocked, FetchFailed
+from ..forms.model.messages import Page
+from .base.clock import now
+from .base.errors import Blocked, FetchFailed
 from .fetch.client import Client
-from .fetch.fetcher import Fetcher
 from .fetch.robots import Disallowed
-from .store.store import now
 
-AHEAD = 2  # steps issued for each connection, so that one slow answer does not idle the others
+Item = TypeVar("Item")
+
+
+@dataclass(frozen=True, slots=True)
+class Answer:
+    page: Page | None
+    at: str
+    requests: int = 0  # made since the answer before it
+    error: Exception | None = None  # why there is no page, where one was asked for
+
+    @property
+    def cause(self) -> str:
+        return str(self.error or "")
+
+    @property
+    def block(self) -> Blocked | None:
+        """Of the whole host. What robots.txt forbids is only that page."""
+        return self.error if isinstance(self.error, Blocked) and not isinstance(self.error, Disallowed) else None
+
+
+class Source(ABC, Generic[Item]):
+    @abstractmethod
+    def next(self, under_way: Sequence[Item]) -> Item | None:
+        """None if there is nothing to fetch, or no room for it beside those under way."""
+
+    @abstractmethod
+    async def fetch(self, item: Item) -> Page | None:
+        """None for an item that needs no request."""
+
+    @abstractmethod
+    async def take(self, item: Item, answer: Answer) -> None: ...
+
+    def survives(self, error: Exception) -> bool:
+        """Whether this failure of a fetch is an answer to be taken. Any other ends the loop."""
+        return isinstance(error, FetchFailed | Disallowed)
+
+    def log_entry(self, item: Item, answer: Answer) -> tuple[str, dict[str, Any]] | None:
+        """Its kind and facts, if a replay needs this answer."""
+        return None
 
 
 class CrawlController:
-    def __init__(self, harvest: Harvest, fetcher: Fetcher, client: Client) -> None:
-        self._harvest, self._fetcher, self._client = harvest, fetcher, client
-        concurrency = harvest.job.manners.concurrency
-        self._width = concurrency * AHEAD if concurrency > 1 else 1
-        self._window: deque[tuple[Step, asyncio.Task[Page]]] = deque()
-        self._counted = client.requests
+    def __init__(self, client: Client) -> None:
+        self._client, self._counted = client, client.requests
 
-    async def run(self, after_page: Callable[[Step], None], until: Callable[[], bool] = lambda: False) -> None:
+    async def run(self, source: Source[Item]) -> None:
         """Fetches may finish in any order. They are taken in the order issued, which makes a crawl repeatable."""
+        items: deque[Item] = deque()
+        fetches: deque[asyncio.Task[Page | None]] = deque()
         try:
-            while self._window if until() else self._issue():
-                step, fetch = self._window[0]
-                await self._take(step, fetch)
-                self._window.popleft()
-                after_page(step)
+            while True:
+                while (item := source.next(items)) is not None:
+                    items.append(item)
+                    fetches.append(asyncio.create_task(source.fetch(item)))
+                if not items:
+                    return
+                answer = await self.answer(source, fetches[0])
+                self._log(source, items[0], answer)
+                await source.take(items[0], answer)
+                del items[0], fetches[0]
         finally:
-            for _, fetch in self._window:
+            for fetch in fetches:
                 fetch.cancel()
-            await asyncio.gather(*(fetch for _, fetch in self._window), return_exceptions=True)
-        if self._harvest.planner.trouble:
-            raise Blocked(self._harvest.planner.trouble)
+            await asyncio.gather(*fetches, return_exceptions=True)
 
-    def _issue(self) -> bool:
-        while len(self._window) < (1 if self._fetcher.serial else self._width) and (step := self._harvest.next_step()):
-            self._window.append((step, asyncio.create_task(self._fetcher.fetch(self._harvest.form, step))))
-        return bool(self._window)
-
-    async def _take(self, step: Step, fetch: asyncio.Task[Page]) -> None:
+    async def answer(self, source: Source[Item], fetch: Awaitable[Page | None]) -> Answer:
+        page, failure = None, None
         try:
-            page, cause = await fetch, ""
-        except FetchFailed as error:
-            page, cause = None, str(error)
-        except Disallowed as error:
-            if not self._harvest.records:
+            page = await fetch
+        except Exception as error:
+            if not source.survives(error):
                 raise
-            page, cause = None, str(error)
-        requests, self._counted, at = self._client.requests - self._counted, self._client.requests, now()
-        if (
-            recorder := self._client.recorder
-        ):  # before the store: an entry that is doubled by a kill can be told, a lost one cannot
-            facts = {"site": self._harvest.search.url, "step": step.to_data(), "requests": requests}
-            recorder.log("step", facts | {"at": at, "cause": cause}, page)
-        if page:
-            self._harvest.take(step, page, requests, at)
-        else:
-            self._harvest.take_outcome(failure(step, cause, requests), at)
+            failure = error
+        requests, self._counted = self._client.requests - self._counted, self._client.requests
+        return Answer(page, now(), requests, failure)
+
+    def _log(self, source: Source[Item], item: Item, answer: Answer) -> None:
+        """Before the store is written: an entry that is doubled by a kill can be told, and a lost one cannot."""
+        if (recorder := self._client.recorder) and (entry := source.log_entry(item, answer)):
+            kind, facts = entry
+            recorder.log(
+                kind, facts | {"requests": answer.requests, "at": answer.at, "cause": answer.cause}, answer.page
+            )

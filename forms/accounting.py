@@ -8,25 +8,26 @@ from typing import Any
 
 from lxml.html import HtmlElement
 
-from .extraction.extractor import Extraction
+from .extraction.application import Extraction
 from .extraction.paging import NextPage
 from .extraction.paging.addresses import page_after
 from .extraction.paging.choosing import Chosen
 from .extraction.paging.lists import ResultList
-from .messages import Page, Request
-from .outcome import NONSENSE, Outcome, Record, Response, Verdict
+from .model.messages import Page, Request
+from .model.outcome import Outcome, Record, Response, Verdict
+from .model.purposes import NONSENSE
+from .model.query import Step
 from .parser import Document
-from .query import Step
 from .responses.endings import Endings
-from .responses.lines import Lines
-from .responses.spans import Span
+from .statements.lines import Lines
+from .statements.spans import Span
 
 CUT_SHORT = "a page was cut short, as by a server error, so records may be missing"
 _UNREAD: dict[str, Any] = {"response": Response(Verdict.EMPTY), "records": (), "more": False, "next_request": None}
 
 
 @dataclass(frozen=True)
-class Reading:
+class PageReading:
     """One list on one page, as it was read."""
 
     step: Step
@@ -53,9 +54,9 @@ class Accounts:
         self._sizes: dict[Hashable, tuple[int, int]] = {}  # by list: the rows of its pages, and up to which page
         self._size = 0  # of the latest page that had another after it
         self._second: Request | None = None  # for the second page of some list
-        self._cut: list[Reading] = []  # the first few, which further fellows may acquit
+        self._cut: list[PageReading] = []  # the first few, which further fellows may acquit
 
-    def rows_due(self, reading: Reading) -> int | None:
+    def rows_due(self, reading: PageReading) -> int | None:
         """How many rows the page may well show, if that is more than were read."""
         total, span = reading.response.total, reading.span
         if span:
@@ -66,7 +67,7 @@ class Accounts:
             due = total if total and reading.step.number == 1 and (total <= 2 * reading.rows or not reading.rows) else 0
         return due if due > reading.rows else None
 
-    def shortfall(self, reading: Reading) -> list[str]:
+    def shortfall(self, reading: PageReading) -> list[str]:
         rows, span = reading.rows, reading.span
         if reading.page.hints.get("more"):
             return []  # scrolling shows a window on the list
@@ -80,7 +81,7 @@ class Accounts:
             return [f"a page in the midst of the list gave {rows:,} rows, where those before it gave {size:,}"]
         return []
 
-    def is_cut(self, reading: Reading) -> bool:
+    def is_cut(self, reading: PageReading) -> bool:
         response, found = reading.response, reading.found
         if reading.page.status >= 400 or reading.step.purpose == NONSENSE or found.own_page:
             return False
@@ -90,7 +91,7 @@ class Accounts:
         is_odd = self._endings.is_odd(reading.document, reading.lines, found.elements, reading.key)
         return is_odd and not self._shows_end_of_list(reading)
 
-    def salvage(self, reading: Reading) -> tuple[tuple[Record, ...], Request | None]:
+    def salvage(self, reading: PageReading) -> tuple[tuple[Record, ...], Request | None]:
         """Of a page that is cut short: its whole rows, and the request for the next page if that can be told."""
         page, span, total, number = reading.page, reading.span, reading.response.total, reading.step.number
         records = tuple(reading.found.records[: reading.rows - self._ends_in_half_row(reading)])
@@ -101,8 +102,9 @@ class Accounts:
         request = page.request if page.request.method != "GET" else replace(page.request, url=page.url)
         return records, page_after(request, number, span.rows if span else self._size, self._second)
 
-    def note(self, reading: Reading, *, is_cut: bool) -> bool:
+    def note(self, reading: PageReading) -> bool:
         """Learns from a page. Says whether an earlier one that was taken for cut no longer is."""
+        is_cut = self.is_cut(reading)
         if reading.step.purpose == NONSENSE and not reading.rows:
             self._endings.note_empty(reading.document, reading.lines)
         elif reading.response.verdict is Verdict.RESULTS and reading.rows and not reading.found.own_page:
@@ -114,7 +116,7 @@ class Accounts:
         self._cut = (self._cut + [reading] * is_cut)[:2]
         return is_acquitted
 
-    def _note_size(self, reading: Reading, following: NextPage) -> None:
+    def _note_size(self, reading: PageReading, following: NextPage) -> None:
         number, self._size = reading.step.number, reading.rows
         size, last = self._sizes.get(_list_of(reading), (reading.rows, 0))
         if size == reading.rows and last == number - 1:
@@ -124,7 +126,7 @@ class Accounts:
         if number == 1:
             self._second = following.request
 
-    def _fits(self, reading: Reading, span: Span) -> bool:
+    def _fits(self, reading: PageReading, span: Span) -> bool:
         """A last page may be given the span of a full one."""
         total = span.total or reading.response.total
         if total and span.last > total:
@@ -132,7 +134,7 @@ class Accounts:
         may_be_last = not reading.following and not total and reading.rows < span.rows and span.last % span.rows == 0
         return may_be_last or span.fits(reading.rows, self._size)
 
-    def _shows_end_of_list(self, reading: Reading) -> bool:
+    def _shows_end_of_list(self, reading: PageReading) -> bool:
         """A page that breaks off after its pager, or after the last row that it announced, has lost no record."""
         found, span, following = reading.found, reading.span, reading.following
         if not found.elements:
@@ -145,7 +147,7 @@ class Accounts:
             is_met = reading.step.number == 1 and reading.response.total == reading.rows
         return is_met and not self._ends_in_half_row(reading)
 
-    def _ends_in_half_row(self, reading: Reading) -> bool:
+    def _ends_in_half_row(self, reading: PageReading) -> bool:
         if not reading.found.records:
             return False
         *others, last = reading.found.records
@@ -153,7 +155,7 @@ class Accounts:
         return not usual <= last.fields.keys() or self._endings.is_half(reading.document, reading.found.rows[-1])
 
 
-def with_tabs(outcome: Outcome, reading: Reading, chosen: Chosen) -> Outcome:
+def with_tabs(outcome: Outcome, reading: PageReading, chosen: Chosen) -> Outcome:
     """The outcome as that of one list among several."""
     step = outcome.step
     if outcome.verdict not in (Verdict.RESULTS, Verdict.EMPTY) and reading.response.verdict is not Verdict.RESULTS:
@@ -177,7 +179,7 @@ def with_tabs(outcome: Outcome, reading: Reading, chosen: Chosen) -> Outcome:
     return replace(outcome, **_UNREAD)
 
 
-def _with_own_total(response: Response, reading: Reading, own: ResultList) -> Response:
+def _with_own_total(response: Response, reading: PageReading, own: ResultList) -> Response:
     """A figure outside the list, unlike one in its caption or in its pager, may be the sum of all the lists."""
     if reading.span or response.approximate:
         return response
@@ -186,7 +188,7 @@ def _with_own_total(response: Response, reading: Reading, own: ResultList) -> Re
     return response if own.states_total else replace(response, total=None)
 
 
-def _list_of(reading: Reading) -> Hashable:
+def _list_of(reading: PageReading) -> Hashable:
     """A learned request may give larger pages than the browser does."""
     return reading.step.query, reading.step.tab, reading.page.rendered, "next" in reading.page.hints
 

@@ -7,18 +7,18 @@ from dataclasses import replace
 
 from .analysis.buttons import read_buttons
 from .analysis.fields import read_fields
+from .analysis.form_score import form_score
 from .analysis.hidden import carriers, hidden_filters
 from .analysis.inputs import describe
 from .analysis.labels import Labels
 from .analysis.nearby import search_links
 from .analysis.presets import at_its_end, find_presets
-from .analysis.promise import promise_of
 from .analysis.purpose import Part, kind_of
 from .analysis.ranges import find_ranges, is_bare_end
 from .analysis.regions import search_region, wraps_page
 from .analysis.roles import roles_of
-from .controls import HtmlForm
-from .model import Form, Input, Range, Role
+from .html.controls import HtmlForm
+from .model.form import Form, Input, Range, Role
 from .parser import Document
 
 __all__ = ["analyze_form", "analyze_forms", "choose_form", "search_links"]
@@ -54,7 +54,7 @@ def analyze_form(html: HtmlForm, labels: Labels | None = None) -> Form:
         part.button.control if part.button else None,
         hidden_filters(part, {field.name for field in behind}),
     )
-    return Form(html, kind, True, ordered, ranges, button, promise_of(part), find_presets(ordered, ranges), filters)
+    return Form(html, kind, True, ordered, ranges, button, form_score(part), find_presets(ordered, ranges), filters)
 
 
 def _purpose(whole: Part) -> tuple[Part, str]:

@@ -7,8 +7,8 @@ from dataclasses import replace
 
 from w3lib.encoding import html_to_unicode
 
-from .messages import Page
-from .outcome import Record
+from .model.messages import Hints, Page
+from .model.outcome import Record
 
 _LOST = "\ufffd"
 
@@ -24,7 +24,7 @@ def failing_encoding(page: Page, encoding: str | None = None) -> str | None:
     return name if _LOST in text and not is_sent else None
 
 
-def decoding_hints(replies: Iterable[Page]) -> dict[str, str]:
+def decoding_hints(replies: Iterable[Page]) -> Hints:
     """For a rendered page that was drawn from these replies."""
     name = next(filter(None, map(failing_encoding, replies)), None)
     return {"undecodable": name} if name else {}

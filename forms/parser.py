@@ -15,11 +15,11 @@ from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
 from w3lib.encoding import html_to_unicode
 from w3lib.url import safe_url_string
 
-from .concealment import conceal
-from .controls import FORM_END, HtmlForm, read_forms
-from .messages import Page
-from .source_end import SourceEnd, page_end
-from .text import reveal, text_of
+from .html.concealment import conceal
+from .html.controls import FORM_END, HtmlForm, read_forms
+from .html.text import reveal, text_of
+from .model.messages import Page
+from .model.source_end import SourceEnd, page_end
 
 MAX_DEPTH = 1000  # lxml silently drops whatever lies deeper than about twice this
 MAX_TAGS = 2_000_000
@@ -33,7 +33,7 @@ class UnreadablePage(ValueError):
 
 
 @dataclass(frozen=True)
-class Link:
+class Hyperlink:
     url: str
     text: str
     element: HtmlElement
@@ -68,10 +68,10 @@ class Document:
         return _joined(self.base, reference, self.encoding)
 
     @cached_property
-    def links(self) -> list[Link]:
+    def links(self) -> list[Hyperlink]:
         anchors = ((anchor, anchor.get("href")) for anchor in self.root.iter("a", "area"))
         resolved = ((anchor, self.resolve(href)) for anchor, href in anchors if href is not None)
-        return [Link(url, text_of(anchor), anchor) for anchor, url in resolved if url]
+        return [Hyperlink(url, text_of(anchor), anchor) for anchor, url in resolved if url]
 
     @cached_property
     def forms(self) -> list[HtmlForm]:

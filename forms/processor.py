@@ -10,11 +10,11 @@ from urllib.parse import quote_from_bytes, unquote, urlsplit, urlunsplit
 from lxml.html import HtmlElement
 from w3lib.encoding import resolve_encoding
 
-from .controls import BUTTON_TYPES, CHECKED_TYPES, Control, HtmlForm
-from .messages import Headers, Request
-from .model import Form
-from .query import Query
-from .text import UNSENT_MARK
+from .html.controls import BUTTON_TYPES, CHECKED_TYPES, Control, HtmlForm
+from .html.text import UNSENT_MARK
+from .model.form import Form
+from .model.messages import Headers, Request
+from .model.query import Query
 
 Settings = Mapping[str, Sequence[str]]  # input name -> the values that it is to send
 Entry = tuple[str, str | None]  # None stands for a file input with no file

@@ -10,10 +10,10 @@ from lxml.html import HtmlElement
 from w3lib.encoding import resolve_encoding
 
 from ..lvs.labels import MATCH, label_match
-from .extraction.selectors import compiled, select
+from .extraction.markup.selectors import compiled, select
 from .extraction.wrapper import Wrapper
-from .model import Form, Input, Role
-from .query import UNCHECKED
+from .model.form import Form, Input, Role
+from .model.query import UNCHECKED
 
 VERSION = 1
 AUTO = "auto"

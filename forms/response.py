@@ -9,15 +9,18 @@ from hashlib import blake2b
 
 from lxml.html import HtmlElement
 
-from .outcome import Response, Verdict
+from .html.text import page_titles
+from .model.outcome import Response, Verdict
 from .parser import Document
 from .responses.echo import Echo
-from .responses.limits import cap_in, min_length_in, size_in
-from .responses.lines import LONGEST_LINE, Lines, read_lines
-from .responses.totals import Strength, Total, best_total, totals_in
 from .responses.verdicts import Remarks, asks_to_narrow, verdict_of
+from .statements.limits import cap_in, min_length_in, size_in
+from .statements.lines import LONGEST_LINE, Lines, read_lines
+from .statements.totals import Strength, Total, best_total, totals_in
 from .words import says
 
+SIGN_IN, CHALLENGE, ERROR = "a sign-in page", "a verification page", "an error page"
+_MISSING = re.compile(r"(?i)not found|does not exist|no longer available|不存在|未找到|找不到")
 _NEAR = 3  # lines from the records, for a count that has nothing else in its favour
 _FEW_ROWS = 8
 _DIGITS = re.compile(r"\d+")
@@ -128,3 +131,15 @@ def _tells_of_cut(line: str) -> bool:
 
 def _first(numbers: Iterable[int | None]) -> int | None:
     return next(filter(None, numbers), None)
+
+
+def stand_in(document: Document) -> str | None:
+    """What a page is, by its own words, if it stands in for a record's page or file. A real one may have such words."""
+    response = analyze_response(document, 200, (), (), 0, frozenset())
+    if response.verdict is Verdict.BLOCKED:
+        return CHALLENGE if says(response.message, "challenge") else SIGN_IN
+    if response.verdict is Verdict.EXPIRED:
+        return SIGN_IN
+    headings = (*page_titles(document.root), *(heading.text_content() for heading in document.root.iter("h2")))
+    is_missing = response.verdict is Verdict.EMPTY and (response.message or any(map(_MISSING.search, headings)))
+    return ERROR if response.verdict is Verdict.ERROR or is_missing else None

@@ -8,12 +8,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 from urllib.parse import unquote_plus, urlsplit, urlunsplit
 
-from .controls import Control, HtmlForm
-from .messages import Request
-from .model import Form, Input
+from .html.controls import Control, HtmlForm
+from .html.text import UNSENT_MARK
+from .model.form import Form, Input
+from .model.messages import Request
+from .model.query import Query
 from .processor import postback, settings_for, submit
-from .query import Query
-from .text import UNSENT_MARK
 
 _TOKEN = re.compile(r"(?=.*[A-Za-z])(?=.*\d)\S{12,}|\d{10,}")
 _POSITION = re.compile(r"(?:[A-Za-z]+(?:\$|%24))?\d{1,7}")  # "7", or a postback's "Page$7"

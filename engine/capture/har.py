@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlencode
 
-from ...forms.messages import Page, Request
-from ..errors import FormdiverError, UsageError
+from ...forms.model.messages import Hints, Page, Request
+from ..base.errors import FormdiverError, UsageError
 
 _ASSET_KINDS = frozenset({"script", "stylesheet", "image", "font", "media", "manifest", "ping", "preflight"})
 _ASSET_DESTINATIONS = frozenset({"script", "style", "image", "font", "audio", "video", "manifest"})
@@ -59,7 +59,7 @@ def _page(entry: dict[str, Any]) -> Page | None:
         body, content_type = text.encode(errors="replace"), f"{content_type.partition(';')[0]}; charset=utf-8"
     if not _is_page(content_type, body):
         return None
-    hints = {"unsaved": True} if not body and (content.get("size") != 0 or status == 304) else {}
+    hints: Hints = {"unsaved": True} if not body and (content.get("size") != 0 or status == 304) else {}
     return Page(_request(asked), asked["url"], 200 if status == 304 else status, content_type, body, hints=hints)
 
 

@@ -8,20 +8,20 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple
 
-from ...forms.messages import Page, Request
-from ..errors import FormdiverError, UsageError
-from .records import REACH, Damage, Record, check_format, read_records
+from ...forms.model.messages import Page, Request
+from ..base.errors import FormdiverError, UsageError
+from .records import REACH, Damage, WarcRecord, check_format, read_records
 
 _HOLD_BODIES = frozenset({"response", "resource", "conversion"})
 
 
-class Entry(NamedTuple):
+class LogEntry(NamedTuple):
     kind: str
     data: dict[str, Any]
     page: Page | None
 
 
-def read_capture(path: Path) -> Iterator[Entry]:
+def read_capture(path: Path) -> Iterator[LogEntry]:
     """Yields every entry up to the first that is missing or damaged, then raises a FormdiverError that names it."""
     try:
         with path.open("rb") as file:
@@ -37,7 +37,7 @@ class _Log:
         self._offsets: OrderedDict[str | None, int] = OrderedDict()  # of the latest bodies, by record id
         self._number, self._latest = 0, "the capture itself"
 
-    def __iter__(self) -> Iterator[Entry]:
+    def __iter__(self) -> Iterator[LogEntry]:
         try:
             for record in read_records(self._file):
                 if record.is_log_entry:
@@ -51,14 +51,14 @@ class _Log:
             which = f"of {uri}" if uri.startswith("http") else f"after that of {self._latest}"
             raise FormdiverError(f"{self._path}: the record {which} {damage}") from None
 
-    def _entry(self, record: Record) -> Entry:
+    def _entry(self, record: WarcRecord) -> LogEntry:
         try:
             entry = json.loads(record.payload())
             if entry["number"] != self._number + 1:
                 raise FormdiverError(f"{self._path}: {self._hole_before(entry)}")
             page = entry["page"] and self._page(entry["page"], record.header("WARC-Refers-To"))
             self._number, self._latest = entry["number"], entry["subject"]
-            return Entry(entry["kind"], entry["data"], page)
+            return LogEntry(entry["kind"], entry["data"], page)
         except (ValueError, KeyError, TypeError):
             raise Damage(record, "is not a log entry") from None
 

@@ -16,10 +16,10 @@ from pathlib import Path
 from typing import Any, Self
 from urllib.parse import quote
 
-from ...forms.messages import Page, Request
-from ..errors import FormdiverError, UsageError
-from ..fetch.manners import software
-from ..frontier.urls import normalised, origin_of, target_of
+from ...forms.model.messages import Hints, Page, Request
+from ..base.errors import FormdiverError, UsageError
+from ..base.product import software
+from ..base.urls import normalised, origin_of, target_of
 from .records import FORMAT_FIELD, FORMAT_VERSION, LOG_TYPE, REACH, Damage, check_format, read_records
 
 _SECRET_NAME = re.compile(r"cookie|authoriz|authentication|(^|-)auth($|-)|token|secret|api-?key")
@@ -142,8 +142,8 @@ class Recorder:
 
     def _described(self, page: Page) -> dict[str, Any]:
         hints = page.hints
-        if hints.get("next"):
-            hints = hints | {"next": self._public_request(Request.from_data(hints["next"]))}
+        if following := hints.get("next"):
+            hints = hints | Hints(next=self._public_request(Request.from_data(following)))
         facts = {"url": page.url, "status": page.status, "content_type": page.content_type, "rendered": page.rendered}
         return facts | {"request": self._public_request(page.request), "hints": hints}
 

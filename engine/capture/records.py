@@ -12,8 +12,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO
 
-from ..errors import FormdiverError, UsageError
-from ..fetch import limits
+from ..base import limits
+from ..base.errors import FormdiverError, UsageError
 
 FORMAT_FIELD = "formdiver-capture"
 FORMAT_VERSION = 2
@@ -26,7 +26,7 @@ _CHUNK = 16 * 1024
 
 
 @dataclass(frozen=True, slots=True)
-class Record:
+class WarcRecord:
     offset: int
     data: bytes  # decompressed
 
@@ -50,13 +50,13 @@ class Record:
 
 
 class Damage(Exception):
-    def __init__(self, record: Record, problem: str, *, is_torn: bool = False) -> None:
+    def __init__(self, record: WarcRecord, problem: str, *, is_torn: bool = False) -> None:
         super().__init__(problem)
         self.record = record  # as much of it as could be read
         self.is_torn = is_torn  # nothing follows it, as after a kill
 
 
-def read_records(file: BinaryIO, offset: int = 0) -> Iterator[Record]:
+def read_records(file: BinaryIO, offset: int = 0) -> Iterator[WarcRecord]:
     while True:
         file.seek(offset)
         if not file.read(1):
@@ -65,21 +65,21 @@ def read_records(file: BinaryIO, offset: int = 0) -> Iterator[Record]:
         yield record
 
 
-def _member(file: BinaryIO, offset: int) -> tuple[Record, int]:
+def _member(file: BinaryIO, offset: int) -> tuple[WarcRecord, int]:
     file.seek(offset)
     inflater, data = zlib.decompressobj(wbits=31), bytearray()
     while not inflater.eof:
         # A small first read keeps the record's head, and so its address, when the damage lies further on.
         chunk = file.read(_CHUNK if data else 512)
         if not chunk:
-            raise Damage(Record(offset, bytes(data)), "is cut short", is_torn=True)
+            raise Damage(WarcRecord(offset, bytes(data)), "is cut short", is_torn=True)
         try:
             data += inflater.decompress(chunk)
         except zlib.error:
-            raise Damage(Record(offset, bytes(data)), "is damaged", is_torn=_is_last(file, offset)) from None
+            raise Damage(WarcRecord(offset, bytes(data)), "is damaged", is_torn=_is_last(file, offset)) from None
         if len(data) > _MAX_RECORD_BYTES:
-            raise Damage(Record(offset, bytes(data[:_CHUNK])), "is larger than any that we write")
-    return Record(offset, bytes(data)), file.tell() - len(inflater.unused_data)
+            raise Damage(WarcRecord(offset, bytes(data[:_CHUNK])), "is larger than any that we write")
+    return WarcRecord(offset, bytes(data)), file.tell() - len(inflater.unused_data)
 
 
 def _is_last(file: BinaryIO, offset: int) -> bool:

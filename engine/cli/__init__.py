@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from ..errors import Blocked, FormdiverError
+from ..base.errors import Blocked, FormdiverError
 from . import crawling, discovering, inspecting, refreshing, stores
 from .console import say
 

@@ -6,10 +6,10 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from ..wording import Data, is_complete, is_links_only
+from ..base.wording import Data, is_complete, is_links_only
 
 if TYPE_CHECKING:
-    from ..jobs.job import Job
+    from ..jobs.job import CrawlJob
 
 _LOGIN = "If you may enter as a person: formdiver login URL -o session.json, then add --storage-state session.json."
 _SLOWER = "Wait a while, and give the site more rest with a longer --delay."
@@ -30,7 +30,7 @@ _FOR_GAPS = {
 }
 
 
-def advice(summary: Data, job: Job | None) -> list[str]:
+def advice(summary: Data, job: CrawlJob | None) -> list[str]:
     steps = dict.fromkeys(_steps(summary))
     return [step for step in steps if not (step == _BROWSER and job and job.browser == "always")]
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from shlex import quote
 from typing import TYPE_CHECKING
 
-from ..wording import (
+from ..base.wording import (
     Data,
     changes_words,
     counted,
@@ -29,7 +29,7 @@ from .advice import advice
 from .tables import clipped
 
 if TYPE_CHECKING:
-    from ..jobs.job import Job
+    from ..jobs.job import CrawlJob
 
 SHOWN_GAPS, SHOWN_SITES = 5, 20
 
@@ -47,7 +47,7 @@ def verdict_lines(summary: Data) -> list[str]:
     ]
 
 
-def closing_lines(summary: Data, job: Job | None = None) -> list[str]:
+def closing_lines(summary: Data, job: CrawlJob | None = None) -> list[str]:
     """`job` is the crawl that has just ended, if there is one."""
     lines = [*verdict_lines(summary), *_site_lines(summary), *_gap_lines(summary)]
     if summary.get("discovery", {}).get("skipped"):
@@ -98,7 +98,7 @@ def _gap_lines(summary: Data) -> Iterator[str]:
         yield f"  - and {len(gaps) - SHOWN_GAPS:,} more, which --json and the report list"
 
 
-def _resuming(summary: Data, job: Job | None) -> Iterator[str]:
+def _resuming(summary: Data, job: CrawlJob | None) -> Iterator[str]:
     if not summary["store"]:
         return
     again = (
@@ -120,7 +120,7 @@ def _resuming(summary: Data, job: Job | None) -> Iterator[str]:
         yield f"{again} to ask once more for the missing details and files."
 
 
-def _uses(summary: Data, job: Job | None) -> Iterator[str]:
+def _uses(summary: Data, job: CrawlJob | None) -> Iterator[str]:
     store = quote(summary["store"] or "")
     if any(summary.get(change) for change in ("added", "changed", "removed")):
         yield f"Get the changes:  formdiver export {store} --changes -o changes.csv"

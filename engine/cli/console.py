@@ -6,7 +6,7 @@ import json
 import sys
 from typing import Any
 
-from ..terminal import plain
+from ..base.terminal import plain
 
 
 def say(*lines: object) -> None:

@@ -11,7 +11,7 @@ from typer import Argument, Option
 from . import flags
 
 if TYPE_CHECKING:
-    from ..discovery.quest import DiscoveryOptions
+    from ..jobs.discovery import DiscoveryOptions
 
 commands = typer.Typer()
 
@@ -22,7 +22,7 @@ STRATEGY_HELP = (
 RELEVANCE_HELP = "bm25, cosine, boolean or language-model. [default: bm25]"
 
 
-def _quest(
+def _sought(
     topic: Annotated[str | None, Option(metavar="TEXT", help="Its words; commas part alternatives.")] = None,
     example: Annotated[list[Path] | None, Option(metavar="FILE", help="A saved page on the topic. Repeats.")] = None,
     relevance: Annotated[str | None, Option(metavar="NAME", help=RELEVANCE_HELP)] = None,
@@ -44,12 +44,12 @@ def _quest(
 @commands.command(
     epilog="Example: formdiver discover https://example.org --topic 'water rights' --harvest -o records.csv"
 )
-@flags.taking(_quest, flags.harvest, flags.run, flags.site, flags.display)
+@flags.taking(_sought, flags.harvest, flags.run, flags.site, flags.display)
 def discover(
     urls: Annotated[list[str] | None, Argument(metavar="URL...", help="Pages to start from.")] = None, **options: Any
 ) -> None:
     """Follow links to find the pages and search forms on a topic."""
-    from ..discovery.quest import prepare_discovery
+    from ..jobs.discovery import prepare_discovery
     from .running import Display, run_prepared
 
     display = Display.out_of(options)

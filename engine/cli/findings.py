@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from ..wording import Data, Labels, check_verdict, counted, duration, sentence
+from ..base.wording import Data, QueryWords, check_verdict, counted, duration, sentence
 from .tables import clipped, table_lines
 
 SHOWN_OPTIONS, SHOWN_MISSING = 5, 10
@@ -29,7 +29,7 @@ def preview_lines(preview: Data) -> list[str]:
 
 
 def _site_lines(site: Data) -> Iterator[str]:
-    labels, plan = Labels(site["form"]), site["plan"]
+    labels, plan = QueryWords(site["form"]), site["plan"]
     yield f"The form at {site['form']['url']}"
     yield from (f"  {input_line(item)}" for item in site["form"]["inputs"])
     yield from ("", "The plan so far")

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any, cast
 import typer
 from typer import Argument, Option
 
-from ..errors import Blocked, FormdiverError, TermsDemanded, UsageError
+from ..base.errors import Blocked, FormdiverError, TermsDemanded, UsageError
 from . import flags
 from .console import answer, answer_json, say
 
@@ -46,7 +46,7 @@ def inspect(
 
 def _inspected(source: str, base_url: str | None, options: Options) -> dict[str, Any]:
     from ...forms.recipe import Mismatch, Recipe
-    from ..inspection import describe_page, fetch_page, read_file
+    from ..crawling.inspection import describe_page, fetch_page, read_file
 
     if "://" in source or source.startswith("www."):
         import asyncio
@@ -93,8 +93,8 @@ def login(
     """Sign in by hand in a browser window, and save the session."""
     import asyncio
 
+    from ..base.urls import check_start_url
     from ..fetch.browser.login import sign_in
-    from ..frontier.urls import check_start_url
 
     asyncio.run(sign_in(check_start_url(url), out, _enter_pressed))
     say(f"Saved. Crawl with --storage-state {out}, and keep that file as you would a password.")

@@ -12,8 +12,8 @@ from rich.spinner import Spinner
 from rich.table import Table
 from rich.text import Text
 
+from ..base.terminal import plain
 from ..runs.progress import Progress, Watcher
-from ..terminal import plain
 from .meter import Meter
 
 BAR_WIDTH = 24

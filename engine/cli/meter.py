@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections import deque
 from typing import TYPE_CHECKING
 
+from ..base.wording import counted, coverage_figure, duration
 from ..runs.progress import Progress
-from ..wording import counted, coverage_figure, duration
 
 if TYPE_CHECKING:
-    from ..jobs.job import Job
+    from ..jobs.job import CrawlJob
 
 WINDOW = 40  # pages: the yield falls as a crawl goes on, so only the latest count
 ENOUGH = 5
@@ -17,7 +17,7 @@ ALMOST = 0.999
 
 
 class Meter:
-    def __init__(self, job: Job, started: float) -> None:
+    def __init__(self, job: CrawlJob, started: float) -> None:
         self._job, self._started = job, started
         self._recent: deque[tuple[float, Progress]] = deque(maxlen=WINDOW)
         self._size: float | None = None  # of the site, as the coverage last implied

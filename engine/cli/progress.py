@@ -8,7 +8,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from ..jobs.job import Job
+from ..jobs.job import CrawlJob
 from ..runs.progress import Progress, Watcher
 from .console import say
 from .meter import Meter
@@ -39,7 +39,7 @@ class _Lines(Watcher):
 
 
 @contextmanager
-def progress_display(job: Job, quiet: bool, verbose: bool) -> Iterator[Watcher]:
+def progress_display(job: CrawlJob, quiet: bool, verbose: bool) -> Iterator[Watcher]:
     meter = Meter(job, time.monotonic())
     if quiet:
         yield _Silent()

@@ -30,7 +30,7 @@ def refresh(
     **options: Any,
 ) -> None:
     """Revisit what is due, and count what was added, changed and removed."""
-    from ..refresh.wishes import prepare_refresh
+    from ..jobs.refresh import prepare_refresh
     from .running import Display, run_prepared
     from .watching import keep_refreshing
 

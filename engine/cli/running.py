@@ -14,12 +14,12 @@ from typing import Any, Self
 import typer
 
 from ..api import Crawl, carry_out
-from ..errors import FormdiverError, UsageError
-from ..jobs.job import Job, prepare
+from ..base.errors import FormdiverError, UsageError
+from ..base.tuning import tune_collector
+from ..jobs.job import CrawlJob, prepare
 from ..jobs.options import Options
 from ..runs.progress import Watcher
-from ..store.place import place_of
-from ..tuning import tune_collector
+from ..store.store_address import store_address
 from .closing import closing_lines, verdict_lines
 from .console import answer, answer_json, say
 from .findings import preview_lines
@@ -48,11 +48,11 @@ def run_crawl(urls: list[str], options: Options, display: Display) -> None:
     run_prepared(prepare(urls, options), display)
 
 
-def run_prepared(job: Job, display: Display) -> None:
+def run_prepared(job: CrawlJob, display: Display) -> None:
     raise typer.Exit(run_and_close(job, display))
 
 
-def run_and_close(job: Job, display: Display) -> int:
+def run_and_close(job: CrawlJob, display: Display) -> int:
     """Gives the exit status. Where some of many sites fail, the summary of the rest comes before the error."""
     if display.json and str(job.out) == "-":
         raise UsageError("--json and -o - would both write to stdout; choose one")
@@ -68,7 +68,7 @@ def run_and_close(job: Job, display: Display) -> int:
 
 def run_preview(urls: list[str], options: Options, display: Display) -> None:
     """Works in a store of its own, so that the corrections that it prompts can start afresh."""
-    from ..crawling.preview import preview_of
+    from ..results.preview import preview_of
 
     with TemporaryDirectory() as folder:
         apart: Options = {
@@ -81,8 +81,8 @@ def run_preview(urls: list[str], options: Options, display: Display) -> None:
         }
         job = prepare(urls, options | apart | {"db": Path(folder, "preview.db")})
         job = replace(job, max_requests=options.get("max_requests") or PREVIEW_REQUESTS * max(len(job.urls), 1))
-        result = _watched(job, display)
-        preview = preview_of(job, result, SHOWN_ROWS)
+        _watched(job, display)
+        preview = preview_of(job, SHOWN_ROWS)
     answer_json(preview) if display.json else answer(*preview_lines(preview))
     raise typer.Exit(EXIT_STATUS[preview["status"]])
 
@@ -92,7 +92,7 @@ def run_demo(options: Options, display: Display) -> None:
 
     with serving() as url, TemporaryDirectory() as folder:
         db = options.get("db") or Path(folder, "demo.db")
-        if (path := place_of(db).path) and path.exists():
+        if (path := store_address(db).path) and path.exists():
             raise UsageError(f"{db} exists already; the demo needs a store of its own")
         job = prepare(url, options | {"seed": SEEDS, "db": db, "delay": 0, "out": options.get("out") or _unused_name()})
         if not display.quiet:
@@ -108,7 +108,7 @@ def _unused_name() -> Path:
     return next(name for name in names if not name.exists())
 
 
-def _watched(job: Job, display: Display) -> Crawl:
+def _watched(job: CrawlJob, display: Display) -> Crawl:
     tune_collector()
     try:
         with progress_display(job, display.quiet, display.verbose) as watcher:
@@ -119,7 +119,7 @@ def _watched(job: Job, display: Display) -> Crawl:
         return Crawl(job.db)
 
 
-async def _until_terminated(job: Job, watcher: Watcher) -> Crawl:
+async def _until_terminated(job: CrawlJob, watcher: Watcher) -> Crawl:
     """`kill` stops a run as Ctrl-C does, also in the background, where a shell has Ctrl-C ignored."""
     task = asyncio.current_task()
     assert task
@@ -130,7 +130,7 @@ async def _until_terminated(job: Job, watcher: Watcher) -> Crawl:
         signal.signal(signal.SIGTERM, signal.default_int_handler)
 
 
-def _close(job: Job, result: Crawl, display: Display, *, is_kept: bool = True) -> int:
+def _close(job: CrawlJob, result: Crawl, display: Display, *, is_kept: bool = True) -> int:
     summary = result.summary
     summary["store"] = str(job.db) if is_kept else None
     if display.json:

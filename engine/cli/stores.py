@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Annotated, Any, cast
 import typer
 from typer import Option
 
-from ..errors import UsageError
-from ..wording import counted
+from ..base.errors import UsageError
+from ..base.wording import counted
 from . import flags
 from .console import answer, answer_json, say
 
@@ -67,11 +67,11 @@ def export(
 def status(db: flags.Db, json: flags.Json = False) -> None:
     """Show a crawl's summary, also while it runs."""
     from ..api import open_crawl
-    from ..store.place import place_of
+    from ..store.store_address import store_address
     from .closing import closing_lines
 
     summary = open_crawl(db).summary
-    answer_json(summary) if json else answer(*closing_lines(summary | {"store": str(place_of(db))}))
+    answer_json(summary) if json else answer(*closing_lines(summary | {"store": str(store_address(db))}))
 
 
 @commands.command(epilog="Example: formdiver report crawl.db -o report.html")

@@ -6,7 +6,7 @@ import shutil
 from collections.abc import Mapping, Sequence
 from unicodedata import category, east_asian_width
 
-from ..terminal import plain
+from ..base.terminal import plain
 
 GAP = "  "
 NARROWEST, WIDEST = 12, 60  # a column is cut to no less, and to no more

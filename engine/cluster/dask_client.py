@@ -14,9 +14,9 @@ import dask.config
 from distributed import Client, LocalCluster
 from distributed.utils import silence_logging_cmgr
 
-from ..errors import FormdiverError, UsageError
-from ..fetch.manners import PRODUCT
-from ..jobs.spread import Spread
+from ..base.errors import FormdiverError, UsageError
+from ..base.product import PRODUCT
+from ..jobs.cluster import ClusterSettings
 
 CONNECT_SECONDS = 15
 SILENT = logging.CRITICAL + 1
@@ -31,20 +31,20 @@ _LOCAL_SETTINGS = {
 
 
 @asynccontextmanager
-async def dask_client(spread: Spread) -> AsyncIterator[Client]:
+async def dask_client(cluster: ClusterSettings) -> AsyncIterator[Client]:
     async with AsyncExitStack() as stack:
         stack.enter_context(silence_logging_cmgr(SILENT))  # what fails reaches the user as our own error
         try:
-            address = spread.scheduler or await _local_cluster(stack, spread.workers or 1)
+            address = cluster.scheduler or await _local_cluster(stack, cluster.workers or 1)
             client = Client(address, asynchronous=True, set_as_default=False, timeout=CONNECT_SECONDS)
             stack.push_async_callback(client.close)  # also if it never connects
             await client
         except ValueError:
             raise UsageError(f"--scheduler takes an address such as tcp://10.0.0.5:8786, not {address!r}") from None
         except (OSError, RuntimeError) as error:
-            doing = f"reach the Dask scheduler at {spread.scheduler}" if spread.scheduler else "start the workers"
+            doing = f"reach the Dask scheduler at {cluster.scheduler}" if cluster.scheduler else "start the workers"
             raise FormdiverError(f"cannot {doing}: {str(error.__cause__ or error).splitlines()[0]}") from None
-        if spread.scheduler:
+        if cluster.scheduler:
             await _check_installations(client)
         yield client
 

@@ -2,7 +2,7 @@
 
 import signal
 
-from ..tuning import tune_collector
+from ..base.tuning import tune_collector
 
 
 def dask_setup(worker: object) -> None:

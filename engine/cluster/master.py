@@ -13,13 +13,13 @@ import cloudpickle
 from distributed import Client, KilledWorker
 from distributed.client import FutureCancelledError
 
-from ..errors import FormdiverError
-from ..jobs.job import Job
-from ..runs.chores import Chore, Hands, Work, dispatch
+from ..base.errors import FormdiverError
+from ..jobs.job import CrawlJob
+from ..runs.tasks import Executor, Task, Work, dispatch
 from ..store.locks import GLANCE
 from .dask_client import dask_client
 from .ring import Ring
-from .worker import Order, dismiss, leader_lock, stretch
+from .worker import Assignment, dismiss, leader_lock, stretch
 
 STRETCH = 30.0  # seconds
 RETRIES = 2  # of a task that raises. Dask has its own count for tasks whose worker dies
@@ -30,7 +30,7 @@ LOST = "the Dask scheduler no longer answers, or has dropped our tasks; the same
 async def lead(work: Work) -> None:
     run = work.run
     run.store.locks.take(leader_lock(run.store.run_id), wait=GLANCE)
-    async with dask_client(run.job.spread) as client:
+    async with dask_client(run.job.cluster) as client:
         master = Master(work, client)
         try:
             await dispatch(work, master)
@@ -39,13 +39,13 @@ async def lead(work: Work) -> None:
                 await asyncio.wait_for(client.run(dismiss, master.token, on_error="ignore"), 20)
 
 
-class Master(Hands):
+class Master(Executor):
     def __init__(self, work: Work, client: Client) -> None:
         super().__init__(work)
         self._client, self.token = client, uuid4().hex
         # As a task's result it goes to each worker once, outlives any of them, and is forgotten with this client.
-        packed = cloudpickle.dumps(Order(_portable(work.run.job), work.run.store.run_id))
-        self._order = client.submit(bytes, packed, key=f"order-{self.token}")
+        packed = cloudpickle.dumps(Assignment(type(work), _portable(work.run.job), work.run.store.run_id))
+        self._assignment = client.submit(bytes, packed, key=f"order-{self.token}")
         self._ring, self._addresses = Ring(()), dict[str, str]()
         self._placed: dict[str, tuple[str | None, str]] = {}  # by host: its owner at the time, and its worker
         self._loads: Counter[str] = Counter()
@@ -83,46 +83,46 @@ class Master(Hands):
         if placed := self._placed.pop(host, None):
             self._loads[placed[1]] -= 1
 
-    async def do(self, chore: Chore) -> None:
+    async def do(self, task: Task) -> None:
         try:
-            while not await self._stretch_or_retry(chore):
+            while not await self._stretch_or_retry(task):
                 pass
         except KilledWorker:
-            self.work.note(chore, FormdiverError(f"{chore.subject}: several workers died while they were on it"))
+            self.work.note(task, FormdiverError(f"{task.subject}: several workers died while they were on it"))
         finally:
-            self._unplace(chore.host)
+            self._unplace(task.host)
 
-    async def _stretch_or_retry(self, chore: Chore) -> bool:
+    async def _stretch_or_retry(self, task: Task) -> bool:
         """Dask blames a worker's death on all of its tasks, so each is given another go apart from the others."""
         try:
-            return await self._stretch(chore)
+            return await self._stretch(task)
         except KilledWorker:
             async with self._quarantine:
-                return await self._stretch(chore)
+                return await self._stretch(task)
 
-    async def _stretch(self, chore: Chore) -> bool:
+    async def _stretch(self, task: Task) -> bool:
         """Whether the chore has ended."""
-        worker = self._worker_for(chore.host)
-        task = self._client.submit(
+        worker = self._worker_for(task.host)
+        future = self._client.submit(
             stretch,
-            *(self._order, self.token, chore, STRETCH),
+            *(self._assignment, self.token, task, STRETCH),
             key=f"stretch-{uuid4().hex}",
             workers=worker and [worker],
             allow_other_workers=bool(worker),
             retries=RETRIES,
         )
         try:
-            has_ended, notices = await task
+            has_ended, notices = await future
         except FutureCancelledError:
             raise FormdiverError(LOST) from None
         finally:
-            task.release()
+            future.release()
         for notice in notices:
             self.work.run.watcher.notify(notice)
         return bool(has_ended)
 
 
-def _portable(job: Job) -> Job:
+def _portable(job: CrawlJob) -> CrawlJob:
     """A worker has a working directory of its own."""
     access = replace(job.access, ca_bundle=job.access.ca_bundle and job.access.ca_bundle.absolute())
     return replace(job, db=job.db.absolute(), access=access, attachments=job.attachments and job.attachments.absolute())

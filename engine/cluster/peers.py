@@ -9,9 +9,10 @@ from contextlib import contextmanager
 from hashlib import blake2b
 from typing import Any
 
-from ..errors import FormdiverError, UsageError
-from ..runs.chores import Chore, Hands, Work, dispatch
-from ..runs.run import Run
+from ..base.errors import FormdiverError, UsageError
+from ..jobs.job import CrawlJob, DiscoverJob
+from ..jobs.refresh import RefreshJob
+from ..runs.tasks import Executor, Task, Work, dispatch
 from ..store.locks import GLANCE
 from .host_lock import attend_locked
 from .ring import Ring
@@ -20,14 +21,14 @@ LATENESS = 10.0  # seconds for which a peer that has not appeared keeps its arc
 ROLL_CALL = 0.5  # seconds between two
 
 
-class Peer(Hands):
+class Peer(Executor):
     def __init__(self, work: Work) -> None:
         super().__init__(work)
-        self._run, self._locks, spread = work.run, work.run.store.locks, work.run.job.spread
-        self._name, self._others = str(spread.peer), [name for name in spread.peers if name != spread.peer]
+        self._run, self._locks, cluster = work.run, work.run.store.locks, work.run.job.cluster
+        self._name, self._others = str(cluster.peer), [name for name in cluster.peers if name != cluster.peer]
         self._awaited, self._awaited_until = set(self._others), 0.0
         self._is_over = False
-        self._ring, self._called_at = Ring(spread.peers), 0.0
+        self._ring, self._called_at = Ring(cluster.peers), 0.0
 
     def _others_alive(self) -> list[str]:
         return [name for name in self._others if self._locks.is_held(f"peer {name}")]
@@ -52,7 +53,7 @@ class Peer(Hands):
                 self.work.conclude()
 
     def _join(self) -> None:
-        run, terms = self._run, _terms(self._run)
+        run, terms = self._run, _terms(self._run.job)
         with self._alone_at_the_door():
             if not self._locks.take(f"peer {self._name}", wait=GLANCE):
                 raise FormdiverError(f"a peer named {self._name} is running already")
@@ -83,11 +84,11 @@ class Peer(Hands):
                 self._ring = Ring(members)
         return self._ring.owner(host) == self._name
 
-    async def do(self, chore: Chore) -> None:
+    async def do(self, task: Task) -> None:
         """Lets go of a host whose owner has come, or come back."""
-        attending = asyncio.create_task(attend_locked(self.work, chore))
+        attending = asyncio.create_task(attend_locked(self.work, task))
         try:
-            while self.takes(chore.host):
+            while self.takes(task.host):
                 if (await asyncio.wait([attending], timeout=ROLL_CALL))[0]:
                     attending.result()
                     return
@@ -96,15 +97,14 @@ class Peer(Hands):
             await asyncio.gather(attending, return_exceptions=True)
 
 
-def _terms(run: Run) -> dict[str, Any]:
+def _terms(job: CrawlJob) -> dict[str, Any]:
     """What all peers must have been given alike."""
-    job = run.job
-    asked = "refresh" if job.wishes else job.quest.asked if job.quest else job.asked
-    terms: dict[str, object] = {
-        "addresses": not job.wishes and sorted(job.urls),
-        "settings": asked,
-        "--peers": job.spread.peers,
+    is_refresh, discovery = isinstance(job, RefreshJob), job if isinstance(job, DiscoverJob) else None
+    terms = {
+        "addresses": not is_refresh and sorted(job.urls),
+        "settings": "refresh" if is_refresh else discovery.settings if discovery else job.asked,
+        "--peers": job.cluster.peers,
+        "budgets": (job.max_requests, job.max_seconds, job.max_records, job.max_pages),
+        "things to read": (job.details, bool(job.attachments), discovery and discovery.harvest),
     }
-    terms["budgets"] = job.max_requests, job.max_seconds, job.max_records, job.quest and job.quest.max_pages
-    terms["things to read"] = job.details, bool(job.attachments), job.quest and job.quest.harvest
     return {name: blake2b(repr(value).encode(), digest_size=8).hexdigest() for name, value in terms.items()}

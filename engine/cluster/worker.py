@@ -16,12 +16,11 @@ from typing import NamedTuple
 
 from distributed import secede
 
-from ..errors import FormdiverError
-from ..jobs.job import Job
-from ..runs.chores import Chore, Work
+from ..base.errors import FormdiverError
+from ..jobs.job import CrawlJob
 from ..runs.progress import Watcher
 from ..runs.run import Run
-from ..runs.running import work_for
+from ..runs.tasks import Task, Work
 from ..store import Store
 from ..store.locks import GLANCE, WORKERS
 from .host_lock import attend_locked
@@ -31,12 +30,13 @@ ROUND = 0.5  # seconds between two looks at the leader and the waiting chores
 
 Result = tuple[bool, list[str]]  # whether the chore has ended, and the notices since the last task
 
-_crews: dict[str, Crew] = {}  # by the run's token
-_hiring = threading.Lock()
+_worker_runs: dict[str, WorkerRun] = {}  # by the run's token
+_starting = threading.Lock()
 
 
-class Order(NamedTuple):
-    job: Job
+class Assignment(NamedTuple):
+    work: type[Work]
+    job: CrawlJob
     run_id: int | None
 
 
@@ -44,27 +44,27 @@ def leader_lock(run_id: int | None) -> str:
     return f"leader of {run_id}"
 
 
-def stretch(order: bytes, token: str, chore: Chore, seconds: float) -> Result:
+def stretch(assignment: bytes, token: str, task: Task, seconds: float) -> Result:
     """The task."""
     secede()  # it only waits, so the number of the worker's threads does not limit its hosts
-    with _hiring:
-        if token not in _crews:
-            _crews[token] = Crew(token, pickle.loads(order))
-        result = _crews[token].submit(chore, seconds)
+    with _starting:
+        if token not in _worker_runs:
+            _worker_runs[token] = WorkerRun(token, pickle.loads(assignment))
+        result = _worker_runs[token].submit(task, seconds)
     return result.result()
 
 
 async def dismiss(token: str) -> None:
-    if crew := _crews.get(token):
-        crew.is_dismissed = True
-        await asyncio.to_thread(crew.thread.join)
+    if worker_run := _worker_runs.get(token):
+        worker_run.is_dismissed = True
+        await asyncio.to_thread(worker_run.thread.join)
 
 
 @dataclass
 class _Warm:
-    chore: Chore
+    task: Task
     attending: asyncio.Task[bool]
-    tasks: int = 0  # under way
+    stretches: int = 0  # under way
     idle_since: float = 0.0
 
 
@@ -76,11 +76,11 @@ class _Notices(Watcher):
         self.unsent.append(notice)
 
 
-class Crew:
+class WorkerRun:
     """One run's chores on this worker. They share a thread and a loop of their own, and so a gate and a connection."""
 
-    def __init__(self, token: str, order: Order) -> None:
-        self._token, self._order, self._notices = token, order, _Notices()
+    def __init__(self, token: str, assignment: Assignment) -> None:
+        self._token, self._assignment, self._notices = token, assignment, _Notices()
         self._warm: dict[str, _Warm] = {}  # by host
         self._loop = asyncio.new_event_loop()
         self._work: asyncio.Future[Work] = self._loop.create_future()
@@ -90,10 +90,10 @@ class Crew:
         self.thread = threading.Thread(target=self._live, name="formdiver", daemon=True)
         self.thread.start()
 
-    def submit(self, chore: Chore, seconds: float) -> Future[Result]:
+    def submit(self, task: Task, seconds: float) -> Future[Result]:
         result: Future[Result] = Future()
         self._results.add(result)
-        self._loop.call_soon_threadsafe(lambda: self._loop.create_task(self._answer(result, chore, seconds)))
+        self._loop.call_soon_threadsafe(lambda: self._loop.create_task(self._answer(result, task, seconds)))
         return result
 
     def _live(self) -> None:
@@ -102,22 +102,22 @@ class Crew:
                 try:
                     runner.run(self._serve())
                 finally:
-                    with _hiring:
-                        del _crews[self._token]
+                    with _starting:
+                        del _worker_runs[self._token]
         except Exception as error:
             self._failure = error
         for result in self._results:
             result.set_exception(self._failure)
 
     async def _serve(self) -> None:
-        job, run_id = self._order
+        work, job, run_id = self._assignment
         with Store(job.db) as store:
             store.locks.take(WORKERS, is_shared=True, wait=GLANCE)
             if not store.locks.is_held(leader_lock(run_id)):
                 return
             async with Run(job, store, self._notices) as run:
                 run.join(run_id)
-                self._work.set_result(work_for(run))
+                self._work.set_result(work(run))
                 try:
                     while not self.is_dismissed and store.locks.is_held(leader_lock(run_id)):
                         run.budget.save()
@@ -129,7 +129,7 @@ class Crew:
 
     async def _drop_idle(self) -> None:
         stale = time.monotonic() - KEPT_WARM
-        await self._drop(*(host for host, warm in self._warm.items() if not warm.tasks and warm.idle_since < stale))
+        await self._drop(*(host for host, warm in self._warm.items() if not warm.stretches and warm.idle_since < stale))
 
     async def _drop(self, *hosts: str) -> None:
         dropped = [self._warm.pop(host).attending for host in hosts]
@@ -137,9 +137,9 @@ class Crew:
             attending.cancel()
         await asyncio.gather(*dropped, return_exceptions=True)
 
-    async def _answer(self, result: Future[Result], chore: Chore, seconds: float) -> None:
+    async def _answer(self, result: Future[Result], task: Task, seconds: float) -> None:
         try:
-            has_ended = await self._stretch(await asyncio.shield(self._work), chore, seconds)
+            has_ended = await self._stretch(await asyncio.shield(self._work), task, seconds)
         except (
             FormdiverError
         ) as error:  # the store's: the task fails once this crew is gone, and its retry gets a new one
@@ -152,19 +152,19 @@ class Crew:
             result.set_result((has_ended, notices))
         self._results.discard(result)
 
-    async def _stretch(self, work: Work, chore: Chore, seconds: float) -> bool:
-        host, parked = chore.host, work.run.network.parked
-        if host in self._warm and self._warm[host].chore != chore:
+    async def _stretch(self, work: Work, task: Task, seconds: float) -> bool:
+        host, parked = task.host, work.run.network.parked
+        if host in self._warm and self._warm[host].task != task:
             await self._drop(host)
         if host not in self._warm:
-            self._warm[host] = _Warm(chore, asyncio.create_task(attend_locked(work, chore)))
+            self._warm[host] = _Warm(task, asyncio.create_task(attend_locked(work, task)))
         warm = self._warm[host]
-        warm.tasks += 1
+        warm.stretches += 1
         parked.discard(host)
         await asyncio.wait([warm.attending], timeout=seconds)
-        warm.tasks, warm.idle_since = warm.tasks - 1, time.monotonic()
+        warm.stretches, warm.idle_since = warm.stretches - 1, time.monotonic()
         if not warm.attending.done():
-            if not warm.tasks:
+            if not warm.stretches:
                 parked.add(host)
                 warm.attending.add_done_callback(lambda _: parked.discard(host))
             return False

@@ -11,15 +11,15 @@ from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
-from ...forms.extraction.attachments import FILE_ENDINGS, Attachment
-from ...forms.extraction.links import ending, parameters, without
-from ...forms.messages import Page, Request
+from ...forms.extraction.details.attachments import FILE_ENDINGS, Attachment
+from ...forms.extraction.markup.links import ending, parameters, without
+from ...forms.model.messages import Page, Request
 from ...forms.parser import UnreadablePage, parse
-from ...forms.responses.stand_ins import stand_in
-from ..errors import FetchFailed, FormdiverError, TermsDemanded
+from ...forms.response import stand_in
+from ..base.errors import FetchFailed, FormdiverError, TermsDemanded
 from ..fetch.download import Download, decoded_name
 from ..fetch.robots import Disallowed
-from ..frontier.scope import OutOfScope
+from ..fetch.scope import OutOfScope
 from ..store.own_pages import PARTIAL, SavedFile
 
 if TYPE_CHECKING:

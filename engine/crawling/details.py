@@ -2,129 +2,32 @@
 
 from __future__ import annotations
 
-import asyncio
-from collections import Counter, defaultdict
-from collections.abc import AsyncIterator, Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from itertools import islice
-from typing import TYPE_CHECKING
+from typing import Any
 
-from lxml.html import tostring
-
-from ...forms.extraction.attachments import Attachment, attachments
-from ...forms.extraction.details import DetailReader
-from ...forms.messages import Page, Request
-from ...forms.outcome import Record
-from ...forms.parser import Document, UnreadablePage, parse
-from ...forms.responses.stand_ins import CHALLENGE, SIGN_IN, stand_in
-from ..errors import Challenged, FetchFailed
-from ..fetch.robots import Disallowed
-from ..runs.reporter import Reporter
-from ..store.own_pages import OwnPages, SavedFile
+from ...forms.extraction.details.attachments import Attachment, attachments
+from ...forms.model.messages import Page, Request
+from ...forms.model.outcome import Record
+from ...forms.response import CHALLENGE, SIGN_IN
+from ..base.errors import Challenged
+from ..controller import Answer, CrawlController, Source
+from ..fetch.adaptive.fetcher import AdaptiveFetcher
+from ..store.own_pages import OwnPages
 from .attachments import FileSaver
-from .harvest import Harvest
 from .lacks import list_lacks
+from .own_pages import SAMPLES, DetailPages
+from .reporter import Reporter
 
-if TYPE_CHECKING:
-    from ..fetch.adaptive import AdaptiveFetcher
-
-SAMPLES = 10  # pages that are compared to find the fields
 MOST_SIGN_INS = 10  # in a row; fewer may be records that are not public
-IN_BROWSER = "details_in_browser"  # among what a search has learned
 NO_PAGES = "the records link to no pages of their own, so --details adds nothing"
-
-Answer = tuple[Record, Page | str]  # a record's page, or why there is none; "" if none was asked for
-
-
-class DetailPages:
-    """Reads records' pages, live or replayed, and counts those that could not be used."""
-
-    def __init__(self, harvest: Harvest, encoding: str | None) -> None:
-        self._harvest, self._search, self._encoding = harvest, harvest.search, encoding
-        saved = self._search.learned.get("details")
-        self.reader = DetailReader.from_data(saved) if saved else None
-        self.is_in_browser = bool(self._search.learned.get(IN_BROWSER))
-        self.last_kind = ""  # of the page that stood in for the latest record's, if one did
-        self._by_url: defaultdict[str | None, list[Record]] | None = None
-        self._waiting: list[Answer] = []
-        self.failures: Counter[str] = Counter()
-
-    def learn(self, answers: Iterable[Answer]) -> DetailReader:
-        self.reader = reader = DetailReader()
-        good = ((record, page) for record, page in answers if isinstance(page, Page) and page.status < 400)
-        samples = [(record, document) for record, page in good if (document := self.parsed(page))]
-        reader.learn(samples, self._form_page())
-        return reader
-
-    def _form_page(self) -> Document:
-        html = self._harvest.form.html
-        return Document(tostring(html.element.getroottree().getroot(), encoding=str), html.page_url, repair=False)
-
-    def parsed(self, page: Page | str) -> Document | None:
-        try:
-            return parse(page, self._encoding) if isinstance(page, Page) and not _is_file(page) else None
-        except UnreadablePage:
-            return None
-
-    def read(self, record: Record, page: Page | str, document: Document | None) -> dict[str, str] | None:
-        assert self.reader
-        self.last_kind = ""
-        if isinstance(page, str):
-            cause = page.replace(record.url or "", "its page")
-        elif page.status >= 400:
-            kind = document and page.status != 403 and stand_in(document)
-            self.last_kind, cause = SIGN_IN if page.status == 401 else kind or "", f"its page answers {page.status}"
-        elif document is None:
-            if _is_file(page):
-                return {}
-            cause = "its page is too large or too deeply nested to be read"
-        elif isinstance(fields := self.reader.read(record, document), dict):
-            return fields
-        else:
-            self.last_kind, cause = fields, f"its link shows {fields}"
-        self.failures[cause] += 1
-        return None
-
-    def store(self, record: Record, fields: dict[str, str] | None, files: list[SavedFile] | None = None) -> None:
-        learned = self._search.learned
-        if self.reader and fields is not None and record.url and self.reader.table.names:
-            learned = learned | {"details": self.reader.to_data()} | ({IN_BROWSER: True} if self.is_in_browser else {})
-            if overlooked := self.reader.table.overlooked:
-                OwnPages(self._search).fill_in(overlooked)
-                self._search.enrich("", overlooked, None, self._search.learned)  # of no record: it notes the columns
-                overlooked.clear()
-        self._search.enrich(record.id, fields, files, learned)
-
-    def replay(self, url: str, page: Page) -> None:
-        if self._by_url is None or url not in self._by_url:
-            self._by_url = defaultdict(list)
-            for record in self._search.lacking(details=True, files=False):
-                self._by_url[record.url].append(record)
-        self._waiting += [(record, page) for record in self._by_url[url]]
-        if self.reader or len(self._waiting) >= SAMPLES:
-            self._read_waiting()
-
-    def flush(self) -> None:
-        """At the end of a replay."""
-        self._read_waiting()
-        list_lacks(self._harvest, self.failures, details=True)
-
-    def _read_waiting(self) -> None:
-        waiting, self._waiting = self._waiting, []
-        if not self.reader and waiting:
-            self.learn(waiting)
-        for record, page in waiting:
-            self.store(record, self.read(record, page, self.parsed(page)))
-
-
-def _is_file(page: Page) -> bool:
-    return b"\0" in page.body[:1024] or page.body.startswith(b"%PDF") or page.content_type.startswith("image/")
 
 
 async def read_details(reporter: Reporter, fetcher: AdaptiveFetcher) -> None:
-    await _Enricher(reporter, fetcher).run()
+    await OwnPageVisits(reporter, fetcher).visit()
 
 
-class _Enricher:
+class OwnPageVisits(Source[Record]):
     def __init__(self, reporter: Reporter, fetcher: AdaptiveFetcher) -> None:
         self._reporter, self._fetcher, harvest = reporter, fetcher, reporter.harvest
         self._job, self._search, self._stored = harvest.job, harvest.search, OwnPages(harvest.search)
@@ -134,23 +37,23 @@ class _Enricher:
         self._saver = None
         if root := self._job.attachments:
             self._saver = FileSaver(fetcher.client, root, harvest.form.html.encoding, self._stored.saved_files())
+        self._records = self._lacking()
+        self._samples: dict[str, Answer] = {}  # by record: fetched to be learned from, and yet to be taken
+        self._left = self._sign_ins = 0
 
-    async def run(self) -> None:
-        reporter, pages, sign_ins = self._reporter, self._pages, 0
+    async def visit(self) -> None:
+        controller = CrawlController(self._fetcher.client)
         if self._wanted["details"]:
             self._stored.reopen_files()
-        left = self._stored.count_lacking(**self._wanted)
+        self._left = self._stored.count_lacking(**self._wanted)
         try:
-            async for record, page in self._answers():
-                await self._take(record, page)
-                sign_ins = sign_ins + 1 if pages.last_kind == SIGN_IN else 0
-                if pages.last_kind == CHALLENGE or sign_ins == MOST_SIGN_INS:
-                    raise Challenged(f"{record.url} shows {pages.last_kind}")
-                reporter.show(record.url or record.id, left := left - 1)
+            if self._wanted["details"] and not self._pages.reader:
+                await self._learn(controller)
+            await controller.run(self)
         finally:
-            list_lacks(reporter.harvest, pages.failures, **self._wanted)
+            list_lacks(self._reporter.harvest, self._pages.failures, **self._wanted)
         if self._job.details and not self._stored.has_links():
-            reporter.run.notifier(self._search.url)(NO_PAGES)
+            self._reporter.run.notifier(self._search.url)(NO_PAGES)
 
     def _lacking(self) -> Iterator[Record]:
         partial = {record.id: record for record in self._stored.partly_saved()} if self._saver else {}
@@ -159,54 +62,55 @@ class _Enricher:
                 yield record
         yield from partial.values()
 
-    async def _answers(self) -> AsyncIterator[Answer]:
-        pages, records = self._pages, self._lacking()
-        samples: list[Record] = []
-        while self._wanted["details"] and not pages.reader and len(samples) < SAMPLES and (one := next(records, None)):
-            if one.url:
-                samples.append(one)
-            else:
-                yield one, ""
-        for answer in await self._learn(samples) if samples else ():
-            yield answer
-        width = 1 if self._fetcher.serial or pages.is_in_browser else self._job.manners.concurrency
-        while batch := list(islice(records, width)):
-            results = await asyncio.gather(*map(self._answer, batch), return_exceptions=True)
-            for result in sorted(results, key=lambda result: isinstance(result, BaseException)):
-                if isinstance(result, BaseException):  # after the pages that did come
-                    raise result
-                yield result
-
-    async def _learn(self, samples: list[Record]) -> list[Answer]:
-        answers = [await self._answer(record) for record in samples]
-        is_scripted = any(isinstance(page, Page) and b"<script" in page.body for _, page in answers)
-        if not self._pages.learn(answers).adds_values and is_scripted and self._job.browser != "never":
+    async def _learn(self, controller: CrawlController) -> None:
+        """Pages that add nothing as they are sent may be filled by their scripts, and are learned from again."""
+        if not (records := list(islice((record for record in self._lacking() if record.url), SAMPLES))):
+            return
+        self._samples = {record.id: await controller.answer(self, self._open(record)) for record in records}
+        pages = [(record, page) for record in records if (page := self._samples[record.id].page)]
+        may_render = self._job.browser != "never" and not self._pages.is_in_browser
+        if not self._pages.learn(pages).adds_values and may_render and any(b"<script" in one.body for _, one in pages):
             self._pages.is_in_browser = True
-            self._pages.learn(answers := [await self._answer(record) for record in samples])
-        return answers
+            await self._learn(controller)
 
-    async def _answer(self, record: Record) -> Answer:
+    def next(self, under_way: Sequence[Record]) -> Record | None:
+        width = 1 if self._fetcher.serial or self._pages.is_in_browser else self._job.politeness.concurrency
+        return next(self._records, None) if len(under_way) < width else None
+
+    async def fetch(self, record: Record) -> Page | None:
+        if (sample := self._samples.pop(record.id, None)) and sample.error:
+            raise sample.error
+        return sample.page if sample else await self._open(record)
+
+    async def _open(self, record: Record) -> Page | None:
         if not (record.url and self._wanted["details"]):
-            return record, ""
-        try:
-            if self._pages.is_in_browser:
-                return record, await self._fetcher.open(record.url)
-            return record, await self._fetcher.client.send(Request(record.url))
-        except (FetchFailed, Disallowed) as error:
-            return record, str(error)
+            return None
+        if self._pages.is_in_browser:
+            return await self._fetcher.open(record.url)
+        return await self._fetcher.client.send(Request(record.url))
 
-    async def _take(self, record: Record, page: Page | str) -> None:
-        pages, search, recorder = self._pages, self._search, self._fetcher.client.recorder
-        if recorder and isinstance(page, Page):
-            recorder.log("detail", {"site": search.url, "url": record.url}, page)
-        document = pages.parsed(page)
+    def log_entry(self, record: Record, answer: Answer) -> tuple[str, dict[str, Any]] | None:
+        return ("detail", {"site": self._search.url, "url": record.url}) if answer.page else None
+
+    async def take(self, record: Record, answer: Answer) -> None:
+        pages, page = self._pages, answer.page
+        document, pages.last_kind = pages.parsed(page), ""
         fields = pages.read(record, page, document) if page else None if record.url else {}
         files = None
-        if self._saver and (fields is not None or not page):
+        if answer.error:
+            pages.failures[answer.cause.replace(record.url or "", "its page")] += 1
+        elif self._saver and (fields is not None or not page):
             links = attachments(record, document, pages.reader.site_files if pages.reader else ())
             if page and not document and record.url and all(link.url != record.url for link in links):
                 links.insert(0, Attachment(record.url))  # its own page is a file
-            is_second = links and search.has_earlier_namesake(record.id)
-            files, cause = await self._saver.save_all(links, f"{record.id}-{search.id}" if is_second else record.id)
+            is_second = links and self._search.has_earlier_namesake(record.id)
+            files, cause = await self._saver.save_all(
+                links, f"{record.id}-{self._search.id}" if is_second else record.id
+            )
             pages.failures.update([cause] * bool(cause))
         pages.store(record, fields, files)
+        self._sign_ins = self._sign_ins + 1 if pages.last_kind == SIGN_IN else 0
+        if pages.last_kind == CHALLENGE or self._sign_ins == MOST_SIGN_INS:
+            raise Challenged(f"{record.url} shows {pages.last_kind}")
+        self._left -= 1
+        self._reporter.show(record.url or record.id, self._left)

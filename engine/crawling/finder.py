@@ -6,17 +6,18 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from urllib.parse import urlsplit
 
-from ...forms.analyzer import analyze_forms, choose_form, search_links
-from ...forms.messages import Page
-from ...forms.model import Form
-from ...forms.outcome import Verdict
+from ...forms.analysis.nearby import search_links
+from ...forms.analyzer import analyze_forms, choose_form
+from ...forms.consent import terms_boxes, with_terms_ticked
+from ...forms.model.form import Form
+from ...forms.model.messages import Page
+from ...forms.model.outcome import Verdict
 from ...forms.parser import Document, UnreadablePage, parse
 from ...forms.recipe import Mismatch, Recipe
 from ...forms.response import analyze_response
-from ...forms.responses.consent import terms_boxes, with_terms_ticked
 from ...forms.words import says
-from ..errors import Blocked, FetchFailed, FormdiverError, TermsDemanded
-from ..fetch.adaptive import AdaptiveFetcher
+from ..base.errors import Blocked, FetchFailed, FormdiverError, TermsDemanded
+from ..fetch.adaptive.fetcher import AdaptiveFetcher
 from ..fetch.fetcher import Fetcher
 from ..fetch.robots import Disallowed
 from ..frontier.url_list import UrlList

@@ -4,27 +4,32 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from copy import deepcopy
-from dataclasses import asdict, replace
+from dataclasses import replace
 from datetime import date
+from functools import partial
 from typing import Any
 
-from ...forms.description import describe_form, describe_plan
 from ...forms.extraction.extractor import Extractor
-from ...forms.extraction.linkage import Amendments, Linker, link_all
+from ...forms.extraction.identity.linkage import Amendments, Linker, link_all
 from ...forms.extraction.wrapper import Wrapper
-from ...forms.messages import Page
-from ...forms.outcome import Outcome, Verdict
-from ...forms.planning.planner import Planner
-from ...forms.planning.survey import Brief
-from ...forms.query import Step
+from ...forms.html.text import text_of
+from ...forms.model.coverage import Coverage, Gap
+from ...forms.model.description import describe_form
+from ...forms.model.learned import Learned
+from ...forms.model.messages import Page
+from ...forms.model.outcome import Outcome, Verdict
+from ...forms.model.query import Step
+from ...forms.planning.planner import Planner, PlannerMaker, Planning
+from ...forms.planning.site_model import Priors
 from ...forms.reading import Reader
 from ...forms.recipe import Recipe, held_values
 from ...forms.response import form_page_claims
-from ...forms.text import text_of
+from ...forms.viewing import failure
 from ...lvs.labels import labels_match
 from ...lvs.manager import LvsManager
-from ..errors import Challenged
-from ..jobs.job import Job
+from ..base.errors import Challenged
+from ..controller import Answer
+from ..jobs.job import CrawlJob
 from ..store import SearchStore
 from .finder import FormPage
 
@@ -32,7 +37,7 @@ ROWLESS_SAMPLES = 30  # past the first pages, those without records are not kept
 REPLAN_GROWTH = 1.1  # in pages; planning afresh goes through them all, so a long crawl does it seldom
 
 
-def reader_for(recipe: Recipe, learned: dict[str, Any]) -> Reader:
+def reader_for(recipe: Recipe, learned: Learned) -> Reader:
     """A wrapper that was still being learned is learned again, from the stored samples."""
     is_settled = "records" in learned and not learned["learning"]
     wrapper = Wrapper.from_data(learned["records"]) if is_settled else recipe.wrapper
@@ -43,18 +48,24 @@ def reader_for(recipe: Recipe, learned: dict[str, Any]) -> Reader:
 
 class Harvest:
     def __init__(
-        self, job: Job, search: SearchStore, reader: Reader, found: FormPage, notify: Callable[[str], None]
+        self,
+        job: CrawlJob,
+        search: SearchStore,
+        reader: Reader,
+        found: FormPage,
+        notify: Callable[[str], None],
+        new_planner: Callable[[], Planning] | None = None,
     ) -> None:
         self.job, self.search, self.reader, self.form = job, search, reader, found.form
-        self._brief = _brief(job, found)
+        self._new_planner = new_planner or partial(planner_maker(job, found), None)
         self._columns = dict.fromkeys(search.columns)
         self._samples = search.samples() if reader.extractor.learning else {}
         self.pending: list[Step] = []  # proposed, and not yet answered
-        self.gaps: list[dict[str, Any]] = []  # beyond the planner's
+        self.gaps: list[Gap] = []  # beyond the planner's
         reader.meet(found.form, found.document)
         search.describe(form=describe_form(found.form) | {"url": found.page.url, "encoding": found.form.html.encoding})
         for step, page in self._samples.values():
-            reader.read(step, page)
+            reader.learn(step, page)
         self._revision = reader.extractor.revision
         self._linkage: dict[str, Any] = search.learned.get("linkage", {})
         self._is_outdated = False  # pages that the planner has seen were amended
@@ -67,7 +78,7 @@ class Harvest:
 
     @property
     def records(self) -> int:
-        return len(self.planner.survey.ledger.known)
+        return len(self.planner.known)
 
     def next_step(self) -> Step | None:
         step = self.planner.next_step()
@@ -82,9 +93,11 @@ class Harvest:
             self._replan()
         return was_outdated
 
-    def take(self, step: Step, page: Page, requests: int, at: str) -> Outcome:
+    def take(self, step: Step, answer: Answer) -> None:
+        if not (page := answer.page):
+            return self.take_outcome(failure(step, answer.cause, answer.requests), answer.at)
         is_sample = self.reader.extractor.learning
-        outcome = replace(self.reader.read(step, page), requests=requests, condition=page.condition)
+        outcome = replace(self.reader.learn(step, page), requests=answer.requests)
         if outcome.verdict is Verdict.BLOCKED:
             raise Challenged(outcome.response.message or page.url)
         if self.reader.extractor.revision != self._revision:
@@ -93,13 +106,12 @@ class Harvest:
             self._recollect()
         is_kept = is_sample and bool(outcome.records or len(self._samples) < ROWLESS_SAMPLES)
         outcome, amendments = self._linker.link(outcome) if self._linker else (outcome, None)
-        page_id = self._keep(outcome, at, page if is_kept else None, amendments)
+        page_id = self._keep(outcome, answer.at, page if is_kept else None, amendments)
         if is_kept:
             self._samples[page_id] = step, page
         if self._samples and not self.reader.extractor.learning:
             self.settle()
-        self.reader.check_recipe(is_final=False)
-        return outcome
+        return self.reader.check_recipe(is_final=False)
 
     def settle(self) -> None:
         """Ends the learning of the wrapper, so that records keep their identities from here on."""
@@ -115,7 +127,7 @@ class Harvest:
         self._keep(outcome, at, None, None)
 
     def _keep(self, outcome: Outcome, at: str, sample: Page | None, amendments: Amendments | None) -> int:
-        known = self.planner.survey.ledger.known
+        known = self.planner.known
         new = len({record.id for record in outcome.records} - known)
         self._linkage = self._linker.to_data() if self._linker else {}
         page_id = self.search.add(outcome, new, sample, at, self._columns_with([outcome]), self._learned(), amendments)
@@ -127,19 +139,13 @@ class Harvest:
         return page_id
 
     def _reread(self) -> None:
-        outcomes = [
-            replace(self.reader.read(step, page, again=True), condition=page.condition)
-            for step, page in self._samples.values()
-        ]
+        outcomes = [self.reader.read(step, page) for step, page in self._samples.values()]
         if not self.job.recipe.key:
             outcomes, self._linkage = link_all(self.reader.extractor.wrapper, outcomes)
         self._columns = {}
         self.search.revise(
             dict(zip(self._samples, outcomes, strict=True)), self._columns_with(outcomes), self._learned()
         )
-
-    def _earlier_records(self) -> list[str]:
-        return []
 
     def _recollect(self) -> None:
         """Starts from what is stored. A key that the user gave needs no linker: it is the last word."""
@@ -148,16 +154,13 @@ class Harvest:
         if self.job.recipe.key:
             return self._replan()
         self._linker = linker = Linker(
-            lambda: extractor.wrapper, search.current, search.every_record, self._linkage, self._earlier_records()
+            lambda: extractor.wrapper, search.current, search.every_record, self._linkage, search.earlier_records()
         )
         self._replan(linker.recount)
         if amendments := linker.corrections(Amendments(), {}):
             search.amend(amendments)
             self._replan()
         return None
-
-    def _new_planner(self) -> Planner:
-        return Planner(self.form, self._brief, LvsManager(deepcopy(self.job.lvs)))
 
     def _replan(self, beside: Callable[[Outcome], None] = lambda _: None) -> None:
         self.planner = self._new_planner()
@@ -177,22 +180,22 @@ class Harvest:
         listed = [name for name in self.reader.extractor.columns() if name in self._columns]
         return list(dict.fromkeys([*listed, *self._columns]))
 
-    def _learned(self) -> dict[str, Any]:
-        extractor = self.reader.extractor
-        learned = {"records": extractor.wrapper.to_data(), "learning": extractor.learning, "linkage": self._linkage}
-        return self.search.learned | learned | ({"pager": self.reader.pager} if self.reader.pager else {})
+    def _learned(self) -> Learned:
+        extractor, learned = self.reader.extractor, self.search.learned.copy()
+        learned |= {"records": extractor.wrapper.to_data(), "learning": extractor.learning, "linkage": self._linkage}
+        return learned | {"pager": self.reader.pager} if self.reader.pager else learned
 
-    def report(self, *, with_plan: bool) -> dict[str, Any]:
+    def report(self, with_plan: bool) -> Coverage:
         """Stores the coverage as it stands, and gives it."""
-        coverage = self.search.refreshed_coverage() or asdict(self.planner.coverage())
-        coverage["gaps"] = [*coverage["gaps"], *self.gaps]
-        self.search.describe(coverage=coverage, **({"plan": describe_plan(self.planner)} if with_plan else {}))
+        coverage = (self.search.refreshed_coverage() or self.planner.coverage()).with_gaps(self.gaps)
+        self.search.describe(coverage=coverage, **({"plan": self.planner.describe()} if with_plan else {}))
         return coverage
 
 
-def _brief(job: Job, found: FormPage) -> Brief:
+def planner_maker(job: CrawlJob, found: FormPage) -> PlannerMaker:
+    """Each planner starts from the user's LVS table, and learns into a copy of its own."""
     claims = form_page_claims(found.document)
-    return Brief(
+    priors = Priors(
         seeds=job.seeds,
         held=held_values(found.form, job.held),
         max_inputs=job.max_inputs,
@@ -202,3 +205,4 @@ def _brief(job: Job, found: FormPage) -> Brief:
         cap=job.recipe.cap or claims.cap,
         min_length=claims.min_length,
     )
+    return lambda cap: Planner(found.form, replace(priors, cap=priors.cap or cap), LvsManager(deepcopy(job.lvs)))

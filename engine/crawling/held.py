@@ -2,20 +2,18 @@
 
 from __future__ import annotations
 
-from dataclasses import asdict
-
-from ...forms.outcome import FAULTS, Verdict
-from ...forms.planning.coverage import Basis, Coverage
-from ...forms.query import Query, Step
-from ..errors import FetchFailed
+from ...forms.model.coverage import Coverage
+from ...forms.model.outcome import FAULTS, Verdict
+from ...forms.model.purposes import CONTROL
+from ...forms.model.query import Query, Step
+from ..base.errors import FetchFailed
+from ..base.wording import held_words
 from ..fetch.fetcher import Fetcher
 from ..fetch.robots import Disallowed
-from ..wording import held_words
 from .finder import FormPage
 from .harvest import Harvest, reader_for
 
 EMPTY_PAGES = 5  # enough for the widest query, its repeats and a seed
-CONTROL = "control"  # the purpose of the query without the held values
 
 
 def may_match_nothing(harvest: Harvest) -> bool:
@@ -33,11 +31,11 @@ async def matches_nothing(harvest: Harvest, fetcher: Fetcher, found: FormPage) -
     step, reader = Step(Query(), purpose=CONTROL), reader_for(harvest.job.recipe, {})
     reader.meet(found.form, found.document)
     try:
-        return reader.read(step, await fetcher.fetch(harvest.form, step)).has_matches
+        return reader.learn(step, await fetcher.fetch(harvest.form, step)).has_matches
     except (FetchFailed, Disallowed):
         return False
 
 
 def note_no_match(harvest: Harvest) -> None:
     reason = f"no record matches {held_words(harvest.job.held)}; without that, the same search lists records"
-    harvest.search.describe(coverage=asdict(Coverage(None, Basis.UNKNOWN, None, reason)))
+    harvest.search.describe(coverage=Coverage.unknown(reason))

@@ -2,28 +2,31 @@
 
 from __future__ import annotations
 
-from collections.abc import AsyncIterator, Callable
+from collections import deque
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import islice
 from typing import Any
 
-from ...forms.model import Form, Role
-from ...forms.outcome import Outcome, Verdict
-from ...forms.query import Step, describe
-from ...forms.reading import failure
+from ...forms.model.form import Role
+from ...forms.model.messages import Page
+from ...forms.model.outcome import Outcome, Verdict
+from ...forms.model.query import Step, describe
 from ...forms.recipe import Mismatch, held_values
 from ...forms.spot_checks import LATER_PAGE, OTHER_ORDER, SpotChecks
-from ..errors import Challenged, FetchFailed, FormdiverError
+from ...forms.viewing import failure
+from ..base.clock import now
+from ..base.errors import Challenged, FormdiverError
+from ..base.wording import QueryWords
+from ..controller import Answer, CrawlController, Source
 from ..fetch.budget import Budget
-from ..fetch.fetcher import Fetcher
-from ..fetch.robots import Disallowed
-from ..jobs.job import Job, prepare
+from ..jobs.job import CrawlJob, prepare
 from ..jobs.options import File, Options
 from ..runs.network import Network
 from ..store import Store
 from ..store.history import History, add_verification, verifications
-from ..store.store import SearchFacts, now
-from ..wording import Labels
+from ..store.store import SearchFacts
 from .finder import find_form
 from .harvest import reader_for
 
@@ -65,7 +68,7 @@ def _label(search: SearchFacts, step: Step) -> str:
     order = tuple(
         pair for pair in step.query.view if pair[0] not in sizes and step.purpose in (OTHER_ORDER, LATER_PAGE)
     )
-    words = Labels(search.form).query(describe(order + step.query.filters))
+    words = QueryWords(search.form).query(describe(order + step.query.filters))
     return words + f", from page {step.page}" * (step.page > 1)
 
 
@@ -80,49 +83,59 @@ async def verify(db: File, options: Options, queries: int, notify: Callable[[str
         async with Network(job, budget) as network:
             for search in searches:
                 history = History(store, search.id)
-                async for pages in _Checker(job, search, notify).run(network, history, queries, seed):
-                    tally.add(search, history, pages)
-                    notify(f"Checked {tally.checks[-1]['label']}")
+                try:
+                    await Checker(job, search, history, tally, notify).check(network, queries, seed)
+                except Mismatch as error:
+                    raise FormdiverError(f"{search.url} has changed since the crawl: {error}") from None
         records = sum(search.records for search in searches)
         result = {"checked_at": now(), "records": records, "requests": budget.requests} | tally.result()
         add_verification(store, result)
     return result
 
 
-class _Checker:
+class Checker(Source[Step]):
     """Reads one site as the crawl did: with its corrections and its wrapper, and learning nothing new."""
 
-    def __init__(self, job: Job, search: SearchFacts, notify: Callable[[str], None]) -> None:
-        self._job, self._search, self._notify = job.as_asked(search.asked), search, notify
+    def __init__(
+        self, job: CrawlJob, search: SearchFacts, history: History, tally: _Tally, notify: Callable[[str], None]
+    ) -> None:
+        self._job, self._search, self._history = job.as_asked(search.asked), search, history
+        self._tally, self._notify = tally, notify
         self._reader = reader_for(self._job.recipe, search.learned | {"learning": False})
-        self._fetcher: Fetcher
+        self._steps: deque[Step] = deque()
+        self._pages: list[Outcome] = []  # of the check under way
 
-    async def run(self, network: Network, history: History, queries: int, seed: int) -> AsyncIterator[list[Outcome]]:
-        job = self._job
-        try:
-            async with network.session(self._reader, job.recipe.encoding, self._notify) as self._fetcher:
-                found = await find_form(self._fetcher, self._search.url, job.recipe)
-                self._reader.meet(found.form, found.document)
-                held = held_values(found.form, job.held)
-                checks = SpotChecks(found.form, held, history.answers(), history.sample(SAMPLE), seed)
-                for step in islice(checks.steps(job.seeds), max(queries, len(job.seeds))):
-                    yield await self._pages(found.form, step)
-        except Mismatch as error:
-            raise FormdiverError(f"{self._search.url} has changed since the crawl: {error}") from None
+    async def check(self, network: Network, queries: int, seed: int) -> None:
+        job, history = self._job, self._history
+        async with network.session(self._reader, job.recipe.encoding, self._notify) as fetcher:
+            found = await find_form(fetcher, self._search.url, job.recipe)
+            self._reader.meet(found.form, found.document)
+            self._fetch = partial(fetcher.fetch, found.form)
+            checks = SpotChecks(
+                found.form, held_values(found.form, job.held), history.answers(), history.sample(SAMPLE), seed
+            )
+            self._steps.extend(islice(checks.steps(job.seeds), max(queries, len(job.seeds))))
+            await CrawlController(fetcher.client).run(self)
 
-    async def _pages(self, form: Form, step: Step) -> list[Outcome]:
-        pages = [await self._page(form, step)]
-        while len(pages) < MOST_PAGES and (last := pages[-1]).records and last.more:
-            pages.append(await self._page(form, replace(step, page=last.step.page + 1, via=last.next_request)))
-        return pages
+    def next(self, under_way: Sequence[Step]) -> Step | None:
+        return self._steps.popleft() if self._steps and not under_way else None
 
-    async def _page(self, form: Form, step: Step) -> Outcome:
-        try:
-            outcome = self._reader.read(step, await self._fetcher.fetch(form, step), again=True)
-        except (FetchFailed, Disallowed) as error:
-            return failure(step, str(error))
+    async def fetch(self, step: Step) -> Page:
+        return await self._fetch(step)
+
+    async def take(self, step: Step, answer: Answer) -> None:
+        outcome = self._reader.read(step, answer.page) if answer.page else failure(step, answer.cause)
         if outcome.verdict is Verdict.BLOCKED:
             raise Challenged(outcome.response.message or outcome.url)
         # The crawl's session is long gone, and with it any link to a later page that depended on it.
         is_lost = outcome.verdict is Verdict.EXPIRED or (step.page > 1 and not outcome.records)
-        return await self._page(form, replace(step, attempt=1)) if is_lost and not step.attempt else outcome
+        if is_lost and answer.page and not step.attempt:
+            self._steps.appendleft(replace(step, attempt=1))
+            return
+        self._pages.append(outcome)
+        if len(self._pages) < MOST_PAGES and outcome.records and outcome.more:
+            self._steps.appendleft(replace(step, page=step.page + 1, via=outcome.next_request, attempt=0))
+            return
+        self._tally.add(self._search, self._history, self._pages)
+        self._notify(f"Checked {self._tally.checks[-1]['label']}")
+        self._pages = []

@@ -4,49 +4,50 @@ from __future__ import annotations
 
 from functools import cached_property
 
-from ...forms.query import Step
-from ..controller import CrawlController
-from ..frontier.urls import host_in
-from ..runs.chores import Chore, Work
-from ..runs.reporter import Reporter
+from ..base.urls import host_in
 from ..runs.run import Run
+from ..runs.tasks import Task, Work
 from ..store import SearchStore
+from ..store.search import enrol, search_at
 from ..store.sharing import FINISHED, SITE
+from .details import read_details
 from .finder import Finder, find_form
 from .harvest import Harvest, reader_for
 from .held import matches_nothing, may_match_nothing, note_no_match
+from .queries import Queries
+from .reporter import Reporter
 
 
-def site_chore(url: str) -> Chore:
-    return Chore(host_in(url), SITE, url)
+def site_task(url: str) -> Task:
+    return Task(host_in(url), SITE, url)
 
 
 class Crawling(Work):
     @cached_property
-    def _chores(self) -> list[Chore]:
+    def _tasks(self) -> list[Task]:
         """Those that no run has seen to their end come first, or a budget would be spent on the same ones each time."""
-        ended = {ending.subject for ending in self.endings.latest(SITE) if ending.status != "budget"}
-        return list(map(site_chore, sorted(self.run.job.urls, key=ended.__contains__)))
+        ended = {result.subject for result in self.task_results.latest(SITE) if result.status != "budget"}
+        return list(map(site_task, sorted(self.run.job.urls, key=ended.__contains__)))
 
     def begin(self) -> None:
         job, asked = self.run.job, self.run.job.asked
         for url in job.urls:
-            self.run.store.enrol(url, asked)
+            enrol(self.run.store, url, asked)
         if len(job.urls) > 1 and not (job.details or job.attachments):
             self._pass_over_proved()
 
     def _pass_over_proved(self) -> None:
         """They have nothing left to ask, and opening their forms would cost a long list dear."""
-        finished = {ending.subject for ending in self.endings.latest(SITE) if ending.status == FINISHED}
+        finished = {result.subject for result in self.task_results.latest(SITE) if result.status == FINISHED}
         for url in finished.intersection(self.run.job.urls):
-            if self.run.store.searches(url)[0].coverage.get("basis") == "proved":
-                self.endings.note(SITE, url, FINISHED, "")
+            if self.run.store.searches(url)[0].coverage.is_proved:
+                self.task_results.note(SITE, url, FINISHED, "")
 
-    def left(self) -> list[Chore]:
-        return self.unended(self._chores)
+    def left(self) -> list[Task]:
+        return self.unended(self._tasks)
 
-    async def do(self, chore: Chore) -> None:
-        await crawl_site(self.run, self.run.store.search(chore.subject))
+    async def do(self, task: Task) -> None:
+        await crawl_site(self.run, search_at(self.run.store, task.subject))
 
 
 async def crawl_site(run: Run, search: SearchStore, find: Finder = find_form) -> None:
@@ -60,20 +61,12 @@ async def crawl_site(run: Run, search: SearchStore, find: Finder = find_form) ->
         harvest = Harvest(job, search, reader, found, notify)
         harvest.planner.resume()
         with Reporter(run, harvest) as reporter:
-
-            def after_page(step: Step) -> None:
-                reporter.show(str(step))
-                run.budget.check_records()
-
-            controller = CrawlController(harvest, fetcher, fetcher.client)
-            await controller.run(after_page, until=lambda: may_match_nothing(harvest))
-            is_void = await matches_nothing(harvest, fetcher, found)
-            if not is_void:
-                await controller.run(after_page)
+            queries = Queries(reporter, fetcher)
+            await queries.ask(until=lambda: may_match_nothing(harvest))
+            if not (is_void := await matches_nothing(harvest, fetcher, found)):
+                await queries.ask()
             harvest.settle()
             if harvest.records and (job.details or job.attachments):
-                from .details import read_details
-
                 await read_details(reporter, fetcher)
         if is_void:
             note_no_match(harvest)

@@ -1,8 +1,7 @@
 """Records out of a store and into the formats that other programs open."""
 
 from .frame import to_pandas
-from .table import Table
 from .target import FORMATS, check_target
 from .writing import export
 
-__all__ = ["FORMATS", "Table", "check_target", "export", "to_pandas"]
+__all__ = ["FORMATS", "check_target", "export", "to_pandas"]

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from ..extras import require_extra
-from .table import Table
+from ..base.extras import require_extra
+from ..base.table import Table
 
 if TYPE_CHECKING:
     import pandas

@@ -8,7 +8,7 @@ from pathlib import Path
 import pyarrow
 import pyarrow.parquet
 
-from .table import Row
+from ..base.table import Row
 
 GROUP_BYTES = 12_000_000  # about what one row group's Python objects may take
 _VALUE_OVERHEAD = 100

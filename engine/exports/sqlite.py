@@ -8,7 +8,7 @@ from contextlib import closing
 from itertools import count
 from pathlib import Path
 
-from .table import DoesNotFit, Row
+from ..base.table import DoesNotFit, Row
 
 
 def write(columns: Sequence[str], rows: Iterator[Row], path: Path) -> None:

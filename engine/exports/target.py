@@ -8,12 +8,12 @@ import sys
 from contextlib import closing
 from pathlib import Path
 
-from ..errors import UsageError
-from ..extras import require_extra
+from ..base.errors import UsageError
+from ..base.extras import require_extra
+from ..base.product import STORE_APPLICATION_ID
 
 TEXT_FORMATS = ("jsonl", "json", "csv", "tsv")
 FORMATS = (*TEXT_FORMATS, "xlsx", "parquet", "sqlite")
-STORE_APPLICATION_ID = 0x46444956  # "FDIV"
 
 
 def check_target(path: Path | None, format: str | None = None) -> str:

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 
 import orjson
 
-from .table import Row
+from ..base.table import Row
 
 BOM_FORMATS = ("csv", "tsv")  # without the mark, Excel reads them in the system's legacy encoding
 _FORMULA_STARTS = frozenset("=+-@\t\r\n＝＋－＠")

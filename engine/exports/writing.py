@@ -11,9 +11,9 @@ from importlib import import_module
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from ..errors import FormdiverError
-from ..terminal import write_out
-from .table import DoesNotFit, Row, Table
+from ..base.errors import FormdiverError
+from ..base.table import DoesNotFit, Row, Table
+from ..base.terminal import write_out
 from .target import TEXT_FORMATS, check_target
 from .text import BOM_FORMATS, lines
 

@@ -11,7 +11,7 @@ from xlsxwriter import Workbook
 from xlsxwriter.exceptions import FileCreateError
 from xlsxwriter.utility import xl_rowcol_to_cell
 
-from .table import DoesNotFit, Row
+from ..base.table import DoesNotFit, Row
 
 SHEET_ROWS = 1_048_576
 SHEET_COLUMNS = 16_384

@@ -11,9 +11,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
-from ...forms.messages import Headers
-from ..errors import UsageError
-from ..frontier.urls import Origin, is_localhost, origin_of
+from ...forms.model.messages import Headers
+from ..base.errors import UsageError
+from ..base.urls import WebOrigin, is_localhost, origin_of
 from .cookie_files import Cookie, read_cookies, read_storage_state
 
 if TYPE_CHECKING:
@@ -29,12 +29,12 @@ class Access:
     headers: Headers = field(default=(), repr=False)  # with Authorization, where the user gave a password
     proxy: str | None = field(default=None, repr=False)
     ca_bundle: Path | None = None
-    origins: frozenset[Origin] = frozenset()  # the only ones that are sent the headers
+    origins: frozenset[WebOrigin] = frozenset()  # the only ones that are sent the headers
 
     def bound_to(self, starts: Sequence[str]) -> Access:
         """A site that moves us from http to https on the same host is still the one that the user meant."""
         typed = {origin for origin in map(origin_of, starts) if origin}
-        upgraded = {Origin("https", origin.host, 443) for origin in typed if origin == ("http", origin.host, 80)}
+        upgraded = {WebOrigin("https", origin.host, 443) for origin in typed if origin == ("http", origin.host, 80)}
         return replace(self, origins=frozenset(typed | upgraded))
 
     def headers_for(self, url: str) -> dict[str, str]:

@@ -7,8 +7,8 @@ from collections.abc import AsyncIterator, Awaitable, Callable
 
 from aiohttp import ClientPayloadError, ClientResponse
 
-from ..errors import FetchFailed
-from . import limits
+from ..base import limits
+from ..base.errors import FetchFailed
 
 BodyReader = Callable[[ClientResponse], Awaitable[bytes]]
 

@@ -6,7 +6,7 @@ import math
 import time
 from dataclasses import dataclass, field
 
-from ..errors import BudgetSpent
+from ..base.errors import BudgetSpent
 
 # What must be left of a budget for each site that is under way. Opening a form takes requests before it brings any
 # record, and each site ends the page that it is on.

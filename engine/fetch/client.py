@@ -12,11 +12,11 @@ from typing import TYPE_CHECKING, Self
 
 from aiohttp import ClientResponse
 
-from ...forms.messages import Headers, Page, Request
-from ..errors import FetchFailed
-from ..frontier.scope import OutOfScope, Scope
-from ..frontier.urls import Origin, host_in, origin_of
-from . import limits, redirects
+from ...forms.model.messages import Headers, Hints, Page, Request
+from ..base import limits
+from ..base.errors import FetchFailed
+from ..base.urls import WebOrigin, host_in, origin_of
+from . import redirects
 from .access import Access
 from .bodies import BodyReader, read_page, read_up_to
 from .budget import Budget
@@ -24,9 +24,10 @@ from .cookie_files import Cookie
 from .download import Download, save
 from .gate import Gate, Lookup, system_lookup
 from .jar import Jar
-from .manners import Manners
+from .politeness import Politeness
 from .retries import PASSING_STATUSES, Fault, Flakiness, Refusal, persist
-from .wire import STALL, Answer, Wire
+from .scope import OutOfScope, Scope
+from .wire import STALL, HttpReply, Wire
 
 if TYPE_CHECKING:
     from ..capture import Recorder
@@ -37,7 +38,7 @@ __all__ = ["Client", "Download"]
 
 
 @dataclass(slots=True)
-class _Errand:
+class _Delivery:
     """One request on its way, across all of its hops and attempts."""
 
     chain: redirects.Chain
@@ -45,10 +46,10 @@ class _Errand:
     is_robots: bool = False
     is_download: bool = False
     stalls: int = 0
-    answer: Answer | None = None  # the latest
+    answer: HttpReply | None = None  # the latest
 
 
-def _condition(answer: Answer) -> Headers:
+def _condition(answer: HttpReply) -> Headers:
     """A date is too coarse to be sent beside a tag."""
     for given, asked in (("ETag", "If-None-Match"), ("Last-Modified", "If-Modified-Since")):
         if (value := answer.headers.get(given)) and value.isascii() and value.isprintable():
@@ -62,7 +63,7 @@ class Client:
     def __init__(
         self,
         starts: Sequence[str],
-        manners: Manners,
+        politeness: Politeness,
         access: Access,
         budget: Budget,
         recorder: Recorder | None = None,
@@ -71,15 +72,15 @@ class Client:
         shared: SharedPace | None = None,
     ) -> None:
         self.access = access.bound_to(starts)
-        self.gate = Gate(Scope(starts), manners, self.access, budget, lookup, shared)
+        self.gate = Gate(Scope(starts), politeness, self.access, budget, lookup, shared)
         self.recorder = recorder
-        self.user_agent = manners.user_agent
+        self.user_agent = politeness.user_agent
         self.requests = 0  # of this session
         self.terms: Terms | None = None  # without it, a page of terms is a page like any other
         self._jar = Jar(access.cookies)
-        self._flakiness: defaultdict[Origin | None, Flakiness] = defaultdict(Flakiness)
+        self._flakiness: defaultdict[WebOrigin | None, Flakiness] = defaultdict(Flakiness)
         self._start_on = {host_in(url): url for url in starts}
-        self._served_by: set[Origin | None] = set()
+        self._served_by: set[WebOrigin | None] = set()
         if recorder:
             recorder.conceal(name for name, _ in access.headers)
 
@@ -106,11 +107,11 @@ class Client:
         return await (self.terms.send(request, self._send) if self.terms else self._send(request))
 
     async def _send(self, request: Request) -> Page:
-        errand = _Errand(redirects.Chain(request))
-        answer = await self._deliver(errand)
-        url, content_type = errand.chain.current.url, answer.headers.get("Content-Type", "")
+        delivery = _Delivery(redirects.Chain(request))
+        answer = await self._deliver(delivery)
+        url, content_type = delivery.chain.current.url, answer.headers.get("Content-Type", "")
         condition = _condition(answer) if request.method == "GET" and url == request.url else ()
-        hints = {"robots": ", ".join(said)} if (said := answer.headers.getall("X-Robots-Tag", ())) else {}
+        hints: Hints = {"robots": ", ".join(said)} if (said := answer.headers.getall("X-Robots-Tag", ())) else {}
         return Page(request, url, answer.status, content_type, answer.body, hints=hints, condition=condition)
 
     async def download(self, url: str, path: Path, max_bytes: int) -> Download:
@@ -121,7 +122,7 @@ class Client:
             return b""
 
         request = Request(url, headers=(("Accept", "*/*"),))
-        answer = await self._deliver(_Errand(redirects.Chain(request), read, is_download=True))
+        answer = await self._deliver(_Delivery(redirects.Chain(request), read, is_download=True))
         if not saved:
             raise FetchFailed(f"{url} answers {answer.status}")
         return saved[-1]
@@ -138,62 +139,62 @@ class Client:
 
     async def _read_robots(self, url: str) -> tuple[int, bytes]:
         chain = redirects.Chain(Request(url, headers=(("Accept", "text/plain,*/*"),)))
-        errand = _Errand(chain, lambda response: read_up_to(response, limits.MAX_ROBOTS_BYTES), is_robots=True)
+        delivery = _Delivery(chain, lambda response: read_up_to(response, limits.MAX_ROBOTS_BYTES), is_robots=True)
         try:
-            answer = await self._deliver(errand)
+            answer = await self._deliver(delivery)
         except FetchFailed as error:
-            if errand.answer is None and not (isinstance(error, OutOfScope) and len(chain.hops) > 1):
+            if delivery.answer is None and not (isinstance(error, OutOfScope) and len(chain.hops) > 1):
                 raise
             return 404, b""  # a file behind redirects that cannot be followed is "unavailable" to RFC 9309
         return answer.status, answer.body
 
-    async def _deliver(self, errand: _Errand) -> Answer:
-        async def attempt() -> Answer:
-            return await self._follow(errand)
+    async def _deliver(self, delivery: _Delivery) -> HttpReply:
+        async def attempt() -> HttpReply:
+            return await self._follow(delivery)
 
-        host = self._flakiness[origin_of(errand.chain.current.url)]
+        host = self._flakiness[origin_of(delivery.chain.current.url)]
         try:
-            return await persist(attempt, host, self.gate.manners.delay, self.gate.sleep)
+            return await persist(attempt, host, self.gate.politeness.delay, self.gate.sleep)
         except Fault as fault:
-            if isinstance(fault.cause, int) and errand.answer:
-                return errand.answer
+            if isinstance(fault.cause, int) and delivery.answer:
+                return delivery.answer
             raise FetchFailed(str(fault)) from None
 
-    async def _follow(self, errand: _Errand) -> Answer:
+    async def _follow(self, delivery: _Delivery) -> HttpReply:
         hop = False
         while True:
-            answer = await self._ask(errand, hop)
+            answer = await self._ask(delivery, hop)
             if answer.status in PASSING_STATUSES:
                 raise Fault(answer.status)
             if answer.status not in redirects.STATUSES or "Location" not in answer.headers:
                 return answer
-            errand.chain.follow(answer.status, answer.headers["Location"])
+            delivery.chain.follow(answer.status, answer.headers["Location"])
             hop = True
 
-    async def _ask(self, errand: _Errand, hop: bool) -> Answer:
-        request, gate = errand.chain.current, self.gate
-        errand.answer = None
-        if errand.is_robots:  # the request that waits for the rules holds the host's slot already
+    async def _ask(self, delivery: _Delivery, hop: bool) -> HttpReply:
+        request, gate = delivery.chain.current, self.gate
+        delivery.answer = None
+        if delivery.is_robots:  # the request that waits for the rules holds the host's slot already
             await self.admit(request.url, asset=True)
             await gate.wait_turn(request.url, hop=hop)
-            return await self._exchange(errand)
+            return await self._exchange(delivery)
         async with gate.slot(request.url):
             await self.admit(request.url, hop=hop)
-            return await self._exchange(errand)
+            return await self._exchange(delivery)
 
-    async def _exchange(self, errand: _Errand) -> Answer:
-        request, gate = errand.chain.current, self.gate
+    async def _exchange(self, delivery: _Delivery) -> HttpReply:
+        request, gate = delivery.chain.current, self.gate
         started = time.monotonic()
         try:
-            answer = errand.answer = await self._transmit(errand)
+            answer = delivery.answer = await self._transmit(delivery)
         except Fault as fault:
-            errand.stalls += fault.cause == STALL
+            delivery.stalls += fault.cause == STALL
             gate.report(request.url, 0, time.monotonic() - started)
             raise
         status, retry_after = answer.status, answer.headers.get("Retry-After")
-        if status == 200 and not errand.is_robots:
+        if status == 200 and not delivery.is_robots:
             self._served_by.add(origin_of(request.url))
-        elif status == 403 and retry_after is None and not errand.is_robots and await self._is_shut_out(request.url):
+        elif status == 403 and retry_after is None and not delivery.is_robots and await self._is_shut_out(request.url):
             status = 429
         if gate.report(request.url, status, answer.seconds, retry_after):
             raise Refusal
@@ -206,15 +207,15 @@ class Client:
             return False
         start = Request(self._start_on[origin.authority])
         await self.admit(start.url)
-        return (await self._transmit(_Errand(redirects.Chain(start)))).status in (403, 429)
+        return (await self._transmit(_Delivery(redirects.Chain(start)))).status in (403, 429)
 
-    async def _transmit(self, errand: _Errand) -> Answer:
-        request = errand.chain.current
-        silence = self.gate.pace(request.url).patience(errand.stalls)
-        allowed = limits.MAX_DOWNLOAD_SECONDS if errand.is_download else limits.MAX_PAGE_SECONDS
+    async def _transmit(self, delivery: _Delivery) -> HttpReply:
+        request = delivery.chain.current
+        silence = self.gate.pace(request.url).patience(delivery.stalls)
+        allowed = limits.MAX_DOWNLOAD_SECONDS if delivery.is_download else limits.MAX_PAGE_SECONDS
         seconds = max(0.001, min(allowed, self.gate.budget.seconds_left))
-        answer = await self._wire.exchange(request, errand.read, silence, seconds)
-        if self.recorder and not errand.is_download:
+        answer = await self._wire.exchange(request, delivery.read, silence, seconds)
+        if self.recorder and not delivery.is_download:
             sent = replace(request, headers=tuple(self._wire.headers_of(request).items()))
             self.recorder.exchange(sent, answer.status, answer.reason, answer.headers.items(), answer.body)
         return answer

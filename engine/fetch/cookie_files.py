@@ -10,7 +10,7 @@ import re
 from pathlib import Path
 from typing import Any
 
-from ..errors import UsageError
+from ..base.errors import UsageError
 
 Cookie = dict[str, Any]  # as Playwright has it: a domain with a leading dot covers subdomains, and expires -1 is never
 

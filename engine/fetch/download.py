@@ -15,7 +15,7 @@ from urllib.parse import unquote_to_bytes
 
 from aiohttp import ClientError, ClientResponse
 
-from ..errors import FetchFailed, FormdiverError
+from ..base.errors import FetchFailed, FormdiverError
 from .bodies import parts_of
 
 

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import Protocol
 
-from ...forms.messages import Page
-from ...forms.model import Form
-from ...forms.query import Step
+from ...forms.model.form import Form
+from ...forms.model.messages import Page
+from ...forms.model.query import Step
 
 
 class Fetcher(Protocol):

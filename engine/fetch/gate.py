@@ -10,14 +10,14 @@ from collections.abc import Awaitable, Callable
 from contextlib import nullcontext, suppress
 from typing import TYPE_CHECKING
 
-from ..errors import Blocked, FetchFailed
-from ..frontier.scope import Scope
-from ..frontier.urls import Origin, host_in, literal_address, normalised
+from ..base.errors import Blocked, FetchFailed
+from ..base.urls import WebOrigin, host_in, literal_address, normalised
 from .access import Access
 from .budget import Budget
-from .manners import Manners
 from .pace import Pace, seconds_asked
+from .politeness import Politeness
 from .robots import KEEP_SECONDS, Robots
+from .scope import Scope
 
 if TYPE_CHECKING:
     from ..store.sharing import SharedPace
@@ -39,20 +39,22 @@ class Gate:
     def __init__(
         self,
         scope: Scope,
-        manners: Manners,
+        politeness: Politeness,
         access: Access,
         budget: Budget,
         lookup: Lookup,
         shared: SharedPace | None = None,
     ) -> None:
-        self.scope, self.manners, self.budget = scope, manners, budget
+        self.scope, self.politeness, self.budget = scope, politeness, budget
         self._access, self._lookup, self._shared = access, lookup, shared
         self.parked: set[str] = set()  # hosts to which nothing is sent for the moment
-        self._paces: defaultdict[str, Pace] = defaultdict(lambda: Pace(manners.delay))
+        self._paces: defaultdict[str, Pace] = defaultdict(lambda: Pace(politeness.delay))
         self._queues: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
-        self._slots: defaultdict[str, asyncio.Semaphore] = defaultdict(lambda: asyncio.Semaphore(manners.concurrency))
-        self._robots: dict[Origin, tuple[Robots, float]] = {}
-        self._reading: defaultdict[Origin, asyncio.Lock] = defaultdict(asyncio.Lock)
+        self._slots: defaultdict[str, asyncio.Semaphore] = defaultdict(
+            lambda: asyncio.Semaphore(politeness.concurrency)
+        )
+        self._robots: dict[WebOrigin, tuple[Robots, float]] = {}
+        self._reading: defaultdict[WebOrigin, asyncio.Lock] = defaultdict(asyncio.Lock)
         self._vetted: set[str] = set()
 
     async def admit(self, url: str, read_robots: RobotsReader, *, asset: bool = False, hop: bool = False) -> None:
@@ -66,7 +68,7 @@ class Gate:
         await self._vet(origin)
         if asset:
             return
-        if not self.manners.ignore_robots:
+        if not self.politeness.ignore_robots:
             (await self._robots_of(origin, read_robots)).check(normalised(origin, url))
         await self.wait_turn(url, hop=hop)
         self.budget.spend()
@@ -118,7 +120,7 @@ class Gate:
             self.scope.check_addresses(host, addresses)
         return addresses
 
-    async def _vet(self, origin: Origin) -> None:
+    async def _vet(self, origin: WebOrigin) -> None:
         """The browser resolves names by itself, so they are judged before it is let loose on them."""
         if origin.host in self._vetted:
             return
@@ -129,7 +131,7 @@ class Gate:
                 return  # the request itself will fail, and be retried
         self._vetted.add(origin.host)
 
-    async def _robots_of(self, origin: Origin, read: RobotsReader) -> Robots:
+    async def _robots_of(self, origin: WebOrigin, read: RobotsReader) -> Robots:
         async with self._reading[origin]:
             if origin not in self._robots:
                 await self._load_robots(origin, read)
@@ -139,7 +141,7 @@ class Gate:
                     await self._load_robots(origin, read)
             return self._robots[origin][0]
 
-    async def _load_robots(self, origin: Origin, read: RobotsReader) -> None:
+    async def _load_robots(self, origin: WebOrigin, read: RobotsReader) -> None:
         url = f"{origin}/robots.txt"
         robots = Robots(url, *await read(url))
         self._robots[origin] = robots, time.monotonic() + KEEP_SECONDS

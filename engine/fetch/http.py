@@ -5,20 +5,20 @@ from __future__ import annotations
 from dataclasses import replace
 
 from ...forms import state
-from ...forms.controls import HtmlForm
-from ...forms.messages import Page, Request
-from ...forms.model import Form
+from ...forms.html.controls import HtmlForm
+from ...forms.model.form import Form
+from ...forms.model.messages import Page, Request
+from ...forms.model.query import Query, Step, Values
 from ...forms.parser import parse
 from ...forms.processor import fill
-from ...forms.query import Query, Step, Values
-from ...forms.reading import Reader
-from ..errors import FetchFailed
+from ...forms.viewing import PageView
+from ..base.errors import FetchFailed
 from .client import Client
 
 
 class HttpFetcher:
-    def __init__(self, client: Client, reader: Reader, encoding: str | None = None) -> None:
-        self._client, self._reader = client, reader
+    def __init__(self, client: Client, view: PageView, encoding: str | None = None) -> None:
+        self._client, self._view = client, view
         self._encoding = encoding
         self._form_page: Page | None = None
         self._blank: HtmlForm | None = None  # the form with its latest tokens, once it differs from the analysed one
@@ -122,7 +122,7 @@ class HttpFetcher:
         """Repeats the search. The old request is tried as it is, then with new tokens, then by walking the pages."""
         page = await self._search(form, step.query)
         if step.tab:
-            tabs = self._reader.read(Step(step.query), page, again=True).tabs
+            tabs = self._view.read(Step(step.query), page).tabs
             opener = next((tab.request for tab in tabs if tab.name == step.tab), None)
             if step.number == 1:
                 return opener or via
@@ -139,4 +139,4 @@ class HttpFetcher:
         return fresh
 
     def _next_request(self, step: Step, page: Page, number: int) -> Request | None:
-        return self._reader.read(replace(step, page=step.pages_before + number), page, again=True).next_request
+        return self._view.read(replace(step, page=step.pages_before + number), page).next_request

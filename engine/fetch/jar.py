@@ -10,8 +10,8 @@ import time
 from collections.abc import Iterable
 from email.utils import mktime_tz, parsedate_tz
 
-from ..frontier.scope import site_of
-from ..frontier.urls import Origin, is_localhost
+from ...forms.html.sites import site_of
+from ..base.urls import WebOrigin, is_localhost
 from .cookie_files import LAST_EXPIRY, UNSENDABLE, Cookie
 
 MAX_COOKIES = 3000
@@ -44,10 +44,10 @@ class Jar:
             if len(held) > MAX_COOKIES:
                 del held[next(iter(held))]
 
-    def receive(self, origin: Origin, path: str, set_cookies: Iterable[str]) -> None:
+    def receive(self, origin: WebOrigin, path: str, set_cookies: Iterable[str]) -> None:
         self.adopt(filter(None, (_parsed(header, origin.host, path) for header in set_cookies)))
 
-    def header_for(self, origin: Origin, path: str) -> str:
+    def header_for(self, origin: WebOrigin, path: str) -> str:
         labels = origin.host.split(".")
         domains = (".".join(labels[start:]) for start in range(len(labels)))
         held = (cookie for domain in domains for cookie in self._domains.get(domain, {}).values())
@@ -63,7 +63,7 @@ def _is_alive(cookie: Cookie) -> bool:
     return not 0 <= cookie.get("expires", -1) <= time.time()
 
 
-def _is_for(cookie: Cookie, origin: Origin, path: str) -> bool:
+def _is_for(cookie: Cookie, origin: WebOrigin, path: str) -> bool:
     return (
         (cookie["domain"].startswith(".") or cookie["domain"].strip("[]") == origin.host)
         and (path == cookie["path"] or path.startswith(cookie["path"].removesuffix("/") + "/"))

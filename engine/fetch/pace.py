@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from datetime import UTC
 from email.utils import parsedate_to_datetime
 
-from . import limits
+from ..base import limits
 
 FIRST_PAUSE = 0.25  # doubles with each refusal in a row
 MAX_REFUSALS = 9  # by then we have paused for over a minute, the usual window of a rate limit

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from urllib.parse import urljoin
 
-from ...forms.messages import Headers, Request
-from ..errors import FetchFailed
-from ..frontier.urls import normalised, origin_of
-from . import limits
+from ...forms.model.messages import Headers, Request
+from ..base import limits
+from ..base.errors import FetchFailed
+from ..base.urls import normalised, origin_of
 from .retries import Fault
 
 STATUSES = frozenset({301, 302, 303, 307, 308})

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from ..errors import Blocked
-from . import limits
-from .manners import PRODUCT
+from ..base import limits
+from ..base.errors import Blocked
+from ..base.product import PRODUCT
 
 KEEP_SECONDS = 24 * 3600
 HOW_TO_LIFT = "--ignore-robots lifts this for a site that you run or have permission for"

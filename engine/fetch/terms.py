@@ -5,9 +5,9 @@ from __future__ import annotations
 import asyncio
 from collections.abc import Awaitable, Callable, Collection
 
-from ...forms.messages import Page, Request
-from ...forms.responses.consent import Agreement, terms_on
-from ..errors import TermsDemanded
+from ...forms.consent import Agreement, terms_on
+from ...forms.model.messages import Page, Request
+from ..base.errors import TermsDemanded
 
 Press = Callable[[Page, Agreement], Awaitable[Page]]
 

@@ -12,10 +12,10 @@ from aiohttp.abc import AbstractResolver, ResolveResult
 from multidict import CIMultiDict, CIMultiDictProxy
 from yarl import URL
 
-from ...forms.messages import Request
-from ..errors import FetchFailed
-from ..frontier.urls import Origin, origin_of, target_of
-from . import limits
+from ...forms.model.messages import Request
+from ..base import limits
+from ..base.errors import FetchFailed
+from ..base.urls import WebOrigin, origin_of, target_of
 from .access import Access
 from .bodies import ACCEPT_ENCODING, BodyReader, read_page
 from .gate import Lookup
@@ -29,7 +29,7 @@ _UNKNOWN_ISSUER = frozenset({2, 20, 21})  # OpenSSL's codes
 
 
 @dataclass(frozen=True, slots=True)
-class Answer:
+class HttpReply:
     status: int
     reason: str
     headers: CIMultiDictProxy[str]
@@ -60,7 +60,7 @@ class Wire:
         headers.update([pair for pair in given if pair[0].lower() not in _SET_HERE])
         return headers
 
-    async def exchange(self, request: Request, read: BodyReader, silence: float, seconds: float) -> Answer:
+    async def exchange(self, request: Request, read: BodyReader, silence: float, seconds: float) -> HttpReply:
         """Raises Fault for what may pass, and FetchFailed for what will not."""
         origin, target = origin_of(request.url), target_of(request.url)
         assert origin, "the gate admits only web addresses"
@@ -86,7 +86,7 @@ class Wire:
                 if response.status == 407:
                     raise FetchFailed("the proxy answers 407: give it a valid user name and password in --proxy")
                 body = await (read if 200 <= response.status < 300 else read_page)(response)
-                return Answer(response.status, response.reason or "", response.headers, body, waited)
+                return HttpReply(response.status, response.reason or "", response.headers, body, waited)
         except (aiohttp.ClientError, aiohttp.http.HttpProcessingError, OSError) as error:
             raise _explained(error, request) from None  # aiohttp's own errors show the headers sent
         except ValueError:
@@ -102,7 +102,7 @@ def _merged(cookies: str, users_header: str | None) -> str:
     return "; ".join([*(pair for pair in pairs if pair and pair.partition("=")[0] not in names), cookies])
 
 
-def _exact(origin: Origin, target: str) -> URL:
+def _exact(origin: WebOrigin, target: str) -> URL:
     path, mark, query = target.partition("?")
     scheme, _, authority = str(origin).partition("://")
     # yarl drops the mark of an empty query, which a browser sends.

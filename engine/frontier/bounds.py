@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from urllib.parse import unquote, urlsplit
 
 from ...forms.linking.anchors import CHANGES_SITE
-from .scope import OutOfScope, Scope, is_logout
+from ..fetch.scope import OutOfScope, Scope, is_logout
 from .traps import looks_endless
 
 OUTSIDE, NOT_A_PAGE, TRAP = "out of scope", "not a page", "trap"

@@ -7,7 +7,7 @@ import string
 from functools import lru_cache
 from posixpath import normpath
 
-from .urls import origin_of, target_of
+from ..base.urls import origin_of, target_of
 
 _NOISE = re.compile(
     r"(utm_\w+|gclid|fbclid|msclkid|spm|phpsessid|jsessionid|aspsessionid\w*|session_?id|cfid|cftoken)="

@@ -9,12 +9,12 @@ from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 
-from ...forms.model import Role
+from ...forms.model.form import Role
 from ...forms.recipe import Mismatch, Recipe
 from ...lvs.files import InputFileError, read_addresses, read_lvs, read_seeds
 from ...lvs.table import LvsTable
-from ..errors import UsageError
-from ..frontier.urls import check_start_url
+from ..base.errors import UsageError
+from ..base.urls import check_start_url
 from .options import Options, Words, path_in, words_in
 
 MAX_RECIPE_BYTES = 1 << 20

@@ -12,33 +12,33 @@ from urllib.parse import urlsplit
 
 from ...forms.recipe import Recipe
 from ...lvs.table import LvsTable
-from ..errors import UsageError
+from ..base.errors import UsageError
+from ..base.wording import NEEDS_A_NAME
 from ..exports import check_target
 from ..fetch.access import Access, load_access
-from ..fetch.manners import Manners
+from ..fetch.politeness import Politeness
 from ..frontier.traps import LONGEST_URL
-from ..site_files import NEEDS_A_NAME
-from ..store.place import Place, place_of
+from ..store.store_address import StoreAddress, store_address
+from .cluster import ClusterSettings, cluster_in
 from .inputs import input_files, lvs_in, recipe_in, seeds_in, starts_in
 from .options import Browser, Options, Words, count_in, held_in, path_in, refuse_unknown, seconds_in, words_in
-from .spread import Spread, spread_in
 
 if TYPE_CHECKING:
-    from ..discovery.quest import Quest
-    from ..refresh.wishes import Wishes
+    from ...forms.linking.visits import Strategy
+    from ...lvs.relevance import Topic
 
 
 @dataclass(frozen=True)
-class Job:
+class CrawlJob:
     urls: list[str]
     seeds: list[str]
     lvs: LvsTable
     held: dict[str, str]  # by label or name, as typed
     recipe: Recipe
-    manners: Manners
+    politeness: Politeness
     access: Access
-    spread: Spread
-    db: Place
+    cluster: ClusterSettings
+    db: StoreAddress
     out: Path | None
     per_site: bool
     record: Path | None
@@ -53,8 +53,7 @@ class Job:
     max_seconds: float | None
     max_records: int | None
     max_inputs: int
-    quest: Quest | None = None  # of a discovery
-    wishes: Wishes | None = None  # of a refresh
+    max_pages: int | None  # links to follow
 
     @property
     def asked(self) -> dict[str, Any]:
@@ -66,7 +65,17 @@ class Job:
         return replace(self, recipe=recipe, held=asked["set"])
 
 
-def prepare(urls: Words, options: Options, quest: Quest | None = None) -> Job:
+@dataclass(frozen=True)
+class DiscoverJob(CrawlJob):
+    settings: dict[str, Any]  # those that must be the same for a discovery to be resumed
+    topic: Topic
+    strategy: Strategy
+    sitemaps: bool
+    harvest: bool
+
+
+def prepare(urls: Words, options: Options, asked: dict[str, Any] | None = None) -> CrawlJob:
+    """`asked` names the default store, where that goes by other settings than a crawl's."""
     refuse_unknown(options, Options)
     replay, held, recipe = path_in(options.get("replay")), held_in(options.get("set")), recipe_in(options)
     starts, db = starts_in(urls, options, recipe.encoding), options.get("db")
@@ -76,17 +85,17 @@ def prepare(urls: Words, options: Options, quest: Quest | None = None) -> Job:
         raise UsageError("--replay uses no network, so it cannot go with --record or --attachments")
     if (browser := str(options.get("browser", "auto"))) not in get_args(Browser):
         raise UsageError(f"--browser must be auto, always or never, not {options.get('browser')!r}")
-    asked = quest.asked if quest else _asked(held, recipe, replay)
-    job = Job(
+    asked = asked or _asked(held, recipe, replay)
+    job = CrawlJob(
         urls=starts,
         seeds=seeds_in(options, recipe.encoding),
         lvs=lvs_in(options, recipe.encoding),
         held=held,
         recipe=recipe,
-        manners=_manners(options),
+        politeness=_politeness(options),
         access=_access(options),
-        spread=spread_in(options),
-        db=_default_store(starts, asked, replay) if db is None else place_of(db),
+        cluster=cluster_in(options),
+        db=_default_store(starts, asked, replay) if db is None else store_address(db),
         out=path_in(options.get("out")),
         per_site=options.get("per_site", False),
         record=path_in(options.get("record")),
@@ -101,7 +110,7 @@ def prepare(urls: Words, options: Options, quest: Quest | None = None) -> Job:
         max_seconds=seconds_in(options.get("max_time"), "--max-time"),
         max_records=count_in(options.get("max_records"), "--max-records"),
         max_inputs=count_in(options.get("max_inputs"), "--max-inputs") or 4,
-        quest=quest,
+        max_pages=None,
     )
     if not job.db.path and (long := next((url for url in starts if len(url) > LONGEST_URL), None)):
         raise UsageError(f"{long[:80]}... is longer than the {LONGEST_URL:,} characters that a PostgreSQL store takes")
@@ -109,9 +118,9 @@ def prepare(urls: Words, options: Options, quest: Quest | None = None) -> Job:
     return job
 
 
-def _manners(options: Options) -> Manners:
+def _politeness(options: Options) -> Politeness:
     given: dict[str, Any] = dict(options)
-    return Manners(**{name: given[name] for name in Manners.__annotations__ if given.get(name) is not None})
+    return Politeness(**{name: given[name] for name in Politeness.__annotations__ if given.get(name) is not None})
 
 
 def _access(options: Options) -> Access:
@@ -126,14 +135,14 @@ def _asked(held: dict[str, str], recipe: Recipe, replay: Path | None) -> dict[st
     return {"set": held, **corrections, "replay": bool(replay)}
 
 
-def _default_store(urls: list[str], asked: dict[str, Any], replay: Path | None) -> Place:
+def _default_store(urls: list[str], asked: dict[str, Any], replay: Path | None) -> StoreAddress:
     """The same command finds the same store, and another command another."""
     name = replay.name.partition(".")[0] if replay else urlsplit(urls[0]).hostname or ""
     mark = blake2b(repr((urls, asked, replay and replay.name)).encode(), digest_size=3).hexdigest()
-    return Place(Path(f"{re.sub(r'[^0-9A-Za-z.-]+', '-', name).strip('.-')[:60] or 'crawl'}-{mark}.db"))
+    return StoreAddress(Path(f"{re.sub(r'[^0-9A-Za-z.-]+', '-', name).strip('.-')[:60] or 'crawl'}-{mark}.db"))
 
 
-def check_outputs(job: Job, inputs: Iterable[Path]) -> None:
+def check_outputs(job: CrawlJob, inputs: Iterable[Path]) -> None:
     if job.per_site and str(job.out or "-") == "-":
         raise UsageError(NEEDS_A_NAME)
     if job.out and str(job.out) != "-":

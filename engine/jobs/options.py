@@ -8,7 +8,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, Literal, TypedDict
 
-from ..errors import UsageError
+from ..base.errors import UsageError
 
 File = str | PathLike[str]
 Words = str | Sequence[str]

@@ -5,46 +5,50 @@ from __future__ import annotations
 from dataclasses import replace
 
 from ...forms import state
-from ...forms.messages import Page, Request
-from ...forms.model import Form
-from ...forms.outcome import Outcome
+from ...forms.model.form import Form
+from ...forms.model.messages import Page, Request
+from ...forms.model.outcome import Outcome
+from ...forms.model.query import Step
 from ...forms.processor import fill
-from ...forms.query import Step
-from ..fetch.client import Client
-from ..fetch.fetcher import Fetcher
+from ..controller import Answer
+from ..crawling.queries import Queries
+from ..crawling.reporter import Reporter
+from ..fetch.adaptive.fetcher import AdaptiveFetcher
 from ..store.versions import RefreshStore
 
 NOT_MODIFIED = 304
 
 
-class ConditionalFetcher:
-    def __init__(self, fetcher: Fetcher, client: Client, search: RefreshStore, encoding: str | None) -> None:
-        self._fetcher, self._client, self.search, self._encoding = fetcher, client, search, encoding
-        self._earlier = search.conditional_pages()
-        self.open, self.renew, self.close = fetcher.open, fetcher.renew, fetcher.close
+class QueryRevisits(Queries):
+    def __init__(self, reporter: Reporter, fetcher: AdaptiveFetcher, search: RefreshStore) -> None:
+        super().__init__(reporter, fetcher)
+        self._search, self._earlier = search, search.conditional_pages()
 
-    @property
-    def serial(self) -> bool:
-        return self._fetcher.serial
+    async def fetch(self, step: Step) -> Page:
+        earlier = self._unchanged(step)
+        if earlier and not step.attempt and self._is_plain(self.harvest.form, step, earlier.url):
+            return await self.fetcher.client.send(Request(earlier.url, headers=earlier.condition))
+        return await super().fetch(step)
 
-    async def fetch(self, form: Form, step: Step) -> Page:
-        earlier = self.unchanged(step)
-        if earlier and not step.attempt and self._is_plain(form, step, earlier.url):
-            return await self._client.send(Request(earlier.url, headers=earlier.condition))
-        return await self._fetcher.fetch(form, step)
+    async def take(self, step: Step, answer: Answer) -> None:
+        if answer.page and answer.page.status == NOT_MODIFIED and (unchanged := self._unchanged(step)):
+            self.harvest.take_outcome(replace(unchanged, requests=answer.requests), answer.at)
+        else:
+            self.harvest.take(step, answer)
+        self._reporter.show(str(step))
 
-    def unchanged(self, step: Step) -> Outcome | None:
+    def _unchanged(self, step: Step) -> Outcome | None:
         """What a 304 to this step stands for."""
         outcome, keys = self._earlier.get((step.query, step.page), (None, []))
-        if outcome is None or len(records := self.search.current(keys)) < len(set(keys)):
+        if outcome is None or len(records := self._search.current(keys)) < len(set(keys)):
             return None
         return replace(outcome, step=step, records=tuple(records[key] for key in keys))
 
     def _is_plain(self, form: Form, step: Step, url: str) -> bool:
         if step.page == 1:
-            request = fill(form, step.query, step.query.encoding or self._encoding)
+            request = fill(form, step.query, step.query.encoding or self.harvest.job.recipe.encoding)
         elif step.via and (not step.query.filters or state.carries(step.via, step.query, form.html.encoding)):
             request = step.via
         else:
             return False
-        return request.method == "GET" and request.url == url and not self.serial
+        return request.method == "GET" and request.url == url and not self.fetcher.serial

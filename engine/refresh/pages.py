@@ -3,31 +3,30 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cached_property
 
 from ...forms.extraction.wrapper import Wrapper
 from ...forms.linking.outline import Outline, outline_of
-from ...forms.messages import Page, Request
+from ...forms.linking.visits import Visit
+from ...forms.model.messages import Page, Request
 from ...forms.parser import Document, UnreadablePage, parse
 from ...forms.refreshing.changes import changed_columns, is_stand_in
 from ...forms.refreshing.policies import Subject
 from ...forms.refreshing.removals import Result, is_mass_loss
 from ...lvs.relevance import RELEVANT, Topic
-from ..discovery.quest import Quest
-from ..discovery.survey import Survey, is_wall, main_text
-from ..errors import Blocked, FetchFailed, FormdiverError
+from ..base.clock import now, unix_time
+from ..base.errors import Blocked, FetchFailed, FormdiverError
+from ..controller import Answer, CrawlController, Source
+from ..discovery.harvest import LinkHarvest, is_wall, main_text
 from ..fetch.client import Client
-from ..fetch.robots import Disallowed
 from ..frontier.canonical import canonical, host_of
 from ..frontier.url_list import Waiting
-from ..frontier.visits import Visit
 from ..runs.progress import Progress
 from ..runs.run import Run
 from ..store.page_versions import PageVersions, StoredPage
 from ..store.revisits import Refresh, Revisit, Turns
-from ..store.store import now, unix_time
 from ..store.web import WebStore
 from .conditional import NOT_MODIFIED
 from .schedule import Schedule
@@ -56,13 +55,13 @@ class PagesTurn:
             self._asked = WebStore(run.store).asked() or {}
 
     @cached_property
-    def _survey(self) -> Survey:
+    def _harvest(self) -> LinkHarvest:
         with self._run.store.reading():
             starts = PageVersions(self._run.store.database).starts()
         topic = Topic(self._asked["terms"], self._asked["relevance"])
-        survey = Survey(self._run, Quest(self._asked, topic, _NoRanking(), False, None, False), starts)
-        survey.recall()
-        return survey
+        harvest = LinkHarvest(self._run, starts, self._asked, topic, _NoRanking())
+        harvest.recall()
+        return harvest
 
     @contextmanager
     def _pages(self) -> Iterator[PageVersions]:
@@ -78,7 +77,7 @@ class PagesTurn:
                 schedule.know(_subjects(pages))
         if schedule.rows and schedule.has_work(budget, everything):
             due = [*(schedule.begun.due if schedule.begun else ()), *schedule.due(budget, everything)]
-            self._survey.begin()
+            self._harvest.begin()
             self._turns.begin(self._number, schedule.rows, list(dict.fromkeys(due)))
         return schedule
 
@@ -89,23 +88,15 @@ class PagesTurn:
     def hosts(self) -> list[str]:
         return list(dict.fromkeys(map(host_of, self._unvisited())))
 
-    async def revisit(self, host: str) -> None:
-        """A host that blocks us is asked nothing more, and the rest of its pages count as failed."""
-        client, block = await self._run.network.common_client(), None
+    def unvisited_of(self, host: str) -> Iterator[StoredPage]:
         while urls := [url for url in self._unvisited() if host_of(url) == host]:  # new links are added meanwhile
             for url in urls:
                 with self._run.store.reading():
                     stored = PageVersions(self._run.store.database).page(url)
-                try:
-                    page = None if block else await _fetch(client, stored)
-                except Blocked as stop:
-                    page, block = None, stop
-                self._take(stored, page)
-        if block:
-            raise block
+                yield stored
 
-    def _take(self, stored: StoredPage, page: Page | None) -> None:
-        survey, budget = self._survey, self._run.budget
+    def take(self, stored: StoredPage, page: Page | None) -> None:
+        harvest, budget = self._harvest, self._run.budget
         if page and stored.score is None:
             self._take_new(stored, page)
         else:
@@ -113,7 +104,7 @@ class PagesTurn:
             with self._pages() as pages:
                 self._note(stored.url, *self._take_again(pages, stored, page, read))
         budget.save()
-        self._run.watcher.update(Progress(0, budget.requests, stored.url, pages=(survey.pages, survey.relevant)))
+        self._run.watcher.update(Progress(0, budget.requests, stored.url, pages=(harvest.pages, harvest.relevant)))
 
     def _note(self, url: str, result: Result, has_changed: bool) -> None:
         self._turns.add(self._connection, [Revisit(self._number, url, now(), result, has_changed)])
@@ -123,7 +114,7 @@ class PagesTurn:
         read = _read(page)
         with self._pages() as pages:
             links = self._new_links(pages, stored, read[1]) if read else {}
-        cause = self._survey.take(Waiting(stored.url, stored.spelling, stored.depth), page, now())
+        cause = self._harvest.take(Waiting(stored.url, stored.spelling, stored.depth), Answer(page, now()))
         with self._pages() as pages:
             if (pages.page(stored.url).score or 0) >= RELEVANT:
                 self._follow(stored, links)
@@ -141,7 +132,7 @@ class PagesTurn:
         # A score drifts with the collection, so only new words bring a page onto the topic, and none off it.
         was_relevant, has_new_words = (score := stored.score or 0) >= RELEVANT, outline.terms != stored.terms
         if has_new_words and not was_relevant:
-            score = self._survey.explorer.topic.score(outline.terms)
+            score = self._harvest.explorer.topic.score(outline.terms)
         text = main_text(document) if score >= RELEVANT else ""
         old, new = {"title": stored.title, "text": stored.text}, {"title": outline.title, "text": text}
         is_change = score >= RELEVANT and bool(changed_columns(old, new, Wrapper()))
@@ -155,11 +146,11 @@ class PagesTurn:
         """Their spellings, by address."""
         anchors = outline.anchors if source.depth < self._asked["max_depth"] else ()
         links = {url: one.url for one in anchors if (url := canonical(one.url))}
-        return {url: links[url] for url in pages.unknown(links) if not self._survey.bounds.objection(url)}
+        return {url: links[url] for url in pages.unknown(links) if not self._harvest.bounds.objection(url)}
 
     def _follow(self, source: StoredPage, links: dict[str, str]) -> None:
         if links:
-            self._survey.explorer.urls.add(links.values(), source.depth + 1)
+            self._harvest.explorer.urls.add(links.values(), source.depth + 1)
             self._turns.add_due(self._connection, self._number, links)
 
     def conclude(self) -> None:
@@ -186,11 +177,31 @@ class PagesTurn:
             raise FormdiverError(f"none of the pages could be read, starting with {next(iter(results))}; they are kept")
 
 
-async def _fetch(client: Client, stored: StoredPage) -> Page | None:
-    try:
-        return await client.send(Request(stored.spelling, headers=tuple(stored.condition.items())))
-    except (FetchFailed, Disallowed):
-        return None
+class PageRevisits(Source[StoredPage]):
+    """Those of one host. One that blocks us is asked nothing more, and the rest of its pages count as failed."""
+
+    def __init__(self, turn: PagesTurn, client: Client, host: str) -> None:
+        self._turn, self._client, self._waiting = turn, client, turn.unvisited_of(host)
+        self._block: Exception | None = None
+
+    async def revisit(self) -> None:
+        await CrawlController(self._client).run(self)
+        if self._block:
+            raise self._block
+
+    def next(self, under_way: Sequence[StoredPage]) -> StoredPage | None:
+        return None if under_way else next(self._waiting, None)
+
+    async def fetch(self, stored: StoredPage) -> Page | None:
+        request = Request(stored.spelling, headers=tuple(stored.condition.items()))
+        return None if self._block else await self._client.send(request)
+
+    def survives(self, error: Exception) -> bool:
+        return isinstance(error, FetchFailed | Blocked)
+
+    async def take(self, stored: StoredPage, answer: Answer) -> None:
+        self._block = self._block or answer.block
+        self._turn.take(stored, answer.page)
 
 
 def _read(page: Page) -> tuple[Document, Outline] | None:

@@ -11,9 +11,9 @@ from typing import Any
 
 from ...forms.refreshing.policies import SPREAD, Subject, choose, due_times
 from ...forms.refreshing.removals import Result
+from ..base.clock import unix_time
 from ..fetch.budget import Budget
 from ..store.revisits import Refresh, Turns
-from ..store.store import unix_time
 
 OVERHEAD = 2  # requests: robots.txt and the form's page
 

@@ -5,25 +5,29 @@ from __future__ import annotations
 import time
 from collections import defaultdict
 from dataclasses import asdict, replace
+from functools import partial
 
-from ...forms.description import describe_plan
-from ...forms.query import describe
+from ...forms.model.coverage import Coverage
+from ...forms.planning.planner import PlannerMaker
+from ...forms.planning.revisiting.baseline import Baseline, replayed
+from ...forms.planning.revisiting.planner import RevisitPlanner
 from ...forms.recipe import Mismatch
-from ...forms.refreshing.basis import Basis
-from ...forms.refreshing.removals import Evidence, Result, judge_absent
-from ..controller import CrawlController
+from ...forms.refreshing.removals import Result, TurnEvidence, judge_absent
+from ..base.clock import now, unix_time
+from ..base.errors import FormdiverError
+from ..crawling.details import read_details
 from ..crawling.finder import find_form
-from ..crawling.harvest import reader_for
-from ..errors import FormdiverError
-from ..jobs.job import Job
-from ..runs.reporter import Reporter
+from ..crawling.harvest import Harvest, planner_maker, reader_for
+from ..crawling.reporter import Reporter
+from ..jobs.job import CrawlJob
 from ..runs.run import Run
 from ..store.revisits import Revisit
-from ..store.store import SearchFacts, now
+from ..store.sharing import FINISHED, TaskResults
+from ..store.store import SearchFacts
 from ..store.versions import RefreshStore
-from .conditional import ConditionalFetcher
-from .harvest import RefreshHarvest, subjects_of
+from .conditional import QueryRevisits
 from .schedule import Schedule
+from .writer import ChangeWriter
 
 
 async def refresh_site(run: Run, site: SearchFacts, schedule: Schedule, everything: bool) -> None:
@@ -31,74 +35,107 @@ async def refresh_site(run: Run, site: SearchFacts, schedule: Schedule, everythi
     if not schedule.has_work(run.budget, everything) and not (has_details and schedule.has_ended):
         return
     try:
-        await _read(run, replace(run.job.as_asked(site.asked), details=has_details), site, schedule, everything)
+        job = replace(run.job.as_asked(site.asked), details=has_details)
+        await FormTurn(run, job, site, schedule, everything).take()
     except Mismatch as error:
         raise FormdiverError(f"{site.url} has changed since the crawl: {error}") from None
 
 
-async def _read(run: Run, job: Job, site: SearchFacts, schedule: Schedule, everything: bool) -> None:
-    number, encoding = schedule.refresh.number, job.recipe.encoding
-    reader = reader_for(job.recipe, site.learned | {"learning": False})
-    async with run.network.session(reader, encoding, run.notifier(site.url)) as plain:
-        fetcher = ConditionalFetcher(plain, plain.client, RefreshStore(run.store, site.id, number), encoding)
-        found = await find_form(plain, site.url, job.recipe)
-        harvest = RefreshHarvest(run, job, site, schedule, fetcher, reader, found, everything)
-        harvest.planner.resume()
-        with Reporter(run, harvest) as reporter:
-            if not schedule.has_ended or schedule.has_work(run.budget, everything):
-                schedule.turns.begin(number, schedule.rows, harvest.due)
-                await CrawlController(harvest, fetcher, plain.client).run(lambda step: reporter.show(str(step)))
-                _conclude(run, harvest, schedule)
-            if job.details:
-                from ..crawling.details import read_details
+class FormTurn:
+    def __init__(self, run: Run, job: CrawlJob, site: SearchFacts, schedule: Schedule, everything: bool) -> None:
+        self._run, self._job, self._site, self._schedule, self._everything = run, job, site, schedule, everything
+        self._reader = reader_for(job.recipe, site.learned | {"learning": False})
+        self._writer = ChangeWriter(run.store, site.id, schedule.refresh.number, self._reader.extractor)
+        self._coverage = site.coverage  # it stands until the turn has ended
+        self._due: list[str] = []
 
-                await read_details(reporter, plain)
+    async def take(self) -> None:
+        run, job, schedule, notify = self._run, self._job, self._schedule, self._run.notifier(self._site.url)
+        async with run.network.session(self._reader, job.recipe.encoding, notify) as fetcher:
+            found = await find_form(fetcher, self._site.url, job.recipe)
+            new_planner = partial(self._new_planner, planner_maker(job, found))
+            harvest = Harvest(job, self._writer, self._reader, found, notify, new_planner)
+            harvest.planner.resume()
+            with Reporter(run, harvest, partial(self._report, harvest)) as reporter:
+                if not schedule.has_ended or schedule.has_work(run.budget, self._everything):
+                    schedule.turns.begin(schedule.refresh.number, schedule.rows, self._due)
+                    await QueryRevisits(reporter, fetcher, self._writer).ask()
+                    self._conclude()
+                if job.details:
+                    await read_details(reporter, fetcher)
 
+    def _new_planner(self, make: PlannerMaker) -> RevisitPlanner:
+        """It starts from the latest full plan: the crawl's, or that of a refresh which planned afresh."""
+        schedule = self._schedule
+        crawl, latest = (RefreshStore(self._run.store, self._site.id, one) for one in (0, schedule.turns.basis()))
+        first = replayed(make(None), crawl.outcomes(), None)
+        latest = max(crawl, latest, key=lambda pages: pages.last_page())
+        planner = first if latest is crawl else replayed(make(None), latest.outcomes(), first)
+        is_finished = latest is not crawl or self._is_finished(crawl)
+        baseline = Baseline(planner, is_finished=is_finished, stated_size=self._site.plan.get("stated_total"))
+        schedule.know(baseline.subjects(unix_time(latest.last_page().at)))
+        is_full = self._everything or (bool(baseline.covering.counts) and schedule.wants_full_turn())
+        self._due = schedule.due(self._run.budget, is_full)
+        self._planner = RevisitPlanner(make, first, baseline, set(self._due), self._writer.earlier_records())
+        return self._planner
 
-def _conclude(run: Run, harvest: RefreshHarvest, schedule: Schedule) -> None:
-    planner, search, number = harvest.planner, harvest.search, schedule.refresh.number
-    ledger, results, absent = planner.survey.ledger, planner.results(), search.absent()
-    is_steady = not planner.steadiness.swing
-    sought = (key for key, place in absent.items() if planner.is_full or not place.subjects.isdisjoint(results))
-    earlier = harvest.reconcile(list(sought))
-    changes = search.changes()
-    for key in earlier.values():
-        del absent[key]
-    history: defaultdict[str, dict[int, Result]] = defaultdict(dict)
-    for revisit in schedule.turns.revisits():
-        history[revisit.subject][revisit.refresh] = Result(revisit.result)
-    changed = {*changes, *earlier}
-    stirred = {describe(part.filters) for part in ledger.slices.values() if not changed.isdisjoint(part.ids)}
-    stirred |= {
-        name
-        for place in set(absent.values())
-        for name in place.subjects
-        if place.refresh >= max(history[name], default=0)
-    }
-    for subject, result in results.items():
-        history[subject][number] = result
+    def _is_finished(self, crawl: RefreshStore) -> bool:
+        store, since = self._run.store, crawl.last_page().run
+        done = {one.run for one in TaskResults(store).of_subject(self._site.url) if one.status == FINISHED}
+        crawls = (run for run in store.runs() if run.id >= since and "refresh" not in run.settings)
+        return any(run.status == "finished" or run.id in done for run in crawls) or self._site.coverage.is_proved
 
-    coverage = asdict(planner.coverage()) if planner.is_full else search.refreshed_coverage() or harvest.coverage
-    survivors = sum(changes.get(key) != "added" for key in ledger.known)
-    is_proved = coverage["basis"] == "proved"
-    telling = planner.worded_subjects() if not is_proved and planner.may_have_hidden(bool(coverage["gaps"])) else None
-    evidence = Evidence(len(ledger.known), survivors, planner.is_full, is_proved, planner.has_total, is_steady, telling)
-    removed, not_seen = judge_absent(absent, history, [row[0] for row in schedule.rows], evidence)
+    def _report(self, harvest: Harvest, with_plan: bool) -> Coverage:
+        if with_plan and harvest.gaps:
+            self._writer.describe(coverage=self._coverage.with_gaps(harvest.gaps))
+        return Coverage.unknown("the refresh is under way")
 
-    is_basis = (
-        planner.is_replanning and bool(survivors) and (evidence.is_proved or Result.FAILED not in results.values())
-    )
-    if is_basis:
-        schedule.know(subjects_of(Basis(planner, is_finished=True, stated_size=None), time.time()))
-        search.describe(plan=describe_plan(planner))
-    due = [row[0] for row in schedule.rows] if planner.is_full else harvest.due
-    with run.store.transaction() as connection:
-        search.conclude(removed, coverage)
-        schedule.turns.add(
-            connection, (Revisit(number, name, now(), result, name in stirred) for name, result in results.items())
+    def _conclude(self) -> None:
+        run, schedule, planner, search = self._run, self._schedule, self._planner, self._writer
+        number = schedule.refresh.number
+        known, results, absent = planner.known, planner.results(), search.absent()
+        is_steady = not planner.steadiness.swing
+        sought = (key for key, place in absent.items() if planner.is_full or not place.subjects.isdisjoint(results))
+        earlier = search.reconcile(list(sought), len(known), has_key=bool(self._job.recipe.key))
+        changes = search.changes()
+        for key in earlier.values():
+            del absent[key]
+        history: defaultdict[str, dict[int, Result]] = defaultdict(dict)
+        for revisit in schedule.turns.revisits():
+            history[revisit.subject][revisit.refresh] = Result(revisit.result)
+        stirred = planner.subjects_holding({*changes, *earlier})
+        stirred |= {
+            name
+            for place in set(absent.values())
+            for name in place.subjects
+            if place.refresh >= max(history[name], default=0)
+        }
+        for subject, result in results.items():
+            history[subject][number] = result
+
+        coverage = planner.coverage() if planner.is_full else search.refreshed_coverage() or self._coverage
+        survivors = sum(changes.get(key) != "added" for key in known)
+        is_proved = coverage.is_proved
+        telling = planner.worded_subjects() if not is_proved and planner.may_have_hidden(bool(coverage.gaps)) else None
+        evidence = TurnEvidence(
+            len(known), survivors, planner.is_full, is_proved, planner.has_total, is_steady, telling
         )
-        facts = {"subjects": schedule.rows, "due": due, "is_basis": is_basis, "not_seen": len(not_seen)}
-        schedule.turns.amend(connection, number, coverage=coverage, **facts)
-    harvest.coverage = coverage
-    if echoes := ", ".join(harvest.echoes.columns):
-        run.watcher.notify(f"{search.url}: these columns change with the query, and are not compared: {echoes}")
+        removed, not_seen = judge_absent(absent, history, [row[0] for row in schedule.rows], evidence)
+
+        is_basis = (
+            planner.is_replanning and bool(survivors) and (evidence.is_proved or Result.FAILED not in results.values())
+        )
+        if is_basis:
+            schedule.know(planner.as_baseline().subjects(time.time()))
+            search.describe(plan=planner.describe())
+        due = [row[0] for row in schedule.rows] if planner.is_full else self._due
+        with run.store.transaction() as connection:
+            search.conclude(removed, coverage)
+            schedule.turns.add(
+                connection, (Revisit(number, name, now(), result, name in stirred) for name, result in results.items())
+            )
+            facts = {"subjects": schedule.rows, "due": due, "is_basis": is_basis, "not_seen": len(not_seen)}
+            schedule.turns.amend(connection, number, coverage=asdict(coverage), **facts)
+        self._coverage = coverage
+        if echoes := ", ".join(search.echoes.columns):
+            run.watcher.notify(f"{search.url}: these columns change with the query, and are not compared: {echoes}")

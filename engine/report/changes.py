@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..wording import changes_words, freshness_words
+from ..base.wording import changes_words, freshness_words
 from .facts import Facts
 from .markup import Html, joined, note, table, tag
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from itertools import accumulate
 from math import ceil, floor, log10
 
-from ..wording import counted
+from ..base.wording import counted
 from .facts import Site
 from .markup import Html, joined, note, tag
 

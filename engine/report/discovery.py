@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..wording import discovery_words, skipped_words
+from ..base.wording import discovery_words, skipped_words
 from .facts import Facts
 from .markup import Html, joined, link, note, table, tag
 

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
+from ..base.wording import QueryWords
+from ..results.summary import summarise
 from ..store import Store
-from ..store.history import History, Visit, verifications
+from ..store.history import History, PageFacts, verifications
 from ..store.revisits import Refreshes
 from ..store.store import RunFacts, SearchFacts
 from ..store.web import WebStore
-from ..summary import summarise
-from ..wording import Labels
 
 SAMPLE, LEAST_SAMPLE = 10_000, 500  # records: of all sites, and of each
 BEST_FINDS = 50
@@ -21,9 +21,9 @@ BEST_FINDS = 50
 @dataclass(frozen=True)
 class Site:
     search: SearchFacts
-    labels: Labels
+    labels: QueryWords
     columns: list[str]
-    visits: list[Visit]
+    visits: list[PageFacts]
     sample: list[dict[str, str]]
 
 
@@ -45,7 +45,7 @@ def read_facts(store: Store) -> Facts:
     size = max(SAMPLE // max(len(searches), 1), LEAST_SAMPLE)
     for search in searches:
         history = History(store, search.id)
-        sites.append(Site(search, Labels(search.form), history.columns(), history.visits(), history.sample(size)))
+        sites.append(Site(search, QueryWords(search.form), history.columns(), history.visits(), history.sample(size)))
         still_missing += history.still_missing(search.url)
     web = WebStore(store)
     with web.reading():

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from ..wording import check_verdict, counted, coverage_of, is_of_own_pages
+from ..base.wording import check_verdict, counted, coverage_of, is_of_own_pages
 from .facts import Facts, Site
 from .markup import Html, joined, note, tag
 
@@ -56,7 +56,7 @@ def _completeness(facts: Facts) -> Iterator[str]:
     if summary["status"] != "finished":
         yield f"The crawl did not run to its end: {summary['reason'].rstrip('.')}."
     if summary["coverage_basis"] == "proved" and not facts.still_missing:
-        proofs = dict.fromkeys(site.search.coverage["reason"] for site in facts.sites)
+        proofs = dict.fromkeys(site.search.coverage.reason for site in facts.sites)
         yield f"The table holds every record that could be searched for: {'; '.join(proofs)}."
     elif summary["coverage_basis"] != "proved":
         yield f"The table is not proved complete. Its coverage is {coverage_of(summary)}."

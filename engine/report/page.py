@@ -8,9 +8,9 @@ from hashlib import sha256
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from ..fetch.manners import software
-from ..store.store import now
-from ..wording import counted, coverage_figure, coverage_words, is_links_only
+from ..base.clock import now
+from ..base.product import software
+from ..base.wording import counted, coverage_figure, coverage_words, is_links_only
 from . import plan, records
 from .changes import changes
 from .curve import curve
@@ -96,7 +96,7 @@ def _overview(facts: Facts) -> Html | None:
 
 def _site(site: Site) -> Html:
     search, coverage = site.search, site.search.coverage
-    words = coverage_words(coverage.get("share"), coverage.get("basis", "unknown"), coverage.get("range"))
+    words = coverage_words(coverage.share, coverage.basis, coverage.range)
     lead = tag("p", link(search.url), f": {counted(search.records, 'record')}. Coverage: {words}.")
     bodies = ((heading, section(site)) for heading, section in _OF_A_SITE.items())
     return joined(lead, *(tag("section", tag("h3", heading), body) for heading, body in bodies if body))

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
-from ...forms.outcome import NONSENSE
-from ..wording import Data, counted
+from ...forms.model.purposes import NONSENSE
+from ..base.wording import Data, counted
 from .facts import Site
 from .markup import Html, bar, joined, note, table, tag
 
@@ -30,7 +30,7 @@ _STATES = {
 
 def form(site: Site) -> Html | None:
     def use(item: Data) -> str:
-        match = _MATCHES.get(site.search.plan.get("boxes", {}).get(item["name"], {}).get("match"))
+        match = _MATCHES.get(site.search.plan.get("boxes", {}).get(item["name"], {}).get("match", ""))
         return _ROLES[item["role"]] + f"; matches {match}" * bool(match) + "; required" * bool(item["required"])
 
     rows = [
@@ -62,7 +62,8 @@ def templates(site: Site) -> Html | None:
     ]
     words = (
         "A template is a set of inputs that are varied together. Its score is the number of different answers for "
-        "each query, and only informative ones are extended by another input (the ISIT method)."
+        "each query. Guesses extend only those that are informative or not yet judged (the ISIT method). A slice "
+        "that overflows is split whatever the score, since its records are known to be there."
     )
     headings = ("Inputs", "Verdict", "Score", "Queries", "Different answers", "New records")
     return joined(note(words), table(headings, rows, figures=range(2, 6))) if rows else None
@@ -99,14 +100,9 @@ def _tone(is_whole: bool, is_split: bool) -> str | None:
 
 def gaps(site: Site) -> Html:
     coverage = site.search.coverage
-    if not (listed := coverage.get("gaps")):
-        return note(
-            "None." if coverage.get("basis") == "proved" else "None is known, which does not prove that there is none."
-        )
-    rows = (
-        (site.labels.query(gap["query"]), gap["stated"] or "–", gap["found"], gap["cause"])
-        for gap in listed[:SHOWN_GAPS]
-    )
+    if not (listed := coverage.gaps):
+        return note("None." if coverage.is_proved else "None is known, which does not prove that there is none.")
+    rows = ((site.labels.query(gap.query), gap.stated or "–", gap.found, gap.cause) for gap in listed[:SHOWN_GAPS])
     words = "The slices that are known to be incomplete." + f" The first {SHOWN_GAPS} are shown." * (
         len(listed) > SHOWN_GAPS
     )

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from itertools import accumulate
 
-from ..wording import counted, percent
+from ..base.wording import counted, percent
 from .facts import Site
 from .markup import Html, bar, joined, link, note, table, tag
 

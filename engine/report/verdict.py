@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from ..summary import BELIED
-from ..wording import (
+from ..base.wording import (
     check_verdict,
     counted,
     coverage_figure,
@@ -14,6 +13,7 @@ from ..wording import (
     standing,
     terms_words,
 )
+from ..results.summary import BELIED
 from .facts import Facts, Site
 from .markup import Html, joined, link, note, table, tag
 from .records import cell, shown_columns
@@ -44,7 +44,7 @@ def verdict(facts: Facts) -> Html:
     if is_belied:
         meaning = "A spot check contradicts the proof: either the site has changed since, or it was wrong."
     remarks = [sentence(summary["reason"]), *[f"Coverage is {coverage_of(summary)}."] * (basis != "proved"), meaning]
-    if gaps := sum(len(site.search.coverage.get("gaps", ())) for site in facts.sites):
+    if gaps := sum(len(site.search.coverage.gaps) for site in facts.sites):
         remarks.append(f"{counted(gaps, 'known gap is', 'known gaps are')} listed below.")
     if facts.still_missing:
         remarks.append("Spot checks found records that the table lacks.")

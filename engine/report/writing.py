@@ -4,17 +4,17 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from ..errors import FormdiverError, UsageError
+from ..base.errors import FormdiverError, UsageError
+from ..base.terminal import write_out
 from ..exports import check_target
 from ..exports.writing import replacing
 from ..store import Store
-from ..store.place import Place
-from ..terminal import write_out
+from ..store.store_address import StoreAddress
 from .facts import read_facts
 from .page import page
 
 
-def write_report(db: Place, target: Path | None) -> None:
+def write_report(db: StoreAddress, target: Path | None) -> None:
     """With no target it goes to stdout."""
     check_target(target, "json")  # the checks of any text file
     if (

@@ -6,13 +6,13 @@ from collections.abc import AsyncIterator, Callable
 from contextlib import AsyncExitStack, asynccontextmanager
 from typing import TYPE_CHECKING, Self
 
-from ...forms.reading import Reader
-from ..fetch.adaptive import AdaptiveFetcher
+from ...forms.viewing import PageView
+from ..fetch.adaptive.fetcher import AdaptiveFetcher
 from ..fetch.browser.pool import Browsers
 from ..fetch.budget import Budget
 from ..fetch.client import Client
 from ..fetch.terms import Terms
-from ..jobs.job import Job
+from ..jobs.job import CrawlJob, DiscoverJob
 
 if TYPE_CHECKING:
     from ..capture import Recorder
@@ -24,7 +24,7 @@ class Network:
 
     def __init__(
         self,
-        job: Job,
+        job: CrawlJob,
         budget: Budget,
         recorder: Recorder | None = None,
         shared: SharedPace | None = None,
@@ -32,9 +32,9 @@ class Network:
     ) -> None:
         """`note_terms` is told the address of any terms that are agreed to."""
         self._job, self._stack, self._note_terms = job, AsyncExitStack(), note_terms
-        self._client = Client(job.urls, job.manners, job.access, budget, recorder, shared=shared)
-        has_many_sites = len(job.urls) > 1 or job.quest is not None
-        self._browsers = Browsers(job.headed, keeps_warm=has_many_sites, processes=job.spread.workers or 1)
+        self._client = Client(job.urls, job.politeness, job.access, budget, recorder, shared=shared)
+        has_many_sites = len(job.urls) > 1 or isinstance(job, DiscoverJob)
+        self._browsers = Browsers(job.headed, keeps_warm=has_many_sites, processes=job.cluster.workers or 1)
         self._common: Client | None = None
         self.parked, self.take_over = self._client.gate.parked, self._client.gate.take_over
 
@@ -55,12 +55,12 @@ class Network:
 
     @asynccontextmanager
     async def session(
-        self, reader: Reader, encoding: str | None, notify: Callable[[str], None]
+        self, view: PageView, encoding: str | None, notify: Callable[[str], None]
     ) -> AsyncIterator[AdaptiveFetcher]:
         """One site's own: no other sees its cookies."""
         async with self._client.fork() as client:
             fetcher = AdaptiveFetcher(
-                client, reader, self._browsers, mode=self._job.browser, encoding=encoding, notify=notify
+                client, view, self._browsers, mode=self._job.browser, encoding=encoding, notify=notify
             )
 
             def note(url: str) -> None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import logging
 from dataclasses import dataclass
 
-from ..terminal import plain
+from ..base.terminal import plain
 
 log = logging.getLogger("formdiver")
 

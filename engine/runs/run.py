@@ -9,12 +9,12 @@ from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, Any, Self
 
 from ...forms.recipe import Mismatch
-from ..errors import Blocked, BudgetSpent, FormdiverError, UsageError
-from ..jobs.job import Job
+from ..base.clock import unix_time
+from ..base.errors import Blocked, BudgetSpent, FormdiverError, UsageError
+from ..jobs.job import CrawlJob
+from ..jobs.refresh import RefreshJob
 from ..store import Store
-from ..store.sharing import FINISHED, Endings, SharedPace
-from ..store.store import unix_time
-from ..summary import TERMS
+from ..store.sharing import FINISHED, TERMS, SharedPace, TaskResults
 from .network import Network
 from .progress import Progress, Watcher
 from .spending import StoredBudget
@@ -26,13 +26,13 @@ if TYPE_CHECKING:
 class Run:
     """An async context manager."""
 
-    def __init__(self, job: Job, store: Store, watcher: Watcher, recorder: Recorder | None = None) -> None:
+    def __init__(self, job: CrawlJob, store: Store, watcher: Watcher, recorder: Recorder | None = None) -> None:
         self.job, self.store, self.watcher, self.recorder = job, store, watcher, recorder
         self.budget = StoredBudget(job, store)
-        pace = SharedPace(store) if job.spread.is_shared else None
+        pace = SharedPace(store) if job.cluster.is_shared else None
         self.network = Network(job, self.budget, recorder, pace, self.note_terms)
         self.status, self.reason = "finished", ""
-        self.chores_left = self.harvests = 0  # the second counts those under way in this process
+        self.tasks_left = self.harvests = 0  # the second counts those under way in this process
 
     async def __aenter__(self) -> Self:
         await self.network.__aenter__()
@@ -43,8 +43,11 @@ class Run:
 
     def begin(self, more_settings: dict[str, Any] | None = None) -> None:
         job = self.job
-        settings = {"seeds": job.seeds[:100], "delay": job.manners.delay, "browser": job.browser}
-        settings |= {"robots_ignored": job.manners.ignore_robots, "replay": bool(job.replay)}
+        settings = {"seeds": job.seeds, "delay": job.politeness.delay, "browser": job.browser}
+        settings |= {"robots_ignored": job.politeness.ignore_robots, "replay": bool(job.replay)}
+        lvs = [[one.label, one.value, one.weight] for one in job.lvs.entries()]
+        if not isinstance(job, RefreshJob):  # which takes these from the crawl's settings
+            settings |= {"max_inputs": job.max_inputs, "lvs": lvs}
         self.store.begin_run(settings | (more_settings or {}))
 
     def join(self, run_id: int | None) -> None:
@@ -55,17 +58,17 @@ class Run:
 
     def note_terms(self, url: str) -> None:
         """That those at this address were agreed to."""
-        Endings(self.store).note(TERMS, f"the terms at {url}", FINISHED, url)
+        TaskResults(self.store).note(TERMS, f"the terms at {url}", FINISHED, url)
         if self.recorder:
             self.recorder.log("terms", {"url": url})
 
     @property
     def has_many_sites(self) -> bool:
-        return self.job.spread.is_shared or len(self.job.urls) > 1 or self.harvests > 1
+        return self.job.cluster.is_shared or len(self.job.urls) > 1 or self.harvests > 1
 
     def tell(self, doing: str) -> None:
         """The progress of the run as a whole."""
-        self.watcher.update(Progress(self.budget.records, self.budget.requests, doing, to_do=self.chores_left))
+        self.watcher.update(Progress(self.budget.records, self.budget.requests, doing, to_do=self.tasks_left))
 
     def notifier(self, site: str) -> Callable[[str], None]:
         return lambda notice: self.watcher.notify(f"{site}: {notice}" if self.has_many_sites else notice)

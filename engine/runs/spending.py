@@ -6,15 +6,15 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from ..fetch.budget import Budget
-from ..jobs.job import Job
+from ..jobs.job import CrawlJob
 from ..store import Store
 from ..store.sharing import Counts, add_counts
 
 
 class StoredBudget(Budget):
-    def __init__(self, job: Job, store: Store) -> None:
-        super().__init__(job.max_requests, job.max_seconds, job.max_records, job.quest.max_pages if job.quest else None)
-        self._store, self._is_shared, self._saved = store, job.spread.is_shared, Counts()
+    def __init__(self, job: CrawlJob, store: Store) -> None:
+        super().__init__(job.max_requests, job.max_seconds, job.max_records, job.max_pages)
+        self._store, self._is_shared, self._saved = store, job.cluster.is_shared, Counts()
 
     def save(self, *, locks: bool = False) -> None:
         """Also learns what the others have spent."""

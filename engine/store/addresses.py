@@ -9,8 +9,8 @@ from sqlalchemy.dialects import sqlite
 from sqlalchemy.schema import CreateIndex, CreateTable
 
 from .database import Database
-from .place import Place
 from .sqlite import Sqlite
+from .store_address import StoreAddress
 from .web_tables import WAITS, address, queue
 
 Row = tuple[float, int, str, str, int]  # priority, number, url, spelling, depth
@@ -24,7 +24,7 @@ class Addresses:
 
     @classmethod
     def in_memory(cls) -> Self:
-        database = Sqlite(Place(None))
+        database = Sqlite(StoreAddress(None))
         for statement in (CreateTable(address), CreateIndex(queue)):
             database.run(str(statement.compile(dialect=sqlite.dialect())))
         return cls(database)

@@ -12,9 +12,8 @@ import orjson
 from sqlalchemy import Connection
 from sqlalchemy.exc import DBAPIError
 
-from ..errors import FormdiverError
-from ..extras import require_extra
-from .place import Place
+from ..base.errors import FormdiverError
+from .store_address import StoreAddress
 from .tables import REVISION
 
 MIGRATIONS = Path(__file__).with_name("migrations")
@@ -34,7 +33,7 @@ class Database(ABC):
 
     connection: Connection
 
-    def __init__(self, place: Place) -> None:
+    def __init__(self, place: StoreAddress) -> None:
         self.place = place
 
     @abstractmethod
@@ -120,14 +119,3 @@ class Database(ABC):
         config = Config(attributes={"connection": self.connection})
         config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
         command.upgrade(config, revision)
-
-
-def connect(place: Place, *, create: bool) -> Database:
-    if place.path:
-        from .sqlite import Sqlite
-
-        return Sqlite.open(place, place.path, create=create)
-    require_extra("psycopg", "cluster", "a PostgreSQL store")
-    from .postgres import Postgres
-
-    return Postgres(place)

@@ -10,16 +10,16 @@ from typing import Any
 from sqlalchemy import insert, select
 from sqlmodel import col
 
-from ...forms.outcome import Outcome
+from ...forms.model.outcome import Outcome
 from .packing import unpack_outcome
 from .store import Store, rows_of
-from .tables import Page, Record, Search, Verification
+from .tables import PageRow, RecordRow, SearchRow, VerificationRow
 
 _BATCH = 500
 
 
 @dataclass(frozen=True, slots=True)
-class Visit:
+class PageFacts:
     """One page's place in the crawl."""
 
     at: str
@@ -34,33 +34,35 @@ class Visit:
 class History:
     def __init__(self, store: Store, search_id: int) -> None:
         self._store, self._id = store, search_id
-        self._my_records = col(Record.search_id) == search_id
+        self._my_records = col(RecordRow.search_id) == search_id
 
     def columns(self) -> list[str]:
         with self._store.reading() as connection:
-            return connection.scalars(select(col(Search.columns)).where(col(Search.id) == self._id)).one()
+            return connection.scalars(select(col(SearchRow.columns)).where(col(SearchRow.id) == self._id)).one()
 
-    def visits(self) -> list[Visit]:
-        rows = self._pages(Page.fetched_at, Page.requests, Page.new, Page.sightings, Page.step)
+    def visits(self) -> list[PageFacts]:
+        rows = self._pages(PageRow.fetched_at, PageRow.requests, PageRow.new, PageRow.sightings, PageRow.step)
         return [
-            Visit(at, requests, new, len(sightings.split()), step["page"], step["purpose"], step["filters"])
+            PageFacts(at, requests, new, len(sightings.split()), step["page"], step["purpose"], step["filters"])
             for at, requests, new, sightings, step in rows
         ]
 
     def answers(self) -> Iterator[tuple[Outcome, int]]:
         """Each page without its records, and how many it had."""
-        for step, reply, url, sightings in self._pages(Page.step, Page.reply, Page.url, Page.sightings):
+        for step, reply, url, sightings in self._pages(PageRow.step, PageRow.reply, PageRow.url, PageRow.sightings):
             yield unpack_outcome(step, reply, (), url, 1), len(sightings.split())
 
     def _pages(self, *columns: Any) -> Iterator[Sequence[Any]]:
         with self._store.reading() as connection:
-            of_the_crawl = select(*columns).where(col(Page.search_id) == self._id, col(Page.refresh) == 0)
-            yield from connection.execute(of_the_crawl.order_by(col(Page.id)))
+            of_the_crawl = select(*columns).where(col(PageRow.search_id) == self._id, col(PageRow.refresh) == 0)
+            yield from connection.execute(of_the_crawl.order_by(col(PageRow.id)))
 
     def sample(self, size: int) -> list[dict[str, str]]:
         """Rows with their provenance, in the table's order: all, or `size` in a repeatable random draw."""
         with self._store.reading() as connection:
-            ids = connection.scalars(select(col(Record.id)).where(self._my_records).order_by(col(Record.id))).all()
+            ids = connection.scalars(
+                select(col(RecordRow.id)).where(self._my_records).order_by(col(RecordRow.id))
+            ).all()
             drawn = ", ".join(map(str, Random(0).sample(ids, min(size, len(ids)))))
             return list(rows_of(self._store.database, f"id IN ({drawn})")) if drawn else []
 
@@ -69,8 +71,8 @@ class History:
         listed, found = list(keys), set[str]()
         with self._store.reading() as connection:
             for start in range(0, len(listed), _BATCH):
-                is_wanted = col(Record.key).in_(listed[start : start + _BATCH])
-                found.update(connection.scalars(select(col(Record.key)).where(self._my_records, is_wanted)))
+                is_wanted = col(RecordRow.key).in_(listed[start : start + _BATCH])
+                found.update(connection.scalars(select(col(RecordRow.key)).where(self._my_records, is_wanted)))
         return found
 
     def still_missing(self, url: str) -> list[dict[str, str]]:
@@ -84,9 +86,9 @@ class History:
 def verifications(store: Store) -> list[dict[str, Any]]:
     """Oldest first."""
     with store.reading() as connection:
-        return list(connection.scalars(select(col(Verification.result)).order_by(col(Verification.id))))
+        return list(connection.scalars(select(col(VerificationRow.result)).order_by(col(VerificationRow.id))))
 
 
 def add_verification(store: Store, result: dict[str, Any]) -> None:
     with store.transaction() as connection:
-        connection.execute(insert(Verification).values(checked_at=result["checked_at"], result=result))
+        connection.execute(insert(VerificationRow).values(checked_at=result["checked_at"], result=result))

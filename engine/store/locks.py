@@ -5,12 +5,9 @@ from __future__ import annotations
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
 
-from ..errors import FormdiverError
-
-if TYPE_CHECKING:
-    from .database import Database
+from ..base.errors import FormdiverError
+from .database import Database
 
 WRITER = "writer"  # of the process that leads a run, or shared by peers
 WORKERS = "workers"  # shared by the workers of a run

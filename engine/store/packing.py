@@ -8,11 +8,15 @@ from collections.abc import Sequence
 from dataclasses import asdict, replace
 from typing import Any
 
-from ...forms.controls import Option
-from ...forms.messages import Page, Request
-from ...forms.outcome import Offer, Outcome, Record, Response, Tab, Verdict
-from ...forms.query import Step
+from pydantic import TypeAdapter
 
+from ...forms.html.controls import Option
+from ...forms.model.coverage import UNBEGUN, Coverage
+from ...forms.model.messages import Hints, Page, Request
+from ...forms.model.outcome import Offer, Outcome, Record, Response, Tab, Verdict
+from ...forms.model.query import Step
+
+_COVERAGE = TypeAdapter(Coverage)
 # Any other header may be a credential.
 _PLAIN_HEADERS = frozenset({"accept", "content-type", "origin", "referer", "x-requested-with"})
 
@@ -20,6 +24,10 @@ _PLAIN_HEADERS = frozenset({"accept", "content-type", "origin", "referer", "x-re
 def _public(request: Request) -> dict[str, Any]:
     headers = tuple(pair for pair in request.headers if pair[0].lower() in _PLAIN_HEADERS)
     return replace(request, headers=headers).to_data()
+
+
+def unpack_coverage(data: dict[str, Any]) -> Coverage:
+    return _COVERAGE.validate_python(data) if data else UNBEGUN
 
 
 def pack_reply(outcome: Outcome) -> dict[str, Any]:
@@ -59,7 +67,9 @@ def unpack_outcome(
 
 
 def pack_page(page: Page) -> bytes:
-    hints = page.hints | ({"next": _public(Request.from_data(page.hints["next"]))} if page.hints.get("next") else {})
+    hints = page.hints
+    if following := hints.get("next"):
+        hints = hints | Hints(next=_public(Request.from_data(following)))
     facts = [_public(page.request), page.url, page.status, page.content_type, page.rendered, hints, page.condition]
     return zlib.compress(json.dumps(facts).encode() + b"\n" + page.body, 1)
 

@@ -7,8 +7,8 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from ...lvs.relevance import RELEVANT
+from ..base.clock import now
 from .database import Database, to_json
-from .store import now
 
 _OF_URL = "address_id = (SELECT id FROM address WHERE url = ?)"
 _WITH_VISIT = "FROM address LEFT JOIN visit ON address.id = address_id"

@@ -15,9 +15,9 @@ from psycopg.types.string import StrDumperUnknown, TextLoader
 from sqlalchemy import NullPool, create_engine
 from sqlmodel import SQLModel
 
-from ..errors import FormdiverError, UsageError
+from ..base.errors import FormdiverError, UsageError
 from .database import Database
-from .place import MALFORMED, Place
+from .store_address import MALFORMED, StoreAddress
 
 MARK = "formdiver"  # the comment on the table of revisions, which other programs have too
 _CONNECTING = {"connect_timeout": 10, "application_name": "formdiver", "keepalives_idle": 30, "keepalives_interval": 5}
@@ -43,7 +43,7 @@ class Postgres(Database):
     BEGIN_WRITING, BEGIN_READING = "BEGIN ISOLATION LEVEL READ COMMITTED", "BEGIN ISOLATION LEVEL REPEATABLE READ"
     ERROR = psycopg.Error
 
-    def __init__(self, place: Place) -> None:
+    def __init__(self, place: StoreAddress) -> None:
         super().__init__(place)
         try:
             settings: dict[str, Any] = _CONNECTING | conninfo_to_dict(place.url) | {"client_encoding": "utf8"}

@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, func, insert, select, update
 
-from .store import Store, now
+from ..base.clock import now
+from .store import Store
 from .tables import refresh, revisit, turn, version
 
 

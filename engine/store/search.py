@@ -4,23 +4,24 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import asdict
 from functools import cache
-from typing import TYPE_CHECKING, Any, cast
+from typing import Any, cast
 
 from sqlalchemy import Connection, delete, func, insert, select, update
 from sqlmodel import col
 
-from ...forms import messages
-from ...forms.extraction.linkage import Amendments
-from ...forms.outcome import Outcome
-from ...forms.outcome import Record as Found
-from ...forms.query import Step
+from ...forms.extraction.identity.linkage import Amendments
+from ...forms.model.coverage import Coverage, Gap
+from ...forms.model.learned import Learned
+from ...forms.model.messages import Page
+from ...forms.model.outcome import Outcome, Record
+from ...forms.model.query import Step
+from ..base.errors import UsageError
 from .database import to_json
-from .packing import pack_page, pack_reply, unpack_outcome, unpack_page
-from .tables import Page, Record, Search
-
-if TYPE_CHECKING:
-    from .store import Store
+from .packing import pack_page, pack_reply, unpack_coverage, unpack_outcome, unpack_page
+from .store import FILE_COLUMNS, Store
+from .tables import PageRow, RecordRow, SearchRow
 
 _LATER_VERSIONS = """
 SELECT key, fields FROM version WHERE search_id = ? AND refresh_id > ? AND fields IS NOT NULL ORDER BY id DESC
@@ -31,7 +32,7 @@ AND (SELECT refresh FROM page WHERE search_id = ?1 ORDER BY id DESC LIMIT 1) > 0
 """
 _NTH_PAGE = "SELECT id, sightings FROM page WHERE search_id = ? AND refresh = ? ORDER BY id LIMIT 1 OFFSET ?"
 _ONE_RECORD = "FROM record WHERE search_id = ? AND key = ?"
-_ADD_PAGE = insert(Page)
+_ADD_PAGE = insert(PageRow)
 _BATCH = 500
 
 
@@ -40,38 +41,39 @@ class SearchStore:
 
     def __init__(self, store: Store, search_id: int) -> None:
         self._store, self._database, self.id = store, store.database, search_id
-        self._mine = col(Search.id) == search_id
-        self._my_pages = (col(Page.search_id) == search_id) & (col(Page.refresh) == self.refresh)
-        self._my_records = col(Record.search_id) == search_id
+        self._mine = col(SearchRow.id) == search_id
+        self._my_pages = (col(PageRow.search_id) == search_id) & (col(PageRow.refresh) == self.refresh)
+        self._my_records = col(RecordRow.search_id) == search_id
         with store.reading() as connection:
-            row = connection.execute(select(Search).where(self._mine)).one()
+            row = connection.execute(select(SearchRow).where(self._mine)).one()
             self.pages: int = connection.scalar(select(func.count()).where(self._my_pages)) or 0
         self.url: str = row.url
         self.columns: list[str] = row.columns
-        self.learned: dict[str, Any] = row.learned
+        self.learned: Learned = row.learned
 
-    def describe(self, **facts: Mapping[str, Any]) -> None:
+    def describe(self, **facts: Mapping[str, Any] | Coverage) -> None:
         """Sets the form, the coverage or the plan."""
+        data = {name: asdict(one) if isinstance(one, Coverage) else one for name, one in facts.items()}
         with self._store.transaction() as connection:
-            connection.execute(update(Search).where(self._mine).values(**facts))
+            connection.execute(update(SearchRow).where(self._mine).values(data))
 
     def note_unreached(self, cause: str) -> None:
         """Says why a site has no page, if it has none."""
         if not self.pages:
-            gap = {"query": "(the whole site)", "cause": cause, "found": 0, "stated": None}
-            self.describe(coverage={"share": None, "basis": "unknown", "range": None, "reason": cause, "gaps": [gap]})
+            self.describe(coverage=Coverage.unknown(cause, Gap("(the whole site)", cause, 0, None)))
 
     def add(
         self,
         outcome: Outcome,
         new: int,
-        sample: messages.Page | None,
+        sample: Page | None,
         at: str,
         columns: list[str],
-        learned: dict[str, Any],
+        learned: Learned,
         amendments: Amendments | None = None,
     ) -> int:
         """Gives the page's id."""
+        learned = self.screen(outcome, learned)
         facts: dict[str, Any] = {
             "search_id": self.id,
             "run_id": self._store.run_id,
@@ -88,6 +90,10 @@ class SearchStore:
             self._note(connection, columns, learned)
         self.pages += 1
         return page_id
+
+    def screen(self, outcome: Outcome, learned: Learned) -> Learned:
+        """A writer may refuse a page, or learn from it, before it is stored."""
+        return learned
 
     def amend(self, amendments: Amendments) -> None:
         with self._store.transaction():
@@ -109,21 +115,21 @@ class SearchStore:
             run(f"DELETE {_ONE_RECORD}", self.id, key)
             run("DELETE FROM version WHERE search_id = ? AND key = ?", self.id, key)
 
-    def revise(self, outcomes: Mapping[int, Outcome], columns: list[str], learned: dict[str, Any]) -> None:
+    def revise(self, outcomes: Mapping[int, Outcome], columns: list[str], learned: Learned) -> None:
         """Replaces what was read from these pages, which are all that have records."""
         seen: set[str] = set()
         with self._store.transaction() as connection:
-            connection.execute(delete(Record).where(self._my_records))
+            connection.execute(delete(RecordRow).where(self._my_records))
             for page_id, outcome in outcomes.items():
                 before = len(seen)
                 seen.update(record.id for record in outcome.records)
                 findings = _findings(outcome, len(seen) - before)
-                connection.execute(update(Page).where(col(Page.id) == page_id).values(findings))
+                connection.execute(update(PageRow).where(col(PageRow.id) == page_id).values(findings))
                 self._sight(outcome.records, page_id)
             self._note(connection, columns, learned)
 
-    def _sight(self, sighted: Sequence[Found], page_id: int, page: Outcome | None = None) -> None:
-        firsts: dict[str, Found] = {}
+    def _sight(self, sighted: Sequence[Record], page_id: int, page: Outcome | None = None) -> None:
+        firsts: dict[str, Record] = {}
         for record in sighted:
             firsts.setdefault(record.id, record)
         records = list(firsts.values())
@@ -131,67 +137,77 @@ class SearchStore:
             values = (value for one in batch for value in (one.id, to_json(one.fields), one.url))
             self._database.run(_sighting(len(batch)), self.id, page_id, *values)
 
-    def _note(self, connection: Connection, columns: list[str], learned: dict[str, Any]) -> None:
+    def _note(self, connection: Connection, columns: list[str], learned: Learned) -> None:
         if (columns, learned) != (self.columns, self.learned):
-            connection.execute(update(Search).where(self._mine).values(columns=columns, learned=learned))
+            connection.execute(update(SearchRow).where(self._mine).values(columns=columns, learned=learned))
             self.columns, self.learned = columns, learned
 
-    def samples(self) -> dict[int, tuple[Step, messages.Page]]:
-        kept = select(Page).where(self._my_pages, col(Page.sample).is_not(None)).order_by(col(Page.id))
+    def samples(self) -> dict[int, tuple[Step, Page]]:
+        kept = select(PageRow).where(self._my_pages, col(PageRow.sample).is_not(None)).order_by(col(PageRow.id))
         with self._store.reading() as connection:
             return {row.id: (Step.from_data(row.step), unpack_page(row.sample)) for row in connection.execute(kept)}
 
-    def drop_samples(self, learned: dict[str, Any]) -> None:
+    def drop_samples(self, learned: Learned) -> None:
         with self._store.transaction() as connection:
-            connection.execute(update(Page).where(self._my_pages, col(Page.sample).is_not(None)).values(sample=None))
+            connection.execute(
+                update(PageRow).where(self._my_pages, col(PageRow.sample).is_not(None)).values(sample=None)
+            )
             self._note(connection, self.columns, learned)
 
     def outcomes(self) -> Iterator[Outcome]:
         """In the order in which they were observed. A record shows the values that it had then."""
         with self._store.reading() as connection:
             versions = self._database.run(_LATER_VERSIONS, self.id, self.refresh)
-            then = {key: Found(key, json.loads(fields)) for key, fields in versions}
-            for row in connection.execute(select(Page).where(self._my_pages).order_by(col(Page.id))):
+            then = {key: Record(key, json.loads(fields)) for key, fields in versions}
+            for row in connection.execute(select(PageRow).where(self._my_pages).order_by(col(PageRow.id))):
                 keys = row.sightings.split()
                 found = self.current(keys)
                 records = [then.get(key) or found[key] for key in keys]
                 yield unpack_outcome(row.step, row.reply, records, row.url, row.requests)
 
-    def refreshed_coverage(self) -> dict[str, Any] | None:
+    def refreshed_coverage(self) -> Coverage | None:
         """What the latest refresh found, unless the crawl has gone on since."""
         with self._store.reading():
             stated = self._database.run(_REFRESHED_COVERAGE, self.id).fetchone()
-        return json.loads(stated[0]) if stated else None
+        return unpack_coverage(json.loads(stated[0])) if stated else None
 
-    def current(self, keys: Sequence[str]) -> dict[str, Found]:
+    def current(self, keys: Sequence[str]) -> dict[str, Record]:
         """Those of these records that the table has. It runs for every page, and so opens no transaction."""
-        found: dict[str, Found] = {}
+        found: dict[str, Record] = {}
         with self._database.reporting():
             for batch in (keys[start : start + _BATCH] for start in range(0, len(keys), _BATCH)):
                 wanted = (
                     f"SELECT key, fields, url FROM record WHERE search_id = ? AND key IN (?{', ?' * (len(batch) - 1)})"
                 )
                 rows = self._database.run(wanted, self.id, *batch)
-                found |= {key: Found(key, json.loads(fields), url) for key, fields, url in rows}
+                found |= {key: Record(key, json.loads(fields), url) for key, fields, url in rows}
         return found
+
+    def earlier_records(self) -> list[str]:
+        """Those that were known before these pages."""
+        return []
 
     def every_record(self) -> Iterator[tuple[str, dict[str, str]]]:
         with self._store.reading():
             rows = self._database.stream("SELECT key, fields FROM record WHERE search_id = ? ORDER BY id", self.id)
             yield from ((key, json.loads(fields)) for key, fields in rows)
 
-    def lacking(self, *, details: bool, files: bool) -> Iterator[Found]:
+    def lacking(self, *, details: bool, files: bool) -> Iterator[Record]:
         """The records whose own page has not been read, or whose attachments have not been saved."""
-        lacks = (col(Record.details).is_(None) & details) | (col(Record.files).is_(None) & files)
+        lacks = (col(RecordRow.details).is_(None) & details) | (col(RecordRow.files).is_(None) & files)
         reached = 0
         while True:
-            batch = select(Record).where(self._my_records, lacks, col(Record.id) > reached).order_by(col(Record.id))
+            batch = (
+                select(RecordRow)
+                .where(self._my_records, lacks, col(RecordRow.id) > reached)
+                .order_by(col(RecordRow.id))
+            )
             with self._store.reading() as connection:
                 rows = connection.execute(batch.limit(_BATCH)).all()
             if not rows:
                 return
             reached = rows[-1].id
-            yield from (Found(row.key, json.loads(row.fields), row.url) for row in rows)
+            yield from (Record(row.key, json.loads(row.fields), row.url) for row in rows)
 
     def has_earlier_namesake(self, key: str) -> bool:
         """Whether another site's record had this id first."""
@@ -200,18 +216,15 @@ class SearchStore:
             return bool(min(self._database.run(holders, key))[1] != self.id)
 
     def enrich(
-        self, key: str, details: dict[str, str] | None, files: list[dict[str, Any]] | None, learned: dict[str, Any]
+        self, key: str, details: dict[str, str] | None, files: list[dict[str, Any]] | None, learned: Learned
     ) -> None:
         """None leaves that part still to be done."""
         values = {name: to_json(value) for name, value in (("details", details), ("files", files)) if value is not None}
         columns = list(dict.fromkeys([*self.columns, *(details or ()), *(FILE_COLUMNS if files else ())]))
         with self._store.transaction() as connection:
             if values:
-                connection.execute(update(Record).where(self._my_records, col(Record.key) == key).values(values))
+                connection.execute(update(RecordRow).where(self._my_records, col(RecordRow.key) == key).values(values))
             self._note(connection, columns, learned)
-
-
-FILE_COLUMNS = {"_files": "path", "_files_sha256": "sha256"}
 
 
 @cache
@@ -227,3 +240,31 @@ def _sighting(records: int) -> str:
 def _findings(outcome: Outcome, new: int) -> dict[str, Any]:
     facts = {"url": outcome.url, "verdict": str(outcome.verdict), "new": new, "reply": pack_reply(outcome)}
     return facts | {"sightings": " ".join(record.id for record in outcome.records)}
+
+
+def enrol(store: Store, url: str, asked: dict[str, Any]) -> SearchStore:
+    """The search that an earlier run began, if it asked the same. A replay replaces an earlier replay."""
+    blank = SearchRow(url=url, asked=asked).model_dump(exclude={"id"})
+    with store.transaction() as connection:
+        found = connection.execute(
+            select(col(SearchRow.id), col(SearchRow.asked)).where(col(SearchRow.url) == url)
+        ).first()
+        if not found:
+            connection.execute(insert(SearchRow), blank)
+        elif (found.asked.get("replay") and asked.get("replay")) or not connection.execute(
+            select(col(PageRow.id)).where(col(PageRow.search_id) == found.id).limit(1)
+        ).first():
+            for table in (RecordRow, PageRow):
+                connection.execute(delete(table).where(col(table.search_id) == found.id))
+            connection.execute(update(SearchRow).where(col(SearchRow.id) == found.id).values(blank))
+        elif changed := sorted(name for name in {*asked, *found.asked} if asked.get(name) != found.asked.get(name)):
+            raise UsageError(
+                f"{store.place} holds a crawl of {url} with other settings ({', '.join(changed)}); give another --db"
+            )
+    return search_at(store, url)
+
+
+def search_at(store: Store, url: str) -> SearchStore:
+    with store.reading():
+        (search_id,) = store.database.run("SELECT id FROM search WHERE url = ?", url).fetchone()
+    return SearchStore(store, search_id)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from .store import Store
 
 SITE = "site"  # the kind of chore that reads the search form at an address
+TERMS = "terms"  # the kind of ending whose reason is the address of terms that were agreed to
 FINISHED = "finished"
 LATEST_SENDING = 3.0  # seconds from claiming a host to sending, in a busy process
 
@@ -17,7 +18,7 @@ class Counts(NamedTuple):
     pages: int = 0
 
 
-class Ending(NamedTuple):
+class TaskResult(NamedTuple):
     kind: str
     subject: str
     status: str
@@ -36,7 +37,7 @@ def add_counts(store: Store, counts: Counts, *, locks: bool = False) -> Counts:
         )
 
 
-class Endings:
+class TaskResults:
     def __init__(self, store: Store) -> None:
         self._store = store
 
@@ -48,19 +49,19 @@ class Endings:
                 *(self._store.run_id, kind, subject, status, reason),
             )
 
-    def of_this_run(self) -> list[Ending]:
+    def of_this_run(self) -> list[TaskResult]:
         return self._where("run_id = ?", self._store.run_id)
 
-    def of_subject(self, subject: str) -> list[Ending]:
+    def of_subject(self, subject: str) -> list[TaskResult]:
         return self._where("subject = ?", subject)
 
-    def latest(self, kind: str) -> list[Ending]:
+    def latest(self, kind: str) -> list[TaskResult]:
         return self._where("id IN (SELECT max(id) FROM ending WHERE kind = ? GROUP BY subject)", kind)
 
-    def _where(self, condition: str, value: object) -> list[Ending]:
+    def _where(self, condition: str, value: object) -> list[TaskResult]:
         wanted = f"SELECT kind, subject, status, reason, run_id FROM ending WHERE {condition} ORDER BY id"
         with self._store.reading():
-            return [Ending(*row) for row in self._store.database.run(wanted, value)]
+            return [TaskResult(*row) for row in self._store.database.run(wanted, value)]
 
 
 class SharedPace:

@@ -15,11 +15,11 @@ from typing import Any, Self
 from sqlalchemy import NullPool, create_engine
 from sqlmodel import SQLModel
 
-from ..errors import FormdiverError
-from ..exports.target import STORE_APPLICATION_ID
+from ..base.errors import FormdiverError
+from ..base.product import STORE_APPLICATION_ID
 from .database import Database
 from .locks import WRITER
-from .place import Place
+from .store_address import StoreAddress
 from .tables import REVISION
 
 PATIENCE = 60  # seconds, for another process's transaction
@@ -31,7 +31,7 @@ class Sqlite(Database):
     BEGIN_WRITING, BEGIN_READING = "BEGIN IMMEDIATE", "BEGIN"
     ERROR = sqlite3.Error
 
-    def __init__(self, place: Place) -> None:
+    def __init__(self, place: StoreAddress) -> None:
         """A place without a path is in memory."""
         super().__init__(place)
         with self.reporting():
@@ -39,7 +39,7 @@ class Sqlite(Database):
         self._locks: dict[str, sqlite3.Connection] = {}
 
     @classmethod
-    def open(cls, place: Place, path: Path, *, create: bool) -> Self:
+    def open(cls, place: StoreAddress, path: Path, *, create: bool) -> Self:
         if not create and not path.exists():
             raise FormdiverError(f"there is no store at {path}")
         database = cls(place)

@@ -6,33 +6,29 @@ import json
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass
-from datetime import UTC, datetime
 from functools import lru_cache
 from os import PathLike
 from typing import Any, Self
 
-from sqlalchemy import Connection, delete, func, insert, select, update
+from sqlalchemy import Connection, func, select, update
 from sqlmodel import col
 
-from ..errors import FormdiverError, UsageError
-from ..exports import Table
-from .database import Database, connect
+from ...forms.model.coverage import Coverage
+from ...forms.model.learned import Learned, Plan
+from ..base.clock import now
+from ..base.errors import FormdiverError
+from ..base.extras import require_extra
+from ..base.table import Table
+from .database import Database
 from .locks import Locks
-from .place import Place, place_of
-from .search import FILE_COLUMNS, SearchStore
-from .tables import Page, Record, Run, Search
+from .packing import unpack_coverage
+from .store_address import StoreAddress, store_address
+from .tables import PageRow, RecordRow, RunRow, SearchRow
 from .web_tables import discovery, visit
 
 PROVENANCE = ("_id", "_source", "_query", "_first_seen", "_last_seen")
+FILE_COLUMNS = {"_files": "path", "_files_sha256": "sha256"}
 SITE_COLUMN = "_site"  # a further column, where there are several
-
-
-def now() -> str:
-    return datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
-
-
-def unix_time(moment: str) -> float:
-    return datetime.fromisoformat(moment).timestamp()
 
 
 @dataclass(frozen=True)
@@ -52,15 +48,15 @@ class SearchFacts:
     url: str
     asked: dict[str, Any]
     form: dict[str, Any]
-    learned: dict[str, Any]
-    coverage: dict[str, Any]
-    plan: dict[str, Any]
+    learned: Learned
+    coverage: Coverage
+    plan: Plan
     records: int
 
 
 class Store:
-    def __init__(self, db: Place | str | PathLike[str], *, create: bool = False) -> None:
-        self.place = place_of(db)
+    def __init__(self, db: StoreAddress | str | PathLike[str], *, create: bool = False) -> None:
+        self.place = store_address(db)
         self.database = connect(self.place, create=create)
         self.locks = Locks(self.database)
         self.run_id: int | None = None
@@ -100,62 +96,50 @@ class Store:
 
     def _update_run(self, **facts: Any) -> None:
         with self.transaction() as connection:
-            connection.execute(update(Run).where(col(Run.id) == self.run_id).values(facts))
+            connection.execute(update(RunRow).where(col(RunRow.id) == self.run_id).values(facts))
 
     def runs(self, *where: Any) -> list[RunFacts]:
         with self.reading() as connection:
-            rows = connection.execute(select(Run).where(*where).order_by(col(Run.id)))
+            rows = connection.execute(select(RunRow).where(*where).order_by(col(RunRow.id)))
             return [RunFacts(*(getattr(row, name) for name in RunFacts.__annotations__)) for row in rows]
 
     def run(self) -> RunFacts:
         """The one under way."""
-        return self.runs(col(Run.id) == self.run_id)[0]
-
-    def enrol(self, url: str, asked: dict[str, Any]) -> SearchStore:
-        """The search that an earlier run began, if it asked the same. A replay replaces an earlier replay."""
-        blank = Search(url=url, asked=asked).model_dump(exclude={"id"})
-        with self.transaction() as connection:
-            found = connection.execute(select(col(Search.id), col(Search.asked)).where(col(Search.url) == url)).first()
-            if not found:
-                connection.execute(insert(Search), blank)
-            elif (found.asked.get("replay") and asked.get("replay")) or not connection.execute(
-                select(col(Page.id)).where(col(Page.search_id) == found.id).limit(1)
-            ).first():
-                for table in (Record, Page):
-                    connection.execute(delete(table).where(col(table.search_id) == found.id))
-                connection.execute(update(Search).where(col(Search.id) == found.id).values(blank))
-            elif changed := sorted(name for name in {*asked, *found.asked} if asked.get(name) != found.asked.get(name)):
-                raise UsageError(
-                    f"{self.place} holds a crawl of {url} with other settings ({', '.join(changed)}); give another --db"
-                )
-        return self.search(url)
-
-    def search(self, url: str) -> SearchStore:
-        with self.reading():
-            (search_id,) = self.database.run("SELECT id FROM search WHERE url = ?", url).fetchone()
-        return SearchStore(self, search_id)
+        return self.runs(col(RunRow.id) == self.run_id)[0]
 
     def searches(self, url: str | None = None) -> list[SearchFacts]:
-        count = select(func.count()).where(col(Record.search_id) == Search.id).scalar_subquery().label("records")
-        wanted = select(Search, count).where(*([col(Search.url) == url] if url else ()))
+        count = select(func.count()).where(col(RecordRow.search_id) == SearchRow.id).scalar_subquery().label("records")
+        wanted = select(SearchRow, count).where(*([col(SearchRow.url) == url] if url else ()))
         with self.reading() as connection:
-            rows = connection.execute(wanted.order_by(col(Search.id)))
-            return [SearchFacts(*(getattr(row, name) for name in SearchFacts.__annotations__)) for row in rows]
+            rows = connection.execute(wanted.order_by(col(SearchRow.id)))
+            return [
+                SearchFacts(
+                    one.id,
+                    one.url,
+                    one.asked,
+                    one.form,
+                    one.learned,
+                    unpack_coverage(one.coverage),
+                    one.plan,
+                    one.records,
+                )
+                for one in rows
+            ]
 
     def sites(self) -> list[str]:
         with self.reading() as connection:
-            return list(connection.scalars(select(col(Search.url)).order_by(col(Search.id))))
+            return list(connection.scalars(select(col(SearchRow.url)).order_by(col(SearchRow.id))))
 
     def last_run_on(self, search_id: int) -> int:
         """The one that stored the site's latest page, or 0."""
-        wanted = select(col(Page.run_id)).where(col(Page.search_id) == search_id).order_by(col(Page.id).desc())
+        wanted = select(col(PageRow.run_id)).where(col(PageRow.search_id) == search_id).order_by(col(PageRow.id).desc())
         with self.reading() as connection:
             return connection.scalar(wanted.limit(1)) or 0
 
     def has_pages(self) -> bool:
         with self.reading() as connection:
             visited = select(visit).where(visit.c.outcome != "failed")
-            return any(connection.execute(pages.limit(1)).first() for pages in (select(Page), visited))
+            return any(connection.execute(pages.limit(1)).first() for pages in (select(PageRow), visited))
 
     def is_refreshed(self) -> bool:
         with self.reading():
@@ -168,9 +152,9 @@ class Store:
     @contextmanager
     def table(self, site: str | None = None) -> Iterator[Table]:
         """Site by site. The columns and the rows come from one moment, whatever a running crawl adds meanwhile."""
-        wanted = select(col(Search.id), col(Search.url), col(Search.columns)).order_by(col(Search.id))
+        wanted = select(col(SearchRow.id), col(SearchRow.url), col(SearchRow.columns)).order_by(col(SearchRow.id))
         with self.reading() as connection:
-            searches = connection.execute(wanted.where(col(Search.url) == site) if site else wanted).all()
+            searches = connection.execute(wanted.where(col(SearchRow.url) == site) if site else wanted).all()
             columns = sorted(
                 dict.fromkeys(name for one in searches for name in one.columns), key=FILE_COLUMNS.__contains__
             )
@@ -200,3 +184,14 @@ def rows_of(database: Database, where: str, *values: object) -> Iterator[dict[st
         row["_source"], row["_query"], row["_first_seen"] = page(first)
         row["_last_seen"] = page(last)[2]
         yield row
+
+
+def connect(place: StoreAddress, *, create: bool) -> Database:
+    if place.path:
+        from .sqlite import Sqlite
+
+        return Sqlite.open(place, place.path, create=create)
+    require_extra("psycopg", "cluster", "a PostgreSQL store")
+    from .postgres import Postgres
+
+    return Postgres(place)

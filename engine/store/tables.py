@@ -13,9 +13,10 @@ REVISION = "0003"
 Data = dict[str, Any]
 
 
-class Run(SQLModel, table=True):
+class RunRow(SQLModel, table=True):
     """One invocation, or that of all peers. One that was killed has no status."""
 
+    __tablename__ = "run"
     id: int | None = Field(default=None, primary_key=True, sa_type=NUMBER)
     started_at: str
     ended_at: str | None = None
@@ -27,9 +28,10 @@ class Run(SQLModel, table=True):
     pages: int = Field(default=0, sa_column=required("pages", NUMBER, server_default="0"))  # links followed
 
 
-class Search(SQLModel, table=True):
+class SearchRow(SQLModel, table=True):
     """One site's form."""
 
+    __tablename__ = "search"
     id: int | None = Field(default=None, primary_key=True, sa_type=NUMBER)
     url: str = Field(unique=True)
     asked: Data = Field(sa_type=JSON)  # the user's held values and corrections, on which the pages depend
@@ -40,9 +42,10 @@ class Search(SQLModel, table=True):
     plan: Data = Field(default_factory=dict, sa_type=JSON)
 
 
-class Page(SQLModel, table=True):
+class PageRow(SQLModel, table=True):
     """One answer to one step."""
 
+    __tablename__ = "page"
     id: int | None = Field(default=None, primary_key=True, sa_type=NUMBER)
     search_id: int = Field(foreign_key="search.id", sa_type=NUMBER, index=True)
     run_id: int = Field(foreign_key="run.id", sa_type=NUMBER)
@@ -59,7 +62,8 @@ class Page(SQLModel, table=True):
     sample: bytes | None = None  # the page itself, only while the wrapper is being learned
 
 
-class Record(SQLModel, table=True):
+class RecordRow(SQLModel, table=True):
+    __tablename__ = "record"
     __table_args__ = (
         Index("ix_record_identity", "search_id", "key", unique=True),
         Index("ix_record_order", "search_id", "id"),
@@ -76,9 +80,10 @@ class Record(SQLModel, table=True):
     files: str | None = None  # a JSON array, once its attachments have been saved
 
 
-class Verification(SQLModel, table=True):
+class VerificationRow(SQLModel, table=True):
     """One run of spot checks."""
 
+    __tablename__ = "verification"
     id: int | None = Field(default=None, primary_key=True, sa_type=NUMBER)
     checked_at: str
     result: Data = Field(sa_type=JSON)

@@ -4,18 +4,21 @@ from __future__ import annotations
 
 import json
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
 from typing import Any, NamedTuple
 
-from ...forms.extraction.linkage import Amendments
-from ...forms.outcome import Outcome, Record
-from ...forms.query import Query, Step, describe
+from ...forms.extraction.identity.linkage import Amendments
+from ...forms.model.coverage import Coverage
+from ...forms.model.outcome import Outcome, Record
+from ...forms.model.query import Query, Step, describe
 from ...forms.refreshing.removals import Whereabouts
+from ..base.clock import now
 from .database import Database, to_json
 from .packing import unpack_outcome
 from .page_versions import page_fields
 from .search import SearchStore
-from .store import Store, now
+from .store import Store
 
 Fields = dict[str, str]
 
@@ -48,9 +51,17 @@ class RefreshStore(SearchStore):
     def __init__(self, store: Store, search_id: int, refresh: int) -> None:
         self.refresh = refresh
         super().__init__(store, search_id)
-        # Given the stored values and a page's record: whether it has changed, or None if the two cannot be compared.
-        self.compare: Callable[[Fields, Record, Outcome], bool | None] = lambda old, new, _: old != new.fields
-        self._met: set[str] | None = None
+
+    def compare(self, old: Fields, record: Record, page: Outcome) -> bool | None:
+        """Whether the stored values have changed, or None if this page's record cannot be compared with them."""
+        return old != record.fields
+
+    @cached_property
+    def met(self) -> set[str]:
+        """The records that this refresh has met."""
+        wanted = f"SELECT key FROM record WHERE search_id = ?2 AND {_OF_THIS_REFRESH}"
+        with self._database.reporting():
+            return {key for (key,) in self._database.run(wanted, self.refresh, self.id)}
 
     def _rows(self, wanted: str, *values: object) -> list[tuple[Any, ...]]:
         with self._store.reading():
@@ -58,10 +69,7 @@ class RefreshStore(SearchStore):
 
     def _sight(self, sighted: Sequence[Record], page_id: int, page: Outcome | None = None) -> None:
         """Only a record's first sighting in a refresh is compared."""
-        if self._met is None:
-            met = f"SELECT key FROM record WHERE search_id = ?2 AND {_OF_THIS_REFRESH}"
-            self._met = {key for (key,) in self._database.run(met, self.refresh, self.id)}
-        firsts = {one.id: one for one in reversed(sighted) if one.id not in self._met}
+        firsts = {one.id: one for one in reversed(sighted) if one.id not in self.met}
         stored, at = self.current(list(firsts)), now()
         for key, record in reversed(firsts.items()):
             if key not in stored:
@@ -69,12 +77,11 @@ class RefreshStore(SearchStore):
             elif page and stored[key] != record:
                 self._renew(record, self.compare(stored[key].fields, record, page), at)
         super()._sight(sighted, page_id)
-        self._met.update(firsts)
+        self.met.update(firsts)
 
     def _amend(self, amendments: Amendments) -> None:
         super()._amend(amendments)
-        if self._met:
-            self._met.difference_update(amendments.withdrawn)
+        self.met.difference_update(amendments.withdrawn)
 
     def _renew(self, record: Record, is_change: bool | None, at: str) -> None:
         if is_change is None:
@@ -126,7 +133,7 @@ class RefreshStore(SearchStore):
             if (renamed := " ".join(names.get(key, key) for key in sightings.split())) != sightings:
                 self._database.run("UPDATE page SET sightings = ? WHERE id = ?", renamed, page_id)
 
-    def conclude(self, removed: Iterable[str], coverage: dict[str, Any]) -> None:
+    def conclude(self, removed: Iterable[str], coverage: Coverage) -> None:
         """Joins the transaction that is open."""
         self._database.run("UPDATE search SET coverage = ? WHERE id = ?", to_json(coverage), self.id)
         for key in sorted(removed):
@@ -186,7 +193,7 @@ class RefreshStore(SearchStore):
         return {key: Whereabouts(eras[number], frozenset(subjects[key])) for key, number in last_pages.items()}
 
 
-class Span(NamedTuple):
+class ChangeSpan(NamedTuple):
     """A record as it was before some changes, and as it is. None where it was not, or is not, in the table."""
 
     search_id: int
@@ -198,7 +205,7 @@ class Span(NamedTuple):
 
 def spans(
     database: Database, after_refresh: int, from_time: str, *, of_pages: bool, search_id: int | None
-) -> Iterator[Span]:
+) -> Iterator[ChangeSpan]:
     """Details count as values only where both versions have them."""
     owners = "search_id IS NULL" if of_pages else f"search_id = {search_id:d}" if search_id else "search_id IS NOT NULL"
     present, joined = _PAGE_NOW if of_pages else _RECORD_NOW
@@ -215,7 +222,7 @@ def spans(
         if before and after and not (old_details and new_details):
             shown = json.loads(old_details or new_details or "{}")
             before, after = json.loads(old) | shown, json.loads(new) | shown
-        yield Span(owner, key, before, after, at)
+        yield ChangeSpan(owner, key, before, after, at)
 
 
 def _merged(fields: str | None, details: str | None) -> Fields | None:

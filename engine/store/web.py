@@ -10,9 +10,9 @@ from enum import StrEnum
 from typing import Any, NamedTuple
 
 from ...forms.linking.outline import SearchForm
+from ...forms.linking.visits import Link, Visit
 from ...lvs.relevance import RELEVANT
-from ..errors import UsageError
-from ..frontier.visits import Link, Visit
+from ..base.errors import UsageError
 from .addresses import Addresses
 from .database import to_json
 from .store import Store
@@ -21,7 +21,7 @@ from .web_tables import WAITS
 Rows = Iterator[dict[str, Any]]
 
 
-class Fate(StrEnum):
+class VisitStatus(StrEnum):
     READ = "read"
     DUPLICATE = "duplicate"
     SITEMAP = "sitemap"
@@ -34,7 +34,7 @@ class Sighting(NamedTuple):
     """A visit, with what only the store and the guards need of it."""
 
     visit: Visit
-    fate: Fate
+    status: VisitStatus
     landed: str  # the address after redirects
     fingerprint: int | None
     barred: Counter[str]
@@ -89,11 +89,11 @@ class WebStore:
         self, sighting: Sighting, forms: Iterable[tuple[SearchForm, float]], cause: str, text: str | None, at: str
     ) -> int:
         """Gives the number of the visit."""
-        visit, fate, landed, fingerprint, barred = sighting
+        visit, status, landed, fingerprint, barred = sighting
         number = self._database.insert(
             "INSERT INTO visit (url, fetched_at, outcome, cause, title, score, terms, barred, fingerprint, text,"
             " address_id) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, (SELECT id FROM address WHERE url = ?))",
-            *(landed, at, fate.value, cause, visit.title, visit.score),
+            *(landed, at, status.value, cause, visit.title, visit.score),
             *(to_json(visit.terms), to_json(barred), fingerprint, text, visit.url),
         )
         self._database.run_many(
@@ -117,9 +117,9 @@ class WebStore:
             f" WHERE visit.id > ?{' AND host = ? AND done' * bool(host)} ORDER BY visit.id"
         )
         rows = self._database.stream(wanted, after, *filter(None, [host]))
-        for number, url, depth, score, title, terms, fate, landed, mark, barred in rows:
+        for number, url, depth, score, title, terms, status, landed, mark, barred in rows:
             visit = Visit(url, depth, score, self._links(number), title, json.loads(terms))
-            yield number, Sighting(visit, Fate(fate), landed, mark, Counter(json.loads(barred)))
+            yield number, Sighting(visit, VisitStatus(status), landed, mark, Counter(json.loads(barred)))
 
     def fingerprints(self, after: int) -> list[tuple[int, int]]:
         """Each after the number of its visit."""

@@ -7,11 +7,11 @@ from urllib.parse import unquote
 
 from lxml.html import HtmlElement
 
-from ..controls import Control, HtmlForm
+from ..html.controls import Control, HtmlForm
+from ..html.text import fold, text_of
 from ..processor import postback_of
-from ..responses.lines import LONGEST_LINE, read_lines
-from ..responses.totals import Strength, totals_in
-from ..text import fold, text_of
+from ..statements.lines import LONGEST_LINE, read_lines
+from ..statements.totals import Strength, totals_in
 from ..words import CHANGES, concepts, says
 from ..words.markup import marked, named
 

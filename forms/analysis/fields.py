@@ -9,8 +9,8 @@ from functools import cached_property
 
 from lxml.html import HtmlElement
 
-from ..controls import BUTTON_TYPES, CHECKED_TYPES, Control, Option
-from ..text import is_hidden
+from ..html.controls import BUTTON_TYPES, CHECKED_TYPES, Control, Option
+from ..html.text import is_hidden
 from ..words import concepts
 from ..words.markup import marked, named
 from .labels import Labels, legend_of, trimmed

@@ -8,8 +8,8 @@ from urllib.parse import parse_qsl, urlsplit
 
 from lxml.html import HtmlElement
 
-from ..controls import Control, Option
-from ..text import UNSENT_MARK, text_of
+from ..html.controls import Control, Option
+from ..html.text import UNSENT_MARK, text_of
 from ..words import CHANGES, says
 from ..words.markup import named, words_of
 from .fields import Field

@@ -6,12 +6,12 @@ from dataclasses import replace
 
 from lxml.html import HtmlElement
 
-from ..controls import Option
-from ..model import Input, Role
-from ..query import UNCHECKED
-from ..responses.dates import date_formats_in
-from ..responses.limits import min_length_in
-from ..text import text_of
+from ..html.controls import Option
+from ..html.text import text_of
+from ..model.form import Input, Role
+from ..model.query import UNCHECKED
+from ..statements.dates import date_formats_in
+from ..statements.limits import min_length_in
 from ..words import says
 from ..words.markup import marked
 from .fields import Field, reloads

@@ -8,7 +8,7 @@ from itertools import islice, takewhile
 
 from lxml.html import HtmlElement
 
-from ..text import BLOCK_TAGS, LABEL_MARK, fold, is_hidden, text_of
+from ..html.text import BLOCK_TAGS, LABEL_MARK, fold, is_hidden, text_of
 
 LONGEST_LABEL = 60
 _CONTROL_TAGS = ("input", "select", "textarea", "button")

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from urllib.parse import unquote, urlsplit
 
-from ..parser import Document, Link
+from ..html.sites import is_same_site
+from ..parser import Document, Hyperlink
 from ..words import CHANGES, concepts
 from ..words.markup import named
 from .buttons import caption_of
@@ -16,14 +17,14 @@ _LONGEST_TEXT = 40
 def search_links(document: Document) -> list[str]:
     """Links and frames that may lead to a search form, the likeliest first."""
     frames = ((frame, document.resolve(frame.get("src", ""))) for frame in document.root.iter("frame", "iframe"))
-    framed = [Link(url, "", frame) for frame, url in frames if url]
+    framed = [Hyperlink(url, "", frame) for frame, url in frames if url]
     scored = ((_search_score(link), link) for link in (*document.links, *framed))
     ordered = sorted((pair for pair in scored if pair[0] > 0), key=lambda pair: -pair[0])
     urls = (link.url.partition("#")[0] for _, link in ordered if _is_safe_page(link, document))
     return [url for url in dict.fromkeys(urls) if url != document.url.partition("#")[0]]
 
 
-def _search_score(link: Link) -> float:
+def _search_score(link: Hyperlink) -> float:
     said, address = _said(link), _address(link)
     is_search = "search" in said or named(address, "search")
     signs = (
@@ -38,20 +39,23 @@ def _search_score(link: Link) -> float:
     return sum(weight for weight, is_present in signs if is_present)
 
 
-def _said(link: Link) -> frozenset[str]:
+def _said(link: Hyperlink) -> frozenset[str]:
     text = link.text or caption_of(link.element)
     return concepts(text) if len(text) <= _LONGEST_TEXT else frozenset()
 
 
-def _address(link: Link) -> str:
+def _address(link: Hyperlink) -> str:
     parts = urlsplit(link.url)
     return unquote(f"{parts.path} {parts.query}")
 
 
-def _is_safe_page(link: Link, document: Document) -> bool:
+def _is_safe_page(link: Hyperlink, document: Document) -> bool:
     parts, said = urlsplit(link.url), _said(link)
     if parts.scheme not in ("http", "https") or parts.path.lower().endswith(_FILES):
         return False
-    site, own = ((urlsplit(url).hostname or "").split(".")[-2:] for url in (link.url, document.base))
     acts = said & (CHANGES | {"export"}) or ("clear" in said and "search" not in said)
-    return site == own and not acts and not named(_address(link), "login", "subscribe", "order", "edit", "export")
+    return (
+        is_same_site(link.url, document.base)
+        and not acts
+        and not named(_address(link), "login", "subscribe", "order", "edit", "export")
+    )

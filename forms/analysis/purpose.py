@@ -11,9 +11,9 @@ from urllib.parse import parse_qsl, unquote, urlsplit
 
 from lxml.html import HtmlElement
 
-from ..controls import HtmlForm
-from ..model import Role
-from ..text import page_titles, text_of
+from ..html.controls import HtmlForm
+from ..html.text import page_titles, text_of
+from ..model.form import Role
 from ..words import CHANGES, concepts, says
 from ..words.markup import marked, named
 from .buttons import ACTS, Button, search_button

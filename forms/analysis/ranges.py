@@ -6,8 +6,8 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
-from ..model import Range
-from ..responses.dates import date_formats_in
+from ..model.form import Range
+from ..statements.dates import date_formats_in
 from ..words import concepts, find_matches, says, tokenize
 from ..words.markup import named, words_of
 from .fields import Field

@@ -8,12 +8,12 @@ from urllib.parse import urlsplit
 
 from lxml.html import HtmlElement
 
-from ..text import page_titles
+from ..html.text import page_titles
 from ..words import CHANGES, concepts, says
 from ..words.markup import named
 from .fields import Field
+from .form_score import form_score
 from .labels import common_ancestor
-from .promise import promise_of
 from .purpose import Part, hazard_of, kind_of
 
 _STATE_FIELDS = ("__VIEWSTATE", "__EVENTTARGET", "javax.faces.ViewState", "jakarta.faces.ViewState")
@@ -30,7 +30,7 @@ def wraps_page(whole: Part) -> bool:
 def search_region(whole: Part) -> Part | None:
     """None also where the page is there for something else, and only has a search box in its margin."""
     regions = (_region(whole, anchor) for anchor in _anchors(whole)[:_MOST_ANCHORS])
-    best = max((region for region in regions if kind_of(region) == "search"), key=promise_of, default=None)
+    best = max((region for region in regions if kind_of(region) == "search"), key=form_score, default=None)
     if best is None or whole.html.index is None:
         return best
     others = list(dict.fromkeys(whole.shown).keys() - best.fields)

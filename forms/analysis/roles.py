@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from ..controls import Option
-from ..model import Role
+from ..html.controls import Option
+from ..model.form import Role
 from ..words import says, tokenize
 from .fields import Field, reloads
 from .labels import trimmed

@@ -7,21 +7,21 @@ from urllib.parse import unquote_plus
 
 from lxml.html import HtmlElement
 
-from ..outcome import Record
-from ..text import fold
-from . import vocabulary
-from .audit import Audit, complaint
-from .blocks import Block, Row
-from .evidence import Background
+from ..html.text import fold
+from ..model.outcome import Record
+from ..words import vocabulary
+from .details.record_page import as_listed, page_fields
+from .fields.audit import Audit, complaint
+from .fields.kin import repeats_labels
+from .fields.patterns import Namer, extend_pattern
 from .further import further_pattern
-from .identity import Fields, Identifier
-from .kin import repeats_labels
+from .identity.ids import Fields, Identifier
 from .learning import examine
-from .links import Resolver, fits, parameters, without
-from .patterns import Namer, extend_pattern
-from .record_page import as_listed, page_fields
-from .sources import IMAGE, LINK
-from .survey import Survey
+from .markup.links import Resolver, fits, parameters, without
+from .markup.sources import IMAGE, LINK
+from .regions.blocks import Block, SourceRow
+from .regions.evidence import Background
+from .regions.statistics import PageStatistics
 from .wrapper import Wrapper
 
 LEAST_TEXTS = 3  # pieces of new text, below which a page has no room for a record
@@ -51,30 +51,32 @@ class Application:
         self._false_alarms = 0
         self._links = self._link_columns()
 
-    def read(self, survey: Survey) -> Extraction:
-        readings = self._audited_readings(survey)
+    def read(self, statistics: PageStatistics) -> Extraction:
+        readings = self._audited_readings(statistics)
         found = Extraction()
         for index, reading in enumerate(readings):
             taken, rows = set(found.elements), reading.rows
             if not all(self._namers[index].knows(row.sources) for row in rows):
-                rows = self._extend(index, survey, reading.blocks)
+                rows = self._extend(index, statistics, reading.blocks)
             for row in [row for row in rows if not _overlaps(row.elements, taken)] if taken else rows:
                 if fields := self._namers[index](row.sources):
-                    if len(rows) == 1 and self.is_at_home(survey):
-                        fields.setdefault(self.wrapper.link, survey.document.url)
+                    if len(rows) == 1 and self.is_at_home(statistics):
+                        fields.setdefault(self.wrapper.link, statistics.document.url)
                     found.records.append(self._record(fields))
                     found.rows.append(row.elements)
                     found.elements.extend(row.elements)
         if len(found.records) > 1 and len(self._background.addresses) < _FEW_PAGES:
-            self._background.addresses.add(survey.document.url)
-        found = found if found.records else self._read_own_page(survey)
+            self._background.addresses.add(statistics.document.url)
+        found = found if found.records else self._read_own_page(statistics)
         unread = (one for reading in readings for one in reading.unread if not _overlaps([one], set(found.elements)))
         first = next(unread, None)
         return found if first is None else replace(found, unexplained=(complaint(first),))
 
-    def _audited_readings(self, survey: Survey) -> list[Audit]:
-        resolve, shape = Resolver(survey.document), self.wrapper.link_shape
-        audits = [Audit(survey.root, pattern, shape, resolve, self._background) for pattern in self.wrapper.patterns]
+    def _audited_readings(self, statistics: PageStatistics) -> list[Audit]:
+        resolve, shape = Resolver(statistics.document), self.wrapper.link_shape
+        audits = [
+            Audit(statistics.root, pattern, shape, resolve, self._background) for pattern in self.wrapper.patterns
+        ]
         if self._is_exact:
             return audits
         for audit in audits:
@@ -86,19 +88,21 @@ class Application:
                 taken.update(element for row in audit.rows for element in row.elements)
         return audits
 
-    def add_pattern(self, survey: Survey, found: Extraction, stated: int = 0) -> bool:
+    def add_pattern(self, statistics: PageStatistics, found: Extraction, stated: int = 0) -> bool:
         """Learns a further pattern if the page evidently has results beyond those that were found."""
         if not self.wrapper.patterns or self._is_exact or (found.own_page and stated < 2):
             return False
         is_due = stated > len(found.records) or bool(found.unexplained)
-        if not is_due and (not self._has_strays(survey, found) if found.records else self._says_little(survey)):
+        if not is_due and (not self._has_strays(statistics, found) if found.records else self._says_little(statistics)):
             return False
         taken = set() if found.own_page else set(found.elements)
         known = [pattern.locator for pattern in self.wrapper.patterns if not pattern.locator.headed]
-        for candidate in examine(survey, self._background).candidates:
+        for candidate in examine(statistics, self._background).candidates:
             if candidate.locator in known or any(_overlaps(block.elements, taken) for block in candidate.blocks):
                 continue
-            if pattern := further_pattern(self.wrapper, survey, candidate, beside_others=bool(taken), is_due=is_due):
+            if pattern := further_pattern(
+                self.wrapper, statistics, candidate, beside_others=bool(taken), is_due=is_due
+            ):
                 self.wrapper.patterns.append(pattern)
                 self._namers.append(Namer(pattern))
                 self._links = self._link_columns()
@@ -106,40 +110,42 @@ class Application:
         self._false_alarms += bool(found.records)
         return False
 
-    def is_at_home(self, survey: Survey) -> bool:
+    def is_at_home(self, statistics: PageStatistics) -> bool:
         """Whether the address is that of a record's own page. On some sites the search page's has the same shape."""
-        url, shape = survey.document.url, self.wrapper.link_shape
+        url, shape = statistics.document.url, self.wrapper.link_shape
         if not fits(url, shape):
             return False
         searches = (other for other in self._background.addresses if fits(other, shape))
         if any(without(other).partition("?")[0] == without(url).partition("?")[0] for other in searches):
             return False
         own = (*shape.partition("?")[2].split("&"), *self.wrapper.passing)
-        return all(name in own or unquote_plus(value) not in survey.typed for name, value in parameters(url).items())
+        return all(
+            name in own or unquote_plus(value) not in statistics.typed for name, value in parameters(url).items()
+        )
 
-    def _has_strays(self, survey: Survey, found: Extraction) -> bool:
+    def _has_strays(self, statistics: PageStatistics, found: Extraction) -> bool:
         """Whether the page links to records' own pages from outside the rows that were read."""
         shape = self.wrapper.link_shape
-        if not survey.terms or self._false_alarms >= MOST_FALSE_ALARMS or not shape.strip("/*"):
+        if not statistics.terms or self._false_alarms >= MOST_FALSE_ALARMS or not shape.strip("/*"):
             return False
         if self.wrapper.patterns[0].locator.headed:
             return False  # every table with that header is read already
-        resolve = Resolver(survey.document)
+        resolve = Resolver(statistics.document)
         inside = {link for element in found.elements for link in element.iter("a")}
-        outside = (resolve(link.get("href")) for link in survey.root.iter("a") if link not in inside)
+        outside = (resolve(link.get("href")) for link in statistics.root.iter("a") if link not in inside)
         strays = {url for url in outside if fits(url, shape)}
         return bool(strays.difference((record.url for record in found.records), self._background.links))
 
-    def _says_little(self, survey: Survey) -> bool:
+    def _says_little(self, statistics: PageStatistics) -> bool:
         """Most pages without rows are empty pages, and this spares them a closer look."""
-        pieces = survey.root.xpath(_TEXT_NODES, smart_strings=False)
+        pieces = statistics.root.xpath(_TEXT_NODES, smart_strings=False)
         new = set(map(fold, pieces)).difference(*self._background.pages)
-        return len(new) < LEAST_TEXTS and not self.is_at_home(survey)
+        return len(new) < LEAST_TEXTS and not self.is_at_home(statistics)
 
-    def _extend(self, index: int, survey: Survey, blocks: list[Block]) -> list[Row]:
+    def _extend(self, index: int, statistics: PageStatistics, blocks: list[Block]) -> list[SourceRow]:
         wrapper, pattern = self.wrapper, self.wrapper.patterns[index]
         before = wrapper.columns()
-        rows = extend_pattern(wrapper, pattern, survey, blocks)
+        rows = extend_pattern(wrapper, pattern, statistics, blocks)
         self._namers[index] = namer = Namer(pattern)
         self._links = self._link_columns()
         if wrapper.open_key:
@@ -150,29 +156,29 @@ class Application:
             wrapper.key += [column.name for column in optional if column.sources[0].endswith(("]", ":"))]
         return rows
 
-    def _read_own_page(self, survey: Survey) -> Extraction:
+    def _read_own_page(self, statistics: PageStatistics) -> Extraction:
         wrapper = self.wrapper
-        if not wrapper.columns() or self._says_little(survey):
+        if not wrapper.columns() or self._says_little(statistics):
             return Extraction()
         if any(
-            repeats_labels(survey.root, pattern.labels()) for pattern in wrapper.patterns[:1]
-        ) and self._lists_several(survey):
+            repeats_labels(statistics.root, pattern.labels()) for pattern in wrapper.patterns[:1]
+        ) and self._lists_several(statistics):
             return Extraction(unexplained=(LAID_OUT_ANEW,))
         if wrapper.patterns:
-            fields = as_listed(survey, self._background, wrapper, at_home=self.is_at_home(survey))
+            fields = as_listed(statistics, self._background, wrapper, at_home=self.is_at_home(statistics))
         else:
-            fields = page_fields(survey, self._background)
+            fields = page_fields(statistics, self._background)
             wrapper.page_columns += [name for name in fields if name not in wrapper.page_columns]
         if not fields:
             return Extraction()
         shown = set(fields.values())
-        holders = [element for element, measure in survey.measures.items() if " ".join(measure.texts[:9]) in shown]
+        holders = [element for element, measure in statistics.measures.items() if " ".join(measure.texts[:9]) in shown]
         return Extraction([self._record(fields)], holders, [holders], own_page=True)
 
-    def _lists_several(self, survey: Survey) -> bool:
+    def _lists_several(self, statistics: PageStatistics) -> bool:
         """Whether a page on which the labels come round again gives them several values."""
-        fields = as_listed(survey, self._background, self.wrapper, at_home=False)
-        return sum("; " in text for text in fields.values()) > 1 and not self.is_at_home(survey)
+        fields = as_listed(statistics, self._background, self.wrapper, at_home=False)
+        return sum("; " in text for text in fields.values()) > 1 and not self.is_at_home(statistics)
 
     def _record(self, fields: Fields) -> Record:
         url = fields.get(self.wrapper.link)

@@ -4,19 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from ..outcome import Record
+from ..model.outcome import Record
 from ..parser import Document
 from .application import Application, Extraction
-from .evidence import Background
-from .keys import learn_key
+from .details.record_page import page_fields
+from .identity.keys import learn_key
+from .identity.sightings import Sighted
 from .learning import Sample, build_wrapper, choose_list, examine, user_locator
-from .record_page import page_fields
-from .selectors import compiled, select
-from .sightings import Sighted
-from .survey import Survey, shown_query
+from .markup.selectors import compiled, select
+from .regions.evidence import Background
+from .regions.statistics import PageStatistics, shown_query
 from .wrapper import Wrapper
-
-__all__ = ["Extraction", "Extractor", "extract_page"]
 
 PLAIN_PAGES, USUAL_PAGES, MOST_PAGES = 4, 12, 24  # pages with records that learning takes
 ENOUGH_ROWS = 80
@@ -67,42 +65,42 @@ class Extractor:
 
     def add_background(self, document: Document) -> None:
         """Takes note of a page that is likely to hold no results."""
-        if self._background.add(Survey(document)) and self.learning and self._samples:
-            samples = (examine(sample.survey, self._background) for sample in self._samples[:SURVEYED_PAGES])
+        if self._background.add(PageStatistics(document)) and self.learning and self._samples:
+            samples = (examine(sample.statistics, self._background) for sample in self._samples[:SURVEYED_PAGES])
             self._samples[:SURVEYED_PAGES] = filter(self._holds_records, samples)
             self._review()
 
     def extract(self, document: Document, typed: Sequence[str] = ()) -> Extraction:
-        survey = Survey(document, typed)
-        found = self._applied.read(survey)
-        if self.learning and survey.texts not in self._seen:
-            found = self._learn(survey, found)
-        if self._applied.add_pattern(survey, found):
+        statistics = PageStatistics(document, typed)
+        found = self._applied.read(statistics)
+        if self.learning and statistics.texts not in self._seen:
+            found = self._learn(statistics, found)
+        if self._applied.add_pattern(statistics, found):
             self.revision += self.learning
-            found = self._applied.read(survey)
+            found = self._applied.read(statistics)
         return found
 
     def extract_again(self, document: Document, typed: Sequence[str] = (), *, rows: int) -> Extraction:
         """For a page that says it shows more `rows` than were read: a closer look, which may add to the wrapper."""
-        survey = Survey(document, typed)
-        found = self._applied.read(survey)
-        while len(found.records) < rows and self._applied.add_pattern(survey, found, rows):
+        statistics = PageStatistics(document, typed)
+        found = self._applied.read(statistics)
+        while len(found.records) < rows and self._applied.add_pattern(statistics, found, rows):
             self.revision += self.learning
-            before, found = found, self._applied.read(survey)
+            before, found = found, self._applied.read(statistics)
             if len(found.records) <= len(before.records):
                 break
         return found
 
     def reread(self, document: Document, typed: Sequence[str] = ()) -> Extraction:
-        return self._applied.read(Survey(document, typed))
+        return self._applied.read(PageStatistics(document, typed))
 
-    def _learn(self, survey: Survey, found: Extraction) -> Extraction:
-        self._seen.add(survey.texts)
-        at_home = len(found.records) == 1 and self._applied.is_at_home(survey)
+    def _learn(self, statistics: PageStatistics, found: Extraction) -> Extraction:
+        self._seen.add(statistics.texts)
+        at_home = len(found.records) == 1 and self._applied.is_at_home(statistics)
         if self._told or at_home or (found.records and len(self._samples) >= SURVEYED_PAGES):
-            sample = Sample(survey, is_record_page=at_home or found.own_page)
+            sample = Sample(statistics, is_record_page=at_home or found.own_page)
         else:
-            sample = examine(survey, self._background)
+            sample = examine(statistics, self._background)
         if not found.records and not self._holds_records(sample):
             self._empty = [*self._empty, sample][-KEPT_EMPTY_PAGES:]
             return found
@@ -110,7 +108,7 @@ class Extractor:
         is_due = len(self._samples) in _REVIEWS or len(self._samples) > MOST_PAGES
         if is_due or self._rows < ENOUGH_ROWS / 4 or _disagrees(sample, found) or self._has_grown():
             self._review()
-            found = self._applied.read(survey)
+            found = self._applied.read(statistics)
         self._rows += len(found.records)
         if is_due and self._has_seen_enough():
             self.learning = False
@@ -119,7 +117,7 @@ class Extractor:
 
     def _holds_records(self, sample: Sample) -> bool:
         if self._told:
-            return bool(select(sample.survey.root, *self._told))
+            return bool(select(sample.statistics.root, *self._told))
         return bool(sample.candidates) or sample.is_record_page
 
     def _has_seen_enough(self) -> bool:
@@ -127,17 +125,17 @@ class Extractor:
         if not wrapper.columns():
             self._samples = self._samples[-USUAL_PAGES:]
             return False
-        queries = len({sample.survey.typed for sample in self._samples})
+        queries = len({sample.statistics.typed for sample in self._samples})
         if pages >= MOST_PAGES or (pages >= USUAL_PAGES and self._rows >= ENOUGH_ROWS and queries > 2):
             return True
         plain = len(wrapper.key) == 1 and all(pattern.locator.headed for pattern in wrapper.patterns)
         return plain and pages >= PLAIN_PAGES and self._rows >= 2 * ENOUGH_ROWS
 
     def _review(self) -> None:
-        lists = [sample.survey for sample in self._samples if not sample.is_record_page]
+        lists = [sample.statistics for sample in self._samples if not sample.is_record_page]
         applied = Application(self._relearned(lists), self._background, is_exact=bool(self._selector))
-        for survey in lists if len(self.wrapper.patterns) > 1 and not self._told else ():
-            applied.add_pattern(survey, applied.read(survey))
+        for statistics in lists if len(self.wrapper.patterns) > 1 and not self._told else ():
+            applied.add_pattern(statistics, applied.read(statistics))
         data = applied.wrapper.to_data()
         if data != self._reviewed or self._has_grown():
             self.revision += 1
@@ -147,7 +145,7 @@ class Extractor:
         """Whether reading has added to the wrapper. Earlier pages may hold what was added, taken for a constant."""
         return self.wrapper.to_data() != self._reviewed
 
-    def _relearned(self, lists: list[Survey]) -> Wrapper:
+    def _relearned(self, lists: list[PageStatistics]) -> Wrapper:
         if self._given.columns():
             wrapper = Wrapper.from_data(self.wrapper.to_data() | {"key": []})
             read = ((self._applied.read(page).records, page.typed) for page in lists)
@@ -161,7 +159,7 @@ class Extractor:
             locators or choose_list(self._samples + self._empty, self._background), lists, self._key
         )
         if not wrapper.patterns:
-            own = (sample.survey for sample in self._samples if sample.is_record_page)
+            own = (sample.statistics for sample in self._samples if sample.is_record_page)
             pages = [Sighted([fields], page.typed) for page in own if (fields := page_fields(page, self._background))]
             wrapper.page_columns = list(dict.fromkeys(name for page in pages for name in page.rows[0]))
             if pages:

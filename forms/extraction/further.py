@@ -5,24 +5,24 @@ from __future__ import annotations
 from copy import deepcopy
 from dataclasses import replace
 
-from .candidates import Candidate
-from .kinds import share
-from .links import Resolver, fits
-from .matching import LIKELY, SURE, Field, match_columns
-from .naming import unused
-from .patterns import Namer, learn_pattern
-from .rows import read_rows
-from .sources import LINK, Sources, site_name
-from .survey import Survey
+from .fields.matching import LIKELY, SURE, NewField, match_columns
+from .fields.naming import unused
+from .fields.patterns import Namer, learn_pattern
+from .fields.rows import read_rows
+from .markup.links import Resolver, fits
+from .markup.sources import LINK, Sources, site_name
+from .regions.candidates import Candidate
+from .regions.statistics import PageStatistics
+from .texts.kinds import share
 from .wrapper import Pattern, Wrapper
 
 
-def _moved_pattern(wrapper: Wrapper, survey: Survey, candidate: Candidate) -> Pattern | None:
+def _moved_pattern(wrapper: Wrapper, statistics: PageStatistics, candidate: Candidate) -> Pattern | None:
     """Known records in a new place keep their columns, and so their ids."""
     for known in wrapper.patterns:
         if known.locator.headed == candidate.locator.headed and len(known.usual) > 1:
             pattern = replace(deepcopy(known), locator=candidate.locator)
-            rows = read_rows(survey.root, pattern, Resolver(survey.document))
+            rows = read_rows(statistics.root, pattern, Resolver(statistics.document))
             whole = [row for row in rows if share(known.usual, row.sources.__contains__) >= 0.8]
             if len(whole) > len(candidate.blocks) / 2:
                 return pattern
@@ -30,18 +30,18 @@ def _moved_pattern(wrapper: Wrapper, survey: Survey, candidate: Candidate) -> Pa
 
 
 def further_pattern(
-    wrapper: Wrapper, survey: Survey, candidate: Candidate, *, beside_others: bool, is_due: bool
+    wrapper: Wrapper, statistics: PageStatistics, candidate: Candidate, *, beside_others: bool, is_due: bool
 ) -> Pattern | None:
     """A pattern for a list that the wrapper does not read, if the list evidently holds the same site's results.
 
     It `is_due` if the page is known to hold more results than were read.
     """
     around = (item for element in candidate.blocks[0].elements[:1] for item in element.iterancestors())
-    if beside_others and any(map(survey.is_frame, around)):
+    if beside_others and any(map(statistics.is_frame, around)):
         return None
-    if (is_due or not beside_others) and (moved := _moved_pattern(wrapper, survey, candidate)):
+    if (is_due or not beside_others) and (moved := _moved_pattern(wrapper, statistics, candidate)):
         return moved
-    pattern, (rows,) = learn_pattern(candidate.locator, [survey])
+    pattern, (rows,) = learn_pattern(candidate.locator, [statistics])
     if not rows or len(pattern.columns) < 2:
         return None
     fields = _fields(pattern, rows)
@@ -50,7 +50,7 @@ def further_pattern(
     sure = match_columns(wrapper, fields, SURE)
     shared = len(sure) >= max(2, len(fields) / 2)
     is_the_same = shared and (candidate.locator.headed or len(sure) >= max(3, len(wrapper.columns()) / 2))
-    heeds = share([" ".join(Namer(pattern)(row).values()).lower() for row in rows], survey.heeded_by) >= 0.7
+    heeds = share([" ".join(Namer(pattern)(row).values()).lower() for row in rows], statistics.heeded_by) >= 0.7
     if own + shared + is_the_same + heeds + (len(rows) > 4) < 2:
         return None
     if beside_others and not ((own and heeds) or (is_due and (own or is_the_same))):
@@ -59,7 +59,7 @@ def further_pattern(
     return pattern
 
 
-def _fields(pattern: Pattern, rows: list[Sources]) -> list[Field]:
+def _fields(pattern: Pattern, rows: list[Sources]) -> list[NewField]:
     named = [Namer(pattern)(row) for row in rows]
 
     def values(name: str) -> list[str]:
@@ -67,7 +67,7 @@ def _fields(pattern: Pattern, rows: list[Sources]) -> list[Field]:
 
     first = ((column.sources[0], column.name) for column in pattern.columns if values(column.name))
     return [
-        Field(source, site_name(source) or pattern.captions.get(source, ""), values(name), values(f"{name}_url"))
+        NewField(source, site_name(source) or pattern.captions.get(source, ""), values(name), values(f"{name}_url"))
         for source, name in first
     ]
 

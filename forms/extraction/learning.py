@@ -6,19 +6,19 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from .blocks import Block
-from .candidates import Candidate, assess, find_lists
-from .evidence import Background
-from .headings import with_headings
-from .keys import learn_key
-from .linked_data import SELECTOR, things
-from .links import Resolver
-from .patterns import Namer, learn_pattern
-from .record_page import is_sheet, page_fields
-from .selectors import select
-from .sightings import Sighted
-from .survey import Survey
-from .tables import header_of, rows_of, table_of
+from .details.record_page import is_sheet, page_fields
+from .fields.patterns import Namer, learn_pattern
+from .identity.keys import learn_key
+from .identity.sightings import Sighted
+from .markup.linked_data import SELECTOR, things
+from .markup.links import Resolver
+from .markup.selectors import select
+from .markup.tables import header_of, rows_of, table_of
+from .regions.blocks import Block
+from .regions.candidates import Candidate, assess, find_lists
+from .regions.evidence import Background
+from .regions.headings import with_headings
+from .regions.statistics import PageStatistics
 from .wrapper import Locator, Wrapper
 
 LEAST_SCORE = 25.0  # below it, a list is more likely a menu or a message
@@ -28,28 +28,28 @@ CONTENDERS = 3  # lists of each page that are tried on the others
 
 @dataclass
 class Sample:
-    survey: Survey
+    statistics: PageStatistics
     candidates: list[Candidate] = field(default_factory=list)
     is_record_page: bool = False
     assessed: dict[Locator, Candidate] = field(default_factory=dict)
 
     def assess(self, locator: Locator, background: Background) -> Candidate:
         if locator not in self.assessed:
-            self.assessed[locator] = assess(locator, self.survey, background)
+            self.assessed[locator] = assess(locator, self.statistics, background)
         return self.assessed[locator]
 
 
-def examine(survey: Survey, background: Background) -> Sample:
-    found = [item for item in find_lists(survey, background) if _may_be_results(item, survey, background)]
-    sheets = [item for item in found if not item.locator.opening and is_sheet(item.blocks, survey)]
+def examine(statistics: PageStatistics, background: Background) -> Sample:
+    found = [item for item in find_lists(statistics, background) if _may_be_results(item, statistics, background)]
+    sheets = [item for item in found if not item.locator.opening and is_sheet(item.blocks, statistics)]
     lists = [item for item in found if item not in sheets]
     best_sheet = max((item.score for item in sheets if _is_one_sheet(item)), default=0.0)
     rivals = [item for item in lists if item.score > best_sheet and (len(item.blocks) > 2 or item.locator.headed)]
-    if (not lists or (best_sheet and not rivals)) and page_fields(survey, background):
-        return Sample(survey, is_record_page=True)
-    if not lists and len(described := things(survey.root, Resolver(survey.document))) > 1:
+    if (not lists or (best_sheet and not rivals)) and page_fields(statistics, background):
+        return Sample(statistics, is_record_page=True)
+    if not lists and len(described := things(statistics.root, Resolver(statistics.document))) > 1:
         lists = [Candidate(Locator(SELECTOR), LEAST_SCORE, [Block([" ".join(item.values())]) for item in described])]
-    return Sample(survey, lists[:CONTENDERS], assessed={item.locator: item for item in lists})
+    return Sample(statistics, lists[:CONTENDERS], assessed={item.locator: item for item in lists})
 
 
 def _is_one_sheet(candidate: Candidate) -> bool:
@@ -58,17 +58,17 @@ def _is_one_sheet(candidate: Candidate) -> bool:
     return len(set(labels)) > len(labels) / 2
 
 
-def _may_be_results(candidate: Candidate, survey: Survey, background: Background) -> bool:
-    measures = [survey.measure(block) for block in candidate.blocks]
+def _may_be_results(candidate: Candidate, statistics: PageStatistics, background: Background) -> bool:
+    measures = [statistics.measure(block) for block in candidate.blocks]
     novelty = background.novelty(measures)
     texts = [" ".join(measure.texts).lower() for measure in measures]
     if len(measures) < 7 and all(measure.fields < 2 and not measure.has_link for measure in measures):
         # A few plain sentences are advice on searching, unless they hold the query.
-        return novelty >= LEAST_NOVELTY and len(texts) > 1 and all(map(survey.heeded_by, texts))
+        return novelty >= LEAST_NOVELTY and len(texts) > 1 and all(map(statistics.heeded_by, texts))
     if novelty >= LEAST_NOVELTY:
         return candidate.score >= LEAST_SCORE
     # The form page shows this list too. It may be the whole table, if it is a rich one that heeds the query.
-    heeds = not survey.terms or all(map(survey.heeded_by, texts))
+    heeds = not statistics.terms or all(map(statistics.heeded_by, texts))
     absent_once = len(background.pages) > 1 and novelty > 0.05
     return (heeds or absent_once) and candidate.score >= 4 * LEAST_SCORE and len(measures) > 3
 
@@ -81,7 +81,7 @@ def choose_list(samples: Sequence[Sample], background: Background) -> list[Locat
     best = max(merits, key=lambda locator: merits[locator], default=None)
     if best is None or not merits[best]:
         return []
-    grouped = (with_headings(sample.assess(best, background), sample.survey) for sample in listed)
+    grouped = (with_headings(sample.assess(best, background), sample.statistics) for sample in listed)
     return [next((locator for locator in grouped if locator.headings), best)]
 
 
@@ -95,21 +95,21 @@ def _merit(locator: Locator, samples: Sequence[Sample], background: Background) 
             best = sample.candidates[0]
             votes += min(found.score / best.score, 1.5) * min(len(best.blocks), 5)
         if found.score:
-            shown = texts.setdefault(sample.survey.typed, set())
-            shown.update(tuple(sample.survey.measure(block).texts) for block in found.blocks)
+            shown = texts.setdefault(sample.statistics.typed, set())
+            shown.update(tuple(sample.statistics.measure(block).texts) for block in found.blocks)
     if len(texts) < 2:
         return votes
     constant = set.intersection(*texts.values())
     return votes * max(1 - len(constant) / len(set().union(*texts.values())), 0.02)
 
 
-def user_locator(selector: str, pages: Sequence[Survey]) -> Locator:
+def user_locator(selector: str, pages: Sequence[PageStatistics]) -> Locator:
     rows = (row for page in pages for row in select(page.root, selector)[:3] if row.tag == "tr")
     tables = (table for row in rows if (table := table_of(row)) is not None)
     return Locator(selector, headed=any(header_of(table, rows_of(table)) for table in tables))
 
 
-def build_wrapper(locators: Sequence[Locator], pages: Sequence[Survey], key: Sequence[str] = ()) -> Wrapper:
+def build_wrapper(locators: Sequence[Locator], pages: Sequence[PageStatistics], key: Sequence[str] = ()) -> Wrapper:
     wrapper = Wrapper(key=list(key))
     sighted = [Sighted([], page.typed, page.marks_query) for page in pages]
     for locator in locators:

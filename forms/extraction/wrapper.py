@@ -5,9 +5,9 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import Any
 
-from .selectors import compiled
-from .sources import repeated_form, site_name
-from .values import Layout
+from .markup.selectors import compiled
+from .markup.sources import repeated_form, site_name
+from .markup.values import Layout
 
 DIVIDERS = ("br", "br br", "hr")
 

@@ -8,8 +8,8 @@ from dataclasses import dataclass, replace
 
 from lxml.html import HtmlElement
 
+from ..analysis.acts import changes_site
 from ..parser import Document
-from .acts import changes_site
 from .flow import Flow
 
 NOFOLLOW, CHANGES_SITE = "nofollow", "would change the site"

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 
 from lxml.html import HtmlElement
 
-from ..text import BLOCK_TAGS, UNSEEN_TAGS, fold
+from ..html.text import BLOCK_TAGS, UNSEEN_TAGS, fold
 from ..words.markup import is_margin
 
 _LISTS = frozenset({"ul", "ol", "dl", "table", "nav", "section", "div"})

@@ -9,9 +9,9 @@ from hashlib import blake2b
 
 from ...lvs.stems import stems
 from ..analyzer import analyze_forms, choose_form
-from ..model import Form
+from ..html.text import fold
+from ..model.form import Form
 from ..parser import Document
-from ..text import fold
 from .anchors import Anchor, read_anchors
 from .fingerprints import fingerprint
 from .flow import Flow, flow_of

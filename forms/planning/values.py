@@ -5,18 +5,18 @@ from __future__ import annotations
 from collections import Counter, defaultdict, deque
 
 from ...lvs.table import Entry, Origin
-from ..outcome import Outcome, Record
-from .boxes import Box
-from .ledger import ROWS_KEPT, Slice
-from .survey import Survey
+from ..model.outcome import Outcome, Record
+from .behaviour.boxes import Box
+from .facts.ledger import ROWS_KEPT, Slice
+from .site_model import SiteModel
 
 MISSES_BEFORE_GUESSING = 3  # then a box that no label matches is tried with each column's values
 REVIEW_EVERY = 25  # replies
 
 
 class ColumnValues:
-    def __init__(self, survey: Survey) -> None:
-        self._survey = survey
+    def __init__(self, model: SiteModel) -> None:
+        self._model = model
         self._unlearned: deque[Record] = deque(maxlen=ROWS_KEPT)  # only a site that needs the values pays for them
         self._learned: set[str] = set()
         self._fruitful: defaultdict[str, set[str]] = defaultdict(set)  # by box
@@ -24,39 +24,39 @@ class ColumnValues:
         self._replies = 0
 
     def observe(self, outcome: Outcome, new: int) -> None:
-        survey = self._survey
+        model = self._model
         self._replies += 1
         if new:
             self._unlearned.extend(outcome.records)
         for name, value in outcome.step.query.filters if outcome.step.page == 1 else ():
-            if box := survey.boxes.get(name):
-                survey.lvs.reward(box.label, value, outcome.score, self.columns_for(box))
+            if box := model.boxes.get(name):
+                model.lvs.reward(box.label, value, outcome.score, self.columns_for(box))
                 self._fruitful[name].update([value] if outcome.records else ())
-            elif item := survey.menus.get(name):
+            elif item := model.menus.get(name):
                 label = next((option.label for option in item.options if option.value == value), value)
-                survey.lvs.reward(item.label or name, label, outcome.score)
+                model.lvs.reward(item.label or name, label, outcome.score)
 
     def columns_for(self, box: Box) -> list[str]:
         """Those in which a value that the box accepted stands as a whole cell: both ends of a route, say."""
-        table, accepted = self._survey.lvs.table, list(self._fruitful[box.name])[:200]
+        table, accepted = self._model.lvs.table, list(self._fruitful[box.name])[:200]
         return [label for label in sorted(self._learned) if any(table.get(label, value) for value in accepted)]
 
     def mentions(self, box: Box, part: Slice) -> Counter[str]:
         """How often each value stands in such a column, other than the one that echoes the box. Teaches nothing."""
-        rows, accepted = self._survey.ledger.sample(part.ids, 10_000), self._fruitful[box.name]
+        rows, accepted = self._model.ledger.sample(part.ids, 10_000), self._fruitful[box.name]
         columns = {name for row in rows for name, value in row.items() if value in accepted} - set(box.echoes[:1])
         return Counter(value for row in rows for name, value in row.items() if name in columns)
 
     def given(self, box: Box) -> list[str]:
         """The user's own."""
-        return [entry.value for entry in self._survey.lvs.values_for(box.label) if entry.origin is Origin.USER]
+        return [entry.value for entry in self._model.lvs.values_for(box.label) if entry.origin is Origin.USER]
 
     def entries(self, box: Box, *, fresh: bool = False) -> list[Entry]:
         """Best first. It teaches the table, and so bears on later steps."""
         reviewed, entries = self._entries.get(box.name, (-REVIEW_EVERY, []))
         if self._replies - reviewed >= (1 if fresh or not entries else REVIEW_EVERY):
             self._learn()
-            entries = self._survey.lvs.values_for(box.label, self.columns_for(box)) or self._guesses(box)
+            entries = self._model.lvs.values_for(box.label, self.columns_for(box)) or self._guesses(box)
             entries = [entry for entry in entries if box.min_length <= len(entry.value) <= box.max_length]
             self._entries[box.name] = self._replies, entries
         return entries
@@ -64,7 +64,7 @@ class ColumnValues:
     def _guesses(self, box: Box) -> list[Entry]:
         if box.hits or box.misses < MISSES_BEFORE_GUESSING:
             return []
-        firsts = (next(self._survey.lvs.table.entries(label), None) for label in sorted(self._learned))
+        firsts = (next(self._model.lvs.table.entries(label), None) for label in sorted(self._learned))
         return [entry for entry in firsts if entry]
 
     def _learn(self) -> None:
@@ -76,4 +76,4 @@ class ColumnValues:
         self._unlearned.clear()
         self._learned.update(cells)
         for name, values in cells.items():
-            self._survey.lvs.learn_column(name, values)
+            self._model.lvs.learn_column(name, values)

@@ -6,11 +6,11 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 
-from ..extraction.elision import are_one_text
-from ..extraction.kinds import is_excerpt, is_relative_time
-from ..extraction.links import canonical
+from ..extraction.markup.links import canonical
+from ..extraction.texts.elision import are_one_text
+from ..extraction.texts.kinds import is_excerpt, is_relative_time
 from ..extraction.wrapper import Wrapper
-from ..outcome import Outcome
+from ..model.outcome import Outcome
 
 Fields = Mapping[str, str]
 

@@ -6,9 +6,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from functools import cache
 
-from ..extraction.codes import are_codes
-from ..extraction.identity import Fields, Identifier
-from ..extraction.likeness import is_link
+from ..extraction.identity.ids import Fields, Identifier
+from ..extraction.identity.likeness import is_link
+from ..extraction.texts.codes import are_codes
 from ..extraction.wrapper import Wrapper
 from .changes import changed_columns
 

@@ -30,7 +30,7 @@ class Whereabouts:
 
 
 @dataclass(frozen=True)
-class Evidence:
+class TurnEvidence:
     """What the refresh that has just ended showed."""
 
     seen: int
@@ -43,7 +43,7 @@ class Evidence:
 
 
 def judge_absent(
-    absent: Mapping[str, Whereabouts], results: Results, covering: Collection[str], evidence: Evidence
+    absent: Mapping[str, Whereabouts], results: Results, covering: Collection[str], evidence: TurnEvidence
 ) -> tuple[set[str], set[str]]:
     """Gives the records that are removed, and those not seen. The rest have not been looked for."""
     is_certain = evidence.is_full and evidence.is_proved and evidence.is_steady

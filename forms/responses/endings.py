@@ -8,11 +8,11 @@ from enum import Enum, auto
 
 from lxml.html import HtmlElement
 
+from ..html.text import text_of
 from ..parser import Document
-from ..text import text_of
+from ..statements.lines import LONGEST_LINE, Lines, read_lines
 from ..words import says
 from ..words.markup import marked
-from .lines import LONGEST_LINE, Lines, read_lines
 
 MOST_FELLOWS = 60
 _FOOTER_LINES = 3

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from ..outcome import Verdict
+from ..html.text import page_titles, text_of
+from ..model.outcome import Verdict
 from ..parser import Document
-from ..text import page_titles, text_of
+from ..statements.limits import min_length_in
+from ..statements.totals import Strength, Total
 from ..words import tokenize
 from ..words.markup import marked
 from .echo import Echo
-from .limits import min_length_in
-from .totals import Strength, Total
 from .walls import wall_message
 
 _BY_STATUS = {

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Mapping
 
 from ..analyzer import analyze_forms
+from ..html.text import page_titles
 from ..parser import Document
-from ..text import page_titles
 from ..words import concepts, says
 from ..words.markup import marked, named
 

@@ -22,7 +22,7 @@ _PART = re.compile(r"[^\x00-\u303f]|[$^]|[\x21-\x23\x25-\x5d\x5f-\u303f]+")
 Words = tuple[str, ...]
 
 
-class Match(NamedTuple):
+class PhraseMatch(NamedTuple):
     concept: str
     start: int  # positions among the tokens
     end: int
@@ -41,18 +41,18 @@ def concepts(text: str) -> frozenset[str]:
 
 
 @lru_cache(maxsize=4096)
-def find_matches(words: Words) -> tuple[Match, ...]:
+def find_matches(words: Words) -> tuple[PhraseMatch, ...]:
     groups = (LATIN,) if "".join(words).isascii() else (LATIN, NOT_LATIN)
     return tuple(match for languages in groups for match in _matches(words, languages))
 
 
-def _matches(words: Words, languages: Words) -> Iterator[Match]:
+def _matches(words: Words, languages: Words) -> Iterator[PhraseMatch]:
     present = frozenset(words)
     for at, word in enumerate(words):
         for concept, parts, needed in _phrases_for(word, languages):
             anchored = parts[0] == BOUNDARY
             if needed <= present and (end := _end(parts, words, at - anchored)):
-                yield Match(concept, at, end - (parts[-1] == BOUNDARY))
+                yield PhraseMatch(concept, at, end - (parts[-1] == BOUNDARY))
 
 
 def _end(parts: Words, words: Words, at: int) -> int | None:

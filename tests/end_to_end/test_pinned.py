@@ -14,9 +14,9 @@ from fixtures.notes import CHINESE, Notes
 from fixtures.server import serve
 from formdiver.engine import crawl, open_crawl
 from formdiver.engine.jobs.job import prepare
-from formdiver.engine.refresh.wishes import prepare_refresh
+from formdiver.engine.jobs.refresh import prepare_refresh
+from formdiver.engine.runner import run_job
 from formdiver.engine.runs.progress import Watcher
-from formdiver.engine.runs.running import run_job
 
 IDS = json.loads((FOLDER / "ids.json").read_text())
 NAMING_COLUMNS = {"pebbles": "Number", "wells": "Well", "notes-zh": "title", "boats": "Name"}

@@ -5,8 +5,8 @@ import pytest
 from fixtures.server import Reply, serve
 from fixtures.small_register import firms, register
 from formdiver.engine import FormdiverError, crawl
+from formdiver.engine.base.errors import Blocked
 from formdiver.engine.crawling.verify import verify
-from formdiver.engine.errors import Blocked
 
 QUICK = {"delay": 0, "browser": "never"}
 

@@ -1,6 +1,6 @@
 import pytest
 
-from formdiver.engine.wording import Labels, check_verdict, coverage_words, percent
+from formdiver.engine.base.wording import QueryWords, check_verdict, coverage_words, percent
 
 
 @pytest.mark.parametrize(
@@ -19,9 +19,9 @@ def test_only_a_proof_says_100(basis, bounds):
 
 def test_a_query_is_shown_in_the_forms_own_words():
     menu = {"name": "k[]", "label": "类型：", "options": [{"value": "7", "label": "特快"}]}
-    labels = Labels({"inputs": [menu, {"name": "q", "label": "", "options": []}]})
+    labels = QueryWords({"inputs": [menu, {"name": "q", "label": "", "options": []}]})
     assert labels.query("limit=5, k[]=7, q=a, b") == "limit=5, 类型: 特快, q: a, b"
-    assert Labels({}).query("(empty query)") == "(empty query)"
+    assert QueryWords({}).query("(empty query)") == "(empty query)"
 
 
 def test_checks_without_hits_assure_of_nothing():

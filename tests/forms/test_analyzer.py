@@ -2,10 +2,11 @@ from urllib.parse import parse_qs
 
 import pytest
 
-from formdiver.forms.analyzer import analyze_forms, choose_form, search_links
+from formdiver.forms.analysis.nearby import search_links
+from formdiver.forms.analyzer import analyze_forms, choose_form
+from formdiver.forms.model.query import Query
 from formdiver.forms.parser import Document
 from formdiver.forms.processor import fill
-from formdiver.forms.query import Query
 
 MENU = "<select name=kind><option value=''>All<option>Oak<option>Elm</select>"
 STATE = "<input type=hidden name=__VIEWSTATE value=x><input type=hidden name=__EVENTTARGET>"

@@ -1,10 +1,10 @@
 import pytest
 
 from formdiver.forms.analyzer import analyze_forms
-from formdiver.forms.model import Range
+from formdiver.forms.model.form import Range
+from formdiver.forms.model.query import Query
 from formdiver.forms.parser import Document
 from formdiver.forms.processor import settings_for
-from formdiver.forms.query import Query
 
 
 def form_of(inner):

@@ -2,7 +2,7 @@ import pytest
 
 from formdiver.forms.parser import Document
 from formdiver.forms.response import Claims, analyze_response, boilerplate_of, form_page_claims, signature
-from formdiver.forms.responses.dates import date_formats_in
+from formdiver.forms.statements.dates import date_formats_in
 
 FRAME = "<h1>Trees</h1><form><input name=q><button>Search</button></form><p>Enter at least 3 characters.</p>"
 

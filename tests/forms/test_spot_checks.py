@@ -1,10 +1,10 @@
 from itertools import islice
 
 from formdiver.forms.analyzer import analyze_forms
-from formdiver.forms.messages import Page, Request
-from formdiver.forms.outcome import Outcome, Response, Verdict
+from formdiver.forms.model.messages import Page, Request
+from formdiver.forms.model.outcome import Outcome, Response, Verdict
+from formdiver.forms.model.query import Query, Step, with_values
 from formdiver.forms.parser import parse
-from formdiver.forms.query import Query, Step, with_values
 from formdiver.forms.spot_checks import SpotChecks
 
 BOX = '<label>Name <input name="q"></label>'

@@ -2,20 +2,34 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import Any, Protocol
 
-from ....forms.messages import Page, Request
-from ....forms.responses.consent import Agreement, handles_of
+from playwright.async_api import Frame
+
+from ....forms.consent import Agreement, handles_of
+from ....forms.model.messages import Page, Request
 from ....forms.words.consent import STEMS, worded
-from ...errors import TermsDemanded
+from ...base.errors import TermsDemanded
 from ..terms import Terms
+from .relay import Relay
 
-if TYPE_CHECKING:
-    from .tab import Tab
+
+class Drivable(Protocol):
+    """What agreeing needs of the tab that holds it."""
+
+    relay: Relay
+
+    @property
+    def frames(self) -> list[Frame]: ...
+    async def call(self, frame: Frame, name: str, *arguments: Any) -> Any: ...
+    async def load(self, url: str) -> object: ...
+    async def click(self, handle: str) -> object: ...
+    async def settle(self) -> object: ...
+    async def look(self, request: Request | None, status: int) -> Page: ...
 
 
 class TermsInTab:
-    def __init__(self, tab: Tab, terms: Terms | None) -> None:
+    def __init__(self, tab: Drivable, terms: Terms | None) -> None:
         self._tab, self._terms = tab, terms
         self._refused: TermsDemanded | None = None
 

@@ -14,15 +14,15 @@ from itertools import count
 
 from multidict import CIMultiDict
 
-from ....forms.messages import Request
-from ...errors import FetchFailed
-from ...frontier.urls import Origin, origin_of
-from .. import limits
+from ....forms.model.messages import Request
+from ...base import limits
+from ...base.errors import FetchFailed
+from ...base.urls import WebOrigin, origin_of
 from ..bodies import read_page
 from ..client import Client
 from ..jar import Jar
 from ..retries import PASSING_STATUSES, Fault, Flakiness, Refusal, persist
-from ..wire import Answer, Wire
+from ..wire import HttpReply, Wire
 
 ASSET_SECONDS = 20.0
 
@@ -42,7 +42,7 @@ class _BrowserWire(Wire):
 class Courier:
     def __init__(self, client: Client) -> None:
         self._client = client
-        self._flakiness: defaultdict[Origin | None, Flakiness] = defaultdict(Flakiness)
+        self._flakiness: defaultdict[WebOrigin | None, Flakiness] = defaultdict(Flakiness)
 
     @cached_property
     def _wire(self) -> Wire:
@@ -53,11 +53,11 @@ class Courier:
     async def close(self) -> None:
         await self._wire.close()
 
-    async def deliver(self, request: Request, *, asset: bool, hop: bool, queues: bool = True) -> Answer:
+    async def deliver(self, request: Request, *, asset: bool, hop: bool, queues: bool = True) -> HttpReply:
         """A request that never ends, such as a long poll, must not hold the host's slot: it does not `queue`."""
         gate, answers, attempts = self._client.gate, [], count()
 
-        async def attempt() -> Answer:
+        async def attempt() -> HttpReply:
             async with gate.slot(request.url) if queues and not asset else nullcontext():
                 await self._client.admit(request.url, asset=asset, hop=hop)
                 answers.append(await self._exchange(request, asset, next(attempts)))
@@ -69,13 +69,13 @@ class Courier:
         try:
             if asset and origin not in self._client.access.origins:
                 return await attempt()  # a page must not wait long for a third party that is out of reach
-            return await persist(attempt, self._flakiness[origin], gate.manners.delay, gate.sleep)
+            return await persist(attempt, self._flakiness[origin], gate.politeness.delay, gate.sleep)
         except Fault as fault:
             if isinstance(fault.cause, int):
                 return answers[-1]
             raise FetchFailed(str(fault)) from None
 
-    async def _exchange(self, request: Request, asset: bool, attempt: int) -> Answer:
+    async def _exchange(self, request: Request, asset: bool, attempt: int) -> HttpReply:
         gate, started = self._client.gate, time.monotonic()
         seconds = max(0.001, min(ASSET_SECONDS if asset else limits.MAX_PAGE_SECONDS, gate.budget.seconds_left))
         silence = gate.pace(request.url).patience(attempt + 1)  # a search may take longer than any page so far

@@ -7,11 +7,11 @@ from typing import Any
 
 from playwright.async_api import Frame
 
-from ....forms.controls import Option
-from ....forms.model import Form, Role
+from ....forms.html.controls import Option
+from ....forms.model.form import Form, Role
+from ....forms.model.query import Query
 from ....forms.processor import settings_for
-from ....forms.query import Query
-from .tab import Tab
+from .tab import BrowserTab
 
 MOST_OVERLAYS = 5
 
@@ -22,7 +22,7 @@ class NotTaken(Exception):
     """The form is not on the page, or does not hold the values that it was given."""
 
 
-async def prepare(tab: Tab) -> None:
+async def prepare(tab: BrowserTab) -> None:
     """Clears what covers a page that has just loaded, and reads its widgets."""
     count = tab.relay.count
     for _ in range(MOST_OVERLAYS):
@@ -44,7 +44,7 @@ def wanted_values(form: Form, query: Query) -> dict[str, tuple[str, ...]]:
 
 
 class Driver:
-    def __init__(self, tab: Tab, form: Form) -> None:
+    def __init__(self, tab: BrowserTab, form: Form) -> None:
         self._tab, self._form = tab, form
         self._description = _described(form)
         self._typed: str | None = None

@@ -11,19 +11,19 @@ from typing import TypeVar
 from playwright.async_api import Error
 
 from ....forms import state
-from ....forms.controls import HtmlForm
-from ....forms.messages import Page, Request
-from ....forms.model import Form
-from ....forms.query import Step
-from ....forms.reading import Reader
+from ....forms.html.controls import HtmlForm
+from ....forms.model.form import Form
+from ....forms.model.messages import Page, Request
+from ....forms.model.query import Step
+from ....forms.viewing import PageView
 from ..client import Client
 from .launch import BrowserFailed, Chromium
 from .pool import Browsers
 from .relay import Relay
 from .session import Session
-from .sight import Sight
-from .tab import Tab
-from .visit import Habits, Visit
+from .snapshot import Snapshot
+from .tab import BrowserTab
+from .visit import ShownResults, SiteBehaviour
 
 T = TypeVar("T")
 
@@ -35,15 +35,15 @@ UNUSED = 3.0  # seconds after which a site that goes on over HTTP can spare its 
 class BrowserFetcher:
     serial = True
 
-    def __init__(self, client: Client, reader: Reader, browsers: Browsers, encoding: str | None) -> None:
-        self._client, self._reader, self._browsers = client, reader, browsers
+    def __init__(self, client: Client, view: PageView, browsers: Browsers, encoding: str | None) -> None:
+        self._client, self._view, self._browsers = client, view, browsers
         self._chromium: Chromium | None = None
         self._in_use, self._used_at = asyncio.Lock(), 0.0
         self._relay = Relay(client, encoding)
         self._opened: dict[str, tuple[str, Page]] = {}  # a page's address -> the one that led to it, and the page
         self._blank: Page | None = None
         self._links: set[str] = set()  # those that pagers have shown, as opposed to requests that were learned
-        self.habits = Habits()
+        self.behaviour = SiteBehaviour()
         self.session: Session | None = None
 
     async def open(self, url: str) -> Page:
@@ -57,9 +57,9 @@ class BrowserFetcher:
         self.note_link(visit)
         return visit.page
 
-    async def visit(self, form: Form, step: Step) -> Visit:
+    async def visit(self, form: Form, step: Step) -> ShownResults:
         session = self.session
-        is_doubted = step.attempt and not self.habits.searches_in_page  # such a search would only say the same again
+        is_doubted = step.attempt and not self.behaviour.searches_in_page  # such a search would only say the same again
         if session and step.page == 1 and (is_doubted or session.searches >= SEARCHES_PER_CONTEXT):
             await self.rest()
         return await self._do(lambda session: self._reach(session, form, step))
@@ -68,8 +68,8 @@ class BrowserFetcher:
         """See Session.rehearse."""
         return await self._do(lambda session: session.rehearse(form, self._address_of(form), values))
 
-    def note_link(self, visit: Visit) -> None:
-        if (following := visit.sight.following) and following.request and following.request.method == "GET":
+    def note_link(self, visit: ShownResults) -> None:
+        if (following := visit.snapshot.following) and following.request and following.request.method == "GET":
             self._links.add(following.request.url)
 
     def can_jump(self, form: Form, step: Step) -> bool:
@@ -81,7 +81,7 @@ class BrowserFetcher:
     def is_before(self, step: Step) -> bool:
         """Whether the browser stands on an earlier page of this step's list."""
         visit = self.session and self.session.visit
-        here = visit.sight.step if visit else None
+        here = visit.snapshot.step if visit else None
         return here is not None and (here.query, here.tab) == (step.query, step.tab) and here.number < step.number
 
     async def renew(self) -> None:
@@ -129,8 +129,8 @@ class BrowserFetcher:
         for tries in range(1, TRIES + 1):
             try:
                 if self.session is None:
-                    tab = await Tab.open(chromium, self._client, self._relay)
-                    self.session = Session(tab, self.look, self.habits)
+                    tab = await BrowserTab.open(chromium, self._client, self._relay)
+                    self.session = Session(tab, self.look, self.behaviour)
                 await self.session.tab.adopt_cookies(self._client.cookies())
                 done = await work(self.session)
                 self._client.adopt_cookies(await self.session.tab.cookies())
@@ -143,14 +143,14 @@ class BrowserFetcher:
                     await chromium.close()
         raise BrowserFailed(f"the browser failed {TRIES} times: {cause}")
 
-    def look(self, page: Page, step: Step) -> Sight:
-        return Sight(page, step, self._reader, self._blank)
+    def look(self, page: Page, step: Step) -> Snapshot:
+        return Snapshot(page, step, self._view, self._blank)
 
     def _address_of(self, form: Form) -> str:
         url, self._blank = self._opened.get(form.html.page_url, (form.html.page_url, None))
         return url
 
-    async def _reach(self, session: Session, form: Form, step: Step) -> Visit:
+    async def _reach(self, session: Session, form: Form, step: Step) -> ShownResults:
         url, via = self._address_of(form), step.via
         visit = session.visit if self.is_before(step) else None
         if not visit and via and self.can_jump(form, step):
@@ -159,7 +159,7 @@ class BrowserFetcher:
             visit = await session.search(form, url, step.query)
             if step.tab and session.visit:
                 visit = await session.open_tab(replace(step, page=step.pages_before + 1))
-        for _ in range(visit.sight.number, step.number):
+        for _ in range(visit.snapshot.number, step.number):
             if session.visit is None or visit.hints.get("more") is False:
                 return replace(visit, hints={"more": False, "cumulative": True})
             visit = await session.advance()

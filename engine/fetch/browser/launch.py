@@ -12,7 +12,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ...errors import FetchFailed, FormdiverError
+from ...base.errors import FetchFailed, FormdiverError
 
 if TYPE_CHECKING:
     from playwright.async_api import Browser, CDPSession, Playwright

@@ -9,7 +9,7 @@ import tempfile
 from collections.abc import Awaitable, Callable
 from pathlib import Path
 
-from ...errors import FormdiverError, UsageError
+from ...base.errors import FormdiverError, UsageError
 from .launch import QUIET_FLAGS, find_browser, launch
 
 

@@ -10,12 +10,12 @@ from urllib.parse import parse_qs
 from lxml.html import HtmlElement
 
 from ....forms.extraction.paging import find_next
-from ....forms.messages import Page, Request
-from ....forms.model import Form, Input, Role
+from ....forms.html.text import is_hidden, squeezed
+from ....forms.model.form import Form, Input, Role
+from ....forms.model.messages import Page, Request
 from ....forms.parser import UnreadablePage, parse
-from ....forms.text import is_hidden, squeezed
 from .traffic import Kind
-from .visit import Visit
+from .visit import ShownResults
 
 TRIMMINGS = 0.03  # the share of a page's text that scripts may add without drawing its results
 _SAMPLES = {"date": "2001-02-03", "month": "2001-02", "week": "2001-W05", "datetime-local": "2001-02-03T04:05"}
@@ -25,12 +25,12 @@ _BOUNDARY = re.compile(rb"----WebKitFormBoundary\w{16}")
 class Plainness:
     """How a page as it was sent compares with the same page as it is drawn."""
 
-    def __init__(self, visit: Visit, encoding: str | None) -> None:
+    def __init__(self, visit: ShownResults, encoding: str | None) -> None:
         self.raw: Page | None = None  # set where it holds the results and their pager, if there are any
         self.has_pager = self.needs_pressing = False
         if not (visit.document and (raw := visit.document.reply)) or visit.hints.get("more"):
             return
-        if not visit.sight.page.rendered:
+        if not visit.snapshot.page.rendered:
             self.raw = raw
             return
         try:
@@ -38,27 +38,27 @@ class Plainness:
         except UnreadablePage:
             return
         sent = squeezed("".join(document.root.xpath("//text()[not(parent::script or parent::template)]")))
-        shown = [squeezed(text) for text in _shown_texts(visit.sight.document.root)]
+        shown = [squeezed(text) for text in _shown_texts(visit.snapshot.document.root)]
         drawn = sum(len(text) for text in set(shown) if text not in sent)
-        tabs = (one.name for one in visit.sight.chosen.others if one.control is not None) if drawn else ()
+        tabs = (one.name for one in visit.snapshot.chosen.others if one.control is not None) if drawn else ()
         if any(squeezed(name) not in sent for name in tabs):
             return  # a script draws the tabs
-        following = find_next(document, visit.sight.number)
+        following = find_next(document, visit.snapshot.number)
         self.has_pager, self.needs_pressing = bool(following), bool(following and not following.request)
         if self.has_pager and drawn <= TRIMMINGS * sum(map(len, shown)):
             self.raw = raw
-        elif rows := visit.sight.found.elements:
+        elif rows := visit.snapshot.found.elements:
             has_rows = all(squeezed(text) in sent for row in rows for text in _shown_texts(row))
-            is_whole = self.has_pager or visit.sight.following is None or _has_further_rows(visit, sent)
+            is_whole = self.has_pager or visit.snapshot.following is None or _has_further_rows(visit, sent)
             self.raw = raw if has_rows and is_whole else None
         elif not drawn and all(exchange.kind is Kind.DOCUMENT for exchange in visit.exchanges):
             self.raw = raw
 
 
-def _has_further_rows(visit: Visit, sent: str) -> bool:
+def _has_further_rows(visit: ShownResults, sent: str) -> bool:
     """Whether a script pages through a table that came whole. It then takes most of the rows out of the page."""
-    kept = len(squeezed(visit.sight.document.root.text_content()))
-    return len(sent) - kept > sum(len(squeezed(row)) for row in visit.sight.rows) / 2
+    kept = len(squeezed(visit.snapshot.document.root.text_content()))
+    return len(sent) - kept > sum(len(squeezed(row)) for row in visit.snapshot.rows) / 2
 
 
 def _shown_texts(root: HtmlElement) -> Iterator[str]:

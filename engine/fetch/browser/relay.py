@@ -12,11 +12,11 @@ from typing import Any
 from playwright.async_api import Error
 
 from ....forms.decoding import recoded
-from ....forms.messages import Page, Request
-from ...errors import Blocked, BudgetSpent, FetchFailed
+from ....forms.model.messages import Page, Request
+from ...base.errors import Blocked, BudgetSpent, FetchFailed
 from ..client import Client
 from ..redirects import STATUSES
-from ..wire import Answer
+from ..wire import HttpReply
 from .courier import Courier
 from .launch import Chromium
 from .traffic import Exchange, Kind, kind_of, request_of, without_stamps
@@ -32,8 +32,8 @@ class Relay:
         self.chromium: Chromium  # whose requests it hears
         self._tasks: dict[asyncio.Task[None], tuple[Request, Kind]] = {}
         self._first_hops: dict[str, Request] = {}
-        self._assets: dict[str, Answer] = {}
-        self._documents: dict[str, Answer] = {}  # those of the form's page
+        self._assets: dict[str, HttpReply] = {}
+        self._documents: dict[str, HttpReply] = {}  # those of the form's page
         self._rounds: Counter[tuple[str, bytes | None]] = Counter()
         self._fatal: BaseException | None = None
         self._awake = asyncio.Event()
@@ -115,7 +115,7 @@ class Relay:
         finally:
             await self._reply(event["requestId"], answer, event["resourceType"] == "Document")
 
-    async def _obtain(self, event: dict[str, Any], request: Request, kind: Kind) -> Answer | None:
+    async def _obtain(self, event: dict[str, Any], request: Request, kind: Kind) -> HttpReply | None:
         if self.repeat and kind is Kind.DOCUMENT:
             cookies = tuple(pair for pair in request.headers if pair[0].lower() == "cookie")
             request, self.repeat = replace(self.repeat, headers=self.repeat.headers + cookies), None
@@ -141,7 +141,7 @@ class Relay:
         if exchange.kind is not Kind.ASSET and exchange.request.method != "OPTIONS":
             self.exchanges.append(replace(exchange, request=_public(exchange.request)))
 
-    async def _fetch(self, request: Request, kind: Kind, hop: bool) -> Answer:
+    async def _fetch(self, request: Request, kind: Kind, hop: bool) -> HttpReply:
         """Chromium does not cache what it is handed, so this does."""
         is_kept_document = kind is Kind.DOCUMENT and self.keeps_documents and request.method == "GET"
         cache = self._assets if kind is Kind.ASSET else self._documents if is_kept_document else {}
@@ -158,7 +158,7 @@ class Relay:
             cache[request.url] = replace(answer, headers=type(answer.headers)(headers))
         return answer
 
-    async def _reply(self, request_id: str, answer: Answer | None, is_document: bool) -> None:
+    async def _reply(self, request_id: str, answer: HttpReply | None, is_document: bool) -> None:
         command, details = "Fetch.failRequest", dict[str, Any](errorReason="Aborted")
         if is_document and not (answer and _is_shown(answer)):
             self.declined = True
@@ -173,7 +173,7 @@ class Relay:
             await self.chromium.devtools.send(command, {"requestId": request_id, **details})
 
 
-def _in_encoding(answer: Answer, request: Request, kind: Kind, encoding: str) -> Answer:
+def _in_encoding(answer: HttpReply, request: Request, kind: Kind, encoding: str) -> HttpReply:
     """The answer as the user says that it has to be read."""
     reply = Page(request, request.url, answer.status, answer.headers.get("Content-Type", "text/html"), answer.body)
     if kind is Kind.DOCUMENT:
@@ -189,7 +189,7 @@ def _public(request: Request) -> Request:
     return replace(request, headers=tuple(pair for pair in request.headers if pair[0].lower() != "cookie"))
 
 
-def _is_shown(answer: Answer) -> bool:
+def _is_shown(answer: HttpReply) -> bool:
     """A download, or a reply that is data, would only take the form away."""
     if answer.status in STATUSES:
         return True

@@ -6,21 +6,21 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
 from ....forms import state
-from ....forms.controls import HtmlForm
 from ....forms.extraction.paging.choosing import MOST_LEVELS
-from ....forms.messages import Page, Request
-from ....forms.model import Form
+from ....forms.html.controls import HtmlForm
+from ....forms.model.form import Form
+from ....forms.model.messages import Page, Request
+from ....forms.model.query import Query, Step
 from ....forms.parser import parse
-from ....forms.query import Query, Step
-from ...errors import BudgetSpent, FetchFailed
+from ...base.errors import BudgetSpent, FetchFailed
 from .driver import Driver, NotTaken, prepare, wanted_values
 from .launch import BrowserFailed
-from .sight import Sight
-from .tab import Tab
+from .snapshot import Snapshot
+from .tab import BrowserTab
 from .traffic import Exchange, Kind
-from .visit import Habits, Visit, since, source_hints
+from .visit import ShownResults, SiteBehaviour, since, source_hints
 
-Look = Callable[[Page, Step], Sight]
+Look = Callable[[Page, Step], Snapshot]
 
 
 class Doubt(Exception):
@@ -28,12 +28,14 @@ class Doubt(Exception):
 
 
 class Session:
-    def __init__(self, tab: Tab, look: Look, habits: Habits) -> None:
-        self.tab, self._look, self._habits = tab, look, habits
-        self.visit: Visit | None = None
+    def __init__(self, tab: BrowserTab, look: Look, behaviour: SiteBehaviour) -> None:
+        self.tab, self._look, self._behaviour = tab, look, behaviour
+        self.visit: ShownResults | None = None
         self.background: list[Exchange] = []  # what the page loaded apart from results: options, tokens, itself
         self.searches = 0
-        self._ahead: Visit | None = None  # scrolling is the only way to know that there is more, and it brings it
+        self._ahead: ShownResults | None = (
+            None  # scrolling is the only way to know that there is more, and it brings it
+        )
         self._driver: Driver | None = None
         self._form_url: str | None = None  # set while the tab holds the form's page and has not left it
 
@@ -58,7 +60,7 @@ class Session:
         page, main = await self._snapshot(), self._main()
         return replace(page, hints=page.hints | source_hints(main.reply)) if main and main.reply else page
 
-    async def search(self, form: Form, url: str, query: Query) -> Visit:
+    async def search(self, form: Form, url: str, query: Query) -> ShownResults:
         self.searches += 1
         if self._form_url != url:
             await self.load(url, from_memory=not state.has_tokens(form.html))
@@ -72,97 +74,99 @@ class Session:
             self._form_url = None
             raise BrowserFailed(str(refusal)) from None
 
-    async def _search(self, form: Form, query: Query, is_last_try: bool) -> Visit:
+    async def _search(self, form: Form, query: Query, is_last_try: bool) -> ShownResults:
         before, self.visit, self._ahead = self._ahead or self.visit, None, None
         self._driver = driver = self._driver or Driver(self.tab, form)
         drawn = self.tab.total("drawn")
         self.tab.relay.exchanges.clear()
-        if before and self._habits.scrolls:
+        if before and self._behaviour.scrolls:
             await self.tab.act_everywhere("scrollHome")
         await self._ask(driver, wanted_values(form, query), query, before)
         visit = await self._arrive(Step(query))
         visit.menus = driver.dependents
-        self._habits.parents |= driver.parents
-        is_unchanged = bool(before and not visit.document and visit.sight.repeats(before.sight))
-        if error := self._habits.failure_of(visit, is_unchanged):
+        self._behaviour.parents |= driver.parents
+        is_unchanged = bool(before and not visit.document and visit.snapshot.repeats(before.snapshot))
+        if error := self._behaviour.failure_of(visit, is_unchanged):
             return self._failed(visit, error, is_last_try)
-        was_answered = self.tab.total("drawn") - drawn >= sum(map(len, visit.sight.rows)) / 2 if is_unchanged else True
-        is_repeat = before and (before.sight.query, before.sight.number) == (query, 1)
+        was_answered = (
+            self.tab.total("drawn") - drawn >= sum(map(len, visit.snapshot.rows)) / 2 if is_unchanged else True
+        )
+        is_repeat = before and (before.snapshot.query, before.snapshot.number) == (query, 1)
         if (
             not was_answered
             and not is_repeat
             and not any(other.reply and other.reply.status == 200 for other in visit.exchanges)
         ):
             raise Doubt
-        if query.filters and not is_unchanged and not visit.document and visit.sight.rows:
-            self._habits.searches_in_page = not visit.exchanges
+        if query.filters and not is_unchanged and not visit.document and visit.snapshot.rows:
+            self._behaviour.searches_in_page = not visit.exchanges
         return await self._stay_at(visit)
 
     async def _ask(
-        self, driver: Driver, values: Mapping[str, Sequence[str]], query: Query, before: Visit | None
+        self, driver: Driver, values: Mapping[str, Sequence[str]], query: Query, before: ShownResults | None
     ) -> None:
         """Where typing is enough, sending the form too would only cost a request, or a whole new page."""
-        habits, changes = self._habits, self.tab.total("changes")
+        behaviour, changes = self._behaviour, self.tab.total("changes")
         is_changed = await driver.fill(values)
-        if not is_changed and habits.searches_as_typed and habits.searches_in_page:
+        if not is_changed and behaviour.searches_as_typed and behaviour.searches_in_page:
             return None
-        if habits.searches_as_typed is False or not is_changed:
+        if behaviour.searches_as_typed is False or not is_changed:
             return await driver.submit(values)
         await self.tab.settle()
         has_reacted = self.tab.total("changes") != changes
-        if habits.searches_as_typed and (has_reacted or self.tab.relay.exchanges):
+        if behaviour.searches_as_typed and (has_reacted or self.tab.relay.exchanges):
             return None
-        if habits.searches_as_typed is not None or not driver.has_typed or self._main():
+        if behaviour.searches_as_typed is not None or not driver.has_typed or self._main():
             return await driver.submit(values)
         typed = self._look(await self._snapshot(), Step(query)) if has_reacted else None
         await driver.submit(values)
         if self._main() and typed is None:
-            habits.searches_as_typed = False
+            behaviour.searches_as_typed = False
         elif (sent := self._look(await self._snapshot(), Step(query))).rows and not (
-            before and sent.repeats(before.sight)
+            before and sent.repeats(before.snapshot)
         ):
-            habits.searches_as_typed = bool(typed and typed.repeats(sent))
+            behaviour.searches_as_typed = bool(typed and typed.repeats(sent))
         return None
 
-    async def advance(self) -> Visit:
+    async def advance(self) -> ShownResults:
         """The next page. Where there turns out to be none, the same rows again, marked as such."""
         current, ahead, self._ahead = self.visit, self._ahead, None
         assert current is not None
-        if ahead is None and (handle := current.sight.handle):
+        if ahead is None and (handle := current.snapshot.handle):
             self.visit = None
             del self.tab.relay.exchanges[:-6]
             if await self.tab.press(handle):
                 await self.tab.settle()
             ahead = await self._arrive(_after(current), current)
-            is_same = not ahead.sight.adds_to(current.sight)
-            if error := self._habits.failure_of(ahead, is_same, current):
+            is_same = not ahead.snapshot.adds_to(current.snapshot)
+            if error := self._behaviour.failure_of(ahead, is_same, current):
                 return self._failed(ahead, error, is_last_try=True)
             ahead = None if is_same else ahead
-        elif ahead is None and (following := current.sight.following) and following.request:
+        elif ahead is None and (following := current.snapshot.following) and following.request:
             return await self.jump(following.request.url, _after(current))
         elif ahead is None and following:
             raise FetchFailed("the pager's button cannot be pressed")
         if ahead is None:
             return replace(current, hints={"more": False, "cumulative": True})
-        ahead.hints["cumulative"] = any(row in ahead.sight.text for row in current.sight.rows[-1:])
+        ahead.hints["cumulative"] = any(row in ahead.snapshot.text for row in current.snapshot.rows[-1:])
         return await self._stay_at(ahead)
 
-    async def open_tab(self, step: Step) -> Visit:
+    async def open_tab(self, step: Step) -> ShownResults:
         """From the first page of the step's query."""
         visit, self.visit, self._ahead = self.visit, None, None
         assert visit is not None
         self._form_url = None  # or the next search might open on this tab
-        visit = replace(visit, sight=self._look(await self._snapshot(), step), hints={})
+        visit = replace(visit, snapshot=self._look(await self._snapshot(), step), hints={})
         for _ in range(MOST_LEVELS):
-            if not ((handle := visit.sight.opener) and await self.tab.press(handle)):
+            if not ((handle := visit.snapshot.opener) and await self.tab.press(handle)):
                 break
             await self.tab.settle()
             before, visit = visit, await self._arrive(step, visit)
-            if error := self._habits.failure_of(visit, not visit.sight.rows, before):
+            if error := self._behaviour.failure_of(visit, not visit.snapshot.rows, before):
                 return self._failed(visit, error, is_last_try=True)
         return await self._stay_at(visit)
 
-    async def jump(self, url: str, step: Step) -> Visit:
+    async def jump(self, url: str, step: Step) -> ShownResults:
         self.visit = self._ahead = None
         self.tab.relay.exchanges.clear()
         await self.tab.goto(url)
@@ -173,7 +177,7 @@ class Session:
     ) -> tuple[HtmlForm | None, Request | None]:
         """The form as it stood, and what it would send for these values, unless that is no plain submission."""
         driver, relay = Driver(self.tab, form), self.tab.relay
-        html = state.counterpart(form.html, self.visit.sight.document.forms) if self.visit else None
+        html = state.counterpart(form.html, self.visit.snapshot.document.forms) if self.visit else None
         names = {control.name for control in html.controls} if html else set()
         # The results page's own copy of the form spares a load, unless the server has filled its menus.
         if any(item.reloads or item.name not in names for item in form.inputs):
@@ -191,47 +195,47 @@ class Session:
         sent = [exchange.request for exchange in relay.exchanges if exchange.kind is Kind.DOCUMENT]
         return html, sent[-1] if sent and not driver.parents else None
 
-    async def _stay_at(self, visit: Visit) -> Visit:
+    async def _stay_at(self, visit: ShownResults) -> ShownResults:
         self.visit = visit
-        sight, habits = visit.sight, self._habits
-        may_grow = self.tab.total("watchesScroll") and not sight.has_link
-        if may_grow and len(sight.rows) > habits.longest_whole_list / 2 and sight.following is None:
+        snapshot, behaviour = visit.snapshot, self._behaviour
+        may_grow = self.tab.total("watchesScroll") and not snapshot.has_link
+        if may_grow and len(snapshot.rows) > behaviour.longest_whole_list / 2 and snapshot.following is None:
             self._ahead = await self._scroll_past(visit)
             visit.hints["more"] = self._ahead is not None
             if self._ahead:
-                habits.longest_whole_list, habits.scrolls = 0, True
-            elif sight.number == 1 and not habits.scrolls:
-                habits.longest_whole_list = max(habits.longest_whole_list, len(sight.rows))
+                behaviour.longest_whole_list, behaviour.scrolls = 0, True
+            elif snapshot.number == 1 and not behaviour.scrolls:
+                behaviour.longest_whole_list = max(behaviour.longest_whole_list, len(snapshot.rows))
         return visit
 
-    async def _scroll_past(self, visit: Visit) -> Visit | None:
+    async def _scroll_past(self, visit: ShownResults) -> ShownResults | None:
         del self.tab.relay.exchanges[:-6]
         for to_end in (False, True):
             changes, count = self.tab.total("changes"), self.tab.relay.count
-            if await self.tab.act_everywhere("scroll", [visit.sight.landmarks, to_end]):
+            if await self.tab.act_everywhere("scroll", [visit.snapshot.landmarks, to_end]):
                 await self.tab.settle()
             if (self.tab.total("changes"), self.tab.relay.count) == (changes, count):
                 continue
             ahead = await self._arrive(_after(visit), visit)
-            if ahead.sight.adds_to(visit.sight):
+            if ahead.snapshot.adds_to(visit.snapshot):
                 return ahead
-            if error := self._habits.failure_of(ahead, True, visit):
+            if error := self._behaviour.failure_of(ahead, True, visit):
                 self.visit = self._form_url = None
                 raise error.error or FetchFailed(f"{error.request} answers {error.reply and error.reply.status}")
         return None
 
-    async def _arrive(self, step: Step, previous: Visit | None = None) -> Visit:
+    async def _arrive(self, step: Step, previous: ShownResults | None = None) -> ShownResults:
         self._raise_errors()
         exchanges = list(self.tab.relay.exchanges)
         loaded = [other for other in since(previous, exchanges) if other.kind is Kind.DOCUMENT and other.reply]
         document = next((other for other in reversed(loaded) if other.is_main), loaded[-1] if loaded else None)
         if document and document.is_main and document.reply and self.tab.relay.declined:
-            return Visit(self._look(document.reply, step), exchanges, document)
+            return ShownResults(self._look(document.reply, step), exchanges, document)
         if document and document.is_main:
             self._form_url = self._driver = None
-        sight = self._look(await self._snapshot(), step)
-        sight.is_new = document is not None
-        return Visit(sight, exchanges, document)
+        snapshot = self._look(await self._snapshot(), step)
+        snapshot.is_new = document is not None
+        return ShownResults(snapshot, exchanges, document)
 
     async def _snapshot(self) -> Page:
         main = self._main()
@@ -248,7 +252,7 @@ class Session:
                 self.visit = self._form_url = None
                 raise exchange.error
 
-    def _failed(self, visit: Visit, failure: Exchange, is_last_try: bool) -> Visit:
+    def _failed(self, visit: ShownResults, failure: Exchange, is_last_try: bool) -> ShownResults:
         self._form_url = None
         if failure.error:
             raise failure.error
@@ -256,8 +260,8 @@ class Session:
             raise Doubt  # a token may have expired
         assert failure.reply is not None
         reply = replace(failure.reply, request=replace(failure.request, headers=()))  # they may hold a token
-        return Visit(self._look(reply, visit.sight.step), visit.exchanges)
+        return ShownResults(self._look(reply, visit.snapshot.step), visit.exchanges)
 
 
-def _after(visit: Visit) -> Step:
-    return replace(visit.sight.step, page=visit.sight.step.page + 1)
+def _after(visit: ShownResults) -> Step:
+    return replace(visit.snapshot.step, page=visit.snapshot.step.page + 1)

@@ -16,8 +16,8 @@ from typing import Any, Self, cast
 from playwright.async_api import BrowserContext, Dialog, Error, Frame
 from playwright.async_api import Page as Window
 
-from ....forms.messages import Page, Request
-from ...errors import FetchFailed
+from ....forms.model.messages import Page, Request
+from ...base.errors import FetchFailed
 from ..client import Client
 from ..cookie_files import Cookie
 from ..terms import Terms
@@ -46,7 +46,7 @@ def _gist(cookie: Cookie) -> tuple[str, ...]:
     return cookie["domain"].lstrip("."), cookie["name"], cookie["value"]
 
 
-class Tab:
+class BrowserTab:
     """Playwright's Error or a TimeoutError means that the tab is lost."""
 
     def __init__(self, context: BrowserContext, window: Window, relay: Relay, terms: Terms | None) -> None:

@@ -3,19 +3,18 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
-from typing import Any
 from urllib.parse import unquote_plus
 
-from ....forms.api.data import text_in
-from ....forms.api.formats import without_markup
-from ....forms.api.truncation import is_truncated
 from ....forms.decoding import decoding_hints
-from ....forms.messages import Page
-from ....forms.source_end import fragment_end, page_end
-from ....forms.text import squeezed
-from ...frontier.scope import OutOfScope
+from ....forms.html.text import squeezed
+from ....forms.model.messages import Hints, Page
+from ....forms.model.source_end import fragment_end, page_end
+from ....forms.scripted.data import text_in
+from ....forms.scripted.formats import without_markup
+from ....forms.scripted.truncation import is_truncated
+from ..scope import OutOfScope
 from .driver import Menus
-from .sight import Sight
+from .snapshot import Snapshot
 from .traffic import Exchange, Kind
 
 _NOT_ANSWERS = frozenset({401, 403, 408, 419, 429, 440, *range(500, 600)})
@@ -23,27 +22,27 @@ _TELLING = 8  # characters, by which a row is known again in a reply
 
 
 @dataclass
-class Visit:
+class ShownResults:
     """One page of results in the browser."""
 
-    sight: Sight
+    snapshot: Snapshot
     exchanges: list[Exchange]  # since the search began, the latest last
     document: Exchange | None = None  # the one that was loaded to show this page, if any was
     menus: Menus = field(default_factory=dict)
-    hints: dict[str, bool] = field(default_factory=dict)
+    hints: Hints = field(default_factory=lambda: Hints())
 
     @property
     def page(self) -> Page:
         menus = {name: [[option.value, option.label] for option in options] for name, options in self.menus.items()}
-        page = self.sight.page
-        hints = page.hints | self.hints | ({"menus": menus} if menus else {})
+        page = self.snapshot.page
+        hints = page.hints | self.hints | (Hints(menus=menus) if menus else Hints())
         return replace(page, hints=hints | self._source_hints() if page.rendered else hints)
 
-    def _source_hints(self) -> dict[str, Any]:
+    def _source_hints(self) -> Hints:
         """What the replies behind the snapshot show, and it does not."""
         data = [other.reply for other in self.exchanges if other.kind is Kind.DATA and other.reply]
-        hints = source_hints(self.document.reply) if self.document and self.document.reply else {}
-        if "\ufffd".encode() in self.sight.page.body:
+        hints = source_hints(self.document.reply) if self.document and self.document.reply else Hints()
+        if "\ufffd".encode() in self.snapshot.page.body:
             hints |= decoding_hints(other.reply for other in self.exchanges if other.reply)
         fragments = (text_in(reply) for reply in reversed(data) if reply.body.lstrip().startswith(b"<"))
         if fragment := next(filter(self._holds_last_row, fragments), None):
@@ -51,15 +50,15 @@ class Visit:
         return hints
 
     def _holds_last_row(self, markup: str) -> bool:
-        return any(row[:_TELLING] in squeezed(without_markup(markup)) for row in self.sight.rows[-1:])
+        return any(row[:_TELLING] in squeezed(without_markup(markup)) for row in self.snapshot.rows[-1:])
 
 
-def source_hints(document: Page) -> dict[str, Any]:
+def source_hints(document: Page) -> Hints:
     return page_end(text_in(document)).to_hints()
 
 
 @dataclass
-class Habits:
+class SiteBehaviour:
     """What is known of the site, which outlives any one tab."""
 
     searches_as_typed: bool | None = None
@@ -69,11 +68,13 @@ class Habits:
     harmless: set[str] = field(default_factory=set)  # endpoints that fail even when a search works
     parents: set[str] = field(default_factory=set)  # inputs that change other menus' options
 
-    def failure_of(self, visit: Visit, is_unchanged: bool, previous: Visit | None = None) -> Exchange | None:
+    def failure_of(
+        self, visit: ShownResults, is_unchanged: bool, previous: ShownResults | None = None
+    ) -> Exchange | None:
         """The request whose failure means that the page does not show the answer."""
         exchanges = since(previous, visit.exchanges)
         failed = [exchange for exchange in exchanges if _has_failed(exchange)]
-        if failed and visit.sight.rows and not is_unchanged:
+        if failed and visit.snapshot.rows and not is_unchanged:
             # New rows may be those of a request made while the form was only half filled.
             needed = {other.endpoint for other in exchanges if not _has_failed(other) or _asks_for(other, visit)}
             self.harmless |= {exchange.endpoint for exchange in failed} - needed
@@ -83,7 +84,7 @@ class Habits:
         )
 
 
-def since(previous: Visit | None, exchanges: list[Exchange]) -> list[Exchange]:
+def since(previous: ShownResults | None, exchanges: list[Exchange]) -> list[Exchange]:
     old = {id(exchange) for exchange in previous.exchanges} if previous else set()
     return [exchange for exchange in exchanges if id(exchange) not in old]
 
@@ -94,7 +95,7 @@ def _has_failed(exchange: Exchange) -> bool:
     return not isinstance(exchange.error, OutOfScope)
 
 
-def _asks_for(exchange: Exchange, visit: Visit) -> bool:
+def _asks_for(exchange: Exchange, visit: ShownResults) -> bool:
     request = exchange.request
     sent = unquote_plus(request.url.partition("?")[2] + (request.body or b"").decode(errors="replace"))
-    return any(value and value in sent for _, value in visit.sight.query.filters)
+    return any(value and value in sent for _, value in visit.snapshot.query.filters)

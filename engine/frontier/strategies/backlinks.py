@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 
-from ..visits import PastCrawl, Visit
+from ....forms.linking.visits import PastCrawl, Visit
 from .base import BuiltIn
 
 

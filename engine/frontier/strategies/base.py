@@ -7,8 +7,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from importlib import import_module
 from math import inf
 
+from ....forms.linking.visits import PastCrawl, Visit
 from ....lvs.relevance import Topic
-from ..visits import PastCrawl, Visit
 
 
 class BuiltIn(ABC):

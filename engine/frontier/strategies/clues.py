@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Container, Iterator
 
+from ....forms.linking.visits import Link, Visit, address_words
 from ....lvs.relevance import Topic
-from ..visits import Link, Visit, address_words
 
 Clues = dict[str, float]
 

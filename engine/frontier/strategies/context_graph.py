@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from heapq import nlargest
 
+from ....forms.linking.visits import PastCrawl, Visit
 from ....lvs.relevance import Topic
-from ..visits import PastCrawl, Visit
 from .base import BuiltIn, Highest
 from .bayes import NaiveBayes, graded, words_apart
 

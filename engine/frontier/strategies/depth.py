@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..visits import Visit
+from ....forms.linking.visits import Visit
 from .base import BuiltIn
 
 

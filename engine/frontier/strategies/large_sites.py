@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Sequence
 
+from ....forms.linking.visits import PastCrawl, Visit
 from ..canonical import host_of
-from ..visits import PastCrawl, Visit
 from .base import BuiltIn
 
 GROWTH = 1.1  # a host's whole queue is ranked again only when it has grown by this much

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 from heapq import nlargest
 
+from ....forms.linking.visits import Link, PastCrawl, Visit
 from ....lvs.relevance import RELEVANT
 from ....lvs.stems import stem_set
 from ..graph import Graph
-from ..visits import Link, PastCrawl, Visit
 from .base import BuiltIn, Highest
 
 SEEDS = 5  # hubs, and as many authorities

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from heapq import nlargest
 from math import tanh
 
+from ....forms.linking.visits import PastCrawl, Visit, address_words
 from ....lvs.stems import stem_set
-from ..visits import PastCrawl, Visit, address_words
 from .base import BuiltIn
 from .clues import PRIOR, Clues, clues_of, verdict
 

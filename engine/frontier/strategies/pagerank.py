@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from ....forms.linking.visits import PastCrawl, Visit
 from ..graph import DAMPING, Graph
-from ..visits import PastCrawl, Visit
 from .base import BuiltIn, Timer
 
 

@@ -7,9 +7,9 @@ from collections import defaultdict
 from collections.abc import Sequence
 from statistics import fmean
 
+from ....forms.linking.visits import Link, PastCrawl, Visit, address_words
 from ....lvs.relevance import Topic
 from ....lvs.stems import stem_set
-from ..visits import Link, PastCrawl, Visit, address_words
 from .base import BuiltIn, Highest
 from .bayes import NaiveBayes, graded, words_apart
 

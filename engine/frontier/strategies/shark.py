@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from ..visits import Link, PastCrawl, Visit
+from ....forms.linking.visits import Link, PastCrawl, Visit
 from .base import BuiltIn, Highest
 
 DECAY, ANCHOR_SHARE, INHERITED_SHARE = 0.5, 0.8, 0.5

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Sequence
 
+from ....forms.linking.visits import PastCrawl, Visit
 from ....lvs.relevance import Terms, Topic
-from ..visits import PastCrawl, Visit
 from .base import BuiltIn, Highest
 
 MEMORY = 20  # the relevant pages whose words make the wider topic

@@ -7,7 +7,7 @@ from itertools import islice
 
 from lxml.html import HtmlElement
 
-from ...text import HANDLE_MARK, fold, is_hidden
+from ...html.text import HANDLE_MARK, fold, is_hidden
 from ...words.markup import marked, named
 
 _BUTTON_TYPES = ("submit", "image", "button")

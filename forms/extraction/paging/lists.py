@@ -9,10 +9,10 @@ from urllib.parse import parse_qsl, unquote_plus, urlsplit
 
 from lxml.html import HtmlElement
 
-from ...messages import Request
+from ...model.messages import Request
 from ...parser import Document
-from ...responses.lines import LONGEST_LINE, read_lines
-from ...responses.totals import Strength, Total, best_total, totals_in
+from ...statements.lines import LONGEST_LINE, read_lines
+from ...statements.totals import Strength, Total, best_total, totals_in
 
 
 @dataclass(frozen=True, eq=False)

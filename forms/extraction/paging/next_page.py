@@ -10,15 +10,15 @@ from itertools import islice
 
 from lxml.html import HtmlElement
 
-from ...messages import Request
+from ...model.messages import Request
 from ...parser import Document
+from ...pressing import address_of, is_safe, is_safe_form, owner_of, request_for
 from ...processor import postback, postback_of, submit
 from ...words import BOUNDARY, NUMBER, concepts, find_matches, tokenize
 from ...words.markup import named
 from .addresses import advance, stepping_links
 from .controls import descriptions, identifiers, is_disabled, is_within, outside, page_number, pressables, shown_text
 from .numbered import following_numbers
-from .pressing import address_of, is_safe, is_safe_form, owner_of, request_for
 
 ENOUGH = 3
 _ARROWS = frozenset(">›→❯▶►▸〉＞⟩⇒➔➜") | {"->", "-->", "=>"}

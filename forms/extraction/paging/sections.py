@@ -9,15 +9,15 @@ from itertools import pairwise
 
 from lxml.html import HtmlElement
 
+from ...html.text import fold, is_hidden, text_of
 from ...parser import Document
-from ...responses.totals import Strength
-from ...text import fold, is_hidden, text_of
+from ...pressing import address_of
+from ...statements.totals import Strength
 from ...words.markup import is_margin
 from .addresses import positions_in
 from .controls import is_within, page_number, pressables, shown_text
 from .lists import Asked, ResultList, holders_in, lies_in, total_within
 from .next_page import leads_on
-from .pressing import address_of
 
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6", "legend", "caption")
 

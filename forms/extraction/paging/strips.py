@@ -9,11 +9,11 @@ from itertools import islice
 
 from lxml.html import HtmlElement
 
+from ...html.text import fold, is_hidden
 from ...parser import Document
-from ...text import fold, is_hidden
+from ...pressing import address_of
 from ...words.markup import marked, named
 from .controls import classes_of, is_within, outside, pressables, shown_text
-from .pressing import address_of
 
 MOST_TABS = 40
 _LONGEST_CAPTION = 50

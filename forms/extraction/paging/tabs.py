@@ -8,15 +8,15 @@ from urllib.parse import urlsplit
 
 from lxml.html import HtmlElement
 
+from ...analysis.acts import changes_site
 from ...analysis.buttons import act_of
-from ...linking.acts import changes_site
+from ...html.text import squeezed
 from ...parser import Document
-from ...text import squeezed
+from ...pressing import address_of, is_safe, request_for
 from ...words import CHANGES, concepts, says
 from ...words.markup import is_margin, named
 from .controls import is_within
 from .lists import Asked, ResultList, holders_in, lies_in, parameters, total_within
-from .pressing import address_of, is_safe, request_for
 from .strips import Leaf, Strip, find_strips
 
 _REARRANGING = ("view", "sort", "sorted", "export", "page_size")

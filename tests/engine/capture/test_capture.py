@@ -11,11 +11,11 @@ from warcio.archiveiterator import ArchiveIterator
 import fixtures
 from fixtures.network import connect, in_turn, redirect
 from fixtures.server import Reply, serve
-from formdiver.engine.capture import Entry, Recorder, read_capture, reader, recorder
+from formdiver.engine.base.errors import FormdiverError, UsageError
+from formdiver.engine.capture import LogEntry, Recorder, read_capture, reader, recorder
 from formdiver.engine.capture.records import read_records
-from formdiver.engine.errors import FormdiverError, UsageError
 from formdiver.engine.fetch.access import load_access
-from formdiver.forms.messages import Page, Request
+from formdiver.forms.model.messages import Page, Request
 
 
 @pytest.fixture
@@ -59,7 +59,7 @@ def test_a_crawl_is_restored_whole_from_a_standard_warc_without_secrets(path):
             page = client.run(client.send(Request(server.url, "POST", b"q=%B1", (("Referer", server.url),))))
         hints = {"more": True, "next": Request(server.url).to_data()}
         rendered = Page(page.request, page.url + "#/2", 200, "text/html", b"<p>drawn", True, hints)
-        entries = [Entry("step", {"词": [1]}, page), Entry("step", {}, rendered), Entry("end", {}, None)]
+        entries = [LogEntry("step", {"词": [1]}, page), LogEntry("step", {}, rendered), LogEntry("end", {}, None)]
         for entry in entries:
             capture.log(*entry)
     assert list(read_capture(path)) == entries

@@ -3,8 +3,8 @@ from base64 import b64encode
 
 import pytest
 
+from formdiver.engine.base.errors import FormdiverError, UsageError
 from formdiver.engine.capture import read_har
-from formdiver.engine.errors import FormdiverError, UsageError
 from formdiver.forms.parser import parse
 
 GBK_PAGE = '<meta charset="gbk"><p>北京'

@@ -8,9 +8,9 @@ from fixtures.edits import edit
 from fixtures.fleet import Holding, numbers, registers, serve_all
 from fixtures.linked_sites import RINGS, linked_portals
 from formdiver.engine import FormdiverError, UsageError, crawl, open_crawl
+from formdiver.engine.base.urls import host_in
 from formdiver.engine.cluster import peers
 from formdiver.engine.cluster.ring import Ring
-from formdiver.engine.frontier.urls import host_in
 
 DELAY = 0.1
 POLITELY = ("--delay", DELAY, "--browser", "never", "--json")

@@ -9,9 +9,9 @@ from distributed import Client, LocalCluster
 from fixtures.fleet import Holding, numbers, registers, serve_all
 from fixtures.register import Register
 from formdiver.engine import FormdiverError, UsageError, crawl, open_crawl
+from formdiver.engine.base.urls import host_in
 from formdiver.engine.cluster import master, worker
 from formdiver.engine.cluster.ring import Ring
-from formdiver.engine.frontier.urls import host_in
 
 DELAY = 0.1
 
@@ -25,7 +25,7 @@ def cluster():
 
 def hosts_by_worker(cluster):
     def warm():
-        return [host for crew in worker._crews.values() for host, one in list(crew._warm.items()) if one.tasks]
+        return [host for crew in worker._worker_runs.values() for host, one in list(crew._warm.items()) if one.tasks]
 
     with Client(cluster, set_as_default=False) as client:
         names = {address: str(one["name"]) for address, one in client.scheduler_info(-1)["workers"].items()}

@@ -17,9 +17,9 @@ from fixtures.fleet import Holding, numbers, registers, serve_all, table
 from fixtures.linked_sites import RINGS, linked_portals
 from formdiver.engine import crawl, discover, open_crawl
 from formdiver.engine.cluster import master
-from formdiver.engine.refresh.wishes import prepare_refresh
+from formdiver.engine.jobs.refresh import prepare_refresh
+from formdiver.engine.runner import run_job
 from formdiver.engine.runs.progress import Watcher
-from formdiver.engine.runs.running import run_job
 
 DELAY = 0.1
 QUICKLY = {"delay": 0, "browser": "never"}

@@ -54,9 +54,7 @@ def test_a_plain_crawl_loads_nothing_of_discovery(server):
     command = [*PROGRAM, "crawl", f"{server.url}birds/ringing", "--form", "1", "--delay", "0", "--browser", "never"]
     loaded = subprocess.run(command, capture_output=True, text=True, check=True).stderr
     assert "Complete: 15 records" in loaded
-    assert not re.search(
-        r"engine\.discovery|linking\.(?!acts)|frontier\.strategies|lvs\.relevance|trafilatura|snowball", loaded
-    )
+    assert not re.search(r"engine\.discovery|linking|frontier\.strategies|lvs\.relevance|trafilatura|snowball", loaded)
 
 
 def test_chinese_in_gbk_from_an_example_page(tmp_path):

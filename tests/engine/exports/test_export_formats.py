@@ -10,8 +10,9 @@ import pyarrow.parquet
 import pytest
 from openpyxl.utils.escape import unescape
 
-from formdiver.engine.errors import FormdiverError
-from formdiver.engine.exports import FORMATS, Table, export, parquet, to_pandas, xlsx
+from formdiver.engine.base.errors import FormdiverError
+from formdiver.engine.base.table import Table
+from formdiver.engine.exports import FORMATS, export, parquet, to_pandas, xlsx
 
 COLUMNS = ["Code", "名称", 'Say "when", please', "_id"]
 ROWS = [

@@ -11,15 +11,17 @@ from pathlib import Path
 import openpyxl
 import pytest
 
-from formdiver.engine.errors import UsageError
-from formdiver.engine.exports import FORMATS, Table, check_target, export
+from formdiver.engine.base.errors import UsageError
+from formdiver.engine.base.table import Table
+from formdiver.engine.exports import FORMATS, check_target, export
 
 TABLE = Table(["Name", "City", "_id"], lambda: iter([{"Name": "Ann", "City": "北京", "_id": "1"}, {"_id": "2"}]))
 
 EXPORT_MANY = """
 import hashlib, pathlib, resource, sys
-from formdiver.engine.errors import FormdiverError
-from formdiver.engine.exports import Table, export
+from formdiver.engine.base.errors import FormdiverError
+from formdiver.engine.base.table import Table
+from formdiver.engine.exports import export
 table = Table(["a"], lambda: ({"a": hashlib.sha256(bytes(n)).hexdigest()} for n in range(5000)))
 resource.setrlimit(resource.RLIMIT_FSIZE, (int(sys.argv[2]),) * 2)
 try:

@@ -10,9 +10,9 @@ import pytest
 
 from fixtures.network import asked, connect, in_turn, redirect
 from fixtures.server import Reply, Server, serve
-from formdiver.engine.errors import FetchFailed, UsageError
+from formdiver.engine.base.errors import FetchFailed, UsageError
 from formdiver.engine.fetch.access import load_access
-from formdiver.forms.messages import Request
+from formdiver.forms.model.messages import Request
 
 NETSCAPE = (
     "# Netscape HTTP Cookie File\n\n"

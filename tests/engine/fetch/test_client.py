@@ -9,11 +9,11 @@ import pytest
 
 from fixtures.network import CUT, asked, connect, in_turn, redirect, reset
 from fixtures.server import Reply, serve
-from formdiver.engine.errors import BudgetSpent, FetchFailed
-from formdiver.engine.fetch import limits
+from formdiver.engine.base import limits
+from formdiver.engine.base.errors import BudgetSpent, FetchFailed
 from formdiver.engine.fetch.budget import Budget
 from formdiver.engine.fetch.retries import Flakiness
-from formdiver.forms.messages import Request
+from formdiver.forms.model.messages import Request
 
 FORM = (("Content-Type", "application/x-www-form-urlencoded"),)
 

@@ -1,7 +1,7 @@
 import pytest
 
+from formdiver.engine.base.urls import origin_of, target_of
 from formdiver.engine.fetch.jar import Jar
-from formdiver.engine.frontier.urls import origin_of, target_of
 
 HOME = "https://www.one.gov.cn/app/search"
 

@@ -7,7 +7,7 @@ import pytest
 
 from formdiver.engine.frontier.graph import Graph
 from formdiver.engine.frontier.strategies.base import built_in
-from formdiver.engine.frontier.visits import Link, Visit
+from formdiver.forms.linking.visits import Link, Visit
 from formdiver.lvs.relevance import Topic
 
 SIZE = 9

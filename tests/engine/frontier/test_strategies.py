@@ -13,9 +13,9 @@ from formdiver.engine.frontier.bounds import Bounds
 from formdiver.engine.frontier.strategies import DEFAULT, NAMES
 from formdiver.engine.frontier.strategies.base import built_in
 from formdiver.engine.frontier.url_list import UrlList
-from formdiver.engine.frontier.visits import PastCrawl
-from formdiver.engine.store.web import Fate
+from formdiver.engine.store.web import VisitStatus
 from formdiver.forms.linking.outline import Outline, outline_of
+from formdiver.forms.linking.visits import PastCrawl
 from formdiver.forms.parser import Document
 from formdiver.lvs.relevance import Topic, word_queries
 
@@ -32,7 +32,7 @@ def explore(name, pages, words="birds", pasts=(), budget=100, max_depth=20):
     for waiting in islice(iter(explorer.urls.pop, None), budget):
         path = waiting.url.removeprefix(HOME)
         if path.startswith("/gone"):
-            judgement = explorer.judge(waiting, Outline(), waiting.url, Fate.UNUSABLE)
+            judgement = explorer.judge(waiting, Outline(), waiting.url, VisitStatus.UNUSABLE)
         else:
             outline = outline_of(Document(pages.get(path) or page(f"Leaf {path}"), waiting.url))
             judgement = explorer.judge(waiting, outline, waiting.url)

@@ -4,9 +4,9 @@ import json
 import pytest
 
 from formdiver.engine import open_crawl
-from formdiver.engine.refresh.wishes import prepare_refresh
+from formdiver.engine.jobs.refresh import prepare_refresh
+from formdiver.engine.runner import run_job
 from formdiver.engine.runs.progress import Watcher
-from formdiver.engine.runs.running import run_job
 
 
 @pytest.fixture

@@ -8,7 +8,7 @@ from fixtures.register import Register
 from fixtures.server import serve
 from formdiver.engine import FormdiverError, UsageError, crawl, open_crawl
 from formdiver.engine.store import Store
-from formdiver.engine.store.place import place_of
+from formdiver.engine.store.store_address import store_address
 
 QUICKLY = {"delay": 0, "browser": "never"}
 
@@ -30,7 +30,7 @@ def run(db, statement):
     ],
 )
 def test_an_address_is_shown_without_its_password(given, shown):
-    assert (str(place_of(given)), "secret" in repr(place_of(given))) == (shown, False)
+    assert (str(store_address(given)), "secret" in repr(store_address(given))) == (shown, False)
 
 
 @pytest.mark.parametrize(

@@ -4,10 +4,10 @@ from alembic.migration import MigrationContext
 from sqlmodel import SQLModel
 
 from formdiver.engine import FormdiverError, open_crawl
-from formdiver.engine.exports.target import STORE_APPLICATION_ID
+from formdiver.engine.base.product import STORE_APPLICATION_ID
 from formdiver.engine.store import Store
-from formdiver.engine.store.database import connect
-from formdiver.engine.store.place import place_of
+from formdiver.engine.store.store import connect
+from formdiver.engine.store.store_address import store_address
 
 
 def schema(store):
@@ -26,7 +26,7 @@ def schema(store):
 
 @pytest.mark.parametrize("revision", ["0001", "0002"])
 def test_an_old_file_becomes_a_fresh_one(tmp_path, revision):
-    database = connect(place_of(tmp_path / "old.db"), create=True)
+    database = connect(store_address(tmp_path / "old.db"), create=True)
     with database.transaction(writes=True):
         database.migrate(revision)
         database.run(f"PRAGMA application_id = {STORE_APPLICATION_ID}")

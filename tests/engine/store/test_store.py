@@ -9,11 +9,12 @@ import fixtures
 from fixtures.linked_sites import page, static
 from fixtures.server import serve
 from formdiver.engine import FormdiverError, crawl, discover, open_crawl
+from formdiver.engine.base.clock import now
 from formdiver.engine.store import Store
+from formdiver.engine.store.search import enrol, search_at
 from formdiver.engine.store.sharing import Counts, SharedPace, add_counts
-from formdiver.engine.store.store import now
-from formdiver.forms.outcome import Outcome, Record, Response, Verdict
-from formdiver.forms.query import Query, Step
+from formdiver.forms.model.outcome import Outcome, Record, Response, Verdict
+from formdiver.forms.model.query import Query, Step
 
 CAPTURES = sorted(Path(fixtures.__file__).parent.glob("captures/[!f]*.warc.gz"))
 AWKWARD = {"nul": "a\0b", "marks": "%s ?1 $1 :name ' \" \\u0000", "字": "𠀀😀", "": " "}
@@ -42,7 +43,7 @@ def test_a_replay_gives_what_it_gives_in_a_file_also_a_second_time(capture, new_
 
 
 def test_any_text_is_kept(store, db):
-    search = store.enrol("http://a.example/", {})
+    search = enrol(store, "http://a.example/", {})
     add(search, Record("1", AWKWARD, "http://a.example/%s"), query=(("q", "\0?"),))
     (row,) = open_crawl(db).records()
     assert {name: row[name] for name in AWKWARD} == AWKWARD
@@ -52,15 +53,15 @@ def test_any_text_is_kept(store, db):
 
 
 def test_a_page_is_stored_whole_or_not_at_all(store, db):
-    search = store.enrol("http://a.example/", {})
+    search = enrol(store, "http://a.example/", {})
     with pytest.raises(FormdiverError, match="cannot use the store"):
         add(search, Record("1", {"n": "1"}), Record("2", {"n": "2"}, url=object()))
     add(search, Record("3", {"n": "3"}))
-    assert ([row["n"] for row in open_crawl(db).records()], store.search(search.url).pages) == (["3"], 1)
+    assert ([row["n"] for row in open_crawl(db).records()], search_at(store, search.url).pages) == (["3"], 1)
 
 
 def test_a_table_is_of_one_moment_and_holds_up_no_writer(store, db):
-    search = store.enrol("http://a.example/", {})
+    search = enrol(store, "http://a.example/", {})
     add(search, *(Record(str(number), {"n": str(number)}) for number in range(4500)))
     with Store(db) as reader, reader.table() as table:
         add(search, Record("late", {"n": "late"}))

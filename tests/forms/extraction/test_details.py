@@ -3,9 +3,9 @@ import json
 import pytest
 
 from fixtures.result_pages import PLANTS, SITE, page
-from formdiver.forms.extraction.attachments import attachments
-from formdiver.forms.extraction.details import DetailReader
-from formdiver.forms.outcome import Record
+from formdiver.forms.extraction.details.attachments import attachments
+from formdiver.forms.extraction.details.reader import DetailReader
+from formdiver.forms.model.outcome import Record
 
 FACTS = {
     "definitions": ("<dl>%s</dl>", "<dt>{}</dt><dd>{}</dd>"),

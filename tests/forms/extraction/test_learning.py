@@ -6,7 +6,7 @@ import tomli_w
 
 from fixtures.result_pages import PLANTS, SITE, WORDS, each, harvest, matching, page
 from formdiver.forms.extraction.extractor import Extractor
-from formdiver.forms.extraction.links import Resolver
+from formdiver.forms.extraction.markup.links import Resolver
 from formdiver.forms.extraction.wrapper import Wrapper
 
 HEAD = "<tr><th>Name</th><th>Origin</th><th>Year</th></tr>"

@@ -6,10 +6,10 @@ from fixtures.register import Register
 from fixtures.simulation import planner_for, random_register, run
 
 
-def crawled(site, limit=5000, **brief):
-    planner = planner_for(site, **brief)
+def crawled(site, limit=5000, **priors):
+    planner = planner_for(site, **priors)
     outcomes = run(planner, site, limit)
-    return planner.coverage(), planner.survey.ledger.known, outcomes
+    return planner.coverage(), planner.model.ledger.known, outcomes
 
 
 def can_be_proved(site):
@@ -42,7 +42,7 @@ def test_no_stop_on_the_way_claims_a_proof(seed):
     planner = planner_for(site)
     for _ in range(60):
         run(planner, site, limit=1)
-        assert planner.coverage().share != 1 or planner.survey.ledger.known == site.numbers, site
+        assert planner.coverage().share != 1 or planner.model.ledger.known == site.numbers, site
 
 
 def test_menus_under_a_silent_cap_with_no_total_give_an_estimate():
@@ -107,7 +107,7 @@ def test_keyword_lists_that_all_end_at_one_length_show_a_silent_cap():
     site = Register(size=1500, inputs=("name",), needs=("name",), cap=50, states_total=False)
     planner = planner_for(site, seeds=[record["name"].split()[0] for record in site.records[:25]])
     run(planner, site, limit=120)
-    assert planner.survey.caps.cap == 50
+    assert planner.model.caps.cap == 50
 
 
 def test_nothing_is_said_of_an_unsplittable_list_with_no_total():

@@ -8,7 +8,7 @@ from fixtures.claims import claims
 from fixtures.library import Library, invented_texts, random_library
 from fixtures.register import Register
 from fixtures.simulation import name_register, planner_for, random_register, run
-from formdiver.forms.outcome import Record
+from formdiver.forms.model.outcome import Record
 
 
 def seeds_of(site):
@@ -40,7 +40,7 @@ def test_a_box_that_does_not_filter_gets_few_guesses(kind, states_total):
     site = kind(900, ("name",), cap=100, cap_kind="as-total", states_total=states_total, ignored=ignored)
     planner = planner_for(site, seeds=seeds_of(site))
     outcomes = run(planner, site)
-    assert planner.survey.boxes["name"].obedience != "obeyed"
+    assert planner.model.boxes["name"].obedience != "obeyed"
     assert len({outcome.step.query for outcome in outcomes}) < 20
     assert planner.coverage().share is None
 
@@ -50,8 +50,8 @@ def test_a_box_that_filters_is_obeyed(kind):
     site = kind(200, ("name",), cap=40)
     planner = planner_for(site)
     run(planner, site)
-    assert planner.survey.boxes["name"].obedience == "obeyed"
-    assert len(planner.survey.ledger.known) > 190
+    assert planner.model.boxes["name"].obedience == "obeyed"
+    assert len(planner.model.ledger.known) > 190
 
 
 @dataclass
@@ -85,7 +85,7 @@ def test_looking_at_the_coverage_changes_no_step(make):
             asked.append(done[0].step)
             if looks:
                 planner.coverage()
-        return asked, list(planner.survey.lvs.table.entries())
+        return asked, list(planner.model.lvs.table.entries())
 
     assert steps(looks=True) == steps(looks=False)
 
@@ -135,5 +135,5 @@ def test_a_row_without_a_snippet_gives_the_words_of_its_title():
     site = Library(invented_texts(random.Random(5), 100))
     planner = planner_for(site, seeds=site.texts[0].split())
     run(planner, site, 10)
-    box = planner.survey.boxes["q"]
+    box = planner.model.boxes["q"]
     assert "walrus" in box.candidates({"title": "Walrus"}) - box.candidates({"title": "Walrus", "text": "tusk"})

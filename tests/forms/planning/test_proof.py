@@ -6,10 +6,10 @@ from fixtures.register import Register
 from fixtures.simulation import planner_for, restless_register, run
 
 
-def crawled(site, limit=600, **brief):
-    planner = planner_for(site, **brief)
+def crawled(site, limit=600, **priors):
+    planner = planner_for(site, **priors)
     run(planner, site, limit)
-    return planner.coverage(), planner.survey.ledger.known
+    return planner.coverage(), planner.model.ledger.known
 
 
 def causes(coverage):

@@ -3,7 +3,7 @@ from decimal import Decimal
 
 import pytest
 
-from formdiver.forms.planning.quantities import reading_for
+from formdiver.forms.planning.behaviour.quantities import reading_for
 
 
 @pytest.mark.parametrize(

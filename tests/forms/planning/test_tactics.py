@@ -6,27 +6,26 @@ import pytest
 from fixtures.library import Library
 from fixtures.register import MENUS, Register
 from fixtures.simulation import planner_for, run
-from formdiver.forms.description import describe_plan
-from formdiver.forms.outcome import Outcome, Response, Verdict
-from formdiver.forms.planning.boxes import Match
+from formdiver.forms.model.outcome import Outcome, Response, Verdict
+from formdiver.forms.planning.behaviour.boxes import Match
 from formdiver.lvs.table import LvsTable, Origin
 
 
-def harvest(site, table=None, **brief):
-    planner = planner_for(site, table, **brief)
+def harvest(site, table=None, **priors):
+    planner = planner_for(site, table, **priors)
     outcomes = run(planner, site)
     assert planner.next_step() is None
     return planner, outcomes
 
 
 def is_whole(planner, site):
-    return planner.survey.ledger.known == site.numbers
+    return planner.model.ledger.known == site.numbers
 
 
 def test_isit_grows_informative_templates_and_drops_the_sort():
     site = Register(size=410, inputs=("colour", "shape", "shore", "style"), cap=40, per_page=40, skew=1.2)
     planner, outcomes = harvest(site)
-    verdicts = {tuple(one["inputs"]): one["verdict"] for one in describe_plan(planner)["templates"]}
+    verdicts = {tuple(one["inputs"]): one["verdict"] for one in planner.describe()["templates"]}
     assert is_whole(planner, site)
     assert [verdicts[name,] for name in MENUS] == ["informative"] * 3
     assert verdicts["colour", "shape", "shore"] == "informative"
@@ -89,20 +88,20 @@ def test_every_record_is_reached(behaviour):
 @pytest.mark.parametrize("match", ["word", "substring", "prefix", "exact"])
 def test_a_box_is_learned(match):
     planner, _ = harvest(Register(size=120, inputs=("name",), cap=40, match=match))
-    assert planner.survey.boxes["name"].match == match
+    assert planner.model.boxes["name"].match == match
 
 
 def test_a_substring_box_taken_for_a_prefix_box_is_put_right():
     site = Register(size=200, inputs=("name",), cap=40, match="substring")
     planner = planner_for(site)
-    planner.survey.boxes["name"].match = Match.PREFIX
+    planner.model.boxes["name"].match = Match.PREFIX
     assert len(run(planner, site)) < 300
-    assert planner.survey.boxes["name"].match == "substring"
+    assert planner.model.boxes["name"].match == "substring"
 
 
 def test_a_minimum_length_is_learned_from_refusals():
     planner, outcomes = harvest(Register(size=200, inputs=("name",), cap=40, match="substring", min_length=3))
-    assert planner.survey.boxes["name"].min_length == 3
+    assert planner.model.boxes["name"].min_length == 3
     assert sum(outcome.verdict is Verdict.REFUSED for outcome in outcomes) <= 4
 
 
@@ -144,7 +143,7 @@ def test_held_values_are_in_every_query():
     site = Register(inputs=("colour", "shape"), cap=30)
     planner, outcomes = harvest(site, held={"colour": "Rose"})
     assert {outcome.step.query.values["colour"] for outcome in outcomes} == {"Rose"}
-    assert planner.survey.ledger.known == {record["number"] for record in site.records if record["colour"] == "Rose"}
+    assert planner.model.ledger.known == {record["number"] for record in site.records if record["colour"] == "Rose"}
 
 
 @pytest.mark.parametrize("stop", [1, 4, 9, 17, 26])
@@ -174,7 +173,7 @@ def test_steps_under_way_are_not_proposed_again():
 
 
 def test_an_endless_pager_ends_as_a_gap(monkeypatch):
-    monkeypatch.setattr("formdiver.forms.planning.listing.MAX_PAGES", 5)
+    monkeypatch.setattr("formdiver.forms.planning.facts.listing.MAX_PAGES", 5)
     planner, outcomes = harvest(Register(size=500, inputs=("colour",), ignored=("colour",), states_total=False))
     assert max(outcome.step.page for outcome in outcomes) == 5
     assert "past the limit" in planner.coverage().gaps[-1].cause
@@ -185,9 +184,9 @@ def test_or_and_not_are_used_where_the_site_obeys_them():
     costs = {}
     for boolean in (False, True):
         planner, outcomes = harvest(Library(texts, boolean=boolean), seeds=texts[0].split())
-        box = planner.survey.boxes["q"]
+        box = planner.model.boxes["q"]
         assert (box.joiner, box.excludes) == ((" OR ", True) if boolean else (None, False))
-        assert len(planner.survey.ledger.known) > 590
+        assert len(planner.model.ledger.known) > 590
         costs[boolean] = len(outcomes)
     assert costs[True] < costs[False]
 
@@ -235,9 +234,9 @@ def test_a_stemmer_is_no_prefix_search_and_queries_shrink_until_they_are_taken()
         for n in range(240)
     ]
     planner, _ = harvest(Stemming(texts), seeds=("balak",))
-    box = planner.survey.boxes["q"]
+    box = planner.model.boxes["q"]
     assert (box.match, box.joiner) == ("word", " | ")
-    assert len(planner.survey.ledger.known) > 230
+    assert len(planner.model.ledger.known) > 230
 
 
 def test_single_characters_are_given_up_where_only_words_are_indexed():
@@ -247,7 +246,7 @@ def test_single_characters_are_given_up_where_only_words_are_indexed():
     site = Library([" ".join(words[(n + step * (1 + n // 20)) % 20] for step in range(3)) for n in range(100)])
     planner, outcomes = harvest(site, seeds=("春风",))
     asked = {outcome.step.query.values.get("q", "") for outcome in outcomes}
-    assert len(planner.survey.ledger.known) == 100
+    assert len(planner.model.ledger.known) == 100
     assert sum(len(value) == 1 and not value.isascii() for value in asked) <= 5
 
 
@@ -261,5 +260,5 @@ def test_excluding_a_list_that_was_silently_cut_is_given_up():
     words = [f"{a}{b}{c}" for a in ("ba", "do", "fi", "gu", "ke") for b in "lmnr" for c in ("ak", "et", "op")]
     texts = [f"the {words[n % 60]} {words[n * 7 % 59]} {words[n // 5]}{words[n % 47]}" for n in range(300)]
     planner, _ = harvest(Untotalled(texts, per_page=100, cap=100, boolean=True), seeds=("balak",))
-    assert not planner.survey.boxes["q"].excludes
-    assert len(planner.survey.ledger.known) > 150
+    assert not planner.model.boxes["q"].excludes
+    assert len(planner.model.ledger.known) > 150

@@ -4,11 +4,11 @@ import pytest
 
 from benchmarks.revisits import WORLDS, freshness
 from formdiver.forms.extraction.wrapper import Wrapper
-from formdiver.forms.outcome import Outcome, Record, Response, Verdict
-from formdiver.forms.query import Query, Step
+from formdiver.forms.model.outcome import Outcome, Record, Response, Verdict
+from formdiver.forms.model.query import Query, Step
 from formdiver.forms.refreshing.changes import Echoes, changed_columns
 from formdiver.forms.refreshing.policies import DEFAULT, Subject, change_rate, choose, intervals
-from formdiver.forms.refreshing.removals import Evidence, Result, Whereabouts, judge_absent
+from formdiver.forms.refreshing.removals import Result, TurnEvidence, Whereabouts, judge_absent
 
 WHOLE, PARTIAL, FAILED = Result.WHOLE, Result.PARTIAL, Result.FAILED
 
@@ -54,7 +54,7 @@ def test_a_column_echoes_the_query_once_it_has_changed_twice():
     ],
 )
 def test_a_removal_needs_its_own_slice_whole_and_the_others_read_since(own, other, fate):
-    absent, evidence = {"r": Whereabouts(0, frozenset({"own"}))}, Evidence(50, 50, False, False, False)
+    absent, evidence = {"r": Whereabouts(0, frozenset({"own"}))}, TurnEvidence(50, 50, False, False, False)
     removed, not_seen = judge_absent(absent, {"own": own, "other": other}, ["own", "other"], evidence)
     assert (bool(removed), bool(not_seen)) == (fate == "removed", fate == "not seen")
 
@@ -65,7 +65,7 @@ def test_a_removal_needs_its_own_slice_whole_and_the_others_read_since(own, othe
 def test_the_loss_of_most_records_needs_a_total_and_familiar_records(survivors, has_total, is_believed):
     absent = {str(number): Whereabouts(0, frozenset({"all"})) for number in range(80)}
     removed, not_seen = judge_absent(
-        absent, {"all": {1: WHOLE}}, ["all"], Evidence(20, survivors, True, True, has_total)
+        absent, {"all": {1: WHOLE}}, ["all"], TurnEvidence(20, survivors, True, True, has_total)
     )
     assert (len(removed), len(not_seen)) == ((80, 0) if is_believed else (0, 80))
 

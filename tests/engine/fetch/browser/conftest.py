@@ -6,15 +6,15 @@ import pytest
 from fixtures import script_sites
 from fixtures.server import serve
 from formdiver.engine.fetch.access import Access
-from formdiver.engine.fetch.adaptive import AdaptiveFetcher
+from formdiver.engine.fetch.adaptive.fetcher import AdaptiveFetcher
 from formdiver.engine.fetch.browser.pool import Browsers
 from formdiver.engine.fetch.budget import Budget
 from formdiver.engine.fetch.client import Client
-from formdiver.engine.fetch.manners import Manners
+from formdiver.engine.fetch.politeness import Politeness
 from formdiver.forms.analyzer import analyze_forms, choose_form
 from formdiver.forms.extraction.extractor import Extractor
+from formdiver.forms.model.query import Query, Step, with_values
 from formdiver.forms.parser import parse
-from formdiver.forms.query import Query, Step, with_values
 from formdiver.forms.reading import Reader
 
 
@@ -49,7 +49,7 @@ class Visitor:
         return self
 
     def read(self, step):
-        return self.reader.read(step, self.run(self.fetcher.fetch(self.form, step)))
+        return self.reader.learn(step, self.run(self.fetcher.fetch(self.form, step)))
 
     def page_of(self, page=1, via=None, **values):
         return self.read(Step(Query(with_values((), values)), page, via=via))
@@ -76,7 +76,7 @@ def visit(run, browsers):
             path, site=script_sites.site, mode="always", robots="", access=None, budget=None, recorder=None, server=None
         ):
             server = server or stack.enter_context(serve(site, robots))
-            client = Client([server.url], Manners(delay=0), access or Access(), budget or Budget(), recorder)
+            client = Client([server.url], Politeness(delay=0), access or Access(), budget or Budget(), recorder)
             run(client.__aenter__())
             stack.callback(lambda: run(client.__aexit__()))
             visitor = Visitor(run, server, client, mode, browsers)

@@ -13,14 +13,14 @@ import pytest
 
 from fixtures.script_sites import framed, names, services, site
 from fixtures.server import Reply, serve
+from formdiver.engine.base.errors import Blocked, BudgetSpent, FetchFailed
 from formdiver.engine.capture import Recorder
-from formdiver.engine.errors import Blocked, BudgetSpent, FetchFailed
 from formdiver.engine.fetch.access import Access
 from formdiver.engine.fetch.browser import tab
 from formdiver.engine.fetch.browser.launch import BrowserMissing
 from formdiver.engine.fetch.browser.login import sign_in
 from formdiver.engine.fetch.budget import Budget
-from formdiver.forms.outcome import Verdict
+from formdiver.forms.model.outcome import Verdict
 
 
 def with_extra(markup, answers=None):
@@ -178,7 +178,7 @@ def test_without_a_browser_a_static_form_works_with_one_notice(visit, monkeypatc
 def test_playwright_is_not_imported_until_it_is_needed():
     check = """
 import sys
-from formdiver.engine.fetch.adaptive import AdaptiveFetcher
+from formdiver.engine.fetch.adaptive.fetcher import AdaptiveFetcher
 AdaptiveFetcher(None, None, None, mode="never", notify=print)
 sys.exit("playwright" in sys.modules)"""
     assert subprocess.run([sys.executable, "-c", check]).returncode == 0

@@ -1,9 +1,9 @@
 import pytest
 
 from fixtures.script_sites import KINDS, framed, matching, names, services, site, table_html
-from formdiver.engine.fetch import adaptive_api
+from formdiver.engine.fetch.adaptive import repeating as adaptive_api
 
-LESSONS = ["ar", "ll"]
+DEMONSTRATIONS = ["ar", "ll"]
 FRESH = ["rn", "ai", "heron", "nothing"]
 
 
@@ -11,7 +11,7 @@ def taught(visit, path="", site=site):
     """The extractor's usual wait for a dozen pages is cut short, since these tables are plain."""
     visitor = visit(path, site, mode="auto")
     assert visitor.names(q="nothing") == []
-    for word in LESSONS:
+    for word in DEMONSTRATIONS:
         assert visitor.names(q=word) == names(q=word)
         visitor.reader.extractor.learning = False
     return visitor

@@ -1,0 +1,1 @@
+"""What every part uses: errors, limits, addresses, wording and tables."""

@@ -1,0 +1,51 @@
+"""The ways in which a crawl or one of its requests can end early. Each message is one line for the user."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from ...forms.model.messages import Page
+
+
+class FormdiverError(Exception):
+    """The job cannot be done: site unreachable, no search form, store unusable, capture damaged."""
+
+    exit_status = 1
+    is_one_of_many = False  # it is one site's, and the others have had their turn
+
+
+class UsageError(FormdiverError):
+    """An argument or an input file is wrong."""
+
+    exit_status = 2
+
+
+class Blocked(Exception):
+    """The site does not let us go on: robots.txt, a verification page, a login wall or lasting refusals."""
+
+
+class Challenged(Blocked):
+    def __init__(self, sign: str) -> None:
+        super().__init__(f"the site asks for a person before it goes on: {sign}")
+
+
+class TermsDemanded(Blocked):
+    """`page` shows them."""
+
+    def __init__(self, page: Page, obstacle: str = "") -> None:
+        remedy = obstacle or "read them, and if you agree add --accept-terms"
+        super().__init__(f"{page.url} asks for agreement to its terms; {remedy}")
+        self.page = page
+
+
+class BudgetSpent(Exception):
+    """A limit that the user set was reached."""
+
+
+class Rationed(BudgetSpent):
+    """A refresh chose less than was due, to stay within its budget, and read all that it chose."""
+
+
+class FetchFailed(Exception):
+    """One request failed for good, or was refused by our own rules. The crawl lists a gap and goes on."""

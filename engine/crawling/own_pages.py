@@ -1,0 +1,101 @@
+"""Reads records' own pages, live or replayed, into the store."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+
+from lxml.html import tostring
+
+from ...forms.extraction.details.reader import DetailReader
+from ...forms.model.messages import Page
+from ...forms.model.outcome import Record
+from ...forms.parser import Document, UnreadablePage, parse
+from ...forms.response import SIGN_IN, stand_in
+from ..store.own_pages import OwnPages, SavedFile
+from .harvest import Harvest
+from .lacks import list_lacks
+
+SAMPLES = 10  # pages that are compared to find the fields
+
+
+class DetailPages:
+    """Also counts those that could not be used."""
+
+    def __init__(self, harvest: Harvest, encoding: str | None) -> None:
+        self._harvest, self._search, self._encoding = harvest, harvest.search, encoding
+        saved = self._search.learned.get("details")
+        self.reader = DetailReader.from_data(saved) if saved else None
+        self.is_in_browser = bool(self._search.learned.get("details_in_browser"))
+        self.last_kind = ""  # of the page that stood in for the latest record's, if one did
+        self._by_url: defaultdict[str | None, list[Record]] | None = None
+        self._waiting: list[tuple[Record, Page]] = []
+        self.failures: Counter[str] = Counter()
+
+    def learn(self, answers: Iterable[tuple[Record, Page]]) -> DetailReader:
+        self.reader = reader = DetailReader()
+        good = ((record, page) for record, page in answers if page.status < 400)
+        samples = [(record, document) for record, page in good if (document := self.parsed(page))]
+        reader.learn(samples, self._form_page())
+        return reader
+
+    def _form_page(self) -> Document:
+        html = self._harvest.form.html
+        return Document(tostring(html.element.getroottree().getroot(), encoding=str), html.page_url, repair=False)
+
+    def parsed(self, page: Page | None) -> Document | None:
+        try:
+            return parse(page, self._encoding) if page and not _is_file(page) else None
+        except UnreadablePage:
+            return None
+
+    def read(self, record: Record, page: Page, document: Document | None) -> dict[str, str] | None:
+        assert self.reader
+        if page.status >= 400:
+            kind = document and page.status != 403 and stand_in(document)
+            self.last_kind, cause = SIGN_IN if page.status == 401 else kind or "", f"its page answers {page.status}"
+        elif document is None:
+            if _is_file(page):
+                return {}
+            cause = "its page is too large or too deeply nested to be read"
+        elif isinstance(fields := self.reader.read(record, document), dict):
+            return fields
+        else:
+            self.last_kind, cause = fields, f"its link shows {fields}"
+        self.failures[cause] += 1
+        return None
+
+    def store(self, record: Record, fields: dict[str, str] | None, files: list[SavedFile] | None = None) -> None:
+        learned = self._search.learned
+        if self.reader and fields is not None and record.url and self.reader.table.names:
+            learned = learned | {"details": self.reader.to_data(), "details_in_browser": self.is_in_browser}
+            if overlooked := self.reader.table.overlooked:
+                OwnPages(self._search).fill_in(overlooked)
+                self._search.enrich("", overlooked, None, self._search.learned)  # of no record: it notes the columns
+                overlooked.clear()
+        self._search.enrich(record.id, fields, files, learned)
+
+    def replay(self, url: str, page: Page) -> None:
+        if self._by_url is None or url not in self._by_url:
+            self._by_url = defaultdict(list)
+            for record in self._search.lacking(details=True, files=False):
+                self._by_url[record.url].append(record)
+        self._waiting += [(record, page) for record in self._by_url[url]]
+        if self.reader or len(self._waiting) >= SAMPLES:
+            self._read_waiting()
+
+    def flush(self) -> None:
+        """At the end of a replay."""
+        self._read_waiting()
+        list_lacks(self._harvest, self.failures, details=True)
+
+    def _read_waiting(self) -> None:
+        waiting, self._waiting = self._waiting, []
+        if not self.reader and waiting:
+            self.learn(waiting)
+        for record, page in waiting:
+            self.store(record, self.read(record, page, self.parsed(page)))
+
+
+def _is_file(page: Page) -> bool:
+    return b"\0" in page.body[:1024] or page.body.startswith(b"%PDF") or page.content_type.startswith("image/")

@@ -1,0 +1,49 @@
+"""A search form as the controller's source: the planner's steps are fetched, and the harvest takes their pages."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from ...forms.model.messages import Page
+from ...forms.model.query import Step
+from ..base.errors import Blocked
+from ..controller import Answer, CrawlController, Source
+from ..fetch.adaptive.fetcher import AdaptiveFetcher
+from ..fetch.robots import Disallowed
+from .reporter import Reporter
+
+AHEAD = 2  # steps issued for each connection, so that one slow answer does not idle the others
+
+
+class Queries(Source[Step]):
+    def __init__(self, reporter: Reporter, fetcher: AdaptiveFetcher) -> None:
+        self._reporter, self.harvest, self.fetcher = reporter, reporter.harvest, fetcher
+        concurrency = self.harvest.job.politeness.concurrency
+        self._width = concurrency * AHEAD if concurrency > 1 else 1
+        self._should_pause: Callable[[], bool] = lambda: False
+
+    async def ask(self, until: Callable[[], bool] = lambda: False) -> None:
+        """Goes on for as long as the planner has steps."""
+        self._should_pause = until
+        await CrawlController(self.fetcher.client).run(self)
+        if trouble := self.harvest.planner.trouble:
+            raise Blocked(trouble)
+
+    def next(self, under_way: Sequence[Step]) -> Step | None:
+        has_room = len(under_way) < (1 if self.fetcher.serial else self._width)
+        return self.harvest.next_step() if has_room and not self._should_pause() else None
+
+    async def fetch(self, step: Step) -> Page:
+        return await self.fetcher.fetch(self.harvest.form, step)
+
+    async def take(self, step: Step, answer: Answer) -> None:
+        self.harvest.take(step, answer)
+        self._reporter.show_step(step)
+
+    def survives(self, error: Exception) -> bool:
+        """A search that robots.txt forbids from the start is a block, and not one gap after another."""
+        return super().survives(error) and bool(self.harvest.records or not isinstance(error, Disallowed))
+
+    def log_entry(self, step: Step, answer: Answer) -> tuple[str, dict[str, Any]]:
+        return "step", {"site": self.harvest.search.url, "step": step.to_data()}

@@ -1,0 +1,153 @@
+"""The browser teaches, HTTP repeats: chooses for each step the cheapest way that is known to give the same records."""
+
+from __future__ import annotations
+
+import asyncio
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import replace
+from typing import TYPE_CHECKING, Literal
+
+from ....forms.analysis.nearby import search_links
+from ....forms.analyzer import analyze_forms, choose_form
+from ....forms.model.form import Form
+from ....forms.model.messages import Page
+from ....forms.model.query import Step
+from ....forms.parser import UnreadablePage, parse
+from ....forms.viewing import PageView
+from ..browser.launch import BrowserFailed, BrowserMissing, find_browser
+from ..browser.pool import Browsers
+from ..client import Client
+from ..http import HttpFetcher
+
+if TYPE_CHECKING:
+    from .learner import RequestLearner
+
+Mode = Literal["auto", "always", "never"]
+
+MOST_ENLARGEMENT = 50
+
+
+class AdaptiveFetcher:
+    """`routes` counts the steps served by "browser", "http" (a plain form) and "api" (a learned request)."""
+
+    def __init__(
+        self,
+        client: Client,
+        view: PageView,
+        browsers: Browsers,
+        *,
+        mode: Mode = "auto",
+        encoding: str | None = None,
+        notify: Callable[[str], None],
+    ) -> None:
+        self.client = client
+        self.routes: Counter[str] = Counter()
+        self._http = HttpFetcher(client, view, encoding)
+        self._notify, self._encoding = notify, encoding
+        self._missing: BrowserMissing | None = None
+        self._has_told = False
+        self._turn = asyncio.Lock()
+        self._learner: RequestLearner | None = None
+        try:
+            if mode != "never" and find_browser(browsers.headed):
+                from .learner import RequestLearner
+
+                self._learner = RequestLearner(client, view, self._http, mode == "auto", encoding, notify, browsers)
+        except BrowserMissing as missing:
+            if mode == "always":
+                raise
+            self._missing = missing
+        self._mode = mode
+
+    @property
+    def serial(self) -> bool:
+        learner = self._learner
+        return self._http.serial if learner is None or learner.is_plain else not learner.api.is_independent
+
+    async def open(self, url: str) -> Page:
+        if self._learner:
+            try:
+                return await self._learner.open(url)
+            except (BrowserMissing, BrowserFailed) as trouble:
+                if self._mode == "always" or self.routes:
+                    raise
+                await self._learner.close()
+                self._learner = None
+                self._missing = trouble if isinstance(trouble, BrowserMissing) else BrowserMissing(str(trouble))
+        page = await self._http.open(url)
+        if self._missing:
+            self._do_without(page, self._missing)
+        return page
+
+    async def fetch(self, form: Form, step: Step) -> Page:
+        learner = self._learner
+        if learner is None:
+            if self._missing and step.number > 1 and step.via is None:
+                raise BrowserMissing("this site's pager needs a browser, and none was found")
+            return self._served("http", await self._http.fetch(form, step))
+        if (step.attempt < 2 or learner.is_plain) and (page := await self._without_browser(learner, form, step)):
+            return page
+        async with self._turn:
+            if step.tab:
+                return await self._in_browser(learner, form, step)
+            # The pages on the way to this one may teach enough to skip the rest of the way.
+            # Where pages have been enlarged, the row that needs explaining lies further on than the page's number.
+            for number in range(learner.first_page_for(form, step), step.page * MOST_ENLARGEMENT):
+                if number >= step.page and not learner.api.is_puzzled_by(step):
+                    break
+                demonstration = await learner.fetch(form, replace(step, page=number, via=None))
+                if step.via and (page := await self._without_browser(learner, form, step, is_last_try=True)):
+                    return page
+                if demonstration.hints.get("more") is False:
+                    break
+            return await self._in_browser(learner, form, step)
+
+    async def renew(self) -> None:
+        await self._http.renew()
+        if self._learner:
+            async with self._turn:
+                await self._learner.renew()
+
+    async def close(self) -> None:
+        if self._learner:
+            await self._learner.close()
+
+    async def _without_browser(
+        self, learner: RequestLearner, form: Form, step: Step, is_last_try: bool = False
+    ) -> Page | None:
+        if learner.is_plain and (step.number == 1 or step.via):
+            page = learner.styled(await self._http.fetch(form, step))
+            return None if learner.doubts(page, step) else self._served("http", page)
+        reply = await learner.api.fetch(form, step, is_last_try)
+        return reply and self._served("api", reply)
+
+    async def _in_browser(self, learner: RequestLearner, form: Form, step: Step) -> Page:
+        try:
+            return self._served("browser", await learner.fetch(form, step))
+        except BrowserFailed:
+            if not learner.may_be_plain or form.html.index is None or step.page > 1:
+                raise
+            # Rows show that the form worked without its scripts. A page with none would show nothing.
+            page = await self._http.fetch(form, step)
+            if not learner.finds_rows(page, step):
+                raise
+            return self._served("http", page)
+
+    def _served(self, route: str, page: Page) -> Page:
+        self.routes[route] += 1
+        return page
+
+    def _do_without(self, page: Page, missing: BrowserMissing) -> None:
+        try:
+            document = parse(page, self._encoding)
+        except UnreadablePage:
+            return
+        form = choose_form(analyze_forms(document))
+        is_scripted = document.root.find(".//script") is not None
+        is_static = form.html.index is not None and bool(form.inputs) if form else bool(search_links(document))
+        if is_scripted and not is_static and page.status < 400:
+            raise BrowserMissing(f"{page.url} has no search form that works without a browser: {missing.why}")
+        if not self._has_told:
+            self._notify(f"going on without a browser, so the site's scripts are not run: {missing}")
+        self._has_told = True

@@ -1,0 +1,93 @@
+"""A first look at a page's records and pager, taken before the reader has learned from it."""
+
+from __future__ import annotations
+
+from collections import Counter
+from functools import cached_property
+
+from lxml.html import HtmlElement
+
+from ....forms.extraction.application import Extraction
+from ....forms.extraction.paging import NextPage
+from ....forms.extraction.paging.choosing import Chosen
+from ....forms.html.text import HANDLE_MARK, squeezed
+from ....forms.model.messages import Page
+from ....forms.model.query import Step
+from ....forms.parser import Document, UnreadablePage, parse
+from ....forms.viewing import PageView
+
+
+class Snapshot:
+    """Each part is worked out only if it is asked for."""
+
+    def __init__(self, page: Page, step: Step, view: PageView, blank: Page | None) -> None:
+        self.page, self.step, self.query, self.number = page, step, step.query, step.number
+        self._view, self._blank = view, blank
+        self.is_new = False  # the page has just been loaded
+
+    @cached_property
+    def document(self) -> Document:
+        try:
+            return parse(self.page)
+        except UnreadablePage:
+            return Document("", self.page.url)  # the reader will say why
+
+    @cached_property
+    def chosen(self) -> Chosen:
+        return self._view.first_look(self.step, self.document, self._blank, is_new=self.is_new)
+
+    @property
+    def found(self) -> Extraction:
+        return self.chosen.found
+
+    @cached_property
+    def rows(self) -> list[str]:
+        """Each row's text, which can be looked for in another page whatever the extractor makes of that one."""
+        return [squeezed("".join(part.text_content() for part in row)) for row in self.found.rows]
+
+    @cached_property
+    def text(self) -> str:
+        return squeezed(self.document.root.text_content())
+
+    def adds_to(self, other: Snapshot) -> bool:
+        return any(row not in other.text for row in reversed(self.rows))
+
+    def repeats(self, other: Snapshot) -> bool:
+        """Whether both show rows, and the same ones."""
+        return bool(self.rows and other.rows) and not self.adds_to(other) and not other.adds_to(self)
+
+    @cached_property
+    def following(self) -> NextPage | None:
+        return self._view.next_page(self.chosen.document, self.number, self.found)
+
+    @cached_property
+    def has_link(self) -> bool:
+        """Whether a link or a form leads on. This is told without extracting anything, which is the costly part."""
+        following = self._view.next_page(self.document, self.number)
+        return bool(following and following.request)
+
+    @property
+    def handle(self) -> str | None:
+        """Finds the pager's button in the live page."""
+        return _handle_of(self.following.element) if self.following else None
+
+    @property
+    def opener(self) -> str | None:
+        """Finds the tab that has to be pressed before the step's list is in view."""
+        control = self.chosen.unopened
+        return None if control is None else _handle_of(control)
+
+    @property
+    def landmarks(self) -> list[str]:
+        """Texts that only one of the last rows shows."""
+        counts = Counter(
+            " ".join(text.split()) for row in self.found.rows[-200:] for part in row for text in part.itertext()
+        )
+        return [text for text, count in counts.items() if count == 1 and len(text) > 2]
+
+
+def _handle_of(element: HtmlElement) -> str | None:
+    for near in (element, *element.iterdescendants("*"), *list(element.iterancestors())[:2]):
+        if near.get(HANDLE_MARK) and not (near is element and element.tag == "li" and element.find("a") is not None):
+            return near.get(HANDLE_MARK)
+    return None

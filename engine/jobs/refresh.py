@@ -1,0 +1,55 @@
+"""What the user asked of a refresh, with what its store remembers of the crawl."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import cast
+
+from ...forms.refreshing.policies import DEFAULT, POLICIES
+from ...lvs.table import Origin
+from ..base.errors import FormdiverError, UsageError
+from ..store import Store
+from ..store.page_versions import PageVersions
+from ..store.revisits import Refreshes
+from .job import CrawlJob, prepare
+from .options import File, Options, seconds_in
+
+DAY = 86400.0
+
+
+@dataclass(frozen=True)
+class RefreshJob(CrawlJob):
+    """None leaves a setting as the last refresh had it."""
+
+    everything: bool
+    policy: str | None
+    interval: float | None
+
+    def settled(self, refreshes: Refreshes) -> tuple[str, float]:
+        policy, interval = next(((one.policy, one.interval) for one in reversed(refreshes.all())), (DEFAULT, DAY))
+        return self.policy or policy, self.interval or interval
+
+
+def prepare_refresh(db: File, options: Options, everything: bool, policy: str | None, every: str | None) -> RefreshJob:
+    """The crawl's delay, browser mode, seeds, LVS table and limit of inputs serve unless others are given."""
+    if policy is not None and policy not in POLICIES:
+        raise UsageError(f"--policy must be one of {', '.join(POLICIES)}, not {policy!r}")
+    interval = seconds_in(every, "--every")
+    with Store(db) as store:
+        urls = [site.url for site in store.searches() if site.form]
+        with store.reading():
+            urls += PageVersions(store.database).starts()
+        crawls = [run.settings for run in store.runs() if "refresh" not in run.settings]
+    if not urls:
+        raise FormdiverError(f"{store.place} holds nothing to refresh: it has no search form and no page")
+    if crawls[-1]["replay"]:
+        raise FormdiverError(f"{store.place} was filled from a capture; refresh the store of a live crawl")
+    earlier: Options = {"delay": crawls[-1]["delay"], "browser": crawls[-1]["browser"], "seed": crawls[-1]["seeds"]}
+    earlier["max_inputs"] = crawls[-1].get("max_inputs")
+    if options.get("max_requests"):  # each site chooses what to read from what the ones before it have left
+        earlier["hosts_at_once"] = 1
+    given = cast(Options, {name: value for name, value in options.items() if value is not None})
+    job = prepare(urls, earlier | given | {"db": db})
+    for label, value, weight in crawls[-1].get("lvs", ()):
+        job.lvs.add(label, value, Origin.USER, weight)
+    return RefreshJob(**vars(job), everything=everything, policy=policy, interval=interval)

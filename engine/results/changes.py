@@ -1,0 +1,82 @@
+"""The table of `export --changes`: one row for each record that differs from what it was."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import UTC, datetime
+
+from ...forms.extraction.wrapper import Wrapper
+from ...forms.refreshing.changes import Echoes, changed_columns
+from ..base.errors import UsageError
+from ..base.table import Table
+from ..store import Store
+from ..store.revisits import Refreshes
+from ..store.store import SITE_COLUMN
+from ..store.versions import ChangeSpan, spans
+
+OLD = "_old_"
+PAGE_COLUMNS = ["url", "title", "text"]
+
+
+@contextmanager
+def changes_table(
+    store: Store, name: str, since: str | int | None, provenance: bool, site: str | None
+) -> Iterator[Table]:
+    if name not in ("records", "pages"):
+        raise UsageError(f"only the records and the pages have changes, and not {name!r}")
+    if not (refreshes := Refreshes(store).all()):
+        raise UsageError(f"{store.place} has not been refreshed, so it has no changes; run formdiver refresh first")
+    start = _start(since, refreshes[-1].number)
+    searches = store.searches(site)
+    wrappers = {
+        one.id: Echoes(one.learned.get("echoes", ())).beside(Wrapper.from_data(one.learned.get("records", {})))
+        for one in searches
+    }
+    urls = {one.id: one.url for one in searches} if len(searches) > 1 and name == "records" else {}
+    with store.table(site) as table:
+        columns = PAGE_COLUMNS if name == "pages" else [column for column in table.columns if column[0] != "_"]
+    with store.reading():
+
+        def rows() -> Iterator[dict[str, str]]:
+            for span in spans(
+                store.database, *start, of_pages=name == "pages", search_id=searches[0].id if site else None
+            ):
+                if row := _row(span, wrappers.get(span.search_id, Wrapper())):
+                    yield row | {SITE_COLUMN: urls[span.search_id]} if urls else row
+
+        olds = [OLD + column for column in columns]
+        telling = ["_change", *columns, "_changed_columns", *olds]
+        yield Table([*telling, "_changed_at", "_id", *[SITE_COLUMN] * bool(urls)], rows).select(
+            None if provenance else telling, {}, True
+        )
+
+
+def _start(since: str | int | None, latest: int) -> tuple[int, str]:
+    """The refresh after which changes count, and the time from which they do."""
+    text = str(latest - 1 if since is None else since)
+    if text.isdecimal() and len(text) < 8:
+        if int(text) > latest:
+            raise UsageError(f"there is no refresh {text}; the latest is {latest}, and 0 stands for the crawl")
+        return int(text), ""
+    try:
+        moment = datetime.fromisoformat(text)
+        moment = moment.astimezone(UTC) if moment.tzinfo else moment
+    except (ValueError, OverflowError):
+        raise UsageError(f"--since takes a refresh's number or a date such as 2025-03-01, not {text!r}") from None
+    return 0, f"{moment.replace(tzinfo=None).isoformat(timespec='seconds')}Z"
+
+
+def _row(span: ChangeSpan, wrapper: Wrapper) -> dict[str, str] | None:
+    """None for a record that has come and gone, or changed and changed back."""
+    old, new = span.old, span.new
+    if old and new:
+        if not (names := changed_columns(old, new, wrapper)):
+            return None
+        row = {"_change": "changed", **new, "_changed_columns": " | ".join(names)}
+        row |= {OLD + name: old[name] for name in names if name in old}
+    elif values := new or old:
+        row = {"_change": "added" if new else "removed", **values}
+    else:
+        return None
+    return {name: value for name, value in row.items() if value} | {"_changed_at": span.at, "_id": span.key}

@@ -1,0 +1,152 @@
+"""Reads records' own pages. Their fields are found by comparing a few, and a later page may add to them."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection, Sequence
+from typing import Any
+
+from ...html.text import fold
+from ...model.outcome import Record
+from ...parser import Document
+from ...response import stand_in
+from ..fields.layout import learn_layout
+from ..identity.ids import Fields
+from ..markup.linked_data import things
+from ..markup.links import Resolver, without
+from ..markup.runs import BODY, TextRun, is_further_line, joined_text, stem
+from ..markup.sources import Sources, sources_of
+from ..markup.values import Layout, labels_in
+from ..regions.statistics import PageStatistics
+from ..texts.kinds import is_excerpt
+from ..wrapper import check_names, layout_data, read_layout, read_setting
+from .attachments import on_own_page
+from .columns import DetailColumns, has_label
+from .passages import body_sources, lines_of, table_sources, with_items
+from .record_page import open_tabs, own_frame, page_runs
+
+SOMETHING_ELSE = "something else"
+_NOTICE = 300  # characters; a page with less, and with no labelled values, may be a notice that names the record
+
+
+class OwnPage:
+    def __init__(self, record: Record, document: Document) -> None:
+        open_tabs(document.root)
+        statistics = PageStatistics(document)
+        self.listed, self.document, self.runs = record.fields, document, page_runs(statistics, own_frame(statistics))
+        self.lines = [joined_text(line) for line in lines_of(self.runs)]
+        self._text = fold(" ".join([document.root.findtext(".//title") or "", *self.lines])).casefold()
+
+    def shows(self, value: str) -> bool:
+        return value.casefold().strip(".… ") in self._text
+
+    @property
+    def names_record(self) -> bool:
+        return any(len(value.encode(errors="replace")) > 3 and self.shows(value) for value in self.listed.values())
+
+    def stand_in(self) -> str | None:
+        """The kind of page that the site shows in place of the record's, if it does."""
+        labels = sum(len(labels_in(line)) for line in self.lines) + len(self.document.root.xpath("//dt | //th"))
+        is_notice = labels < 2 and sum(map(len, self.lines)) < _NOTICE
+        return stand_in(self.document) if is_notice or not self.names_record else None
+
+
+class DetailReader:
+    def __init__(self) -> None:
+        self._layout = Layout()
+        self._checks: list[str] = []  # columns of the list whose values the record's own page repeats
+        self._common: set[str] = set()  # the lines that every sample has
+        self.table = DetailColumns()
+        self.adds_values = False  # whether the samples differed in anything that the list lacks
+        self.site_files: set[str] = set()  # those that the form's page and every sample link to
+
+    def learn(self, samples: Sequence[tuple[Record, Document]], form_page: Document | None = None) -> None:
+        pages = [page for sample in samples if not (page := OwnPage(*sample)).stand_in()]
+        self._checks = _checks(pages)
+        if not (pages := [page for page in pages if self._is_own(page)]):
+            return
+        home = OwnPage(Record("", {}), form_page) if form_page else None
+        if home:
+            files = ({without(one.url) for one in on_own_page(page.document)} for page in (home, *pages))
+            self.site_files = set.intersection(*files)
+        compared = pages if len(pages) > 1 else [*pages, home] if home else []
+        self._common = set.intersection(*(set(page.lines) for page in compared)) if compared else set()
+        self._layout = learn_layout([page.runs for page in pages], whole_pages=True)
+        known = {
+            source for page in pages for source in self._sources(page, {body + BODY for body in self._layout.bodies})
+        }
+        rows = [self._sources(page, known) for page in pages]
+        self.table.learn(rows, [page.listed for page in pages], "".join(home.lines) if home else "")
+        added = [self.table.fields(row, page.listed, self._common) for row, page in zip(rows, pages, strict=True)]
+        self.adds_values = any(added) and (len(added) == 1 or any(fields != added[0] for fields in added))
+
+    def read(self, record: Record, document: Document) -> Fields | str:
+        """The fields that the list did not give, or else what the page is, if it is not this record's."""
+        page = OwnPage(record, document)
+        if (kind := page.stand_in()) or not self._is_own(page):
+            return kind or stand_in(document) or SOMETHING_ELSE
+        sources = self._sources(page, self.table.sources)
+        if not self._checks and not page.names_record and not self.table.fits(sources):
+            return SOMETHING_ELSE
+        return self.table.fields(sources, record.fields, self._common)
+
+    def to_data(self) -> dict[str, Any]:
+        lists = {"checks": list(self._checks), "common": sorted(self._common), "site_files": sorted(self.site_files)}
+        columns = {"names": dict(self.table.names), "constants": dict(self.table.constants)}
+        return columns | lists | {"layout": layout_data(self._layout)}
+
+    @classmethod
+    def from_data(cls, data: dict[str, Any]) -> DetailReader:
+        check_names(data, {"names", "constants", "checks", "common", "site_files", "layout"}, "the reader of details")
+        reader = cls()
+        reader.table = DetailColumns(read_setting(data, "names", dict), read_setting(data, "constants", dict))
+        reader._checks, reader._layout = read_setting(data, "checks", list), read_layout(data.get("layout", {}))
+        reader._common, reader.site_files = (set(read_setting(data, name, list)) for name in ("common", "site_files"))
+        return reader
+
+    def _is_own(self, page: OwnPage) -> bool:
+        values = [page.listed[name] for name in self._checks if name in page.listed]
+        return 2 * sum(len(value) for value in values if page.shows(value)) >= sum(map(len, values))
+
+    def _sources(self, page: OwnPage, known: Collection[str]) -> Sources:
+        """A body is whole, and of its parts only the labelled ones are values too."""
+        bodies, in_bodies = body_sources(page.runs, known, self._common)
+        tables, cells = table_sources(page.runs, known)
+        runs = [run for run in page.runs if run.block.element not in cells]
+        loose = [run for run in runs if run.line not in in_bodies]
+        sources = self._by_place(runs)
+        if in_bodies:
+            kept = self._by_place(loose) | {source: text for source, text in sources.items() if has_label(source)}
+            sources = {source: kept[source] for source in (*sources, *kept) if source in kept}
+        for source, text in bodies.items():
+            sources[source] = f"{text} {sources.get(source, '')}".rstrip()
+        linked = next(iter(things(page.document.root, Resolver(page.document))), {})
+        return linked | tables | with_items(sources, runs, known, in_bodies)
+
+    def _by_place(self, runs: list[TextRun]) -> Sources:
+        """Without positions: the entries of a list, and the lines of a paragraph, are one value."""
+        sources: Sources = {}
+        for source, text in sources_of(runs, self._layout).items():
+            path, at, attribute = source.partition(" @")
+            joint = " " if is_further_line(path) else "; "
+            source = source if path.endswith(":") or _is_positional(path) else stem(path) + at + attribute
+            sources[source] = text if source not in sources else sources[source] + ("" if at else joint + text)
+        return sources
+
+
+def _is_positional(path: str) -> bool:
+    """Unnamed boxes and cells are told apart by their position alone."""
+    return bool(re.search(r"(?:^| )(?:div|span|b|strong)\[[2-5]\](?: > \w+)?$", path))
+
+
+def _checks(pages: list[OwnPage]) -> list[str]:
+    """Columns whose values appear on their own record's page, and hardly on the others'."""
+    checks = []
+    for name in dict.fromkeys(name for page in pages for name in page.listed):
+        values = [(page.listed[name], page) for page in pages if name in page.listed]
+        own = sum(page.shows(value) for value, page in values)
+        anywhere = sum(page.shows(value) for value, _ in values for page in pages)
+        exact = not name.startswith("summary") and not any(is_excerpt(value[1:-3]) for value, _ in values)
+        if exact and own >= 0.7 * len(pages) and anywhere - own <= 0.15 * len(pages) * (len(pages) - 1):
+            checks.append(name)
+    return checks

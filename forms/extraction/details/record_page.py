@@ -1,0 +1,187 @@
+"""Reads a page that shows one record, as a search with one hit may lead to."""
+
+from __future__ import annotations
+
+import re
+
+from lxml.html import HtmlElement
+
+from ...html.text import HIDDEN_MARK, text_of
+from ...words.vocabulary import MESSAGE_WORDS
+from ..fields.layout import learn_layout
+from ..fields.naming import markup_name
+from ..identity.ids import Fields
+from ..markup.elements import own_words
+from ..markup.links import Resolver, fits
+from ..markup.runs import TextRun, content, runs_of
+from ..markup.sources import LINK, Sources, site_name, sources_of
+from ..markup.tables import table_of
+from ..regions.blocks import Block
+from ..regions.evidence import Background
+from ..regions.statistics import PageStatistics
+from ..texts.kinds import is_label, look_of, share
+from ..wrapper import Wrapper
+
+LEAST_PAIRS = 3
+LONGEST_SHEET = 60
+
+
+def is_sheet(blocks: list[Block], statistics: PageStatistics) -> bool:
+    """Whether a list is labels and values, rather than records that each have a name and a text."""
+    blocks = blocks[:LONGEST_SHEET]
+    if len(blocks) < 2 or not (sum(map(_is_pair, blocks)) >= 0.8 * len(blocks) or _are_plain_pairs(blocks)):
+        return False
+    texts = [statistics.measure(block).texts or [""] for block in blocks]
+    if len({pieces[0] for pieces in texts}) <= len(blocks) / 2:
+        return True
+    if (
+        len(blocks) == LONGEST_SHEET
+        or share([" ".join(pieces).lower() for pieces in texts], statistics.heeded_by) > 0.7
+    ):
+        return False
+    return len(blocks) < 6 or len({look_of(pieces[-1]) for pieces in texts}) > 1
+
+
+def _are_plain_pairs(blocks: list[Block]) -> bool:
+    """Rows of two plain cells. The values of one record are of mixed kinds, where a column's are all alike."""
+    rows = [block.elements[0] for block in blocks if len(block.nodes) == 1 and block.elements]
+    pairs = [(row[0], row[1]) for row in rows if row.tag == "tr" and len(row) == 2 and row.find("td") is not None]
+    if len(pairs) < max(3, 0.8 * len(blocks)) or any(label.find(".//a") is not None for label, _ in pairs):
+        return False
+    if not all(is_label(text_of(label)) for label, _ in pairs) or _has_header(rows[0]):
+        return False
+    return 0.15 < share([text_of(value) for _, value in pairs], lambda text: text[:1].isdigit()) < 0.85
+
+
+def _has_header(row: HtmlElement) -> bool:
+    table = table_of(row)
+    return table is not None and table.find(".//th") is not None
+
+
+def _is_pair(block: Block) -> bool:
+    cells = block.elements
+    if len(cells) == 1:
+        cells = [cell for cell in cells[0] if isinstance(cell.tag, str)]
+    label = text_of(cells[0]) if cells else ""
+    opening = re.match(r"([^:：]+)[:：](?:\s|[^\x00-\x7f])", block.text())
+    if not cells or next(cells[0].iter("a"), None) is not None:
+        return False
+    if cells[0].tag == "dt":
+        return is_label(label.rstrip(":： ")) and (len(block.text()) < 90 or opening is not None)
+    if cells[0].tag == "th":
+        return is_label(label.rstrip(":： ")) and 2 * sum(cell.tag == "th" for cell in cells) == len(cells)
+    return opening is not None and label.endswith((":", "：")) and len(cells) < 5 and block.text().count(":") < 3
+
+
+def frame_of(statistics: PageStatistics) -> set[HtmlElement]:
+    """What a page marks as the site's own: menus, sidebars, error messages and the like."""
+    tops = [element for element in statistics.measures if statistics.is_frame(element) or _is_message(element)]
+    return {element for top in tops for element in top.iter()}
+
+
+def own_frame(statistics: PageStatistics) -> set[HtmlElement]:
+    """Of a page that is known to be a record's: there a box of facts may stand aside, and a notice be the record's."""
+    tops = (element for element in statistics.measures if statistics.is_frame(element))
+    facts = "boolean(.//dt | .//th | .//*[@role='tabpanel' or contains(@class, 'tab-pane')])"
+    return {one for top in tops if top.tag in ("nav", "footer") or not top.xpath(facts) for one in top.iter()}
+
+
+def open_tabs(root: HtmlElement) -> None:
+    """What lies behind the other tabs of a record's page is the record's too."""
+    for panel in root.xpath("//*[@role='tabpanel' or contains(@class, 'tab') or contains(@id, 'tab')]"):
+        if panel.get("role") == "tabpanel" or "tab" in own_words(panel):
+            for name in ("hidden", "style", HIDDEN_MARK):
+                panel.attrib.pop(name, "")
+
+
+def _is_message(element: HtmlElement) -> bool:
+    named = element.tag not in ("html", "body") and not MESSAGE_WORDS.isdisjoint(own_words(element)[:4])
+    return named or element.get("role") == "alert"
+
+
+def page_runs(statistics: PageStatistics, frame: set[HtmlElement]) -> list[TextRun]:
+    """The page's text, less its frame and the captions of its controls."""
+    body = statistics.root.find("body")
+    runs = runs_of(content(statistics.root if body is None else body), Resolver(statistics.document))
+    places = ((run, run.inlines[-1].element if run.inlines else run.block.element) for run in runs)
+    left_out = frame | _captions(statistics.root)
+    return [run for run, element in places if element not in left_out]
+
+
+def _captions(root: HtmlElement) -> set[HtmlElement]:
+    """Buttons, and the labels that do have a control: read-only pages use labels too."""
+    controls = {control.get("id") for control in root.iter("input", "select", "textarea")} - {None}
+    labels = (item for item in root.iter("label") if item.get("for") in controls or item.find(".//input") is not None)
+    return {element for caption in (*labels, *root.iter("button")) for element in caption.iter()}
+
+
+def page_fields(statistics: PageStatistics, background: Background) -> Fields:
+    """The labelled values and the title of a page, if it has enough of them to be a record's."""
+    sources = _new_sources(statistics, background)
+    fields = {name: text for source, text in sources.items() if (name := site_name(source))}
+    typed = {value.lower() for value in statistics.typed}
+    new = [text for text in fields.values() if text.lower() not in typed and not background.shows(text)]
+    if len(new) < LEAST_PAIRS - 1 or len(fields) < LEAST_PAIRS:
+        return {}
+    title = _title(sources)
+    has_title = title in fields.values() or "title" in map(str.lower, fields)
+    return {"title": title} | fields if title and not has_title else fields
+
+
+def as_listed(statistics: PageStatistics, background: Background, wrapper: Wrapper, *, at_home: bool) -> Fields:
+    """A record's own page in the columns of the list; empty if the page is not a record's.
+
+    A page is `at_home` when its address is of the kind that the list's records link to.
+    """
+    sources = _new_sources(statistics, background)
+    by_name = {_plain(markup_name(source)): source for source in reversed(sources) if " @" not in source}
+    by_name |= {_plain(site_name(source)): source for source in sources if site_name(source)}
+    texts = [name for name in wrapper.columns() if not name.endswith("_url") and name != wrapper.link]
+    found = {name: by_name[_plain(name)] for name in texts if _plain(name) and _plain(name) in by_name}
+    fields = {name: sources[source] for name, source in found.items()}
+    fields |= {f"{name}_url": sources[source + LINK] for name, source in found.items() if source + LINK in sources}
+    if not at_home and (len(found) < max(2, len(texts) / 2) or not page_fields(statistics, background)):
+        return {}
+    title = _title(sources)
+    unfilled = (name for name in (wrapper.link.removesuffix("_url"), wrapper.witness, "title") if name in texts)
+    if title and title not in fields.values() and (name := next((n for n in unfilled if n not in fields), None)):
+        fields[name] = title
+    spare = [text for source, text in sources.items() if site_name(source) and text not in fields.values()]
+    fields |= _by_looks({name: looks.split() for name, looks in wrapper.looks.items() if name not in fields}, spare)
+    if fields and wrapper.link and (at_home or not wrapper.link_shape):
+        fields[wrapper.link] = statistics.document.url
+    elif wrapper.link:  # a list of one, in another layout
+        linked = (sources.get(source + LINK, "") for source, text in sources.items() if text in fields.values())
+        if url := next((url for url in linked if fits(url, wrapper.link_shape)), None):
+            fields[wrapper.link] = url
+    return {name: fields[name] for name in wrapper.columns() if name in fields}
+
+
+def _by_looks(columns: dict[str, list[str]], texts: list[str]) -> Fields:
+    """Values go to columns that no label names if as many look the part as there are such columns."""
+    fields = {}
+    for name, looks in columns.items():
+        rivals = [other for other in columns if other == name or not set(looks).isdisjoint(columns[other])]
+        fitting = [text for text in texts if any(look_of(text) in columns[other] for other in rivals)]
+        if len(fitting) == len(rivals) and look_of(text := fitting[rivals.index(name)]) in looks:
+            fields[name] = text
+    return fields
+
+
+def _new_sources(statistics: PageStatistics, background: Background) -> Sources:
+    runs = page_runs(statistics, frame_of(statistics))
+    sources = sources_of(runs, learn_layout([runs]))
+    everywhere = frozenset.intersection(*background.pages) if background.pages else frozenset()
+    return {source: text for source, text in sources.items() if site_name(source) or text not in everywhere}
+
+
+def _title(sources: Sources) -> str:
+    for tag in ("h1", "h2", "h3"):
+        for source, text in sources.items():
+            if " @" not in source and re.search(rf"(?:^| ){tag}\b", source):
+                return text
+    return ""
+
+
+def _plain(name: str) -> str:
+    return "".join(filter(str.isalnum, name.casefold()))

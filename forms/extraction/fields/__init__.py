@@ -1,0 +1,1 @@
+"""Cuts records into named columns."""

@@ -1,0 +1,63 @@
+"""The header of a list that is laid out like a table and is not one: a row of captions above its records."""
+
+from __future__ import annotations
+
+from collections import Counter
+
+from lxml.html import HtmlElement
+
+from ...words import vocabulary
+from ..markup.elements import own_words
+from ..markup.sources import texts_of
+from ..regions.blocks import SourceRow
+from ..regions.statistics import PageStatistics
+from ..texts.kinds import is_label
+
+
+def find_captions(rows: list[SourceRow], statistics: PageStatistics) -> dict[str, str]:
+    """The caption over each source."""
+    if len(rows) < 2 or not rows[0].elements:
+        return {}
+    commonest = Counter(tuple(texts_of(row.sources)) for row in rows[1:]).most_common(1)[0][0]
+    first = rows[0].elements[0]
+    for element in (first, *_above(first, statistics)):
+        texts = (
+            [text.rstrip(" :：▲▼↑↓") for text in statistics.measures[element].texts]
+            if element in statistics.measures
+            else []
+        )
+        fitting = len(set(texts)) == len(texts) == len(commonest) > 1 and all(map(_is_caption, texts))
+        if fitting and (_is_marked(element) or (element is first and _stands_out(rows))):
+            return dict(zip(commonest, texts, strict=True))
+    return {}
+
+
+def _above(first: HtmlElement, statistics: PageStatistics) -> list[HtmlElement]:
+    for level in (first, *first.iterancestors())[:3]:
+        for sibling in level.itersiblings(preceding=True):
+            if sibling in statistics.measures and statistics.measures[sibling].size:
+                return [sibling]
+    return []
+
+
+def _is_caption(text: str) -> bool:
+    return is_label(text) and not any(map(str.isdigit, text))
+
+
+def _is_marked(element: HtmlElement) -> bool:
+    inner = (item for item in element.iter() if isinstance(item.tag, str))
+    if any(item.get("role") == "columnheader" for item in inner):
+        return True
+    return any(
+        not vocabulary.HEADER_WORDS.isdisjoint(own_words(item)) for item in (element, *element[:1]) if item.keys()
+    )
+
+
+def _stands_out(rows: list[SourceRow]) -> bool:
+    """Whether every row but the first has both a link and a figure, or two figures."""
+
+    def signs(row: SourceRow) -> int:
+        texts = texts_of(row.sources)
+        return (len(texts) < len(row.sources)) + sum(any(map(str.isdigit, text)) for text in texts.values())
+
+    return len(rows) > 3 and not signs(rows[0]) and all(signs(row) > 1 for row in rows[1:])

@@ -1,0 +1,246 @@
+"""Reads the rows of tables that have a header: each cell under the name of its column."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+
+from lxml.html import HtmlElement
+
+from ...html.text import BLOCK_TAGS, is_hidden, text_of
+from ...statements.totals import totals_in
+from ...words import vocabulary
+from ..markup.elements import EMPHASIS_TAGS, is_shown
+from ..markup.links import Resolver
+from ..markup.runs import Node, Place, TextRun, content, image_address, joined_text, runs_of, stem, whole_text
+from ..markup.sources import HEADING, IMAGE, LINK, Sources, sources_of, texts_of
+from ..markup.tables import (
+    Cells,
+    Header,
+    grid,
+    header_of,
+    is_labelled_row,
+    is_wide_row,
+    own_cells,
+    rows_of,
+    stacked_records,
+    table_of,
+    under,
+)
+from ..markup.values import Layout, labels_in
+from ..regions.blocks import Block, SourceRow, heading_text, is_heading
+from ..texts.kinds import has_words, is_pager
+from ..wrapper import Pattern
+
+SPARE_COLUMNS = 20  # cells beyond the header's last that are still read
+LONGEST_HEADING = 60  # characters
+BADGES = " > *.badges"  # after a header: all the badges in its cell
+_CELL_BREAKS = tuple(BLOCK_TAGS)
+
+
+def table_rows(blocks: list[Block], pattern: Pattern, resolve: Resolver) -> list[SourceRow]:
+    return [row for table, rows in _by_table(blocks) for row in _table_rows(table, rows, pattern, resolve)]
+
+
+def cell_runs(blocks: list[Block], resolve: Resolver) -> Iterator[list[TextRun]]:
+    """For each row under a header, the runs of the cells that hold more than one value."""
+    for table, wanted in _by_table(blocks):
+        rows = rows_of(table)
+        if header := header_of(table, rows):
+            for (row, *_), cells in _lines(header, under(header, rows)):
+                if row in wanted:
+                    named = zip(_cell_sources(header.names, len(cells)), cells, strict=False)
+                    divided = ((name, cell) for name, cell in named if cell is not None and _is_divided(cell))
+                    yield [run for name, cell in divided for run in runs_of(content(cell), resolve, name)]
+
+
+def _by_table(blocks: list[Block]) -> list[tuple[HtmlElement, dict[HtmlElement, Block]]]:
+    tables: dict[HtmlElement, dict[HtmlElement, Block]] = {}
+    heads = ((block.nodes[0], block) for block in blocks)
+    rows = ((row, block) for row, block in heads if not isinstance(row, str))
+    for _, siblings in groupby(rows, lambda item: item[0].getparent()):
+        group = dict(siblings)
+        if (table := table_of(next(iter(group)))) is not None:
+            tables.setdefault(table, {}).update(group)
+    return list(tables.items())
+
+
+def _cell_sources(names: list[str], width: int) -> list[str]:
+    padded = names + [""] * (width - len(names))
+    return [f"[{name}]" if name else f"[column {index}]" for index, name in enumerate(padded, 1)]
+
+
+def _table_rows(
+    table: HtmlElement, wanted: dict[HtmlElement, Block], pattern: Pattern, resolve: Resolver
+) -> list[SourceRow]:
+    rows = rows_of(table)
+    header = header_of(table, rows)
+    if header is None or not _is_same_table(_cell_sources(header.names, 0), pattern):
+        return []
+    width = len(header.names)
+    names = _cell_sources(header.names, width + SPARE_COLUMNS)
+    body = under(header, rows)
+    start = len(rows) - len(body)
+    found: list[SourceRow] = []
+    heading = heading_text(rows[start - 2]) if start > 1 and _heads_group(rows[start - 2], body) else ""
+    for own, cells in _lines(header, body):
+        if (row := own[0]) not in wanted:
+            continue
+        filled = len(cells) - cells.count(None)
+        if filled < width and (filled < 2 or _is_indented(row, pattern)):
+            heading = _wide_row(row, found, pattern, resolve) or heading
+            continue
+        if found and filled == 2 < width and is_labelled_row(row):
+            found[-1].sources |= {f"{text_of(row[0]).rstrip(':： ')}:": text_of(row[1])} if text_of(row[1]) else {}
+            found[-1].elements.append(row)
+            continue
+        sources = _row_sources(names, cells, pattern.layout, resolve)
+        if sources and _is_data(row, sources, names[0], whole=filled == width):
+            above = heading or wanted[row].heading
+            found.append(SourceRow({HEADING: above} | sources if above else sources, own))
+    return found
+
+
+def _lines(header: Header, body: list[HtmlElement]) -> Iterator[tuple[list[HtmlElement], Cells]]:
+    """The cells that stand under the header's names, with the rows that hold them."""
+    if header.is_stacked:
+        return ((own, [cell for row in own for cell in own_cells(row)]) for own in stacked_records(header, body))
+    return zip(([row] for row in body), _shown_cells(body, len(header.names)), strict=True)
+
+
+def _shown_cells(rows: list[HtmlElement], width: int) -> Iterable[Cells]:
+    """A merged cell leaves some row short, and a column that is hidden is hidden in the first row too."""
+    if all(len(row) == width for row in rows) and all(is_shown(cell) for row in rows[:1] for cell in row):
+        return [[*row] for row in rows]
+    return ([None if cell is None or is_hidden(cell) else cell for cell in cells] for cells in grid(rows))
+
+
+def _heads_group(row: HtmlElement, body: list[HtmlElement]) -> bool:
+    return len(row) == 1 and any(len(other) == 1 and other[0].attrib == row[0].attrib for other in body[:-1])
+
+
+def _is_same_table(sources: list[str], pattern: Pattern) -> bool:
+    known = {source for source in pattern.known if source.startswith("[")}
+    named = [source for source in sources if not source.startswith("[column ")]
+    return not known or 2 * len(known.intersection(named)) >= min(len(named), len(pattern.usual) or len(known)) > 0
+
+
+def _wide_row(row: HtmlElement, found: list[SourceRow], pattern: Pattern, resolve: Resolver) -> str:
+    """A row of one cell continues the record above it, or else heads those below: then its text is returned."""
+    if is_pager(text_of(row)) or row.find(".//table") is not None:
+        return ""
+    is_note = bool(found) and HEADING not in found[0].sources and _is_note(row)
+    if not pattern.locator.siblings and not is_note:
+        return heading_text(row)
+    has_room = bool(found) and (is_note or len(found[-1].elements) <= pattern.locator.siblings)
+    if has_room and found[-1].elements[-1].getnext() is row:
+        path = f"tr[{len(found[-1].elements) + 1}]"
+        found[-1].sources |= sources_of(runs_of(content(row), resolve, path), pattern.layout)
+        found[-1].elements.append(row)
+    return ""
+
+
+def _is_indented(row: HtmlElement, pattern: Pattern) -> bool:
+    """A wide cell beside one that hangs from above is a record of its own, unless most records have one."""
+    return is_wide_row(row) and bool(row[-1].get("colspan")) and (len(row) > 1 or bool(pattern.locator.siblings))
+
+
+def _is_note(row: HtmlElement) -> bool:
+    """Unlike a heading, it is indented, labelled or long."""
+    text = text_of(row)
+    is_labelled = any(not found.start() for found in labels_in(text[:LONGEST_HEADING]))
+    is_worded = (is_labelled or len(text) > LONGEST_HEADING) and not totals_in(text[:LONGEST_HEADING], 0)
+    return (len(row) > 1 or is_worded) and not is_heading(row) and not _is_in_foot(row)
+
+
+def _is_data(row: HtmlElement, sources: Sources, first: str, *, whole: bool) -> bool:
+    if row.find("td") is None and row.xpath("following-sibling::tr[1]/td"):  # more of the header, such as units
+        return False
+    opening = sources.get(first)
+    repeats_header = (source[1:-1].startswith(text) for source, text in sources.items() if source[-1] == "]")
+    if opening == first[1:-1] and all(repeats_header):
+        return False
+    if whole and len(sources) > 2 and (opening is None or opening.lower() not in vocabulary.TOTAL_WORDS):
+        return row.getnext() is not None or not _is_in_foot(row)
+    texts = list(texts_of(sources).values()) or [""]
+    if texts[0].lower().rstrip(":：") in vocabulary.TOTAL_WORDS and (not whole or row.getnext() is None):
+        return False
+    return not _is_in_foot(row) and (whole or not is_pager(" ".join(texts)))
+
+
+def _is_in_foot(row: HtmlElement) -> bool:
+    parent = row.getparent()
+    return parent is not None and parent.tag in ("tfoot", "thead")
+
+
+def _row_sources(names: list[str], cells: Cells, layout: Layout, resolve: Resolver) -> Sources:
+    sources: Sources = {}
+    for name, cell in zip(names, cells, strict=False):
+        if cell is None:
+            continue
+        if not len(cell):
+            if (text := cell.text) and (text := whole_text(cell) or " ".join(text.split())):
+                sources[name] = text
+        elif not _read_plain_link(cell, name, sources, resolve):
+            sources |= _divided_cell(cell, name, layout, resolve) if _is_divided(cell) else _cell(cell, name, resolve)
+    return sources
+
+
+def _read_plain_link(cell: HtmlElement, name: str, sources: Sources, resolve: Resolver) -> bool:
+    """The commonest cell with markup, read without a walk."""
+    link = cell[0]
+    if link.tag != "a" or len(cell) > 1 or len(link) or link.keys() != ["href"]:
+        return False
+    if text := " ".join(f"{cell.text or ''}{link.text or ''}{link.tail or ''}".split()):
+        sources[name] = text
+    if url := resolve(link.get("href")):
+        sources[name + LINK] = url
+    return True
+
+
+def _is_divided(cell: HtmlElement) -> bool:
+    """Lines of plain text are one value that wraps; blocks and marked-up lines are values of their own."""
+    breaks = list(cell.iterdescendants(*_CELL_BREAKS))
+    if any(item.tag != "br" for item in breaks):
+        return True
+    return bool(breaks) and any(item.tag != "br" and item.tag not in EMPHASIS_TAGS for item in cell.iterdescendants())
+
+
+def _value_nodes(cell: HtmlElement, name: str) -> list[Node]:
+    """Tables for small screens repeat the header at the start of each cell."""
+    nodes = content(cell)
+    echo = cell[0].text if cell[0].tag != "a" and not (cell.text or "").strip() else None
+    if echo and f"[{echo.strip().rstrip(':：')}]" == name and (len(cell) > 1 or (cell[0].tail or "").strip()):
+        return [node for node in nodes if node is not cell[0]]
+    return nodes
+
+
+def _cell(cell: HtmlElement, name: str, resolve: Resolver) -> Sources:
+    runs = runs_of(_value_nodes(cell, name), resolve)
+    image = next((item for item in cell.iter("img") if not is_hidden(item)), None)
+    plain = [run for run in runs if not _badge_of(run)]
+    badges = "; ".join(filter(None, (joined_text(own) for badge, own in groupby(runs, _badge_of) if badge)))
+    if badges and not has_words(joined_text(plain)):
+        plain, text, badges = runs, badges, ""
+    else:
+        text = joined_text(plain) or (image.get("alt", "").strip() if image is not None else "")
+    sources = {name: text, name + LINK: next((run.link for run in (*plain, *runs) if run.link), "")}
+    sources[name + BADGES] = badges
+    sources[name + IMAGE] = image_address(image, resolve) if image is not None else ""
+    return {source: value for source, value in sources.items() if value}
+
+
+def _badge_of(run: TextRun) -> Place | None:
+    return next((place for place in reversed(run.inlines) if place.is_badge), None)
+
+
+def _divided_cell(cell: HtmlElement, name: str, layout: Layout, resolve: Resolver) -> Sources:
+    """The first value is the column's own, and the others follow under their paths or labels."""
+    sources = sources_of(runs_of(_value_nodes(cell, name), resolve, name), layout)
+    first = next((source for source in sources if source.startswith(name) and " @" not in source), name)
+    if stem(first).endswith((" > li", " > li > a", "] > a")):
+        for entry in [source for source in sources if source != first and stem(source) == stem(first)]:
+            sources[first] += f"; {sources.pop(entry)}"
+            sources.pop(entry + LINK, None)
+    renamed = {name: f"{name}:1", name + LINK: f"{name}:1{LINK}", first: name, first + LINK: name + LINK}
+    return {renamed.get(source, source): text for source, text in sources.items()}

@@ -1,0 +1,248 @@
+"""Learns how records divide into values, by comparing the same place in many records."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from statistics import fmean
+
+from lxml.html import HtmlElement
+
+from ...html.text import fold
+from ...words.vocabulary import SUMMARY_WORDS
+from ..markup.badges import is_badge_class
+from ..markup.elements import EMPHASIS_TAGS, name_words
+from ..markup.runs import Place, TextRun, in_heading, stem
+from ..markup.values import COLONS, ODD, Layout, Value, is_odd, labels_in, values_of
+from ..texts.kinds import has_words, is_date, is_label, is_price, share
+
+REACH = 12  # runs on either side of an element that are looked at
+PARAGRAPH = 50  # bytes that make paragraphs running text, on average
+PROSE = 25  # characters of free text beside an element that make it part of a sentence
+
+
+@dataclass(slots=True)
+class _Sighting:
+    place: Place
+    text: str
+    before: str  # the text between it and the element before, or the start of the line
+    after: str
+    alone: bool  # on its line
+    linked: bool
+    in_price: bool
+    fellows: int  # inline elements on its line
+
+
+def learn_layout(
+    records: Sequence[list[TextRun]], terms: frozenset[str] = frozenset(), *, whole_pages: bool = False
+) -> Layout:
+    layout = Layout(parts=_parts(records, terms))
+    places: dict[str, dict[int, list[Value]]] = defaultdict(dict)
+    for index, runs in enumerate(records):
+        for value in values_of(runs, layout.parts):
+            if value.text:
+                places[stem(value.place.path)].setdefault(index, []).append(value)
+    for path, by_record in places.items():
+        groups = list(by_record.values())
+        if path.endswith(" > p") and _is_running_text(groups, whole_pages):
+            layout.bodies.add(path.removesuffix(" > p"))
+        elif _are_labels(groups, len(records)):
+            layout.labels.add(path)
+        elif _are_labels(_odd_ones(groups), len(records), by_turns=True):
+            layout.labels.add(path + ODD)
+        else:
+            _learn_text(layout, path, [value for group in groups for value in group], len(records), terms)
+    return layout
+
+
+def _odd_ones(groups: list[list[Value]]) -> list[list[Value]]:
+    return [odd for group in groups if (odd := list(filter(is_odd, group)))]
+
+
+def _is_running_text(groups: list[list[Value]], whole_pages: bool) -> bool:
+    """Long paragraphs without labels. In a list, where each may be a field, they must also vary in number."""
+    texts = [value.text for group in groups for value in group]
+    if fmean(len(text.encode(errors="replace")) for text in texts) < PARAGRAPH or len(set(texts)) <= len(groups) / 2:
+        return False
+    labelled = share(texts, lambda text: any(not match.start() for match in labels_in(text[:60]))) > 0.4
+    return not labelled and (whole_pages or len({len(group) for group in groups}) > 2)
+
+
+def _learn_text(layout: Layout, path: str, values: list[Value], records: int, terms: frozenset[str]) -> None:
+    texts = [value.text for value in values]
+    ended = [text for text in texts if text.endswith(COLONS)]
+    if records > 3 and len(set(ended)) > max(3, 0.6 * len(ended)):
+        layout.unlabelled.add(path)  # they differ from record to record, as the names of speakers do
+    elif not _is_title(path, values):
+        if separator := _separator(texts):
+            layout.separators[path] = separator
+        labels, throughout = _labels_within(texts, separator, records, terms)
+        if throughout:
+            layout.labelled.add(path)
+        elif not SUMMARY_WORDS.isdisjoint(name_words(path.rpartition(" > ")[2])[-1:]) and not separator:
+            layout.unlabelled.add(path)  # a label within an excerpt is part of what it quotes
+            return
+        layout.words |= labels
+
+
+def _parts(records: Sequence[list[TextRun]], terms: frozenset[str]) -> set[str]:
+    sightings: dict[str, list[_Sighting]] = defaultdict(list)
+    for runs in records:
+        for _, line in groupby((run for run in runs if run.text), lambda run: run.line):
+            for sighting in _sightings(list(line)):
+                plain = sighting.place.path.rpartition(" > ")[2].partition("[")[0] in EMPHASIS_TAGS
+                sightings[sighting.place.path if plain else stem(sighting.place.path) + "[*]"].append(sighting)
+    return {path for path, seen in sightings.items() if _is_part(path, seen, len(records), terms)}
+
+
+def _is_part(path: str, seen: list[_Sighting], records: int, terms: frozenset[str]) -> bool:
+    if path.endswith("[*]"):
+        return _is_own_link(seen, records) or _stands_apart(seen, terms)
+    return _emphasis_stands_apart(seen, records, terms)
+
+
+def _sightings(line: list[TextRun]) -> list[_Sighting]:
+    spans: dict[Place, list[int]] = defaultdict(list)
+    for index, run in enumerate(line):
+        for place in run.inlines:
+            spans[place].append(index)
+    whole = fold("".join(run.text for run in line)) if spans else ""
+    texts = {place: fold("".join(line[index].text for index in indexes)) for place, indexes in spans.items()}
+    found = []
+    for place, indexes in spans.items():
+        first = line[indexes[0]]
+        depth = first.inlines.index(place)
+        around = (whole, *(texts[outer] for outer in first.inlines[:depth]))
+        before = "".join(reversed(_free_text(line[max(indexes[0] - REACH, 0) : indexes[0]][::-1], depth)))
+        after = "".join(_free_text(line[indexes[-1] + 1 : indexes[-1] + REACH], depth))
+        linked = any(outer.element is not None and outer.element.tag == "a" for outer in first.inlines[:depth])
+        in_price = any(text != texts[place] and is_price(text) for text in around)
+        if texts[place]:
+            alone = texts[place] == whole
+            found.append(_Sighting(place, texts[place], fold(before), fold(after), alone, linked, in_price, len(spans)))
+    return found
+
+
+def _free_text(runs: list[TextRun], depth: int) -> list[str]:
+    texts = []
+    for run in runs:
+        if any(place.element is not None and place.element.tag not in EMPHASIS_TAGS for place in run.inlines[depth:]):
+            break
+        texts.append(run.text)
+    return texts
+
+
+def _is_own_link(seen: list[_Sighting], records: int) -> bool:
+    """A link that each record has once is a value of its own even within a sentence, as in a citation."""
+    is_link = seen[0].place.element is not None and seen[0].place.element.tag == "a"
+    return is_link and 0.9 * records <= len(seen) <= records and len({item.place.path for item in seen}) == 1
+
+
+def _stands_apart(seen: list[_Sighting], terms: frozenset[str]) -> bool:
+    if 2 * sum(item.in_price for item in seen) > len(seen):
+        return False
+    within = [item for item in seen if item.linked and not item.alone]
+    if within and len({item.place.path for item in within}) > 1 and len({item.fellows for item in seen}) > 2:
+        return False  # pieces of one link's text, cut wherever a word was to be marked
+    mixed = [item for item in seen if has_words(item.before + item.after)]
+    if not mixed:
+        return True
+    if len(within) > len(seen) / 2 and any(item.before for item in within) and any(item.after for item in within):
+        return False
+    if terms and share([item.text.lower() for item in mixed], lambda text: _is_term(text, terms)) > 0.7:
+        return False
+    befores, afters = Counter(item.before for item in seen), Counter(item.after for item in seen)
+    in_prose = sum(
+        has_words(item.before)
+        and befores[item.before] < 3
+        and (len(item.before) > PROSE or has_words(item.after))
+        and len(item.before + item.after) > PROSE
+        and (afters[item.after] < 3 or len(seen) < 3 or item.after in (".", "。"))
+        for item in seen
+    )
+    same_word = len(seen) > 3 and len({item.text.lower()[:4] for item in seen}) < 3 and len(befores) > len(seen) / 3
+    return in_prose < 0.4 * len(seen) and not (same_word and len(afters) > len(seen) / 3)
+
+
+def _is_term(text: str, terms: frozenset[str]) -> bool:
+    return any(text.startswith(term[:5]) and len(text) < len(term) + 5 for term in terms)
+
+
+def _emphasis_stands_apart(seen: list[_Sighting], records: int, terms: frozenset[str]) -> bool:
+    """Bold and italic mostly mark the query's words, so they must hold one position in every record to count."""
+    if len(seen) < 0.8 * records or any(item.linked or item.in_price for item in seen):
+        return False
+    texts = [item.text.lower() for item in seen]
+    if all(item.alone for item in seen):
+        return not in_heading(seen[0].place.path)
+    if records < 2 or share(texts, lambda text: _is_term(text, terms)) > 0.5 or in_heading(seen[0].place.path):
+        return False
+    if any(item.after.startswith((":", "：")) for item in seen):
+        return False
+    return len({item.before for item in seen}) == 1 or (len(set(texts)) > 2 and not any(item.after for item in seen))
+
+
+def _is_title(path: str, values: list[Value]) -> bool:
+    return in_heading(path) or 2 * sum(bool(value.link) for value in values) > len(values)
+
+
+def _are_labels(groups: list[list[Value]], records: int, *, by_turns: bool = False) -> bool:
+    """Labels recur from record to record, and each stands first in a pair. There is one group for each record."""
+    values = [value for group in groups for value in group]
+    texts = [value.text.rstrip(":： ") for value in values]
+    if share(texts[:200], is_label) < 0.9 or any(value.link for value in values):
+        return False
+    steps = stem(values[0].place.path).split(" > ")
+    several = any(len(set(map(_pair_of, group)) - {None}) > 1 for group in groups)
+    if not by_turns and any(name.partition(".")[0] in ("dt", "th") for name in steps[-2:]):
+        return len(set(texts)) <= len(texts) / 2 or (records < 3 and len(values) > len(groups))
+    named = any(word in steps[-1].lower() for word in ("label", "key", "term"))
+    element = values[0].place.element
+    named &= element is None or not is_badge_class(element.get("class", ""))
+    if records == 1:
+        return several and (named or "td" in steps[-2:]) and (by_turns or None not in map(_pair_of, values))
+    steady = max(Counter(texts).values()) >= max(2, 0.7 * len(groups))
+    distinct = all(len({value.text for value in group}) == len(group) for group in groups)
+    paired = by_turns or all(_pair_of(value) is not None for value in values)
+    return steady and distinct and paired and (several or named) and len(set(texts)) <= len(texts) / 2
+
+
+def _pair_of(value: Value) -> HtmlElement | None:
+    """The element in which this value stands first of two, or by turns with others."""
+    element = value.place.element
+    while element is not None and (parent := element.getparent()) is not None:
+        if has_words(parent.text or ""):
+            break
+        if len(parent) > 1 or has_words(element.tail or ""):
+            count = len(parent) + has_words(element.tail or "")
+            opens = parent[0] is element and count == 2
+            return parent if opens or (element.tag == "td" and not (count % 2 or parent.index(element) % 2)) else None
+        element = parent
+    return None
+
+
+def _separator(texts: list[str]) -> str:
+    for bar in (" · ", " | ", " • ", "｜"):
+        if sum(bar in text for text in texts) >= 0.6 * len(texts) and max(map(len, texts)) < 300:
+            return bar
+    # A dash also joins ranges and clauses; beside a date, and only one, it divides.
+    for dash in (" - ", " – ", " — ", " / "):
+        even = len({text.count(dash) for text in texts}) == 1 and dash in texts[0]
+        if even and all(sum(map(is_date, text.split(dash))) == 1 for text in texts):
+            return dash
+    return ""
+
+
+def _labels_within(texts: list[str], separator: str, records: int, terms: frozenset[str]) -> tuple[set[str], bool]:
+    """The labels that recur, since prose has colons too; and whether nearly every text here opens with a label."""
+    pieces = [piece.strip() for text in texts for piece in (text.split(separator) if separator else [text])]
+    found = [[match for match in labels_in(piece) if (match[1] or match[2]).lower() not in terms] for piece in pieces]
+    opening = [matches[0][1] for matches in found if matches and not matches[0].start()]
+    if records == 1:
+        return set(), bool(opening) and max(map(len, pieces)) < 120
+    counts = Counter(match[1] or match[2] for matches in found for match in matches)
+    throughout = sum(counts[label] > 1 for label in opening) >= 0.8 * len(pieces)
+    least = max(2, (0.2 if fmean(map(len, pieces)) < 80 else 0.6) * min(len(pieces), records))
+    return {label for label, count in counts.items() if count >= least}, throughout

@@ -1,0 +1,164 @@
+"""Builds a pattern from the pages that show it, and turns its rows into fields."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+from ..identity.ids import Fields
+from ..markup.linked_data import PREFIX, things
+from ..markup.links import Resolver
+from ..markup.runs import TextRun, is_further_line, stem
+from ..markup.sources import HEADING, LINK, Sources, repeated_form, site_name
+from ..markup.traits import learn_traits
+from ..markup.values import ODD
+from ..regions.blocks import Block, SourceRow, blocks_of
+from ..regions.statistics import PageStatistics
+from ..texts.kinds import is_action
+from ..wrapper import Locator, Pattern, Wrapper
+from .captions import find_captions
+from .cells import cell_runs
+from .columns import add_columns
+from .layout import learn_layout
+from .matching import LIKELY, SURE, NewField, match_columns
+from .naming import menus_of
+from .rows import block_runs, is_record, read_rows
+from .slots import add_slots, drop_lists, learn_slots
+from .wording import captions_in, wording_of
+
+LAYOUT_SAMPLE = 25  # records a page
+
+
+def learn_pattern(locator: Locator, pages: Sequence[PageStatistics]) -> tuple[Pattern, list[list[Sources]]]:
+    """The pattern, and the rows that it reads on each page."""
+    terms = frozenset[str]().union(*(page.terms for page in pages))
+    sampled = [blocks_of(page.root, locator)[:LAYOUT_SAMPLE] for page in pages]
+    records = [runs for page, blocks in zip(pages, sampled, strict=True) for runs in _runs(locator, page, blocks)]
+    pattern = Pattern(locator, learn_layout(records, terms))
+    pattern.linked_data = any(things(page.root, Resolver(page.document)) for page in pages)
+
+    def read() -> list[list[SourceRow]]:
+        return [read_rows(page.root, pattern, Resolver(page.document)) for page in pages]
+
+    by_page = read()
+    learn_slots(pattern, [row for rows in by_page for row in rows])
+    pattern.usual = _usual([row.sources for rows in by_page for row in rows])
+    if locator.headed:
+        pattern.known = [source for source in pattern.usual if source.endswith("]")]
+    else:
+        pattern.captions = next(filter(None, map(find_captions, by_page, pages)), {})
+    if pattern.captions or not all(is_record(row.sources, pattern.usual) for rows in by_page for row in rows):
+        by_page = read()
+    sources = [row.sources for rows in by_page for row in rows]
+    pattern.known = []
+    pattern.linked_data &= any(source.startswith(PREFIX) for row in sources for source in row)
+    menus = {} if locator.headed else menus_of(page.document for page in pages[:2])
+    wording = wording_of(records[:LAYOUT_SAMPLE], pattern.layout).union(*map(_actions, sampled))
+    add_columns(pattern, sources, wording, menus)
+    pattern.traits = {source: traits for source, traits in learn_traits(sources).items() if pattern.column_of(source)}
+    drop_lists(pattern)
+    return pattern, [[row.sources for row in rows] for rows in by_page]
+
+
+def _actions(blocks: list[Block]) -> set[str]:
+    return set(filter(is_action, captions_in(blocks)))
+
+
+def _usual(rows: list[Sources]) -> list[str]:
+    """Rows weigh by what they hold, so that many pages with one message each cannot outvote a page of records."""
+    counts: Counter[str] = Counter()
+    for row in rows:
+        counts.update(dict.fromkeys(row, min(len(row), 4)))
+    total = sum(min(len(row), 4) for row in rows)
+    shown = (source for source in counts if source != HEADING and not source.startswith(PREFIX))
+    return [source for source in shown if counts[source] > 0.55 * total]
+
+
+def extend_pattern(wrapper: Wrapper, pattern: Pattern, page: PageStatistics, blocks: list[Block]) -> list[SourceRow]:
+    """Gives the pattern columns for what is new in these blocks. Places that it knows are divided as before."""
+    resolve = Resolver(page.document)
+
+    def read() -> list[SourceRow]:
+        return read_rows(page.root, pattern, resolve, blocks)
+
+    records = _runs(pattern.locator, page, blocks)
+    learned = learn_layout(records, page.terms)
+    known = {stem(source) for source in pattern.known}
+    rows = read()
+    new = {stem(source) for row in rows for source in row.sources} - known
+    pattern.layout.parts |= {path for path in learned.parts if stem(path).rpartition(" > ")[0] in new}
+    pattern.layout.labelled |= learned.labelled & new
+    pattern.layout.labels |= {path for path in learned.labels if path.removesuffix(ODD) in new}
+    pattern.layout.separators |= {path: bar for path, bar in learned.separators.items() if path in new}
+    unmet = [text for row in rows for source, text in row.sources.items() if source not in pattern.known]
+    pattern.layout.words |= {word for word in learned.words if any(text.startswith(word) for text in unmet)}
+    add_slots(pattern, read())
+    rows = read()
+    _follow_moved_values(wrapper, pattern, [row.sources for row in rows])
+    add_columns(pattern, [row.sources for row in rows], wording_of(records, pattern.layout) | _actions(blocks), {})
+    drop_lists(pattern)
+    return rows
+
+
+def _follow_moved_values(wrapper: Wrapper, pattern: Pattern, rows: list[Sources]) -> None:
+    """A value in a new place goes to the column that its record has left empty, if it is like that column's."""
+    namer, columns = Namer(pattern), {column.name: column for column in pattern.columns}
+    usual = {column.name for source in pattern.usual if (column := pattern.column_of(source))}
+    places = [source for source in pattern.usual if not source.endswith(":")]
+    for sources, group in _by_new_sources(rows, namer).items():
+        fields = [
+            NewField(source, site_name(source), [row[source] for row in group], _links(group, source))
+            for source in sources
+            if not pattern.column_of(source)
+        ]
+        vacant = usual.difference(*map(Namer(pattern), group))
+        is_laid_out_anew = 2 * sum(source in group[0] for source in places) < len(places)
+        least = LIKELY if is_laid_out_anew else SURE
+        for source, name in match_columns(wrapper, fields, least, vacant).items():
+            columns[name].sources.append(source)
+
+
+def _by_new_sources(rows: list[Sources], namer: Namer) -> dict[tuple[str, ...], list[Sources]]:
+    """The fullest records first, since they leave the least doubt."""
+    groups: dict[tuple[str, ...], list[Sources]] = {}
+    for row in sorted(rows, key=len, reverse=True):
+        groups.setdefault(tuple(source for source in row if not namer.knows({source: row[source]})), []).append(row)
+    return groups
+
+
+def _links(rows: list[Sources], source: str) -> list[str]:
+    return [row[source + LINK] for row in rows if source + LINK in row]
+
+
+def _runs(locator: Locator, page: PageStatistics, blocks: list[Block]) -> list[list[TextRun]]:
+    runs_of = cell_runs if locator.headed else block_runs
+    return [runs for runs in runs_of(blocks, Resolver(page.document)) if runs]
+
+
+class Namer:
+    """Puts a row's values under their columns' names."""
+
+    def __init__(self, pattern: Pattern) -> None:
+        self._constants = pattern.left_out()
+        self._names = {source: column.name for column in pattern.columns for source in column.sources}
+        self._known = set(pattern.known) | set(self._names)
+
+    def knows(self, row: Sources) -> bool:
+        if self._constants and any(row.get(source, text) != text for source, text in self._constants.items()):
+            return False
+        return self._known.issuperset(row) or all({item, repeated_form(item)} & self._known for item in row)
+
+    def __call__(self, row: Sources) -> Fields:
+        names = self._names
+        fields: dict[Any, str] = dict(zip(map(names.get, row), row.values(), strict=True))
+        if len(fields) == len(row) and None not in fields:
+            return fields
+        fields = {}
+        for source, text in row.items():
+            if name := names.get(source) or names.get(repeated_form(source)):
+                if name not in fields:
+                    fields[name] = text
+                elif " @" not in source:
+                    fields[name] += f" {text}" if is_further_line(source) else f"; {text}"
+        return fields

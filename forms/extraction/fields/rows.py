@@ -1,0 +1,153 @@
+"""Reads the records of one pattern from a page, as values by source."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+
+from lxml.html import HtmlElement
+
+from ...statements.totals import Strength, totals_in
+from ...words import says
+from ..markup.elements import is_chrome, steady_names
+from ..markup.linked_data import SELECTOR, describe, things
+from ..markup.links import Resolver
+from ..markup.runs import Node, TextRun, content, followed_by, runs_of
+from ..markup.sources import HEADING, LINK, Sources, outline, sources_of, texts_of
+from ..markup.tables import grid
+from ..regions.blocks import NOTE, Block, SourceRow, blocks_of
+from ..texts.kinds import is_action, is_pager
+from ..wrapper import Pattern
+from .cells import table_rows
+from .slots import align
+
+
+def read_rows(
+    root: HtmlElement, pattern: Pattern, resolve: Resolver, blocks: list[Block] | None = None
+) -> list[SourceRow]:
+    if pattern.locator.selector == SELECTOR:
+        return [SourceRow(thing, []) for thing in things(root, resolve) if is_record(thing, pattern.usual)]
+    blocks = blocks_of(root, pattern.locator) if blocks is None else blocks
+    if pattern.locator.headed:
+        rows = table_rows(blocks, pattern, resolve)
+    else:
+        rows = _innermost(_block_rows(blocks, pattern, resolve))
+    if rows and not any(source.endswith(LINK) for source in rows[0].sources):
+        _add_targets(rows, resolve)
+    if rows and _states_total(rows[0], len(rows) - 1):
+        del rows[0]
+    if len(rows) == 1 and _is_message(rows[0], pattern.usual):
+        return []
+    align(pattern, rows)
+    if pattern.linked_data:
+        describe([row.sources for row in rows], things(root, resolve))
+    return rows
+
+
+def _add_targets(rows: list[SourceRow], resolve: Resolver) -> None:
+    """Rows without links may be clickable as a whole."""
+    for row in rows:
+        if row.elements and (url := resolve.target(row.elements[0])):
+            row.sources[f".{LINK}"] = url
+
+
+def _block_rows(blocks: list[Block], pattern: Pattern, resolve: Resolver) -> list[SourceRow]:
+    sources = (sources_of(runs, pattern.layout) for runs in block_runs(blocks, resolve))
+    read = [
+        (block, found, block.is_kin or is_record(found, pattern.usual))
+        for block, found in zip(blocks, sources, strict=True)
+    ]
+    lists = {block.elements[0].getparent() for block, _, fits in read if fits and block.elements}
+    return [
+        SourceRow({HEADING: block.heading} | found if block.heading else found, [*block.elements, *block.notes])
+        for block, found, fits in read
+        if (fits or _is_other_kind(block, found, lists)) and not _is_furniture(block, found, pattern.captions)
+    ]
+
+
+def _is_other_kind(block: Block, sources: Sources, lists: set[HtmlElement | None]) -> bool:
+    """A record of another kind has its own markup, but stands in the same list and has a link and a name."""
+    first = next(iter(block.elements), None)
+    if first is None or first.getparent() not in lists or first.find(".//select") is not None:
+        return False
+    if is_chrome(first) or any(is_chrome(child) for child in first if len(first) == 1 and isinstance(child.tag, str)):
+        return False
+    texts = [text for text in texts_of(sources).values() if not is_action(text)]
+    linked = any(source.endswith(LINK) for source in sources)
+    if first.tag in ("li", "article"):
+        return linked and bool(texts)
+    return linked and len(texts) > 1 and bool(steady_names(first.get("class", "")))
+
+
+def block_runs(blocks: list[Block], resolve: Resolver) -> Iterator[list[TextRun]]:
+    merged = _merged_cells(blocks)
+    for block in blocks:
+        first = block.nodes[0]
+        if len(block.nodes) > 1 or isinstance(first, str) or first.tag == "a":
+            runs = runs_of(block.nodes, resolve)
+        else:
+            runs = runs_of(merged.get(first) or content(first), resolve)
+        yield followed_by(runs, runs_of(block.notes, resolve, NOTE)) if block.notes else runs
+
+
+def is_record(sources: Sources, usual: list[str]) -> bool:
+    """A record may lack much, but a message in its place has next to nothing in common with the others."""
+    if not usual or not sources:
+        return bool(sources)
+    shared = [source for source in usual if source in sources]
+    if len(shared) == len(sources) and any(map(_is_telling, shared)):
+        return True
+    if len(shared) >= math.ceil(len(usual) / 3) + (len(sources) == 1 and len(usual) > 2):
+        return True
+    outlines = {outline(source) for source in sources} - {""}  # bare text is in any block
+    return len(sources) > 1 and sum(outline(source) in outlines for source in usual) > len(usual) / 2
+
+
+def _is_telling(source: str) -> bool:
+    """Any message has a paragraph or a cell; few have the same label, class name or link as the records."""
+    return "." in source.lstrip(".") or source.endswith((":", " > a", LINK))
+
+
+def _states_total(row: SourceRow, others: int) -> bool:
+    """Where records are plain paragraphs, the line that counts them is one too."""
+    texts = list(row.sources.values())
+    totals = totals_in(texts[0], others) if len(texts) == 1 and len(texts[0]) < 100 else []
+    return any(total.value == others or (total.value > others and total.strength > Strength.BARE) for total in totals)
+
+
+def _is_message(row: SourceRow, usual: list[str]) -> bool:
+    """For a page's only row: whether it says that there is nothing, in the place where a record would be."""
+    texts = list(texts_of(row.sources).values())
+    if len(texts) > 2 or (len(texts) == 2 and all(source in row.sources for source in usual)):
+        return False
+    unlinked = (text for source, text in texts_of(row.sources).items() if source + LINK not in row.sources)
+    return says(" ".join(unlinked), "empty", "refused", "too_many", "expired")
+
+
+def _is_furniture(block: Block, sources: Sources, captions: dict[str, str]) -> bool:
+    texts = list(texts_of(sources).values())
+    if len(texts) == len(captions) > 0 and all(map(str.startswith, texts, captions.values())):
+        return True
+    if all(len(text) < 30 for text in texts) and is_pager(" ".join(texts)):
+        return any(element.find(".//a") is not None for element in block.elements)
+    first = block.nodes[0]
+    return not isinstance(first, str) and first.tag == "tr" and first.find("td") is None
+
+
+def _innermost(rows: list[SourceRow]) -> list[SourceRow]:
+    """A selector may also match the frame around the list, which holds several records and is none."""
+    heads = {row.elements[0]: 0 for row in rows if row.elements}
+    for head in heads:
+        for outer in head.iterancestors(str(head.tag)):
+            if outer in heads:
+                heads[outer] += 1
+    return [row for row in rows if not row.elements or heads[row.elements[0]] <= max(1, len(rows) / 2)]
+
+
+def _merged_cells(blocks: list[Block]) -> dict[Node, list[Node]]:
+    rows = [block.nodes[0] for block in blocks if len(block.nodes) == 1]
+    table_rows = [row for row in rows if not isinstance(row, str) and row.tag == "tr"]
+    if not any(row.find("*[@rowspan]") is not None for row in table_rows):
+        return {}
+    cells = zip(table_rows, grid(table_rows), strict=True)
+    return {row: [cell for cell in line if cell is not None] for row, line in cells}

@@ -1,0 +1,59 @@
+"""Sources that are one field under two paths, as when a title is a link in only some records."""
+
+from __future__ import annotations
+
+from statistics import fmean
+
+from ..markup.runs import stem
+from ..markup.sources import outline, site_name
+from ..wrapper import Column, Pattern
+
+Table = dict[str, dict[int, str]]  # by source, then by the row's position in the sample
+
+
+class Twins:
+    def __init__(self, pattern: Pattern, table: Table, count: int) -> None:
+        self.pattern, self.table, self.count = pattern, table, count
+        self.first_time = not pattern.columns
+
+    def column_for(self, source: str) -> Column | None:
+        """The column that holds the same field in the rows that lack this source."""
+        if site_name(source):
+            return None
+        rows = self.table[source].keys()
+        for column in self.pattern.columns:
+            others = {row for item in column.sources for row in self.table.get(item, ())}
+            if others.isdisjoint(rows) and any(self._are_alike(source, item) for item in column.sources):
+                return column
+        return None
+
+    def _are_alike(self, source: str, other: str) -> bool:
+        is_same_attribute = source.partition(" @")[2] == other.partition(" @")[2]
+        if site_name(other) or not is_same_attribute or not self._hold_the_same(source, other):
+            return False
+        ends = [stem(item.partition(" @")[0]).rpartition(" > ")[2] for item in (source, other)]
+        if ends[0] == ends[1] and ("." in ends[0] or outline(source) == outline(other)):
+            return True
+        # A title that is a link in some records and plain text in others.
+        if stem(source).removesuffix(" > a") == stem(other).removesuffix(" > a"):
+            return True
+        kin = ends[0].rpartition("-")[0] == ends[1].rpartition("-")[0] != ""
+        return outline(source) == outline(other) and (kin or self._fill_the_rows(source, other))
+
+    def _hold_the_same(self, source: str, other: str) -> bool:
+        if " @" in source or other not in self.table:
+            return True
+        texts = [list(self.table[item].values()) for item in (source, other)]
+        short, long = sorted(fmean(map(len, values)) for values in texts)
+        constant = [len(values) > 3 and len(set(values)) == 1 for values in texts]
+        varied = [len(set(values)) > max(3, len(values) / 2) for values in texts]
+        return long < 4 * short + 10 and not (any(constant) and any(varied))
+
+    def _fill_the_rows(self, source: str, other: str) -> bool:
+        """Whether the sources with this outline take turns, as when a class name tells the value."""
+        if not self.first_time:
+            column = self.pattern.column_of(other)
+            return other in self.pattern.usual or (column is not None and len(column.sources) > 1)
+        family = (rows for item, rows in self.table.items() if outline(item) == outline(source))
+        turns = [row for rows in family if len(rows) < self.count for row in rows]
+        return len(set(turns)) == len(turns) == self.count > 3

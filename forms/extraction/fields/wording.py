@@ -1,0 +1,87 @@
+"""The site's own wording within records: the captions of controls, and labels that have no colon.
+
+That a text is the same in every record does not make it wording. A sorted list says "Active" for many pages.
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import islice
+
+from lxml.html import HtmlElement
+
+from ...html.text import text_of
+from ...words import vocabulary
+from ..markup.elements import own_words
+from ..markup.runs import TextRun
+from ..markup.values import GLUE, Layout, Value, pieces_of, values_of
+from ..regions.blocks import Block
+from ..texts.kinds import has_words, is_label, is_number
+
+_CONTROLS = ".//a | .//button | .//label | .//*[@onclick or @role='button' or contains(@class, 'btn')]"
+
+
+def wording_of(records: Sequence[list[TextRun]], layout: Layout) -> set[str]:
+    """The texts that stand as a control or a label does."""
+    found: set[str] = set()
+    links: dict[str, set[str]] = defaultdict(set)
+    for runs in records:
+        values = [piece for value in values_of(runs, layout.parts) for piece in pieces_of(value, layout) if piece.text]
+        for before, value, after in zip([None, *values], values, [*values[1:], None], strict=False):
+            links[value.text].add(value.link)
+            if _is_control(value) or (after and _introduces(value, after)) or (before and _is_unit(value, before)):
+                found.add(value.text)
+    return found | {text for text, urls in links.items() if len(urls - {""}) > 1}
+
+
+def captions_in(blocks: Sequence[Block]) -> set[str]:
+    """Of links and controls. Plain cells of a table are not walked, so only this finds theirs."""
+    return {text_of(one) for block in blocks for element in block.elements for one in element.xpath(_CONTROLS)}
+
+
+def _around(value: Value) -> Iterator[HtmlElement]:
+    """The value's element, and those that hold nothing else, inside it and out."""
+    if (element := value.place.element) is None:
+        return
+    yield element
+    yield from (inner for inner in element.iterdescendants("*") if inner.text_content().strip() == value.text)
+    yield from (outer for outer in islice(element.iterancestors(), 3) if outer.text_content().strip() == value.text)
+
+
+def _is_control(value: Value) -> bool:
+    return not has_words(value.text) or any(
+        element.tag in ("button", "label", "summary")
+        or (element.tag == "a" and not value.link)
+        or element.get("role") == "button"
+        or element.get("onclick") is not None
+        or element.find("input") is not None
+        or not vocabulary.CONTROL_WORDS.isdisjoint(own_words(element))
+        for element in _around(value)
+    )
+
+
+def _introduces(value: Value, after: Value) -> bool:
+    words = value.text.lower().split()
+    if value.link or value.text.endswith((":", "：")):
+        return not value.link
+    if words[-1] in vocabulary.LEADING_WORDS or (len(words) < 4 and words[-1] in vocabulary.FIELD_NAMES):
+        return True
+    if value.line == after.line and not value.is_part and after.is_part:
+        return not value.raw.rstrip().endswith(tuple(GLUE + "-(（"))
+    return is_label(value.text) and any(_is_term_of(element, after) for element in _around(value))
+
+
+def _is_term_of(element: HtmlElement, after: Value) -> bool:
+    """Whether the element is marked as a label, and shares its parent with one value. A badge may be called so too."""
+    parent = element.getparent()
+    is_marked = element.tag in ("dt", "th", "b", "strong") or own_words(element)[-1:] in (("label",), ("key",))
+    if not is_marked or parent is None or parent[0] is not element:
+        return False
+    return element.tag == "dt" or "".join(parent.text_content().split()).endswith("".join(after.text.split()))
+
+
+def _is_unit(value: Value, before: Value) -> bool:
+    """As "comments" after their number."""
+    follows = before.line == value.line and is_number(before.text) and not value.raw.lstrip().startswith(tuple(GLUE))
+    return follows and not value.is_part and not value.text[0].isupper() and len(value.text.encode()) < 13

@@ -1,0 +1,72 @@
+"""What an element's tag and class names say about it, less whatever varies from one record to the next."""
+
+from __future__ import annotations
+
+import re
+from functools import lru_cache
+
+from lxml.html import HtmlElement
+
+from ...html.text import Visibility, visibility
+from ...words import vocabulary
+
+HEADING_TAGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
+EMPHASIS_TAGS = frozenset({"b", "strong", "em", "i", "u", "font", "mark", "sub", "sup", "wbr", "nobr"})
+CONTROL_TAGS = frozenset({"select", "textarea", "input", "iframe", "object", "canvas"})
+_PLAIN_NAME = re.compile(r"[A-Za-z_][A-Za-z_-]*\d?")
+_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+
+
+@lru_cache(maxsize=4096)
+def name_words(name: str) -> tuple[str, ...]:
+    """The words of a class name or id, in any of the usual spellings."""
+    return tuple(word.lower() for word in _WORD.findall(name))
+
+
+def own_words(element: HtmlElement) -> tuple[str, ...]:
+    return name_words(f"{element.get('class', '')} {element.get('id', '')}")
+
+
+@lru_cache(maxsize=4096)
+def steady_names(names: str) -> tuple[str, ...]:
+    """The class names that tell what an element is, not its state, its looks or its number."""
+    return tuple(name for name in names.split() if _is_steady(name))
+
+
+def _is_steady(name: str) -> bool:
+    words = name_words(name)
+    if not words or not _PLAIN_NAME.fullmatch(name):
+        return False
+    return words[0] not in vocabulary.STYLE_PREFIXES and vocabulary.STATE_WORDS.isdisjoint((words[0], words[-1]))
+
+
+def step(element: HtmlElement) -> str:
+    """One step of a path, such as "span.price"."""
+    names = steady_names(element.get("itemprop") or element.get("class") or "")
+    return f"{element.tag!s}.{_telling(names)}" if names else str(element.tag)
+
+
+@lru_cache(maxsize=4096)
+def _telling(names: tuple[str, ...]) -> str:
+    """Of "overdue status", the second names the field and the first its value."""
+    return next((name for name in names if name in vocabulary.STANDING_WORDS), names[0])
+
+
+def is_shown(element: HtmlElement) -> bool:
+    """Whether its text may be a record's value."""
+    is_text = isinstance(element.tag, str) and element.tag not in CONTROL_TAGS
+    return is_text and visibility(element) in (Visibility.SHOWN, Visibility.FOLDED)
+
+
+def is_highlight(element: HtmlElement) -> bool:
+    if element.tag == "mark":
+        return True
+    marks = element.tag == "span" or element.tag in EMPHASIS_TAGS
+    return marks and not len(element) and not vocabulary.HIGHLIGHT_WORDS.isdisjoint(own_words(element)[-1:])
+
+
+def is_chrome(element: HtmlElement) -> bool:
+    """Whether this element itself is marked as part of the site's frame."""
+    if element.tag in vocabulary.CHROME_TAGS or element.get("role") in vocabulary.CHROME_ROLES:
+        return True
+    return element.tag not in ("body", "html", "main") and not vocabulary.CHROME_WORDS.isdisjoint(own_words(element))

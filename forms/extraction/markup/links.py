@@ -1,0 +1,119 @@
+"""A record's links: absolute, and free of what belongs to the visit rather than to the record."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection
+from functools import lru_cache
+from urllib.parse import urlsplit
+
+from lxml.html import HtmlElement
+
+from ...parser import Document
+from ...words import vocabulary
+
+FRAGMENT = "#"  # stands for the fragment among the names of parameters
+_PLAIN = re.compile(r"(?:[\w/?&=,;+~-]|%[0-9A-F]{2}|\.(?![./]))+", re.ASCII)
+_SESSION_IN_PATH = re.compile(r";(?:jsessionid|phpsessid|sessionid|sid)=[^/?#;]*|/\((?:[A-Z]\(\w+\))+\)(?=/)", re.I)
+
+_OPENING = r"""(?:\bopen\s*\(|location(?:\.href)?\s*=)\s*['"]([^'"]+)['"]\s*(?:[,);]|$)"""
+
+
+class Resolver:
+    """Joining a URL properly costs more than reading its row, so plain references are joined by hand."""
+
+    def __init__(self, document: Document) -> None:
+        self._document = document
+        self._folder = (document.resolve("x") or "x")[:-1]
+        self._origin = (document.resolve("/") or "/")[:-1]
+
+    def __call__(self, reference: str | None) -> str:
+        """The absolute address, or "" for a bare "#", a script that opens no plain address, and the like."""
+        if not reference or reference[0] == "#":
+            return ""
+        if reference.startswith("javascript:"):
+            return self._opened_by(reference)
+        has_plain_ends = reference[0] not in "?;" and reference[-1] not in ".?;"
+        if has_plain_ends and _PLAIN.fullmatch(reference) and "//" not in reference:
+            return (self._origin if reference[0] == "/" else self._folder) + reference
+        url = self._document.resolve(reference) or ""
+        return "" if url[:11].lower().startswith(("javascript:", "data:", "about:", "blob:", "vbscript:")) else url
+
+    def target(self, element: HtmlElement) -> str:
+        """Where a click leads on an element that has no usable `href`."""
+        script = element.get("onclick")
+        return self._opened_by(script) if script else self(element.get("data-href"))
+
+    def _opened_by(self, script: str) -> str:
+        found = re.search(_OPENING, script)
+        return self(found[1]) if found else ""
+
+
+def ending(url: str) -> str:
+    """The extension of the file that an address names, in lower case."""
+    name = re.split("[?#;]", url)[0].rpartition("/")[2]
+    return name.rpartition(".")[2].lower() if "." in name else ""
+
+
+def parameters(url: str) -> dict[str, str]:
+    address, _, fragment = url.partition("#")
+    pairs = (item.partition("=") for item in address.partition("?")[2].split("&") if item)
+    return {name: value for name, _, value in pairs} | ({FRAGMENT: fragment} if fragment else {})
+
+
+def without(url: str, names: Collection[str] = ()) -> str:
+    """The address less its session id and the named parameters."""
+    if ";" in url or "/(" in url:
+        url = _SESSION_IN_PATH.sub("", url)
+    if "?" not in url and "#" not in url:
+        return url
+    address, _, fragment = url.partition("#")
+    path, _, query = address.partition("?")
+    kept = "&".join(item for item in query.split("&") if not _is_dropped(item.partition("=")[0], names))
+    fragment = "" if FRAGMENT in names else fragment.partition(":~:")[0]
+    return path + (f"?{kept}" if kept else "") + (f"#{fragment}" if fragment else "")
+
+
+def _is_dropped(name: str, names: Collection[str]) -> bool:
+    return name in names or name.lower() in vocabulary.SESSION_PARAMETERS or name.startswith("utm_")
+
+
+def canonical(url: str, passing: Collection[str] = ()) -> str:
+    """What stays of an address whichever way the site was reached: no scheme, port, session or final slash."""
+    host, _, rest = without(url, passing).split("://", 1)[-1].partition("/")
+    if "&" in rest:
+        path, _, query = rest.partition("?")
+        rest = f"{path}?{'&'.join(sorted(query.split('&')))}"
+    return f"{host.partition(':')[0] if '://' in url else host}/{rest.rstrip('/')}"
+
+
+def template(urls: Collection[str]) -> str:
+    """What the paths and parameters of like addresses share, as in "/films/*/" or "/show?id"; "" if they are unlike."""
+    try:
+        paths = [urlsplit(without(url)).path.split("/") for url in urls]
+    except ValueError:
+        return ""
+    if len({len(path) for path in paths}) != 1:
+        return ""
+    path = "/".join(_shared(set(segments)) for segments in zip(*paths, strict=True))
+    names = set.intersection(*(set(parameters(without(url))) for url in urls)) - {FRAGMENT}
+    return path + (f"?{'&'.join(sorted(names))}" if names else "")
+
+
+def _shared(segments: set[str]) -> str:
+    if len(segments) == 1:
+        return segments.pop()
+    stems = {segment.rstrip("0123456789") for segment in segments}
+    return f"{stems.pop()}*" if len(stems) == 1 else "*"
+
+
+def fits(url: str, shape: str) -> bool:
+    if not shape or not _path_pattern(shape).fullmatch(without(url)):
+        return False
+    return set(filter(None, shape.partition("?")[2].split("&"))) <= set(parameters(url))
+
+
+@lru_cache(maxsize=16)
+def _path_pattern(shape: str) -> re.Pattern[str]:
+    path = "[^/?#]+".join(map(re.escape, shape.partition("?")[0].rstrip("/").split("*")))
+    return re.compile(rf"\w+://[^/]*{path}/?(?:[?#].*)?")

@@ -1,0 +1,176 @@
+"""A record's markup as a flat list of runs of text, each with its place in the record."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from itertools import groupby
+
+from lxml.html import HtmlElement
+
+from ...html.text import BLOCK_TAGS, fold, text_of
+from .badges import is_badge
+from .elements import EMPHASIS_TAGS, HEADING_TAGS, is_highlight, is_shown, step
+from .links import Resolver
+
+Node = HtmlElement | str
+BODY = " > *"  # ends the path that stands for all the running text within an element
+MAX_DEPTH = 40  # within a record; anything deeper is read as one text
+_UNSTEPPED = frozenset({"tbody", "noscript"})  # present or not, depending on who parsed the page
+_INDEX = re.compile(r"\[\d+\]|:\d+$")
+
+
+@dataclass(slots=True, eq=False)
+class Place:
+    path: str  # as in "div.meta > span[2]"
+    element: HtmlElement | None
+    is_badge: bool = False
+
+
+@dataclass(slots=True)
+class TextRun:
+    text: str
+    line: int
+    block: Place
+    inlines: tuple[Place, ...]  # the inline elements around the text, outermost first
+    link: str = ""
+    image: str = ""
+
+
+@lru_cache(maxsize=8192)
+def stem(path: str) -> str:
+    """The path without its positions."""
+    return _INDEX.sub("", path)
+
+
+def in_heading(path: str) -> bool:
+    return any(name.partition(".")[0] in HEADING_TAGS for name in stem(path).split(" > "))
+
+
+def is_further_line(path: str) -> bool:
+    """The second and later pieces of an element's own text end in ":2" and so on."""
+    return path.rpartition(":")[2].isdigit()
+
+
+def runs_of(nodes: Iterable[Node], resolve: Resolver, path: str = "") -> list[TextRun]:
+    walk = _Walk(resolve)
+    walk.visit(nodes, path, Place(path or ".", None), (), "", 0)
+    return walk.runs
+
+
+def followed_by(runs: list[TextRun], more: list[TextRun]) -> list[TextRun]:
+    """The further runs start a line of their own."""
+    start = runs[-1].line + 1 if runs else 0
+    return runs + [replace(run, line=run.line + start) for run in more]
+
+
+def joined_text(runs: Iterable[TextRun]) -> str:
+    return fold(" ".join("".join(run.text for run in line) for _, line in groupby(runs, lambda run: run.line)))
+
+
+def content(element: HtmlElement) -> list[Node]:
+    nodes: list[Node] = [element.text] if element.text else []
+    for child in element:
+        if child.tag in _UNSTEPPED and is_shown(child):
+            nodes += content(child)
+        else:
+            nodes.append(child)
+        if child.tail:
+            nodes.append(child.tail)
+    return nodes
+
+
+def _uncut(element: HtmlElement) -> list[Node]:
+    whole = whole_text(element)
+    return [whole] if whole else content(element)
+
+
+def whole_text(element: HtmlElement) -> str:
+    """The tooltip of an element whose text is the start of that tooltip and an ellipsis; else ""."""
+    tip = element.get("title")
+    if not tip or not all(child.tag in EMPHASIS_TAGS or is_highlight(child) for child in element):
+        return ""
+    shown, tip = text_of(element), fold(tip)
+    start = shown.rstrip(".… ")
+    return tip if start and shown.endswith(("..", "…")) and tip.startswith(start) and len(tip) > len(start) else ""
+
+
+def with_bodies(runs: list[TextRun], bodies: set[str]) -> list[TextRun]:
+    """Running text moves into its body, as plain text. A first line that is all one element stays a field."""
+    places = {f"{body} > ": Place(body + BODY, None) for body in sorted(bodies)}
+
+    def moved(run: TextRun) -> TextRun:
+        path = stem(run.block.path)
+        for prefix, place in places.items():
+            if path.startswith(prefix) and re.match(r"(?:p|blockquote|pre|ul|ol|h[3-6])(?:$| )", path[len(prefix) :]):
+                return TextRun(run.text, run.line, place, ()) if run.text and not _is_byline(run) else run
+        return run
+
+    return list(map(moved, runs))
+
+
+def _is_byline(run: TextRun) -> bool:
+    paragraph = run.block.element
+    if paragraph is None or not run.block.path.endswith("> p") or not run.inlines or len(paragraph) != 1:
+        return False
+    return not (paragraph.text or "").strip() and not (paragraph[0].tail or "").strip()
+
+
+def image_address(image: HtmlElement, resolve: Resolver) -> str:
+    """Pages that load images late keep the true address aside, and a placeholder in `src`."""
+    if image.get("width") in ("0", "1"):
+        return ""
+    return resolve(image.get("data-src") or image.get("data-original") or image.get("src"))
+
+
+class _Walk:
+    def __init__(self, resolve: Resolver) -> None:
+        self.resolve = resolve
+        self.runs: list[TextRun] = []
+        self.line = 0
+
+    def visit(
+        self, nodes: Iterable[Node], path: str, block: Place, inlines: tuple[Place, ...], link: str, depth: int
+    ) -> None:
+        counts: dict[str, int] = {}
+        for node in nodes:
+            if isinstance(node, str):
+                self.runs += [TextRun(node, self.line, block, inlines, link)] if node else ()
+            elif node.tag in ("br", "hr"):
+                self.line += 1
+            elif not is_shown(node):
+                continue
+            elif depth > MAX_DEPTH or is_highlight(node):
+                self.runs.append(TextRun(_spaced(node) or " ", self.line, block, inlines, link))
+            else:
+                name = step(node)
+                counts[name] = count = counts.get(name, 0) + 1
+                name = name if count == 1 else f"{name}[{count}]"
+                self._enter(node, Place(f"{path} > {name}" if path else name, node), block, inlines, link, depth)
+
+    def _enter(
+        self, element: HtmlElement, place: Place, block: Place, inlines: tuple[Place, ...], link: str, depth: int
+    ) -> None:
+        if element.tag == "img":
+            if address := image_address(element, self.resolve):
+                self.runs.append(TextRun("", self.line, place, (), image=address))
+        elif element.tag == "meta":
+            if element.get("itemprop") and (text := element.get("content")):
+                self.runs.append(TextRun(text, self.line + 1, place, ()))
+                self.line += 2
+        elif element.tag in BLOCK_TAGS:
+            self.line += 1
+            self.visit(_uncut(element), place.path, place, (), link, depth + 1)
+            self.line += 1
+        else:
+            own = (self.resolve(element.get("href")) or self.resolve.target(element)) if element.tag == "a" else ""
+            start, place.is_badge = len(self.runs), is_badge(element)
+            self.visit(_uncut(element), place.path, block, (*inlines, place), own or link, depth + 1)
+            if own and not any(run.text.strip() for run in self.runs[start:]):
+                self.runs.append(TextRun("", self.line, place, (), own))
+
+
+def _spaced(element: HtmlElement) -> str:
+    return text_of(element) if len(element) else element.text or ""

@@ -1,0 +1,149 @@
+"""A record's values, each under its source, which says where in the record it stood.
+
+A source is a table's "[Header]", a "Label:", or else a path such as "div.meta > span[2]".
+"""
+
+from __future__ import annotations
+
+from functools import lru_cache
+from itertools import groupby, takewhile
+
+from lxml.html import HtmlElement
+
+from ...html.text import BLOCK_TAGS, fold
+from ..texts.kinds import has_words
+from .elements import EMPHASIS_TAGS
+from .runs import BODY, TextRun, stem, with_bodies
+from .values import GLUE, Layout, Value, pieces_of, values_of
+
+LINK = " @href"
+IMAGE = " @src"
+HEADING = "(heading)"  # the source of the heading that a record stands under
+
+Sources = dict[str, str]  # a record's values by source, in page order
+
+
+def texts_of(sources: Sources) -> Sources:
+    return {source: text for source, text in sources.items() if not source.endswith((LINK, IMAGE))}
+
+
+def site_name(source: str) -> str:
+    """The header or label of a source, or "" if it has only a path."""
+    if source.startswith("[") and source.endswith("]") and "] > " not in source and not source.startswith("[column "):
+        return source[1:-1].lstrip("_")
+    return source[:-1].lstrip("_") if source.endswith(":") else ""
+
+
+@lru_cache(maxsize=4096)
+def repeated_form(source: str) -> str:
+    """The form in which a column lists a source that stands for any number of like elements."""
+    path, at, attribute = source.partition(" @")
+    return f"{stem(path)}[*]{at}{attribute}"
+
+
+def outline(source: str) -> str:
+    """The source with tags alone, which stays when a class name shows a record's kind or state."""
+    path, at, attribute = source.partition(" @")
+    if path.endswith(":") or path.startswith("["):
+        return source
+    tags = (name.partition(".")[0] for name in stem(path).split(" > "))
+    return " > ".join(tag for tag in tags if tag not in EMPHASIS_TAGS) + at + attribute
+
+
+def sources_of(runs: list[TextRun], layout: Layout) -> Sources:
+    if layout.bodies:
+        runs = with_bodies(runs, layout.bodies)
+    values = [piece for value in values_of(runs, layout.parts) for piece in pieces_of(value, layout)]
+    sources: Sources = {}
+    counts: dict[str, int] = {}
+    position = 0
+    while position < len(values):
+        value = values[position]
+        position += 1
+        if value.place.path.endswith(BODY):
+            sources[value.place.path] = f"{sources.get(value.place.path, '')} {value.text}".lstrip()
+        elif value.is_label:
+            named = _named_by(value, values, position)
+            position += len(named)
+            _add_labelled(sources, value.text, named)
+        elif value.image:
+            sources[value.place.path + IMAGE] = value.image
+        elif has_words(value.text) or value.link or (value.text and (value.is_part or value.text == value.raw.strip())):
+            path = value.place.path
+            counts[path] = count = counts.get(path, 0) + 1
+            _add(sources, path if count == 1 else f"{path}:{count}", value.text, value.link)
+    return sources
+
+
+def _named_by(label: Value, values: list[Value], start: int) -> list[Value]:
+    """The values that a label names: the rest of its line, else the element or the line after it."""
+    end = next((index for index in range(start, len(values)) if values[index].is_label), len(values))
+    following = values[start:end]
+    if not following or following[0].line == label.line:
+        return _first_field(following)
+    holder = _block_of(label.place.element)
+    if holder is not None and holder.tag in ("dt", "th", "td") and not _lies_in(following[0], [holder]):
+        cells = _described(holder)
+        return list(takewhile(lambda value: _lies_in(value, cells), following))
+    beside = holder is not None and _lies_in(following[0], [holder, *holder.itersiblings()][:2])
+    first = following[0].place.path
+    if beside and not (holder is not None and holder.tag == "li" and not _lies_in(following[0], [holder])):
+        items = [value for value in following if " > li" in first and stem(value.place.path) == stem(first)]
+        return items if items == following[: len(items)] and items else _first_field(following)
+    return _first_field(following) if holder is None else []
+
+
+def _first_field(values: list[Value]) -> list[Value]:
+    named: list[Value] = []
+    for value in values:
+        first = next((item for item in named if item.text), None)
+        if value.line != values[0].line or value.image:
+            break
+        if first and value.text and stem(value.place.path) != stem(first.place.path):
+            break
+        if first and value.text and not value.is_part:
+            break
+        named.append(value)
+    return named
+
+
+def _block_of(element: HtmlElement | None) -> HtmlElement | None:
+    while element is not None and element.tag not in BLOCK_TAGS:
+        element = element.getparent()
+    return element
+
+
+def _described(term: HtmlElement) -> list[HtmlElement]:
+    cells: list[HtmlElement] = []
+    for sibling in term.itersiblings("dt", "dd", "th", "td"):
+        if sibling.tag in ("dt", "th") or (cells and sibling.tag == "td"):
+            break
+        cells.append(sibling)
+    return cells
+
+
+def _lies_in(value: Value, elements: list[HtmlElement]) -> bool:
+    element = value.place.element
+    return element is not None and any(item in elements for item in (element, *element.iterancestors()))
+
+
+def _add_labelled(sources: Sources, label: str, named: list[Value]) -> None:
+    shown = [value for value in named if value.raw]
+    if len(shown) == 1:
+        text = shown[0].text
+    else:
+        lines = ("".join(value.raw for value in line) for _, line in groupby(shown, lambda value: value.line))
+        text = fold(" ".join(lines)).strip(GLUE)
+    source = f"{label}:"
+    if text and sources.get(source, text) != text:
+        text = f"{sources[source]}; {text}"
+    _add(sources, source, text, next((value.link for value in named if value.link), ""))
+    if image := next((value.image for value in named if value.image), ""):
+        sources[source + IMAGE] = image
+
+
+def _add(sources: Sources, source: str, text: str, link: str) -> None:
+    if text:
+        sources[source] = text
+    if link:
+        sources[source + LINK] = link

@@ -1,0 +1,169 @@
+"""Runs of text joined into values, and values divided into labels and pieces, as a layout says."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from itertools import groupby, pairwise
+
+from lxml.html import HtmlElement
+
+from ...html.text import fold
+from ...words.vocabulary import CREDIT
+from ..texts.kinds import has_words, is_date, is_label, is_price
+from .runs import BODY, Place, TextRun, stem
+
+ODD = "[odd]"  # after the path of elements that are labels and values by turns
+COLONS = (":", "：")
+GLUE = " |·•,;，；、/–—"
+_BARS = r"\s[|·•]\s|｜"
+_COLON = r" ?(?::(?=\s|$|[^\x00-\x7f])|：)"
+# A phrase at the start or after a comma, or else one word.
+_LABEL = rf"(?:^|(?<=[;,，；] )|(?<=[，；]))([^\W\d][^:：;,，；]{{0,39}}?){_COLON}|(?<= )([^\W\d]{{2,12}}){_COLON}"
+
+
+@dataclass
+class Layout:
+    """How the text of one kind of record divides into values. Paths are given without positions."""
+
+    parts: set[str] = field(default_factory=set)  # inline elements that are values of their own
+    labels: set[str] = field(default_factory=set)  # elements that name the value after them
+    labelled: set[str] = field(default_factory=set)  # text of the form "label: value"
+    words: set[str] = field(default_factory=set)  # labels that are believed in any other text too
+    unlabelled: set[str] = field(default_factory=set)  # text that ends in a colon and names no field
+    bodies: set[str] = field(default_factory=set)  # elements whose paragraphs are one text
+    separators: dict[str, str] = field(default_factory=dict)  # text that holds several values
+
+
+@dataclass(slots=True)
+class Value:
+    text: str
+    place: Place
+    line: int
+    link: str = ""
+    image: str = ""
+    is_part: bool = False
+    is_label: bool = False
+    raw: str = ""  # with the white space and punctuation that stood around it
+
+
+def values_of(runs: list[TextRun], parts: set[str]) -> list[Value]:
+    """Neighbouring runs of one line join, unless one lies in an element that is a value of its own."""
+    values: list[Value] = []
+    pictured = [run for run in runs if not run.text]
+    for (line, place), group in groupby((run for run in runs if run.text), lambda run: (run.line, _owner(run, parts))):
+        members = list(group)
+        raw = members[0].text + "".join(_gap(left, right) + right.text for left, right in pairwise(members))
+        links = {run.link for run in members if not run.text.isspace()}
+        if links:
+            link = links.pop() if len(links) == 1 else ""
+            text = fold(raw).removeprefix("| ").removesuffix(" |")
+            values.append(Value(text, place, line, link, is_part=place is not members[0].block, raw=raw))
+        elif values and values[-1].line == line:
+            values[-1].raw += " "
+    _trim(values)
+    values += [Value("", run.block, run.line, run.link, run.image) for run in pictured]
+    return sorted(values, key=lambda value: (value.line, not value.text)) if pictured else values
+
+
+def _gap(left: TextRun, right: TextRun) -> str:
+    """Cents set apart by their style alone must not become further digits of the amount."""
+    if not (left.text[-1].isdigit() and right.text[0].isdigit() and right.inlines) or right.inlines == left.inlines:
+        return ""
+    return " " if stem(right.inlines[-1].path).rpartition(" > ")[2].startswith(("span", "sup", "small")) else ""
+
+
+def _owner(run: TextRun, parts: set[str]) -> Place:
+    for place in reversed(run.inlines):
+        is_part = place.is_badge or place.path in parts or stem(place.path) + "[*]" in parts
+        if is_part or _is_marked_label(place.element, run):
+            return place
+    return run.block
+
+
+def _is_marked_label(element: HtmlElement | None, run: TextRun) -> bool:
+    text = run.text.strip()
+    return text.endswith(COLONS) and element is not None and not len(element) and is_label(text[:-1].strip())
+
+
+def _trim(values: list[Value]) -> None:
+    """Punctuation between two values of a line belongs to neither."""
+    for left, right in pairwise(values):
+        if left.line == right.line:
+            if not left.is_part:
+                left.text = left.text.rstrip(GLUE + "(（[").removesuffix(" -")
+            if not right.is_part:
+                right.text = right.text.lstrip(GLUE + ")）]").removeprefix("- ")
+            for value in (left, right):
+                if not value.is_part and not has_words(value.text):
+                    value.text = ""
+
+
+def is_odd(value: Value) -> bool:
+    """Whether the value is the first, third and so on of an even number of siblings."""
+    element = value.place.element
+    parent = None if element is None else element.getparent()
+    return element is not None and parent is not None and not len(parent) % 2 and not parent.index(element) % 2
+
+
+def pieces_of(value: Value, layout: Layout) -> Iterator[Value]:
+    path = stem(value.place.path)
+    if layout.labels and value.text and (path in layout.labels or (path + ODD in layout.labels and is_odd(value))):
+        yield replace(value, text=value.text.rstrip(":： "), is_label=True)
+        return
+    if not value.link and (credit := _credit(value.text)):
+        for name, text in zip(("author", "date"), credit, strict=True):
+            yield from (replace(value, text=name, is_label=True), replace(value, text=text, raw=text))
+        return
+    pieces = [value]
+    if path in layout.separators:
+        pieces = [_piece(value, text) for text in value.text.split(layout.separators[path])]
+    for piece in pieces:
+        matches = labels_in(piece.text)
+        if path in layout.unlabelled or path.endswith(BODY):
+            yield piece
+        elif matches and path in layout.labelled:
+            yield from _pairs(piece, None)
+        elif not piece.link and any((match[1] or match[2]) in layout.words for match in matches):
+            yield from _pairs(piece, layout.words)
+        elif piece.text.endswith(COLONS) and not piece.link and is_label(piece.text[:-1].strip()):
+            yield replace(piece, text=piece.text[:-1].strip(), is_label=True)
+        else:
+            yield piece
+
+
+def _credit(text: str) -> tuple[str, str] | None:
+    """The two parts of "Posted by Ann on 3 May 2020". A percentage after them is a relevance score."""
+    found = re.fullmatch(CREDIT, text) if "y " in text[:16] and len(text) < 120 else None
+    return (found[1], found[2]) if found and is_date(found[2]) and not is_date(found[1]) else None
+
+
+def _piece(value: Value, raw: str) -> Value:
+    """Dates and prices go by their kind, so that a piece that is missing before them does not shift them."""
+    text = raw.strip()
+    kind = " (date)" if is_date(text) else " (price)" if is_price(text) else ""
+    return Value(text, Place(value.place.path + kind, value.place.element), value.line, value.link, raw=raw)
+
+
+def labels_in(text: str) -> list[re.Match[str]]:
+    if ":" not in text and "：" not in text:
+        return []
+    return [match for match in re.finditer(_LABEL, text) if is_label(match[1] or match[2])]
+
+
+def _pairs(value: Value, believed: set[str] | None) -> Iterator[Value]:
+    for text in re.split(_BARS, value.text):
+        start = 0
+        for match in labels_in(text):
+            label = match[1] or match[2]
+            # Within a long value or straight after a label, a colon is the value's own.
+            inner = start and (len(text) - start > 120 or not has_words(text[start : match.start()]))
+            if inner or (believed is not None and label not in believed):
+                continue
+            if before := text[start : match.start()].strip(GLUE):
+                yield replace(value, text=before, raw=before)
+            yield replace(value, text=label, is_label=True)
+            start = match.end()
+        if rest := text[start:].strip():
+            yield replace(value, text=rest, raw=value.raw[value.raw.rfind(rest) :] if rest in value.raw else rest)

@@ -1,0 +1,1 @@
+"""Finds the part of a page that lists the records."""

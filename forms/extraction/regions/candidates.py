@@ -1,0 +1,132 @@
+"""The lists of a page, the likeliest first, each with the selector that finds it best."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+from lxml.html import HtmlElement
+
+from ..markup.elements import is_chrome
+from ..markup.selectors import contexts, shared_marks
+from ..markup.tables import header_of, records_under, rows_of, table_of
+from ..wrapper import Locator
+from .blocks import Block, blocks_of
+from .evidence import Background, weigh
+from .groups import Group, groups_in
+from .statistics import PageStatistics
+
+SHORTLIST = 10
+WIDER_SHARE = 0.4  # of the best score, with which a list that takes in the best one is preferred to it
+
+
+@dataclass(frozen=True)
+class Candidate:
+    locator: Locator
+    score: float
+    blocks: list[Block]
+
+
+def find_lists(statistics: PageStatistics, background: Background) -> list[Candidate]:
+    groups = (group for parent in statistics.measures for group in groups_in(parent, statistics))
+    ranked = sorted(
+        groups, key=lambda group: -weigh(group.blocks, statistics, background, headed=_is_named(group.locator))
+    )
+    found: dict[Locator, Candidate] = {}
+    kinds: set[tuple[str, Locator]] = set()
+    for group in ranked:
+        places = contexts(group.parent)
+        if (places[0], group.locator) not in kinds:
+            kinds.add((places[0], group.locator))
+            best = _best_selector(group, places, statistics, background)
+            found[best.locator] = best
+            if len(kinds) == SHORTLIST:
+                break
+    return _widest_first(sorted((item for item in found.values() if item.score > 0), key=lambda item: -item.score))
+
+
+def _widest_first(ranked: list[Candidate]) -> list[Candidate]:
+    """The neatest list may be one kind of result among several, or lie within a few of the true records."""
+    wider = [item for item in ranked[1:] if item.score > WIDER_SHARE * ranked[0].score and _takes_in(item, ranked[0])]
+    if not wider:
+        return ranked
+    return [replace(wider[0], score=ranked[0].score * 1.3), *(item for item in ranked if item is not wider[0])]
+
+
+def _takes_in(outer: Candidate, inner: Candidate) -> bool:
+    heads = {block.elements[0] for block in outer.blocks if block.elements}
+    members = [block.elements[0] for block in inner.blocks if block.elements]
+    if heads > set(members):
+        alike = (outer.locator.siblings, outer.locator.headed) == (inner.locator.siblings, inner.locator.headed)
+        others = heads.difference(members)
+        return alike and all(head.find(".//a") is not None and not is_chrome(head) for head in others)
+    holders = {next((item for item in member.iterancestors() if item in heads), None) for member in members}
+    return None not in holders and len(holders) <= len(heads) / 2 and len(heads) > 4
+
+
+def assess(locator: Locator, statistics: PageStatistics, background: Background) -> Candidate:
+    blocks = blocks_of(statistics.root, locator)
+    if locator.headed:
+        blocks = _under_headers(blocks)
+    elif _is_chain(blocks):
+        blocks = []
+    return Candidate(locator, weigh(blocks, statistics, background, headed=_is_named(locator)), blocks)
+
+
+def _is_chain(blocks: list[Block]) -> bool:
+    """Elements that were never closed lie each in the one before, and are no list."""
+    heads = [element for block in blocks[:5] for element in block.elements[:1]]
+    return len(heads) == 5 and all(inner.getparent() is outer for outer, inner in pairwise(heads))
+
+
+def _is_named(locator: Locator) -> bool:
+    """Whether the site names the fields, which it does not for menus and teasers."""
+    return locator.headed or bool(locator.opening)
+
+
+def _best_selector(group: Group, places: list[str], statistics: PageStatistics, background: Background) -> Candidate:
+    best: Candidate | None = None
+    for selector in _selectors(group, places):
+        candidate = assess(replace(group.locator, selector=selector), statistics, background)
+        # A selector by position is brittle, so it has to do clearly better.
+        if best is None or candidate.score > best.score * (1.15 if ":nth-of-type" in selector else 1.02):
+            best = candidate
+        if len(candidate.blocks) <= len(group.blocks):
+            break
+    assert best is not None
+    return _wherever(group, best, statistics, background)
+
+
+def _selectors(group: Group, places: list[str]) -> list[str]:
+    if group.locator.divider:
+        return [place.rstrip(" >") or "html" for place in places]
+    selectors = [place + group.locator.selector for place in places]
+    if group.locator.selector.isalnum() and not group.locator.headed:
+        # Names made by a style tool tell nothing, but they do pick out the list.
+        selectors[-1:-1] = (selectors[0] + mark for mark in shared_marks([block.elements[0] for block in group.blocks]))
+    return selectors
+
+
+def _wherever(group: Group, best: Candidate, statistics: PageStatistics, background: Background) -> Candidate:
+    """The same kind of record may also stand in another box, as a "best match" does."""
+    if "." not in group.locator.selector or ":" in group.locator.selector:
+        return best
+    anywhere = assess(group.locator, statistics, background)
+    added = {block.elements[0] for block in anywhere.blocks} - {block.elements[0] for block in best.blocks}
+    around = (item for element in added for item in element.iterancestors())
+    return anywhere if added and anywhere.score > best.score and not any(map(statistics.is_frame, around)) else best
+
+
+def _under_headers(blocks: list[Block]) -> list[Block]:
+    """The rows of the table with the most of them, and of the tables that have the same header."""
+    tables: dict[HtmlElement | None, list[Block]] = defaultdict(list)
+    for block in blocks:
+        tables[table_of(block.elements[0])].append(block)
+    by_header: dict[tuple[str, ...], list[Block]] = defaultdict(list)
+    for table, members in tables.items():
+        if table is not None and (header := header_of(table, rows_of(table))):
+            heads = {item.elements[0] for item in members}
+            records = records_under(header, rows_of(table))
+            by_header[tuple(header.names)] += [Block([*rows]) for rows in records if rows[0] in heads]
+    return max(by_header.values(), key=len, default=[])

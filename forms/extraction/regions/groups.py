@@ -1,0 +1,163 @@
+"""The runs of like siblings within one element. Each may be a list, and one record may span several siblings."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+
+from lxml.html import HtmlElement
+
+from ...html.text import text_of
+from ...words import vocabulary
+from ..markup.elements import EMPHASIS_TAGS, own_words, steady_names, step
+from ..markup.selectors import tag_name
+from ..markup.tables import header_of, is_wide_row, records_under, rows_of
+from ..texts.kinds import is_label, is_pager
+from ..wrapper import DIVIDERS, Locator
+from .blocks import Block, divided, first_text, spanning
+from .statistics import PageStatistics
+
+MAX_SIBLINGS = 12
+_NEVER_FIRST = frozenset({"br", "hr", "img", "th", "dd", "thead", "tfoot", "body", "option", "label", "button"})
+_ROUNDS = 10  # of a cycle of labels, that are looked at
+
+
+@dataclass(frozen=True)
+class Group:
+    parent: HtmlElement
+    locator: Locator  # its selector is that of one step below the parent
+    blocks: list[Block]
+
+
+def groups_in(parent: HtmlElement, statistics: PageStatistics) -> Iterator[Group]:
+    if statistics.measures[parent].size < 4:
+        return
+    if parent.tag == "table":
+        yield from _headed_table(parent)
+    children = [child for child in parent if child in statistics.measures and statistics.measures[child].size]
+    if parent.tag == "tr" and all(statistics.measures[child].fields < 2 for child in children):
+        return
+    for selector, heads in _kinds(children, statistics):
+        if len(heads) > 1 or _may_stand_alone(heads[0], statistics):
+            yield Group(parent, Locator(selector), [Block([head]) for head in heads])
+        if siblings := _reach(heads, statistics):
+            yield Group(parent, Locator(selector, siblings), spanning(heads, siblings, set()))
+    yield from _cycles(parent, children, statistics)
+    if len(parent) > 1:
+        for divider in DIVIDERS:
+            has_breaks = len(parent.findall(divider[:2])) > 1 or (parent.tag == "pre" and divider != "hr")
+            if has_breaks and len(blocks := list(divided(parent, divider))) > 2:
+                yield Group(parent, Locator("", divider=divider), blocks)
+
+
+def _cycles(parent: HtmlElement, children: list[HtmlElement], statistics: PageStatistics) -> Iterator[Group]:
+    """One long run of labels and values, in which the same labels come round again for each record."""
+    members = [child for child in children if child.tag in ("tr", "dt", "p", "div", "li")]
+    if len(members) < 4 or any(statistics.measures[member].fields > 4 for member in members[1:4]):
+        return
+    by_label = _having(members, lambda member: [first_text(member)])
+    recurring = [label for label, heads in by_label.items() if len(heads) > 1 and is_label(label)]
+    heads = by_label[recurring[0]] if len(recurring) > 1 else []
+    if heads and sum(len(by_label[label]) for label in recurring) > 0.7 * len(members):
+        starts = [members.index(head) for head in heads[:_ROUNDS]]
+        rounds = [list(map(first_text, members[start:end])) for start, end in pairwise(starts)]
+        if all(len(set(labels)) == len(labels) > 1 for labels in rounds) and _is_label_of(heads[0], recurring[0]):
+            siblings = 4 * max(map(len, rounds))
+            yield Group(parent, Locator(tag_name(heads[0]), siblings, recurring[0]), spanning(heads, siblings, set()))
+
+
+def _is_label_of(element: HtmlElement, label: str) -> bool:
+    first = next(element.iter("dt", "th"), None)
+    return (first is not None and text_of(first) == label) or text_of(element)[len(label) :].lstrip()[:1] in (":", "：")
+
+
+def _headed_table(table: HtmlElement) -> Iterator[Group]:
+    rows = rows_of(table)
+    header = header_of(table, rows)
+    if header and (records := records_under(header, rows)):
+        continued = [own for own in records if _is_wide(own[0].getnext())]
+        siblings = int(2 * len(continued) > len(records) and not _is_wide(records[0][0].getprevious()))
+        blocks = [Block([*own] if header.is_stacked else [own[0]]) for own in records]
+        yield Group(table, Locator("tr", siblings, headed=True), blocks)
+
+
+def _is_wide(row: HtmlElement | None) -> bool:
+    return row is not None and is_wide_row(row) and row.find("td") is not None and not is_pager(text_of(row))
+
+
+def _kinds(children: list[HtmlElement], statistics: PageStatistics) -> Iterator[tuple[str, list[HtmlElement]]]:
+    """Sets of siblings that one selector step picks out: by tag, by class, or by what they hold."""
+    by_tag: dict[str, list[HtmlElement]] = defaultdict(list)
+    for child in children:
+        if child.tag not in _NEVER_FIRST:
+            by_tag[tag_name(child)].append(child)
+    for tag, members in by_tag.items():
+        by_class = _having(members, lambda member: steady_names(member.get("class", "")))
+        by_mark = _having(members, lambda member: _marks(member, statistics)) if len(members) > 3 else {}
+        kinds = {f"{tag}.{name}": heads for name, heads in by_class.items()} | {tag: members}
+        kinds |= {
+            f"{tag}:has({mark})": heads for mark, heads in by_mark.items() if 1 < len(heads) <= 0.6 * len(members)
+        }
+        distinct = {tuple(heads): selector for selector, heads in reversed(kinds.items())}
+        yield from ((selector, list(heads)) for heads, selector in distinct.items())
+
+
+def _having(members: list[HtmlElement], traits: Callable[[HtmlElement], Iterable[str]]) -> dict[str, list[HtmlElement]]:
+    found: dict[str, list[HtmlElement]] = defaultdict(list)
+    for member in members:
+        for trait in dict.fromkeys(traits(member)):
+            found[trait].append(member)
+    return found
+
+
+def _marks(element: HtmlElement, statistics: PageStatistics) -> list[str]:
+    marks = {"a"} if statistics.measures[element].has_link and element.tag != "a" else set()
+    if element.tag == "tr":
+        marks.update(
+            f"> {step(cell)}" for cell in element if cell.tag == "td" and "." in step(cell) and cell.get("class")
+        )
+        if len(element) > 1:
+            marks.add(f"> td:nth-child({len(element)})")
+    if element.tag in ("tr", "p", "div"):
+        marks.update(tag for tag in ("b", "strong", "h2", "h3", "h4") if element.find(f".//{tag}") is not None)
+    return sorted(marks)
+
+
+def _may_stand_alone(element: HtmlElement, statistics: PageStatistics) -> bool:
+    """One element is a list of one only if it is marked as an item, and has more to it than a message would."""
+    measure = statistics.measures[element]
+    if measure.fields < 2 and not measure.has_link:
+        return False
+    words = own_words(element)[-1:]
+    named = any(word in vocabulary.ITEM_WORDS or word in ("result", "hit", "record") for word in words)
+    return (named or element.tag in ("li", "article", "tr")) and measure.size < 1500
+
+
+def _is_among_peers(element: HtmlElement) -> bool:
+    """An item that is followed by one with the same children is a whole record, whatever their class names."""
+    following = element.getnext()
+    return following is not None and [child.tag for child in following] == [child.tag for child in element]
+
+
+def _reach(heads: list[HtmlElement], statistics: PageStatistics) -> int:
+    """How many further siblings a record that starts with each head would take in; 0 if they hold nothing."""
+    if (len(heads) < 2 and heads[0].tag != "dt") or (heads[0].tag in ("li", "article") and _is_among_peers(heads[0])):
+        return 0
+    stops = set(heads)
+    gaps, filled = [], 0
+    for head in heads[:-1] or heads:
+        count, size = 0, len((head.tail or "").strip())
+        for sibling in head.itersiblings():
+            if sibling in stops or count > MAX_SIBLINGS:
+                break
+            if sibling in statistics.measures:
+                count += 1
+                size += statistics.measures[sibling].size
+            size += len((sibling.tail or "").strip())
+        gaps.append(count)
+        filled += size > 2
+    if filled < 0.7 * len(gaps) or max(gaps) > MAX_SIBLINGS or (heads[0].tag in EMPHASIS_TAGS and not min(gaps)):
+        return 0
+    return max(gaps) + 3

@@ -1,0 +1,1 @@
+"""What kind of value a text is."""

@@ -1,0 +1,1 @@
+"""What markup shows and sends: visibility, text and controls."""

@@ -1,0 +1,103 @@
+"""The text of an element as a reader sees it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from enum import Enum, auto
+from functools import lru_cache
+from itertools import islice
+
+from lxml.html import HtmlElement
+
+# A browser's snapshot marks what only layout can tell.
+HIDDEN_MARK = "data-fd-hidden"  # the element is not displayed
+LABEL_MARK = "data-fd-label"  # on a control: the nearest short text, left and above preferred
+UNSENT_MARK = "data-fd-unsent"  # on a control that no form sends: its name is only ours
+HANDLE_MARK = "data-fd-id"  # finds a control or a clickable element again in the live page
+
+UNSEEN_TAGS = frozenset({"script", "style", "template", "head", "svg", "datalist"})
+BLOCK_TAGS = frozenset(
+    "address article aside blockquote br caption center dd details div dl dt fieldset figcaption figure footer form "
+    "h1 h2 h3 h4 h5 h6 header hr legend li main nav ol option p pre section summary table tbody td tfoot th thead "
+    "tr ul".split()
+)
+_FOLDING_CLASSES = frozenset({"hidden", "hide", "d-none", "is-hidden"})
+_SCREEN_READER_CLASSES = frozenset(
+    "sr-only visually-hidden visuallyhidden screen-reader-text screenreader offscreen".split()
+)
+_SHOWN_WHEN_WIDE = re.compile(r"\b(?:(?:sm|md|lg|xl):|d-(?:sm|md|lg|xl)-)(?:block|flex|grid|inline|table)")
+_HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
+
+
+class Visibility(Enum):
+    SHOWN = auto()
+    SPOKEN = auto()  # for screen readers alone: it may state a total, and is no record's value
+    FOLDED = auto()  # by a class that scripts take off: it may be a record's value, and states nothing yet
+    HIDDEN = auto()
+
+
+def fold(text: str) -> str:
+    return " ".join(text.split())
+
+
+def is_hidden(element: HtmlElement) -> bool:
+    """Whether this element itself is kept from view; its ancestors are not consulted."""
+    attributes = element.attrib
+    return (
+        element.tag in UNSEEN_TAGS
+        or "hidden" in attributes
+        or HIDDEN_MARK in attributes
+        or bool(_HIDING_STYLE.search(attributes.get("style", "")))
+    )
+
+
+def visibility(element: HtmlElement) -> Visibility:
+    if is_hidden(element):
+        return Visibility.HIDDEN
+    return _by_classes(classes) if (classes := element.get("class")) else Visibility.SHOWN
+
+
+@lru_cache(maxsize=4096)
+def _by_classes(classes: str) -> Visibility:
+    if not _SCREEN_READER_CLASSES.isdisjoint(names := classes.split()):
+        return Visibility.SPOKEN
+    return (
+        Visibility.SHOWN
+        if _FOLDING_CLASSES.isdisjoint(names) or _SHOWN_WHEN_WIDE.search(classes)
+        else Visibility.FOLDED
+    )
+
+
+def reveal(element: HtmlElement) -> None:
+    for name in ("hidden", "aria-hidden", "style", HIDDEN_MARK):
+        element.attrib.pop(name, None)
+    element.classes -= _FOLDING_CLASSES
+
+
+def squeezed(text: str) -> str:
+    return "".join(text.split())
+
+
+def text_of(element: HtmlElement) -> str:
+    return fold("".join(_pieces(element)) if len(element) else element.text or "")
+
+
+def page_titles(element: HtmlElement) -> list[str]:
+    """The main heading and the title of the page that the element is on."""
+    root = element.getroottree().getroot()
+    return [text_of(title) for tag in ("h1", "title") for title in islice(root.iter(tag), 1)]
+
+
+def _pieces(element: HtmlElement) -> Iterator[str]:
+    pending: list[HtmlElement | str] = [element]
+    while pending:
+        item = pending.pop()
+        if isinstance(item, str):
+            yield item
+            continue
+        yield item.text or ""
+        for child in reversed(item):
+            pending.append(child.tail or "")
+            if isinstance(child.tag, str) and not is_hidden(child):
+                pending.extend((" ", child, " ") if child.tag in BLOCK_TAGS else (child,))

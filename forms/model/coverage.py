@@ -1,0 +1,47 @@
+"""How complete a table is, and what that rests on."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from enum import StrEnum
+
+
+class Basis(StrEnum):
+    """From the weakest to the strongest."""
+
+    UNKNOWN = "unknown"
+    ESTIMATED = "estimated"
+    TOTAL = "total"
+    PROVED = "proved"
+
+
+@dataclass(frozen=True, slots=True)
+class Gap:
+    query: str
+    cause: str
+    found: int
+    stated: int | None
+
+
+@dataclass(frozen=True, slots=True)
+class Coverage:
+    share: float | None
+    basis: Basis
+    range: tuple[float, float] | None
+    reason: str
+    gaps: tuple[Gap, ...] = ()
+
+    @classmethod
+    def unknown(cls, reason: str, *gaps: Gap) -> Coverage:
+        return cls(None, Basis.UNKNOWN, None, reason, gaps)
+
+    @property
+    def is_proved(self) -> bool:
+        return self.basis is Basis.PROVED
+
+    def with_gaps(self, gaps: Iterable[Gap]) -> Coverage:
+        return replace(self, gaps=(*self.gaps, *gaps))
+
+
+UNBEGUN = Coverage.unknown("the crawl has not reached its form")

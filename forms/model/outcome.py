@@ -1,0 +1,92 @@
+"""What one page turned out to hold: the fact that is stored, and all that the planner ever sees of a site."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from ..html.controls import Option
+from .messages import Headers, Request
+from .query import Step
+
+
+class Verdict(StrEnum):
+    RESULTS = "results"
+    EMPTY = "empty"
+    TOO_MANY = "too-many"  # no rows, because too many records match
+    REFUSED = "refused"  # the input was not accepted: too short, missing, badly formed
+    EXPIRED = "expired"  # the session or token is no longer good
+    ERROR = "error"
+    BLOCKED = "blocked"  # a verification page, login wall or terms page
+
+
+FAULTS = (Verdict.ERROR, Verdict.EXPIRED)  # say nothing of the query, so it may be asked again
+
+
+@dataclass(frozen=True, slots=True)
+class Record:
+    id: str  # 16 hex digits, the same in every query and run
+    fields: dict[str, str]  # by column name; empty values are left out
+    url: str | None = None  # the record's own page, as it can be fetched
+
+
+@dataclass(frozen=True, slots=True)
+class Response:
+    """The response analyzer's reading of what a page says around its records."""
+
+    verdict: Verdict
+    total: int | None = None  # how many records the site says match the query
+    approximate: bool = False  # "about 320", "more than 1,000", "500+"
+    cap: int | None = None  # the most that the site says it will list for one query
+    truncated: bool = False  # the site says that this very list was cut short
+    min_length: int | None = None  # the shortest input that the site says it accepts
+    message: str = ""  # the site's own words behind any verdict but RESULTS, or behind `truncated`
+
+
+@dataclass(frozen=True, slots=True)
+class Offer:
+    """A URL parameter that a result page's own links use to rearrange it."""
+
+    role: str  # "page-size" or "sort"
+    name: str
+    values: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Tab:
+    """A further list of the same query's results: another tab, or another table with a pager of its own."""
+
+    name: str
+    request: Request | None = None  # shows its first page; None where only a browser can open it
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    step: Step
+    response: Response
+    records: tuple[Record, ...] = ()  # in the page's order, repeats included
+    url: str = ""
+    more: bool = False  # a further page is offered
+    next_request: Request | None = None  # None, though there is more, where only a browser can go on
+    cumulative: bool = False  # the rows of earlier pages are shown again
+    offers: tuple[Offer, ...] = ()
+    menus: dict[str, tuple[Option, ...]] = field(default_factory=dict)  # options that this query's values brought
+    requests: int = 1  # what the step cost
+    signature: str = ""  # of a first page: equal for replies that say the same
+    condition: Headers = ()  # the page's, for a later conditional request
+    tabs: tuple[Tab, ...] = ()  # beside the list that was read, to which the records, total and next page belong
+    unexplained: tuple[str, ...] = ()  # in words, whatever the page holds that its reading does not account for
+
+    @property
+    def verdict(self) -> Verdict:
+        return self.response.verdict
+
+    @property
+    def has_matches(self) -> bool:
+        return bool(self.records) or self.verdict is Verdict.TOO_MANY
+
+    @property
+    def score(self) -> float:
+        """From 0 to 1, how well the query's values served: nothing for no match, and more for more matches."""
+        matches = max(self.response.total or 0, len(self.records), 3 * (self.verdict is Verdict.TOO_MANY))
+        return matches / (matches + 3)

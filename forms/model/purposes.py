@@ -1,0 +1,36 @@
+"""Why a step was asked. Steps are stored with these words, and tactics know each other's work by them."""
+
+# Ways in.
+NONSENSE = "nonsense"  # a word that is meant to find nothing
+SEED, WILDCARD = "seed", "wildcard"
+DEFAULTS = "defaults"  # the form as it was served
+WIDEN = "widen"  # the farthest values in place of those that it was served with
+
+# Probes of how an input behaves.
+TEMPLATE_PROBE, RANGE_PROBE = "template probe", "range probe"
+INNER_PROBE, HEAD_PROBE, WORD_PROBE = "substring probe", "prefix probe", "word probe"
+OR_PROBE, NOT_PROBE = "OR probe", "NOT probe"
+BOX_PROBES = INNER_PROBE, HEAD_PROBE, WORD_PROBE, OR_PROBE, NOT_PROBE
+
+# The tree of slices.
+SPLIT, REORDER = "split", "reorder"
+MODE = "mode"  # another setting of an input that has no "any"
+
+# Guesses.
+COMBINATION = "combination"  # of inputs that yield nothing alone
+STARTER = "starter"  # a common word, while the box has found nothing
+VALUE = "value"  # from the LVS table
+KEYWORD, FREQUENT, ANY_OF = "keyword", "frequent term", "any of"
+FAIR_SAMPLE = "sample"  # a word drawn by lot, for the estimate of what is missing
+
+# Tests of earlier answers.
+CHECK = "check"  # a narrower query, or another order, of a list that looks whole
+CANARY = "canary"  # a query that is known to work
+CONTROL = "control"  # a query without the held values, or a list read once more before records are called removed
+OTHER_ENCODING = "encoding probe"
+
+# Pages that are read again, and leave their list where it was.
+RECOUNT = "recount"  # the head of a list, for its total as it is now and for the records added since
+STEP_BACK = "step back"  # the pages before one whose total had fallen
+REREAD = "reread"  # one that could not be accounted for in an earlier run
+REREADINGS = RECOUNT, STEP_BACK, REREAD

@@ -1,0 +1,85 @@
+"""What is asked of a form, apart from how it is sent."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from .messages import Request
+
+Values = tuple[tuple[str, str], ...]  # (input name, value), sorted by name
+UNCHECKED = ""  # the value that clears a checkbox
+ENCODING = "(encoding)"  # an entry of the view that is not sent
+
+
+def with_values(values: Values, changes: Mapping[str, str]) -> Values:
+    return tuple(sorted({**dict(values), **changes}.items()))
+
+
+@dataclass(frozen=True, slots=True)
+class Query:
+    """Inputs that are not named keep their widest setting."""
+
+    filters: Values = ()  # decide which records match
+    # The same for many queries: page size, order, values that the user holds, a wildcard in a box that must be filled.
+    # May name a URL parameter that is not an input.
+    view: Values = ()
+
+    @property
+    def typed(self) -> list[str]:
+        return [value for _, value in self.filters if value]
+
+    @property
+    def values(self) -> dict[str, str]:
+        return {name: value for name, value in self.view + self.filters if name != ENCODING}
+
+    @property
+    def encoding(self) -> str | None:
+        """Set where the site reads its input in another encoding than its form says."""
+        return dict(self.view).get(ENCODING)
+
+    def __str__(self) -> str:
+        return describe(tuple(self.values.items()))
+
+
+def describe(values: Values) -> str:
+    return ", ".join(f"{name}={value}" for name, value in values) or "(empty query)"
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    """One page of one query: the unit that is planned, fetched, stored and replayed."""
+
+    query: Query
+    page: int = 1
+    purpose: str = ""  # the tactic that asked for it
+    attempt: int = 0  # above 0 when an earlier answer was not believed
+    via: Request | None = None  # how the page before said to get here
+    is_guess: bool = False  # no claim of completeness rests on it
+    tab: str = ""  # the name of the list to read, once the query's first one has ended; `page` counts on through them
+    pages_before: int = 0  # those of the query's earlier lists
+
+    @property
+    def number(self) -> int:
+        """The page as its own list's pager counts it."""
+        return self.page - self.pages_before
+
+    def __str__(self) -> str:
+        return f"{self.query}, page {self.page}"
+
+    def to_data(self) -> dict[str, Any]:
+        return {
+            "filters": dict(self.query.filters),
+            "view": dict(self.query.view),
+            "page": self.page,
+            "purpose": self.purpose,
+            "attempt": self.attempt,
+            "guess": self.is_guess,
+        } | ({"tab": self.tab, "pages_before": self.pages_before} if self.tab else {})
+
+    @classmethod
+    def from_data(cls, data: Mapping[str, Any]) -> Step:
+        query = Query(with_values((), data["filters"]), with_values((), data["view"]))
+        tab = {name: data[name] for name in ("tab", "pages_before") if name in data}
+        return cls(query, data["page"], data["purpose"], data["attempt"], is_guess=data["guess"], **tab)

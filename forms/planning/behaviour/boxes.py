@@ -1,0 +1,272 @@
+"""How a text box matches: exactly, by word, by prefix or anywhere; how short a value it takes; whether it knows OR."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import replace
+from enum import StrEnum
+from itertools import islice
+
+from ....lvs.labels import labels_match
+from ....lvs.terms import is_cjk, terms
+from ...model.form import Input
+from ...model.outcome import Outcome, Verdict
+from ...model.purposes import BOX_PROBES, HEAD_PROBE, INNER_PROBE, NOT_PROBE, OR_PROBE, WORD_PROBE
+from ...model.query import Values, with_values
+from ..facts.ledger import Ledger, text_columns
+from .obedience import Answers, Obedience
+
+EXCLUDING = ") NOT ("
+JOINERS = (" OR ", " ", " | ", " OR ")  # the likeliest gets a second pair of words
+STEM = 6  # characters by which a word is known in a snippet, which may show another form of it
+SHORT = 4  # a longer value is not refused for its length
+LONGEST_TERM = 30
+LONGEST_ENDING = 5  # that a stemmer takes off a word
+OPERATORS = frozenset({"and", "or", "not"})
+WRONG_GUESSES = 6
+FIRST_ROWS = 60  # from which the searched columns are guessed
+LOST_CHARACTERS = 4  # that known records hold and a search does not find
+
+
+class Match(StrEnum):
+    UNKNOWN = "unknown"
+    EXACT = "exact"
+    WORD = "word"
+    PREFIX = "prefix"
+    SUBSTRING = "substring"
+
+
+class Box:
+    def __init__(self, item: Input, ledger: Ledger, min_length: int | None) -> None:
+        self.name, self.label = item.name, item.label or item.name
+        self.max_length = item.max_length or 400
+        self.min_length = max(item.min_length, min_length or 0, 1)
+        self.match = Match.UNKNOWN
+        self.joiner: str | None = None  # makes a query that matches any of its words
+        self.excludes = False  # it obeys "(a OR b) NOT (c OR d)"
+        self._either = ""  # the query that showed the joiner
+        self.hits = self.misses = 0  # first pages with and without rows
+        self.echoes: list[str] = []  # the columns that show what was typed, the surest first
+        self._echo_counts: Counter[str] = Counter()
+        self.gathers = False  # one value has matched several records
+        self.context: Values = ()  # the other filters with which it first found something
+        self.answers = Answers(item.name, ledger)
+        self._ledger = ledger
+        self._likely: list[str] = []
+        self._likely_from = 0  # how many rows
+        self._shortest_hit, self._longest_hit = SHORT + 1, 0
+        self._lost_characters = 0
+        self._exclusion_balance = 0
+        self._takes_long: dict[tuple[str, ...], bool] = {}  # by template
+        self._always_equal = self._always_leading = True
+        self._probes: Counter[str] = Counter()
+
+    @property
+    def key(self) -> object:
+        return self.match, self.min_length, self.max_length, self.joiner, self.excludes
+
+    @property
+    def obedience(self) -> Obedience:
+        return self.answers.obedience
+
+    @property
+    def can_sample(self) -> bool:
+        """Whether its lists can recapture each other's records. Those of whole values or their beginnings never do."""
+        is_partition = self.match is Match.EXACT or (self.match is Match.PREFIX and self._always_leading)
+        return not is_partition and self.obedience is Obedience.OBEYED
+
+    def text(self, row: dict[str, str]) -> str:
+        """What the box probably searches in this record."""
+        return " \n".join(self._cells(row))
+
+    def columns(self) -> frozenset[str]:
+        """Those that it probably searches. Empty where any might be."""
+        return frozenset(self.echoes or (self._likely_columns() if self.misses < WRONG_GUESSES else ()))
+
+    def _cells(self, row: dict[str, str]) -> list[str]:
+        if not (columns := self.columns()).isdisjoint(row):  # a long list may give snippets for its first rows alone
+            return [value for name, value in row.items() if name in columns]
+        return [value for name, value in row.items() if not name.endswith("_url") and any(map(str.isalpha, value))]
+
+    def _likely_columns(self) -> list[str]:
+        """Those named like the box, or else those with many different words: not categories, codes or dates."""
+        if len(self._ledger.rows) > self._likely_from < FIRST_ROWS:
+            rows = [row.fields for row in islice(self._ledger.rows.values(), FIRST_ROWS)]
+            self._likely_from = len(rows)
+            names = text_columns(rows)
+            words = {
+                name: set(filter(str.isalpha, terms(" ".join(row.get(name, "") for row in rows)))) for name in names
+            }
+            named = [name for name in names if labels_match(self.label, name) and words[name]]
+            most = max(map(len, words.values()), default=0)
+            self._likely = named or [name for name in names if len(words[name]) > most / 3]
+        return self._likely
+
+    def beginnings(self, row: dict[str, str]) -> Iterable[str]:
+        """The texts whose first characters a prefix is compared with."""
+        return [cell.lower() for cell in self._cells(row)] if self._always_leading else sorted(terms(self.text(row)))
+
+    def candidates(self, row: dict[str, str]) -> frozenset[str]:
+        """The values that should find this record."""
+        found = terms(self.text(row)) - (OPERATORS if self.joiner else frozenset())
+        lengths = range(self.min_length, self.min_length + 3)
+        if self.match is Match.PREFIX:
+            found = {name[:length].rstrip() for name in self.beginnings(row) for length in (*lengths, lengths[-1] + 2)}
+        elif self.match is Match.SUBSTRING:
+            lengths = range(self.min_length, max(self.min_length, 3) + 1)
+            found |= {word[at : at + size] for word in found for size in lengths for at in range(len(word) - size + 1)}
+        return frozenset(term for term in found if self.min_length <= len(term) <= LONGEST_TERM)
+
+    def words_of(self, value: str) -> list[str]:
+        """Those that a query asked for."""
+        return value.partition(EXCLUDING)[0].removeprefix("(").split(self.joiner) if self.joiner else [value]
+
+    def observe(self, outcome: Outcome, value: str) -> None:
+        step, purpose = outcome.step, outcome.step.purpose
+        self.min_length = max(self.min_length, outcome.response.min_length or 0)
+        if step.page != 1 or (step.attempt and not outcome.records):
+            return
+        stems = [word.lower()[:STEM] for word in self.words_of(value)]
+        self.answers.observe(outcome, value, stems, is_probe=purpose in BOX_PROBES)
+        if outcome.records and self.answers.verdict(self._ledger.listings[step.query]) is Obedience.IGNORED:
+            outcome = replace(outcome, records=())  # they say nothing of how the box matches
+        has_matches = outcome.has_matches
+        self.hits, self.misses = self.hits + has_matches, self.misses + (not has_matches)
+        if has_matches:
+            self.context = self.context if self.hits > 1 else self._ledger.without(step.query.filters, self.name)
+            self.gathers |= len(outcome.records) != 1
+            self._shortest_hit = min(self._shortest_hit, len(value))
+            self._longest_hit = max(self._longest_hit, len(value))
+        self._note_length(outcome, value)
+        self._note_lone_character(outcome, value)
+        if EXCLUDING in value and purpose != NOT_PROBE:
+            # If most find nothing, the list that they exclude was probably cut short without a word.
+            self._exclusion_balance += 1 if has_matches else -1
+            self.excludes &= self._exclusion_balance >= 0 and not self._lists_the_excluded(outcome, value)
+        if purpose in BOX_PROBES:
+            self._probes[purpose] += not step.attempt
+            self._judge(purpose, outcome, value)
+        if outcome.records and purpose not in (OR_PROBE, NOT_PROBE) and not (self.joiner and self.joiner in value):
+            self._note_echoes(outcome, value.lower())
+
+    def _lists_the_excluded(self, outcome: Outcome, value: str) -> bool:
+        """A site that takes NOT for a stop word asks for the excluded words as well."""
+        filters = with_values(outcome.step.query.filters, {self.name: value.partition(EXCLUDING)[2].removesuffix(")")})
+        excluded = self._ledger.slices.get(filters)
+        return bool(excluded and 2 * sum(one.id in excluded.ids for one in outcome.records) > len(outcome.records))
+
+    def _note_length(self, outcome: Outcome, value: str) -> None:
+        """Many words may be too many. A value is too short only where longer ones are taken, and none was refused."""
+        template = self._ledger.template(outcome.step.query.filters)
+        if outcome.verdict in (Verdict.ERROR, Verdict.REFUSED) and len(self.words_of(value)) > 2:
+            self.max_length = min(self.max_length, max(len(value) // 2, self._longest_hit, LONGEST_TERM))
+        elif len(value) >= SHORT:
+            self._takes_long[template] = self._takes_long.get(template, True) and outcome.verdict is not Verdict.REFUSED
+        elif outcome.verdict is Verdict.REFUSED and self._takes_long.get(template) and len(value) < self._shortest_hit:
+            self.min_length = max(self.min_length, len(value) + 1)
+
+    def _note_lone_character(self, outcome: Outcome, value: str) -> None:
+        """An index of Chinese words or pairs of characters holds no single ones, and does not say so."""
+        if len(value) > 1 or not is_cjk(value) or self._shortest_hit == 1 or outcome.verdict is not Verdict.EMPTY:
+            return
+        if len(outcome.step.query.filters) == 1 and any(value in cell for cell in self._sampled_cells()):
+            self._lost_characters += 1
+            self.min_length = max(self.min_length, 1 + (self._lost_characters >= LOST_CHARACTERS))
+
+    def _note_echoes(self, outcome: Outcome, value: str) -> None:
+        rows = [record.fields for record in outcome.records[:50]]
+        names = text_columns(rows)
+        cells = {name: [row.get(name, "").lower() for row in rows] for name in names}
+        shown = [name for name in names if sum(value in cell for cell in cells[name]) >= 0.05 * len(rows)]
+        self._echo_counts.update(
+            name for name in shown if len(rows) < 5 or len(set(cells[name])) > 1 or cells[name][0] == value
+        )
+        counts = self._echo_counts.most_common()
+        self.echoes = [name for name, count in counts if count >= counts[0][1] / 4]
+        self._always_equal &= any(all(cell == value for cell in column) for column in cells.values())
+        self._always_leading &= any(all(cell.startswith(value) for cell in column) for column in cells.values())
+        if self.match is Match.PREFIX and sum(_is_only_inside(value, self.text(row)) for row in rows) > len(rows) / 5:
+            self.match = Match.SUBSTRING  # the probe for that had met no record
+
+    def _judge(self, purpose: str, outcome: Outcome, value: str) -> None:
+        texts = [" ".join(record.fields.values()).lower() for record in outcome.records]
+        if purpose == OR_PROBE:
+            joiner = next(joiner for joiner in sorted(JOINERS, key=len, reverse=True) if joiner in value)
+            left, _, right = value.partition(joiner)
+            shown = {(left[:STEM] in text, right[:STEM] in text) for text in texts}
+            is_either = (False, True) in shown and ((True, False) in shown or (outcome.more and joiner.strip()))
+            if is_either and not self.joiner:
+                self.joiner, self._either = joiner, value
+        elif purpose == NOT_PROBE:
+            left, _, right = self._either.partition(JOINERS[0])
+            self.excludes = any(right[:STEM] in text for text in texts) and not any(left in text for text in texts)
+        elif purpose == WORD_PROBE:
+            self.match = Match.EXACT if self._always_equal and not outcome.has_matches else Match.WORD
+        elif outcome.verdict is Verdict.TOO_MANY or any(_is_inside_word(value, text, purpose) for text in texts):
+            self.match = Match.SUBSTRING if purpose == INNER_PROBE else Match.PREFIX
+        elif purpose == HEAD_PROBE and not (self._always_equal and self._word_of_a_phrase()):
+            self.match = Match.EXACT if self._always_equal else Match.WORD
+
+    def probe(self) -> tuple[str, str] | None:
+        """The next value that would tell how the box matches, and its purpose."""
+        if self.joiner == JOINERS[0] and not self._probes[NOT_PROBE]:
+            return f"({self._either}{EXCLUDING}{self._either.partition(self.joiner)[0]})", NOT_PROBE
+        if not self.hits or not self._ledger.rows or self._probes[OR_PROBE] >= len(JOINERS) or self.joiner:
+            return None
+        if self.match is Match.UNKNOWN:
+            word = self._word_of_a_phrase() if self._probes[HEAD_PROBE] else None
+            return (word, WORD_PROBE) if word else self._fragment_probe()
+        return self._or_probe() if self.match is not Match.EXACT and not self._always_leading else None
+
+    def _sampled_cells(self) -> list[str]:
+        return [cell.lower() for row in self._ledger.sample(self._ledger.rows, 100) for cell in self._cells(row)]
+
+    def _word_of_a_phrase(self) -> str | None:
+        cells = self._sampled_cells()
+        words = {word for cell in cells for word in cell.split()[1:] if word.isalpha()} - set(cells)
+        return max(sorted(words), key=len, default=None)
+
+    def _fragment_probe(self) -> tuple[str, str] | None:
+        cells = self._sampled_cells()
+        words = sorted({word for cell in cells for word in terms(cell) if word.isalpha()})
+        leading = [word for word in words if any(cell.startswith(word) for cell in cells)]
+        if self._probes[INNER_PROBE] and (head := self._head_that_is_no_stem(leading or words, words)):
+            return head, HEAD_PROBE
+        word = max(leading or words, key=lambda word: min(len(word), 4 if is_cjk(word) else 9), default="")
+        cut = 1 if is_cjk(word) else max((len(word) - max(self.min_length, 3) + 1) // 2, 1)
+        if len(word) < 2:
+            return None
+        return (word[:-cut], HEAD_PROBE) if self._probes[INNER_PROBE] else (word[cut:], INNER_PROBE)
+
+    def _head_that_is_no_stem(self, choices: list[str], words: list[str]) -> str | None:
+        """A site that matches whole words finds "collections" for "collect", but not for "coll"."""
+        size = max(self.min_length, SHORT)
+        stems = {word[:size] for word in words if len(word) < size + LONGEST_ENDING}
+        return next((word[:size] for word in choices if word[:size] not in stems and not is_cjk(word)), None)
+
+    def _or_probe(self) -> tuple[str, str] | None:
+        """Two rare words that no known record has together. Part of a compound may be no word to the site."""
+        texts = [self.text(row).lower() for row in self._ledger.sample(self._ledger.rows, 200)]
+        counts = Counter(word for text in texts for word in terms(text))
+        records = [[word for word in terms(text) if is_cjk(word) or word in text.split()] for text in texts]
+        rare = (
+            max(sorted(word for word in words if counts[word] == 1 and word.isalpha()), key=len, default="")
+            for words in records
+        )
+        chosen = sorted((word for word in rare if len(word) >= max(self.min_length, 2)), key=len)
+        chosen = chosen[-4:-2] if self._probes[OR_PROBE] == len(JOINERS) - 1 else chosen[-2:]
+        return (JOINERS[self._probes[OR_PROBE]].join(chosen), OR_PROBE) if len(chosen) == 2 else None
+
+
+def _is_only_inside(fragment: str, text: str) -> bool:
+    words = [word for word in terms(text) if fragment in word]
+    return bool(words) and not any(word.startswith(fragment) for word in words)
+
+
+def _is_inside_word(fragment: str, text: str, purpose: str) -> bool:
+    at = text.find(fragment)
+    if at < 0:
+        return False
+    neighbour = text[at - 1 : at] if purpose == INNER_PROBE else text[at + len(fragment) :][:1]
+    return neighbour.isalpha()

@@ -1,0 +1,64 @@
+"""Whether what is typed into a box decides the results. It may filter a list of facets instead, or nothing."""
+
+from __future__ import annotations
+
+from collections import deque
+from enum import StrEnum
+
+from ....lvs.terms import is_cjk
+from ...model.outcome import Outcome, Verdict
+from ...model.purposes import NONSENSE
+from ..facts.ledger import Ledger
+from ..facts.listing import Listing
+
+TRIALS_KEPT = 20
+STOP_WORD = 3  # letters: a site may drop a word this short, and answer as if nothing had been typed
+IGNORED_AFTER = 3  # trials, and as many more for each that was obeyed
+
+
+class Obedience(StrEnum):
+    UNKNOWN = "unknown"
+    OBEYED = "obeyed"
+    IGNORED = "ignored"
+
+
+class Answers:
+    """A box's first pages, beside those that owe nothing to a value: with the box empty, and with a nonsense word."""
+
+    def __init__(self, name: str, ledger: Ledger) -> None:
+        self._name, self._ledger = name, ledger
+        self._nonsense: Listing | None = None
+        self._trials: deque[Listing] = deque(maxlen=TRIALS_KEPT)
+        self._echoed: set[Listing] = set()  # most of their rows show the value
+
+    def observe(self, outcome: Outcome, value: str, stems: list[str], *, is_probe: bool) -> None:
+        """A probe may match nothing, and some sites answer that with everything."""
+        listing = self._ledger.listings[outcome.step.query]
+        texts = [" ".join(record.fields.values()).lower() for record in outcome.records[:50]]
+        if outcome.step.purpose == NONSENSE:
+            self._nonsense = listing
+        elif 2 * sum(any(stem in text for stem in stems) for text in texts) > len(texts):
+            self._echoed.add(listing)
+        may_be_dropped = len(value) <= STOP_WORD and not is_cjk(value) and listing not in self._echoed
+        if texts and not (is_probe or may_be_dropped or listing is self._nonsense or listing in self._trials):
+            self._trials.append(listing)
+
+    def verdict(self, listing: Listing) -> Obedience:
+        """Of one query that listed rows."""
+        wider = self._ledger.slices.get(self._ledger.without(listing.query.filters, self._name))
+        blanks = [*(wider.listings.values() if wider else ()), *filter(None, [self._nonsense])]
+        if any(blank.first_page == listing.first_page and blank.total == listing.total for blank in blanks):
+            return Obedience.UNKNOWN if listing in self._echoed else Obedience.IGNORED
+        return Obedience.OBEYED if listing in self._echoed or self._rejects_nonsense else Obedience.UNKNOWN
+
+    @property
+    def _rejects_nonsense(self) -> bool:
+        return bool(self._nonsense and self._nonsense.verdict is Verdict.EMPTY)
+
+    @property
+    def obedience(self) -> Obedience:
+        verdicts = [self.verdict(listing) for listing in self._trials]
+        obeyed, ignored = verdicts.count(Obedience.OBEYED), verdicts.count(Obedience.IGNORED)
+        if ignored >= IGNORED_AFTER * (1 + obeyed) and not self._rejects_nonsense:
+            return Obedience.IGNORED
+        return Obedience.OBEYED if obeyed and obeyed + self._rejects_nonsense > ignored + 1 else Obedience.UNKNOWN

@@ -1,0 +1,117 @@
+"""Widens the dates and numbers that a form comes filled with.
+
+Clearing them may not do: a site can refuse that, or quietly put its own back. So the cleared form is compared with the
+form as served, and unless it shows more, the farthest values become part of every query.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator
+from itertools import islice
+from math import inf
+
+from ...model.form import Form, Preset
+from ...model.outcome import FAULTS, Outcome, Verdict
+from ...model.purposes import DEFAULTS, NONSENSE, WIDEN
+from ...model.query import Step, Values, describe, with_values
+from ..facts.ledger import Ledger, Slice
+from ..facts.listing import Listing
+from .views import Views
+
+WITNESSES = 4  # queries on which a preset is tried, while none has found anything
+CONSTANT_FROM = 5  # records
+
+Unsettled = tuple[str, Step | None]  # why records may be hidden, and what would tell
+
+
+class Presets:
+    def __init__(self, form: Form, untouched: Collection[str], ledger: Ledger, views: Views) -> None:
+        self._ledger, self._views = ledger, views
+        self._presets = [preset for preset in form.presets if all(name not in untouched for name, _ in preset.served)]
+        self._swept = {pair.low for pair in form.ranges if pair.low and pair.high}
+        self._filters = [pair for pair in form.hidden_filters if pair[0] not in untouched]
+        carried = {*untouched, *(item.name for item in form.inputs)}
+        hidden = (one for one in form.html.controls if one.type == "hidden" and one.name not in carried)
+        self._hidden = [(one.name, one.value) for one in hidden if one.name and sum(map(str.isalpha, one.value)) > 1]
+        views.presets = {name for preset in self._presets for name, _ in preset.served}
+
+    def observe(self, outcome: Outcome) -> None:
+        """Takes a widening that finds no less than the form as served."""
+        query = outcome.step.query
+        if outcome.step.purpose != WIDEN or outcome.step.page != 1 or not outcome.has_matches:
+            return
+        for preset in self._presets:
+            served = self._listing(with_values(query.filters, dict(preset.served)))
+            if (outcome.response.total or inf) >= ((served and served.total) or 0):
+                self._views.learned.update(pair for pair in query.view if pair[0] in dict(preset.served))
+
+    def unsettled(self) -> Iterator[Unsettled]:
+        yield from filter(None, map(self._unsettled, self._presets))
+        for name, value in dict([*self._filters, *self._echoed()]).items():
+            yield f"the form always sends {name}={value}, which looks like a filter, and it offers no other value", None
+
+    def _echoed(self) -> Iterator[tuple[str, str]]:
+        """Hidden values that every record shows in one column."""
+        rows = self._ledger.sample(self._ledger.rows, 100) if self._hidden else []
+        constant = (
+            {text.casefold() for name, text in rows[0].items() if all(row.get(name) == text for row in rows)}
+            if len(rows) >= CONSTANT_FROM
+            else ()
+        )
+        return (pair for pair in self._hidden if pair[1].casefold() in constant)
+
+    def _unsettled(self, preset: Preset) -> Unsettled | None:
+        stuck = f"the form comes set to {describe(preset.served)}, and the site did not let that be widened"
+        taken = tuple((name, self._views.learned.get(name, "")) for name, _ in preset.served)
+        if taken in (*preset.widenings, preset.served):
+            return (stuck, None) if taken == preset.served else None
+        pending = f"the form comes set to {describe(preset.served)}, which is yet to be widened"
+        for witness in self._witnesses(preset):
+            filters = with_values(witness.filters, dict(preset.served))
+            cleared, served = self._listing(witness.filters), self._listing(filters)
+            if not served or not cleared or served.busy or not cleared.verdict:
+                return pending, None if served or not cleared else Step(self._views.query(filters), purpose=DEFAULTS)
+            if _least(cleared) > _most(served):
+                return None
+            if uncounted := [own for own in (served, cleared) if own.is_open and _most(own) == inf > _least(own)]:
+                shortest = min(uncounted, key=_least)
+                if _most(cleared) > _least(served):
+                    return pending, None if shortest.busy else shortest.next_step()
+            if _least(served):
+                return self._widen(preset, witness, cleared, pending, stuck)
+        return None
+
+    def _widen(self, preset: Preset, witness: Slice, cleared: Listing, pending: str, stuck: str) -> Unsettled | None:
+        is_swept = not self._swept.isdisjoint(dict(preset.served))
+        last_resort = () if _least(cleared) or is_swept else (preset.served,)
+        for values in (*preset.widenings, *last_resort):
+            query = self._views.query(witness.filters, dict(values))
+            if not (tried := self._ledger.listings.get(query)) or (tried.verdict in FAULTS and tried.doubts < 2):
+                return pending, None if tried and tried.busy else Step(query, purpose=WIDEN, attempt=bool(tried))
+            if tried.busy:
+                return pending, None
+        # Windows along the range go on where the site limits their span, and speak for themselves.
+        has_passed = not cleared.pages or cleared.was_cut
+        return None if is_swept and has_passed else (stuck, None)
+
+    def _witnesses(self, preset: Preset) -> list[Slice]:
+        """The first query that found anything with the preset cleared, or else the first few that were answered."""
+        names = dict(preset.served).keys()
+        earliest = islice(self._ledger.slices.values(), 200)
+        cleared = [part for part in earliest if part.listings and names.isdisjoint(dict(part.filters))]
+        cleared = [part for part in cleared if part.purpose != NONSENSE]
+        fruitful = (part for part in cleared if any(map(_least, self._views.current(part))))
+        return list(islice(fruitful, 1)) or cleared[:WITNESSES]
+
+    def _listing(self, filters: Values) -> Listing | None:
+        part = self._ledger.slices.get(filters)
+        return max(self._views.current(part), key=_least, default=None) if part else None
+
+
+def _least(listing: Listing) -> float:
+    """How many records match, at the least."""
+    return listing.total or (inf if listing.verdict is Verdict.TOO_MANY else len(listing.ids))
+
+
+def _most(listing: Listing) -> float:
+    return inf if listing.is_open and not listing.total else _least(listing)

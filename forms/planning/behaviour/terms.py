@@ -1,0 +1,94 @@
+"""Which terms are likely to find records that are still unseen.
+
+The records that turned up last escaped every earlier query, so they stand in for those that are still escaping.
+"""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import islice
+
+from ....lvs.keywords import keywords
+from ..facts.ledger import KnownRecord, Ledger, Slice
+from ..facts.listing import Listing
+from .boxes import Box
+
+RECENT_ROWS = 400
+FREQUENCY_SAMPLE = 1200
+SAME_QUERY_DISCOUNT = 0.75  # records that one query found share its topic, which that query has used up
+YAKE_ROWS = 40
+
+
+@dataclass(frozen=True, slots=True)
+class Term:
+    text: str
+    share: float  # of the unseen records that it should match
+    known: float  # records that it would bring again
+    is_keyword: bool  # by YAKE
+
+
+class TermIndex:
+    def __init__(self, ledger: Ledger, box: Box) -> None:
+        self._ledger, self._box = ledger, box
+        self._terms: dict[str, frozenset[str]] = {}
+        self._key: object = None
+        self._keywords: frozenset[str] = frozenset()
+        self._keywords_from = 0  # how many records were known
+
+    def of(self, record_id: str, row: KnownRecord) -> frozenset[str]:
+        if record_id not in self._terms:
+            self._terms[record_id] = self._box.candidates(row.fields)
+        return self._terms[record_id]
+
+    def frequencies(self, part: Slice) -> dict[str, float]:
+        """How many of the slice's known records hold each term."""
+        key = self._box.key, self._box.columns()
+        if key != self._key or len(self._terms) > 10 * FREQUENCY_SAMPLE:
+            self._key, self._terms = key, {}
+        rows = self._rows(islice(part.ids, 0, None, len(part.ids) // FREQUENCY_SAMPLE + 1))
+        counts: Counter[str] = Counter()
+        for record_id, row in rows:
+            counts.update(self.of(record_id, row))
+        return {term: count * len(part.ids) / len(rows) for term, count in counts.items()}
+
+    def rank(self, part: Slice, unseen: float) -> list[Term]:
+        """In no order. A slice with no records yet borrows the terms of the whole site."""
+        source = part if part.ids else self._ledger.root
+        frequencies = self.frequencies(source)
+        recent = self._rows(islice(reversed(source.ids), RECENT_ROWS))
+        half_life = min(max(3 * unseen, 25), 200)
+        by_query: defaultdict[Listing, defaultdict[str, float]] = defaultdict(lambda: defaultdict(float))
+        whole = 0.0
+        for age, (record_id, row) in enumerate(recent):
+            weight = 0.5 ** (age / half_life) / row.sightings
+            whole += weight
+            weights = by_query[row.origin]
+            for term in self.of(record_id, row):
+                weights[term] += weight
+        found = self._yake(recent, len(source.ids))
+        return [
+            Term(term, weight / whole, frequencies.get(term, 1) if part.ids else 0, term in found)
+            for term, weight in _discounted(by_query.values()).items()
+        ]
+
+    def _rows(self, ids: Iterable[str]) -> list[tuple[str, KnownRecord]]:
+        return [(record_id, row) for record_id in ids if (row := self._ledger.rows.get(record_id))]
+
+    def _yake(self, recent: list[tuple[str, KnownRecord]], known: int) -> frozenset[str]:
+        if known > 1.25 * self._keywords_from:
+            text = "\n".join(self._box.text(row.fields) for _, row in recent[:YAKE_ROWS])
+            self._keywords, self._keywords_from = frozenset(keywords(text, 40)), known
+        return self._keywords
+
+
+def _discounted(queries: Iterable[dict[str, float]]) -> dict[str, float]:
+    summed: defaultdict[str, float] = defaultdict(float)
+    largest: defaultdict[str, float] = defaultdict(float)
+    for weights in queries:
+        for term, weight in weights.items():
+            summed[term] += weight
+            if weight > largest[term]:
+                largest[term] = weight
+    return {term: weight - SAME_QUERY_DISCOUNT * largest[term] for term, weight in summed.items()}

@@ -1,0 +1,200 @@
+"""How many records a slice still hides: counted against a total where there is one, and otherwise estimated."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from math import inf, prod, sqrt
+
+from ...model.outcome import Outcome
+from ...model.query import Values
+from ..behaviour.boxes import Box, Match
+from ..behaviour.caps import State, is_round
+from ..facts.ledger import Slice
+from ..facts.listing import Listing
+from ..site_model import SiteModel
+from ..splitting.branches import Branches
+from ..splitting.sweep import Sweep
+from ..splitting.tree import Split, Tree, strays
+from ..values import ColumnValues
+from .control_queries import ControlQueries
+from .recapture import Catch, Recaptures
+
+FEWEST_HITS, FEWEST_RECAPTURES = 25, 4  # in a sample that is to bound anything
+SLACK = 0.03  # of the known records, either way: samples say little of the last few
+WIDEST = 0.36  # a wider range of coverage says nothing
+SMALL_ERROR = 0.04  # of the share recaptured: further samples would hardly narrow the range
+
+
+@dataclass(frozen=True, slots=True)
+class Missing:
+    least: float = 0
+    likely: float = 0
+    most: float = 0
+    is_counted: bool = True  # from the site's own totals
+
+    def __add__(self, other: Missing) -> Missing:
+        is_counted = self.is_counted and other.is_counted
+        return Missing(self.least + other.least, self.likely + other.likely, self.most + other.most, is_counted)
+
+
+def _about(likely: float, spread: float, slack: float = 0) -> Missing:
+    return Missing(max(likely / spread - 3, 0), likely, likely * spread + slack, is_counted=False)
+
+
+class Estimator:
+    def __init__(self, model: SiteModel, tree: Tree, branches: Branches, values: ColumnValues) -> None:
+        self._model, self._tree, self._branches, self._values = model, tree, branches, values
+        self._recaptures, self.controls = Recaptures(model), ControlQueries(model)
+        self._catches: dict[Values, tuple[tuple[int, int], Catch]] = {}
+
+    def observe(self, outcome: Outcome, listing: Listing, new: int) -> None:
+        self._recaptures.observe(outcome, listing)
+
+    def stated_size(self) -> int | None:
+        """What the form's page says the collection holds, while the harvest does not contradict it."""
+        size, priors = self._model.priors.size, self._model.priors
+        return size if size and not priors.held and size >= len(self._model.ledger.known) else None
+
+    def unseen(self, part: Slice) -> float:
+        """A figure to plan by, even where none could be reported."""
+        if counted := self._counted(part):
+            return max(counted.likely, 1)
+        if (catch := self._catch(part)).recaptured >= 2:
+            return max(catch.odds * len(part.ids), self._largest_total(part) - len(part.ids), 1)
+        return max(len(part.ids), 5 * self._model.page_rows) if not part.filters else max(len(part.ids) / 2, 1)
+
+    def wants_samples(self, part: Slice) -> bool:
+        """A slice within a root is only a share of the figure, so any bound will do for it."""
+        if any(map(self._counted, self._model.ledger.enclosing(part.filters))):
+            return False
+        is_rough = self._model.ledger.is_root(part) and self._catch(part).error > SMALL_ERROR
+        return is_rough or not self._by_recapture(part)
+
+    def _catch(self, part: Slice) -> Catch:
+        stamp, kept = (part.version, self._model.epoch), self._catches.get(part.filters)
+        if not kept or kept[0] != stamp:
+            kept = self._catches[part.filters] = stamp, self._recaptures.catch(part)
+        return kept[1]
+
+    def _counted(self, part: Slice) -> Missing | None:
+        unmet = self._model.caps.unmet(part)
+        if unmet is None and not part.filters and (size := self.stated_size()):
+            unmet = size - len(self._model.ledger.known)
+        return None if unmet is None else Missing(unmet, unmet, unmet)
+
+    def missing(self, part: Slice) -> Missing:
+        """`most` is infinite where nothing bounds it."""
+        model = self._model
+        if self.controls.is_idle(part):
+            return self._beside_default(part)
+        if model.state(part) is State.WHOLE:
+            return Missing()
+        if counted := self._counted(part):
+            return counted + Missing(0, len(part.ids), inf, is_counted=False) if self._is_belied(part) else counted
+        rough = max((listing.rough_total or 0 for listing in part.listings.values()), default=0)
+        status = self._tree.status(part)
+        estimate = self._by_text(part) if status.is_loose else None
+        if not estimate and status.splits:
+            estimate = self._by_splits(part, status.splits, status.is_loose)
+        if (not estimate or estimate.most == inf) and rough > len(part.ids):
+            return Missing(max(0.75 * rough - len(part.ids), 0), rough - len(part.ids), 1.5 * rough, is_counted=False)
+        return estimate or Missing(0, max(len(part.ids), model.page_rows) / 2, inf, is_counted=False)
+
+    def _is_belied(self, part: Slice) -> bool:
+        """A round total may be the cap. If it is true, its list meets a fair share of the records that words found."""
+        model, total = self._model, self._model.caps.total(part)
+        if not total or not is_round(total) or model.caps.admits_cuts or total == self.stated_size():
+            return False
+        found = {one for name in model.boxes for child in model.ledger.parts(part, name)[:20] for one in child.ids}
+        expected = len(found) * len(part.own_ids) / total
+        return expected >= 3 and len(found & part.own_ids.keys()) < expected / 2
+
+    def _by_text(self, part: Slice) -> Missing | None:
+        closed = [box for box in self._model.boxes.values() if box.match is Match.EXACT]
+        by_values = next(filter(None, (self._by_values(part, box) for box in closed)), None)
+        return by_values or self._by_recapture(part)
+
+    def _by_recapture(self, part: Slice) -> Missing | None:
+        catch, known = self._catch(part), len(part.ids)
+        if catch.size < FEWEST_HITS or catch.recaptured < FEWEST_RECAPTURES:
+            return None
+        floor = max(self._largest_total(part) - known, 0)
+        missing = _about(max(catch.odds * known, floor), catch.spread, SLACK * known)
+        missing = replace(missing, least=max(missing.least - SLACK * known, floor))
+        return missing if known / (known + missing.least) - known / (known + missing.most) <= WIDEST else None
+
+    def _beside_default(self, part: Slice) -> Missing:
+        known, compared = len(self._model.ledger.known), self.controls.compared(part)
+        return Missing(0, 0, known / compared, False) if compared else Missing(0, known, inf, False)
+
+    def _largest_total(self, part: Slice) -> int:
+        narrower = (child for name in self._model.boxes for child in self._model.ledger.parts(part, name)[-200:])
+        return max((listing.total or 0 for child in narrower for listing in child.listings.values()), default=0)
+
+    def _by_values(self, part: Slice, box: Box) -> Missing | None:
+        """Values are like a menu's options, if a column other than the box's own tells which there are."""
+        model = self._model
+        asked = model.ledger.parts(part, box.name)
+        if sum(bool(child.ids) for child in asked) < 5 or not (mentions := self._values.mentions(box, part)):
+            return None
+        known = {*mentions, *self._values.given(box)}
+        unasked = sum(model.narrowed(part, {box.name: value}) is not None for value in known)
+        once, twice = (sum(count == times for count in mentions.values()) for times in (1, 2))
+        unknown = once * (once - 1) / (2 * (twice + 1))  # Chao's lower bound
+        recent = asked[-max(len(asked) // 4, 5) :]
+        each = (sum(own.new for child in recent for own in child.listings.values()) + 0.5) / len(recent)
+        unfinished = (child for child in self._branches.unsettled() if child in asked)
+        return sum(map(self._bounded, unfinished), _about((unasked + unknown / 2) * each, 2.5, 0.02 * len(part.ids)))
+
+    def _bounded(self, part: Slice) -> Missing:
+        """One unfinished part among many finished ones is taken to be no giant."""
+        missing = self.missing(part)
+        is_reading = self._model.state(part) is State.READING or self._tree.status(part).is_busy
+        return _about(missing.likely, 8) if missing.most == inf and is_reading else missing
+
+    def _by_splits(self, part: Slice, splits: list[Split], is_loose: bool) -> Missing | None:
+        first = splits[0]
+        unasked = self._unasked(part, first)
+        if unasked is None or not part.ids:
+            return None
+        missing = sum(map(self._bounded, first.parts), unasked)
+        sample = part.own_ids.keys()
+        if unasked.likely or not (is_loose or len(splits) > 1):
+            return missing + _about(
+                0, 1, len(part.ids) * min(3 / max(len(sample) + self._cross_checked(part), 1), 0.25)
+            )
+        # The slice's own rows are a sample of it, and show what share has no value for each input.
+        left = [strays(part, split) for split in splits if next(split.pending(), None) is None]
+        shares = [max(len(found & sample) / max(len(sample), 1), len(found) / len(part.ids)) for found in left]
+        valueless = prod(shares) * len(part.ids) / max(1 - prod(shares), 0.2)
+        return missing + _about(max(valueless - len(set.intersection(*left)), 0.5), 2.5, 0.02 * len(part.ids))
+
+    def _cross_checked(self, part: Slice) -> int:
+        """Rows that came by another way than the splits, and could have shown a record that those miss."""
+        ledger = self._model.ledger
+        split = {split.dimension for split in self._tree.status(part).splits}
+        others = (name for name in self._model.dimensions if name not in split)
+        return sum(len(child.ids) for name in others for child in ledger.parts(part, name))
+
+    def _unasked(self, part: Slice, split: Split) -> Missing | None:
+        pending = sum(1 for _ in split.pending())
+        if not pending and not split.has_holes:
+            return Missing()
+        if len(split.parts) < 3:
+            return None
+        read = set().union(*(child.ids for child in split.parts))
+        if isinstance(split, Sweep):
+            return self._unswept(part, split, read)
+        size = sum(len(child.ids) + self._bounded(child).likely for child in split.parts)
+        ahead = len(part.ids) - len(read) - len(split.presumed)
+        return _about(max(pending * size / len(split.parts) - max(ahead, 0), 1), 1.5 + 4 / sqrt(len(split.parts)))
+
+    def _unswept(self, part: Slice, sweep: Sweep, read: set[str]) -> Missing | None:
+        """Unless the slice's own rows come sorted along the range, the share of them passed is the share of all."""
+        sample = part.own_ids.keys()
+        steps = list(pairwise(self._model.ranges[sweep.dimension].positions(sample)))
+        passed = len(read & sample)
+        if passed < 3 or not 0.2 < sum(left < right for left, right in steps) / max(len(steps), 1) < 0.8:
+            return None
+        return _about(max(len(read) * len(sample) / passed - len(part.ids), 1), 1.2 + 3 / sqrt(passed))

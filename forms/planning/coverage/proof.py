@@ -1,0 +1,205 @@
+"""The one judgement of wholeness: from the answers so far, a ground for it and the obligations that are still open.
+
+It changes nothing. `Checks` turns obligations into moves, and the statement of coverage turns them into gaps.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from math import inf
+
+from ...model.purposes import NONSENSE, RECOUNT
+from ...model.query import Step
+from ..behaviour.caps import SUSPECT_SHARE, State, is_round
+from ..behaviour.terms import TermIndex
+from ..facts.ledger import Slice
+from ..facts.listing import CATCH_UPS, Listing
+from ..site_model import SiteModel
+from ..splitting.arrangements import Arrangements
+from ..splitting.roots import Roots
+from ..splitting.tree import Tree
+from .check_queries import CheckQueries
+from .clearance import Clearance
+from .estimates import Missing
+from .tallies import Tallies
+
+SMALLEST_CAP = 10
+LISTS_SUSPECTED = 3
+NEARLY_LONGEST = 0.8  # a cap may vary
+
+
+@dataclass(frozen=True)
+class Obligation:
+    part: Slice
+    cause: str  # why no proof stands while it is open
+    room: Missing  # what it leaves unknown
+    step: Step | None = None  # what goes towards meeting it, if anything can
+    is_urgent: bool = False
+
+
+@dataclass(frozen=True)
+class Proof:
+    ground: str | None  # why the records look complete, if they do
+    obligations: tuple[Obligation, ...]
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """All that a proof may consult."""
+
+    model: SiteModel
+    tree: Tree
+    roots: Roots
+    arrangements: Arrangements
+    indexes: Mapping[str, TermIndex]
+    tallies: Tallies
+
+    @property
+    def is_size_met(self) -> bool:
+        """The size that the form's page states for the collection, where no list shows it whole."""
+        model = self.model
+        is_listed = model.state(model.ledger.root) in (State.READING, State.WHOLE)
+        return model.priors.size == len(model.ledger.known) and not model.priors.held and not is_listed
+
+
+def prove(evidence: Evidence, *, has_doubts: bool = False) -> Proof:
+    """`has_doubts` while answers that were not believed are yet to be asked again."""
+    model, ground = evidence.model, _ground(evidence)
+    obligations = [*_presets(model), *_unaccounted(model), *_counts(evidence, ground), *_caps(evidence, ground)]
+    is_awaited = ground and not obligations and any(listing.busy for listing in model.ledger.open.values())
+    if ground and (has_doubts or is_awaited):
+        obligations.append(Obligation(model.ledger.root, "some answers are still in doubt", _UNLIKELY))
+    return Proof(ground, tuple(obligations))
+
+
+_UNLIKELY = Missing(0, 0.5, inf, is_counted=False)  # probably nothing, though nothing bounds it
+_UNKNOWN = Missing(0, inf, inf, is_counted=False)
+
+
+def _few(records: int) -> Missing:
+    return Missing(0, 0.5, 0.1 * records + 1, is_counted=False)
+
+
+def _ground(evidence: Evidence) -> str | None:
+    model, roots = evidence.model, evidence.roots.all()
+    if not model.ledger.known:
+        return None
+    if evidence.is_size_met:
+        return "the size that the site states for its collection was met"
+    if model.required or evidence.roots.has_untried or not all(_is_read(evidence, root) for root in roots):
+        return None
+    if all(model.caps.unmet(root) == 0 for root in roots):
+        return "the site's own total was met, and narrower queries bear it out"
+    return "every slice was read to its end"
+
+
+def _is_read(evidence: Evidence, root: Slice) -> bool:
+    status = evidence.tree.status(root)
+    if status.is_proved:
+        return True
+    # The list ended near an announced cap, but splitting it brought nothing more.
+    is_met = any(own.total == len(own.ids) == len(root.ids) for own in root.listings.values())
+    return is_met and evidence.model.state(root) is State.SUSPECT and not (status.is_busy or status.is_loose)
+
+
+def _presets(model: SiteModel) -> Iterator[Obligation]:
+    for cause, step in model.presets.unsettled():
+        yield Obligation(model.ledger.root, cause, _UNKNOWN, step, is_urgent=True)
+
+
+def _unaccounted(model: SiteModel) -> Iterator[Obligation]:
+    """Pages that hold more than was read from them, or that moved while they were read."""
+    unsettled = model.ledger.unsettled.values()
+    listings = [own for own in unsettled if own.purpose != NONSENSE and not model.views.is_outdated(own)]
+    said: set[str] = set()
+    for listing in listings:
+        part, known = model.ledger.slices[listing.query.filters], len(model.ledger.known)
+        if listing.is_rereading:
+            step = None if listing.busy else listing.next_step()
+            yield Obligation(part, "some of its pages are yet to be read again", _few(known), step, is_urgent=True)
+        if listing.is_shifted:
+            yield Obligation(part, "its pages shifted as records left the site, and some were passed over", _UNLIKELY)
+        for step, causes in listing.flaws.values():
+            fresh = [cause for cause in causes if cause not in said] if len(said) < 20 else []
+            said.update(fresh)
+            room = _UNLIKELY if model.caps.unmet(part) == 0 else _UNKNOWN
+            yield from (Obligation(part, f"page {step.page}: {cause}", room) for cause in fresh)
+    if any(own.totals.has_fallen for own in listings) and any(own.totals.risen for own in listings):
+        cause = "records came and went during the crawl, so the site's total cannot show that none was missed"
+        yield Obligation(model.ledger.root, cause, _few(len(model.ledger.known)))
+
+
+def _counts(evidence: Evidence, ground: str | None) -> Iterator[Obligation]:
+    """The table must have exactly as many rows as the site now says that it has."""
+    model = evidence.model
+    for root in evidence.roots.all():
+        stating = [own for own in model.views.current(root) if own.total]
+        if not (listing := max(stating, key=lambda own: (own.total, own.recounts), default=None)):
+            continue
+        found, total = len(root.ids), listing.total or 0
+        if found >= total and _is_stale(model, listing, root):
+            step = None if listing.busy else Step(listing.query, purpose=RECOUNT)
+            yield Obligation(root, "the site's total may have moved since it was read", _few(found), step, True)
+        elif ground and found > total + listing.twins:
+            cause = f"the table has {found:,} rows where the site counts {total:,}: some have left it, or stand twice"
+            yield Obligation(root, cause, _few(found))
+        elif ground and (unmet := model.caps.unmet(root)):
+            yield Obligation(root, "its pages held fewer records than the site counts", Missing(unmet, unmet, unmet))
+        elif ground and _may_count_the_departed(model, root):
+            cause = "records left the site during the crawl, so meeting its total cannot show that none was missed"
+            yield Obligation(root, cause, _few(found))
+
+
+def _may_count_the_departed(model: SiteModel, root: Slice) -> bool:
+    """A record that has left still counts towards the total, in the place of one that was never found."""
+    listings = model.views.current(root)
+    is_listed_whole = any(not (own.is_open or own.is_unstable) and len(own.ids) == len(root.ids) for own in listings)
+    return not is_listed_whole and any(own.totals.has_fallen for own in listings)
+
+
+def _is_stale(model: SiteModel, listing: Listing, root: Slice) -> bool:
+    """Whether other queries have brought records since. A total that stood still once is not asked again."""
+    may_move = not listing.recounts or (bool(listing.totals.risen) and listing.recounts < CATCH_UPS)
+    return may_move and len(root.ids) > max(listing.known_at_count, len(listing.ids)) and not listing.is_rereading
+
+
+def _caps(evidence: Evidence, ground: str | None) -> Iterator[Obligation]:
+    model = evidence.model
+    for part in _suspects(evidence):
+        clearance, found = Clearance(model, evidence.tree, evidence.tallies, part), len(part.ids)
+        step = next(iter(CheckQueries(model, evidence.arrangements, evidence.indexes, clearance)), None)
+        if step:
+            room = Missing() if not ground else _few(found) if clearance.reaches_far_end else _UNKNOWN
+            yield Obligation(part, "narrower queries have not yet borne out the count", room, step)
+        elif may_be_cap(model, clearance):
+            # How the number looks proves nothing, but it does say which is likelier.
+            room = _UNKNOWN if is_round(found) else _UNLIKELY
+            yield Obligation(part, f"the list ends at {found:,}, which may be a cap that no query could test", room)
+
+
+def may_be_cap(model: SiteModel, clearance: Clearance) -> bool:
+    """Any list may end at a cap, unless it was tested or the site has shown where its cap lies."""
+    part, caps = clearance.whole, model.caps
+    if not clearance.listing or model.state(part) is not State.WHOLE or caps.admits_cuts:
+        return False
+    length = clearance.listing.length
+    is_below_cap = length < max(SMALLEST_CAP, SUSPECT_SHARE * (caps.cap or 0))
+    return not (is_below_cap or clearance.is_split_whole or clearance.reaches_far_end)
+
+
+def _suspects(evidence: Evidence) -> list[Slice]:
+    """A cap that nothing has shown yet would be hiding in the longest list, and a total met may be a cap too."""
+    model = evidence.model
+    if evidence.is_size_met:
+        return [model.ledger.root]
+    if evidence.roots.is_busy or evidence.roots.has_untried:
+        return []
+    roots = [root for root in evidence.roots.all() if root.ids and not evidence.tree.status(root).is_loose]
+    whole = [root for root in roots if model.state(root) is State.WHOLE]
+    if not roots or model.caps.is_observed or model.caps.admits_cuts:
+        return sorted(roots, key=lambda root: -len(root.ids))[:1]
+    listed = whole or [part for part in model.ledger.slices.values() if model.state(part) is State.WHOLE]
+    longest = sorted(listed, key=lambda part: -len(part.own_ids))[:LISTS_SUSPECTED]
+    near = [part for part in longest if len(part.own_ids) >= NEARLY_LONGEST * len(longest[0].own_ids)]
+    return near if whole else [*near[:1], *([] if roots[0] in near[:1] else roots[:1])]

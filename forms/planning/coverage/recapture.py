@@ -1,0 +1,125 @@
+"""Capture and recapture, after Good and Turing: the share of a fair sample that no other query has found is about the
+share of all records that no query has found."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from math import exp, hypot, inf, sqrt
+
+from ....lvs.terms import terms
+from ...model.outcome import Outcome
+from ..behaviour.boxes import EXCLUDING, Box, Match
+from ..behaviour.caps import State
+from ..behaviour.obedience import Obedience
+from ..facts.ledger import Slice
+from ..facts.listing import Listing
+from ..site_model import SiteModel
+
+LISTS_KEPT = 300  # the latest, of one box in one slice
+SHORTEST_CAP = 20
+SHORT_LIST = 40  # records
+LIKENESS = 0.1  # the records of one list share a topic, so each further one says less
+# Fitted on simulated sites. The records that are hardest to find are rare in samples too. But a hit has used up one of
+# its record's words, so where records have few, it looks lonelier than it is.
+RARITY, TAIL, BREVITY = 1.5, 0.85, 2.3
+MODEL_ERROR = 0.2  # the standard deviation, in log odds, that no size of sample removes
+DEVIATIONS = 2
+BRIEFEST = 0.4
+
+
+@dataclass(frozen=True, slots=True)
+class Catch:
+    """A sample's hits, each weighed by what it adds to the others of its list."""
+
+    lone: float  # found by no other query, before or since
+    recaptured: float
+    brevity: float  # one over the number of words by which a record can be found
+
+    @property
+    def size(self) -> float:
+        return self.lone + self.recaptured
+
+    @property
+    def odds(self) -> float:
+        """Records missing for each one known."""
+        return float(RARITY * exp(-BREVITY * self.brevity) * ((self.lone + 0.5) / (self.recaptured + 0.5)) ** TAIL)
+
+    @property
+    def spread(self) -> float:
+        """The factor by which the odds may be off."""
+        return exp(DEVIATIONS * hypot(MODEL_ERROR, TAIL * sqrt(1 / (self.lone + 1) + 1 / (self.recaptured + 0.5))))
+
+    @property
+    def error(self) -> float:
+        """The standard error of the share recaptured."""
+        return sqrt((self.lone + 1) * (self.recaptured + 1) / (self.size + 2) ** 3)
+
+
+class Recaptures:
+    def __init__(self, model: SiteModel) -> None:
+        self._model = model
+        self._finders: dict[str, Listing | None] = {}  # of the records that words have found; None once there are two
+        self._lone: Counter[Listing] = Counter()
+        self._rare: dict[Listing, list[str]] = {}  # the words of the short lists
+        self._kin: defaultdict[Listing, set[Listing]] = defaultdict(set)  # earlier ones, which it was bound to meet
+        self._words = self._matches = 0  # in some hits' texts, and those of them that the query matched
+
+    def observe(self, outcome: Outcome, listing: Listing) -> None:
+        typed, rows = self._typed(listing), self._model.ledger.rows
+        for name, value in typed if outcome.step.page == 1 and outcome.records else ():
+            self._note_first_page(outcome, listing, self._model.boxes[name], value)
+        is_rare = listing in self._rare
+        for record in outcome.records:
+            if finder := self._finders.get(record.id):
+                if self._typed(finder) != typed and not (is_rare and finder in self._kin.get(listing, ())):
+                    self._finders[record.id] = None
+                    self._lone[finder] -= 1
+            elif typed and record.id not in self._finders:
+                is_new = record.id in rows and rows[record.id].origin is listing
+                self._finders[record.id] = listing if is_new else None
+                self._lone[listing] += is_new
+
+    def _note_first_page(self, outcome: Outcome, listing: Listing, box: Box, value: str) -> None:
+        words = [word.lower() for word in box.words_of(value)]
+        others = (one for one in self._rare if self._typed(one) != self._typed(listing))
+        self._kin[listing].update(one for one in others if _are_kin(words, self._rare[one], box.match))
+        if (outcome.response.total or (inf if outcome.more else len(outcome.records))) <= SHORT_LIST:
+            self._rare = dict([*self._rare.items(), (listing, words)][-LISTS_KEPT:])
+        texts = [box.text(record.fields).lower() for record in outcome.records[:5]]
+        self._words += sum(len(terms(text)) for text in texts)
+        self._matches += sum(any(word in text for word in words) for text in texts)
+
+    def _typed(self, listing: Listing) -> list[tuple[str, str]]:
+        return [pair for pair in listing.query.filters if pair[0] in self._model.boxes]
+
+    def catch(self, part: Slice) -> Catch:
+        lone = recaptured = 0.0
+        for box in self._model.boxes.values():
+            for child in self._samples(part, box):
+                # Each word was taken from a known record, which was then bound to come back.
+                hits = max(len(child.ids) - len(box.words_of(dict(child.filters)[box.name])), 0)
+                alone = min(sum(self._lone[listing] for listing in child.listings.values()), hits)
+                lone += alone / (1 + LIKENESS * hits)
+                recaptured += (hits - alone) / (1 + LIKENESS * hits)
+        return Catch(lone, recaptured, min(self._matches / max(self._words, 1), BRIEFEST))
+
+    def _samples(self, part: Slice, box: Box) -> Iterator[Slice]:
+        """The queries that were obeyed, not cut and no kin of an earlier one. The longest may have been cut."""
+        asked = self._model.ledger.parts(part, box.name)[-LISTS_KEPT:] if box.can_sample else []
+        longest = max(SHORTEST_CAP, *(len(one.own_ids) for one in (part, *asked)))
+        for child in asked:
+            listing = next((own for own in child.listings.values() if own.pages), None)
+            if not listing or self._kin.get(listing) or len(child.ids) >= longest:
+                continue
+            is_fair = EXCLUDING not in dict(child.filters)[box.name] and self._model.state(child) is State.WHOLE
+            if is_fair and box.answers.verdict(listing) is Obedience.OBEYED:
+                yield child
+
+
+def _are_kin(some: list[str], others: list[str], match: Match) -> bool:
+    """A rare word and a part of it find the same records, and that is no recapture."""
+    if match is Match.WORD:
+        return not set(" ".join(some).split()).isdisjoint(" ".join(others).split())
+    return any(one in other or other in one for one in some for other in others)

@@ -1,0 +1,183 @@
+"""All that is known of one form and its answers, which every tactic consults."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from copy import deepcopy
+from dataclasses import dataclass, field
+from datetime import date
+
+from ...lvs.manager import LvsManager
+from ..html.controls import Option
+from ..model.form import Form, Input, Role
+from ..model.outcome import Outcome
+from ..model.purposes import MODE, RANGE_PROBE
+from ..model.query import UNCHECKED, Step, Values, with_values
+from .behaviour.boxes import Box
+from .behaviour.caps import Caps, State
+from .behaviour.presets import Presets
+from .behaviour.range_formats import FormatSearch
+from .behaviour.ranges import RangeInput
+from .behaviour.templates import Templates
+from .behaviour.views import Views
+from .facts.ledger import Ledger, Slice
+from .facts.listing import Listing
+from .facts.moves import Move
+
+
+@dataclass(frozen=True)
+class Priors:
+    """What is known before the first query: from the user, and from the form's page."""
+
+    seeds: Sequence[str] = ()
+    held: Mapping[str, str] = field(default_factory=dict)  # by input name
+    max_inputs: int = 4
+    page_text: str = ""
+    today: int = date(2025, 1, 1).toordinal()
+    size: int | None = None  # of the whole collection
+    cap: int | None = None
+    min_length: int | None = None
+
+
+class SiteModel:
+    def __init__(self, form: Form, priors: Priors, lvs: LvsManager) -> None:
+        self.form, self.priors, self.lvs = form, priors, lvs
+        self.untouched = untouched = {*priors.held, *(item.name for item in form.inputs if item.role is Role.FIXED)}
+        filters = [item for item in form.inputs if item.role is Role.FILTER and item.name not in untouched]
+        ends = {pair.high: pair.low for pair in form.ranges if pair.low and pair.high}
+        paired = {name for high, low in ends.items() if not untouched & {high, low} for name in (high, low)}
+        self.menus = {item.name: item for item in filters if item.is_menu and item.name not in paired}
+        self.ledger = Ledger(ends, (name for name, item in self.menus.items() if _may_hide(item)))
+        self.ranges = RangeInput.all_of(form, untouched, self.ledger)
+        self._formats = {name: FormatSearch(item, self.ledger) for name, item in self.ranges.items()}
+        typed = [item for item in filters if not item.is_menu and item.name not in paired and item.type != "hidden"]
+        typed.sort(key=lambda item: (item.holds != "text", not item.required))
+        self.boxes = {item.name: Box(item, self.ledger, priors.min_length) for item in typed}
+        self.sorts = [item for item in form.inputs if item.role is Role.SORT and item.name not in untouched]
+        self.views = Views(form, priors.held, untouched)
+        self.presets = Presets(form, untouched, self.ledger, self.views)
+        self.caps = Caps(self.views, priors.cap)
+        rearranging = {item.name for item in form.inputs if item.role in (Role.SORT, Role.PAGE_SIZE)}
+        self.templates = Templates(self.ledger, self.caps, rearranging, priors.max_inputs)
+        self.required: set[str] = set()
+        self.epoch = 0  # rises when something is learned that bears on every slice
+        self._key: object = None
+        self._states: dict[Values, tuple[int, State]] = {}
+        for item in form.inputs:
+            lvs.learn_menu(item.label or item.name, (option.label for option in item.options))
+
+    @property
+    def dimensions(self) -> list[str]:
+        return [*self.menus, *self.ranges, *self.boxes]
+
+    @property
+    def page_rows(self) -> int:
+        return self.views.rows_per_page
+
+    def observe(self, outcome: Outcome) -> tuple[Listing, int]:
+        if outcome.step.purpose == MODE:
+            self.require(
+                name for name, _ in outcome.step.query.filters if name in self.menus and not _may_hide(self.menus[name])
+            )
+        listing, new = self.ledger.observe(outcome)
+        filters = listing.query.filters
+        self.views.observe(outcome)
+        self.presets.observe(outcome)
+        self.caps.observe(outcome, listing, list(self.ledger.enclosing(filters)))
+        self.templates.observe(outcome, listing, new)
+        for dimension in self.ledger.template(filters):
+            if dimension in self.ranges:
+                self._formats[dimension].observe(outcome, listing)
+            elif dimension in self.boxes:
+                self.boxes[dimension].observe(outcome, dict(filters)[dimension])
+        return listing, new
+
+    def adopt_behaviour(self, earlier: SiteModel) -> None:
+        """Takes over how the form behaves, and nothing of what it held."""
+        self.views.size, self.views.rows_per_page = deepcopy(earlier.views.size), earlier.views.rows_per_page
+        self.views.learned, self.views.withdrawn = dict(earlier.views.learned), set(earlier.views.withdrawn)
+        self.ledger.modes &= earlier.ledger.modes
+        self.require(earlier.required)
+        for name, item in self.ranges.items():
+            known = earlier.ranges[name]
+            item.axis, item.span = known.axis, known.span
+            item.includes_low, item.includes_high = known.includes_low, known.includes_high
+        for name, box in self.boxes.items():
+            box.match, box.min_length = earlier.boxes[name].match, earlier.boxes[name].min_length
+        self.refresh()
+
+    def require(self, menus: Iterable[str]) -> None:
+        """The site wants these chosen whatever else is asked, so each of their options becomes a root."""
+        if new := set(menus) - self.required:
+            self.required |= new
+            self.ledger.modes |= new
+            for search in self._formats.values():
+                search.start_again()
+            self.refresh()
+
+    @property
+    def base(self) -> Slice | None:
+        """Where an input is tried out: the empty query, with an option for each menu that must have one."""
+        return self.ledger.slices.get(
+            with_values((), {name: self.menus[name].options[0].value for name in self.required})
+        )
+
+    def refresh(self) -> None:
+        inputs = [item.key for item in self.ranges.values()], [box.key for box in self.boxes.values()]
+        key = len(self.ledger.modes), self.views.key, self.caps.key, self.templates.key, inputs
+        if key != self._key:
+            self._key, self.epoch = key, self.epoch + 1
+            self._states.clear()
+
+    @property
+    def is_guessed_at(self) -> bool:
+        """Whether the empty query lists nothing, and words have found records."""
+        root = self.ledger.root
+        return bool(self.boxes and root.ids) and self.state(root) is State.UNLISTED
+
+    def state(self, part: Slice) -> State:
+        version, state = self._states.get(part.filters, (-1, State.UNASKED))
+        if version != part.version:
+            state = self.caps.state(part)
+            self._states[part.filters] = part.version, state
+        return state
+
+    def is_moot(self, part: Slice) -> bool:
+        """Whether it lies within a slice that is already whole."""
+        return any(self.state(wider) is State.WHOLE for wider in self.ledger.enclosing(part.filters))
+
+    def ask(self, filters: Values, purpose: str, gain: float, *, needed: bool = False) -> Move:
+        return Move(Step(self.views.query(filters), purpose=purpose), gain, needed)
+
+    def ask_first(self, part: Slice, name: str, values: Iterable[str], purpose: str, gain: float) -> Iterator[Move]:
+        """The needed move that narrows the slice by the first of these values not yet asked, if there is one."""
+        if filters := next(filter(None, (self.narrowed(part, {name: value}) for value in values)), None):
+            yield self.ask(filters, purpose, gain, needed=True)
+
+    def format_probes(self, part: Slice, gain: float) -> Iterator[Move]:
+        for search in self._formats.values():
+            if (values := search.probe()) and (filters := self.narrowed(part, values)):
+                yield self.ask(filters, RANGE_PROBE, gain, needed=True)
+
+    def narrowed(self, part: Slice, values: Mapping[str, str]) -> Values | None:
+        """None if that has been asked already."""
+        filters = with_values(part.filters, values)
+        return None if filters in self.ledger.slices else filters
+
+    def options(self, part: Slice, item: Input) -> tuple[Option, ...]:
+        """A dependent menu's options are those that came with its parent's value."""
+        brought = (wider.menus.get(item.name) for wider in self.ledger.enclosing(part.filters))
+        options = next(filter(None, brought), item.options)
+        return tuple(option for option in options if not (_may_hide(item) and _is_default(item, option)))
+
+    def alternatives(self, item: Input) -> list[Option]:
+        return [option for option in item.options if not _is_default(item, option)]
+
+
+def _is_default(item: Input, option: Option) -> bool:
+    return option.value in ((item.default if item.widest is None else item.widest) or (UNCHECKED,))
+
+
+def _may_hide(item: Input) -> bool:
+    """Whether another setting could show more. Only its wording suggests which way a lone checkbox works."""
+    return item.widest is None or (item.type == "checkbox" and any(one.value == UNCHECKED for one in item.options))

@@ -1,0 +1,1 @@
+"""Divides a query that overflows into slices that can be read whole."""

@@ -1,0 +1,74 @@
+"""Splits a slice into the options of a menu."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby, pairwise
+
+from ...html.controls import Option
+from ...model.form import Input
+from ...model.query import Values, with_values
+from ..facts.ledger import Slice
+from ..site_model import SiteModel
+
+PRESUME_FROM = 20  # options: fewer are simply asked
+SPOT_CHECK_EVERY = 12
+
+
+def showing_column(options: Sequence[Option], rows: Sequence[dict[str, str]]) -> tuple[str, float] | None:
+    """The column that shows the menu's value, and the share of rows in which it shows none."""
+    offered = {text.casefold() for option in options for text in (option.label, option.value)}
+    shares = {
+        name: sum(row.get(name, "").casefold() in offered for row in rows) / len(rows)
+        for name in dict.fromkeys(name for row in rows[:20] for name in row)
+    }
+    best = max(shares, key=shares.__getitem__, default=None)
+    return (best, 1 - shares[best]) if best and shares[best] >= 0.5 else None
+
+
+class MenuSplit:
+    is_sequential = False
+    has_holes = False
+
+    def __init__(self, model: SiteModel, whole: Slice, item: Input) -> None:
+        self.dimension = item.name
+        self._model, self._whole = model, whole
+        self._options = {option.value: option for option in model.options(whole, item)}
+        self._asked = {dict(part.filters)[item.name]: part for part in model.ledger.parts(whole, item.name)}
+        self.parts = list(self._asked.values())
+        self.presumed: set[str] = set()  # records whose options the slice's own list has already covered
+        self._skipped: list[str] = []
+        if len(self._options) > PRESUME_FROM and whole.ids:
+            self._presume()
+
+    @property
+    def shows_blanks(self) -> bool:
+        """Whether some known records may belong to no option."""
+        shown = showing_column(list(self._options.values()), self._model.ledger.sample(self._whole.ids, 2000))
+        return not shown or shown[1] > 0
+
+    def pending(self) -> Iterator[Values]:
+        skipped = set(self._skipped)
+        last = self._skipped if self._model.caps.total(self._whole) else self._skipped[::SPOT_CHECK_EVERY]
+        for value in (*(value for value in self._options if value not in skipped), *last):
+            if value not in self._asked:
+                yield with_values(self._whole.filters, {self.dimension: value})
+
+    def _presume(self) -> None:
+        """A list that is sorted by the menu's value holds the whole of each value before its last."""
+        listing = max(self._whole.listings.values(), key=lambda own: len(own.ids), default=None)
+        rows = self._model.ledger.sample(listing.ids, len(listing.ids) + 1) if listing else []
+        shown = showing_column(list(self._options.values()), rows[:40])
+        if not listing or not shown or listing.is_unstable or len(rows) != len(listing.ids):
+            return
+        labels = [row.get(shown[0], "").casefold() for row in rows]
+        runs = [label for label, _ in groupby(labels)]
+        if len(runs) <= PRESUME_FROM or sum(left > right for left, right in pairwise(runs)) > len(runs) / 20:
+            return
+        passed = [value for value, option in self._options.items() if option.label.casefold() < runs[-1]]
+        # A site that sorts only what its cap let through gives itself away here.
+        if any(not self._asked[value].ids.keys() <= listing.ids.keys() for value in passed if value in self._asked):
+            return
+        whole_runs = set(runs[:-1]) - {runs[-1]}
+        self._skipped = [value for value in passed if self._options[value].label.casefold() in whole_runs]
+        self.presumed = {record for record, label in zip(listing.ids, labels, strict=True) if label in whole_runs}

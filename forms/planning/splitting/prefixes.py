@@ -1,0 +1,67 @@
+"""Splits a slice by the first characters of a name, going one character deeper wherever that overflows."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+from itertools import product
+from string import ascii_lowercase, digits
+
+from ...model.query import Values, with_values
+from ..behaviour.boxes import Box
+from ..behaviour.caps import State
+from ..facts.ledger import Slice
+from ..site_model import SiteModel
+
+DEEPEST = 12
+
+
+class PrefixSplit:
+    is_sequential = False
+    has_holes = False
+
+    def __init__(self, model: SiteModel, whole: Slice, box: Box) -> None:
+        self.dimension = box.name
+        self._model, self._whole = model, whole
+        self._asked = {dict(part.filters)[box.name]: part for part in model.ledger.parts(whole, box.name)}
+        self._names = [name for row in model.ledger.sample(whole.ids, 3000) for name in box.beginnings(row)]
+        seen = Counter(character for name in self._names for character in name)
+        usual = [alphabet for alphabet in (ascii_lowercase, digits) if any(character in seen for character in alphabet)]
+        self._alphabet = sorted({*filter(str.isalnum, seen), *"".join(usual)}, key=lambda one: (-seen[one], one))
+        self.parts: list[Slice] = []
+        self.presumed: set[str] = set()  # names that end where their prefix does, which no longer prefix reaches
+        self._pending: list[str] = []
+        self._descend("", box.min_length)
+
+    def pending(self) -> Iterator[Values]:
+        return (with_values(self._whole.filters, {self.dimension: prefix}) for prefix in self._pending)
+
+    def _descend(self, stem: str, step: int = 1) -> None:
+        for prefix in self._extensions(stem, step):
+            part = self._asked.get(prefix)
+            if part is None:
+                self._pending.append(prefix)
+            elif self._model.state(part) not in (State.OVERFLOW, State.SUSPECT) or len(prefix) >= DEEPEST:
+                self.parts.append(part)
+            elif not self._is_met(prefix, part):
+                self._descend(prefix)
+            else:
+                self.presumed.update(self._found_under(prefix))
+
+    def _extensions(self, stem: str, step: int) -> list[str]:
+        """Those that known names have come first. A site may trim a space, so one is never left at the end."""
+        length = len(stem) + step
+        known = Counter(
+            name[: length + name[:length].endswith(" ")]
+            for name in self._names
+            if name.startswith(stem) and len(name) >= length
+        )
+        others = (stem + "".join(ending) for ending in product(self._alphabet, repeat=step))
+        return list(dict.fromkeys([*(prefix for prefix, _ in known.most_common()), *others]))
+
+    def _found_under(self, prefix: str) -> set[str]:
+        return {record for value, part in self._asked.items() if value.startswith(prefix) for record in part.ids}
+
+    def _is_met(self, prefix: str, part: Slice) -> bool:
+        total = self._model.caps.total(part)
+        return total is not None and len(self._found_under(prefix)) >= total

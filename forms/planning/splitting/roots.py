@@ -1,0 +1,132 @@
+"""The slices that together make up the whole site, and the moves that their trees need.
+
+There is one, the empty query, unless an input has no "any" setting: then each of its other settings may show records
+that the default hides, and is a root of its own.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import islice, product
+from math import inf
+
+from ...model.outcome import Outcome
+from ...model.purposes import MODE
+from ...model.query import Values, with_values
+from ..behaviour.caps import State
+from ..facts.ledger import Slice
+from ..facts.listing import Listing
+from ..facts.moves import Move, Tactic
+from ..site_model import SiteModel
+from .tree import LEAST_GAIN, Tree
+
+FEW_OPTIONS = 12  # up to this many, each is tried even if the first few changed nothing
+
+
+class Roots(Tactic):
+    def __init__(self, model: SiteModel, tree: Tree) -> None:
+        self._model, self._tree = model, tree
+        self._others: list[Slice] = []
+        self._modes: set[str] = set()
+        self._scanned = 1  # slices that have been looked through for those of these modes
+        self._widening: set[str] = set()  # modes under which new records have turned up
+
+    def observe(self, outcome: Outcome, listing: Listing, new: int) -> None:
+        ledger = self._model.ledger
+        modes = [name for name, _ in listing.query.filters if name in ledger.modes]
+        if not modes:
+            return
+        if len(listing.query.filters) == 1 and self._narrows(modes[0], listing):
+            ledger.release(modes[0])
+        elif new:
+            self._widening.update(modes)
+
+    def _narrows(self, mode: str, listing: Listing) -> bool:
+        """Some of the default's records and not all: so neither more than the default, nor others instead."""
+        model, root = self._model, self._model.ledger.root
+        usual = next((own for own in model.views.current(root) if own.pages), None)
+        if model.menus[mode].type != "checkbox" or not usual or listing.first_page.isdisjoint(root.ids):
+            return False
+        if listing.total and model.caps.total(root) and model.caps.admits_cuts:
+            return listing.total < (model.caps.total(root) or 0)
+        return listing.first_page <= usual.ids.keys() and not usual.first_page <= listing.first_page
+
+    def all(self) -> list[Slice]:
+        model, ledger = self._model, self._model.ledger
+        if self._modes != ledger.modes:
+            self._modes, self._others, self._scanned = set(ledger.modes), [], 1
+        unscanned = islice(ledger.slices.values(), self._scanned, None) if self._modes else ()
+        self._others += [part for part in unscanned if self._modes.issuperset(dict(part.filters))]
+        self._scanned = len(ledger.slices)
+        others = [part for part in self._others if model.required <= dict(part.filters).keys()]
+        if model.required and others:
+            return others
+        others = [part for part in others if not self._is_redundant(part)]
+        is_merely_empty = not ledger.root.ids and any(part.own_ids for part in others)
+        roots = others if is_merely_empty and not self._tree.status(ledger.root).is_busy else [ledger.root, *others]
+        return [root for root in roots if not self._is_widened(root)] if others else roots
+
+    def _is_widened(self, root: Slice) -> bool:
+        """Whether flipping a checkbox shows the same records and more."""
+        model = self._model
+        boxes = (name for name in model.ledger.modes if model.menus[name].type == "checkbox")
+        for wider in (part for name in boxes for part in model.ledger.parts(root, name)):
+            has_more = model.caps.admits_cuts and (model.caps.total(wider) or 0) > (model.caps.total(root) or inf)
+            overlaps = not root.ids.keys().isdisjoint(wider.ids)
+            if overlaps and (has_more or root.ids.keys() < wider.ids.keys()):
+                return True
+        return False
+
+    def _is_redundant(self, part: Slice) -> bool:
+        model, listings = self._model, part.listings.values()
+        widens = any(listing.new for listing in listings) or not self._widening.isdisjoint(dict(part.filters))
+        if widens or not part.ids:
+            return False
+        total, usual = model.caps.total(part), model.caps.total(model.ledger.root)
+        if total and usual:
+            return total <= usual
+        has_ended = bool(part.own_ids) and not any(listing.is_open for listing in listings)
+        is_spent = has_ended and model.state(part) is not State.WHOLE
+        return is_spent or not model.templates.rearranging.isdisjoint(dict(part.filters))
+
+    @property
+    def is_busy(self) -> bool:
+        return any(self._tree.status(root).is_busy for root in self.all())
+
+    @property
+    def has_untried(self) -> bool:
+        return next(self._untried(), None) is not None
+
+    def loose(self) -> list[Slice]:
+        """Slices that only guesses can reach further into."""
+        roots = self.all()
+        lists_nothing = not any(root.own_ids for root in roots)
+        needs_input = all(self._tree.status(root).is_loose for root in roots[:1]) and lists_nothing
+        return roots if needs_input else [part for root in roots for part in self._tree.status(root).loose]
+
+    def moves(self) -> Iterator[Move]:
+        statuses = [self._tree.status(root) for root in self.all()]
+        yield from (status.move for status in statuses if status.move)
+        # Until the default is read, every record is new, and that tells nothing of a mode.
+        if self._widening or self._model.required or not any(status.is_busy for status in statuses):
+            untried = list(islice(self._untried(), FEW_OPTIONS + 1))
+            # Guessing has no end to wait for, and no figure can be given while a setting is untried.
+            is_due = len(untried) <= FEW_OPTIONS and self._model.is_guessed_at
+            gain = self._model.page_rows * (1 if is_due else 0.5) if is_due or self._widening else LEAST_GAIN
+            yield from (self._model.ask(filters, MODE, gain, needed=True) for filters in untried[:1])
+
+    def _untried(self) -> Iterator[Values]:
+        model = self._model
+        choices = {name: self._choices(name) for name in sorted(model.ledger.modes)}
+        singles = ({name: value} for name, values in choices.items() if model.required <= {name} for value in values)
+        has_nothing = not model.ledger.known and not model.boxes
+        joint = [name for name in choices if name in self._widening | model.required or has_nothing]
+        rows = product(*([None, *choices[name]] for name in joint))
+        combined = ({name: value for name, value in zip(joint, row, strict=True) if value is not None} for row in rows)
+        for source in (singles, (values for values in combined if model.required <= values.keys())):
+            yield from (filters for values in source if (filters := with_values((), values)) not in model.ledger.slices)
+
+    def _choices(self, mode: str) -> list[str]:
+        values = [option.value for option in self._model.alternatives(self._model.menus[mode])]
+        is_idle = mode in self._model.templates.rearranging and mode not in self._widening
+        return [] if is_idle and len(values) > FEW_OPTIONS else values

@@ -1,0 +1,163 @@
+"""Splits a slice into windows along a range, each sized from the density seen so far to fit under the cap."""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+from math import inf, isinf
+
+from ...model.outcome import Verdict
+from ...model.purposes import RANGE_PROBE
+from ...model.query import Values, with_values
+from ..behaviour.caps import State
+from ..behaviour.quantities import Axis
+from ..behaviour.ranges import RangeInput
+from ..facts.ledger import Slice
+from ..site_model import SiteModel
+
+FILL = 0.78  # of what a slice can safely hold: fuller windows overflow too often
+GROWTH = 4  # the most that a window is widened over its neighbour
+OVERLAP_FROM = 30  # wider windows share their end with the next, in case the site keeps finer values than it shows
+_TOO_FULL = (State.OVERFLOW, State.SUSPECT, State.UNSTABLE)
+
+
+@dataclass(frozen=True)
+class Window:
+    low: float  # both ends are included, and may be infinite
+    high: float
+    part: Slice
+    is_too_full: bool
+    is_narrowest: bool
+    is_refused: bool
+
+
+class Sweep:
+    is_sequential = True  # each window is sized from the one before
+
+    def __init__(self, model: SiteModel, whole: Slice, item: RangeInput, axis: Axis) -> None:
+        self.dimension = item.name
+        self._model, self._whole, self._item, self._axis = model, whole, item, axis
+        parts = model.ledger.parts(whole, item.name)
+        asked = [part for part in parts if part.purpose != RANGE_PROBE and item.is_written_in(part.filters, axis)]
+        windows = (window for window in map(self._window, asked) if window.is_narrowest or not window.is_refused)
+        self._windows = sorted(windows, key=lambda window: (window.low, window.high))
+        self._kept = [window for window in self._windows if not window.is_too_full or window.is_narrowest]
+        self.parts = [window.part for window in self._kept]
+        self.presumed: set[str] = set()
+        safe = model.caps.safe_size or max(len(whole.ids) / 3, model.page_rows)
+        if model.state(whole) is State.UNSTABLE:
+            safe = min(safe, model.page_rows)
+        self._target = max(FILL * safe, 1)
+
+    def _window(self, part: Slice) -> Window:
+        low, high = self._item.bounds(part.filters, self._axis)
+        is_point = low is not None and low == high
+        first = -inf if low is None else low + (not is_point and not self._item.includes_low)
+        last = inf if high is None else high - (not is_point and not self._item.includes_high)
+        is_narrowest = first >= last or last <= self._axis.limits[0] or first >= self._axis.limits[1]
+        is_refused = any(listing.verdict is Verdict.REFUSED for listing in part.listings.values())
+        return Window(first, last, part, self._model.state(part) in _TOO_FULL, is_narrowest, is_refused)
+
+    def pending(self) -> Iterator[Values]:
+        asked = self._model.ledger.slices
+        for start, end, before in self._gaps():
+            shares_end = before is not None and not before.is_too_full
+            high = min(self._end_for(start, before), end, start + self._item.span - 3 if self._item.span else inf)
+            while (
+                filters := self._filters(start, max(high, start), shares_end and high - start > OVERLAP_FROM)
+            ) in asked:
+                if isinf(start) or high <= start:
+                    break  # the input goes no finer here
+                high = start + (min(high, start + 2 * self._axis.stride) - start) // 2
+            else:
+                yield filters
+
+    @property
+    def has_holes(self) -> bool:
+        return next(self._gaps(), None) is not None
+
+    def _gaps(self) -> Iterator[tuple[float, float, Window | None]]:
+        first, last = self._item.extent(self._model.priors.today)
+        reached: Window | None = None
+        for window in self._kept:
+            start = reached.high + 1 if reached else first
+            if window.low > max(start, first):
+                yield max(start, first), window.low - 1, reached
+            reached = window if not reached or window.high > reached.high else reached
+        if not reached or reached.high < last:
+            yield max(reached.high + 1, first) if reached else first, inf, reached
+
+    def _filters(self, low: float, high: float, shares_end: bool) -> Values:
+        """An end that is not known to be included is sent one step farther out."""
+        first = None if isinf(low) else int(low) - (shares_end or not self._item.includes_low)
+        last = None if isinf(high) else int(high) + (not self._item.includes_high)
+        if first is None and last is None:
+            last = self._axis.origin
+        return with_values(self._whole.filters, self._item.filters(first, last, self._axis))
+
+    def _end_for(self, start: float, before: Window | None) -> float:
+        known = sorted(self._item.positions(self._whole.ids))
+        ahead = known[bisect_left(known, start) :]
+        scale = len(known) / max(len(self._whole.ids), 1) if len(self._whole.ids) > 1000 else 1
+        crowded = int(self._target * scale) + 1
+        ends = [ahead[crowded] - 1 if len(ahead) > crowded else inf, self._by_density(start, before, known, ahead)]
+        too_full = (window for window in self._windows if window.is_too_full and window.low <= start <= window.high)
+        ends += [self._within(window, start) for window in too_full]
+        end = max(min(ends), start)
+        return inf if end >= self._axis.limits[1] else end
+
+    def _by_density(self, start: float, before: Window | None, known: list[int], ahead: list[int]) -> float:
+        if before is None and self._item.span:
+            return inf
+        if before is None:
+            return self._by_sample(self._whole, start, -inf, inf)
+        count = self._size(before.part)
+        if not ahead and count < self._target / 2:
+            return inf
+        first = known[0] if isinf(before.low) and known else before.low
+        width = self._axis.stride if isinf(first) else max(before.high - first + 1, 1)
+        end = start + max(int(width * min(self._target / max(count, 1), GROWTH)), 1) - 1
+        return max(end, ahead[0] - 1) if ahead and not count else end
+
+    def _within(self, window: Window, start: float) -> float:
+        """Where to end, given that this window held too many."""
+        taken = sum(self._size(other.part) for other in self._kept if window.low <= other.low and other.high < start)
+        if taken and self._likely_size(window.part) - taken <= self._target:
+            return inf
+        return min(self._by_sample(window.part, start, window.low, window.high), window.high - 1)
+
+    def _by_sample(self, part: Slice, start: float, low: float, high: float) -> float:
+        sample = self._item.positions(part.own_ids)
+        share = min(self._target / self._likely_size(part), 0.7)
+        if not sample:  # it listed nothing, but the records of the rest of the site may be spread alike
+            known = self._item.positions(self._model.ledger.rows)
+            inside = sorted(position for position in known if start <= position <= high)
+            if len(inside) >= 20 and part is not self._whole and isinf(high):
+                return inside[int(share * len(inside))]
+        ahead = sorted(position for position in sample if position >= start)
+        if not ahead:
+            return self._blindly(start, low, high, share)
+        if all(left <= right for left, right in pairwise(sample)):  # the site's first records, and none skipped
+            share = min(self._target / len(sample), 0.7)
+        elif all(left >= right for left, right in pairwise(sample)):  # its last: the rest lie before, as densely
+            missing = self._likely_size(part) - len(sample)
+            earliest = max(ahead[0] - (ahead[-1] - ahead[0] + 1) * missing / len(sample), start)
+            return int(earliest + (ahead[0] - earliest) * min(self._target / max(missing, 1), 1))
+        return ahead[min(int(share * len(sample)), len(ahead) - 1)]
+
+    def _blindly(self, start: float, low: float, high: float, share: float) -> float:
+        origin, stride = self._axis.origin, self._axis.stride
+        if isinf(start):
+            return origin if isinf(high) else max(high - stride - 3 * max(origin - high, 0), self._axis.limits[0])
+        if isinf(high):
+            return start + stride + max(start - origin, 0) // 2 if start - low < stride else inf
+        return start + int((high - (start if isinf(low) else low) + 1) * share) - 1
+
+    def _size(self, part: Slice) -> int:
+        return self._model.caps.total(part) or len(part.ids)
+
+    def _likely_size(self, part: Slice) -> float:
+        guess = self._target * (8 if part is self._whole else 1.6)
+        return self._model.caps.total(part) or max(guess, len(part.ids))

@@ -1,0 +1,129 @@
+"""Keyword iteration within one slice: the next terms for one box, by the new records to expect of each."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from dataclasses import dataclass
+from heapq import nlargest
+from math import log1p, log2, prod
+
+from ...model.purposes import ANY_OF, FREQUENT, KEYWORD
+from ...model.query import with_values
+from ..behaviour.boxes import EXCLUDING, Box, Match
+from ..behaviour.caps import State
+from ..behaviour.terms import Term, TermIndex
+from ..facts.ledger import Slice
+from ..facts.moves import Odds
+from ..site_model import SiteModel
+
+QUEUE = 12
+ASKED_BEFORE_RANKING = 3
+KEYWORD_BONUS = 1.3  # until the replies say otherwise
+MOST_JOINED = 20
+
+Kind = tuple[str, int]  # terms of one kind tend to miss their forecasts alike
+
+
+@dataclass(frozen=True, slots=True)
+class Forecast:
+    value: str
+    gain: float
+    kind: Kind
+
+
+class Cover:
+    def __init__(
+        self, model: SiteModel, part: Slice, box: Box, index: TermIndex, odds: defaultdict[Kind, Odds]
+    ) -> None:
+        self._model, self._part, self._box, self._index, self._odds = model, part, box, index, odds
+        self._queue: list[Forecast] = []
+        self._ranked_at: tuple[int, int, object] = (-1, 0, None)
+        self._unseen = 1.0
+
+    def best(self, unseen: float) -> Forecast | None:
+        asked = self._model.ledger.parts(self._part, self._box.name)
+        known, before, key = self._ranked_at
+        latest = [self._model.state(part) for part in asked[-3:] if self._box.excludes]
+        now = len(self._part.ids), len(asked), (self._box.key, latest)
+        if now[0] > 1.15 * known or now[1] - before >= ASKED_BEFORE_RANKING or now[2] != key or self._is_spent(before):
+            self._ranked_at, self._unseen = now, unseen
+            self._queue = self._rank(asked, unseen)
+        fresh = (one for one in self._queue if self._model.narrowed(self._part, {self._box.name: one.value}))
+        best = max(fresh, key=lambda one: one.gain * self._odds[one.kind].value, default=None)
+        return best and Forecast(best.value, best.gain * min(unseen / self._unseen, 1), best.kind)
+
+    def _is_spent(self, asked_before: int) -> bool:
+        return 0 < len(self._queue) <= len(self._model.ledger.parts(self._part, self._box.name)) - asked_before
+
+    def _rank(self, asked: list[Slice], unseen: float) -> list[Forecast]:
+        box = self._box
+        values = {dict(part.filters)[box.name]: self._model.state(part) is State.WHOLE for part in asked}
+        used = {word: is_whole for value, is_whole in values.items() for word in box.words_of(value)}
+        terms = [term for term in self._index.rank(self._part, unseen) if not used.get(term.text)]
+        forecasts = {term.text: self._forecast(term, unseen) for term in terms if term.text not in values}
+        ranked = nlargest(
+            20 * QUEUE, forecasts.values(), key=lambda one: (one.gain * self._odds[one.kind].value, one.value)
+        )
+        if box.match in (Match.PREFIX, Match.SUBSTRING):
+            read = [value for value, is_whole in values.items() if is_whole and self._was_fruitful(value)]
+            holds = str.startswith if box.match is Match.PREFIX else str.__contains__
+            ranked = [one for one in ranked if not any(holds(one.value, value) for value in read)]
+        if not box.joiner:
+            return ranked[:QUEUE]
+        by_text = {term.text: term for term in terms if term.text not in used}
+        if rest := self._beyond_widest(asked, list(by_text.values()), unseen):
+            return [rest]
+        return self._joined([by_text[one.value] for one in ranked if one.value in by_text], unseen, box.joiner)
+
+    def _beyond_widest(self, asked: list[Slice], terms: list[Term], unseen: float) -> Forecast | None:
+        """Once one query has read most of the slice, excluding its words leaves mostly new records."""
+        box = self._box
+        read = (part for part in asked if self._model.state(part) is State.WHOLE)
+        widest = max(read, key=lambda part: len(part.ids), default=None)
+        if not (box.excludes and box.joiner and widest and 2 * len(widest.ids) > len(self._part.ids)):
+            return None
+        ending = f"{EXCLUDING}{box.joiner.join(box.words_of(dict(widest.filters)[box.name]))})"
+        chosen = nlargest(MOST_JOINED, terms, key=lambda term: (term.share, term.text))
+        while len(value := f"({box.joiner.join(term.text for term in chosen)}{ending}") > box.max_length and chosen:
+            chosen.pop()
+        share = 1 - prod(1 - term.share for term in chosen)
+        known = share * (len(self._part.ids) - len(widest.ids))
+        return Forecast(value, self._gain(share, known, unseen), (ANY_OF, 1)) if chosen else None
+
+    def _was_fruitful(self, value: str) -> bool:
+        """An empty answer to a short value may mean that it was too short."""
+        filters = with_values(self._part.filters, {self._box.name: value})
+        return bool(self._model.ledger.slices[filters].ids)
+
+    def _forecast(self, term: Term, unseen: float) -> Forecast:
+        gain = self._gain(term.share, term.known, unseen) * (KEYWORD_BONUS if term.is_keyword else 1)
+        if not self._model.caps.cap:
+            # One long list brings each of its records once, where many short ones would overlap.
+            frequency = min(term.known / max(len(self._part.ids), 1), 0.9)
+            gain *= -log1p(-frequency) / frequency if frequency else 1
+        return Forecast(term.text, gain, (KEYWORD if term.is_keyword else FREQUENT, min(int(log2(term.known + 1)), 7)))
+
+    def _gain(self, share: float, known: float, unseen: float) -> float:
+        new = share * unseen
+        matches = known + new
+        cap = self._model.caps.safe_size or matches
+        # A cap lets the same records through first each time, and those are mostly known.
+        within_cap = 1 if matches <= cap else max(1 - known / cap, 0.2 * cap / matches)
+        return new * min(self._model.page_rows / matches, 1) * within_cap
+
+    def _joined(self, terms: list[Term], unseen: float, joiner: str) -> list[Forecast]:
+        """One query for any of many terms fills its pages, and brings each record once."""
+        safe, size = self._model.caps.safe_size, len(self._part.ids) or 1
+        is_early = unseen > size and not safe
+        longest = self._box.max_length / (1 + self._box.excludes)  # leaves room to exclude these words later
+        chosen: list[str] = []
+        missed = not_known = 1.0
+        for term in sorted(terms, key=lambda term: -term.share) if is_early else terms:
+            next_missed, next_not_known = missed * (1 - term.share), not_known * (1 - min(term.known / size, 1))
+            matches = (1 - next_missed) * unseen + (1 - next_not_known) * size
+            is_too_long = len(joiner.join([*chosen, term.text])) > longest or len(chosen) >= MOST_JOINED
+            if not is_too_long and not (chosen and safe and matches > 0.7 * safe):
+                chosen.append(term.text)
+                missed, not_known = next_missed, next_not_known
+        gain = self._gain(1 - missed, (1 - not_known) * size, unseen) if chosen else 0
+        return [Forecast(joiner.join(chosen), gain, (ANY_OF, 0))] if chosen else []

@@ -1,0 +1,133 @@
+"""ISIT's probes. Every input is tried alone; the tree then extends the informative templates one input at a time.
+
+Where no input yields anything alone, sets of them are tried, and the first that does shows what the site requires.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import combinations, islice
+
+from ....lvs.table import Entry, Origin
+from ...model.outcome import Verdict
+from ...model.purposes import COMBINATION, SEED, SPLIT, TEMPLATE_PROBE
+from ...model.query import Values, with_values
+from ..behaviour.caps import State
+from ..behaviour.templates import SAMPLE, Judgement, Template
+from ..facts.ledger import Slice
+from ..facts.moves import URGENT, Move, Tactic
+from ..site_model import SiteModel
+from .keywords import Keywords
+
+PROBES_EACH = 2  # of each input alone
+PROBE_GAIN = URGENT / 10
+MOST_SETS = 20
+WORDS_IN_A_SET = 60
+
+
+class Isit(Tactic):
+    def __init__(self, model: SiteModel, keywords: Keywords) -> None:
+        self._model, self._keywords = model, keywords
+        self._assignments: dict[Template, tuple[int, Iterator[dict[str, str]], dict[str, str] | None]] = {}
+
+    def moves(self) -> Iterator[Move]:
+        model = self._model
+        if model.state(model.ledger.root) in (State.UNASKED, State.READING, State.WHOLE):
+            return
+        formats = model.format_probes(model.base, PROBE_GAIN) if model.base else ()
+        probes = [*self._single_probes(), *formats, *self._rearrangement_probes()]
+        if probes:
+            yield probes[0]
+        elif model.state(model.ledger.root) is State.UNLISTED and not model.required:
+            move = next(self._set_moves(), None)
+            self._find_required(is_spent=move is None)
+            if move and not model.required:
+                yield move
+
+    def _find_required(self, is_spent: bool) -> None:
+        """With all but one of a fruitful set's menus chosen, the rest is crawled like any other form."""
+        model, fruitful = self._model, self._fruitful_set()
+        menus = [name for name, item in model.menus.items() if item.options and name not in model.ledger.modes]
+        is_refused = all(listing.verdict is Verdict.REFUSED for listing in model.ledger.root.listings.values())
+        if fruitful:
+            model.require([name for name in menus if name in fruitful][: len(fruitful) - 1])
+        elif is_spent and is_refused and not model.ledger.known and self._are_all_refused():
+            model.require([name for name in menus if model.menus[name].required] or menus[:1])
+
+    def _are_all_refused(self) -> bool:
+        trials = [self._model.templates.trials.get((name,)) for name in self._model.dimensions]
+        return len(trials) > 1 and all(trial and len(trial.refusals) == len(trial.signatures) for trial in trials)
+
+    def _single_probes(self) -> Iterator[Move]:
+        model, root = self._model, self._model.ledger.root
+        for name in (*model.menus, *model.boxes):
+            asked = [part for part in model.ledger.parts(root, name) if part.purpose in (SPLIT, TEMPLATE_PROBE, SEED)]
+            if len(asked) < PROBES_EACH and name not in model.ledger.modes:
+                values = (entry.value for entry in self._choices(name, PROBES_EACH + 2))
+                yield from model.ask_first(root, name, values, TEMPLATE_PROBE, PROBE_GAIN)
+
+    def _rearrangement_probes(self) -> Iterator[Move]:
+        """Under a cap, a sort passes for a filter. On a slice that is listed whole it cannot."""
+        model, templates = self._model, self._model.templates
+        undecided = [name for name in model.menus if name not in templates.filtering | templates.rearranging]
+        for name in undecided:
+            witness = self._witness(name)
+            if witness and len(model.ledger.parts(witness, name)) < PROBES_EACH:
+                values = (option.value for option in model.alternatives(model.menus[name]))
+                yield from model.ask_first(witness, name, values, TEMPLATE_PROBE, PROBE_GAIN)
+
+    def _witness(self, name: str) -> Slice | None:
+        model = self._model
+        small = (part for part in islice(model.ledger.slices.values(), 300) if 1 < len(part.ids) <= model.page_rows)
+        whole = (part for part in small if model.state(part) is State.WHOLE)
+        return next((part for part in whole if name not in dict(part.filters)), None)
+
+    def _choices(self, name: str, limit: int) -> list[Entry]:
+        """A menu's options by the weights that their labels have earned, or a box's likeliest values."""
+        model = self._model
+        if name in model.boxes:
+            return self._keywords.likeliest(model.boxes[name], limit)
+        item = model.menus[name]
+        weights = {entry.value: entry.weight for entry in model.lvs.values_for(item.label or name)}
+        options = model.options(model.ledger.root, item)
+        entries = [Entry(name, option.value, weights.get(option.label, 0.1), Origin.MENU) for option in options]
+        return sorted(entries, key=lambda entry: -entry.weight)
+
+    def _fruitful_set(self) -> Template | None:
+        trials = self._model.templates.trials
+        return next((template for template in self._sets() if template in trials and trials[template].distinct), None)
+
+    def _sets(self) -> list[Template]:
+        model = self._model
+        names = [name for name in (*model.menus, *model.boxes) if name not in model.ledger.modes]
+        trials = model.templates.trials
+        if any((name,) in trials and trials[name,].distinct for name in model.dimensions):
+            return []
+        required = [item.name for item in model.form.inputs if item.required and item.name in names]
+        menus = [name for name in names if name in model.menus]
+        sets = [required, *islice(combinations(names, 2), MOST_SETS), menus, names]
+        fitting = (tuple(sorted(chosen)) for chosen in sets if 1 < len(chosen) <= model.templates.max_inputs)
+        return list(dict.fromkeys(fitting))
+
+    def _set_moves(self) -> Iterator[Move]:
+        model = self._model
+        fruitful = self._fruitful_set()
+        for template in [fruitful] if fruitful else self._sets():
+            is_spent = model.templates.judgement(template) is Judgement.BARREN
+            if not is_spent and (filters := self._next_assignment(template)):
+                trial = model.templates.trials[template]
+                gain = (trial.new + model.page_rows) / (len(trial.signatures) + 1)
+                yield model.ask(filters, COMBINATION, gain, needed=len(trial.signatures) < SAMPLE)
+
+    def _next_assignment(self, template: Template) -> Values | None:
+        """The best one not yet asked. They are ranked afresh as more values become known."""
+        model = self._model
+        known, ranked, current = self._assignments.get(template, (-1, iter(()), None))
+        if known < 0 or len(model.ledger.known) > (1.5 * known if current else known):
+            known = len(model.ledger.known)
+            ranked = model.lvs.assignments({name: self._choices(name, WORDS_IN_A_SET) for name in template})
+            current = next(ranked, None)
+        while current and with_values((), current) in model.ledger.slices:
+            current = next(ranked, None)
+        self._assignments[template] = known, ranked, current
+        return with_values((), current) if current else None

@@ -1,0 +1,175 @@
+"""Text boxes, for the slices that no split can finish: seeds, then LVS values and terms drawn from the results."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from functools import cached_property
+from itertools import islice
+from string import ascii_lowercase, digits
+
+from ....lvs.keywords import keywords
+from ....lvs.table import Entry, Origin
+from ....lvs.terms import common_terms
+from ...model.outcome import Outcome
+from ...model.purposes import SEED, STARTER, VALUE
+from ...model.query import Values
+from ..behaviour.boxes import Box, Match
+from ..behaviour.caps import State
+from ..behaviour.obedience import Obedience
+from ..behaviour.templates import Judgement
+from ..behaviour.terms import TermIndex
+from ..coverage.estimates import Estimator
+from ..facts.ledger import Slice
+from ..facts.listing import Listing
+from ..facts.moves import URGENT, Move, Odds, Tactic
+from ..site_model import SiteModel
+from ..splitting.branches import Branches
+from ..values import ColumnValues
+from .cover import Cover, Forecast, Kind
+from .sampling import Sampler
+
+SLICES_AT_ONCE = 6
+FADING = 0.9  # of a cover's promise, with each of its queries that brings nothing
+GIVE_UP_AFTER = 100  # requests in a row that bring nothing
+
+
+class Keywords(Tactic):
+    def __init__(self, model: SiteModel, branches: Branches, estimator: Estimator, values: ColumnValues) -> None:
+        self._model, self._branches, self._estimator, self._values = model, branches, estimator, values
+        self.indexes = {name: TermIndex(model.ledger, box) for name, box in model.boxes.items()}
+        self._sampler = Sampler(model, estimator, self.indexes)
+        self._covers: dict[tuple[Values, str], Cover] = {}
+        self._odds: defaultdict[str, defaultdict[Kind, Odds]] = defaultdict(lambda: defaultdict(Odds))  # by box
+        self._forecasts: dict[Values, tuple[str, Forecast]] = {}
+        self._barren: Counter[tuple[Values, str]] = Counter()
+
+    def observe(self, outcome: Outcome, listing: Listing, new: int) -> None:
+        self._values.observe(outcome, new)
+        self._sampler.observe(listing)
+        filters = listing.query.filters
+        if outcome.step.attempt:
+            return
+        for name in (name for name, _ in filters if name in self._model.boxes):
+            cover = self._model.ledger.without(filters, name), name
+            self._barren[cover] = 0 if new else self._barren[cover] + 1
+        if outcome.step.page == 1 and (kept := self._forecasts.pop(filters, None)):
+            name, forecast = kept
+            # The same small number on both sides: a tiny forecast that misses says little.
+            share = min((new + 0.05) / (forecast.gain + 0.05), 1.5)
+            self._odds[name][forecast.kind].update(share, times=1 if outcome.records else 3)
+
+    def moves(self) -> Iterator[Move]:
+        model = self._model
+        loose = self._branches.loose() if model.boxes else []
+        pairs = ((part, box) for part in loose for box in model.boxes.values() if self._may_fill(part, box))
+        for part, box in islice(pairs, SLICES_AT_ONCE * len(model.boxes)):
+            yield from self._probe(box)
+            yield from self._given(part, box)
+            if self._barren[part.filters, box.name] < GIVE_UP_AFTER and self._passes(part, box):
+                yield from self._guessed(part, box)
+                yield from self._sampler.moves(part, box)
+
+    def _may_fill(self, part: Slice, box: Box) -> bool:
+        templates, template = self._model.templates, self._model.ledger.template(part.filters)
+        is_free = box.name not in template and box.name not in templates.rearranging
+        is_free = is_free and box.obedience is not Obedience.IGNORED
+        is_root = self._model.ledger.is_root(part)
+        if not is_root:
+            is_likely_whole = self._model.state(part) is State.SUSPECT and len(part.ids) < (self._model.caps.cap or 0)
+            is_spent = self._barren[part.filters, box.name] >= (6 if is_likely_whole else GIVE_UP_AFTER // 4)
+        else:
+            is_spent = self._is_outdone(box) and templates.judgement((box.name,)) is Judgement.BARREN
+            is_spent |= bool(template) and self._barren[part.filters, box.name] >= GIVE_UP_AFTER // 5
+        return is_free and len(template) < templates.max_inputs and not is_spent and bool(part.ids or is_root)
+
+    def _passes(self, part: Slice, box: Box) -> bool:
+        """The best box of a form is the way in, whatever its score."""
+        templates, template = self._model.templates, self._model.ledger.template(part.filters)
+        if not template:
+            return templates.passes(box.name) or not self._is_outdone(box)
+        return templates.passes(*template) and templates.passes(*template, box.name)
+
+    def _is_outdone(self, box: Box) -> bool:
+        trials = self._model.templates.trials
+        scores = {name: trials[name,].score for name in self._model.boxes if (name,) in trials}
+        return scores.get(box.name, 0) < max(scores.values(), default=0)
+
+    def _probe(self, box: Box) -> Iterator[Move]:
+        if probe := box.probe():
+            value, purpose = probe
+            context = self._model.ledger.slices.get(box.context, self._model.ledger.root)
+            if filters := self._model.narrowed(context, {box.name: value}):
+                yield self._model.ask(filters, purpose, URGENT / 20, needed=True)
+
+    def _given(self, part: Slice, box: Box) -> Iterator[Move]:
+        """What the user supplied is always asked of the whole site, and so is each value of a closed set."""
+        is_whole_site = self._model.ledger.is_root(part)
+        is_main = box is next(iter(self._model.boxes.values()))
+        if is_whole_site and (is_main or box.misses < 3):
+            yield from self._first_unasked(part, box, self._model.priors.seeds, SEED, needed=is_main)
+        for fresh in (False, True):
+            entries = self._values.entries(box, fresh=fresh)
+            entry = next((one for one in entries if self._model.narrowed(part, {box.name: one.value})), None)
+            if entry:
+                works = self._stands_alone(box) or (box.misses < 10 and entry.origin is Origin.USER)
+                is_needed = entry.origin is Origin.USER or (box.match is Match.EXACT and box.gathers)
+                moves = self._first_unasked(part, box, [entry.value], VALUE, is_whole_site and works and is_needed)
+                # In a box that matches words, a known record's whole value mostly finds that record again.
+                is_apt = entry.origin is Origin.USER or box.match is Match.EXACT or not box.hits
+                yield from (move if is_apt else replace(move, gain=move.gain / 20) for move in moves)
+                break
+
+    def _stands_alone(self, box: Box) -> bool:
+        trial = self._model.templates.trials.get((box.name,))
+        return bool(trial and trial.distinct)
+
+    def _guessed(self, part: Slice, box: Box) -> Iterator[Move]:
+        controls = self._estimator.controls
+        if box.match is Match.EXACT or (controls.is_idle(part) and controls.compared(part)):
+            return
+        if not box.hits and self._model.ledger.is_root(part):
+            yield from self._first_unasked(part, box, self._starters, STARTER, needed=False)
+        if self._model.ledger.known:
+            key = part.filters, box.name
+            if key not in self._covers:
+                self._covers[key] = Cover(self._model, part, box, self.indexes[box.name], self._odds[box.name])
+            if forecast := self._covers[key].best(self._estimator.unseen(part)):
+                yield from self._move(part, box, forecast, needed=False)
+
+    def _first_unasked(
+        self, part: Slice, box: Box, values: Iterable[str], purpose: str, needed: bool
+    ) -> Iterator[Move]:
+        fitting = (value for value in values if len(value) >= box.min_length)
+        for value in islice((value for value in fitting if self._model.narrowed(part, {box.name: value})), 1):
+            unseen = self._estimator.unseen(part)
+            gain = self._model.page_rows * unseen / (unseen + len(part.ids)) / 2
+            yield from self._move(part, box, Forecast(value, gain, (purpose, len(part.filters))), needed)
+
+    def _move(self, part: Slice, box: Box, forecast: Forecast, needed: bool) -> Iterator[Move]:
+        if filters := self._model.narrowed(part, {box.name: forecast.value}):
+            self._forecasts[filters] = box.name, forecast
+            trust = self._odds[box.name][forecast.kind].value * FADING ** self._barren[part.filters, box.name]
+            gain = min(forecast.gain * trust, 0.9 * self._model.page_rows)
+            yield self._model.ask(filters, forecast.kind[0], gain, needed=needed)
+
+    @cached_property
+    def _starters(self) -> list[str]:
+        """Without seeds: the language's commonest words, the form page's own, and single characters."""
+        text = self._model.priors.page_text
+        common, own = common_terms(text), keywords(text, 12)
+        return list(dict.fromkeys([*common[:3], *own, *"ae1", *common[3:12], *ascii_lowercase, *digits]))
+
+    def likeliest(self, box: Box, limit: int) -> list[Entry]:
+        """Values to try in a box of which little is known."""
+        model = self._model
+        entries = self._values.entries(box)
+        given = [entry for entry in entries if entry.origin is Origin.USER]
+        words = list(model.priors.seeds)
+        if len(given) + len(words) < limit and box.match is not Match.EXACT:
+            counts = self.indexes[box.name].frequencies(model.ledger.root) if model.ledger.known else {}
+            words += sorted(counts, key=lambda term: (-counts[term], term))[:limit] or (() if given else self._starters)
+        learned = [entry for entry in entries if entry.origin is not Origin.USER]
+        guesses = [Entry(box.label, word, 0.5, Origin.RESULTS) for word in words if len(word) >= box.min_length]
+        return given + (learned if box.match is Match.EXACT else (guesses[:1] + learned[:1] + guesses[1:])[:limit])

@@ -1,0 +1,68 @@
+"""The cheap ways in: a nonsense word that shows the empty page, and wildcards if the empty query lists nothing."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from ...model.outcome import Outcome
+from ...model.purposes import DEFAULTS, NONSENSE, SEED, WILDCARD
+from ...model.query import Step, Values, with_values
+from ..behaviour.caps import State
+from ..facts.listing import Listing
+from ..facts.moves import URGENT, Move, Tactic
+from ..site_model import SiteModel
+
+NONSENSE_WORD = "zqxjvkwq"
+
+
+class Opening(Tactic):
+    def __init__(self, model: SiteModel) -> None:
+        self._model = model
+        self._box = next(iter(model.boxes.values()), None)
+
+    def moves(self) -> Iterator[Move]:
+        model, box = self._model, self._box
+        root = model.ledger.root
+        is_answered = any(listing.verdict for listing in root.listings.values())
+        yield from self._first_seed(is_answered)
+        if not is_answered:
+            return
+        if box:
+            yield from model.ask_first(root, box.name, [NONSENSE_WORD[: box.max_length]], NONSENSE, URGENT / 2)
+        if model.state(root) is not State.UNLISTED:
+            return
+        for wildcard in ({box.name: "*"}, {box.name: "%" * box.min_length}) if box else ():
+            if not any(wildcard.items() <= dict(view).items() for view in root.listings):
+                yield Move(Step(model.views.query((), wildcard), purpose=WILDCARD), URGENT / 3, needed=True)
+        if (defaults := self._defaults()) not in model.ledger.slices:
+            yield model.ask(defaults, DEFAULTS, URGENT / 4, needed=True)
+
+    def _first_seed(self, is_root_answered: bool) -> Iterator[Move]:
+        """Until a page with results has been seen, nothing can be learned, and every request takes a browser."""
+        model, box = self._model, self._box
+        is_lone_box = len(model.dimensions) == 1
+        if box and model.priors.seeds and not model.ledger.known and (is_root_answered or is_lone_box):
+            yield from model.ask_first(model.ledger.root, box.name, model.priors.seeds[:1], SEED, 2 * URGENT)
+
+    def _defaults(self) -> Values:
+        """The form as it was served, for a site that wants what it filled in itself."""
+        model = self._model
+        free = (item for item in model.form.inputs if model.ledger.dimension(item.name) in model.dimensions)
+        preset = (item for item in free if item.widest not in (None, item.default) and len(item.default) == 1)
+        return with_values((), {item.name: item.default[0] for item in preset})
+
+    def observe(self, outcome: Outcome, listing: Listing, new: int) -> None:
+        views, box = self._model.views, self._box
+        if box and listing.purpose == WILDCARD and outcome.step.page == 1:
+            wildcard = listing.query.values[box.name]
+            literal = sum(wildcard in "".join(record.fields.values()) for record in outcome.records)
+            if outcome.records and literal > len(outcome.records) / 2:
+                views.withdrawn.add((box.name, wildcard))
+            elif outcome.has_matches:
+                views.learned[box.name] = wildcard
+        elif box and box.name in views.learned and self._outgrows_wildcard(listing):
+            views.withdrawn.add((box.name, views.learned.pop(box.name)))
+
+    def _outgrows_wildcard(self, listing: Listing) -> bool:
+        wild = [own for own in self._model.ledger.root.listings.values() if own.purpose == WILDCARD and own.pages]
+        return any(not own.is_open and len(listing.ids) > 2 * max(len(own.ids), own.total or 0) for own in wild)

@@ -1,0 +1,56 @@
+"""Further pages of the queries that no proof needs: each list is read while it pays, and left when it stops."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+
+from ...model.outcome import Outcome
+from ...model.purposes import ANY_OF
+from ..coverage.estimates import Estimator
+from ..facts.listing import Listing
+from ..facts.moves import Move, Tactic
+from ..site_model import SiteModel
+from ..splitting.branches import Branches
+
+FADING = 0.93  # of a list's long-run promise, with each page in a row that brings nothing
+
+
+class Paging(Tactic):
+    def __init__(self, model: SiteModel, branches: Branches, estimator: Estimator) -> None:
+        self._model, self._branches, self._estimator = model, branches, estimator
+        self._barren: Counter[Listing] = Counter()
+
+    def observe(self, outcome: Outcome, listing: Listing, new: int) -> None:
+        self._barren[listing] = 0 if new else self._barren[listing] + 1
+
+    def moves(self) -> Iterator[Move]:
+        model, loose = self._model, {part.filters for part in self._branches.loose()}
+        if not loose:
+            return
+        unseen = self._estimator.unseen(model.ledger.root) if () in loose and model.caps.cap is None else 0
+        promises = {listing: self._promise(listing, unseen) for listing in model.ledger.open.values()}
+        for listing in sorted(promises, key=promises.__getitem__, reverse=True):
+            part = model.ledger.slices[listing.query.filters]
+            is_idle = listing.busy or model.views.is_outdated(listing) or model.is_moot(part)
+            if promises[listing] and not is_idle and self._branches.lies_within(part, loose):
+                yield Move(listing.next_step(), promises[listing] * model.page_rows)
+                return
+
+    def _promise(self, listing: Listing, unseen: float) -> float:
+        """The share of new records to expect of its further pages."""
+        if listing.total == listing.rows:
+            return 0
+        promise = max(listing.novelty, self._long_run(listing, unseen) * FADING ** self._barren[listing])
+        if listing.purpose != ANY_OF and any(box.joiner for box in self._model.boxes.values()):
+            promise = listing.novelty / 2  # one query for many words is going to read it again
+        # A list that has stopped paying keeps a little, so that it is returned to when nothing is better.
+        return max(promise, 0.002 / (1 + listing.pages))
+
+    def _long_run(self, listing: Listing, unseen: float) -> float:
+        """The same records tend to head every list, so its tail is richer than its last few pages suggest."""
+        known, total = len(self._model.ledger.known), listing.total or listing.rough_total or 0
+        if not unseen or total <= listing.rows:
+            return 0
+        unseen = max(unseen, total - known)
+        return unseen / (unseen + max(known - len(listing.ids), 0))

@@ -1,0 +1,67 @@
+"""Queries asked for the estimate's sake: words drawn by lot, rare enough for their lists to be read to the end."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from math import log
+from zlib import crc32
+
+from ....lvs.terms import is_cjk
+from ...model.purposes import FAIR_SAMPLE
+from ...model.query import Values
+from ..behaviour.boxes import SHORT, Box
+from ..behaviour.terms import TermIndex
+from ..coverage.estimates import Estimator
+from ..facts.ledger import Slice
+from ..facts.listing import Listing
+from ..facts.moves import URGENT, Move
+from ..site_model import SiteModel
+from ..splitting.tree import LEAST_GAIN
+
+GAIN = URGENT / 50
+SHARE = 0.2  # of the requests, at most
+PAGES, MOST_PAGES = 1.3, 5  # of one list: hoped for, and read
+FEWEST_KNOWN = 40
+GIVE_UP_AFTER = 60  # words, in one slice
+
+
+class Sampler:
+    def __init__(self, model: SiteModel, estimator: Estimator, indexes: dict[str, TermIndex]) -> None:
+        self._model, self._estimator, self._indexes = model, estimator, indexes
+        self._requests = self._spent = 0
+
+    def observe(self, listing: Listing) -> None:
+        self._requests += 1
+        self._spent += listing.purpose == FAIR_SAMPLE
+
+    def moves(self, part: Slice, box: Box) -> Iterator[Move]:
+        """One list at a time, and each to its end: to leave those that bring little would bias the sample."""
+        model = self._model
+        taken = [child for child in model.ledger.parts(part, box.name) if child.purpose == FAIR_SAMPLE]
+        for listing in (own for child in taken[-1:] for own in model.views.current(child)):
+            if listing.busy:
+                return
+            if listing.is_open and max(listing.pages + 1, (listing.total or 0) / model.page_rows) <= MOST_PAGES:
+                yield Move(listing.next_step(), GAIN, needed=True)
+                return
+        controls = self._estimator.controls
+        if controls.is_idle(part):
+            if filters := controls.next_control(part, box.name):
+                yield model.ask(filters, FAIR_SAMPLE, LEAST_GAIN if controls.compared(part) else GAIN, needed=True)
+            return
+        is_due = self._spent < SHARE * self._requests and len(part.ids) >= FEWEST_KNOWN and len(taken) < GIVE_UP_AFTER
+        is_wanted = is_due and box.can_sample and self._estimator.wants_samples(part)
+        if is_wanted and (filters := self._draw(part, box, taken[-6:])):
+            yield model.ask(filters, FAIR_SAMPLE, GAIN)
+
+    def _draw(self, part: Slice, box: Box, latest: list[Slice]) -> Values | None:
+        """The latest lists tell how many hits to expect for each known record that shows a word."""
+        model, counts = self._model, self._indexes[box.name].frequencies(part)
+        hits = sum(max([len(child.ids), *(own.total or 0 for own in child.listings.values())]) for child in latest)
+        shown = sum(counts.get(dict(child.filters)[box.name], 1) for child in latest)
+        at_first = 1.5 * (1 + self._estimator.unseen(part) / len(part.ids))
+        rows = min(PAGES * model.page_rows, 0.4 * (model.caps.cap or 100))
+        aim = max(rows * (shown + 2) / (hits + 2 * at_first), 1)
+        words = (term for term in counts if term.isalpha() and (len(term) >= SHORT or is_cjk(term)))
+        lots = sorted(words, key=lambda word: (round(1.5 * abs(log(counts[word] / aim))), crc32(word.encode()), word))
+        return next(filter(None, (model.narrowed(part, {box.name: word}) for word in lots)), None)

@@ -1,0 +1,127 @@
+"""The ways in which scripts commonly write a value out, by name. The plainest come first."""
+
+from __future__ import annotations
+
+import html
+import json
+import math
+import re
+from base64 import b64encode
+from collections.abc import Callable
+from datetime import UTC, datetime
+from decimal import ROUND_HALF_UP, Context, Decimal
+from functools import partial
+from typing import Any
+from urllib.parse import quote, quote_plus
+
+import lxml.html
+
+from ..html.text import fold, text_of
+
+Format = Callable[[Any], str]
+
+_MONTHS = "January February March April May June July August September October November December".split()
+_DATES = (
+    "{0:%Y-%m-%d}|{0:%Y-%m-%d %H:%M:%S}|{0:%Y-%m-%d %H:%M}|{0:%Y/%m/%d}|{0:%Y.%m.%d}|{0:%d/%m/%Y}|{0:%m/%d/%Y}|"
+    "{0:%d.%m.%Y}|{0:%d-%m-%Y}|{0:%Y%m%d}|{0.month}/{0.day}/{0.year}|{0.day}/{0.month}/{0.year}|"
+    "{0.year}/{0.month}/{0.day}|{0.year}年{0.month}月{0.day}日|{0.year}年{0.month:02}月{0.day:02}日|"
+    "{1} {0.day}, {0.year}|{1:.3} {0.day}, {0.year}|{0.day} {1} {0.year}|{0.day} {1:.3} {0.year}|"
+    "{0:%d} {1:.3} {0.year}|{1:.3} {0:%d}, {0.year}|{1} {0.year}|{1:.3} {0.year}|{0:%Y-%m}|{0.year}|"
+    "{0:%H:%M}|{2}|{2}000"
+).split("|")
+
+
+def plain(value: Any) -> str:
+    """As JavaScript would write it."""
+    if isinstance(value, list):
+        return ",".join(map(plain, value))
+    if isinstance(value, float) and value.is_integer():
+        return str(int(value))
+    return "" if value is None else json.dumps(value) if isinstance(value, bool) else str(value)
+
+
+def _markup(value: Any) -> lxml.html.HtmlElement:
+    return lxml.html.fragment_fromstring(re.sub(r"[\x00-\x08\x0b-\x1f]", " ", plain(value)), create_parent=True)
+
+
+def without_markup(value: Any) -> str:
+    text = plain(value)
+    try:
+        return text_of(_markup(text)) if re.search(r"</?\w[^<]*>", text) else fold(html.unescape(text))
+    except (ValueError, AssertionError, lxml.etree.LxmlError):  # lxml asserts that a fragment is no whole page
+        return fold(text)
+
+
+def link_in(value: Any) -> str:
+    found = re.search(r"""<a\s[^>]*?href=(["'])(.*?)\1""", plain(value), re.IGNORECASE)
+    return html.unescape(found[2]) if found else ""
+
+
+def _number(value: Any, places: int | None, marks: str, scale: int = 1, signed: bool = True) -> str:
+    """With no `places`, up to three decimals. `marks` holds the thousands separator, if any, and the point."""
+    if isinstance(value, bool | list) or not math.isfinite(number := float(value) * scale):
+        return ""
+    # toFixed rounds the binary number, and toLocaleString the decimal one.
+    exact = Decimal(repr(number)) if marks[1:] else Decimal(number)
+    unit = Decimal(1).scaleb(-(3 if places is None else places))
+    rounded = (exact if signed else abs(exact)).quantize(unit, ROUND_HALF_UP, Context(prec=400))
+    text = f"{rounded:,f}".rstrip("0").rstrip(".") if places is None else f"{rounded:,f}"
+    return text.translate({ord(","): marks[:-1], ord("."): marks[-1]})
+
+
+def _date(value: Any, layout: str) -> str:
+    if isinstance(value, str) and not value.isdecimal():
+        moment = datetime.fromisoformat(value)
+    elif abs(stamp := float(value)) >= 1e8:
+        moment = datetime.fromtimestamp(stamp / 1000 if abs(stamp) > 1e11 else stamp, UTC)
+    else:
+        return ""
+    return layout.format(moment, _MONTHS[moment.month - 1], int(moment.replace(tzinfo=UTC).timestamp()))
+
+
+def _joined(value: Any, separator: str) -> str:
+    return separator.join(map(plain, value)) if isinstance(value, list) else ""
+
+
+FORMATS: dict[str, Format] = {
+    "plain": plain,
+    "folded": lambda value: fold(plain(value)),
+    "text": without_markup,
+    "link": link_in,
+    "component": lambda value: quote(plain(value), safe="!*'()"),
+    "address": lambda value: quote(plain(value), safe="!#$%&'()*+,/:;=?@[]|"),
+    "form": lambda value: quote_plus(plain(value), safe="*"),
+    "escaped": lambda value: json.dumps(plain(value), ensure_ascii=False)[1:-1],
+    "lower": lambda value: plain(value).lower(),
+    "upper": lambda value: plain(value).upper(),
+    "capital": lambda value: plain(value)[:1].upper() + plain(value)[1:],
+    "spaced": lambda value: plain(value).replace("_", " "),
+    "slug": lambda value: "-".join(re.findall(r"[a-z0-9]+", plain(value).lower())),
+    "base64": lambda value: b64encode(plain(value).encode()).decode(),
+    "count": lambda value: str(len(value)) if isinstance(value, list) else "",
+    **{
+        f"join{mark}": partial(_joined, separator=mark)
+        for mark in (", ", "; ", " ", "、", "，", " / ", " · ", " | ", "/")
+    },
+    **{
+        f"number{marks}{'' if places is None else places}": partial(_number, places=places, marks=marks)
+        for marks in (",.", ".", ".,", " ,", " .")
+        for places in (None, 0, 1, 2, 3, 4, 5, 6)[: 8 if marks == "." else 4]
+    },
+    **{f"size{places}": partial(_number, places=places, marks=".", signed=False) for places in (1, 2, 3, 4)},
+    **{f"percent{places}": partial(_number, places=places, marks=".", scale=100) for places in (0, 1, 2)},
+    **{f"date {layout}": partial(_date, layout=layout) for layout in _DATES},
+}
+
+
+def written(value: Any, format_name: str) -> str:
+    """Empty where the format does not apply to the value."""
+    try:
+        return "" if value is None else FORMATS[format_name](value)
+    except (ValueError, TypeError, OverflowError, OSError):
+        return ""
+
+
+def gist(text: str) -> str:
+    """What stays of a value when a page writes it out: no spacing, case or separators of thousands."""
+    return re.sub(r"[\s,]", "", text).lower()

@@ -1,0 +1,98 @@
+"""Learns how the rows of a JSON reply become the records that the page shows."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
+from typing import Any
+
+from ..model.outcome import Record
+from .data import Flat, Path, collections, fields_of
+from .formats import gist, without_markup
+from .patterns import Pair, Pattern, fit, fit_seen, fit_table
+
+Match = tuple[Flat, Record]
+
+MOST_MATCHED = 60  # of one page's records
+
+
+def _texts_of(row: Flat) -> set[str]:
+    return {
+        text for value in row.values() if not isinstance(value, list | bool) and (text := gist(without_markup(value)))
+    }
+
+
+def match_rows(data: Any, records: Sequence[Record]) -> tuple[Path, list[Match]] | None:
+    """The list in the reply that the records were drawn from, and the row of each."""
+    found = [
+        (_matches([fields_of(row) for row in rows], records[:MOST_MATCHED]), path) for path, rows in collections(data)
+    ]
+    (score, matches), path = max(found, key=lambda pair: (pair[0][0], len(pair[1])), default=((0, []), ()))
+    return (path, matches) if score else None
+
+
+def _matches(rows: list[Flat], records: Sequence[Record]) -> tuple[float, list[Match]]:
+    texts = [_texts_of(row) for row in rows]
+    spread = Counter(text for row in texts for text in row)
+    scored = []
+    for place, record in enumerate(records):
+        shown = [gist(value) for value in record.fields.values()]
+        whole = "\n".join(shown)
+        weights = {text: (len(text) + 4 * (text in shown)) / spread[text] ** 0.5 for text in spread if text in whole}
+        scored += [(-sum(weights.get(text, 0) for text in row), place, index) for index, row in enumerate(texts)]
+    pairs: dict[int, int] = {}
+    total, least = 0.0, 0.0
+    for score, place, index in sorted(scored):
+        least = least or -score / 5
+        if -score > max(least, 2) and place not in pairs and index not in pairs.values():
+            pairs[place] = index
+            total -= score
+    return total, [(rows[index], records[place]) for place, index in sorted(pairs.items())]
+
+
+def learn_layout(rows_path: Path, matches: Sequence[Match], lists: Sequence[Any]) -> dict[str, Any] | None:
+    """None where a column that the page shows cannot be made from the rows."""
+    layout: dict[str, Any] = {"rows": list(rows_path), "columns": {}, "blanks": {}, "ranks": []}
+    for name in dict.fromkeys(name for _, record in matches for name in record.fields):
+        pairs = [(row, record.fields.get(name, "")) for row, record in matches]
+        if pattern := _pattern(pairs, lists):
+            layout["columns"][name] = pattern
+        elif found := _with_blank(pairs):
+            layout["columns"][name], layout["blanks"][name] = found
+        elif _is_rank([text for _, text in pairs]):
+            layout["ranks"].append(name)
+        else:
+            return None
+    layout["url"] = _link_column(layout["columns"], [record for _, record in matches])
+    # A field that has always been empty may be shown when it is not.
+    layout["known"] = [list(path) for path in dict.fromkeys(path for row, _ in matches for path in row)]
+    return layout
+
+
+def _link_column(names: Iterable[str], records: Sequence[Record]) -> str | None:
+    linked = [(record.url, record.fields) for record in records if record.url]
+    for name in names if linked else ():
+        if all(url.startswith(fields.get(name, " ")[:200].partition("?")[0]) for url, fields in linked):
+            return name
+    return None
+
+
+def _pattern(pairs: Sequence[Pair], lists: Sequence[Any]) -> Pattern | None:
+    return fit(pairs) or fit_table(pairs, lists) or fit_seen(pairs)
+
+
+def _with_blank(pairs: Sequence[Pair]) -> tuple[Pattern, str] | None:
+    """A column that shows a dash, or the like, for no value."""
+    texts = Counter(text for _, text in pairs if text)
+    for blank in sorted(texts, key=lambda text: (any(map(str.isalnum, text)), -texts[text]))[:3]:
+        if pattern := fit([(row, "" if text == blank else text) for row, text in pairs]):
+            return pattern, blank
+    return None
+
+
+def _is_rank(texts: list[str]) -> bool:
+    numbers = [int(found[1]) for text in texts if (found := re.fullmatch(r"#?(\d{1,7})[.)]?", text))]
+    steps = sum(later == earlier + 1 for earlier, later in pairwise(numbers))
+    return len(numbers) == len(texts) and steps >= 0.7 * len(texts)

@@ -1,0 +1,210 @@
+"""All that is known of a script's search: its request, its paging, its tokens, and how to read its replies.
+
+Nothing is used until it has foretold what the browser did or showed in a case that it was not learned from.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import takewhile
+from typing import Any
+
+from ..model.messages import Hints, Page, Request
+from ..model.outcome import Outcome, Record, Verdict
+from ..model.query import Query, Step
+from .asking import Asking, Template
+from .data import Path, data_in, rows_at
+from .demonstrations import Demonstration, carriers
+from .paging import Batch, PagingSlots, facts_of, learn_paging, says_more
+from .showing import Read, Showing
+from .slots import Slots
+from .tokens import Token, find_tokens
+from .views import Rows, WholePage
+
+
+@dataclass(frozen=True)
+class RequestTrial:
+    """A request that has to give these records before its template is trusted."""
+
+    template: Template
+    step: Step
+    request: Request
+    records: Sequence[Record]
+
+
+@dataclass(frozen=True)
+class _Place:
+    """Where the browser stands in a list."""
+
+    step: Step
+    ids: frozenset[str]
+    reply: Page | None
+    number: int  # of that reply within the list
+
+
+class LearnedRequest:
+    def __init__(self, read: Read, menus: Sequence[Any] = ()) -> None:
+        """`menus` holds the form's own options, as lists of [value, label]."""
+        self._read, self._menus = read, menus
+        self.asking, self.showing = Asking(), Showing(read)
+        self.paging: PagingSlots | None = None
+        self.tokens: dict[Path, Token] = {}
+        self._paged_queries: set[Query] = set()
+        self._latest: Slots | None = None  # the browser's latest request for results
+        self._place: _Place | None = None
+        self._longest_unpaged, self._shortest_paged = 0, float("inf")
+        self._pager_is_sent = True  # a whole page shows its own pager, unless a script draws it
+        self._unplaced: list[Demonstration] = []  # pages with no records, from before the request was known
+
+    def learn(self, demonstration: Demonstration) -> RequestTrial | None:
+        step, shown = demonstration.step, self._read(demonstration.step, demonstration.page)
+        place = self._place_before(step)
+        fresh = [record for record in shown.records if not (place and record.id in place.ids)]
+        # A page may list everything as it loads, which leaves the empty query nothing to ask.
+        loaded = demonstration.replies if step.query.filters else [*demonstration.background, *demonstration.replies]
+        replies = carriers(loaded, fresh) if step.page == 1 or place or not shown.cumulative else []
+        self._place = None
+        if not replies:
+            self._learn_empty(demonstration, shown)
+            return None
+        lists = [*filter(None, map(data_in, demonstration.background)), *self._menus]
+        self.showing.learn(shown, fresh, replies, demonstration.page, lists)
+        if self.showing.view is None:
+            return None
+        self._latest = self._slots(replies[-1].request, demonstration.encoding)
+        self._learn_paging(demonstration, shown, replies, place)
+        for earlier in self._unplaced:
+            self._learn_empty(earlier, self._read(earlier.step, earlier.page))
+        self._unplaced = []
+        return self._learn_asking(demonstration, replies[0], fresh) if step.page == 1 else None
+
+    def request_for(self, step: Step) -> Request | None:
+        if not self.showing.is_proven or self._latest is None:
+            return None
+        if step.page == 1:
+            slots = self.asking.request_for(step.query.values)
+            return slots.request if slots else None
+        if step.via:
+            return step.via
+        place = self._place_before(step)
+        return self._following(self._batch(place.reply, step)) if place and place.reply else None
+
+    def _place_before(self, step: Step) -> _Place | None:
+        place = self._place
+        return place if place and (place.step.query, place.step.page + 1) == (step.query, step.page) else None
+
+    def signed(self, request: Request, cookies: Mapping[str, str]) -> Request:
+        """With the browser's headers and the current tokens, which are kept out of what is stored."""
+        assert self._latest is not None
+        if not isinstance(self.showing.view, WholePage):
+            usual = tuple(pair for pair in self._latest.request.headers if pair[0].lower() != "content-type")
+            request = replace(request, headers=_unsigned(request).headers + usual)
+        slots = Slots(request, self._latest.encoding)
+        return slots.changed(
+            {slot: token.current(cookies) for slot, token in self.tokens.items() if slot in slots.values}
+        ).request
+
+    def present(self, step: Step, reply: Page) -> Page:
+        """The reply as a page for the reader, with the way onwards. Raises Unfit."""
+        page, outcome = self.showing.read(step, reply)
+        page = replace(page, request=_unsigned(reply.request))
+        batch, total = self._batch(reply, step), outcome.response.total
+        if isinstance(self.showing.view, WholePage) and self._pager_is_sent:
+            if outcome.next_request or not outcome.more:
+                return page
+            more = True
+        elif self.paging and "cut" in reply.hints:
+            more = not (self.paging.cursors or self.paging.link) or self.paging.has_more(batch, None)
+        elif self.paging:
+            more = self.paging.has_more(batch, None if outcome.response.approximate else total)
+        else:
+            is_long = batch.rows > self._longest_unpaged or batch.rows >= self._shortest_paged
+            more = is_long and says_more(batch.facts) is not False and total != batch.rows
+        following = self._following(batch) if more else None
+        return replace(
+            page, hints=page.hints | Hints(more=more, next=_unsigned(following).to_data() if following else None)
+        )
+
+    def holds_rows(self, reply: Page, step: Step) -> bool:
+        return self.showing.view is not None and self._batch(reply, step).rows > 0
+
+    def resized(self, request: Request, size: int) -> Request:
+        assert self.paging and self.paging.size_slot and self._latest
+        slots = Slots(request, self._latest.encoding)
+        old = slots.values.get(self.paging.size_slot)
+        return request if old is None else slots.changed({self.paging.size_slot: type(old)(size)}).request
+
+    def _following(self, batch: Batch) -> Request | None:
+        # A constant may belong to one query, so it has to be seen with two.
+        is_sure = self.paging and len(self._paged_queries) > bool(self.paging.constants)
+        return self.paging.following(batch).request if self.paging and is_sure else None
+
+    def _slots(self, request: Request, encoding: str) -> Slots:
+        return Slots(request, encoding if isinstance(self.showing.view, WholePage) else "utf-8")
+
+    def _batch(self, reply: Page, step: Step) -> Batch:
+        view, data = self.showing.view, data_in(reply)
+        assert view is not None and self._latest is not None
+        rows = rows_at(data, view.rows_path) or [] if isinstance(view, Rows) else []
+        count = len(rows) if isinstance(view, Rows) else len(self._read(step, view.page_of(reply, {})).records)
+        return Batch(Slots(reply.request, self._latest.encoding), count, facts_of(data, view.rows_path, rows))
+
+    def _learn_paging(
+        self, demonstration: Demonstration, shown: Outcome, replies: list[Page], place: _Place | None
+    ) -> None:
+        step, number = demonstration.step, place.number if place else demonstration.step.page - 1
+        earlier = place.reply if place else None
+        self._pager_is_sent &= not (demonstration.page.hints.get("more") and isinstance(self.showing.view, WholePage))
+        for reply in replies:
+            if earlier and reply is not earlier:
+                self._learn_turn(step.query, self._batch(earlier, step), self._batch(reply, step).request, number)
+            number += reply is not earlier
+            earlier = reply
+        rows = self._batch(replies[0], step).rows
+        if number == 1 and not shown.more:
+            self._longest_unpaged = max(self._longest_unpaged, rows)
+        ids = frozenset(record.id for record in shown.records)
+        self._place = _Place(step, ids | place.ids if place else ids, earlier, number)
+
+    def _learn_turn(self, query: Query, earlier: Batch, later: Slots, number: int) -> None:
+        self._shortest_paged = min(self._shortest_paged, earlier.rows)
+        if not (self.paging and self.paging.explains(earlier, later)):
+            self.paging, self._paged_queries = learn_paging(earlier, later, number), set()
+        if self.paging and self.paging.explains(earlier, later):
+            self._paged_queries.add(query)
+
+    def _learn_empty(self, demonstration: Demonstration, shown: Outcome) -> None:
+        if shown.verdict is not Verdict.EMPTY or demonstration.step.page > 1:
+            return
+        if self._latest is None:
+            self._unplaced = [*self._unplaced[-3:], demonstration]
+            return
+        address, endpoint = self._latest.request.url.partition("?")[0], self._latest.endpoint
+        alike = [reply for reply in demonstration.replies if reply.request.url.partition("?")[0] == address]
+        alike = [reply for reply in alike if self._slots(reply.request, demonstration.encoding).endpoint == endpoint]
+        if alike and not self._batch(alike[-1], demonstration.step).rows:
+            self.showing.learn_empty(alike[-1])
+
+    def _learn_asking(
+        self, demonstration: Demonstration, reply: Page, records: Sequence[Record]
+    ) -> RequestTrial | None:
+        values, sent = demonstration.step.query.values, self._slots(reply.request, demonstration.encoding)
+        before = list(takewhile(lambda other: other is not reply, [*demonstration.background, *demonstration.replies]))
+        self.tokens = dict(find_tokens(sent, list(values.values()), demonstration.cookies, before))
+        lists = [*filter(None, map(data_in, before)), *self._menus]
+        self.asking.add(values, sent, lists)
+        template = self.asking.template_of(values)
+        foretold = template.request_for(values, leave_out=values)
+        if foretold is None:
+            return None
+        request = self.signed(foretold.request, demonstration.cookies)
+        if Slots(request, sent.encoding).parameters == sent.parameters:
+            template.is_confirmed = True
+            return None
+        held = {record.id for record in self.showing.read(demonstration.step, reply)[1].records}
+        return RequestTrial(template, demonstration.step, request, [record for record in records if record.id in held])
+
+
+def _unsigned(request: Request) -> Request:
+    return replace(request, headers=tuple(pair for pair in request.headers if pair[0].lower() == "content-type"))

@@ -1,0 +1,153 @@
+"""How one page's request turns into the next one's: by a number, an offset, a cursor or an address in the reply."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+from urllib.parse import urljoin
+
+from .data import Flat, Path, is_in_list, leaves, name_of
+from .formats import plain
+from .slots import ABSENT, Slots, like
+
+_CURSOR = re.compile(r"next|cursor|after|scroll|bookmark|continu|marker|token|last|since|(max|min|from)id")
+_MORE = re.compile(r"(has|is)?(more|next)(page|pages|results|data|items)?")
+_END = re.compile(r"(is)?(last|lastpage|end|done|finished)")
+_SIZE = re.compile(r"size|limit|rows|perpage|length|^(count|first|take|top|num|max\w*|n|ps|rpp)$")
+_NOISE = re.compile(r"\d{10,}|0\.\d{6,}|[0-9a-f-]{32,36}")  # a time, a random number, a request's id
+
+
+@dataclass(frozen=True)
+class Batch:
+    """One reply of a list, with its request."""
+
+    request: Slots
+    rows: int
+    facts: Flat  # the reply's values outside its rows, and under "last" those of the last row
+
+
+@dataclass
+class PagingSlots:
+    size: int  # rows on a full page
+    counters: dict[Path, tuple[int, bool]] = field(default_factory=dict)  # first value; whether it counts rows
+    cursors: dict[Path, Path] = field(default_factory=dict)  # each with its place among the facts
+    constants: dict[Path, Any] = field(default_factory=dict)
+    link: Path | None = None
+    size_slot: Path | None = None
+
+    def size_of(self, request: Slots) -> int:
+        return (self.size_slot and _whole(request.values.get(self.size_slot))) or self.size
+
+    def following(self, batch: Batch) -> Slots:
+        request = batch.request
+        if self.link:
+            url = urljoin(request.request.url, plain(batch.facts.get(self.link)))
+            return Slots(replace(request.request, url=url), request.encoding)
+        changes = dict(self.constants)
+        for slot, (first, counts_rows) in self.counters.items():
+            old, now = request.values.get(slot), _whole(request.values.get(slot))
+            number = (first if now is None else now) + (self.size_of(request) if counts_rows else 1)
+            changes[slot] = number if slot[0] == "json" and not isinstance(old, str) else like(old, str(number))
+        return request.changed(changes | {slot: batch.facts.get(place) for slot, place in self.cursors.items()})
+
+    def has_more(self, batch: Batch, total: int | None) -> bool:
+        places = [self.link] if self.link else list(self.cursors.values())
+        if not batch.rows or any(batch.facts.get(place) in (None, "", False) for place in places):
+            return False
+        if any(
+            plain(batch.facts[place]) == plain(batch.request.values.get(slot)) for slot, place in self.cursors.items()
+        ):
+            return False
+        if (said := says_more(batch.facts)) is not None:
+            return said
+        size = self.size_of(batch.request)
+        if total is not None and (passed := self._rows_before(batch.request)) is not None:
+            return passed + size < total
+        is_told = any(place[0] != "last" for place in places)
+        return batch.rows >= size or (is_told and total != batch.rows)
+
+    def _rows_before(self, request: Slots) -> int | None:
+        for slot, (first, counts_rows) in sorted(self.counters.items(), key=lambda item: (not item[1][1], item[1][0])):
+            now = _whole(request.values.get(slot))
+            return 0 if now is None else (now - first) * (1 if counts_rows else self.size_of(request))
+        return None
+
+    def explains(self, earlier: Batch, later: Slots) -> bool:
+        expected = self.following(earlier).parameters
+        slots = expected.keys() | later.parameters.keys()
+        pairs = ((plain(expected.get(slot)), plain(later.values.get(slot))) for slot in slots)
+        return all(
+            ours == theirs or (_NOISE.search(ours) and _NOISE.search(theirs) and _is_stamp(ours, theirs))
+            for ours, theirs in pairs
+        )
+
+
+def _is_stamp(first: str, second: str) -> bool:
+    return _NOISE.sub("", first) == _NOISE.sub("", second)
+
+
+def facts_of(data: Any, rows_path: Sequence[str | int] | None, rows: Sequence[Any]) -> Flat:
+    around = leaves(data, skip=None if rows_path is None else tuple(rows_path))
+    last = leaves(rows[-1]) if rows else {}
+    return {
+        (part, *path): value for part, found in (("reply", around), ("last", last)) for path, value in found.items()
+    }
+
+
+def says_more(facts: Flat) -> bool | None:
+    for path, value in facts.items():
+        if path[0] == "reply" and isinstance(value, bool) and not is_in_list(path):
+            if _MORE.fullmatch(name_of(path)):
+                return value
+            if _END.fullmatch(name_of(path)):
+                return not value
+    return None
+
+
+def learn_paging(earlier: Batch, later: Slots, number: int) -> PagingSlots | None:
+    """`number` is the earlier page's place in its list."""
+    before, after = earlier.request.parameters, later.parameters
+    if earlier.request.endpoint != later.endpoint or not earlier.rows:
+        return None
+    sizes = (slot for slot, value in before.items() if _whole(value) == _whole(after.get(slot)) == earlier.rows)
+    paging = PagingSlots(earlier.rows, size_slot=next((slot for slot in sizes if _SIZE.search(name_of(slot))), None))
+    for place, value in earlier.facts.items():
+        is_next = isinstance(value, str) and any("next" in str(key).lower() for key in place)
+        is_address = is_next and value[:1] in ("/", "?", "h")
+        if is_address and urljoin(earlier.request.request.url, value) == later.request.url:
+            return replace(paging, link=place, size_slot=None)
+    for slot in before.keys() - after.keys():
+        if before[slot] is not None:
+            paging.constants[slot] = ABSENT
+    for slot, value in after.items():
+        if plain(value) != plain(before.get(slot)):
+            _explain(paging, slot, before.get(slot), value, earlier, number)
+    if sum(counts_rows for _, counts_rows in paging.counters.values()) > 1:
+        paging.size_slot = None  # a first and a last row
+    return paging if paging.counters or paging.cursors else None
+
+
+def _explain(paging: PagingSlots, slot: Path, old: Any, new: Any, earlier: Batch, number: int) -> None:
+    places = [place for place, value in earlier.facts.items() if plain(value) == plain(new)]
+    named = (place for place in places if _CURSOR.search(name_of(place)) and "last" not in name_of(place))
+    told = [place for place in named if place[0] == "reply"]
+    counter = _counter(_whole(old), _whole(new), earlier.rows, number)
+    if told or (places and (_CURSOR.search(name_of(slot)) or not counter)):
+        paging.cursors[slot] = (told or places)[0]
+    elif counter:
+        paging.counters[slot] = counter
+    elif not _is_stamp(plain(old), plain(new)):
+        paging.constants[slot] = new
+
+
+def _counter(old: int | None, new: int | None, rows: int, number: int) -> tuple[int, bool] | None:
+    for stride, counts_rows in ((1, False), (rows, True)):
+        if new is not None and (new - old == stride if old is not None else new - stride * number in (0, 1)):
+            return new - stride * number, counts_rows
+    return None
+
+
+def _whole(value: Any) -> int | None:
+    return int(text) if re.fullmatch(r"\d{1,9}", text := plain(value)) else None

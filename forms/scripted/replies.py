@@ -1,0 +1,169 @@
+"""Reads the records of a JSON reply, by a learned layout or else by its own keys."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from html import escape
+from typing import Any
+from urllib.parse import urljoin
+
+from ..extraction.extractor import extract_page
+from ..html.text import fold
+from ..model.messages import Page
+from ..model.outcome import Record, Response, Verdict
+from ..parser import Document
+from ..response import analyze_response
+from ..words import says
+from .data import EACH, Flat, Path, at, collections, data_in, fields_of, is_in_list, leaves, name_of, rows_at
+from .formats import link_in, plain, without_markup
+from .patterns import Unfit, render
+
+Identify = Callable[[dict[str, str]], str]
+
+_TOTAL = re.compile(r"total|count$|hits$|found$|filtered$|matches$|^records$|^n(um|b)(results|rows|records)")
+_NOT_TOTAL = re.compile(r"page|size|time|facet|shard")
+_CUT = re.compile(r"(is)?(truncated|capped|limited|toomany|overflow)")
+_MESSAGE = re.compile(r"(msg|messages?|errors?|warnings?)$|^(err|notice|detail|reason|hint|info|tips?|status)$")
+_MOST_MESSAGES = 10
+_TROUBLE = re.compile(r"err(or)?s?(msg|message)?")
+
+
+@dataclass(frozen=True)
+class Reply:
+    records: tuple[Record, ...]
+    response: Response
+
+
+def read_reply(page: Page, identify: Identify, typed: Sequence[str] = ()) -> Reply:
+    data, layout = data_in(page), page.hints.get("layout")
+    if layout is None:
+        return _guessed(page, data, identify, typed)
+    try:
+        found = [_shown(fields_of(row), layout) for row in rows_at(data, layout["rows"]) or ()]
+    except Unfit as unfit:
+        return Reply((), Response(Verdict.ERROR, message=str(unfit)))
+    records = tuple(Record(identify(fields), fields, fields.get(layout["url"])) for fields in found if fields)
+    total = whole(at(data, layout["total"])) if layout.get("total") else None
+    around = leaves(data, skip=tuple(layout["rows"]))
+    counts = Response(Verdict.RESULTS, total, layout.get("approximate", False), layout.get("cap"), _says_cut(around))
+    return Reply(records, counts if records else _rowless(page, around, typed, counts))
+
+
+def _shown(row: Flat, layout: Mapping[str, Any]) -> dict[str, str]:
+    texts = {
+        name: fold(render(pattern, row)) or layout["blanks"].get(name) for name, pattern in layout["columns"].items()
+    }
+    return {name: text for name, text in texts.items() if text}
+
+
+def whole(value: Any) -> int | None:
+    return int(text) if re.fullmatch(r"\d{1,15}", text := plain(value)) else None
+
+
+def totals_in(around: Flat) -> dict[Path, int]:
+    """The numbers that are named like the count of a query's records."""
+    named = {path: name_of(path[:-1] if path[-1:] == ("value",) else path) for path in around}
+    counts = (path for path, name in named.items() if _TOTAL.search(name) and not _NOT_TOTAL.search(name))
+    unlisted = (path for path in counts if not is_in_list(path))
+    return {path: number for path in unlisted if (number := whole(around[path])) is not None}
+
+
+def _says_cut(around: Flat) -> bool:
+    return any(value is True and _CUT.fullmatch(name_of(path)) for path, value in around.items())
+
+
+def _guessed(page: Page, data: Any, identify: Identify, typed: Sequence[str]) -> Reply:
+    lists = [(path, rows) for path, rows in collections(data) if _are_rows(rows, at(data, path))]
+    path, rows = max(lists, key=lambda found: len(leaves(found[1])), default=(None, []))
+    around = leaves(data, skip=path)
+    trouble = [
+        plain(value)
+        for place, value in around.items()
+        if value and any(_TROUBLE.fullmatch(name_of([key])) for key in place)
+    ]
+    is_trouble = bool(path and _TROUBLE.fullmatch(name_of(path)))
+    if page.status >= 400 or data is None or is_trouble or (trouble and not rows):
+        failed = Response(Verdict.ERROR, message=fold(trouble[0])[:200] if trouble else "the reply holds no list")
+        said = _said(page, leaves(data), typed)
+        return Reply((), failed if page.status < 400 and said.verdict in (Verdict.EMPTY, Verdict.RESULTS) else said)
+    records = _keyed(rows, _column_names(data, rows), page.url, identify) or _in_fragments(around, page.url)
+    totals = [number for number in totals_in(around).values() if number >= len(records)]
+    total = min((number for number in totals if number > len(records)), default=min(totals, default=None))
+    counts = Response(Verdict.RESULTS, total, truncated=_says_cut(around))
+    return Reply(records, counts if records else _rowless(page, around, typed, counts))
+
+
+def _are_rows(rows: list[Any], node: Any) -> bool:
+    """An object of objects is a list only if they are alike."""
+    is_alike = isinstance(node, list) or (len(rows) > 1 and len({frozenset(row) for row in rows}) == 1)
+    return is_alike and all(isinstance(row, dict | list) for row in (node.values() if isinstance(node, dict) else node))
+
+
+def _rowless(page: Page, around: Flat, typed: Sequence[str], counts: Response) -> Response:
+    said = _said(page, around, typed)
+    if said.verdict in (Verdict.EMPTY, Verdict.RESULTS):
+        return replace(counts, verdict=Verdict.TOO_MANY if counts.truncated else Verdict.EMPTY, message=said.message)
+    return replace(said, total=counts.total or said.total) if said.verdict is Verdict.TOO_MANY else said
+
+
+def _said(page: Page, around: Flat, typed: Sequence[str]) -> Response:
+    """The status and the messages mean what they would on a page."""
+    remarks = [
+        value
+        for path, value in around.items()
+        if isinstance(value, str) and any(_MESSAGE.search(name_of([key])) for key in path)
+    ][:_MOST_MESSAGES]
+    document = Document("".join(f"<p>{escape(without_markup(remark))}</p>" for remark in remarks), page.url)
+    said = analyze_response(document, page.status, typed, (), 0, frozenset())
+    if said.message == f"HTTP {page.status}" and remarks:
+        said = replace(said, message=fold(remarks[0])[:200])
+    # Unlike a page, a script's request is refused with these once its token has lapsed.
+    is_lapsed = page.status in (401, 403) and said.verdict is Verdict.BLOCKED and not says(said.message, "challenge")
+    return replace(said, verdict=Verdict.EXPIRED) if is_lapsed else said
+
+
+def _column_names(data: Any, rows: list[Any]) -> list[str]:
+    """Rows that are arrays often come with a list of their columns."""
+    for path, names in collections(data) if rows and isinstance(rows[0], list) else ():
+        if len(names) == len(rows[0]) and re.search("col|field|head", name_of(path)):
+            return [plain(at(name, ["title"]) or at(name, ["name"]) or name) for name in names]
+    return []
+
+
+def _keyed(rows: list[Any], columns: list[str], url: str, identify: Identify) -> tuple[Record, ...]:
+    found = []
+    for row in rows:
+        while isinstance(row, dict) and isinstance(inner := row.get("node") or row.get("_source"), dict):
+            row = inner
+        fields = {}
+        for path, value in fields_of(row).items():
+            if name := _name_for(path, columns):
+                items = value if EACH in path[1:] and isinstance(value, list) else [value]
+                fields[name] = ", ".join(map(without_markup, items))
+                fields[f"{name}_url"] = _absolute(url, link_in(value))
+        found.append({name: text for name, text in fields.items() if text})
+    return tuple(Record(identify(fields), fields) for fields in found if fields)
+
+
+def _absolute(base: str, link: str) -> str:
+    try:
+        return link and urljoin(base, link)
+    except ValueError:
+        return ""
+
+
+def _name_for(path: Path, columns: list[str]) -> str:
+    if is_in_list(path[1:]) or name_of(path) == "typename":
+        return ""
+    first, *rest = path or ("value",)
+    if isinstance(first, int):
+        first = columns[first] if first < len(columns) else f"column {first + 1}"
+    return ".".join(str(key) for key in (first or "key", *rest) if key != EACH).lstrip("_")
+
+
+def _in_fragments(around: Flat, url: str) -> tuple[Record, ...]:
+    markup = max((value for value in around.values() if isinstance(value, str) and "</" in value), key=len, default="")
+    is_rows = re.match(r"\s*<t(r|body|head)\b", markup, re.IGNORECASE)
+    return tuple(extract_page(Document(f"<table>{markup}</table>" if is_rows else markup, url))) if markup else ()

@@ -1,0 +1,137 @@
+"""Learns to get from a reply what the page shows for it: its records, its total, and whether it is an answer at all."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
+
+from ..model.messages import Page
+from ..model.outcome import FAULTS, Outcome, Record
+from ..model.query import Step
+from .data import Path, at, data_in, leaves, name_of
+from .formats import plain
+from .layout import Match, learn_layout, match_rows
+from .patterns import Unfit
+from .replies import totals_in, whole
+from .views import Fragment, Rows, View, WholePage, fragments
+
+Read = Callable[[Step, Page], Outcome]
+
+MOST_MATCHES = 1500
+_STATUS = re.compile(r"(ret|result|status|err|error)?code|status|state|success|ok|errno|errors?|(err)?(msg|message)")
+
+
+class Showing:
+    def __init__(self, read: Read) -> None:
+        self._read = read
+        self.view: View | None = None
+        self.is_proven = False  # the view has given the browser's records for a page that it was not learned from
+        self._matches: list[Match] = []
+        self._learned_from: set[str] = set()
+        self._summary: dict[str, Any] = {}
+        self._totals: list[Path] | None = None
+        self._answers: set[tuple[Any, ...]] = set()
+
+    def read(self, step: Step, reply: Page) -> tuple[Page, Outcome]:
+        """Raises Unfit for a reply that only the browser can be trusted with."""
+        if self.view is None:
+            raise Unfit("no way to read replies is known")
+        page = self.view.page_of(reply, self._summary)
+        outcome = self._read(step, page)
+        is_usual = isinstance(self.view, WholePage) or self._signature(reply) in self._answers
+        if not outcome.records and ("cut" in reply.hints or not is_usual or outcome.verdict in FAULTS):
+            raise Unfit(outcome.response.message or f"the reply, with status {reply.status}, is of a new kind")
+        return page, outcome
+
+    def gives(self, step: Step, replies: Sequence[Page], records: Sequence[Record], view: View | None = None) -> bool:
+        view = view or self.view
+        ranks = view.layout["ranks"] if isinstance(view, Rows) else ()
+
+        def gist(record: Record) -> tuple[Any, ...]:
+            return record.id, *sorted(pair for pair in record.fields.items() if pair[0] not in ranks)
+
+        try:
+            pages = [view.page_of(reply, self._summary) for reply in replies] if view else []
+        except Unfit:
+            return False
+        return set(map(gist, records)) <= {gist(record) for page in pages for record in self._read(step, page).records}
+
+    def learn(
+        self, shown: Outcome, records: Sequence[Record], replies: Sequence[Page], page: Page, lists: Sequence[Any]
+    ) -> None:
+        ids = {record.id for record in records}
+        if self.gives(shown.step, replies, records):
+            self.is_proven |= not ids <= self._learned_from
+        else:
+            views = self._views(records, replies, page, lists)
+            fitting = next((view for view in views if self.gives(shown.step, replies, records, view)), None)
+            self.is_proven &= _is_extension(self.view, fitting)
+            self.view = fitting
+            self._learned_from |= ids
+        if self.view:
+            self._answers.add(self._signature(replies[-1]))
+            self._learn_total(shown, replies[-1])
+
+    def learn_empty(self, reply: Page) -> None:
+        if self.view and reply.status in (200, 204, 404):
+            self._answers.add(self._signature(reply))
+
+    def _views(
+        self, records: Sequence[Record], replies: Sequence[Page], page: Page, lists: Sequence[Any]
+    ) -> Iterator[View]:
+        if page.body is replies[-1].body:
+            yield WholePage()
+        found = [rows for reply in replies if (rows := match_rows(data_in(reply), records))]
+        if found and len(self._matches) < MOST_MATCHES:
+            best: dict[str, Match] = {}
+            for _, matches in found:
+                best |= {match[1].id: match for match in matches if match[1].id not in best or len(found) == 1}
+            for earlier in (self._matches, []):
+                if layout := learn_layout(found[0][0], [*earlier, *best.values()], lists):
+                    self._matches = [*earlier, *best.values()]
+                    yield Rows(layout)
+                    break
+        yield from fragments(replies[0], page, records)
+
+    def _learn_total(self, shown: Outcome, reply: Page) -> None:
+        assert self.view is not None
+        around, said = leaves(data_in(reply), skip=self.view.rows_path), shown.response
+        named = totals_in(around)
+        if said.total is not None and not said.approximate:
+            fitting = sorted(
+                (path for path in around if whole(around[path]) == said.total), key=lambda path: path not in named
+            )
+        else:
+            rows = len(shown.records)
+            fitting = [path for path, total in named.items() if total > rows or (total == rows and not shown.more)]
+        self._totals = fitting if self._totals is None else [path for path in self._totals if path in fitting]
+        self._summary["total"] = list(self._totals[0]) if self._totals else None
+        self._summary["approximate"] = self._summary.get("approximate") or said.approximate
+        self._summary["cap"] = said.cap or self._summary.get("cap")
+
+    def _signature(self, reply: Page) -> tuple[Any, ...]:
+        """What tells an empty list from a failure that is dressed as one."""
+        data, path = data_in(reply), self.view.rows_path if self.view else None
+        around = leaves(data, skip=path)
+        told = [
+            (place, re.sub(r"\d+", "", plain(value)) if "m" in name_of(place) else plain(value))
+            for place, value in around.items()
+            if _STATUS.fullmatch(name_of(place))
+        ]
+        return reply.status, data is None, path is None or at(data, path) is not None, *told
+
+
+def _is_extension(old: View | None, new: View | None) -> bool:
+    """Whether the new layout only knows more fields, or more entries of a table."""
+
+    def outline(view: Rows) -> dict[str, Any]:
+        columns = view.layout["columns"].items()
+        return {
+            name: [part.get("paths", part) if isinstance(part, dict) else part for part in parts]
+            for name, parts in columns
+        }
+
+    if isinstance(old, Rows) and isinstance(new, Rows):
+        return outline(old) == outline(new)
+    return isinstance(old, Fragment) and old == new

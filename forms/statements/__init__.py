@@ -1,0 +1,1 @@
+"""The totals, limits and date formats that a page states in words."""

@@ -1,0 +1,192 @@
+"""Reads a page by what has been learned of the site so far. It is all that a fetcher is given of the reader."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from lxml.html import HtmlElement
+
+from .accounting import CUT_SHORT, Accounts, PageReading, with_tabs
+from .decoding import garbling, recoded
+from .extraction.application import Extraction
+from .extraction.extractor import Extractor
+from .extraction.markup.selectors import select
+from .extraction.paging.choosing import Chosen, choose_list
+from .extraction.paging.controls import is_disabled
+from .extraction.paging.lists import Asked
+from .extraction.paging.next_page import NextPage, find_next
+from .extraction.paging.offers import find_offers
+from .html.controls import Option
+from .model.form import Form
+from .model.messages import Page, Request
+from .model.outcome import Outcome, Response, Verdict
+from .model.query import Step
+from .parser import Document, UnreadablePage, parse
+from .pressing import is_safe, request_for
+from .recipe import Recipe
+from .response import analyze_response, signature
+from .scripted.replies import read_reply
+from .scripted.truncation import is_truncated, whole_part
+from .state import counterpart
+from .statements.lines import read_lines
+from .statements.spans import stated_span
+
+
+def failure(step: Step, cause: str, requests: int = 1) -> Outcome:
+    return Outcome(step, Response(Verdict.ERROR, message=cause), requests=requests)
+
+
+class PageView:
+    def __init__(self, extractor: Extractor, recipe: Recipe | None = None) -> None:
+        self.extractor = extractor
+        self._recipe = recipe or Recipe()
+        self._encoding = self._recipe.encoding
+        self.has_met_tabs = False
+        self._form: Form | None = None
+        self._boilerplate: frozenset[str] = frozenset()
+        self._blank_text = ""
+        self._accounts = Accounts(Document("", ""))
+
+    @property
+    def is_learning(self) -> bool:
+        return self.extractor.learning
+
+    @property
+    def knows_columns(self) -> bool:
+        return bool(self.extractor.columns())
+
+    def read(self, step: Step, page: Page) -> Outcome:
+        return self._outcome_of(step, page, self._read_html)
+
+    def first_look(self, step: Step, document: Document, blank: Page | None, *, is_new: bool) -> Chosen:
+        """The list that the step is to read, also in a layout that the extractor has yet to meet."""
+
+        def extract(part: Document, typed: list[str]) -> Extraction:
+            found = self.extractor.reread(part, typed)
+            if found.records or not (self.is_learning or is_new or step.tab):
+                return found
+            novice = Extractor()
+            if blank and step.query.filters:  # what the blank form lists may well be what an empty query finds
+                novice.add_background(parse(blank))
+            return novice.extract(part, typed)
+
+        return self._choose(step, document, extract)
+
+    def next_page(self, document: Document, number: int, found: Extraction | None = None) -> NextPage | None:
+        """By the user's selector, if there is one."""
+        if not self._recipe.pager:
+            return guess_next(document, number, found)
+        element = self._named_pager(document)
+        return None if element is None or is_disabled(element) else NextPage(request_for(document, element), element)
+
+    def _named_pager(self, document: Document) -> HtmlElement | None:
+        return next((one for one in select(document.root, self._recipe.pager or "") if is_safe(document, one)), None)
+
+    def _outcome_of(self, step: Step, page: Page, read_html: Callable[[Step, Page], Outcome]) -> Outcome:
+        try:
+            return _with_hints((self._read_json if _is_json(page) else read_html)(step, page), page)
+        except UnreadablePage as refusal:
+            return failure(step, str(refusal))
+
+    def _read_html(self, step: Step, page: Page) -> Outcome:
+        chosen = self._choose(step, parse(page, self._encoding), self.extractor.reread)
+        reading = self._reading(step, page, chosen.document, chosen.found)
+        return with_tabs(self._outcome(reading), reading, chosen)
+
+    def _outcome(self, reading: PageReading) -> Outcome:
+        step, page, document, found = reading.step, reading.page, reading.document, reading.found
+        outcome = self._salvaged(reading) if self._accounts.is_cut(reading) else self._as_read(reading)
+        unexplained = (*outcome.unexplained, *garbling(page, outcome.records, self._encoding))
+        outcome = replace(outcome, url=page.url, menus=self._changed_menus(step, document), unexplained=unexplained)
+        if step.page != 1 or not outcome.records:
+            return outcome
+        mark = signature((record.id for record in outcome.records), document, step.query.typed, self._boilerplate)
+        return replace(outcome, signature=mark, offers=() if found.own_page else find_offers(document, found.elements))
+
+    def _choose(self, step: Step, document: Document, read: Callable[[Document, list[str]], Extraction]) -> Chosen:
+        """Sets apart the list that the step is to read."""
+        typed = step.query.typed
+        if self._form is None:  # pages that are only looked at, so nobody would come back for a further list
+            return Chosen(document, read(document, typed))
+        others = (item for item in self._form.inputs if item.widest is None or item.type in ("text", "search"))
+        varied = {*step.query.values, *(item.name for item in others)}
+        return choose_list(document, step.tab, Asked(typed, varied, self._blank_text), lambda part: read(part, typed))
+
+    def _read_json(self, step: Step, page: Page) -> Outcome:
+        page = recoded(page, self._encoding)
+        if "layout" not in page.hints and is_truncated(page):
+            # Where a page draws the reply, its own keys would be other columns than the page's.
+            if self._may_ask_again(step) or self.extractor.columns():
+                return failure(step, CUT_SHORT)
+            page = whole_part(page)
+        reply = read_reply(page, self.extractor.identify, step.query.typed)
+        unexplained = [CUT_SHORT] * ("cut" in page.hints) + garbling(page, reply.records, None)
+        return Outcome(step, reply.response, reply.records, page.url, unexplained=tuple(unexplained))
+
+    def _reading(self, step: Step, page: Page, document: Document, found: Extraction) -> PageReading:
+        lines, rows = read_lines(document.root, found.elements), len(found.records)
+        typed = step.query.typed
+        response = analyze_response(document, page.status, typed, found.elements, rows, self._boilerplate, lines)
+        is_list = response.verdict is Verdict.RESULTS
+        span = stated_span(lines.before + lines.after, step.number) if is_list else None
+        following = self.next_page(document, step.number, found) if is_list and rows else None
+        return PageReading(step, page, document, found, lines, response, span, following)
+
+    def _as_read(self, reading: PageReading) -> Outcome:
+        step, response, found, following = reading.step, reading.response, reading.found, reading.following
+        if response.verdict is not Verdict.RESULTS:
+            is_silent = response.verdict is Verdict.EMPTY and not response.message and response.total is None
+            return Outcome(step, response, unexplained=found.unexplained if is_silent else ())
+        if not found.records:
+            unread = f"the page states {response.total} matches, and none could be read from it"
+            response = replace(response, verdict=Verdict.ERROR, message=unread)
+            return Outcome(step, response, unexplained=found.unexplained)
+        unexplained = (*found.unexplained, *self._accounts.shortfall(reading))
+        outcome = Outcome(step, response, tuple(found.records), unexplained=unexplained)
+        return replace(outcome, more=True, next_request=following.request) if following else outcome
+
+    def _salvaged(self, reading: PageReading) -> Outcome:
+        step = reading.step
+        if self._may_ask_again(step):
+            return failure(step, CUT_SHORT)
+        records, onwards = self._accounts.salvage(reading)
+        outcome = Outcome(step, reading.response, records) if records else failure(step, CUT_SHORT)
+        return replace(outcome, more=bool(onwards or reading.following), next_request=onwards, unexplained=(CUT_SHORT,))
+
+    def _may_ask_again(self, step: Step) -> bool:
+        """The planner asks once more for a first page that failed, and more often for a later one."""
+        return self._form is not None and step.attempt < min(step.page, 2)
+
+    def _changed_menus(self, step: Step, document: Document) -> dict[str, tuple[Option, ...]]:
+        if step.page != 1 or not step.query.filters or not self._form:
+            return {}
+        blank = {control.name: control.options for control in self._form.html.controls if control.type == "select"}
+        has_unset_menu = not blank.keys() <= dict(step.query.filters).keys()
+        shown = counterpart(self._form.html, document.forms) if has_unset_menu else None
+        menus = {}
+        for control in shown.controls if shown else ():
+            item = self._form.input(control.name)
+            if item and control.name in blank and not set(control.options) <= set(blank[control.name]):
+                menus[control.name] = tuple(
+                    option for option in control.options if option.value and (option.value,) != item.widest
+                )
+        return menus
+
+
+def guess_next(document: Document, number: int, found: Extraction | None) -> NextPage | None:
+    return None if found and found.own_page else find_next(document, number or None, found.elements if found else ())
+
+
+def _is_json(page: Page) -> bool:
+    return "layout" in page.hints or ("json" in page.content_type and page.body.lstrip()[:1] in (b"{", b"["))
+
+
+def _with_hints(outcome: Outcome, page: Page) -> Outcome:
+    hints, outcome = page.hints, replace(outcome, condition=page.condition)
+    if "more" in hints and outcome.verdict is Verdict.RESULTS:
+        following = Request.from_data(onwards) if (onwards := hints.get("next")) else None
+        outcome = replace(outcome, more=bool(hints["more"]), next_request=following)
+    if menus := hints.get("menus"):
+        outcome = replace(outcome, menus={name: tuple(Option(*pair) for pair in menus[name]) for name in menus})
+    return replace(outcome, cumulative=True) if hints.get("cumulative") else outcome

@@ -1,0 +1,120 @@
+import json
+import random
+
+import pytest
+
+from formdiver.forms.model.messages import Page, Request
+from formdiver.forms.model.outcome import Record, Verdict
+from formdiver.forms.scripted.layout import learn_layout, match_rows
+from formdiver.forms.scripted.paging import Batch, facts_of, learn_paging
+from formdiver.forms.scripted.replies import read_reply
+from formdiver.forms.scripted.slots import Slots
+
+URL = "http://site.test/api"
+NAMES = ["Wick", "Thurso", "Fowey", "Looe", "Oban", "Mallaig"]
+
+
+def read(body, status=200, **hints):
+    text = body if isinstance(body, str) else json.dumps(body)
+    return read_reply(Page(Request(URL), URL, status, "application/json", text.encode(), hints=hints), str)
+
+
+@pytest.mark.parametrize(
+    ("values", "shown"),
+    [
+        ([1234, 99000.5, 12, 7000000, 45.25, 1], lambda value: f"{value:,} m"),
+        ([1.256, -20.5, 3, 4.001, 55.999, 6.1], lambda value: f"{value:.2f}"),
+        ([f"2021-0{month}-1{month}T10:00:00Z" for month in range(1, 7)], lambda v: f"2021年{v[6]}月{v[8:10]}日"),
+        ([["a", "bb"], ["cc"], ["d", "e", "f", "g"], [], ["hh", "i"], ["jj"]], "、".join),
+        ([f"<em>{name}</em> &amp; co" for name in "uvwxyz"], lambda value: f"{value[4]} & co"),
+        ([True, False, True, True, False, False], lambda value: "Open" if value else "Closed"),
+        (["x1", None, "y2", "z3", None, "w4"], lambda value: value or "—"),
+        (
+            ["a b", "c/d", "é", "f", "g&h", "i"],
+            lambda v: "/p/" + "".join(c if c in "abcdfghi" else "".join(f"%{b:02X}" for b in c.encode()) for c in v),
+        ),
+    ],
+    ids=["thousands", "decimals", "date", "list", "markup", "flag", "dash", "link"],
+)
+def test_values_come_out_as_the_page_shows_them(values, shown):
+    data = {"data": {"items": [{"name": name, "value": value} for name, value in zip(NAMES, values, strict=True)]}}
+    expected = [{"Port": row["name"], "Shown": shown(row["value"])} for row in data["data"]["items"]]
+    expected = [{name: text for name, text in fields.items() if text} for fields in expected]
+    layout = learn_layout(*match_rows(data, [Record(str(fields), fields) for fields in expected]), [])
+    reply = read(data, layout=json.loads(json.dumps(layout)))
+    assert [record.fields for record in reply.records] == expected
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        {"total": 9, "pageSize": 2, "items": [{"name": "Wick", "at": {"x": 1}}, {"name": "Oban", "at": {"x": 2}}]},
+        {"count": 9, "columns": ["name", "at.x"], "rows": [["Wick", 1], ["<b>Oban</b>", 2]]},
+        {
+            "hits": {
+                "total": {"value": 9},
+                "hits": [{"_source": {"name": n, "at": {"x": x}}} for n, x in (("Wick", 1), ("Oban", 2))],
+            }
+        },
+        'cb12({"totalCount": "9", "list": [{"name": "Wick", "at": {"x": 1}}, {"name": "Oban", "at": {"x": 2}}]});',
+    ],
+    ids=["objects", "arrays", "nested", "jsonp"],
+)
+def test_a_reply_with_no_layout_is_named_by_its_keys(body):
+    reply = read(body)
+    assert [record.fields for record in reply.records] == [{"name": "Wick", "at.x": "1"}, {"name": "Oban", "at.x": "2"}]
+    assert reply.response.total == 9
+
+
+@pytest.mark.parametrize(
+    ("body", "status", "verdict"),
+    [
+        ({"items": [], "total": 0}, 200, Verdict.EMPTY),
+        ({"errors": [{"message": "No such field"}]}, 200, Verdict.ERROR),
+        ({"error": "Too short"}, 400, Verdict.REFUSED),
+        ('{"items": [{"na', 200, Verdict.ERROR),
+    ],
+)
+def test_a_failure_is_not_an_empty_list(body, status, verdict):
+    assert read(body, status).response.verdict is verdict
+
+
+def test_any_json_is_read_without_an_exception():
+    dice = random.Random(1)
+
+    def anything(depth):
+        keys = dice.sample(["total", "node", "error", "columns", "", "*", "value", "html"], dice.randint(0, 4))
+        if depth and dice.random() < 0.8:
+            return (
+                {key: anything(depth - 1) for key in keys}
+                if dice.random() < 0.5
+                else [anything(depth - 1) for _ in keys]
+            )
+        return dice.choice(
+            [None, True, 3, 1e400, "", "x", "<a href='http://['>y</a>", "<html></b>", "[1]", "\ud800<i>"]
+        )
+
+    for _ in range(1500):
+        reply = read(json.dumps(anything(4)))
+        assert all(text.encode() for record in reply.records for text in record.fields.values())
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "facts", "third"),
+    [
+        ("?q=a", "?q=a&page=2", {}, "?q=a&page=3"),
+        ("?q=a&from=1&to=2", "?q=a&from=3&to=4", {}, "?q=a&from=5&to=6"),
+        ("/a/0", "/a/2", {}, "/a/4"),
+        ("?q=a", "?q=a&after=2", {}, "?q=a&after=19"),
+        ("?q=a", "?q=a&c=k1", {"nextCursor": "k{}"}, "?q=a&c=k2"),
+        ("?q=a", "?x=1", {"next": "/api?x={}"}, "?x=2"),
+    ],
+    ids=["number", "window", "offset-in-path", "last-id", "cursor", "address"],
+)
+def test_the_third_request_follows_from_the_first_two(first, second, facts, third):
+    def batch(target, number, last_id):
+        told = {key: text.format(number) for key, text in facts.items()}
+        return Batch(Slots(Request(URL + target)), 2, facts_of(told, None, [{"id": last_id}]))
+
+    paging = learn_paging(batch(first, 1, 2), Slots(Request(URL + second)), 1)
+    assert paging.following(batch(second, 2, 19)).request.url == URL + third
