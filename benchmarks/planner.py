@@ -1,4 +1,4 @@
-"""Records against requests, for the planner and for three baselines, on sites of known content.
+"""Records against requests on sites of known content: the planner beside three baselines, and beside itself less YAKE.
 
     python -m benchmarks.planner [--plot docs/planner.svg]
 
@@ -13,10 +13,11 @@ import sysconfig
 from collections import Counter
 from itertools import product
 from pathlib import Path
+from statistics import mean
 from string import ascii_lowercase, digits
 from unittest.mock import patch
 
-from fixtures.library import Library
+from fixtures.library import Library, invented_texts
 from fixtures.register import Register
 from fixtures.simulation import planner_for
 from formdiver.forms.model.query import Query, Step, with_values
@@ -24,7 +25,10 @@ from formdiver.lvs.terms import terms
 
 LIMIT = 2500
 SEEDS = ("file", "number", "string")
-COLOURS = ("#0b5cad", "#7fb2e5", "#b3541e", "#3b7d3b", "#7a4fa3")
+SAMPLES = 8  # sites of each kind, for YAKE
+RARE = ("socket", "path")
+BUDGETS = 25, 50, 200
+COLOURS = ("#0b5cad", "#b3541e", "#3b7d3b", "#7a4fa3")
 
 
 def docstrings(count):
@@ -36,17 +40,20 @@ def docstrings(count):
     return random.Random(1).sample(sorted(found), count)
 
 
-def planned(site, seeds):
-    planner = planner_for(site, seeds=seeds)
+def planned(site, seeds, **priors):
+    planner = planner_for(site, seeds=seeds, **priors)
     while step := planner.next_step():
         outcome = site.outcome(step)
         planner.observe(outcome)
         yield outcome
 
 
-def without_yake(site, seeds):
-    with patch("formdiver.forms.planning.behaviour.terms.keywords", lambda *_: []):
-        yield from planned(site, seeds)
+def without_yake(site, seeds, **priors):
+    with (
+        patch("formdiver.forms.planning.behaviour.terms.keywords", return_value=[]),
+        patch("formdiver.forms.planning.tactics.keywords.keywords", return_value=[]),
+    ):
+        yield from planned(site, seeds, **priors)
 
 
 def read_through(site, values):
@@ -85,7 +92,6 @@ def most_frequent_word(site, seeds):
 
 METHODS = {
     "planner": planned,
-    "planner without yake": without_yake,
     "cross product": cross_product,
     "letters and digits": letters_and_digits,
     "most frequent word": most_frequent_word,
@@ -103,12 +109,50 @@ def sites():
     }
 
 
-def curve(outcomes, size):
+def isit_table():
+    """The site ignores one of three menus, and has two more that only sort: one named so, and one not."""
+    print("\n| Method | To 90% | To 99% | Records at the end | Requests in all |\n| --- | ---: | ---: | ---: | ---: |")
+    for name, method in (("ISIT", planned), ("cross product", cross_product)):
+        site = Register(2000, ("colour", "shape", "shore", "order", "style"), cap=100, ignored=("shore",))
+        outcomes = list(method(site, ()))
+        shares = curve(outcomes, site.size, None)
+        reached = f"{requests_for(shares, 0.9)} | {requests_for(shares, 0.99)} | {shares[-1]:.1%}"
+        print(f"| {name} | {reached} | {len(outcomes):,} |")
+
+
+def yake_table():
+    texts = docstrings(2000)
+    long = [text for text in texts if len(text) > 200]
+
+    def unseeded(dice):
+        """The form's page shows three of its records, whose words are no language's common ones."""
+        own = invented_texts(dice, 400)
+        return Library(own), (), {"page_text": "Search the collection. Recently added:\n" + "\n".join(own[:3])}
+
+    kinds = {
+        "no seeds, a vocabulary of its own": unseeded,
+        "long texts, cap of 20": lambda dice: (
+            Library(dice.sample(long, 400), cap=20, shown=2000, ranked=True),
+            RARE,
+            {},
+        ),
+        "short texts, cap of 30": lambda dice: (Library(dice.sample(texts, 700), cap=30, ranked=True), RARE, {}),
+        "short texts, no cap": lambda dice: (Library(dice.sample(texts, 700)), RARE, {}),
+    }
+    print(f"\n| Site | Method | {' | '.join(f'After {count}' for count in BUDGETS)} |\n| --- | --- |{' ---: |' * 3}")
+    for (title, make), method in product(kinds.items(), (planned, without_yake)):
+        sites = (make(random.Random(seed)) for seed in range(10, 10 + SAMPLES))
+        curves = [curve(method(site, seeds, **more), site.size, BUDGETS[-1]) for site, seeds, more in sites]
+        means = (mean(shares[:count][-1] for shares in curves) for count in BUDGETS)
+        print(f"| {title} | {method.__name__} | {' | '.join(f'{share:.1%}' for share in means)} |")
+
+
+def curve(outcomes, size, limit=LIMIT):
     seen, shares = set(), []
     for outcome in outcomes:
         seen.update(record.id for record in outcome.records)
         shares.append(len(seen) / size)
-        if len(shares) == LIMIT or len(seen) == size:
+        if len(shares) == limit or len(seen) == size:
             break
     return shares
 
@@ -135,7 +179,7 @@ def panel(title, curves, left, top):
 def plot(results):
     panels = (panel(*item, 45 + 360 * (at % 2), 30 + 225 * (at // 2)) for at, item in enumerate(results.items()))
     legend = (
-        f'<text x="{45 + 135 * at}" y="470" fill="{COLOURS[at]}">■ {name}</text>' for at, name in enumerate(METHODS)
+        f'<text x="{45 + 170 * at}" y="470" fill="{COLOURS[at]}">■ {name}</text>' for at, name in enumerate(METHODS)
     )
     head = '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 730 485" font-family="sans-serif" font-size="12">'
     return "\n".join([head, '<rect width="730" height="485" fill="#fff"/>', *panels, *legend, "</svg>\n"])
@@ -144,7 +188,7 @@ def plot(results):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--plot", type=Path)
-    results = {}
+    path, results = parser.parse_args().plot, {}
     print("| Site | Method | To 90% | To 99% | Records at the end |\n| --- | --- | ---: | ---: | ---: |")
     for title, (site, size, seeds) in sites().items():
         results[title] = {name: curve(method(site, seeds), size) for name, method in METHODS.items()}
@@ -152,8 +196,10 @@ def main():
             print(
                 f"| {title} | {name} | {requests_for(shares, 0.9)} | {requests_for(shares, 0.99)} | {shares[-1]:.1%} |"
             )
-    if path := parser.parse_args().plot:
+    if path:
         path.write_text(plot(results), encoding="utf-8")
+    isit_table()
+    yake_table()
 
 
 if __name__ == "__main__":

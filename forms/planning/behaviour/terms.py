@@ -19,6 +19,7 @@ RECENT_ROWS = 400
 FREQUENCY_SAMPLE = 1200
 SAME_QUERY_DISCOUNT = 0.75  # records that one query found share its topic, which that query has used up
 YAKE_ROWS = 40
+YAKE_UNTIL = 150  # records; with more, their frequencies tell the terms apart as well
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,6 +78,8 @@ class TermIndex:
         return [(record_id, row) for record_id in ids if (row := self._ledger.rows.get(record_id))]
 
     def _yake(self, recent: list[tuple[str, KnownRecord]], known: int) -> frozenset[str]:
+        if known >= YAKE_UNTIL:
+            return frozenset()
         if known > 1.25 * self._keywords_from:
             text = "\n".join(self._box.text(row.fields) for _, row in recent[:YAKE_ROWS])
             self._keywords, self._keywords_from = frozenset(keywords(text, 40)), known
