@@ -18,7 +18,7 @@ from urllib.parse import urljoin
 from urllib.request import ProxyHandler, build_opener
 
 from formdiver.forms.linking.outline import Outline, outline_of
-from formdiver.forms.model.messages import Page, Request
+from formdiver.forms.model import Page, Request
 from formdiver.forms.parser import parse
 
 PLAN = tomllib.loads(Path(__file__).with_name("discover_topics.toml").read_text(encoding="utf-8"))

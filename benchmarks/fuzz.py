@@ -25,8 +25,7 @@ from formdiver.engine.crawling.inspection import describe_page
 from formdiver.engine.fetch.cookie_files import read_cookies, read_storage_state
 from formdiver.engine.store.database import to_json
 from formdiver.forms.extraction.extractor import Extractor
-from formdiver.forms.model.messages import Page, Request
-from formdiver.forms.model.query import Query, Step
+from formdiver.forms.model import Page, Query, Request, Step
 from formdiver.forms.reading import Reader
 from formdiver.forms.recipe import Mismatch, Recipe
 from formdiver.lvs.files import InputFileError, read_lvs, read_seeds

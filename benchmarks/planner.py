@@ -20,7 +20,7 @@ from unittest.mock import patch
 from fixtures.library import Library, invented_texts
 from fixtures.register import Register
 from fixtures.simulation import planner_for
-from formdiver.forms.model.query import Query, Step, with_values
+from formdiver.forms.model import Query, Step, with_values
 from formdiver.lvs.terms import terms
 
 LIMIT = 2500

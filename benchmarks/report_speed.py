@@ -21,8 +21,7 @@ from formdiver.engine.jobs.job import prepare
 from formdiver.engine.store import Store
 from formdiver.engine.store.search import enrol
 from formdiver.engine.store.sharing import Counts, add_counts
-from formdiver.forms.model.outcome import Outcome, Record, Response, Verdict
-from formdiver.forms.model.query import Query, Step
+from formdiver.forms.model import Outcome, Query, Record, Response, Step, Verdict
 
 URL = "https://example.org/search"
 PAGES_PER_QUERY = 5

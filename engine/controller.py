@@ -24,7 +24,7 @@ from collections.abc import Awaitable, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
-from ..forms.model.messages import Page
+from ..forms.model import Page
 from .base.clock import now
 from .base.errors import Blocked, FetchFailed
 from .fetch.client import Client

@@ -7,8 +7,7 @@ from typing import TYPE_CHECKING
 
 from .base.errors import FormdiverError, UsageError
 from .crawling.work import Crawling
-from .jobs.job import CrawlJob, DiscoverJob
-from .jobs.refresh import RefreshJob
+from .jobs.job import CrawlJob, DiscoverJob, RefreshJob
 from .runs.progress import Watcher
 from .runs.run import Run
 from .runs.tasks import Executor, Work, dispatch

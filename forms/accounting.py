@@ -13,10 +13,8 @@ from .extraction.paging import NextPage
 from .extraction.paging.addresses import page_after
 from .extraction.paging.choosing import Chosen
 from .extraction.paging.lists import ResultList
-from .model.messages import Page, Request
-from .model.outcome import Outcome, Record, Response, Verdict
+from .model import Outcome, Page, Record, Request, Response, Step, Verdict
 from .model.purposes import NONSENSE
-from .model.query import Step
 from .parser import Document
 from .responses.endings import Endings
 from .statements.lines import Lines

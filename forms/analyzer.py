@@ -18,7 +18,7 @@ from .analysis.ranges import find_ranges, is_bare_end
 from .analysis.regions import search_region, wraps_page
 from .analysis.roles import roles_of
 from .html.controls import HtmlForm
-from .model.form import Form, Input, Range, Role
+from .model import Form, Input, Range, Role
 from .parser import Document
 
 __all__ = ["analyze_form", "analyze_forms", "choose_form", "search_links"]

@@ -15,8 +15,7 @@ from .analysis.labels import Labels, common_ancestor, heading_over
 from .analyzer import analyze_forms
 from .html.controls import BUTTON_TYPES, CHECKED_TYPES, Control, HtmlForm
 from .html.text import HANDLE_MARK, is_hidden, text_of
-from .model.form import Form, Role
-from .model.messages import Page, Request
+from .model import Form, Page, Request, Role
 from .parser import Document, UnreadablePage, parse
 from .pressing import request_for
 from .processor import postback, postback_of, submit

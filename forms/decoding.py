@@ -7,8 +7,7 @@ from dataclasses import replace
 
 from w3lib.encoding import html_to_unicode
 
-from .model.messages import Hints, Page
-from .model.outcome import Record
+from .model import Hints, Page, Record
 
 _LOST = "\ufffd"
 

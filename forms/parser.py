@@ -18,7 +18,7 @@ from w3lib.url import safe_url_string
 from .html.concealment import conceal
 from .html.controls import FORM_END, HtmlForm, read_forms
 from .html.text import reveal, text_of
-from .model.messages import Page
+from .model import Page
 from .model.source_end import SourceEnd, page_end
 
 MAX_DEPTH = 1000  # lxml silently drops whatever lies deeper than about twice this

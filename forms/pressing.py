@@ -9,7 +9,7 @@ from lxml.html import HtmlElement
 from .analysis.buttons import act_of
 from .analyzer import analyze_form
 from .html.controls import Control, HtmlForm
-from .model.messages import Request
+from .model import Request
 from .parser import Document
 from .processor import postback, postback_of, referred_by, submit
 from .words import CHANGES

@@ -12,9 +12,7 @@ from w3lib.encoding import resolve_encoding
 
 from .html.controls import BUTTON_TYPES, CHECKED_TYPES, Control, HtmlForm
 from .html.text import UNSENT_MARK
-from .model.form import Form
-from .model.messages import Headers, Request
-from .model.query import Query
+from .model import Form, Headers, Query, Request
 
 Settings = Mapping[str, Sequence[str]]  # input name -> the values that it is to send
 Entry = tuple[str, str | None]  # None stands for a file input with no file

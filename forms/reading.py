@@ -6,11 +6,8 @@ from .accounting import Accounts, PageReading, with_tabs
 from .extraction.extractor import Extractor, extract_page
 from .extraction.markup.selectors import select
 from .html.text import squeezed
-from .model.form import Form
-from .model.messages import Page
-from .model.outcome import Outcome, Verdict
+from .model import Form, Outcome, Page, Step, Verdict
 from .model.purposes import NONSENSE
-from .model.query import Step
 from .parser import Document, parse
 from .recipe import Mismatch, Recipe, selector_for
 from .response import boilerplate_of

@@ -11,15 +11,13 @@ from w3lib.encoding import resolve_encoding
 
 from ..lvs.labels import MATCH, label_match
 from .extraction.markup.selectors import compiled, select
-from .extraction.wrapper import Wrapper
-from .model.form import Form, Input, Role
-from .model.query import UNCHECKED
+from .extraction.wrapper import Wrapper, check_names, read_setting
+from .model import UNCHECKED, Form, Input, Role
 
 VERSION = 1
 AUTO = "auto"
 _SETTINGS: dict[str, type] = {"version": int, "form": int, "pager": str, "cap": int, "encoding": str}
 _SETTINGS |= {"inputs": dict, "records": dict}
-_KINDS = {int: "a whole number", str: "text", dict: "a table"}
 _ON, _OFF = ("1", "on", "yes", "true"), ("", "0", "off", "no", "false")
 
 
@@ -61,12 +59,10 @@ class Recipe:
     def from_data(cls, data: Mapping[str, Any]) -> Recipe:
         if isinstance(data.get("version"), int) and data["version"] > VERSION:
             raise Mismatch("this recipe was saved by a newer formdiver; upgrade to use it")
-        for name, value in data.items():
-            if name not in _SETTINGS:
-                raise Mismatch(f"{name!r} is not a setting of a recipe; they are {', '.join(_SETTINGS)}")
-            if type(value) is not _SETTINGS[name]:
-                raise Mismatch(f"{name} must be {_KINDS[_SETTINGS[name]]}, not {value!r}")
         try:
+            check_names(data, set(_SETTINGS), "a recipe")
+            for name in data:
+                read_setting(data, name, _SETTINGS[name], object)
             wrapper = Wrapper.from_data(data["records"]) if "records" in data else None
         except ValueError as error:
             raise Mismatch(str(error)) from None

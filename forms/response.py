@@ -10,7 +10,7 @@ from hashlib import blake2b
 from lxml.html import HtmlElement
 
 from .html.text import page_titles
-from .model.outcome import Response, Verdict
+from .model import Response, Verdict
 from .parser import Document
 from .responses.echo import Echo
 from .responses.verdicts import Remarks, asks_to_narrow, verdict_of

@@ -14,9 +14,7 @@ from itertools import chain
 from random import Random
 
 from ..lvs.terms import is_cjk, terms
-from .model.form import Form, Input, Role
-from .model.outcome import FAULTS, Outcome, Verdict
-from .model.query import Query, Step, with_values
+from .model import FAULTS, Form, Input, Outcome, Query, Role, Step, Verdict, with_values
 
 LATER_PAGE, OTHER_ORDER = "later page", "other order"
 TRIES = 60  # draws of one kind that were all asked before, and then that kind is spent

@@ -10,9 +10,7 @@ from urllib.parse import unquote_plus, urlsplit, urlunsplit
 
 from .html.controls import Control, HtmlForm
 from .html.text import UNSENT_MARK
-from .model.form import Form, Input
-from .model.messages import Request
-from .model.query import Query
+from .model import Form, Input, Query, Request
 from .processor import postback, settings_for, submit
 
 _TOKEN = re.compile(r"(?=.*[A-Za-z])(?=.*\d)\S{12,}|\d{10,}")

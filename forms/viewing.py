@@ -18,10 +18,7 @@ from .extraction.paging.lists import Asked
 from .extraction.paging.next_page import NextPage, find_next
 from .extraction.paging.offers import find_offers
 from .html.controls import Option
-from .model.form import Form
-from .model.messages import Page, Request
-from .model.outcome import Outcome, Response, Verdict
-from .model.query import Step
+from .model import Form, Outcome, Page, Request, Response, Step, Verdict
 from .parser import Document, UnreadablePage, parse
 from .pressing import is_safe, request_for
 from .recipe import Recipe

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from ...forms.model.messages import Page
+    from ...forms.model import Page
 
 
 class FormdiverError(Exception):
@@ -23,6 +23,8 @@ class UsageError(FormdiverError):
 
 class Blocked(Exception):
     """The site does not let us go on: robots.txt, a verification page, a login wall or lasting refusals."""
+
+    exit_status = 3
 
 
 class Challenged(Blocked):

@@ -123,10 +123,10 @@ def coverage_words(share: float | None, basis: str, bounds: tuple[float, float] 
     low, high = percent(floor(bounds[0] * 100) / 100), percent(min(ceil(bounds[1] * 100) / 100, 0.999))
     if bounds[0] < 0.01 and bounds[1] >= 1:
         return f"about {percent(share)}, a rough estimate"
-    cluster = (
+    likely = (
         f"{low} or more" if bounds[1] >= 1 else f"between {low} and {high}" if bounds[0] >= 0.01 else f"at most {high}"
     )
-    return f"about {percent(share)}, an estimate (probably {cluster})"
+    return f"about {percent(share)}, an estimate (probably {likely})"
 
 
 def coverage_of(summary: Data) -> str:

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlencode
 
-from ...forms.model.messages import Hints, Page, Request
+from ...forms.model import Hints, Page, Request
 from ..base.errors import FormdiverError, UsageError
 
 _ASSET_KINDS = frozenset({"script", "stylesheet", "image", "font", "media", "manifest", "ping", "preflight"})

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple
 
-from ...forms.model.messages import Page, Request
+from ...forms.model import Page, Request
 from ..base.errors import FormdiverError, UsageError
 from .records import REACH, Damage, WarcRecord, check_format, read_records
 

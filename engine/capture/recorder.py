@@ -16,7 +16,7 @@ from pathlib import Path
 from typing import Any, Self
 from urllib.parse import quote
 
-from ...forms.model.messages import Hints, Page, Request
+from ...forms.model import Hints, Page, Request
 from ..base.errors import FormdiverError, UsageError
 from ..base.product import software
 from ..base.urls import normalised, origin_of, target_of

@@ -10,7 +10,7 @@ from ..base.errors import Blocked, FormdiverError
 from . import crawling, discovering, inspecting, refreshing, stores
 from .console import say
 
-BLOCKED, INTERRUPTED = 3, 130
+INTERRUPTED = 130
 
 app = typer.Typer(
     help="Get every record behind a search form as one table, with a truthful statement of how complete it is.",
@@ -33,6 +33,6 @@ def main() -> None:
         sys.exit(error.exit_code)
     except (FormdiverError, Blocked) as error:
         say(f"formdiver: {error}")
-        sys.exit(error.exit_status if isinstance(error, FormdiverError) else BLOCKED)
+        sys.exit(error.exit_status)
     except KeyboardInterrupt:
         sys.exit(INTERRUPTED)

@@ -38,7 +38,7 @@ def inspect(
             described = _inspected(source, base_url, options)
         except (FormdiverError, Blocked) as error:
             say(f"formdiver: {error}")
-            status = status or (error.exit_status if isinstance(error, FormdiverError) else 3)
+            status = status or error.exit_status
         else:
             answer_json(described) if json else answer(*_page_lines(described))
     raise typer.Exit(status)

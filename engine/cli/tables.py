@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import shutil
 from collections.abc import Mapping, Sequence
-from unicodedata import category, east_asian_width
+
+from rich.cells import cell_len, set_cell_size
 
 from ..base.terminal import plain
 
@@ -12,17 +13,8 @@ GAP = "  "
 NARROWEST, WIDEST = 12, 60  # a column is cut to no less, and to no more
 
 
-def width_of(text: str) -> int:
-    return sum(0 if category(char) in ("Mn", "Me", "Cf") else 1 + (east_asian_width(char) in "WF") for char in text)
-
-
 def clipped(text: str, width: int) -> str:
-    if width_of(text) <= width:
-        return text
-    text = text[: 2 * width]
-    while width_of(text) >= width:
-        text = text[:-1]
-    return f"{text}…"
+    return text if cell_len(text) <= width else f"{set_cell_size(text, width - 1).rstrip()}…"
 
 
 def table_lines(rows: Sequence[Mapping[str, str]], width: int | None = None) -> list[str]:
@@ -32,16 +24,14 @@ def table_lines(rows: Sequence[Mapping[str, str]], width: int | None = None) -> 
         return []
     shown = [name for name in names if not name.endswith("_url")] or names
     columns = [[plain(name), *(plain(row.get(name, "")) for row in rows)] for name in shown]
-    widths = _fitted([max(map(width_of, cells)) for cells in columns], width or shutil.get_terminal_size().columns - 4)
-    lines = [GAP.join(map(_padded, cells, widths)).rstrip() for cells in zip(*columns, strict=True)]
+    widths = _fitted([max(map(cell_len, cells)) for cells in columns], width or shutil.get_terminal_size().columns - 4)
+    lines = [
+        GAP.join(map(set_cell_size, map(clipped, cells, widths), widths)).rstrip()
+        for cells in zip(*columns, strict=True)
+    ]
     lines.insert(1, GAP.join("-" * size for size in widths))
     others = [name for name in names if name not in shown[: len(widths)]]
     return lines + [plain(f"(also: {', '.join(others)})")] * bool(others)
-
-
-def _padded(text: str, width: int) -> str:
-    text = clipped(text, width)
-    return text + " " * (width - width_of(text))
 
 
 def _fitted(wanted: list[int], room: int) -> list[int]:

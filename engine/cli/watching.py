@@ -11,7 +11,8 @@ from ...forms.refreshing.policies import SPREAD
 from ..api import Crawl
 from ..base.clock import unix_time
 from ..base.errors import FormdiverError
-from ..jobs.refresh import RefreshJob
+from ..jobs.job import RefreshJob
+from ..jobs.refresh import policy_and_interval
 from ..store import Store
 from ..store.revisits import Refreshes
 from .console import say
@@ -36,5 +37,5 @@ def _rest(job: RefreshJob) -> float:
     """There is a least rest, or a budget would bound nothing."""
     due = Crawl(job.db).summary.get("refresh", {}).get("next_due")
     with Store(job.db) as store:
-        interval = job.settled(Refreshes(store))[1]
+        interval = policy_and_interval(job, Refreshes(store))[1]
     return max(unix_time(due) + 1 - time.time() if due else 0, interval / SPREAD)

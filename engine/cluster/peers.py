@@ -10,8 +10,7 @@ from hashlib import blake2b
 from typing import Any
 
 from ..base.errors import FormdiverError, UsageError
-from ..jobs.job import CrawlJob, DiscoverJob
-from ..jobs.refresh import RefreshJob
+from ..jobs.job import CrawlJob, DiscoverJob, RefreshJob
 from ..runs.tasks import Executor, Task, Work, dispatch
 from ..store.locks import GLANCE
 from .host_lock import attend_locked

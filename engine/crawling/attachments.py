@@ -13,7 +13,7 @@ from urllib.parse import urlsplit
 
 from ...forms.extraction.details.attachments import FILE_ENDINGS, Attachment
 from ...forms.extraction.markup.links import ending, parameters, without
-from ...forms.model.messages import Page, Request
+from ...forms.model import Page, Request
 from ...forms.parser import UnreadablePage, parse
 from ...forms.response import stand_in
 from ..base.errors import FetchFailed, FormdiverError, TermsDemanded

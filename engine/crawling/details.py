@@ -7,8 +7,7 @@ from itertools import islice
 from typing import Any
 
 from ...forms.extraction.details.attachments import Attachment, attachments
-from ...forms.model.messages import Page, Request
-from ...forms.model.outcome import Record
+from ...forms.model import Page, Record, Request
 from ...forms.response import CHALLENGE, SIGN_IN
 from ..base.errors import Challenged
 from ..controller import Answer, CrawlController, Source

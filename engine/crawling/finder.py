@@ -9,16 +9,13 @@ from urllib.parse import urlsplit
 from ...forms.analysis.nearby import search_links
 from ...forms.analyzer import analyze_forms, choose_form
 from ...forms.consent import terms_boxes, with_terms_ticked
-from ...forms.model.form import Form
-from ...forms.model.messages import Page
-from ...forms.model.outcome import Verdict
+from ...forms.model import Form, Page, Verdict
 from ...forms.parser import Document, UnreadablePage, parse
 from ...forms.recipe import Mismatch, Recipe
 from ...forms.response import analyze_response
 from ...forms.words import says
 from ..base.errors import Blocked, FetchFailed, FormdiverError, TermsDemanded
 from ..fetch.adaptive.fetcher import AdaptiveFetcher
-from ..fetch.fetcher import Fetcher
 from ..fetch.robots import Disallowed
 from ..frontier.url_list import UrlList
 
@@ -32,10 +29,10 @@ class FormPage:
     form: Form
 
 
-Finder = Callable[[Fetcher, str, Recipe], Awaitable[FormPage]]
+Finder = Callable[[AdaptiveFetcher, str, Recipe], Awaitable[FormPage]]
 
 
-async def find_form(fetcher: Fetcher, url: str, recipe: Recipe) -> FormPage:
+async def find_form(fetcher: AdaptiveFetcher, url: str, recipe: Recipe) -> FormPage:
     urls = UrlList(MAX_DEPTH)
     urls.add([url], 0, priority=0)
     kinds: list[str] = []
@@ -70,9 +67,9 @@ async def find_form(fetcher: Fetcher, url: str, recipe: Recipe) -> FormPage:
     raise wall or FormdiverError(f"no search form at {url} or behind its search links{seen}")
 
 
-def agreed(fetcher: Fetcher, found: FormPage) -> FormPage:
+def agreed(fetcher: AdaptiveFetcher, found: FormPage) -> FormPage:
     """A search form may itself hold the box that agrees to the terms."""
-    if terms_boxes(found.form) and isinstance(fetcher, AdaptiveFetcher) and fetcher.client.terms:
+    if terms_boxes(found.form) and fetcher.client.terms:
         fetcher.client.terms.consent(found.page)
     return found
 

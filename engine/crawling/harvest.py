@@ -13,12 +13,8 @@ from ...forms.extraction.extractor import Extractor
 from ...forms.extraction.identity.linkage import Amendments, Linker, link_all
 from ...forms.extraction.wrapper import Wrapper
 from ...forms.html.text import text_of
-from ...forms.model.coverage import Coverage, Gap
+from ...forms.model import Coverage, Gap, Learned, Outcome, Page, Step, Verdict
 from ...forms.model.description import describe_form
-from ...forms.model.learned import Learned
-from ...forms.model.messages import Page
-from ...forms.model.outcome import Outcome, Verdict
-from ...forms.model.query import Step
 from ...forms.planning.planner import Planner, PlannerMaker, Planning
 from ...forms.planning.site_model import Priors
 from ...forms.reading import Reader

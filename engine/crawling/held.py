@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-from ...forms.model.coverage import Coverage
-from ...forms.model.outcome import FAULTS, Verdict
+from ...forms.model import FAULTS, Coverage, Query, Step, Verdict
 from ...forms.model.purposes import CONTROL
-from ...forms.model.query import Query, Step
 from ..base.errors import FetchFailed
 from ..base.wording import held_words
-from ..fetch.fetcher import Fetcher
+from ..fetch.adaptive.fetcher import AdaptiveFetcher
 from ..fetch.robots import Disallowed
 from .finder import FormPage
 from .harvest import Harvest, reader_for
@@ -20,7 +18,7 @@ def may_match_nothing(harvest: Harvest) -> bool:
     return bool(harvest.job.held) and not harvest.records and harvest.search.pages >= EMPTY_PAGES
 
 
-async def matches_nothing(harvest: Harvest, fetcher: Fetcher, found: FormPage) -> bool:
+async def matches_nothing(harvest: Harvest, fetcher: AdaptiveFetcher, found: FormPage) -> bool:
     """Whether the widest query finds nothing, and does find records without the held values. Those are not kept."""
     if harvest.records or not harvest.job.held:
         return False

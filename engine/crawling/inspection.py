@@ -9,9 +9,8 @@ from typing import TYPE_CHECKING, Any
 from ...forms.analyzer import analyze_forms, choose_form
 from ...forms.extraction.extractor import extract_page
 from ...forms.extraction.paging import find_next
+from ...forms.model import Page, Query, Request
 from ...forms.model.description import describe_form
-from ...forms.model.messages import Page, Request
-from ...forms.model.query import Query
 from ...forms.parser import UnreadablePage, parse
 from ...forms.processor import fill
 from ...forms.viewing import PageView

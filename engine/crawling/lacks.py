@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 
-from ...forms.model.coverage import Gap
+from ...forms.model import Gap
 from ..base.wording import OWN_PAGES, counted
 from ..store.own_pages import OwnPages
 from ..store.store import FILE_COLUMNS

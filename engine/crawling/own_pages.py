@@ -8,8 +8,7 @@ from collections.abc import Iterable
 from lxml.html import tostring
 
 from ...forms.extraction.details.reader import DetailReader
-from ...forms.model.messages import Page
-from ...forms.model.outcome import Record
+from ...forms.model import Page, Record
 from ...forms.parser import Document, UnreadablePage, parse
 from ...forms.response import SIGN_IN, stand_in
 from ..store.own_pages import OwnPages, SavedFile

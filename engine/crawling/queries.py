@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from ...forms.model.messages import Page
-from ...forms.model.query import Step
+from ...forms.model import Page, Step
 from ..base.errors import Blocked
 from ..controller import Answer, CrawlController, Source
 from ..fetch.adaptive.fetcher import AdaptiveFetcher

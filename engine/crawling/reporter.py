@@ -8,8 +8,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Self
 
-from ...forms.model.coverage import UNBEGUN, Coverage
-from ...forms.model.query import Step
+from ...forms.model import UNBEGUN, Coverage, Step
 from ..base.errors import FormdiverError
 from ..runs.progress import Progress
 from ..runs.run import Run

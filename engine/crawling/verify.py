@@ -9,10 +9,7 @@ from functools import partial
 from itertools import islice
 from typing import Any
 
-from ...forms.model.form import Role
-from ...forms.model.messages import Page
-from ...forms.model.outcome import Outcome, Verdict
-from ...forms.model.query import Step, describe
+from ...forms.model import Outcome, Page, Role, Step, Verdict, describe
 from ...forms.recipe import Mismatch, held_values
 from ...forms.spot_checks import LATER_PAGE, OTHER_ORDER, SpotChecks
 from ...forms.viewing import failure
@@ -44,7 +41,7 @@ class _Tally:
     def add(self, search: SearchFacts, history: History, pages: list[Outcome]) -> None:
         step = pages[0].step
         found = {record.id: (record, page.url) for page in pages for record in page.records}
-        known = history.known(found)
+        known = history.current(list(found))
         for key, (record, url) in found.items():
             self.hits.add((search.id, key))
             if key not in known:

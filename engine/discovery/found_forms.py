@@ -13,7 +13,7 @@ from ...forms.recipe import Recipe
 from ..base.errors import FetchFailed, FormdiverError
 from ..crawling.finder import FormPage, agreed
 from ..crawling.work import crawl_site
-from ..fetch.fetcher import Fetcher
+from ..fetch.adaptive.fetcher import AdaptiveFetcher
 from ..runs.run import Run
 from ..store.search import enrol
 from ..store.web import FoundForm, WebStore
@@ -31,7 +31,7 @@ async def harvest_form(run: Run, web: WebStore, form: FoundForm) -> None:
     web.note_harvested(form.key)
 
 
-async def _find(wanted: FoundForm, fetcher: Fetcher, url: str, _: Recipe) -> FormPage:
+async def _find(wanted: FoundForm, fetcher: AdaptiveFetcher, url: str, _: Recipe) -> FormPage:
     """A browser may show the page with other forms and labels than HTTP did, so its position alone does not tell."""
     try:
         page = await fetcher.open(url)

@@ -11,8 +11,7 @@ from ...forms.linking.anchors import Anchor
 from ...forms.linking.outline import Outline, outline_of
 from ...forms.linking.sitemaps import read_sitemap
 from ...forms.linking.visits import Strategy
-from ...forms.model.messages import Page
-from ...forms.model.outcome import Verdict
+from ...forms.model import Page, Verdict
 from ...forms.parser import Document, UnreadablePage, parse
 from ...forms.response import analyze_response
 from ...lvs.relevance import Topic

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
-from ...forms.model.messages import Page, Request
+from ...forms.model import Page, Request
 from ..base.errors import Blocked, Challenged, FetchFailed, FormdiverError
 from ..controller import Answer, Source
 from ..fetch.client import Client

@@ -33,7 +33,7 @@ def export(table: Table, target: Path | None, *, format: str | None = None) -> i
         if target is None:
             _to_stdout(chosen, table.columns, counted())
         else:
-            with replacing(target) as draft:
+            with _replacing(target) as draft:
                 _to_file(chosen, table.columns, counted(), draft)
     except (OSError, DoesNotFit) as error:
         cause = getattr(error, "strerror", None) or error
@@ -41,8 +41,21 @@ def export(table: Table, target: Path | None, *, format: str | None = None) -> i
     return written
 
 
+def write_text(text: str, target: Path | None) -> None:
+    """With no target it goes to stdout."""
+    check_target(target, "json")  # the checks of any text file
+    try:
+        if target is None:
+            write_out([text])
+        else:
+            with _replacing(target) as draft:
+                draft.write_bytes(text.encode("utf-8", "replace"))
+    except OSError as error:
+        raise FormdiverError(f"cannot write {target or 'to stdout'}: {error.strerror}") from None
+
+
 @contextmanager
-def replacing(target: Path) -> Iterator[Path]:
+def _replacing(target: Path) -> Iterator[Path]:
     """A path in a folder of its own beside the target, so that a writer's scratch files are removed with it."""
     real = target.resolve()
     with TemporaryDirectory(dir=real.parent, prefix=".formdiver-") as folder:

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
-from ...forms.model.messages import Headers
+from ...forms.model import Headers
 from ..base.errors import UsageError
 from ..base.urls import WebOrigin, is_localhost, origin_of
 from .cookie_files import Cookie, read_cookies, read_storage_state

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Self
 
 from aiohttp import ClientResponse
 
-from ...forms.model.messages import Headers, Hints, Page, Request
+from ...forms.model import Headers, Hints, Page, Request
 from ..base import limits
 from ..base.errors import FetchFailed
 from ..base.urls import WebOrigin, host_in, origin_of
@@ -33,8 +33,6 @@ if TYPE_CHECKING:
     from ..capture import Recorder
     from ..store.sharing import SharedPace
     from .terms import Terms
-
-__all__ = ["Client", "Download"]
 
 
 @dataclass(slots=True)

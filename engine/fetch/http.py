@@ -6,9 +6,7 @@ from dataclasses import replace
 
 from ...forms import state
 from ...forms.html.controls import HtmlForm
-from ...forms.model.form import Form
-from ...forms.model.messages import Page, Request
-from ...forms.model.query import Query, Step, Values
+from ...forms.model import Form, Page, Query, Request, Step, Values
 from ...forms.parser import parse
 from ...forms.processor import fill
 from ...forms.viewing import PageView
@@ -44,19 +42,13 @@ class HttpFetcher:
         is_posted = self.request_for(form, step.query).method == "POST"
         self.serial = self.serial or is_posted or bool(state.renewable_tokens(form.html))
         if step.attempt and (self.serial or (step.attempt > 1 and self._client.cookies())):
-            await self.renew()
+            self._client.renew()
+            self._form_is_stale, self._last_search = True, None
         if step.page == 1 or (step.number == 1 and step.via is None):  # the first page may hold every tab
             return await self._first_page(form, step)
         if step.via is None:
             raise FetchFailed("only a browser can press this site's pager")
         return await self._later_page(form, step, step.via, is_posted)
-
-    async def renew(self) -> None:
-        self._client.renew()
-        self._form_is_stale, self._last_search = True, None
-
-    async def close(self) -> None:
-        """The client belongs to the caller."""
 
     async def _first_page(self, form: Form, step: Step) -> Page:
         page = await self._search(form, step.query)

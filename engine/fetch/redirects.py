@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from urllib.parse import urljoin
 
-from ...forms.model.messages import Headers, Request
+from ...forms.model import Headers, Request
 from ..base import limits
 from ..base.errors import FetchFailed
 from ..base.urls import normalised, origin_of

@@ -6,7 +6,7 @@ import asyncio
 from collections.abc import Awaitable, Callable, Collection
 
 from ...forms.consent import Agreement, terms_on
-from ...forms.model.messages import Page, Request
+from ...forms.model import Page, Request
 from ..base.errors import TermsDemanded
 
 Press = Callable[[Page, Agreement], Awaitable[Page]]

@@ -12,7 +12,7 @@ from aiohttp.abc import AbstractResolver, ResolveResult
 from multidict import CIMultiDict, CIMultiDictProxy
 from yarl import URL
 
-from ...forms.model.messages import Request
+from ...forms.model import Request
 from ..base import limits
 from ..base.errors import FetchFailed
 from ..base.urls import WebOrigin, origin_of, target_of

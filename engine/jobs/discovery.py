@@ -13,7 +13,7 @@ from typing import Literal, cast
 
 from ...forms.linking.outline import outline_of
 from ...forms.linking.visits import PastCrawl, Strategy
-from ...forms.model.messages import Page, Request
+from ...forms.model import Page, Request
 from ...forms.parser import UnreadablePage, parse
 from ...lvs.relevance import MEASURES, Terms, Topic, example_query, word_queries
 from ..base.errors import FormdiverError, UsageError

@@ -9,7 +9,7 @@ from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 
-from ...forms.model.form import Role
+from ...forms.model import Role
 from ...forms.recipe import Mismatch, Recipe
 from ...lvs.files import InputFileError, read_addresses, read_lvs, read_seeds
 from ...lvs.table import LvsTable

@@ -74,6 +74,15 @@ class DiscoverJob(CrawlJob):
     harvest: bool
 
 
+@dataclass(frozen=True)
+class RefreshJob(CrawlJob):
+    """None leaves a setting as the last refresh had it."""
+
+    everything: bool
+    policy: str | None
+    interval: float | None
+
+
 def prepare(urls: Words, options: Options, asked: dict[str, Any] | None = None) -> CrawlJob:
     """`asked` names the default store, where that goes by other settings than a crawl's."""
     refuse_unknown(options, Options)

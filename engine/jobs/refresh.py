@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from typing import cast
 
 from ...forms.refreshing.policies import DEFAULT, POLICIES
@@ -11,23 +10,10 @@ from ..base.errors import FormdiverError, UsageError
 from ..store import Store
 from ..store.page_versions import PageVersions
 from ..store.revisits import Refreshes
-from .job import CrawlJob, prepare
+from .job import RefreshJob, prepare
 from .options import File, Options, seconds_in
 
 DAY = 86400.0
-
-
-@dataclass(frozen=True)
-class RefreshJob(CrawlJob):
-    """None leaves a setting as the last refresh had it."""
-
-    everything: bool
-    policy: str | None
-    interval: float | None
-
-    def settled(self, refreshes: Refreshes) -> tuple[str, float]:
-        policy, interval = next(((one.policy, one.interval) for one in reversed(refreshes.all())), (DEFAULT, DAY))
-        return self.policy or policy, self.interval or interval
 
 
 def prepare_refresh(db: File, options: Options, everything: bool, policy: str | None, every: str | None) -> RefreshJob:
@@ -53,3 +39,8 @@ def prepare_refresh(db: File, options: Options, everything: bool, policy: str | 
     for label, value, weight in crawls[-1].get("lvs", ()):
         job.lvs.add(label, value, Origin.USER, weight)
     return RefreshJob(**vars(job), everything=everything, policy=policy, interval=interval)
+
+
+def policy_and_interval(job: RefreshJob, refreshes: Refreshes) -> tuple[str, float]:
+    policy, interval = next(((one.policy, one.interval) for one in reversed(refreshes.all())), (DEFAULT, DAY))
+    return job.policy or policy, job.interval or interval

@@ -5,10 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from ...forms import state
-from ...forms.model.form import Form
-from ...forms.model.messages import Page, Request
-from ...forms.model.outcome import Outcome
-from ...forms.model.query import Step
+from ...forms.model import Form, Outcome, Page, Request, Step
 from ...forms.processor import fill
 from ..controller import Answer
 from ..crawling.queries import Queries

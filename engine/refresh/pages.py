@@ -10,7 +10,7 @@ from functools import cached_property
 from ...forms.extraction.wrapper import Wrapper
 from ...forms.linking.outline import Outline, outline_of
 from ...forms.linking.visits import Visit
-from ...forms.model.messages import Page, Request
+from ...forms.model import Page, Request
 from ...forms.parser import Document, UnreadablePage, parse
 from ...forms.refreshing.changes import changed_columns, is_stand_in
 from ...forms.refreshing.policies import Subject

@@ -7,7 +7,7 @@ from collections import defaultdict
 from dataclasses import asdict, replace
 from functools import partial
 
-from ...forms.model.coverage import Coverage
+from ...forms.model import Coverage
 from ...forms.planning.planner import PlannerMaker
 from ...forms.planning.revisiting.baseline import Baseline, replayed
 from ...forms.planning.revisiting.planner import RevisitPlanner

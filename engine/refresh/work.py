@@ -7,7 +7,8 @@ from typing import cast
 
 from ..base.errors import FormdiverError, Rationed
 from ..crawling.work import site_task
-from ..jobs.refresh import RefreshJob
+from ..jobs.job import RefreshJob
+from ..jobs.refresh import policy_and_interval
 from ..runs.run import Run
 from ..runs.tasks import Task, Work
 from ..store.revisits import Refresh, Refreshes, Turns
@@ -28,7 +29,7 @@ class Refreshing(Work):
         self._job, self._refreshes = cast(RefreshJob, run.job), Refreshes(run.store)
 
     def begin(self) -> None:
-        refresh = self._refreshes.begin(*self._job.settled(self._refreshes))
+        refresh = self._refreshes.begin(*policy_and_interval(self._job, self._refreshes))
         self.run.store.note_settings({"refresh": refresh.number})
 
     @cached_property

@@ -5,8 +5,7 @@ from __future__ import annotations
 from ...forms.extraction.extractor import Extractor
 from ...forms.extraction.identity.likeness import is_alike
 from ...forms.extraction.markup.links import canonical
-from ...forms.model.learned import Learned
-from ...forms.model.outcome import Outcome, Record
+from ...forms.model import Learned, Outcome, Record
 from ...forms.refreshing.changes import Echoes, changed_columns, gained_columns, has_changed
 from ...forms.refreshing.pairing import displaced, successors
 from ..base.errors import FormdiverError

@@ -9,10 +9,7 @@ from pathlib import Path
 from urllib.parse import parse_qsl, urlsplit
 
 from ...forms.extraction.identity.linkage import link_all
-from ...forms.model.coverage import Coverage, Gap
-from ...forms.model.messages import Page
-from ...forms.model.outcome import Outcome
-from ...forms.model.query import Query, Step, with_values
+from ...forms.model import Coverage, Gap, Outcome, Page, Query, Step, with_values
 from ...forms.recipe import Recipe
 from ..base.clock import now
 from ..base.errors import FormdiverError

@@ -10,7 +10,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from ...forms.analyzer import analyze_forms
-from ...forms.model.query import Step
+from ...forms.model import Step
 from ...forms.parser import parse
 from ..base.errors import Blocked, FetchFailed, FormdiverError
 from ..capture import LogEntry, read_capture

@@ -45,8 +45,8 @@ def read_facts(store: Store) -> Facts:
     size = max(SAMPLE // max(len(searches), 1), LEAST_SAMPLE)
     for search in searches:
         history = History(store, search.id)
-        sites.append(Site(search, QueryWords(search.form), history.columns(), history.visits(), history.sample(size)))
-        still_missing += history.still_missing(search.url)
+        sites.append(Site(search, QueryWords(search.form), history.columns, history.visits(), history.sample(size)))
+        still_missing += history.still_missing()
     web = WebStore(store)
     with web.reading():
         pages, forms = (list(islice(rows, BEST_FINDS)) for rows in (web.relevant_pages(), web.forms()))

@@ -9,11 +9,9 @@ from io import BytesIO
 from pathlib import Path
 from typing import Any
 
-from ..base.errors import FormdiverError, UsageError
+from ..base.errors import UsageError
 from ..base.table import Table
-from ..base.terminal import write_out
-from ..exports import check_target
-from ..exports.writing import replacing
+from ..exports.writing import write_text
 from ..frontier.canonical import canonical
 from ..frontier.graph import Graph
 from ..store import Store
@@ -80,20 +78,12 @@ def write_graphml(store: Store, target: Path | None) -> int:
     """Gives the number of nodes. With no target it goes to stdout."""
     import networkx
 
-    check_target(target, "json")  # the checks of any text file
     graph = networkx.DiGraph()
     with _reading(store) as web:
         graph.add_nodes_from((row.pop("url"), _for_xml(row)) for row in _nodes(web))
         graph.add_edges_from((row.pop("source"), row.pop("target"), _for_xml(row)) for row in _links(web))
-    try:
-        if target is None:
-            networkx.write_graphml(graph, written := BytesIO())
-            write_out([written.getvalue().decode()])
-        else:
-            with replacing(target) as draft:
-                networkx.write_graphml(graph, draft)
-    except OSError as error:
-        raise FormdiverError(f"cannot write {target or 'to stdout'}: {error.strerror}") from None
+    networkx.write_graphml(graph, written := BytesIO())
+    write_text(written.getvalue().decode(), target)
     return len(graph)
 
 

@@ -8,7 +8,7 @@ from itertools import islice
 from math import ceil
 from typing import Any
 
-from ...forms.model.outcome import Outcome
+from ...forms.model import Outcome
 from ..base.wording import counted
 from ..jobs.job import CrawlJob
 from ..store import Store

@@ -5,7 +5,7 @@ from __future__ import annotations
 from pathlib import Path
 
 from ...forms.extraction.wrapper import Wrapper
-from ...forms.model.form import Role
+from ...forms.model import Role
 from ...forms.recipe import Recipe
 from ..base.errors import FormdiverError
 from ..jobs.job import CrawlJob

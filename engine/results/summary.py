@@ -7,7 +7,7 @@ from dataclasses import asdict, replace
 from math import floor
 from typing import Any
 
-from ...forms.model.coverage import UNBEGUN, Basis, Coverage, Gap
+from ...forms.model import UNBEGUN, Basis, Coverage, Gap
 from ..base.wording import held_words
 from ..store import Store
 from ..store.history import History
@@ -65,7 +65,7 @@ def _sites(
 
 
 def _unless_belied(store: Store, search: SearchFacts) -> SearchFacts:
-    if not search.coverage.is_proved or not (missing := History(store, search.id).still_missing(search.url)):
+    if not search.coverage.is_proved or not (missing := History(store, search.id).still_missing()):
         return search
     most = floor(1e4 * search.records / (search.records + len(missing))) / 1e4
     gap = Gap("(empty query)", BELIED, search.records, None)

@@ -11,8 +11,7 @@ from typing import TYPE_CHECKING, Any, Self
 from ...forms.recipe import Mismatch
 from ..base.clock import unix_time
 from ..base.errors import Blocked, BudgetSpent, FormdiverError, UsageError
-from ..jobs.job import CrawlJob
-from ..jobs.refresh import RefreshJob
+from ..jobs.job import CrawlJob, RefreshJob
 from ..store import Store
 from ..store.sharing import FINISHED, TERMS, SharedPace, TaskResults
 from .network import Network

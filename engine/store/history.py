@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from random import Random
 from typing import Any
@@ -10,12 +10,11 @@ from typing import Any
 from sqlalchemy import insert, select
 from sqlmodel import col
 
-from ...forms.model.outcome import Outcome
+from ...forms.model import Outcome
 from .packing import unpack_outcome
+from .search import SearchStore
 from .store import Store, rows_of
-from .tables import PageRow, RecordRow, SearchRow, VerificationRow
-
-_BATCH = 500
+from .tables import PageRow, RecordRow, VerificationRow
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,15 +30,7 @@ class PageFacts:
     filters: dict[str, str]
 
 
-class History:
-    def __init__(self, store: Store, search_id: int) -> None:
-        self._store, self._id = store, search_id
-        self._my_records = col(RecordRow.search_id) == search_id
-
-    def columns(self) -> list[str]:
-        with self._store.reading() as connection:
-            return connection.scalars(select(col(SearchRow.columns)).where(col(SearchRow.id) == self._id)).one()
-
+class History(SearchStore):
     def visits(self) -> list[PageFacts]:
         rows = self._pages(PageRow.fetched_at, PageRow.requests, PageRow.new, PageRow.sightings, PageRow.step)
         return [
@@ -54,7 +45,7 @@ class History:
 
     def _pages(self, *columns: Any) -> Iterator[Sequence[Any]]:
         with self._store.reading() as connection:
-            of_the_crawl = select(*columns).where(col(PageRow.search_id) == self._id, col(PageRow.refresh) == 0)
+            of_the_crawl = select(*columns).where(col(PageRow.search_id) == self.id, col(PageRow.refresh) == 0)
             yield from connection.execute(of_the_crawl.order_by(col(PageRow.id)))
 
     def sample(self, size: int) -> list[dict[str, str]]:
@@ -66,20 +57,11 @@ class History:
             drawn = ", ".join(map(str, Random(0).sample(ids, min(size, len(ids)))))
             return list(rows_of(self._store.database, f"id IN ({drawn})")) if drawn else []
 
-    def known(self, keys: Collection[str]) -> set[str]:
-        """Those of these records that the table has."""
-        listed, found = list(keys), set[str]()
-        with self._store.reading() as connection:
-            for start in range(0, len(listed), _BATCH):
-                is_wanted = col(RecordRow.key).in_(listed[start : start + _BATCH])
-                found.update(connection.scalars(select(col(RecordRow.key)).where(self._my_records, is_wanted)))
-        return found
-
-    def still_missing(self, url: str) -> list[dict[str, str]]:
+    def still_missing(self) -> list[dict[str, str]]:
         """The records that spot checks found, and that the table has not gained since."""
         missed = (row for result in verifications(self._store) for row in result["missing_records"])
-        rows = {row["_id"]: row for row in missed if row["_site"] == url}
-        known = self.known(rows)
+        rows = {row["_id"]: row for row in missed if row["_site"] == self.url}
+        known = self.current(list(rows))
         return [row for key, row in rows.items() if key not in known]
 
 

@@ -6,7 +6,7 @@ import json
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from ...forms.model.outcome import Record
+from ...forms.model import Record
 from .database import to_json
 from .search import SearchStore
 

@@ -11,10 +11,7 @@ from typing import Any
 from pydantic import TypeAdapter
 
 from ...forms.html.controls import Option
-from ...forms.model.coverage import UNBEGUN, Coverage
-from ...forms.model.messages import Hints, Page, Request
-from ...forms.model.outcome import Offer, Outcome, Record, Response, Tab, Verdict
-from ...forms.model.query import Step
+from ...forms.model import UNBEGUN, Coverage, Hints, Offer, Outcome, Page, Record, Request, Response, Step, Tab, Verdict
 
 _COVERAGE = TypeAdapter(Coverage)
 # Any other header may be a credential.

@@ -12,11 +12,7 @@ from sqlalchemy import Connection, delete, func, insert, select, update
 from sqlmodel import col
 
 from ...forms.extraction.identity.linkage import Amendments
-from ...forms.model.coverage import Coverage, Gap
-from ...forms.model.learned import Learned
-from ...forms.model.messages import Page
-from ...forms.model.outcome import Outcome, Record
-from ...forms.model.query import Step
+from ...forms.model import Coverage, Gap, Learned, Outcome, Page, Record, Step
 from ..base.errors import UsageError
 from .database import to_json
 from .packing import pack_page, pack_reply, unpack_coverage, unpack_outcome, unpack_page

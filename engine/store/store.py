@@ -13,8 +13,7 @@ from typing import Any, Self
 from sqlalchemy import Connection, func, select, update
 from sqlmodel import col
 
-from ...forms.model.coverage import Coverage
-from ...forms.model.learned import Learned, Plan
+from ...forms.model import Coverage, Learned, Plan
 from ..base.clock import now
 from ..base.errors import FormdiverError
 from ..base.extras import require_extra

@@ -9,9 +9,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from ...forms.extraction.identity.linkage import Amendments
-from ...forms.model.coverage import Coverage
-from ...forms.model.outcome import Outcome, Record
-from ...forms.model.query import Query, Step, describe
+from ...forms.model import Coverage, Outcome, Query, Record, Step, describe
 from ...forms.refreshing.removals import Whereabouts
 from ..base.clock import now
 from .database import Database, to_json

@@ -5,7 +5,7 @@ from __future__ import annotations
 from urllib.parse import urlsplit
 
 from ..html.sites import is_same_site
-from ..model.form import Role
+from ..model import Role
 from ..words.markup import is_margin, marked
 from .purpose import Part
 

@@ -8,8 +8,7 @@ from lxml.html import HtmlElement
 
 from ..html.controls import Option
 from ..html.text import text_of
-from ..model.form import Input, Role
-from ..model.query import UNCHECKED
+from ..model import UNCHECKED, Input, Role
 from ..statements.dates import date_formats_in
 from ..statements.limits import min_length_in
 from ..words import says

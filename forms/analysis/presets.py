@@ -6,8 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from ..model.form import Input, Preset, Range, Role
-from ..model.query import Values, with_values
+from ..model import Input, Preset, Range, Role, Values, with_values
 from ..words.markup import named
 
 # A day and a month of the same number read alike in either order.

@@ -13,7 +13,7 @@ from lxml.html import HtmlElement
 
 from ..html.controls import HtmlForm
 from ..html.text import page_titles, text_of
-from ..model.form import Role
+from ..model import Role
 from ..words import CHANGES, concepts, says
 from ..words.markup import marked, named
 from .buttons import ACTS, Button, search_button

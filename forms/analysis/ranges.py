@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
-from ..model.form import Range
+from ..model import Range
 from ..statements.dates import date_formats_in
 from ..words import concepts, find_matches, says, tokenize
 from ..words.markup import named, words_of

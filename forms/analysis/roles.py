@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from ..html.controls import Option
-from ..model.form import Role
+from ..model import Role
 from ..words import says, tokenize
 from .fields import Field, reloads
 from .labels import trimmed

@@ -8,7 +8,7 @@ from urllib.parse import unquote_plus
 from lxml.html import HtmlElement
 
 from ..html.text import fold
-from ..model.outcome import Record
+from ..model import Record
 from ..words import vocabulary
 from .details.record_page import as_listed, page_fields
 from .fields.audit import Audit, complaint

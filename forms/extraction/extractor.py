@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from ..model.outcome import Record
+from ..model import Record
 from ..parser import Document
 from .application import Application, Extraction
 from .details.record_page import page_fields

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
-from typing import Any
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import cache
+from typing import Any, get_args, get_origin, get_type_hints
 
 from .markup.selectors import compiled
 from .markup.sources import repeated_form, site_name
@@ -83,14 +85,12 @@ class Wrapper:
         }
 
     def to_data(self) -> dict[str, Any]:
-        data = {name: kind(getattr(self, name)) for name, kind in _WRAPPER_FIELDS.items()}
-        return _filled(data | {"patterns": [_pattern_data(pattern) for pattern in self.patterns]})
+        return settings_of(self) | ({"patterns": list(map(_pattern_data, self.patterns))} if self.patterns else {})
 
     @classmethod
     def from_data(cls, data: dict[str, Any]) -> Wrapper:
-        check_names(data, {*_WRAPPER_FIELDS, "patterns"}, "the wrapper")
-        wrapper = cls(**{name: read_setting(data, name, kind) for name, kind in _WRAPPER_FIELDS.items()})
-        wrapper.patterns = [_pattern(item) for item in _tables(data, "patterns")]
+        wrapper = cls(**read_settings(cls, data, "the wrapper", "patterns"))
+        wrapper.patterns = list(map(_pattern, read_setting(data, "patterns", list, dict)))
         names = wrapper.columns()
         for setting, name in [*(("key", name) for name in wrapper.key), ("link", wrapper.link)]:
             if names and name and name not in names:
@@ -98,74 +98,57 @@ class Wrapper:
         return wrapper
 
 
-_WRAPPER_FIELDS: dict[str, type] = {
-    "key": list,
-    "open_key": bool,
-    "link": str,
-    "link_shape": str,
-    "passing": list,
-    "changing": list,
-    "witness": str,
-    "looks": dict,
-    "page_columns": list,
+_KIND_NAMES = {
+    list: "a list",
+    set: "a list",
+    dict: "a table",
+    str: "text",
+    int: "a whole number",
+    bool: "true or false",
 }
-_LOCATOR_FIELDS: dict[str, type] = {
-    "selector": str,
-    "siblings": int,
-    "opening": str,
-    "divider": str,
-    "headed": bool,
-    "headings": str,
-}
-_PATTERN_FIELDS: dict[str, type] = {
-    "usual": list,
-    "known": list,
-    "constants": dict,
-    "captions": dict,
-    "slots": dict,
-    "traits": dict,
-    "linked_data": bool,
-}
-_LAYOUT_SETS = ("parts", "labels", "labelled", "words", "unlabelled", "bodies")
-_KIND_NAMES = {list: "a list of text", dict: "a table of text", str: "text", int: "a number", bool: "true or false"}
 
 
-def _filled(data: dict[str, Any]) -> dict[str, Any]:
-    return {name: value for name, value in data.items() if value}
+@cache
+def _kinds(cls: type) -> dict[str, type]:
+    """Of the fields that are plain data."""
+    kinds = {name: (get_origin(hint) or hint, get_args(hint)) for name, hint in get_type_hints(cls).items()}
+    return {name: kind for name, (kind, items) in kinds.items() if kind in _KIND_NAMES and set(items) <= {str}}
 
 
-def layout_data(layout: Layout) -> dict[str, Any]:
-    return _filled(
-        {name: sorted(getattr(layout, name)) for name in _LAYOUT_SETS} | {"separators": dict(layout.separators)}
-    )
+def settings_of(one: Any) -> dict[str, Any]:
+    """Copies of those that are not empty."""
+    values = ((name, kind, getattr(one, name)) for name, kind in _kinds(one.__class__).items())
+    return {name: sorted(value) if kind is set else kind(value) for name, kind, value in values if value}
+
+
+def read_settings(cls: type, data: dict[str, Any], what: str, *others: str) -> dict[str, Any]:
+    check_names(data, {*_kinds(cls), *others}, what)
+    return {name: read_setting(data, name, kind) for name, kind in _kinds(cls).items()}
 
 
 def read_layout(data: dict[str, Any]) -> Layout:
-    check_names(data, {*_LAYOUT_SETS, "separators"}, "a layout")
-    sets = {name: set(read_setting(data, name, list)) for name in _LAYOUT_SETS}
-    return Layout(separators=_filled(read_setting(data, "separators", dict)), **sets)
+    layout = Layout(**read_settings(Layout, data, "a layout"))
+    return replace(layout, separators={path: text for path, text in layout.separators.items() if text})
 
 
 def _pattern_data(pattern: Pattern) -> dict[str, Any]:
-    data = {name: getattr(pattern.locator, name) for name in _LOCATOR_FIELDS}
-    data["columns"] = [{"name": column.name, "from": list(column.sources)} for column in pattern.columns]
-    data |= {name: kind(getattr(pattern, name)) for name, kind in _PATTERN_FIELDS.items()}
-    return _filled(data | {"layout": layout_data(pattern.layout)})
+    columns = [{"name": column.name, "from": list(column.sources)} for column in pattern.columns]
+    data = settings_of(pattern.locator) | {"columns": columns} | settings_of(pattern)
+    return {name: value for name, value in (data | {"layout": settings_of(pattern.layout)}).items() if value}
 
 
 def _pattern(data: dict[str, Any]) -> Pattern:
-    check_names(data, {*_LOCATOR_FIELDS, *_PATTERN_FIELDS, "columns", "layout"}, "a pattern")
-    locator = Locator(**{name: read_setting(data, name, kind) for name, kind in _LOCATOR_FIELDS.items()})
+    locator = Locator(**read_settings(Locator, data, "a pattern", *_kinds(Pattern), "columns", "layout"))
     if not locator.selector:
         raise ValueError("a pattern needs a selector")
     if locator.divider and locator.divider not in DIVIDERS:
         raise ValueError(f"the divider {locator.divider!r} is not one of {', '.join(map(repr, DIVIDERS))}")
     compiled(*filter(None, (locator.selector, locator.headings)))
-    columns = [_column(item) for item in _tables(data, "columns")]
+    columns = list(map(_column, read_setting(data, "columns", list, dict)))
     names = [column.name for column in columns]
     if repeated := next((name for name in names if names.count(name) > 1), None):
         raise ValueError(f"two columns are named {repeated!r}")
-    learned = {name: read_setting(data, name, kind) for name, kind in _PATTERN_FIELDS.items()}
+    learned = {name: read_setting(data, name, kind) for name, kind in _kinds(Pattern).items()}
     return Pattern(locator, read_layout(data.get("layout", {})), columns, **learned)
 
 
@@ -186,16 +169,10 @@ def check_names(data: object, allowed: set[str], what: str) -> None:
         raise ValueError(f"{what} has no setting {unknown!r}; it has {', '.join(sorted(allowed))}")
 
 
-def _tables(data: dict[str, Any], name: str) -> list[dict[str, Any]]:
-    tables = data.get(name, [])
-    if not isinstance(tables, list):
-        raise ValueError(f"{name!r} must be a list of tables, not {tables!r}")
-    return tables
-
-
-def read_setting(data: dict[str, Any], name: str, kind: type) -> Any:
-    value = data.get(name, kind())
+def read_setting(data: Mapping[str, Any], name: str, kind: type, of: type = str) -> Any:
+    value = data.get(name, [] if kind is set else kind())
     items = value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
-    if not isinstance(value, kind) or not all(isinstance(item, str) for item in items):
-        raise ValueError(f"{name!r} must be {_KIND_NAMES[kind]}, not {value!r}")
+    if type(value) is not (list if kind is set else kind) or not all(isinstance(item, of) for item in items):
+        contents = f" of {'tables' if of is dict else 'text'}" * (kind in (list, set, dict) and of is not object)
+        raise ValueError(f"{name!r} must be {_KIND_NAMES[kind]}{contents}, not {value!r}")
     return kind(value)

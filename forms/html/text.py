@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Collection, Iterator
 from enum import Enum, auto
 from functools import lru_cache
 from itertools import islice
@@ -62,11 +62,8 @@ def visibility(element: HtmlElement) -> Visibility:
 def _by_classes(classes: str) -> Visibility:
     if not _SCREEN_READER_CLASSES.isdisjoint(names := classes.split()):
         return Visibility.SPOKEN
-    return (
-        Visibility.SHOWN
-        if _FOLDING_CLASSES.isdisjoint(names) or _SHOWN_WHEN_WIDE.search(classes)
-        else Visibility.FOLDED
-    )
+    is_folded = not _FOLDING_CLASSES.isdisjoint(names) and not _SHOWN_WHEN_WIDE.search(classes)
+    return Visibility.FOLDED if is_folded else Visibility.SHOWN
 
 
 def reveal(element: HtmlElement) -> None:
@@ -79,8 +76,8 @@ def squeezed(text: str) -> str:
     return "".join(text.split())
 
 
-def text_of(element: HtmlElement) -> str:
-    return fold("".join(_pieces(element)) if len(element) else element.text or "")
+def text_of(element: HtmlElement, leaves_out: Callable[[HtmlElement], bool] = is_hidden) -> str:
+    return fold("".join(_pieces(element, leaves_out)) if len(element) else element.text or "")
 
 
 def page_titles(element: HtmlElement) -> list[str]:
@@ -89,7 +86,7 @@ def page_titles(element: HtmlElement) -> list[str]:
     return [text_of(title) for tag in ("h1", "title") for title in islice(root.iter(tag), 1)]
 
 
-def _pieces(element: HtmlElement) -> Iterator[str]:
+def _pieces(element: HtmlElement, leaves_out: Callable[[HtmlElement], bool]) -> Iterator[str]:
     pending: list[HtmlElement | str] = [element]
     while pending:
         item = pending.pop()
@@ -99,5 +96,9 @@ def _pieces(element: HtmlElement) -> Iterator[str]:
         yield item.text or ""
         for child in reversed(item):
             pending.append(child.tail or "")
-            if isinstance(child.tag, str) and not is_hidden(child):
+            if isinstance(child.tag, str) and not leaves_out(child):
                 pending.extend((" ", child, " ") if child.tag in BLOCK_TAGS else (child,))
+
+
+def lies_in(element: HtmlElement | None, nodes: Collection[HtmlElement]) -> bool:
+    return element is not None and any(node in nodes for node in (element, *element.iterancestors()))

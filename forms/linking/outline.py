@@ -10,7 +10,7 @@ from hashlib import blake2b
 from ...lvs.stems import stems
 from ..analyzer import analyze_forms, choose_form
 from ..html.text import fold
-from ..model.form import Form
+from ..model import Form
 from ..parser import Document
 from .anchors import Anchor, read_anchors
 from .fingerprints import fingerprint

@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 
 from lxml import etree
 
-from ..model.messages import Page
+from ..model import Page
 from ..parser import Document
 
 _MOST_BYTES = 50 * 2**20  # the protocol's own limit

@@ -4,9 +4,8 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from ..model.learned import Plan
-from ..model.query import describe
-from .facts.ledger import Slice
+from ..model import Plan, describe
+from .facts import Slice
 from .site_model import SiteModel
 
 Parts = Callable[[Slice], list[Slice]]

@@ -7,18 +7,13 @@ from dataclasses import replace
 from typing import Protocol
 
 from ...lvs.manager import LvsManager
-from ..model.coverage import Basis, Coverage
-from ..model.form import Form
-from ..model.learned import Plan
-from ..model.outcome import Outcome
+from ..model import Basis, Coverage, Form, Outcome, Plan, Query, Step
 from ..model.purposes import CANARY
-from ..model.query import Query, Step
 from .coverage.claim import unproved
 from .coverage.estimates import Estimator
 from .coverage.proof import Evidence, prove
 from .coverage.tallies import Tallies
-from .facts.ledger import Slice
-from .facts.moves import URGENT, Move, Tactic
+from .facts import URGENT, Move, Slice, Tactic
 from .plan import describe_plan
 from .site_model import Priors, SiteModel
 from .splitting.arrangements import Arrangements

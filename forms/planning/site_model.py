@@ -9,10 +9,8 @@ from datetime import date
 
 from ...lvs.manager import LvsManager
 from ..html.controls import Option
-from ..model.form import Form, Input, Role
-from ..model.outcome import Outcome
+from ..model import UNCHECKED, Form, Input, Outcome, Role, Step, Values, with_values
 from ..model.purposes import MODE, RANGE_PROBE
-from ..model.query import UNCHECKED, Step, Values, with_values
 from .behaviour.boxes import Box
 from .behaviour.caps import Caps, State
 from .behaviour.presets import Presets
@@ -20,9 +18,7 @@ from .behaviour.range_formats import FormatSearch
 from .behaviour.ranges import RangeInput
 from .behaviour.templates import Templates
 from .behaviour.views import Views
-from .facts.ledger import Ledger, Slice
-from .facts.listing import Listing
-from .facts.moves import Move
+from .facts import Ledger, Listing, Move, Slice
 
 
 @dataclass(frozen=True)

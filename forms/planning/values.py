@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections import Counter, defaultdict, deque
 
 from ...lvs.table import Entry, Origin
-from ..model.outcome import Outcome, Record
+from ..model import Outcome, Record
 from .behaviour.boxes import Box
-from .facts.ledger import ROWS_KEPT, Slice
+from .facts import ROWS_KEPT, Slice
 from .site_model import SiteModel
 
 MISSES_BEFORE_GUESSING = 3  # then a box that no label matches is tried with each column's values

@@ -10,7 +10,7 @@ from ..extraction.markup.links import canonical
 from ..extraction.texts.elision import are_one_text
 from ..extraction.texts.kinds import is_excerpt, is_relative_time
 from ..extraction.wrapper import Wrapper
-from ..model.outcome import Outcome
+from ..model import Outcome
 
 Fields = Mapping[str, str]
 

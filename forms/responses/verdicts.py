@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from ..html.text import page_titles, text_of
-from ..model.outcome import Verdict
+from ..model import Verdict
 from ..parser import Document
 from ..statements.limits import min_length_in
 from ..statements.totals import Strength, Total

@@ -9,7 +9,7 @@ from typing import Any
 
 from w3lib.encoding import html_to_unicode
 
-from ..model.messages import Page
+from ..model import Page
 
 Path = tuple[str | int, ...]
 Flat = dict[Path, Any]

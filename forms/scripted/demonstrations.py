@@ -8,9 +8,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from ..model.messages import Page
-from ..model.outcome import Record
-from ..model.query import Step
+from ..model import Page, Record, Step
 from .data import data_in, leaves, text_in
 from .formats import gist, plain
 

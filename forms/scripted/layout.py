@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from typing import Any
 
-from ..model.outcome import Record
+from ..model import Record
 from .data import Flat, Path, collections, fields_of
 from .formats import gist, without_markup
 from .patterns import Pair, Pattern, fit, fit_seen, fit_table

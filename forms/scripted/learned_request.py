@@ -10,9 +10,7 @@ from dataclasses import dataclass, replace
 from itertools import takewhile
 from typing import Any
 
-from ..model.messages import Hints, Page, Request
-from ..model.outcome import Outcome, Record, Verdict
-from ..model.query import Query, Step
+from ..model import Hints, Outcome, Page, Query, Record, Request, Step, Verdict
 from .asking import Asking, Template
 from .data import Path, data_in, rows_at
 from .demonstrations import Demonstration, carriers

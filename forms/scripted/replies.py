@@ -11,8 +11,7 @@ from urllib.parse import urljoin
 
 from ..extraction.extractor import extract_page
 from ..html.text import fold
-from ..model.messages import Page
-from ..model.outcome import Record, Response, Verdict
+from ..model import Page, Record, Response, Verdict
 from ..parser import Document
 from ..response import analyze_response
 from ..words import says

@@ -6,9 +6,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
-from ..model.messages import Page
-from ..model.outcome import FAULTS, Outcome, Record
-from ..model.query import Step
+from ..model import FAULTS, Outcome, Page, Record, Step
 from .data import Path, at, data_in, leaves, name_of
 from .formats import plain
 from .layout import Match, learn_layout, match_rows

@@ -9,7 +9,7 @@ from copy import deepcopy
 from typing import Any
 from urllib.parse import parse_qsl, quote, unquote, urlsplit, urlunsplit
 
-from ..model.messages import Request
+from ..model import Request
 from .data import Flat, Path, at, decoded, leaves, nodes
 
 ABSENT = object()  # as a slot's new value, takes it out

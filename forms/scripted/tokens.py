@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from urllib.parse import unquote
 
-from ..model.messages import Page, Request
+from ..model import Page, Request
 from .data import Path, name_of, text_in
 from .slots import Slots
 

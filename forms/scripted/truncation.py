@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ..model.messages import Page
+from ..model import Page
 from .data import decoded, text_in
 
 _OPENING = re.compile(rb'\s*(?:[\w$.]{1,100}\()?\s*(?:\{\s*"|\[\s*[\[{"])')

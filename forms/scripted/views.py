@@ -15,8 +15,7 @@ from lxml.html import HtmlElement, tostring
 
 from ..decoding import decoding_hints
 from ..html.text import BLOCK_TAGS, fold
-from ..model.messages import Page
-from ..model.outcome import Record
+from ..model import Page, Record
 from ..model.source_end import fragment_end
 from ..parser import parse
 from .data import Path, at, data_in, fields_of, leaves, rows_at, text_in

@@ -4,7 +4,7 @@ import pytest
 
 from formdiver.forms.analysis.nearby import search_links
 from formdiver.forms.analyzer import analyze_forms, choose_form
-from formdiver.forms.model.query import Query
+from formdiver.forms.model import Query
 from formdiver.forms.parser import Document
 from formdiver.forms.processor import fill
 

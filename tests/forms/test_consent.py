@@ -1,7 +1,7 @@
 import pytest
 
 from formdiver.forms.consent import terms_on
-from formdiver.forms.model.messages import Page, Request
+from formdiver.forms.model import Page, Request
 
 SEARCH = '<form action="/find"><label>Name <input name="q"></label><button>Search</button></form>'
 BOX = '<label><input type="checkbox" name="t"> I agree to the terms of use</label>'

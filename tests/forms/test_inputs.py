@@ -1,8 +1,7 @@
 import pytest
 
 from formdiver.forms.analyzer import analyze_forms
-from formdiver.forms.model.form import Range
-from formdiver.forms.model.query import Query
+from formdiver.forms.model import Query, Range
 from formdiver.forms.parser import Document
 from formdiver.forms.processor import settings_for
 

@@ -3,7 +3,7 @@ from urllib.parse import parse_qs
 import pytest
 
 from formdiver.forms.extraction.paging import find_next, find_offers
-from formdiver.forms.model.outcome import Offer
+from formdiver.forms.model import Offer
 from formdiver.forms.parser import Document
 
 SITE = "http://trees.test/"

@@ -1,9 +1,7 @@
 from itertools import islice
 
 from formdiver.forms.analyzer import analyze_forms
-from formdiver.forms.model.messages import Page, Request
-from formdiver.forms.model.outcome import Outcome, Response, Verdict
-from formdiver.forms.model.query import Query, Step, with_values
+from formdiver.forms.model import Outcome, Page, Query, Request, Response, Step, Verdict, with_values
 from formdiver.forms.parser import parse
 from formdiver.forms.spot_checks import SpotChecks
 

@@ -1,4 +1,4 @@
-from formdiver.forms.model.messages import Request
+from formdiver.forms.model import Request
 from formdiver.forms.state import rebased, with_query_restored
 
 FIND = "http://trees.test/find?kind=1&kind=2"

@@ -10,9 +10,7 @@ from typing import TYPE_CHECKING, Literal
 
 from ....forms.analysis.nearby import search_links
 from ....forms.analyzer import analyze_forms, choose_form
-from ....forms.model.form import Form
-from ....forms.model.messages import Page
-from ....forms.model.query import Step
+from ....forms.model import Form, Page, Step
 from ....forms.parser import UnreadablePage, parse
 from ....forms.viewing import PageView
 from ..browser.launch import BrowserFailed, BrowserMissing, find_browser
@@ -29,7 +27,7 @@ MOST_ENLARGEMENT = 50
 
 
 class AdaptiveFetcher:
-    """`routes` counts the steps served by "browser", "http" (a plain form) and "api" (a learned request)."""
+    """It may raise FetchFailed, Blocked or BudgetSpent. An HTTP error status is a page, not an exception."""
 
     def __init__(
         self,
@@ -42,7 +40,7 @@ class AdaptiveFetcher:
         notify: Callable[[str], None],
     ) -> None:
         self.client = client
-        self.routes: Counter[str] = Counter()
+        self.routes: Counter[str] = Counter()  # steps by "browser", "http" (a plain form) and "api" (a learned request)
         self._http = HttpFetcher(client, view, encoding)
         self._notify, self._encoding = notify, encoding
         self._missing: BrowserMissing | None = None
@@ -62,6 +60,7 @@ class AdaptiveFetcher:
 
     @property
     def serial(self) -> bool:
+        """Whether steps must be fetched one at a time, because they share a session or a browser page."""
         learner = self._learner
         return self._http.serial if learner is None or learner.is_plain else not learner.api.is_independent
 
@@ -81,6 +80,7 @@ class AdaptiveFetcher:
         return page
 
     async def fetch(self, form: Form, step: Step) -> Page:
+        """Any page of any query, in any order: the search is repeated where it has to be."""
         learner = self._learner
         if learner is None:
             if self._missing and step.number > 1 and step.via is None:
@@ -102,12 +102,6 @@ class AdaptiveFetcher:
                 if demonstration.hints.get("more") is False:
                     break
             return await self._in_browser(learner, form, step)
-
-    async def renew(self) -> None:
-        await self._http.renew()
-        if self._learner:
-            async with self._turn:
-                await self._learner.renew()
 
     async def close(self) -> None:
         if self._learner:

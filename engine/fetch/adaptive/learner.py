@@ -7,9 +7,7 @@ from dataclasses import replace
 
 from ....forms import state
 from ....forms.html.concealment import Concealed, concealed_in
-from ....forms.model.form import Form
-from ....forms.model.messages import Page
-from ....forms.model.query import Query, Step
+from ....forms.model import Form, Page, Query, Step
 from ....forms.parser import parse
 from ....forms.processor import settings_for, submit
 from ....forms.viewing import PageView
@@ -115,10 +113,6 @@ class RequestLearner:
             return False
         longest, self._longest_unpaged = self._longest_unpaged, max(self._longest_unpaged, len(outcome.records))
         return len(outcome.records) > longest
-
-    async def renew(self) -> None:
-        self.api.renew()
-        await self._browser.renew()
 
     async def close(self) -> None:
         await self._browser.close()

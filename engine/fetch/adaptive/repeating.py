@@ -7,10 +7,7 @@ from collections.abc import Sequence, Set
 from dataclasses import replace
 
 from ....forms.decoding import recoded
-from ....forms.model.form import Form
-from ....forms.model.messages import Page, Request
-from ....forms.model.outcome import Outcome
-from ....forms.model.query import Step
+from ....forms.model import Form, Outcome, Page, Request, Step
 from ....forms.scripted.demonstrations import Demonstration
 from ....forms.scripted.learned_request import LearnedRequest, RequestTrial
 from ....forms.scripted.patterns import Unfit
@@ -40,7 +37,6 @@ class ApiFetcher:
         self._served, self._gap, self._strikes = 0, FIRST_CHECK, 0
         self._credit = DEMONSTRATIONS_KEPT  # requests that HTTP has saved, less those that it has wasted
         self._puzzle: tuple[Step, Page] | None = None  # a reply with a row of a kind that the browser has yet to show
-        self._needs_session = False
         self._size: int | None = None
         self._sizes, self._size_tries = list(PAGE_SIZES), 0
 
@@ -54,19 +50,15 @@ class ApiFetcher:
         """It is learned from later, when the reader has read it and has settled on the names of the columns."""
         self._demonstrations.append(Demonstration(step, page, replies, background, self._cookies(), form.html.encoding))
         self._parents_seen.add(self._parent_values(step))
-        self._needs_session = False
 
     def is_puzzled_by(self, step: Step) -> bool:
         return self._puzzle is not None and self._puzzle[0] == step
-
-    def renew(self) -> None:
-        self._needs_session = True
 
     async def fetch(self, form: Form, step: Step, is_last_try: bool) -> Page | None:
         """None where the browser has to do it."""
         learned = await self._up_to_date(form)
         request, puzzle, self._puzzle = learned and learned.request_for(step), self._puzzle, None
-        if not learned or not request or self._needs_session or (step.page == 1 and self._is_for_browser(step)):
+        if not learned or not request or (step.page == 1 and self._is_for_browser(step)):
             return None
         if step.page == 1 and self._size and learned.paging and learned.paging.size_slot:
             request = learned.resized(request, self._size)

@@ -7,7 +7,7 @@ from typing import Any, Protocol
 from playwright.async_api import Frame
 
 from ....forms.consent import Agreement, handles_of
-from ....forms.model.messages import Page, Request
+from ....forms.model import Page, Request
 from ....forms.words.consent import STEMS, worded
 from ...base.errors import TermsDemanded
 from ..terms import Terms

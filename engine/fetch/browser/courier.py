@@ -14,7 +14,7 @@ from itertools import count
 
 from multidict import CIMultiDict
 
-from ....forms.model.messages import Request
+from ....forms.model import Request
 from ...base import limits
 from ...base.errors import FetchFailed
 from ...base.urls import WebOrigin, origin_of

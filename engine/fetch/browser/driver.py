@@ -8,8 +8,7 @@ from typing import Any
 from playwright.async_api import Frame
 
 from ....forms.html.controls import Option
-from ....forms.model.form import Form, Role
-from ....forms.model.query import Query
+from ....forms.model import Form, Query, Role
 from ....forms.processor import settings_for
 from .tab import BrowserTab
 

@@ -12,9 +12,7 @@ from playwright.async_api import Error
 
 from ....forms import state
 from ....forms.html.controls import HtmlForm
-from ....forms.model.form import Form
-from ....forms.model.messages import Page, Request
-from ....forms.model.query import Step
+from ....forms.model import Form, Page, Request, Step
 from ....forms.viewing import PageView
 from ..client import Client
 from .launch import BrowserFailed, Chromium
@@ -33,8 +31,6 @@ UNUSED = 3.0  # seconds after which a site that goes on over HTTP can spare its 
 
 
 class BrowserFetcher:
-    serial = True
-
     def __init__(self, client: Client, view: PageView, browsers: Browsers, encoding: str | None) -> None:
         self._client, self._view, self._browsers = client, view, browsers
         self._chromium: Chromium | None = None
@@ -83,10 +79,6 @@ class BrowserFetcher:
         visit = self.session and self.session.visit
         here = visit.snapshot.step if visit else None
         return here is not None and (here.query, here.tab) == (step.query, step.tab) and here.number < step.number
-
-    async def renew(self) -> None:
-        await self.rest()
-        self._client.renew()
 
     async def close(self) -> None:
         await self.stop()

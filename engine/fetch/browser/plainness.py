@@ -11,8 +11,7 @@ from lxml.html import HtmlElement
 
 from ....forms.extraction.paging import find_next
 from ....forms.html.text import is_hidden, squeezed
-from ....forms.model.form import Form, Input, Role
-from ....forms.model.messages import Page, Request
+from ....forms.model import Form, Input, Page, Request, Role
 from ....forms.parser import UnreadablePage, parse
 from .traffic import Kind
 from .visit import ShownResults

@@ -12,7 +12,7 @@ from typing import Any
 from playwright.async_api import Error
 
 from ....forms.decoding import recoded
-from ....forms.model.messages import Page, Request
+from ....forms.model import Page, Request
 from ...base.errors import Blocked, BudgetSpent, FetchFailed
 from ..client import Client
 from ..redirects import STATUSES

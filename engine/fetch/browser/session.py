@@ -8,9 +8,7 @@ from dataclasses import replace
 from ....forms import state
 from ....forms.extraction.paging.choosing import MOST_LEVELS
 from ....forms.html.controls import HtmlForm
-from ....forms.model.form import Form
-from ....forms.model.messages import Page, Request
-from ....forms.model.query import Query, Step
+from ....forms.model import Form, Page, Query, Request, Step
 from ....forms.parser import parse
 from ...base.errors import BudgetSpent, FetchFailed
 from .driver import Driver, NotTaken, prepare, wanted_values

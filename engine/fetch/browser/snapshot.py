@@ -11,8 +11,7 @@ from ....forms.extraction.application import Extraction
 from ....forms.extraction.paging import NextPage
 from ....forms.extraction.paging.choosing import Chosen
 from ....forms.html.text import HANDLE_MARK, squeezed
-from ....forms.model.messages import Page
-from ....forms.model.query import Step
+from ....forms.model import Page, Step
 from ....forms.parser import Document, UnreadablePage, parse
 from ....forms.viewing import PageView
 

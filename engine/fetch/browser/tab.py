@@ -16,7 +16,7 @@ from typing import Any, Self, cast
 from playwright.async_api import BrowserContext, Dialog, Error, Frame
 from playwright.async_api import Page as Window
 
-from ....forms.model.messages import Page, Request
+from ....forms.model import Page, Request
 from ...base.errors import FetchFailed
 from ..client import Client
 from ..cookie_files import Cookie

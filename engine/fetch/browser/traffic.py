@@ -9,7 +9,7 @@ from enum import Enum, auto
 from typing import Any
 from urllib.parse import urlsplit
 
-from ....forms.model.messages import Page, Request
+from ....forms.model import Page, Request
 
 _READING_METHODS = frozenset({"GET", "HEAD", "POST", "OPTIONS"})
 _MUTATION = re.compile(rb'"query"\s*:\s*"(?:\s|\\n)*mutation\b')

@@ -7,7 +7,7 @@ from urllib.parse import unquote_plus
 
 from ....forms.decoding import decoding_hints
 from ....forms.html.text import squeezed
-from ....forms.model.messages import Hints, Page
+from ....forms.model import Hints, Page
 from ....forms.model.source_end import fragment_end, page_end
 from ....forms.scripted.data import text_in
 from ....forms.scripted.formats import without_markup

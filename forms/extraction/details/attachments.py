@@ -11,7 +11,7 @@ from lxml.html import Element, HtmlElement
 
 from ...analysis.acts import address_acts, changes_site
 from ...html.text import text_of
-from ...model.outcome import Record
+from ...model import Record
 from ...parser import Document
 from ...words import vocabulary
 from ...words.markup import words_of

@@ -9,7 +9,7 @@ from itertools import groupby, pairwise
 
 from lxml.html import HtmlElement
 
-from ...html.text import BLOCK_TAGS, fold, text_of
+from ...html.text import BLOCK_TAGS, fold, squeezed, text_of
 from ..markup.elements import HEADING_TAGS, is_shown, step
 from ..markup.runs import BODY, TextRun, joined_text, stem
 from ..markup.sources import Sources
@@ -223,11 +223,11 @@ def with_items(sources: Sources, runs: list[TextRun], known: Collection[str], in
             if re.match(r"(li|tr|div|dl|article|p)\b", name):
                 path = " > ".join(steps[:depth])
                 lists[stem(path)][path].append(run)
-    labelled = {_squeezed(text): source for source, text in sources.items() if source.endswith(":")}
+    labelled = {squeezed(text): source for source, text in sources.items() if source.endswith(":")}
     found: list[tuple[str, str, list[list[TextRun]]]] = []
     for path, by_item in lists.items():
         items, source = list(by_item.values()), re.sub(r"\[\d+\]", "", path) + ITEMS
-        label = labelled.get(_squeezed("".join(run.text for item in items for run in item)))
+        label = labelled.get(squeezed("".join(run.text for item in items for run in item)))
         is_listed = label and len(items) > 1 and re.search(r"(^| )(li|tr)[^ ]*$", path)
         is_prose = any(item[0].line in in_bodies for item in items) and path.endswith((" p", " div"))
         if is_listed or ((len(items) > 1 or source in known) and not is_prose and _are_items(items, sources)):
@@ -239,10 +239,6 @@ def with_items(sources: Sources, runs: list[TextRun], known: Collection[str], in
             text = _itemised([run for item in items for run in item], starts)
             texts[source] = ROW.join(filter(None, (texts.get(source), text)))
     return sources | texts
-
-
-def _squeezed(text: str) -> str:
-    return "".join(text.split())
 
 
 def _place(run: TextRun) -> str:

@@ -7,7 +7,7 @@ from collections.abc import Collection, Sequence
 from typing import Any
 
 from ...html.text import fold
-from ...model.outcome import Record
+from ...model import Record
 from ...parser import Document
 from ...response import stand_in
 from ..fields.layout import learn_layout
@@ -19,7 +19,7 @@ from ..markup.sources import Sources, sources_of
 from ..markup.values import Layout, labels_in
 from ..regions.statistics import PageStatistics
 from ..texts.kinds import is_excerpt
-from ..wrapper import check_names, layout_data, read_layout, read_setting
+from ..wrapper import check_names, read_layout, read_setting, settings_of
 from .attachments import on_own_page
 from .columns import DetailColumns, has_label
 from .passages import body_sources, lines_of, table_sources, with_items
@@ -93,7 +93,7 @@ class DetailReader:
     def to_data(self) -> dict[str, Any]:
         lists = {"checks": list(self._checks), "common": sorted(self._common), "site_files": sorted(self.site_files)}
         columns = {"names": dict(self.table.names), "constants": dict(self.table.constants)}
-        return columns | lists | {"layout": layout_data(self._layout)}
+        return columns | lists | {"layout": settings_of(self._layout)}
 
     @classmethod
     def from_data(cls, data: dict[str, Any]) -> DetailReader:

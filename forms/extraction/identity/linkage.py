@@ -13,7 +13,7 @@ from itertools import count, islice
 from typing import Any
 from weakref import WeakKeyDictionary
 
-from ...model.outcome import Outcome, Record
+from ...model import Outcome, Record
 from ..markup.links import canonical
 from ..texts.elision import is_fuller
 from ..texts.kinds import terms_of

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 
-from ...model.outcome import Record
+from ...model import Record
 from ..texts.elision import are_one_text
 from ..texts.kinds import is_code, is_date, is_excerpt, is_number, is_relative_time
 from ..wrapper import Wrapper

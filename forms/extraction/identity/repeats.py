@@ -12,9 +12,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from ...model.outcome import Outcome
+from ...model import Outcome, Query, Step
 from ...model.purposes import REREADINGS
-from ...model.query import Query, Step
 
 ENOUGH_BORNE = 3  # repeats across pages that other lists bear out, before the rest are believed
 LONGEST_RUN = 200  # equal rows, where no total says that the pager is not going round in circles

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from enum import IntEnum
 
-from ...model.outcome import Record
+from ...model import Record
 from ..markup.sources import site_name
 from ..texts.kinds import look_of
 from ..wrapper import Wrapper

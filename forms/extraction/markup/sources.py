@@ -10,7 +10,7 @@ from itertools import groupby, takewhile
 
 from lxml.html import HtmlElement
 
-from ...html.text import BLOCK_TAGS, fold
+from ...html.text import BLOCK_TAGS, fold, lies_in
 from ..texts.kinds import has_words
 from .elements import EMPHASIS_TAGS
 from .runs import BODY, TextRun, stem, with_bodies
@@ -82,12 +82,12 @@ def _named_by(label: Value, values: list[Value], start: int) -> list[Value]:
     if not following or following[0].line == label.line:
         return _first_field(following)
     holder = _block_of(label.place.element)
-    if holder is not None and holder.tag in ("dt", "th", "td") and not _lies_in(following[0], [holder]):
+    if holder is not None and holder.tag in ("dt", "th", "td") and not lies_in(following[0].place.element, [holder]):
         cells = _described(holder)
-        return list(takewhile(lambda value: _lies_in(value, cells), following))
-    beside = holder is not None and _lies_in(following[0], [holder, *holder.itersiblings()][:2])
+        return list(takewhile(lambda value: lies_in(value.place.element, cells), following))
+    beside = holder is not None and lies_in(following[0].place.element, [holder, *holder.itersiblings()][:2])
     first = following[0].place.path
-    if beside and not (holder is not None and holder.tag == "li" and not _lies_in(following[0], [holder])):
+    if beside and not (holder is not None and holder.tag == "li" and not lies_in(following[0].place.element, [holder])):
         items = [value for value in following if " > li" in first and stem(value.place.path) == stem(first)]
         return items if items == following[: len(items)] and items else _first_field(following)
     return _first_field(following) if holder is None else []
@@ -120,11 +120,6 @@ def _described(term: HtmlElement) -> list[HtmlElement]:
             break
         cells.append(sibling)
     return cells
-
-
-def _lies_in(value: Value, elements: list[HtmlElement]) -> bool:
-    element = value.place.element
-    return element is not None and any(item in elements for item in (element, *element.iterancestors()))
 
 
 def _add_labelled(sources: Sources, label: str, named: list[Value]) -> None:

@@ -9,7 +9,7 @@ from itertools import filterfalse, pairwise, takewhile
 
 from lxml.html import HtmlElement
 
-from ...html.text import BLOCK_TAGS, fold, text_of
+from ...html.text import text_of
 from ...words.vocabulary import GADGET_PREFIXES, TOTAL_WORDS
 from ..texts.kinds import has_words, is_label, is_number, is_pager
 from .elements import is_shown, own_words
@@ -223,22 +223,13 @@ def _distinct(bases: list[str]) -> list[str]:
 def _name(cell: HtmlElement) -> str:
     if not is_shown(cell):
         return ""
-    name = fold(_shown_text(cell, 6, bare=True)) or fold(_shown_text(cell, 6, bare=False))
+    bare = text_of(cell, lambda child: not is_shown(child) or _is_gadget(child))
+    name = bare or text_of(cell, lambda child: not is_shown(child))
     return re.sub(r"(?i)\s*\((?:sorted )?(?:asc|desc)(?:ending)?\)$", "", name).strip(_ARROWS)
 
 
-def _shown_text(element: HtmlElement, depth: int, *, bare: bool) -> str:
-    """The `bare` text leaves out the controls and icons with which a header sorts and filters its column."""
-    pieces = [element.text or ""]
-    for child in element:
-        if depth and is_shown(child) and not (bare and _is_gadget(child)):
-            gap = " " if child.tag in BLOCK_TAGS else ""
-            pieces.append(gap + _shown_text(child, depth - 1, bare=bare) + gap)
-        pieces.append(child.tail or "")
-    return "".join(pieces)
-
-
 def _is_gadget(element: HtmlElement) -> bool:
+    """A control or an icon with which a header sorts or filters its column."""
     words = own_words(element)
     named = any(word.startswith(GADGET_PREFIXES) for word in words) and not (element.tag == "a" and element.text)
     is_sign = element.tag in ("a", "button") and not has_words(text_of(element))

@@ -9,7 +9,7 @@ from urllib.parse import unquote
 
 from lxml.html import HtmlElement
 
-from ...model.messages import Request
+from ...model import Request
 from ...words.markup import named
 
 _NUMERIC_PARAMETER = re.compile(r"[?&]([^=&#]+)=(\d{1,8})(?=[&#]|$)")

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from lxml.html import HtmlElement
 
-from ...model.outcome import Tab
+from ...model import Tab
 from ...parser import Document
 from ..application import Extraction
 from .lists import Asked, ResultList

@@ -9,7 +9,7 @@ from urllib.parse import parse_qsl, unquote_plus, urlsplit
 
 from lxml.html import HtmlElement
 
-from ...model.messages import Request
+from ...model import Request
 from ...parser import Document
 from ...statements.lines import LONGEST_LINE, read_lines
 from ...statements.totals import Strength, Total, best_total, totals_in
@@ -84,7 +84,3 @@ def _is_item(element: HtmlElement) -> bool:
     if element.xpath("boolean(.//table | .//ul/li[3] | .//ol/li[3] | .//h2 | *[8] | .//select)"):
         return False
     return 1 < int(element.xpath("count(.//text()[normalize-space()]) - not(.//a[@href])")) < 25
-
-
-def lies_in(element: HtmlElement, nodes: Collection[HtmlElement]) -> bool:
-    return any(node in nodes for node in (element, *element.iterancestors()))

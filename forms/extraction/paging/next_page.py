@@ -10,7 +10,7 @@ from itertools import islice
 
 from lxml.html import HtmlElement
 
-from ...model.messages import Request
+from ...model import Request
 from ...parser import Document
 from ...pressing import address_of, is_safe, is_safe_form, owner_of, request_for
 from ...processor import postback, postback_of, submit

@@ -9,7 +9,7 @@ from urllib.parse import unquote_plus
 
 from lxml.html import HtmlElement
 
-from ...model.outcome import Offer
+from ...model import Offer
 from ...parser import Document
 from ...words import says
 from ...words.markup import named

@@ -10,13 +10,13 @@ from lxml.html import HtmlElement
 
 from ...analysis.acts import changes_site
 from ...analysis.buttons import act_of
-from ...html.text import squeezed
+from ...html.text import lies_in, squeezed
 from ...parser import Document
 from ...pressing import address_of, is_safe, request_for
 from ...words import CHANGES, concepts, says
 from ...words.markup import is_margin, named
 from .controls import is_within
-from .lists import Asked, ResultList, holders_in, lies_in, parameters, total_within
+from .lists import Asked, ResultList, holders_in, parameters, total_within
 from .strips import Leaf, Strip, find_strips
 
 _REARRANGING = ("view", "sort", "sorted", "export", "page_size")

@@ -10,11 +10,9 @@ from itertools import islice
 
 from ....lvs.labels import labels_match
 from ....lvs.terms import is_cjk, terms
-from ...model.form import Input
-from ...model.outcome import Outcome, Verdict
+from ...model import Input, Outcome, Values, Verdict, with_values
 from ...model.purposes import BOX_PROBES, HEAD_PROBE, INNER_PROBE, NOT_PROBE, OR_PROBE, WORD_PROBE
-from ...model.query import Values, with_values
-from ..facts.ledger import Ledger, text_columns
+from ..facts import Ledger, text_columns
 from .obedience import Answers, Obedience
 
 EXCLUDING = ") NOT ("

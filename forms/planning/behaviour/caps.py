@@ -5,10 +5,8 @@ from __future__ import annotations
 from enum import Enum, auto
 from itertools import islice
 
-from ...model.outcome import Outcome, Verdict
-from ...model.query import Query
-from ..facts.ledger import Slice
-from ..facts.listing import Listing
+from ...model import Outcome, Query, Verdict
+from ..facts import Listing, Slice
 from .views import Views
 
 SUSPECT_SHARE = 0.72  # of a cap that may vary, or that was only announced

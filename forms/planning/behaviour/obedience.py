@@ -6,10 +6,9 @@ from collections import deque
 from enum import StrEnum
 
 from ....lvs.terms import is_cjk
-from ...model.outcome import Outcome, Verdict
+from ...model import Outcome, Verdict
 from ...model.purposes import NONSENSE
-from ..facts.ledger import Ledger
-from ..facts.listing import Listing
+from ..facts import Ledger, Listing
 
 TRIALS_KEPT = 20
 STOP_WORD = 3  # letters: a site may drop a word this short, and answer as if nothing had been typed

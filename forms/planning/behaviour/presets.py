@@ -10,12 +10,9 @@ from collections.abc import Collection, Iterator
 from itertools import islice
 from math import inf
 
-from ...model.form import Form, Preset
-from ...model.outcome import FAULTS, Outcome, Verdict
+from ...model import FAULTS, Form, Outcome, Preset, Step, Values, Verdict, describe, with_values
 from ...model.purposes import DEFAULTS, NONSENSE, WIDEN
-from ...model.query import Step, Values, describe, with_values
-from ..facts.ledger import Ledger, Slice
-from ..facts.listing import Listing
+from ..facts import Ledger, Listing, Slice
 from .views import Views
 
 WITNESSES = 4  # queries on which a preset is tried, while none has found anything

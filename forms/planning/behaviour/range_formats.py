@@ -7,11 +7,10 @@ from datetime import date
 from decimal import Decimal
 from typing import NamedTuple
 
-from ...model.outcome import Outcome, Verdict
+from ...model import Outcome, Verdict
 from ...model.purposes import RANGE_PROBE
 from ...statements.dates import date_formats_in
-from ..facts.ledger import Ledger
-from ..facts.listing import Listing
+from ..facts import Ledger, Listing
 from .quantities import INPUT_DATE_FORMATS, Axis, DateAxis, MenuAxis, NumberAxis
 from .ranges import Bound, RangeInput
 

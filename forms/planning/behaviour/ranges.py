@@ -8,10 +8,8 @@ from decimal import Decimal
 from math import inf
 
 from ....lvs.labels import label_match
-from ...model.form import Form, Input, Range
-from ...model.outcome import Outcome, Verdict
-from ...model.query import Values
-from ..facts.ledger import Ledger, text_columns
+from ...model import Form, Input, Outcome, Range, Values, Verdict
+from ..facts import Ledger, text_columns
 from .quantities import Axis, DateAxis, Reading, reading_for
 
 SPANS = (365, 90, 30, 7, 3)  # limits that sites set on a range, in days

@@ -6,10 +6,8 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from enum import StrEnum
 
-from ...model.outcome import Outcome, Verdict
-from ...model.query import Values
-from ..facts.ledger import Ledger, Slice
-from ..facts.listing import Listing
+from ...model import Outcome, Values, Verdict
+from ..facts import Ledger, Listing, Slice
 from .caps import Caps
 
 Template = tuple[str, ...]

@@ -11,8 +11,7 @@ from dataclasses import dataclass
 from itertools import islice
 
 from ....lvs.keywords import keywords
-from ..facts.ledger import KnownRecord, Ledger, Slice
-from ..facts.listing import Listing
+from ..facts import KnownRecord, Ledger, Listing, Slice
 from .boxes import Box
 
 RECENT_ROWS = 400

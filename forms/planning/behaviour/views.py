@@ -4,11 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Collection, Mapping
 
-from ...model.form import Form, Role
-from ...model.outcome import Outcome, Verdict
-from ...model.query import ENCODING, Query, Values, with_values
-from ..facts.ledger import Slice
-from ..facts.listing import Listing
+from ...model import ENCODING, Form, Outcome, Query, Role, Values, Verdict, with_values
+from ..facts import Listing, Slice
 
 TYPED_SIZES = (500, 100)  # tried where the size is not chosen from a list
 FULL = 0.9  # a page with this share of the rows asked for has honoured the size

@@ -7,14 +7,13 @@ from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain, islice
 from math import ceil, inf
 
+from ...model import Step, Values
 from ...model.purposes import CHECK
-from ...model.query import Step, Values
 from ..behaviour.boxes import Box, Match
 from ..behaviour.caps import State, is_round
 from ..behaviour.obedience import Obedience
 from ..behaviour.terms import TermIndex
-from ..facts.ledger import Slice
-from ..facts.listing import Listing
+from ..facts import Listing, Slice
 from ..site_model import SiteModel
 from ..splitting.arrangements import Arrangements
 from ..splitting.tree import Split

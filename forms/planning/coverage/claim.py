@@ -6,12 +6,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from math import ceil, floor, inf
 
-from ...model.coverage import Basis, Coverage, Gap
-from ...model.outcome import FAULTS
-from ...model.query import describe
+from ...model import FAULTS, Basis, Coverage, Gap, describe
 from ..behaviour.caps import State
-from ..facts.ledger import Slice
-from ..facts.listing import Ending
+from ..facts import Ending, Slice
 from ..site_model import SiteModel
 from .estimates import Estimator, Missing
 from .proof import Evidence, Proof

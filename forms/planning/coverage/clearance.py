@@ -11,8 +11,7 @@ from functools import cached_property
 from itertools import islice
 
 from ..behaviour.caps import State
-from ..facts.ledger import Slice
-from ..facts.listing import Listing
+from ..facts import Listing, Slice
 from ..site_model import SiteModel
 from ..splitting.menus import MenuSplit
 from ..splitting.tree import Split, Tree

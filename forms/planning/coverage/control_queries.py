@@ -7,9 +7,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from ...model.query import Values
+from ...model import Values
 from ..behaviour.caps import State
-from ..facts.ledger import Slice
+from ..facts import Slice
 from ..site_model import SiteModel
 
 FEWEST_COMPARED, ENOUGH_COMPARED = 4, 120  # records of the default's lists

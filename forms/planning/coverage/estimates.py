@@ -6,12 +6,10 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 from math import inf, prod, sqrt
 
-from ...model.outcome import Outcome
-from ...model.query import Values
+from ...model import Outcome, Values
 from ..behaviour.boxes import Box, Match
 from ..behaviour.caps import State, is_round
-from ..facts.ledger import Slice
-from ..facts.listing import Listing
+from ..facts import Listing, Slice
 from ..site_model import SiteModel
 from ..splitting.branches import Branches
 from ..splitting.sweep import Sweep

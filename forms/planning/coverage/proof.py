@@ -9,12 +9,11 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from math import inf
 
+from ...model import Step
 from ...model.purposes import NONSENSE, RECOUNT
-from ...model.query import Step
 from ..behaviour.caps import SUSPECT_SHARE, State, is_round
 from ..behaviour.terms import TermIndex
-from ..facts.ledger import Slice
-from ..facts.listing import CATCH_UPS, Listing
+from ..facts import CATCH_UPS, Listing, Slice
 from ..site_model import SiteModel
 from ..splitting.arrangements import Arrangements
 from ..splitting.roots import Roots

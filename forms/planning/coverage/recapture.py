@@ -9,12 +9,11 @@ from dataclasses import dataclass
 from math import exp, hypot, inf, sqrt
 
 from ....lvs.terms import terms
-from ...model.outcome import Outcome
+from ...model import Outcome
 from ..behaviour.boxes import EXCLUDING, Box, Match
 from ..behaviour.caps import State
 from ..behaviour.obedience import Obedience
-from ..facts.ledger import Slice
-from ..facts.listing import Listing
+from ..facts import Listing, Slice
 from ..site_model import SiteModel
 
 LISTS_KEPT = 300  # the latest, of one box in one slice

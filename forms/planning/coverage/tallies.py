@@ -7,10 +7,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from math import inf
 
+from ...model import Values
 from ...model.purposes import CHECK
-from ...model.query import Values
-from ..facts.ledger import Slice
-from ..facts.listing import Listing
+from ..facts import Listing, Slice
 from ..site_model import SiteModel
 from ..splitting.menus import showing_column
 

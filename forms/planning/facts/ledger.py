@@ -8,8 +8,7 @@ from dataclasses import dataclass
 from itertools import combinations, islice
 
 from ...html.controls import Option
-from ...model.outcome import Outcome
-from ...model.query import Query, Step, Values
+from ...model import Outcome, Query, Step, Values
 from .listing import Listing
 
 ROWS_KEPT = 30_000  # the planner needs samples of the records' values, not all of them

@@ -8,9 +8,8 @@ from dataclasses import replace
 from enum import Enum, auto
 from itertools import islice
 
-from ...model.outcome import Outcome, Record, Tab, Verdict
+from ...model import Outcome, Query, Record, Step, Tab, Verdict
 from ...model.purposes import RECOUNT, REREAD, REREADINGS, STEP_BACK
-from ...model.query import Query, Step
 from .churn import Totals
 
 BARREN_PAGES = 4  # a pager that serves this many pages of old rows is going round in circles

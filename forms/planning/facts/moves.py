@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from ...model.outcome import Outcome
-from ...model.query import Step
+from ...model import Outcome, Step
 from .listing import Listing
 
 URGENT = 1e9  # for a request whose answer decides what the others are worth

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from ...model.outcome import Outcome
+from ...model import Outcome
 from ...model.purposes import CONTROL
 from ...refreshing.policies import Subject
 from ..planner import Planner

@@ -7,11 +7,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from heapq import heapify, heappop, heappush
 
-from ...model.outcome import Verdict
-from ...model.query import Query, describe
+from ...model import Query, Verdict, describe
 from ..behaviour.caps import Caps, State
-from ..facts.ledger import Slice
-from ..facts.listing import Listing
+from ..facts import Listing, Slice
 from ..planner import Planner
 from ..site_model import SiteModel
 

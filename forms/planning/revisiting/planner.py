@@ -9,15 +9,11 @@ from collections import deque
 from collections.abc import Collection, Iterator, Set
 from math import inf
 
-from ...model.coverage import Coverage, Gap
-from ...model.outcome import Outcome, Verdict
+from ...model import Coverage, Gap, Outcome, Query, Step, Verdict, describe
 from ...model.purposes import CANARY, CONTROL, OTHER_ENCODING
-from ...model.query import Query, Step, describe
 from ...refreshing.removals import MANY, Result
 from ..behaviour.caps import State, is_round
-from ..facts.ledger import Slice
-from ..facts.listing import Listing
-from ..facts.moves import Move
+from ..facts import Listing, Move, Slice
 from ..planner import Planner, PlannerMaker
 from .baseline import Baseline
 from .covering import LEADING, QueryReading, is_whole

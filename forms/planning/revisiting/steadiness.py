@@ -5,10 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from ...model.outcome import Outcome
+from ...model import Outcome, Query, Step
 from ...model.purposes import CONTROL
-from ...model.query import Query, Step
-from ..facts.listing import Listing
+from ..facts import Listing
 
 LEAST_SWING, SWING_SHARE = 3, 0.05  # of a list's length; less is the site's ordinary coming and going
 

@@ -7,11 +7,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from ....lvs.labels import labels_match
-from ...model.outcome import Outcome
-from ...model.query import Query
-from ..facts.ledger import Slice
-from ..facts.listing import Ending, Listing
-from ..facts.moves import Odds
+from ...model import Outcome, Query
+from ..facts import Ending, Listing, Odds, Slice
 from ..site_model import SiteModel
 
 _DESCENDING = re.compile(r"^-|desc|rev|down|oldest|z\W*a\b|降|倒|↓|▼", re.IGNORECASE)

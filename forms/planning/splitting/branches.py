@@ -5,14 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ...model.outcome import Outcome
+from ...model import Outcome, Step, Values
 from ...model.purposes import CHECK, MODE, NONSENSE, RANGE_PROBE, REORDER, SPLIT
-from ...model.query import Step, Values
 from ..behaviour.boxes import Match
 from ..behaviour.caps import State
-from ..facts.ledger import Slice
-from ..facts.listing import Listing
-from ..facts.moves import Move, Tactic
+from ..facts import Listing, Move, Slice, Tactic
 from ..site_model import SiteModel
 from .arrangements import Arrangements
 from .roots import Roots

@@ -6,9 +6,8 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 
 from ...html.controls import Option
-from ...model.form import Input
-from ...model.query import Values, with_values
-from ..facts.ledger import Slice
+from ...model import Input, Values, with_values
+from ..facts import Slice
 from ..site_model import SiteModel
 
 PRESUME_FROM = 20  # options: fewer are simply asked
@@ -40,12 +39,6 @@ class MenuSplit:
         self._skipped: list[str] = []
         if len(self._options) > PRESUME_FROM and whole.ids:
             self._presume()
-
-    @property
-    def shows_blanks(self) -> bool:
-        """Whether some known records may belong to no option."""
-        shown = showing_column(list(self._options.values()), self._model.ledger.sample(self._whole.ids, 2000))
-        return not shown or shown[1] > 0
 
     def pending(self) -> Iterator[Values]:
         skipped = set(self._skipped)

@@ -7,10 +7,10 @@ from collections.abc import Iterator
 from itertools import product
 from string import ascii_lowercase, digits
 
-from ...model.query import Values, with_values
+from ...model import Values, with_values
 from ..behaviour.boxes import Box
 from ..behaviour.caps import State
-from ..facts.ledger import Slice
+from ..facts import Slice
 from ..site_model import SiteModel
 
 DEEPEST = 12

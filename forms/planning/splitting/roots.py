@@ -10,13 +10,10 @@ from collections.abc import Iterator
 from itertools import islice, product
 from math import inf
 
-from ...model.outcome import Outcome
+from ...model import Outcome, Values, with_values
 from ...model.purposes import MODE
-from ...model.query import Values, with_values
 from ..behaviour.caps import State
-from ..facts.ledger import Slice
-from ..facts.listing import Listing
-from ..facts.moves import Move, Tactic
+from ..facts import Listing, Move, Slice, Tactic
 from ..site_model import SiteModel
 from .tree import LEAST_GAIN, Tree
 

@@ -8,13 +8,12 @@ from dataclasses import dataclass
 from itertools import pairwise
 from math import inf, isinf
 
-from ...model.outcome import Verdict
+from ...model import Values, Verdict, with_values
 from ...model.purposes import RANGE_PROBE
-from ...model.query import Values, with_values
 from ..behaviour.caps import State
 from ..behaviour.quantities import Axis
 from ..behaviour.ranges import RangeInput
-from ..facts.ledger import Slice
+from ..facts import Slice
 from ..site_model import SiteModel
 
 FILL = 0.78  # of what a slice can safely hold: fuller windows overflow too often

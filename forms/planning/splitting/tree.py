@@ -9,13 +9,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import islice
 
+from ...model import Step, Values
 from ...model.purposes import REORDER, SPLIT
-from ...model.query import Step, Values
 from ..behaviour.boxes import Match
 from ..behaviour.caps import State
-from ..facts.ledger import Slice
-from ..facts.listing import Listing
-from ..facts.moves import Move
+from ..facts import Listing, Move, Slice
 from ..site_model import SiteModel
 from .arrangements import Arrangements
 from .menus import MenuSplit, showing_column

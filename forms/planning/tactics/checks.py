@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from ..coverage.proof import Evidence, prove
-from ..facts.moves import URGENT, Move, Tactic
+from ..facts import URGENT, Move, Tactic
 from ..splitting.tree import LEAST_GAIN
 
 

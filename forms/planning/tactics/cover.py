@@ -7,13 +7,12 @@ from dataclasses import dataclass
 from heapq import nlargest
 from math import log1p, log2, prod
 
+from ...model import with_values
 from ...model.purposes import ANY_OF, FREQUENT, KEYWORD
-from ...model.query import with_values
 from ..behaviour.boxes import EXCLUDING, Box, Match
 from ..behaviour.caps import State
 from ..behaviour.terms import Term, TermIndex
-from ..facts.ledger import Slice
-from ..facts.moves import Odds
+from ..facts import Odds, Slice
 from ..site_model import SiteModel
 
 QUEUE = 12

@@ -9,13 +9,11 @@ from collections.abc import Iterator
 from itertools import combinations, islice
 
 from ....lvs.table import Entry, Origin
-from ...model.outcome import Verdict
+from ...model import Values, Verdict, with_values
 from ...model.purposes import COMBINATION, SEED, SPLIT, TEMPLATE_PROBE
-from ...model.query import Values, with_values
 from ..behaviour.caps import State
 from ..behaviour.templates import SAMPLE, Judgement, Template
-from ..facts.ledger import Slice
-from ..facts.moves import URGENT, Move, Tactic
+from ..facts import URGENT, Move, Slice, Tactic
 from ..site_model import SiteModel
 from .keywords import Keywords
 

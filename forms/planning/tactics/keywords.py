@@ -12,18 +12,15 @@ from string import ascii_lowercase, digits
 from ....lvs.keywords import keywords
 from ....lvs.table import Entry, Origin
 from ....lvs.terms import common_terms
-from ...model.outcome import Outcome
+from ...model import Outcome, Values
 from ...model.purposes import SEED, STARTER, VALUE
-from ...model.query import Values
 from ..behaviour.boxes import Box, Match
 from ..behaviour.caps import State
 from ..behaviour.obedience import Obedience
 from ..behaviour.templates import Judgement
 from ..behaviour.terms import TermIndex
 from ..coverage.estimates import Estimator
-from ..facts.ledger import Slice
-from ..facts.listing import Listing
-from ..facts.moves import URGENT, Move, Odds, Tactic
+from ..facts import URGENT, Listing, Move, Odds, Slice, Tactic
 from ..site_model import SiteModel
 from ..splitting.branches import Branches
 from ..values import ColumnValues

@@ -4,12 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from ...model.outcome import Outcome
+from ...model import Outcome, Step, Values, with_values
 from ...model.purposes import DEFAULTS, NONSENSE, SEED, WILDCARD
-from ...model.query import Step, Values, with_values
 from ..behaviour.caps import State
-from ..facts.listing import Listing
-from ..facts.moves import URGENT, Move, Tactic
+from ..facts import URGENT, Listing, Move, Tactic
 from ..site_model import SiteModel
 
 NONSENSE_WORD = "zqxjvkwq"

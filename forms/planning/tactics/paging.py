@@ -5,11 +5,10 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator
 
-from ...model.outcome import Outcome
+from ...model import Outcome
 from ...model.purposes import ANY_OF
 from ..coverage.estimates import Estimator
-from ..facts.listing import Listing
-from ..facts.moves import Move, Tactic
+from ..facts import Listing, Move, Tactic
 from ..site_model import SiteModel
 from ..splitting.branches import Branches
 

@@ -4,12 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from ...model.outcome import FAULTS, Outcome, Verdict
+from ...model import ENCODING, FAULTS, Outcome, Query, Step, Verdict
 from ...model.purposes import BOX_PROBES, CANARY, CHECK, NONSENSE, OTHER_ENCODING, RANGE_PROBE, REREADINGS, WILDCARD
-from ...model.query import ENCODING, Query, Step
 from ...state import has_tokens
-from ..facts.listing import Ending, Listing
-from ..facts.moves import URGENT, Move, Tactic
+from ..facts import URGENT, Ending, Listing, Move, Tactic
 from ..site_model import SiteModel
 
 AUDITS = 3  # empty first pages that are asked again, to learn whether the site's can be believed

@@ -7,14 +7,12 @@ from math import log
 from zlib import crc32
 
 from ....lvs.terms import is_cjk
+from ...model import Values
 from ...model.purposes import FAIR_SAMPLE
-from ...model.query import Values
 from ..behaviour.boxes import SHORT, Box
 from ..behaviour.terms import TermIndex
 from ..coverage.estimates import Estimator
-from ..facts.ledger import Slice
-from ..facts.listing import Listing
-from ..facts.moves import URGENT, Move
+from ..facts import URGENT, Listing, Move, Slice
 from ..site_model import SiteModel
 from ..splitting.tree import LEAST_GAIN
 

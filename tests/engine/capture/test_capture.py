@@ -15,7 +15,7 @@ from formdiver.engine.base.errors import FormdiverError, UsageError
 from formdiver.engine.capture import LogEntry, Recorder, read_capture, reader, recorder
 from formdiver.engine.capture.records import read_records
 from formdiver.engine.fetch.access import load_access
-from formdiver.forms.model.messages import Page, Request
+from formdiver.forms.model import Page, Request
 
 
 @pytest.fixture

@@ -124,4 +124,4 @@ def test_ctrl_c_says_how_to_resume(server, tmp_path):
         assert process.wait(60) == 130
     said = (tmp_path / "err").read_text()
     assert all(words in said for words in ("Interrupted: ", "x.csv (may lack records)", "same command again"))
-    assert not re.search(r"\| +rich$", said, re.MULTILINE)
+    assert not re.search(r"\| +rich.console$", said, re.MULTILINE)

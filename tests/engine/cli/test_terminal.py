@@ -1,9 +1,10 @@
 import pytest
+from rich.cells import cell_len
 
 from formdiver.engine.cli.closing import closing_lines
 from formdiver.engine.cli.live_display import LiveDisplay
 from formdiver.engine.cli.meter import Meter
-from formdiver.engine.cli.tables import table_lines, width_of
+from formdiver.engine.cli.tables import table_lines
 from formdiver.engine.jobs.job import prepare
 from formdiver.engine.runs.progress import Progress
 
@@ -48,7 +49,7 @@ def test_the_largest_gaps_are_listed():
 def test_wide_text_is_aligned_and_cut_to_fit():
     rows = [{"城市": "乌鲁木齐", "Note": "很长" * 40, "N": "1", "_id": "x"}, {"城市": "Re\u0301\x1b", "N": "2"}]
     head, _, *lines = table_lines(rows, 40)
-    assert {width_of(line) for line in (head, *lines)} == {40}
+    assert {cell_len(line) for line in (head, *lines)} == {40}
     assert "\x1b" not in lines[1]
 
 

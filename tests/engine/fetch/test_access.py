@@ -12,7 +12,7 @@ from fixtures.network import asked, connect, in_turn, redirect
 from fixtures.server import Reply, Server, serve
 from formdiver.engine.base.errors import FetchFailed, UsageError
 from formdiver.engine.fetch.access import load_access
-from formdiver.forms.model.messages import Request
+from formdiver.forms.model import Request
 
 NETSCAPE = (
     "# Netscape HTTP Cookie File\n\n"

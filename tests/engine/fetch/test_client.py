@@ -13,7 +13,7 @@ from formdiver.engine.base import limits
 from formdiver.engine.base.errors import BudgetSpent, FetchFailed
 from formdiver.engine.fetch.budget import Budget
 from formdiver.engine.fetch.retries import Flakiness
-from formdiver.forms.model.messages import Request
+from formdiver.forms.model import Request
 
 FORM = (("Content-Type", "application/x-www-form-urlencoded"),)
 

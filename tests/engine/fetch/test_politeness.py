@@ -13,7 +13,7 @@ from formdiver.engine.fetch import pace
 from formdiver.engine.fetch.pace import Pace, seconds_asked
 from formdiver.engine.fetch.politeness import Politeness
 from formdiver.engine.fetch.robots import Disallowed, Robots
-from formdiver.forms.model.messages import Request
+from formdiver.forms.model import Request
 
 RULES = "\ufeffUser-agent: formdiver\r\nDisallow: /*sort=\r\nDisallow: /private\r\n\r\nUser-agent: *\r\nDisallow: /"
 

@@ -13,8 +13,7 @@ from formdiver.engine.base.clock import now
 from formdiver.engine.store import Store
 from formdiver.engine.store.search import enrol, search_at
 from formdiver.engine.store.sharing import Counts, SharedPace, add_counts
-from formdiver.forms.model.outcome import Outcome, Record, Response, Verdict
-from formdiver.forms.model.query import Query, Step
+from formdiver.forms.model import Outcome, Query, Record, Response, Step, Verdict
 
 CAPTURES = sorted(Path(fixtures.__file__).parent.glob("captures/[!f]*.warc.gz"))
 AWKWARD = {"nul": "a\0b", "marks": "%s ?1 $1 :name ' \" \\u0000", "字": "𠀀😀", "": " "}

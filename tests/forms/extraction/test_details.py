@@ -5,7 +5,7 @@ import pytest
 from fixtures.result_pages import PLANTS, SITE, page
 from formdiver.forms.extraction.details.attachments import attachments
 from formdiver.forms.extraction.details.reader import DetailReader
-from formdiver.forms.model.outcome import Record
+from formdiver.forms.model import Record
 
 FACTS = {
     "definitions": ("<dl>%s</dl>", "<dt>{}</dt><dd>{}</dd>"),

@@ -274,7 +274,7 @@ def test_an_edited_wrapper_is_kept():
         ({"kye": []}, "no setting 'kye'"),
         ({"key": "Name"}, "'key' must be a list of text"),
         ({"patterns": [{}]}, "needs a selector"),
-        ({"patterns": ["li"]}, "must be a table"),
+        ({"patterns": ["li"]}, "must be a list of tables"),
         ({"patterns": [{"selector": "li["}]}, "not a valid selector"),
         ({"patterns": [{"selector": "li", "columns": [{"name": "_id", "from": ["a"]}]}]}, "start with '_'"),
         ({"key": ["b"], "patterns": [{"selector": "li", "columns": [{"name": "a", "from": ["a"]}]}]}, "not a column"),

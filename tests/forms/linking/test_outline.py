@@ -6,7 +6,7 @@ import pytest
 from formdiver.forms.linking.fingerprints import Fingerprints, fingerprint
 from formdiver.forms.linking.outline import outline_of
 from formdiver.forms.linking.sitemaps import read_sitemap
-from formdiver.forms.model.messages import Page, Request
+from formdiver.forms.model import Page, Request
 from formdiver.forms.parser import Document
 
 SITE = "http://site.test/"

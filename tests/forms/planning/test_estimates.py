@@ -8,7 +8,7 @@ from fixtures.claims import claims
 from fixtures.library import Library, invented_texts, random_library
 from fixtures.register import Register
 from fixtures.simulation import name_register, planner_for, random_register, run
-from formdiver.forms.model.outcome import Record
+from formdiver.forms.model import Record
 
 
 def seeds_of(site):

@@ -6,7 +6,7 @@ import pytest
 from fixtures.library import Library
 from fixtures.register import MENUS, Register
 from fixtures.simulation import planner_for, run
-from formdiver.forms.model.outcome import Outcome, Response, Verdict
+from formdiver.forms.model import Outcome, Response, Verdict
 from formdiver.forms.planning.behaviour.boxes import Match
 from formdiver.lvs.table import LvsTable, Origin
 

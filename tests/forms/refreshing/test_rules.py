@@ -4,8 +4,7 @@ import pytest
 
 from benchmarks.revisits import WORLDS, freshness
 from formdiver.forms.extraction.wrapper import Wrapper
-from formdiver.forms.model.outcome import Outcome, Record, Response, Verdict
-from formdiver.forms.model.query import Query, Step
+from formdiver.forms.model import Outcome, Query, Record, Response, Step, Verdict
 from formdiver.forms.refreshing.changes import Echoes, changed_columns
 from formdiver.forms.refreshing.policies import DEFAULT, Subject, change_rate, choose, intervals
 from formdiver.forms.refreshing.removals import Result, TurnEvidence, Whereabouts, judge_absent

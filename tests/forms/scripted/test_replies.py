@@ -3,8 +3,7 @@ import random
 
 import pytest
 
-from formdiver.forms.model.messages import Page, Request
-from formdiver.forms.model.outcome import Record, Verdict
+from formdiver.forms.model import Page, Record, Request, Verdict
 from formdiver.forms.scripted.layout import learn_layout, match_rows
 from formdiver.forms.scripted.paging import Batch, facts_of, learn_paging
 from formdiver.forms.scripted.replies import read_reply

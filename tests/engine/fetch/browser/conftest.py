@@ -13,7 +13,7 @@ from formdiver.engine.fetch.client import Client
 from formdiver.engine.fetch.politeness import Politeness
 from formdiver.forms.analyzer import analyze_forms, choose_form
 from formdiver.forms.extraction.extractor import Extractor
-from formdiver.forms.model.query import Query, Step, with_values
+from formdiver.forms.model import Query, Step, with_values
 from formdiver.forms.parser import parse
 from formdiver.forms.reading import Reader
 

@@ -20,7 +20,7 @@ from formdiver.engine.fetch.browser import tab
 from formdiver.engine.fetch.browser.launch import BrowserMissing
 from formdiver.engine.fetch.browser.login import sign_in
 from formdiver.engine.fetch.budget import Budget
-from formdiver.forms.model.outcome import Verdict
+from formdiver.forms.model import Verdict
 
 
 def with_extra(markup, answers=None):

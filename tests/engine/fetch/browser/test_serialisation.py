@@ -8,7 +8,7 @@ import pytest
 
 from fixtures.server import Reply
 from formdiver.engine.fetch.browser.fetcher import BrowserFetcher
-from formdiver.forms.model.messages import Request
+from formdiver.forms.model import Request
 from formdiver.forms.parser import parse
 from formdiver.forms.processor import submit
 

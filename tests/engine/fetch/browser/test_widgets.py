@@ -1,7 +1,7 @@
 import pytest
 
 from fixtures.script_sites import matching, names
-from formdiver.forms.model.outcome import Verdict
+from formdiver.forms.model import Verdict
 
 
 @pytest.mark.parametrize("page", ["loose", "as-typed", "frames", "shadow", "in-dialog"])
