@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint setup
+.PHONY: demo test quick lint setup
 
 demo: setup
 	$(BIN)/formdiver demo
@@ -10,6 +10,9 @@ demo: setup
 test: setup
 	$(BIN)/python -m compileall -q engine forms lvs fixtures
 	$(BIN)/pytest -n 2 --dist worksteal
+
+quick: .venv/.installed
+	$(BIN)/pytest -n 2 --dist worksteal -m quick
 
 # mypy does not follow the mapping of three folders onto one import name, so it is given a link of that name.
 lint: .venv/.installed

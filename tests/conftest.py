@@ -1,4 +1,5 @@
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -12,6 +13,18 @@ import psycopg
 import pytest
 
 NO_SERVER = "on PostgreSQL; name a server in FORMDIVER_TEST_POSTGRES, or run .ci/with-postgres make test"
+# What `make quick` leaves out: browsers, clusters, whole commands, PostgreSQL and the long simulations.
+SLOW = re.compile(
+    r"fetch/browser/|cluster/|engine/cli/|engine/refresh/|\[.*postgresql|test_(postgres|estimates|coverage|proof)\.py"
+    r"|end_to_end/(?!test_(identity|own_pages|pinned|recipes|sources)\.py)"
+)
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if not SLOW.search(item.nodeid):
+            item.add_marker(pytest.mark.quick)
 
 
 def pytest_addoption(parser):

@@ -21,7 +21,7 @@ class _Silent(Watcher):
         """Only errors are wanted."""
 
 
-class _Lines(Watcher):
+class _PlainLines(Watcher):
     def __init__(self, meter: Meter, verbose: bool) -> None:
         self._meter, self._verbose = meter, verbose
         self._wait = FIRST_LINE_AFTER
@@ -44,7 +44,7 @@ def progress_display(job: CrawlJob, quiet: bool, verbose: bool) -> Iterator[Watc
     if quiet:
         yield _Silent()
     elif verbose or not sys.stderr.isatty() or os.environ.get("TERM") == "dumb":
-        yield _Lines(meter, verbose)
+        yield _PlainLines(meter, verbose)
     else:
         from .live_display import LiveDisplay
 

@@ -33,7 +33,7 @@ SAMPLE = 1500  # records that the terms are drawn from
 
 
 @dataclass
-class _Tally:
+class _Findings:
     checks: list[dict[str, Any]] = field(default_factory=list)
     hits: set[tuple[int, str]] = field(default_factory=set)  # by search and record
     missing: dict[tuple[int, str], dict[str, str]] = field(default_factory=dict)
@@ -76,16 +76,16 @@ async def verify(db: File, options: Options, queries: int, notify: Callable[[str
         if not searches:
             raise FormdiverError(f"{store.place} holds no records from a search form, so there is nothing to check")
         job = prepare([search.url for search in searches], options | {"db": db})
-        budget, tally, seed = Budget(), _Tally(), len(verifications(store))
+        budget, findings, seed = Budget(), _Findings(), len(verifications(store))
         async with Network(job, budget) as network:
             for search in searches:
                 history = History(store, search.id)
                 try:
-                    await Checker(job, search, history, tally, notify).check(network, queries, seed)
+                    await Checker(job, search, history, findings, notify).check(network, queries, seed)
                 except Mismatch as error:
                     raise FormdiverError(f"{search.url} has changed since the crawl: {error}") from None
         records = sum(search.records for search in searches)
-        result = {"checked_at": now(), "records": records, "requests": budget.requests} | tally.result()
+        result = {"checked_at": now(), "records": records, "requests": budget.requests} | findings.result()
         add_verification(store, result)
     return result
 
@@ -94,10 +94,10 @@ class Checker(Source[Step]):
     """Reads one site as the crawl did: with its corrections and its wrapper, and learning nothing new."""
 
     def __init__(
-        self, job: CrawlJob, search: SearchFacts, history: History, tally: _Tally, notify: Callable[[str], None]
+        self, job: CrawlJob, search: SearchFacts, history: History, findings: _Findings, notify: Callable[[str], None]
     ) -> None:
         self._job, self._search, self._history = job.as_asked(search.asked), search, history
-        self._tally, self._notify = tally, notify
+        self._findings, self._notify = findings, notify
         self._reader = reader_for(self._job.recipe, search.learned | {"learning": False})
         self._steps: deque[Step] = deque()
         self._pages: list[Outcome] = []  # of the check under way
@@ -133,6 +133,6 @@ class Checker(Source[Step]):
         if len(self._pages) < MOST_PAGES and outcome.records and outcome.more:
             self._steps.appendleft(replace(step, page=step.page + 1, via=outcome.next_request, attempt=0))
             return
-        self._tally.add(self._search, self._history, self._pages)
-        self._notify(f"Checked {self._tally.checks[-1]['label']}")
+        self._findings.add(self._search, self._history, self._pages)
+        self._notify(f"Checked {self._findings.checks[-1]['label']}")
         self._pages = []

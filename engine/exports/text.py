@@ -35,7 +35,7 @@ def _array(rows: Iterator[Row]) -> Iterator[str]:
 
 
 def _delimited(columns: Sequence[str], rows: Iterator[Row], delimiter: str) -> Iterator[str]:
-    line = csv.writer(_Echo(), delimiter=delimiter).writerow
+    line = csv.writer(_PassThrough(), delimiter=delimiter).writerow
     if columns:
         yield line(map(_inert, columns))
     for row in rows:
@@ -49,7 +49,7 @@ def _inert(value: str) -> str:
     return value
 
 
-class _Echo:
+class _PassThrough:
     """`writerow` returns what its file's `write` does, so this makes it return the line."""
 
     def write(self, line: str) -> str:

@@ -42,7 +42,7 @@ class Wire:
         self._access, self._jar = access, jar
         self._usual_headers = {"User-Agent": user_agent, "Accept": _ACCEPT, "Accept-Encoding": ACCEPT_ENCODING}
         self._session = aiohttp.ClientSession(
-            connector=aiohttp.TCPConnector(resolver=_Resolver(resolve), ssl=access.tls or True, limit=0),
+            connector=aiohttp.TCPConnector(resolver=_GatedResolver(resolve), ssl=access.tls or True, limit=0),
             cookie_jar=aiohttp.DummyCookieJar(),
             auto_decompress=False,
             middlewares=(_without_silent_repeats,),
@@ -123,7 +123,7 @@ async def _without_silent_repeats(
         raise aiohttp.ClientConnectionError from None
 
 
-class _Resolver(AbstractResolver):
+class _GatedResolver(AbstractResolver):
     """Connections go to the very addresses that were judged."""
 
     def __init__(self, resolve: Lookup) -> None:

@@ -32,7 +32,7 @@ class RequestTrial:
 
 
 @dataclass(frozen=True)
-class _Place:
+class _ListPosition:
     """Where the browser stands in a list."""
 
     step: Step
@@ -50,7 +50,7 @@ class LearnedRequest:
         self.tokens: dict[Path, Token] = {}
         self._paged_queries: set[Query] = set()
         self._latest: Slots | None = None  # the browser's latest request for results
-        self._place: _Place | None = None
+        self._place: _ListPosition | None = None
         self._longest_unpaged, self._shortest_paged = 0, float("inf")
         self._pager_is_sent = True  # a whole page shows its own pager, unless a script draws it
         self._unplaced: list[Demonstration] = []  # pages with no records, from before the request was known
@@ -88,7 +88,7 @@ class LearnedRequest:
         place = self._place_before(step)
         return self._following(self._batch(place.reply, step)) if place and place.reply else None
 
-    def _place_before(self, step: Step) -> _Place | None:
+    def _place_before(self, step: Step) -> _ListPosition | None:
         place = self._place
         return place if place and (place.step.query, place.step.page + 1) == (step.query, step.page) else None
 
@@ -149,7 +149,7 @@ class LearnedRequest:
         return Batch(Slots(reply.request, self._latest.encoding), count, facts_of(data, view.rows_path, rows))
 
     def _learn_paging(
-        self, demonstration: Demonstration, shown: Outcome, replies: list[Page], place: _Place | None
+        self, demonstration: Demonstration, shown: Outcome, replies: list[Page], place: _ListPosition | None
     ) -> None:
         step, number = demonstration.step, place.number if place else demonstration.step.page - 1
         earlier = place.reply if place else None
@@ -163,7 +163,7 @@ class LearnedRequest:
         if number == 1 and not shown.more:
             self._longest_unpaged = max(self._longest_unpaged, rows)
         ids = frozenset(record.id for record in shown.records)
-        self._place = _Place(step, ids | place.ids if place else ids, earlier, number)
+        self._place = _ListPosition(step, ids | place.ids if place else ids, earlier, number)
 
     def _learn_turn(self, query: Query, earlier: Batch, later: Slots, number: int) -> None:
         self._shortest_paged = min(self._shortest_paged, earlier.rows)

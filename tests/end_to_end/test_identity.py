@@ -5,6 +5,8 @@ import pytest
 from fixtures.grants import Grants, grants
 from fixtures.server import serve
 from formdiver.engine import open_crawl
+from formdiver.forms.extraction.identity.likeness import is_moved
+from formdiver.forms.extraction.wrapper import Wrapper
 
 
 def shown(rows):
@@ -113,3 +115,8 @@ def test_equal_rows_with_one_link_are_as_many_as_the_total_counts(harvest):
     rows = [row | {"link": f"/body/{7000 + number}"} for number, row in enumerate(grants(330))]
     rows[300:300] = [dict(rows[300]), dict(rows[305])]
     assert shown(crawled(harvest, Grants(rows)).records()) == shown(rows)
+
+
+@pytest.mark.parametrize(("path", "moved"), [("/archive/grant/71", True), ("/award/71", True), ("/grant/72", False)])
+def test_a_neighbours_link_is_not_a_moved_one(path, moved):
+    assert is_moved("http://a.test/grant/71", f"http://a.test{path}", Wrapper(link_shape="/grant/*")) is moved

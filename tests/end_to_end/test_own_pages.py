@@ -4,6 +4,7 @@ from urllib.parse import quote
 import pytest
 
 from fixtures.server import Reply, serve
+from formdiver.engine import crawl
 from formdiver.engine.cli.closing import closing_lines
 
 TRADES = "baker cooper dyer farrier glazier hatter joiner mason potter saddler tanner weaver".split()
@@ -110,3 +111,10 @@ def test_held_values_that_match_nothing_are_named(harvest, format):
     assert "Nothing found" in closing_lines(summary)[0]
     assert "no record matches --set Name=vintner" in summary["reason"]
     assert Path(f"none.{format}").exists()
+
+
+def test_a_replay_merges_the_own_pages_that_were_recorded(harvest):
+    with serve(licences(lambda hit: None)) as server:
+        live = list(harvest(server, details=True, record="site.warc.gz").records())
+    assert len({record["Fee"] for record in live}) == len(TRADES)
+    assert list(crawl(replay="site.warc.gz", db="replay.db").records()) == live

@@ -155,3 +155,19 @@ def test_a_posted_update_is_pressed_only_over_its_own_results(path, action, head
 def test_a_box_in_the_banner_yields_to_the_pages_own_menu():
     box, menu = get("<input name=q><button>Search</button>"), get(f"{MENU}<button>Search</button>")
     assert choose_form(analyze_forms(page(f"<div id=banner>{box}</div>{menu}"))).html.index == 1
+
+
+@pytest.mark.parametrize(
+    ("own", "sibling", "other"),
+    [
+        ("www.one.gov.cn", "data.one.gov.cn", "two.gov.cn"),
+        ("a.co.uk", "www.a.co.uk", "b.co.uk"),
+        ("10.0.1.1", "10.0.1.1:81", "10.9.1.1"),
+    ],
+)
+def test_a_public_suffix_is_not_one_site(own, sibling, other):
+    links = "".join(f"<a href=http://{host}/s>Search</a>" for host in (other, sibling))
+    forms = get(SEARCH, f"http://{other}/") + get("<input name=q><button>Search</button>", f"http://{sibling}/")
+    document = Document(links + forms, f"http://{own}/")
+    assert search_links(document) == [f"http://{sibling}/s"]
+    assert choose_form(analyze_forms(document)).html.index == 1

@@ -24,7 +24,7 @@ PROSE = 25  # characters of free text beside an element that make it part of a s
 
 
 @dataclass(slots=True)
-class _Sighting:
+class _Occurrence:
     place: Place
     text: str
     before: str  # the text between it and the element before, or the start of the line
@@ -88,7 +88,7 @@ def _learn_text(layout: Layout, path: str, values: list[Value], records: int, te
 
 
 def _parts(records: Sequence[list[TextRun]], terms: frozenset[str]) -> set[str]:
-    sightings: dict[str, list[_Sighting]] = defaultdict(list)
+    sightings: dict[str, list[_Occurrence]] = defaultdict(list)
     for runs in records:
         for _, line in groupby((run for run in runs if run.text), lambda run: run.line):
             for sighting in _sightings(list(line)):
@@ -97,13 +97,13 @@ def _parts(records: Sequence[list[TextRun]], terms: frozenset[str]) -> set[str]:
     return {path for path, seen in sightings.items() if _is_part(path, seen, len(records), terms)}
 
 
-def _is_part(path: str, seen: list[_Sighting], records: int, terms: frozenset[str]) -> bool:
+def _is_part(path: str, seen: list[_Occurrence], records: int, terms: frozenset[str]) -> bool:
     if path.endswith("[*]"):
         return _is_own_link(seen, records) or _stands_apart(seen, terms)
     return _emphasis_stands_apart(seen, records, terms)
 
 
-def _sightings(line: list[TextRun]) -> list[_Sighting]:
+def _sightings(line: list[TextRun]) -> list[_Occurrence]:
     spans: dict[Place, list[int]] = defaultdict(list)
     for index, run in enumerate(line):
         for place in run.inlines:
@@ -121,7 +121,9 @@ def _sightings(line: list[TextRun]) -> list[_Sighting]:
         in_price = any(text != texts[place] and is_price(text) for text in around)
         if texts[place]:
             alone = texts[place] == whole
-            found.append(_Sighting(place, texts[place], fold(before), fold(after), alone, linked, in_price, len(spans)))
+            found.append(
+                _Occurrence(place, texts[place], fold(before), fold(after), alone, linked, in_price, len(spans))
+            )
     return found
 
 
@@ -134,13 +136,13 @@ def _free_text(runs: list[TextRun], depth: int) -> list[str]:
     return texts
 
 
-def _is_own_link(seen: list[_Sighting], records: int) -> bool:
+def _is_own_link(seen: list[_Occurrence], records: int) -> bool:
     """A link that each record has once is a value of its own even within a sentence, as in a citation."""
     is_link = seen[0].place.element is not None and seen[0].place.element.tag == "a"
     return is_link and 0.9 * records <= len(seen) <= records and len({item.place.path for item in seen}) == 1
 
 
-def _stands_apart(seen: list[_Sighting], terms: frozenset[str]) -> bool:
+def _stands_apart(seen: list[_Occurrence], terms: frozenset[str]) -> bool:
     if 2 * sum(item.in_price for item in seen) > len(seen):
         return False
     within = [item for item in seen if item.linked and not item.alone]
@@ -170,7 +172,7 @@ def _is_term(text: str, terms: frozenset[str]) -> bool:
     return any(text.startswith(term[:5]) and len(text) < len(term) + 5 for term in terms)
 
 
-def _emphasis_stands_apart(seen: list[_Sighting], records: int, terms: frozenset[str]) -> bool:
+def _emphasis_stands_apart(seen: list[_Occurrence], records: int, terms: frozenset[str]) -> bool:
     """Bold and italic mostly mark the query's words, so they must hold one position in every record to count."""
     if len(seen) < 0.8 * records or any(item.linked or item.in_price for item in seen):
         return False

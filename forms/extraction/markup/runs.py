@@ -55,7 +55,7 @@ def is_further_line(path: str) -> bool:
 
 
 def runs_of(nodes: Iterable[Node], resolve: Resolver, path: str = "") -> list[TextRun]:
-    walk = _Walk(resolve)
+    walk = _RunWalker(resolve)
     walk.visit(nodes, path, Place(path or ".", None), (), "", 0)
     return walk.runs
 
@@ -125,7 +125,7 @@ def image_address(image: HtmlElement, resolve: Resolver) -> str:
     return resolve(image.get("data-src") or image.get("data-original") or image.get("src"))
 
 
-class _Walk:
+class _RunWalker:
     def __init__(self, resolve: Resolver) -> None:
         self.resolve = resolve
         self.runs: list[TextRun] = []

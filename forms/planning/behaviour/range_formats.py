@@ -17,7 +17,7 @@ from .ranges import Bound, RangeInput
 HOPELESS = 12  # windows that all hold too many
 
 
-class _Lead(NamedTuple):
+class _FormatLead(NamedTuple):
     """A format that changed the answer, though no column bears it out."""
 
     was_empty: bool
@@ -32,7 +32,7 @@ class FormatSearch:
         self._range, self._ledger = item, ledger
         self._tried = 0
         self._baseline: list[Listing] = []
-        self._leads: list[_Lead] = []
+        self._leads: list[_FormatLead] = []
         self._windows: dict[frozenset[str], tuple[Bound, Bound]] = {}  # by first page
         self._verdicts: Counter[Verdict | None] = Counter()  # of windows
 
@@ -79,7 +79,7 @@ class FormatSearch:
             self._range.axis = axis
             self._range.learn_from_window(outcome, axis)
         elif not is_ignored and (outcome.has_matches or outcome.verdict is Verdict.EMPTY):
-            self._leads.append(_Lead(not outcome.has_matches, self._tried, axis))
+            self._leads.append(_FormatLead(not outcome.has_matches, self._tried, axis))
         # With no column to bear a format out, changing the answer is the best evidence there can be.
         is_best = not self._range.column and (outcome.has_matches or bool(unfiltered))
         if not self._range.axis and self._leads and (is_best or self._tried >= len(axes)):

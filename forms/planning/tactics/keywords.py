@@ -115,7 +115,8 @@ class Keywords(Tactic):
                 moves = self._first_unasked(part, box, [entry.value], VALUE, is_whole_site and works and is_needed)
                 # In a box that matches words, a known record's whole value mostly finds that record again.
                 is_apt = entry.origin is Origin.USER or box.match is Match.EXACT or not box.hits
-                yield from (move if is_apt else replace(move, gain=move.gain / 20) for move in moves)
+                if is_apt or self._passes(part, box):
+                    yield from (move if is_apt else replace(move, gain=move.gain / 20) for move in moves)
                 break
 
     def _stands_alone(self, box: Box) -> bool:

@@ -19,6 +19,7 @@ from fixtures.register import MENUS, Register
 from fixtures.server import Reply, serve
 from formdiver.engine import FormdiverError, UsageError, crawl, open_crawl
 from formdiver.engine.cli import main, watching
+from formdiver.engine.jobs.refresh import prepare_refresh
 from formdiver.engine.store import Store
 
 PROGRAM = [sys.executable, "-c", "from formdiver.engine.cli import main; main()"]
@@ -340,3 +341,14 @@ def test_the_details_of_added_and_changed_records_are_read(db, refresh):
         assert counts(refresh()) == [1, 2, 0, 0]
     assert sum(hit.path.startswith("/p/") for hit in server.hits) == 3
     assert all(row["Twice"] == f"{2 * int(row['Grams'])} g" for row in open_crawl(db).records())
+
+
+def test_a_refresh_has_the_crawls_seeds_lvs_table_and_limit_of_inputs(db, tmp_path, refresh):
+    (lvs := tmp_path / "values.json").write_text('{"Name": {"rowan": 0.5}}')
+    seeds = [f"word{number}" for number in range(130)]
+    with serve(Register(size=30)) as server:
+        crawl(server.url, db=db, delay=0, browser="never", seeds=seeds, lvs=lvs, max_inputs=2)
+        lvs.unlink()
+        refresh()
+    job = prepare_refresh(db, {}, True, None, None)
+    assert (job.seeds, job.max_inputs, list(job.lvs.entries())) == (seeds, 2, [("Name", "rowan", 0.5, "user")])

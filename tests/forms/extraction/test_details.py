@@ -79,3 +79,22 @@ def test_a_line_over_the_text_is_a_byline_and_a_numbered_control_is_nothing():
     learned.learn([(record(plant), own(plant)) for plant in PLANTS[:90:9]])
     plant = PLANTS[3]
     assert learned.read(record(plant), own(plant)) == {"byline": "Nepal Growers", "text": plant["about"] * 2}
+
+
+def test_line_items_keep_their_rows_and_so_do_the_items_within_them():
+    def own(plant):
+        lots = f"<table><tr><th>Lot<th>Price<tr><td>A{plant['id']}<td>$4<tr><td>B{plant['id']}<td>$9</table>"
+        rows = f"<tr><td>Seeds<td>{plant['year']}<td>{lots}<tr><td>Bulbs<td>2001<td><ul><li>Few<li>Many</ul>"
+        return page(
+            f"<h1>{plant['name']}</h1><table><caption>Stock</caption><tr><th>Form<th>Since<th>Lots{rows}</table>"
+        )
+
+    learned = DetailReader()
+    learned.learn([(record(plant), own(plant)) for plant in PLANTS[:90:9]])
+    year, number = PLANTS[3]["year"], PLANTS[3]["id"]
+    assert learned.read(record(PLANTS[3]), own(PLANTS[3]))["Stock"].split("; ") == [
+        f"Seeds | {year} | A{number} | $4",
+        f"Seeds | {year} | B{number} | $9",
+        "Bulbs | 2001 | Few",
+        "Bulbs | 2001 | Many",
+    ]

@@ -1,12 +1,14 @@
+import random
 from dataclasses import replace
 from math import prod
 
 import pytest
 
-from fixtures.library import Library
+from fixtures.library import Library, invented_texts
 from fixtures.register import MENUS, Register
 from fixtures.simulation import planner_for, run
 from formdiver.forms.model import Outcome, Response, Verdict
+from formdiver.forms.planning.behaviour import templates
 from formdiver.forms.planning.behaviour.boxes import Match
 from formdiver.lvs.table import LvsTable, Origin
 
@@ -262,3 +264,25 @@ def test_excluding_a_list_that_was_silently_cut_is_given_up():
     planner, _ = harvest(Untotalled(texts, per_page=100, cap=100, boolean=True), seeds=("balak",))
     assert not planner.model.boxes["q"].excludes
     assert len(planner.model.ledger.known) > 150
+
+
+def test_the_threshold_of_informativeness_decides_which_templates_are_guessed_at(monkeypatch):
+    def guesses():
+        site = Register(size=400, inputs=("name", "shore"), cap=40, missing=0.15, match="word")
+        return [one.step.query for one in harvest(site)[1] if one.step.is_guess and len(one.step.query.filters) == 2]
+
+    usual = guesses()
+    monkeypatch.setattr(templates, "INFORMATIVE", 1.01)
+    assert 0 < len(guesses()) < len(usual) / 2
+
+
+def test_a_split_that_the_proof_needs_is_made_whatever_the_threshold(monkeypatch):
+    monkeypatch.setattr(templates, "INFORMATIVE", 1.01)
+    site = Register(size=900, inputs=tuple(MENUS), cap=25)
+    assert harvest(site)[0].coverage().is_proved
+
+
+def test_without_seeds_yake_finds_a_way_in_on_the_forms_page():
+    texts = invented_texts(random.Random(1), 150)
+    assert not harvest(Library(texts))[0].known
+    assert len(harvest(Library(texts), page_text=f"Recently added: {texts[0]}")[0].known) > 75

@@ -3,11 +3,16 @@ import random
 
 import pytest
 
+from formdiver.forms.extraction.extractor import Extractor
 from formdiver.forms.model import Page, Record, Request, Verdict
+from formdiver.forms.model.query import Query, Step
+from formdiver.forms.parser import Document
+from formdiver.forms.response import analyze_response
 from formdiver.forms.scripted.layout import learn_layout, match_rows
 from formdiver.forms.scripted.paging import Batch, facts_of, learn_paging
 from formdiver.forms.scripted.replies import read_reply
 from formdiver.forms.scripted.slots import Slots
+from formdiver.forms.viewing import PageView
 
 URL = "http://site.test/api"
 NAMES = ["Wick", "Thurso", "Fowey", "Looe", "Oban", "Mallaig"]
@@ -117,3 +122,42 @@ def test_the_third_request_follows_from_the_first_two(first, second, facts, thir
 
     paging = learn_paging(batch(first, 1, 2), Slots(Request(URL + second)), 1)
     assert paging.following(batch(second, 2, 19)).request.url == URL + third
+
+
+@pytest.mark.parametrize(
+    ("status", "message", "verdict"),
+    [
+        (200, "Too many results. Please narrow your search.", Verdict.TOO_MANY),
+        (200, "查询结果过多，请缩小查询范围", Verdict.TOO_MANY),
+        (400, "Too many results. Please narrow your search.", Verdict.TOO_MANY),
+        (200, "Your session has expired.", Verdict.EXPIRED),
+        (200, "Your search term is too short.", Verdict.REFUSED),
+        (200, "No results found.", Verdict.EMPTY),
+        (200, "success", Verdict.EMPTY),
+        (414, "", Verdict.REFUSED),
+        (440, "", Verdict.EXPIRED),
+        (451, "", Verdict.BLOCKED),
+        (500, "", Verdict.ERROR),
+    ],
+)
+def test_a_status_and_a_message_mean_the_same_in_json_as_on_a_page(status, message, verdict):
+    on_a_page = analyze_response(Document(f"<p>{message}</p>", URL), status, (), (), 0, frozenset())
+    assert read({"items": [], "message": message}, status).response.verdict is on_a_page.verdict is verdict
+
+
+def test_a_learned_reply_may_say_too_many_in_words_or_by_a_flag():
+    layout = {"rows": ["items"], "columns": {}, "blanks": {}, "url": ""}
+    for said in ({"msg": "Too many results"}, {"tooMany": True}):
+        assert read({"items": [], **said}, layout=layout).response.verdict is Verdict.TOO_MANY
+    assert read({"items": [], "query": "too many results"}, layout=layout).response.verdict is Verdict.EMPTY
+
+
+def test_a_script_that_is_refused_may_only_need_a_new_token():
+    assert read({"error": "Unauthorized"}, 401).response.verdict is Verdict.EXPIRED
+
+
+def test_a_reply_that_keeps_breaking_off_gives_its_whole_rows_and_says_so():
+    body = b'{"total": 3, "items": [{"name": "Ash", "tags": ["a"]}, {"name": "Elm ]}"}, {"name": "Oa'
+    outcome = PageView(Extractor()).read(Step(Query()), Page(Request(URL), URL, 200, "application/json", body))
+    assert [record.fields["name"] for record in outcome.records] == ["Ash", "Elm ]}"]
+    assert "cut short" in outcome.unexplained[0]

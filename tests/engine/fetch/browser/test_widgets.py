@@ -1,6 +1,11 @@
+from dataclasses import replace
+
 import pytest
 
+from fixtures import script_sites
 from fixtures.script_sites import matching, names
+from fixtures.server import serve
+from formdiver.engine import crawl
 from formdiver.forms.model import Verdict
 
 
@@ -68,3 +73,20 @@ def test_a_date_is_picked_from_a_calendar(visit):
     visitor = visit("calendar.html")
     assert visitor.form.input("since").holds == "date"
     assert visitor.names(since="2020-03-05") == names(since="2020-03-05") != []
+
+
+def test_a_recipes_pager_is_pressed(tmp_path):
+    def site(hit):
+        if hit.path == "/kit.js":
+            kit = script_sites.site(hit)
+            obscure = (
+                kit.body.decode().replace('class="pager"', "").replace(">Next<", ">Ahoy<").replace('"next"', '"x7"')
+            )
+            return replace(kit, body=obscure.replace("#next", "#x7"))
+        return script_sites.site(hit)
+
+    (recipe := tmp_path / "site.toml").write_text('pager = "#x7"')
+    with serve(site) as server:
+        options = {"db": tmp_path / "crawl.db", "delay": 0, "browser": "always", "set": {"q": "ar"}, "max_records": 21}
+        result = crawl(f"{server.url}script-pager.html", recipe=recipe, **options)
+    assert {record["Name"] for record in result.records()} == {boat["name"] for boat in matching(q="ar")[:30]}
