@@ -1,16 +1,16 @@
-"""CRAWL CONTROLLER: the one loop that fetches. A `Source` says what comes next, fetches it, and takes the answer.
+"""CRAWL CONTROLLER: the loop that runs every `Source`, which says what comes next, fetches it, and takes the answer.
 
-A search form's source is `crawling.queries.Queries`. It goes by these names:
+`crawling.work.crawl_site` finds a site's form: the PARSER (`forms.parser.parse`) makes a Document of the page, and the
+FORM ANALYZER (`forms.analyzer.analyze_forms`) a Form of that. Then it runs the source `crawling.queries.Queries`:
 
-  once    `crawling.finder.find_form`: the PARSER (`forms.parser.parse`) makes a Document of the page, and the
-          FORM ANALYZER (`forms.analyzer.analyze_forms`) a Form of that.
-  next    `Planner.next_step` (`forms.planning.planner`) picks a Step. Its tactics take values from the LVS TABLE
-          (`lvs.table`) through the LVS MANAGER (`LvsManager.values_for`).
-  fetch   `AdaptiveFetcher.fetch` (`fetch.adaptive.fetcher`) has the FORM PROCESSOR (`forms.processor.fill`) make a
-          Request of the Step, which `Client.send` or a browser answers with a Page.
-  take    `Harvest.take` (`crawling.harvest`) gives the Page to `Reader.learn` (`forms.reading`), where the parser, the
-          Extractor and the RESPONSE ANALYZER (`forms.response.analyze_response`) make an Outcome of it. That goes to
-          the store (`SearchStore.add`), and to `Planner.observe`, which rewards its values (`LvsManager.reward`).
+next   `Planner.next_step` picks a Step. For a box, the tactic `Keywords` takes values from `LvsValues.entries`, which
+       asks the LVS MANAGER (`LvsManager.values_for`) for those in the LVS TABLE of label-value sets (`lvs.table`).
+fetch  `HttpFetcher` sends the Request that the FORM PROCESSOR (`forms.processor.fill`) makes of the Step. Where scripts
+       run the form, `AdaptiveFetcher` has a browser type the values, or `ApiFetcher` repeat a learned request.
+take   `Harvest.take` has `Reader.learn` make an Outcome of the Page: the `Extractor` gives its records, and the
+       RESPONSE ANALYZER (`forms.response.analyze_response`, from `PageView`) its verdict. `read_reply` does both for
+       JSON. `Linker.link` settles the ids, `SearchStore.add` stores page and records, and `Planner.observe` leads
+       through `Keywords` and `LvsValues.observe` to `LvsManager.reward`.
 
 The other sources are `OwnPageVisits`, `Checker`, `Walk`, `QueryRevisits` and `PageRevisits`.
 """

@@ -24,7 +24,7 @@ async def run_job(job: CrawlJob, watcher: Watcher) -> None:
         stack.enter_context(store.locks.writing(among_peers=bool(job.cluster.peer)))
         try:
             async with Run(job, store, watcher, _recorder(job, store, stack)) as run:
-                await _carry_out(run)
+                await _run_work(run)
         except FormdiverError:
             if new_file and not store.has_pages():
                 cleanup.callback(new_file.unlink)
@@ -41,7 +41,7 @@ def _recorder(job: CrawlJob, store: Store, stack: ExitStack) -> Recorder | None:
     return stack.enter_context(Recorder(job.record))
 
 
-async def _carry_out(run: Run) -> None:
+async def _run_work(run: Run) -> None:
     if run.job.cluster.peer:
         from .cluster.peers import Peer
 

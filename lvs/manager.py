@@ -41,7 +41,7 @@ class LvsManager:
         return list(best.values())
 
     def reward(self, label: str, value: str, score: float, also: Iterable[str] = ()) -> None:
-        """Follow the response analyzer's score for a query that used this value: 0 lowers it, more raises it."""
+        """Follow the score (`Outcome.score`) of a query that used this value: 0 lowers it, more raises it."""
         for name in self._matching(label, also):
             if entry := self.table.get(name, value):
                 change = GAIN * score * (1 - entry.weight) if score > 0 else -LOSS * entry.weight

@@ -1,4 +1,4 @@
-"""One process's part in a shared run. It does a chore only while it holds the lock of that chore's host."""
+"""One process's part in a shared run. It does a task only while it holds the lock of that task's host."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Has a Dask cluster do a run's chores, each as a series of bounded tasks on the worker that its host belongs to."""
+"""Has a Dask cluster do a run's tasks, each as a series of bounded stretches on the worker that its host belongs to."""
 
 from __future__ import annotations
 
@@ -101,7 +101,7 @@ class Master(Executor):
                 return await self._stretch(task)
 
     async def _stretch(self, task: Task) -> bool:
-        """Whether the chore has ended."""
+        """Whether the task has ended."""
         worker = self._worker_for(task.host)
         future = self._client.submit(
             stretch,

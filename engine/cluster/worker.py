@@ -1,6 +1,6 @@
-"""A Dask worker's side of a run. A task lets one chore go on for a while, and is safe to repeat anywhere.
+"""A Dask worker's side of a run. A stretch lets one task go on for a while, and is safe to repeat anywhere.
 
-Between two tasks the chore keeps its session, its browser and its host's lock, but sends nothing. If no next task
+Between two stretches the task keeps its session, its browser and its host's lock, but sends nothing. If no next one
 comes soon it is dropped, and whoever gets one resumes from the store.
 """
 
@@ -25,10 +25,10 @@ from ..store import Store
 from ..store.locks import GLANCE, WORKERS
 from .host_lock import attend_locked
 
-KEPT_WARM = 5.0  # seconds that a chore waits for its next task
-ROUND = 0.5  # seconds between two looks at the leader and the waiting chores
+KEPT_WARM = 5.0  # seconds that a task waits for its next stretch
+ROUND = 0.5  # seconds between two looks at the leader and the waiting tasks
 
-Result = tuple[bool, list[str]]  # whether the chore has ended, and the notices since the last task
+Result = tuple[bool, list[str]]  # whether the task has ended, and the notices since the last stretch
 
 _worker_runs: dict[str, WorkerRun] = {}  # by the run's token
 _starting = threading.Lock()
@@ -45,7 +45,7 @@ def leader_lock(run_id: int | None) -> str:
 
 
 def stretch(assignment: bytes, token: str, task: Task, seconds: float) -> Result:
-    """The task."""
+    """What Dask runs."""
     secede()  # it only waits, so the number of the worker's threads does not limit its hosts
     with _starting:
         if token not in _worker_runs:
@@ -77,7 +77,7 @@ class _Notices(Watcher):
 
 
 class WorkerRun:
-    """One run's chores on this worker. They share a thread and a loop of their own, and so a gate and a connection."""
+    """One run's tasks on this worker. They share a thread and a loop of their own, and so a gate and a connection."""
 
     def __init__(self, token: str, assignment: Assignment) -> None:
         self._token, self._assignment, self._notices = token, assignment, _Notices()
@@ -142,7 +142,7 @@ class WorkerRun:
             has_ended = await self._stretch(await asyncio.shield(self._work), task, seconds)
         except (
             FormdiverError
-        ) as error:  # the store's: the task fails once this crew is gone, and its retry gets a new one
+        ) as error:  # the store's: the stretch fails once this thread is gone, and its retry gets a new one
             self._failure, self.is_dismissed = error, True
             return
         except Exception as error:

@@ -10,14 +10,15 @@ from ..base.errors import Blocked
 from ..controller import Answer, CrawlController, Source
 from ..fetch.adaptive.fetcher import AdaptiveFetcher
 from ..fetch.robots import Disallowed
+from .harvest import Harvest
 from .reporter import Reporter
 
 AHEAD = 2  # steps issued for each connection, so that one slow answer does not idle the others
 
 
 class Queries(Source[Step]):
-    def __init__(self, reporter: Reporter, fetcher: AdaptiveFetcher) -> None:
-        self._reporter, self.harvest, self.fetcher = reporter, reporter.harvest, fetcher
+    def __init__(self, harvest: Harvest, fetcher: AdaptiveFetcher, reporter: Reporter) -> None:
+        self.harvest, self.fetcher, self._reporter = harvest, fetcher, reporter
         concurrency = self.harvest.job.politeness.concurrency
         self._width = concurrency * AHEAD if concurrency > 1 else 1
         self._should_pause: Callable[[], bool] = lambda: False

@@ -107,6 +107,7 @@ class Checker(Source[Step]):
         async with network.session(self._reader, job.recipe.encoding, self._notify) as fetcher:
             found = await find_form(fetcher, self._search.url, job.recipe)
             self._reader.meet(found.form, found.document)
+            self._reader.has_met_tabs = any(outcome.tabs for outcome, _ in history.answers())
             self._fetch = partial(fetcher.fetch, found.form)
             checks = SpotChecks(
                 found.form, held_values(found.form, job.held), history.answers(), history.sample(SAMPLE), seed

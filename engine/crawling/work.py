@@ -61,7 +61,7 @@ async def crawl_site(run: Run, search: SearchStore, find: Finder = find_form) ->
         harvest = Harvest(job, search, reader, found, notify)
         harvest.planner.resume()
         with Reporter(run, harvest) as reporter:
-            queries = Queries(reporter, fetcher)
+            queries = Queries(harvest, fetcher, reporter)
             await queries.ask(until=lambda: may_match_nothing(harvest))
             if not (is_void := await matches_nothing(harvest, fetcher, found)):
                 await queries.ask()

@@ -18,7 +18,7 @@ from .found_forms import address_of, harvest_form
 from .harvest import LinkHarvest
 from .walk import Walk
 
-LINKS, START = "links", "start"  # kinds of chore and ending: a host's queue, and an address that the user typed
+LINKS, START = "links", "start"  # kinds of task: a host's queue, and an address that the user typed
 EVERY_HOST = "*"  # one process follows the best link wherever it leads
 NO_LINK_LEFT = "no link is left that the strategy and the bounds allow"
 

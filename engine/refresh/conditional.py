@@ -18,7 +18,7 @@ NOT_MODIFIED = 304
 
 class QueryRevisits(Queries):
     def __init__(self, reporter: Reporter, fetcher: AdaptiveFetcher, search: RefreshStore) -> None:
-        super().__init__(reporter, fetcher)
+        super().__init__(reporter.harvest, fetcher, reporter)
         self._search, self._earlier = search, search.conditional_pages()
 
     async def fetch(self, step: Step) -> Page:

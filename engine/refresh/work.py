@@ -18,7 +18,7 @@ from .schedule import Schedule
 from .sites import refresh_site
 
 CHOOSING = Task("", "choice", "the pages that are due")
-PAGES = "pages"  # the kind of chore that revisits those of one host
+PAGES = "pages"  # the kind of task that revisits those of one host
 
 
 class Refreshing(Work):

@@ -18,7 +18,7 @@ from ..store.store import RunFacts, SearchFacts
 MOST_GAPS = 200
 BELIED = "a spot check found records that the table lacks: the site has changed, or the proof was wrong"
 KILLED = "the crawl was killed"
-_SHOWN = {"rationed": "budget", "mismatch": "failed"}  # the statuses of endings that the summary does not have
+_SHOWN = {"rationed": "budget", "mismatch": "failed"}  # the statuses of results that the summary does not have
 
 
 def summarise(store: Store) -> dict[str, Any]:

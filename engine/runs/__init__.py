@@ -1,1 +1,1 @@
-"""Carrying out a job: its budget, its network, its chores and its progress."""
+"""Carrying out a job: its budget, its network, its tasks and its progress."""

@@ -1,4 +1,4 @@
-"""A run's work as chores, each of one host, and the loop that hands them out. One's failure holds up no other."""
+"""A run's work as tasks, each of one host, and the loop that hands them out. One's failure holds up no other."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ from .run import Run
 
 POLL = 0.5  # seconds between two looks at what other processes have done; longer where a look is slow
 
-# An ending's status, by what stopped the chore. The narrower class comes first.
+# A result's status, by what stopped the task. The narrower class comes first.
 _STOPS: dict[str, type[Exception]] = {
     "rationed": Rationed,
     "budget": BudgetSpent,
@@ -107,19 +107,19 @@ class Executor:
         self.work = work
 
     async def room(self, hosts: int) -> int:
-        """How many of the hosts that have chores left may be worked on at once."""
+        """How many of the hosts that have tasks left may be worked on at once."""
         return self.work.run.job.cluster.hosts_at_once
 
     def takes(self, host: str) -> bool:
         return True
 
     async def do(self, task: Task) -> None:
-        """It may come back before the chore has ended."""
+        """It may come back before the task has ended."""
         await self.work.attend(task)
 
 
 async def dispatch(work: Work, executor: Executor) -> None:
-    """Until no chore is left or the budget is spent. A fault of ours is raised once the other hosts are done."""
+    """Until no task is left or the budget is spent. A fault of ours is raised once the other hosts are done."""
     run = work.run
     running: dict[str, asyncio.Task[None]] = {}
     faults: dict[str, BaseException] = {}
@@ -139,7 +139,7 @@ async def dispatch(work: Work, executor: Executor) -> None:
             await _wait(run, running.values(), 10 * (time.monotonic() - began))
             for host in [host for host, attending in running.items() if attending.done()]:
                 if fault := running.pop(host).exception():
-                    if isinstance(fault, FormdiverError):  # a site's own failure is an ending, so this is the store's
+                    if isinstance(fault, FormdiverError):  # a site's own failure is a result, so this is the store's
                         raise fault
                     faults[host] = fault
     finally:
@@ -151,7 +151,7 @@ async def dispatch(work: Work, executor: Executor) -> None:
 
 
 async def _wait(run: Run, running: Iterable[asyncio.Task[None]], rest: float) -> None:
-    """The rest keeps a long list of chores from being read again for each one that ends."""
+    """The rest keeps a long list of tasks from being read again for each one that ends."""
     is_shared = run.job.cluster.is_shared
     if is_shared:
         run.tell("")

@@ -81,7 +81,7 @@ class SearchStore:
         with self._store.transaction() as connection:
             added = connection.execute(_ADD_PAGE, facts | {"sample": sample and pack_page(sample)})
             page_id: int = cast(Any, added.inserted_primary_key).id
-            self._sight(outcome.records, page_id, outcome)
+            self._upsert_records(outcome.records, page_id, outcome)
             self._amend(amendments or Amendments())
             self._note(connection, columns, learned)
         self.pages += 1
@@ -105,7 +105,7 @@ class SearchStore:
             keys[place.row] = record.id
             run('UPDATE page SET sightings = ?, "new" = "new" + ? WHERE id = ?', " ".join(keys), int(is_new), page_id)
             if is_new:
-                self._sight([record], page_id)
+                self._upsert_records([record], page_id)
         for key in amendments.withdrawn:
             run(f'UPDATE page SET "new" = "new" - 1 WHERE id = (SELECT first_page_id {_ONE_RECORD})', self.id, key)
             run(f"DELETE {_ONE_RECORD}", self.id, key)
@@ -121,17 +121,17 @@ class SearchStore:
                 seen.update(record.id for record in outcome.records)
                 findings = _findings(outcome, len(seen) - before)
                 connection.execute(update(PageRow).where(col(PageRow.id) == page_id).values(findings))
-                self._sight(outcome.records, page_id)
+                self._upsert_records(outcome.records, page_id)
             self._note(connection, columns, learned)
 
-    def _sight(self, sighted: Sequence[Record], page_id: int, page: Outcome | None = None) -> None:
+    def _upsert_records(self, sighted: Sequence[Record], page_id: int, page: Outcome | None = None) -> None:
         firsts: dict[str, Record] = {}
         for record in sighted:
             firsts.setdefault(record.id, record)
         records = list(firsts.values())
         for batch in (records[start : start + _BATCH] for start in range(0, len(records), _BATCH)):
             values = (value for one in batch for value in (one.id, to_json(one.fields), one.url))
-            self._database.run(_sighting(len(batch)), self.id, page_id, *values)
+            self._database.run(_upsert_statement(len(batch)), self.id, page_id, *values)
 
     def _note(self, connection: Connection, columns: list[str], learned: Learned) -> None:
         if (columns, learned) != (self.columns, self.learned):
@@ -224,7 +224,7 @@ class SearchStore:
 
 
 @cache
-def _sighting(records: int) -> str:
+def _upsert_statement(records: int) -> str:
     """The one statement that runs for every record. Many at once spare PostgreSQL a third of its work."""
     rows = ", ".join(f"(?1, ?2, ?2, ?{at}, ?{at + 1}, ?{at + 2})" for at in range(3, 3 + 3 * records, 3))
     return (

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from .store import Store
 
-SITE = "site"  # the kind of chore that reads the search form at an address
-TERMS = "terms"  # the kind of ending whose reason is the address of terms that were agreed to
+SITE = "site"  # the kind of task that reads the search form at an address
+TERMS = "terms"  # the kind of result whose reason is the address of terms that were agreed to
 FINISHED = "finished"
 LATEST_SENDING = 3.0  # seconds from claiming a host to sending, in a busy process
 

@@ -89,7 +89,7 @@ class VerificationRow(SQLModel, table=True):
     result: Data = Field(sa_type=JSON)
 
 
-# How one chore of a run ended.
+# How one task of a run ended.
 ending = plain_table(
     "ending",
     owner("run"),

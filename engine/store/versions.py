@@ -65,7 +65,7 @@ class RefreshStore(SearchStore):
         with self._store.reading():
             return list(self._database.run(wanted, *values))
 
-    def _sight(self, sighted: Sequence[Record], page_id: int, page: Outcome | None = None) -> None:
+    def _upsert_records(self, sighted: Sequence[Record], page_id: int, page: Outcome | None = None) -> None:
         """Only a record's first sighting in a refresh is compared."""
         firsts = {one.id: one for one in reversed(sighted) if one.id not in self.met}
         stored, at = self.current(list(firsts)), now()
@@ -74,7 +74,7 @@ class RefreshStore(SearchStore):
                 self._database.run(_ADD, self.refresh, self.id, key, at)
             elif page and stored[key] != record:
                 self._renew(record, self.compare(stored[key].fields, record, page), at)
-        super()._sight(sighted, page_id)
+        super()._upsert_records(sighted, page_id)
         self.met.update(firsts)
 
     def _amend(self, amendments: Amendments) -> None:

@@ -26,7 +26,7 @@ from .tactics.keywords import Keywords
 from .tactics.opening import Opening
 from .tactics.paging import Paging
 from .tactics.retests import Retests
-from .values import ColumnValues
+from .values import LvsValues
 
 PATIENCE = 20  # guesses in a row that bring nothing, before guessing stops
 PATIENCE_WHEN_SHORT = 60  # while a stated total shows records to be missing, or none has been found
@@ -56,7 +56,7 @@ class Planner:
         self.tree = tree = Tree(model, arrangements)
         self.roots = roots = Roots(model, tree)
         self._branches = branches = Branches(model, tree, roots, arrangements)
-        values = ColumnValues(model)
+        values = LvsValues(model)
         self._estimator = estimator = Estimator(model, tree, branches, values)
         keywords = Keywords(model, branches, estimator, values)
         self.retests = Retests(model)

@@ -142,18 +142,18 @@ class SiteModel:
         """Whether it lies within a slice that is already whole."""
         return any(self.state(wider) is State.WHOLE for wider in self.ledger.enclosing(part.filters))
 
-    def ask(self, filters: Values, purpose: str, gain: float, *, needed: bool = False) -> Move:
+    def propose(self, filters: Values, purpose: str, gain: float, *, needed: bool = False) -> Move:
         return Move(Step(self.views.query(filters), purpose=purpose), gain, needed)
 
-    def ask_first(self, part: Slice, name: str, values: Iterable[str], purpose: str, gain: float) -> Iterator[Move]:
+    def propose_first(self, part: Slice, name: str, values: Iterable[str], purpose: str, gain: float) -> Iterator[Move]:
         """The needed move that narrows the slice by the first of these values not yet asked, if there is one."""
         if filters := next(filter(None, (self.narrowed(part, {name: value}) for value in values)), None):
-            yield self.ask(filters, purpose, gain, needed=True)
+            yield self.propose(filters, purpose, gain, needed=True)
 
     def format_probes(self, part: Slice, gain: float) -> Iterator[Move]:
         for search in self._formats.values():
             if (values := search.probe()) and (filters := self.narrowed(part, values)):
-                yield self.ask(filters, RANGE_PROBE, gain, needed=True)
+                yield self.propose(filters, RANGE_PROBE, gain, needed=True)
 
     def narrowed(self, part: Slice, values: Mapping[str, str]) -> Values | None:
         """None if that has been asked already."""

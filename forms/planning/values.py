@@ -14,7 +14,7 @@ MISSES_BEFORE_GUESSING = 3  # then a box that no label matches is tried with eac
 REVIEW_EVERY = 25  # replies
 
 
-class ColumnValues:
+class LvsValues:
     def __init__(self, model: SiteModel) -> None:
         self._model = model
         self._unlearned: deque[Record] = deque(maxlen=ROWS_KEPT)  # only a site that needs the values pays for them

@@ -24,8 +24,7 @@ Identify = Callable[[dict[str, str]], str]
 _TOTAL = re.compile(r"total|count$|hits$|found$|filtered$|matches$|^records$|^n(um|b)(results|rows|records)")
 _NOT_TOTAL = re.compile(r"page|size|time|facet|shard")
 _CUT = re.compile(r"(is)?(truncated|capped|limited|toomany|overflow)")
-_MESSAGE = re.compile(r"(msg|messages?|errors?|warnings?)$|^(err|notice|detail|reason|hint|info|tips?|status)$")
-_MOST_MESSAGES = 10
+_MESSAGE = re.compile(r".*(msg|message)|err(or)?s?")  # unlike a tip or a notice, which any reply may carry
 _TROUBLE = re.compile(r"err(or)?s?(msg|message)?")
 
 
@@ -101,19 +100,18 @@ def _are_rows(rows: list[Any], node: Any) -> bool:
 
 
 def _rowless(page: Page, around: Flat, typed: Sequence[str], counts: Response) -> Response:
+    """A learned request's other failures are told by how their replies differ from those that the browser saw."""
     said = _said(page, around, typed)
-    if said.verdict in (Verdict.EMPTY, Verdict.RESULTS):
-        return replace(counts, verdict=Verdict.TOO_MANY if counts.truncated else Verdict.EMPTY, message=said.message)
-    return replace(said, total=counts.total or said.total) if said.verdict is Verdict.TOO_MANY else said
+    if counts.truncated or said.verdict is Verdict.TOO_MANY:
+        return replace(counts, verdict=Verdict.TOO_MANY, message=said.message)
+    is_empty = said.verdict in (Verdict.EMPTY, Verdict.RESULTS) or ("layout" in page.hints and page.status < 400)
+    return replace(counts, verdict=Verdict.EMPTY) if is_empty else said
 
 
 def _said(page: Page, around: Flat, typed: Sequence[str]) -> Response:
     """The status and the messages mean what they would on a page."""
-    remarks = [
-        value
-        for path, value in around.items()
-        if isinstance(value, str) and any(_MESSAGE.search(name_of([key])) for key in path)
-    ][:_MOST_MESSAGES]
+    texts = ((path, value) for path, value in around.items() if isinstance(value, str))
+    remarks = [text for path, text in texts if page.status >= 400 or _MESSAGE.fullmatch(name_of(path))][:10]
     document = Document("".join(f"<p>{escape(without_markup(remark))}</p>" for remark in remarks), page.url)
     said = analyze_response(document, page.status, typed, (), 0, frozenset())
     if said.message == f"HTTP {page.status}" and remarks:

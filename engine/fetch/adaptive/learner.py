@@ -1,4 +1,4 @@
-"""The browser's part in an adaptive crawl: it serves the steps that nothing else can, and each one is a lesson."""
+"""The browser's part in an adaptive crawl: it serves the steps that nothing else can, and learns from each."""
 
 from __future__ import annotations
 

@@ -9,7 +9,6 @@ from urllib.parse import parse_qs
 
 from lxml.html import HtmlElement
 
-from ....forms.extraction.paging import find_next
 from ....forms.html.text import is_hidden, squeezed
 from ....forms.model import Form, Input, Page, Request, Role
 from ....forms.parser import UnreadablePage, parse
@@ -42,7 +41,7 @@ class Plainness:
         tabs = (one.name for one in visit.snapshot.chosen.others if one.control is not None) if drawn else ()
         if any(squeezed(name) not in sent for name in tabs):
             return  # a script draws the tabs
-        following = find_next(document, visit.snapshot.number)
+        following = visit.snapshot.view.next_page(document, visit.snapshot.number)
         self.has_pager, self.needs_pressing = bool(following), bool(following and not following.request)
         if self.has_pager and drawn <= TRIMMINGS * sum(map(len, shown)):
             self.raw = raw

@@ -21,7 +21,7 @@ class Snapshot:
 
     def __init__(self, page: Page, step: Step, view: PageView, blank: Page | None) -> None:
         self.page, self.step, self.query, self.number = page, step, step.query, step.number
-        self._view, self._blank = view, blank
+        self.view, self._blank = view, blank
         self.is_new = False  # the page has just been loaded
 
     @cached_property
@@ -33,7 +33,7 @@ class Snapshot:
 
     @cached_property
     def chosen(self) -> Chosen:
-        return self._view.first_look(self.step, self.document, self._blank, is_new=self.is_new)
+        return self.view.first_look(self.step, self.document, self._blank, is_new=self.is_new)
 
     @property
     def found(self) -> Extraction:
@@ -57,12 +57,12 @@ class Snapshot:
 
     @cached_property
     def following(self) -> NextPage | None:
-        return self._view.next_page(self.chosen.document, self.number, self.found)
+        return self.view.next_page(self.chosen.document, self.number, self.found)
 
     @cached_property
     def has_link(self) -> bool:
         """Whether a link or a form leads on. This is told without extracting anything, which is the costly part."""
-        following = self._view.next_page(self.document, self.number)
+        following = self.view.next_page(self.document, self.number)
         return bool(following and following.request)
 
     @property

@@ -14,7 +14,7 @@ from ..site_model import SiteModel
 from ..splitting.branches import Branches
 from ..splitting.sweep import Sweep
 from ..splitting.tree import Split, Tree, strays
-from ..values import ColumnValues
+from ..values import LvsValues
 from .control_queries import ControlQueries
 from .recapture import Catch, Recaptures
 
@@ -41,7 +41,7 @@ def _about(likely: float, spread: float, slack: float = 0) -> Missing:
 
 
 class Estimator:
-    def __init__(self, model: SiteModel, tree: Tree, branches: Branches, values: ColumnValues) -> None:
+    def __init__(self, model: SiteModel, tree: Tree, branches: Branches, values: LvsValues) -> None:
         self._model, self._tree, self._branches, self._values = model, tree, branches, values
         self._recaptures, self.controls = Recaptures(model), ControlQueries(model)
         self._catches: dict[Values, tuple[tuple[int, int], Catch]] = {}

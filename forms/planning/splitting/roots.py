@@ -110,7 +110,7 @@ class Roots(Tactic):
             # Guessing has no end to wait for, and no figure can be given while a setting is untried.
             is_due = len(untried) <= FEW_OPTIONS and self._model.is_guessed_at
             gain = self._model.page_rows * (1 if is_due else 0.5) if is_due or self._widening else LEAST_GAIN
-            yield from (self._model.ask(filters, MODE, gain, needed=True) for filters in untried[:1])
+            yield from (self._model.propose(filters, MODE, gain, needed=True) for filters in untried[:1])
 
     def _untried(self) -> Iterator[Values]:
         model = self._model

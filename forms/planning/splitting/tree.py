@@ -63,7 +63,7 @@ class Tree:
         if state is State.WHOLE:
             status.is_proved = True
         elif state is State.UNASKED:
-            status.take(self._model.ask(part.filters, part.purpose or SPLIT, self._model.page_rows, needed=True))
+            status.take(self._model.propose(part.filters, part.purpose or SPLIT, self._model.page_rows, needed=True))
         elif listing := self._listing_to_read(part, state):
             gain = max(listing.novelty * self._model.page_rows, LEAST_GAIN)
             status.take(None if listing.busy else Move(listing.next_step(), gain, needed=True))
@@ -122,7 +122,7 @@ class Tree:
             recent = [listing for child in split.parts[-8:] for listing in child.listings.values()]
             new, pages = sum(listing.new for listing in recent), sum(max(listing.pages, 1) for listing in recent)
             gain = (new + 0.8 * self._model.page_rows) / (pages + 1)
-            status.take(self._model.ask(filters, SPLIT, max(gain, LEAST_GAIN), needed=True))
+            status.take(self._model.propose(filters, SPLIT, max(gain, LEAST_GAIN), needed=True))
 
     def _is_clean(self, part: Slice, split: Split) -> bool:
         """Whether nothing suggests records that belong to none of the parts."""

@@ -1,4 +1,4 @@
-"""ISIT's probes. Every input is tried alone; the tree then extends the informative templates one input at a time.
+"""The probes of ISIT, the incremental search for informative templates. Every input is first tried alone.
 
 Where no input yields anything alone, sets of them are tried, and the first that does shows what the site requires.
 """
@@ -62,7 +62,7 @@ class Isit(Tactic):
             asked = [part for part in model.ledger.parts(root, name) if part.purpose in (SPLIT, TEMPLATE_PROBE, SEED)]
             if len(asked) < PROBES_EACH and name not in model.ledger.modes:
                 values = (entry.value for entry in self._choices(name, PROBES_EACH + 2))
-                yield from model.ask_first(root, name, values, TEMPLATE_PROBE, PROBE_GAIN)
+                yield from model.propose_first(root, name, values, TEMPLATE_PROBE, PROBE_GAIN)
 
     def _rearrangement_probes(self) -> Iterator[Move]:
         """Under a cap, a sort passes for a filter. On a slice that is listed whole it cannot."""
@@ -72,7 +72,7 @@ class Isit(Tactic):
             witness = self._witness(name)
             if witness and len(model.ledger.parts(witness, name)) < PROBES_EACH:
                 values = (option.value for option in model.alternatives(model.menus[name]))
-                yield from model.ask_first(witness, name, values, TEMPLATE_PROBE, PROBE_GAIN)
+                yield from model.propose_first(witness, name, values, TEMPLATE_PROBE, PROBE_GAIN)
 
     def _witness(self, name: str) -> Slice | None:
         model = self._model
@@ -115,7 +115,7 @@ class Isit(Tactic):
             if not is_spent and (filters := self._next_assignment(template)):
                 trial = model.templates.trials[template]
                 gain = (trial.new + model.page_rows) / (len(trial.signatures) + 1)
-                yield model.ask(filters, COMBINATION, gain, needed=len(trial.signatures) < SAMPLE)
+                yield model.propose(filters, COMBINATION, gain, needed=len(trial.signatures) < SAMPLE)
 
     def _next_assignment(self, template: Template) -> Values | None:
         """The best one not yet asked. They are ranked afresh as more values become known."""

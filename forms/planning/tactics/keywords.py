@@ -23,7 +23,7 @@ from ..coverage.estimates import Estimator
 from ..facts import URGENT, Listing, Move, Odds, Slice, Tactic
 from ..site_model import SiteModel
 from ..splitting.branches import Branches
-from ..values import ColumnValues
+from ..values import LvsValues
 from .cover import Cover, Forecast, Kind
 from .sampling import Sampler
 
@@ -33,7 +33,7 @@ GIVE_UP_AFTER = 100  # requests in a row that bring nothing
 
 
 class Keywords(Tactic):
-    def __init__(self, model: SiteModel, branches: Branches, estimator: Estimator, values: ColumnValues) -> None:
+    def __init__(self, model: SiteModel, branches: Branches, estimator: Estimator, values: LvsValues) -> None:
         self._model, self._branches, self._estimator, self._values = model, branches, estimator, values
         self.indexes = {name: TermIndex(model.ledger, box) for name, box in model.boxes.items()}
         self._sampler = Sampler(model, estimator, self.indexes)
@@ -63,7 +63,7 @@ class Keywords(Tactic):
         pairs = ((part, box) for part in loose for box in model.boxes.values() if self._may_fill(part, box))
         for part, box in islice(pairs, SLICES_AT_ONCE * len(model.boxes)):
             yield from self._probe(box)
-            yield from self._given(part, box)
+            yield from self._seeds_and_lvs_values(part, box)
             if self._barren[part.filters, box.name] < GIVE_UP_AFTER and self._passes(part, box):
                 yield from self._guessed(part, box)
                 yield from self._sampler.moves(part, box)
@@ -98,9 +98,9 @@ class Keywords(Tactic):
             value, purpose = probe
             context = self._model.ledger.slices.get(box.context, self._model.ledger.root)
             if filters := self._model.narrowed(context, {box.name: value}):
-                yield self._model.ask(filters, purpose, URGENT / 20, needed=True)
+                yield self._model.propose(filters, purpose, URGENT / 20, needed=True)
 
-    def _given(self, part: Slice, box: Box) -> Iterator[Move]:
+    def _seeds_and_lvs_values(self, part: Slice, box: Box) -> Iterator[Move]:
         """What the user supplied is always asked of the whole site, and so is each value of a closed set."""
         is_whole_site = self._model.ledger.is_root(part)
         is_main = box is next(iter(self._model.boxes.values()))
@@ -150,7 +150,8 @@ class Keywords(Tactic):
             self._forecasts[filters] = box.name, forecast
             trust = self._odds[box.name][forecast.kind].value * FADING ** self._barren[part.filters, box.name]
             gain = min(forecast.gain * trust, 0.9 * self._model.page_rows)
-            yield self._model.ask(filters, forecast.kind[0], gain, needed=needed)
+            purpose, _ = forecast.kind
+            yield self._model.propose(filters, purpose, gain, needed=needed)
 
     @cached_property
     def _starters(self) -> list[str]:

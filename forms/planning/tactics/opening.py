@@ -26,21 +26,21 @@ class Opening(Tactic):
         if not is_answered:
             return
         if box:
-            yield from model.ask_first(root, box.name, [NONSENSE_WORD[: box.max_length]], NONSENSE, URGENT / 2)
+            yield from model.propose_first(root, box.name, [NONSENSE_WORD[: box.max_length]], NONSENSE, URGENT / 2)
         if model.state(root) is not State.UNLISTED:
             return
         for wildcard in ({box.name: "*"}, {box.name: "%" * box.min_length}) if box else ():
             if not any(wildcard.items() <= dict(view).items() for view in root.listings):
                 yield Move(Step(model.views.query((), wildcard), purpose=WILDCARD), URGENT / 3, needed=True)
         if (defaults := self._defaults()) not in model.ledger.slices:
-            yield model.ask(defaults, DEFAULTS, URGENT / 4, needed=True)
+            yield model.propose(defaults, DEFAULTS, URGENT / 4, needed=True)
 
     def _first_seed(self, is_root_answered: bool) -> Iterator[Move]:
         """Until a page with results has been seen, nothing can be learned, and every request takes a browser."""
         model, box = self._model, self._box
         is_lone_box = len(model.dimensions) == 1
         if box and model.priors.seeds and not model.ledger.known and (is_root_answered or is_lone_box):
-            yield from model.ask_first(model.ledger.root, box.name, model.priors.seeds[:1], SEED, 2 * URGENT)
+            yield from model.propose_first(model.ledger.root, box.name, model.priors.seeds[:1], SEED, 2 * URGENT)
 
     def _defaults(self) -> Values:
         """The form as it was served, for a site that wants what it filled in itself."""

@@ -45,12 +45,12 @@ class Sampler:
         controls = self._estimator.controls
         if controls.is_idle(part):
             if filters := controls.next_control(part, box.name):
-                yield model.ask(filters, FAIR_SAMPLE, LEAST_GAIN if controls.compared(part) else GAIN, needed=True)
+                yield model.propose(filters, FAIR_SAMPLE, LEAST_GAIN if controls.compared(part) else GAIN, needed=True)
             return
         is_due = self._spent < SHARE * self._requests and len(part.ids) >= FEWEST_KNOWN and len(taken) < GIVE_UP_AFTER
         is_wanted = is_due and box.can_sample and self._estimator.wants_samples(part)
         if is_wanted and (filters := self._draw(part, box, taken[-6:])):
-            yield model.ask(filters, FAIR_SAMPLE, GAIN)
+            yield model.propose(filters, FAIR_SAMPLE, GAIN)
 
     def _draw(self, part: Slice, box: Box, latest: list[Slice]) -> Values | None:
         """The latest lists tell how many hits to expect for each known record that shows a word."""

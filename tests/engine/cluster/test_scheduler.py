@@ -25,7 +25,7 @@ def cluster():
 
 def hosts_by_worker(cluster):
     def warm():
-        return [host for crew in worker._worker_runs.values() for host, one in list(crew._warm.items()) if one.tasks]
+        return [host for run in worker._worker_runs.values() for host, one in list(run._warm.items()) if one.stretches]
 
     with Client(cluster, set_as_default=False) as client:
         names = {address: str(one["name"]) for address, one in client.scheduler_info(-1)["workers"].items()}

@@ -152,6 +152,18 @@ def test_a_learned_reply_may_say_too_many_in_words_or_by_a_flag():
     assert read({"items": [], "query": "too many results"}, layout=layout).response.verdict is Verdict.EMPTY
 
 
+@pytest.mark.parametrize(
+    "beside",
+    [
+        {"notice": "By using this service you agree to the terms and conditions"},
+        {"hint": "Enter at least 3 characters", "tip": "Too many results? Add a filter"},
+        {"query": {"status": "Error", "reason": "Access denied"}},
+    ],
+)
+def test_what_any_reply_may_carry_is_no_verdict(beside):
+    assert read({"items": [], "total": 0, **beside}).response.verdict is Verdict.EMPTY
+
+
 def test_a_script_that_is_refused_may_only_need_a_new_token():
     assert read({"error": "Unauthorized"}, 401).response.verdict is Verdict.EXPIRED
 

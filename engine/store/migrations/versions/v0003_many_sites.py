@@ -1,4 +1,4 @@
-"""What the processes of one run share: its counts, how each chore ended, and each host's pace."""
+"""What the processes of one run share: its counts, how each task ended, and each host's pace."""
 
 import sqlalchemy as sa
 from alembic import op
