@@ -27,7 +27,6 @@ LIMIT = 2500
 SEEDS = ("file", "number", "string")
 SAMPLES = 8  # sites of each kind, for YAKE
 RARE = ("socket", "path")
-BUDGETS = 25, 50, 200
 COLOURS = ("#0b5cad", "#b3541e", "#3b7d3b", "#7a4fa3")
 
 
@@ -139,12 +138,12 @@ def yake_table():
         "short texts, cap of 30": lambda dice: (Library(dice.sample(texts, 700), cap=30, ranked=True), RARE, {}),
         "short texts, no cap": lambda dice: (Library(dice.sample(texts, 700)), RARE, {}),
     }
-    print(f"\n| Site | Method | {' | '.join(f'After {count}' for count in BUDGETS)} |\n| --- | --- |{' ---: |' * 3}")
+    print("\n| Site | Method | After 50 | After 200 | At the end | Requests |\n| --- | --- |" + " ---: |" * 4)
     for (title, make), method in product(kinds.items(), (planned, without_yake)):
         sites = (make(random.Random(seed)) for seed in range(10, 10 + SAMPLES))
-        curves = [curve(method(site, seeds, **more), site.size, BUDGETS[-1]) for site, seeds, more in sites]
-        means = (mean(shares[:count][-1] for shares in curves) for count in BUDGETS)
-        print(f"| {title} | {method.__name__} | {' | '.join(f'{share:.1%}' for share in means)} |")
+        curves = [curve(method(site, seeds, **more), site.size) for site, seeds, more in sites]
+        means = " | ".join(f"{mean(shares[:count][-1] for shares in curves):.1%}" for count in (50, 200, LIMIT))
+        print(f"| {title} | {method.__name__} | {means} | {mean(map(len, curves)):.0f} |")
 
 
 def curve(outcomes, size, limit=LIMIT):

@@ -12,7 +12,7 @@ from .formats import plain
 from .layout import Match, learn_layout, match_rows
 from .patterns import Unfit
 from .replies import totals_in, whole
-from .views import Fragment, Rows, View, WholePage, fragments
+from .views import Rows, View, WholePage, fragments
 
 Read = Callable[[Step, Page], Outcome]
 
@@ -64,8 +64,7 @@ class Showing:
         else:
             views = self._views(records, replies, page, lists)
             fitting = next((view for view in views if self.gives(shown.step, replies, records, view)), None)
-            self.is_proven &= _is_extension(self.view, fitting)
-            self.view = fitting
+            self.view, self.is_proven = fitting, False
             self._learned_from |= ids
         if self.view:
             self._answers.add(self._signature(replies[-1]))
@@ -118,18 +117,3 @@ class Showing:
             if _STATUS.fullmatch(name_of(place))
         ]
         return reply.status, data is None, path is None or at(data, path) is not None, *told
-
-
-def _is_extension(old: View | None, new: View | None) -> bool:
-    """Whether the new layout only knows more fields, or more entries of a table."""
-
-    def outline(view: Rows) -> dict[str, Any]:
-        columns = view.layout["columns"].items()
-        return {
-            name: [part.get("paths", part) if isinstance(part, dict) else part for part in parts]
-            for name, parts in columns
-        }
-
-    if isinstance(old, Rows) and isinstance(new, Rows):
-        return outline(old) == outline(new)
-    return isinstance(old, Fragment) and old == new

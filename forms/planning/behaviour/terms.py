@@ -18,7 +18,8 @@ RECENT_ROWS = 400
 FREQUENCY_SAMPLE = 1200
 SAME_QUERY_DISCOUNT = 0.75  # records that one query found share its topic, which that query has used up
 YAKE_ROWS = 40
-YAKE_UNTIL = 150  # records; with more, their frequencies tell the terms apart as well
+# YAKE proposes terms unless this many records are known, their texts are shorter than this, and no cap hides any.
+ENOUGH_RECORDS, LONG_TEXT = 150, 200  # the second in bytes
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,7 +54,7 @@ class TermIndex:
             counts.update(self.of(record_id, row))
         return {term: count * len(part.ids) / len(rows) for term, count in counts.items()}
 
-    def rank(self, part: Slice, unseen: float) -> list[Term]:
+    def rank(self, part: Slice, unseen: float, *, is_capped: bool) -> list[Term]:
         """In no order. A slice with no records yet borrows the terms of the whole site."""
         source = part if part.ids else self._ledger.root
         frequencies = self.frequencies(source)
@@ -67,7 +68,7 @@ class TermIndex:
             weights = by_query[row.origin]
             for term in self.of(record_id, row):
                 weights[term] += weight
-        found = self._yake(recent, len(source.ids))
+        found = self._yake(recent, len(source.ids), is_capped)
         return [
             Term(term, weight / whole, frequencies.get(term, 1) if part.ids else 0, term in found)
             for term, weight in _discounted(by_query.values()).items()
@@ -76,12 +77,13 @@ class TermIndex:
     def _rows(self, ids: Iterable[str]) -> list[tuple[str, KnownRecord]]:
         return [(record_id, row) for record_id in ids if (row := self._ledger.rows.get(record_id))]
 
-    def _yake(self, recent: list[tuple[str, KnownRecord]], known: int) -> frozenset[str]:
-        if known >= YAKE_UNTIL:
-            return frozenset()
+    def _yake(self, recent: list[tuple[str, KnownRecord]], known: int, is_capped: bool) -> frozenset[str]:
         if known > 1.25 * self._keywords_from:
             text = "\n".join(self._box.text(row.fields) for _, row in recent[:YAKE_ROWS])
-            self._keywords, self._keywords_from = frozenset(keywords(text, 40)), known
+            is_of_use = (
+                known < ENOUGH_RECORDS or is_capped or len(text.encode(errors="replace")) > LONG_TEXT * YAKE_ROWS
+            )
+            self._keywords, self._keywords_from = frozenset(keywords(text, 40) if is_of_use else ()), known
         return self._keywords
 
 

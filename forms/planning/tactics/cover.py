@@ -58,7 +58,11 @@ class Cover:
         box = self._box
         values = {dict(part.filters)[box.name]: self._model.state(part) is State.WHOLE for part in asked}
         used = {word: is_whole for value, is_whole in values.items() for word in box.words_of(value)}
-        terms = [term for term in self._index.rank(self._part, unseen) if not used.get(term.text)]
+        terms = [
+            term
+            for term in self._index.rank(self._part, unseen, is_capped=bool(self._model.caps.cap))
+            if not used.get(term.text)
+        ]
         forecasts = {term.text: self._forecast(term, unseen) for term in terms if term.text not in values}
         ranked = nlargest(
             20 * QUEUE, forecasts.values(), key=lambda one: (one.gain * self._odds[one.kind].value, one.value)
