@@ -15,8 +15,6 @@ take   `Harvest.take` has `Reader.learn` make an Outcome of the Page: the `Extra
 The other sources are `OwnPageVisits`, `Checker`, `Walk`, `QueryRevisits` and `PageRevisits`.
 """
 
-from __future__ import annotations
-
 import asyncio
 from abc import ABC, abstractmethod
 from collections import deque

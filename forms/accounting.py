@@ -1,7 +1,5 @@
 """Holds the reading of a result page to what the page says of itself, and to what its fellows were like."""
 
-from __future__ import annotations
-
 from collections.abc import Hashable
 from dataclasses import dataclass, replace
 from typing import Any

@@ -1,7 +1,5 @@
 """FORM ANALYZER: what each form of a page is for, and what its inputs ask."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from dataclasses import replace
 

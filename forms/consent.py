@@ -1,7 +1,5 @@
 """Terms that stand between a visitor and the data, and the one control that agrees to them."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace

@@ -1,7 +1,5 @@
 """Bytes that are no text in a page's encoding. No other encoding is guessed."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from dataclasses import replace
 

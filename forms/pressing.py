@@ -1,7 +1,5 @@
 """The request that pressing a pager's control sends, where it can be told without a browser."""
 
-from __future__ import annotations
-
 import re
 
 from lxml.html import HtmlElement

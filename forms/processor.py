@@ -1,7 +1,5 @@
 """FORM PROCESSOR: values in, and out the request that a browser would send for them."""
 
-from __future__ import annotations
-
 import codecs
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence

@@ -1,7 +1,5 @@
 """Turns a fetched page into an outcome, and learns from it the site's wrapper, its pager and how its pages end."""
 
-from __future__ import annotations
-
 from .accounting import Accounts, PageReading, with_tabs
 from .extraction.extractor import Extractor, extract_page
 from .extraction.markup.selectors import select

@@ -1,7 +1,5 @@
 """RESPONSE ANALYZER: what a page says around its records, and a signature by which replies are told apart."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace

@@ -4,8 +4,6 @@ Each is a query that the site did answer with one thing changed, so it keeps the
 whatever else the site requires. The planner's conclusions are what is being tested, so none of them is used.
 """
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace

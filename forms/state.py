@@ -1,7 +1,5 @@
 """What a stateful form needs beyond its values: tokens, filled menus, and a pager that keeps its place."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from collections.abc import Sequence

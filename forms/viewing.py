@@ -1,7 +1,5 @@
 """Reads a page by what has been learned of the site so far. It is all that a fetcher is given of the reader."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import replace
 

@@ -1,7 +1,5 @@
 """Words in text that is written without spaces. The libraries load on first use, so other sites never pay for them."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import cache
 from itertools import accumulate

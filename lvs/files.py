@@ -1,7 +1,5 @@
 """A user's files of seeds, of values by label and of sites, as they are really saved or typed."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path

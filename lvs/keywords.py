@@ -1,7 +1,5 @@
 """Candidate search terms from text, ranked by YAKE."""
 
-from __future__ import annotations
-
 import re
 from functools import cache
 

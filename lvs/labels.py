@@ -1,7 +1,5 @@
 """Whether two labels ask for the same thing."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from functools import lru_cache

@@ -1,7 +1,5 @@
 """LVS MANAGER: finds the values that suit an input, learns new ones, and moves their weights with the replies."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from .labels import MATCH, label_match

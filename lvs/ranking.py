@@ -4,8 +4,6 @@ With each input's values sorted by weight, the assignments form a grid whose ran
 best assignment of a box is its first corner, and a box whose first and last corners tie holds nothing but ties.
 """
 
-from __future__ import annotations
-
 import heapq
 from bisect import bisect_left
 from collections.abc import Callable, Iterator, Mapping, Sequence

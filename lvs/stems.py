@@ -1,7 +1,5 @@
 """Text as the terms by which it is compared with a topic: English stems, and pairs of Chinese characters."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import pairwise

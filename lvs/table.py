@@ -1,7 +1,5 @@
 """LVS TABLE: for each label, the values that could be typed, each with a weight from 0 to 1 and an origin."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterator
 from enum import StrEnum

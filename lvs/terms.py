@@ -1,7 +1,5 @@
 """The terms by which a search engine could find a text."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from functools import cache, lru_cache

@@ -1,7 +1,5 @@
 """What may reach a terminal: a site's text, but none of its control characters."""
 
-from __future__ import annotations
-
 import re
 import sys
 from collections.abc import Iterable

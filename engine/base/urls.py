@@ -1,7 +1,5 @@
 """Web addresses: what a user typed, and the origin that an address belongs to."""
 
-from __future__ import annotations
-
 import re
 import socket
 from functools import lru_cache

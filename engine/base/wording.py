@@ -1,7 +1,5 @@
 """Figures and queries in words, the same in the terminal and in the report."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Mapping
 from math import ceil, floor

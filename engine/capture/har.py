@@ -1,7 +1,5 @@
 """The pages in a HAR file, as a browser's developer tools save it."""
 
-from __future__ import annotations
-
 import base64
 import json
 import re

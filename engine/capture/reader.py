@@ -1,7 +1,5 @@
 """Streams the query log of a capture back, each entry with its page."""
 
-from __future__ import annotations
-
 import json
 from collections import OrderedDict
 from collections.abc import Iterator

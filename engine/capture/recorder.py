@@ -1,7 +1,5 @@
 """Writes a capture. Every call adds whole gzip members in one write, so a kill can tear only the last."""
 
-from __future__ import annotations
-
 import gzip
 import hashlib
 import json

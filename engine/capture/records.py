@@ -1,7 +1,5 @@
 """The records of a capture, one gzip member each, read strictly: warcio alone passes over a cut member in silence."""
 
-from __future__ import annotations
-
 import hashlib
 import mmap
 import re

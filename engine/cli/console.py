@@ -1,7 +1,5 @@
 """Writes to the terminal. A site's text stays text: no control character gets through."""
 
-from __future__ import annotations
-
 import json
 import sys
 from typing import Any

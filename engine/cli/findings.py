@@ -1,7 +1,5 @@
 """A form, a preview and a round of spot checks, in words."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from ..base.wording import Data, QueryWords, check_verdict, counted, duration, sentence

@@ -1,7 +1,5 @@
 """Flags that several commands share. A group of them is written as the signature of a function."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from enum import StrEnum
 from inspect import Parameter, signature

@@ -1,7 +1,5 @@
 """A few lines at the foot of a terminal, redrawn in place. Everything shown is a `Text`, so nothing is markup."""
 
-from __future__ import annotations
-
 import time
 from typing import Self
 

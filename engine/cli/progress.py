@@ -1,7 +1,5 @@
 """The progress of a crawl on stderr: a live display on a terminal, and plain lines anywhere else."""
 
-from __future__ import annotations
-
 import os
 import sys
 import time

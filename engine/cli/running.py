@@ -1,7 +1,5 @@
 """Runs a crawl for the command line: its progress, its closing summary and its exit status."""
 
-from __future__ import annotations
-
 import asyncio
 import signal
 from contextlib import suppress

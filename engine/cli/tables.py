@@ -1,7 +1,5 @@
 """Rows as aligned lines of text, where a Chinese character takes two cells."""
 
-from __future__ import annotations
-
 import shutil
 from collections.abc import Mapping, Sequence
 

@@ -1,7 +1,5 @@
 """`refresh --watch`."""
 
-from __future__ import annotations
-
 import time
 from dataclasses import replace
 

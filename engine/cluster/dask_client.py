@@ -1,7 +1,5 @@
 """Connects to the user's Dask scheduler, or starts a cluster of processes that listens on loopback alone."""
 
-from __future__ import annotations
-
 import logging
 import sys
 from collections.abc import AsyncIterator, Iterator

@@ -1,7 +1,5 @@
 """One process's part in a shared run. It does a task only while it holds the lock of that task's host."""
 
-from __future__ import annotations
-
 import asyncio
 import time
 

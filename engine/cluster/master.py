@@ -1,7 +1,5 @@
 """Has a Dask cluster do a run's tasks, each as a series of bounded stretches on the worker that its host belongs to."""
 
-from __future__ import annotations
-
 import asyncio
 from collections import Counter
 from contextlib import suppress

@@ -1,7 +1,5 @@
 """Peers without a master. Each takes its arc of a ring of those that are alive, and a lock shows that one is."""
 
-from __future__ import annotations
-
 import asyncio
 import time
 from collections.abc import Iterator

@@ -1,7 +1,5 @@
 """Which process a host belongs to, by consistent hashing: one that joins or leaves moves only its own share."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable
 
 from uhashring import HashRing

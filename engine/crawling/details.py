@@ -1,7 +1,5 @@
 """`--details` and `--attachments`: each record's own page, and its files, once the lists have been read."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import Any

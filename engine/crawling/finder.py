@@ -1,7 +1,5 @@
 """Finds the search form at an address, or a link or two away from it."""
 
-from __future__ import annotations
-
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from urllib.parse import urlsplit

@@ -1,7 +1,5 @@
 """Takes one form's pages, live or replayed, through the reader into the store and the planner."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable
 from copy import deepcopy
 from dataclasses import replace

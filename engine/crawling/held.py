@@ -1,7 +1,5 @@
 """Tells `--set` values that match nothing from a site that lists nothing until a keyword is guessed."""
 
-from __future__ import annotations
-
 from ...forms.model import FAULTS, Coverage, Query, Step, Verdict
 from ...forms.model.purposes import CONTROL
 from ..base.errors import FetchFailed

@@ -1,7 +1,5 @@
 """The gaps that are not of records, but of their own pages and files."""
 
-from __future__ import annotations
-
 from collections import Counter
 
 from ...forms.model import Gap

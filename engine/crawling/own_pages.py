@@ -1,7 +1,5 @@
 """Reads records' own pages, live or replayed, into the store."""
 
-from __future__ import annotations
-
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 

@@ -1,7 +1,5 @@
 """A search form as the controller's source: the planner's steps are fetched, and the harvest takes their pages."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from typing import Any
 

@@ -1,7 +1,5 @@
 """Keeps the store's account of one harvest, and the watcher's, up to date while it goes on."""
 
-from __future__ import annotations
-
 import time
 from collections import Counter
 from collections.abc import Callable

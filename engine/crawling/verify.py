@@ -1,7 +1,5 @@
 """Spot checks: asks the site what the crawl never asked, and looks each hit up in the table, which stays as it is."""
 
-from __future__ import annotations
-
 from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace

@@ -1,7 +1,5 @@
 """The work of a crawl: each site's form, read over the network."""
 
-from __future__ import annotations
-
 from functools import cached_property
 
 from ..base.urls import host_in

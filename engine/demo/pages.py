@@ -1,7 +1,5 @@
 """The register's search and its pages."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping
 from html import escape
 from operator import attrgetter

@@ -1,7 +1,5 @@
 """Serves the example site on loopback."""
 
-from __future__ import annotations
-
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager

@@ -1,7 +1,5 @@
 """The register's records. All are invented, and the same on every run."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from functools import cache
 from itertools import product

@@ -1,7 +1,5 @@
 """The deciding half of a discovery: scores each page, keeps its links within bounds, and has them ranked."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple

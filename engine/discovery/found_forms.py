@@ -1,7 +1,5 @@
 """Crawls a form that a discovery found to be on its topic."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 from functools import partial
 

@@ -1,7 +1,5 @@
 """Takes a discovery's pages, live or replayed, through the explorer into the store."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from typing import Any
 from warnings import catch_warnings

@@ -1,7 +1,5 @@
 """The URL list as the controller's source: whatever it puts first is fetched next."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple

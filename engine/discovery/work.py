@@ -1,7 +1,5 @@
 """The work of a discovery: the links of each host, then the forms that are on the topic."""
 
-from __future__ import annotations
-
 from typing import cast
 
 from ..base.errors import BudgetSpent

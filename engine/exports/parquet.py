@@ -1,7 +1,5 @@
 """Parquet with text columns, written a row group at a time."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 

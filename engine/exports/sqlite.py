@@ -1,7 +1,5 @@
 """An SQLite database with one table, `records`, of text columns."""
 
-from __future__ import annotations
-
 import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import closing

@@ -1,7 +1,5 @@
 """Whether an export can go where the user asks, and in which format."""
 
-from __future__ import annotations
-
 import os
 import sqlite3
 import sys

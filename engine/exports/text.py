@@ -1,7 +1,5 @@
 """JSON Lines, JSON, CSV and TSV, a line at a time."""
 
-from __future__ import annotations
-
 import csv
 import re
 from collections.abc import Iterator, Sequence

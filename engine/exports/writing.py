@@ -1,7 +1,5 @@
 """Sends a table to stdout, or to a file that is replaced whole or not at all."""
 
-from __future__ import annotations
-
 import os
 import shutil
 import sys

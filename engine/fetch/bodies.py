@@ -1,7 +1,5 @@
 """Reads an answer's body under bounded memory. aiohttp's own decompression passes a cut gzip stream as whole."""
 
-from __future__ import annotations
-
 import zlib
 from collections.abc import AsyncIterator, Awaitable, Callable
 

@@ -1,7 +1,5 @@
 """What the user allows one run, over all of its sites."""
 
-from __future__ import annotations
-
 import math
 import time
 from dataclasses import dataclass, field

@@ -3,8 +3,6 @@
 No message quotes a file's content, since any part of it may be a secret.
 """
 
-from __future__ import annotations
-
 import json
 import re
 from pathlib import Path

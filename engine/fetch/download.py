@@ -1,7 +1,5 @@
 """Streams an attachment to a file that appears whole or not at all."""
 
-from __future__ import annotations
-
 import hashlib
 import re
 import secrets

@@ -1,7 +1,5 @@
 """Submits a plain form and pages through its results over HTTP, keeping up whatever session the site holds."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 from ...forms import state

@@ -3,8 +3,6 @@
 aiohttp's own jar sends other bytes than a browser: it adds or strips quotes, and drops long and non-ASCII cookies.
 """
 
-from __future__ import annotations
-
 import re
 import time
 from collections.abc import Iterable

@@ -1,7 +1,5 @@
 """When one host may next be asked. Arithmetic only: every time is passed in."""
 
-from __future__ import annotations
-
 import math
 from dataclasses import dataclass
 from datetime import UTC

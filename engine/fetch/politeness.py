@@ -1,7 +1,5 @@
 """How we behave towards a site, and the name that we give it."""
 
-from __future__ import annotations
-
 import math
 from dataclasses import dataclass
 from urllib.parse import quote

@@ -1,7 +1,5 @@
 """Following redirects as a browser does. It only decides: the client sends each hop."""
 
-from __future__ import annotations
-
 from urllib.parse import urljoin
 
 from ...forms.model import Headers, Request

@@ -5,8 +5,6 @@ often a host has failed in that way and then answered the same request after all
 sound server costs three or four requests, while a flaky server gets as many as it needs.
 """
 
-from __future__ import annotations
-
 import random
 from collections import Counter
 from collections.abc import Awaitable, Callable, Sequence

@@ -1,7 +1,5 @@
 """What an answer to /robots.txt means, by RFC 9309."""
 
-from __future__ import annotations
-
 from ..base import limits
 from ..base.errors import Blocked
 from ..base.product import PRODUCT

@@ -1,7 +1,5 @@
 """Which addresses a crawl may ask for. It only decides: names are resolved by the caller."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Sequence
 from functools import cached_property

@@ -1,7 +1,5 @@
 """One session's dealings with a site's terms: it stops at them, or with the user's consent agrees and goes on."""
 
-from __future__ import annotations
-
 import asyncio
 from collections.abc import Awaitable, Callable, Collection
 

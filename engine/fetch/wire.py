@@ -1,7 +1,5 @@
 """One request and its answer, through aiohttp, with each way of failing put into words."""
 
-from __future__ import annotations
-
 import os
 import socket
 import time

@@ -1,7 +1,5 @@
 """Which links a discovery may queue. The client's own rules of scope apply as well, to every request."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 from urllib.parse import unquote, urlsplit

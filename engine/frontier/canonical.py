@@ -1,7 +1,5 @@
 """One name for each page, however a link spells its address."""
 
-from __future__ import annotations
-
 import re
 import string
 from functools import lru_cache

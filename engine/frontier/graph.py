@@ -1,7 +1,5 @@
 """The web graph, and the values that its shape gives to pages."""
 
-from __future__ import annotations
-
 from array import array
 from collections.abc import Iterable, Iterator
 

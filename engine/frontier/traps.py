@@ -1,7 +1,5 @@
 """Parts of a site that have no end: calendars, paths that grow, filters in every combination."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 

@@ -1,7 +1,5 @@
 """URL LIST: every address once, in a queue for each host, highest priority first and then in the order met."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """Which processes a run is spread over, as the user asked."""
 
-from __future__ import annotations
-
 import re
 from dataclasses import dataclass
 

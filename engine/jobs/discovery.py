@@ -1,7 +1,5 @@
 """What the user asked of a discovery, checked and with its files read, before anything is sent or written."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 from dataclasses import replace

@@ -1,7 +1,5 @@
 """Reads the files that a job names: its sites, its seeds, its label-value table and its recipe."""
 
-from __future__ import annotations
-
 import tomllib
 from collections.abc import Iterator
 from contextlib import contextmanager

@@ -1,7 +1,5 @@
 """The keywords of the Python interface, which mirror the flags, and the forms in which their values may be given."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Mapping, Sequence
 from os import PathLike

@@ -1,7 +1,5 @@
 """What the user asked of a refresh, with what its store remembers of the crawl."""
 
-from __future__ import annotations
-
 from typing import cast
 
 from ...forms.refreshing.policies import DEFAULT, POLICIES

@@ -1,7 +1,5 @@
 """Asks whether a result page has changed, where the site gave a validator for it and its address says everything."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 from ...forms import state

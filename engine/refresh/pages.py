@@ -1,7 +1,5 @@
 """The turn of the pages that `discover` found: reads them again, and follows the links that they have gained."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager

@@ -1,7 +1,5 @@
 """What there is to revisit of one site, and which of it is due."""
 
-from __future__ import annotations
-
 import time
 from collections.abc import Iterable
 from functools import partial

@@ -1,7 +1,5 @@
 """One form's turn in a refresh."""
 
-from __future__ import annotations
-
 import time
 from collections import defaultdict
 from dataclasses import asdict, replace

@@ -1,7 +1,5 @@
 """The work of a refresh: each form's turn, the one that has waited longest first, and then a discovery's pages."""
 
-from __future__ import annotations
-
 from functools import cached_property
 from typing import cast
 

@@ -1,7 +1,5 @@
 """Writes one form's pages in a refresh, and decides which differences in its records are changes."""
 
-from __future__ import annotations
-
 from ...forms.extraction.extractor import Extractor
 from ...forms.extraction.identity.likeness import is_alike
 from ...forms.extraction.markup.links import canonical

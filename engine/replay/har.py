@@ -1,7 +1,5 @@
 """Reads the records out of a HAR file. It holds no log of queries, so nothing can be said of coverage."""
 
-from __future__ import annotations
-
 import asyncio
 from collections import Counter
 from collections.abc import Sequence

@@ -1,7 +1,5 @@
 """Follows a capture's log instead of planning: the same pages go through the same analysis, with no network."""
 
-from __future__ import annotations
-
 import asyncio
 from collections import defaultdict
 from collections.abc import Iterable, Iterator

@@ -1,7 +1,5 @@
 """What the refreshes found."""
 
-from __future__ import annotations
-
 from ..base.wording import changes_words, freshness_words
 from .facts import Facts
 from .markup import Html, joined, note, table, tag

@@ -1,7 +1,5 @@
 """Records against requests, as inline SVG. Positions are percentages, so the labels keep their size on a phone."""
 
-from __future__ import annotations
-
 from itertools import accumulate
 from math import ceil, floor, log10
 

@@ -1,7 +1,5 @@
 """The section on a discovery: what was followed, and the best pages and forms that it found."""
 
-from __future__ import annotations
-
 from ..base.wording import discovery_words, skipped_words
 from .facts import Facts
 from .markup import Html, joined, link, note, table, tag

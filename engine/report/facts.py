@@ -1,7 +1,5 @@
 """All that a report says, read from the store. Only a sample of the records is read, so size costs little."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any

@@ -1,7 +1,5 @@
 """Builds HTML in which everything is text unless it was made here."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Sequence
 from html import escape

@@ -1,7 +1,5 @@
 """A paragraph to paste into an article or a paper. It says only what the store bears out."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 
 from ..base.wording import check_verdict, counted, coverage_of, is_of_own_pages

@@ -1,7 +1,5 @@
 """The report's frame: its order of sections, and a policy that lets in its own style and script and nothing else."""
 
-from __future__ import annotations
-
 from base64 import b64encode
 from collections.abc import Callable
 from hashlib import sha256

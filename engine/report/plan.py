@@ -1,7 +1,5 @@
 """How the form was understood and asked."""
 
-from __future__ import annotations
-
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 

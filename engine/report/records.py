@@ -1,7 +1,5 @@
 """The table itself: how full its columns are, and a sample of its rows."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from itertools import accumulate

@@ -1,7 +1,5 @@
 """What the reader came for: how many records, how complete, and what bears that out."""
 
-from __future__ import annotations
-
 from ..base.wording import (
     check_verdict,
     counted,

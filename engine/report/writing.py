@@ -1,7 +1,5 @@
 """Writes a report whole or not at all, and never over a store."""
 
-from __future__ import annotations
-
 from pathlib import Path
 
 from ..base.errors import UsageError

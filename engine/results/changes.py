@@ -1,7 +1,5 @@
 """The table of `export --changes`: one row for each record that differs from what it was."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime

@@ -1,7 +1,5 @@
 """What a discovery found, as tables and as a graph."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager

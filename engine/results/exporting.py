@@ -1,7 +1,5 @@
 """Chooses what an export holds: which of a store's tables, of which sites, in how many files."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, replace

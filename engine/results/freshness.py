@@ -1,7 +1,5 @@
 """What the summary of a refreshed store gains."""
 
-from __future__ import annotations
-
 import time
 from collections import Counter
 from datetime import UTC, datetime

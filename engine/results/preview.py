@@ -1,7 +1,5 @@
 """What a few requests have shown of a crawl: its first rows, its plan, and what the whole is likely to cost."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from datetime import datetime
 from itertools import islice

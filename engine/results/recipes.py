@@ -1,7 +1,5 @@
 """Saves what a crawl has learned as a recipe."""
 
-from __future__ import annotations
-
 from pathlib import Path
 
 from ...forms.extraction.wrapper import Wrapper

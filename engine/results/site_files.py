@@ -1,7 +1,5 @@
 """Short names for the sites of a store, by which the user chooses one and each gets a file of an export."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable
 

@@ -1,7 +1,5 @@
 """The summary of a store: how many records, how complete, and why."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, replace
 from math import floor

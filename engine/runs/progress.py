@@ -1,7 +1,5 @@
 """What a running crawl tells whoever is watching."""
 
-from __future__ import annotations
-
 import logging
 from dataclasses import dataclass
 

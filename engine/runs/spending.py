@@ -1,7 +1,5 @@
 """A run's budget as the store has it, so that all of the run's processes spend from one."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from contextlib import contextmanager
 

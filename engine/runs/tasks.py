@@ -1,7 +1,5 @@
 """A run's work as tasks, each of one host, and the loop that hands them out. One's failure holds up no other."""
 
-from __future__ import annotations
-
 import asyncio
 import time
 from abc import ABC, abstractmethod

@@ -1,7 +1,5 @@
 """The rows of the URL list. They are written for every link, so the statements go to the driver as they are."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping
 from typing import Self
 

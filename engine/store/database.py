@@ -1,7 +1,5 @@
 """One connection to a store, and all that SQLite and PostgreSQL do differently."""
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager

@@ -1,7 +1,5 @@
 """What a crawl asked and found, read back for the preview, the spot checks and the report."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from random import Random

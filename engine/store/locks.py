@@ -1,7 +1,5 @@
 """Named locks, held by the database for as long as their process lives. They need no heartbeat and no clock."""
 
-from __future__ import annotations
-
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager

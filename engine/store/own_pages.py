@@ -1,7 +1,5 @@
 """What is still lacking of the records' own pages and files, and amendments to what was read of them."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Iterator, Mapping
 from typing import Any

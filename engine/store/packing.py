@@ -1,7 +1,5 @@
 """Outcomes and pages as the data that the page table keeps."""
 
-from __future__ import annotations
-
 import json
 import zlib
 from collections.abc import Sequence

@@ -1,7 +1,5 @@
 """The pages of a discovery in one refresh. Writes join the transaction that is open on the connection."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Iterable
 from typing import NamedTuple

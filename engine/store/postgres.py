@@ -1,7 +1,5 @@
 """A store in a PostgreSQL database, which processes on any number of machines can share."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache

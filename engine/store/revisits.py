@@ -1,7 +1,5 @@
 """The refreshes of a store: each site's turn in them, and what came of every revisit."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 

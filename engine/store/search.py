@@ -1,7 +1,5 @@
 """One form's pages and records. Everything that a page brings is committed together with it."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict

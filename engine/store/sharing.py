@@ -1,7 +1,5 @@
 """What the processes of one run tell each other: what they have spent, what has ended, and when a host is free."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from .store import Store

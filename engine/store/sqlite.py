@@ -1,7 +1,5 @@
 """A store in an SQLite file. Any number of processes on its machine can share it."""
 
-from __future__ import annotations
-
 import json
 import shutil
 import sqlite3

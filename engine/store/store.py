@@ -1,7 +1,5 @@
 """A store as a whole: its runs, its searches, and the table of all their records."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress

@@ -1,7 +1,5 @@
 """One form's pages in one refresh. A record's earlier version is committed together with the page that ended it."""
 
-from __future__ import annotations
-
 import json
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence

@@ -1,7 +1,5 @@
 """The pages, links and forms of a discovery. Everything that a page brings is committed together with it."""
 
-from __future__ import annotations
-
 import json
 from collections import Counter
 from collections.abc import Iterable, Iterator

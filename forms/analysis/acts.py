@@ -1,7 +1,5 @@
 """Links that would change a site if they were followed. A page that is only about such an act is not one."""
 
-from __future__ import annotations
-
 import re
 from urllib.parse import parse_qsl, unquote, urlsplit
 

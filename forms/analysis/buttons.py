@@ -1,7 +1,5 @@
 """What pressing a button would do."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from urllib.parse import unquote
 

@@ -1,7 +1,5 @@
 """The controls of a form, grouped by name and labelled: what every later judgement starts from."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass

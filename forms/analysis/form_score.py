@@ -1,7 +1,5 @@
 """Which of a page's search forms is the page's own, and the likeliest to reach every record."""
 
-from __future__ import annotations
-
 from urllib.parse import urlsplit
 
 from ..html.sites import is_same_site

@@ -1,7 +1,5 @@
 """Hidden fields that restrict a search: those that carry a period or an offered choice, and those that only look so."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from urllib.parse import parse_qsl, urlsplit

@@ -1,7 +1,5 @@
 """A field described for the planner: what it holds, what it needs, and what it sends when it restricts nothing."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 from lxml.html import HtmlElement

@@ -1,7 +1,5 @@
 """The words that a person reads as the name of a control."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import islice, takewhile

@@ -1,7 +1,5 @@
 """Links from a page to its site's search form."""
 
-from __future__ import annotations
-
 from urllib.parse import unquote, urlsplit
 
 from ..html.sites import is_same_site

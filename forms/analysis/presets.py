@@ -1,7 +1,5 @@
 """Dates and numbers with which a form comes filled, and how to write the widest in the same way."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace

@@ -1,7 +1,5 @@
 """What a form is for. It is a search only on positive evidence, and never against a sign that it changes the site."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass

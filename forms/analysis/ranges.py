@@ -1,7 +1,5 @@
 """Pairs of inputs that bound one number or date."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 from itertools import pairwise

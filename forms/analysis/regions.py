@@ -1,7 +1,5 @@
 """The search within a form that wraps a whole page, or among controls that no form owns."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from itertools import takewhile
 from urllib.parse import urlsplit

@@ -1,7 +1,5 @@
 """Whether an input picks records or only arranges them, and which of its settings restricts nothing."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from ..html.controls import Option

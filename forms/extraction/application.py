@@ -1,7 +1,5 @@
 """Applies a wrapper to pages. It may gain columns and patterns on the way, but no id or name changes."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field, replace
 from urllib.parse import unquote_plus
 

@@ -1,7 +1,5 @@
 """Records from HTML pages. The wrapper is learned on a crawl's first pages, and only applied to the rest."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from ..model import Record

@@ -1,7 +1,5 @@
 """Patterns for lists that the wrapper does not read: the known list in a new place, or another kind of list."""
 
-from __future__ import annotations
-
 from copy import deepcopy
 from dataclasses import replace
 

@@ -1,7 +1,5 @@
 """Chooses the list of results by comparing pages: it changes with the query, and is absent from the empty page."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field

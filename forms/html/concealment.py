@@ -4,8 +4,6 @@ Only a browser sees that they are hidden, so they are learned there and marked i
 hidden rows, cells and longer texts are still read: sites fold real data away like that.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 

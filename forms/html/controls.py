@@ -1,7 +1,5 @@
 """Form elements and the controls that each one owns, by the rules of the HTML standard."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace

@@ -1,7 +1,5 @@
 """The value that a browser gives an input of each type, which is not always the one in its markup."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Mapping
 from datetime import date

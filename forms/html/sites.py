@@ -1,7 +1,5 @@
 """Which hosts belong to one site."""
 
-from __future__ import annotations
-
 import re
 from functools import cache, lru_cache
 from typing import Any

@@ -1,7 +1,5 @@
 """The text of an element as a reader sees it."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Collection, Iterator
 from enum import Enum, auto

@@ -1,7 +1,5 @@
 """A page's links, each with what a reader sees in it and around it."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from dataclasses import dataclass, replace

@@ -1,7 +1,5 @@
 """Near-duplicate pages, by Charikar's simhash over runs of three words."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from hashlib import blake2b
 

@@ -1,7 +1,5 @@
 """A page as one run of visible text, in which each link and form has its place."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from dataclasses import dataclass, field, replace
 

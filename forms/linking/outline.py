@@ -1,7 +1,5 @@
 """All that a crawl needs of a page to judge it and go on. Nothing here depends on the topic."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field

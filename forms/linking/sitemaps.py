@@ -1,7 +1,5 @@
 """The addresses in a sitemap, in an index of sitemaps, or in the Sitemap lines of a robots.txt."""
 
-from __future__ import annotations
-
 import re
 import zlib
 from urllib.parse import urlsplit

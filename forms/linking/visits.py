@@ -1,7 +1,5 @@
 """What a link strategy is shown. docs/discover.md lists the attributes that a user's strategy may rely on."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache

@@ -1,7 +1,5 @@
 """What is understood of a form, as plain data for `inspect`, the store and the report."""
 
-from __future__ import annotations
-
 from typing import Any
 
 from .form import Form, Input

@@ -1,7 +1,5 @@
 """A form as a person understands it: what it is for and what each input asks."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from enum import StrEnum
 

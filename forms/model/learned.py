@@ -1,7 +1,5 @@
 """What the store keeps of a crawl's knowledge. These are JSON as they stand, and an older store may lack any key."""
 
-from __future__ import annotations
-
 from typing import Any, TypedDict
 
 

@@ -1,7 +1,5 @@
 """What one page turned out to hold: the fact that is stored, and all that the planner ever sees of a site."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field
 from enum import StrEnum
 

@@ -1,7 +1,5 @@
 """The planner: shown outcomes, it proposes the next step. It does no I/O, so the stored outcomes are all its state."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from typing import Protocol

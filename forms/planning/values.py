@@ -1,7 +1,5 @@
 """Whole values for a box from the LVS table, which the result columns keep filling."""
 
-from __future__ import annotations
-
 from collections import Counter, defaultdict, deque
 
 from ...lvs.table import Entry, Origin

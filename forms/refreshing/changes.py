@@ -1,7 +1,5 @@
 """What counts as a change: a value that belongs to the record, and not to the query, the visit or the clock."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace

@@ -1,7 +1,5 @@
 """Pairs the records that seem added with those that seem gone, where the two are one record that has changed."""
 
-from __future__ import annotations
-
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from functools import cache

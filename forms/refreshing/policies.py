@@ -1,7 +1,5 @@
 """The revisit policies. Each shares out the same requests: as many as reading everything once an interval takes."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """When a record that was not met counts as removed. Short of that it is "not seen", and stays in the table."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass

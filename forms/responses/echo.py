@@ -1,7 +1,5 @@
 """Our own query, as a page repeats it."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 

@@ -1,7 +1,5 @@
 """Whether a page ends as its fellows do. A server that fails while it writes a page has already sent status 200."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Hashable, Sequence
 from enum import Enum, auto

@@ -1,7 +1,5 @@
 """Which kind of answer a page is. Rows are believed unless the page clearly disowns them."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from ..html.text import page_titles, text_of

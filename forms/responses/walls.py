@@ -1,7 +1,5 @@
 """Pages that stand between a visitor and the data: a verification, a login, terms to accept."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 
 from ..analyzer import analyze_forms

@@ -4,8 +4,6 @@ A script may leave out, move or rename parameters according to which inputs are 
 apart. A value is only put in a place where two different values of that input have been seen to go.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field

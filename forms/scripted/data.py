@@ -1,7 +1,5 @@
 """JSON data, and the paths that lead into it."""
 
-from __future__ import annotations
-
 import json
 import re
 from collections.abc import Iterator, Sequence

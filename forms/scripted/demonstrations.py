@@ -1,7 +1,5 @@
 """What the browser did for one page, and which of its requests brought the records."""
 
-from __future__ import annotations
-
 import html
 import re
 from collections import Counter

@@ -1,7 +1,5 @@
 """The ways in which scripts commonly write a value out, by name. The plainest come first."""
 
-from __future__ import annotations
-
 import html
 import json
 import math

@@ -1,7 +1,5 @@
 """Learns how the rows of a JSON reply become the records that the page shows."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence

@@ -3,8 +3,6 @@
 Nothing is used until it has foretold what the browser did or showed in a case that it was not learned from.
 """
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import takewhile

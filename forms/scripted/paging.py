@@ -1,7 +1,5 @@
 """How one page's request turns into the next one's: by a number, an offset, a cursor or an address in the reply."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace

@@ -3,8 +3,6 @@
 A pattern is plain JSON data, a list of parts. Each is a constant text, {"path", "format"}, or {"paths", "table"}.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from typing import Any
 

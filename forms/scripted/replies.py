@@ -1,7 +1,5 @@
 """Reads the records of a JSON reply, by a learned layout or else by its own keys."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace

@@ -1,7 +1,5 @@
 """Learns to get from a reply what the page shows for it: its records, its total, and whether it is an answer at all."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any

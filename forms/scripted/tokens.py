@@ -1,7 +1,5 @@
 """Values that prove a session, and where the page got them."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass

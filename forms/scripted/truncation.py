@@ -1,7 +1,5 @@
 """JSON replies that break off before their end."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from dataclasses import replace

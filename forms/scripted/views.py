@@ -4,8 +4,6 @@ Each has a `rows_path`, where a JSON reply holds the results, and a `page_of`, w
 given to that says where the total is, and what the site's cap is.
 """
 
-from __future__ import annotations
-
 import html
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace

@@ -1,7 +1,5 @@
 """The date formats that a page asks for."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 

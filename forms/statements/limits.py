@@ -1,7 +1,5 @@
 """The limits that a site states: the shortest query, the longest list, the size of the collection."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from ..words import concepts, find_matches, says, tokenize

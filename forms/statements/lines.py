@@ -1,7 +1,5 @@
 """What a page says around its records, line by line."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 from typing import NamedTuple

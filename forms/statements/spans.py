@@ -1,7 +1,5 @@
 """Which rows of its list a page says that it shows: "21-40 of 312", "第21-40条"."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """The number of matches that a page states. A wrong total is worse than none, so rival figures cancel out."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from enum import IntEnum
 from functools import lru_cache

@@ -3,8 +3,6 @@
 All are in lower case. An agreeing control's wording holds one of the STEMS.
 """
 
-from __future__ import annotations
-
 import re
 
 STEMS = (

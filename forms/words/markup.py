@@ -1,7 +1,5 @@
 """What programmers call things: conventions for the names, ids, classes and addresses of a page."""
 
-from __future__ import annotations
-
 import re
 from functools import lru_cache
 

@@ -1,8 +1,6 @@
 """Finds the phrases of the word lists in a text. An index takes the place of regular expressions, which would be
 slow to compile and slower to run."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from functools import cache, lru_cache

@@ -1,7 +1,5 @@
 """Text as a row of comparable tokens: words, single Chinese or Japanese characters, and numbers."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from functools import lru_cache

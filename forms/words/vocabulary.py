@@ -1,7 +1,5 @@
 """Conventions of the web and words of its languages, as record extraction needs them. All are lower case."""
 
-from __future__ import annotations
-
 
 def _words(text: str) -> frozenset[str]:
     return frozenset(text.split())

@@ -1,7 +1,5 @@
 """The addresses in a list of sites: one on each line, or a column of a table."""
 
-from __future__ import annotations
-
 import re
 from itertools import dropwhile
 

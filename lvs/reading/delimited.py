@@ -1,7 +1,5 @@
 """Rows of CSV and TSV text, whichever separator the user's spreadsheet chose."""
 
-from __future__ import annotations
-
 import csv
 import re
 from collections.abc import Iterator

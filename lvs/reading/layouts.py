@@ -1,7 +1,5 @@
 """Finds the header in rows of cells, and reads what stands under it."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import pairwise

@@ -1,7 +1,5 @@
 """Label-value sets written as JSON or TOML."""
 
-from __future__ import annotations
-
 import json
 import tomllib
 from collections.abc import Iterator

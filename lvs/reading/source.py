@@ -1,7 +1,5 @@
 """A user's file as text, and what every reader of one shares."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from pathlib import Path

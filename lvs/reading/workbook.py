@@ -1,7 +1,5 @@
 """Rows of an XLSX workbook, with each cell as the text that a user would type."""
 
-from __future__ import annotations
-
 import datetime
 import re
 import warnings

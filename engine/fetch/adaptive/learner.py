@@ -1,7 +1,5 @@
 """The browser's part in an adaptive crawl: it serves the steps that nothing else can, and learns from each."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import replace
 

@@ -1,7 +1,5 @@
 """Repeats over HTTP the request that a page's script was seen to make, for as long as the browser bears it out."""
 
-from __future__ import annotations
-
 from collections import deque
 from collections.abc import Sequence, Set
 from dataclasses import replace

@@ -1,7 +1,5 @@
 """Meets a site's terms in a tab, after anything that may have brought them up."""
 
-from __future__ import annotations
-
 from typing import Any, Protocol
 
 from playwright.async_api import Frame

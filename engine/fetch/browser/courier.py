@@ -3,8 +3,6 @@
 It follows no redirect and keeps no cookie: the browser does both, as it would on a network of its own.
 """
 
-from __future__ import annotations
-
 import time
 from collections import defaultdict
 from contextlib import nullcontext

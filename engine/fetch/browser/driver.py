@@ -1,7 +1,5 @@
 """Fills and sends a form in a tab, as a person would."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from typing import Any
 

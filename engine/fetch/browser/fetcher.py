@@ -1,7 +1,5 @@
 """The fetcher that does everything in the browser, and keeps that browser alive."""
 
-from __future__ import annotations
-
 import asyncio
 import time
 from collections.abc import Awaitable, Callable

@@ -1,7 +1,5 @@
 """A window in which the user signs in by hand. It has the network to itself, as any browser of theirs would."""
 
-from __future__ import annotations
-
 import asyncio
 import json
 import os

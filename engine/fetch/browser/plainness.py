@@ -1,7 +1,5 @@
 """Tells a site that only needs HTTP from one whose scripts take part in the search."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from dataclasses import replace

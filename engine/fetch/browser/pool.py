@@ -1,7 +1,5 @@
 """The browsers of one process. Each serves one site at a time, so that a crash or a hang is that site's alone."""
 
-from __future__ import annotations
-
 import asyncio
 import os
 import time

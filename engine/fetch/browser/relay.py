@@ -1,7 +1,5 @@
 """Answers every request of the browser, and keeps the log of those that bring documents and data."""
 
-from __future__ import annotations
-
 import asyncio
 from base64 import b64encode
 from collections import Counter

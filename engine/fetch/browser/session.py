@@ -1,7 +1,5 @@
 """Searches and pages in one tab, and makes sure that what the tab shows is the answer to what was asked."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 

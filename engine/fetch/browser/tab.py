@@ -1,7 +1,5 @@
 """One page in a context of its own: calls into its scripts, waits for it to settle, and takes its snapshot."""
 
-from __future__ import annotations
-
 import asyncio
 import html
 import json

@@ -1,7 +1,5 @@
 """What kind of request the browser is making, and whether it may."""
 
-from __future__ import annotations
-
 import re
 from base64 import b64decode
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """What the browser met on one page of results, and what it has come to know of the site."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field, replace
 from urllib.parse import unquote_plus
 

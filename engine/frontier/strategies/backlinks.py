@@ -1,7 +1,5 @@
 """The address that the most known pages link to goes next."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Sequence
 

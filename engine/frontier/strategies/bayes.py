@@ -1,7 +1,5 @@
 """Naive Bayes, and the features by which what one topic taught can serve another."""
 
-from __future__ import annotations
-
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable
 from math import exp, log, sqrt

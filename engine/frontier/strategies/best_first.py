@@ -1,7 +1,5 @@
 """Best-first: a link is as good as its page and its own text are similar to the topic."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from ....forms.linking.visits import PastCrawl, Visit

@@ -1,7 +1,5 @@
 """Breadth-first: a queue."""
 
-from __future__ import annotations
-
 from ....forms.linking.visits import Visit
 from .base import BuiltIn
 

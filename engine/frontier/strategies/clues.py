@@ -1,7 +1,5 @@
 """What the online apprentice sees of a link, what it believes at first, and the verdict that it learns from."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Container, Iterator
 

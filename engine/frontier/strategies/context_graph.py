@@ -1,7 +1,5 @@
 """Context graphs (Diligenti): tells from a page's words how many links it is from a target. Nearest first."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from heapq import nlargest
 

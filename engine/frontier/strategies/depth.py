@@ -1,7 +1,5 @@
 """Depth-first: a stack, which the limit on depth keeps from sinking for ever."""
 
-from __future__ import annotations
-
 from ....forms.linking.visits import Visit
 from .base import BuiltIn
 

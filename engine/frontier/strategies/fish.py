@@ -1,7 +1,5 @@
 """Fish search (De Bra): a line of pages lives while it finds food, and dies a few pages after the last."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from ....forms.linking.visits import PastCrawl, Visit

@@ -1,7 +1,5 @@
 """HITS (Kleinberg) on the relevant pages and their neighbours: what good hubs point to goes first."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from ....forms.linking.visits import PastCrawl, Visit

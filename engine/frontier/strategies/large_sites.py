@@ -1,7 +1,5 @@
 """Larger sites first (Castillo): the host with the most known addresses goes next, breadth-first within it."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Sequence
 

@@ -1,7 +1,5 @@
 """The learnable crawler (Angkawattanawit and Rungsawang): seeds, topic terms and a forecast for each address."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from heapq import nlargest
 

@@ -1,7 +1,5 @@
 """Learns while it crawls (Aggarwal; Chakrabarti): an apprentice is trained on the verdict of each page fetched."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass

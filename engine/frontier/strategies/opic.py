@@ -1,7 +1,5 @@
 """OPIC (Abiteboul): a fetched page shares its cash among its links, and the richest address goes next."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from ....forms.linking.visits import PastCrawl, Visit

@@ -1,7 +1,5 @@
 """Partial PageRank (Cho): worked out now and then on the known graph, and passed on to new addresses meanwhile."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from ....forms.linking.visits import PastCrawl, Visit

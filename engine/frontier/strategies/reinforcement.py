@@ -1,7 +1,5 @@
 """Reinforcement learning (Rennie and McCallum): the future reward of past links, predicted from their text."""
 
-from __future__ import annotations
-
 from bisect import bisect
 from collections import defaultdict
 from collections.abc import Sequence

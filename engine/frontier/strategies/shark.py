@@ -1,7 +1,5 @@
 """Shark search (Hersovici): Fish with continuous scores, a fading inheritance, and the text in and around links."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from ....forms.linking.visits import Link, PastCrawl, Visit

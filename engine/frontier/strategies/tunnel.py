@@ -1,7 +1,5 @@
 """Tunnelling (Ester): while nothing relevant is near, the topic widens to what its pages also speak of."""
 
-from __future__ import annotations
-
 from collections import deque
 from collections.abc import Sequence
 

@@ -1,7 +1,5 @@
 """The documents, images, audio and video that belong to a record."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """Which column each value of a record's own page goes to. No value of the record's is left without one."""
 
-from __future__ import annotations
-
 from collections.abc import Collection
 from dataclasses import dataclass, field
 from statistics import fmean

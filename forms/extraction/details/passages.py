@@ -1,7 +1,5 @@
 """The parts of a record's own page that are one value however many lines they have: bodies, tables and item lists."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator

@@ -1,7 +1,5 @@
 """Reads a page that shows one record, as a search with one hit may lead to."""
 
-from __future__ import annotations
-
 import re
 
 from lxml.html import HtmlElement

@@ -4,8 +4,6 @@ Each leftover is a record that the selector missed, a note on the record above i
 pager, an advertisement. What is none of these is reported.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Collection
 from dataclasses import replace

@@ -1,7 +1,5 @@
 """The header of a list that is laid out like a table and is not one: a row of captions above its records."""
 
-from __future__ import annotations
-
 from collections import Counter
 
 from lxml.html import HtmlElement

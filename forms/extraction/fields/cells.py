@@ -1,7 +1,5 @@
 """Reads the rows of tables that have a header: each cell under the name of its column."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 

@@ -1,7 +1,5 @@
 """Decides which sources make a column and what it is called, and which are boilerplate."""
 
-from __future__ import annotations
-
 import re
 from collections import defaultdict
 from collections.abc import Sequence

@@ -1,7 +1,5 @@
 """Tells whether an element that a pattern's selector passed over is one of its records after all."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property

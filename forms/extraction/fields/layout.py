@@ -1,7 +1,5 @@
 """Learns how records divide into values, by comparing the same place in many records."""
 
-from __future__ import annotations
-
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass

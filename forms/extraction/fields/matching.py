@@ -1,7 +1,5 @@
 """Schema matching: finds the known column for each value of records that are laid out anew."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations

@@ -1,7 +1,5 @@
 """Names for columns: the site's own where it gives one, else from its markup, else from what the values are."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Iterable
 from statistics import fmean
 

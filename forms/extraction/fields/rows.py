@@ -1,7 +1,5 @@
 """Reads the records of one pattern from a page, as values by source."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterator
 

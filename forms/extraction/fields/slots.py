@@ -4,8 +4,6 @@ A family is the like elements within one element of a record, or the lines of on
 a record has when it lacks nothing. A shorter record's members go, in order, to the slots whose values they resemble.
 """
 
-from __future__ import annotations
-
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence

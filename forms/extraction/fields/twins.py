@@ -1,7 +1,5 @@
 """Sources that are one field under two paths, as when a title is a link in only some records."""
 
-from __future__ import annotations
-
 from statistics import fmean
 
 from ..markup.runs import stem

@@ -3,8 +3,6 @@
 That a text is the same in every record does not make it wording. A sorted list says "Active" for many pages.
 """
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import islice

@@ -1,7 +1,5 @@
 """Hashes a record's key, which is the same in every query and run. As a rule that is its id; see linkage.py."""
 
-from __future__ import annotations
-
 from hashlib import blake2b
 
 from ..markup.links import canonical

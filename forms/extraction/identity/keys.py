@@ -1,7 +1,5 @@
 """Learns what tells records apart, and what about them changes with the query, from sightings on several pages."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 from itertools import chain, islice

@@ -1,7 +1,5 @@
 """How two rows differ, and so whether they are likely to be one record."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Collection
 from enum import Enum, auto

@@ -1,7 +1,5 @@
 """Finds the known record behind a row with a new key: its link has moved, a counter has ticked, or a text is cut."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 
 from ...model import Record

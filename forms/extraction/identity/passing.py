@@ -1,7 +1,5 @@
 """The parameters of a record's link that belong to the query or the visit, and that it can do without."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 from urllib.parse import unquote_plus

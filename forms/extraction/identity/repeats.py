@@ -5,8 +5,6 @@ or by an order that shuffles while another is skipped. Such a repeat counts once
 Rows with a page of their own are doubted on one page too: a search may list a record for each part of it that matches.
 """
 
-from __future__ import annotations
-
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass

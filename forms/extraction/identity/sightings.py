@@ -1,7 +1,5 @@
 """The records of the first pages, compared: which columns may change, and which keys tell the rows apart."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """Which differences make two records of rows that share a key. The nearer the rows stood, the less it takes."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable
 from enum import IntEnum
 

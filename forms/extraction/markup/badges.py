@@ -1,7 +1,5 @@
 """Badges: short texts that a style sheet sets apart from a title, often with no white space in the markup."""
 
-from __future__ import annotations
-
 from functools import lru_cache
 
 from lxml.html import HtmlElement

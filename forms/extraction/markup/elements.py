@@ -1,7 +1,5 @@
 """What an element's tag and class names say about it, less whatever varies from one record to the next."""
 
-from __future__ import annotations
-
 import re
 from functools import lru_cache
 

@@ -1,7 +1,5 @@
 """What stands among the records of a list and is in none of them."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 

@@ -1,7 +1,5 @@
 """JSON-LD: what a page says about its records to machines, as further values beside those that it shows."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Iterator
 

@@ -1,7 +1,5 @@
 """A record's links: absolute, and free of what belongs to the visit rather than to the record."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Collection
 from functools import lru_cache

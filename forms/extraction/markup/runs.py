@@ -1,7 +1,5 @@
 """A record's markup as a flat list of runs of text, each with its place in the record."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace

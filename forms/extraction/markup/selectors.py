@@ -1,7 +1,5 @@
 """Writes the CSS selectors that may find a list again on the site's other pages, and applies them or a user's."""
 
-from __future__ import annotations
-
 import re
 from functools import lru_cache
 

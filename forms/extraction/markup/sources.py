@@ -3,8 +3,6 @@
 A source is a table's "[Header]", a "Label:", or else a path such as "div.meta > span[2]".
 """
 
-from __future__ import annotations
-
 from functools import lru_cache
 from itertools import groupby, takewhile
 

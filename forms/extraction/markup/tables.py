@@ -1,7 +1,5 @@
 """Tables as grids: merged cells repeated, and each column under the name that its header gives it."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """What the values of a source are like, so that one of them is known again where it stands in another place."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence

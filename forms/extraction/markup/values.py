@@ -1,7 +1,5 @@
 """Runs of text joined into values, and values divided into labels and pieces, as a layout says."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace

@@ -1,7 +1,5 @@
 """What a link's address says about paging."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace

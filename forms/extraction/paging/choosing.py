@@ -1,7 +1,5 @@
 """Sets apart the one list of a page that a step is to read, and names the others."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 

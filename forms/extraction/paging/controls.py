@@ -1,7 +1,5 @@
 """The links and buttons around a list of records, and what each one shows."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from itertools import islice
 

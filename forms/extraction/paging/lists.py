@@ -1,7 +1,5 @@
 """The several lists in which a page may divide one query's results, and what is known around them."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass

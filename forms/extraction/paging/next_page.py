@@ -1,7 +1,5 @@
 """Which control leads to the next page. Wording, markup, numbering and addresses each add their weight."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass

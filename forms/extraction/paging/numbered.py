@@ -1,7 +1,5 @@
 """Rows of numbered pages, and the link in them that follows the current page."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Mapping
 from itertools import islice

@@ -1,7 +1,5 @@
 """The URL parameters by which a result page offers another page size or another order."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import islice

@@ -1,7 +1,5 @@
 """Lists that stand one under another, each with a pager of its own."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """Rows of tabs as a page draws them: each tab's name, count, control and panel, and which of them is open."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass

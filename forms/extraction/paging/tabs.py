@@ -1,7 +1,5 @@
 """Tells tabs that hold other results from facets, orders, view switches and a site's navigation."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from urllib.parse import urlsplit

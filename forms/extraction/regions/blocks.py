@@ -1,7 +1,5 @@
 """Applies a locator to a page: the stretch of markup that each record takes up."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 

@@ -1,7 +1,5 @@
 """The lists of a page, the likeliest first, each with the selector that finds it best."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from dataclasses import dataclass, replace
 from itertools import pairwise

@@ -1,7 +1,5 @@
 """Weighs the evidence that a list is the list of results. Each sign is a factor, so none decides alone."""
 
-from __future__ import annotations
-
 import math
 from collections import defaultdict
 from collections.abc import Sequence

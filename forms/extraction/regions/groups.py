@@ -1,7 +1,5 @@
 """The runs of like siblings within one element. Each may be a list, and one record may span several siblings."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass

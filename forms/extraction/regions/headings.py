@@ -1,7 +1,5 @@
 """Finds the headings that divide a list into groups."""
 
-from __future__ import annotations
-
 from collections import Counter
 from dataclasses import replace
 from itertools import pairwise

@@ -1,7 +1,5 @@
 """Whether a column's values are codes, such as licence numbers, by their shape alone."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from collections.abc import Collection

@@ -1,7 +1,5 @@
 """Texts that a site has cut short with an ellipsis, at either end or in the middle."""
 
-from __future__ import annotations
-
 import re
 
 from .kinds import is_excerpt

@@ -1,7 +1,5 @@
 """What kind of thing a piece of text is."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Collection, Iterable
 

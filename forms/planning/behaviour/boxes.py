@@ -1,7 +1,5 @@
 """How a text box matches: exactly, by word, by prefix or anywhere; how short a value it takes; whether it knows OR."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace

@@ -1,7 +1,5 @@
 """What the answers reveal about the site's cap, and so whether a slice's list can be taken as whole."""
 
-from __future__ import annotations
-
 from enum import Enum, auto
 from itertools import islice
 

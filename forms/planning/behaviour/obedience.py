@@ -1,7 +1,5 @@
 """Whether what is typed into a box decides the results. It may filter a list of facets instead, or nothing."""
 
-from __future__ import annotations
-
 from collections import deque
 from enum import StrEnum
 

@@ -4,8 +4,6 @@ Clearing them may not do: a site can refuse that, or quietly put its own back. S
 form as served, and unless it shows more, the farthest values become part of every query.
 """
 
-from __future__ import annotations
-
 from collections.abc import Collection, Iterator
 from itertools import islice
 from math import inf

@@ -1,7 +1,5 @@
 """Numbers and dates as whole positions on a line, read from result cells and written into inputs."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """Which format a pair of bounds obeys. Each is tried in a narrow window, and dropped if it proves to be ignored."""
 
-from __future__ import annotations
-
 from collections import Counter
 from datetime import date
 from decimal import Decimal

@@ -1,7 +1,5 @@
 """ISIT's ledger: which sets of inputs are informative, and which inputs only rearrange."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from dataclasses import dataclass, field
 from enum import StrEnum

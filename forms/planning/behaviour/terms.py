@@ -3,8 +3,6 @@
 The records that turned up last escaped every earlier query, so they stand in for those that are still escaping.
 """
 
-from __future__ import annotations
-
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass

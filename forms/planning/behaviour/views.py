@@ -1,7 +1,5 @@
 """The settings that all queries share: the largest page size that really works, a stable order, a wildcard."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Mapping
 
 from ...model import ENCODING, Form, Outcome, Query, Role, Values, Verdict, with_values

@@ -1,7 +1,5 @@
 """The queries that are still wanted of a list that looks whole: the cheapest and those aimed at its far end first."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain, islice

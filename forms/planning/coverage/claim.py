@@ -1,7 +1,5 @@
 """The statement of completeness. Only a proof may say 1.0."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import replace
 from math import ceil, floor, inf

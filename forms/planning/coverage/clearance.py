@@ -5,8 +5,6 @@ as it *reaches*: the known records that it listed, or that its total counted. A 
 be reached.
 """
 
-from __future__ import annotations
-
 from functools import cached_property
 from itertools import islice
 

@@ -3,8 +3,6 @@
 Any guess under it may find an unseen record, which says nothing. A control does: a word asked under both settings.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from ...model import Values

@@ -3,8 +3,6 @@
 It changes nothing. `Checks` turns obligations into moves, and the statement of coverage turns them into gaps.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from math import inf

@@ -1,8 +1,6 @@
 """Capture and recapture, after Good and Turing: the share of a fair sample that no other query has found is about the
 share of all records that no query has found."""
 
-from __future__ import annotations
-
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """Counts the known records that a narrower query should match, so that its total tests a long list in one request."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """The totals that one list has stated, and what their movement shows: records came or went while it was read."""
 
-from __future__ import annotations
-
 BELIEVED_FALL = 0.9  # of the highest total: a list that shrinks further is more likely out of order
 
 

@@ -1,7 +1,5 @@
 """Every answer so far, indexed by the slice of the site that it speaks of. Facts only: no judgement is made here."""
 
-from __future__ import annotations
-
 from collections import OrderedDict, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """The pages of one query, through all its tabs, and how they ended."""
 
-from __future__ import annotations
-
 from collections import deque
 from collections.abc import Sequence
 from dataclasses import replace

@@ -1,7 +1,5 @@
 """The one scale on which tactics compete: new records expected of a request."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from dataclasses import dataclass
 

@@ -1,7 +1,5 @@
 """What a refresh starts from: how the form behaves, and the latest full plan of the site."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 
 from ...model import Outcome

@@ -1,7 +1,5 @@
 """The covering set: the cheapest known queries that list every known record, and leave no room for an unknown one."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace

@@ -3,8 +3,6 @@
 Like the crawl's planner it is shown nothing but outcomes, so a refresh is resumed in the same way.
 """
 
-from __future__ import annotations
-
 from collections import deque
 from collections.abc import Collection, Iterator, Set
 from math import inf

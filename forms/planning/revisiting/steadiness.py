@@ -1,7 +1,5 @@
 """Whether a site held still while it was refreshed. One that is being indexed anew loses records, and regains them."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 

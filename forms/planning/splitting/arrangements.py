@@ -1,7 +1,5 @@
 """The other orders in which a slice can be listed: to see past a cap from its far end, or to page without loss."""
 
-from __future__ import annotations
-
 import re
 from collections import defaultdict
 from collections.abc import Iterator

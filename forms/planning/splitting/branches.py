@@ -1,7 +1,5 @@
 """Follows up the queries that lie outside the roots' trees: their splits, and their other orders."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import replace
 

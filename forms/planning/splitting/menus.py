@@ -1,7 +1,5 @@
 """Splits a slice into the options of a menu."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 

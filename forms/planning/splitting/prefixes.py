@@ -1,7 +1,5 @@
 """Splits a slice by the first characters of a name, going one character deeper wherever that overflows."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterator
 from itertools import product

@@ -4,8 +4,6 @@ There is one, the empty query, unless an input has no "any" setting: then each o
 that the default hides, and is a root of its own.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from itertools import islice, product
 from math import inf

@@ -1,7 +1,5 @@
 """Splits a slice into windows along a range, each sized from the density seen so far to fit under the cap."""
 
-from __future__ import annotations
-
 from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass

@@ -3,8 +3,6 @@
 Only a slice that overflows is refined. It is split on one input, and on another only if records were left over.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import islice

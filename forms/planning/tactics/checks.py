@@ -1,7 +1,5 @@
 """The moves that the proof's open obligations call for."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from ..coverage.proof import Evidence, prove

@@ -1,7 +1,5 @@
 """Keyword iteration within one slice: the next terms for one box, by the new records to expect of each."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from dataclasses import dataclass
 from heapq import nlargest

@@ -3,8 +3,6 @@
 Where no input yields anything alone, sets of them are tried, and the first that does shows what the site requires.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from itertools import combinations, islice
 

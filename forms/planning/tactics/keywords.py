@@ -1,7 +1,5 @@
 """Text boxes, for the slices that no split can finish: seeds, then LVS values and terms drawn from the results."""
 
-from __future__ import annotations
-
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace

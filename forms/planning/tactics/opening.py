@@ -1,7 +1,5 @@
 """The cheap ways in: a nonsense word that shows the empty page, and wildcards if the empty query lists nothing."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from ...model import Outcome, Step, Values, with_values

@@ -1,7 +1,5 @@
 """Further pages of the queries that no proof needs: each list is read while it pays, and left when it stops."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterator
 

@@ -1,7 +1,5 @@
 """Answers that are not believed at once: false empty pages, lost sessions, text sent in the wrong encoding."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from ...model import ENCODING, FAULTS, Outcome, Query, Step, Verdict

@@ -1,7 +1,5 @@
 """Queries asked for the estimate's sake: words drawn by lot, rare enough for their lists to be read to the end."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from math import log
 from zlib import crc32
