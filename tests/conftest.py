@@ -15,8 +15,8 @@ import pytest
 NO_SERVER = "on PostgreSQL; name a server in FORMDIVER_TEST_POSTGRES, or run .ci/with-postgres make test"
 # What `make quick` leaves out: browsers, clusters, whole commands, PostgreSQL and the long simulations.
 SLOW = re.compile(
-    r"fetch/browser/|cluster/|engine/cli/|engine/refresh/|\[.*postgresql|test_(postgres|estimates|coverage|proof)\.py"
-    r"|end_to_end/(?!test_(identity|own_pages|pinned|recipes|sources)\.py)"
+    r"fetch/browser/|cluster/|engine/cli/|engine/refresh/|\[.*postgresql|test_(postgres|estimates|coverage|proof|tactics|shapes|discover)\.py"
+    r"|end_to_end/(?!test_(own_pages|pinned|recipes|sources)\.py)"
 )
 
 

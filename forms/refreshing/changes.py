@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 
+from ...lvs.terms import terms
 from ..extraction.markup.links import canonical
 from ..extraction.texts.elision import are_one_text
 from ..extraction.texts.kinds import is_excerpt, is_relative_time
@@ -12,6 +13,7 @@ from ..model import Outcome
 
 Fields = Mapping[str, str]
 
+MANY_WORDS = 8
 WITNESSES = 3  # records whose value keeps changing from one query to the next
 
 
@@ -38,9 +40,21 @@ class Echoes:
             for name in changed_columns(before, record.fields, wrapper) if before else ():
                 self._turns[record.id, name] += 1
                 self._witnesses[name] += self._turns[record.id, name] == 2
+        self._witnesses.update(dict.fromkeys(_listing_the_query(outcome), WITNESSES))
         self.columns += [
             name for name, count in self._witnesses.items() if count >= WITNESSES and name not in self.columns
         ]
+
+
+def _listing_the_query(outcome: Outcome) -> list[str]:
+    """The columns in which most rows name the words, of a query of many, that they matched. One word may join them."""
+    asked = terms(" ".join(outcome.step.query.typed))
+    records = outcome.records if len(asked) >= MANY_WORDS and len(outcome.records) > WITNESSES else ()
+    values = ((name, terms(text)) for record in records for name, text in record.fields.items())
+    counts = Counter(name for name, words in values if len(words & asked) >= 3 and len(words - asked) <= 1)
+    # A whole name that was typed comes back the same in every row.
+    varied = (name for name in counts if len({record.fields.get(name) for record in records}) > len(records) / 2)
+    return [name for name in varied if counts[name] >= 0.8 * len(records)]
 
 
 def changed_columns(old: Fields, new: Fields, wrapper: Wrapper) -> list[str]:

@@ -13,7 +13,7 @@ from formdiver.engine.cli import app
 from formdiver.engine.jobs import job, options
 
 ROOT = Path(__file__).parents[2]
-PAGES = ["README.md", "docs/first-crawl.md", "docs/recipes.md", "docs/testing.md", "docs/python.md"]
+PAGES = ["README.md", "docs/first-crawl.md", "docs/recipes.md", "docs/captures.md", "docs/python.md"]
 QUICKLY = {"delay": 0, "browser": "never"}
 
 
@@ -59,8 +59,11 @@ def test_the_python_interface_is_documented_and_mirrors_the_flags():
 
 
 def test_links_between_pages_lead_somewhere():
-    pages = [ROOT / "README.md", *ROOT.glob("docs/*.md")]
-    links = (
-        (page, link) for page in pages for link in re.findall(r"\]\(([^)#:]+)[)#]", page.read_text(encoding="utf-8"))
-    )
-    assert [(page.name, link) for page, link in links if not (page.parent / link).exists()] == []
+    def anchors(page):
+        headings = re.findall(r"(?m)^#+ (.*)", page.read_text(encoding="utf-8"))
+        return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+    for page in (ROOT / "README.md", *ROOT.glob("docs/*.md")):
+        for path, anchor in re.findall(r"\]\(([^)#:]*)#?([^):]*)\)", page.read_text(encoding="utf-8")):
+            target = page.parent / path if path else page
+            assert target.exists() and (not anchor or anchor in anchors(target)), (page.name, path, anchor)

@@ -98,3 +98,18 @@ def test_the_most_overdue_come_first_and_a_failure_waits_its_turn():
 def test_the_default_beats_uniform_where_rates_differ():
     chosen, even = (freshness(policy, 100, WORLDS["Rates ignore classes"], 0, 80)[0] for policy in (DEFAULT, "uniform"))
     assert chosen > even
+
+
+def test_a_column_that_lists_the_words_matched_follows_the_query():
+    asked = "ash birch cedar elm fir hazel larch oak pine yew".split()
+    rows = [
+        {
+            "Name": f"Plank of {asked[at]} no. {at}",
+            "Matched": f"{', '.join(asked[at : at + 3])} and yew",
+            "Stock": "ash elm fir",
+        }
+        for at in range(6)
+    ]
+    step, records = Step(Query((("q", " OR ".join(asked)),))), tuple(Record(row["Name"], row) for row in rows)
+    (echoes := Echoes(())).observe(Outcome(step, Response(Verdict.RESULTS), records), Wrapper())
+    assert echoes.columns == ["Matched"]
