@@ -85,6 +85,10 @@ class Planner:
         move = max(moves, key=self._rank, default=None)
         return None if move is None or self.trouble else replace(move.step, is_guess=not move.needed)
 
+    @property
+    def has_checks_left(self) -> bool:
+        return any(self._checks.moves())
+
     def expect(self, step: Step) -> None:
         if step.purpose == CANARY:
             self.retests.send_canary()

@@ -15,6 +15,7 @@ from .boxes import Box
 RECENT_ROWS = 400
 FREQUENCY_SAMPLE = 1200
 SAME_QUERY_DISCOUNT = 0.75  # records that one query found share its topic, which that query has used up
+FEW_RECORDS = 10
 YAKE_ROWS = 40
 # YAKE proposes terms unless this many records are known, their texts are shorter than this, and no cap hides any.
 ENOUGH_RECORDS, LONG_TEXT = 150, 200  # the second in bytes
@@ -53,8 +54,13 @@ class TermIndex:
         return {term: count * len(part.ids) / len(rows) for term, count in counts.items()}
 
     def rank(self, part: Slice, unseen: float, *, is_capped: bool) -> list[Term]:
-        """In no order. A slice with no records yet borrows the terms of the whole site."""
-        source = part if part.ids else self._ledger.root
+        """In no order. A slice with no records yet borrows the terms of the whole site.
+
+        So does another setting of the form while it has few, since their words may lead to no other.
+        """
+        root = self._ledger.root
+        is_enough = len(part.ids) >= (min(FEW_RECORDS, len(root.ids)) if self._ledger.is_root(part) else 1)
+        source = part if part.ids and is_enough else root
         frequencies = self.frequencies(source)
         recent = self._rows(islice(reversed(source.ids), RECENT_ROWS))
         half_life = min(max(3 * unseen, 25), 200)
@@ -68,7 +74,7 @@ class TermIndex:
                 weights[term] += weight
         found = self._yake(recent, len(source.ids), is_capped)
         return [
-            Term(term, weight / whole, frequencies.get(term, 1) if part.ids else 0, term in found)
+            Term(term, weight / whole, frequencies.get(term, 1) if source is part and part.ids else 0, term in found)
             for term, weight in _discounted(by_query.values()).items()
         ]
 

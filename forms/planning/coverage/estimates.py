@@ -97,7 +97,9 @@ class Estimator:
             estimate = self._by_splits(part, status.splits, status.is_loose)
         if (not estimate or estimate.most == inf) and rough > len(part.ids):
             return Missing(max(0.75 * rough - len(part.ids), 0), rough - len(part.ids), 1.5 * rough, is_counted=False)
-        return estimate or Missing(0, max(len(part.ids), model.page_rows) / 2, inf, is_counted=False)
+        # Another setting of the form may hold as much as the default, however little has been found under it.
+        size = len(model.ledger.known if model.ledger.is_root(part) else part.ids)
+        return estimate or Missing(0, max(size, model.page_rows) / 2, inf, is_counted=False)
 
     def _is_belied(self, part: Slice) -> bool:
         """A round total may be the cap. If it is true, its list meets a fair share of the records that words found."""

@@ -21,7 +21,7 @@ class Baseline:
         self.coverage = planner.coverage()
         is_covered = not self.known.difference(*(reading.ids for reading in self.covering.readings))
         has_new_options = planner.roots.is_busy or planner.roots.has_untried
-        self.is_outdated = not self.known or not is_covered or has_new_options
+        self.is_outdated = not self.known or not is_covered or has_new_options or planner.has_checks_left
 
     def subjects(self, at: float) -> Iterable[Subject]:
         subjects: dict[str, Subject] = {}

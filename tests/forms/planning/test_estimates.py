@@ -110,10 +110,10 @@ def test_ranges_hold_the_truth_and_are_narrow():
 @pytest.mark.parametrize("setting", ["status", "lost"])
 def test_a_setting_that_may_hide_records_is_tried_before_a_figure_is_given(setting):
     site = Register(450, ("name", setting), per_page=10, needs=("name",))
-    made = claims(site, range(10, 260, 10))
+    made = claims(site, range(20, 600, 20))
     figures = [claim for claim in made if claim.share is not None]
-    assert figures
-    assert all(claim.holds for claim in figures)
+    assert figures[-1].truth > 0.85
+    assert all(claim.holds and claim.error < 0.15 for claim in figures)
 
 
 class IgnoresNot(Library):
