@@ -10,7 +10,6 @@ from ..model.purposes import CANARY
 from .coverage.claim import unproved
 from .coverage.estimates import Estimator
 from .coverage.proof import Evidence, prove
-from .coverage.tallies import Tallies
 from .facts import URGENT, Move, Slice, Tactic
 from .plan import describe_plan
 from .site_model import Priors, SiteModel
@@ -58,7 +57,7 @@ class Planner:
         self._estimator = estimator = Estimator(model, tree, branches, values)
         keywords = Keywords(model, branches, estimator, values)
         self.retests = Retests(model)
-        self._evidence = Evidence(model, tree, roots, arrangements, keywords.indexes, Tallies(model))
+        self._evidence = Evidence(model, tree, roots, arrangements, keywords.indexes, estimator.tallies)
         self._checks = Checks(self._evidence)
         self._tactics: list[Tactic] = [Opening(model), Isit(model, keywords), roots, branches, keywords]
         self._tactics += [Paging(model, branches, estimator), self.retests, self._checks]

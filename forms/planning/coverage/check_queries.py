@@ -41,6 +41,10 @@ class CheckQueries:
             yield from chain(*map(self._split, clearance.splits), *map(self._covering_terms, self._boxes()))
             yield from () if clearance.reaches_far_end else self._last_resorts()
 
+    def near_cap(self) -> Iterator[Step]:
+        if not self._clearance.reaches_most:
+            yield from chain(self._far_terms(), *map(self._covering_terms, self._boxes()))
+
     def _cross_checks(self) -> Iterator[Step]:
         """Of records that were gathered by one input, others may find some that have no value for it."""
         model = self._model

@@ -90,6 +90,11 @@ class Clearance:
         is_reached = all(not self.reached.isdisjoint(rows) for rows in self.far_ends) and bool(self.reached)
         return is_reached or any(map(self._is_other_end, self._model.views.current(self.whole)))
 
+    @property
+    def reaches_most(self) -> bool:
+        """Enough to bound what a list that ends near the cap may hide, though not to prove it whole."""
+        return self.reaches_far_end and len(self.reached) > len(self.whole.ids) / 3
+
     def _is_other_end(self, other: Listing) -> bool:
         """Whether another order began at the far end, or was read to its own."""
         if not self.listing or other is self.listing or not other.pages:

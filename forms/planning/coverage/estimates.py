@@ -15,8 +15,10 @@ from ..splitting.branches import Branches
 from ..splitting.sweep import Sweep
 from ..splitting.tree import Split, Tree, strays
 from ..values import LvsValues
+from .clearance import Clearance
 from .control_queries import ControlQueries
 from .recapture import Catch, Recaptures
+from .tallies import Tallies
 
 FEWEST_HITS, FEWEST_RECAPTURES = 25, 4  # in a sample that is to bound anything
 SLACK = 0.03  # of the known records, either way: samples say little of the last few
@@ -36,6 +38,10 @@ class Missing:
         return Missing(self.least + other.least, self.likely + other.likely, self.most + other.most, is_counted)
 
 
+def few(records: int) -> Missing:
+    return Missing(0, 0.5, 0.1 * records + 1, is_counted=False)
+
+
 def _about(likely: float, spread: float, slack: float = 0) -> Missing:
     return Missing(max(likely / spread - 3, 0), likely, likely * spread + slack, is_counted=False)
 
@@ -43,7 +49,7 @@ def _about(likely: float, spread: float, slack: float = 0) -> Missing:
 class Estimator:
     def __init__(self, model: SiteModel, tree: Tree, branches: Branches, values: LvsValues) -> None:
         self._model, self._tree, self._branches, self._values = model, tree, branches, values
-        self._recaptures, self.controls = Recaptures(model), ControlQueries(model)
+        self._recaptures, self.controls, self.tallies = Recaptures(model), ControlQueries(model), Tallies(model)
         self._catches: dict[Values, tuple[tuple[int, int], Catch]] = {}
 
     def observe(self, outcome: Outcome, listing: Listing, new: int) -> None:
@@ -113,7 +119,12 @@ class Estimator:
     def _by_text(self, part: Slice) -> Missing | None:
         closed = [box for box in self._model.boxes.values() if box.match is Match.EXACT]
         by_values = next(filter(None, (self._by_values(part, box) for box in closed)), None)
-        return by_values or self._by_recapture(part)
+        return by_values or self._by_recapture(part) or self._by_clearance(part)
+
+    def _by_clearance(self, part: Slice) -> Missing | None:
+        is_suspect = self._model.state(part) is State.SUSPECT
+        is_cleared = is_suspect and Clearance(self._model, self._tree, self.tallies, part).reaches_most
+        return few(len(part.ids)) if is_cleared else None
 
     def _by_recapture(self, part: Slice) -> Missing | None:
         catch, known = self._catch(part), len(part.ids)

@@ -5,6 +5,7 @@ It changes nothing. `Checks` turns obligations into moves, and the statement of 
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from itertools import islice
 from math import inf
 
 from ...model import Step
@@ -18,11 +19,12 @@ from ..splitting.roots import Roots
 from ..splitting.tree import Tree
 from .check_queries import CheckQueries
 from .clearance import Clearance
-from .estimates import Missing
+from .estimates import Missing, few
 from .tallies import Tallies
 
 SMALLEST_CAP = 10
 LISTS_SUSPECTED = 3
+NEAR_CAPS_CHECKED = 20
 NEARLY_LONGEST = 0.8  # a cap may vary
 
 
@@ -64,6 +66,7 @@ def prove(evidence: Evidence, *, has_doubts: bool = False) -> Proof:
     """`has_doubts` while answers that were not believed are yet to be asked again."""
     model, ground = evidence.model, _ground(evidence)
     obligations = [*_presets(model), *_unaccounted(model), *_counts(evidence, ground), *_caps(evidence, ground)]
+    obligations += _near_caps(evidence)
     is_awaited = ground and not obligations and any(listing.busy for listing in model.ledger.open.values())
     if ground and (has_doubts or is_awaited):
         obligations.append(Obligation(model.ledger.root, "some answers are still in doubt", _UNLIKELY))
@@ -72,10 +75,6 @@ def prove(evidence: Evidence, *, has_doubts: bool = False) -> Proof:
 
 _UNLIKELY = Missing(0, 0.5, inf, is_counted=False)  # probably nothing, though nothing bounds it
 _UNKNOWN = Missing(0, inf, inf, is_counted=False)
-
-
-def _few(records: int) -> Missing:
-    return Missing(0, 0.5, 0.1 * records + 1, is_counted=False)
 
 
 def _ground(evidence: Evidence) -> str | None:
@@ -114,7 +113,7 @@ def _unaccounted(model: SiteModel) -> Iterator[Obligation]:
         part, known = model.ledger.slices[listing.query.filters], len(model.ledger.known)
         if listing.is_rereading:
             step = None if listing.busy else listing.next_step()
-            yield Obligation(part, "some of its pages are yet to be read again", _few(known), step, is_urgent=True)
+            yield Obligation(part, "some of its pages are yet to be read again", few(known), step, is_urgent=True)
         if listing.is_shifted:
             yield Obligation(part, "its pages shifted as records left the site, and some were passed over", _UNLIKELY)
         for step, causes in listing.flaws.values():
@@ -124,7 +123,7 @@ def _unaccounted(model: SiteModel) -> Iterator[Obligation]:
             yield from (Obligation(part, f"page {step.page}: {cause}", room) for cause in fresh)
     if any(own.totals.has_fallen for own in listings) and any(own.totals.risen for own in listings):
         cause = "records came and went during the crawl, so the site's total cannot show that none was missed"
-        yield Obligation(model.ledger.root, cause, _few(len(model.ledger.known)))
+        yield Obligation(model.ledger.root, cause, few(len(model.ledger.known)))
 
 
 def _counts(evidence: Evidence, ground: str | None) -> Iterator[Obligation]:
@@ -137,15 +136,15 @@ def _counts(evidence: Evidence, ground: str | None) -> Iterator[Obligation]:
         found, total = len(root.ids), listing.total or 0
         if found >= total and _is_stale(model, listing, root):
             step = None if listing.busy else Step(listing.query, purpose=RECOUNT)
-            yield Obligation(root, "the site's total may have moved since it was read", _few(found), step, True)
+            yield Obligation(root, "the site's total may have moved since it was read", few(found), step, True)
         elif ground and found > total + listing.twins:
             cause = f"the table has {found:,} rows where the site counts {total:,}: some have left it, or stand twice"
-            yield Obligation(root, cause, _few(found))
+            yield Obligation(root, cause, few(found))
         elif ground and (unmet := model.caps.unmet(root)):
             yield Obligation(root, "its pages held fewer records than the site counts", Missing(unmet, unmet, unmet))
         elif ground and _may_count_the_departed(model, root):
             cause = "records left the site during the crawl, so meeting its total cannot show that none was missed"
-            yield Obligation(root, cause, _few(found))
+            yield Obligation(root, cause, few(found))
 
 
 def _may_count_the_departed(model: SiteModel, root: Slice) -> bool:
@@ -167,12 +166,23 @@ def _caps(evidence: Evidence, ground: str | None) -> Iterator[Obligation]:
         clearance, found = Clearance(model, evidence.tree, evidence.tallies, part), len(part.ids)
         step = next(iter(CheckQueries(model, evidence.arrangements, evidence.indexes, clearance)), None)
         if step:
-            room = Missing() if not ground else _few(found) if clearance.reaches_far_end else _UNKNOWN
+            room = Missing() if not ground else few(found) if clearance.reaches_far_end else _UNKNOWN
             yield Obligation(part, "narrower queries have not yet borne out the count", room, step)
         elif may_be_cap(model, clearance):
             # How the number looks proves nothing, but it does say which is likelier.
             room = _UNKNOWN if is_round(found) else _UNLIKELY
             yield Obligation(part, f"the list ends at {found:,}, which may be a cap that no query could test", room)
+
+
+def _near_caps(evidence: Evidence) -> Iterator[Obligation]:
+    """Lists that end near the cap and cannot be split. The estimate says what they may hide."""
+    model, roots = evidence.model, () if evidence.roots.is_busy else evidence.roots.all()
+    loose = (part for root in roots for part in evidence.tree.status(root).loose)
+    for part in islice((part for part in loose if model.state(part) is State.SUSPECT), NEAR_CAPS_CHECKED):
+        clearance = Clearance(model, evidence.tree, evidence.tallies, part)
+        if step := next(CheckQueries(model, evidence.arrangements, evidence.indexes, clearance).near_cap(), None):
+            yield Obligation(part, "narrower queries have not yet borne out the count", Missing(), step)
+            return
 
 
 def may_be_cap(model: SiteModel, clearance: Clearance) -> bool:

@@ -116,6 +116,15 @@ def test_a_setting_that_may_hide_records_is_tried_before_a_figure_is_given(setti
     assert all(claim.holds and claim.error < 0.15 for claim in figures)
 
 
+@pytest.mark.parametrize(("size", "seed"), [(400, 0), (400, 2), (450, 3), (500, 2)])
+def test_lists_that_end_near_a_varying_cap_are_checked_and_bounded(size, seed):
+    site = Register(size, ("name", "colour"), cap=100, cap_kind="variable", skew=0.15, seed=seed)
+    (claim,) = claims(site, [300])
+    assert claim.is_estimated
+    assert claim.holds
+    assert claim.error < 0.03
+
+
 class IgnoresNot(Library):
     """Takes NOT for a stop word, after one lucky answer."""
 
