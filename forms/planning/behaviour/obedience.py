@@ -53,6 +53,11 @@ class Answers:
         return bool(self._nonsense and self._nonsense.verdict is Verdict.EMPTY)
 
     @property
+    def may_narrow(self) -> bool:
+        """A box that lists rows for a nonsense word has yet to show that it does."""
+        return not (self._nonsense and self._nonsense.ids) or self.obedience is Obedience.OBEYED
+
+    @property
     def obedience(self) -> Obedience:
         verdicts = [self.verdict(listing) for listing in self._trials]
         obeyed, ignored = verdicts.count(Obedience.OBEYED), verdicts.count(Obedience.IGNORED)

@@ -8,7 +8,7 @@ from ...model import FAULTS, Basis, Coverage, Gap, describe
 from ..behaviour.caps import State
 from ..facts import Ending, Slice
 from ..site_model import SiteModel
-from .estimates import Estimator, Missing
+from .estimates import WIDEST, Estimator, Missing
 from .proof import Evidence, Proof
 
 ALMOST = 0.9999
@@ -60,6 +60,8 @@ def _measured(records: int, missing: Missing, reason: str, gaps: Sequence[Gap]) 
     if not records or (missing.most == inf and missing.likely > UNBOUNDED_SHARE * records):
         return Coverage.unknown(reason, *gaps)
     low, share, high = (records / (records + count) for count in (missing.most, missing.likely, missing.least))
+    if not missing.is_counted and missing.likely > UNBOUNDED_SHARE * records and high - low > WIDEST:
+        return Coverage.unknown(reason, *gaps)
     share = min(floor(share * 1e4) / 1e4, ALMOST)
     if missing.is_counted:
         return Coverage(share, Basis.TOTAL, (share, min(ceil(high * 1e4) / 1e4, ALMOST)), reason, tuple(gaps))

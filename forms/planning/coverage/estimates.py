@@ -8,7 +8,7 @@ from math import inf, prod, sqrt
 
 from ...model import Outcome, Values
 from ..behaviour.boxes import Box, Match
-from ..behaviour.caps import State, is_round
+from ..behaviour.caps import State
 from ..facts import Listing, Slice
 from ..site_model import SiteModel
 from ..splitting.branches import Branches
@@ -18,6 +18,7 @@ from ..values import LvsValues
 from .clearance import Clearance
 from .control_queries import ControlQueries
 from .recapture import Catch, Recaptures
+from .round_total import RoundTotal
 from .tallies import Tallies
 
 FEWEST_HITS, FEWEST_RECAPTURES = 25, 4  # in a sample that is to bound anything
@@ -36,6 +37,10 @@ class Missing:
     def __add__(self, other: Missing) -> Missing:
         is_counted = self.is_counted and other.is_counted
         return Missing(self.least + other.least, self.likely + other.likely, self.most + other.most, is_counted)
+
+    def less(self, known: int) -> Missing:
+        """Records that were met in a wider list are probably among those that its parts have yet to show."""
+        return replace(self, least=max(self.least - known, 0), likely=max(self.likely - known, min(self.likely, 1)))
 
 
 def few(records: int) -> Missing:
@@ -95,7 +100,8 @@ class Estimator:
         if model.state(part) is State.WHOLE:
             return Missing()
         if counted := self._counted(part):
-            return counted + Missing(0, len(part.ids), inf, is_counted=False) if self._is_belied(part) else counted
+            is_doubted = RoundTotal(model, part).is_doubted
+            return counted + Missing(0, len(part.ids), inf, is_counted=False) if is_doubted else counted
         rough = max((listing.rough_total or 0 for listing in part.listings.values()), default=0)
         status = self._tree.status(part)
         estimate = self._by_text(part) if status.is_loose else None
@@ -105,16 +111,8 @@ class Estimator:
             return Missing(max(0.75 * rough - len(part.ids), 0), rough - len(part.ids), 1.5 * rough, is_counted=False)
         # Another setting of the form may hold as much as the default, however little has been found under it.
         size = len(model.ledger.known if model.ledger.is_root(part) else part.ids)
-        return estimate or Missing(0, max(size, model.page_rows) / 2, inf, is_counted=False)
-
-    def _is_belied(self, part: Slice) -> bool:
-        """A round total may be the cap. If it is true, its list meets a fair share of the records that words found."""
-        model, total = self._model, self._model.caps.total(part)
-        if not total or not is_round(total) or model.caps.admits_cuts or total == self.stated_size():
-            return False
-        found = {one for name in model.boxes for child in model.ledger.parts(part, name)[:20] for one in child.ids}
-        expected = len(found) * len(part.own_ids) / total
-        return expected >= 3 and len(found & part.own_ids.keys()) < expected / 2
+        size = max(size, model.page_rows, *(listing.total or 0 for listing in part.listings.values()))
+        return estimate or Missing(0, size / 2, inf, is_counted=False)
 
     def _by_text(self, part: Slice) -> Missing | None:
         closed = [box for box in self._model.boxes.values() if box.match is Match.EXACT]
@@ -159,8 +157,10 @@ class Estimator:
         return sum(map(self._bounded, unfinished), _about((unasked + unknown / 2) * each, 2.5, 0.02 * len(part.ids)))
 
     def _bounded(self, part: Slice) -> Missing:
-        """One unfinished part among many finished ones is taken to be no giant."""
+        """One unfinished part among many finished ones is taken to be no giant, unless it counts up to the cap."""
         missing = self.missing(part)
+        if any(self._model.caps.is_suspect(listing.total or 0) for listing in part.listings.values()):
+            return missing
         is_reading = self._model.state(part) is State.READING or self._tree.status(part).is_busy
         return _about(missing.likely, 8) if missing.most == inf and is_reading else missing
 
@@ -169,7 +169,10 @@ class Estimator:
         unasked = self._unasked(part, first)
         if unasked is None or not part.ids:
             return None
-        missing = sum(map(self._bounded, first.parts), unasked)
+        if isinstance(first, Sweep) and unasked.likely:  # that figure takes in the windows that are being read
+            missing = sum(map(self._bounded, self._finished(first)), unasked)
+        else:
+            missing = sum(map(self._bounded, first.parts), unasked).less(len(strays(part, first)))
         sample = part.own_ids.keys()
         if unasked.likely or not (is_loose or len(splits) > 1):
             return missing + _about(
@@ -194,18 +197,20 @@ class Estimator:
             return Missing()
         if len(split.parts) < 3:
             return None
-        read = set().union(*(child.ids for child in split.parts))
         if isinstance(split, Sweep):
-            return self._unswept(part, split, read)
+            return self._unswept(part, split)
         size = sum(len(child.ids) + self._bounded(child).likely for child in split.parts)
-        ahead = len(part.ids) - len(read) - len(split.presumed)
-        return _about(max(pending * size / len(split.parts) - max(ahead, 0), 1), 1.5 + 4 / sqrt(len(split.parts)))
+        return _about(max(pending * size / len(split.parts), 1), 1.5 + 4 / sqrt(len(split.parts)))
 
-    def _unswept(self, part: Slice, sweep: Sweep, read: set[str]) -> Missing | None:
+    def _finished(self, sweep: Sweep) -> list[Slice]:
+        return [child for child in sweep.parts if self._model.state(child) is not State.READING]
+
+    def _unswept(self, part: Slice, sweep: Sweep) -> Missing | None:
         """Unless the slice's own rows come sorted along the range, the share of them passed is the share of all."""
-        sample = part.own_ids.keys()
+        sample, read = part.own_ids.keys(), set().union(*(child.ids for child in self._finished(sweep)))
         steps = list(pairwise(self._model.ranges[sweep.dimension].positions(sample)))
         passed = len(read & sample)
         if passed < 3 or not 0.2 < sum(left < right for left, right in steps) / max(len(steps), 1) < 0.8:
             return None
-        return _about(max(len(read) * len(sample) / passed - len(part.ids), 1), 1.2 + 3 / sqrt(passed))
+        likely = max(len(read) * len(sample) / passed - len(part.ids), 1)
+        return _about(likely, 1.2 + 3 / sqrt(passed), 3 * len(part.ids) / passed)

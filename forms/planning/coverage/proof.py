@@ -20,6 +20,7 @@ from ..splitting.tree import Tree
 from .check_queries import CheckQueries
 from .clearance import Clearance
 from .estimates import Missing, few
+from .round_total import RoundTotal
 from .tallies import Tallies
 
 SMALLEST_CAP = 10
@@ -66,7 +67,7 @@ def prove(evidence: Evidence, *, has_doubts: bool = False) -> Proof:
     """`has_doubts` while answers that were not believed are yet to be asked again."""
     model, ground = evidence.model, _ground(evidence)
     obligations = [*_presets(model), *_unaccounted(model), *_counts(evidence, ground), *_caps(evidence, ground)]
-    obligations += _near_caps(evidence)
+    obligations += [*_round_total(model), *_near_caps(evidence)]
     is_awaited = ground and not obligations and any(listing.busy for listing in model.ledger.open.values())
     if ground and (has_doubts or is_awaited):
         obligations.append(Obligation(model.ledger.root, "some answers are still in doubt", _UNLIKELY))
@@ -166,12 +167,18 @@ def _caps(evidence: Evidence, ground: str | None) -> Iterator[Obligation]:
         clearance, found = Clearance(model, evidence.tree, evidence.tallies, part), len(part.ids)
         step = next(iter(CheckQueries(model, evidence.arrangements, evidence.indexes, clearance)), None)
         if step:
-            room = Missing() if not ground else few(found) if clearance.reaches_far_end else _UNKNOWN
+            is_bounded = clearance.reaches_far_end and not RoundTotal(model, part).is_doubted
+            room = Missing() if not ground else few(found) if is_bounded else _UNKNOWN
             yield Obligation(part, "narrower queries have not yet borne out the count", room, step)
         elif may_be_cap(model, clearance):
             # How the number looks proves nothing, but it does say which is likelier.
             room = _UNKNOWN if is_round(found) else _UNLIKELY
             yield Obligation(part, f"the list ends at {found:,}, which may be a cap that no query could test", room)
+
+
+def _round_total(model: SiteModel) -> Iterator[Obligation]:
+    if step := RoundTotal(model, model.ledger.root).next_check():
+        yield Obligation(model.ledger.root, "the site's total may be its cap", Missing(), step, is_urgent=True)
 
 
 def _near_caps(evidence: Evidence) -> Iterator[Obligation]:

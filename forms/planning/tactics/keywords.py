@@ -18,6 +18,7 @@ from ..behaviour.obedience import Obedience
 from ..behaviour.templates import Judgement
 from ..behaviour.terms import TermIndex
 from ..coverage.estimates import Estimator
+from ..coverage.round_total import RoundTotal
 from ..facts import URGENT, Listing, Move, Odds, Slice, Tactic
 from ..site_model import SiteModel
 from ..splitting.branches import Branches
@@ -57,6 +58,8 @@ class Keywords(Tactic):
 
     def moves(self) -> Iterator[Move]:
         model = self._model
+        for box in islice(filter(RoundTotal(model, model.ledger.root).wants_words, model.boxes.values()), 1):
+            yield from self._sampler.moves(model.ledger.root, box, is_test=True)
         loose = self._branches.loose() if model.boxes else []
         pairs = ((part, box) for part in loose for box in model.boxes.values() if self._may_fill(part, box))
         for part, box in islice(pairs, SLICES_AT_ONCE * len(model.boxes)):

@@ -30,8 +30,11 @@ class Sampler:
         self._requests += 1
         self._spent += listing.purpose == FAIR_SAMPLE
 
-    def moves(self, part: Slice, box: Box) -> Iterator[Move]:
-        """One list at a time, and each to its end: to leave those that bring little would bias the sample."""
+    def moves(self, part: Slice, box: Box, *, is_test: bool = False) -> Iterator[Move]:
+        """One list at a time, and each to its end: to leave those that bring little would bias the sample.
+
+        `is_test` where the sample is to test a stated total, and not to stand in for one.
+        """
         model = self._model
         taken = [child for child in model.ledger.parts(part, box.name) if child.purpose == FAIR_SAMPLE]
         for listing in (own for child in taken[-1:] for own in model.views.current(child)):
@@ -46,7 +49,7 @@ class Sampler:
                 yield model.propose(filters, FAIR_SAMPLE, LEAST_GAIN if controls.compared(part) else GAIN, needed=True)
             return
         is_due = self._spent < SHARE * self._requests and len(part.ids) >= FEWEST_KNOWN and len(taken) < GIVE_UP_AFTER
-        is_wanted = is_due and box.can_sample and self._estimator.wants_samples(part)
+        is_wanted = is_due and (is_test or (box.can_sample and self._estimator.wants_samples(part)))
         if is_wanted and (filters := self._draw(part, box, taken[-6:])):
             yield model.propose(filters, FAIR_SAMPLE, GAIN)
 

@@ -45,6 +45,36 @@ def test_a_box_that_does_not_filter_gets_few_guesses(kind, states_total):
     assert planner.coverage().share is None
 
 
+@pytest.mark.parametrize("kind", [FacetBox, Register])
+def test_a_round_total_that_no_query_can_test_gives_no_figure_on_the_way(kind):
+    ignored = ("name",) * (kind is Register)
+    site = kind(2400, ("name",), cap=1000, cap_kind="as-total", ignored=ignored)
+    assert {claim.share for claim in claims(site, range(5, 80, 5))} == {None}
+
+
+@pytest.mark.parametrize("inputs", [("name",), ("colour",), ("found",)])
+@pytest.mark.parametrize("sorted_by", [None, "name", "colour", "found"])
+def test_a_true_round_total_is_believed_on_the_way(inputs, sorted_by):
+    site = Register(1000, inputs, sorted_by=sorted_by)
+    assert all(claim.error < 0.01 for claim in claims(site, range(4, 50, 3)))
+
+
+@pytest.mark.parametrize("inputs", [("name",), ("colour",), ("found",)])
+@pytest.mark.parametrize("size", [2400, 6000])
+def test_a_total_that_is_the_cap_is_doubted_before_its_list_ends(inputs, size):
+    site = Register(size, inputs, cap=1000, cap_kind="as-total")
+    assert {claim.share for claim in claims(site, (30, 40, 50))} == {None}
+
+
+@pytest.mark.parametrize("inputs", [("colour",), ("found",)])
+@pytest.mark.parametrize("size", [1300, 2400, 4500])
+def test_parts_that_are_being_read_are_neither_overlooked_nor_counted_twice(inputs, size):
+    site = Register(size, inputs, cap=1000, cap_kind="as-total")
+    figures = [claim for claim in claims(site, range(60, 700, 10)) if claim.share is not None]
+    assert figures
+    assert all(claim.error < 0.1 for claim in figures)
+
+
 @pytest.mark.parametrize("kind", [FallsBack, Register])
 def test_a_box_that_filters_is_obeyed(kind):
     site = kind(200, ("name",), cap=40)
