@@ -48,7 +48,7 @@ def few(records: int) -> Missing:
 
 
 def _about(likely: float, spread: float, slack: float = 0) -> Missing:
-    return Missing(max(likely / spread - 3, 0), likely, likely * spread + slack, is_counted=False)
+    return Missing(max(likely / spread - 3 - slack, 0), likely, likely * spread + slack, is_counted=False)
 
 
 class Estimator:
@@ -130,7 +130,7 @@ class Estimator:
             return None
         floor = max(self._largest_total(part) - known, 0)
         missing = _about(max(catch.odds * known, floor), catch.spread, SLACK * known)
-        missing = replace(missing, least=max(missing.least - SLACK * known, floor))
+        missing = replace(missing, least=max(missing.least, floor))
         return missing if known / (known + missing.least) - known / (known + missing.most) <= WIDEST else None
 
     def _beside_default(self, part: Slice) -> Missing:
@@ -213,4 +213,4 @@ class Estimator:
         if passed < 3 or not 0.2 < sum(left < right for left, right in steps) / max(len(steps), 1) < 0.8:
             return None
         likely = max(len(read) * len(sample) / passed - len(part.ids), 1)
-        return _about(likely, 1.2 + 3 / sqrt(passed), 3 * len(part.ids) / passed)
+        return _about(likely, 1.2 + 3 / sqrt(passed), 2 * len(part.ids) / sqrt(passed))

@@ -72,7 +72,7 @@ def test_parts_that_are_being_read_are_neither_overlooked_nor_counted_twice(inpu
     site = Register(size, inputs, cap=1000, cap_kind="as-total")
     figures = [claim for claim in claims(site, range(60, 700, 10)) if claim.share is not None]
     assert figures
-    assert all(claim.error < 0.1 for claim in figures)
+    assert all(claim.holds and claim.error < 0.15 for claim in figures)
 
 
 @pytest.mark.parametrize("kind", [FallsBack, Register])
