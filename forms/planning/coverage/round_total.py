@@ -12,8 +12,8 @@ from ..site_model import SiteModel
 from ..splitting.menus import MenuSplit
 from .recapture import LIKENESS
 
-LONG_LIST = 20  # pages: a shorter one is soon read, and then the proof tests it
-FIRST_PAGES = 3  # are read before any test
+LONG_LIST = 30  # pages: a shorter one is soon read, and then the proof tests it
+BEGUN = 0.1  # of the list is read before any test: until then the figure cannot be off by more
 MOST_OPTIONS, MOST_WORDS = 12, 8
 ENOUGH_HITS = 30
 DEVIATIONS, LEAST_SHORTFALL = 1.5, 0.08
@@ -46,9 +46,8 @@ class RoundTotal:
 
     @property
     def _is_due(self) -> bool:
-        rows = self._model.page_rows
-        is_long = self._may_be_cap and self._total >= LONG_LIST * rows
-        is_begun = is_long and len(self._whole.own_ids) >= FIRST_PAGES * rows
+        is_long = self._may_be_cap and self._total >= LONG_LIST * self._model.page_rows
+        is_begun = is_long and len(self._whole.own_ids) >= BEGUN * self._total
         return is_begun and self._model.state(self._whole) is State.READING and not self.is_doubted
 
     @property
