@@ -41,7 +41,8 @@ async def dask_client(cluster: ClusterSettings) -> AsyncIterator[Client]:
             raise UsageError(f"--scheduler takes an address such as tcp://10.0.0.5:8786, not {address!r}") from None
         except (OSError, RuntimeError) as error:
             doing = f"reach the Dask scheduler at {cluster.scheduler}" if cluster.scheduler else "start the workers"
-            raise FormdiverError(f"cannot {doing}: {str(error.__cause__ or error).splitlines()[0]}") from None
+            reason = str(error.__cause__ or "") or str(error)  # a timeout, as a cause, has no message
+            raise FormdiverError(f"cannot {doing}: {reason}".splitlines()[0]) from None
         if cluster.scheduler:
             await _check_installations(client)
         yield client

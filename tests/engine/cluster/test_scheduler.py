@@ -88,3 +88,14 @@ def test_a_scheduler_that_cannot_be_reached(monkeypatch):
         with pytest.raises(UsageError, match="takes an address"):
             crawl(fleet.urls, scheduler="http://127.0.0.1:x")
     assert fleet[0].hits == []
+
+
+def test_a_scheduler_that_never_answers(monkeypatch):
+    monkeypatch.setattr("formdiver.engine.cluster.dask_client.CONNECT_SECONDS", 0.5)
+    with (
+        serve_all(registers(1)) as fleet,
+        socket.create_server(("127.0.0.1", 0), backlog=0) as busy,
+        socket.create_connection(busy.getsockname()),  # fills the backlog, so later connections get no reply
+        pytest.raises(FormdiverError, match=r"cannot reach the Dask scheduler at .*: Timed out"),
+    ):
+        crawl(fleet.urls, scheduler=f"tcp://127.0.0.1:{busy.getsockname()[1]}")
