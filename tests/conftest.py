@@ -12,6 +12,8 @@ from uuid import uuid4
 import psycopg
 import pytest
 
+from formdiver.engine.base.tuning import tune_collector
+
 NO_SERVER = "on PostgreSQL; name a server in FORMDIVER_TEST_POSTGRES, or run .ci/with-postgres make test"
 # What `make quick` leaves out: browsers, clusters, whole commands, PostgreSQL and the long simulations.
 SLOW = re.compile(
@@ -25,6 +27,10 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if not SLOW.search(item.nodeid):
             item.add_marker(pytest.mark.quick)
+
+
+def pytest_collection_finish():
+    tune_collector()
 
 
 def pytest_addoption(parser):
