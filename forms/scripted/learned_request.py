@@ -179,7 +179,7 @@ class LearnedRequest:
         address, endpoint = self._latest.request.url.partition("?")[0], self._latest.endpoint
         alike = [reply for reply in demonstration.replies if reply.request.url.partition("?")[0] == address]
         alike = [reply for reply in alike if self._slots(reply.request, demonstration.encoding).endpoint == endpoint]
-        if alike and not self._batch(alike[-1], demonstration.step).rows:
+        if alike and not self.holds_rows(alike[-1], demonstration.step):
             self.showing.learn_empty(alike[-1])
 
     def _learn_asking(
