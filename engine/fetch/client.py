@@ -107,10 +107,10 @@ class Client:
     async def _send(self, request: Request) -> Page:
         delivery = _Delivery(redirects.Chain(request))
         answer = await self._deliver(delivery)
-        url, content_type = delivery.chain.current.url, answer.headers.get("Content-Type", "")
+        url = delivery.chain.current.url
         condition = _condition(answer) if request.method == "GET" and url == request.url else ()
         hints: Hints = {"robots": ", ".join(said)} if (said := answer.headers.getall("X-Robots-Tag", ())) else {}
-        return Page(request, url, answer.status, content_type, answer.body, hints=hints, condition=condition)
+        return Page(request, url, answer.status, answer.content_type, answer.body, hints=hints, condition=condition)
 
     async def download(self, url: str, path: Path, max_bytes: int) -> Download:
         saved: list[Download] = []
@@ -192,6 +192,9 @@ class Client:
         status, retry_after = answer.status, answer.headers.get("Retry-After")
         if status == 200 and not delivery.is_robots:
             self._served_by.add(origin_of(request.url))
+            if gate.report_throttle(request.url, answer.content_type, answer.body, answer.seconds):
+                delivery.chain.restart()  # the notice may have an address of its own
+                raise Refusal
         elif status == 403 and retry_after is None and not delivery.is_robots and await self._is_shut_out(request.url):
             status = 429
         if gate.report(request.url, status, answer.seconds, retry_after):

@@ -10,6 +10,7 @@ from collections.abc import Awaitable, Callable
 from contextlib import nullcontext, suppress
 from typing import TYPE_CHECKING
 
+from ...forms.responses.throttles import throttle_in
 from ..base.errors import Blocked, FetchFailed
 from ..base.urls import WebOrigin, host_in, literal_address, normalised
 from .access import Access
@@ -80,6 +81,12 @@ class Gate:
         if self._shared and (rest := pace.wait(now)):
             self._shared.rest(host_in(url), rest)
         return is_refusal
+
+    def report_throttle(self, url: str, content_type: str, body: bytes, seconds: float) -> bool:
+        """For a page of status 200. True if it is a notice to slow down, which has then been reported as a 429."""
+        throttle = throttle_in(body, content_type)
+        is_refusal = self.pace(url).is_refused_by(throttle)
+        return bool(throttle and is_refusal and self.report(url, 429, seconds, str(throttle.seconds)))
 
     def take_over(self, host: str) -> None:
         """Another process may have had the host until now."""

@@ -1,10 +1,11 @@
 """When one host may next be asked. Arithmetic only: every time is passed in."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import UTC
 from email.utils import parsedate_to_datetime
 
+from ...forms.responses.throttles import Throttle
 from ..base import limits
 
 FIRST_PAUSE = 0.25  # doubles with each refusal in a row
@@ -25,6 +26,8 @@ class Pace:
     refused_at: float = -math.inf
     refusals: int = 0  # in a row
     forbidden: int = 0  # in a row
+    pages: int = 0
+    standing: set[str] = field(default_factory=set)  # notices that are part of a page, and no refusal
 
     @property
     def gap(self) -> float:
@@ -62,6 +65,15 @@ class Pace:
         if 200 <= status < 300 or status == 404:
             self.refusals = 0
         return False
+
+    def is_refused_by(self, throttle: Throttle | None) -> bool:
+        """Takes each page in turn. Words amid others are no refusal on the first page, or after all the pauses."""
+        self.pages += 1
+        if throttle is None or throttle.is_alone:
+            return throttle is not None
+        if self.pages == 1 or self.refusals + 1 >= MAX_REFUSALS:
+            self.standing.add(throttle.message)
+        return throttle.message not in self.standing
 
     def reason_to_stop(self, now: float) -> str | None:
         if self.refusals >= MAX_REFUSALS:

@@ -23,12 +23,15 @@ class Chain:
     def current(self) -> Request:
         return self.hops[-1]
 
+    def restart(self) -> None:
+        del self.hops[1:]
+
     def follow(self, status: int, location: str) -> None:
         following = redirected(self.current, status, location)
         # A second visit is usual: a site sets a cookie and sends us back to see whether we kept it.
         visits = sum((hop.method, hop.url) == (following.method, following.url) for hop in self.hops)
         if visits >= 2 or len(self.hops) > limits.MAX_REDIRECTS:
-            del self.hops[1:]
+            self.restart()
             raise Fault("loop", f"{self.current} redirects without end")
         self.hops.append(following)
 

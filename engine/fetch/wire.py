@@ -34,6 +34,10 @@ class HttpReply:
     body: bytes
     seconds: float  # until the answer began
 
+    @property
+    def content_type(self) -> str:
+        return self.headers.get("Content-Type", "")
+
 
 class Wire:
     def __init__(self, user_agent: str, access: Access, jar: Jar, resolve: Lookup) -> None:

@@ -19,6 +19,7 @@ _BY_STATUS = {
 }
 _EXCUSES = (
     ("expired", Verdict.EXPIRED),
+    ("throttle", Verdict.ERROR),
     ("too_many", Verdict.TOO_MANY),
     ("error", Verdict.ERROR),
     ("ignored", Verdict.REFUSED),
@@ -63,7 +64,7 @@ def _of_failure(document: Document, status: int, remarks: Remarks) -> Judgement:
     for concept, verdict in worded:
         if message := remarks.first(concept):
             return verdict, message
-    message = remarks.first("refused", "min_length", "error", "login_wall")
+    message = remarks.first("refused", "min_length", "error", "throttle", "login_wall")
     if status == 404 and not message and _holds_query(document, remarks.typed):
         return Verdict.EMPTY, ""
     return _BY_STATUS.get(status, Verdict.ERROR), message or next(iter(page_titles(document.root)), f"HTTP {status}")

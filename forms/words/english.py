@@ -167,10 +167,15 @@ WORDS = {
     "error": """
         server error, internal error, error occurred, error has occurred, went wrong, temporarily unavailable,
         try again later, database error, sql error, fatal error, unexpected error, traceback, timed out, time limit,
-        under maintenance, too busy, bad gateway, too many requests, too many searches, between searches,
-        search failed, ^error$, runtime error, could not be completed, rate limit*, slow down, once every #,
-        not connect, unable to connect, connection failed, please wait .. #, overloaded, service unavailable,
-        is unavailable, ^exception, unhandled exception, application exception
+        under maintenance, too busy, bad gateway, search failed, ^error$, runtime error, could not be completed,
+        rate limit*, not connect, unable to connect, connection failed, please wait .. #, overloaded, slow down,
+        service unavailable, is unavailable, ^exception, unhandled exception, application exception, once every #
+    """,
+    "throttle": """
+        too many requests, too many searches, too many queries, between searches, between requests, ^slow down,
+        please slow down, rate limit exceeded, rate limit reached, been rate limited, exceeded .. rate limit,
+        search* .. too quickly, search* .. too fast, search* .. too often, search* .. too frequent*, only .. once every,
+        request* .. too quickly, request* .. too fast, request* .. too frequent*, search .. so soon, was throttled
     """,
     "challenge": """
         captcha, recaptcha, not a robot, are you a robot, you are .. human, you re .. human, are you human,

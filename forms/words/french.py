@@ -65,6 +65,7 @@ WORDS = {
     "error": """
         erreur .. survenue, erreur .. produite, erreur interne, erreur serveur, réessayer plus tard, indisponible$
     """,
+    "throttle": "trop de requêtes",
     "challenge": "pas un robot, êtes .. humain, accès refusé, vérification de sécurité",
     "login_wall": """
         veuillez vous connecter, devez .. connecté*, devez vous connecter, connexion requise, connectez vous pour

@@ -67,6 +67,7 @@ WORDS = {
     "min_length": "mindestens # zeichen, mindestens # buchstaben, weniger als # zeichen, min # zeichen",
     "expired": "sitzung .. abgelaufen, session .. abgelaufen, sitzung .. ungültig, sitzung .. beendet",
     "error": "fehler .. aufgetreten, serverfehler, interner fehler, später erneut, später noch, wartungsarbeiten",
+    "throttle": "zu viele anfragen",
     "challenge": "kein roboter, sicherheitsabfrage, ein mensch sind, zugriff verweigert",
     "login_wall": "melden sie sich .. an, anmeldung erforderlich, müssen .. angemeldet, loggen sie sich",
     "terms": "*bedingungen .. akzeptieren, akzeptiere* .. *bedingungen, ich stimme .. zu",

@@ -49,6 +49,7 @@ WORDS = {
     "min_length": "pelo menos # caracteres, pelo menos # letras, ao menos # caracteres",
     "expired": "sessão .. expir*",
     "error": "ocorreu um erro, erro interno, erro no servidor, novamente mais tarde",
+    "throttle": "muitas solicitações, muitas requisições",
     "challenge": "não sou um robô, acesso negado, código de verificação",
     "login_wall": "faça login para, precisa .. logado, necessário .. login",
     "terms": "aceit* .. termos, concord* .. termos, ^aceito",

@@ -72,6 +72,7 @@ WORDS = {
         producido un error, ocurrido un error, ocurrió un error, error interno, error del servidor,
         inténtelo .. más tarde
     """,
+    "throttle": "demasiadas solicitudes, demasiadas peticiones",
     "challenge": "no soy un robot, eres humano, acceso denegado, código de verificación",
     "login_wall": "debe* iniciar sesión, inicie sesión para, inicia sesión para",
     "terms": "acept* .. términos, acept* .. condiciones, ^acepto",

@@ -58,7 +58,7 @@ class Courier:
         async def attempt() -> HttpReply:
             async with gate.slot(request.url) if queues and not asset else nullcontext():
                 await self._client.admit(request.url, asset=asset, hop=hop)
-                answers.append(await self._exchange(request, asset, next(attempts)))
+                answers.append(await self._exchange(request, asset, hop, next(attempts)))
             if answers[-1].status in PASSING_STATUSES:
                 raise Fault(answers[-1].status)
             return answers[-1]
@@ -73,7 +73,7 @@ class Courier:
                 return answers[-1]
             raise FetchFailed(str(fault)) from None
 
-    async def _exchange(self, request: Request, asset: bool, attempt: int) -> HttpReply:
+    async def _exchange(self, request: Request, asset: bool, hop: bool, attempt: int) -> HttpReply:
         gate, started = self._client.gate, time.monotonic()
         seconds = max(0.001, min(ASSET_SECONDS if asset else limits.MAX_PAGE_SECONDS, gate.budget.seconds_left))
         silence = gate.pace(request.url).patience(attempt + 1)  # a search may take longer than any page so far
@@ -88,6 +88,11 @@ class Courier:
             recorder.exchange(sent, answer.status, answer.reason, answer.headers.items(), answer.body)
         if asset and answer.status == 429:
             raise Fault(answer.status)
+        is_page = answer.status == 200 and not asset
+        if is_page and gate.report_throttle(request.url, answer.content_type, answer.body, answer.seconds):
+            if hop:  # only the browser can send the request that led here again
+                return answer
+            raise Refusal
         retry_after = answer.headers.get("Retry-After")
         if not asset and gate.report(request.url, answer.status, answer.seconds, retry_after):
             raise Refusal

@@ -144,6 +144,58 @@ def test_a_forbidden_page_is_a_page_even_just_after_a_refusal():
         assert [client.get("secret").status for _ in range(3)] == [403, 403, 403]
 
 
+FRAME = "<form><input name=q></form><p>{}</p>"
+HINT = FRAME.format("Please wait 5 seconds between searches")
+
+
+@pytest.mark.parametrize(
+    "notice",
+    [
+        FRAME.format("You are searching <b>too quickly</b>."),
+        Reply("<script>alert('操作过于频繁');history.back()</script>".encode("gbk"), 200, "text/html; charset=gbk"),
+        Reply('{"code": 7, "msg": "\\u8bf7\\u6c42\\u8fc7\\u591a", "data": []}', 200, "application/json"),
+    ],
+)
+def test_a_notice_to_slow_down_is_a_refusal_whatever_its_status(notice):
+    with serve(in_turn("form", notice, "rows")) as server, connect(server.url) as client:
+        client.get()
+        assert client.get("s?q=a").body == b"rows"
+    assert gaps(asked(server))[-1] >= pace.FIRST_PAUSE
+
+
+def test_a_search_that_was_sent_to_a_notice_is_made_again():
+    search = in_turn(redirect("/wait"), "rows")
+    with serve(lambda hit: "Too many requests" if hit.path == "/wait" else search(hit)) as server:
+        with connect(server.url) as client:
+            assert client.get("s?q=a").body == b"rows"
+        assert [hit.path for hit in asked(server)] == ["/s", "/wait", "/s"]
+
+
+@pytest.mark.parametrize(
+    ("notice", "message"), [("Too many requests", "in a row"), ("访问过于频繁，请 30 分钟后再试", "30 minutes")]
+)
+def test_a_lasting_notice_blocks(notice, message, monkeypatch):
+    monkeypatch.setattr(pace, "FIRST_PAUSE", 0.0001)
+    with serve(in_turn(notice)) as server, connect(server.url) as client, pytest.raises(Blocked, match=message):
+        client.get()
+
+
+@pytest.mark.parametrize(
+    ("first", "later", "requests"),
+    [
+        (HINT, HINT, 3),
+        ("form", FRAME.format("Too many requests crash the server. " + "It is a long report. " * 50), 3),
+        ("form", Reply('{"hits": [{"title": "Too many requests"}]}', 200, "application/json"), 3),
+        ("form", FRAME.format("Bug 7: too many requests"), pace.MAX_REFUSALS + 2),
+    ],
+)
+def test_a_hint_or_a_record_in_such_words_is_a_page(first, later, requests, monkeypatch):
+    monkeypatch.setattr(pace, "FIRST_PAUSE", 0.0001)
+    with serve(in_turn(first, later)) as server, connect(server.url) as client:
+        assert [client.get().status for _ in range(3)] == [200] * 3
+    assert len(asked(server)) == requests
+
+
 def test_a_long_retry_after_ends_the_run():
     site = in_turn(Reply("", 429, headers={"Retry-After": 7200}))
     with serve(site) as server, connect(server.url) as client, pytest.raises(Blocked, match="120 minutes"):
