@@ -24,6 +24,8 @@ class Locator:
     divider: str = ""  # what stands between records that have no element of their own
     headed: bool = False  # the records are rows under a table's header
     headings: str = ""  # selector of the headings that divide the records into groups
+    sections: str = ""  # and of those that stand above several groups
+    lead: int = 0  # how many pieces of a record may stand before the element that the selector finds
 
 
 @dataclass
@@ -143,7 +145,7 @@ def _pattern(data: dict[str, Any]) -> Pattern:
         raise ValueError("a pattern needs a selector")
     if locator.divider and locator.divider not in DIVIDERS:
         raise ValueError(f"the divider {locator.divider!r} is not one of {', '.join(map(repr, DIVIDERS))}")
-    compiled(*filter(None, (locator.selector, locator.headings)))
+    compiled(*filter(None, (locator.selector, locator.headings, locator.sections)))
     columns = list(map(_column, read_setting(data, "columns", list, dict)))
     names = [column.name for column in columns]
     if repeated := next((name for name in names if names.count(name) > 1), None):

@@ -55,6 +55,15 @@ SESSION_PARAMETERS = _words(
     "jsessionid phpsessid aspsessionid sessionid session_id sessid cfid cftoken oscsid zenid _sid"
 )
 ACTING_WORDS = _words("delete del remove destroy add addtocart cart basket buy vote logout subscribe unsubscribe")
+# Words in the names of a script's functions.
+OPENING_WORDS = _words(
+    "open view show display go goto jump navigate redirect visit popup pop window win detail details preview download "
+    "read location link url href doc document pdf file openwin openwindow openurl newwindow showdetail"
+)
+SENDING_WORDS = ACTING_WORDS | _words(
+    "track tracker tracking log ga gtag push send post ajax submit save set update edit share copy like favorite "
+    "favourite fav follow mark report confirm cancel approve"
+)
 ECHO_PARAMETERS = _words(
     "sid session sess token q query search searchterm searchterms search_id searchid keyword keywords kw wd term "
     "terms highlight hl hilite h qid queryid rank pos position index idx offset start page sr ref from back return "

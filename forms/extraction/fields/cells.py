@@ -94,8 +94,7 @@ def _table_rows(
             continue
         sources = _row_sources(names, cells, pattern.layout, resolve)
         if sources and _is_data(row, sources, names[0], whole=filled == width):
-            above = heading or wanted[row].heading
-            found.append(SourceRow({HEADING: above} | sources if above else sources, own))
+            found.append(SourceRow(wanted[row].under(heading) | sources, own))
     return found
 
 

@@ -9,7 +9,7 @@ from ...words import vocabulary
 from ..markup.linked_data import PREFIX
 from ..markup.links import ending
 from ..markup.runs import is_further_line, stem
-from ..markup.sources import HEADING, IMAGE, LINK, Sources, outline, repeated_form, site_name
+from ..markup.sources import HEADINGS, IMAGE, LINK, Sources, outline, repeated_form, site_name
 from ..texts.kinds import has_words, is_action, is_address, is_code, is_date, is_label, is_number, is_price, share
 from ..wrapper import Column, Pattern
 from .naming import Menus, is_title, markup_name, menu_name, role_name, unused
@@ -133,7 +133,7 @@ class _Builder:
             return (
                 len(set(texts)) == 1 and (not site_name(source) or has_words(texts[0])) and self._note_constant(source)
             )
-        elif site_name(source) or source in (HEADING, *self.pattern.captions) or len(set(texts)) > 1:
+        elif site_name(source) or source in (*HEADINGS, *self.pattern.captions) or len(set(texts)) > 1:
             constant = False
         else:
             constant = len(texts) >= max(3, 0.8 * self.count) and not any(map(str.isdigit, texts[0]))
@@ -193,7 +193,7 @@ class _Builder:
             length = min(fmean(len(text.encode(errors="replace")) for text in texts), 20)
             return marked * plain * length * len(set(texts)) / self.count * 0.93 ** sources.index(source)
 
-        best = max((source for source in sources if not site_name(source) and source != HEADING), key=merit, default="")
+        best = max((one for one in sources if not site_name(one) and one not in HEADINGS), key=merit, default="")
         if not best or not merit(best) or markup_name(best).endswith("name"):
             return None
         texts = self.table[best].values()

@@ -6,7 +6,7 @@ from itertools import combinations
 from statistics import fmean
 
 from ..markup.links import fits
-from ..markup.sources import HEADING, IMAGE, LINK, outline, site_name
+from ..markup.sources import HEADINGS, IMAGE, LINK, outline, site_name
 from ..markup.traits import fit
 from ..texts.kinds import is_date, share
 from ..wrapper import Wrapper
@@ -69,7 +69,7 @@ def _known(wrapper: Wrapper) -> list[_Known]:
 
 def _score(field: NewField, column: _Known, wrapper: Wrapper) -> float:
     new, old = _plain(field.name), _plain(site_name(column.source) or column.name)
-    if (new and new == old) or HEADING in (field.source, column.source):
+    if (new and new == old) or field.source in HEADINGS or column.source in HEADINGS:
         return SAME_NAME * (new == old or field.source == column.source)
     values = field.values[:30]
     score = fmean(fit(text, column.traits) for text in values) if column.traits else 0.0

@@ -10,7 +10,7 @@ from ...words import vocabulary
 from ..markup.elements import name_words
 from ..markup.linked_data import PREFIX
 from ..markup.runs import BODY, in_heading, stem
-from ..markup.sources import HEADING
+from ..markup.sources import HEADINGS
 from ..texts.kinds import is_address, is_code, is_date, is_excerpt, is_label, is_number, is_price, is_size, share
 
 _EMPTY_WORDS = vocabulary.STYLE_WORDS | vocabulary.RESULT_WORDS | vocabulary.ITEM_WORDS | vocabulary.STYLE_PREFIXES
@@ -39,8 +39,8 @@ def markup_name(source: str, reach: int = 2) -> str:
 
 
 def role_name(source: str, texts: Collection[str]) -> str:
-    if source == HEADING:
-        return "group"
+    if source in HEADINGS:
+        return HEADINGS[source]
     marked = markup_name(source)
     if source.startswith(PREFIX):
         return marked or "text"

@@ -10,7 +10,7 @@ from ..identity.ids import Fields
 from ..markup.linked_data import PREFIX, things
 from ..markup.links import Resolver
 from ..markup.runs import TextRun, is_further_line, stem
-from ..markup.sources import HEADING, LINK, Sources, repeated_form, site_name
+from ..markup.sources import HEADINGS, LINK, Sources, repeated_form, site_name
 from ..markup.traits import learn_traits
 from ..markup.values import ODD
 from ..regions.blocks import Block, SourceRow, blocks_of
@@ -71,7 +71,7 @@ def _usual(rows: list[Sources]) -> list[str]:
     for row in rows:
         counts.update(dict.fromkeys(row, min(len(row), 4)))
     total = sum(min(len(row), 4) for row in rows)
-    shown = (source for source in counts if source != HEADING and not source.startswith(PREFIX))
+    shown = (source for source in counts if source not in HEADINGS and not source.startswith(PREFIX))
     return [source for source in shown if counts[source] > 0.55 * total]
 
 

@@ -1,7 +1,7 @@
 """Reads the records of one pattern from a page, as values by source."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from lxml.html import HtmlElement
 
@@ -9,9 +9,9 @@ from ...statements.totals import Strength, totals_in
 from ...words import says
 from ..markup.elements import is_chrome, steady_names
 from ..markup.linked_data import SELECTOR, describe, things
-from ..markup.links import Resolver
+from ..markup.links import Resolver, clickable_in
 from ..markup.runs import Node, TextRun, content, followed_by, runs_of
-from ..markup.sources import HEADING, LINK, Sources, outline, sources_of, texts_of
+from ..markup.sources import LINK, Sources, outline, sources_of, texts_of
 from ..markup.tables import grid
 from ..regions.blocks import NOTE, Block, SourceRow, blocks_of
 from ..texts.kinds import is_action, is_pager
@@ -30,7 +30,7 @@ def read_rows(
         rows = table_rows(blocks, pattern, resolve)
     else:
         rows = _innermost(_block_rows(blocks, pattern, resolve))
-    if rows and not any(source.endswith(LINK) for source in rows[0].sources):
+    if rows and (not any(source.endswith(LINK) for source in rows[0].sources) or _target(rows[0], resolve)):
         _add_targets(rows, resolve)
     if rows and _states_total(rows[0], len(rows) - 1):
         del rows[0]
@@ -43,10 +43,15 @@ def read_rows(
 
 
 def _add_targets(rows: list[SourceRow], resolve: Resolver) -> None:
-    """Rows without links may be clickable as a whole."""
     for row in rows:
-        if row.elements and (url := resolve.target(row.elements[0])):
+        if url := _target(row, resolve):
             row.sources[f".{LINK}"] = url
+
+
+def _target(row: SourceRow, resolve: Resolver) -> str:
+    """Where a click leads on the row as a whole, or on a part of it that has no text to carry the link."""
+    targets = (resolve.target(one) for element in row.elements for one in clickable_in(element))
+    return next((url for url in targets if url and url not in row.sources.values()), "")
 
 
 def _block_rows(blocks: list[Block], pattern: Pattern, resolve: Resolver) -> list[SourceRow]:
@@ -57,7 +62,7 @@ def _block_rows(blocks: list[Block], pattern: Pattern, resolve: Resolver) -> lis
     ]
     lists = {block.elements[0].getparent() for block, _, fits in read if fits and block.elements}
     return [
-        SourceRow({HEADING: block.heading} | found if block.heading else found, [*block.elements, *block.notes])
+        SourceRow(block.under() | found, [*block.elements, *block.notes])
         for block, found, fits in read
         if (fits or _is_other_kind(block, found, lists)) and not _is_furniture(block, found, pattern.captions)
     ]
@@ -97,8 +102,18 @@ def is_record(sources: Sources, usual: list[str]) -> bool:
         return True
     if len(shared) >= math.ceil(len(usual) / 3) + (len(sources) == 1 and len(usual) > 2):
         return True
-    outlines = {outline(source) for source in sources} - {""}  # bare text is in any block
-    return len(sources) > 1 and sum(outline(source) in outlines for source in usual) > len(usual) / 2
+    return len(sources) > 1 and any(_shares_most(sources, usual, form) for form in (outline, _last_class))
+
+
+def _shares_most(sources: Sources, usual: list[str], form: Callable[[str], str]) -> bool:
+    forms = {form(source) for source in sources} - {""}  # bare text is in any block
+    return sum(form(source) in forms for source in usual) > len(usual) / 2
+
+
+def _last_class(source: str) -> str:
+    """What stays of a source when some records wrap their fields in a further element."""
+    last = source.rpartition(" > ")[2]
+    return last if "." in last or last.endswith(":") else ""
 
 
 def _is_telling(source: str) -> bool:

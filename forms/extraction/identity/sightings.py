@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from ...words import vocabulary
-from ..markup.sources import HEADING, LINK, site_name
+from ..markup.sources import HEADINGS, LINK, site_name
 from ..texts.elision import are_one_text
 from ..texts.kinds import is_excerpt, is_number, is_relative_time, share
 from ..wrapper import Wrapper
@@ -39,7 +39,7 @@ class Sightings:
         self.addresses = [
             name for name in names if name == "display_url" and not any(map(is_excerpt, self.values(name)))
         ]
-        self.groups = {name for name in names if sources.get(name) == HEADING}
+        self.groups = {name for name in names if sources.get(name) in HEADINGS}
         # Named by the site, and not by us.
         self.headed = {name for name in names if name not in sources or site_name(sources[name]) or name in headers}
         counting = {name for name in self.texts if self._counts_rows(name)}

@@ -9,12 +9,18 @@ from lxml.html import HtmlElement
 
 from ...parser import Document
 from ...words import vocabulary
+from .elements import name_words
 
 FRAGMENT = "#"  # stands for the fragment among the names of parameters
 _PLAIN = re.compile(r"(?:[\w/?&=,;+~-]|%[0-9A-F]{2}|\.(?![./]))+", re.ASCII)
 _SESSION_IN_PATH = re.compile(r";(?:jsessionid|phpsessid|sessionid|sid)=[^/?#;]*|/\((?:[A-Z]\(\w+\))+\)(?=/)", re.I)
 
+# A whole string that is the place to go to, or an argument of a call. One that is added to something is neither.
 _OPENING = r"""(?:\bopen\s*\(|location(?:\.href)?\s*=)\s*['"]([^'"]+)['"]\s*(?:[,);]|$)"""
+_CALL = r"""([\w.$]+)\s*\(((?:[^()'"]|'[^']*'|"[^"]*")*)\)"""
+_ARGUMENT = r"""(?:^|,)\s*(['"])((?:(?!\1).)+)\1\s*(?=,|$)"""
+_ADDRESS = r"(?:https?:/|\.{0,2})/[\w%~-].*|[\w%~/. -]+\.(?:[a-z]?html?|php|[aj]spx?|cfm|cgi|do|action)(?:[?#].*)?"
+LONGEST_HANDLER = 2000  # characters
 
 
 class Resolver:
@@ -39,12 +45,30 @@ class Resolver:
 
     def target(self, element: HtmlElement) -> str:
         """Where a click leads on an element that has no usable `href`."""
-        script = element.get("onclick")
-        return self._opened_by(script) if script else self(element.get("data-href"))
+        if script := element.get("onclick"):
+            return self._opened_by(script)
+        return self(element.get("data-href"))
 
     def _opened_by(self, script: str) -> str:
-        found = re.search(_OPENING, script)
-        return self(found[1]) if found else ""
+        return self(address_in(script))
+
+
+def clickable_in(element: HtmlElement) -> list[HtmlElement]:
+    return element.xpath("descendant-or-self::*[@onclick or @data-href]")
+
+
+def address_in(script: str) -> str:
+    """The address that a handler opens. Others are sent to counters and baskets, so the function must say "open"."""
+    if found := re.search(_OPENING, script):
+        return found[1]
+    for name, arguments in re.findall(_CALL, script[:LONGEST_HANDLER]):
+        words = name_words(name)
+        if vocabulary.OPENING_WORDS.isdisjoint(words) or not vocabulary.SENDING_WORDS.isdisjoint(words):
+            continue
+        for _, text in re.findall(_ARGUMENT, arguments):
+            if re.fullmatch(_ADDRESS, text) or ending(text) in vocabulary.DOCUMENT_ENDINGS:
+                return str(text)
+    return ""
 
 
 def ending(url: str) -> str:

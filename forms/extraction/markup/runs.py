@@ -163,7 +163,7 @@ class _RunWalker:
             self.visit(_uncut(element), place.path, place, (), link, depth + 1)
             self.line += 1
         else:
-            own = (self.resolve(element.get("href")) or self.resolve.target(element)) if element.tag == "a" else ""
+            own = (self.resolve(element.get("href")) if element.tag == "a" else "") or self.resolve.target(element)
             start, place.is_badge = len(self.runs), is_badge(element)
             self.visit(_uncut(element), place.path, block, (*inlines, place), own or link, depth + 1)
             if own and not any(run.text.strip() for run in self.runs[start:]):

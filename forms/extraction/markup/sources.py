@@ -17,6 +17,8 @@ from .values import GLUE, Layout, Value, pieces_of, values_of
 LINK = " @href"
 IMAGE = " @src"
 HEADING = "(heading)"  # the source of the heading that a record stands under
+SECTION = "(section)"  # and of the heading above several of those
+HEADINGS = {HEADING: "group", SECTION: "section"}  # with the names of their columns
 
 Sources = dict[str, str]  # a record's values by source, in page order
 

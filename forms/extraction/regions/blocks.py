@@ -10,7 +10,7 @@ from ...words import vocabulary
 from ..markup.elements import HEADING_TAGS, is_shown, own_words, step
 from ..markup.runs import Node, content
 from ..markup.selectors import select
-from ..markup.sources import Sources
+from ..markup.sources import HEADING, SECTION, Sources
 from ..texts.kinds import is_pager
 from ..wrapper import Locator
 
@@ -25,6 +25,14 @@ class Block:
     heading: str = ""
     notes: Sequence[HtmlElement] = ()  # that follow this record, and not every one
     is_kin: bool = False  # the selector missed it, and it was found to be a record
+    section: str = ""  # the heading above its heading
+
+    def under(self, nearer: str = "") -> Sources:
+        """Its headings, the outer one first. A table may have a `nearer` one among its own rows."""
+        above = [text for text in (self.section, self.heading) if text and text != nearer]
+        if nearer:
+            return {SECTION: above[-1], HEADING: nearer} if above else {HEADING: nearer}
+        return {source: text for source, text in ((SECTION, self.section), (HEADING, self.heading)) if text}
 
     @property
     def elements(self) -> list[HtmlElement]:

@@ -13,7 +13,7 @@ from ...html.text import BLOCK_TAGS
 from ...parser import Document
 from ...words.vocabulary import CHROME_TAGS
 from ..markup.elements import EMPHASIS_TAGS, HEADING_TAGS, is_chrome, is_highlight, is_shown, step
-from ..markup.links import parameters
+from ..markup.links import address_in, parameters
 from ..texts.kinds import terms_of
 from .blocks import Block
 
@@ -143,7 +143,9 @@ def _measure(element: HtmlElement, measures: dict[HtmlElement, Measure]) -> Meas
     measure.fields += own
     if element.tag == "a" and element.get("href") is not None:
         measure.linked, measure.has_link = measure.size, True
-    elif element.tag == "tr":
+    elif script := element.get("onclick"):
+        measure.has_link |= bool(address_in(script))
+    if element.tag == "tr":
         measure.shape.add(f"{len(element)} cells")
     measure.has_heading |= element.tag in HEADING_TAGS and measure.size > 0
     return measure
