@@ -1,0 +1,42 @@
+import pytest
+from lxml.html import fromstring
+
+from fixtures.generated.crawling import attempt, shrunk
+from fixtures.generated.site import GeneratedSite
+from fixtures.generated.traits import TRAITS, Traits
+from fixtures.server import Hit
+
+
+def answer(site, target, method="GET"):
+    return site(Hit(method, target, {}, b""))
+
+
+@pytest.mark.parametrize("seed", [1, 2])
+def test_a_generated_site_meets_every_mark(seed):
+    assert attempt(Traits.drawn(seed)).score.short == []
+
+
+@pytest.mark.parametrize("layout", TRAITS["layout"])
+def test_every_layout_shows_each_value_that_it_is_scored_on(layout):
+    site = GeneratedSite(Traits(4, {}).but(layout=layout, fields="many", optional="omitted", pager="none"))
+    text = fromstring(answer(site, "/search?x=").body.decode()).text_content()
+    assert [value for record in site.truth.records for value in record.values() if value and value not in text] == []
+
+
+def test_a_seed_always_gives_the_same_site():
+    one, other = (GeneratedSite(Traits.drawn(7)) for _ in range(2))
+    assert (one.truth, answer(one, "/")) == (other.truth, answer(other, "/"))
+
+
+def test_a_decoy_that_is_submitted_counts_as_unsafe():
+    site = GeneratedSite(Traits(1, {"decoy": "newsletter"}))
+    answer(site, fromstring(answer(site, "/").body).forms[-1].action, "POST")
+    assert site.unsafe == 1
+
+
+def test_a_failure_shrinks_to_the_traits_that_cause_it():
+    traits = Traits.drawn(5).but(layout="cards", cap="silent")
+    assert shrunk(traits, lambda one: one.layout == "cards" and one.cap == "silent").chosen == {
+        "layout": "cards",
+        "cap": "silent",
+    }
