@@ -8,6 +8,7 @@ from typing import Any
 from w3lib.encoding import html_to_unicode
 
 from ..model import Page
+from .formats import plain
 
 Path = tuple[str | int, ...]
 Flat = dict[Path, Any]
@@ -16,6 +17,8 @@ MAX_DEPTH = 40
 EACH = "*"  # in a path: every item of a list
 # What is left of an emoji in a text that was cut short. It could not be stored.
 _HALF_CHARACTER = re.compile(r"\\ud[89ab]\w\w(?!\\ud[c-f])|(?<!\\ud[89ab]\w\w)\\ud[c-f]\w\w", re.IGNORECASE)
+_TOTAL = re.compile(r"total|count$|hits$|found$|filtered$|matches$|^records$|^n(um|b)(results|rows|records)")
+_NOT_TOTAL = re.compile(r"page|size|time|facet|shard")
 _PADDING = re.compile(r"\s*(?:\)\]\}',?|(?:while\(1\)|for ?\(;;\));|(?:/\*\*/)?[\w$.&=' ]{1,200}\((?=\s*[\[{]))")
 
 
@@ -86,8 +89,14 @@ def collections(data: Any) -> Iterator[tuple[Path, list[Any]]]:
     """Whatever could be a list of rows: arrays, and objects whose values are all of one kind."""
     for path, node in nodes(data):
         is_keyed = isinstance(node, dict) and len({type(value) for value in node.values()}) == 1
-        if node and (isinstance(node, list) or is_keyed) and not any(isinstance(key, int) and key > 2 for key in path):
+        if node and (isinstance(node, list) or is_keyed) and not _is_in_later_row(data, path):
             yield path, rows_at(data, path) or []
+
+
+def _is_in_later_row(data: Any, path: Path) -> bool:
+    """The first few rows stand for all. The items of a mixed list are no rows."""
+    holders = (at(data, path[:depth]) for depth, key in enumerate(path) if isinstance(key, int) and key > 2)
+    return any(len(set(map(type, holder[:4]))) == 1 for holder in holders)
 
 
 def name_of(path: Sequence[str | int]) -> str:
@@ -97,3 +106,15 @@ def name_of(path: Sequence[str | int]) -> str:
 
 def is_in_list(path: Path) -> bool:
     return any(isinstance(key, int) for key in path)
+
+
+def whole(value: Any) -> int | None:
+    return int(text) if re.fullmatch(r"\d{1,15}", text := plain(value)) else None
+
+
+def totals_in(around: Flat) -> dict[Path, int]:
+    """The numbers that are named like the count of a query's records."""
+    named = {path: name_of(path[:-1] if path[-1:] == ("value",) else path) for path in around}
+    counts = (path for path, name in named.items() if _TOTAL.search(name) and not _NOT_TOTAL.search(name))
+    unlisted = (path for path in counts if not is_in_list(path))
+    return {path: number for path in unlisted if (number := whole(around[path])) is not None}

@@ -5,7 +5,6 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from html import escape
 from typing import Any
-from urllib.parse import urljoin
 
 from ..extraction.extractor import extract_page
 from ..html.text import fold
@@ -13,14 +12,13 @@ from ..model import Page, Record, Response, Verdict
 from ..parser import Document
 from ..response import analyze_response
 from ..words import says
-from .data import EACH, Flat, Path, at, collections, data_in, fields_of, is_in_list, leaves, name_of, rows_at
-from .formats import link_in, plain, without_markup
+from .data import Flat, at, data_in, fields_of, leaves, name_of, rows_at, totals_in, whole
+from .formats import plain, without_markup
+from .guessing import column_names, find_rows, keyed_fields
 from .patterns import Unfit, render
 
 Identify = Callable[[dict[str, str]], str]
 
-_TOTAL = re.compile(r"total|count$|hits$|found$|filtered$|matches$|^records$|^n(um|b)(results|rows|records)")
-_NOT_TOTAL = re.compile(r"page|size|time|facet|shard")
 _CUT = re.compile(r"(is)?(truncated|capped|limited|toomany|overflow)")
 _MESSAGE = re.compile(r".*(msg|message)|err(or)?s?")  # unlike a tip or a notice, which any reply may carry
 _TROUBLE = re.compile(r"err(or)?s?(msg|message)?")
@@ -54,25 +52,12 @@ def _shown(row: Flat, layout: Mapping[str, Any]) -> dict[str, str]:
     return {name: text for name, text in texts.items() if text}
 
 
-def whole(value: Any) -> int | None:
-    return int(text) if re.fullmatch(r"\d{1,15}", text := plain(value)) else None
-
-
-def totals_in(around: Flat) -> dict[Path, int]:
-    """The numbers that are named like the count of a query's records."""
-    named = {path: name_of(path[:-1] if path[-1:] == ("value",) else path) for path in around}
-    counts = (path for path, name in named.items() if _TOTAL.search(name) and not _NOT_TOTAL.search(name))
-    unlisted = (path for path in counts if not is_in_list(path))
-    return {path: number for path in unlisted if (number := whole(around[path])) is not None}
-
-
 def _says_cut(around: Flat) -> bool:
     return any(value is True and _CUT.fullmatch(name_of(path)) for path, value in around.items())
 
 
 def _guessed(page: Page, data: Any, identify: Identify, typed: Sequence[str]) -> Reply:
-    lists = [(path, rows) for path, rows in collections(data) if _are_rows(rows, at(data, path))]
-    path, rows = max(lists, key=lambda found: len(leaves(found[1])), default=(None, []))
+    path, rows = find_rows(data)
     around = leaves(data, skip=path)
     trouble = [
         plain(value)
@@ -84,17 +69,13 @@ def _guessed(page: Page, data: Any, identify: Identify, typed: Sequence[str]) ->
         failed = Response(Verdict.ERROR, message=fold(trouble[0])[:200] if trouble else "the reply holds no list")
         said = _said(page, leaves(data), typed)
         return Reply((), failed if page.status < 400 and said.verdict in (Verdict.EMPTY, Verdict.RESULTS) else said)
-    records = _keyed(rows, _column_names(data, rows), page.url, identify) or _in_fragments(around, page.url)
+    columns = column_names(data, rows)
+    found = (keyed_fields(row, columns, page.url) for row in rows)
+    records = tuple(Record(identify(fields), fields) for fields in found if fields) or _in_fragments(around, page.url)
     totals = [number for number in totals_in(around).values() if number >= len(records)]
     total = min((number for number in totals if number > len(records)), default=min(totals, default=None))
     counts = Response(Verdict.RESULTS, total, truncated=_says_cut(around))
     return Reply(records, counts if records else _rowless(page, around, typed, counts))
-
-
-def _are_rows(rows: list[Any], node: Any) -> bool:
-    """An object of objects is a list only if they are alike."""
-    is_alike = isinstance(node, list) or (len(rows) > 1 and len({frozenset(row) for row in rows}) == 1)
-    return is_alike and all(isinstance(row, dict | list) for row in (node.values() if isinstance(node, dict) else node))
 
 
 def _rowless(page: Page, around: Flat, typed: Sequence[str], counts: Response) -> Response:
@@ -117,45 +98,6 @@ def _said(page: Page, around: Flat, typed: Sequence[str]) -> Response:
     # Unlike a page, a script's request is refused with these once its token has lapsed.
     is_lapsed = page.status in (401, 403) and said.verdict is Verdict.BLOCKED and not says(said.message, "challenge")
     return replace(said, verdict=Verdict.EXPIRED) if is_lapsed else said
-
-
-def _column_names(data: Any, rows: list[Any]) -> list[str]:
-    """Rows that are arrays often come with a list of their columns."""
-    for path, names in collections(data) if rows and isinstance(rows[0], list) else ():
-        if len(names) == len(rows[0]) and re.search("col|field|head", name_of(path)):
-            return [plain(at(name, ["title"]) or at(name, ["name"]) or name) for name in names]
-    return []
-
-
-def _keyed(rows: list[Any], columns: list[str], url: str, identify: Identify) -> tuple[Record, ...]:
-    found = []
-    for row in rows:
-        while isinstance(row, dict) and isinstance(inner := row.get("node") or row.get("_source"), dict):
-            row = inner
-        fields = {}
-        for path, value in fields_of(row).items():
-            if name := _name_for(path, columns):
-                items = value if EACH in path[1:] and isinstance(value, list) else [value]
-                fields[name] = ", ".join(map(without_markup, items))
-                fields[f"{name}_url"] = _absolute(url, link_in(value))
-        found.append({name: text for name, text in fields.items() if text})
-    return tuple(Record(identify(fields), fields) for fields in found if fields)
-
-
-def _absolute(base: str, link: str) -> str:
-    try:
-        return link and urljoin(base, link)
-    except ValueError:
-        return ""
-
-
-def _name_for(path: Path, columns: list[str]) -> str:
-    if is_in_list(path[1:]) or name_of(path) == "typename":
-        return ""
-    first, *rest = path or ("value",)
-    if isinstance(first, int):
-        first = columns[first] if first < len(columns) else f"column {first + 1}"
-    return ".".join(str(key) for key in (first or "key", *rest) if key != EACH).lstrip("_")
 
 
 def _in_fragments(around: Flat, url: str) -> tuple[Record, ...]:

@@ -5,11 +5,10 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from ..model import FAULTS, Outcome, Page, Record, Step
-from .data import Path, at, data_in, leaves, name_of
+from .data import Path, at, data_in, leaves, name_of, totals_in, whole
 from .formats import plain
 from .layout import Match, learn_layout, match_rows
 from .patterns import Unfit
-from .replies import totals_in, whole
 from .views import Rows, View, WholePage, fragments
 
 Read = Callable[[Step, Page], Outcome]

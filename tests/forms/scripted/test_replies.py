@@ -70,9 +70,41 @@ def test_a_reply_with_no_layout_is_named_by_its_keys(body):
     assert reply.response.total == 9
 
 
+PORTS = [{"name": "Wick"}, {"name": "Oban"}]
+FACETS = [{"label": name, "count": 3} for name in NAMES]
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        {"items": PORTS, "coasts": FACETS},
+        {"items": PORTS, "facets": {"coast": [{"code": name, "label": name} for name in NAMES]}},
+        {"results": [{"hits": PORTS, "nbHits": 2, "query": "a"}, {"hits": [], "nbHits": 7, "query": "b"}]},
+        [{"version": 1}, 7, {"ok": True}, 8, {"tables": [{"rowCount": 2, "id": "t", "resultRows": PORTS}]}],
+    ],
+    ids=["counts", "facets", "several-answers", "mixed-list"],
+)
+def test_neither_facets_nor_envelopes_are_the_rows(body):
+    assert [record.fields for record in read(body).records] == PORTS
+
+
+def test_inner_lists_keep_their_values_apart():
+    row = {
+        "tags": ["tidal", "dredged"],
+        "facts": [{"field": "depth", "value": 4}, {"field": "built", "value": "1803"}],
+        "items": [{"quay": "North", "berths": 12}, {"quay": "South", "berths": 3}],
+    }
+    assert [record.fields for record in read({"total": 1, "ports": [row]}).records] == [
+        {"tags": "tidal, dredged", "facts.depth": "4", "facts.built": "1803"}
+        | {"items.quay": "North", "items.berths": "12", "items.2.quay": "South", "items.2.berths": "3"}
+    ]
+
+
 @pytest.mark.parametrize(
     ("body", "status", "verdict"),
     [
+        ({"items": [], "coasts": FACETS}, 200, Verdict.EMPTY),
+        ({"items": [], "total": 0, "collections": PORTS}, 200, Verdict.EMPTY),
         ({"items": [], "total": 0}, 200, Verdict.EMPTY),
         ({"errors": [{"message": "No such field"}]}, 200, Verdict.ERROR),
         ({"error": "Too short"}, 400, Verdict.REFUSED),
