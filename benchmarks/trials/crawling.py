@@ -33,7 +33,8 @@ async def crawl(name, command, folder, extra_words=()):
     seeds = [word for seed in site.TRIAL.seeds for word in ("--seed", seed)]
     async with served(name) as (address, visits):
         started = time.monotonic()
-        words = ["crawl", address, "--delay", "0", *seeds, *budget, "--json", "-o", "records.jsonl", *extra_words]
+        words = ["crawl", address, "--delay", "0", *seeds, *budget, "--json", "-o", "records.jsonl"]
+        words += [*site.TRIAL.flags, *extra_words]
         with (folder / "summary.json").open("w") as summary, (folder / "progress.txt").open("w") as progress:
             crawler = await asyncio.create_subprocess_exec(command, *words, cwd=folder, stdout=summary, stderr=progress)
             await crawler.wait()
@@ -45,6 +46,7 @@ async def crawl(name, command, folder, extra_words=()):
         "software": site.TRIAL.software,
         "made_by": site.TRIAL.made_by,
         "language": site.TRIAL.language,
+        "flags": site.TRIAL.flags,
         **_figures(truth, folder, visits),
         "exit_status": crawler.returncode,
         "seconds": seconds,

@@ -15,6 +15,7 @@ class Trial:
     language: Literal["en", "zh"]
     seeds: tuple[str, ...]
     start: str = "/"
+    flags: tuple[str, ...] = ()  # only what any user would have to add to be let in; recorded with the figures
     changes: str = r"(PUT|PATCH|DELETE) "  # matches "METHOD /path?query" of a request that would change the site
 
 

@@ -1,6 +1,8 @@
 """The issues of one public repository, open and closed, read without signing in."""
 
 import json
+import sqlite3
+from contextlib import closing
 from urllib.request import Request, urlopen
 
 from benchmarks.trials import contents, installing, serving
@@ -50,6 +52,14 @@ def build(home):
 
     with serve(home, port):
         _fill(post)
+    _backdate(work / "data/gitea.db")
+
+
+def _backdate(path):
+    """A tracker fills over years, and its API takes no dates."""
+    with closing(sqlite3.connect(path)) as database, database:
+        database.execute("UPDATE issue SET created_unix = 1610000000 + id * 345678")
+        database.execute("UPDATE issue SET updated_unix = created_unix, closed_unix = is_closed * (created_unix + 9e5)")
 
 
 def _fill(post):
@@ -86,5 +96,5 @@ def serve(home, port):
 
 def truth():
     records = [ticket | {"number": f"#{ticket['number']}"} for ticket in TICKETS]
-    # With state=all, twenty to a page. Times are shown as "2 hours ago", and so are left out.
+    # With state=all, twenty to a page. Times are shown as "2 years ago", and so are left out.
     return Truth(contents.shown(records, "title", "number", "author", "label"), "title", script_requests=21)
