@@ -10,8 +10,9 @@ from .analysis.hidden import carriers, hidden_filters
 from .analysis.inputs import describe
 from .analysis.labels import Labels
 from .analysis.nearby import search_links
+from .analysis.part import Part
 from .analysis.presets import at_its_end, find_presets
-from .analysis.purpose import Part, kind_of
+from .analysis.purpose import kind_of
 from .analysis.ranges import find_ranges, is_bare_end
 from .analysis.regions import search_region, wraps_page
 from .analysis.roles import roles_of

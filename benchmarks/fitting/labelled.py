@@ -9,6 +9,9 @@ from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 from typing import Any
 
+from formdiver.forms.model import Page, Request
+from formdiver.forms.parser import Document, parse
+
 
 def labelled_pages(folder: Path) -> Iterator[tuple[dict[str, Any], bytes]]:
     lines = map(json.loads, (folder / "labels.jsonl").read_bytes().splitlines())
@@ -17,3 +20,8 @@ def labelled_pages(folder: Path) -> Iterator[tuple[dict[str, Any], bytes]]:
         for entry in archive:
             if (line := labels.get(PurePosixPath(entry.name).name)) and (body := archive.extractfile(entry)):
                 yield line, body.read()
+
+
+def documents(folder: Path) -> Iterator[tuple[dict[str, Any], Document]]:
+    for line, body in labelled_pages(folder):
+        yield line, parse(Page(Request(line["url"]), line["url"], 200, "text/html", body))

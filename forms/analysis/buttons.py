@@ -1,11 +1,12 @@
 """What pressing a button would do."""
 
+import re
 from dataclasses import dataclass
 from urllib.parse import unquote
 
 from lxml.html import HtmlElement
 
-from ..html.controls import Control, HtmlForm
+from ..html.controls import BUTTON_TYPES, Control, HtmlForm
 from ..html.text import fold, text_of
 from ..processor import postback_of
 from ..statements.lines import LONGEST_LINE, read_lines
@@ -16,6 +17,7 @@ from ..words.markup import marked, named
 ACTS = ("login", "register", "subscribe", "order", "contact", "edit")  # CHANGES, the more telling first
 _SEARCHING = ("search", "show", "submit", "unknown")  # the best first
 _LONGEST_CAPTION = 60
+_EDITOR = re.compile(r"edit[-_]")
 _ROW_SIGNS = frozenset("+-–−×✕")  # on buttons that add a criterion or take one away
 
 
@@ -90,13 +92,24 @@ def act_of(element: HtmlElement) -> str:
             return act
     if "search" in said:
         return "search"
-    names = [element.get(name, "").rpartition("$")[2] for name in ("name", "id")]
+    names = [element.get("name", "").rpartition("$")[2], _own_id(element)]
     names += [element.get("src", "").rpartition("/")[2], element.get("value", "") if element.tag == "button" else ""]
     for act in (*ACTS, "export", "clear", "search"):
         is_excused = "harmless" in said or (act == "contact" and not said.isdisjoint(("show", "submit")))
         if not is_excused and any(named(name, act) for name in names):
             return "clear" if act == "search" and caption_of(element) in _ROW_SIGNS else act
     return "clear" if caption_of(element) in _ROW_SIGNS else _lesser_act(element, said)
+
+
+def _own_id(button: HtmlElement) -> str:
+    """Less an "edit" that the fields' ids begin with too. That names a control in some frameworks, and is no act."""
+    identifier = button.get("id", "").rpartition("$")[2]
+    prefix, form = _EDITOR.match(identifier), next(button.iterancestors("form"), None)
+    if prefix and form is not None:
+        fields = (field for field in form.iter("input", "select") if field.get("type") not in BUTTON_TYPES)
+        if any(field.get("id", "").startswith(prefix[0]) for field in fields):
+            return identifier[prefix.end() :]
+    return identifier
 
 
 def _lesser_act(element: HtmlElement, said: frozenset[str]) -> str:

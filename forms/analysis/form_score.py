@@ -5,7 +5,7 @@ from urllib.parse import urlsplit
 from ..html.sites import is_same_site
 from ..model import Role
 from ..words.markup import is_margin, marked
-from .purpose import Part
+from .part import Part
 
 
 def form_score(part: Part) -> float:

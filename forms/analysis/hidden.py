@@ -11,8 +11,8 @@ from ..html.text import UNSENT_MARK, text_of
 from ..words import CHANGES, says
 from ..words.markup import named, words_of
 from .fields import Field
+from .part import COMMAND_NAME, Part
 from .presets import is_dated
-from .purpose import COMMAND_NAME, Part
 from .ranges import namesakes
 from .roles import NEUTRAL_VALUES
 

@@ -12,7 +12,9 @@ from ..words.markup import named
 from .fields import Field
 from .form_score import form_score
 from .labels import common_ancestor
-from .purpose import Part, hazard_of, kind_of
+from .part import Part
+from .purpose import kind_of
+from .vetoes import hazard_of
 
 _STATE_FIELDS = ("__VIEWSTATE", "__EVENTTARGET", "javax.faces.ViewState", "jakarta.faces.ViewState")
 _MOST_BYSTANDERS = 4  # the boxes of a login and of a newsletter

@@ -10,6 +10,7 @@ WORDS = {
         ^go$, show, view, display, list, ^apply$, ^ok$, ^run$, fetch, ^get$, get .. results, see .. results, ^refresh$,
         update results, update list, update view, apply filter*, ^sort$, ^check$, explore, run report
     """,
+    "listing": "show, view, display, list, fetch, get .. results, see .. results, run report",
     "submit": "submit, ^enter$, continue, proceed, ^send$",
     "clear": "clear, reset, cancel, close, start over, start again, new search, ^back$, lucky, random, remove filter*",
     "export": "export, download, print, csv, excel, pdf",
