@@ -62,8 +62,11 @@ def page_after(request: Request, number: int, size: int, second: Request | None)
 
 def stepping_links(
     here: str, texts: Mapping[HtmlElement, str], page: int | None, elements: int
-) -> Iterator[tuple[HtmlElement, float]]:
-    """Links that differ from this page by one step of one number, whatever they say. `elements` hold the records."""
+) -> Iterator[tuple[HtmlElement, str]]:
+    """Links that differ from this page by one step of one number, whatever they say, each with that sign's name.
+
+    `elements` hold the records.
+    """
     start = _numbers_in(here)
     links = {link: _numbers_in(link.get("href", "")) for link in texts if link.tag == "a"}
     for link, numbers in links.items():
@@ -72,12 +75,13 @@ def stepping_links(
             if named(name, "first_row") and _is_position(name):
                 step = value - start.get(name, value % 5 == 1)  # rows may be counted from 1
                 if elements and step > 1 and elements % step == 0 and page is not None:
-                    yield link, 2
+                    yield link, "next row number"
             elif _is_position(name):
                 if value == start.get(name, page or 1) + 1:
-                    yield link, 1.5 if page and elements else 0.5
+                    yield link, "next page number of a known list" if page and elements else "next page number"
             elif value == (page or 1) + 1 and start.get(name, page) == page and _only_counts_pages(name, value, links):
-                yield link, 3 if page and elements and len(changed) == 1 else 2
+                is_only_change = page and elements and len(changed) == 1
+                yield link, "next of some number, and no other change" if is_only_change else "next of some number"
 
 
 def _is_position(name: str) -> bool:

@@ -13,8 +13,8 @@ _ELLIPSES = ("...", "…")
 _SPAN = re.compile(r"\[?(\d{1,7}) ?[-–] ?(\d{1,7})\]?")
 
 
-def following_numbers(texts: Mapping[HtmlElement, str], page: int | None) -> Iterator[tuple[HtmlElement, float]]:
-    """`texts` is what each link and button shows. Yields candidates, each with how sure it is."""
+def following_numbers(texts: Mapping[HtmlElement, str], page: int | None) -> Iterator[tuple[HtmlElement, bool]]:
+    """`texts` is what each link and button shows. Yields candidates, and whether each is in a pager."""
     numbers = {element: number for element, text in texts.items() if (number := _number(text)) is not None}
     for row, links in _rows(numbers).items():
         linked = {numbers[link]: link for link in reversed(links)}
@@ -28,7 +28,7 @@ def following_numbers(texts: Mapping[HtmlElement, str], page: int | None) -> Ite
         is_pager = is_within(row, "pager", depth=2)
         is_run = is_pager or len(linked.keys() | plain) > 2 or current in plain or page is not None
         if link is not None and is_run:
-            yield link, 3 + is_pager
+            yield link, is_pager
 
 
 def _number(text: str) -> int | None:

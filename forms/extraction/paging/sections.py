@@ -13,9 +13,9 @@ from ...pressing import address_of
 from ...statements.totals import Strength
 from ...words.markup import is_margin
 from .addresses import positions_in
+from .candidates import leads_on
 from .controls import is_within, page_number, pressables, shown_text
 from .lists import Asked, ResultList, holders_in, total_within
-from .next_page import leads_on
 
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6", "legend", "caption")
 
