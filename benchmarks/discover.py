@@ -141,7 +141,7 @@ def main() -> None:
     parser.add_argument("strategies", nargs="*", metavar="STRATEGY")
     parser.add_argument("--cache", type=Path, required=True, help="keeps read pages and the training crawls")
     parser.add_argument("--root", type=Path, default=Path("/"), help="where the packages are unpacked")
-    parser.add_argument("--set", action="append", choices=("scored", "hidden", "unnamed", "tuning"))
+    parser.add_argument("--set", action="append", choices=sorted({case.set for case in CASES} - {"training"}))
     parser.add_argument("--relevance", default="bm25")
     parser.add_argument("--scrapy", metavar="PYTHON", help="an interpreter that has Scrapy")
     parser.add_argument("--plot", type=Path)
@@ -152,8 +152,8 @@ def main() -> None:
     asked.cache.mkdir(parents=True, exist_ok=True)
     with ExitStack() as stack:
         sites = {name: stack.enter_context(serving(name, asked.root, asked.cache)) for name in PLAN["sites"]}
-        cases = (case for case in CASES if case.set in (asked.set or ("scored", "hidden", "unnamed")))
-        wanted = {case: sites[case.site].filed_under(case.section) for case in cases}
+        cases = (case for case in CASES if case.set in (asked.set or ("scored", "hidden", "unnamed", "worded")))
+        wanted = {case: sites[case.site].pages_of(case) for case in cases}
         if asked.describe:
             print(*(describe(sites[case.site], case, pages) for case, pages in wanted.items()), sep="\n")
         else:

@@ -21,7 +21,10 @@ from formdiver.forms.linking.outline import Outline, outline_of
 from formdiver.forms.model import Page, Request
 from formdiver.forms.parser import parse
 
-PLAN = tomllib.loads(Path(__file__).with_name("discover_topics.toml").read_text(encoding="utf-8"))
+PLAN, WORDED = (
+    tomllib.loads(Path(__file__).with_name(name).read_text(encoding="utf-8"))
+    for name in ("discover_topics.toml", "discover_worded_topics.toml")
+)
 BASE = "http://127.0.0.1/"  # pages are cached under this name, whatever port served them
 
 
@@ -32,9 +35,10 @@ class Case:
     words: str
     section: str = ""
     start: str = "index.html"
+    pages: str = ""  # patterns, where the topic is not one section
 
 
-CASES = [Case(**topic) for topic in PLAN["topics"]]
+CASES = [Case(**topic) for topic in (*PLAN["topics"], *WORDED["topics"])]
 
 
 class _Quiet(SimpleHTTPRequestHandler):
@@ -71,7 +75,15 @@ class Site:
         except HTTPError:
             return None
 
-    def filed_under(self, section: str) -> set[str]:
+    def pages_of(self, case: Case) -> set[str]:
+        if case.section:
+            return self._filed_under(case.section)
+        found = {pattern: list(self.folder.glob(f"{pattern}.html")) for pattern in case.pages.split()}
+        if missing := [pattern for pattern, paths in found.items() if not paths]:
+            raise SystemExit(f"{self.folder} has no page like {', '.join(missing)}")
+        return {BASE + path.relative_to(self.folder).as_posix() for paths in found.values() for path in paths}
+
+    def _filed_under(self, section: str) -> set[str]:
         """The pages whose "up" links lead to the section."""
         for path in self.folder.rglob("*.html") if not self._parents else ():
             if up := re.search(r'<a [^>]*accesskey="[uU]"[^>]*>', path.read_text(errors="replace")):
