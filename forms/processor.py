@@ -2,15 +2,15 @@
 
 import codecs
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from urllib.parse import quote_from_bytes, unquote, urlsplit, urlunsplit
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from urllib.parse import quote_from_bytes, unquote, unquote_plus, urlsplit, urlunsplit
 
 from lxml.html import HtmlElement
 from w3lib.encoding import resolve_encoding
 
 from .html.controls import BUTTON_TYPES, CHECKED_TYPES, Control, HtmlForm
 from .html.text import UNSENT_MARK
-from .model import Form, Headers, Query, Request
+from .model import Form, Headers, Query, Request, is_facet
 
 Settings = Mapping[str, Sequence[str]]  # input name -> the values that it is to send
 Entry = tuple[str, str | None]  # None stands for a file input with no file
@@ -31,14 +31,27 @@ _LINE_BREAK = re.compile(r"\r\n|\r|\n")
 def settings_for(form: Form, query: Query) -> dict[str, tuple[str, ...]]:
     """The query's values, with every other input at its widest."""
     widest = {item.name: item.widest for item in form.inputs if item.widest is not None}
-    return widest | {name: (value,) for name, value in query.values.items()}
+    return widest | {name: (value,) for name, value in query.values.items() if not is_facet(name)}
 
 
 def fill(form: Form, query: Query, encoding: str | None = None) -> Request:
     settings = settings_for(form, query)
+    if query.link:
+        return _follow(form.html, query.link, settings, query.values.keys(), encoding)
     if form.button and form.button.type == "button" and (event := postback_of(form.button.element)):
         settings |= {"__EVENTTARGET": event[:1], "__EVENTARGUMENT": event[1:]}
     return submit(form.html, settings, form.button, encoding)
+
+
+def _follow(form: HtmlForm, link: str, settings: Settings, chosen: Collection[str], encoding: str | None) -> Request:
+    """The link as the site wrote it, with the `chosen` settings in place of its own, and any others that it lacks."""
+    address, _, query = link.partition("?")
+    own = [(unquote_plus(pair.partition("=")[0]), pair) for pair in query.split("&") if pair]
+    kept = [(name, pair) for name, pair in own if name not in chosen]
+    lacking = [(name, value) for name in settings if name not in dict(kept) for value in settings[name] if value]
+    added = _urlencoded(lacking, _sending_encoding(encoding or _accepted_encoding(form)))
+    query = "&".join(filter(None, [*(pair for _, pair in kept), added]))
+    return Request(f"{address}?{query}" if query else address, headers=referred_by(form.page_url))
 
 
 def postback_of(element: HtmlElement) -> tuple[str, str] | None:

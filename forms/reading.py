@@ -31,7 +31,9 @@ class Reader(PageView):
 
     def learn(self, step: Step, page: Page) -> Outcome:
         """Reads a page as `read` does, having first learned what it has to teach."""
-        return self._outcome_of(step, page, self._learn_html)
+        outcome = self._outcome_of(step, page, self._learn_html)
+        self._drawn_facets.note(outcome.facets if page.rendered else ())
+        return outcome
 
     def _learn_html(self, step: Step, page: Page) -> Outcome:
         if self._markup_is_sound and step.number > 1 and (quick := self._read_quickly(step, page)):

@@ -12,6 +12,7 @@ from .extraction.extractor import Extractor
 from .extraction.markup.selectors import select
 from .extraction.paging.choosing import Chosen, choose_list
 from .extraction.paging.controls import is_disabled
+from .extraction.paging.facets import find_facets
 from .extraction.paging.lists import Asked
 from .extraction.paging.next_page import NextPage, find_next
 from .extraction.paging.offers import find_offers
@@ -21,6 +22,7 @@ from .parser import Document, UnreadablePage, parse
 from .pressing import is_safe, request_for
 from .recipe import Recipe
 from .response import analyze_response, signature
+from .scripted.facet_counts import DrawnFacets
 from .scripted.replies import read_reply
 from .scripted.truncation import is_truncated, whole_part
 from .state import counterpart
@@ -41,6 +43,7 @@ class PageView:
         self._form: Form | None = None
         self._boilerplate: frozenset[str] = frozenset()
         self._blank_text = ""
+        self._drawn_facets = DrawnFacets()
         self._accounts = Accounts(Document("", ""))
 
     @property
@@ -80,9 +83,18 @@ class PageView:
 
     def _outcome_of(self, step: Step, page: Page, read_html: Callable[[Step, Page], Outcome]) -> Outcome:
         try:
+            if step.query.lists_values:
+                return self._values_only(step, page)
             return _with_hints((self._read_json if _is_json(page) else read_html)(step, page), page)
         except UnreadablePage as refusal:
             return failure(step, str(refusal))
+
+    def _values_only(self, step: Step, page: Page) -> Outcome:
+        """The page of a facet's further values teaches nothing else: its list would pass for records."""
+        if page.status >= 400 or not self._form:
+            return failure(step, f"HTTP {page.status}")
+        facets = find_facets(parse(page, self._encoding), (), self._form, step.query)
+        return Outcome(step, Response(Verdict.EMPTY), url=page.url, facets=facets)
 
     def _read_html(self, step: Step, page: Page) -> Outcome:
         chosen = self._choose(step, parse(page, self._encoding), self.extractor.reread)
@@ -94,6 +106,8 @@ class PageView:
         outcome = self._salvaged(reading) if self._accounts.is_cut(reading) else self._as_read(reading)
         unexplained = (*outcome.unexplained, *garbling(page, outcome.records, self._encoding))
         outcome = replace(outcome, url=page.url, menus=self._changed_menus(step, document), unexplained=unexplained)
+        if step.page == 1 and outcome.has_matches and self._form and not found.own_page:
+            outcome = replace(outcome, facets=find_facets(document, found.elements, self._form, step.query))
         if step.page != 1 or not outcome.records:
             return outcome
         mark = signature((record.id for record in outcome.records), document, step.query.typed, self._boilerplate)
@@ -117,7 +131,8 @@ class PageView:
             page = whole_part(page)
         reply = read_reply(page, self.extractor.identify, step.query.typed)
         unexplained = [CUT_SHORT] * ("cut" in page.hints) + garbling(page, reply.records, None)
-        return Outcome(step, reply.response, reply.records, page.url, unexplained=tuple(unexplained))
+        facets = self._drawn_facets.counted_in(page) if step.page == 1 and reply.records else ()
+        return Outcome(step, reply.response, reply.records, page.url, unexplained=tuple(unexplained), facets=facets)
 
     def _reading(self, step: Step, page: Page, document: Document, found: Extraction) -> PageReading:
         lines, rows = read_lines(document.root, found.elements), len(found.records)

@@ -37,6 +37,8 @@ class HttpFetcher:
         return fill(form, query, query.encoding or self._encoding)
 
     async def fetch(self, form: Form, step: Step) -> Page:
+        if step.query.is_pressed:
+            raise FetchFailed("only a browser can press this site's facets")
         is_posted = self.request_for(form, step.query).method == "POST"
         self.serial = self.serial or is_posted or bool(state.renewable_tokens(form.html))
         if step.attempt and (self.serial or (step.attempt > 1 and self._client.cookies())):

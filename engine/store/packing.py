@@ -9,7 +9,22 @@ from typing import Any
 from pydantic import TypeAdapter
 
 from ...forms.html.controls import Option
-from ...forms.model import UNBEGUN, Coverage, Hints, Offer, Outcome, Page, Record, Request, Response, Step, Tab, Verdict
+from ...forms.model import (
+    UNBEGUN,
+    Coverage,
+    Facet,
+    FacetValue,
+    Hints,
+    Offer,
+    Outcome,
+    Page,
+    Record,
+    Request,
+    Response,
+    Step,
+    Tab,
+    Verdict,
+)
 
 _COVERAGE = TypeAdapter(Coverage)
 # Any other header may be a credential.
@@ -37,7 +52,15 @@ def pack_reply(outcome: Outcome) -> dict[str, Any]:
         "condition": dict(outcome.condition),
         "tabs": [[tab.name, tab.request and _public(tab.request)] for tab in outcome.tabs],
         "unexplained": outcome.unexplained,
-    }
+    } | ({"facets": [_pack_facet(facet) for facet in outcome.facets]} if outcome.facets else {})
+
+
+def _pack_facet(facet: Facet) -> list[Any]:
+    return [facet.name, [[one.value, one.count, one.link] for one in facet.values], facet.more]
+
+
+def _unpack_facet(name: str, values: list[list[Any]], more: str | None) -> Facet:
+    return Facet(name, tuple(FacetValue(*one) for one in values), more)
 
 
 def unpack_outcome(
@@ -58,6 +81,7 @@ def unpack_outcome(
         tuple(reply["condition"].items()),
         tuple(Tab(name, request and Request.from_data(request)) for name, request in reply.get("tabs", ())),
         tuple(reply.get("unexplained", ())),
+        tuple(_unpack_facet(*facet) for facet in reply.get("facets", ())),
     )
 
 

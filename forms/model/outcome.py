@@ -59,6 +59,22 @@ class Tab:
 
 
 @dataclass(frozen=True, slots=True)
+class FacetValue:
+    value: str
+    count: int | None  # of the query's records that have it; None where the page gives only a rough figure
+    link: str = ""  # none for an option of the form's own, or where only a browser can choose it
+
+
+@dataclass(frozen=True, slots=True)
+class Facet:
+    """Counted values by which a result page offers to narrow its query."""
+
+    name: str  # a `facet_name`, or that of the form's own input
+    values: tuple[FacetValue, ...]
+    more: str | None = None  # the address that shows further values; empty where only a browser can
+
+
+@dataclass(frozen=True, slots=True)
 class Outcome:
     step: Step
     response: Response
@@ -74,6 +90,7 @@ class Outcome:
     condition: Headers = ()  # the page's, for a later conditional request
     tabs: tuple[Tab, ...] = ()  # beside the list that was read, to which the records, total and next page belong
     unexplained: tuple[str, ...] = ()  # in words, whatever the page holds that its reading does not account for
+    facets: tuple[Facet, ...] = ()  # of a first page
 
     @property
     def verdict(self) -> Verdict:

@@ -14,6 +14,7 @@ BOX_PROBES = INNER_PROBE, HEAD_PROBE, WORD_PROBE, OR_PROBE, NOT_PROBE
 
 # The tree of slices.
 SPLIT, REORDER = "split", "reorder"
+MORE_VALUES = "more values"  # of a facet whose list is cut short
 MODE = "mode"  # another setting of an input that has no "any"
 
 # Guesses.

@@ -10,7 +10,21 @@ from .messages import Request
 
 Values = tuple[tuple[str, str], ...]  # (input name, value), sorted by name
 UNCHECKED = ""  # the value that clears a checkbox
-ENCODING = "(encoding)"  # an entry of the view that is not sent
+# Entries of the view that are not sent.
+ENCODING = "(encoding)"
+LINK = "(link)"  # the address to ask in place of the form's
+VALUES_OF = "(values of)"  # a facet: the page is asked for the rest of its list, and not for records
+_UNSENT = (ENCODING, LINK, VALUES_OF)
+_FACET = " (facet)"
+
+
+def facet_name(title: str) -> str:
+    """For a filter that only result pages offer. Its values are the labels that they show."""
+    return title + _FACET
+
+
+def is_facet(name: str) -> bool:
+    return name.endswith(_FACET)
 
 
 def with_values(values: Values, changes: Mapping[str, str]) -> Values:
@@ -32,7 +46,31 @@ class Query:
 
     @property
     def values(self) -> dict[str, str]:
-        return {name: value for name, value in self.view + self.filters if name != ENCODING}
+        return {name: value for name, value in self.view + self.filters if name not in _UNSENT}
+
+    @property
+    def facets(self) -> Values:
+        return tuple(pair for pair in self.filters if is_facet(pair[0]))
+
+    @property
+    def form_filters(self) -> Values:
+        return tuple(pair for pair in self.filters if not is_facet(pair[0]))
+
+    @property
+    def link(self) -> str | None:
+        """The form's values are added to it. Facets that have none are pressed in a browser."""
+        return dict(self.view).get(LINK)
+
+    @property
+    def lists_values(self) -> str | None:
+        return dict(self.view).get(VALUES_OF)
+
+    @property
+    def is_pressed(self) -> bool:
+        return bool(self.facets or self.lists_values) and not self.link
+
+    def listing_values(self, facet: str, link: str) -> Query:
+        return Query(self.filters, with_values(self.view, {VALUES_OF: facet} | ({LINK: link} if link else {})))
 
     @property
     def encoding(self) -> str | None:

@@ -91,6 +91,9 @@ class Planner:
     def expect(self, step: Step) -> None:
         if step.purpose == CANARY:
             self.retests.send_canary()
+        elif facet := step.query.lists_values:
+            self.model.facets.expect_values(step.query.filters, facet)
+            self.model.refresh()
         else:
             self.model.ledger.expect(step)
             self._latest = step.query
@@ -114,6 +117,10 @@ class Planner:
         """Gives the number of new records."""
         if outcome.step.purpose == CANARY:
             self.retests.observe_canary(outcome)
+            return 0
+        if facet := outcome.step.query.lists_values:
+            self.model.facets.observe_values(outcome, facet)
+            self.model.refresh()
             return 0
         listing, new = self.model.observe(outcome)
         self._arrangements.observe(outcome, listing, new)

@@ -13,6 +13,7 @@ from ..model import UNCHECKED, Form, Input, Outcome, Role, Step, Values, with_va
 from ..model.purposes import MODE, RANGE_PROBE
 from .behaviour.boxes import Box
 from .behaviour.caps import Caps, State
+from .behaviour.facets import Facets
 from .behaviour.presets import Presets
 from .behaviour.range_formats import FormatSearch
 from .behaviour.ranges import RangeInput
@@ -52,7 +53,8 @@ class SiteModel:
         self.sorts = [item for item in form.inputs if item.role is Role.SORT and item.name not in untouched]
         self.views = Views(form, priors.held, untouched)
         self.presets = Presets(form, untouched, self.ledger, self.views)
-        self.caps = Caps(self.views, priors.cap)
+        self.facets = Facets(self.ledger, self.views)
+        self.caps = Caps(self.views, self.facets, priors.cap)
         rearranging = {item.name for item in form.inputs if item.role in (Role.SORT, Role.PAGE_SIZE)}
         self.templates = Templates(self.ledger, self.caps, rearranging, priors.max_inputs)
         self.required: set[str] = set()
@@ -79,7 +81,10 @@ class SiteModel:
         filters = listing.query.filters
         self.views.observe(outcome)
         self.presets.observe(outcome)
-        self.caps.observe(outcome, listing, list(self.ledger.enclosing(filters)))
+        trust = self.facets.trust
+        self.facets.observe(outcome, listing)
+        swayed = self.ledger.slices.values() if self.facets.trust != trust else ()
+        self.caps.observe(outcome, listing, [*self.ledger.enclosing(filters), *swayed])
         self.templates.observe(outcome, listing, new)
         for dimension in self.ledger.template(filters):
             if dimension in self.ranges:
@@ -120,7 +125,7 @@ class SiteModel:
 
     def refresh(self) -> None:
         inputs = [item.key for item in self.ranges.values()], [box.key for box in self.boxes.values()]
-        key = len(self.ledger.modes), self.views.key, self.caps.key, self.templates.key, inputs
+        key = len(self.ledger.modes), self.views.key, self.caps.key, self.templates.key, self.facets.key, inputs
         if key != self._key:
             self._key, self.epoch = key, self.epoch + 1
             self._states.clear()

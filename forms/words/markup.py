@@ -69,6 +69,7 @@ CONVENTIONS = {
     "tab": "<(tabs?|tabbar|tablist|tabstrip|pills?)>",
     "subset": "<(tab|status|state|type|kind|section|scope|category|cat|zt|lx)>",
     "facet": "facet|<filters?>|refine",
+    "tally": "count|badge|<(num|number|total|hits)>",
     "footer": "footer|<foot>|copyright",
     "error": "error|invalid|danger|validation",
 }

@@ -6,10 +6,12 @@ from dataclasses import replace
 from ....forms import state
 from ....forms.extraction.paging.choosing import MOST_LEVELS
 from ....forms.html.controls import HtmlForm
-from ....forms.model import Form, Page, Query, Request, Step
+from ....forms.model import Form, Page, Query, Request, Step, describe
 from ....forms.parser import parse
+from ....forms.processor import fill
 from ...base.errors import BudgetSpent, FetchFailed
 from .driver import Driver, NotTaken, prepare, wanted_values
+from .facets import MOST_UNFOLDINGS, FacetPanel
 from .launch import BrowserFailed
 from .snapshot import Snapshot
 from .tab import BrowserTab
@@ -33,6 +35,7 @@ class Session:
             None  # scrolling is the only way to know that there is more, and it brings it
         )
         self._driver: Driver | None = None
+        self._facets = FacetPanel(tab, self._look_now)
         self._form_url: str | None = None  # set while the tab holds the form's page and has not left it
 
     async def load(self, url: str, *, from_memory: bool = False) -> Page:
@@ -41,6 +44,7 @@ class Session:
         if not from_memory:
             relay.forget_documents()
         self.visit = self._ahead = self._driver = self._form_url = None
+        self._facets.chosen.clear()
         relay.exchanges.clear()
         relay.keeps_documents = True
         try:
@@ -58,7 +62,9 @@ class Session:
 
     async def search(self, form: Form, url: str, query: Query) -> ShownResults:
         self.searches += 1
-        if self._form_url != url:
+        if query.link:
+            return await self.jump(fill(form, query).url, Step(query))
+        if self._form_url != url or not await self._facets.release(query.facets):
             await self.load(url, from_memory=not state.has_tokens(form.html))
         try:
             return await self._search(form, query, is_last_try=False)
@@ -77,7 +83,10 @@ class Session:
         self.tab.relay.exchanges.clear()
         if before and self._behaviour.scrolls:
             await self.tab.act_everywhere("scrollHome")
+        if is_last_try:  # the value may be offered only while the box is empty
+            await self._facets.choose(query.facets)
         await self._ask(driver, wanted_values(form, query), query, before)
+        await self._refine(query, is_last_try)
         visit = await self._arrive(Step(query))
         visit.menus = driver.dependents
         self._behaviour.parents |= driver.parents
@@ -97,6 +106,16 @@ class Session:
         if query.filters and not is_unchanged and not visit.document and visit.snapshot.rows:
             self._behaviour.searches_in_page = not visit.exchanges
         return await self._stay_at(visit)
+
+    async def _refine(self, query: Query, is_last_try: bool) -> None:
+        if not await self._facets.choose(query.facets):
+            raise FetchFailed(f"the page does not offer {describe(query.facets)}") if is_last_try else Doubt
+        for _ in range(MOST_UNFOLDINGS if query.lists_values else 0):
+            if not await self._facets.unfold(query.lists_values or ""):
+                break
+
+    async def _look_now(self) -> Snapshot:
+        return self._look(await self.tab.look(None, 200), Step(Query()))
 
     async def _ask(
         self, driver: Driver, values: Mapping[str, Sequence[str]], query: Query, before: ShownResults | None

@@ -2,6 +2,7 @@
 
 from enum import Enum, auto
 from itertools import islice
+from typing import Protocol
 
 from ...model import Outcome, Query, Verdict
 from ..facts import Listing, Slice
@@ -29,9 +30,17 @@ def is_round(count: int) -> bool:
     return (count >= 10 and is_neat) or count in (25, 99, 255, 256, 512, 999, 1024, 9999)
 
 
+class FacetCounts(Protocol):
+    """What facets say of a slice."""
+
+    def count(self, part: Slice) -> int | None: ...
+    def least(self, part: Slice) -> int: ...
+
+
 class Caps:
-    def __init__(self, views: Views, announced: int | None) -> None:
-        self._views = views
+    def __init__(self, views: Views, counts: FacetCounts, announced: int | None) -> None:
+        self._views, self._counts = views, counts
+        self._counts_pass_cap = False
         self._announced = announced
         self._cut: dict[Query, Listing] = {}
         self._longest = 0
@@ -45,7 +54,7 @@ class Caps:
 
     @property
     def key(self) -> object:
-        return self._suspect_from, self._totals_pass_cap, self._says_when_cut
+        return self._suspect_from, self._totals_pass_cap, self._says_when_cut, self._counts_pass_cap
 
     @property
     def admits_cuts(self) -> bool:
@@ -72,6 +81,8 @@ class Caps:
                 else:
                     self._cut.pop(own.query, None)
         self._settle()
+        counted = (max(self._counts.count(part) or 0 for part in touched), self._counts.least(touched[0]))
+        self._counts_pass_cap |= self.is_observed and max(counted) > self._longest
 
     def _note_tie(self, listing: Listing, part: Slice) -> list[Slice]:
         """Lists that overlap and differ, yet end at the greatest length seen, were cut there. Gives their slices."""
@@ -90,7 +101,8 @@ class Caps:
             return False
         if listing.length == self._tie == self._longest:
             return True
-        return listing.truncated or listing.failed or listing.is_short_of_total or len(part.ids) > len(listing.ids)
+        has_more = len(part.ids) > len(listing.ids) or self._counts.least(part) > listing.rows
+        return listing.truncated or listing.failed or listing.is_short_of_total or has_more
 
     def _settle(self) -> None:
         cuts = [listing for listing in self._cut.values() if _shows_cap(listing, self._longest)]
@@ -116,7 +128,15 @@ class Caps:
         believed = (listing for listing in self._views.current(part) if not self._counts_only_listed(listing, part))
         total = max((listing.total or 0 for listing in believed), default=0)
         is_cap = self.is_suspect(total) and total <= (self.cap or 0) / PLAUSIBLE_SHARE
-        return total if total and total >= len(part.ids) and not is_cap else None
+        least = max(len(part.ids), self._counts.least(part))
+        return total if total and total >= least and not is_cap else self._counted(part, total, least)
+
+    def _counted(self, part: Slice, stated: int, least: int) -> int | None:
+        """A facet's count is a total once it is known not to be made of the listed rows alone."""
+        count = self._counts.count(part)
+        return (
+            count if count and count >= max(least, stated) and (self._counts_pass_cap or 0 < stated < count) else None
+        )
 
     def _counts_only_listed(self, listing: Listing, part: Slice) -> bool:
         """A list that says it was cut has more records than it shows, so its total must lie beyond the cut."""
@@ -138,21 +158,23 @@ class Caps:
         return next((state for state in order if state in states), State.UNASKED)
 
     def _listing_state(self, listing: Listing, part: Slice) -> State:
-        if listing.verdict is Verdict.TOO_MANY or listing.truncated or self._is_past_cap(listing):
+        if listing.verdict is Verdict.TOO_MANY or listing.truncated or self._is_past_cap(listing, part):
             return State.OVERFLOW
         if listing.is_unstable:
             return State.UNSTABLE
         if listing.is_open:
             return State.READING
         if not listing.pages:
-            is_empty = listing.verdict is Verdict.EMPTY and part.filters and not part.ids and not listing.total
+            is_empty = listing.verdict is Verdict.EMPTY and part.filters and not part.ids
+            is_empty = is_empty and not (listing.total or self._counts.least(part))
             return State.WHOLE if is_empty else State.UNLISTED
         if listing.query in self._cut:
             return State.OVERFLOW
         return State.SUSPECT if self.is_suspect(listing.length) else State.WHOLE
 
-    def _is_past_cap(self, listing: Listing) -> bool:
-        return self.is_observed and (listing.total or 0) > self._longest
+    def _is_past_cap(self, listing: Listing, part: Slice) -> bool:
+        least = self._counts.least(part) if listing.pages else 0
+        return (self.is_observed and max(listing.total or 0, least) > self._longest) or least > (listing.total or least)
 
 
 def _was_cut_silently(listing: Listing) -> bool:

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Mapping
 
-from ...model import ENCODING, Form, Outcome, Query, Role, Values, Verdict, with_values
+from ...model import ENCODING, LINK, Form, Outcome, Query, Role, Values, Verdict, with_values
 from ..facts import Listing, Slice
 
 TYPED_SIZES = (500, 100)  # tried where the size is not chosen from a list
@@ -79,6 +79,7 @@ class Views:
         self.presets: set[str] = set()  # the inputs that may get such bounds
         self.withdrawn: set[tuple[str, str]] = set()  # a wildcard that turned out to leave records out
         self.rows_per_page = 10
+        self._links: dict[Values, dict[Values, str]] = {}  # by facets' values, then by the form's
 
     @property
     def key(self) -> object:
@@ -88,7 +89,18 @@ class Views:
         size = {self.size.name: str(self.size.chosen)} if self.size.name and self.size.chosen else {}
         view = {**self.learned, **size, **(arrangement or {}), **self._held}
         bound = dict(filters)
+        if link := self._link(Query(filters)):
+            view[LINK] = link
         return Query(filters, with_values((), {name: value for name, value in view.items() if name not in bound}))
+
+    def add_link(self, filters: Values, link: str) -> None:
+        query = Query(filters)
+        self._links.setdefault(query.facets, {}).setdefault(query.form_filters, link)
+
+    def _link(self, query: Query) -> str | None:
+        """The one that a page offered for this very slice, or else for one that encloses it."""
+        links, own = self._links.get(query.facets, {}), query.form_filters
+        return links.get(own) or next((link for wider, link in links.items() if set(wider) <= set(own)), None)
 
     def observe(self, outcome: Outcome) -> None:
         self.size.observe(outcome)

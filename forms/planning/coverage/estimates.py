@@ -12,6 +12,7 @@ from ..behaviour.caps import State
 from ..facts import Listing, Slice
 from ..site_model import SiteModel
 from ..splitting.branches import Branches
+from ..splitting.facets import FacetSplit
 from ..splitting.sweep import Sweep
 from ..splitting.tree import Split, Tree, strays
 from ..values import LvsValues
@@ -63,12 +64,15 @@ class Estimator:
     def stated_size(self) -> int | None:
         """What the form's page says the collection holds, while the harvest does not contradict it."""
         size, priors = self._model.priors.size, self._model.priors
-        return size if size and not priors.held and size >= len(self._model.ledger.known) else None
+        least = max(len(self._model.ledger.known), self._model.facets.least(self._model.ledger.root))
+        return size if size and not priors.held and size >= least else None
 
     def unseen(self, part: Slice) -> float:
         """A figure to plan by, even where none could be reported."""
         if counted := self._counted(part):
             return max(counted.likely, 1)
+        if (lacking := self._model.facets.least(part) - len(part.ids)) > 0:
+            return lacking
         if (catch := self._catch(part)).recaptured >= 2:
             return max(catch.odds * len(part.ids), self._largest_total(part) - len(part.ids), 1)
         return max(len(part.ids), 5 * self._model.page_rows) if not part.filters else max(len(part.ids) / 2, 1)
@@ -94,6 +98,12 @@ class Estimator:
 
     def missing(self, part: Slice) -> Missing:
         """`most` is infinite where nothing bounds it."""
+        missing, lacking = self._missing(part), self._model.facets.least(part) - len(part.ids)
+        if missing.is_counted or lacking <= missing.least:
+            return missing
+        return Missing(lacking, max(missing.likely, lacking), max(missing.most, 2 * lacking), is_counted=False)
+
+    def _missing(self, part: Slice) -> Missing:
         model = self._model
         if self.controls.is_idle(part):
             return self._beside_default(part)
@@ -195,6 +205,9 @@ class Estimator:
         pending = sum(1 for _ in split.pending())
         if not pending and not split.has_holes:
             return Missing()
+        if isinstance(split, FacetSplit):
+            counted = split.unasked()
+            return None if counted is None else Missing(counted, counted, counted, is_counted=False)
         if len(split.parts) < 3:
             return None
         if isinstance(split, Sweep):

@@ -60,7 +60,8 @@ class Evidence:
         """The size that the form's page states for the collection, where no list shows it whole."""
         model = self.model
         is_listed = model.state(model.ledger.root) in (State.READING, State.WHOLE)
-        return model.priors.size == len(model.ledger.known) and not model.priors.held and not is_listed
+        is_met = model.priors.size == len(model.ledger.known) >= model.facets.least(model.ledger.root)
+        return is_met and not model.priors.held and not is_listed
 
 
 def prove(evidence: Evidence, *, has_doubts: bool = False) -> Proof:

@@ -77,6 +77,9 @@ class Tallies:
         if dimension in self._model.ranges:
             return self._within_window(dimension, filters)
         value = dict(filters)[dimension]
+        if dimension in self._model.facets.names:
+            column = self._model.facets.columns.get(dimension)
+            return [lambda row: row.get(column, "").casefold() == value.casefold()] if column else []
         return self._holding(dimension, value) if dimension in self._model.boxes else self._of(whole, dimension, value)
 
     def _of(self, whole: Slice, menu: str, value: str) -> list[Matching]:

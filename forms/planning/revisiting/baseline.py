@@ -38,7 +38,7 @@ def replayed(planner: Planner, outcomes: Iterable[Outcome], earlier: Planner | N
     model, plan = planner.model, [outcome for outcome in outcomes if outcome.step.purpose != CONTROL]
     if earlier:
         model.adopt_behaviour(earlier.model)
-    if all(model.form.input(name) for outcome in plan for name, _ in outcome.step.query.filters):
+    if all(model.form.input(name) for outcome in plan for name, _ in outcome.step.query.form_filters):
         for outcome in plan:
             planner.observe(outcome)
     return planner

@@ -72,7 +72,7 @@ class RevisitPlanner:
         if not self.is_full and self.is_replanning:
             self._widen()
         new = self._crawl.observe(outcome)
-        if step.purpose != CANARY:
+        if step.purpose != CANARY and not step.query.lists_values:
             self.steadiness.start_again()
             self.steadiness.observe(outcome, self.model.ledger.listings[step.query])
         return new
