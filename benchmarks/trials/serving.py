@@ -31,7 +31,7 @@ def process(home, port, *command, env=None):
             stdin=subprocess.DEVNULL,
             stdout=log,
             stderr=log,
-            start_new_session=True,
+            process_group=0,
         )
     try:
         _await_port(server, port, home)

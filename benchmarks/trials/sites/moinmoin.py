@@ -49,6 +49,7 @@ def _revision(page):
         "rev_number": 1,
         "sha1": hashlib.sha1(text).hexdigest(),
         "size": len(text),
+        "comment": "",
         "summary": "",
         "tags": [],
     }
@@ -61,7 +62,7 @@ def serve(home, port):
 def truth():
     # Matched terms, score and snippet change with the query, and so are left out.
     records = [
-        {"title": page["title"], "revision": 1, "modified": f"{page['day']} 10:30:00z", "type": "Wiki (MoinMoin)"}
+        {"title": page["title"], "revision": 1, "modified": f"{page['day']} 10:30:00z", "type": "Moinmoin"}
         for page in _pages()
     ]
     return Truth(records, "title", script_requests=26)  # one prefix search of the names for each letter
