@@ -66,7 +66,7 @@ class SiteModel:
 
     @property
     def dimensions(self) -> list[str]:
-        return [*self.menus, *self.ranges, *self.boxes]
+        return [*self.menus, *self.ranges, *self.boxes, *self.facets.names]
 
     @property
     def page_rows(self) -> int:

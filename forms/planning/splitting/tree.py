@@ -14,11 +14,12 @@ from ..behaviour.caps import State
 from ..facts import Listing, Move, Slice
 from ..site_model import SiteModel
 from .arrangements import Arrangements
+from .facets import FacetSplit, is_worth_splitting
 from .menus import MenuSplit, showing_column
 from .prefixes import PrefixSplit
 from .sweep import Sweep
 
-Split = MenuSplit | Sweep | PrefixSplit
+Split = MenuSplit | FacetSplit | Sweep | PrefixSplit
 
 LEAST_GAIN = 0.05  # of a request that a proof needs
 STABLE_ORDERS_TRIED = 3
@@ -114,6 +115,8 @@ class Tree:
         status.loose = [] if status.is_proved else [*left_over, part]
 
     def _take_pending(self, split: Split, status: SliceStatus) -> None:
+        if isinstance(split, FacetSplit) and ((step := split.more_values()) or split.is_awaited):
+            status.take(step and Move(step, self._model.page_rows, needed=True))
         if split.is_sequential and status.move:
             return
         for filters in islice(split.pending(), 1):
@@ -136,6 +139,8 @@ class Tree:
         for dimension in self._ranked(part):
             if dimension in model.menus:
                 yield MenuSplit(model, part, model.menus[dimension])
+            elif dimension in model.facets.names:
+                yield FacetSplit(model, part, dimension)
             elif dimension in model.boxes:
                 yield PrefixSplit(model, part, model.boxes[dimension])
             elif axis := model.ranges[dimension].axis:
@@ -161,8 +166,11 @@ class Tree:
         model = self._model
         rows = model.ledger.sample(part.ids or model.ledger.rows, 200)
         cap = model.caps.cap or 5 * model.page_rows
-        size = model.caps.total(part) or cap * (1.7 if part.filters else 8)
+        size = model.caps.total(part) or max(model.facets.least(part), cap * (1.7 if part.filters else 8))
         pages = size / model.page_rows
+        if dimension in model.facets.names:
+            is_usable = is_worth_splitting(model, part, dimension)
+            return FacetSplit(model, part, dimension).cost(size, cap) if is_usable else None
         if dimension in model.boxes:
             box = model.boxes[dimension]
             return 36**box.min_length + 4 * pages if box.match is Match.PREFIX and box.min_length < 3 else None
