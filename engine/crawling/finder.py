@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 from ...forms.analysis.nearby import search_links
 from ...forms.analyzer import analyze_forms, choose_form
 from ...forms.consent import terms_boxes, with_terms_ticked
-from ...forms.model import Form, Page, Verdict
+from ...forms.model import Form, Learned, Page, Verdict
 from ...forms.parser import Document, UnreadablePage, parse
 from ...forms.recipe import Mismatch, Recipe
 from ...forms.response import analyze_response
@@ -25,6 +25,9 @@ class FormPage:
     page: Page
     document: Document
     form: Form
+    address: str = ""  # by which the page was reached
+    rivals: tuple[Form, ...] = ()  # the page's other searches, the likeliest first
+    leads: tuple[str, ...] = ()  # links that may lead to further ones
 
 
 Finder = Callable[[AdaptiveFetcher, str, Recipe], Awaitable[FormPage]]
@@ -53,7 +56,10 @@ async def find_form(fetcher: AdaptiveFetcher, url: str, recipe: Recipe) -> FormP
             continue
         forms = analyze_forms(document)
         if page.status < 400 and (form := chosen_form(forms, recipe)):
-            return agreed(fetcher, FormPage(page, document, form))
+            rivals = tuple(other for other in ranked_forms(forms) if other.html is not form.html)
+            unvisited = (waiting.spelling for waiting in iter(urls.pop, None))
+            leads = tuple(dict.fromkeys([*search_links(document)[:LINKS_PER_PAGE], *unvisited]))
+            return agreed(fetcher, FormPage(page, document, form, address, rivals, leads))
         shown = [form.kind for form in forms if form.html.index is not None]
         wall = wall or _wall(page, document, shown)
         if not depth:
@@ -63,6 +69,27 @@ async def find_form(fetcher: AdaptiveFetcher, url: str, recipe: Recipe) -> FormP
         urls.add(search_links(document)[:LINKS_PER_PAGE], depth + 1, priority=-depth - 1)
     seen = f"; its forms ({', '.join(dict.fromkeys(kinds))}) are not safe to submit as searches" if kinds else ""
     raise wall or FormdiverError(f"no search form at {url} or behind its search links{seen}")
+
+
+def finder_for(learned: Learned) -> Finder:
+    """Where another form than the likeliest has turned out to be the search, every later run goes straight to it."""
+
+    async def find_again(fetcher: AdaptiveFetcher, _: str, recipe: Recipe) -> FormPage:
+        url, index = learned["form"]["url"], learned["form"]["index"]
+        try:
+            page = await fetcher.open(url)
+            document = parse(page, recipe.encoding)
+        except (FetchFailed, UnreadablePage) as error:
+            raise FormdiverError(f"cannot read {url}: {error}") from None
+        if not (form := chosen_form([one for one in analyze_forms(document) if one.html.index == index], recipe)):
+            raise FormdiverError(f"{url} no longer shows the search form that was crawled")
+        return agreed(fetcher, FormPage(page, document, form, url))
+
+    return find_again if "form" in learned else find_form
+
+
+def ranked_forms(forms: list[Form]) -> list[Form]:
+    return sorted((form for form in forms if form.searchable), key=lambda form: -form.promise)
 
 
 def agreed(fetcher: AdaptiveFetcher, found: FormPage) -> FormPage:

@@ -18,6 +18,7 @@ from ...forms.planning.site_model import Priors
 from ...forms.reading import Reader
 from ...forms.recipe import Recipe, held_values
 from ...forms.response import form_page_claims
+from ...forms.standing import standing_list
 from ...forms.viewing import failure
 from ...lvs.labels import labels_match
 from ...lvs.manager import LvsManager
@@ -198,5 +199,6 @@ def planner_maker(job: CrawlJob, found: FormPage) -> PlannerMaker:
         size=claims.size,
         cap=job.recipe.cap or claims.cap,
         min_length=claims.min_length,
+        listed=standing_list(found.document, found.form),
     )
     return lambda cap: Planner(found.form, replace(priors, cap=priors.cap or cap), LvsManager(deepcopy(job.lvs)))

@@ -22,7 +22,7 @@ from ..runs.network import Network
 from ..store import Store
 from ..store.history import History, add_verification, verifications
 from ..store.store import SearchFacts
-from .finder import find_form
+from .finder import finder_for
 from .harvest import reader_for
 
 MOST_PAGES = 3  # of one query
@@ -103,7 +103,7 @@ class Checker(Source[Step]):
     async def check(self, network: Network, queries: int, seed: int) -> None:
         job, history = self._job, self._history
         async with network.session(self._reader, job.recipe.encoding, self._notify) as fetcher:
-            found = await find_form(fetcher, self._search.url, job.recipe)
+            found = await finder_for(self._search.learned)(fetcher, self._search.url, job.recipe)
             self._reader.meet(found.form, found.document)
             self._reader.has_met_tabs = any(outcome.tabs for outcome, _ in history.answers())
             self._fetch = partial(fetcher.fetch, found.form)

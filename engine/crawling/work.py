@@ -9,11 +9,12 @@ from ..store import SearchStore
 from ..store.search import enrol, search_at
 from ..store.sharing import FINISHED, SITE
 from .details import read_details
-from .finder import Finder, find_form
+from .finder import Finder, FormPage, finder_for
 from .harvest import Harvest, reader_for
 from .held import matches_nothing, may_match_nothing, note_no_match
 from .queries import Queries
 from .reporter import Reporter
+from .rivals import Failing, Rivalry
 
 
 def site_task(url: str) -> Task:
@@ -48,7 +49,16 @@ class Crawling(Work):
         await crawl_site(self.run, search_at(self.run.store, task.subject))
 
 
-async def crawl_site(run: Run, search: SearchStore, find: Finder = find_form) -> None:
+async def crawl_site(run: Run, search: SearchStore, find: Finder | None = None) -> None:
+    rivalry = Rivalry(run, search.url)
+    while doubted := await _crawl_form(run, search, find or finder_for(search.learned), rivalry):
+        await rivalry.settle(*doubted)
+
+
+async def _crawl_form(
+    run: Run, search: SearchStore, find: Finder, rivalry: Rivalry
+) -> tuple[Harvest, FormPage, Failing] | None:
+    """Stops short where the form's rivals are to be heard."""
     job, notify = run.job, run.notifier(search.url)
     reader, encoding = reader_for(job.recipe, search.learned), job.recipe.encoding
     async with run.network.session(reader, encoding, notify) as fetcher:
@@ -60,11 +70,16 @@ async def crawl_site(run: Run, search: SearchStore, find: Finder = find_form) ->
         harvest.planner.resume()
         with Reporter(run, harvest) as reporter:
             queries = Queries(harvest, fetcher, reporter)
-            await queries.ask(until=lambda: may_match_nothing(harvest))
+            await queries.ask(until=lambda: may_match_nothing(harvest) or bool(rivalry.failing(harvest, found)))
+            if failing := rivalry.failing(harvest, found):
+                return harvest, found, failing
             if not (is_void := await matches_nothing(harvest, fetcher, found)):
                 await queries.ask()
+            if failing := rivalry.failing(harvest, found, has_ended=True):
+                return harvest, found, failing
             harvest.settle()
             if harvest.records and (job.details or job.attachments):
                 await read_details(reporter, fetcher)
         if is_void:
             note_no_match(harvest)
+    return None

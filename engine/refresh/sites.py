@@ -14,7 +14,7 @@ from ...forms.refreshing.removals import Result, TurnEvidence, judge_absent
 from ..base.clock import now, unix_time
 from ..base.errors import FormdiverError
 from ..crawling.details import read_details
-from ..crawling.finder import find_form
+from ..crawling.finder import finder_for
 from ..crawling.harvest import Harvest, planner_maker, reader_for
 from ..crawling.reporter import Reporter
 from ..jobs.job import CrawlJob
@@ -50,7 +50,7 @@ class FormTurn:
     async def take(self) -> None:
         run, job, schedule, notify = self._run, self._job, self._schedule, self._run.notifier(self._site.url)
         async with run.network.session(self._reader, job.recipe.encoding, notify) as fetcher:
-            found = await find_form(fetcher, self._site.url, job.recipe)
+            found = await finder_for(self._site.learned)(fetcher, self._site.url, job.recipe)
             new_planner = partial(self._new_planner, planner_maker(job, found))
             harvest = Harvest(job, self._writer, self._reader, found, notify, new_planner)
             harvest.planner.resume()

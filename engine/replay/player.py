@@ -67,12 +67,18 @@ def _with_sites(entries: Iterable[LogEntry]) -> Iterator[LogEntry]:
 
 
 def _never_stored(entries: Iterable[LogEntry]) -> set[int]:
-    """The positions of steps that were logged just before a kill or a block, and that a later run asked again."""
+    """The positions of steps that were logged just before a kill or a block, and that a later run asked again.
+
+    And those of a form that gave way to another.
+    """
+    forms: defaultdict[str, list[int]] = defaultdict(list)
     steps: defaultdict[str, list[int]] = defaultdict(list)
     lost: set[int] = set()
     for position, entry in enumerate(entries):
         site = entry.data["site"]
         if entry.kind == "form":
+            lost.update(() if entry.data["pages"] else forms[site])
+            forms[site].append(position)
             lost.update(steps[site][entry.data["pages"] :])
             del steps[site][entry.data["pages"] :]
         elif entry.kind == "step":

@@ -51,6 +51,14 @@ class SearchStore:
         with self._store.transaction() as connection:
             connection.execute(update(SearchRow).where(self._mine).values(data))
 
+    def start_again(self, learned: Learned) -> None:
+        """Forgets every page and record, and all that was learned from them."""
+        with self._store.transaction() as connection:
+            connection.execute(delete(RecordRow).where(self._my_records))
+            connection.execute(delete(PageRow).where(self._my_pages))
+            self._note(connection, [], learned)
+        self.pages = 0
+
     def note_unreached(self, cause: str) -> None:
         """Says why a site has no page, if it has none."""
         if not self.pages:

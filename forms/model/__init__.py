@@ -4,12 +4,12 @@ from .coverage import UNBEGUN, Basis, Coverage, Gap
 from .form import Form, Input, Preset, Range, Role
 from .learned import Learned, Plan
 from .messages import Headers, Hints, Page, Request
-from .outcome import FAULTS, Facet, FacetValue, Offer, Outcome, Record, Response, Tab, Verdict
+from .outcome import FAULTS, Facet, FacetValue, Listed, Offer, Outcome, Record, Response, Tab, Verdict
 from .query import ENCODING, LINK, UNCHECKED, Query, Step, Values, describe, facet_name, is_facet, with_values
 
 __all__ = [
     "ENCODING", "FAULTS", "LINK", "UNBEGUN", "UNCHECKED", "Basis", "Coverage", "Facet", "FacetValue", "Form", "Gap",
-    "Headers", "Hints", "Input", "Learned", "Offer", "Outcome", "Page", "Plan", "Preset", "Query", "Range", "Record",
-    "Request", "Response", "Role", "Step", "Tab", "Values", "Verdict", "describe", "facet_name", "is_facet",
+    "Headers", "Hints", "Input", "Learned", "Listed", "Offer", "Outcome", "Page", "Plan", "Preset", "Query", "Range",
+    "Record", "Request", "Response", "Role", "Step", "Tab", "Values", "Verdict", "describe", "facet_name", "is_facet",
     "with_values",
 ]  # fmt: skip

@@ -4,6 +4,7 @@ from typing import Any, TypedDict
 
 
 class Learned(TypedDict, total=False):
+    form: dict[str, Any]  # the address and index of one that did better than the likeliest
     records: dict[str, Any]  # the wrapper
     learning: bool  # it may still change
     linkage: dict[str, Any]

@@ -29,6 +29,15 @@ class Record:
 
 
 @dataclass(frozen=True, slots=True)
+class Listed:
+    """The first records of a list that the form's page shows by itself."""
+
+    url: str
+    records: tuple[Record, ...]
+    answers_searches: bool  # the form is sent to the same address
+
+
+@dataclass(frozen=True, slots=True)
 class Response:
     """The response analyzer's reading of what a page says around its records."""
 

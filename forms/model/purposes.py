@@ -4,6 +4,8 @@
 NONSENSE = "nonsense"  # a word that is meant to find nothing
 SEED, WILDCARD = "seed", "wildcard"
 DEFAULTS = "defaults"  # the form as it was served
+AS_IT_STANDS = "as it stands"  # the list that the form's page shows by itself
+WITNESS = "witness"  # a word of one of its records
 WIDEN = "widen"  # the farthest values in place of those that it was served with
 
 # Probes of how an input behaves.

@@ -23,6 +23,7 @@ from .tactics.keywords import Keywords
 from .tactics.opening import Opening
 from .tactics.paging import Paging
 from .tactics.retests import Retests
+from .tactics.standing_list import StandingList
 from .values import LvsValues
 
 PATIENCE = 20  # guesses in a row that bring nothing, before guessing stops
@@ -59,8 +60,8 @@ class Planner:
         self.retests = Retests(model)
         self._evidence = Evidence(model, tree, roots, arrangements, keywords.indexes, estimator.tallies)
         self._checks = Checks(self._evidence)
-        self._tactics: list[Tactic] = [Opening(model), Isit(model, keywords), roots, branches, keywords]
-        self._tactics += [Paging(model, branches, estimator), self.retests, self._checks]
+        self._tactics: list[Tactic] = [Opening(model), StandingList(model), Isit(model, keywords), roots, branches]
+        self._tactics += [keywords, Paging(model, branches, estimator), self.retests, self._checks]
         self._drought = 0
         self._steps = 0
         self._latest: Query | None = None

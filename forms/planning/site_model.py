@@ -9,7 +9,7 @@ from datetime import date
 
 from ...lvs.manager import LvsManager
 from ..html.controls import Option
-from ..model import UNCHECKED, Form, Input, Outcome, Role, Step, Values, with_values
+from ..model import UNCHECKED, Form, Input, Listed, Outcome, Role, Step, Values, with_values
 from ..model.purposes import MODE, RANGE_PROBE
 from .behaviour.boxes import Box
 from .behaviour.caps import Caps, State
@@ -34,6 +34,7 @@ class Priors:
     size: int | None = None  # of the whole collection
     cap: int | None = None
     min_length: int | None = None
+    listed: Listed | None = None
 
 
 class SiteModel:
@@ -67,6 +68,11 @@ class SiteModel:
     @property
     def dimensions(self) -> list[str]:
         return [*self.menus, *self.ranges, *self.boxes, *self.facets.names]
+
+    @property
+    def main_box(self) -> Box | None:
+        """The first, unless it lists records for a nonsense word and another may do better."""
+        return max(self.boxes.values(), key=lambda box: box.answers.may_narrow, default=None)
 
     @property
     def page_rows(self) -> int:

@@ -138,7 +138,7 @@ class RequestLearner:
             return False  # only the script that made the form could renew them
         is_posted_back = any(item.reloads for item in form.inputs) or state.has_tokens(form.html)
         ours = submit(form.html, settings_for(form, query), form.button)
-        if not is_posted_back and not is_same_request(ours, visit.document.request):
+        if not (is_posted_back or query.link) and not is_same_request(ours, visit.document.request):
             return False
         if not await self._passes_rehearsal(form):
             return False

@@ -104,7 +104,7 @@ class Keywords(Tactic):
     def _seeds_and_lvs_values(self, part: Slice, box: Box) -> Iterator[Move]:
         """What the user supplied is always asked of the whole site, and so is each value of a closed set."""
         is_whole_site = self._model.ledger.is_root(part)
-        is_main = box is next(iter(self._model.boxes.values()))
+        is_main = box is self._model.main_box
         if is_whole_site and (is_main or box.misses < 3):
             yield from self._first_unasked(part, box, self._model.priors.seeds, SEED, needed=is_main)
         for fresh in (False, True):

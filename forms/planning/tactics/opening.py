@@ -23,8 +23,8 @@ class Opening(Tactic):
         yield from self._first_seed(is_answered)
         if not is_answered:
             return
-        if box:
-            yield from model.propose_first(root, box.name, [NONSENSE_WORD[: box.max_length]], NONSENSE, URGENT / 2)
+        if main := model.main_box:
+            yield from model.propose_first(root, main.name, [NONSENSE_WORD[: main.max_length]], NONSENSE, URGENT / 2)
         if model.state(root) is not State.UNLISTED:
             return
         for wildcard in ({box.name: "*"}, {box.name: "%" * box.min_length}) if box else ():
@@ -36,9 +36,10 @@ class Opening(Tactic):
     def _first_seed(self, is_root_answered: bool) -> Iterator[Move]:
         """Until a page with results has been seen, nothing can be learned, and every request takes a browser."""
         model, box = self._model, self._box
-        is_lone_box = len(model.dimensions) == 1
+        is_lone_box = len(model.dimensions) == 1 and not model.priors.listed
+        gain = URGENT / 1.5 if model.priors.listed else 2 * URGENT  # after the page's own list
         if box and model.priors.seeds and not model.ledger.known and (is_root_answered or is_lone_box):
-            yield from model.propose_first(model.ledger.root, box.name, model.priors.seeds[:1], SEED, 2 * URGENT)
+            yield from model.propose_first(model.ledger.root, box.name, model.priors.seeds[:1], SEED, gain)
 
     def _defaults(self) -> Values:
         """The form as it was served, for a site that wants what it filled in itself."""

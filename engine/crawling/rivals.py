@@ -1,0 +1,132 @@
+"""Lets the site decide between search forms: one that finds nothing, or whose box does nothing, gives way to a rival.
+
+A rival is heard in a session of its own, and its pages are not stored. Only a form that is safe to submit is one.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import StrEnum
+
+from ...forms.analyzer import analyze_forms
+from ...forms.consent import with_terms_ticked
+from ...forms.linking.outline import form_key
+from ...forms.model import Form, Query, Step
+from ...forms.model.purposes import CONTROL
+from ...forms.parser import UnreadablePage, parse
+from ...forms.planning.behaviour.obedience import witnesses
+from ...forms.planning.planner import Planner
+from ...forms.reading import Reader
+from ...forms.recipe import Mismatch
+from ..base.errors import Blocked, FetchFailed
+from ..fetch.adaptive.fetcher import AdaptiveFetcher
+from ..fetch.browser.launch import BrowserMissing
+from ..runs.run import Run
+from .finder import FormPage, agreed, ranked_forms
+from .harvest import Harvest, planner_maker, reader_for
+
+HEARING = 10  # steps: the empty query, wildcards, seeds and the commonest words
+MOST_FORMS, MOST_LEADS = 3, 3  # of the form's own page, and links to other search pages
+AS_LIKELY = 3.0  # in promise: a form in the page's margin falls short by more
+WORDS_TRIED = 3
+
+
+class Failing(StrEnum):
+    SLOW = "has found nothing so far"
+    BARREN = "finds nothing"
+    DEAF = "lists the same records whatever is typed"
+
+
+@dataclass(frozen=True)
+class Candidate:
+    url: str
+    key: str | None = None  # the form's; without one, the page's best that has not been heard
+
+
+class Rivalry:
+    def __init__(self, run: Run, url: str) -> None:
+        self._run, self._notify = run, run.notifier(url)
+        self._heard: set[str] = set()
+        self._past: set[Failing] = set()
+
+    def failing(self, harvest: Harvest, found: FormPage, *, has_ended: bool = False) -> Failing | None:
+        """What is wrong with the form, if a rival might do better and the user has not settled the matter."""
+        job, planner, pages = harvest.job, harvest.planner, harvest.search.pages
+        is_settled = "form" in harvest.search.learned or job.recipe.form is not None or job.held
+        if is_settled or not isinstance(planner, Planner):
+            return None
+        if harvest.records:
+            failing = Failing.DEAF if pages <= HEARING and _is_deaf(planner) else None
+        elif any(trial.distinct for trial in planner.model.templates.trials.values()):
+            failing = None  # too many records match, so it does search something
+        else:
+            failing = Failing.BARREN if has_ended else Failing.SLOW if pages >= HEARING else None
+        is_new = failing and failing not in self._past and any(self._candidates(found, failing))
+        return failing if is_new and not harvest.search.refreshed_coverage() else None
+
+    async def settle(self, harvest: Harvest, found: FormPage, failing: Failing) -> None:
+        """Where a rival wins, what was stored is forgotten, and the store names the winner."""
+        self._past.add(failing)
+        for candidate in list(self._candidates(found, failing)):
+            if rival := await self._hear(candidate, harvest, found, failing):
+                self._notify(f"the likeliest form {failing}, so another is crawled, at {rival.page.url}")
+                self._run.budget.add_records(-harvest.records)
+                harvest.search.start_again({"form": {"url": candidate.url, "index": rival.form.html.index}})
+                return
+
+    def _candidates(self, found: FormPage, failing: Failing) -> Iterator[Candidate]:
+        keys = (form_key(form) for form in found.rivals[:MOST_FORMS] if self._may_compete(form, found, failing))
+        yield from (Candidate(found.address, key) for key in keys)
+        yield from map(Candidate, found.leads[:MOST_LEADS])
+
+    def _may_compete(self, form: Form, found: FormPage, failing: Failing) -> bool:
+        """A form may need many guesses to find a record, and a site's general search must not cut them short."""
+        is_likely = failing is not Failing.SLOW or form.promise >= found.form.promise - AS_LIKELY
+        return is_likely and form_key(form) not in {*self._heard, form_key(found.form)}
+
+    async def _hear(self, candidate: Candidate, harvest: Harvest, found: FormPage, failing: Failing) -> FormPage | None:
+        recipe = harvest.job.recipe
+        reader = harvest.reader if failing is Failing.DEAF else reader_for(recipe, {})
+        async with self._run.network.session(reader, recipe.encoding, lambda _: None) as fetcher:
+            try:
+                page = await fetcher.open(candidate.url)
+                document = parse(page, recipe.encoding)
+                forms = ranked_forms(analyze_forms(document)) if page.status < 400 else []
+                named = (form for form in forms if candidate.key in (None, form_key(form)))
+                if not (form := next((form for form in named if self._may_compete(form, found, failing)), None)):
+                    return None
+                self._heard.add(form_key(form))
+                rival = agreed(fetcher, FormPage(page, document, with_terms_ticked(recipe.corrected(form))))
+                reader.meet(rival.form, document)
+                test = _finds_the_same if failing is Failing.DEAF else _finds_records
+                return rival if await test(harvest, rival, fetcher, reader) else None
+            except (FetchFailed, Blocked, BrowserMissing, UnreadablePage, Mismatch):
+                return None
+
+
+def _is_deaf(planner: Planner) -> bool:
+    """Whether boxes are all that it has, and none of them narrows the list."""
+    model = planner.model
+    has_only_boxes = bool(model.boxes and model.ledger.root.own_ids) and not (model.menus or model.ranges)
+    return has_only_boxes and not any(box.answers.may_narrow for box in model.boxes.values())
+
+
+async def _finds_records(harvest: Harvest, rival: FormPage, fetcher: AdaptiveFetcher, reader: Reader) -> bool:
+    planner = planner_maker(harvest.job, rival)(None)
+    for _ in range(HEARING):
+        if planner.known or not (step := planner.next_step()):
+            break
+        planner.observe(reader.learn(step, await fetcher.fetch(rival.form, step)))
+    return bool(planner.known)
+
+
+async def _finds_the_same(harvest: Harvest, rival: FormPage, fetcher: AdaptiveFetcher, reader: Reader) -> bool:
+    """Whether a word of a listed record brings that record as it was listed, and leaves out those without the word."""
+    listed = [outcome.records for outcome in harvest.search.outcomes() if not outcome.step.query.filters]
+    rows = max(listed, key=len)
+    boxes = list(planner_maker(harvest.job, rival)(None).model.boxes)
+    trials = [(box, one) for one in witnesses(rows) for box in boxes[:2]]
+    for box, witness in trials[:WORDS_TRIED]:
+        step = Step(Query(((box, witness.word),)), purpose=CONTROL)
+        if witness.is_singled_out(reader.read(step, await fetcher.fetch(rival.form, step)).records):
+            return True
+    return False

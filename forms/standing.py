@@ -1,0 +1,23 @@
+"""The list that a form's page shows before anything is searched for."""
+
+from .extraction.extractor import Extractor
+from .extraction.paging.next_page import find_next
+from .model import Form, Listed, Query
+from .parser import Document
+from .processor import fill
+
+LONG_LIST = 25  # rows: a shorter list with no further page is a sample, such as the latest additions
+ROWS_KEPT = 50
+
+
+def standing_list(document: Document, form: Form) -> Listed | None:
+    """Only one under the form counts."""
+    found = Extractor().extract(document)
+    controls = [control.element for control in form.html.controls if form.input(control.name)]
+    if len(found.records) < 2 or found.own_page or not controls:
+        return None
+    is_under = next(node for node in document.root.iter() if node in (controls[0], found.elements[0])) is controls[0]
+    if not is_under or not (len(found.records) >= LONG_LIST or find_next(document, 1, found.elements)):
+        return None
+    is_same_page = fill(form, Query()).url.partition("?")[0] == document.url.partition("?")[0]
+    return Listed(document.url.partition("#")[0], tuple(found.records[:ROWS_KEPT]), is_same_page)

@@ -1,0 +1,76 @@
+"""The site decides which form and which list are crawled."""
+
+import pytest
+
+from fixtures.front_pages import ADVANCED, BROKEN, LIST_FILTER, NEWS, SEARCH, SIGN_UP, FrontPage
+from fixtures.register import Register
+from fixtures.server import serve
+from formdiver.engine import crawl
+
+
+def pebbles(**traits):
+    return Register(**{"size": 60, "inputs": ("name",)} | traits)
+
+
+def numbers(result):
+    return sorted(record["Number"] for record in result.records())
+
+
+def asked_at(server, path):
+    return [hit.values() for hit in server.hits if hit.path == path]
+
+
+@pytest.mark.parametrize("rest", [SEARCH, f"<header>{SEARCH}</header>", ADVANCED], ids=["beside", "margin", "linked"])
+def test_a_form_that_finds_nothing_gives_way(harvest, rest):
+    site = FrontPage(pebbles(), SIGN_UP + BROKEN + rest)
+    with serve(site) as server:
+        result = harvest(server)
+    assert numbers(result) == sorted(site.register.numbers)
+    assert result.summary["coverage_basis"] == "proved"
+    assert not asked_at(server, "/join")
+    assert (len(asked_at(server, "/old")) > 25) == ("header" in rest)  # a margin's box waits until guesses are spent
+
+
+def test_a_form_that_finds_nothing_never_gives_way_to_an_unsafe_one(harvest):
+    with serve(FrontPage(pebbles(), BROKEN + SIGN_UP)) as server:
+        assert harvest(server).summary["records"] == 0
+    assert {hit.method for hit in server.hits} == {"GET"}
+
+
+def test_a_box_that_filters_something_else_gives_way_for_good(harvest):
+    site = FrontPage(pebbles(), LIST_FILTER + SEARCH, lists_records=True)
+    with serve(site) as server:
+        first = harvest(server, max_requests=12, record="crawl.warc.gz")
+        assert first.summary["coverage_basis"] != "proved"
+        server.hits.clear()
+        result = harvest(server, record="crawl.warc.gz")
+    assert not any("q" in values for values in asked_at(server, "/"))
+    assert (numbers(result), result.summary["coverage_basis"]) == (sorted(site.register.numbers), "proved")
+    replayed = crawl(replay="crawl.warc.gz", db="replay.db")
+    assert (numbers(replayed), replayed.summary["coverage_basis"]) == (numbers(result), "proved")
+
+
+def test_a_rival_that_finds_other_records_does_not_win(harvest):
+    site = FrontPage(pebbles(), LIST_FILTER + SEARCH, lists_records=True)
+    others = pebbles(seed=2, match="substring")
+    with serve(lambda hit: others(hit) if hit.path == "/find" else site(hit)) as server:
+        assert numbers(harvest(server)) == sorted(site.register.numbers)
+    assert asked_at(server, "/find")
+
+
+@pytest.mark.parametrize("traits", [{"needs": ("name",)}, {"cap": 40}], ids=["words needed", "capped"])
+def test_an_index_under_the_box_is_read_as_it_stands_in_its_largest_pages(harvest, traits):
+    site = FrontPage(pebbles(size=230, **traits), SEARCH, lists_records=True)
+    with serve(site) as server:
+        result = harvest(server)
+    assert (numbers(result), result.summary["coverage_basis"]) == (sorted(site.register.numbers), "proved")
+    assert [values.get("per_page") for values in asked_at(server, "/") if "page" in values] == ["50"] * 4
+    assert len(server.hits) < 50
+
+
+def test_news_under_the_box_is_not_taken_for_the_records(harvest):
+    site = FrontPage(pebbles(needs=("name",)), f'{SEARCH}<ul>{NEWS}</ul><a href="/?page=2">Next page</a>')
+    with serve(site) as server:
+        result = harvest(server, seeds=site.register.records[0]["name"].split(), max_requests=25)
+    assert set(numbers(result)) <= site.register.numbers
+    assert len(asked_at(server, "/")) == 1 < len(numbers(result))
