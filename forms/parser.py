@@ -17,6 +17,7 @@ from w3lib.url import safe_url_string
 
 from .html.concealment import conceal
 from .html.controls import FORM_END, HtmlForm, read_forms
+from .html.curtains import lift_curtains
 from .html.text import reveal, text_of
 from .model import Page
 from .model.source_end import SourceEnd, page_end
@@ -104,6 +105,8 @@ def parse(page: Page, encoding: str | None = None, *, repair: bool = True) -> Do
     conceal(document.root, page.hints.get("concealed", ()))
     if page.rendered:
         document.is_rendered, document.end = True, SourceEnd.from_hints(page.hints)
+    else:
+        lift_curtains(document.root)
     return document
 
 

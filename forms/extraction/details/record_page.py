@@ -30,8 +30,9 @@ def is_sheet(blocks: list[Block], statistics: PageStatistics) -> bool:
     if len(blocks) < 2 or not (sum(map(_is_pair, blocks)) >= 0.8 * len(blocks) or _are_plain_pairs(blocks)):
         return False
     texts = [statistics.measure(block).texts or [""] for block in blocks]
+    # Where the same label opens many, each is a field of some record, unless it holds that record's other labels too.
     if len({pieces[0] for pieces in texts}) <= len(blocks) / 2:
-        return True
+        return not all(sum(len(list(one.iter("dt"))) for one in block.elements) > 1 for block in blocks)
     if (
         len(blocks) == LONGEST_SHEET
         or share([" ".join(pieces).lower() for pieces in texts], statistics.heeded_by) > 0.7

@@ -54,7 +54,7 @@ class Resolver:
 
 
 def clickable_in(element: HtmlElement) -> list[HtmlElement]:
-    return element.xpath("descendant-or-self::*[@onclick or @data-href]")
+    return list(element.xpath("descendant-or-self::*[@onclick or @data-href]"))
 
 
 def address_in(script: str) -> str:

@@ -1,7 +1,9 @@
 """Applies a locator to a page: the stretch of markup that each record takes up."""
 
+import re
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import accumulate, chain, islice, pairwise, takewhile
 
 from lxml.html import Element, HtmlElement
 
@@ -11,12 +13,24 @@ from ..markup.elements import HEADING_TAGS, is_shown, own_words, step
 from ..markup.runs import Node, content
 from ..markup.selectors import select
 from ..markup.sources import HEADING, SECTION, Sources
-from ..texts.kinds import is_pager
+from ..texts.kinds import has_words, is_date, is_pager
 from ..wrapper import Locator
+from .cuts import Piece, leads
 
 NOTE = "+"  # opens the path of an element that follows its record
+LONGEST_HEADING = 100  # characters
+_DIVIDING_WORDS = frozenset({"group", "heading", "header", "divider"})
+# With its weekday at most.
+_DATE_ALONE = (
+    r"(?:[^\W\d]{3,10}(?<=day)\W+|[^\W\d]{2,10}\.?, )?(?:[^\W\d]{3,9}\.? \d\d?(?:st|nd|rd|th)?,? \d{4}"
+    r"|\d\d?(?:st|nd|rd|th|\.)?(?: de)? [^\W\d]{3,10}\.?,?(?: de)? \d{4}|\d+(?: ?[-/.年月] ?\d+){2}日?)"
+    r"(?: ?[(（]?(?:星期|周|週).[)）]?)?"
+)
 _NEWLINE = Element("br")  # stands for the end of a line of preformatted text, and is part of no page
 _HEADING_TAGS = HEADING_TAGS | {"th", "thead", "caption", "legend", "summary", "header", "b", "strong"}
+
+
+Headings = dict[HtmlElement, tuple[str, str]]  # the source and the text of each
 
 
 @dataclass(slots=True)
@@ -26,6 +40,11 @@ class Block:
     notes: Sequence[HtmlElement] = ()  # that follow this record, and not every one
     is_kin: bool = False  # the selector missed it, and it was found to be a record
     section: str = ""  # the heading above its heading
+    found_by: HtmlElement | None = None  # where that is not its first element
+
+    @property
+    def head(self) -> HtmlElement | None:
+        return self.found_by if self.found_by is not None else next(iter(self.elements), None)
 
     def under(self, nearer: str = "") -> Sources:
         """Its headings, the outer one first. A table may have a `nearer` one among its own rows."""
@@ -49,20 +68,47 @@ class SourceRow:
 
 
 def blocks_of(root: HtmlElement, locator: Locator, missed: Collection[HtmlElement] = ()) -> list[Block]:
-    """`missed` are the first elements of further records."""
+    """`missed` are the heads of further records."""
     heads = _visible(_with(root, select(root, locator.selector), missed))
+    levels = _headings(root, locator, heads)
     if locator.divider:
-        return [block for holder in heads for block in divided(holder, locator.divider)]
-    headings = set(select(root, locator.headings)) if locator.headings else set()
-    heads = [head for head in heads if head not in headings]
-    if locator.opening:
-        heads = [head for head in heads if first_text(head) == locator.opening]
-    blocks = spanning(heads, locator.siblings, headings) if locator.siblings else [Block([head]) for head in heads]
+        blocks = [block for holder in heads for block in divided(holder, locator.divider, levels)]
+    else:
+        heads = [head for head in heads if head not in levels]
+        if locator.opening:
+            heads = [head for head in heads if first_text(head) == locator.opening]
+        spans = locator.siblings or locator.lead
+        blocks = spanning(heads, locator.siblings, levels, locator.lead) if spans else [Block([one]) for one in heads]
     for block in blocks if missed else ():
-        block.is_kin = block.nodes[0] in missed
-    if headings:
-        _put_under_headings(blocks, headings, _with(root, select(root, locator.selector, locator.headings), missed))
+        block.is_kin = block.head in missed
+    if levels:
+        _put_under_headings(root, blocks, levels)
     return blocks
+
+
+def heads_of(blocks: Sequence[Block]) -> list[HtmlElement]:
+    return [head for block in blocks if (head := block.head) is not None]
+
+
+def _headings(root: HtmlElement, locator: Locator, heads: list[HtmlElement]) -> Headings:
+    """A selector cannot say all that makes a heading, so what it finds is looked at again."""
+    selectors = [(SECTION, locator.sections), (HEADING, locator.headings)]
+    found = {one: source for source, selector in selectors if selector for one in select(root, selector)}
+    selected = set(heads) if found else set()
+    holders = {holder for head in selected for holder in head.iterancestors()}
+    levels = {}
+    for element, source in found.items():
+        if element in holders:
+            levels[element] = source, opening_text(element)
+        elif may_head(element, is_selected=element in selected):
+            levels[element] = source, heading_text(element)
+    return levels
+
+
+def opening_text(holder: HtmlElement) -> str:
+    """With which an item of an outer list heads the inner list that it holds."""
+    text = fold(holder.text or "").rstrip(":：")
+    return text if holder.tag in ("li", "dd") and has_words(text) and len(text) <= LONGEST_HEADING else ""
 
 
 def _with(root: HtmlElement, elements: list[HtmlElement], others: Collection[HtmlElement]) -> list[HtmlElement]:
@@ -82,50 +128,81 @@ def _visible(elements: list[HtmlElement]) -> list[HtmlElement]:
     return [one for one in elements if one.getparent() not in hidden and not (one.keys() and is_hidden(one))]
 
 
-def spanning(heads: list[HtmlElement], most: int, stops: set[HtmlElement]) -> list[Block]:
-    """Each head with what follows it. The last of a list takes in only the kinds of element that the others do."""
-    stops = stops | set(heads)
-    runs = [_following(head, most, stops) for head in heads]
+def spanning(heads: list[HtmlElement], most: int, headings: Collection[HtmlElement] = (), lead: int = 0) -> list[Block]:
+    """Each head with what belongs to it. The last of a list takes in only the kinds of element that the others do."""
+    stops = {*headings, *heads}
+    openings = leads(heads, lead, stops) if lead else [[] for _ in heads]
+    starts = [met[-1] for met in openings if met]
+    stops.update(piece.owner for piece in starts if not isinstance(piece.node, str))
+    tails = {piece.owner for piece in starts if isinstance(piece.node, str)}
+    runs = [_following(head, most, stops, tails) for head in heads]
     kinds = {step(node) for nodes, closed in runs if closed for node in nodes if not isinstance(node, str)}
     longest = max((len(Block(nodes).elements) for nodes, closed in runs if closed), default=most + 1)
     blocks = []
-    for nodes, closed in runs:
+    for head, met, (nodes, closed) in zip(heads, openings, runs, strict=True):
         elements = Block(nodes).elements
         for count, element in enumerate(elements[1:] if not closed else (), 2):
             if count > longest or (kinds and step(element) not in kinds) or is_pager(text_of(element)):
                 nodes = nodes[: nodes.index(element)]
                 break
-        blocks.append(Block(nodes))
+        blocks.append(Block([*_from(met[-1], head), *nodes] if met else nodes, found_by=head))
     return blocks
 
 
-def _following(head: HtmlElement, most: int, stops: set[HtmlElement]) -> tuple[list[Node], bool]:
-    nodes: list[Node] = [head, head.tail or ""]
-    for sibling in head.itersiblings():
-        if sibling in stops:
+def _following(
+    head: HtmlElement, most: int, stops: set[HtmlElement], tails: set[HtmlElement]
+) -> tuple[list[Node], bool]:
+    """The next record starts with one of the `stops`, or with the text after one of the `tails`."""
+    nodes: list[Node] = []
+    for sibling in chain([head], head.itersiblings()):
+        if sibling is not head and sibling in stops:
             return nodes, True
-        if is_shown(sibling):
-            if (most := most - 1) < 0:
+        if sibling is head or is_shown(sibling):
+            if (most := most - 1) < -1:
                 break
             nodes.append(sibling)
+        if sibling in tails:
+            return nodes, True
         nodes.append(sibling.tail or "")
     return nodes, False
 
 
-def divided(holder: HtmlElement, divider: str) -> Iterator[Block]:
-    tag, needed = divider[:2], len(divider.split())
+def _from(start: Piece, head: HtmlElement) -> list[Node]:
+    """All that stands from that piece up to the head."""
     nodes: list[Node] = []
+    for sibling in takewhile(lambda one: one is not start.owner, head.itersiblings(preceding=True)):
+        nodes += (sibling.tail or "", sibling) if is_shown(sibling) else (sibling.tail or "",)
+    nodes += (start.node,) if isinstance(start.node, str) else (start.node.tail or "", start.node)
+    return nodes[::-1]
+
+
+def divided(holder: HtmlElement, divider: str, headings: Collection[HtmlElement] = ()) -> list[Block]:
+    tag, needed = divider[:2], len(divider.split())
+    parts: list[list[Node]] = [[]]
     breaks = 0
     for node in _lines(holder) if holder.tag == "pre" else content(holder):
-        if isinstance(node, str) and not node.strip():
-            nodes.append(node)
-        elif isinstance(node, str) or is_shown(node):
-            nodes.append(node)
-            breaks = breaks + 1 if not isinstance(node, str) and node.tag == tag else 0
+        if isinstance(node, str):
+            parts[-1].append(node)
+            breaks = 0 if node.strip() else breaks
+        elif node in headings:
+            parts.append([])
+        elif is_shown(node):
+            parts[-1].append(node)
+            breaks = breaks + 1 if node.tag == tag else 0
             if breaks >= needed:
-                yield from (block for block in [Block(nodes)] if block.text())
-                nodes = []
-    yield from (block for block in [Block(nodes)] if block.text())
+                parts.append([])
+    return _under_dates([block for block in map(Block, parts) if block.text()])
+
+
+def _under_dates(blocks: list[Block]) -> list[Block]:
+    """A line of bare text has no markup to make it a heading. One that is only a date, from the first line on, is."""
+    dates = [
+        text if not any(map(text_of, one.elements)) and is_date_alone(text := one.text()) else "" for one in blocks
+    ]
+    if not dates or not dates[0] or dates[-1]:
+        return blocks
+    above: Iterator[str] = accumulate(dates, lambda earlier, date: date or earlier)
+    return [replace(one, heading=heading) for one, date, heading in zip(blocks, dates, above, strict=True) if not date]
 
 
 def _lines(preformatted: HtmlElement) -> Iterator[Node]:
@@ -136,14 +213,57 @@ def _lines(preformatted: HtmlElement) -> Iterator[Node]:
             yield from (_NEWLINE, line)
 
 
-def _put_under_headings(blocks: list[Block], headings: set[HtmlElement], order: list[HtmlElement]) -> None:
-    above, current = {}, ""
+def _put_under_headings(root: HtmlElement, blocks: list[Block], levels: Headings) -> None:
+    by_head = {block.head: block for block in blocks}
+    order = [one for one in root.iter() if one in by_head or (one in levels and levels[one][1])]
+    levels = _with_dates_above(levels, order)
+    section = heading = ""
     for element in order:
-        if element in headings:
-            current = heading_text(element) or current
-        above[element] = current
-    for block in blocks:
-        block.heading = above[block.elements[0]]
+        if element in levels:
+            source, text = levels[element]
+            section, heading = (text, "") if source == SECTION else (section, text)
+        else:
+            by_head[element].section, by_head[element].heading = section, heading
+
+
+def _with_dates_above(levels: Headings, order: list[HtmlElement]) -> Headings:
+    """A page may give both levels one markup. It shows where a date stands straight above another heading."""
+    dates = {one for one, (_, text) in levels.items() if is_date_alone(text)}
+    stacked = sum(one in dates and below in levels and below not in dates for one, below in pairwise(order))
+    if 2 * stacked <= len(dates) or any(source == SECTION for source, _ in levels.values()):
+        return levels
+    return {one: (SECTION if one in dates else HEADING, text) for one, (_, text) in levels.items()}
+
+
+def may_head(element: HtmlElement, *, is_selected: bool = False) -> bool:
+    """Whether it may be the heading of a group. One that `is_selected` as a record must be nothing but that."""
+    text = text_of(element)
+    if not has_words(text) or len(text) > LONGEST_HEADING or is_hidden(element):
+        return False
+    if element.tag == "tr" and sum(bool(text_of(cell)) for cell in element) > 1:
+        return False
+    if not is_selected:
+        return is_marked_heading(element) or is_heading(element) or is_date(heading_text(element))
+    is_named = not _DIVIDING_WORDS.isdisjoint(own_words(element)[-1:]) or _is_across(element)
+    has_link = next(element.iterfind(".//a[@href]"), element).get("href") is not None
+    return is_named or (not has_link and (is_heading(element) or is_date_alone(text)))
+
+
+def is_marked_heading(element: HtmlElement) -> bool:
+    """By its tag or class, where bold type or a date may as well be the last field of the record above."""
+    if element.tag in ("dt", "caption", "legend", "summary") or next(element.iter(*HEADING_TAGS), None) is not None:
+        return True
+    return _is_across(element) or not _DIVIDING_WORDS.isdisjoint(own_words(element)[-1:])
+
+
+def _is_across(element: HtmlElement) -> bool:
+    if element.tag != "tr" or len(element) != 1 or element[0].get("colspan") is None:
+        return False
+    return any(len(row) > 1 for row in islice(element.itersiblings("tr"), 2)) or element.getnext() is None
+
+
+def is_date_alone(text: str) -> bool:
+    return is_date(text) and bool(re.fullmatch(_DATE_ALONE, text))
 
 
 def is_heading(element: HtmlElement) -> bool:
@@ -156,5 +276,7 @@ def is_heading(element: HtmlElement) -> bool:
 def heading_text(element: HtmlElement) -> str:
     """Without the count that often follows it, which changes with the query."""
     text = text_of(element)
+    if len(element) and is_date_alone(bare := text_of(element, lambda one: one.tag == "a").rstrip(" -–—|:([])")):
+        return bare  # a link beside a date leads to something about the whole day
     name, bracket, count = text.replace("（", "(").rpartition("(")
     return "" if is_pager(text) else name.strip() if bracket and name and count[:1].isdigit() else text.rstrip(":：")

@@ -1,7 +1,7 @@
 """The lists of a page, the likeliest first, each with the selector that finds it best."""
 
 from collections import defaultdict
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
 from lxml.html import HtmlElement
@@ -10,9 +10,10 @@ from ..markup.elements import is_chrome
 from ..markup.selectors import contexts, shared_marks
 from ..markup.tables import header_of, records_under, rows_of, table_of
 from ..wrapper import Locator
-from .blocks import Block, blocks_of
+from .blocks import Block, blocks_of, heads_of
 from .evidence import Background, weigh
 from .groups import Group, groups_in
+from .signs import Signs, signs_of
 from .statistics import PageStatistics
 
 SHORTLIST = 10
@@ -24,13 +25,12 @@ class Candidate:
     locator: Locator
     score: float
     blocks: list[Block]
+    signs: Signs = field(default_factory=dict)
 
 
 def find_lists(statistics: PageStatistics, background: Background) -> list[Candidate]:
     groups = (group for parent in statistics.measures for group in groups_in(parent, statistics))
-    ranked = sorted(
-        groups, key=lambda group: -weigh(group.blocks, statistics, background, headed=_is_named(group.locator))
-    )
+    ranked = sorted(groups, key=lambda group: -_weighed(group.locator, group.blocks, statistics, background).score)
     found: dict[Locator, Candidate] = {}
     kinds: set[tuple[str, Locator]] = set()
     for group in ranked:
@@ -53,8 +53,8 @@ def _widest_first(ranked: list[Candidate]) -> list[Candidate]:
 
 
 def _takes_in(outer: Candidate, inner: Candidate) -> bool:
-    heads = {block.elements[0] for block in outer.blocks if block.elements}
-    members = [block.elements[0] for block in inner.blocks if block.elements]
+    heads = set(heads_of(outer.blocks))
+    members = heads_of(inner.blocks)
     if heads > set(members):
         alike = (outer.locator.siblings, outer.locator.headed) == (inner.locator.siblings, inner.locator.headed)
         others = heads.difference(members)
@@ -69,18 +69,18 @@ def assess(locator: Locator, statistics: PageStatistics, background: Background)
         blocks = _under_headers(blocks)
     elif _is_chain(blocks):
         blocks = []
-    return Candidate(locator, weigh(blocks, statistics, background, headed=_is_named(locator)), blocks)
+    return _weighed(locator, blocks, statistics, background)
+
+
+def _weighed(locator: Locator, blocks: list[Block], statistics: PageStatistics, background: Background) -> Candidate:
+    signs = signs_of(blocks, locator, statistics)
+    return Candidate(locator, weigh(signs, blocks, statistics, background), blocks, signs)
 
 
 def _is_chain(blocks: list[Block]) -> bool:
     """Elements that were never closed lie each in the one before, and are no list."""
-    heads = [element for block in blocks[:5] for element in block.elements[:1]]
+    heads = heads_of(blocks[:5])
     return len(heads) == 5 and all(inner.getparent() is outer for outer, inner in pairwise(heads))
-
-
-def _is_named(locator: Locator) -> bool:
-    """Whether the site names the fields, which it does not for menus and teasers."""
-    return locator.headed or bool(locator.opening)
 
 
 def _best_selector(group: Group, places: list[str], statistics: PageStatistics, background: Background) -> Candidate:
@@ -102,7 +102,7 @@ def _selectors(group: Group, places: list[str]) -> list[str]:
     selectors = [place + group.locator.selector for place in places]
     if group.locator.selector.isalnum() and not group.locator.headed:
         # Names made by a style tool tell nothing, but they do pick out the list.
-        selectors[-1:-1] = (selectors[0] + mark for mark in shared_marks([block.elements[0] for block in group.blocks]))
+        selectors[-1:-1] = (selectors[0] + mark for mark in shared_marks(heads_of(group.blocks)))
     return selectors
 
 
@@ -111,7 +111,7 @@ def _wherever(group: Group, best: Candidate, statistics: PageStatistics, backgro
     if "." not in group.locator.selector or ":" in group.locator.selector:
         return best
     anywhere = assess(group.locator, statistics, background)
-    added = {block.elements[0] for block in anywhere.blocks} - {block.elements[0] for block in best.blocks}
+    added = set(heads_of(anywhere.blocks)).difference(heads_of(best.blocks))
     around = (item for element in added for item in element.iterancestors())
     return anywhere if added and anywhere.score > best.score and not any(map(statistics.is_frame, around)) else best
 

@@ -1,5 +1,6 @@
 """The runs of like siblings within one element. Each may be a list, and one record may span several siblings."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
@@ -15,10 +16,12 @@ from ..markup.tables import header_of, is_wide_row, records_under, rows_of
 from ..texts.kinds import is_label, is_pager
 from ..wrapper import DIVIDERS, Locator
 from .blocks import Block, divided, first_text, spanning
+from .bundles import address_kind
+from .cuts import lead_of
 from .statistics import PageStatistics
 
 MAX_SIBLINGS = 12
-_NEVER_FIRST = frozenset({"br", "hr", "img", "th", "dd", "thead", "tfoot", "body", "option", "label", "button"})
+_NEVER_FIRST = frozenset({"br", "hr", "img", "th", "thead", "tfoot", "body", "option", "label", "button"})
 _ROUNDS = 10  # of a cycle of labels, that are looked at
 
 
@@ -41,18 +44,19 @@ def groups_in(parent: HtmlElement, statistics: PageStatistics) -> Iterator[Group
         if len(heads) > 1 or _may_stand_alone(heads[0], statistics):
             yield Group(parent, Locator(selector), [Block([head]) for head in heads])
         if siblings := _reach(heads, statistics):
-            yield Group(parent, Locator(selector, siblings), spanning(heads, siblings, set()))
+            lead = lead_of(heads) or 0
+            yield Group(parent, Locator(selector, siblings, lead=lead), spanning(heads, siblings, lead=lead))
     yield from _cycles(parent, children, statistics)
     if len(parent) > 1:
         for divider in DIVIDERS:
             has_breaks = len(parent.findall(divider[:2])) > 1 or (parent.tag == "pre" and divider != "hr")
-            if has_breaks and len(blocks := list(divided(parent, divider))) > 2:
+            if has_breaks and len(blocks := divided(parent, divider)) > 1 + (divider == "br"):
                 yield Group(parent, Locator("", divider=divider), blocks)
 
 
 def _cycles(parent: HtmlElement, children: list[HtmlElement], statistics: PageStatistics) -> Iterator[Group]:
     """One long run of labels and values, in which the same labels come round again for each record."""
-    members = [child for child in children if child.tag in ("tr", "dt", "p", "div", "li")]
+    members = [child for child in children if child.tag in ("tr", "dt", "dl", "p", "div", "li")]
     if len(members) < 4 or any(statistics.measures[member].fields > 4 for member in members[1:4]):
         return
     by_label = _having(members, lambda member: [first_text(member)])
@@ -63,7 +67,7 @@ def _cycles(parent: HtmlElement, children: list[HtmlElement], statistics: PageSt
         rounds = [list(map(first_text, members[start:end])) for start, end in pairwise(starts)]
         if all(len(set(labels)) == len(labels) > 1 for labels in rounds) and _is_label_of(heads[0], recurring[0]):
             siblings = 4 * max(map(len, rounds))
-            yield Group(parent, Locator(tag_name(heads[0]), siblings, recurring[0]), spanning(heads, siblings, set()))
+            yield Group(parent, Locator(tag_name(heads[0]), siblings, recurring[0]), spanning(heads, siblings))
 
 
 def _is_label_of(element: HtmlElement, label: str) -> bool:
@@ -89,7 +93,7 @@ def _kinds(children: list[HtmlElement], statistics: PageStatistics) -> Iterator[
     """Sets of siblings that one selector step picks out: by tag, by class, or by what they hold."""
     by_tag: dict[str, list[HtmlElement]] = defaultdict(list)
     for child in children:
-        if child.tag not in _NEVER_FIRST:
+        if child.tag not in _NEVER_FIRST and (child.tag != "dd" or statistics.measures[child].has_link):
             by_tag[tag_name(child)].append(child)
     for tag, members in by_tag.items():
         by_class = _having(members, lambda member: steady_names(member.get("class", "")))
@@ -98,8 +102,22 @@ def _kinds(children: list[HtmlElement], statistics: PageStatistics) -> Iterator[
         kinds |= {
             f"{tag}:has({mark})": heads for mark, heads in by_mark.items() if 1 < len(heads) <= 0.6 * len(members)
         }
+        kinds |= _by_turns(tag, members, statistics)
         distinct = {tuple(heads): selector for selector, heads in reversed(kinds.items())}
         yield from ((selector, list(heads)) for heads, selector in distinct.items())
+
+
+def _by_turns(tag: str, members: list[HtmlElement], statistics: PageStatistics) -> dict[str, list[HtmlElement]]:
+    """Where links of several kinds take turns, as a title's and a file's do, each kind comes once in a record."""
+    linked = [(member, links[0][1]) for member in members if (links := statistics.measures[member].links)]
+    kinds = [address_kind(link.get("href", "")) for _, link in linked]
+    turn = len(set(kinds))
+    if not 1 < turn <= len(kinds) / 2 or kinds[turn:] != kinds[:-turn]:
+        return {}
+    words = (word for folder, ending, _ in kinds[:turn] for word in (folder, ending) if re.fullmatch(r"[\w.-]+", word))
+    found = {word: [member for member, link in linked if word in link.get("href", "")] for word in words}
+    form = "a[href*='{}']" if tag == "a" else tag + ":has(a[href*='{}'])"
+    return {form.format(word): heads for word, heads in found.items() if 1 < len(heads) < len(linked) / turn + 1}
 
 
 def _having(members: list[HtmlElement], traits: Callable[[HtmlElement], Iterable[str]]) -> dict[str, list[HtmlElement]]:
@@ -156,6 +174,7 @@ def _reach(heads: list[HtmlElement], statistics: PageStatistics) -> int:
             size += len((sibling.tail or "").strip())
         gaps.append(count)
         filled += size > 2
-    if filled < 0.7 * len(gaps) or max(gaps) > MAX_SIBLINGS or (heads[0].tag in EMPHASIS_TAGS and not min(gaps)):
+    usual = [count for count in gaps if count <= MAX_SIBLINGS]  # the others lie between two parts of the list
+    if filled < 0.7 * len(gaps) or len(usual) < 0.9 * len(gaps) or (heads[0].tag in EMPHASIS_TAGS and not min(gaps)):
         return 0
-    return max(gaps) + 3
+    return max(usual) + 3

@@ -1,59 +1,117 @@
-"""Finds the headings that divide a list into groups."""
+"""Finds the headings that divide a list into groups, and those above them that divide it into sections."""
 
-from collections import Counter
+from collections.abc import Iterator
 from dataclasses import replace
-from itertools import pairwise
+from itertools import islice
 
 from lxml.html import HtmlElement
 
-from ..markup.elements import HEADING_TAGS, own_words, steady_names
+from ...html.text import text_of
+from ..markup.elements import HEADING_TAGS, steady_names
 from ..markup.selectors import contexts, tag_name
+from ..markup.tables import header_of, rows_of, table_of
+from ..texts.kinds import is_date
 from ..wrapper import Locator
-from .blocks import Block
+from .blocks import Block, heading_text, heads_of, is_date_alone, is_marked_heading, may_head, opening_text
 from .candidates import Candidate
 from .statistics import PageStatistics
+
+REACH = 5  # elements before a record that are looked at, and levels above it
+MOST_RECORDS = 300
 
 
 def with_headings(candidate: Candidate, statistics: PageStatistics) -> Locator:
     """The locator, with the headings that stand between its records if there are any."""
-    heads = [block.elements[0] for block in candidate.blocks if block.elements]
-    if candidate.locator.divider or not heads:
-        return candidate.locator
-    inside = {element for block in candidate.blocks for element in block.elements if not _is_heading(element, block)}
-    heads = [head for head in heads if head in inside]
-    starts = heads[:1] + [head for before, head in pairwise(heads) if head.getprevious() is not before]
-    found = [heading for head in starts if (heading := _heading_before(head, inside, statistics)) is not None]
-    kinds = Counter(_heading_selector(heading) for heading in dict.fromkeys(found))
-    for selector, count in kinds.most_common(1):
-        if count > 1 and not (candidate.locator.headed and " tr" in selector):
-            return replace(candidate.locator, headings=selector)
-    return candidate.locator
+    locator = candidate.locator
+    blocks = [block for block in candidate.blocks[:MOST_RECORDS] if block.head is not None]
+    records = [block for block in blocks if not _is_heading(block)]
+    if len(records) < 0.4 * len(blocks) or not records:
+        return locator
+    walk = _HeadingWalk(locator, records, statistics)
+    above = [walk.headings_before(block) for block in records]
+    kinds: dict[str, list[HtmlElement]] = {}
+    for found in sorted(above, key=len, reverse=True):  # so that the kinds come in order, the nearest first
+        for kind in dict.fromkeys(selectors := [_selector(heading, locator) for heading in found]):
+            kinds.setdefault(kind, []).append(found[selectors.index(kind)])
+    levels = [kind for kind, headings in kinds.items() if walk.divide_the_list(headings, above[0])]
+    if len(levels) > 2:  # a date is worth more than a heading that is nearer
+        levels[1] = next((kind for kind in levels[1:] if _is_dated(kinds[kind][0])), levels[1])
+    headings, sections, *_ = *levels, "", ""
+    return replace(locator, headings=headings, sections=sections)
 
 
-def _is_heading(element: HtmlElement, block: Block) -> bool:
-    if len(block.nodes) > 1:
-        return False
-    if element.tag == "tr":
-        return len(element) == 1 and element[0].get("colspan") is not None
-    return not {"group", "heading", "header", "divider"}.isdisjoint(own_words(element)[-1:])
+def _is_heading(block: Block) -> bool:
+    """Whether what the selector took for a record is a heading among them."""
+    shown = [node for node in block.nodes if (node.strip() if isinstance(node, str) else text_of(node))]
+    return len(shown) == 1 and not isinstance(shown[0], str) and may_head(shown[0], is_selected=True)
 
 
-def _heading_before(head: HtmlElement, inside: set[HtmlElement], statistics: PageStatistics) -> HtmlElement | None:
-    for level in (head, *head.iterancestors())[:4]:
-        before = (item for item in level.itersiblings(preceding=True) if item in statistics.measures)
-        previous = next((item for item in before if statistics.measures[item].size and item.tag != "thead"), None)
-        if previous is None or (previous.tag == "tr" and len(previous) > 1 and previous not in inside):
-            continue
-        measure = statistics.measures[previous]
-        marked = measure.has_heading or previous.tag in ("dt", "caption", "legend", "summary", *HEADING_TAGS)
-        if previous in inside or measure.size > 100 or measure.fields > 2:
-            return None
-        return previous if marked or _is_heading(previous, Block([previous])) else None
-    return None
+def _is_dated(heading: HtmlElement) -> bool:
+    return is_date(heading_text(heading))
 
 
-def _heading_selector(heading: HtmlElement) -> str:
+class _HeadingWalk:
+    def __init__(self, locator: Locator, records: list[Block], statistics: PageStatistics) -> None:
+        self._locator, self._records, self._statistics = locator, records, statistics
+        self._holders = {holder for head in heads_of(records) for holder in (head, *head.iterancestors())}
+        self._open_with_titles = sum(head.tag in HEADING_TAGS for head in heads_of(records)) > 0.8 * len(records)
+        self._inside = {element for block in records for element in block.elements}
+
+    def headings_before(self, block: Block) -> list[HtmlElement]:
+        """Back to the record before, the nearest first."""
+        before = islice(self._elements_before(block), REACH)
+        return [one for one in before if self._text(one) and not self._is_part_of_table(one)]
+
+    def _text(self, element: HtmlElement) -> str:
+        if element in self._holders and element not in self._inside:
+            return opening_text(element)
+        return heading_text(element) if may_head(element) else ""
+
+    def _elements_before(self, block: Block) -> Iterator[HtmlElement]:
+        assert block.head is not None
+        start = block.elements[0] if self._locator.lead else block.head
+        if self._locator.divider and start.tag in HEADING_TAGS and not self._open_with_titles:
+            yield start
+        for level in (start, *start.iterancestors())[: REACH + 1]:
+            if level is not start and opening_text(level):
+                yield level
+            for element in level.itersiblings(preceding=True):
+                if element in self._holders:
+                    return
+                if element in self._statistics.measures and self._statistics.measures[element].size:
+                    yield from self._opened(element)
+
+    def _opened(self, element: HtmlElement) -> list[HtmlElement]:
+        """A title may stand among the rows of a table's header."""
+        return rows_of(element)[::-1] if element.tag == "thead" else [element]
+
+    def _is_part_of_table(self, element: HtmlElement) -> bool:
+        """Wide rows under a header are read with the table, since they may also continue a record."""
+        if element.tag != "tr" or not self._locator.headed or (table := table_of(element)) is None:
+            return False
+        rows = rows_of(table)
+        header = header_of(table, rows)
+        return element is not rows[0] or (header is not None and not header.rows)
+
+    def divide_the_list(self, headings: list[HtmlElement], first: list[HtmlElement]) -> bool:
+        """What is not plainly a heading must stand before the first record too, or it may end the record above it."""
+        if len(headings) == 1:
+            return headings[0] in first and is_date_alone(self._text(headings[0])) and not self._have_dates()
+        varies = len(set(map(self._text, headings))) > 1
+        if self._inside.isdisjoint(headings) and all(map(is_marked_heading, headings)):
+            return len(headings) < len(self._records) or varies
+        return not set(headings).isdisjoint(first) and varies
+
+    def _have_dates(self) -> bool:
+        texts = (text for block in self._records[:3] for text in self._statistics.measure(block).texts)
+        return any(map(is_date_alone, texts))
+
+
+def _selector(heading: HtmlElement, locator: Locator) -> str:
     parent = heading.getparent()
     names = steady_names(heading.get("class", ""))
-    last = "tr:has(> :only-child)" if heading.tag == "tr" else tag_name(heading) + (f".{names[-1]}" if names else "")
+    if heading.tag == "tr":
+        last = "tr:first-child:has(> :only-child)" if locator.headed else "tr"
+    else:
+        last = tag_name(heading) + (f".{names[-1]}" if names else "")
     return (contexts(parent)[0] if parent is not None else "") + last

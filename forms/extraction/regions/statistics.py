@@ -16,6 +16,7 @@ from ..markup.elements import EMPHASIS_TAGS, HEADING_TAGS, is_chrome, is_highlig
 from ..markup.links import address_in, parameters
 from ..texts.kinds import terms_of
 from .blocks import Block
+from .stated import Stated
 
 MAX_SHAPE = 150  # features; a larger element is a region of the page, not a record
 
@@ -29,6 +30,7 @@ class Measure:
     shape: set[str] = field(default_factory=set)
     has_link: bool = False
     has_heading: bool = False
+    links: list[tuple[int, HtmlElement]] = field(default_factory=list)  # those with text, each after so much of it
     boxes: int = 0  # text boxes and menus
 
     def add_text(self, text: str | None) -> bool:
@@ -39,6 +41,8 @@ class Measure:
         return True
 
     def add(self, inner: Measure) -> None:
+        if inner.links:
+            self.links += [(self.size + start, link) for start, link in inner.links]
         self.size += inner.size
         self.linked += inner.linked
         self.texts += inner.texts
@@ -70,6 +74,10 @@ class PageStatistics:
     @cached_property
     def texts(self) -> frozenset[str]:
         return frozenset(self.measures[self.root].texts)
+
+    @cached_property
+    def stated(self) -> Stated:
+        return Stated(self.root)
 
     @cached_property
     def marks_query(self) -> bool:
@@ -143,6 +151,7 @@ def _measure(element: HtmlElement, measures: dict[HtmlElement, Measure]) -> Meas
     measure.fields += own
     if element.tag == "a" and element.get("href") is not None:
         measure.linked, measure.has_link = measure.size, True
+        measure.links = [(0, element)] if measure.size else []
     elif script := element.get("onclick"):
         measure.has_link |= bool(address_in(script))
     if element.tag == "tr":

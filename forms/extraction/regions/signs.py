@@ -1,0 +1,170 @@
+"""The named signs that a list is the list of results, and is cut into records at the right places."""
+
+import math
+from collections.abc import Sequence
+from itertools import islice
+from statistics import fmean, median
+
+from lxml.html import HtmlElement
+
+from ...words import vocabulary
+from ..markup.elements import own_words
+from ..markup.links import ending, parameters
+from ..texts.kinds import is_date, is_pager
+from ..wrapper import Locator
+from .blocks import Block, heads_of, is_date_alone
+from .bundles import bundling
+from .cuts import lead_of
+from .statistics import Measure, PageStatistics, likeness
+
+SAMPLE = 40  # records that are enough to judge a list by
+CLOSE_SAMPLE = 5  # for the signs that take a walk through each
+LEAST_LIKENESS = 0.3  # below it, a block is a heading or a pager among the records
+
+Signs = dict[str, float]
+
+
+def signs_of(blocks: list[Block], locator: Locator, statistics: PageStatistics) -> Signs:
+    """None at all for what cannot be a list."""
+    sample = _spread(blocks, SAMPLE)
+    measured = [(block, measure) for block in sample if (measure := statistics.measure(block)).size]
+    undated = [item for item in measured if len(item[1].texts) > 1 or not is_date_alone(item[1].texts[0])]
+    measured = undated if len(undated) >= len(measured) / 2 else measured  # a date among records heads some of them
+    alike = likeness([measure for _, measure in measured])
+    kept = [item for item, value in zip(measured, alike, strict=True) if value > LEAST_LIKENESS]
+    if not kept:
+        return {}
+    records, measures = [block for block, _ in kept], [measure for _, measure in kept]
+    texts = [" ".join(measure.texts).lower() for measure in measures]
+    if len(texts) < 30 and is_pager(" ".join(texts)):
+        return {}
+    count, middle = len(blocks) * len(kept) / len(sample), records[len(records) // 2]
+    return {
+        "count": math.log(count),
+        "likeness": (fmean(alike) if len(alike) > 1 else 0.7) - 1,
+        "query": fmean(map(statistics.heeded_by, texts)),
+        "headed": locator.headed or bool(locator.opening),  # menus and teasers do not name their fields
+        # One of a few blocks holds the search form, so they are regions of the page.
+        "form": len(measured) < 7 and 0 < sum(measure.boxes > 0 for _, measure in measured) <= len(measured) / 2,
+        "facet": median(measure.size for measure in measures) < 60 and _refines_query(middle.elements, statistics),
+        **_content(measures),
+        **_values(_spread(records, CLOSE_SAMPLE), statistics),
+        **_cut(blocks, records, locator, statistics),
+        **_against_statement({len(blocks), round(count)}, statistics),
+        **_place(middle.head, statistics),
+    }
+
+
+def _spread(blocks: list[Block], most: int) -> list[Block]:
+    return blocks if len(blocks) <= most else [blocks[index * len(blocks) // most] for index in range(most)]
+
+
+def _content(measures: Sequence[Measure]) -> Signs:
+    sizes = [measure.size for measure in measures]
+    pieces = [text for measure in measures for text in measure.texts]
+    return {
+        "size": math.log(min(median(sizes), 400)),
+        "fields": math.log(min(max(median(measure.fields for measure in measures), 1), 6)),
+        "region": math.log(max(fmean(measure.fields for measure in measures) / 25, 1)),
+        "evenness": min(median(sizes) / fmean(sizes), 1) - 1,
+        # The widest record sets the number of columns, and the others leave this many of them empty.
+        "empty_columns": math.log(max(one.fields + 1 for one in measures) / fmean(one.fields + 1 for one in measures)),
+        "variety": math.log(sum(map(len, set(pieces))) / sum(map(len, pieces))) / 2,
+        "links": fmean(measure.has_link for measure in measures),
+        "titles": fmean(measure.has_heading for measure in measures),
+        "only_links": fmean(one.linked > 0.9 * one.size and one.size < 60 and one.fields < 3 for one in measures),
+        "boxes": fmean(measure.boxes > 0 and measure.size < 40 * measure.boxes for measure in measures),
+    }
+
+
+def _values(records: list[Block], statistics: PageStatistics) -> Signs:
+    """What registers hold, and menus do not."""
+    links = [[link.get("href", "") for one in block.elements for link in islice(one.iter("a"), 6)] for block in records]
+    return {
+        "dates": fmean(any(map(is_date, statistics.measure(block).texts[:20])) for block in records),
+        "documents": fmean(any(ending(url) in vocabulary.DOCUMENT_ENDINGS for url in urls) for urls in links),
+    }
+
+
+def _cut(blocks: list[Block], records: list[Block], locator: Locator, statistics: PageStatistics) -> Signs:
+    middle = records[len(records) // 2]
+    heads = heads_of(blocks) if locator.siblings else []
+    return {
+        "spanning": len(records[0].nodes) > 1,
+        "lead": locator.lead > 0,  # the same records may be found by their first element
+        "miscut": not (locator.headed or locator.opening) and lead_of(heads) not in (None, locator.lead),
+        "nested": fmean(_nesting(block, statistics) for block in _spread(records, CLOSE_SAMPLE)),
+        "bundled": bundling([(block, statistics.measure(block)) for block in _spread(records, 2 * CLOSE_SAMPLE)]),
+        "inline": _is_in_sentence(middle),
+        "cells": middle.head is not None and middle.head.tag == "td",
+    }
+
+
+def _against_statement(counts: set[int], statistics: PageStatistics) -> Signs:
+    """`counts` are those of the list with and without its odd blocks."""
+    stated = statistics.stated
+    return {
+        "as_stated": any(count > 1 and stated.agrees_with(count) for count in counts),
+        "not_as_stated": all(map(stated.rules_out, counts)),
+    }
+
+
+def _place(element: HtmlElement | None, statistics: PageStatistics) -> Signs:
+    """What the names of the elements around a record say. The nearer one is believed."""
+    named = chrome = 0.0
+    for item in () if element is None else (element, *element.iterancestors()):
+        if statistics.is_frame(item):
+            chrome = max(chrome, 0.3 if named else 1.0)
+        elif item.tag not in ("body", "html") and not vocabulary.RESULT_WORDS.isdisjoint(own_words(item)):
+            named = max(named, 0.0 if chrome else 1.0)
+    return {
+        "named": named,
+        "chrome": chrome,
+        "aside": element is not None and _is_under_aside_heading(element, statistics),
+    }
+
+
+def _is_under_aside_heading(element: HtmlElement, statistics: PageStatistics) -> bool:
+    for holder in (*element.iterancestors(),)[:3]:
+        first = next(
+            (statistics.measures[child] for child in holder if statistics.measures.get(child, Measure()).size), None
+        )
+        if first and first.has_heading and first.size < 40:
+            heading = " ".join(first.texts).lower()
+            return any(word in heading for word in vocabulary.ASIDE_HEADINGS) and not statistics.heeded_by(heading)
+    return False
+
+
+def _nesting(block: Block, statistics: PageStatistics) -> float:
+    """1 if the block is mostly a list of like things with several fields each, as a row of a grid is."""
+    total = statistics.measure(block).size
+    children = block.elements
+    while children:
+        inner = [statistics.measures[child] for child in children if child in statistics.measures]
+        rich = [measure for measure in inner if measure.fields > 2 - measure.has_link and len(measure.shape) > 2]
+        if len(rich) > 1 and sum(measure.size for measure in rich) > 0.7 * total and fmean(likeness(rich)) > 0.8:
+            return 1.0
+        if sum(child.tag == "li" and child.find("a") is not None for child in children) > max(2, 0.9 * len(inner)):
+            return 1.0
+        largest = [
+            child
+            for child in children
+            if child in statistics.measures and statistics.measures[child].size > 0.7 * total
+        ]
+        children = list(largest[0]) if largest else []
+    return 0.0
+
+
+def _refines_query(elements: list[HtmlElement], statistics: PageStatistics) -> bool:
+    """Whether the block's one link is this page's own address with something added."""
+    links = [link.get("href", "") for element in elements for link in islice(element.iter("a"), 2)]
+    path = statistics.document.url.partition("?")[0]
+    if len(links) != 1 or "?" not in links[0] or not path.endswith(links[0].partition("?")[0]):
+        return False
+    asked = {name: value for name, value in parameters(statistics.document.url).items() if value}
+    return bool(asked) and asked.items() <= parameters(links[0]).items()
+
+
+def _is_in_sentence(block: Block) -> bool:
+    first = block.nodes[0]
+    return len(block.nodes) == 1 and not isinstance(first, str) and len((first.tail or "").strip()) > 3

@@ -1,0 +1,171 @@
+"""Where records begin and end when no one element holds each, and which headings they stand under."""
+
+import pytest
+
+from fixtures.result_pages import PLANTS, SITE, each, harvest, page
+from formdiver.forms.extraction.extractor import extract_page
+from formdiver.forms.model import Page, Request
+from formdiver.forms.parser import parse
+
+LINK = '<a href="/plant/{id}">{name}</a>'
+HEAD = "<tr><th>Lot</th><th>Name</th><th>Origin</th></tr>"
+ROW = "<tr><td>{lot}</td><td>" + LINK + "</td><td>{origin}</td></tr>"
+DAYS = [1, 1, 1, 2, 3, 3, 3, 3, 4, 4, 5, 5, 5, 5]
+LOTS = [
+    plant | {"lot": f"24-{plant['id']}", "date": f"{n % 12 + 1}/{n + 1}/2023", "day": f"March {day}, 2024"}
+    for n, (plant, day) in enumerate(zip(PLANTS[3:100:7], DAYS, strict=True))
+]
+
+RUNS = {
+    "a definition list each": (
+        "<div>%s</div>",
+        "<dl><dt>Name</dt><dd>{name}</dd><dt>Origin</dt><dd>{origin}</dd><dt>No</dt><dd>{lot}</dd></dl>",
+    ),
+    "a definition list each, in Chinese": (
+        "%s",
+        "<dl><dt>名称：</dt><dd>{name}</dd><dt>编号：</dt><dd>{lot}</dd></dl>",
+    ),
+    "a definition list for each field": (
+        "<div>%s</div>",
+        "<dl><dt>Name</dt><dd>{name}</dd></dl><dl><dt>Origin</dt><dd>{origin}</dd></dl><dl><dt>No</dt><dd>{lot}</dd></dl>",
+    ),
+    "a line before the link": ("<div>%s</div>", "Filed {date}<br>" + LINK + "<br>{about}<br>"),
+    "a line before the link, and a blank line after": (
+        "<div><h2>List</h2>%s</div>",
+        "Filed {date}, No. {lot}<br>" + LINK + "<br>{origin}<br><br>",
+    ),
+    "a paragraph before the link": (
+        "<div><p>The newest lots come first.</p>%s</div>",
+        "<p>{date}</p><p>" + LINK + "</p><p>{about}</p>",
+    ),
+    "two paragraphs before the link": (
+        "<div>%s</div>",
+        "<p>{lot}</p><p>{date}</p><p>" + LINK + "</p><p>{about}</p><p>&nbsp;</p>",
+    ),
+    "the link comes last": ("<div>%s</div>", '<p>{name}</p><p>{about}</p><p><a href="/plant/{id}">{lot}</a></p>'),
+    "a row before the link": (
+        "<table>%s</table>",
+        "<tr><td>{lot}</td><td>{date}</td></tr><tr><td colspan=2>"
+        + LINK
+        + "</td></tr><tr><td colspan=2>{about}</td></tr>",
+    ),
+    "two rows of one width": (
+        "<table>%s</table>",
+        "<tr><td>{lot}</td><td>{date}</td></tr><tr><td>" + LINK + "</td><td>{origin}</td></tr>",
+    ),
+    "the cells of a grid": (
+        '<div class="grid"><div>No</div><div>Name</div><div>Origin</div>%s</div>',
+        "<div>{lot}</div><div>" + LINK + "</div><div>{origin}</div>",
+    ),
+    "two links by turns": ("<div>%s</div>", LINK + '<br>{about}<br><a href="/pdf/{id}.pdf">{lot}</a><br>'),
+}
+DATED = {
+    "bold paragraphs over lists": ("<p><strong>{day}</strong></p><ul>%s</ul>", "<li>" + LINK + " {lot}</li>"),
+    "bold paragraphs among plain ones": ("<p><strong>{day}</strong></p>%s", "<p>" + LINK + " {lot}</p>"),
+    "over records of two paragraphs": ("<p><b>{day}</b></p>%s", "<p>" + LINK + "</p><p>{about}</p>"),
+    "titles over records of two paragraphs": ("<h3>{day}</h3>%s", "<p>" + LINK + "</p><p>{about}</p>"),
+    "bold lines": ("<b>{day}</b><br>%s<br>", "{lot} " + LINK + "<br>"),
+    "titles over lines": ("<h4>{day}</h4>%s", "{lot} " + LINK + "<br>"),
+    "bare lines": ("{day}<br>%s<br>", LINK + " {lot}<br>"),
+    "a paragraph for each day": ("<p><b>{day}</b><br>%s</p>", LINK + " {lot}<br>"),
+    "items of an outer list": ("<ul><li>{day}<ul>%s</ul></li></ul>", "<li>" + LINK + " {lot}</li>"),
+    "terms over definitions": ("<dl><dt>{day}</dt>%s</dl>", "<dd>" + LINK + " {lot}</dd>"),
+    "wide rows in a table with no header": ("<table><tr><td colspan=3>{day}</td></tr>%s</table>", ROW),
+    "a title row in each table": ("<table><tr><th colspan=3>{day}</th></tr>" + HEAD + "%s</table>", ROW),
+    "folding panels": (
+        '<div><div class="card-header"><button>{day}</button></div><div class="collapse"><div><table>'
+        + HEAD
+        + "%s</table></div></div></div>",
+        ROW,
+    ),
+    "above a second heading of the same kind": (
+        "<h3>{day}</h3><h3>Published</h3><ul>%s</ul>",
+        "<li>" + LINK + " {lot}</li>",
+    ),
+}
+
+
+def assert_each_has_its_own(records, plants, template):
+    assert len(records) == len(plants)
+    for record, plant in zip(records, plants, strict=True):
+        shown = " | ".join(record.fields.values())
+        assert [name for name in plant if f"{{{name}}}" in template and plant[name] not in shown] == []
+
+
+def by_day(group, record, plants=LOTS):
+    days = {plant["day"]: [one for one in plants if one["day"] == plant["day"]] for plant in plants}
+    return "<div>" + "".join(group.format(day=day) % each(record, found) for day, found in days.items()) + "</div>"
+
+
+@pytest.mark.parametrize("shape", RUNS)
+def test_no_record_takes_a_piece_of_its_neighbour(shape):
+    around, record = RUNS[shape]
+    assert_each_has_its_own(extract_page(page(around % each(record, LOTS))), LOTS, record)
+
+
+@pytest.mark.parametrize("shape", ["a line before the link", "a paragraph before the link", "a row before the link"])
+def test_the_cut_holds_through_a_crawl(shape):
+    around, record = RUNS[shape]
+
+    def dated(plants):
+        return [plant | {"lot": f"24-{plant['id']}", "date": f"3/4/{plant['year']}"} for plant in plants]
+
+    _, records = harvest(lambda plants, word: around % each(record, dated(plants)), ["Jade Vetch", "Barley", "Blue"])
+    wanted = [plant for plant in PLANTS if any(word in plant["name"] for word in ("Jade Vetch", "Barley", "Blue"))]
+    found = sorted(records.values(), key=lambda record: record.url)
+    assert_each_has_its_own(found, dated(sorted(wanted, key=lambda plant: plant["id"])), record)
+
+
+def test_a_menu_above_the_lines_does_not_move_the_cut():
+    menu = "".join(f'<a href="/{name}">{name}</a><br>' for name in ("new", "old", "feed"))
+    record = "Filed {date}<br>" + LINK + "<br>{about}<br>"
+    found = extract_page(page(f"<div>{menu}{each(record, LOTS)}</div>"))
+    assert_each_has_its_own([one for one in found if "/plant/" in one.url], LOTS, record)
+
+
+def test_an_introduction_is_no_part_of_the_first_record():
+    record = f"<h3>{LINK}</h3><p>{{about}}</p>"
+    found = extract_page(page(f"<div><p>{PLANTS[0]['about']}</p>{each(record, LOTS)}</div>"))
+    assert_each_has_its_own(found, LOTS, record)
+
+
+@pytest.mark.parametrize("shape", DATED)
+def test_a_date_over_a_group_belongs_to_each_of_its_records(shape):
+    group, record = DATED[shape]
+    found = extract_page(page(by_day(group, record)))
+    assert_each_has_its_own(found, LOTS, record)
+    assert [one.fields.get("section", one.fields["group"]) for one in found] == [plant["day"] for plant in LOTS]
+
+
+def test_two_levels_of_heading_and_a_link_beside_the_date():
+    group = '<div class="when">{day} – <a href="/notes">Notes</a></div><table><caption>Sown</caption>' + HEAD
+    found = extract_page(page(by_day(group + "%s</table>", ROW)))
+    assert [(one.fields["section"], one.fields["group"]) for one in found] == [(one["day"], "Sown") for one in LOTS]
+
+
+@pytest.mark.parametrize(("heading", "group"), [("March 5, 2024", "March 5, 2024"), ("As of March 5, 2024", None)])
+def test_one_heading_over_the_whole_list_counts_only_if_it_is_a_date(heading, group):
+    found = extract_page(page(f"<h2>{heading}</h2><table>{HEAD}{each(ROW, LOTS)}</table>"))
+    assert {one.fields.get("group") for one in found} == {group}
+
+
+def test_a_bold_last_line_of_some_records_is_no_heading():
+    def item(plant):
+        last = f"<p><b>Only {plant['year'][2:]} left</b></p>" * (int(plant["id"]) % 2 == 0)
+        return f"<h3>{LINK}</h3><p>{{about}}</p>{last}".format(**plant)
+
+    found = extract_page(page(f"<div>{''.join(map(item, LOTS))}</div>"))
+    assert ["left" in str(one.fields) for one in found] == [int(plant["id"]) % 2 == 0 for plant in LOTS]
+
+
+SHOWS = "<script>$('#found').fadeIn()</script>"
+
+
+@pytest.mark.parametrize(
+    ("beside", "rendered", "rows"),
+    [(SHOWS, False, len(LOTS)), (SHOWS, True, 0), ("", False, 0), (SHOWS + '<a href="#found">Old</a>', False, 0)],
+)
+def test_a_table_that_waits_for_the_pages_script_to_show_it(beside, rendered, rows):
+    html = f'<div id="found" style="display:none"><table>{HEAD}{each(ROW, LOTS)}</table></div>{beside}'
+    sent = Page(Request(SITE), SITE, 200, "text/html", html.encode(), rendered=rendered)
+    assert len(extract_page(parse(sent))) == rows
