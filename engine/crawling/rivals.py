@@ -37,7 +37,7 @@ class Failing(StrEnum):
 
 
 @dataclass(frozen=True)
-class Candidate:
+class Contender:
     url: str
     key: str | None = None  # the form's; without one, the page's best that has not been heard
 
@@ -60,38 +60,38 @@ class Rivalry:
             failing = None  # too many records match, so it does search something
         else:
             failing = Failing.BARREN if has_ended else Failing.SLOW if pages >= HEARING else None
-        is_new = failing and failing not in self._past and any(self._candidates(found, failing))
+        is_new = failing and failing not in self._past and any(self._contenders(found, failing))
         return failing if is_new and not harvest.search.refreshed_coverage() else None
 
     async def settle(self, harvest: Harvest, found: FormPage, failing: Failing) -> None:
         """Where a rival wins, what was stored is forgotten, and the store names the winner."""
         self._past.add(failing)
-        for candidate in list(self._candidates(found, failing)):
-            if rival := await self._hear(candidate, harvest, found, failing):
+        for contender in list(self._contenders(found, failing)):
+            if rival := await self._hear(contender, harvest, found, failing):
                 self._notify(f"the likeliest form {failing}, so another is crawled, at {rival.page.url}")
                 self._run.budget.add_records(-harvest.records)
-                harvest.search.start_again({"form": {"url": candidate.url, "index": rival.form.html.index}})
+                harvest.search.start_again({"form": {"url": contender.url, "index": rival.form.html.index}})
                 return
 
-    def _candidates(self, found: FormPage, failing: Failing) -> Iterator[Candidate]:
+    def _contenders(self, found: FormPage, failing: Failing) -> Iterator[Contender]:
         keys = (form_key(form) for form in found.rivals[:MOST_FORMS] if self._may_compete(form, found, failing))
-        yield from (Candidate(found.address, key) for key in keys)
-        yield from map(Candidate, found.leads[:MOST_LEADS])
+        yield from (Contender(found.address, key) for key in keys)
+        yield from map(Contender, found.leads[:MOST_LEADS])
 
     def _may_compete(self, form: Form, found: FormPage, failing: Failing) -> bool:
         """A form may need many guesses to find a record, and a site's general search must not cut them short."""
         is_likely = failing is not Failing.SLOW or form.promise >= found.form.promise - AS_LIKELY
         return is_likely and form_key(form) not in {*self._heard, form_key(found.form)}
 
-    async def _hear(self, candidate: Candidate, harvest: Harvest, found: FormPage, failing: Failing) -> FormPage | None:
+    async def _hear(self, contender: Contender, harvest: Harvest, found: FormPage, failing: Failing) -> FormPage | None:
         recipe = harvest.job.recipe
         reader = harvest.reader if failing is Failing.DEAF else reader_for(recipe, {})
         async with self._run.network.session(reader, recipe.encoding, lambda _: None) as fetcher:
             try:
-                page = await fetcher.open(candidate.url)
+                page = await fetcher.open(contender.url)
                 document = parse(page, recipe.encoding)
                 forms = ranked_forms(analyze_forms(document)) if page.status < 400 else []
-                named = (form for form in forms if candidate.key in (None, form_key(form)))
+                named = (form for form in forms if contender.key in (None, form_key(form)))
                 if not (form := next((form for form in named if self._may_compete(form, found, failing)), None)):
                     return None
                 self._heard.add(form_key(form))
