@@ -22,6 +22,7 @@ MOST_LEAD = 4  # pieces of a record that may stand before the element by which i
 LONGEST_GAP = 16  # pieces
 JUDGED_GAPS = 12
 AGREED = 0.8  # share of the pieces in one place that must have a trait, for it to be the place's
+_PLAIN_KINDS = ("", "p", "div", "tr", "span", "b", "strong", "font")
 _RULE, _BLANK_LINE = 9, 2  # how far each sets two pieces apart, in line breaks
 
 
@@ -39,13 +40,14 @@ class Piece:
 
     @cached_property
     def traits(self) -> tuple[object, ...]:
-        """The first is its make, without which it has nothing in common with another."""
+        """The first is its make, without which it has nothing in common with another. The rest are of its text."""
         node = self.node
         text = fold(node) if isinstance(node, str) else text_of(node)
-        inner = () if isinstance(node, str) else tuple(step(child) for child in node[:1] if is_shown(child))
+        is_marked_up = not isinstance(node, str) and len(node) > 0 and not (node.text or "").strip()
+        is_linked = not isinstance(node, str) and next(node.iter("a"), None) is not None
         label = re.match(r"[^\d:：]{1,30}(?=[:：])", text)
         has_digits = any(map(str.isdigit, text[:40]))
-        return (self.kind, inner, is_date(text[:44])), label and label[0], has_digits, len(text) > 60
+        return (self.kind, is_marked_up, is_linked), is_date(text[:44]), label and label[0], has_digits, len(text) > 60
 
 
 def pieces(head: HtmlElement, stops: Collection[HtmlElement], *, backwards: bool) -> Iterator[Piece]:
@@ -134,11 +136,16 @@ def _regular(heads: Sequence[HtmlElement], stops: set[HtmlElement]) -> Sequence[
 
 
 def _fits(piece: Piece, place: Sequence[Piece]) -> bool:
-    """Whether it has the make of the pieces in that place, and each other trait that they agree on."""
+    """Whether it has the make of the pieces in that place, and the traits that they agree on.
+
+    Markup that says nothing leaves all to the text, and a date before only some records is their heading.
+    """
+    is_plain = piece.kind in _PLAIN_KINDS
     usual = [Counter(values).most_common(1)[0] for values in zip(*(one.traits for one in place), strict=True)]
     agreed = [count >= AGREED * len(place) for _, count in usual]
     same = [own == value for own, (value, _) in zip(piece.traits, usual, strict=True)]
-    return agreed[0] and all(is_same for is_same, is_agreed in zip(same, agreed, strict=True) if is_agreed)
+    unlike = sum(is_agreed and not is_same for is_same, is_agreed in zip(same, agreed, strict=True))
+    return all(agreed[: 1 + is_plain]) and same[0] and unlike <= (not is_plain)
 
 
 def leads(heads: Sequence[HtmlElement], most: int, stops: Collection[HtmlElement]) -> list[list[Piece]]:

@@ -7,8 +7,9 @@ from statistics import fmean, median
 
 from lxml.html import HtmlElement
 
+from ...html.text import lies_in
 from ...words import vocabulary
-from ..markup.elements import own_words
+from ..markup.elements import HEADING_TAGS, own_words
 from ..markup.links import ending, parameters
 from ..texts.kinds import is_date, is_pager
 from ..wrapper import Locator
@@ -19,6 +20,7 @@ from .statistics import Measure, PageStatistics, likeness
 
 SAMPLE = 40  # records that are enough to judge a list by
 CLOSE_SAMPLE = 5  # for the signs that take a walk through each
+USUAL_COUNT, USUAL_SIZE = 50, 150  # records and characters, beyond which more of them may tell less
 LEAST_LIKENESS = 0.3  # below it, a block is a heading or a pager among the records
 
 Signs = dict[str, float]
@@ -41,6 +43,9 @@ def signs_of(blocks: list[Block], locator: Locator, statistics: PageStatistics) 
     count, middle = len(blocks) * len(kept) / len(sample), records[len(records) // 2]
     return {
         "count": math.log(count),
+        "few": 1 / count,
+        "many": math.log(max(count / USUAL_COUNT, 1)),
+        "strays": 1 - len(kept) / len(measured),
         "likeness": (fmean(alike) if len(alike) > 1 else 0.7) - 1,
         "query": fmean(map(statistics.heeded_by, texts)),
         "headed": locator.headed or bool(locator.opening),  # menus and teasers do not name their fields
@@ -64,6 +69,7 @@ def _content(measures: Sequence[Measure]) -> Signs:
     pieces = [text for measure in measures for text in measure.texts]
     return {
         "size": math.log(min(median(sizes), 400)),
+        "prose": math.log(max(min(median(sizes), 400) / USUAL_SIZE, 1)),
         "fields": math.log(min(max(median(measure.fields for measure in measures), 1), 6)),
         "region": math.log(max(fmean(measure.fields for measure in measures) / 25, 1)),
         "evenness": min(median(sizes) / fmean(sizes), 1) - 1,
@@ -81,9 +87,13 @@ def _values(records: list[Block], statistics: PageStatistics) -> Signs:
     """What registers hold, and menus do not."""
     links = [[link.get("href", "") for one in block.elements for link in islice(one.iter("a"), 6)] for block in records]
     return {
-        "dates": fmean(any(map(is_date, statistics.measure(block).texts[:20])) for block in records),
+        "dates": fmean(any(map(_has_date, statistics.measure(block).texts[:20])) for block in records),
         "documents": fmean(any(ending(url) in vocabulary.DOCUMENT_ENDINGS for url in urls) for urls in links),
     }
+
+
+def _has_date(text: str) -> bool:
+    return is_date(text[:40]) or (len(text) > 40 and is_date(text[-40:]))
 
 
 def _cut(blocks: list[Block], records: list[Block], locator: Locator, statistics: PageStatistics) -> Signs:
@@ -93,11 +103,18 @@ def _cut(blocks: list[Block], records: list[Block], locator: Locator, statistics
         "spanning": len(records[0].nodes) > 1,
         "lead": locator.lead > 0,  # the same records may be found by their first element
         "miscut": not (locator.headed or locator.opening) and lead_of(heads) not in (None, locator.lead),
+        # A title opens its record, so one that comes after other pieces is likely to belong to the next.
+        "late_title": bool(locator.siblings) and _has_late_title(middle),
         "nested": fmean(_nesting(block, statistics) for block in _spread(records, CLOSE_SAMPLE)),
         "bundled": bundling([(block, statistics.measure(block)) for block in _spread(records, 2 * CLOSE_SAMPLE)]),
         "inline": _is_in_sentence(middle),
         "cells": middle.head is not None and middle.head.tag == "td",
     }
+
+
+def _has_late_title(block: Block) -> bool:
+    titles = [element for element in block.elements if element.tag in HEADING_TAGS]
+    return bool(titles) and titles[0] is not block.elements[0] and titles[0].find(".//a") is not None
 
 
 def _against_statement(counts: set[int], statistics: PageStatistics) -> Signs:
@@ -120,6 +137,7 @@ def _place(element: HtmlElement | None, statistics: PageStatistics) -> Signs:
     return {
         "named": named,
         "chrome": chrome,
+        "outside_main": element is not None and statistics.main is not None and not lies_in(element, [statistics.main]),
         "aside": element is not None and _is_under_aside_heading(element, statistics),
     }
 

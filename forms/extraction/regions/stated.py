@@ -31,7 +31,7 @@ class Stated:
 
     def agrees_with(self, count: int) -> bool:
         if self.span:
-            return self.span.fits(count, count)
+            return self.span.fits(count, count) or count == self.span.total  # a script may do the paging
         if count not in self._is_total:
             totals = (total for line in self._lines if str(count) in line for total in totals_in(line, count))
             self._is_total[count] = any(total.value == count and total.strength > Strength.BARE for total in totals)

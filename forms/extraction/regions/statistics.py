@@ -76,6 +76,11 @@ class PageStatistics:
         return frozenset(self.measures[self.root].texts)
 
     @cached_property
+    def main(self) -> HtmlElement | None:
+        """What the page marks as its own content."""
+        return next((one for one in self.measures if one.tag == "main" or one.get("role") == "main"), None)
+
+    @cached_property
     def stated(self) -> Stated:
         return Stated(self.root)
 
