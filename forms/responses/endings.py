@@ -33,7 +33,8 @@ class Endings:
 
     def __init__(self, form_page: Document) -> None:
         lines = read_lines(form_page.root).before
-        self._footer = {line for line in lines[-_FOOTER_LINES:] if not says(line, *_OF_A_LIST)}
+        worded = (line for line in lines[-_FOOTER_LINES:] if any(map(str.isalpha, line)))  # unlike a pager's arrows
+        self._footer = {line for line in worded if not says(line, *_OF_A_LIST)}
         self._usual = set(lines)  # may speak of errors on any page
         self._form_marks = self._marks(form_page, lines if _has_footer(form_page, self._footer) else ())
         self._form_is_rendered, self._header = form_page.is_rendered, lines[:1]

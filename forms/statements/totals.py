@@ -88,11 +88,17 @@ class _Sentence:
         is_counted = self._after(at, "counted", reach=1) is not None
         if self._after(at, "found") is not None or self._before(at, "total") is not None:
             return Strength.FOUND
-        if self._before(at, "shown") is not None or self._after(at, "shown") is not None:
+        if self._before(at, "shown") is not None or self._is_shown_after(at):
             return None  # "showing 20 results" may be one page of them
         if is_counted or (self._before(at, "counted") == 1 and self.words[at + 1] == BOUNDARY):
             return Strength.COUNTED
         return Strength.BARE if self._stands_alone(at) else None
+
+    def _is_shown_after(self, at: int) -> bool:
+        """As in "20 results shown", and not in "57 results, showing page 2"."""
+        start = self._after(at, "shown")
+        ends = [match.end for match in self.matches if match.concept == "shown" and match.start == start]
+        return bool(ends) and not any(self._within(max(ends) + step, "other_number") for step in (0, 1))
 
     def _strength_of_whole(self, part: int) -> Strength | None:
         if self._within(part, "span", "cap"):

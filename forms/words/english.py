@@ -150,7 +150,7 @@ WORDS = {
         unrecognized, syntax error, malformed, bad request, please correct, ^enter, ^choose, ^select a, ^select the,
         ^select at least, ^specify, ^type a, ^provide, you need to, needs at least, should be, ^syntax, bad date,
         wrong format, not recogni*, is needed, are needed, ^unknown, is missing, has to be, have to be, is too long,
-        are too long
+        are too long, must fill, must type, must give, check the format, incorrect format
     """,
     "min_length": """
         at least # char*, at least # letter*, at least # digit*, min* .. # char*, min* .. # letter*, # or more char*,

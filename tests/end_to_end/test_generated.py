@@ -40,3 +40,10 @@ def test_a_failure_shrinks_to_the_traits_that_cause_it():
         "layout": "cards",
         "cap": "silent",
     }
+
+
+def test_the_arrows_of_a_pager_on_the_forms_page_are_no_footer():
+    traits = Traits(28, {}).but(
+        landing="all_records", keyword="none", category="menu", total="none", language="chinese"
+    )
+    assert attempt(traits).summary["gaps"] == []

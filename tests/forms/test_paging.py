@@ -71,6 +71,9 @@ def test_addresses_lead_on_in_any_language(here, page, others, expected):
         "",
         "<ul class=pagination><li class=disabled><a href=on>Next</a></ul>",
         "<p class=pager><a href=1>1</a> <b>2</b> <a>Next</a>",
+        "<p class=pager><a href=1>1</a> <b>2</b> <a href=#>Next</a>",
+        "<p class=pager><a href=1>上一页</a> <a href='javascript:;'>下一页</a>",
+        "<ul><li><a href=/page/1>About us</a><li><a href=/page/2>Services</a></ul>",
         "<a href=on>Next article</a> <a href=on>Next month</a>",
         "<div class=carousel><a href=# class=next>Next</a></div>",
         "<p>News</p><p>About us</p><p><a href=news>More</a>",
@@ -126,6 +129,7 @@ def test_pagers_that_post_a_form(inner, page, sent):
         "<button>Load more</button>",
         "<button type=button>Show more</button>",
         "<a href=# onclick=turn(2)>Next</a>",
+        "<p class=pager><a href=#>Previous</a> <a href=#>Next</a>",
         "<ul class=pager><li class=active><a>1</a><li><a>2</a></ul>",
     ],
 )

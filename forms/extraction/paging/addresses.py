@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from urllib.parse import unquote
+from urllib.parse import unquote, urlsplit
 
 from lxml.html import HtmlElement
 
@@ -70,6 +70,8 @@ def stepping_links(
     start = _numbers_in(here)
     links = {link: _numbers_in(link.get("href", "")) for link in texts if link.tag == "a"}
     for link, numbers in links.items():
+        if _PATH in numbers and _leaves_list(here, link.get("href", "")):
+            continue
         changed = [(name, value) for name, value in numbers.items() if start.get(name) != value]
         for name, value in changed:
             if named(name, "first_row") and _is_position(name):
@@ -82,6 +84,15 @@ def stepping_links(
             elif value == (page or 1) + 1 and start.get(name, page) == page and _only_counts_pages(name, value, links):
                 is_only_change = page and elements and len(changed) == 1
                 yield link, "next of some number, and no other change" if is_only_change else "next of some number"
+
+
+def _leaves_list(here: str, href: str) -> bool:
+    """A site may number its ordinary pages too, but those neither lie under the list's path nor carry its search."""
+    start, end = urlsplit(here), urlsplit(href)
+    if end.query or not _PAGE_IN_PATH.search(end.path):
+        return False
+    stem = re.sub(r"\.\w+$", "", _PAGE_IN_PATH.sub("", start.path)).rstrip("/")
+    return end.path.startswith("/") and not end.path.startswith(stem)
 
 
 def _is_position(name: str) -> bool:

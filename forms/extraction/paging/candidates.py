@@ -1,5 +1,6 @@
 """The controls that may lead to the next page, each with its named signs. weights/next_page.toml weighs them."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
@@ -19,6 +20,8 @@ from .numbered import following_numbers
 
 _ARROWS = frozenset(">›→❯▶►▸〉＞⟩⇒➔➜") | {"->", "-->", "=>"}
 _DOUBLE_ARROWS = frozenset("»≫》⟫") | {">>", ">>>", "››", "＞＞"}  # the next page, or else the last
+_BACK_ARROWS = frozenset("<‹←«") | {"<<"}
+_NO_ADDRESS = re.compile(r"#?|javascript:\s*(void\s*\(0\))?;?")
 _LONGEST_CAPTION = 40
 _WORDINGS = ("says next", "says more results", "arrow", "says show more", "double arrow", "says more")  # surest first
 _ELSEWHERE = "says something else"  # the previous or the last page, or the next article, month or anything else
@@ -151,17 +154,32 @@ def _stands_as_pager(element: HtmlElement, texts: dict[HtmlElement, str], listin
     return any(node.getprevious() in ends for node in (element, *islice(element.iterancestors(), 2)))
 
 
-def _numbers_beside(element: HtmlElement, texts: dict[HtmlElement, str]) -> list[HtmlElement]:
+def _controls_beside(element: HtmlElement) -> list[HtmlElement]:
     parent = element.getparent()
     row = parent.getparent() if parent is not None and len(parent) == 1 else parent
     if row is None or len(row) > 60:
         return []
-    return [link for link in islice(row.iter("a", "button", "input"), 60) if page_number(texts.get(link, ""))]
+    return list(islice(row.iter("a", "button", "input"), 60))
+
+
+def _numbers_beside(element: HtmlElement, texts: dict[HtmlElement, str]) -> list[HtmlElement]:
+    return [link for link in _controls_beside(element) if page_number(texts.get(link, ""))]
 
 
 def _is_inert(element: HtmlElement, texts: dict[HtmlElement, str]) -> bool:
-    """An anchor with no address is switched off, unless the page numbers have none either and a script works all."""
-    if element.tag != "a" or not set(element.keys()) <= {"class", "title"}:
+    """An anchor with no address is switched off, unless the pager's others have none either and a script works all."""
+    if element.tag != "a" or not set(element.keys()) <= {"class", "title", "href"}:
         return False
+    if "href" in element.attrib:
+        others = (one for one in _controls_beside(element) if _goes_back(texts.get(one, "")))
+        return bool(_NO_ADDRESS.fullmatch(element.get("href", ""))) and any(map(_says_where_to, others))
     numbers = _numbers_beside(element, texts)
     return len(numbers) < 2 or any("href" in link.attrib for link in numbers)
+
+
+def _goes_back(text: str) -> bool:
+    return bool(page_number(text)) or text in _BACK_ARROWS or _wording(text) == _ELSEWHERE
+
+
+def _says_where_to(control: HtmlElement) -> bool:
+    return bool(address_of(control) or postback_of(control) or (control.tag != "a" and control.get("name")))
