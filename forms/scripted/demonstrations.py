@@ -40,8 +40,14 @@ def carriers(replies: Sequence[Page], records: Sequence[Record]) -> list[Page]:
         if found := {index for index in wanted if weights[index] and weights[index] == best[index]}:
             chosen.append((len(found), reply))
             wanted -= found
-    most = max((count for count, _ in chosen), default=0)
-    return [reply for place, (count, reply) in enumerate(chosen) if place == 0 or 2 * count > most][::-1]
+    most, main = max(chosen, key=lambda pair: pair[0], default=(0, None))
+    # A scrolled list shows the tail of one reply with the head of the next.
+    is_kept = [2 * count > most or (main and _address(reply) == _address(main)) for count, reply in chosen]
+    return [reply for place, (_, reply) in enumerate(chosen) if place == 0 or is_kept[place]][::-1]
+
+
+def _address(reply: Page) -> str:
+    return re.sub(r"\d+", "", str(reply.request))
 
 
 def _content(reply: Page) -> str:

@@ -25,8 +25,12 @@ _DATES = (
     "{0.year}/{0.month}/{0.day}|{0.year}年{0.month}月{0.day}日|{0.year}年{0.month:02}月{0.day:02}日|"
     "{1} {0.day}, {0.year}|{1:.3} {0.day}, {0.year}|{0.day} {1} {0.year}|{0.day} {1:.3} {0.year}|"
     "{0:%d} {1:.3} {0.year}|{1:.3} {0:%d}, {0.year}|{1} {0.year}|{1:.3} {0.year}|{0:%Y-%m}|{0.year}|"
-    "{0:%H:%M}|{2}|{2}000"
+    "{0:%Y/%m/%d %H:%M:%S}|{0:%Y/%m/%d %H:%M}|{0.day}.{0.month}.{0.year}|{0:%d}-{1:.3}-{0.year}|{0:%m/%d/%y}|"
+    "{0:%d/%m/%y}|{0.month}/{0.day}/{0:%y}|{0:%d} {1} {0.year}|{1} {0:%d}, {0.year}|{0:%m-%d-%Y}|{0:%m-%d}|"
+    "{0.year}年{0.month}月|{0.year}-{0.month}-{0.day}|{0:%H:%M:%S}|{0:%H:%M}|{3}:{0:%M:%S} {4}|{3}:{0:%M} {4}|"
+    "{3:02}:{0:%M} {4}|{2}|{2}000"
 ).split("|")
+_UNITS = (100, 1000, 10**4, 10**6, 10**8, 2**10, 2**20)  # cents, thousands, 万, millions, 亿, kilobytes, megabytes
 
 
 def plain(value: Any) -> str:
@@ -67,14 +71,21 @@ def _number(value: Any, places: int | None, marks: str, scale: int = 1, signed: 
     return text.translate({ord(","): marks[:-1], ord("."): marks[-1]})
 
 
+def _in_unit(value: Any, unit: int, inner: Format) -> str:
+    return "" if isinstance(value, bool | list) else inner(float(value) / unit)
+
+
 def _date(value: Any, layout: str) -> str:
+    if isinstance(value, str) and (wrapped := re.fullmatch(r"/Date\((-?\d+)\)/", value)):
+        value = int(wrapped[1])
     if isinstance(value, str) and not value.isdecimal():
         moment = datetime.fromisoformat(value)
     elif abs(stamp := float(value)) >= 1e8:
         moment = datetime.fromtimestamp(stamp / 1000 if abs(stamp) > 1e11 else stamp, UTC)
     else:
         return ""
-    return layout.format(moment, _MONTHS[moment.month - 1], int(moment.replace(tzinfo=UTC).timestamp()))
+    seconds, half = int(moment.replace(tzinfo=UTC).timestamp()), "AM" if moment.hour < 12 else "PM"
+    return layout.format(moment, _MONTHS[moment.month - 1], seconds, moment.hour % 12 or 12, half)
 
 
 def _joined(value: Any, separator: str) -> str:
@@ -109,6 +120,11 @@ FORMATS: dict[str, Format] = {
     **{f"size{places}": partial(_number, places=places, marks=".", signed=False) for places in (1, 2, 3, 4)},
     **{f"percent{places}": partial(_number, places=places, marks=".", scale=100) for places in (0, 1, 2)},
     **{f"date {layout}": partial(_date, layout=layout) for layout in _DATES},
+}
+FORMATS |= {
+    f"{name} in {unit}": partial(_in_unit, unit=unit, inner=FORMATS[name])
+    for unit in _UNITS
+    for name in ("plain", "number.2", "number.1", "number.0", "number,.2", "number,.1", "number,.0", "number,.")
 }
 
 

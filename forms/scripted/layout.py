@@ -13,7 +13,8 @@ from .patterns import Pair, Pattern, fit, fit_seen, fit_table
 
 Match = tuple[Flat, Record]
 
-MOST_MATCHED = 60  # of one page's records
+MOST_MATCHED = 300  # of one page's records
+KEPT_MATCHES = 400  # beside those that alone show a field or a label
 
 
 def _texts_of(row: Flat) -> set[str]:
@@ -33,13 +34,18 @@ def match_rows(data: Any, records: Sequence[Record]) -> tuple[Path, list[Match]]
 
 def _matches(rows: list[Flat], records: Sequence[Record]) -> tuple[float, list[Match]]:
     texts = [_texts_of(row) for row in rows]
-    spread = Counter(text for row in texts for text in row)
+    holders: dict[str, list[int]] = {}
+    for index, row in enumerate(texts):
+        for text in row:
+            holders.setdefault(text, []).append(index)
     scored = []
     for place, record in enumerate(records):
         shown = [gist(value) for value in record.fields.values()]
         whole = "\n".join(shown)
-        weights = {text: (len(text) + 4 * (text in shown)) / spread[text] ** 0.5 for text in spread if text in whole}
-        scored += [(-sum(weights.get(text, 0) for text in row), place, index) for index, row in enumerate(texts)]
+        found = (text for text in holders if text in whole)
+        weights = {text: (len(text) + 4 * (text in shown)) / len(holders[text]) ** 0.5 for text in found}
+        likely = {index for text in weights for index in holders[text][:MOST_MATCHED]}
+        scored += [(-sum(weights.get(text, 0) for text in texts[index]), place, index) for index in likely]
     pairs: dict[int, int] = {}
     total, least = 0.0, 0.0
     for score, place, index in sorted(scored):
@@ -67,6 +73,19 @@ def learn_layout(rows_path: Path, matches: Sequence[Match], lists: Sequence[Any]
     # A field that has always been empty may be shown when it is not.
     layout["known"] = [list(path) for path in dict.fromkeys(path for row, _ in matches for path in row)]
     return layout
+
+
+def telling(matches: Sequence[Match], layout: dict[str, Any]) -> list[Match]:
+    """Enough of them to learn the same layout again: the latest, and the first with each field, label and blank."""
+    coded = [
+        name for name, pattern in layout["columns"].items() if isinstance(pattern[0], dict) and "table" in pattern[0]
+    ]
+    firsts: dict[Any, int] = {}
+    for place, (row, record) in enumerate(matches):
+        traits = (frozenset(row), frozenset(record.fields), *((name, record.fields.get(name)) for name in coded))
+        firsts |= {trait: place for trait in traits if trait not in firsts}
+    kept = set(firsts.values())
+    return [match for place, match in enumerate(matches) if place in kept or place >= len(matches) - KEPT_MATCHES]
 
 
 def _link_column(names: Iterable[str], records: Sequence[Record]) -> str | None:

@@ -10,9 +10,10 @@ from typing import Any
 
 from ..model import Hints, Outcome, Page, Query, Record, Request, Step, Verdict
 from .asking import Asking, Template
-from .data import Path, data_in, rows_at
+from .data import Path, data_in, rows_at, whole
 from .demonstrations import Demonstration, carriers
-from .paging import Batch, PagingSlots, facts_of, learn_paging, says_more
+from .formats import plain
+from .paging import Batch, PagingSlots, facts_of, is_whole_list, learn_paging, says_more
 from .showing import Read, Showing
 from .slots import Slots
 from .tokens import Token, find_tokens
@@ -37,12 +38,13 @@ class _ListPosition:
     ids: frozenset[str]
     reply: Page | None
     number: int  # of that reply within the list
+    total: int | None  # as the page states it
 
 
 class LearnedRequest:
     def __init__(self, read: Read, menus: Sequence[Any] = ()) -> None:
         """`menus` holds the form's own options, as lists of [value, label]."""
-        self._read, self._menus = read, menus
+        self.read, self._menus = read, menus
         self.asking, self.showing = Asking(), Showing(read)
         self.paging: PagingSlots | None = None
         self.tokens: dict[Path, Token] = {}
@@ -54,7 +56,7 @@ class LearnedRequest:
         self._unplaced: list[Demonstration] = []  # pages with no records, from before the request was known
 
     def learn(self, demonstration: Demonstration) -> RequestTrial | None:
-        step, shown = demonstration.step, self._read(demonstration.step, demonstration.page)
+        step, shown = demonstration.step, self.read(demonstration.step, demonstration.page)
         place = self._place_before(step)
         fresh = [record for record in shown.records if not (place and record.id in place.ids)]
         # A page may list everything as it loads, which leaves the empty query nothing to ask.
@@ -71,7 +73,7 @@ class LearnedRequest:
         self._latest = self._slots(replies[-1].request, demonstration.encoding)
         self._learn_paging(demonstration, shown, replies, place)
         for earlier in self._unplaced:
-            self._learn_empty(earlier, self._read(earlier.step, earlier.page))
+            self._learn_empty(earlier, self.read(earlier.step, earlier.page))
         self._unplaced = []
         return self._learn_asking(demonstration, replies[0], fresh) if step.page == 1 else None
 
@@ -85,6 +87,29 @@ class LearnedRequest:
             return step.via
         place = self._place_before(step)
         return self._following(self._batch(place.reply, step)) if place and place.reply else None
+
+    def rest_of_reply(self, step: Step) -> Page | None:
+        """The reply behind the browser's list, where the page has yet to draw some of it. Raises Unfit."""
+        place = self._place_before(step)
+        if not (place and place.reply and self.showing.is_proven and isinstance(self.showing.view, Rows)):
+            return None
+        batch = self._batch(place.reply, step)
+        is_all = place.number == 1 and batch.rows > len(place.ids) and self._is_all(batch, place)
+        if not is_all and not self._following(batch):
+            return None
+        page = self.present(step, place.reply)
+        shown = [record.id in place.ids for record in self.read(step, page).records]
+        is_begun = shown == sorted(shown, reverse=True)  # or else the page may be picking its rows out of the reply
+        if all(shown) or not (is_begun or (is_all and place.total)):
+            return None
+        onwards = Hints(more=False, next=None) if is_all else Hints()
+        return replace(page, hints=page.hints | onwards | Hints(cumulative=True))
+
+    def _is_all(self, batch: Batch, place: _ListPosition) -> bool:
+        if place.total is not None:
+            return place.total == batch.rows
+        sent = {plain(value) for value in batch.request.parameters.values()}
+        return self.paging is None and is_whole_list(batch) and sent >= set(place.step.query.typed)
 
     def _place_before(self, step: Step) -> _ListPosition | None:
         place = self._place
@@ -125,11 +150,25 @@ class LearnedRequest:
     def holds_rows(self, reply: Page, step: Step) -> bool:
         return self.showing.view is not None and self._batch(reply, step).rows > 0
 
-    def resized(self, request: Request, size: int) -> Request:
-        assert self.paging and self.paging.size_slot and self._latest
-        slots = Slots(request, self._latest.encoding)
-        old = slots.values.get(self.paging.size_slot)
-        return request if old is None else slots.changed({self.paging.size_slot: type(old)(size)}).request
+    def size_of(self, request: Request) -> int | None:
+        """The number of rows that it asks for, if another can be put in its place."""
+        paging = self.paging
+        if not paging or not paging.size_slot or (paging.cursors and self.rows_before(request)):
+            return None
+        return whole(self._slots_of(request).values.get(paging.size_slot))
+
+    def rows_before(self, request: Request) -> int:
+        return (self.paging and self.paging.rows_before(self._slots_of(request))) or 0
+
+    def resized(self, request: Request, size: int, *, from_start: bool = False) -> Request:
+        assert self.paging
+        return self.paging.resized(
+            self._slots_of(request), size, 0 if from_start else self.rows_before(request)
+        ).request
+
+    def _slots_of(self, request: Request) -> Slots:
+        assert self._latest
+        return Slots(request, self._latest.encoding)
 
     def _following(self, batch: Batch) -> Request | None:
         # A constant may belong to one query, so it has to be seen with two.
@@ -143,7 +182,7 @@ class LearnedRequest:
         view, data = self.showing.view, data_in(reply)
         assert view is not None and self._latest is not None
         rows = rows_at(data, view.rows_path) or [] if isinstance(view, Rows) else []
-        count = len(rows) if isinstance(view, Rows) else len(self._read(step, view.page_of(reply, {})).records)
+        count = len(rows) if isinstance(view, Rows) else len(self.read(step, view.page_of(reply, {})).records)
         return Batch(Slots(reply.request, self._latest.encoding), count, facts_of(data, view.rows_path, rows))
 
     def _learn_paging(
@@ -161,7 +200,7 @@ class LearnedRequest:
         if number == 1 and not shown.more:
             self._longest_unpaged = max(self._longest_unpaged, rows)
         ids = frozenset(record.id for record in shown.records)
-        self._place = _ListPosition(step, ids | place.ids if place else ids, earlier, number)
+        self._place = _ListPosition(step, ids | place.ids if place else ids, earlier, number, shown.response.total)
 
     def _learn_turn(self, query: Query, earlier: Batch, later: Slots, number: int) -> None:
         self._shortest_paged = min(self._shortest_paged, earlier.rows)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 from urllib.parse import urljoin
 
-from .data import Flat, Path, is_in_list, leaves, name_of
+from .data import Flat, Path, is_in_list, leaves, name_of, totals_in
 from .formats import plain
 from .slots import ABSENT, Slots, like
 
@@ -45,10 +45,19 @@ class PagingSlots:
             return Slots(replace(request.request, url=url), request.encoding)
         changes = dict(self.constants)
         for slot, (first, counts_rows) in self.counters.items():
-            old, now = request.values.get(slot), _whole(request.values.get(slot))
+            now = _whole(request.values.get(slot))
             number = (first if now is None else now) + (self.size_of(request) if counts_rows else 1)
-            changes[slot] = number if slot[0] == "json" and not isinstance(old, str) else like(old, str(number))
+            changes[slot] = _numbered(request, slot, number)
         return request.changed(changes | {slot: batch.facts.get(place) for slot, place in self.cursors.items()})
+
+    def resized(self, request: Slots, size: int, row: int) -> Slots:
+        """For the page of that size which holds the row. A cursor stays where it is."""
+        assert self.size_slot is not None
+        numbers, passed = {self.size_slot: size}, row // size
+        for slot, (first, counts_rows) in self.counters.items():
+            if passed or slot in request.values:
+                numbers[slot] = first + passed * (size if counts_rows else 1)
+        return request.changed({slot: _numbered(request, slot, number) for slot, number in numbers.items()})
 
     def has_more(self, batch: Batch, total: int | None) -> bool:
         places = [self.link] if self.link else list(self.cursors.values())
@@ -61,12 +70,12 @@ class PagingSlots:
         if (said := says_more(batch.facts)) is not None:
             return said
         size = self.size_of(batch.request)
-        if total is not None and (passed := self._rows_before(batch.request)) is not None:
+        if total is not None and (passed := self.rows_before(batch.request)) is not None:
             return passed + size < total
         is_told = any(place[0] != "last" for place in places)
         return batch.rows >= size or (is_told and total != batch.rows)
 
-    def _rows_before(self, request: Slots) -> int | None:
+    def rows_before(self, request: Slots) -> int | None:
         for slot, (first, counts_rows) in sorted(self.counters.items(), key=lambda item: (not item[1][1], item[1][0])):
             now = _whole(request.values.get(slot))
             return 0 if now is None else (now - first) * (1 if counts_rows else self.size_of(request))
@@ -80,6 +89,11 @@ class PagingSlots:
             ours == theirs or (_NOISE.search(ours) and _NOISE.search(theirs) and _is_stamp(ours, theirs))
             for ours, theirs in pairs
         )
+
+
+def _numbered(request: Slots, slot: Path, number: int) -> Any:
+    old = request.values.get(slot)
+    return number if slot[0] == "json" and not isinstance(old, str) else like(old, str(number))
 
 
 def _is_stamp(first: str, second: str) -> bool:
@@ -102,6 +116,14 @@ def says_more(facts: Flat) -> bool | None:
             if _END.fullmatch(name_of(path)):
                 return not value
     return None
+
+
+def is_whole_list(batch: Batch) -> bool:
+    """Whether neither the request nor the reply speaks of further rows."""
+    told = {place: value for place, value in batch.facts.items() if place[0] == "reply" and value}
+    goes_on = any(_CURSOR.search(name_of(place)) for place in told) or says_more(batch.facts)
+    is_limited = batch.rows in map(_whole, batch.request.parameters.values())
+    return not (goes_on or is_limited or any(total > batch.rows for total in totals_in(told).values()))
 
 
 def learn_paging(earlier: Batch, later: Slots, number: int) -> PagingSlots | None:

@@ -7,13 +7,12 @@ from typing import Any
 from ..model import FAULTS, Outcome, Page, Record, Step
 from .data import Path, at, data_in, leaves, name_of, totals_in, whole
 from .formats import plain
-from .layout import Match, learn_layout, match_rows
+from .layout import Match, learn_layout, match_rows, telling
 from .patterns import Unfit
 from .views import Rows, View, WholePage, fragments
 
 Read = Callable[[Step, Page], Outcome]
 
-MOST_MATCHES = 1500
 _STATUS = re.compile(r"(ret|result|status|err|error)?code|status|state|success|ok|errno|errors?|(err)?(msg|message)")
 
 
@@ -46,44 +45,60 @@ class Showing:
         def gist(record: Record) -> tuple[Any, ...]:
             return record.id, *sorted(pair for pair in record.fields.items() if pair[0] not in ranks)
 
-        try:
+        if isinstance(view, Rows):
+            pages = [view.covered_part(reply) for reply in replies]
+        else:
             pages = [view.page_of(reply, self._summary) for reply in replies] if view else []
-        except Unfit:
-            return False
-        return set(map(gist, records)) <= {gist(record) for page in pages for record in self._read(step, page).records}
+        given = {gist(record) for page in pages for record in self._read(step, page).records}
+        return set(map(gist, records)) <= given
 
     def learn(
         self, shown: Outcome, records: Sequence[Record], replies: Sequence[Page], page: Page, lists: Sequence[Any]
     ) -> None:
         ids = {record.id for record in records}
-        if self.gives(shown.step, replies, records):
-            self.is_proven |= not ids <= self._learned_from
-        else:
-            views = self._views(records, replies, page, lists)
-            fitting = next((view for view in views if self.gives(shown.step, replies, records, view)), None)
-            self.view, self.is_proven = fitting, False
+        if not self.gives(shown.step, replies, records):
+            self._relearn(shown.step, records, replies, page, lists)
             self._learned_from |= ids
+        else:
+            self.is_proven |= not ids <= self._learned_from
         if self.view:
             self._answers.add(self._signature(replies[-1]))
             self._learn_total(shown, replies[-1])
+
+    def _relearn(
+        self,
+        step: Step,
+        records: Sequence[Record],
+        replies: Sequence[Page],
+        page: Page,
+        lists: Sequence[Any],
+    ) -> None:
+        """A layout that has only met further fields or labels is as proven as it was."""
+        before = self.view if self.is_proven else None
+        views = self._views(records, replies, page, lists)
+        self.view = next((view for view in views if self.gives(step, replies, records, view)), None)
+        self.is_proven = isinstance(before, Rows) and isinstance(self.view, Rows) and self.view.extends(before)
 
     def learn_empty(self, reply: Page) -> None:
         if self.view and reply.status in (200, 204, 404):
             self._answers.add(self._signature(reply))
 
     def _views(
-        self, records: Sequence[Record], replies: Sequence[Page], page: Page, lists: Sequence[Any]
+        self,
+        records: Sequence[Record],
+        replies: Sequence[Page],
+        page: Page,
+        lists: Sequence[Any],
     ) -> Iterator[View]:
         if page.body is replies[-1].body:
             yield WholePage()
-        found = [rows for reply in replies if (rows := match_rows(data_in(reply), records))]
-        if found and len(self._matches) < MOST_MATCHES:
+        if found := [rows for reply in replies if (rows := match_rows(data_in(reply), records))]:
             best: dict[str, Match] = {}
             for _, matches in found:
                 best |= {match[1].id: match for match in matches if match[1].id not in best or len(found) == 1}
-            for earlier in (self._matches, []):
+            for earlier in (self._matches, []) if self._matches else ([],):
                 if layout := learn_layout(found[0][0], [*earlier, *best.values()], lists):
-                    self._matches = [*earlier, *best.values()]
+                    self._matches = telling([*earlier, *best.values()], layout)
                     yield Rows(layout)
                     break
         yield from fragments(replies[0], page, records)

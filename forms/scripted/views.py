@@ -5,8 +5,10 @@ given to that says where the total is, and what the site's cap is.
 """
 
 import html
+import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 from lxml.html import HtmlElement, tostring
@@ -17,7 +19,7 @@ from ..model import Page, Record
 from ..model.source_end import fragment_end
 from ..parser import parse
 from .data import Path, at, data_in, fields_of, leaves, rows_at, text_in
-from .patterns import Unfit
+from .patterns import Unfit, render
 
 _LEVELS = 6
 
@@ -38,10 +40,45 @@ class Rows:
         return tuple(self.layout["rows"])
 
     def page_of(self, reply: Page, summary: dict[str, Any]) -> Page:
-        known = set(map(tuple, self.layout["known"]))
-        for row in rows_at(data_in(reply), self.rows_path) or ():
-            if not fields_of(row).keys() <= known:
-                raise Unfit("a row has a field that has not been seen before")
+        if not all(map(self._has_known_fields, rows_at(data_in(reply), self.rows_path) or ())):
+            raise Unfit("a row has a field that has not been seen before")
+        return self._with_layout(reply, summary)
+
+    def covered_part(self, reply: Page) -> Page:
+        """A page of those rows that can be read. A reply may hold many more than the browser has shown."""
+        rows = [row for row in rows_at(data_in(reply), self.rows_path) or () if self.covers(row)]
+        part = replace(reply, content_type="application/json", body=json.dumps(rows).encode())
+        return self._with_layout(part, {"rows": []})
+
+    def covers(self, row: Any) -> bool:
+        try:
+            for pattern in self.layout["columns"].values():
+                if isinstance(pattern[0], dict) and "table" in pattern[0]:
+                    render(pattern, fields_of(row))
+        except Unfit:
+            return False
+        return self._has_known_fields(row)
+
+    def extends(self, other: "Rows") -> bool:
+        """Whether every column is made as before, though its table of labels may have grown."""
+
+        def ways(rows: Rows) -> dict[str, list[Any]]:
+            columns = rows.layout["columns"].items()
+            return {
+                name: [part if isinstance(part, str) else part.get("paths", part) for part in way]
+                for name, way in columns
+            }
+
+        return ways(self) == ways(other) and self.layout["blanks"] == other.layout["blanks"]
+
+    @cached_property
+    def _known(self) -> set[Path]:
+        return set(map(tuple, self.layout["known"]))
+
+    def _has_known_fields(self, row: Any) -> bool:
+        return fields_of(row).keys() <= self._known
+
+    def _with_layout(self, reply: Page, summary: dict[str, Any]) -> Page:
         layout = {key: part for key, part in self.layout.items() if key not in ("known", "ranks")}
         return replace(reply, hints=reply.hints | {"layout": layout | summary})
 

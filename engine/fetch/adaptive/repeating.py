@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Sequence, Set
 from dataclasses import replace
+from functools import partial
 
 from ....forms.decoding import recoded
 from ....forms.model import Form, Outcome, Page, Request, Step
@@ -14,12 +15,11 @@ from ....forms.scripted.views import Rows
 from ....forms.viewing import PageView
 from ...base.errors import FetchFailed
 from ..client import Client
+from .enlarging import Enlarger
 
 DEMONSTRATIONS_KEPT = 30
 FIRST_CHECK = 25  # steps before the browser is asked for a second opinion; the gap then doubles
 LONGEST_GAP = 400
-PAGE_SIZES = (500, 100)  # asked for in turn, until one is not refused
-SIZE_TRIES = 5
 MOST_STRIKES = 3
 TRIES_WHEN_CUT = 3
 
@@ -35,8 +35,7 @@ class ApiFetcher:
         self._served, self._gap, self._strikes = 0, FIRST_CHECK, 0
         self._credit = DEMONSTRATIONS_KEPT  # requests that HTTP has saved, less those that it has wasted
         self._puzzle: tuple[Step, Page] | None = None  # a reply with a row of a kind that the browser has yet to show
-        self._size: int | None = None
-        self._sizes, self._size_tries = list(PAGE_SIZES), 0
+        self._enlarger: Enlarger | None = None
 
     @property
     def is_independent(self) -> bool:
@@ -55,11 +54,17 @@ class ApiFetcher:
     async def fetch(self, form: Form, step: Step, is_last_try: bool) -> Page | None:
         """None where the browser has to do it."""
         learned = await self._up_to_date(form)
-        request, puzzle, self._puzzle = learned and learned.request_for(step), self._puzzle, None
-        if not learned or not request or (step.page == 1 and self._is_for_browser(step)):
+        puzzle, self._puzzle = self._puzzle, None
+        try:
+            if learned and (rest := learned.rest_of_reply(step)):
+                return rest
+        except Unfit:
             return None
-        if step.page == 1 and self._size and learned.paging and learned.paging.size_slot:
-            request = learned.resized(request, self._size)
+        asked = learned and learned.request_for(step)
+        if not learned or not asked or (step.page == 1 and self._is_for_browser(step)):
+            return None
+        enlarger = self._enlarger = self._enlarger or Enlarger(learned, partial(self._send, learned))
+        request = enlarger.enlarged(asked)
         is_kept = puzzle is not None and puzzle[0] == step
         reply = puzzle[1] if puzzle and is_kept else await self._send(learned, request)
         try:
@@ -74,7 +79,7 @@ class ApiFetcher:
                 self._puzzle = step, reply
             return None
         self._served, self._strikes, self._credit = self._served + 1, 0, self._credit + 1
-        return await self._enlarged(learned, step, request, page)
+        return enlarger.placed(await enlarger.try_larger(step, page), asked)
 
     def _is_for_browser(self, step: Step) -> bool:
         if self._served >= self._gap:
@@ -130,33 +135,6 @@ class ApiFetcher:
                     if token.source == source:
                         token.read_from(fresh)
         return learned.signed(reply.request, self._cookies()) != reply.request
-
-    async def _enlarged(self, learned: LearnedRequest, step: Step, request: Request, page: Page) -> Page:
-        """Tries a larger page. The size adopted is the number of rows that came, which the site evidently grants."""
-        can_grow = learned.paging and learned.paging.size_slot and page.hints.get("next")
-        if step.page > 1 or "cut" in page.hints or not can_grow or not self._sizes or self._size_tries >= SIZE_TRIES:
-            return page
-        self._size_tries += 1
-        first = [record.id for record in self._read(step, page).records]
-        if len(first) >= (wanted := self._sizes[0]):
-            return page
-        reply = await self._send(learned, learned.resized(request, wanted))
-        if "cut" in reply.hints:  # a server may run out of memory for so many
-            self._sizes = self._sizes[1:]
-            return page
-        try:
-            larger = learned.showing.read(step, reply)[1]
-        except Unfit:
-            if not learned.holds_rows(reply, step):
-                self._sizes = self._sizes[1:]
-            return page
-        if len(larger.records) <= len(first) or [record.id for record in larger.records[: len(first)]] != first:
-            self._sizes = self._sizes[1:] if len(larger.records) < len(first) else []
-            return page
-        self._size = len(larger.records)
-        if (larger.response.total or 0) > self._size:
-            self._sizes = []
-        return learned.present(step, replace(reply, request=learned.resized(reply.request, self._size)))
 
     async def _send(self, learned: LearnedRequest, request: Request) -> Page:
         """A reply that keeps breaking off is given as far as its rows are whole."""
