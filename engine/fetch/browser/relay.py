@@ -3,6 +3,7 @@
 import asyncio
 from base64 import b64encode
 from collections import Counter
+from collections.abc import Coroutine
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
@@ -17,7 +18,8 @@ from ..redirects import STATUSES
 from ..wire import HttpReply
 from .courier import Courier
 from .launch import Chromium
-from .traffic import Exchange, Kind, kind_of, request_of, without_stamps
+from .polls import Polls, is_timed
+from .traffic import Exchange, Kind, kind_of, request_of, without_cookies, without_stamps
 
 CACHE_BYTES = 64 * 2**20
 ROUNDS_OF_A_POLL = 4
@@ -33,6 +35,7 @@ class Relay:
         self._assets: dict[str, HttpReply] = {}
         self._documents: dict[str, HttpReply] = {}  # those of the form's page
         self._rounds: Counter[tuple[str, bytes | None]] = Counter()
+        self._timed = Polls()
         self._fatal: BaseException | None = None
         self._awake = asyncio.Event()
         self.polls: set[str] = set()  # addresses that the page asks for whatever we do, so no wait is for them
@@ -47,12 +50,18 @@ class Relay:
     def hear(self, event: dict[str, Any]) -> None:
         request = request_of(event)
         kind = kind_of(event["resourceType"], request)
+        is_tick = kind is Kind.DATA and is_timed(event)
+        if is_tick and (kept := self._timed.stand_in(request, not self._awake.is_set())):
+            return self._start(self._reply(event["requestId"], kept, False), request, Kind.SKIPPED)
         if kind is Kind.DATA:
             self._rounds[key := (without_stamps(request.url), request.body)] += 1
             if self._rounds[key] >= ROUNDS_OF_A_POLL:
                 self.polls.add(key[0])
         self.count += kind is not Kind.SKIPPED and not self.is_poll(request.url)
-        task = asyncio.create_task(self._answer(event, request, kind))
+        return self._start(self._answer(event, request, kind), request, kind)
+
+    def _start(self, work: Coroutine[None, None, None], request: Request, kind: Kind) -> None:
+        task = asyncio.create_task(work)
         self._tasks[task] = request, kind
         task.add_done_callback(self._finished)
 
@@ -133,6 +142,8 @@ class Relay:
             content_type = answer.headers.get("Content-Type", "")
             reply = Page(_public(exchange.request), request.url, answer.status, content_type, answer.body)
             self._log(replace(exchange, reply=reply))
+            if kind is Kind.DATA:
+                self._timed.note(request, answer, is_timed(event))
         return answer
 
     def _log(self, exchange: Exchange) -> None:
@@ -151,9 +162,7 @@ class Relay:
             answer = _in_encoding(answer, request, kind, self._encoding)
         is_lasting = answer.status == 200 or (kind is Kind.ASSET and answer.status == 404)
         if is_lasting and sum(len(kept.body) for kept in cache.values()) < CACHE_BYTES:
-            headers = answer.headers.copy()
-            headers.popall("Set-Cookie", None)
-            cache[request.url] = replace(answer, headers=type(answer.headers)(headers))
+            cache[request.url] = without_cookies(answer)
         return answer
 
     async def _reply(self, request_id: str, answer: HttpReply | None, is_document: bool) -> None:

@@ -14,9 +14,9 @@ from .driver import Driver, NotTaken, prepare, wanted_values
 from .facets import MOST_UNFOLDINGS, FacetPanel
 from .launch import BrowserFailed
 from .snapshot import Snapshot
-from .tab import BrowserTab
+from .tab import BrowserTab, Unrolling
 from .traffic import Exchange, Kind
-from .visit import ShownResults, SiteBehaviour, since, source_hints
+from .visit import ShownResults, SiteBehaviour, asks_for, since, source_hints
 
 Look = Callable[[Page, Step], Snapshot]
 
@@ -87,6 +87,8 @@ class Session:
             await self._facets.choose(query.facets)
         await self._ask(driver, wanted_values(form, query), query, before)
         await self._refine(query, is_last_try)
+        if not self._main() and await self.tab.act_everywhere("enlargePages"):
+            await self.tab.settle()
         visit = await self._arrive(Step(query))
         visit.menus = driver.dependents
         self._behaviour.parents |= driver.parents
@@ -134,7 +136,15 @@ class Session:
         if behaviour.searches_as_typed is not None or not driver.has_typed or self._main():
             return await driver.submit(values)
         typed = self._look(await self._snapshot(), Step(query)) if has_reacted else None
+        since_typing = len(self.tab.relay.exchanges)
         await driver.submit(values)
+        if (
+            typed
+            and typed.leads_to(self.tab.url)
+            and not any(asks_for(other, query) for other in self.tab.relay.exchanges[since_typing:])
+        ):
+            behaviour.searches_as_typed = True  # Enter only opens the first of the results
+            raise Doubt
         if self._main() and typed is None:
             behaviour.searches_as_typed = False
         elif (sent := self._look(await self._snapshot(), Step(query))).rows and not (
@@ -147,6 +157,10 @@ class Session:
         """The next page. Where there turns out to be none, the same rows again, marked as such."""
         current, ahead, self._ahead = self.visit, self._ahead, None
         assert current is not None
+        if ahead is None and any(current.unrolled):
+            ahead = await self._unroll_past(current)
+            if not ahead.snapshot.adds_to(current.snapshot):  # only the latest snapshot can find the pager
+                current, ahead = replace(current, snapshot=self._look(ahead.snapshot.page, current.snapshot.step)), None
         if ahead is None and (handle := current.snapshot.handle):
             self.visit = None
             del self.tab.relay.exchanges[:-6]
@@ -213,7 +227,9 @@ class Session:
     async def _stay_at(self, visit: ShownResults) -> ShownResults:
         self.visit = visit
         snapshot, behaviour = visit.snapshot, self._behaviour
-        may_grow = self.tab.total("watchesScroll") and not snapshot.has_link
+        if any(visit.unrolled):
+            visit.hints["more"] = behaviour.scrolls = True
+        may_grow = self.tab.total("watchesScroll") and not visit.unrolled and not snapshot.has_link
         if may_grow and len(snapshot.rows) > behaviour.longest_whole_list / 2 and snapshot.following is None:
             self._ahead = await self._scroll_past(visit)
             visit.hints["more"] = self._ahead is not None
@@ -234,12 +250,24 @@ class Session:
             ahead = await self._arrive(_after(visit), visit)
             if ahead.snapshot.adds_to(visit.snapshot):
                 return ahead
-            if error := self._behaviour.failure_of(ahead, True, visit):
-                self.visit = self._form_url = None
-                raise error.error or FetchFailed(f"{error.request} answers {error.reply and error.reply.status}")
+            self._check_loading(ahead, True, visit)
         return None
 
-    async def _arrive(self, step: Step, previous: ShownResults | None = None) -> ShownResults:
+    async def _unroll_past(self, visit: ShownResults) -> ShownResults:
+        del self.tab.relay.exchanges[:-6]
+        await self.tab.settle()
+        ahead = await self._arrive(_after(visit), visit, "onwards")
+        self._check_loading(ahead, not ahead.snapshot.adds_to(visit.snapshot), visit)
+        return ahead
+
+    def _check_loading(self, ahead: ShownResults, is_unchanged: bool, visit: ShownResults) -> None:
+        if error := self._behaviour.failure_of(ahead, is_unchanged, visit):
+            self.visit = self._form_url = None
+            raise error.error or FetchFailed(f"{error.request} answers {error.reply and error.reply.status}")
+
+    async def _arrive(
+        self, step: Step, previous: ShownResults | None = None, unrolling: Unrolling = "anew"
+    ) -> ShownResults:
         self._raise_errors()
         exchanges = list(self.tab.relay.exchanges)
         loaded = [other for other in since(previous, exchanges) if other.kind is Kind.DOCUMENT and other.reply]
@@ -248,15 +276,15 @@ class Session:
             return ShownResults(self._look(document.reply, step), exchanges, document)
         if document and document.is_main:
             self._form_url = self._driver = None
-        snapshot = self._look(await self._snapshot(), step)
+        snapshot = self._look(await self._snapshot(unrolling), step)
         snapshot.is_new = document is not None
-        return ShownResults(snapshot, exchanges, document)
+        return ShownResults(snapshot, exchanges, document, unrolled=self.tab.unrolled)
 
-    async def _snapshot(self) -> Page:
+    async def _snapshot(self, unrolling: Unrolling = None) -> Page:
         main = self._main()
         if main and main.reply:
-            return await self.tab.snapshot(main.request, main.reply.status)
-        return await self.tab.snapshot(None, 200)
+            return await self.tab.snapshot(main.request, main.reply.status, unrolling)
+        return await self.tab.snapshot(None, 200, unrolling)
 
     def _main(self) -> Exchange | None:
         return next((exchange for exchange in reversed(self.tab.relay.exchanges) if exchange.is_main), None)

@@ -55,6 +55,12 @@ class Snapshot:
         """Whether both show rows, and the same ones."""
         return bool(self.rows and other.rows) and not self.adds_to(other) and not other.adds_to(self)
 
+    def leads_to(self, url: str) -> bool:
+        """Whether that is another page, to which one of the rows links."""
+        links = (link.get("href", "") for row in self.found.elements for link in row.iter("a"))
+        targets = {(self.document.resolve(link) or "").partition("#")[0] for link in links}
+        return url != self.page.url and url.partition("#")[0] in targets
+
     @cached_property
     def following(self) -> NextPage | None:
         return self.view.next_page(self.chosen.document, self.number, self.found)

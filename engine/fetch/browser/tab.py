@@ -9,7 +9,7 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
-from typing import Any, Self, cast
+from typing import Any, Literal, Self, cast
 
 from playwright.async_api import BrowserContext, Dialog, Error, Frame
 from playwright.async_api import Page as Window
@@ -28,10 +28,14 @@ ACTION_SECONDS = 180.0  # working a widget, or a worker's task, may wait for req
 SETTLE_SECONDS = 900.0  # requests have deadlines of their own, and a site may ask for a long rest
 PATIENCE_SECONDS = 5.0  # for signs of work that no request bears out
 LONG_POLL_SECONDS = 15.0
-_SCRIPTS = "dom words activity labels widgets calendar overlays filling snapshot scrolling".split()
+_SCRIPTS = (
+    "dom words activity labels widgets calendar overlays filling grids unrolling pagers snapshot scrolling".split()
+)
 _NAVIGATED = ("context was destroyed", "detached", "because of a navigation", "Cannot find context")
 # Answered once the worker has done what it was asked before.
 _WORKER_IS_FREE = "new Promise(done => setTimeout(done))"
+
+Unrolling = Literal["anew", "onwards"] | None  # how a snapshot goes through grids that draw only what is in view
 
 
 @cache
@@ -55,6 +59,7 @@ class BrowserTab:
         self._messages: list[str] = []
         self._held: dict[tuple[str, ...], Cookie] = {}
         self.states: list[dict[str, Any]] = []  # of each frame, when last settled
+        self.unrolled: list[bool] = []  # for each grid that the latest snapshot scrolled through: whether rows are left
         window.on("dialog", self._answer_dialog)
         window.on("popup", lambda popup: popup.close())
 
@@ -91,6 +96,10 @@ class BrowserTab:
         for cookie in [cookie for cookie in cookies if _gist(cookie) not in self._held]:
             with suppress(Error):  # one that no browser would hold
                 await asyncio.wait_for(self._context.add_cookies([cast(Any, cookie)]), CALL_SECONDS)
+
+    @property
+    def url(self) -> str:
+        return self._window.url
 
     @property
     def frames(self) -> list[Frame]:
@@ -199,35 +208,36 @@ class BrowserTab:
     def total(self, measure: str) -> int:
         return sum(state[measure] for state in self.states)
 
-    async def snapshot(self, request: Request | None, status: int) -> Page:
+    async def snapshot(self, request: Request | None, status: int, unrolling: Unrolling = None) -> Page:
         """With the messages of the alerts since the last one."""
-        page = await self.look(request, status)
+        page = await self.look(request, status, unrolling)
         alerts = "".join(f'<p role="alert">{html.escape(message)}</p>' for message in self._messages)
         self._messages.clear()
         return replace(page, body=page.body + alerts.encode())  # a parser moves what follows </html> into the body
 
-    async def look(self, request: Request | None, status: int) -> Page:
-        self._scopes = {}
-        markup, encoding = await self._markup(self._window.main_frame, nested=False)
+    async def look(self, request: Request | None, status: int, unrolling: Unrolling = None) -> Page:
+        self._scopes, self.unrolled = {}, []
+        markup, encoding = await self._markup(self._window.main_frame, False, unrolling)
         body = markup.encode()
         url = self._window.url
         return Page(
             request or Request(url), url, status, "text/html; charset=utf-8", body, True, {"encoding": encoding}
         )
 
-    async def _markup(self, frame: Frame, nested: bool) -> tuple[str, str]:
+    async def _markup(self, frame: Frame, nested: bool, unrolling: Unrolling) -> tuple[str, str]:
         scope = str(len(self._scopes) or "")
         self._scopes[scope] = frame
-        taken = await self.call(frame, "snapshot", [scope, nested])
+        taken = await self.call(frame, "snapshot", [scope, nested, unrolling])
         if taken is None and not scope:
             raise Error("the page went away while it was being read")
         if taken is None:
             return "", "utf-8"
         markup: str = taken["html"]
         hoisted = taken["hoisted"]
+        self.unrolled += taken["unrolled"]
         for index, is_nested in enumerate(taken["frames"]):
             inner = await self._frame_within(frame, index)
-            content = (await self._markup(inner, is_nested))[0] if inner in self.frames and inner else ""
+            content = (await self._markup(inner, is_nested, unrolling))[0] if inner in self.frames and inner else ""
             content, _, forms = content.partition("<!--formdiver:forms-->")
             markup, hoisted = markup.replace(f"<!--formdiver:frame {index}-->", content, 1), hoisted + forms
         return markup + ("<!--formdiver:forms-->" if scope else "") + hoisted, taken["encoding"]

@@ -2,12 +2,13 @@
 
 import re
 from base64 import b64decode
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 from typing import Any
 from urllib.parse import urlsplit
 
 from ....forms.model import Page, Request
+from ..wire import HttpReply
 
 _READING_METHODS = frozenset({"GET", "HEAD", "POST", "OPTIONS"})
 _MUTATION = re.compile(rb'"query"\s*:\s*"(?:\s|\\n)*mutation\b')
@@ -58,6 +59,13 @@ def kind_of(resource_type: str, request: Request) -> Kind:
     is_code = resource_type == "Other" and (urlsplit(request.url).path.endswith(_CODE) or accepted == "*/*")
     is_needed = resource_type in ("Script", "Stylesheet") or is_code
     return Kind.ASSET if is_needed and request.method == "GET" else Kind.SKIPPED
+
+
+def without_cookies(reply: HttpReply) -> HttpReply:
+    """For an answer that is to be given again."""
+    headers = reply.headers.copy()
+    headers.popall("Set-Cookie", None)
+    return replace(reply, headers=type(reply.headers)(headers))
 
 
 def without_stamps(url: str) -> str:

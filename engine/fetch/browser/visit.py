@@ -5,7 +5,7 @@ from urllib.parse import unquote_plus
 
 from ....forms.decoding import decoding_hints
 from ....forms.html.text import squeezed
-from ....forms.model import Hints, Page
+from ....forms.model import Hints, Page, Query
 from ....forms.model.source_end import fragment_end, page_end
 from ....forms.scripted.data import text_in
 from ....forms.scripted.formats import without_markup
@@ -28,6 +28,7 @@ class ShownResults:
     document: Exchange | None = None  # the one that was loaded to show this page, if any was
     menus: Menus = field(default_factory=dict)
     hints: Hints = field(default_factory=lambda: Hints())
+    unrolled: list[bool] = field(default_factory=list)  # see BrowserTab
 
     @property
     def page(self) -> Page:
@@ -74,7 +75,9 @@ class SiteBehaviour:
         failed = [exchange for exchange in exchanges if _has_failed(exchange)]
         if failed and visit.snapshot.rows and not is_unchanged:
             # New rows may be those of a request made while the form was only half filled.
-            needed = {other.endpoint for other in exchanges if not _has_failed(other) or _asks_for(other, visit)}
+            needed = {
+                other.endpoint for other in exchanges if not _has_failed(other) or asks_for(other, visit.snapshot.query)
+            }
             self.harmless |= {exchange.endpoint for exchange in failed} - needed
         latest = {exchange.endpoint: exchange for exchange in exchanges}
         return next(
@@ -93,7 +96,7 @@ def _has_failed(exchange: Exchange) -> bool:
     return not isinstance(exchange.error, OutOfScope)
 
 
-def _asks_for(exchange: Exchange, visit: ShownResults) -> bool:
+def asks_for(exchange: Exchange, query: Query) -> bool:
     request = exchange.request
     sent = unquote_plus(request.url.partition("?")[2] + (request.body or b"").decode(errors="replace"))
-    return any(value and value in sent for _, value in visit.snapshot.query.filters)
+    return any(value and value in sent for _, value in query.filters)

@@ -3,42 +3,77 @@
 const LONGEST_DEBOUNCE = 2000;
 const ROUNDS_OF_A_POLL = 3;
 const QUIET = 40;
+const SHORTEST_POLL = 200;
+const POLL_MARK = "#formdiver-poll"; // tells the relay; a fragment is never sent to the site
 
-const activity = { changedAt: 0, changes: 0, drawn: 0, owed: 0, leaving: false, watchesScroll: false };
+const activity = { changedAt: 0, changes: 0, drawn: 0, sent: 0, owed: 0, leaving: false, watchesScroll: false };
 const timers = new Set();
 const rounds = new Map(); // how often each callback was scheduled since the last action
+const scheduled = new Map(); // the signature of each timer that has yet to fire
 const requests = new Set();
+const tick = { isRunning: false, endedAt: -Infinity, actedAt: 0 };
 
 function wrap(owner, name, around) {
   owner[name] = new Proxy(owner[name], { apply: (native, self, args) => around(native.bind(self ?? window), args, self) });
 }
 
-function isAwaited(callback, delay) {
-  if (typeof callback !== "function" || delay > LONGEST_DEBOUNCE) return false;
-  const signature = `${delay} ${Function.prototype.toString.call(callback).slice(0, 200)}`;
-  return (rounds.get(signature) || 0) < ROUNDS_OF_A_POLL && signature;
+const isPeriodic = (signature) => rounds.get(signature) >= ROUNDS_OF_A_POLL;
+const isOurEvent = () => window.event?.isTrusted === false;
+
+/** Whether what the page does now follows from a timer that fires whatever we do. Frameworks act a moment later. */
+function isPolling() {
+  const now = performance.now();
+  return tick.isRunning || now - tick.endedAt < (now - tick.actedAt > SHORTEST_POLL ? QUIET : 5);
+}
+
+function runTimer(callback, self, args, isTick) {
+  tick.isRunning = isTick;
+  try {
+    return callback.apply(self, args);
+  } finally {
+    tick.isRunning = false;
+    if (isTick) tick.endedAt = performance.now();
+  }
 }
 
 // An interval counts until it first fires, since some libraries debounce with one.
 for (const name of ["setTimeout", "setInterval"]) {
   wrap(window, name, (schedule, [callback, delay = 0, ...rest]) => {
-    const signature = isAwaited(callback, delay);
-    if (!signature) return schedule(callback, delay, ...rest);
+    if (typeof callback !== "function") return schedule(callback, delay, ...rest);
+    const signature = `${delay} ${Function.prototype.toString.call(callback).slice(0, 200)}`;
+    const isAwaited = delay <= LONGEST_DEBOUNCE && (!isPeriodic(signature) || isOurEvent());
     const fire = function (...args) {
-      if (timers.delete(id) && delay > QUIET) rounds.set(signature, (rounds.get(signature) || 0) + 1);
-      return callback.apply(this, args);
+      const wasAwaited = timers.delete(id);
+      if (name === "setTimeout") scheduled.delete(id);
+      if (wasAwaited && delay > QUIET) (tick.endedAt = -Infinity), rounds.set(signature, (rounds.get(signature) || 0) + 1);
+      return runTimer(callback, this, args, !wasAwaited && delay >= SHORTEST_POLL);
     };
     const id = schedule(fire, delay, ...rest);
-    if (delay > QUIET / 2) timers.add(id); // shorter ones fall within the quiet time
+    scheduled.set(id, signature);
+    if (isAwaited && delay > QUIET / 2) timers.add(id); // shorter ones fall within the quiet time
     return id;
   });
 }
 for (const name of ["clearTimeout", "clearInterval"]) {
-  wrap(window, name, (clear, [id]) => (timers.delete(id), clear(id)));
+  wrap(window, name, (clear, [id]) => (timers.delete(id), scheduled.delete(id), clear(id)));
 }
 
-function opened(url) {
-  const request = { url: URL.parse(url, document.baseURI)?.href || "" };
+/** A timer that has proved periodic stays so for as long as it keeps going. */
+function forgetRounds() {
+  const going = new Set(scheduled.values());
+  const isBetweenTicks = [...requests].some((request) => request.isPoll);
+  for (const signature of rounds.keys()) if (!isPeriodic(signature) || !(going.has(signature) || isBetweenTicks)) rounds.delete(signature);
+}
+
+function marked(address) {
+  if (!isPolling()) return address;
+  if (!(address instanceof Request)) return `${address}`.split("#")[0] + POLL_MARK;
+  return address.method === "GET" ? new Request(address.url.split("#")[0] + POLL_MARK, address) : address;
+}
+
+function opened(url, isNew = true) {
+  const request = { url: URL.parse(url, document.baseURI)?.href.split("#")[0] || "", isPoll: `${url}`.endsWith(POLL_MARK) };
+  activity.sent += isNew && !request.isPoll;
   requests.add(request);
   return () => {
     requests.delete(request);
@@ -46,16 +81,22 @@ function opened(url) {
   };
 }
 
-function awaited(promise, url) {
-  const done = opened(url);
+function awaited(promise, url, isNew) {
+  const done = opened(url, isNew);
   promise.then(done, done);
   return promise;
 }
 
 const addresses = new WeakMap();
-wrap(window, "fetch", (send, args) => awaited(send(...args), args[0]?.url ?? args[0]));
-for (const name of ["json", "text"]) wrap(Response.prototype, name, (read, _, reply) => awaited(read(), reply.url));
-wrap(XMLHttpRequest.prototype, "open", (open, args, xhr) => (addresses.set(xhr, args[1]), open(...args)));
+wrap(window, "fetch", (send, [address, ...rest]) => {
+  const asked = marked(address);
+  return awaited(send(asked, ...rest), asked?.url ?? asked);
+});
+for (const name of ["json", "text"]) wrap(Response.prototype, name, (read, _, reply) => awaited(read(), reply.url, false));
+wrap(XMLHttpRequest.prototype, "open", (open, [method, address, ...rest], xhr) => {
+  addresses.set(xhr, marked(address));
+  open(method, addresses.get(xhr), ...rest);
+});
 wrap(XMLHttpRequest.prototype, "send", (send, args, xhr) => {
   send(...args);
   if (xhr.readyState !== xhr.DONE) xhr.addEventListener("loadend", opened(addresses.get(xhr)));
@@ -112,7 +153,8 @@ async function still(limit) {
 
 /** Called before each thing that we do to the page, so that what follows can be put down to it. */
 function act() {
-  rounds.clear();
+  forgetRounds();
+  Object.assign(tick, { endedAt: -Infinity, actedAt: performance.now() });
   Object.assign(activity, { owed: 0, leaving: false });
 }
 
@@ -120,7 +162,7 @@ api.state = async () => ({
   still: await still(500),
   timers: timers.size,
   loading: document.readyState !== "complete",
-  requests: [...requests].map((request) => request.url),
+  requests: [...requests].filter((request) => !request.isPoll).map((request) => request.url),
   signs: [...busySigns(), ...(activity.owed ? ["a worker's answer"] : [])],
   ...activity,
 });

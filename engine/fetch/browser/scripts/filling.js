@@ -59,7 +59,7 @@ async function setSuggested(box, text) {
   const exact = offered().find((item) => textOf(item).toLowerCase() === text.toLowerCase());
   box.blur();
   await still(400);
-  if (box.value === text) return true;
+  if (box.value === text) return box.focus({ preventScroll: true }), true; // what it offers may be the results
   typeInto(box, text);
   await idle();
   const item = offered().find((candidate) => exact && textOf(candidate) === textOf(exact)) || offered()[0];

@@ -63,12 +63,22 @@ function isReachable(layer) {
 
 api.showsInputs = () => findAll(`input:not([type=hidden]), select, textarea, ${COMBOBOX}`).some(isShown);
 
-/** Where no input is on show, presses the button that opens the search. */
+/** Among other inputs, a search button may be theirs. One that opens something says so, or stands in the page's head. */
+function opensSearch(button, isAlone) {
+  const captions = [captionOf(button), ...["aria-label", "title", "placeholder"].map((name) => button.getAttribute(name) || "")];
+  const names = (caption) => caption.length < 50 && WORDS.opensSearch.test(caption) && !WORDS.notSearch.test(caption);
+  const opens = button.matches("input, [aria-haspopup], [aria-expanded=false], [aria-keyshortcuts], :has(kbd), :is(nav, header, [role=banner]) *");
+  return (isAlone || opens) && (saysSearch(button) || captions.some(names)) && !WORDS.agrees.test(captionOf(button));
+}
+
+/** Where there is no box to type into, presses the button that opens the search. */
 function revealSearch() {
-  if (api.showsInputs()) return false;
-  const opens = (button) => !button.form && !tried.has(button) && !leadsAway(button) && isShown(button) && saysSearch(button) && !WORDS.agrees.test(captionOf(button));
-  const button = findAll("button, a, [role=button]").find(opens);
-  if (button) tried.add(button), act(), click(button);
+  const takesWords = (box) => isBox(box) && !box.readOnly && !box.matches("[type=email], [type=password]") && isShown(box) && !turnsPages(box);
+  if (findAll("input, textarea").some(takesWords)) return false;
+  const isAlone = !api.showsInputs();
+  const isFree = (button) => (!button.form || button.readOnly) && !tried.has(button) && !leadsAway(button) && isShown(button);
+  const button = findAll("button, a, [role=button], input[readonly]").find((one) => isFree(one) && opensSearch(one, isAlone));
+  if (button) tried.add(button), act(), button.focus({ preventScroll: true }), click(button);
   return Boolean(button);
 }
 

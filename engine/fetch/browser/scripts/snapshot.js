@@ -5,6 +5,7 @@ const DROPPED = /^(script|style|noscript|template|noframes|object)$/;
 const REFERENCES = /^(id|for|list|aria-labelledby|aria-describedby)$/;
 const ADDRESSES = /^(href|src|action|formaction)$/;
 const STATE = /^(value|checked|selected|form)$/;
+const LAYOUT = /^(id|style|role|tabindex|colspan|rowspan|aria-.*)$/;
 const MOST_LABELLED = 200;
 
 let handles = [];
@@ -22,6 +23,7 @@ class Snapshot {
   constructor(scope, nested) {
     Object.assign(this, { scope, nested, roots: new Map([[document, scope ? `-${scope}` : ""]]), forms: new Map() });
     Object.assign(this, { out: [], hoisted: [], frames: [], labelled: 0, buttons: improvisedButtons() });
+    Object.assign(this, { sheets: new Map(), tabulated: new Set(), grids: findGrids() });
   }
 
   suffix(element) {
@@ -56,6 +58,7 @@ class Snapshot {
     if (drawn !== control || (!isBox(control) && [...(control.labels || [])].some(isShown))) {
       for (const name of ["data-fd-hidden", "hidden", "style", "aria-hidden", "tabindex"]) delete attributes[name];
     } else if (isOutOfSight(control)) attributes["data-fd-hidden"] = "";
+    if (!widgets.has(control) && turnsPages(control)) attributes.disabled = "";
     const isLabelled = !("data-fd-hidden" in attributes) && !control.matches("button, [type=submit], [type=button], [type=hidden]");
     const label = isLabelled && ++this.labelled <= MOST_LABELLED && nearestText(drawn);
     if (label) attributes["data-fd-label"] = label;
@@ -85,6 +88,41 @@ class Snapshot {
     return `${this.scope}.${handles.push(element) - 1}`;
   }
 
+  /** A row's or a cell's attributes and content, for the table that stands for its grid. */
+  part(element, hasContent = true) {
+    const out = this.out;
+    this.out = [];
+    for (const child of hasContent ? childrenOf(element) : []) this.node(child, formOf(element) ?? (this.nested ? false : null));
+    const content = this.out.join("");
+    this.out = out;
+    return { attributes: this.looksOf(element), content };
+  }
+
+  looksOf(element) {
+    return Object.fromEntries(Object.entries(this.attributesOf(element, false)).filter(([name]) => !LAYOUT.test(name)));
+  }
+
+  /** Each grid's table takes the place of its first rows, and all its pieces are left out. */
+  async tabulate(unrolling) {
+    const sheets = [];
+    for (const grid of this.grids) sheets.push(await sheetOf(grid, this.part.bind(this), unrolling));
+    this.grids = sheets.map((sheet, place) => sheet?.grid || this.grids[place]);
+    for (const sheet of sheets.filter((one) => one?.lines.length && one.grid.rows.length)) {
+      const { rows, headRows, headings, widestRow } = sheet.grid;
+      for (const part of [...rows, ...headRows, ...headings]) this.tabulated.add(part);
+      const tables = new Set([...rows, ...headRows].filter((row) => row.matches("tr")).map((row) => row.closest("table")));
+      for (const table of tables) if (table && rowsIn(table).every((row) => this.tabulated.has(row))) this.tabulated.add(table);
+      this.sheets.set((widestRow.matches("tr") && widestRow.closest("table")) || widestRow, sheet);
+    }
+  }
+
+  sheet(sheet, place) {
+    const heading = ({ group, html }) => `${tagWith("th", html.attributes)}${group ? `${escaped(group)} ` : ""}${html.content}</th>`;
+    const [table, body] = place.matches("table") ? [place, place.tBodies[0]].map((part) => (part ? this.attributesOf(part, false) : {})) : [{ class: "grid" }, {}];
+    const head = sheet.orderedColumns.map(heading).join("");
+    this.out.push(`${tagWith("table", table)}<thead><tr>${head}</tr></thead>${tagWith("tbody", body)}${sheet.bodyHtml()}</tbody></table>`);
+  }
+
   form(form, attributes, within) {
     attributes.id = this.formId(form);
     if (this.scope) attributes.action ||= document.URL;
@@ -105,6 +143,9 @@ class Snapshot {
     if (node.nodeType === Node.TEXT_NODE) return this.out.push(escaped(node.data));
     if (node.nodeType !== Node.ELEMENT_NODE || DROPPED.test(node.localName) || isFacade(node)) return;
     const tag = node.localName;
+    if (this.sheets.has(node)) this.sheet(this.sheets.get(node), node);
+    if (this.tabulated.has(node)) return;
+    if ((widgets.has(node) || /^(input|select|textarea)$/.test(tag)) && belongsToRow(node, this.grids)) return;
     if (widgets.has(node)) return this.widget(node, within);
     if (this.buttons.has(node)) return this.out.push(`<button type="button">${escaped(captionOf(node) || "Search")}</button>`);
     if (tag === "meta" && node.matches("[charset], [http-equiv=content-type i]")) return;
@@ -134,24 +175,29 @@ class Snapshot {
 
 let frames = [];
 
-api.snapshot = ([scope, nested]) => {
+api.snapshot = async ([scope, nested, unrolling]) => {
   handles = [];
   nameControls();
   const snapshot = new Snapshot(scope, nested);
+  await snapshot.tabulate(unrolling);
   const top = scope ? document.body : document.documentElement;
   if (top) snapshot.node(top, nested ? false : null);
   frames = snapshot.frames;
   const doctype = scope || document.compatMode === "BackCompat" ? "" : "<!doctype html>";
   const html = doctype + snapshot.out.join("").toWellFormed();
-  return { html, hoisted: snapshot.hoisted.join(""), frames: frames.map(({ nested }) => nested), encoding: document.characterSet };
+  const unrolled = [...snapshot.sheets.values()].filter((sheet) => sheet.isUnrolled).map((sheet) => sheet.hasRest);
+  return { html, unrolled, hoisted: snapshot.hoisted.join(""), frames: frames.map(({ nested }) => nested), encoding: document.characterSet };
 };
 
 api.frame = (index) => frames[index].element;
 
+/** A page that redraws itself all the time may have put an equal element in its place. */
+const current = (element) => (!element || element.isConnected ? element : findAll(element.localName).find((other) => other.isEqualNode(element) && isShown(other)));
+
 /** A pager that is a menu of pages is moved on by one. */
 api.press = (index) => {
-  const element = handles[index];
-  if (!element?.isConnected) return false;
+  const element = current(handles[index]);
+  if (!element) return false;
   if (element.matches("select")) act(), setSelect(element, [element.options[element.selectedIndex + 1]?.value ?? element.value]);
   else press(element);
   return true;

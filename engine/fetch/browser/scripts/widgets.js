@@ -179,7 +179,7 @@ async function examine(trigger) {
 
 async function findWidgets() {
   const isCovered = (element) => [element, ...ancestorsOf(element)].some(isWidget);
-  const candidates = findAll(`${COMBOBOX}, input[readonly], [class*=elect], [class*=ombo]`).filter(looksLikeMenu);
+  const candidates = findAll(`${COMBOBOX}, input[readonly], [class*=elect], [class*=ombo]`).filter((part) => looksLikeMenu(part) && !turnsPages(part) && !belongsToRow(part, []));
   for (const trigger of candidates.slice(0, MOST_WIDGETS)) {
     if (examined.has(trigger) || isCovered(trigger) || !isShown(drawnBoxOf(trigger))) continue;
     examined.add(trigger);

@@ -64,6 +64,18 @@ class Visitor:
     def names(self, **values):
         return sorted(self.records(**values))
 
+    def assert_exact(self, **values):
+        records = self.records(**values)
+        assert sorted(records) == script_sites.names(**values)
+        for boat in script_sites.matching(**values):
+            assert records[boat["name"]].fields == {
+                "Name": boat["name"],
+                "Name_url": f"{self.server.url}boat/{boat['id']}",
+                "Kind": script_sites.KINDS[boat["kind"]],
+                "Port": f"{boat['port']} ({boat['coast']})",
+                "Price": f"£{boat['price']:,}",
+            }
+
     def hits(self, path):
         return [hit for hit in self.server.hits if hit.path == path]
 

@@ -1,6 +1,6 @@
 import pytest
 
-from fixtures.script_sites import KINDS, framed, matching, names, services, site, table_html
+from fixtures.script_sites import framed, matching, names, services, site, table_html
 from formdiver.engine.fetch.adaptive import repeating as adaptive_api
 
 DEMONSTRATIONS = ["ar", "ll"]
@@ -15,19 +15,6 @@ def taught(visit, path="", site=site):
         assert visitor.names(q=word) == names(q=word)
         visitor.reader.extractor.learning = False
     return visitor
-
-
-def assert_exact(visitor, **values):
-    records = visitor.records(**values)
-    assert sorted(records) == names(**values)
-    for boat in matching(**values):
-        assert records[boat["name"]].fields == {
-            "Name": boat["name"],
-            "Name_url": f"{visitor.server.url}boat/{boat['id']}",
-            "Kind": KINDS[boat["kind"]],
-            "Port": f"{boat['port']} ({boat['coast']})",
-            "Price": f"£{boat['price']:,}",
-        }
 
 
 @pytest.mark.parametrize(
@@ -49,7 +36,7 @@ def test_a_learned_request_gives_what_the_page_shows(visit, path, service):
     known = visitor.records(q="ll")
     in_browser = visitor.routes["browser"]
     for word in FRESH:
-        assert_exact(visitor, q=word)
+        visitor.assert_exact(q=word)
     assert visitor.routes["browser"] == in_browser
     assert visitor.records(q="ll") == known
 

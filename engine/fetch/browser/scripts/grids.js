@@ -1,0 +1,186 @@
+// Grids: tables that a script draws as boxes with ARIA roles, or in pieces (a header apart, frozen columns, their twins).
+// What belongs together is told by where it lies on the screen.
+
+const ROW = "tr, [role=row]";
+const HEAD_CELL = "th, [role=columnheader]";
+const CELL = `td, [role=cell], [role=gridcell], [role=rowheader], ${HEAD_CELL}`;
+const ARIA_GRID = ":is([role=grid], [role=table], [role=treegrid]):not(table)";
+const SLACK = 12; // pixels by which a cell may miss its header, as borders and scroll bars make it
+
+const boxOf = (element) => element.getBoundingClientRect();
+const middleOf = (box) => (box.top + box.bottom) / 2;
+const isDrawn = (element) => element.checkVisibility({ visibilityProperty: true }) && boxOf(element).width > 1;
+const wordsOf = (element) => fold(element.textContent);
+const outermost = (selector, root) => findAll(selector, root).filter((part) => !root.contains(part.parentElement?.closest(CELL)) || part.parentElement.closest(CELL) === root);
+
+function cellsOf(row) {
+  const cells = outermost(CELL, row);
+  return (cells.length ? cells : [...row.children]).filter(isDrawn);
+}
+
+/** A row that only passes its cells to a CSS grid has no box of its own. */
+const boxOfRow = (row) => [row, ...row.children].map(boxOf).find((box) => box.height > 0) || boxOf(row);
+const rowsIn = (root) => outermost(ROW, root).filter((row) => boxOfRow(row).height > 2 && cellsOf(row).length);
+const isHeadRow = (row) => Boolean(row.closest("thead")) || cellsOf(row).every((cell) => cell.matches(HEAD_CELL)) || Boolean(row.querySelector("[role=columnheader]"));
+const isBodyRow = (row) => !isHeadRow(row) && !row.closest("tfoot");
+const clips = (element) => getComputedStyle(element).overflowY !== "visible";
+
+class Grid {
+  /** Both are lists of elements. `headers` hold nothing but headings, and `bodies` may hold those too. */
+  constructor(headers, bodies) {
+    Object.assign(this, { headers, bodies });
+  }
+
+  get rows() {
+    return this.bodies.flatMap(rowsIn).filter(isBodyRow);
+  }
+
+  /** A line of boxes that filter the columns names none of them. */
+  get headRows() {
+    const rows = [...this.headers.flatMap(rowsIn), ...this.bodies.flatMap(rowsIn).filter(isHeadRow)];
+    const filters = (cell) => cell.querySelector("input:not([type=checkbox]), select") || !wordsOf(cell);
+    const naming = rows.filter((row) => !cellsOf(row).every(filters));
+    return naming.length ? naming : rows.filter(wordsOf);
+  }
+
+  get headings() {
+    const loose = this.bodies.flatMap((body) => outermost("[role=columnheader]", body)).filter((cell) => !cell.closest(ROW));
+    return [...this.headRows.flatMap(cellsOf), ...loose.filter(isDrawn)];
+  }
+
+  get isOneTable() {
+    return new Set([...this.headings, ...this.rows].map((part) => part.closest("table") || part)).size === 1;
+  }
+
+  /** A row of the main piece, which is the one that scrolls. */
+  get widestRow() {
+    const worded = this.rows.filter(wordsOf);
+    const firsts = [...Map.groupBy(worded.length ? worded : this.rows, parentOf).values()].map(([row]) => row);
+    return firsts.reduce((best, row) => (cellsOf(row).length > cellsOf(best).length ? row : best), firsts[0]);
+  }
+}
+
+function isHeaderApart(table) {
+  const rows = table.rows.length <= 4 ? rowsIn(table) : [];
+  const isNamed = () => [rows[0], table, ...ancestorsOf(table).slice(0, 3)].some((part) => /head/i.test(classesOf(part)));
+  return rows.length > 0 && !table.querySelector("table") && (rows.every(isHeadRow) || isNamed());
+}
+
+/** Whether the table scrolls in a frame of its own right below the header, column for column. */
+function liesUnder(table, header) {
+  const frame = ancestorsOf(table).slice(0, 5).find((part) => !part.contains(header) && clips(part));
+  const gap = frame ? boxOf(frame).top - boxOf(header).bottom : Infinity;
+  if (gap < -SLACK || gap > 80 || frame.querySelector("table") !== table) return false;
+  const rows = rowsIn(table);
+  if (rows.some((row) => isHeadRow(row) && textOf(row) && boxOfRow(row).height > SLACK)) return false;
+  const edges = rowsIn(header).flatMap(cellsOf).map((cell) => boxOf(cell).left);
+  const isAligned = (cell) => edges.some((edge) => Math.abs(edge - boxOf(cell).left) <= SLACK);
+  const fits = (cells) => cells.length >= Math.min(2, edges.length) && cells.filter(isAligned).length >= 0.7 * cells.length;
+  return rows.slice(0, 4).map(cellsOf).some(fits);
+}
+
+function touches(one, other) {
+  const [first, second] = [one, other].map((header) => boxOf(ancestorsOf(header).slice(0, 3).find(clips) || header));
+  return Math.abs(first.top - second.top) <= SLACK && first.left <= second.right + 4 && second.left <= first.right + 4;
+}
+
+function splitGrids(tables) {
+  const headers = tables.filter(isHeaderApart);
+  const groups = [];
+  for (const header of headers) {
+    const group = groups.find((members) => members.some((member) => touches(member, header)));
+    group ? group.push(header) : groups.push([header]);
+  }
+  const bodiesOf = (group) => tables.filter((table) => !group.includes(table) && group.some((header) => liesUnder(table, header)));
+  return groups.map((group) => new Grid(group, bodiesOf(group))).filter((grid) => grid.bodies.length);
+}
+
+/** Plain tables are among them, since they too may hold only the rows in view. */
+function findGrids() {
+  const hasHeadings = (root) => root.querySelector(HEAD_CELL) && root.querySelector(ROW);
+  const declared = findAll(ARIA_GRID).filter((root) => hasHeadings(root) && !root.parentElement?.closest(ARIA_GRID));
+  const tables = findAll("table").filter((table) => !declared.some((root) => root.contains(table)) && isDrawn(table));
+  const split = splitGrids(tables.slice(0, 60));
+  const isPlain = (table) => table.tHead && !split.some((grid) => [...grid.headers, ...grid.bodies].includes(table));
+  const whole = [...declared, ...(activity.watchesScroll ? tables.filter(isPlain) : [])].map((root) => new Grid([], [root]));
+  return [...split, ...whole].filter((grid) => grid.headings.length > 1 && grid.rows.length);
+}
+
+/** The columns that a grid has shown so far, and its lines: each the cells of one record, from all the pieces. */
+class Sheet {
+  /** `write` gives an element's content as HTML. */
+  constructor(grid, write) {
+    Object.assign(this, { grid, write, columns: new Map(), lines: [] });
+  }
+
+  /** Twins of a column have its words, in another piece. */
+  headingsInView(shift) {
+    const all = this.grid.headings.map((cell) => ({ cell, box: boxOf(cell), piece: cell.closest("table") }));
+    const isOver = (upper, lower) => upper.piece === lower.piece && upper.box.bottom <= lower.box.top + 2 && upper.box.left < lower.box.right - SLACK && upper.box.right > lower.box.left + SLACK;
+    const lowest = all.filter((one) => !all.some((other) => isOver(one, other) && wordsOf(other.cell)));
+    return lowest.map((one, place) => {
+      const group = all.filter((other) => isOver(other, one) && other.box.width < 0.9 * boxOf(other.piece || parentOf(other.cell)).width).map(({ cell }) => textOf(cell)).join(" ");
+      const namesakes = lowest.slice(0, place).filter((other) => other.piece === one.piece && wordsOf(other.cell) === wordsOf(one.cell));
+      const index = Number(one.cell.getAttribute("aria-colindex"));
+      const key = index && !one.piece ? index : `${group} ${wordsOf(one.cell)} ${namesakes.length}`;
+      return { ...one, index, column: this.column(key, one.cell, { group, index, left: one.box.left + shift }) };
+    });
+  }
+
+  column(key, heading, place) {
+    if (!this.columns.has(key)) this.columns.set(key, { ...place });
+    const column = this.columns.get(key);
+    if (!column.text) Object.assign(column, { heading, text: textOf(heading), html: this.write(heading) });
+    return column;
+  }
+
+  /** Adds to `lines` what is drawn of these rows. `shift` is how far the grid has been scrolled to the right. */
+  read(rows, lines, shift) {
+    const headings = this.headingsInView(shift);
+    for (const row of headings.length ? rows : []) {
+      const box = boxOfRow(row);
+      const isLevel = (line) => Math.abs(line.middle - middleOf(box)) < Math.min(box.height, line.height) / 2;
+      const line = lines.findLast(isLevel) || lines[lines.push({ middle: middleOf(box), height: box.height, row: this.write(row, false), index: row.getAttribute("aria-rowindex"), cells: new Map() }) - 1];
+      for (const cell of cellsOf(row)) this.place(cell, line, headings);
+    }
+    return lines;
+  }
+
+  place(cell, line, headings) {
+    const box = boxOf(cell);
+    const index = Number(cell.getAttribute("aria-colindex"));
+    const covered = headings.filter((one) => one.box.left > box.left - SLACK && one.box.right < box.right + SLACK && one.piece === headings[0].piece);
+    const miss = (one) => Math.abs(one.box.left - box.left) + (cell.colSpan > 1 ? 0 : Math.abs(one.box.right - box.right)) + (index && one.index === index ? -SLACK : 0);
+    const isWide = covered.length > 1 && !headings.some((one) => miss(one) <= 2 * SLACK && !(cell.colSpan > 1));
+    const { column } = isWide ? covered[0] : headings.reduce((best, one) => (miss(one) < miss(best) ? one : best));
+    if (line.cells.get(column)?.text) return;
+    line.cells.set(column, { text: textOf(cell), html: this.write(cell), span: isWide ? covered.length : 1, depth: cell.rowSpan || 1 });
+  }
+
+  add(lines) {
+    this.lines.push(...lines.sort((one, other) => one.middle - other.middle));
+  }
+
+  get orderedColumns() {
+    const columns = [...this.columns.values()];
+    const measure = columns.every((column) => column.index) ? "index" : "left";
+    return columns.sort((one, other) => one[measure] - other[measure]);
+  }
+
+  /** A cell that reaches down over several rows is repeated in each. */
+  bodyHtml() {
+    const [columns, hanging] = [this.orderedColumns, new Map()];
+    const rowHtml = (line) => {
+      let html = "";
+      for (let place = 0; place < columns.length; ) {
+        const column = columns[place];
+        const cell = line.cells.get(column) || hanging.get(column) || { html: { attributes: {}, content: "" }, span: 1 };
+        hanging.set(column, cell.depth > 1 ? { ...cell, depth: cell.depth - 1 } : null);
+        html += `${tagWith("td", cell.span > 1 ? { ...cell.html.attributes, colspan: cell.span } : cell.html.attributes)}${cell.html.content}</td>`;
+        place += cell.span;
+      }
+      return `${tagWith("tr", line.row.attributes)}${html}</tr>`;
+    };
+    return this.lines.map(rowHtml).join("");
+  }
+}

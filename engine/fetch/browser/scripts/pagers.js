@@ -1,0 +1,78 @@
+// A grid's own controls, which are no part of the search: ticks that select rows, the box for a page's number, and the
+// menu of page sizes. Those that belong to a <form> are left to its analysis.
+
+const SIZE_OPENER = `${COMBOBOX}, [aria-haspopup], [data-toggle=dropdown], [data-bs-toggle=dropdown], input[readonly], [class*=elect], [class*=ropdown]`;
+const USUAL_SIZES = [5, 10, 12, 15, 20, 24, 25, 30, 40, 50, 100, 200];
+const LARGEST_SIZE = 200; // more is slow to draw, and a learned request asks for more anyway
+const NARROW = 130; // pixels; a search box is wider
+
+/** `grids` are those whose rows are not told by their markup alone. */
+function belongsToRow(control, grids) {
+  const row = control.closest(ROW);
+  if (!row || formOf(control)) return false;
+  const holds = (pieces) => pieces.some((piece) => piece.contains(row));
+  const isInHeader = isHeadRow(row) || grids.some((grid) => holds(grid.headers));
+  const isInGrid = row.matches("[role=row]") || row.closest("table")?.tHead || grids.some((grid) => holds([...grid.headers, ...grid.bodies]));
+  const filtersColumn = isInHeader || row.closest("tfoot") || !row.previousElementSibling?.querySelector(control.localName) && !row.nextElementSibling?.querySelector(control.localName);
+  return Boolean(isInGrid) && (control.matches("[type=checkbox], [type=radio]") || !filtersColumn);
+}
+
+function isInPager(control, depth = 8) {
+  const around = [control, ...ancestorsOf(control).slice(0, depth)].filter((part) => !part.matches("body, html") && part.textContent.length < 600);
+  const isNamed = (part) => WORDS.pagerClass.test(`${part.id} ${classesOf(part)} ${part.getAttribute("name")} ${part.getAttribute("aria-label")}`);
+  const alone = around.filter((part) => findAll("input, select", part).filter((other) => isShown(other) && other.offsetWidth > NARROW && other !== control).length === 0);
+  return alone.some((part) => isNamed(part) || WORDS.paging.test(textOf(part)));
+}
+
+const sizeIn = (text) => (/^\D{0,12}\d{1,5}\D{0,16}$/.test(text) ? Number(text.match(/\d+/)[0]) : 0);
+const shownBy = (opener) => fold(`${textOf(opener)} ${[opener, ...findAll("input", opener)].find(isBox)?.value || ""}`);
+
+function areSizes(labels) {
+  const sizes = labels.map(sizeIn).filter(Boolean);
+  return sizes.length >= labels.length - 1 && sizes.filter((size) => USUAL_SIZES.includes(size)).length > 1 && !sizes.includes(7);
+}
+
+/** Some libraries keep the chosen size beside the element that opens the menu. */
+const sizeShownAt = (opener) => sizeIn([opener, ...ancestorsOf(opener).slice(0, 3)].map(shownBy).find(Boolean) || "");
+
+function turnsPages(control) {
+  if (formOf(control)) return false;
+  const labels = control.matches("select") && [...control.options].map((option) => option.label);
+  if (labels) return (areSizes(labels) && isInPager(control)) || (labels.length > 0 && labels.every((label, place) => sizeIn(label) === place + 1) && isInPager(control, 3));
+  if (control.matches(SIZE_OPENER) && USUAL_SIZES.includes(sizeShownAt(control))) return isInPager(control);
+  const mayHoldPage = isBox(control) && /^(text|number|tel)$/.test(control.type) && /^\d*$/.test(control.value) && control.offsetWidth < NARROW;
+  return mayHoldPage && !WORDS.search.test(control.placeholder) && isInPager(control, 4);
+}
+
+function bestSize(items, textOfItem) {
+  const sizeOf = (item) => sizeIn(textOfItem(item));
+  const fitting = items.filter((item) => sizeOf(item) && sizeOf(item) <= LARGEST_SIZE);
+  return areSizes(items.map(textOfItem)) ? fitting.reduce((best, item) => (sizeOf(item) > sizeOf(best) ? item : best), fitting[0]) : null;
+}
+
+let chosenSize = 0;
+
+async function enlargeDrawn(opener) {
+  const widget = { trigger: opener, root: drawnBoxOf(opener) };
+  const before = sizeShownAt(opener);
+  const listed = await open(widget);
+  const best = bestSize(listed(), textOf);
+  chosenSize = Math.max(before, best ? sizeIn(textOf(best)) : 0);
+  if (chosenSize > before) click(best.querySelector("a") || best), await idle();
+  else await close(widget, listed);
+  return chosenSize > before;
+}
+
+/** Chooses the largest page size, so that a list takes fewer pages. Says whether that changed anything. */
+api.enlargePages = async () => {
+  for (const select of findAll("select").filter((one) => !one.disabled && isShown(parentOf(one)) && turnsPages(one))) {
+    const best = bestSize([...select.options], (option) => option.label);
+    if (best) return best.index !== select.selectedIndex && sizeIn(select.selectedOptions[0]?.label || "") < sizeIn(best.label) && (act(), setSelect(select, [best.value]));
+  }
+  const openers = findAll(SIZE_OPENER).filter((one) => !one.matches("select, a[href]:not([href^='#'], [href^=javascript])") && one.textContent.length < 200 && one.checkVisibility() && USUAL_SIZES.includes(sizeShownAt(one)));
+  const isDeclared = (one) => one.matches(`${COMBOBOX}, [aria-haspopup], input, button`);
+  const isPageNumber = (one) => /selected/i.test(classesOf(one)) || one.matches("[aria-current]");
+  const inPager = openers.filter((one) => !isPageNumber(one) && turnsPages(one));
+  const opener = inPager.find(isDeclared) || inPager[0];
+  return Boolean(opener) && !(chosenSize && sizeShownAt(opener) >= chosenSize) && enlargeDrawn(opener);
+};

@@ -1,0 +1,27 @@
+import pytest
+
+from fixtures.script_sites import names, services
+
+
+@pytest.mark.parametrize(
+    ("markup", "pager", "windowed"), [("boxes", "buttons", True), ("twins", "items", False), ("frozen", "icons", False)]
+)
+def test_a_grid_is_one_table_and_its_own_controls_are_no_inputs(visit, markup, pager, windowed):
+    visitor = visit("", services.grid(markup, pager, windowed=windowed))
+    assert [item.name for item in visitor.form.inputs] == ["q"]
+    visitor.assert_exact(q="heron")
+    assert visitor.hits("/api/search")[-1].values()["size"] == "50"
+
+
+def test_a_window_on_a_growing_list_misses_no_row(visit):
+    visitor = visit("", services.grid("plain", "none", "scrolling", windowed=True))
+    assert visitor.names(q="ll") == names(q="ll")
+
+
+def test_the_file_behind_a_grid_is_read_instead_of_its_pages(visit):
+    visitor = visit("", services.grid("split", "buttons", "file"), mode="auto")
+    visitor.page_of()
+    visitor.reader.extractor.learning = False
+    visitor.assert_exact()
+    assert visitor.routes == {"browser": 3, "api": 1}
+    assert visitor.names(q="ea") == names(q="ea")
