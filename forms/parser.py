@@ -18,6 +18,7 @@ from w3lib.url import safe_url_string
 from .html.concealment import conceal
 from .html.controls import FORM_END, HtmlForm, read_forms
 from .html.curtains import lift_curtains
+from .html.printed_data import tabulate_printed_data
 from .html.text import reveal, text_of
 from .model import Page
 from .model.source_end import SourceEnd, page_end
@@ -103,6 +104,7 @@ def parse(page: Page, encoding: str | None = None, *, repair: bool = True) -> Do
     declared, html = html_to_unicode(content_type, page.body, url=page.url)
     document = Document(html, page.url, encoding or page.hints.get("encoding") or declared, repair=repair)
     conceal(document.root, page.hints.get("concealed", ()))
+    tabulate_printed_data(document.root)
     if page.rendered:
         document.is_rendered, document.end = True, SourceEnd.from_hints(page.hints)
     else:

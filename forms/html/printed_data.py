@@ -1,0 +1,61 @@
+"""A page that prints a service's JSON as its text, redrawn as the table that the data stands for."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import orjson
+from lxml.html import HtmlElement, builder
+
+from .text import fold, text_of
+
+
+def tabulate_printed_data(root: HtmlElement) -> None:
+    """The data must be most of the page, since a record may quote some too."""
+    for block in list(root.iter("pre")):
+        text = block.text_content()
+        if '":' in text and (parts := _parts(text)) and 2 * len(text) > len(text_of(root)):
+            block.clear(keep_tail=True)
+            block.tag = "div"
+            block.extend(parts)
+
+
+def _parts(text: str) -> list[HtmlElement]:
+    _, _, body = text.strip().partition("\n\n") if text.lstrip().startswith("HTTP") else ("", "", text)
+    try:
+        data = orjson.loads(body)
+    except orjson.JSONDecodeError:
+        return []
+    members = data if isinstance(data, dict) else {"": data}
+    lists = [value for value in members.values() if isinstance(value, list) and all(isinstance(v, dict) for v in value)]
+    remarks = [_remark(name, value) for name, value in members.items() if isinstance(value, str | int)]
+    return [*remarks, _table(max(lists, key=len))] if lists else []
+
+
+def _remark(name: str, value: str | int) -> HtmlElement:
+    return builder.P(builder.A(_safe(name), href=_safe(value)) if _is_address(value) else _safe(f"{name}: {value}"))
+
+
+def _table(rows: list[dict[str, Any]]) -> HtmlElement:
+    records = [dict(_fields(row)) for row in rows]
+    names = list(dict.fromkeys(name for record in records for name in record))
+    body = (builder.TR(*(builder.TD(record.get(name, "")) for name in names)) for record in records)
+    return builder.TABLE(builder.THEAD(builder.TR(*map(builder.TH, names))), builder.TBODY(*body))
+
+
+def _fields(row: dict[str, Any], within: str = "") -> Iterator[tuple[str, str]]:
+    for name, value in row.items():
+        if isinstance(value, dict):
+            yield from _fields(value, f"{within}{name}.")
+        else:
+            items = value if isinstance(value, list) else [value]
+            yield _safe(within + name), ", ".join(_safe(item) for item in items if item is not None)
+
+
+def _is_address(value: object) -> bool:
+    return isinstance(value, str) and value.startswith(("http://", "https://"))
+
+
+def _safe(value: object) -> str:
+    """A tree holds no control characters."""
+    text = value if isinstance(value, str) else orjson.dumps(value).decode()
+    return "".join(filter(str.isprintable, fold(text)))
