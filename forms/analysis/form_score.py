@@ -3,6 +3,7 @@
 from urllib.parse import urlsplit
 
 from ..html.sites import is_same_site
+from ..html.text import is_hidden
 from ..model import Role
 from ..words.markup import is_margin, marked
 from .part import Part
@@ -10,6 +11,8 @@ from .part import Part
 
 def form_score(part: Part) -> float:
     filters = [field for field, role in part.roles.items() if role is Role.FILTER]
+    if part.html.index is None:  # in a closed menu, a box that no form sends only filters that menu
+        filters = [field for field in filters if not any(map(is_hidden, field.element.iterancestors()))]
     around = [node for node in (part.element, *part.element.iterancestors()) if node.tag not in ("body", "html")]
     in_margin = any(is_margin(node) or marked(node, "banner") for node in around)
     signs = (

@@ -171,3 +171,14 @@ def test_a_public_suffix_is_not_one_site(own, sibling, other):
     document = Document(links + forms, f"http://{own}/")
     assert search_links(document) == [f"http://{sibling}/s"]
     assert choose_form(analyze_forms(document)).html.index == 1
+
+
+def test_the_boxes_of_closed_menus_yield_to_a_form():
+    menus = "".join(
+        f"<div><b>{name}</b><div class='search' hidden><input type=search name={name} placeholder='Search {name}'>"
+        f"<a href='?{name}=1'>One</a></div></div>"
+        for name in ("labels", "owners", "towns", "teams", "years")
+    )
+    forms = analyze_forms(Document(f"<main><form><input type=search name=q></form>{menus}</main>", "http://a.test/"))
+    assert [form.searchable for form in forms] == [True, True]
+    assert choose_form(forms) is forms[0]
