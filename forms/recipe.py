@@ -73,8 +73,8 @@ class Recipe:
     def corrected(self, form: Form) -> Form:
         roles = {_find_input(form, wording).name: role for wording, role in self.roles.items()}
         inputs = tuple(replace(item, role=roles.get(item.name, item.role)) for item in form.inputs)
-        filters = {None, *(item.name for item in inputs if item.role is Role.FILTER)}
-        ranges = tuple(pair for pair in form.ranges if {pair.low, pair.high} <= filters)
+        filters = {item.name for item in inputs if item.role is Role.FILTER}
+        ranges = tuple(pair for pair in form.ranges if filters.issuperset(pair.names))
         return replace(form, inputs=inputs, ranges=ranges)
 
 

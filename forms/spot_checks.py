@@ -12,7 +12,7 @@ from itertools import chain
 from random import Random
 
 from ..lvs.terms import is_cjk, terms
-from .model import FAULTS, Form, Input, Outcome, Query, Role, Step, Verdict, with_values
+from .model import FAULTS, Form, Input, Outcome, Query, Range, Role, Step, Verdict, with_values
 
 LATER_PAGE, OTHER_ORDER = "later page", "other order"
 TRIES = 60  # draws of one kind that were all asked before, and then that kind is spent
@@ -59,8 +59,8 @@ class SpotChecks:
         defaults = {(item.name, value) for item in form.inputs for value in item.default}
         untouched = {*held, *(item.name for item in form.inputs if item.role is Role.FIXED)}
         self._orders = {order: None for order in self._orders if order[0] not in untouched and order not in defaults}
-        self._ranges = [(pair.low, pair.high) for pair in form.ranges if pair.low and pair.high]
-        ends = {name for pair in form.ranges for name in (pair.low, pair.high)}
+        self._ranges = list(filter(None, map(_like_ends, form.ranges)))
+        ends = {name for pair in form.ranges for name in pair.names}
         filters = [item for item in free if item.role is Role.FILTER and item.name not in ends]
         self._menus = [item for item in filters if item.is_menu and item.options]
         typed = (item for item in filters if not item.is_menu and item.type != "hidden")
@@ -139,9 +139,12 @@ class SpotChecks:
 
     def _edge(self) -> Step | None:
         """Where two ranges meet, a site that leaves an end out loses records."""
-        low, high = self._random.choice(self._ranges) if self._ranges else ("", "")
-        base = self._base([own for own in self._answered if dict(own.query.filters).get(high)])
-        return self._unasked(self._changed(base, {low: dict(base.query.filters)[high]})) if base else None
+        if not self._ranges:
+            return None
+        ends = self._random.choice(self._ranges)
+        base = self._base([own for own in self._answered if all(map(dict(own.query.filters).get, ends.values()))])
+        asked = dict(base.query.filters) if base else {}
+        return self._unasked(self._changed(base, {low: asked[high] for low, high in ends.items()})) if base else None
 
     def _term(self, *, is_common: bool = False) -> Step | None:
         if not self._boxes:
@@ -166,6 +169,13 @@ class SpotChecks:
 
     def _accepted(self, box: Input) -> set[str]:
         return {value.lower() for own in self._answered for name, value in own.query.filters if name == box.name}
+
+
+def _like_ends(pair: Range) -> dict[str, str]:
+    """For each input of the low end, the same of the high one."""
+    if not pair.low or not pair.high or pair.low == pair.high:
+        return {}
+    return {name: dict(pair.parts[1])[unit] for unit, name in pair.parts[0]} if pair.parts else {pair.low: pair.high}
 
 
 def _values_for(box: Input, accepted: set[str], rows: Sequence[Row]) -> tuple[list[str], list[str]]:

@@ -1,19 +1,35 @@
-"""Pairs of inputs that bound one number or date."""
+"""The inputs that bound one number, year or date: two boxes or menus, one box, or the parts of two dates."""
 
 import re
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import pairwise
 
-from ..model import Range
-from ..statements.dates import date_formats_in
+from ..model import Input, Range
+from ..statements.dates import date_formats_in, separator_in
 from ..words import concepts, find_matches, says, tokenize
-from ..words.markup import named, words_of
+from ..words.dates import says_date, says_year, unit_named
+from ..words.markup import marked, named, words_of
+from .date_parts import SplitDate, offers_years, split_dates
 from .fields import Field
 from .inputs import holds
-from .labels import legend_of, text_before, trimmed
+from .labels import legend_of, text_after, text_before, trimmed
+from .presets import at_its_end
 
 _LOW, _HIGH = ("low", "least"), ("high", "most")
 _DASHES = frozenset("-–—~～〜") | {"--", ".."}
+
+
+def all_ranges(fields: Sequence[Field]) -> tuple[Range, ...]:
+    dates = split_dates(fields)
+    parts = {field for date in dates for field in date.values()}
+    pairs = find_ranges([field for field in fields if field not in parts])
+    ends = {name for pair in pairs if pair.low and pair.high for name in pair.names}
+    counts = Counter(field.name for field in fields)
+    alone = (field for field in fields if field not in parts and field.name not in ends and counts[field.name] == 1)
+    lone = {field.name: found for field in alone if (found := _in_one_box(field))}
+    return (*_of_split_dates(dates), *(pair for pair in pairs if pair.names[0] not in lone), *lone.values())
 
 
 def find_ranges(fields: Sequence[Field]) -> tuple[Range, ...]:
@@ -26,9 +42,75 @@ def find_ranges(fields: Sequence[Field]) -> tuple[Range, ...]:
     return tuple(dict.fromkeys((*ranges, *filter(None, map(_open_ended, free)))))
 
 
-def is_bare_end(label: str) -> bool:
-    """Whether a label says no more than "from" or "max"."""
-    return not _without_ends(label)
+def bounded(item: Input, ranges: Sequence[Range]) -> Input:
+    """An end of a range holds what the range does, and its label names both the range and the end."""
+    bounds = next((bounds for bounds in ranges if item.name in bounds.names), None)
+    if bounds is None or bounds.low == bounds.high:
+        return item
+    unit = next((unit for end in bounds.parts for unit, name in end if name == item.name), "")
+    is_low = item.name == bounds.low or any((unit, item.name) in end for end in bounds.parts[:1])
+    if item.type == "range" or (bounds.low and bounds.high):  # a lone menu is asked for each of its options
+        item = at_its_end(item, "low" if is_low else "high", unit)
+    item = replace(item, holds="date" if bounds.holds == "date" and not unit else "number")
+    if unit or item.label in (bounds.label, item.name) or not any(map(str.isalpha, item.label)):
+        return replace(item, label=f"{bounds.label} ({'from' if is_low else 'to'}{f', {unit}' if unit else ''})")
+    return item if _without_ends(item.label) else replace(item, label=f"{bounds.label} {item.label}")
+
+
+def _of_split_dates(dates: list[SplitDate]) -> Iterator[Range]:
+    """A lone date's menus are left as menus, since its year may be asked without its month."""
+    free = list(dates)
+    for low, high in pairwise(dates):
+        if low in free and low.keys() == high.keys() and _is_far_end(_first(high)):
+            free = [date for date in free if date not in (low, high)]
+            yield _of_parts(low, high)
+    yield from (_of_parts(date) for date in free if all(field.is_box for field in date.values()))
+
+
+def _of_parts(*dates: SplitDate) -> Range:
+    first = _first(dates[0])
+    written = (text_before(first.element), legend_of(first.element), first.label)
+    label = next((name for text in written if (name := _without_ends(text)) and not unit_named(name)), "Date")
+    parts = tuple(tuple((unit, field.name) for unit, field in date.items()) for date in dates)
+    return Range(dates[0]["year"].name, dates[-1]["year"].name, label, "date", parts)
+
+
+def _first(date: SplitDate) -> Field:
+    return next(iter(date.values()))
+
+
+def _is_far_end(high: Field) -> bool:
+    """Of a period, unlike a date of death after a date of birth, which has a name of its own."""
+    between = text_before(high.element).lstrip("年月日 ")
+    wording = " ".join((between, high.label, legend_of(high.element)))
+    is_nameless = not between or between in _DASHES
+    return is_nameless or says(between, *_HIGH) or says(wording, *_HIGH) or high.is_named(*_HIGH)
+
+
+def _in_one_box(field: Field) -> Range | None:
+    """A period, or a single day or year. The site's answers tell which."""
+    if not field.is_box or field.type in ("week", "datetime-local", "range") or "keyword" in field.concepts:
+        return None
+    hints = (field.label, field.hint, field.controls[0].value)
+    if _open_ended(field) and not any(map(separator_in, hints)):
+        return None
+    is_marked = field.is_named("date") or marked(field.element, "date")
+    is_worded = any(map(says_date, hints[:2])) or (is_marked and (not field.label or says(field.label, "date")))
+    if _is_year(field) and (says_year(field.label) or unit_named(field.hint)):
+        return Range(field.name, field.name, field.label, "year")
+    if field.type in ("date", "month") or is_worded or any(map(date_formats_in, hints)):
+        return Range(field.name, field.name, field.label or field.name, "date")
+    return None
+
+
+def _is_year(field: Field) -> bool:
+    if not field.is_box:
+        return offers_years(field)
+    if field.type in ("date", "month") or any(map(date_formats_in, (field.label, field.hint, field.controls[0].value))):
+        return False
+    is_short = field.element.get("maxlength") == "4" and holds(field) == "date"
+    is_worded = says_year(field.label) or unit_named(field.hint) == "year" or text_after(field.element) == "年"
+    return is_short or is_worded or field.is_named("year")
 
 
 def namesakes(fields: Sequence[Field]) -> list[tuple[Field, Field]]:
@@ -55,7 +137,7 @@ def _end(field: Field) -> str | None:
 def _are_ends(low: Field, high: Field) -> bool:
     if low.name == high.name or (low.type == "select") != (high.type == "select"):
         return False
-    if _end(high) == "high" and is_bare_end(high.label) and _end(low) != "high":
+    if _end(high) == "high" and not _without_ends(high.label) and _end(low) != "high":
         return True
     if _follows_dash(high) and _are_alike(low, high):
         return True
@@ -82,6 +164,8 @@ def _holds(field: Field) -> str:
     if field.is_box:
         return holds(field)
     values = [option.value for option in field.options[1:]]
+    if offers_years(field):
+        return "number"
     if values and all(map(date_formats_in, values)):
         return "date"
     figures = sum(any(map(str.isdecimal, option.label)) for option in field.options[1:])
@@ -91,6 +175,8 @@ def _holds(field: Field) -> str:
 
 def _quantity(low: Field, high: Field) -> str | None:
     """None for two places, two people, or anything else that has no order."""
+    if _is_year(low) or _is_year(high):
+        return "year"
     kinds = {_holds(low), _holds(high)} - {"text"}
     if kinds:
         return min(kinds)

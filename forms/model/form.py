@@ -48,12 +48,18 @@ class Input:
 
 @dataclass(frozen=True)
 class Range:
-    """Two inputs that bound one quantity. One end may be missing, as for a lone "since"."""
+    """Inputs that bound one quantity. One end may be missing, as for a lone "since", or one box may hold both."""
 
     low: str | None
     high: str | None
     label: str
-    holds: str  # "number" or "date"
+    holds: str  # "number", "year" or "date"
+    parts: tuple[Values, ...] = ()  # of each date that is split up: (unit, input name). An end goes by its year's name.
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        every = (self.low, *(name for end in self.parts for _, name in end), self.high)
+        return tuple(dict.fromkeys(filter(None, every)))
 
 
 @dataclass(frozen=True)

@@ -8,15 +8,16 @@ from dataclasses import dataclass, field
 from datetime import date
 
 from ...lvs.manager import LvsManager
+from ...lvs.table import Origin
 from ..html.controls import Option
-from ..model import UNCHECKED, Form, Input, Listed, Outcome, Role, Step, Values, with_values
+from ..model import UNCHECKED, Form, Input, Listed, Outcome, Range, Role, Step, Values, with_values
 from ..model.purposes import MODE, RANGE_PROBE
 from .behaviour.boxes import Box
 from .behaviour.caps import Caps, State
 from .behaviour.facets import Facets
 from .behaviour.presets import Presets
-from .behaviour.range_formats import FormatSearch
 from .behaviour.ranges import RangeInput
+from .behaviour.spelling_search import SpellingSearch
 from .behaviour.templates import Templates
 from .behaviour.views import Views
 from .facts import Ledger, Listing, Move, Slice
@@ -42,18 +43,22 @@ class SiteModel:
         self.form, self.priors, self.lvs = form, priors, lvs
         self.untouched = untouched = {*priors.held, *(item.name for item in form.inputs if item.role is Role.FIXED)}
         filters = [item for item in form.inputs if item.role is Role.FILTER and item.name not in untouched]
-        ends = {pair.high: pair.low for pair in form.ranges if pair.low and pair.high}
-        paired = {name for high, low in ends.items() if not untouched & {high, low} for name in (high, low)}
+        pairs = {pair.low: pair for pair in form.ranges if pair.low and _is_ours(pair, untouched, priors, lvs)}
+        paired = {name: low for low, pair in pairs.items() for name in pair.names}
         self.menus = {item.name: item for item in filters if item.is_menu and item.name not in paired}
-        self.ledger = Ledger(ends, (name for name, item in self.menus.items() if _may_hide(item)))
-        self.ranges = RangeInput.all_of(form, untouched, self.ledger)
-        self._formats = {name: FormatSearch(item, self.ledger) for name, item in self.ranges.items()}
+        self.ledger = Ledger(paired, (name for name, item in self.menus.items() if _may_hide(item)))
+        self.ranges = {name: RangeInput(pair, form, self.ledger, priors.today) for name, pair in pairs.items()}
+        self._spellings = {
+            name: SpellingSearch(pairs[name], form, one, self.ledger) for name, one in self.ranges.items()
+        }
         typed = [item for item in filters if not item.is_menu and item.name not in paired and item.type != "hidden"]
         typed.sort(key=lambda item: (item.holds != "text", not item.required))
         self.boxes = {item.name: Box(item, self.ledger, priors.min_length) for item in typed}
         self.sorts = [item for item in form.inputs if item.role is Role.SORT and item.name not in untouched]
         self.views = Views(form, priors.held, untouched)
-        self.presets = Presets(form, untouched, self.ledger, self.views)
+        # Beside a box for words, a single day that the form comes set to may be what lets those be asked at all.
+        swept = [name for name, pair in pairs.items() if pair.low != pair.high or not self.boxes]
+        self.presets = Presets(form, untouched, swept, self.ledger, self.views)
         self.facets = Facets(self.ledger, self.views)
         self.caps = Caps(self.views, self.facets, priors.cap)
         rearranging = {item.name for item in form.inputs if item.role in (Role.SORT, Role.PAGE_SIZE)}
@@ -94,7 +99,8 @@ class SiteModel:
         self.templates.observe(outcome, listing, new)
         for dimension in self.ledger.template(filters):
             if dimension in self.ranges:
-                self._formats[dimension].observe(outcome, listing)
+                self._spellings[dimension].observe(outcome, listing)
+                self.templates.note_spelling(dimension, is_settled=bool(self.ranges[dimension].spelling))
             elif dimension in self.boxes:
                 self.boxes[dimension].observe(outcome, dict(filters)[dimension])
         return listing, new
@@ -106,9 +112,7 @@ class SiteModel:
         self.ledger.modes &= earlier.ledger.modes
         self.require(earlier.required)
         for name, item in self.ranges.items():
-            known = earlier.ranges[name]
-            item.axis, item.span = known.axis, known.span
-            item.includes_low, item.includes_high = known.includes_low, known.includes_high
+            item.adopt(earlier.ranges[name])
         for name, box in self.boxes.items():
             box.match, box.min_length = earlier.boxes[name].match, earlier.boxes[name].min_length
         self.refresh()
@@ -118,7 +122,7 @@ class SiteModel:
         if new := set(menus) - self.required:
             self.required |= new
             self.ledger.modes |= new
-            for search in self._formats.values():
+            for search in self._spellings.values():
                 search.start_again()
             self.refresh()
 
@@ -162,7 +166,7 @@ class SiteModel:
             yield self.propose(filters, purpose, gain, needed=True)
 
     def format_probes(self, part: Slice, gain: float) -> Iterator[Move]:
-        for search in self._formats.values():
+        for search in self._spellings.values():
             if (values := search.probe()) and (filters := self.narrowed(part, values)):
                 yield self.propose(filters, RANGE_PROBE, gain, needed=True)
 
@@ -179,6 +183,14 @@ class SiteModel:
 
     def alternatives(self, item: Input) -> list[Option]:
         return [option for option in item.options if not _is_default(item, option)]
+
+
+def _is_ours(pair: Range, untouched: set[str], priors: Priors, lvs: LvsManager) -> bool:
+    """Whether its windows are ours to choose. A lone box for which the user has given values is asked for those."""
+    is_given = any(entry.origin is Origin.USER for entry in lvs.values_for(pair.label))
+    is_seeded = bool(priors.seeds) and all(seed[:1].isdecimal() for seed in priors.seeds)
+    is_users = len(pair.names) == 1 and (is_given or is_seeded)
+    return bool(pair.high) and untouched.isdisjoint(pair.names) and not is_users
 
 
 def _is_default(item: Input, option: Option) -> bool:

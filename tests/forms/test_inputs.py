@@ -120,8 +120,14 @@ def test_hints(html, attribute, value):
             "<fieldset><legend>Sown</legend>" + "<input type=date name=a><input type=date name=b>",
             Range("a", "b", "Sown", "date"),
         ),
-        (f"Jahr von {menu('a', '', 1990, 2000)} bis {menu('b', '', 1990, 2000)}", Range("a", "b", "Jahr", "number")),
+        (f"Jahr von {menu('a', '', 1990, 2000)} bis {menu('b', '', 1990, 2000)}", Range("a", "b", "Jahr", "year")),
         ("Planted since <input type=date name=a>", Range("a", None, "Planted", "date")),
+        ("Sown <input name=a placeholder=YYYY> to <input name=b placeholder=YYYY>", Range("a", "b", "Sown", "year")),
+        ("发布日期 <input name=a placeholder='开始日期 - 结束日期'>", Range("a", "a", "发布日期", "date")),
+        ("Sitting <input type=date name=a>", Range("a", "a", "Sitting", "date")),
+        ("年度 <input name=a>", Range("a", "a", "年度", "year")),
+        ("Registered name <input name=a>", None),
+        ("Look for <input name=dt-search>", None),
         ("From city <input name=from> To city <input name=to>", None),
         ("From <input name=from> To <input name=to>", None),
         (f"Date {menu('a', '', 2019, 2020)} - {menu('b', '', 1, 2)}", None),
@@ -129,6 +135,59 @@ def test_hints(html, attribute, value):
 )
 def test_ranges(html, expected):
     assert form_of(html).ranges == ((expected,) if expected else ())
+
+
+def boxes(*names):
+    return "".join(f"<input name={name}>" for name in names)
+
+
+@pytest.mark.parametrize(
+    ("html", "ends"),
+    [
+        (
+            "日期 <input name=a>年<input name=b>月<input name=c>日 至 <input name=d>年<input name=e>月<input name=f>日",
+            ["abc", "def"],
+        ),
+        (
+            " - ".join(
+                menu(day, *range(1, 32)) + menu(month, *range(1, 13)) + menu(year, 110, 111)
+                for year, month, day in ("abc", "def")
+            ),
+            ["abc", "def"],
+        ),
+        (boxes("fromYear", "toYear", "fromMonth", "toMonth"), [("fromYear", "fromMonth"), ("toYear", "toMonth")]),
+        (f"{menu('a', '平成', '令和')}<input name=b>年 ～ {menu('c', '平成', '令和')}<input name=d>年", ["ab", "cd"]),
+        (f"Decided {boxes('dd', 'mm', 'yyyy')}", [("yyyy", "mm", "dd")]),
+    ],
+)
+def test_a_date_in_parts_is_one_end_of_a_range(html, ends):
+    (found,) = form_of(html).ranges
+    units = [[end[unit] for unit in ("era", "year", "month", "day") if unit in end] for end in map(dict, found.parts)]
+    assert units == list(map(list, ends))
+
+
+def test_two_dates_with_names_of_their_own_are_no_period():
+    form = form_of(f"Born {boxes('b_year', 'b_month', 'b_day')} Died {boxes('x_year', 'x_month', 'x_day')}")
+    assert [(found.label, found.low, found.high) for found in form.ranges] == [
+        ("Born", "b_year", "b_year"),
+        ("Died", "x_year", "x_year"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("html", "widest"),
+    [
+        ("日期 <input name=a value=113/05/01> 至 <input name=b value=113/05/31>", ["001/01/01", "188/12/12"]),
+        ("Date <input name=a value='01/05/2567 - 31/05/2567'>", ["01/01/2443 - 12/12/2642"]),
+        (
+            "<input name=a value=2024>年<input name=b value=5>月至<input name=c value=2024>年<input name=d value=6>月",
+            ["1900", "01", "2099", "12"],
+        ),
+    ],
+)
+def test_a_preset_period_is_widened_in_its_own_calendar(html, widest):
+    (preset,) = form_of(html).presets
+    assert [value for _, value in preset.widenings[0]] == widest
 
 
 def test_a_query_builders_own_menus_filter_nothing():

@@ -20,10 +20,12 @@ Unsettled = tuple[str, Step | None]  # why records may be hidden, and what would
 
 
 class Presets:
-    def __init__(self, form: Form, untouched: Collection[str], ledger: Ledger, views: Views) -> None:
+    def __init__(
+        self, form: Form, untouched: Collection[str], swept: Collection[str], ledger: Ledger, views: Views
+    ) -> None:
         self._ledger, self._views = ledger, views
         self._presets = [preset for preset in form.presets if all(name not in untouched for name, _ in preset.served)]
-        self._swept = {pair.low for pair in form.ranges if pair.low and pair.high}
+        self._swept = set(swept)
         self._filters = [pair for pair in form.hidden_filters if pair[0] not in untouched]
         carried = {*untouched, *(item.name for item in form.inputs)}
         hidden = (one for one in form.html.controls if one.type == "hidden" and one.name not in carried)

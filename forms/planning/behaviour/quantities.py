@@ -1,95 +1,83 @@
-"""Numbers and dates as whole positions on a line, read from result cells and written into inputs."""
+"""The numbers, years and dates that result cells show. A column may be read in several ways, until windows decide."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
 from decimal import Decimal
 from functools import lru_cache
+from typing import TypeVar
 
-Reading = Callable[[str], Decimal | None]  # a date reads as its day's ordinal
+from ...statements.calendars import Calendar, calendar_named, calendar_of_year, in_common_years
 
-INPUT_DATE_FORMATS = (
-    *("%Y-%m-%d", "%d/%m/%Y", "%m/%d/%Y", "%d.%m.%Y", "%Y%m%d"),
-    *("%Y/%m/%d", "%d-%m-%Y", "%m-%d-%Y", "%Y.%m.%d", "%d %b %Y"),
+CELLS_TRIED = 200
+MOST = 0.9  # of a column's cells
+USUAL_YEARS = range(1400, 2200)
+
+_DATE_ORDERS = (
+    *("%Y %m %d", "%d %m %Y", "%m %d %Y", "%d %b %Y", "%b %d %Y", "%Y%m%d"),
+    *("%d %m %y", "%m %d %y", "%y %m %d", "%d %b %y"),
 )
-_CELL_DATE_FORMATS = ("%Y %m %d", "%d %m %Y", "%m %d %Y", "%d %b %Y", "%b %d %Y", "%Y%m%d", "%d %m %y", "%m %d %y")
-_DATE_PARTS = re.compile(r"\d+|[A-Za-z]{3,}")
-_NUMBER = re.compile(r"\D{0,4}?([-−]?\d[\d.,' \u00a0\u202f]*)\D{0,12}")
+_MONTH_ORDERS = ("%Y %m", "%m %Y", "%b %Y")
+_DATE_PARTS = re.compile(r"\d+(?:st|nd|rd|th)?|[A-Za-z]{3,}")
+_WEEKDAY = re.compile(r"(?i)^(mon|tue|wed|thu|fri|sat|sun)[a-z]*\W+")
+_NUMBER = re.compile(r"(\D{0,4}?)([-−]?\d[\d.,' \u00a0\u202f]*)\D{0,12}")
+_CODE_PREFIX = re.compile(r"[^\W\d]+[-−_/]")
 
 
 @dataclass(frozen=True)
-class DateAxis:
-    format: str
-    origin = date(2000, 1, 14).toordinal()  # where to start, and how far to step, with no record to go by
-    stride = 1500
-    limits = date(1000, 1, 13).toordinal(), date.max.toordinal()
-    farthest = date(2999, 12, 28).toordinal()  # for an end that must be filled: a site may add a day to it
+class DateReading:
+    """Gives the day's ordinal."""
 
-    def position(self, quantity: Decimal) -> int:
-        return int(quantity)
+    order: str  # of its parts, as strptime's directives
+    calendar: Calendar = Calendar.COMMON  # where the year does not name one
 
-    def write(self, position: int) -> str:
-        return date.fromordinal(min(max(position, self.limits[0]), self.limits[1])).strftime(self.format)
-
-    def read(self, text: str) -> int | None:
-        return _ordinal(text, self.format)
+    def __call__(self, cell: str) -> Decimal | None:
+        ordinal = _day(cell, self.order, self.calendar)
+        return None if ordinal is None else Decimal(ordinal)
 
 
 @dataclass(frozen=True)
-class NumberAxis:
-    unit: Decimal = Decimal(1)
-    decimal_mark: str = "."
-    origin = 0
-    stride = 100
-    limits = -(10**15), 10**15
+class YearReading:
+    """Gives the common year, of a date or of a bare year."""
 
-    def position(self, quantity: Decimal) -> int:
-        return int(quantity // self.unit)
+    calendar: Calendar
+    dates: DateReading | None = None
 
-    def write(self, position: int) -> str:
-        return f"{position * self.unit:f}".replace(".", self.decimal_mark)
-
-    def read(self, text: str) -> int | None:
-        number = _number(text, self.decimal_mark)
-        return None if number is None else self.position(number)
+    def __call__(self, cell: str) -> Decimal | None:
+        if self.dates:
+            return Decimal(date.fromordinal(int(day)).year) if (day := self.dates(cell)) else None
+        year = number_in(common := in_common_years(cell), ".")
+        if year is None or year % 1 or abs(year) > 9999 or re.search(r"\d[,' ]\d", cell):
+            return None
+        return year - (self.calendar.offset if common == cell else 0)
 
 
 @dataclass(frozen=True)
-class MenuAxis:
-    """Two menus of years or prices."""
+class NumberReading:
+    decimal_mark: str
 
-    values: tuple[str, ...]  # rising
-    origin = 0
-    stride = 4
-
-    @property
-    def limits(self) -> tuple[int, int]:
-        return 0, len(self.values) - 1
-
-    def position(self, quantity: Decimal) -> int:
-        return max(sum(Decimal(value) <= quantity for value in self.values) - 1, 0)
-
-    def write(self, position: int) -> str:
-        return self.values[min(max(position, 0), len(self.values) - 1)]
-
-    def read(self, text: str) -> int | None:
-        return self.values.index(text) if text in self.values else None
+    def __call__(self, cell: str) -> Decimal | None:
+        return number_in(cell, self.decimal_mark)
 
 
-Axis = DateAxis | NumberAxis | MenuAxis
+Reading = DateReading | YearReading | NumberReading
+_R = TypeVar("_R", bound=Reading)
 
 
-def reading_for(cells: Sequence[str], holds: str) -> Reading | None:
-    """The way of reading that suits most of a column, if any does. A number may be a date's year."""
-    dates = [_date_reading(pattern) for pattern in _CELL_DATE_FORMATS]
-    readings = dates if holds == "date" else [_number_reading("."), _number_reading(",")]
-    cells = [cell for cell in cells if any(map(str.isdigit, cell))][:200] if _mostly_digits(cells) else []
-    best = max(readings, key=lambda reading: sum(reading(cell) is not None for cell in cells))
-    if cells and sum(best(cell) is not None for cell in cells) >= 0.9 * len(cells):
-        return best
-    as_date = reading_for(cells, "date") if cells and holds == "number" else None
-    return as_date and _year_reading(as_date)
+def readings_for(cells: Sequence[str], holds: str) -> list[Reading]:
+    """The ways of reading that suit most of a column, the likeliest first. A number may be a date's year."""
+    cells = [cell for cell in cells if any(map(str.isdigit, cell))][:CELLS_TRIED] if _mostly_digits(cells) else []
+    if not cells:
+        return []
+    if holds == "date":
+        return list(_date_readings(cells))
+    bare: list[Reading] = [_year_reading(cells)] if holds == "year" else [NumberReading("."), NumberReading(",")]
+    return _fitting(cells, bare) or [YearReading(reading.calendar, reading) for reading in _date_readings(cells)[:1]]
+
+
+def calendar_shown(cell: str, reading: Reading) -> Calendar:
+    return calendar_named(cell) or (Calendar.COMMON if isinstance(reading, NumberReading) else reading.calendar)
 
 
 def _mostly_digits(cells: Sequence[str]) -> bool:
@@ -98,25 +86,53 @@ def _mostly_digits(cells: Sequence[str]) -> bool:
     return sum(any(map(str.isdigit, cell)) for cell in worded) >= 0.6 * len(worded)
 
 
-def _date_reading(pattern: str) -> Reading:
-    def read(cell: str) -> Decimal | None:
-        parts = [part if part.isdigit() else part[:3] for part in _DATE_PARTS.findall(cell)]
-        ordinal = _ordinal(" ".join(parts[: pattern.count(" ") + 1]), pattern)
-        return None if ordinal is None or (" " not in pattern and len(parts[0]) != 8) else Decimal(ordinal)
-
-    return read
-
-
-def _year_reading(as_date: Reading) -> Reading:
-    return lambda cell: Decimal(date.fromordinal(int(day)).year) if (day := as_date(cell)) else None
+def _date_readings(cells: Sequence[str]) -> list[DateReading]:
+    days = [
+        *(DateReading(order, Calendar.BUDDHIST) for order in _DATE_ORDERS if "%Y" in order),
+        *map(DateReading, _DATE_ORDERS),
+        *(DateReading(order, Calendar.REPUBLIC) for order in ("%Y %m %d", "%Y%m%d")),
+    ]
+    found = _fitting(cells, days) or _fitting(cells, list(map(DateReading, _MONTH_ORDERS)))
+    return [reading for reading in found if reading.calendar is Calendar.BUDDHIST] or found
 
 
-def _number_reading(decimal_mark: str) -> Reading:
-    return lambda cell: _number(cell, decimal_mark)
+def _year_reading(cells: Sequence[str]) -> YearReading:
+    years = sorted(filter(None, map(YearReading(Calendar.COMMON), cells)))
+    calendar = calendar_of_year(int(years[len(years) // 2])) if years else Calendar.COMMON
+    return YearReading(calendar)
+
+
+def _fitting(cells: Sequence[str], readings: Sequence[_R]) -> list[_R]:
+    """Those that read the most, and one of any that read alike."""
+    few = cells[:: len(cells) // 8 + 1]
+    hopeful = (reading for reading in readings if any(reading(cell) is not None for cell in few))
+    by_values: dict[tuple[Decimal | None, ...], _R] = {}
+    for reading in hopeful:
+        by_values.setdefault(tuple(map(reading, cells)), reading)
+    unread = min((values.count(None) for values in by_values), default=0)
+    best = [reading for values, reading in by_values.items() if values.count(None) == unread]
+    return best if unread <= (1 - MOST) * len(cells) else []
 
 
 @lru_cache(maxsize=65536)
-def _ordinal(text: str, pattern: str) -> int | None:
+def _day(cell: str, order: str, calendar: Calendar) -> int | None:
+    found = _DATE_PARTS.findall(in_common_years(_WEEKDAY.sub("", cell[:60])))
+    parts, directives = [part[:3] if part.isalpha() else part.rstrip("stndrh") for part in found], order.split()
+    if order == "%Y%m%d":
+        is_compact = bool(parts) and len(parts[0]) == (7 if calendar is Calendar.REPUBLIC else 8)
+        parts, directives = [parts[0][:-4], parts[0][-4:-2], parts[0][-2:]] if is_compact else [], ["%Y", "%m", "%d"]
+    if len(parts) < len(directives) or (len(directives) == 2 and len(parts) > 2):
+        return None
+    if calendar is not Calendar.COMMON:
+        year = parts[at := directives.index("%Y")]
+        if not year.isdecimal() or len(year) > 4 or calendar_of_year(int(year)) is not calendar:
+            return None
+        parts[at] = str(int(year) - calendar.offset)
+    return ordinal_in(" ".join(parts[: len(directives)]), " ".join(directives))
+
+
+@lru_cache(maxsize=65536)
+def ordinal_in(text: str, pattern: str) -> int | None:
     try:
         return datetime.strptime(text, pattern).toordinal()
     except ValueError:
@@ -124,11 +140,12 @@ def _ordinal(text: str, pattern: str) -> int | None:
 
 
 @lru_cache(maxsize=65536)
-def _number(text: str, decimal_mark: str) -> Decimal | None:
+def number_in(text: str, decimal_mark: str) -> Decimal | None:
+    """None for a code such as AB-123, whose hyphen is no sign."""
     found = _NUMBER.fullmatch(text)
-    if not found:
+    if not found or _CODE_PREFIX.match(text):
         return None
-    whole, _, fraction = found[1].strip().replace("−", "-").partition(decimal_mark)
+    whole, _, fraction = found[2].strip().replace("−", "-").partition(decimal_mark)
     first, *groups = re.split(r"[^\d-]", whole)
     if any(len(group) != 3 for group in groups) or (fraction and not fraction.isdigit()):
         return None

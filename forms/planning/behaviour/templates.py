@@ -44,6 +44,7 @@ class Templates:
         self.filtering: set[str] = set()  # seen to leave records out
         self._unchanged: defaultdict[tuple[Values, str], set[Values]] = defaultdict(set)
         self._barren: set[Template] = set()
+        self._spelled: set[str] = set()  # ranges whose spelling is known
 
     @property
     def key(self) -> object:
@@ -85,6 +86,16 @@ class Templates:
         for dimension in set(template) - self.filtering:
             self._compare(listing, dimension)
 
+    def note_spelling(self, dimension: str, *, is_settled: bool) -> None:
+        """Spellings that were ignored or refused say nothing of the one that works, and a window may well be empty."""
+        if not is_settled:
+            self._spelled.discard(dimension)
+        elif dimension not in self._spelled:
+            self._spelled.add(dimension)
+            self.filtering.add(dimension)
+            self.rearranging.discard(dimension)
+            self._barren = {template for template in self._barren if dimension not in template}
+
     def _count(self, template: Template, trial: Trial, outcome: Outcome) -> None:
         filters = outcome.step.query.filters
         is_fruitful = outcome.has_matches or outcome.menus
@@ -96,7 +107,8 @@ class Templates:
         elif outcome.verdict is not Verdict.EMPTY:
             trial.refusals.add(filters)
         tried = len(trial.signatures)
-        if not trial.distinct and (tried >= SAMPLE or tried == len(trial.refusals) >= REFUSALS):
+        is_swept = self._spelled.intersection(template) and len(trial.refusals) < tried
+        if not (trial.distinct or is_swept) and (tried >= SAMPLE or tried == len(trial.refusals) >= REFUSALS):
             self._barren.add(template)
         else:
             self._barren.discard(template)

@@ -85,8 +85,8 @@ class RoundTotal:
         model, own = self._model, self._whole.own_ids
         for name, item in model.ranges.items():
             for part in model.ledger.parts(self._whole, name)[:20]:
-                if part.purpose == RANGE_PROBE and item.axis and item.is_written_in(part.filters, item.axis):
-                    (low, high), known = item.bounds(part.filters, item.axis), item.positions(own)
+                if part.purpose == RANGE_PROBE and (bounds := item.bounds(part.filters)):
+                    (low, high), known = bounds, item.positions(own)
                     if known and low is not None and high is not None:
                         within = sum(low <= position <= high for position in known)
                         yield model.caps.total(part) or 0, within * len(own) / len(known)

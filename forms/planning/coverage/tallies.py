@@ -62,7 +62,7 @@ class Tallies:
     def _expect(self, whole: Slice, dimension: str, listing: Listing) -> list[frozenset[str]]:
         """By each way of matching. There is none where no column shows the input, or the rows are too many to keep."""
         model, filters = self._model, listing.query.filters
-        stamp = whole.filters, len(whole.ids), dimension in model.ranges and model.ranges[dimension].column
+        stamp = whole.filters, len(whole.ids), dimension in model.ranges and model.ranges[dimension].gauge
         if self._expected.get(filters, (None,))[0] != stamp:
             kept = model.ledger.rows
             rows = {key: kept[key].fields for key in whole.ids} if whole.ids.keys() <= kept.keys() else {}
@@ -108,9 +108,9 @@ class Tallies:
 
     def _within_window(self, name: str, filters: Values) -> list[Matching]:
         item = self._model.ranges[name]
-        if not (item.axis and item.column and item.is_written_in(filters, item.axis)):
+        if not (item.gauge and (bounds := item.bounds(filters))):
             return []
-        low, high = item.bounds(filters, item.axis)
+        low, high = bounds
 
         def within(first: float, last: float) -> Matching:
             return lambda row: (position := item.position_of(row)) is not None and first <= position <= last

@@ -8,9 +8,10 @@ from math import inf, isinf
 
 from ...model import Values, Verdict, with_values
 from ...model.purposes import RANGE_PROBE
+from ..behaviour.axes import Axis
 from ..behaviour.caps import State
-from ..behaviour.quantities import Axis
-from ..behaviour.ranges import RangeInput
+from ..behaviour.ranges import RangeInput, is_same
+from ..behaviour.spellings import Bounds
 from ..facts import Slice
 from ..site_model import SiteModel
 
@@ -37,8 +38,9 @@ class Sweep:
         self.dimension = item.name
         self._model, self._whole, self._item, self._axis = model, whole, item, axis
         parts = model.ledger.parts(whole, item.name)
-        asked = [part for part in parts if part.purpose != RANGE_PROBE and item.is_written_in(part.filters, axis)]
-        windows = (window for window in map(self._window, asked) if window.is_narrowest or not window.is_refused)
+        asked = ((part, item.bounds(part.filters)) for part in parts if part.purpose != RANGE_PROBE)
+        written = (self._window(part, bounds) for part, bounds in asked if bounds)
+        windows = (window for window in written if window.is_narrowest or not window.is_refused)
         self._windows = sorted(windows, key=lambda window: (window.low, window.high))
         self._kept = [window for window in self._windows if not window.is_too_full or window.is_narrowest]
         self.parts = [window.part for window in self._kept]
@@ -48,14 +50,26 @@ class Sweep:
             safe = min(safe, model.page_rows)
         self._target = max(FILL * safe, 1)
 
-    def _window(self, part: Slice) -> Window:
-        low, high = self._item.bounds(part.filters, self._axis)
+    def _window(self, part: Slice, bounds: Bounds) -> Window:
+        low, high = bounds
         is_point = low is not None and low == high
         first = -inf if low is None else low + (not is_point and not self._item.includes_low)
         last = inf if high is None else high - (not is_point and not self._item.includes_high)
         is_narrowest = first >= last or last <= self._axis.limits[0] or first >= self._axis.limits[1]
         is_refused = any(listing.verdict is Verdict.REFUSED for listing in part.listings.values())
-        return Window(first, last, part, self._model.state(part) in _TOO_FULL, is_narrowest, is_refused)
+        is_too_full = self._model.state(part) in _TOO_FULL or self._repeats_whole(part)
+        return Window(first, last, part, is_too_full, is_narrowest, is_refused)
+
+    def _repeats_whole(self, part: Slice) -> bool:
+        """A window that was chosen blindly may take in all of a list that looks whole, and so test nothing."""
+        if self._item.gauge or self._model.state(self._whole) is not State.WHOLE:
+            return False
+        return any(
+            is_same(own, wider)
+            for own in part.listings.values()
+            if own.pages
+            for wider in self._whole.listings.values()
+        )
 
     def pending(self) -> Iterator[Values]:
         asked = self._model.ledger.slices
@@ -76,7 +90,7 @@ class Sweep:
         return next(self._gaps(), None) is not None
 
     def _gaps(self) -> Iterator[tuple[float, float, Window | None]]:
-        first, last = self._item.extent(self._model.priors.today)
+        first, last = self._item.extent()
         reached: Window | None = None
         for window in self._kept:
             start = reached.high + 1 if reached else first
@@ -92,7 +106,7 @@ class Sweep:
         last = None if isinf(high) else int(high) + (not self._item.includes_high)
         if first is None and last is None:
             last = self._axis.origin
-        return with_values(self._whole.filters, self._item.filters(first, last, self._axis))
+        return with_values(self._whole.filters, self._item.filters(first, last))
 
     def _end_for(self, start: float, before: Window | None) -> float:
         known = sorted(self._item.positions(self._whole.ids))
@@ -111,7 +125,8 @@ class Sweep:
         if before is None:
             return self._by_sample(self._whole, start, -inf, inf)
         count = self._size(before.part)
-        if not ahead and count < self._target / 2:
+        is_far_out = bool(known) and before.high > known[-1] + self._axis.stride
+        if not ahead and (count < self._target / 2 or is_far_out):
             return inf
         first = known[0] if isinf(before.low) and known else before.low
         width = self._axis.stride if isinf(first) else max(before.high - first + 1, 1)

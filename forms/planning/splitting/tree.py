@@ -16,10 +16,11 @@ from ..site_model import SiteModel
 from .arrangements import Arrangements
 from .facets import FacetSplit, is_worth_splitting
 from .menus import MenuSplit, showing_column
+from .points import PointSplit, points
 from .prefixes import PrefixSplit
 from .sweep import Sweep
 
-Split = MenuSplit | FacetSplit | Sweep | PrefixSplit
+Split = MenuSplit | FacetSplit | Sweep | PointSplit | PrefixSplit
 
 LEAST_GAIN = 0.05  # of a request that a proof needs
 STABLE_ORDERS_TRIED = 3
@@ -144,7 +145,8 @@ class Tree:
             elif dimension in model.boxes:
                 yield PrefixSplit(model, part, model.boxes[dimension])
             elif axis := model.ranges[dimension].axis:
-                yield Sweep(model, part, model.ranges[dimension], axis)
+                item = model.ranges[dimension]
+                yield (PointSplit if item.takes_points else Sweep)(model, part, item, axis)
 
     def _ranked(self, part: Slice) -> list[str]:
         model = self._model
@@ -177,8 +179,10 @@ class Tree:
         if dimension in model.ranges:
             item = model.ranges[dimension]
             positions = item.positions(part.ids)
-            has_blanks = len(positions) < min(len(part.ids), 500) or not item.column
+            has_blanks = len(positions) < min(len(part.ids), 500) or not item.gauge
             is_coarse = len(set(positions)) < len(positions) / 2
+            if item.axis and item.takes_points:
+                return sum(1 for _ in points(item, item.axis)) + pages * 2 * has_blanks
             return 4 + size / cap + pages * (0.2 + 2 * has_blanks + 0.5 * is_coarse) if item.axis else None
         options = model.options(part, model.menus[dimension])
         if not options or dimension in model.ledger.modes:

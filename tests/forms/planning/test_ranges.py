@@ -1,0 +1,106 @@
+from datetime import date
+
+import pytest
+
+from fixtures.dated_register import TODAY, DatedRegister
+from fixtures.simulation import planner_for, run
+
+ERAS = {"calendar": "eras", "shown": "%Y年%m月%d日"}
+REPUBLIC = {"calendar": "republic", "shown": "%Y/%m/%d", "days": 6000}
+SPELLINGS = {
+    "one box": {"layout": "one box", "hint": "开始日期 - 结束日期"},
+    "one box with an example": {
+        "layout": "one box",
+        "hint": "31.01.2020 bis 28.02.2020",
+        "written": "%d.%m.%Y",
+        "separator": " bis ",
+    },
+    "one box with no hint": {"layout": "one box", "separator": " ~ ", "if_unread": "empty"},
+    "year boxes": {"layout": "year boxes"},
+    "one year": {"layout": "one year"},
+    "year menus": {"layout": "year menus"},
+    "decade menus": {"layout": "decade menus", "days": 40_000},
+    "part boxes": {"layout": "part boxes"},
+    "part menus": {"layout": "part menus"},
+    "part menus with no blank": {"layout": "closed part menus"},
+    "the Republic's dates": REPUBLIC | {"written": "%Y%m%d", "if_unread": "empty"},
+    "the Republic's years": REPUBLIC | {"layout": "year boxes"},
+    "the Republic's menus": REPUBLIC | {"layout": "closed part menus"},
+    "Buddhist dates": {"calendar": "buddhist", "written": "%d/%m/%Y", "shown": "%d/%m/%Y"},
+    "dates in eras": ERAS | {"written": "%Y年%m月%d日"},
+    "menus of years in eras": ERAS | {"layout": "year menus"},
+    "an era's menu and boxes": ERAS | {"layout": "part boxes"},
+    "no column shows it": {"written": "%m/%d/%Y", "shown": None, "if_unread": "empty"},
+    "a lone end is dropped": {"if_open": "ignored"},
+    "a lone end matches nothing": {"if_open": "empty"},
+    "far dates are refused": {"if_open": "refused", "accepts": (date(1753, 1, 1), TODAY)},
+}
+
+
+def harvest(site, limit=400, **priors):
+    planner = planner_for(site, **priors)
+    return planner, run(planner, site, limit)
+
+
+@pytest.mark.parametrize("spelling", SPELLINGS.values(), ids=SPELLINGS)
+def test_a_range_splits_a_capped_list_however_it_is_spelled(spelling):
+    site = DatedRegister(size=210, cap=60, **spelling)
+    planner, outcomes = harvest(site)
+    assert planner.known == site.numbers
+    assert planner.coverage().is_proved
+    assert len(outcomes) < 45
+
+
+@pytest.mark.parametrize("spelling", ["one box", "no column shows it", "a lone end is dropped", "year menus"])
+@pytest.mark.parametrize("cap_kind", ["silent", "too-many"])
+def test_no_total_is_needed(spelling, cap_kind):
+    site = DatedRegister(size=210, cap=60, cap_kind=cap_kind, states_total=False, **SPELLINGS[spelling])
+    planner, outcomes = harvest(site)
+    assert planner.known == site.numbers
+    assert len(outcomes) < 60
+
+
+def test_years_are_taken_from_the_dates_and_not_from_other_numbers():
+    _, outcomes = harvest(DatedRegister(size=210, cap=60, layout="year boxes"))
+    years = {int(year) for outcome in outcomes for _, year in outcome.step.query.filters}
+    assert years and years <= {1800, *range(2012, 2026), 2099}  # the far ones test the count
+
+
+def test_a_box_for_one_day_is_asked_for_each():
+    site = DatedRegister(size=130, cap=40, layout="one day", days=30)
+    planner, outcomes = harvest(site)
+    assert planner.coverage().is_proved and planner.known == site.numbers
+    assert len(outcomes) < 30 + 35
+
+
+def test_days_are_sought_where_one_must_be_given():
+    site = DatedRegister(size=100, layout="one day", days=30, needs=("found",), hint="YYYY-MM-DD")
+    planner, _ = harvest(site, today=date(2024, 3, 1).toordinal())
+    assert planner.known == site.numbers
+    assert not planner.coverage().is_proved
+
+
+def test_a_short_period_that_may_not_end_in_the_future():
+    site = DatedRegister(size=130, days=900, longest_span=366, accepts=(date(1753, 1, 1), TODAY))
+    planner, outcomes = harvest(site)
+    assert planner.known == site.numbers
+    assert len(outcomes) < 50
+
+
+@pytest.mark.parametrize("layout", ["two boxes", "one box"])
+@pytest.mark.parametrize("if_unread", ["ignored", "empty", "refused"])
+def test_a_format_that_is_not_understood_is_soon_given_up(layout, if_unread):
+    site = DatedRegister(210, ("found", "colour"), cap=60, layout=layout, written="day %j of %Y", if_unread=if_unread)
+    planner, outcomes = harvest(site)
+    assert planner.known == site.numbers
+    assert sum("a" in outcome.step.query.values for outcome in outcomes) <= 14
+
+
+@pytest.mark.parametrize("spelling", ["one box with no hint", "the Republic's dates", "a lone end is dropped"])
+def test_stored_outcomes_give_the_spelling_back(spelling):
+    site = DatedRegister(size=210, cap=60, **SPELLINGS[spelling])
+    _, unbroken = harvest(site)
+    resumed = planner_for(site)
+    for outcome in unbroken[:-6]:
+        resumed.observe(outcome)
+    assert [outcome.step for outcome in run(resumed, site)] == [outcome.step for outcome in unbroken[-6:]]
