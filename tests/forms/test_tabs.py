@@ -1,0 +1,15 @@
+from fixtures.grants import grants
+from formdiver.forms.extraction.paging.lists import Asked
+from formdiver.forms.extraction.paging.tabs import tab_sets
+from formdiver.forms.parser import Document
+
+
+def test_a_menu_that_only_carries_the_subset_along_holds_no_tabs():
+    rows = "".join(f"<tr><td>{'</td><td>'.join(row.values())}</td></tr>" for row in grants(5))
+    html = f"""<main>
+        <div><a class="active" href="?status=open">Open</a> <a href="?status=closed">Closed</a></div>
+        <div><a class="active" href="?status=open">All wards</a> <a href="?status=open&ward=0">No ward</a></div>
+        <table>{rows}</table></main>"""
+    document = Document(html, "http://grants.test/list")
+    sets = tab_sets(document, document.root.xpath("//tr"), Asked())
+    assert [[one.name for one in lists] for lists in sets] == [["Open", "Closed"]]
