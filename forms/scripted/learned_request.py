@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import takewhile
 from typing import Any
+from urllib.parse import urlsplit
 
 from ..model import Hints, Outcome, Page, Query, Record, Request, Step, Verdict
 from .asking import Asking, Template
@@ -83,10 +84,17 @@ class LearnedRequest:
         if step.page == 1:
             slots = self.asking.request_for(step.query.values)
             return slots.request if slots else None
-        if step.via:
+        if step.via and self._is_for_replies(step.via):
             return step.via
         place = self._place_before(step)
         return self._following(self._batch(place.reply, step)) if place and place.reply else None
+
+    def _is_for_replies(self, request: Request) -> bool:
+        """A pager that a script works may still give its links the addresses of whole pages."""
+        assert self._latest is not None
+        ours, theirs = (urlsplit(one.url).path.split("/") for one in (self._latest.request, request))
+        is_alike = request.method == self._latest.request.method and (ours[:2], len(ours)) == (theirs[:2], len(theirs))
+        return is_alike or isinstance(self.showing.view, WholePage) or bool(self.paging and self.paging.link)
 
     def rest_of_reply(self, step: Step) -> Page | None:
         """The reply behind the browser's list, where the page has yet to draw some of it. Raises Unfit."""
