@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Protocol
 
 from ...lvs.manager import LvsManager
-from ..model import Basis, Coverage, Form, Outcome, Plan, Query, Step
+from ..model import Basis, Coverage, Form, Outcome, Plan, Step
 from ..model.purposes import CANARY
 from .coverage.claim import unproved
 from .coverage.estimates import Estimator
@@ -64,7 +64,6 @@ class Planner:
         self._tactics += [keywords, Paging(model, branches, estimator), self.retests, self._checks]
         self._drought = 0
         self._steps = 0
-        self._latest: Query | None = None
 
     @property
     def trouble(self) -> str | None:
@@ -97,7 +96,6 @@ class Planner:
             self.model.refresh()
         else:
             self.model.ledger.expect(step)
-            self._latest = step.query
 
     def moves(self) -> Iterator[Move]:
         tactics = [self.retests, self._checks] if self._evidence.is_size_met else self._tactics
@@ -105,7 +103,7 @@ class Planner:
         return (move for tactic in tactics for move in tactic.moves() if move.needed or is_patient)
 
     def _rank(self, move: Move) -> float:
-        if move.step.query != self._latest or move.step.page == 1:
+        if move.step.query != self.model.ledger.latest or move.step.page == 1:
             return move.gain
         return max(move.gain, URGENT / 100) if move.needed else move.gain * LOYALTY
 

@@ -11,11 +11,10 @@ from ....lvs.terms import is_cjk, terms
 from ...model import Input, Outcome, Values, Verdict, with_values
 from ...model.purposes import BOX_PROBES, HEAD_PROBE, INNER_PROBE, NOT_PROBE, OR_PROBE, WORD_PROBE
 from ..facts import Ledger, text_columns
-from .obedience import Answers, Obedience
+from .obedience import STEM, Answers, Obedience
 
 EXCLUDING = ") NOT ("
 JOINERS = (" OR ", " ", " | ", " OR ")  # the likeliest gets a second pair of words
-STEM = 6  # characters by which a word is known in a snippet, which may show another form of it
 SHORT = 4  # a longer value is not refused for its length
 LONGEST_TERM = 30
 LONGEST_ENDING = 5  # that a stemmer takes off a word

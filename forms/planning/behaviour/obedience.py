@@ -11,6 +11,7 @@ from ...model.purposes import NONSENSE
 from ..facts import Ledger, Listing
 
 TRIALS_KEPT = 20
+STEM = 6  # characters by which a word is known in a snippet, which may show another form of it
 SAME_RECORD = 0.7  # of its values: a snippet changes with the query
 STOP_WORD = 3  # letters: a site may drop a word this short, and answer as if nothing had been typed
 IGNORED_AFTER = 3  # trials, and as many more for each that was obeyed
@@ -31,7 +32,7 @@ class Witness:
 
     def is_singled_out(self, answer: Sequence[Record]) -> bool:
         """Whether the records hold the word, and one of them reads as this one did."""
-        holding = sum(self.word in _text(record) for record in answer)
+        holding = sum(self.word[:STEM] in _text(record) for record in answer)
         return any(_reads_alike(self.record, one) for one in answer) and 2 * holding > len(answer)
 
 

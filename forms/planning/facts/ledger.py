@@ -50,6 +50,7 @@ class Ledger:
         self.listings: dict[Query, Listing] = {}
         self.open: dict[Query, Listing] = {}
         self.unsettled: dict[Query, Listing] = {}  # some page of theirs was unexplained, or their total has moved
+        self.latest: Query | None = None  # that was asked
         self.known: set[str] = set()
         self.rows: OrderedDict[str, KnownRecord] = OrderedDict()
         self._parts: defaultdict[tuple[Values, str], list[Slice]] = defaultdict(list)
@@ -85,9 +86,13 @@ class Ledger:
         chosen = islice(ids, 0, None, len(ids) // limit + 1)
         return [row.fields for row in map(self.rows.get, chosen) if row]
 
+    def detour(self, step: Step) -> int:
+        """The pages to turn again on the way to it: a list that only a browser can turn is lost once it is left."""
+        return step.number - 1 if step.via is None and step.query != self.latest else 0
+
     def expect(self, step: Step) -> Listing:
         listing = self._listing(step)
-        listing.busy = True
+        listing.busy, self.latest = True, step.query
         for enclosing in self.enclosing(step.query.filters):
             enclosing.version += 1
         return listing

@@ -10,6 +10,7 @@ from ..facts import Listing, Move, Tactic
 from ..site_model import SiteModel
 from ..splitting.branches import Branches
 
+STAY = 2  # pages that are read, as a rule, on returning to a list
 FADING = 0.93  # of a list's long-run promise, with each page in a row that brings nothing
 
 
@@ -26,13 +27,17 @@ class Paging(Tactic):
         if not loose:
             return
         unseen = self._estimator.unseen(model.ledger.root) if () in loose and model.caps.cap is None else 0
-        promises = {listing: self._promise(listing, unseen) for listing in model.ledger.open.values()}
+        promises = {own: self._promise(own, unseen) * self._ease(own) for own in model.ledger.open.values()}
         for listing in sorted(promises, key=promises.__getitem__, reverse=True):
             part = model.ledger.slices[listing.query.filters]
             is_idle = listing.busy or model.views.is_outdated(listing) or model.is_moot(part)
             if promises[listing] and not is_idle and self._branches.lies_within(part, loose):
                 yield Move(listing.next_step(), promises[listing] * model.page_rows)
                 return
+
+    def _ease(self, listing: Listing) -> float:
+        """The share of the work that goes on new pages. A search within the browser shows none of it in requests."""
+        return STAY / (STAY + self._model.ledger.detour(listing.next_step()))
 
     def _promise(self, listing: Listing, unseen: float) -> float:
         """The share of new records to expect of its further pages."""
