@@ -113,7 +113,7 @@ class SpotChecks:
         return self._random.choices(among, [own.weight for own in among])[0] if among else None
 
     def _changed(self, base: _Answered | None, filters: Mapping[str, str]) -> Step:
-        query = base.query if base else Query(view=next((query.view for query, _ in self._made), ()))
+        query = base.query if base else Query(view=next((one.view for one, _ in self._made if _is_plain(one)), ()))
         view = tuple(pair for pair in query.view if pair[0] not in filters)
         return Step(Query(with_values(query.filters, filters), view))
 
@@ -196,3 +196,8 @@ def _values_for(box: Input, accepted: set[str], rows: Sequence[Row]) -> tuple[li
     unasked = (term for term in counts.keys() - accepted if term.isalpha() and len(term) >= box.min_length)
     common = sorted(unasked, key=lambda term: (-counts[term], term))[:COMMON]
     return [word for word in words if counts[word] in TELLING] or words or sorted(counts), common
+
+
+def _is_plain(query: Query) -> bool:
+    """Whether its view would suit any other query."""
+    return not (query.link or query.lists_values)
