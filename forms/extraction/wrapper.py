@@ -10,6 +10,7 @@ from typing import Any, get_args, get_origin, get_type_hints
 from .markup.selectors import compiled
 from .markup.sources import repeated_form, site_name
 from .markup.values import Layout
+from .texts.templates import template_of
 
 DIVIDERS = ("br", "br br", "hr")
 
@@ -45,11 +46,13 @@ class Pattern:
     captions: dict[str, str] = field(default_factory=dict)  # by source, from a row of them above the records
     slots: dict[str, str] = field(default_factory=dict)  # for like elements, their numbers in the order they stand in
     traits: dict[str, str] = field(default_factory=dict)  # by source, what its values are like
+    templates: dict[str, str] = field(default_factory=dict)  # by source, for a line that holds more than its value
+    connectives: list[str] = field(default_factory=list)  # sources where "by" or a comma stands between two values
     linked_data: bool = False  # the page's JSON-LD says more about the records
 
     def column_of(self, source: str) -> Column | None:
-        forms = {source, repeated_form(source)}
-        return next((column for column in self.columns if not forms.isdisjoint(column.sources)), None)
+        forms = (source, repeated_form(source))
+        return next((column for form in forms for column in self.columns if form in column.sources), None)
 
     def labels(self) -> list[str]:
         """The headers or labels that most records have."""
@@ -151,6 +154,8 @@ def _pattern(data: dict[str, Any]) -> Pattern:
     if repeated := next((name for name in names if names.count(name) > 1), None):
         raise ValueError(f"two columns are named {repeated!r}")
     learned = {name: read_setting(data, name, kind) for name, kind in _kinds(Pattern).items()}
+    for template in learned["templates"].values():
+        template_of(template)
     return Pattern(locator, read_layout(data.get("layout", {})), columns, **learned)
 
 

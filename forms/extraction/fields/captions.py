@@ -6,7 +6,7 @@ from lxml.html import HtmlElement
 
 from ...words import vocabulary
 from ..markup.elements import own_words
-from ..markup.sources import texts_of
+from ..markup.sources import INSTANT, texts_of
 from ..regions.blocks import SourceRow
 from ..regions.statistics import PageStatistics
 from ..texts.kinds import is_label
@@ -16,7 +16,7 @@ def find_captions(rows: list[SourceRow], statistics: PageStatistics) -> dict[str
     """The caption over each source."""
     if len(rows) < 2 or not rows[0].elements:
         return {}
-    commonest = Counter(tuple(texts_of(row.sources)) for row in rows[1:]).most_common(1)[0][0]
+    commonest = Counter(_shown(row) for row in rows[1:]).most_common(1)[0][0]
     first = rows[0].elements[0]
     for element in (first, *_above(first, statistics)):
         texts = (
@@ -28,6 +28,10 @@ def find_captions(rows: list[SourceRow], statistics: PageStatistics) -> dict[str
         if fitting and (_is_marked(element) or (element is first and _stands_out(rows))):
             return dict(zip(commonest, texts, strict=True))
     return {}
+
+
+def _shown(row: SourceRow) -> tuple[str, ...]:
+    return tuple(source for source in texts_of(row.sources) if not source.endswith(INSTANT))
 
 
 def _above(first: HtmlElement, statistics: PageStatistics) -> list[HtmlElement]:

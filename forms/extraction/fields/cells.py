@@ -1,17 +1,20 @@
 """Reads the rows of tables that have a header: each cell under the name of its column."""
 
-from collections.abc import Iterable, Iterator
+import re
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Iterator
 from itertools import groupby
 
 from lxml.html import HtmlElement
 
-from ...html.text import BLOCK_TAGS, is_hidden, text_of
+from ...html.text import BLOCK_TAGS, fold, is_hidden, text_of
 from ...statements.totals import totals_in
 from ...words import vocabulary
-from ..markup.elements import EMPHASIS_TAGS, is_shown
+from ..markup.elements import EMPHASIS_TAGS, is_highlight, is_shown
+from ..markup.instants import instant_of
 from ..markup.links import Resolver
 from ..markup.runs import Node, Place, TextRun, content, image_address, joined_text, runs_of, stem, whole_text
-from ..markup.sources import HEADING, IMAGE, LINK, Sources, sources_of, texts_of
+from ..markup.sources import HEADING, IMAGE, INSTANT, LINK, Sources, sources_of, texts_of
 from ..markup.tables import (
     Cells,
     Header,
@@ -26,7 +29,7 @@ from ..markup.tables import (
     under,
 )
 from ..markup.values import Layout, labels_in
-from ..regions.blocks import Block, SourceRow, heading_text, is_heading
+from ..regions.blocks import Block, SourceRow, heading_text, is_heading, may_head
 from ..texts.kinds import has_words, is_pager
 from ..wrapper import Pattern
 
@@ -40,16 +43,44 @@ def table_rows(blocks: list[Block], pattern: Pattern, resolve: Resolver) -> list
     return [row for table, rows in _by_table(blocks) for row in _table_rows(table, rows, pattern, resolve)]
 
 
-def cell_runs(blocks: list[Block], resolve: Resolver) -> Iterator[list[TextRun]]:
+def cell_runs(blocks: list[Block], resolve: Resolver, divided: Collection[str]) -> Iterator[list[TextRun]]:
     """For each row under a header, the runs of the cells that hold more than one value."""
+    for cells in _named_cells(blocks):
+        several = ((name, cell) for name, cell in cells if name in divided or _is_divided(cell))
+        yield [run for name, cell in several for run in runs_of(content(cell), resolve, name)]
+
+
+def divided_columns(blocks: list[Block]) -> set[str]:
+    """The headers under which markup and a dash or a new line part two values, in the same way in most rows."""
+    filled: Counter[str] = Counter()
+    parted: dict[tuple[str, str], list[str]] = defaultdict(list)
+    for name, cell in (pair for cells in _named_cells(blocks) for pair in cells):
+        filled[name] += bool(len(cell) or (cell.text or "").strip())
+        if len(cell) and (seam := _seam(cell)):
+            parted[name, seam[0]].append(seam[1])
+    usual = ((name, texts) for (name, _), texts in parted.items() if len(texts) >= max(3, 0.6 * filled[name]))
+    return {name for name, texts in usual if len(set(texts)) > 1}
+
+
+def _seam(cell: HtmlElement) -> tuple[str, str] | None:
+    """How the cell's one element is parted from its own text, and the element's text."""
+    marked = [child for child in cell.iterchildren("*") if child.tag != "br" and text_of(child)]
+    if len(marked) != 1 or is_highlight(marked[0]):
+        return None
+    nodes = [node for node in content(cell) if isinstance(node, str) or node is marked[0] or node.tag == "br"]
+    shape = "".join(node if isinstance(node, str) else "\0" if node is marked[0] else " | " for node in nodes)
+    found = re.fullmatch(r"(.*\w.* [-–—|] )\0|\0 [-–—|] .*\w.*", fold(shape).strip(" |"))
+    return found and (f"{marked[0].tag!s} {'last' if found[1] else 'first'}", text_of(marked[0]))
+
+
+def _named_cells(blocks: list[Block]) -> Iterator[list[tuple[str, HtmlElement]]]:
     for table, wanted in _by_table(blocks):
         rows = rows_of(table)
         if header := header_of(table, rows):
             for (row, *_), cells in _lines(header, under(header, rows)):
                 if row in wanted:
                     named = zip(_cell_sources(header.names, len(cells)), cells, strict=False)
-                    divided = ((name, cell) for name, cell in named if cell is not None and _is_divided(cell))
-                    yield [run for name, cell in divided for run in runs_of(content(cell), resolve, name)]
+                    yield [(name, cell) for name, cell in named if cell is not None]
 
 
 def _by_table(blocks: list[Block]) -> list[tuple[HtmlElement, dict[HtmlElement, Block]]]:
@@ -93,7 +124,9 @@ def _table_rows(
             found[-1].elements.append(row)
             continue
         sources = _row_sources(names, cells, pattern.layout, resolve)
-        if sources and _is_data(row, sources, names[0], whole=filled == width):
+        if len(sources) == 1 and width > 2 and _heads_from_first_cell(row):
+            heading = heading_text(row)
+        elif sources and _is_data(row, sources, names[0], whole=filled == width):
             found.append(SourceRow(wanted[row].under(heading) | sources, own))
     return found
 
@@ -114,6 +147,14 @@ def _shown_cells(rows: list[HtmlElement], width: int) -> Iterable[Cells]:
 
 def _heads_group(row: HtmlElement, body: list[HtmlElement]) -> bool:
     return len(row) == 1 and any(len(other) == 1 and other[0].attrib == row[0].attrib for other in body[:-1])
+
+
+def _heads_from_first_cell(row: HtmlElement) -> bool:
+    """For a row of one value: a date, or bold where the record below is not."""
+    below = row.getnext()
+    if below is None or not len(below) or not text_of(row[0]) or not may_head(row, is_selected=True):
+        return False
+    return not is_heading(row) or not is_heading(below[0])
 
 
 def _is_same_table(sources: list[str], pattern: Pattern) -> bool:
@@ -178,8 +219,11 @@ def _row_sources(names: list[str], cells: Cells, layout: Layout, resolve: Resolv
         if not len(cell):
             if (text := cell.text) and (text := whole_text(cell) or " ".join(text.split())):
                 sources[name] = text
-        elif not _read_plain_link(cell, name, sources, resolve):
-            sources |= _divided_cell(cell, name, layout, resolve) if _is_divided(cell) else _cell(cell, name, resolve)
+                if cell.get("title") and (instant := instant_of(cell, text)):
+                    sources[name + INSTANT] = instant
+        elif name in layout.divided or not _read_plain_link(cell, name, sources, resolve):
+            is_divided = name in layout.divided or _is_divided(cell)
+            sources |= _divided_cell(cell, name, layout, resolve) if is_divided else _cell(cell, name, resolve)
     return sources
 
 
@@ -222,7 +266,7 @@ def _cell(cell: HtmlElement, name: str, resolve: Resolver) -> Sources:
     else:
         text = joined_text(plain) or (image.get("alt", "").strip() if image is not None else "")
     sources = {name: text, name + LINK: next((run.link for run in (*plain, *runs) if run.link), "")}
-    sources[name + BADGES] = badges
+    sources[name + INSTANT], sources[name + BADGES] = instant_of(cell, text), badges
     sources[name + IMAGE] = image_address(image, resolve) if image is not None else ""
     return {source: value for source, value in sources.items() if value}
 
@@ -240,4 +284,5 @@ def _divided_cell(cell: HtmlElement, name: str, layout: Layout, resolve: Resolve
             sources[first] += f"; {sources.pop(entry)}"
             sources.pop(entry + LINK, None)
     renamed = {name: f"{name}:1", name + LINK: f"{name}:1{LINK}", first: name, first + LINK: name + LINK}
+    renamed[first + INSTANT] = name + INSTANT
     return {renamed.get(source, source): text for source, text in sources.items()}

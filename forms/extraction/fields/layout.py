@@ -1,5 +1,6 @@
 """Learns how records divide into values, by comparing the same place in many records."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,16 +10,18 @@ from statistics import fmean
 from lxml.html import HtmlElement
 
 from ...html.text import fold
+from ...words.fields import FIRM_ENDINGS
 from ...words.vocabulary import SUMMARY_WORDS
 from ..markup.badges import is_badge_class
 from ..markup.elements import EMPHASIS_TAGS, name_words
 from ..markup.runs import Place, TextRun, in_heading, stem
-from ..markup.values import COLONS, ODD, Layout, Value, is_odd, labels_in, values_of
-from ..texts.kinds import has_words, is_date, is_label, is_price, share
+from ..markup.values import COLONS, GAP, ODD, ONLY, Layout, Value, is_odd, labels_in, separator_of, split_at, values_of
+from ..texts.kinds import ends_sentence, has_words, is_label, is_price, is_prose, share
 
 REACH = 12  # runs on either side of an element that are looked at
 PARAGRAPH = 50  # bytes that make paragraphs running text, on average
 PROSE = 25  # characters of free text beside an element that make it part of a sentence
+_BARS, _DASHES = (" · ", " | ", " • ", "｜"), (" - ", " – ", " — ", " / ")
 
 
 @dataclass(slots=True)
@@ -64,25 +67,36 @@ def _is_running_text(groups: list[list[Value]], whole_pages: bool) -> bool:
     texts = [value.text for group in groups for value in group]
     if fmean(len(text.encode(errors="replace")) for text in texts) < PARAGRAPH or len(set(texts)) <= len(groups) / 2:
         return False
-    labelled = share(texts, lambda text: any(not match.start() for match in labels_in(text[:60]))) > 0.4
+    labelled = share(texts, _opens_with_label) > 0.4
     return not labelled and (whole_pages or len({len(group) for group in groups}) > 2)
 
 
 def _learn_text(layout: Layout, path: str, values: list[Value], records: int, terms: frozenset[str]) -> None:
     texts = [value.text for value in values]
-    ended = [text for text in texts if text.endswith(COLONS)]
+    ended = [text for text in texts if text.endswith(COLONS) and len(labels_in(text)) < 2]
     if records > 3 and len(set(ended)) > max(3, 0.6 * len(ended)):
         layout.unlabelled.add(path)  # they differ from record to record, as the names of speakers do
+    elif share(texts, _has_sections) > 0.5:
+        layout.unlabelled.add(path)
     elif not _is_title(path, values):
-        if separator := _separator(texts):
-            layout.separators[path] = separator
-        labels, throughout = _labels_within(texts, separator, records, terms)
+        layout.separators |= _separators(path, values)
+        pieces = [piece.strip() for value in values for piece in split_at(value, separator_of(value, layout))]
+        labels, throughout = _labels_within(pieces, records, terms)
+        is_excerpt = not SUMMARY_WORDS.isdisjoint(name_words(path.rpartition(" > ")[2])[-1:])
         if throughout:
             layout.labelled.add(path)
-        elif not SUMMARY_WORDS.isdisjoint(name_words(path.rpartition(" > ")[2])[-1:]) and not separator:
+        elif is_excerpt and len(pieces) == len(values):
             layout.unlabelled.add(path)  # a label within an excerpt is part of what it quotes
             return
         layout.words |= labels
+
+
+def _has_sections(text: str) -> bool:
+    """Whether sentences follow its labels, as in an abstract or a message. Then the labels are its author's."""
+    matches = labels_in(text)
+    ends = [*(match.start() for match in matches[1:]), len(text)]
+    sections = (text[match.end() : end].strip() for match, end in zip(matches, ends, strict=False))
+    return sum(ends_sentence(one) and bool(re.search(r" [a-z]{2}|\w{8}。", one)) for one in sections) > 1
 
 
 def _parts(records: Sequence[list[TextRun]], terms: frozenset[str]) -> set[str]:
@@ -116,7 +130,7 @@ def _sightings(line: list[TextRun]) -> list[_Occurrence]:
         before = "".join(reversed(_free_text(line[max(indexes[0] - REACH, 0) : indexes[0]][::-1], depth)))
         after = "".join(_free_text(line[indexes[-1] + 1 : indexes[-1] + REACH], depth))
         linked = any(outer.element is not None and outer.element.tag == "a" for outer in first.inlines[:depth])
-        in_price = any(text != texts[place] and is_price(text) for text in around)
+        in_price = any(text != texts[place] and is_price(text.strip(" -–—")) for text in around)
         if texts[place]:
             alone = texts[place] == whole
             found.append(
@@ -147,8 +161,12 @@ def _stands_apart(seen: list[_Occurrence], terms: frozenset[str]) -> bool:
     if within and len({item.place.path for item in within}) > 1 and len({item.fellows for item in seen}) > 2:
         return False  # pieces of one link's text, cut wherever a word was to be marked
     mixed = [item for item in seen if has_words(item.before + item.after)]
+    if 2 * sum(map(_is_within_a_remark, seen)) > len(seen):
+        return False
     if not mixed:
         return True
+    if sum(item.after.startswith(COLONS) and len(item.after) > 1 for item in within) > len(seen) / 2:
+        return False  # the number or the name with which a title opens
     if len(within) > len(seen) / 2 and any(item.before for item in within) and any(item.after for item in within):
         return False
     if terms and share([item.text.lower() for item in mixed], lambda text: _is_term(text, terms)) > 0.7:
@@ -166,15 +184,25 @@ def _stands_apart(seen: list[_Occurrence], terms: frozenset[str]) -> bool:
     return in_prose < 0.4 * len(seen) and not (same_word and len(afters) > len(seen) / 3)
 
 
+def _is_within_a_remark(item: _Occurrence) -> bool:
+    """As the link in "(also an e-book)" is. What stands around it would be no value."""
+    opening, close = re.search(r"\(([^():：]*)$", item.before), re.match(r"([^()]*)\)", item.after)
+    return bool(opening and close and has_words(opening[1] + close[1]))
+
+
 def _is_term(text: str, terms: frozenset[str]) -> bool:
     return any(text.startswith(term[:5]) and len(text) < len(term) + 5 for term in terms)
 
 
 def _emphasis_stands_apart(seen: list[_Occurrence], records: int, terms: frozenset[str]) -> bool:
     """Bold and italic mostly mark the query's words, so they must hold one position in every record to count."""
-    if len(seen) < 0.8 * records or any(item.linked or item.in_price for item in seen):
+    if len(seen) < 0.6 * records or any(item.in_price for item in seen):
         return False
     texts = [item.text.lower() for item in seen]
+    if len(set(texts)) > 2 and sum(_ends_a_line(item, terms) for item in seen) >= 0.9 * len(seen):
+        return True
+    if len(seen) < 0.8 * records or any(item.linked for item in seen):
+        return False
     if all(item.alone for item in seen):
         return not in_heading(seen[0].place.path)
     if records < 2 or share(texts, lambda text: _is_term(text, terms)) > 0.5 or in_heading(seen[0].place.path):
@@ -182,6 +210,11 @@ def _emphasis_stands_apart(seen: list[_Occurrence], records: int, terms: frozens
     if any(item.after.startswith((":", "：")) for item in seen):
         return False
     return len({item.before for item in seen}) == 1 or (len(set(texts)) > 2 and not any(item.after for item in seen))
+
+
+def _ends_a_line(item: _Occurrence, terms: frozenset[str]) -> bool:
+    """Punctuation and markup agree that it stands apart."""
+    return item.before.endswith((*COLONS, " -", "–", "—")) and not item.after and not _is_term(item.text.lower(), terms)
 
 
 def _is_title(path: str, values: list[Value]) -> bool:
@@ -223,21 +256,37 @@ def _pair_of(value: Value) -> HtmlElement | None:
     return None
 
 
-def _separator(texts: list[str]) -> str:
-    for bar in (" · ", " | ", " • ", "｜"):
-        if sum(bar in text for text in texts) >= 0.6 * len(texts) and max(map(len, texts)) < 300:
-            return bar
-    # A dash also joins ranges and clauses; beside a date, and only one, it divides.
-    for dash in (" - ", " – ", " — ", " / "):
-        even = len({text.count(dash) for text in texts}) == 1 and dash in texts[0]
-        if even and all(sum(map(is_date, text.split(dash))) == 1 for text in texts):
-            return dash
+def _separators(path: str, values: list[Value]) -> dict[str, str]:
+    """For all the like elements, or else for those in one position, since the others may be running text."""
+    if separator := _separator(values):
+        return {path: separator}
+    positions: dict[str, list[Value]] = defaultdict(list)
+    for value in values:
+        positions[value.place.path + ONLY].append(value)
+    found = {place: _separator(own) for place, own in positions.items() if len(positions) > 1 and len(own) > 2}
+    return {place: separator for place, separator in found.items() if separator}
+
+
+def _separator(values: list[Value]) -> str:
+    """A dash also joins ranges and clauses, so it divides here only between labels. Elsewhere a template decides."""
+    if max(len(value.text) for value in values) >= 300:
+        return ""
+    for separator in (*_BARS, GAP, *_DASHES):
+        parted = [pieces for value in values if len(pieces := split_at(value, separator)) > 1]
+        if len(parted) >= 0.6 * len(values):
+            later = [piece.strip() for pieces in parted for piece in pieces[1:]]
+            is_gap = separator == GAP and len({pieces[0] for pieces in parted}) > 1 and not is_prose(later)
+            if separator in _BARS or is_gap or share(later, _opens_with_label) > 0.6:
+                return separator
     return ""
 
 
-def _labels_within(texts: list[str], separator: str, records: int, terms: frozenset[str]) -> tuple[set[str], bool]:
+def _opens_with_label(text: str) -> bool:
+    return any(not match.start() for match in labels_in(text[:60]))
+
+
+def _labels_within(pieces: list[str], records: int, terms: frozenset[str]) -> tuple[set[str], bool]:
     """The labels that recur, since prose has colons too; and whether nearly every text here opens with a label."""
-    pieces = [piece.strip() for text in texts for piece in (text.split(separator) if separator else [text])]
     found = [[match for match in labels_in(piece) if (match[1] or match[2]).lower() not in terms] for piece in pieces]
     opening = [matches[0][1] for matches in found if matches and not matches[0].start()]
     if records == 1:
@@ -245,4 +294,23 @@ def _labels_within(texts: list[str], separator: str, records: int, terms: frozen
     counts = Counter(match[1] or match[2] for matches in found for match in matches)
     throughout = sum(counts[label] > 1 for label in opening) >= 0.8 * len(pieces)
     least = max(2, (0.2 if fmean(map(len, pieces)) < 80 else 0.6) * min(len(pieces), records))
-    return {label for label, count in counts.items() if count >= least}, throughout
+    labels = {label for label, count in counts.items() if count >= least}
+    return labels | _longer_labels(found, labels), throughout
+
+
+def _longer_labels(found: list[list[re.Match[str]]], labels: set[str]) -> set[str]:
+    """Where only a space stands before a label, it starts with the words that recur after values that differ."""
+    before: dict[str, list[list[str]]] = defaultdict(list)
+    for matches in found:
+        for start, match in zip([0, *(one.end() for one in matches)], matches, strict=False):
+            if match[2] in labels:
+                before[match[2]].append(match.string[start : match.start()].split())
+    longer = set()
+    for label, stretches in before.items():
+        for size in (1, 2, 3):
+            ending, count = Counter(" ".join(words[-size:]) for words in stretches).most_common(1)[0]
+            is_varied = len({tuple(words[:-size]) for words in stretches if len(words) > size}) > 1
+            is_cased = label[0].islower() or (label.isascii() and ending.lower() not in FIRM_ENDINGS)
+            if is_varied and count >= max(3, 0.4 * len(stretches)) and ending[:1].isupper() and is_cased:
+                longer |= {f"{ending} {label}"} if count == len(stretches) or label[0].islower() else set()
+    return set(filter(is_label, longer))

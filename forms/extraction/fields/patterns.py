@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from ..identity.ids import Fields
@@ -12,20 +13,21 @@ from ..markup.links import Resolver
 from ..markup.runs import TextRun, is_further_line, stem
 from ..markup.sources import HEADINGS, LINK, Sources, repeated_form, site_name
 from ..markup.traits import learn_traits
-from ..markup.values import ODD
+from ..markup.values import ODD, ONLY
 from ..regions.blocks import Block, SourceRow, blocks_of
 from ..regions.statistics import PageStatistics
-from ..texts.kinds import is_action
+from ..texts.kinds import ends_sentence, is_action, is_prose
 from ..wrapper import Locator, Pattern, Wrapper
 from .captions import find_captions
-from .cells import cell_runs
+from .cells import cell_runs, divided_columns
 from .columns import add_columns
 from .layout import learn_layout
 from .matching import LIKELY, SURE, NewField, match_columns
 from .naming import menus_of
+from .pieces import divided
 from .rows import block_runs, is_record, read_rows
 from .slots import add_slots, drop_lists, learn_slots
-from .wording import captions_in, wording_of
+from .wording import captions_in, clues_in
 
 LAYOUT_SAMPLE = 25  # records a page
 
@@ -34,8 +36,10 @@ def learn_pattern(locator: Locator, pages: Sequence[PageStatistics]) -> tuple[Pa
     """The pattern, and the rows that it reads on each page."""
     terms = frozenset[str]().union(*(page.terms for page in pages))
     sampled = [blocks_of(page.root, locator)[:LAYOUT_SAMPLE] for page in pages]
-    records = [runs for page, blocks in zip(pages, sampled, strict=True) for runs in _runs(locator, page, blocks)]
-    pattern = Pattern(locator, learn_layout(records, terms))
+    headers = divided_columns([block for blocks in sampled for block in blocks]) if locator.headed else set()
+    listed = zip(pages, sampled, strict=True)
+    records = [runs for page, blocks in listed for runs in _runs(locator, page, blocks, headers)]
+    pattern = Pattern(locator, replace(learn_layout(records, terms), divided=headers))
     pattern.linked_data = any(things(page.root, Resolver(page.document)) for page in pages)
 
     def read() -> list[list[SourceRow]]:
@@ -53,10 +57,14 @@ def learn_pattern(locator: Locator, pages: Sequence[PageStatistics]) -> tuple[Pa
     sources = [row.sources for rows in by_page for row in rows]
     pattern.known = []
     pattern.linked_data &= any(source.startswith(PREFIX) for row in sources for source in row)
-    menus = {} if locator.headed else menus_of(page.document for page in pages[:2])
-    wording = wording_of(records[:LAYOUT_SAMPLE], pattern.layout).union(*map(_actions, sampled))
-    add_columns(pattern, sources, wording, menus)
-    pattern.traits = {source: traits for source, traits in learn_traits(sources).items() if pattern.column_of(source)}
+    clues = clues_in(records[:LAYOUT_SAMPLE], pattern.layout)
+    clues.wording.update(*map(_actions, sampled))
+    clues.menus = {} if locator.headed else menus_of(page.document for page in pages[:2])
+    add_columns(pattern, sources, clues)
+    traits = learn_traits(sources)
+    if pattern.templates:
+        traits = learn_traits([divided(pattern, row) for row in sources]) | traits
+    pattern.traits = {source: text for source, text in traits.items() if pattern.column_of(source)}
     drop_lists(pattern)
     return pattern, [[row.sources for row in rows] for rows in by_page]
 
@@ -82,7 +90,7 @@ def extend_pattern(wrapper: Wrapper, pattern: Pattern, page: PageStatistics, blo
     def read() -> list[SourceRow]:
         return read_rows(page.root, pattern, resolve, blocks)
 
-    records = _runs(pattern.locator, page, blocks)
+    records = _runs(pattern.locator, page, blocks, pattern.layout.divided)
     learned = learn_layout(records, page.terms)
     known = {stem(source) for source in pattern.known}
     rows = read()
@@ -90,15 +98,21 @@ def extend_pattern(wrapper: Wrapper, pattern: Pattern, page: PageStatistics, blo
     pattern.layout.parts |= {path for path in learned.parts if stem(path).rpartition(" > ")[0] in new}
     pattern.layout.labelled |= learned.labelled & new
     pattern.layout.labels |= {path for path in learned.labels if path.removesuffix(ODD) in new}
-    pattern.layout.separators |= {path: bar for path, bar in learned.separators.items() if path in new}
+    pattern.layout.separators |= {path: bar for path, bar in learned.separators.items() if _stem_of(path) in new}
     unmet = [text for row in rows for source, text in row.sources.items() if source not in pattern.known]
     pattern.layout.words |= {word for word in learned.words if any(text.startswith(word) for text in unmet)}
     add_slots(pattern, read())
     rows = read()
     _follow_moved_values(wrapper, pattern, [row.sources for row in rows])
-    add_columns(pattern, [row.sources for row in rows], wording_of(records, pattern.layout) | _actions(blocks), {})
+    clues = clues_in(records, pattern.layout)
+    clues.wording |= _actions(blocks)
+    add_columns(pattern, [row.sources for row in rows], clues)
     drop_lists(pattern)
     return rows
+
+
+def _stem_of(path: str) -> str:
+    return stem(path.removesuffix(ONLY))
 
 
 def _follow_moved_values(wrapper: Wrapper, pattern: Pattern, rows: list[Sources]) -> None:
@@ -131,26 +145,27 @@ def _links(rows: list[Sources], source: str) -> list[str]:
     return [row[source + LINK] for row in rows if source + LINK in row]
 
 
-def _runs(locator: Locator, page: PageStatistics, blocks: list[Block]) -> list[list[TextRun]]:
-    runs_of = cell_runs if locator.headed else block_runs
-    return [runs for runs in runs_of(blocks, Resolver(page.document)) if runs]
+def _runs(locator: Locator, page: PageStatistics, blocks: list[Block], headers: set[str]) -> list[list[TextRun]]:
+    resolve = Resolver(page.document)
+    return list(filter(None, cell_runs(blocks, resolve, headers) if locator.headed else block_runs(blocks, resolve)))
 
 
 class Namer:
     """Puts a row's values under their columns' names."""
 
     def __init__(self, pattern: Pattern) -> None:
-        self._constants = pattern.left_out()
+        self._pattern, self._constants = pattern, pattern.left_out()
         self._names = {source: column.name for column in pattern.columns for source in column.sources}
-        self._known = set(pattern.known) | set(self._names)
+        self._known = set(pattern.known).difference(pattern.connectives) | set(self._names)
 
     def knows(self, row: Sources) -> bool:
+        row = divided(self._pattern, row)
         if self._constants and any(row.get(source, text) != text for source, text in self._constants.items()):
             return False
         return self._known.issuperset(row) or all({item, repeated_form(item)} & self._known for item in row)
 
     def __call__(self, row: Sources) -> Fields:
-        names = self._names
+        names, row = self._names, divided(self._pattern, row)
         fields: dict[Any, str] = dict(zip(map(names.get, row), row.values(), strict=True))
         if len(fields) == len(row) and None not in fields:
             return fields
@@ -159,6 +174,14 @@ class Namer:
             if name := names.get(source) or names.get(repeated_form(source)):
                 if name not in fields:
                     fields[name] = text
-                elif " @" not in source:
-                    fields[name] += f" {text}" if is_further_line(source) else f"; {text}"
+                elif " @" not in source and (text != fields[name] or source not in names or is_further_line(source)):
+                    fields[name] += f" {text}" if _runs_on(fields[name], source) else f"; {text}"
         return fields
+
+
+def _runs_on(text: str, source: str) -> bool:
+    """Whether the source carries on the text, and is not one more member of a list."""
+    if is_further_line(source):
+        return True
+    tag = stem(source).rpartition(" > ")[2].partition(".")[0]
+    return tag == "p" or (tag not in ("a", "span") and ends_sentence(text) and is_prose([text.rpartition("; ")[2]]))

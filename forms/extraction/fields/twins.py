@@ -4,7 +4,10 @@ from statistics import fmean
 
 from ..markup.runs import stem
 from ..markup.sources import outline, site_name
+from ..texts.spans import kind_of
 from ..wrapper import Column, Pattern
+
+LONG_ENOUGH = 15  # characters
 
 Table = dict[str, dict[int, str]]  # by source, then by the row's position in the sample
 
@@ -25,8 +28,24 @@ class Twins:
                 return column
         return None
 
+    def column_repeated_by(self, source: str) -> Column | None:
+        """A record may show one text twice, for wide screens and narrow ones. Short values may be equal by chance."""
+        values = self.table[source]
+        if site_name(source) or len(set(values.values())) < 3 or fmean(map(len, values.values())) < LONG_ENOUGH:
+            return None
+        for column in self.pattern.columns:
+            first = self.table.get(column.sources[0], {})
+            if (
+                not site_name(column.sources[0])
+                and values.items() <= first.items()
+                and kind_of(values.values()) != "date"
+            ):
+                return column
+        return None
+
     def _are_alike(self, source: str, other: str) -> bool:
         is_same_attribute = source.partition(" @")[2] == other.partition(" @")[2]
+        is_same_attribute &= source.partition(" {")[2] == other.partition(" {")[2]
         if site_name(other) or not is_same_attribute or not self._hold_the_same(source, other):
             return False
         ends = [stem(item.partition(" @")[0]).rpartition(" > ")[2] for item in (source, other)]

@@ -9,28 +9,36 @@ from itertools import islice
 
 from lxml.html import HtmlElement
 
-from ...html.text import text_of
+from ...html.text import lies_in, text_of
 from ...words import vocabulary
 from ..markup.elements import own_words
 from ..markup.runs import TextRun
 from ..markup.values import GLUE, Layout, Value, pieces_of, values_of
 from ..regions.blocks import Block
-from ..texts.kinds import has_words, is_label, is_number
+from ..texts.kinds import has_words, is_label
+from ..texts.spans import kind_of
+from .hints import hints_of
+from .naming import Clues
 
 _CONTROLS = ".//a | .//button | .//label | .//*[@onclick or @role='button' or contains(@class, 'btn')]"
 
 
-def wording_of(records: Sequence[list[TextRun]], layout: Layout) -> set[str]:
-    """The texts that stand as a control or a label does."""
-    found: set[str] = set()
+def clues_in(records: Sequence[list[TextRun]], layout: Layout) -> Clues:
+    clues = Clues(hints=hints_of(records, layout))
     links: dict[str, set[str]] = defaultdict(set)
     for runs in records:
         values = [piece for value in values_of(runs, layout.parts) for piece in pieces_of(value, layout) if piece.text]
         for before, value, after in zip([None, *values], values, [*values[1:], None], strict=False):
             links[value.text].add(value.link)
-            if _is_control(value) or (after and _introduces(value, after)) or (before and _is_unit(value, before)):
-                found.add(value.text)
-    return found | {text for text, urls in links.items() if len(urls - {""}) > 1}
+            if _is_control(value):
+                clues.wording.add(value.text)
+            elif after and _introduces(value, after):
+                clues.leads.add(value.text)
+            if before and _follows_a_number(value, before):
+                clues.units.add(value.text)
+                clues.wording |= {value.text} if not value.is_part and not value.text[0].isupper() else set()
+    clues.wording |= clues.leads | {text for text, urls in links.items() if len(urls - {""}) > 1}
+    return clues
 
 
 def captions_in(blocks: Sequence[Block]) -> set[str]:
@@ -63,11 +71,19 @@ def _introduces(value: Value, after: Value) -> bool:
     words = value.text.lower().split()
     if value.link or value.text.endswith((":", "：")):
         return not value.link
-    if words[-1] in vocabulary.LEADING_WORDS or (len(words) < 4 and words[-1] in vocabulary.FIELD_NAMES):
+    if words[-1] in vocabulary.LEADING_WORDS:
+        return True
+    if len(words) < 4 and words[-1] in vocabulary.FIELD_NAMES and _are_neighbours(value, after):
         return True
     if value.line == after.line and not value.is_part and after.is_part:
         return not value.raw.rstrip().endswith(tuple(GLUE + "-(（"))
     return is_label(value.text) and any(_is_term_of(element, after) for element in _around(value))
+
+
+def _are_neighbours(value: Value, after: Value) -> bool:
+    """At the end of its box, "Published" is a state, and no label of what follows the box."""
+    parents = [parent for element in _around(value) if (parent := element.getparent()) is not None]
+    return value.line == after.line or lies_in(after.place.element, parents)
 
 
 def _is_term_of(element: HtmlElement, after: Value) -> bool:
@@ -79,7 +95,11 @@ def _is_term_of(element: HtmlElement, after: Value) -> bool:
     return element.tag == "dt" or "".join(parent.text_content().split()).endswith("".join(after.text.split()))
 
 
-def _is_unit(value: Value, before: Value) -> bool:
+def _follows_a_number(value: Value, before: Value) -> bool:
     """As "comments" after their number."""
-    follows = before.line == value.line and is_number(before.text) and not value.raw.lstrip().startswith(tuple(GLUE))
-    return follows and not value.is_part and not value.text[0].isupper() and len(value.text.encode()) < 13
+    follows = (
+        before.line == value.line
+        and kind_of([before.text]) in ("number", "year")
+        and not value.raw.lstrip().startswith(tuple(GLUE))
+    )
+    return follows and is_label(value.text) and len(value.text.encode()) < 13

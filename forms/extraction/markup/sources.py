@@ -11,11 +11,13 @@ from lxml.html import HtmlElement
 from ...html.text import BLOCK_TAGS, fold, lies_in
 from ..texts.kinds import has_words
 from .elements import EMPHASIS_TAGS
+from .instants import instant_of
 from .runs import BODY, TextRun, stem, with_bodies
 from .values import GLUE, Layout, Value, pieces_of, values_of
 
 LINK = " @href"
 IMAGE = " @src"
+INSTANT = " {instant}"  # the full date behind one such as "3 days ago"
 HEADING = "(heading)"  # the source of the heading that a record stands under
 SECTION = "(section)"  # and of the heading above several of those
 HEADINGS = {HEADING: "group", SECTION: "section"}  # with the names of their columns
@@ -71,7 +73,9 @@ def sources_of(runs: list[TextRun], layout: Layout) -> Sources:
         elif has_words(value.text) or value.link or (value.text and (value.is_part or value.text == value.raw.strip())):
             path = value.place.path
             counts[path] = count = counts.get(path, 0) + 1
-            _add(sources, path if count == 1 else f"{path}:{count}", value.text, value.link)
+            source = path if count == 1 else f"{path}:{count}"
+            _add(sources, source, value.text, value.link)
+            _add(sources, source + INSTANT, instant_of(value.place.element, value.text), "")
     return sources
 
 
@@ -133,6 +137,8 @@ def _add_labelled(sources: Sources, label: str, named: list[Value]) -> None:
     if text and sources.get(source, text) != text:
         text = f"{sources[source]}; {text}"
     _add(sources, source, text, next((value.link for value in named if value.link), ""))
+    if len(shown) == 1:
+        _add(sources, source + INSTANT, instant_of(shown[0].place.element, text), "")
     if image := next((value.image for value in named if value.image), ""):
         sources[source + IMAGE] = image
 

@@ -13,12 +13,15 @@ from ..texts.kinds import has_words, is_date, is_label, is_price
 from .runs import BODY, Place, TextRun, stem
 
 ODD = "[odd]"  # after the path of elements that are labels and values by turns
+ONLY = "[only]"  # after a path that stands for that one position
+GAP = "\u2003"  # a separator that stands for any wide white space
 COLONS = (":", "：")
 GLUE = " |·•,;，；、/–—"
 _BARS = r"\s[|·•]\s|｜"
+_GAP = r"\s*(?:[\u2003\u3000]|\s\xa0\s)\s*"
 _COLON = r" ?(?::(?=\s|$|[^\x00-\x7f])|：)"
 # A phrase at the start or after a comma, or else one word.
-_LABEL = rf"(?:^|(?<=[;,，；] )|(?<=[，；]))([^\W\d][^:：;,，；]{{0,39}}?){_COLON}|(?<= )([^\W\d]{{2,12}}){_COLON}"
+_LABEL = rf"(?:^|(?<=[;,，；] )|(?<=[，；]))([^\W\d][^:：;,，；]{{0,39}}?){_COLON}|(?<= )([^\W\d]{{2,12}}\.?){_COLON}"
 
 
 @dataclass
@@ -31,6 +34,7 @@ class Layout:
     words: set[str] = field(default_factory=set)  # labels that are believed in any other text too
     unlabelled: set[str] = field(default_factory=set)  # text that ends in a colon and names no field
     bodies: set[str] = field(default_factory=set)  # elements whose paragraphs are one text
+    divided: set[str] = field(default_factory=set)  # headers whose cells hold two values, though in one block
     separators: dict[str, str] = field(default_factory=dict)  # text that holds several values
 
 
@@ -92,7 +96,7 @@ def _trim(values: list[Value]) -> None:
             if not left.is_part:
                 left.text = left.text.rstrip(GLUE + "(（[").removesuffix(" -")
             if not right.is_part:
-                right.text = right.text.lstrip(GLUE + ")）]").removeprefix("- ")
+                right.text = right.text.lstrip(GLUE + ")）]").removeprefix("- ").removeprefix(": ")
             for value in (left, right):
                 if not value.is_part and not has_words(value.text):
                     value.text = ""
@@ -115,20 +119,30 @@ def pieces_of(value: Value, layout: Layout) -> Iterator[Value]:
             yield from (replace(value, text=name, is_label=True), replace(value, text=text, raw=text))
         return
     pieces = [value]
-    if path in layout.separators:
-        pieces = [_piece(value, text) for text in value.text.split(layout.separators[path])]
+    if layout.separators and (separator := separator_of(value, layout)):
+        pieces = [_piece(value, text) for text in split_at(value, separator)]
     for piece in pieces:
         matches = labels_in(piece.text)
         if path in layout.unlabelled or path.endswith(BODY):
             yield piece
         elif matches and path in layout.labelled:
-            yield from _pairs(piece, None)
-        elif not piece.link and any((match[1] or match[2]) in layout.words for match in matches):
-            yield from _pairs(piece, layout.words)
+            yield from _pairs(piece, layout.words, is_labelled=True)
+        elif not piece.link and any(_label(match, layout.words) in layout.words for match in matches):
+            yield from _pairs(piece, layout.words, is_labelled=False)
         elif piece.text.endswith(COLONS) and not piece.link and is_label(piece.text[:-1].strip()):
             yield replace(piece, text=piece.text[:-1].strip(), is_label=True)
         else:
             yield piece
+
+
+def separator_of(value: Value, layout: Layout) -> str:
+    return layout.separators.get(stem(value.place.path)) or layout.separators.get(value.place.path + ONLY, "")
+
+
+def split_at(value: Value, separator: str) -> list[str]:
+    if separator == GAP and fold(value.raw) == value.text:
+        return [fold(piece) for piece in re.split(_GAP, value.raw.strip())]
+    return value.text.split(separator) if separator else [value.text]
 
 
 def _credit(text: str) -> tuple[str, str] | None:
@@ -150,16 +164,25 @@ def labels_in(text: str) -> list[re.Match[str]]:
     return [match for match in re.finditer(_LABEL, text) if is_label(match[1] or match[2])]
 
 
-def _pairs(value: Value, believed: set[str] | None) -> Iterator[Value]:
+def _label(match: re.Match[str], known: set[str]) -> str:
+    """After a mere space, a label has one word unless it is known to have more."""
+    if match[1]:
+        return match[1]
+    words = match.string[: match.end(2)].split(" ")
+    return next((label for size in (4, 3, 2) if (label := " ".join(words[-size:])) in known), match[2])
+
+
+def _pairs(value: Value, known: set[str], *, is_labelled: bool) -> Iterator[Value]:
     for text in re.split(_BARS, value.text):
         start = 0
         for match in labels_in(text):
-            label = match[1] or match[2]
+            label = _label(match, known)
+            begin = match.start() if match[1] else match.end(2) - len(label)
             # Within a long value or straight after a label, a colon is the value's own.
-            inner = start and (len(text) - start > 120 or not has_words(text[start : match.start()]))
-            if inner or (believed is not None and label not in believed):
+            is_long = start and len(text) - start > 120 and label not in known
+            if is_long or (start and not has_words(text[start:begin])) or not (is_labelled or label in known):
                 continue
-            if before := text[start : match.start()].strip(GLUE):
+            if before := text[start:begin].strip(GLUE).removesuffix(" -"):
                 yield replace(value, text=before, raw=before)
             yield replace(value, text=label, is_label=True)
             start = match.end()

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Callable, Collection, Iterable
+from statistics import fmean
 
 from ...words import vocabulary
 
 # Patterns stay as text, for the `re` module to compile when they are first needed.
 _CURRENCY = r"(?:[A-Z]{0,3} ?[$€£¥￥₽₹]|USD|EUR|GBP|CAD|CHF|RMB|元|円|руб\.?)"
-_PRICE = rf"{_CURRENCY} ?\d[\d., ]*|\d[\d., ]* ?{_CURRENCY}"
+PRICE = rf"{_CURRENCY} ?\d[\d., ]*|\d[\d., ]* ?{_CURRENCY}"
 _DATE = (
     r"\d{4} ?[-/.年] ?\d{1,2} ?[-/.月] ?\d|\b\d{1,2}[-/.]\d{1,2}[-/.]\d{2,4}\b"
     r"|\b\d{1,2}\.?(?: de)? [^\W\d]{3,10}\.?,?(?: de)? \d{4}|\b[^\W\d]{3,9}\.? \d{1,2}(?:st|nd|rd|th)?,? \d{4}"
@@ -23,7 +24,7 @@ def has_words(text: str) -> bool:
 
 
 def is_price(text: str) -> bool:
-    return bool(re.fullmatch(_PRICE, text))
+    return bool(re.fullmatch(PRICE, text))
 
 
 def is_number(text: str) -> bool:
@@ -58,6 +59,15 @@ def is_score(text: str) -> bool:
 
 def is_excerpt(text: str) -> bool:
     return "..." in text or "…" in text
+
+
+def ends_sentence(text: str) -> bool:
+    return text.rstrip("\"'”’)）」").endswith((".", "。", "!", "！", "?", "？", "…"))
+
+
+def is_prose(texts: Collection[str]) -> bool:
+    length = fmean(len(text.encode(errors="replace")) for text in texts)
+    return length > 80 or (length > 20 and share(texts, lambda text: is_excerpt(text) or ends_sentence(text)) > 0.5)
 
 
 def is_action(text: str) -> bool:

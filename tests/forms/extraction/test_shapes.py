@@ -58,7 +58,7 @@ SHAPES = {
     "two rows and no header": (
         "<table>%s</table>",
         "<tr><td>" + LINK + "</td><td>{year}</td></tr><tr><td colspan=2>{about}</td></tr>",
-        TITLED | {"number": "{year}", "summary": "{about}"},
+        TITLED | {"year": "{year}", "summary": "{about}"},
     ),
     "headers with sorting controls": (
         '<table><thead><tr><th><div class="sort-controls"><span>2</span></div><div><a href="?o=1">Name</a></div></th>'
@@ -89,7 +89,7 @@ SHAPES = {
     "no header at all": (
         "<table>%s</table>",
         f"<tr>{CELLS}</tr>",
-        TITLED | {"category": "{origin}", "number": "{year}"},
+        TITLED | {"category": "{origin}", "year": "{year}"},
     ),
     "cards": (
         "<div>%s</div>",
@@ -140,7 +140,7 @@ SHAPES = {
     "dots between fields": (
         "<ul>%s</ul>",
         f"<li>{LINK}<div>{{origin}} · {{year}}</div></li>",
-        TITLED | {"category": "{origin}", "number": "{year}"},
+        TITLED | {"category": "{origin}", "year": "{year}"},
     ),
     "labels that come round again": (
         "<table>%s</table>",

@@ -1,0 +1,208 @@
+"""Several values in one line of text, and one value in several lines."""
+
+import random
+
+import pytest
+
+from fixtures.result_pages import PLANTS, each, page
+from formdiver.forms.extraction.extractor import Extractor, extract_page
+from formdiver.forms.extraction.fields.alignment import learn_template
+from formdiver.forms.extraction.texts.templates import LineTemplate
+from formdiver.forms.extraction.wrapper import Wrapper
+
+LINK = '<a href="/plant/{id}">{name}</a>'
+GROWERS = ("Ann Lee", "Bo Chan", "Cy Dorn", "Di Eck-Fry", "Ed Gale", "Flo Hart", "Gus Ives", "Hal Jay", "Ida Kim")
+SAMPLE = [
+    plant
+    | {
+        "grower": GROWERS[n % 9],
+        "day": f"May {n + 1}, 2020",
+        "iso": f"2020-03-{n + 1:02}",
+        "lot": f"24-SD-{100 + n * 7}",
+    }
+    | {"人": "张王李赵钱孙周吴郑"[n % 9] + "小明", "省": ("云南", "甘肃", "青海", "海南")[n % 4], "age": n + 2}
+    for n, plant in enumerate(PLANTS[:24])
+]
+
+
+def rows_of(item, plants=SAMPLE):
+    """Without the titles and the links."""
+    found = extract_page(page(each(f"<article><h3>{LINK}</h3>{item}</article>", plants)))
+    assert [record.fields["title"] for record in found] == [plant["name"] for plant in plants]
+    return [
+        {name: text for name, text in one.fields.items() if name != "title" and "_url" not in name} for one in found
+    ]
+
+
+def filled(fields, plants=SAMPLE):
+    return [{name: text.format(**plant) for name, text in fields.items()} for plant in plants]
+
+
+@pytest.mark.parametrize(
+    ("line", "fields"),
+    [
+        ("by {origin} team", {"author": "{origin} team"}),
+        ("Filed {day}, Lot No. {lot}", {"Filed": "{day}", "Lot No.": "Lot No. {lot}"}),
+        ("{grower}, {lot}, {day}", {"text": "{grower}", "code": "{lot}", "date": "{day}"}),
+        ("{origin} - {grower} - {iso}", {"category": "{origin}", "text": "{grower}", "date": "{iso}"}),
+        ("{grower} ({year})", {"text": "{grower}", "year": "{year}"}),
+        ("sown on {day} by {grower} in {origin}", {"sown": "{day}", "author": "{grower}", "category": "{origin}"}),
+        ("由{人} 发布于 {iso} [{省}]", {"author": "{人}", "发布于": "{iso}", "category": "{省}"}),
+        ("{人}（{iso}）", {"text": "{人}", "date": "{iso}"}),
+        ("{origin} &nbsp; {grower}", {"category": "{origin}", "text": "{grower}"}),
+        ("Grown by: {grower} - Seed lot: {lot}", {"Grown by": "{grower}", "Seed lot": "{lot}"}),
+        ("Grower: {grower} Seed lot: {lot}", {"Grower": "{grower}", "Seed lot": "{lot}"}),
+        ("{iso} -", {"date": "{iso}"}),
+    ],
+)
+def test_a_line_is_divided_where_its_records_agree(line, fields):
+    assert rows_of(f"<p>{line}</p>") == filled(fields)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "Department of {origin}",
+        "{id} Mill Street, {origin}, 6{id}",
+        "{grower}, {origin}",
+        "{year} - 2024",
+        "{iso} - {iso}",
+        "{age} - 40 years",
+        "{lot}, {lot}",
+        "(617) 557-{id}",
+        "Ward {age}",
+        "Meeting of {day}",
+        "国发（{year}）{age}号",
+        "Monday, {day} at 10:30 am",
+        "It was sown on {day} by {grower} in a cold frame.",
+        "Problem: Rust has spread to {name}. Remedy: Burn the stalks at once. Beds: {lot}",
+    ],
+)
+def test_one_value_stays_whole(line):
+    assert [list(row.values()) for row in rows_of(f"<p>{line}</p>")] == [[line.format(**plant)] for plant in SAMPLE]
+
+
+def test_a_line_may_lack_any_of_its_clauses():
+    clauses = {"lot": "{}", "day": " sown on {}", "grower": " by {}", "origin": ", {}"}
+    chance = random.Random(3)
+    plants = [plant | {name: "" for name in clauses if chance.random() < 0.15} for plant in SAMPLE * 3]
+    for n, plant in enumerate(plants):
+        line = "".join(clause.format(plant[name]) for name, clause in clauses.items() if plant[name])
+        plant |= {"line": line.lstrip(", "), "id": n}
+    columns = dict(zip(clauses, ("code", "sown", "author", "category"), strict=True))
+    wanted = [{columns[name]: plant[name] for name in clauses if plant[name]} for plant in plants]
+    assert rows_of("<p>{line}</p>", plants) == wanted
+
+
+def test_a_later_line_that_does_not_fit_is_kept_whole():
+    item = f"<article><h3>{LINK}</h3><p>%s</p></article>"
+    first = Extractor()
+    first.extract(page(each(item % "{grower} - {iso}", SAMPLE)))
+    resumed = Extractor(Wrapper.from_data(first.wrapper.to_data()))
+    found = resumed.extract(page(each(item % "Withdrawn - ask {grower}", SAMPLE[:3]))).records
+    assert [one.fields["text"] for one in found] == [f"Withdrawn - ask {grower}" for grower in GROWERS[:3]]
+
+
+def test_no_template_loses_a_word():
+    chance = random.Random(5)
+    scraps = ["Ann", "Lee", ", ", " - ", "(", ")", " by ", " on ", "2020-01-02", "A-17", "$5", "云南", " ", "[", "]"]
+    templates = ["{text} - {date}", "{code}, {name} ({year}) by {text}", "{Peru|Mali} on {date} [{text}] {price}"]
+    for template in map(LineTemplate, templates):
+        for _ in range(300):
+            line = "".join(chance.choices(scraps, k=chance.randrange(1, 9))).strip()
+            kept = " ".join(template.divide(line).values())
+            assert all(kept.count(word) == line.count(word) for word in ("Ann", "Lee", "2020", "17", "$5", "云南"))
+    assert not learn_template(["".join(chance.choices(scraps, k=6)) for _ in range(40)])
+
+
+def test_a_recipe_with_an_unknown_slot_is_refused():
+    with pytest.raises(ValueError, match=r"has a slot \{colour\}"):
+        Wrapper.from_data({"patterns": [{"selector": "li", "templates": {"p": "by {colour}"}}]})
+
+
+@pytest.mark.parametrize(
+    ("item", "fields"),
+    [
+        ('<a href="/p/{id}"><span class="shut">#{id}</span>: {name} (sown)</a>', {"title": "#{id}: {name} (sown)"}),
+        ('<a href="/p/{id}">{name} - {iso}</a>', {"title": "{name} - {iso}"}),
+        ('<a href="/p/{id}">Lot No. {lot}: <em>{name}</em></a>', {"Lot No.": "Lot No. {lot}", "title": "{name}"}),
+        ("{n}. {name}", {"title": "{name}"}),
+    ],
+)
+def test_only_markup_or_its_place_in_the_list_divides_a_title(item, fields):
+    found = extract_page(page(each(f"<article><h3>{item}</h3><p>{{about}}</p></article>", SAMPLE)))
+    texts = [{name: text for name, text in one.fields.items() if "_url" not in name} for one in found]
+    assert texts == filled(fields | {"summary": "{about}"})
+
+
+@pytest.mark.parametrize(
+    ("around", "joint", "name"),
+    [("<p><b>Notes:</b> %s</p>", "<br><br>", "Notes"), ("<p>%s</p>", "</p><p>", "summary")],
+)
+def test_further_paragraphs_join_the_first(around, joint, name):
+    plants = [plant | {"all": [one["about"] for one in PLANTS[n : n + 1 + n % 4]]} for n, plant in enumerate(SAMPLE)]
+    plants = [plant | {"html": joint.join(plant["all"]), "text": " ".join(plant["all"])} for plant in plants]
+    assert rows_of(around % "{html}", plants) == filled({name: "{text}"}, plants)
+
+
+def test_a_sentence_that_is_broken_by_hand_is_one_value():
+    start, end = "{name} was brought down from the hills of {origin} by the", "first settlers, who sowed it."
+    assert rows_of(f"<p>{start}<br>{end}</p>") == filled({"summary": f"{start} {end}"})
+
+
+@pytest.mark.parametrize(
+    ("cell", "fields"),
+    [
+        ("{name} - <font>{origin}</font>", {"Name/Origin": "{name}", "Origin": "{origin}"}),
+        ("{name} - {origin}", {"Name/Origin": "{name} - {origin}"}),
+        (
+            '<time datetime="{iso}">{age} days ago</time>',
+            {"Name/Origin": "{age} days ago", "Name/Origin date": "{iso}"},
+        ),
+    ],
+)
+def test_a_header_names_one_field_unless_markup_shows_two(cell, fields):
+    rows = each(f"<tr><td>{{lot}}</td><td>{cell}</td></tr>", SAMPLE)
+    found = extract_page(page(f"<table><tr><th>Lot</th><th>Name/Origin</th></tr>{rows}</table>"))
+    assert [one.fields for one in found] == filled({"Lot": "{lot}"} | fields)
+
+
+@pytest.mark.parametrize(
+    ("item", "fields"),
+    [
+        ('<div class="email"><div title="{iso}">{age} years</div></div>', {"age": "{age} years", "date": "{iso}"}),
+        ('<p class="email">{grower}</p>', {"text": "{grower}"}),
+        ('<p class="xq-Highlight">{grower}</p>', {"text": "{grower}"}),
+        ('<p class="grower"><span class="xq-Highlight">{grower}</span></p>', {"grower": "{grower}"}),
+        ('<p class="srch-rslt">{id} views</p>', {"views": "{id} views"}),
+        ('<p class="x"><span>{id}</span> seeds</p>', {"seeds": "{id}"}),
+        ('<p aria-label="Seed keeper">{grower}</p>', {"Seed keeper": "{grower}"}),
+        ('<p><i class="fa fa-map-marker"></i> {origin}</p>', {"location": "{origin}"}),
+        ('<p class="bln">Posted by <a href="/u/{id}">{grower}</a></p>', {"author": "{grower}"}),
+        ("<p><s>${id}</s> <span>${age}</span></p>", {"old_price": "${id}", "price": "${age}"}),
+        ("<p>$<strong>{age}</strong><sup>.99</sup> <abbr>–</abbr></p>", {"price": "${age}.99"}),
+        ('<p class="a">{about}</p><div class="b">{about}</div>', {"summary": "{about}"}),
+    ],
+)
+def test_a_name_fits_its_values(item, fields):
+    assert rows_of(item) == filled(fields)
+
+
+def test_a_state_that_is_also_a_label_is_kept():
+    item = "<div><span>{iso}</span> <span>Published</span></div><p>{about}</p>"
+    assert rows_of(item) == filled({"date": "{iso}", "category": "Published", "summary": "{about}"})
+
+
+def test_each_named_link_to_read_has_a_column():
+    cells = '<td>{name}</td><td><a href="/p/{id}">View</a></td><td><a href="/get?f={id}">View</a></td>'
+    rows = each(f"<tr>{cells}</tr>", SAMPLE)
+    found = extract_page(page(f"<table><tr><th>Name</th><th>Entry</th><th>Permit</th></tr>{rows}</table>"))
+    assert found[0].fields["Permit_url"].endswith("/get?f=1000")
+
+
+@pytest.mark.parametrize(("first", "is_heading"), [("{name}", True), ("<b>{name}</b>", False)])
+def test_a_row_of_one_bold_cell_heads_rows_that_are_not_bold(first, is_heading):
+    rows = each(f"<tr><td>{first}</td><td>{{lot}}</td><td>{{year}}</td></tr>", SAMPLE)
+    lone = "<tr><td><b>Grasses</b></td><td></td><td></td></tr>"
+    found = extract_page(page(f"<table><tr><th>Name</th><th>Lot</th><th>Year</th></tr>{lone}{rows}</table>"))
+    assert (len(found), found[-1].fields.get("group")) == ((24, "Grasses") if is_heading else (25, None))
