@@ -3,7 +3,9 @@
 A pattern is plain JSON data, a list of parts. Each is a constant text, {"path", "format"}, or {"paths", "table"}.
 """
 
-from collections.abc import Iterable, Sequence
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice
 from typing import Any
 
 from .data import EACH, Flat, Path, collections, fields_of
@@ -13,7 +15,8 @@ Pattern = list[Any]
 Pair = tuple[Flat, str]
 Source = tuple[Path, str]
 
-_TRIED_PAIRS = 4
+_TRIES = 4  # ways to cut the texts, at each step
+_AS_WORD = r"(?<![A-Za-z0-9])(?<!\d\.){}(?![A-Za-z0-9]|\.\d)"
 _LEAST_CONSTANT = 3  # a shorter value that never varies is found in a text by chance
 
 
@@ -50,15 +53,15 @@ def fit(pairs: Sequence[Pair]) -> Pattern | None:
     """A pattern of formats and constants that gives every one of the texts."""
     sources = _sources(pairs)
     whole = ([{"path": list(path), "format": name}] for path, name in sources)
-    richest = sorted(pairs, key=lambda pair: -len(pair[1]))[:_TRIED_PAIRS]
     weights = {source: sum(len(written(row.get(source[0]), source[1])) for row, _ in pairs) for source in sources}
-    ranked = sorted(sources, key=lambda source: -weights[source])
-    pieced = (_pieced(text, fields, ranked) for fields, text in richest)
-    for candidates in (whole, pieced):
-        for pattern in candidates:
-            if all(render(pattern, fields).strip() == text.strip() for fields, text in pairs):
-                return pattern
-    return None
+    ranked = sorted(_distinct(sources, pairs), key=lambda source: -weights[source])
+    pieced = islice(_pieced([pair for pair in pairs if pair[1].strip()], ranked), _TRIES)
+    fitting = (
+        pattern
+        for pattern in chain(whole, pieced)
+        if all(render(pattern, fields).strip() == text.strip() for fields, text in pairs)
+    )
+    return next(fitting, None)
 
 
 def _sources(pairs: Sequence[Pair]) -> list[Source]:
@@ -79,12 +82,49 @@ def _sources(pairs: Sequence[Pair]) -> list[Source]:
     return found
 
 
-def _pieced(text: str, fields: Flat, sources: Sequence[Source]) -> Pattern:
-    for path, name in sources if text else ():
-        if (piece := written(fields.get(path), name)) and piece in text:
-            before, _, after = text.rpartition(piece)  # an address has its host and port first, and its id last
+def _distinct(sources: Sequence[Source], pairs: Sequence[Pair]) -> list[Source]:
+    """Of the formats that write a field's values alike, the plainest."""
+    firsts: dict[tuple[Any, ...], Source] = {}
+    for path, name in sources:
+        firsts.setdefault((path, *(written(fields.get(path), name) for fields, _ in pairs)), (path, name))
+    return list(firsts.values())
+
+
+def _pieced(pairs: Sequence[Pair], sources: Sequence[Source], depth: int = 5) -> Iterator[Pattern]:
+    """Cuts all the texts at once, so that a short value is not found by chance in the part that they share."""
+    if len({text for _, text in pairs}) <= 1:
+        yield _constant(pairs, sources) if pairs else []
+        return
+    cuts = ((source, cut) for source in sources for cut in _cuts(pairs, source))
+    for (path, name), (befores, afters) in islice(cuts, _TRIES if depth else 0):
+        if (before := next(_pieced(befores, sources, depth - 1), None)) is not None:
             part = {"path": list(path), "format": name}
-            return [*_pieced(before, fields, sources), part, *_pieced(after, fields, sources)]
+            yield from ([*before, part, *after] for after in _pieced(afters, sources, depth - 1))
+
+
+def _cuts(pairs: Sequence[Pair], source: Source) -> Iterator[tuple[list[Pair], list[Pair]]]:
+    """What stands before and after the source's value: at its last place in each text, and at its first."""
+    pieces = [(fields, text, piece) for fields, text in pairs if (piece := written(fields.get(source[0]), source[1]))]
+    if len({piece for *_, piece in pieces}) + (len(pieces) < len(pairs)) < 2:
+        return
+    if not pieces or not all(piece in text for _, text, piece in pieces):
+        return
+    is_ambiguous = any(text.count(piece) > 1 for _, text, piece in pieces)
+    for partition in (str.rpartition, str.partition)[: 1 + is_ambiguous]:
+        parts = [(fields, partition(text, piece)) for fields, text, piece in pieces]
+        yield [(fields, part[0]) for fields, part in parts], [(fields, part[2]) for fields, part in parts]
+
+
+def _constant(pairs: Sequence[Pair], sources: Sequence[Source]) -> Pattern:
+    """A value that has not varied yet may still do so. It is believed to be shown where it stands as a word."""
+    text = pairs[0][1]
+    for path, name in sources if text else ():
+        piece = written(pairs[0][0].get(path), name)
+        found = len(piece) >= _LEAST_CONSTANT and re.search(_AS_WORD.format(re.escape(piece)), text)
+        if found and all(written(fields.get(path), name) == piece for fields, _ in pairs):
+            around = text[: found.start()], text[found.end() :]
+            before, after = (_constant([(fields, part) for fields, _ in pairs], sources) for part in around)
+            return [*before, {"path": list(path), "format": name}, *after]
     return [text] if text else []
 
 

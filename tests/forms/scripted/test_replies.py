@@ -8,8 +8,10 @@ from formdiver.forms.model import Page, Record, Request, Verdict
 from formdiver.forms.model.query import Query, Step
 from formdiver.forms.parser import Document
 from formdiver.forms.response import analyze_response
+from formdiver.forms.scripted.data import fields_of
 from formdiver.forms.scripted.layout import learn_layout, match_rows
 from formdiver.forms.scripted.paging import Batch, facts_of, learn_paging
+from formdiver.forms.scripted.patterns import fit, render
 from formdiver.forms.scripted.replies import read_reply
 from formdiver.forms.scripted.slots import Slots
 from formdiver.forms.viewing import PageView
@@ -32,13 +34,15 @@ def read(body, status=200, **hints):
         ([["a", "bb"], ["cc"], ["d", "e", "f", "g"], [], ["hh", "i"], ["jj"]], "、".join),
         ([f"<em>{name}</em> &amp; co" for name in "uvwxyz"], lambda value: f"{value[4]} & co"),
         ([True, False, True, True, False, False], lambda value: "Open" if value else "Closed"),
+        ([696800, 50, 1234567, 10000, 99950, 5], lambda value: f"{value / 10000:.2f}万"),
+        ([f"2021-03-04T{hour}:05:00" for hour in range(10, 16)], lambda v: f"3/4/2021, {v[11:13]}:05"),
         (["x1", None, "y2", "z3", None, "w4"], lambda value: value or "—"),
         (
             ["a b", "c/d", "é", "f", "g&h", "i"],
             lambda v: "/p/" + "".join(c if c in "abcdfghi" else "".join(f"%{b:02X}" for b in c.encode()) for c in v),
         ),
     ],
-    ids=["thousands", "decimals", "date", "list", "markup", "flag", "dash", "link"],
+    ids=["thousands", "decimals", "date", "list", "markup", "flag", "unit", "time", "dash", "link"],
 )
 def test_values_come_out_as_the_page_shows_them(values, shown):
     data = {"data": {"items": [{"name": name, "value": value} for name, value in zip(NAMES, values, strict=True)]}}
@@ -47,6 +51,12 @@ def test_values_come_out_as_the_page_shows_them(values, shown):
     layout = learn_layout(*match_rows(data, [Record(str(fields), fields) for fields in expected]), [])
     reply = read(data, layout=json.loads(json.dumps(layout)))
     assert [record.fields for record in reply.records] == expected
+
+
+def test_a_short_value_is_not_found_by_chance_in_an_address():
+    rows = [{"id": 31800 + place, "kind": kind, "floor": 1, "code": "hn"} for place, kind in enumerate("127121")]
+    pattern = fit([(fields_of(row), f"http://127.0.0.1:7212/{row['kind']}/notice?id={row['id']}") for row in rows])
+    assert render(pattern, fields_of({"id": 5, "kind": "4", "floor": 30})) == "http://127.0.0.1:7212/4/notice?id=5"
 
 
 @pytest.mark.parametrize(
