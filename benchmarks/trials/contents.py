@@ -71,6 +71,15 @@ OFFENCES = {
 POLLUTANTS = ["PM2.5", "PM10", "臭氧", "二氧化氮"]
 ROADS = "人民路 解放路 中山路 建设路 文化路 滨江大道 迎宾大道 工业园 火车站 体育中心 实验中学 水厂".split()
 SIGHTS = "寺 塔 桥 书院 古道 祠堂 牌坊 故居 遗址 石刻 会馆 水库".split()
+REGIONS = "中国 江南 岭南 巴蜀 西域 唐代 宋代 明清 近代 当代 欧洲 日本".split()
+THEMES = {
+    "历史": "城市 海上贸易 科举 货币 漕运 移民",
+    "文学": "诗歌 小说 戏曲 民间故事",
+    "艺术": "园林 书法 陶瓷 建筑",
+    "生活": "饮食 茶文化 服饰",
+    "科技": "水利 天文 医药",
+}
+GENRES = "研究 简史 十讲 概论 图鉴 漫谈 资料汇编".split()
 PASSAGES = [
     "位于{district}{road}以北约{number}公里处。",
     "始建于{dynasty}，后经多次修缮。",
@@ -222,6 +231,20 @@ def air_samples(count):
         }
 
     return _invented(count, sample, "样品编号")
+
+
+def books(count):
+    def book(dice, _):
+        subject = dice.skewed(THEMES)
+        return {
+            "title": dice.skewed(REGIONS) + dice.choice(THEMES[subject].split()) + dice.skewed(GENRES),
+            "author": dice.chinese_person(),
+            "subject": subject,
+            "publisher": dice.skewed(["江州人民出版社", "江州大学出版社", "远航书局", "嘉禾文艺出版社"]),
+            "added": dice.day(),
+        }
+
+    return _invented(count, book, "title")
 
 
 def sights(count):
