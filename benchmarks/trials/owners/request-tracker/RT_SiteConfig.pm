@@ -1,0 +1,11 @@
+Set($rtname, 'example.org');
+Set($Organization, 'example.org');
+Set($WebDomain, '127.0.0.1');
+Set($DatabaseType, 'SQLite');
+Set($DatabaseName, "$ENV{RT_HOME}/rt.sqlite3");
+Set($WebRemoteUserAuth, 1);
+Set($MailCommand, 'testfile');
+Set($LogToSyslog, undef);
+Set(%GnuPG, Enable => 0);
+Set(@LexiconLanguages, 'en');
+1;
