@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from .analysis.buttons import read_buttons
 from .analysis.fields import read_fields
 from .analysis.form_score import form_score
+from .analysis.groups import find_groups
 from .analysis.hidden import carriers, hidden_filters
 from .analysis.inputs import describe
 from .analysis.labels import Labels
@@ -52,7 +53,8 @@ def analyze_form(html: HtmlForm, labels: Labels | None = None) -> Form:
         part.button.control if part.button else None,
         hidden_filters(part, {field.name for field in behind}),
     )
-    return Form(html, kind, True, ordered, ranges, button, form_score(part), find_presets(ordered, ranges), filters)
+    presets, groups = find_presets(ordered, ranges), find_groups(part.shown, inputs, labels)
+    return Form(html, kind, True, ordered, ranges, button, form_score(part), presets, filters, groups)
 
 
 def _purpose(whole: Part) -> tuple[Part, str]:

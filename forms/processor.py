@@ -10,7 +10,7 @@ from w3lib.encoding import resolve_encoding
 
 from .html.controls import BUTTON_TYPES, CHECKED_TYPES, Control, HtmlForm
 from .html.text import UNSENT_MARK
-from .model import Form, Headers, Query, Request, is_facet
+from .model import EVERY_BOX, Form, Headers, Input, Query, Request, is_facet, trial_name
 
 Settings = Mapping[str, Sequence[str]]  # input name -> the values that it is to send
 Entry = tuple[str, str | None]  # None stands for a file input with no file
@@ -31,7 +31,19 @@ _LINE_BREAK = re.compile(r"\r\n|\r|\n")
 def settings_for(form: Form, query: Query) -> dict[str, tuple[str, ...]]:
     """The query's values, with every other input at its widest."""
     widest = {item.name: item.widest for item in form.inputs if item.widest is not None}
-    return widest | {name: (value,) for name, value in query.values.items() if not is_facet(name)}
+    values, ticked = {name: value for name, value in query.values.items() if not is_facet(name)}, {}
+    for group in (*form.groups, *(item for item in form.inputs if item.type == "checkbox")):
+        for name in values.keys() & {group.name, trial_name(group.name)}:
+            ticked |= _ticks(form, group, values.pop(name))
+    return widest | ticked | {name: (value,) for name, value in values.items()}
+
+
+def _ticks(form: Form, group: Input, value: str) -> dict[str, tuple[str, ...]]:
+    ticked = tuple(one.value for one in group.options) if value == EVERY_BOX else (value,)
+    if group not in form.groups:
+        return {group.name: ticked}
+    boxes = filter(None, (form.input(one.value) for one in group.options))
+    return {box.name: (box.options[0].value,) if box.name in ticked else () for box in boxes}
 
 
 def fill(form: Form, query: Query, encoding: str | None = None) -> Request:

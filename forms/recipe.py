@@ -75,7 +75,8 @@ class Recipe:
         inputs = tuple(replace(item, role=roles.get(item.name, item.role)) for item in form.inputs)
         filters = {item.name for item in inputs if item.role is Role.FILTER}
         ranges = tuple(pair for pair in form.ranges if filters.issuperset(pair.names))
-        return replace(form, inputs=inputs, ranges=ranges)
+        groups = tuple(group for group in form.groups if all(one.value in filters for one in group.options))
+        return replace(form, inputs=inputs, ranges=ranges, groups=groups)
 
 
 def selector_for(pager: HtmlElement) -> str | None:

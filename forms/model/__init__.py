@@ -5,11 +5,24 @@ from .form import Form, Input, Preset, Range, Role
 from .learned import Learned, Plan
 from .messages import Headers, Hints, Page, Request
 from .outcome import FAULTS, Facet, FacetValue, Listed, Offer, Outcome, Record, Response, Tab, Verdict
-from .query import ENCODING, LINK, UNCHECKED, Query, Step, Values, describe, facet_name, is_facet, with_values
+from .query import (
+    ENCODING,
+    EVERY_BOX,
+    LINK,
+    UNCHECKED,
+    Query,
+    Step,
+    Values,
+    describe,
+    facet_name,
+    is_facet,
+    trial_name,
+    with_values,
+)
 
 __all__ = [
-    "ENCODING", "FAULTS", "LINK", "UNBEGUN", "UNCHECKED", "Basis", "Coverage", "Facet", "FacetValue", "Form", "Gap",
-    "Headers", "Hints", "Input", "Learned", "Listed", "Offer", "Outcome", "Page", "Plan", "Preset", "Query", "Range",
-    "Record", "Request", "Response", "Role", "Step", "Tab", "Values", "Verdict", "describe", "facet_name", "is_facet",
-    "with_values",
+    "ENCODING", "EVERY_BOX", "FAULTS", "LINK", "UNBEGUN", "UNCHECKED", "Basis", "Coverage", "Facet", "FacetValue",
+    "Form", "Gap", "Headers", "Hints", "Input", "Learned", "Listed", "Offer", "Outcome", "Page", "Plan", "Preset",
+    "Query", "Range", "Record", "Request", "Response", "Role", "Step", "Tab", "Values", "Verdict", "describe",
+    "facet_name", "is_facet", "trial_name", "with_values",
 ]  # fmt: skip

@@ -81,6 +81,7 @@ class Form:
     promise: float = 0.0  # ranks the search forms of a page: the page's own main form is highest
     presets: tuple[Preset, ...] = ()
     hidden_filters: Values = ()  # hidden fields that look like filters, and for which no other value is offered
+    groups: tuple[Input, ...] = ()  # of checkboxes that have a name each. Those names are a group's options.
 
     def input(self, name: str) -> Input | None:
         return next((item for item in self.inputs if item.name == name), None)

@@ -10,12 +10,13 @@ from .messages import Request
 
 Values = tuple[tuple[str, str], ...]  # (input name, value), sorted by name
 UNCHECKED = ""  # the value that clears a checkbox
+EVERY_BOX = "(every box)"  # the value that ticks a whole group
 # Entries of the view that are not sent.
 ENCODING = "(encoding)"
 LINK = "(link)"  # the address to ask in place of the form's
 VALUES_OF = "(values of)"  # a facet: the page is asked for the rest of its list, and not for records
 _UNSENT = (ENCODING, LINK, VALUES_OF)
-_FACET = " (facet)"
+_FACET, _TRIAL = " (facet)", " (trial)"
 
 
 def facet_name(title: str) -> str:
@@ -25,6 +26,11 @@ def facet_name(title: str) -> str:
 
 def is_facet(name: str) -> bool:
     return name.endswith(_FACET)
+
+
+def trial_name(group: str) -> str:
+    """For a filter that sets a whole group of checkboxes, and so may show more than the query without it."""
+    return group + _TRIAL
 
 
 def with_values(values: Values, changes: Mapping[str, str]) -> Values:

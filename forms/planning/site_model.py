@@ -15,6 +15,7 @@ from ..model.purposes import MODE, RANGE_PROBE
 from .behaviour.boxes import Box
 from .behaviour.caps import Caps, State
 from .behaviour.facets import Facets
+from .behaviour.groups import Groups
 from .behaviour.presets import Presets
 from .behaviour.ranges import RangeInput
 from .behaviour.spelling_search import SpellingSearch
@@ -59,6 +60,7 @@ class SiteModel:
         # Beside a box for words, a single day that the form comes set to may be what lets those be asked at all.
         swept = [name for name, pair in pairs.items() if pair.low != pair.high or not self.boxes]
         self.presets = Presets(form, untouched, swept, self.ledger, self.views)
+        self.groups = Groups(form, untouched, self.ledger, self.views)
         self.facets = Facets(self.ledger, self.views)
         self.caps = Caps(self.views, self.facets, priors.cap)
         rearranging = {item.name for item in form.inputs if item.role in (Role.SORT, Role.PAGE_SIZE)}
@@ -73,6 +75,11 @@ class SiteModel:
     @property
     def dimensions(self) -> list[str]:
         return [*self.menus, *self.ranges, *self.boxes, *self.facets.names]
+
+    @property
+    def modes(self) -> set[str]:
+        """The menus whose other settings may show records that their usual one hides."""
+        return self.ledger.modes & self.menus.keys()
 
     @property
     def main_box(self) -> Box | None:
@@ -92,6 +99,8 @@ class SiteModel:
         filters = listing.query.filters
         self.views.observe(outcome)
         self.presets.observe(outcome)
+        self.groups.review()
+        self.menus = self.groups.with_choices(self.menus)
         trust = self.facets.trust
         self.facets.observe(outcome, listing)
         swayed = self.ledger.slices.values() if self.facets.trust != trust else ()
@@ -110,6 +119,8 @@ class SiteModel:
         self.views.size, self.views.rows_per_page = deepcopy(earlier.views.size), earlier.views.rows_per_page
         self.views.learned, self.views.withdrawn = dict(earlier.views.learned), set(earlier.views.withdrawn)
         self.ledger.modes &= earlier.ledger.modes
+        self.groups.adopt(earlier.groups)
+        self.menus = self.groups.with_choices(self.menus)
         self.require(earlier.required)
         for name, item in self.ranges.items():
             item.adopt(earlier.ranges[name])
@@ -135,7 +146,8 @@ class SiteModel:
 
     def refresh(self) -> None:
         inputs = [item.key for item in self.ranges.values()], [box.key for box in self.boxes.values()]
-        key = len(self.ledger.modes), self.views.key, self.caps.key, self.templates.key, self.facets.key, inputs
+        counts = len(self.ledger.modes), len(self.groups.choices)
+        key = counts, self.views.key, self.caps.key, self.templates.key, self.facets.key, inputs
         if key != self._key:
             self._key, self.epoch = key, self.epoch + 1
             self._states.clear()
@@ -179,10 +191,15 @@ class SiteModel:
         """A dependent menu's options are those that came with its parent's value."""
         brought = (wider.menus.get(item.name) for wider in self.ledger.enclosing(part.filters))
         options = next(filter(None, brought), item.options)
-        return tuple(option for option in options if not (_may_hide(item) and _is_default(item, option)))
+        return tuple(option for option in options if not (_may_hide(item) and self._is_usual(item, option)))
 
     def alternatives(self, item: Input) -> list[Option]:
-        return [option for option in item.options if not _is_default(item, option)]
+        return [option for option in item.options if not self._is_usual(item, option)]
+
+    def _is_usual(self, item: Input, option: Option) -> bool:
+        if (is_ticked := self.groups.is_ticked(item.name)) is not None:
+            return is_ticked == (option.value != UNCHECKED)
+        return option.value in ((item.default if item.widest is None else item.widest) or (UNCHECKED,))
 
 
 def _is_ours(pair: Range, untouched: set[str], priors: Priors, lvs: LvsManager) -> bool:
@@ -191,10 +208,6 @@ def _is_ours(pair: Range, untouched: set[str], priors: Priors, lvs: LvsManager) 
     is_seeded = bool(priors.seeds) and all(seed[:1].isdecimal() for seed in priors.seeds)
     is_users = len(pair.names) == 1 and (is_given or is_seeded)
     return bool(pair.high) and untouched.isdisjoint(pair.names) and not is_users
-
-
-def _is_default(item: Input, option: Option) -> bool:
-    return option.value in ((item.default if item.widest is None else item.widest) or (UNCHECKED,))
 
 
 def _may_hide(item: Input) -> bool:

@@ -8,9 +8,10 @@ from collections.abc import Collection, Iterator
 from itertools import islice
 from math import inf
 
-from ...model import FAULTS, Form, Outcome, Preset, Step, Values, Verdict, describe, with_values
+from ...model import FAULTS, Form, Outcome, Preset, Step, Values, describe, with_values
 from ...model.purposes import DEFAULTS, NONSENSE, WIDEN
 from ..facts import Ledger, Listing, Slice
+from .comparing import fewest_matches, most_matches
 from .views import Views
 
 WITNESSES = 4  # queries on which a preset is tried, while none has found anything
@@ -68,19 +69,21 @@ class Presets:
             cleared, served = self._listing(witness.filters), self._listing(filters)
             if not served or not cleared or served.busy or not cleared.verdict:
                 return pending, None if served or not cleared else Step(self._views.query(filters), purpose=DEFAULTS)
-            if _least(cleared) > _most(served):
+            if fewest_matches(cleared) > most_matches(served):
                 return None
-            if uncounted := [own for own in (served, cleared) if own.is_open and _most(own) == inf > _least(own)]:
-                shortest = min(uncounted, key=_least)
-                if _most(cleared) > _least(served):
+            if uncounted := [
+                own for own in (served, cleared) if own.is_open and most_matches(own) == inf > fewest_matches(own)
+            ]:
+                shortest = min(uncounted, key=fewest_matches)
+                if most_matches(cleared) > fewest_matches(served):
                     return pending, None if shortest.busy else shortest.next_step()
-            if _least(served):
+            if fewest_matches(served):
                 return self._widen(preset, witness, cleared, pending, stuck)
         return None
 
     def _widen(self, preset: Preset, witness: Slice, cleared: Listing, pending: str, stuck: str) -> Unsettled | None:
         is_swept = not self._swept.isdisjoint(dict(preset.served))
-        last_resort = () if _least(cleared) or is_swept else (preset.served,)
+        last_resort = () if fewest_matches(cleared) or is_swept else (preset.served,)
         for values in (*preset.widenings, *last_resort):
             query = self._views.query(witness.filters, dict(values))
             if not (tried := self._ledger.listings.get(query)) or (tried.verdict in FAULTS and tried.doubts < 2):
@@ -97,18 +100,9 @@ class Presets:
         earliest = islice(self._ledger.slices.values(), 200)
         cleared = [part for part in earliest if part.listings and names.isdisjoint(dict(part.filters))]
         cleared = [part for part in cleared if part.purpose != NONSENSE]
-        fruitful = (part for part in cleared if any(map(_least, self._views.current(part))))
+        fruitful = (part for part in cleared if any(map(fewest_matches, self._views.current(part))))
         return list(islice(fruitful, 1)) or cleared[:WITNESSES]
 
     def _listing(self, filters: Values) -> Listing | None:
         part = self._ledger.slices.get(filters)
-        return max(self._views.current(part), key=_least, default=None) if part else None
-
-
-def _least(listing: Listing) -> float:
-    """How many records match, at the least."""
-    return listing.total or (inf if listing.verdict is Verdict.TOO_MANY else len(listing.ids))
-
-
-def _most(listing: Listing) -> float:
-    return inf if listing.is_open and not listing.total else _least(listing)
+        return max(self._views.current(part), key=fewest_matches, default=None) if part else None

@@ -9,6 +9,7 @@ from math import inf
 from ...model import Form, Outcome, Range, Values, Verdict
 from ..facts import Ledger, Listing, Slice
 from .axes import Axis, DateAxis, Ends, MenuAxis, NumberAxis, YearAxis, far_ends, within
+from .comparing import is_same
 from .gauges import Gauge, Gauges, Row
 from .spellings import Bound, Bounds, BoxEnd, OneBox, OnePoint, Spelling, TwoEnds
 
@@ -227,16 +228,6 @@ class RangeInput:
         self.includes_low |= is_point or any(axis.position(one) == low and axis.is_exact(one) for one in seen)
         self.includes_low |= not is_exact and not isinstance(axis, NumberAxis)
         self.includes_high |= is_point or any(is_exact or not axis.is_exact(quantity) for quantity in at_high)
-
-
-def is_same(listing: Listing, other: Listing) -> bool:
-    """Whether two queries got one answer, though either may have the larger page."""
-    begin_alike = all(ours == theirs for ours, theirs in zip(listing.ids, other.ids, strict=False))
-    is_cut_short = listing.pages and not listing.is_open and len(listing.ids) < len(other.ids)
-    is_alike = (
-        begin_alike and not is_cut_short and bool(listing.ids) == bool(other.ids)
-    ) or listing.first_page == other.first_page
-    return is_alike and (listing.total == other.total or None in (listing.total, other.total))
 
 
 def _order(bound: Bound) -> int:

@@ -16,8 +16,9 @@ from ...model.purposes import RANGE_PROBE
 from ..facts import Ledger, Listing
 from .axes import Axis, DateAxis, Ends, MenuAxis, NumberAxis, far_ends, within
 from .candidates import Candidates
+from .comparing import is_same
 from .gauges import Gauge, Row
-from .ranges import FEWEST_WITNESSES, RangeInput, is_same
+from .ranges import FEWEST_WITNESSES, RangeInput
 from .spellings import Bounds, BoxEnd, OnePoint, Spelling, TwoEnds
 
 MOST_PROBES = 12

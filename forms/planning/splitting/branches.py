@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from ...model import Outcome, Step, Values
-from ...model.purposes import CHECK, MODE, NONSENSE, RANGE_PROBE, REORDER, SPLIT
+from ...model.purposes import CHECK, GROUP_PROBE, MODE, NONSENSE, RANGE_PROBE, REORDER, SPLIT
 from ..behaviour.boxes import Match
 from ..behaviour.caps import State
 from ..facts import Listing, Move, Slice, Tactic
@@ -26,7 +26,7 @@ class Branches(Tactic):
 
     def observe(self, outcome: Outcome, listing: Listing, new: int) -> None:
         part = self._model.ledger.slices[listing.query.filters]
-        if part.filters and part.purpose not in (SPLIT, MODE, CHECK, RANGE_PROBE, NONSENSE):
+        if part.filters and part.purpose not in (SPLIT, MODE, CHECK, GROUP_PROBE, RANGE_PROBE, NONSENSE):
             self._all[part.filters] = self._unsettled[part.filters] = part
 
     def unsettled(self) -> list[Slice]:

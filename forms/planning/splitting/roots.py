@@ -9,9 +9,9 @@ from itertools import islice, product
 from math import inf
 
 from ...model import Outcome, Values, with_values
-from ...model.purposes import MODE
+from ...model.purposes import GROUP_PROBE, MODE
 from ..behaviour.caps import State
-from ..facts import Listing, Move, Slice, Tactic
+from ..facts import URGENT, Listing, Move, Slice, Tactic
 from ..site_model import SiteModel
 from .tree import LEAST_GAIN, Tree
 
@@ -28,7 +28,7 @@ class Roots(Tactic):
 
     def observe(self, outcome: Outcome, listing: Listing, new: int) -> None:
         ledger = self._model.ledger
-        modes = [name for name, _ in listing.query.filters if name in ledger.modes]
+        modes = [name for name, _ in listing.query.filters if name in self._model.modes]
         if not modes:
             return
         if len(listing.query.filters) == 1 and self._narrows(modes[0], listing):
@@ -48,8 +48,8 @@ class Roots(Tactic):
 
     def all(self) -> list[Slice]:
         model, ledger = self._model, self._model.ledger
-        if self._modes != ledger.modes:
-            self._modes, self._others, self._scanned = set(ledger.modes), [], 1
+        if self._modes != model.modes:
+            self._modes, self._others, self._scanned = model.modes, [], 1
         unscanned = islice(ledger.slices.values(), self._scanned, None) if self._modes else ()
         self._others += [part for part in unscanned if self._modes.issuperset(dict(part.filters))]
         self._scanned = len(ledger.slices)
@@ -59,18 +59,21 @@ class Roots(Tactic):
         others = [part for part in others if not self._is_redundant(part)]
         is_merely_empty = not ledger.root.ids and any(part.own_ids for part in others)
         roots = others if is_merely_empty and not self._tree.status(ledger.root).is_busy else [ledger.root, *others]
-        return [root for root in roots if not self._is_widened(root)] if others else roots
+        return [root for root in roots if not self._is_widened(root, others)] if others else roots
 
-    def _is_widened(self, root: Slice) -> bool:
-        """Whether flipping a checkbox shows the same records and more."""
-        model = self._model
-        boxes = (name for name in model.ledger.modes if model.menus[name].type == "checkbox")
-        for wider in (part for name in boxes for part in model.ledger.parts(root, name)):
+    def _is_widened(self, root: Slice, others: list[Slice]) -> bool:
+        """Whether flipping checkboxes shows the same records and more."""
+        model, own = self._model, set(root.filters)
+        flipped = (part for part in others if own < set(part.filters)) if any(map(self._is_box, model.modes)) else ()
+        for wider in (part for part in flipped if all(self._is_box(name) for name, _ in set(part.filters) - own)):
             has_more = model.caps.admits_cuts and (model.caps.total(wider) or 0) > (model.caps.total(root) or inf)
             overlaps = not root.ids.keys().isdisjoint(wider.ids)
-            if overlaps and (has_more or root.ids.keys() < wider.ids.keys()):
+            if overlaps and (has_more or (wider.own_ids and root.ids.keys() < wider.ids.keys())):
                 return True
         return False
+
+    def _is_box(self, mode: str) -> bool:
+        return self._model.menus[mode].type == "checkbox" and mode not in self._model.required
 
     def _is_redundant(self, part: Slice) -> bool:
         model, listings = self._model, part.listings.values()
@@ -100,6 +103,8 @@ class Roots(Tactic):
         return roots if needs_input else [part for root in roots for part in self._tree.status(root).loose]
 
     def moves(self) -> Iterator[Move]:
+        for filters in islice(self._model.groups.trials(), 1):
+            yield self._model.propose(filters, GROUP_PROBE, URGENT / 4, needed=True)
         statuses = [self._tree.status(root) for root in self.all()]
         yield from (status.move for status in statuses if status.move)
         # Until the default is read, every record is new, and that tells nothing of a mode.
@@ -107,19 +112,34 @@ class Roots(Tactic):
             untried = list(islice(self._untried(), FEW_OPTIONS + 1))
             # Guessing has no end to wait for, and no figure can be given while a setting is untried.
             is_due = len(untried) <= FEW_OPTIONS and self._model.is_guessed_at
+            is_due = is_due and not self._model.groups.awaits_witness
             gain = self._model.page_rows * (1 if is_due else 0.5) if is_due or self._widening else LEAST_GAIN
             yield from (self._model.propose(filters, MODE, gain, needed=True) for filters in untried[:1])
 
     def _untried(self) -> Iterator[Values]:
         model = self._model
-        choices = {name: self._choices(name) for name in sorted(model.ledger.modes)}
+        choices = {name: self._choices(name) for name in sorted(model.modes)}
         singles = ({name: value} for name, values in choices.items() if model.required <= {name} for value in values)
         has_nothing = not model.ledger.known and not model.boxes
         joint = [name for name in choices if name in self._widening | model.required or has_nothing]
-        rows = product(*([None, *choices[name]] for name in joint))
-        combined = ({name: value for name, value in zip(joint, row, strict=True) if value is not None} for row in rows)
+        flips = {name: choices[name][0] for name in joint if self._is_box(name) and len(choices[name]) == 1}
+        together = [] if self._clash(flips) else [[{}, flips]]
+        apart = (name for name in joint if not together or name not in flips)
+        rows = product(*together, *([{}, *({name: value} for value in choices[name])] for name in apart))
+        combined = ({name: value for values in row for name, value in values.items()} for row in rows)
         for source in (singles, (values for values in combined if model.required <= values.keys())):
             yield from (filters for values in source if (filters := with_values((), values)) not in model.ledger.slices)
+
+    def _clash(self, flips: dict[str, str]) -> bool:
+        """Boxes that each widen are flipped together, and in every combination only if that shows less than one."""
+        model = self._model
+        joint = model.ledger.slices.get(with_values((), flips))
+        singles = [part for pair in flips.items() if (part := model.ledger.slices.get((pair,)))]
+        if not joint or model.state(joint) in (State.UNASKED, State.READING):
+            return False
+        if model.state(joint) is State.WHOLE or not joint.ids:
+            return any(not part.ids.keys() <= joint.ids.keys() for part in singles)
+        return any((model.caps.total(part) or 0) > (model.caps.total(joint) or inf) for part in singles)
 
     def _choices(self, mode: str) -> list[str]:
         values = [option.value for option in self._model.alternatives(self._model.menus[mode])]

@@ -10,7 +10,8 @@ from ...model import Values, Verdict, with_values
 from ...model.purposes import RANGE_PROBE
 from ..behaviour.axes import Axis
 from ..behaviour.caps import State
-from ..behaviour.ranges import RangeInput, is_same
+from ..behaviour.comparing import is_same
+from ..behaviour.ranges import RangeInput
 from ..behaviour.spellings import Bounds
 from ..facts import Slice
 from ..site_model import SiteModel
