@@ -95,7 +95,8 @@ class Extractor:
     def _learn(self, statistics: PageStatistics, found: Extraction) -> Extraction:
         self._seen.add(statistics.texts)
         at_home = len(found.records) == 1 and self._applied.is_at_home(statistics)
-        if self._told or at_home or (found.records and len(self._samples) >= SURVEYED_PAGES):
+        is_read = found.records and len(self._samples) >= SURVEYED_PAGES
+        if self._told or at_home or (is_read and not statistics.stated.rules_out(len(found.records))):
             sample = Sample(statistics, is_record_page=at_home or found.own_page)
         else:
             sample = examine(statistics, self._background)

@@ -17,6 +17,7 @@ from .regions.candidates import Candidate, assess, find_lists
 from .regions.evidence import Background
 from .regions.headings import with_headings
 from .regions.statistics import PageStatistics
+from .regions.track import HEEDED, Track
 from .wrapper import Locator, Wrapper
 
 LEAST_SCORE = 25.0  # below it, a list is more likely a menu or a message
@@ -47,7 +48,16 @@ def examine(statistics: PageStatistics, background: Background) -> Sample:
         return Sample(statistics, is_record_page=True)
     if not lists and len(described := things(statistics.root, Resolver(statistics.document))) > 1:
         lists = [Candidate(Locator(SELECTOR), LEAST_SCORE, [Block([" ".join(item.values())]) for item in described])]
-    return Sample(statistics, lists[:CONTENDERS], assessed={item.locator: item for item in lists})
+    return Sample(statistics, _contenders(lists), assessed={item.locator: item for item in lists})
+
+
+def _contenders(lists: list[Candidate]) -> list[Candidate]:
+    """The best by their looks, and the best of the others that further pages may bear out."""
+    best = lists[:CONTENDERS]
+    for sign in ("as_stated", "query"):
+        if likely := next((item for item in lists if item.signs.get(sign, 0) >= HEEDED), None):
+            best += [likely] * (likely not in best)
+    return best
 
 
 def _is_one_sheet(candidate: Candidate) -> bool:
@@ -75,30 +85,26 @@ def choose_list(samples: Sequence[Sample], background: Background) -> list[Locat
     """The locator that does best over all the pages, if any does."""
     listed = [sample for sample in samples if not sample.is_record_page]
     locators = dict.fromkeys(item.locator for sample in listed for item in sample.candidates)
-    merits = {locator: _merit(locator, listed, background) for locator in locators}
+    tracks = {one: Track([(page.statistics, page.assess(one, background)) for page in listed]) for one in locators}
+    standing = {
+        one: track for one, track in tracks.items() if not any(rival.refutes(track) for rival in tracks.values())
+    }
+    merits = {locator: _merit(locator, track, listed, background) for locator, track in standing.items()}
     best = max(merits, key=lambda locator: merits[locator], default=None)
     if best is None or not merits[best]:
         return []
     grouped = (with_headings(sample.assess(best, background), sample.statistics) for sample in listed)
-    return [next((locator for locator in grouped if locator.headings), best)]
+    return [max(grouped, key=lambda locator: bool(locator.headings) + bool(locator.sections))]
 
 
-def _merit(locator: Locator, samples: Sequence[Sample], background: Background) -> float:
+def _merit(locator: Locator, track: Track, samples: Sequence[Sample], background: Background) -> float:
     """Each page has one vote to share out, and a list that reads the same on every page is part of the frame."""
     votes = 0.0
-    texts: dict[tuple[str, ...], set[tuple[str, ...]]] = {}
     for sample in samples:
-        found = sample.assess(locator, background)
-        if sample.candidates and found.score:
+        if sample.candidates:
             best = sample.candidates[0]
-            votes += min(found.score / best.score, 1.5) * min(len(best.blocks), 5)
-        if found.score:
-            shown = texts.setdefault(sample.statistics.typed, set())
-            shown.update(tuple(sample.statistics.measure(block).texts) for block in found.blocks)
-    if len(texts) < 2:
-        return votes
-    constant = set.intersection(*texts.values())
-    return votes * max(1 - len(constant) / len(set().union(*texts.values())), 0.02)
+            votes += min(sample.assess(locator, background).score / best.score, 1.5) * min(len(best.blocks), 5)
+    return votes if track.change is None else votes * max(track.change, 0.02)
 
 
 def user_locator(selector: str, pages: Sequence[PageStatistics]) -> Locator:

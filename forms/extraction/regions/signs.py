@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from itertools import islice
 from statistics import fmean, median
+from urllib.parse import unquote_plus
 
 from lxml.html import HtmlElement
 
@@ -174,13 +175,16 @@ def _nesting(block: Block, statistics: PageStatistics) -> float:
 
 
 def _refines_query(elements: list[HtmlElement], statistics: PageStatistics) -> bool:
-    """Whether the block's one link is this page's own address with something added."""
+    """Whether the block's one link is this page's own address with something added, or with other words."""
     links = [link.get("href", "") for element in elements for link in islice(element.iter("a"), 2)]
     path = statistics.document.url.partition("?")[0]
     if len(links) != 1 or "?" not in links[0] or not path.endswith(links[0].partition("?")[0]):
         return False
     asked = {name: value for name, value in parameters(statistics.document.url).items() if value}
-    return bool(asked) and asked.items() <= parameters(links[0]).items()
+    linked = parameters(links[0])
+    typed = {name for name, value in asked.items() if unquote_plus(value) in statistics.typed}
+    is_reworded = bool(typed) and typed <= linked.keys() <= parameters(statistics.document.url).keys()
+    return is_reworded or (bool(asked) and asked.items() <= linked.items())
 
 
 def _is_in_sentence(block: Block) -> bool:
