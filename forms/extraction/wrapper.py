@@ -12,7 +12,7 @@ from .markup.sources import repeated_form, site_name
 from .markup.values import Layout
 from .texts.templates import template_of
 
-DIVIDERS = ("br", "br br", "hr")
+DIVIDERS = ("br", "br br", "hr", "blank")  # the last is an empty paragraph
 
 
 @dataclass(frozen=True)

@@ -1,12 +1,13 @@
 """The header of a list that is laid out like a table and is not one: a row of captions above its records."""
 
 from collections import Counter
+from itertools import islice
 
 from lxml.html import HtmlElement
 
 from ...words import vocabulary
 from ..markup.elements import own_words
-from ..markup.sources import INSTANT, texts_of
+from ..markup.sources import HEADINGS, INSTANT, texts_of
 from ..regions.blocks import SourceRow
 from ..regions.statistics import PageStatistics
 from ..texts.kinds import is_label
@@ -16,30 +17,28 @@ def find_captions(rows: list[SourceRow], statistics: PageStatistics) -> dict[str
     """The caption over each source."""
     if len(rows) < 2 or not rows[0].elements:
         return {}
-    commonest = Counter(_shown(row) for row in rows[1:]).most_common(1)[0][0]
+    shapes = [shape for shape, _ in Counter(map(_shown, rows)).most_common()]  # a record may lack some values
     first = rows[0].elements[0]
-    for element in (first, *_above(first, statistics)):
+    for element in (first, *_above(first, statistics, 1 + len(HEADINGS.keys() & rows[0].sources))):
         texts = (
             [text.rstrip(" :：▲▼↑↓") for text in statistics.measures[element].texts]
             if element in statistics.measures
             else []
         )
-        fitting = len(set(texts)) == len(texts) == len(commonest) > 1 and all(map(_is_caption, texts))
+        shape = next((shape for shape in shapes if len(shape) == len(texts)), ())
+        fitting = len(set(texts)) == len(shape) >= max(2, len(shapes[0])) and all(map(_is_caption, texts))
         if fitting and (_is_marked(element) or (element is first and _stands_out(rows))):
-            return dict(zip(commonest, texts, strict=True))
+            return dict(zip(shape, texts, strict=True))
     return {}
 
 
 def _shown(row: SourceRow) -> tuple[str, ...]:
-    return tuple(source for source in texts_of(row.sources) if not source.endswith(INSTANT))
+    return tuple(source for source in texts_of(row.sources) if not source.endswith(INSTANT) and source not in HEADINGS)
 
 
-def _above(first: HtmlElement, statistics: PageStatistics) -> list[HtmlElement]:
-    for level in (first, *first.iterancestors())[:3]:
-        for sibling in level.itersiblings(preceding=True):
-            if sibling in statistics.measures and statistics.measures[sibling].size:
-                return [sibling]
-    return []
+def _above(first: HtmlElement, statistics: PageStatistics, most: int) -> list[HtmlElement]:
+    before = (one for level in (first, *first.iterancestors())[:3] for one in level.itersiblings(preceding=True))
+    return list(islice((one for one in before if one in statistics.measures and statistics.measures[one].size), most))
 
 
 def _is_caption(text: str) -> bool:

@@ -168,7 +168,8 @@ def _wide_row(row: HtmlElement, found: list[SourceRow], pattern: Pattern, resolv
     if is_pager(text_of(row)) or row.find(".//table") is not None:
         return ""
     is_note = bool(found) and HEADING not in found[0].sources and _is_note(row)
-    if not pattern.locator.siblings and not is_note:
+    is_grouped = not found or HEADING in found[0].sources
+    if (is_grouped and is_heading(row)) if pattern.locator.siblings else not is_note:
         return heading_text(row)
     has_room = bool(found) and (is_note or len(found[-1].elements) <= pattern.locator.siblings)
     if has_room and found[-1].elements[-1].getnext() is row:

@@ -64,8 +64,17 @@ def _block_rows(blocks: list[Block], pattern: Pattern, resolve: Resolver) -> lis
     return [
         SourceRow(block.under() | found, [*block.elements, *block.notes])
         for block, found, fits in read
-        if (fits or _is_other_kind(block, found, lists)) and not _is_furniture(block, found, pattern.captions)
+        if (fits or _is_other_kind(block, found, lists))
+        and not (_is_furniture(block, found, pattern.captions) or _is_advert(block, found, pattern.usual))
     ]
+
+
+def _is_advert(block: Block, sources: Sources, usual: list[str]) -> bool:
+    """A record may be paid for too, and then it has what the others have."""
+    if len(block.nodes) > 1 or all(source in sources for source in usual):
+        return False
+    first = next((link for element in block.elements for link in element.iter("a")), None)
+    return first is not None and "sponsored" in first.get("rel", "").split()
 
 
 def _is_other_kind(block: Block, sources: Sources, lists: set[HtmlElement | None]) -> bool:

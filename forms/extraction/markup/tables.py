@@ -151,6 +151,15 @@ def _header_above(table: HtmlElement, first: HtmlElement) -> Header | None:
         names = _names(rows_of(other))
         if len(names) == len(first):
             return Header(names, [])
+    return _header_continued(table, first)
+
+
+def _header_continued(table: HtmlElement, first: HtmlElement) -> Header | None:
+    """Of a list in several tables, the first alone may have the header."""
+    for other in table.xpath("preceding-sibling::table[(tr|*/tr)/th][1]") if len(first) > 2 else ():
+        head, *body = rows_of(other)
+        if body and _is_marked(head) and list(map(_kind, own_cells(body[0]))) == list(map(_kind, own_cells(first))):
+            return Header(_names([head]), [])
     return None
 
 

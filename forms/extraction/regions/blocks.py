@@ -1,6 +1,5 @@
 """Applies a locator to a page: the stretch of markup that each record takes up."""
 
-import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import accumulate, chain, islice, pairwise, takewhile
@@ -16,16 +15,11 @@ from ..markup.sources import HEADING, SECTION, Sources
 from ..texts.kinds import has_words, is_date, is_pager
 from ..wrapper import Locator
 from .cuts import Piece, leads
+from .days import is_date_alone
 
 NOTE = "+"  # opens the path of an element that follows its record
 LONGEST_HEADING = 100  # characters
 _DIVIDING_WORDS = frozenset({"group", "heading", "header", "divider"})
-# With its weekday at most.
-_DATE_ALONE = (
-    r"(?:[^\W\d]{3,10}(?<=day)\W+|[^\W\d]{2,10}\.?, )?(?:[^\W\d]{3,9}\.? \d\d?(?:st|nd|rd|th)?,? \d{4}"
-    r"|\d\d?(?:st|nd|rd|th|\.)?(?: de)? [^\W\d]{3,10}\.?,?(?: de)? \d{4}|\d+(?: ?[-/.年月] ?\d+){2}日?)"
-    r"(?: ?[(（]?(?:星期|周|週).[)）]?)?"
-)
 _NEWLINE = Element("br")  # stands for the end of a line of preformatted text, and is part of no page
 _HEADING_TAGS = HEADING_TAGS | {"th", "thead", "caption", "legend", "summary", "header", "b", "strong"}
 
@@ -96,11 +90,12 @@ def _headings(root: HtmlElement, locator: Locator, heads: list[HtmlElement]) -> 
     found = {one: source for source, selector in selectors if selector for one in select(root, selector)}
     selected = set(heads) if found else set()
     holders = {holder for head in selected for holder in head.iterancestors()}
+    parents = {head.getparent() for head in selected} if locator.siblings else set()
     levels = {}
     for element, source in found.items():
         if element in holders:
             levels[element] = source, opening_text(element)
-        elif may_head(element, is_selected=element in selected):
+        elif may_head(element, is_selected=element in selected or element.getparent() in parents):
             levels[element] = source, heading_text(element)
     return levels
 
@@ -188,10 +183,14 @@ def divided(holder: HtmlElement, divider: str, headings: Collection[HtmlElement]
             parts.append([])
         elif is_shown(node):
             parts[-1].append(node)
-            breaks = breaks + 1 if node.tag == tag else 0
+            breaks = breaks + 1 if (is_blank(node) if divider == "blank" else node.tag == tag) else 0
             if breaks >= needed:
                 parts.append([])
     return _under_dates([block for block in map(Block, parts) if block.text()])
+
+
+def is_blank(element: HtmlElement) -> bool:
+    return element.tag == "p" and not element.text_content().strip() and element.find(".//img") is None
 
 
 def _under_dates(blocks: list[Block]) -> list[Block]:
@@ -236,7 +235,7 @@ def _with_dates_above(levels: Headings, order: list[HtmlElement]) -> Headings:
 
 
 def may_head(element: HtmlElement, *, is_selected: bool = False) -> bool:
-    """Whether it may be the heading of a group. One that `is_selected` as a record must be nothing but that."""
+    """Whether it may be the heading of a group. One that `is_selected` for a record must be nothing but that."""
     text = text_of(element)
     if not has_words(text) or len(text) > LONGEST_HEADING or is_hidden(element):
         return False
@@ -260,10 +259,6 @@ def _is_across(element: HtmlElement) -> bool:
     if element.tag != "tr" or len(element) != 1 or element[0].get("colspan") is None:
         return False
     return any(len(row) > 1 for row in islice(element.itersiblings("tr"), 2)) or element.getnext() is None
-
-
-def is_date_alone(text: str) -> bool:
-    return is_date(text) and bool(re.fullmatch(_DATE_ALONE, text))
 
 
 def is_heading(element: HtmlElement) -> bool:

@@ -1,6 +1,7 @@
 """The lists of a page, the likeliest first, each with the selector that finds it best."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
@@ -13,7 +14,8 @@ from ..wrapper import Locator
 from .blocks import Block, blocks_of, heads_of
 from .evidence import Background, weigh
 from .groups import Group, groups_in
-from .signs import Signs, signs_of
+from .parts import further_parts, whole_selector
+from .signs import Signs, is_under_aside_heading, signs_of
 from .statistics import PageStatistics
 
 SHORTLIST = 10
@@ -41,7 +43,38 @@ def find_lists(statistics: PageStatistics, background: Background) -> list[Candi
             found[best.locator] = best
             if len(kinds) == SHORTLIST:
                 break
-    return _widest_first(sorted((item for item in found.values() if item.score > 0), key=lambda item: -item.score))
+    lists = _by_score(found.values())
+    if lists and (whole := _whole(lists[0], ranked, statistics, background)):
+        lists = _by_score([whole, *lists])
+    return _widest_first(lists)
+
+
+def _by_score(lists: Iterable[Candidate]) -> list[Candidate]:
+    return sorted((item for item in lists if item.score > 0), key=lambda item: -item.score)
+
+
+def _whole(
+    part: Candidate, groups: list[Group], statistics: PageStatistics, background: Background
+) -> Candidate | None:
+    """The list with its further parts, unless the page says that it is whole already."""
+    locator = part.locator
+    if locator.divider or part.signs["as_stated"]:
+        return None
+    alike = [group for group in groups if _cut_of(group.locator) == _cut_of(locator)]
+    parts = [
+        group
+        for group in further_parts(part.blocks, alike, statistics)
+        if not is_under_aside_heading(group.blocks[0].elements[0], statistics)
+        and background.novelty([*map(statistics.measure, group.blocks)]) > 0.5
+    ]
+    if not parts:
+        return None
+    selector = whole_selector(locator.selector, part.blocks, parts, statistics.root)
+    return assess(replace(locator, selector=selector), statistics, background)
+
+
+def _cut_of(locator: Locator) -> Locator:
+    return replace(locator, selector="", siblings=min(locator.siblings, 1))
 
 
 def _widest_first(ranked: list[Candidate]) -> list[Candidate]:

@@ -14,9 +14,10 @@ from itertools import islice
 from lxml.html import HtmlElement
 
 from ...html.text import BLOCK_TAGS, fold, text_of
-from ..markup.elements import is_shown, step
+from ..markup.elements import HEADING_TAGS, is_shown, step
 from ..markup.runs import Node
 from ..texts.kinds import has_words, is_date
+from .days import is_date_alone
 
 MOST_LEAD = 4  # pieces of a record that may stand before the element by which it is found
 LONGEST_GAP = 16  # pieces
@@ -107,12 +108,21 @@ def lead_of(heads: Sequence[HtmlElement]) -> int | None:
     back = list(islice(pieces(run[-1], stops, backwards=False), len(between) - 1))
     for lead, first in enumerate(front):
         place = [gap[lead] for gap in gaps if len(gap) > lead]
-        if len(place) < 0.9 * len(gaps) or not _fits(first, place):
+        if len(place) < 0.9 * len(gaps) or not _fits(first, place) or _is_over_a_group(first, run, lead):
             return lead
         ending = back[max(len(between) - 2 - lead, 0) :][:1]
         if any(_fits(last, place) for last in ending) and not _has_one_widest(between):
             return lead or None
     return len(front)
+
+
+def _is_over_a_group(piece: Piece, heads: Sequence[HtmlElement], lead: int) -> bool:
+    """Most days may have one record each. A date that is set as a title, or that some record lacks, is a day's."""
+    if isinstance(piece.node, str) or not is_date_alone(text_of(piece.node)):
+        return False
+    stops = set(heads)
+    places = (list(islice(pieces(head, stops, backwards=True), lead, lead + 1)) for head in heads)
+    return piece.node.tag in HEADING_TAGS or any(not met or met[0].traits[:2] != piece.traits[:2] for met in places)
 
 
 def _regular(heads: Sequence[HtmlElement], stops: set[HtmlElement]) -> Sequence[HtmlElement]:

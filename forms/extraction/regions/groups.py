@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import TypeGuard
 
 from lxml.html import HtmlElement
 
@@ -15,7 +16,7 @@ from ..markup.selectors import tag_name
 from ..markup.tables import header_of, is_wide_row, records_under, rows_of
 from ..texts.kinds import is_label, is_pager
 from ..wrapper import DIVIDERS, Locator
-from .blocks import Block, divided, first_text, spanning
+from .blocks import Block, divided, first_text, is_blank, is_heading, spanning
 from .bundles import address_kind
 from .cuts import lead_of
 from .statistics import PageStatistics
@@ -49,7 +50,8 @@ def groups_in(parent: HtmlElement, statistics: PageStatistics) -> Iterator[Group
     yield from _cycles(parent, children, statistics)
     if len(parent) > 1:
         for divider in DIVIDERS:
-            has_breaks = len(parent.findall(divider[:2])) > 1 or (parent.tag == "pre" and divider != "hr")
+            breaks = list(filter(is_blank, parent)) if divider == "blank" else parent.findall(divider[:2])
+            has_breaks = len(breaks) > 1 or (parent.tag == "pre" and "br" in divider)
             if has_breaks and len(blocks := divided(parent, divider)) > 1 + (divider == "br"):
                 yield Group(parent, Locator("", divider=divider), blocks)
 
@@ -79,13 +81,15 @@ def _headed_table(table: HtmlElement) -> Iterator[Group]:
     rows = rows_of(table)
     header = header_of(table, rows)
     if header and (records := records_under(header, rows)):
-        continued = [own for own in records if _is_wide(own[0].getnext())]
-        siblings = int(2 * len(continued) > len(records) and not _is_wide(records[0][0].getprevious()))
+        continued = [row for own in records if _is_wide(row := own[0].getnext())]
+        if _is_wide(above := records[0][0].getprevious()):  # a heading, and so are the wide rows that look like it
+            continued = [row for row in continued if is_heading(above) and not is_heading(row)]
+        siblings = int(2 * len(continued) > len(records))
         blocks = [Block([*own] if header.is_stacked else [own[0]]) for own in records]
         yield Group(table, Locator("tr", siblings, headed=True), blocks)
 
 
-def _is_wide(row: HtmlElement | None) -> bool:
+def _is_wide(row: HtmlElement | None) -> TypeGuard[HtmlElement]:
     return row is not None and is_wide_row(row) and row.find("td") is not None and not is_pager(text_of(row))
 
 

@@ -12,8 +12,9 @@ from ..markup.selectors import contexts, tag_name
 from ..markup.tables import header_of, rows_of, table_of
 from ..texts.kinds import is_date
 from ..wrapper import Locator
-from .blocks import Block, heading_text, heads_of, is_date_alone, is_marked_heading, may_head, opening_text
+from .blocks import Block, heading_text, heads_of, is_marked_heading, may_head, opening_text
 from .candidates import Candidate
+from .days import is_date_alone
 from .statistics import PageStatistics
 
 REACH = 5  # elements before a record that are looked at, and levels above it
@@ -55,6 +56,7 @@ class _HeadingWalk:
         self._locator, self._records, self._statistics = locator, records, statistics
         self._holders = {holder for head in heads_of(records) for holder in (head, *head.iterancestors())}
         self._open_with_titles = sum(head.tag in HEADING_TAGS for head in heads_of(records)) > 0.8 * len(records)
+        self._parents = {head.getparent() for head in heads_of(records)}
         self._inside = {element for block in records for element in block.elements}
 
     def headings_before(self, block: Block) -> list[HtmlElement]:
@@ -65,7 +67,8 @@ class _HeadingWalk:
     def _text(self, element: HtmlElement) -> str:
         if element in self._holders and element not in self._inside:
             return opening_text(element)
-        return heading_text(element) if may_head(element) else ""
+        is_selected = bool(self._locator.siblings) and element.getparent() in self._parents
+        return heading_text(element) if may_head(element, is_selected=is_selected) else ""
 
     def _elements_before(self, block: Block) -> Iterator[HtmlElement]:
         assert block.head is not None

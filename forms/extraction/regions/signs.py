@@ -2,21 +2,22 @@
 
 import math
 from collections.abc import Sequence
-from itertools import islice
+from itertools import chain, islice, takewhile
 from statistics import fmean, median
 from urllib.parse import unquote_plus
 
 from lxml.html import HtmlElement
 
-from ...html.text import lies_in
+from ...html.text import lies_in, text_of
 from ...words import vocabulary
 from ..markup.elements import HEADING_TAGS, own_words
 from ..markup.links import ending, parameters
 from ..texts.kinds import is_date, is_pager
 from ..wrapper import Locator
-from .blocks import Block, heads_of, is_date_alone
+from .blocks import Block, heads_of, may_head
 from .bundles import bundling
 from .cuts import lead_of
+from .days import is_date_alone
 from .statistics import Measure, PageStatistics, likeness
 
 SAMPLE = 40  # records that are enough to judge a list by
@@ -80,8 +81,16 @@ def _content(measures: Sequence[Measure]) -> Signs:
         "links": fmean(measure.has_link for measure in measures),
         "titles": fmean(measure.has_heading for measure in measures),
         "only_links": fmean(one.linked > 0.9 * one.size and one.size < 60 and one.fields < 3 for one in measures),
+        "sentences": fmean(map(_is_paragraph, measures)),
         "boxes": fmean(measure.boxes > 0 and measure.size < 40 * measure.boxes for measure in measures),
     }
+
+
+def _is_paragraph(measure: Measure) -> bool:
+    """Running text with perhaps a link in it, where a record opens with its name."""
+    opening = measure.links[0][0] if measure.links else measure.size
+    is_plain = measure.fields <= 1 + len(measure.links) and not measure.has_heading
+    return is_plain and opening > 60 and measure.texts[-1].endswith((".", "。"))
 
 
 def _values(records: list[Block], statistics: PageStatistics) -> Signs:
@@ -106,11 +115,38 @@ def _cut(blocks: list[Block], records: list[Block], locator: Locator, statistics
         "miscut": not (locator.headed or locator.opening) and lead_of(heads) not in (None, locator.lead),
         # A title opens its record, so one that comes after other pieces is likely to belong to the next.
         "late_title": bool(locator.siblings) and _has_late_title(middle),
+        "headings": bool(locator.siblings) and not locator.headed and _are_groups(records, statistics),
+        "left_out": _left_out(middle, blocks, statistics),
         "nested": fmean(_nesting(block, statistics) for block in _spread(records, CLOSE_SAMPLE)),
         "bundled": bundling([(block, statistics.measure(block)) for block in _spread(records, 2 * CLOSE_SAMPLE)]),
         "inline": _is_in_sentence(middle),
         "cells": middle.head is not None and middle.head.tag == "td",
     }
+
+
+def _are_groups(records: list[Block], statistics: PageStatistics) -> bool:
+    """Whether each opens with a heading, and that is a date or stands over several records in one block at least."""
+    openings = [block.elements[0] for block in _spread(records, CLOSE_SAMPLE)]
+    if not all(may_head(one, is_selected=True) for one in openings):
+        return False
+    if all(one.tag in HEADING_TAGS and is_date_alone(text_of(one)) for one in openings):
+        return True
+    largest = max(records, key=lambda block: statistics.measure(block).fields)
+    return bool(_nesting(largest, statistics) or bundling([(largest, statistics.measure(largest))]))
+
+
+def _left_out(middle: Block, blocks: list[Block], statistics: PageStatistics) -> float:
+    """The share of the text between some of the records that none of them explains."""
+    parent = None if middle.head is None else middle.head.getparent()
+    run = [block for block in blocks[: 2 * SAMPLE] if block.head is not None and block.head.getparent() is parent]
+    if len(run) < 2:
+        return 0.0
+    inside = {element for block in run for element in block.elements}
+    stretch = takewhile(
+        lambda one: one is not run[-1].head, chain(run[0].elements[:1], run[0].elements[0].itersiblings())
+    )
+    sizes = [(one in inside, statistics.measures[one].size) for one in stretch if one in statistics.measures]
+    return sum(size for is_inside, size in sizes if not is_inside) / max(sum(size for _, size in sizes), 1)
 
 
 def _has_late_title(block: Block) -> bool:
@@ -139,11 +175,11 @@ def _place(element: HtmlElement | None, statistics: PageStatistics) -> Signs:
         "named": named,
         "chrome": chrome,
         "outside_main": element is not None and statistics.main is not None and not lies_in(element, [statistics.main]),
-        "aside": element is not None and _is_under_aside_heading(element, statistics),
+        "aside": element is not None and is_under_aside_heading(element, statistics),
     }
 
 
-def _is_under_aside_heading(element: HtmlElement, statistics: PageStatistics) -> bool:
+def is_under_aside_heading(element: HtmlElement, statistics: PageStatistics) -> bool:
     for holder in (*element.iterancestors(),)[:3]:
         first = next(
             (statistics.measures[child] for child in holder if statistics.measures.get(child, Measure()).size), None

@@ -1,4 +1,4 @@
-"""What several pages show of one reading of a site: whether its list changes with the query, and is as long as stated."""
+"""What several pages show of one reading: whether its list changes with the query, and is as long as stated."""
 
 from collections.abc import Hashable, Sequence
 from functools import cached_property

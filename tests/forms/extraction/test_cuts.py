@@ -57,6 +57,7 @@ RUNS = {
         '<div class="grid"><div>No</div><div>Name</div><div>Origin</div>%s</div>',
         "<div>{lot}</div><div>" + LINK + "</div><div>{origin}</div>",
     ),
+    "paragraphs parted by an empty one": ("<div>%s</div>", "<p>{name}</p><p>{lot}</p><p>{about}</p><p>&nbsp;</p>"),
     "two links by turns": ("<div>%s</div>", LINK + '<br>{about}<br><a href="/pdf/{id}.pdf">{lot}</a><br>'),
 }
 DATED = {
@@ -72,6 +73,10 @@ DATED = {
     "terms over definitions": ("<dl><dt>{day}</dt>%s</dl>", "<dd>" + LINK + " {lot}</dd>"),
     "wide rows in a table with no header": ("<table><tr><td colspan=3>{day}</td></tr>%s</table>", ROW),
     "a title row in each table": ("<table><tr><th colspan=3>{day}</th></tr>" + HEAD + "%s</table>", ROW),
+    "wide rows over records of two rows": (
+        "<table>" + HEAD + "<tr><td colspan=3><b>{day}</b></td></tr>%s</table>",
+        ROW + "<tr><td colspan=3>{about}</td></tr>",
+    ),
     "folding panels": (
         '<div><div class="card-header"><button>{day}</button></div><div class="collapse"><div><table>'
         + HEAD
@@ -137,6 +142,36 @@ def test_a_date_over_a_group_belongs_to_each_of_its_records(shape):
     assert [one.fields.get("section", one.fields["group"]) for one in found] == [plant["day"] for plant in LOTS]
 
 
+def test_a_day_with_two_records_after_many_with_one():
+    plants = [plant | {"day": f"March {min(n, 13)}, 2024"} for n, plant in enumerate(LOTS, 1)]
+    record = "<dl><dt>Name</dt><dd>{name}</dd><dt>Lot</dt><dd>{lot}</dd></dl>"
+    found = extract_page(page(by_day("<h2>{day}</h2>%s", record, plants)))
+    assert [(one.fields["group"], one.fields["Name"]) for one in found] == [(one["day"], one["name"]) for one in plants]
+
+
+def test_captions_over_groups_of_boxes_that_may_lack_a_value():
+    def boxes(*texts):
+        return "".join(f'<div class="{name}">{text}</div>' for name, text in zip("abc", texts, strict=False))
+
+    rows = [boxes(plant["name"], plant["lot"], *[plant["origin"]] * (n % 3 == 0)) for n, plant in enumerate(LOTS)]
+    listed = by_day(
+        "<h2>{day}</h2>%s",
+        '<div class="row">{row}</div>',
+        [one | {"row": row} for one, row in zip(LOTS, rows, strict=True)],
+    )
+    found = extract_page(
+        page(listed.replace("<h2>", f'<div class="row head">{boxes("Name", "Lot", "Land")}</div><h2>', 1))
+    )
+    assert [one.fields["Name"] for one in found] == [plant["name"] for plant in LOTS]
+
+
+def test_a_paid_link_among_the_records_is_none_of_them():
+    record = f"<li>{LINK}<p>{{about}}</p><span>{{lot}}</span></li>"
+    advert = '<li><a href="/offer" rel="sponsored">Spades</a><p>Half price this week.</p></li>'
+    found = extract_page(page(f"<ul>{each(record, LOTS[:3])}{advert}{each(record, LOTS[3:])}</ul>"))
+    assert_each_has_its_own(found, LOTS, record)
+
+
 def test_two_levels_of_heading_and_a_link_beside_the_date():
     group = '<div class="when">{day} – <a href="/notes">Notes</a></div><table><caption>Sown</caption>' + HEAD
     found = extract_page(page(by_day(group + "%s</table>", ROW)))
@@ -156,6 +191,36 @@ def test_a_bold_last_line_of_some_records_is_no_heading():
 
     found = extract_page(page(f"<div>{''.join(map(item, LOTS))}</div>"))
     assert ["left" in str(one.fields) for one in found] == [int(plant["id"]) % 2 == 0 for plant in LOTS]
+
+
+ITEM = "<li>" + LINK + " {lot}</li>"
+PARTS = {
+    "boxes of different names": ('<div class="sown"><ul>%s</ul></div><div class="kept"><ul>%s</ul></div>', ITEM),
+    "lists at different depths": ('<div class="all"><ul>%s</ul><div><ul>%s</ul></div></div>', ITEM),
+    "tables of different names": (f'<table id="may">{HEAD}%s</table><table id="june">{HEAD}%s</table>', ROW),
+    "a header on the first table alone": (f"<table>{HEAD}%s</table><h2>June</h2><table>%s</table>", ROW),
+}
+
+
+@pytest.mark.parametrize("shape", PARTS)
+def test_a_list_in_several_parts_is_read_whole(shape):
+    around, record = PARTS[shape]
+    found = extract_page(page(around % (each(record, LOTS[:8]), each(record, LOTS[8:]))))
+    assert_each_has_its_own(found, LOTS, record)
+
+
+@pytest.mark.parametrize(
+    "beside",
+    [
+        f'<div class="sidebar"><ul>{each(ITEM, LOTS[8:])}</ul></div>',
+        f'<div class="more"><h3>You may also like</h3><ul>{each(ITEM, LOTS[8:])}</ul></div>',
+        f'<div class="more"><ul>{each(ITEM.replace("/plant/", "/grower/"), LOTS[8:])}</ul></div>',
+    ],
+    ids=["in the frame", "under a heading that says so", "leading elsewhere"],
+)
+def test_a_like_list_that_is_no_part_of_it(beside):
+    found = extract_page(page(f'<div class="sown"><ul>{each(ITEM, LOTS[:8])}</ul></div>{beside}'))
+    assert_each_has_its_own(found, LOTS[:8], ITEM)
 
 
 SHOWS = "<script>$('#found').fadeIn()</script>"
