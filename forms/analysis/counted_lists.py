@@ -176,6 +176,7 @@ def _pieces_after(item: HtmlElement) -> Iterator[Piece]:
 
 def _caption(pieces: list[Piece]) -> tuple[str, int | None] | None:
     """A label may be a number itself, so brackets and the name of its element tell the count before its place does."""
+    pieces = [piece for piece in pieces if re.search(r"[\w()（）\[\]【】]", piece[0])]
     if not 0 < len(pieces) <= 6:
         return None
     texts = [text for text, _ in pieces]

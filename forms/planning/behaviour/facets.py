@@ -4,9 +4,11 @@ A count only ever raises what is expected of a slice. It may have been taken fro
 is no ground for calling a list whole, and counts that a list contradicts are set aside.
 """
 
+import re
 from collections import defaultdict
 from dataclasses import replace
 from itertools import islice
+from math import inf
 
 from ...model import Facet, Outcome, Values, facet_name, is_facet, with_values
 from ..facts import Ending, Ledger, Listing, Slice
@@ -16,6 +18,7 @@ from .views import Views
 MOST_NAMES = 100
 MOST_VALUE_PAGES = 25  # of one facet's list, for one slice
 ROWS_COMPARED = 50
+JUST_BEYOND = 1.15  # of a list's length: so few hidden records might escape every other test
 
 Trust = tuple[str, bool]  # a facet, and whether under some query: it may count the whole collection whatever is asked
 
@@ -25,7 +28,8 @@ class Facets:
         self._ledger, self._views = ledger, views
         self.names: dict[str, None] = {}  # of those that are no input of the form
         self.overlapping: set[str] = set()  # a record may have several of their values
-        self.columns: dict[str, str] = {}  # that show each record's one value
+        self.columns: dict[str, str] = {}  # that show each record's values
+        self._unshown: set[str] = set()  # whose column turned out to show only some
         self._offered: dict[Values, dict[str, Facet]] = {}
         self._counts: defaultdict[Values, dict[tuple[Values, str], int]] = defaultdict(dict)  # by who counted them
         self._belied: set[Trust] = set()
@@ -40,9 +44,9 @@ class Facets:
         return len(self.names), self.trust, self._revision
 
     @property
-    def trust(self) -> tuple[int, int]:
+    def trust(self) -> tuple[int, ...]:
         """Changes whenever counts that were believed no longer are."""
-        return len(self._belied), len(self.overlapping)
+        return len(self._belied), len(self.overlapping), len(self._unshown)
 
     def of(self, part: Slice) -> dict[str, Facet]:
         return self._offered.get(part.filters, {})
@@ -65,21 +69,32 @@ class Facets:
             return 0
         counts = {name: self.counted(part, name).values() for name in self.of(part)}
         sums = {name: sum(counted) for name, counted in counts.items() if name not in self.overlapping}
-        # Counts add up where a record has one value. A sum beyond a round total is likelier a cap's doing than tags'.
-        sizes = (listing.total or (0 if listing.is_open else listing.length) for listing in part.listings.values())
-        size = max(filter(is_round, sizes), default=None)
-        beyond = min((added for added in sums.values() if size and added > size), default=0)
+        # Counts add up where a record has one value. A sum just beyond the list, or beyond a round one, may well do so.
+        size = max((own.total or (0 if own.is_open else own.length) for own in part.listings.values()), default=0)
+        beyond = (added for added in sums.values() if size < added <= (inf if is_round(size) else JUST_BEYOND * size))
         added_up = (sums[name] for name in sums if name in self.columns)
-        return max(self.count(part) or 0, beyond, *added_up, *(max(one, default=0) for one in counts.values()))
+        largest = (max(counted, default=0) for counted in counts.values())
+        return max(self.count(part) or 0, min(beyond, default=0), self._least_by_rows(part), *added_up, *largest)
+
+    def _least_by_rows(self, part: Slice) -> int:
+        """Once a root's list has ended: its records, and as many more as some value is counted and not shown."""
+        is_read = self._ledger.is_root(part) and any(own.pages and not own.is_open for own in part.listings.values())
+        if not is_read or len(self._ledger.rows) < len(self._ledger.known):
+            return 0
+        shown = {name: self.showing(part, name) for name in self.of(part) if name in self.columns}
+        counted = ((name, *pair) for name in shown for pair in self.counted(part, name).items())
+        unmet = max((count - len(shown[name].get(value.casefold(), ())) for name, value, count in counted), default=0)
+        return len(part.ids) + unmet if unmet > 0 else 0
 
     def showing(self, part: Slice, name: str) -> dict[str, set[str]]:
-        """The slice's known records, by the value that their rows show."""
-        if name not in self.columns or name in self.overlapping:
+        """The slice's known records, by the values that their rows show."""
+        if name not in self.columns:
             return {}
         done, found = self._showing.get((part.filters, name), (0, defaultdict(set)))
-        for key in islice(part.ids, done, None):
-            if row := self._ledger.rows.get(key):
-                found[row.fields.get(self.columns[name], "").casefold()].add(key)
+        for key in islice(part.ids, done, None) if done < len(part.ids) else ():
+            row = self._ledger.rows.get(key)
+            for value in _values_in(row.fields.get(self.columns[name], "")) if row else ():
+                found[value].add(key)
         self._showing[part.filters, name] = len(part.ids), found
         return found
 
@@ -91,7 +106,7 @@ class Facets:
                 self._offer(part, narrower)
                 self._compare_with_rows(narrower, outcome)
         if self._offered:
-            self._note_overlap(part, outcome)
+            self._compare_with_siblings(part, outcome)
             self._test_counts(part, listing)
 
     def _as_narrowing(self, part: Slice, facet: Facet) -> Facet | None:
@@ -123,22 +138,29 @@ class Facets:
 
     def _compare_with_rows(self, facet: Facet, outcome: Outcome) -> None:
         rows = [record.fields for record in outcome.records[:ROWS_COMPARED]]
-        if facet.name in self.columns or facet.name in self.overlapping or len(rows) < 3:
+        if facet.name in self._unshown or len(rows) < 3:
             return
         values = {one.value.casefold() for one in facet.values}
-        for column in dict.fromkeys(name for row in rows for name in row):
-            cells = [row.get(column, "").casefold() for row in rows]
-            parts = (cell.replace(";", ",").split(",") for cell in cells if cell not in values)
-            if any(len(values.intersection(map(str.strip, several))) > 1 for several in parts):
-                self.overlapping.add(facet.name)
-            elif 2 * sum(cell in values for cell in cells) > len(cells):
-                self.columns.setdefault(facet.name, column)
+        known = [self.columns[facet.name]] if facet.name in self.columns else None
+        for column in known or dict.fromkeys(name for row in rows for name in row):
+            shown = [len(values & _values_in(row.get(column, ""))) for row in rows]
+            if known or 2 * sum(map(bool, shown)) > len(rows):
+                self.columns[facet.name] = column
+                self.overlapping.update([facet.name] if max(shown) > 1 else ())
+                return
 
-    def _note_overlap(self, part: Slice, outcome: Outcome) -> None:
-        for name in (name for name, _ in part.filters if name not in self.overlapping):
+    def _compare_with_siblings(self, part: Slice, outcome: Outcome) -> None:
+        """The records under one value show whether a column really tells it, and whether they have others too."""
+        for name, value in part.filters:
             wider = self._ledger.slices.get(self._ledger.without(part.filters, name))
-            others = self._ledger.parts(wider, name) if wider and name in self.of(wider) else ()
-            if any(record.id in other.ids for other in others if other is not part for record in outcome.records):
+            if not wider or name not in self.of(wider):
+                continue
+            cells = (record.fields.get(self.columns.get(name, ""), "") for record in outcome.records)
+            if name in self.columns and not all(value.casefold() in _values_in(cell) for cell in cells):
+                del self.columns[name]
+                self._unshown.add(name)
+            others = [other for other in self._ledger.parts(wider, name) if other is not part]
+            if any(record.id in other.ids for other in others for record in outcome.records):
                 self.overlapping.add(name)
 
     def _test_counts(self, part: Slice, listing: Listing) -> None:
@@ -179,3 +201,8 @@ class Facets:
         longer = max(outcome.facets, key=likeness, default=replace(cut, values=()))
         goes_on = len(opened) < MOST_VALUE_PAGES and any(one.value not in known for one in longer.values)
         self._offer(part, Facet(name, longer.values, longer.more if goes_on else None))
+
+
+def _values_in(cell: str) -> set[str]:
+    """It may be one value with a comma in it, or several."""
+    return {cell.casefold(), *re.split(r"\s*[,;，；、|]\s*", cell.casefold())}

@@ -59,6 +59,8 @@ class FacetSplit:
 
     def unasked(self) -> int | None:
         """How many records the values that are yet to be asked hold, where the counts leave none out."""
+        if self._facet.more is None and next(self.pending(), None) is None:
+            return 0  # the slice's own rows show what share the holes take
         if self.has_holes or not self._counts or self.dimension in self._model.facets.overlapping:
             return None
         return sum(self._counts.get(dict(filters)[self.dimension], 0) for filters in self.pending())
