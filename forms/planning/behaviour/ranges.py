@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Sequence
 from datetime import date
+from itertools import islice, pairwise
 from math import inf
 
 from ...model import Form, Outcome, Range, Values, Verdict
@@ -11,6 +12,7 @@ from ..facts import Ledger, Listing, Slice
 from .axes import Axis, DateAxis, Ends, MenuAxis, NumberAxis, YearAxis, far_ends, within
 from .comparing import is_same
 from .gauges import Gauge, Gauges, Row
+from .quantities import MOST
 from .spellings import Bound, Bounds, BoxEnd, OneBox, OnePoint, Spelling, TwoEnds
 
 SPANS = (365, 90, 30, 7, 3)  # limits that sites set on a range, in days
@@ -18,6 +20,7 @@ EMPTY_WINDOWS = 10  # before the earliest record, where a site limits the span
 OUTER_DAYS = date(1800, 1, 13), date(2099, 12, 28)  # that any database takes
 NEIGHBOURS = 3  # days on either side, for a box that takes one
 FEWEST_WITNESSES = 3
+LISTS_COMPARED = 12
 
 
 class RangeInput:
@@ -53,6 +56,20 @@ class RangeInput:
     @property
     def gauge(self) -> Gauge | None:
         return next(iter(self._credible()), None)
+
+    @property
+    def is_exact(self) -> bool:
+        """Whether no known value lies between two positions, as a day does between the beginnings of two months."""
+        rows = self._ledger.sample(self._ledger.rows, 100)
+        return bool(self.gauge and self.axis and all(map(self.axis.is_exact, self.gauge.quantities(rows))))
+
+    @property
+    def is_descending(self) -> bool:
+        """Whether the first lists all fall along the axis."""
+        listings = (own for own in islice(self._ledger.listings.values(), LISTS_COMPARED) if len(own.ids) > 5)
+        lists = [self.positions(list(islice(listing.ids, 50))) for listing in listings]
+        steps = [right - left for positions in lists for left, right in pairwise(positions) if left != right]
+        return bool(steps) and sum(step < 0 for step in steps) >= MOST * len(steps)
 
     def _credible(self) -> list[Gauge]:
         return self.gauges.of(self.axis.holds) if self._obeyed is None and self.axis else self._obeyed or []
@@ -221,8 +238,7 @@ class RangeInput:
         """Where values lie between the positions, a bound that lets its own through still stops those."""
         low, high = bounds
         seen = self.gauge.quantities(rows) if self.gauge else []
-        known = self.gauge.quantities(self._ledger.sample(self._ledger.rows, 100)) if self.gauge else []
-        is_exact = all(map(axis.is_exact, known))
+        is_exact = self.is_exact or not self.gauge
         at_high = [quantity for quantity in seen if axis.position(quantity) == high]
         is_point = low is not None and low == high and is_exact
         self.includes_low |= is_point or any(axis.position(one) == low and axis.is_exact(one) for one in seen)

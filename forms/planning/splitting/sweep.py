@@ -1,7 +1,11 @@
-"""Splits a slice into windows along a range, each sized from the density seen so far to fit under the cap."""
+"""Splits a slice into windows along a range, each sized from the density seen so far to fit under the cap.
+
+It starts where the site's own order does, since that is where the density is known. If that is at the high end, as with
+the newest first, every position here is the axis's with its sign turned.
+"""
 
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 from math import inf, isinf
@@ -19,6 +23,7 @@ from ..site_model import SiteModel
 FILL = 0.78  # of what a slice can safely hold: fuller windows overflow too often
 GROWTH = 4  # the most that a window is widened over its neighbour
 OVERLAP_FROM = 30  # wider windows share their end with the next, in case the site keeps finer values than it shows
+POINTS_TRIED = 3  # windows that told nothing, before those of one value are no longer tried
 _TOO_FULL = (State.OVERFLOW, State.SUSPECT, State.UNSTABLE)
 
 
@@ -38,28 +43,48 @@ class Sweep:
     def __init__(self, model: SiteModel, whole: Slice, item: RangeInput, axis: Axis) -> None:
         self.dimension = item.name
         self._model, self._whole, self._item, self._axis = model, whole, item, axis
+        self._sign = -1 if item.is_descending else 1
+        self._limits = self._turned(*axis.limits)
+        self._includes_low, self._includes_high = (item.includes_low, item.includes_high)[:: self._sign]
         parts = model.ledger.parts(whole, item.name)
         asked = ((part, item.bounds(part.filters)) for part in parts if part.purpose != RANGE_PROBE)
-        written = (self._window(part, bounds) for part, bounds in asked if bounds)
+        written = (self._window(part, bounds) for part, bounds in asked if bounds and not self._is_void(part, bounds))
         windows = (window for window in written if window.is_narrowest or not window.is_refused)
         self._windows = sorted(windows, key=lambda window: (window.low, window.high))
         self._kept = [window for window in self._windows if not window.is_too_full or window.is_narrowest]
         self.parts = [window.part for window in self._kept]
+        self._may_try_point = item.is_exact and len(parts) - len(self._windows) <= POINTS_TRIED
         self.presumed: set[str] = set()
         safe = model.caps.safe_size or max(len(whole.ids) / 3, model.page_rows)
         if model.state(whole) is State.UNSTABLE:
             safe = min(safe, model.page_rows)
         self._target = max(FILL * safe, 1)
 
+    def _turned(self, low: float, high: float) -> tuple[float, float]:
+        return (low, high) if self._sign > 0 else (-high, -low)
+
+    def _positions(self, ids: Collection[str]) -> list[int]:
+        return [self._sign * position for position in self._item.positions(ids)]
+
+    def _is_void(self, part: Slice, bounds: Bounds) -> bool:
+        """A window of one value holds nothing on a site that leaves an end out."""
+        is_empty = not part.ids and self._model.state(part) is State.WHOLE
+        return is_empty and bounds[0] == bounds[1] and not (self._includes_low and self._includes_high)
+
     def _window(self, part: Slice, bounds: Bounds) -> Window:
-        low, high = bounds
-        is_point = low is not None and low == high
-        first = -inf if low is None else low + (not is_point and not self._item.includes_low)
-        last = inf if high is None else high - (not is_point and not self._item.includes_high)
-        is_narrowest = first >= last or last <= self._axis.limits[0] or first >= self._axis.limits[1]
+        low, high = self._turned(-inf if bounds[0] is None else bounds[0], inf if bounds[1] is None else bounds[1])
+        first = low + (low != high and not self._includes_low)
+        last = high - (low != high and not self._includes_high)
+        is_narrowest = first >= last or last <= self._limits[0] or first >= self._limits[1]
         is_refused = any(listing.verdict is Verdict.REFUSED for listing in part.listings.values())
-        is_too_full = self._model.state(part) in _TOO_FULL or self._repeats_whole(part)
+        is_too_full = self._model.state(part) in _TOO_FULL or self._counts_to_cap(part) or self._repeats_whole(part)
         return Window(first, last, part, is_too_full, is_narrowest, is_refused)
+
+    def _counts_to_cap(self, part: Slice) -> bool:
+        """Then the rest of its list is not worth reading."""
+        caps = self._model.caps
+        stated = (listing.total or 0 for listing in self._model.views.current(part))
+        return caps.is_observed and not caps.total(part) and any(map(caps.is_suspect, stated))
 
     def _repeats_whole(self, part: Slice) -> bool:
         """A window that was chosen blindly may take in all of a list that looks whole, and so test nothing."""
@@ -91,7 +116,7 @@ class Sweep:
         return next(self._gaps(), None) is not None
 
     def _gaps(self) -> Iterator[tuple[float, float, Window | None]]:
-        first, last = self._item.extent()
+        first, last = self._turned(*self._item.extent())
         reached: Window | None = None
         for window in self._kept:
             start = reached.high + 1 if reached else first
@@ -102,15 +127,20 @@ class Sweep:
             yield max(reached.high + 1, first) if reached else first, inf, reached
 
     def _filters(self, low: float, high: float, shares_end: bool) -> Values:
-        """An end that is not known to be included is sent one step farther out."""
-        first = None if isinf(low) else int(low) - (shares_end or not self._item.includes_low)
-        last = None if isinf(high) else int(high) + (not self._item.includes_high)
-        if first is None and last is None:
-            last = self._axis.origin
+        """An end that is not known to be included is sent one step farther out, once a lone value has been tried."""
+        if low == high and self._may_try_point:
+            point = self._written(low, high)
+            if point not in self._model.ledger.slices:
+                return point
+        low, high = low - (shares_end or not self._includes_low), high + (not self._includes_high)
+        return self._written(low, self._sign * self._axis.origin if isinf(low) and isinf(high) else high)
+
+    def _written(self, low: float, high: float) -> Values:
+        first, last = (None if isinf(end) else int(end) for end in self._turned(low, high))
         return with_values(self._whole.filters, self._item.filters(first, last))
 
     def _end_for(self, start: float, before: Window | None) -> float:
-        known = sorted(self._item.positions(self._whole.ids))
+        known = sorted(self._positions(self._whole.ids))
         ahead = known[bisect_left(known, start) :]
         scale = len(known) / max(len(self._whole.ids), 1) if len(self._whole.ids) > 1000 else 1
         crowded = int(self._target * scale) + 1
@@ -118,14 +148,16 @@ class Sweep:
         too_full = (window for window in self._windows if window.is_too_full and window.low <= start <= window.high)
         ends += [self._within(window, start) for window in too_full]
         end = max(min(ends), start)
-        return inf if end >= self._axis.limits[1] else end
+        return inf if end >= self._limits[1] else end
 
     def _by_density(self, start: float, before: Window | None, known: list[int], ahead: list[int]) -> float:
         if before is None and self._item.span:
             return inf
         if before is None:
             return self._by_sample(self._whole, start, -inf, inf)
-        count = self._size(before.part)
+        count, total = self._size(before.part), self._model.caps.total(self._whole)
+        if total and total - sum(self._size(window.part) for window in self._kept) <= self._target:
+            return inf
         is_far_out = bool(known) and before.high > known[-1] + self._axis.stride
         if not ahead and (count < self._target / 2 or is_far_out):
             return inf
@@ -142,10 +174,10 @@ class Sweep:
         return min(self._by_sample(window.part, start, window.low, window.high), window.high - 1)
 
     def _by_sample(self, part: Slice, start: float, low: float, high: float) -> float:
-        sample = self._item.positions(part.own_ids)
+        sample = self._positions(part.own_ids)
         share = min(self._target / self._likely_size(part), 0.7)
         if not sample:  # it listed nothing, but the records of the rest of the site may be spread alike
-            known = self._item.positions(self._model.ledger.rows)
+            known = self._positions(self._model.ledger.rows)
             inside = sorted(position for position in known if start <= position <= high)
             if len(inside) >= 20 and part is not self._whole and isinf(high):
                 return inside[int(share * len(inside))]
@@ -161,9 +193,9 @@ class Sweep:
         return ahead[min(int(share * len(sample)), len(ahead) - 1)]
 
     def _blindly(self, start: float, low: float, high: float, share: float) -> float:
-        origin, stride = self._axis.origin, self._axis.stride
+        origin, stride = self._sign * self._axis.origin, self._axis.stride
         if isinf(start):
-            return origin if isinf(high) else max(high - stride - 3 * max(origin - high, 0), self._axis.limits[0])
+            return origin if isinf(high) else max(high - stride - 3 * max(origin - high, 0), self._limits[0])
         if isinf(high):
             return start + stride + max(start - origin, 0) // 2 if start - low < stride else inf
         return start + int((high - (start if isinf(low) else low) + 1) * share) - 1
