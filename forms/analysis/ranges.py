@@ -115,9 +115,11 @@ def _is_year(field: Field) -> bool:
 
 def namesakes(fields: Sequence[Field]) -> list[tuple[Field, Field]]:
     """`min_year` and `max_year`, wherever they stand."""
-    highs = {_stem(field): field for field in fields if field.is_named(*_HIGH) and _stem(field)}
+    highs = [field for field in fields if field.is_named(*_HIGH) and _stem(field)]
     lows = (field for field in fields if field.is_named(*_LOW))
-    return [(low, high) for low in lows if (high := highs.get(_stem(low))) and high is not low]
+    pairs = [(low, high) for low in lows for high in highs if high is not low and _stem(high) == _stem(low)]
+    # Where a framework's prefix is all the stem there is, the nearest belong together.
+    return sorted(pairs, key=lambda pair: abs(fields.index(pair[1]) - fields.index(pair[0]) - 1))
 
 
 def _stem(field: Field) -> str:

@@ -179,8 +179,14 @@ class SiteModel:
 
     def format_probes(self, part: Slice, gain: float) -> Iterator[Move]:
         for search in self._spellings.values():
-            if (values := search.probe()) and (filters := self.narrowed(part, values)):
+            place = self._overflowing_word() if search.needs_company and self.boxes else part
+            if place and (values := search.probe()) and (filters := self.narrowed(place, values)):
                 yield self.propose(filters, RANGE_PROBE, gain, needed=True)
+
+    def _overflowing_word(self) -> Slice | None:
+        """Where a range is of use on a site that takes none without a word."""
+        words = (part for name in self.boxes for part in self.ledger.parts(self.base or self.ledger.root, name)[:200])
+        return next((part for part in words if self.state(part) in (State.OVERFLOW, State.SUSPECT)), None)
 
     def narrowed(self, part: Slice, values: Mapping[str, str]) -> Values | None:
         """None if that has been asked already."""

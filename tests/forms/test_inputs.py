@@ -137,6 +137,11 @@ def test_ranges(html, expected):
     assert form_of(html).ranges == ((expected,) if expected else ())
 
 
+def test_neighbours_pair_first_where_all_names_share_a_prefix():
+    form = form_of("日期 <input name=f_from> - <input name=f_to> 金额 <input name=f_lo> - <input name=f_hi>")
+    assert [found.names for found in form.ranges] == [("f_from", "f_to"), ("f_lo", "f_hi")]
+
+
 def boxes(*names):
     return "".join(f"<input name={name}>" for name in names)
 

@@ -100,7 +100,8 @@ class RangeInput:
             return [self.filters(at, at) for step in reach for at in (min(known) - step, max(known) + step)]
         if not axis or not known:
             return []
-        first, last = min(known) + (len(known) > 1), max(known) - (len(known) > 1)  # in case the ends are left out
+        first = min(known) + (len(known) > 1 and not self.includes_high)
+        last = max(known) - (len(known) > 1 and not self.includes_low)
         if self.span:
             lowest, highest = first - self.span + 3, last + self.span - 3
         elif isinstance(axis, DateAxis | YearAxis):

@@ -24,6 +24,7 @@ from .spellings import Bounds, BoxEnd, OnePoint, Spelling, TwoEnds
 MOST_PROBES = 12
 GAUGES_TRIED = 3
 LEADS_TRIED = 2
+LIKE_REFUSALS = 3  # in the words with which the form is refused without the range
 HOPELESS = 12  # windows, of which none was any narrower than the whole
 
 
@@ -48,6 +49,9 @@ class SpellingSearch:
         self._windows: dict[frozenset[str], Bounds] = {}  # of the settled spelling, by first page
         self._unnarrowed: Counter[Spelling] = Counter()
         self._has_narrowed = False
+        self._wider: Values = ()  # the other filters of the latest probe
+        self._like_refusals = 0
+        self.needs_company = False  # it is refused alone, while other inputs have found records
 
     def start_again(self) -> None:
         """Spellings that were refused for want of another input have not been tried."""
@@ -158,6 +162,12 @@ class SpellingSearch:
     def _judge(self, outcome: Outcome, listing: Listing) -> None:
         values = dict(listing.query.filters)
         self._asked.add(self._own(values))
+        self._wider = self._ledger.without(listing.query.filters, self._range.name)
+        self._like_refusals += any(_are_refused_alike(listing, own) for own in self._wider_listings())
+        if self._like_refusals >= LIKE_REFUSALS and self._ledger.known and not self.needs_company:
+            self.needs_company = True
+            self.start_again()
+            return
         if spelling := self._spelling_of(values):
             is_first = outcome.records and listing.new == len(self._ledger.known)
             if is_first and len(self._spellings()) > 1 and not isinstance(spelling, OnePoint):
@@ -259,12 +269,19 @@ class SpellingSearch:
         has_ended = bool(listing.pages) and not listing.is_open
         return all(listing.total != own.total or (has_ended and listing.rows != own.rows) for own in whole)
 
+    def _wider_listings(self) -> list[Listing]:
+        return list(self._ledger.slices.get(self._wider, self._ledger.root).listings.values())
+
     def _unfiltered(self) -> list[Listing]:
-        wider = (*self._ledger.root.listings.values(), *self._baseline)
+        wider = (*self._wider_listings(), *self._baseline)
         return [own for own in wider if own.pages or own.verdict is Verdict.TOO_MANY]
 
     def _is_too_many(self) -> bool:
-        return any(own.verdict is Verdict.TOO_MANY for own in self._ledger.root.listings.values())
+        return any(own.verdict is Verdict.TOO_MANY for own in self._wider_listings())
+
+
+def _are_refused_alike(listing: Listing, other: Listing) -> bool:
+    return listing.verdict is other.verdict is Verdict.REFUSED and listing.message == other.message
 
 
 def _has_days(axis: Axis) -> bool:

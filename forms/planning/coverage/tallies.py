@@ -7,6 +7,7 @@ from math import inf
 
 from ...model import Values
 from ...model.purposes import CHECK
+from ..behaviour.comparing import is_same
 from ..facts import Listing, Slice
 from ..site_model import SiteModel
 from ..splitting.menus import showing_column
@@ -57,7 +58,13 @@ class Tallies:
         fitting = {ids for way, ids in enumerate(expected) if way in credible and listing.ids.keys() <= ids}
         matched = next((ids for ids in fitting if len(ids) == listing.total), None)
         has_surplus = bool(fitting) and (listing.total or 0) > max(map(len, fitting))
-        return Count(matched, len(fitting) == 1, has_surplus and (listing.total or 0) < len(whole.ids))
+        # An ignored input counts the whole again. So does a window that is cut at the cap, but it begins otherwise.
+        is_other_list = dimension in self._model.ranges and not any(
+            is_same(listing, own) for own in whole.listings.values()
+        )
+        return Count(
+            matched, len(fitting) == 1, has_surplus and ((listing.total or 0) < len(whole.ids) or is_other_list)
+        )
 
     def _expect(self, whole: Slice, dimension: str, listing: Listing) -> list[frozenset[str]]:
         """By each way of matching. There is none where no column shows the input, or the rows are too many to keep."""

@@ -22,8 +22,10 @@ from ..site_model import SiteModel
 
 FILL = 0.78  # of what a slice can safely hold: fuller windows overflow too often
 GROWTH = 4  # the most that a window is widened over its neighbour
+SURE = 0.8  # of the width that one page of records suggests
 OVERLAP_FROM = 30  # wider windows share their end with the next, in case the site keeps finer values than it shows
 POINTS_TRIED = 3  # windows that told nothing, before those of one value are no longer tried
+RUN_OUT = 5  # times the usual gap between records
 _TOO_FULL = (State.OVERFLOW, State.SUSPECT, State.UNSTABLE)
 
 
@@ -159,12 +161,19 @@ class Sweep:
         if total and total - sum(self._size(window.part) for window in self._kept) <= self._target:
             return inf
         is_far_out = bool(known) and before.high > known[-1] + self._axis.stride
-        if not ahead and (count < self._target / 2 or is_far_out):
+        if not ahead and (is_far_out or self._have_run_out(before, known, count)):
             return inf
         first = known[0] if isinf(before.low) and known else before.low
         width = self._axis.stride if isinf(first) else max(before.high - first + 1, 1)
         end = start + max(int(width * min(self._target / max(count, 1), GROWTH)), 1) - 1
         return max(end, ahead[0] - 1) if ahead and not count else end
+
+    def _have_run_out(self, before: Window, known: list[int], count: int) -> bool:
+        """Whether the last window ended on a gap far wider than those between its records."""
+        latest = known[-count:] if count else []
+        if len(latest) < 3:
+            return count < self._target / 2
+        return before.high - latest[-1] > RUN_OUT * (latest[-1] - latest[0] + 1) / len(latest)
 
     def _within(self, window: Window, start: float) -> float:
         """Where to end, given that this window held too many."""
@@ -182,9 +191,12 @@ class Sweep:
             if len(inside) >= 20 and part is not self._whole and isinf(high):
                 return inside[int(share * len(inside))]
         ahead = sorted(position for position in sample if position >= start)
-        if not ahead:
-            return self._blindly(start, low, high, share)
-        if all(left <= right for left, right in pairwise(sample)):  # the site's first records, and none skipped
+        is_rising = all(left <= right for left, right in pairwise(sample))  # its first records, and none skipped
+        if not ahead:  # where it rises, the windows since have shown the density
+            return inf if is_rising and sample else self._blindly(start, low, high, share)
+        if is_rising and len(sample) < self._target:
+            return ahead[0] + int((sample[-1] - sample[0]) * min(self._target / len(sample), 2 * GROWTH) * SURE)
+        if is_rising:
             share = min(self._target / len(sample), 0.7)
         elif all(left >= right for left, right in pairwise(sample)):  # its last: the rest lie before, as densely
             missing = self._likely_size(part) - len(sample)

@@ -6,11 +6,13 @@ Only a slice that overflows is refined. It is split on one input, and on another
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import islice
+from math import prod
 
 from ...model import Step, Values
 from ...model.purposes import REORDER, SPLIT
 from ..behaviour.boxes import Match
 from ..behaviour.caps import State
+from ..behaviour.ranges import RangeInput
 from ..facts import Listing, Move, Slice
 from ..site_model import SiteModel
 from .arrangements import Arrangements
@@ -24,6 +26,7 @@ Split = MenuSplit | FacetSplit | Sweep | PointSplit | PrefixSplit
 
 LEAST_GAIN = 0.05  # of a request that a proof needs
 STABLE_ORDERS_TRIED = 3
+POINTS_PER_RECORD = 1.5  # days that are worth asking one by one, where a box takes words
 
 
 @dataclass
@@ -177,19 +180,35 @@ class Tree:
             box = model.boxes[dimension]
             return 36**box.min_length + 4 * pages if box.match is Match.PREFIX and box.min_length < 3 else None
         if dimension in model.ranges:
-            item = model.ranges[dimension]
-            positions = item.positions(part.ids)
-            has_blanks = len(positions) < min(len(part.ids), 500) or not item.gauge
-            is_coarse = len(set(positions)) < len(positions) / 2
-            if item.axis and item.takes_points:
-                return sum(1 for _ in points(item, item.axis)) + pages * 2 * has_blanks
-            return 4 + size / cap + pages * (0.2 + 2 * has_blanks + 0.5 * is_coarse) if item.axis else None
+            return self._range_cost(part, model.ranges[dimension], size, cap)
         options = model.options(part, model.menus[dimension])
         if not options or dimension in model.ledger.modes:
             return None
         shown = showing_column(options, rows) if rows else None
         doubt = 2 * bool(shown[1]) if shown else 0.5 + 2 * (dimension not in model.templates.filtering)
         return len(options) + pages * (doubt + min(2 * size / cap / len(options), 3))
+
+    def _range_cost(self, part: Slice, item: RangeInput, size: float, cap: float) -> float | None:
+        model, positions = self._model, item.positions(part.ids)
+        if not item.axis:
+            return None
+        pages = size / model.page_rows
+        has_blanks = len(positions) < min(len(part.ids), 500) or not item.gauge
+        if not item.takes_points:
+            is_coarse = len(set(positions)) < len(positions) / 2
+            return 4 + size / cap + pages * (0.2 + 2 * has_blanks + 0.5 * is_coarse)
+        count = sum(1 for _ in points(item, item.axis))
+        if any(box.hits for box in model.boxes.values()) and count > POINTS_PER_RECORD * size:
+            return None  # words reach such sparse records sooner
+        # Asking every day once costs less than asking it again within each part that the menus leave too full.
+        free = (
+            menu for name, menu in model.menus.items() if name not in model.modes and name not in dict(part.filters)
+        )
+        is_unavoidable = size > cap * prod(max(len(menu.options), 1) for menu in free) / 2
+        return 0 if is_unavoidable and not self._has_sweep() else count + pages * 2 * has_blanks
+
+    def _has_sweep(self) -> bool:
+        return any(item.axis and not item.takes_points for item in self._model.ranges.values())
 
 
 def strays(part: Slice, split: Split) -> set[str]:

@@ -104,3 +104,33 @@ def test_stored_outcomes_give_the_spelling_back(spelling):
     for outcome in unbroken[:-6]:
         resumed.observe(outcome)
     assert [outcome.step for outcome in run(resumed, site)] == [outcome.step for outcome in unbroken[-6:]]
+
+
+@pytest.mark.parametrize("layout", ["two boxes", "year boxes"])
+@pytest.mark.parametrize("cap", [{}, {"states_total": False}, {"cap_kind": "as-total"}])
+def test_a_list_of_the_newest_first_is_swept_from_its_newest(layout, cap):
+    site = DatedRegister(size=600, cap=100, layout=layout, days=4500, newest_first=True, **cap)
+    planner, outcomes = harvest(site)
+    assert planner.known == site.numbers
+    assert len(outcomes) < 600 / 20 + 28
+
+
+def test_a_range_that_is_refused_without_a_word_splits_the_words_that_overflow():
+    site = DatedRegister(200, ("name", "found"), cap=20, needs=("name",), written="%m/%d/%Y")
+    planner, outcomes = harvest(site, limit=60, seeds=site.records[0]["name"].split())
+    assert planner.model.ranges["a"].axis.format == "%m/%d/%Y"
+    assert sum(outcome.step.query.values.keys() == {"a", "b"} for outcome in outcomes) <= 6
+
+
+def test_days_are_asked_once_and_not_within_each_option_of_a_menu():
+    site = DatedRegister(700, ("shore", "found"), cap=40, layout="one day", days=50)
+    planner, outcomes = harvest(site)
+    assert planner.known == site.numbers
+    assert len(outcomes) < 110
+
+
+def test_sparse_days_are_left_to_words():
+    site = DatedRegister(100, ("name", "found"), cap=40, layout="one day")
+    planner, outcomes = harvest(site, limit=150)
+    assert len(planner.known) > 95
+    assert sum("a" in outcome.step.query.values for outcome in outcomes) < 20
