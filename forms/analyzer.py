@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from .analysis.buttons import read_buttons
+from .analysis.counted_lists import lasting_controls
 from .analysis.fields import read_fields
 from .analysis.form_score import form_score
 from .analysis.groups import find_groups
@@ -35,7 +36,7 @@ def choose_form(forms: Iterable[Form]) -> Form | None:
 
 def analyze_form(html: HtmlForm, labels: Labels | None = None) -> Form:
     labels = labels or Labels(html.element.getroottree().getroot())
-    whole = Part(html, html.element, read_fields(html.controls, labels), read_buttons(html))
+    whole = Part(html, html.element, read_fields(lasting_controls(html), labels), read_buttons(html))
     part, kind = _purpose(whole)
     behind = [
         field for field, role in roles_of(carriers(part) if kind == "search" else []).items() if role is Role.FILTER

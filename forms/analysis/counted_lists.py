@@ -8,7 +8,8 @@ from itertools import islice, takewhile
 
 from lxml.html import HtmlElement
 
-from ..html.text import HANDLE_MARK, UNSEEN_TAGS, Visibility, fold, visibility
+from ..html.controls import Control, HtmlForm
+from ..html.text import HANDLE_MARK, HIDDEN_MARK, UNSEEN_TAGS, UNSENT_MARK, Visibility, fold, visibility
 from ..words import says
 from ..words.markup import marked, named
 
@@ -89,6 +90,15 @@ def counted_lists(elements: Iterable[HtmlElement]) -> list[CountedList]:
     return [CountedList(holder, kept, _panel(holder, holding)) for holder, kept in found]
 
 
+def lasting_controls(form: HtmlForm) -> list[Control]:
+    """Less a script's counted checkboxes, which come and go with the results, and are read from those as facets."""
+    boxes = (one.element for one in form.controls if one.type == "checkbox" and _is_drawn(one.element))
+    lists = counted_lists(box for box in boxes if form.index is None or UNSENT_MARK in box.attrib)
+    passing = {one.control for shown in lists if not any(c.is_chosen for c in shown.choices) for one in shown.choices}
+    lasting = [control for control in form.controls if control.element not in passing]
+    return lasting if any(control.type in ("text", "search") for control in lasting) else list(form.controls)
+
+
 def _distinct(choices: list[CountedChoice]) -> list[CountedChoice]:
     labels = Counter(choice.label for choice in choices)
     return [choice for choice in choices if labels[choice.label] == 1]
@@ -100,6 +110,11 @@ def _panel(holder: HtmlElement, holding: Counter[HtmlElement]) -> HtmlElement:
         return holding[node] == holding[holder] and not is_page
 
     return [holder, *takewhile(is_own, islice(holder.iterancestors(), 5))][-1]
+
+
+def _is_drawn(box: HtmlElement) -> bool:
+    """Whether it stands in a browser's snapshot."""
+    return not {HANDLE_MARK, HIDDEN_MARK}.isdisjoint(box.keys())
 
 
 def _is_tick(element: HtmlElement) -> bool:

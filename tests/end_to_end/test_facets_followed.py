@@ -25,4 +25,5 @@ def test_checkboxes_are_pressed_and_a_short_list_is_unfolded(harvest):
         result = harvest(server, browser="auto")
     assert numbers(result) == sorted(site.numbers)
     assert len({hit.values().get("frame") for hit in server.hits} - {None}) == 6
+    assert any(hit.values().get("q") for hit in server.hits)  # typed into the second box
     assert 0.97 < result.summary["coverage"] < 1

@@ -86,7 +86,7 @@ class Session:
         if is_last_try:  # the value may be offered only while the box is empty
             await self._facets.choose(query.facets)
         await self._ask(driver, wanted_values(form, query), query, before)
-        await self._refine(query, is_last_try)
+        await self._refine(driver, form, query, is_last_try)
         if not self._main() and await self.tab.act_everywhere("enlargePages"):
             await self.tab.settle()
         visit = await self._arrive(Step(query))
@@ -109,9 +109,12 @@ class Session:
             self._behaviour.searches_in_page = not visit.exchanges
         return await self._stay_at(visit)
 
-    async def _refine(self, query: Query, is_last_try: bool) -> None:
+    async def _refine(self, driver: Driver, form: Form, query: Query, is_last_try: bool) -> None:
+        before = self.tab.relay.count, self.tab.total("drawn")
         if not await self._facets.choose(query.facets):
             raise FetchFailed(f"the page does not offer {describe(query.facets)}") if is_last_try else Doubt
+        if query.facets and form.button and before == (self.tab.relay.count, self.tab.total("drawn")):
+            await driver.submit(wanted_values(form, query))  # the ticks wait for the form's button
         for _ in range(MOST_UNFOLDINGS if query.lists_values else 0):
             if not await self._facets.unfold(query.lists_values or ""):
                 break

@@ -128,12 +128,16 @@ class _FacetPage:
         choices = [choice for choice in shown.choices if handle_of(choice.control) and self._may_press(choice)]
         rows = " ".join(fold(row.text_content()) for row in self._listing)
         is_shown_in_rows = any(choice.is_ticked_off and choice.label in rows for choice in choices)
-        if len(choices) < 2 or not (shown.is_marked or is_shown_in_rows):
+        if len(choices) < 2 or not (shown.is_marked or is_shown_in_rows or self._is_in_form(choices[0])):
             return None
         values = tuple(FacetValue(choice.label, choice.count) for choice in choices)
         facet = Facet(facet_name(shown.title or f"list {place}"), values)
         more = shown.more_control()
         return replace(facet, more="") if more is not None and handle_of(more) and not self._href(more) else facet
+
+    def _is_in_form(self, choice: CountedChoice) -> bool:
+        own = (form for form in self._document.forms if form.index == self._form.html.index)
+        return choice.is_ticked_off and any(one.element is choice.control for form in own for one in form.controls)
 
     def _may_press(self, choice: CountedChoice) -> bool:
         if url := self._href(choice.control):
