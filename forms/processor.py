@@ -31,11 +31,15 @@ _LINE_BREAK = re.compile(r"\r\n|\r|\n")
 def settings_for(form: Form, query: Query) -> dict[str, tuple[str, ...]]:
     """The query's values, with every other input at its widest."""
     widest = {item.name: item.widest for item in form.inputs if item.widest is not None}
+    return widest | _chosen(form, query)
+
+
+def _chosen(form: Form, query: Query) -> dict[str, tuple[str, ...]]:
     values, ticked = {name: value for name, value in query.values.items() if not is_facet(name)}, {}
     for group in (*form.groups, *(item for item in form.inputs if item.type == "checkbox")):
         for name in values.keys() & {group.name, trial_name(group.name)}:
             ticked |= _ticks(form, group, values.pop(name))
-    return widest | ticked | {name: (value,) for name, value in values.items()}
+    return ticked | {name: (value,) for name, value in values.items()}
 
 
 def _ticks(form: Form, group: Input, value: str) -> dict[str, tuple[str, ...]]:
@@ -49,7 +53,7 @@ def _ticks(form: Form, group: Input, value: str) -> dict[str, tuple[str, ...]]:
 def fill(form: Form, query: Query, encoding: str | None = None) -> Request:
     settings = settings_for(form, query)
     if query.link:
-        return _follow(form.html, query.link, settings, query.values.keys(), encoding)
+        return _follow(form.html, query.link, settings, _chosen(form, query).keys(), encoding)
     if form.button and form.button.type == "button" and (event := postback_of(form.button.element)):
         settings |= {"__EVENTTARGET": event[:1], "__EVENTARGUMENT": event[1:]}
     return submit(form.html, settings, form.button, encoding)

@@ -11,7 +11,7 @@ from ...lvs.manager import LvsManager
 from ...lvs.table import Origin
 from ..html.controls import Option
 from ..model import UNCHECKED, Form, Input, Listed, Outcome, Range, Role, Step, Values, with_values
-from ..model.purposes import MODE, RANGE_PROBE
+from ..model.purposes import MODE, NONSENSE, RANGE_PROBE
 from .behaviour.boxes import Box
 from .behaviour.caps import Caps, State
 from .behaviour.facets import Facets
@@ -49,12 +49,13 @@ class SiteModel:
         self.menus = {item.name: item for item in filters if item.is_menu and item.name not in paired}
         self.ledger = Ledger(paired, (name for name, item in self.menus.items() if _may_hide(item)))
         self.ranges = {name: RangeInput(pair, form, self.ledger, priors.today) for name, pair in pairs.items()}
-        self._spellings = {
-            name: SpellingSearch(pairs[name], form, one, self.ledger) for name, one in self.ranges.items()
-        }
         typed = [item for item in filters if not item.is_menu and item.name not in paired and item.type != "hidden"]
         typed.sort(key=lambda item: (item.holds != "text", not item.required))
         self.boxes = {item.name: Box(item, self.ledger, priors.min_length) for item in typed}
+        self._spellings = {
+            name: SpellingSearch(pairs[name], form, one, self.ledger, has_boxes=bool(typed))
+            for name, one in self.ranges.items()
+        }
         self.sorts = [item for item in form.inputs if item.role is Role.SORT and item.name not in untouched]
         self.views = Views(form, priors.held, untouched)
         # Beside a box for words, a single day that the form comes set to may be what lets those be asked at all.
@@ -108,11 +109,17 @@ class SiteModel:
         self.templates.observe(outcome, listing, new)
         for dimension in self.ledger.template(filters):
             if dimension in self.ranges:
-                self._spellings[dimension].observe(outcome, listing)
-                self.templates.note_spelling(dimension, is_settled=bool(self.ranges[dimension].spelling))
+                self._observe_window(dimension, outcome, listing)
             elif dimension in self.boxes:
                 self.boxes[dimension].observe(outcome, dict(filters)[dimension])
         return listing, new
+
+    def _observe_window(self, name: str, outcome: Outcome, listing: Listing) -> None:
+        search = self._spellings[name]
+        search.observe(outcome, listing)
+        self.templates.note_spelling(name, is_settled=bool(self.ranges[name].spelling))
+        self.views.learned.update(search.standing_window)
+        self.views.presets.update(dict(search.standing_window))
 
     def adopt_behaviour(self, earlier: SiteModel) -> None:
         """Takes over how the form behaves, and nothing of what it held."""
@@ -179,14 +186,18 @@ class SiteModel:
 
     def format_probes(self, part: Slice, gain: float) -> Iterator[Move]:
         for search in self._spellings.values():
-            place = self._overflowing_word() if search.needs_company and self.boxes else part
+            place = self._word_for_range() if search.needs_company else part
             if place and (values := search.probe()) and (filters := self.narrowed(place, values)):
                 yield self.propose(filters, RANGE_PROBE, gain, needed=True)
 
-    def _overflowing_word(self) -> Slice | None:
-        """Where a range is of use on a site that takes none without a word."""
-        words = (part for name in self.boxes for part in self.ledger.parts(self.base or self.ledger.root, name)[:200])
-        return next((part for part in words if self.state(part) in (State.OVERFLOW, State.SUSPECT)), None)
+    def _word_for_range(self) -> Slice | None:
+        """One that overflows; or any, while the site lists nothing without both."""
+        words = [part for name in self.boxes for part in self.ledger.parts(self.base or self.ledger.root, name)[:200]]
+        overflowing = (part for part in words if self.state(part) in (State.OVERFLOW, State.SUSPECT))
+        has_none_worked = not any(part.own_ids for part in words)
+        return next(overflowing, None) or next(
+            (one for one in words if has_none_worked and one.purpose != NONSENSE), None
+        )
 
     def narrowed(self, part: Slice, values: Mapping[str, str]) -> Values | None:
         """None if that has been asked already."""

@@ -39,10 +39,10 @@ class Finding(Enum):
 class SpellingSearch:
     """Settles the range's spelling, passes on to it the answers to its windows, and takes it back if those belie it."""
 
-    def __init__(self, pair: Range, form: Form, item: RangeInput, ledger: Ledger) -> None:
-        self._range, self._ledger = item, ledger
+    def __init__(self, pair: Range, form: Form, item: RangeInput, ledger: Ledger, *, has_boxes: bool) -> None:
+        self._range, self._ledger, self._has_boxes = item, ledger, has_boxes
         self._candidates = Candidates(pair, form, item.gauges)
-        self._answers: dict[Spelling, list[Finding]] = {}
+        self._findings: dict[Spelling, list[Finding]] = {}
         self._asked: set[Values] = set()
         self._baseline: list[Listing] = []
         self._point: tuple[OnePoint, list[Gauge]] | None = None  # obeyed, while a period may yet be
@@ -51,11 +51,18 @@ class SpellingSearch:
         self._has_narrowed = False
         self._wider: Values = ()  # the other filters of the latest probe
         self._like_refusals = 0
-        self.needs_company = False  # it is refused alone, while other inputs have found records
+        self.needs_company = False  # it is refused alone, and a word may be what is lacking
+        self._admitting: dict[Spelling, Values] = {}  # the widest window, where a word was refused without one
 
     def start_again(self) -> None:
         """Spellings that were refused for want of another input have not been tried."""
-        self._answers, self._asked, self._range.span = {}, set(), None
+        self._findings, self._asked = {}, set()
+        self._range.settle_on(self._range.spelling)
+
+    @property
+    def standing_window(self) -> Values:
+        """What every query has to carry, on a site that wants both a word and a period."""
+        return next(reversed(self._admitting.values()), ()) if self._range.spelling or self._ledger.known else ()
 
     def probe(self) -> dict[str, str] | None:
         written = () if self._range.spelling else (spelling.write(*window) for spelling, window in self._trials())
@@ -76,48 +83,48 @@ class SpellingSearch:
         """A spelling's second chance comes after the first of a few others. One that matched nothing is then asked
         for everything, at once if there is no column to go by."""
         spellings, rows = list(filter(self._is_open, self._spellings())), self._rows()
-        leads = [one for one in spellings if Finding.EMPTY in self._answers.get(one, ())]
+        leads = [one for one in spellings if Finding.EMPTY in self._findings.get(one, ())]
         widest = [(lead, self._wide(lead.axis)) for lead in leads if not isinstance(lead, OnePoint)]
         if len(self._asked) < MOST_PROBES or self._point:
             yield from (trial for trial in widest if not self._range.gauges.of(trial[0].axis.holds))
-            turns = {one: at + 3 * len(self._answers.get(one, ())) for at, one in enumerate(spellings)}
+            turns = {one: at + 3 * len(self._findings.get(one, ())) for at, one in enumerate(spellings)}
             for spelling in sorted(turns, key=turns.__getitem__):
                 yield from self._narrow(spelling, rows)
-        failed = sum(answers[-2:] == [Finding.EMPTY, Finding.IGNORED] for answers in self._answers.values())
+        failed = sum(findings[-2:] == [Finding.EMPTY, Finding.IGNORED] for findings in self._findings.values())
         yield from widest if failed < LEADS_TRIED else ()
 
     def _is_open(self, spelling: Spelling) -> bool:
-        answers = self._answers.get(spelling, [])
-        is_blind = not self._range.gauges.of(spelling.axis.holds) and len(answers) < 2
-        is_spent = Finding.IGNORED in answers or (Finding.REFUSED in answers and not is_blind)
-        return not is_spent and not (self._point and answers)
+        findings = self._findings.get(spelling, [])
+        is_blind = not self._range.gauges.of(spelling.axis.holds) and len(findings) < 2
+        is_spent = Finding.IGNORED in findings or (Finding.REFUSED in findings and not is_blind)
+        return not is_spent and not (self._point and findings)
 
     def _narrow(self, spelling: Spelling, rows: Sequence[Row]) -> Iterator[tuple[Spelling, Ends]]:
-        gauges, answers = self._range.gauges.of(spelling.axis.holds), self._answers.get(spelling, [])
+        gauges, findings = self._range.gauges.of(spelling.axis.holds), self._findings.get(spelling, [])
         for gauge in self._point[1] if self._point and self._point[1] else gauges[:GAUGES_TRIED]:
             fitted = self._fitted(spelling, gauge)
             known = sorted(gauge.positions(rows, fitted.axis))
             yield from (
-                (fitted, window) for window in self._about(known, fitted, answers) if len(answers) < GAUGES_TRIED
+                (fitted, window) for window in self._about(known, fitted, findings) if len(findings) < GAUGES_TRIED
             )
-        if not gauges and len(answers) <= (Finding.REFUSED in answers):
-            yield spelling, self._blind(spelling, is_second=bool(answers))
+        if not gauges and len(findings) <= (Finding.REFUSED in findings):
+            yield spelling, self._blind(spelling, is_second=bool(findings))
 
-    def _about(self, known: list[int], spelling: Spelling, answers: list[Finding]) -> Iterator[Ends]:
+    def _about(self, known: list[int], spelling: Spelling, findings: list[Finding]) -> Iterator[Ends]:
         axis = spelling.axis
         if not known:
             return
         if isinstance(spelling, OnePoint):
             middle = known[len(known) // 2]
             points = sorted(set(known), key=lambda at: (_late_in_month(at, 1, axis) != at, abs(at - middle)))
-            yield from ((at, at) for at in points[: 1 + (Finding.UNCLEAR in answers)])
+            yield from ((at, at) for at in points[: 1 + (Finding.UNCLEAR in findings)])
             low = high = middle
         else:
             low, high = known[len(known) * 2 // 5], known[len(known) * 3 // 5]
             high = low if self._is_too_many() else high
             low, high = _late_in_month(low, -1, axis), _late_in_month(high, 1, axis)
             yield low, max(high, low + 1)
-        if Finding.UNCLEAR in answers:  # the list is sorted along the axis, one way or the other
+        if Finding.UNCLEAR in findings:  # the list is sorted along the axis, one way or the other
             width = high - low + 1
             yield from ((known[0] - 1 - width, known[0] - 1), (known[-1] + 1, known[-1] + 1 + width))
 
@@ -136,6 +143,11 @@ class SpellingSearch:
 
     def _wide(self, axis: Axis) -> Ends:
         return far_ends(axis, self._range.today)[-1]
+
+    def _is_wide(self, spelling: Spelling, values: dict[str, str]) -> bool:
+        """By its low end, since the high one is the day on which it was asked."""
+        bounds = spelling.read(values)
+        return bounds is not None and bounds[0] == self._wide(spelling.axis)[0] and bounds[0] != bounds[1]
 
     def _fitted(self, spelling: Spelling, gauge: Gauge | None) -> Spelling:
         """Numbers step as the input says, or else as finely as the column shows them."""
@@ -164,11 +176,18 @@ class SpellingSearch:
         self._asked.add(self._own(values))
         self._wider = self._ledger.without(listing.query.filters, self._range.name)
         self._like_refusals += any(_are_refused_alike(listing, own) for own in self._wider_listings())
-        if self._like_refusals >= LIKE_REFUSALS and self._ledger.known and not self.needs_company:
+        is_required = any(item.required for item in self._range.inputs)
+        lacks_word = self._like_refusals >= LIKE_REFUSALS - is_required and (self._ledger.known or is_required)
+        if lacks_word and self._has_boxes and not self.needs_company:
             self.needs_company = True
             self.start_again()
             return
         if spelling := self._spelling_of(values):
+            is_admitted = (
+                listing.verdict in (Verdict.RESULTS, Verdict.EMPTY, Verdict.TOO_MANY) and not self._unfiltered()
+            )
+            if self.needs_company and is_admitted and self._is_wide(spelling, values):
+                self._admitting[spelling] = self._own(values)
             is_first = outcome.records and listing.new == len(self._ledger.known)
             if is_first and len(self._spellings()) > 1 and not isinstance(spelling, OnePoint):
                 self._baseline = [listing]  # a window so wide proves nothing, but its rows allow a narrow one
@@ -185,7 +204,7 @@ class SpellingSearch:
         def doubt(spelling: Spelling, bounds: Bounds) -> tuple[bool, int, int]:
             is_rewritten = not spelling.write(*bounds).items() <= values.items()
             distance = abs((bounds[0] or 0) - spelling.axis.origin) // (50 * spelling.axis.stride)
-            return is_rewritten, distance + isinstance(spelling.axis, NumberAxis), len(self._answers.get(spelling, ()))
+            return is_rewritten, distance + isinstance(spelling.axis, NumberAxis), len(self._findings.get(spelling, ()))
 
         doubts = {one: doubt(one, bounds) for one in self._spellings() if (bounds := one.read(values))}
         return min(doubts, key=doubts.__getitem__, default=None)
@@ -206,16 +225,14 @@ class SpellingSearch:
             answer = Finding.EMPTY
         elif not outcome.has_matches:
             answer = Finding.REFUSED if outcome.verdict is Verdict.REFUSED else Finding.IGNORED
-        elif is_unchanged and (
-            rows or len(self._spellings()) > 1
-        ):  # "too many" twice says little, and a sweep will tell
+        elif is_unchanged and (rows or len(self._spellings()) > 1):  # "too many" twice says little; a sweep tells
             answer = Finding.UNCLEAR if obeyed else Finding.IGNORED
         else:
             answer = Finding.CHANGED
-        if spelling.read(values) == self._wide(spelling.axis) and Finding.EMPTY in self._answers.get(spelling, ()):
+        if self._is_wide(spelling, values) and Finding.EMPTY in self._findings.get(spelling, ()):
             is_answered = outcome.has_matches or answer is Finding.REFUSED
             answer = Finding.CHANGED if is_answered else Finding.IGNORED
-        self._answers.setdefault(spelling, []).append(answer)
+        self._findings.setdefault(spelling, []).append(answer)
         return []
 
     def _is_short(self, listing: Listing, gauge: Gauge, axis: Axis, bounds: Bounds) -> bool:
@@ -238,12 +255,12 @@ class SpellingSearch:
             if is_spent:
                 self._range.settle_on(self._point[0], self._point[1] or None)
             return
-        for spelling, answers in self._answers.items():
+        for spelling, findings in self._findings.items():
             is_blind = not self._range.gauges.of(spelling.axis.holds)
-            has_changed = Finding.CHANGED in answers or answers == [Finding.REFUSED, Finding.EMPTY]
+            has_changed = Finding.CHANGED in findings or findings == [Finding.REFUSED, Finding.EMPTY]
             # Where nothing at all has been listed, any window that is not refused is worth a sweep.
-            is_only_hope = is_spent and Finding.EMPTY in answers and not self._ledger.known
-            if (Finding.IGNORED not in answers[-1:] and has_changed and (is_blind or is_spent)) or is_only_hope:
+            is_only_hope = is_spent and Finding.EMPTY in findings and not self._ledger.known
+            if (Finding.IGNORED not in findings[-1:] and has_changed and (is_blind or is_spent)) or is_only_hope:
                 self._range.settle_on(self._fitted(spelling, None))
                 return
 
@@ -259,7 +276,7 @@ class SpellingSearch:
         ends = ((bounds[0], other[1]), (other[0], bounds[1]))
         are_apart = any(low is not None and high is not None and low > high + 2 for low, high in ends)
         if (are_apart and len(listing.first_page) > 2) or self._unnarrowed[spelling] >= HOPELESS:
-            self._answers[spelling], self._windows, self._point = [Finding.IGNORED], {}, None
+            self._findings[spelling], self._windows, self._point = [Finding.IGNORED], {}, None
             self._range.settle_on(None)
 
     def _is_narrower(self, outcome: Outcome, listing: Listing) -> bool:

@@ -103,7 +103,9 @@ class Sweep:
         asked = self._model.ledger.slices
         for start, end, before in self._gaps():
             shares_end = before is not None and not before.is_too_full
-            high = min(self._end_for(start, before), end, start + self._item.span - 3 if self._item.span else inf)
+            high = min(
+                self._end_for(start, before), end, start + self._item.reach.span - 3 if self._item.reach.span else inf
+            )
             while (
                 filters := self._filters(start, max(high, start), shares_end and high - start > OVERLAP_FROM)
             ) in asked:
@@ -153,7 +155,7 @@ class Sweep:
         return inf if end >= self._limits[1] else end
 
     def _by_density(self, start: float, before: Window | None, known: list[int], ahead: list[int]) -> float:
-        if before is None and self._item.span:
+        if before is None and self._item.reach.span:
             return inf
         if before is None:
             return self._by_sample(self._whole, start, -inf, inf)

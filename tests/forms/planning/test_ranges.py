@@ -134,3 +134,10 @@ def test_sparse_days_are_left_to_words():
     planner, outcomes = harvest(site, limit=150)
     assert len(planner.known) > 95
     assert sum("a" in outcome.step.query.values for outcome in outcomes) < 20
+
+
+@pytest.mark.parametrize("written", ["%Y-%m-%d", "%m/%d/%Y"])
+def test_a_form_that_wants_both_a_word_and_a_period(written):
+    site = DatedRegister(60, ("name", "found"), needs=("name", "found"), written=written)
+    planner, _ = harvest(site, limit=90, seeds=site.records[0]["name"].split())
+    assert len(planner.known) > 55
