@@ -35,7 +35,8 @@ def settings_for(form: Form, query: Query) -> dict[str, tuple[str, ...]]:
 
 
 def _chosen(form: Form, query: Query) -> dict[str, tuple[str, ...]]:
-    values, ticked = {name: value for name, value in query.values.items() if not is_facet(name)}, {}
+    values = {name: value for name, value in query.values.items() if not is_facet(name)}
+    ticked: dict[str, tuple[str, ...]] = {}
     for group in (*form.groups, *(item for item in form.inputs if item.type == "checkbox")):
         for name in values.keys() & {group.name, trial_name(group.name)}:
             ticked |= _ticks(form, group, values.pop(name))

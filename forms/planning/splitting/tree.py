@@ -120,7 +120,7 @@ class Tree:
 
     def _take_pending(self, split: Split, status: SliceStatus) -> None:
         if isinstance(split, FacetSplit) and ((step := split.more_values()) or split.is_awaited):
-            status.take(step and Move(step, self._model.page_rows, needed=True))
+            status.take(Move(step, self._model.page_rows, needed=True) if step else None)
         if split.is_sequential and status.move:
             return
         for filters in islice(split.pending(), 1):
