@@ -30,6 +30,9 @@ class Budget:
         """Raises BudgetSpent unless one more request could be sent after `wait` seconds."""
         if self.max_requests is not None and self.requests >= self.max_requests:
             raise BudgetSpent(f"the budget of {self.max_requests} requests is spent")
+        self.check_time(wait)
+
+    def check_time(self, wait: float = 0.0) -> None:
         if wait >= self.seconds_left:
             raise BudgetSpent(f"the budget of {self.max_seconds:g} seconds is spent")
 

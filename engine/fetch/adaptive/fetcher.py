@@ -81,6 +81,7 @@ class AdaptiveFetcher:
 
     async def fetch(self, form: Form, step: Step) -> Page:
         """Any page of any query, in any order: the search is repeated where it has to be."""
+        self.client.gate.budget.check_time()  # a search within the page passes no gate
         learner = self._learner
         if learner is None:
             if self._missing and step.number > 1 and step.via is None:

@@ -141,12 +141,8 @@ class Session:
         typed = self._look(await self._snapshot(), Step(query)) if has_reacted else None
         since_typing = len(self.tab.relay.exchanges)
         await driver.submit(values)
-        if (
-            typed
-            and typed.leads_to(self.tab.url)
-            and not any(asks_for(other, query) for other in self.tab.relay.exchanges[since_typing:])
-        ):
-            behaviour.searches_as_typed = True  # Enter only opens the first of the results
+        if typed and self._has_opened_first_hit(typed, self.tab.relay.exchanges[since_typing:]):
+            behaviour.searches_as_typed = True
             raise Doubt
         if self._main() and typed is None:
             behaviour.searches_as_typed = False
@@ -155,6 +151,11 @@ class Session:
         ):
             behaviour.searches_as_typed = bool(typed and typed.repeats(sent))
         return None
+
+    def _has_opened_first_hit(self, typed: Snapshot, exchanges: list[Exchange]) -> bool:
+        """Enter may do only that. A search that is sent, and redirects to its best hit, still has pages of results."""
+        sent = (other for other in exchanges if other.is_main and not typed.leads_to(other.request.url))
+        return typed.leads_to(self.tab.url) and not any(asks_for(other, typed.query) for other in sent)
 
     async def advance(self) -> ShownResults:
         """The next page. Where there turns out to be none, the same rows again, marked as such."""

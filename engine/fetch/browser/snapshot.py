@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Iterable
 from functools import cached_property
+from urllib.parse import parse_qsl, urlsplit
 
 from lxml.html import HtmlElement
 
@@ -13,7 +15,10 @@ from ....forms.extraction.paging.choosing import Chosen
 from ....forms.html.text import HANDLE_MARK, squeezed
 from ....forms.model import Page, Step
 from ....forms.parser import Document, UnreadablePage, parse
+from ....forms.pressing import address_of
 from ....forms.viewing import PageView
+
+_IN_FIRST_ITEM = "//li[1]//a | //*[@role='option'][1]/descendant-or-self::a"
 
 
 class Snapshot:
@@ -56,10 +61,20 @@ class Snapshot:
         return bool(self.rows and other.rows) and not self.adds_to(other) and not other.adds_to(self)
 
     def leads_to(self, url: str) -> bool:
-        """Whether that is another page, to which one of the rows links."""
-        links = (link.get("href", "") for row in self.found.elements for link in row.iter("a"))
-        targets = {(self.document.resolve(link) or "").partition("#")[0] for link in links}
-        return url != self.page.url and url.partition("#")[0] in targets
+        """Whether that is the page of the first hit, and not an offer to search for the same words at length."""
+        firsts = (part for row in self.found.rows[:1] for part in row)
+        links = [*self.document.root.xpath(_IN_FIRST_ITEM), *(link for part in firsts for link in part.iter("a"))]
+        if url == self.page.url or url.partition("#")[0] not in self._targets(links):
+            return False
+        carriers = [one for one in self._targets(self.document.root.iter("a")) if self._carries_query(one)]
+        return not self._carries_query(url) or len(carriers) > 1
+
+    def _targets(self, links: Iterable[HtmlElement]) -> set[str]:
+        addresses = (address for link in links if (address := address_of(link)))
+        return {(self.document.resolve(address) or "").partition("#")[0] for address in addresses}
+
+    def _carries_query(self, url: str) -> bool:
+        return any(value in self.query.typed for _, value in parse_qsl(urlsplit(url).query))
 
     @cached_property
     def following(self) -> NextPage | None:

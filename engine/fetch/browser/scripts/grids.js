@@ -45,7 +45,8 @@ class Grid {
 
   get headings() {
     const loose = this.bodies.flatMap((body) => outermost("[role=columnheader]", body)).filter((cell) => !cell.closest(ROW));
-    return [...this.headRows.flatMap(cellsOf), ...loose.filter(isDrawn)];
+    const innermost = (cell) => (cell.querySelector("[role=columnheader]") ? findAll("[role=columnheader]:not(:has([role=columnheader]))", cell) : cell);
+    return [...this.headRows.flatMap(cellsOf), ...loose].flatMap(innermost).filter(isDrawn);
   }
 
   get isOneTable() {
@@ -106,6 +107,17 @@ function findGrids() {
   return [...split, ...whole].filter((grid) => grid.headings.length > 1 && grid.rows.length);
 }
 
+const byLeft = (measure) => (one, other) => measure(one).left - measure(other).left;
+
+/** For a row that has not one cell for each heading. */
+function headingOf(cell, headings) {
+  const [box, index] = [boxOf(cell), Number(cell.getAttribute("aria-colindex"))];
+  const miss = (one) => Math.abs(one.box.left - box.left) + Math.abs(one.box.right - box.right) - (index && one.index === index ? SLACK : 0);
+  const nearest = headings.reduce((best, one) => (miss(one) < miss(best) ? one : best));
+  const covered = headings.filter((one) => one.box.left > box.left - SLACK && one.box.right < box.right + SLACK && one.piece === nearest.piece);
+  return covered.length > 1 && miss(nearest) > 2 * SLACK ? { ...covered[0], span: covered.length } : nearest;
+}
+
 /** The columns that a grid has shown so far, and its lines: each the cells of one record, from all the pieces. */
 class Sheet {
   /** `write` gives an element's content as HTML. */
@@ -130,31 +142,38 @@ class Sheet {
   column(key, heading, place) {
     if (!this.columns.has(key)) this.columns.set(key, { ...place });
     const column = this.columns.get(key);
-    if (!column.text) Object.assign(column, { heading, text: textOf(heading), html: this.write(heading) });
+    if (!column.text) Object.assign(column, { text: textOf(heading), html: this.write(heading) });
     return column;
   }
 
   /** Adds to `lines` what is drawn of these rows. `shift` is how far the grid has been scrolled to the right. */
   read(rows, lines, shift) {
     const headings = this.headingsInView(shift);
+    const pieces = [...Map.groupBy(headings, (one) => one.piece).values()].map((piece) => piece.sort(byLeft((one) => one.box)));
     for (const row of headings.length ? rows : []) {
       const box = boxOfRow(row);
       const isLevel = (line) => Math.abs(line.middle - middleOf(box)) < Math.min(box.height, line.height) / 2;
       const line = lines.findLast(isLevel) || lines[lines.push({ middle: middleOf(box), height: box.height, row: this.write(row, false), index: row.getAttribute("aria-rowindex"), cells: new Map() }) - 1];
-      for (const cell of cellsOf(row)) this.place(cell, line, headings);
+      const cells = cellsOf(row).sort(byLeft(boxOf));
+      const fellows = pieces.find((piece) => piece.length === cells.length && piece.every((one, place) => Math.abs(one.box.left - boxOf(cells[place]).left) < one.box.width / 2));
+      const taken = new Set();
+      for (const [place, cell] of cells.entries()) {
+        const { column, span = 1 } = fellows?.[place] || headingOf(cell, headings);
+        this.place(cell, line, taken.has(column) ? this.beside(column, place) : column, span);
+        taken.add(column);
+      }
     }
     return lines;
   }
 
-  place(cell, line, headings) {
-    const box = boxOf(cell);
-    const index = Number(cell.getAttribute("aria-colindex"));
-    const covered = headings.filter((one) => one.box.left > box.left - SLACK && one.box.right < box.right + SLACK && one.piece === headings[0].piece);
-    const miss = (one) => Math.abs(one.box.left - box.left) + (cell.colSpan > 1 ? 0 : Math.abs(one.box.right - box.right)) + (index && one.index === index ? -SLACK : 0);
-    const isWide = covered.length > 1 && !headings.some((one) => miss(one) <= 2 * SLACK && !(cell.colSpan > 1));
-    const { column } = isWide ? covered[0] : headings.reduce((best, one) => (miss(one) < miss(best) ? one : best));
-    if (line.cells.get(column)?.text) return;
-    line.cells.set(column, { text: textOf(cell), html: this.write(cell), span: isWide ? covered.length : 1, depth: cell.rowSpan || 1 });
+  /** A further column under the same heading. */
+  beside(column, place) {
+    const key = `${column.left} ${column.text} ${place}`;
+    return this.columns.get(key) || this.columns.set(key, { ...column }).get(key);
+  }
+
+  place(cell, line, column, span) {
+    if (!line.cells.get(column)?.text) line.cells.set(column, { text: textOf(cell), html: this.write(cell), span, depth: cell.rowSpan || 1 });
   }
 
   add(lines) {

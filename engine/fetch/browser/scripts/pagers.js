@@ -55,6 +55,7 @@ let chosenSize = 0;
 async function enlargeDrawn(opener) {
   const widget = { trigger: opener, root: drawnBoxOf(opener) };
   const before = sizeShownAt(opener);
+  opener.scrollIntoView({ block: "nearest", behavior: "instant" }); // so that the click finds its innermost part
   const listed = await open(widget);
   const best = bestSize(listed(), textOf);
   chosenSize = Math.max(before, best ? sizeIn(textOf(best)) : 0);
@@ -71,7 +72,7 @@ api.enlargePages = async () => {
   }
   const openers = findAll(SIZE_OPENER).filter((one) => !one.matches("select, a[href]:not([href^='#'], [href^=javascript])") && one.textContent.length < 200 && one.checkVisibility() && USUAL_SIZES.includes(sizeShownAt(one)));
   const isDeclared = (one) => one.matches(`${COMBOBOX}, [aria-haspopup], input, button`);
-  const isPageNumber = (one) => /selected/i.test(classesOf(one)) || one.matches("[aria-current]");
+  const isPageNumber = (one) => [one.previousElementSibling, parentOf(one).previousElementSibling].some((before) => before && wordsOf(before) === String(sizeShownAt(one) - 1));
   const inPager = openers.filter((one) => !isPageNumber(one) && turnsPages(one));
   const opener = inPager.find(isDeclared) || inPager[0];
   return Boolean(opener) && !(chosenSize && sizeShownAt(opener) >= chosenSize) && enlargeDrawn(opener);

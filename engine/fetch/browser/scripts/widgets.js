@@ -18,6 +18,12 @@ function facadeOf(select) {
 const COMBOBOX = "[role=combobox], [aria-haspopup=listbox]";
 const isFacade = (element) => element.previousElementSibling?.localName === "select" && facadeOf(element.previousElementSibling) === element;
 
+/** Its list is made only when it is opened. It can be focused, and shows a caption beside an arrow. */
+function isClosedMenu(element) {
+  const isPlain = !element.querySelector("a, button, input") && !element.closest(`nav, header, ${ROW}`) && element.textContent.length < 60;
+  return WORDS.selectClass.test(classesOf(element)) && element.matches(":is([tabindex], :has([tabindex])):has(svg, i)") && isPlain;
+}
+
 function looksLikeMenu(element) {
   if (element.matches("select, [list], [type=submit], [aria-haspopup=dialog]") || leadsAway(element) || isDatePicker(element)) return false;
   if (element.matches(COMBOBOX)) return true;
@@ -28,7 +34,7 @@ function looksLikeMenu(element) {
   // With no ARIA to go by: a small box, named as a menu, that holds a hidden list of things that are not links.
   const items = [...element.querySelectorAll("li, dd, [data-value]")];
   const holdsList = items.length > 1 && !items.some((item) => isShown(item) || item.querySelector("form, button") || leadsAway(item.querySelector("a") || item));
-  return holdsList && !element.querySelector(`${COMBOBOX}, select`) && /select|combo/i.test(classesOf(element)) && element.offsetHeight < 70;
+  return (holdsList || isClosedMenu(element)) && !element.querySelector(`${COMBOBOX}, select`) && /select|combo/i.test(classesOf(element)) && element.offsetHeight < 70;
 }
 
 function drawnBoxOf(trigger) {

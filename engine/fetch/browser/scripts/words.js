@@ -19,6 +19,7 @@ const WORDS = {
   paging: /(per|\/) ?page\b|page size|\b(show|display)\b.{0,60}\b(entries|rows|records)\b|\bgo to\b.{0,20}\bpage|\bpage\b.{0,12}\bof \d|\d ?(-|–|to) ?[\d,]+ of \d|每[页頁]|[条條] ?\/ ?[页頁]|(跳至|跳转到?|前往|到第|转到).{0,8}[页頁]|共 ?\d+ ?[条條页頁]/is,
   opensSearch: /\bsearch|搜\s*索|搜\s*尋|检\s*索|檢\s*索/i,
   menuClass: /select|dropdown|drop-down|combo|chosen|choices/i,
+  selectClass: /(^|[\s_-])select(or|box)?($|\s)/i,
   optionClass: /option|item|result|choice/i,
   dateHint: /(?<!up|vali|candi|man|accommo)date|calendar|picker|pickr|yyyy|日期|时间|時間/i,
   earlier: /prev|back|上个?一?月|上個月|^[<‹«]$/i,

@@ -20,7 +20,8 @@ from formdiver.engine.fetch.browser import tab
 from formdiver.engine.fetch.browser.launch import BrowserMissing
 from formdiver.engine.fetch.browser.login import sign_in
 from formdiver.engine.fetch.budget import Budget
-from formdiver.forms.model import Verdict
+from formdiver.forms.model import Query, Step, Verdict
+from formdiver.forms.parser import parse
 
 
 def with_extra(markup, answers=None):
@@ -79,6 +80,14 @@ def test_the_budget_binds_a_scripts_request(visit):
     with pytest.raises(BudgetSpent):
         visitor.page_of(2, q="ar")
     assert len(visitor.hits("/api/search")) == 1
+
+
+def test_a_page_that_polls_and_redraws_is_read_and_its_polls_are_seldom_sent(visit):
+    visitor = visit("", services.polling)
+    assert visitor.names(q="ll") == names(q="ll")
+    page = visitor.run(visitor.fetcher.fetch(visitor.form, Step(Query())))
+    answered = int(parse(page).root.find(".//time").get("title"))
+    assert 0 < len(visitor.hits("/status")) < answered / 2
 
 
 def test_passing_faults_are_retried_and_lasting_ones_show_no_old_results(visit):

@@ -6,6 +6,8 @@ from fixtures import script_sites
 from fixtures.script_sites import matching, names
 from fixtures.server import serve
 from formdiver.engine import crawl
+from formdiver.engine.base.errors import BudgetSpent
+from formdiver.engine.fetch.budget import Budget
 from formdiver.forms.model import Verdict
 
 
@@ -36,6 +38,20 @@ def test_a_search_within_the_page_stays_in_that_page(visit):
     for word in ("calm", "nothing", "keen"):
         assert visitor.names(q=word) == names(q=word)
     assert len(visitor.hits("/api/all")) <= loads + 1
+
+
+def test_a_search_dialog_is_opened_and_enter_is_not_left_to_open_a_hit(visit):
+    visitor = visit("palette.html")
+    for word in ("heron", "tern"):
+        records = visitor.page_of(Search=word).records
+        assert sorted(record.fields["title"] for record in records) == names(q=word)
+
+
+def test_a_search_within_the_page_keeps_to_the_time_allowed(visit):
+    visitor = visit("worker.html", budget=(budget := Budget()))
+    budget.max_seconds = 0
+    with pytest.raises(BudgetSpent):
+        visitor.page_of(q="heron")
 
 
 def test_cookies_are_rejected_and_dialogs_closed(visit):
