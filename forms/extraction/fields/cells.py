@@ -13,7 +13,18 @@ from ...words import vocabulary
 from ..markup.elements import EMPHASIS_TAGS, is_highlight, is_shown
 from ..markup.instants import instant_of
 from ..markup.links import Resolver
-from ..markup.runs import Node, Place, TextRun, content, image_address, joined_text, runs_of, stem, whole_text
+from ..markup.runs import (
+    Node,
+    Place,
+    TextRun,
+    content,
+    followed_by,
+    image_address,
+    joined_text,
+    runs_of,
+    stem,
+    whole_text,
+)
 from ..markup.sources import HEADING, IMAGE, INSTANT, LINK, Sources, sources_of, texts_of
 from ..markup.tables import (
     Cells,
@@ -43,18 +54,24 @@ def table_rows(blocks: list[Block], pattern: Pattern, resolve: Resolver) -> list
     return [row for table, rows in _by_table(blocks) for row in _table_rows(table, rows, pattern, resolve)]
 
 
-def cell_runs(blocks: list[Block], resolve: Resolver, divided: Collection[str]) -> Iterator[list[TextRun]]:
-    """For each row under a header, the runs of the cells that hold more than one value."""
-    for cells in _named_cells(blocks):
-        several = ((name, cell) for name, cell in cells if name in divided or _is_divided(cell))
-        yield [run for name, cell in several for run in runs_of(content(cell), resolve, name)]
+def cell_runs(blocks: list[Block], resolve: Resolver, divided: Collection[str]) -> list[list[TextRun]]:
+    """For each row under a header, the runs of the cells that hold more than one value, and of a wide row below."""
+    found: list[list[TextRun]] = []
+    for row, cells in _named_cells(blocks):
+        if found and is_wide_row(row) and row[-1].get("colspan"):
+            is_more = not is_heading(row) and not is_pager(text_of(row)) and row.find(".//table") is None
+            found[-1] = followed_by(found[-1], runs_of(content(row), resolve, "tr[2]") if is_more else [])
+        else:
+            several = ((name, cell) for name, cell in cells if name in divided or _is_divided(cell))
+            found.append([run for name, cell in several for run in runs_of(content(cell), resolve, name)])
+    return found
 
 
 def divided_columns(blocks: list[Block]) -> set[str]:
     """The headers under which markup and a dash or a new line part two values, in the same way in most rows."""
     filled: Counter[str] = Counter()
     parted: dict[tuple[str, str], list[str]] = defaultdict(list)
-    for name, cell in (pair for cells in _named_cells(blocks) for pair in cells):
+    for name, cell in (pair for _, cells in _named_cells(blocks) for pair in cells):
         filled[name] += bool(len(cell) or (cell.text or "").strip())
         if len(cell) and (seam := _seam(cell)):
             parted[name, seam[0]].append(seam[1])
@@ -73,14 +90,14 @@ def _seam(cell: HtmlElement) -> tuple[str, str] | None:
     return found and (f"{marked[0].tag!s} {'last' if found[1] else 'first'}", text_of(marked[0]))
 
 
-def _named_cells(blocks: list[Block]) -> Iterator[list[tuple[str, HtmlElement]]]:
+def _named_cells(blocks: list[Block]) -> Iterator[tuple[HtmlElement, list[tuple[str, HtmlElement]]]]:
     for table, wanted in _by_table(blocks):
         rows = rows_of(table)
         if header := header_of(table, rows):
             for (row, *_), cells in _lines(header, under(header, rows)):
                 if row in wanted:
                     named = zip(_cell_sources(header.names, len(cells)), cells, strict=False)
-                    yield [(name, cell) for name, cell in named if cell is not None]
+                    yield row, [(name, cell) for name, cell in named if cell is not None]
 
 
 def _by_table(blocks: list[Block]) -> list[tuple[HtmlElement, dict[HtmlElement, Block]]]:

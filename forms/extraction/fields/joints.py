@@ -51,7 +51,7 @@ class Stretch:
     def is_choice(self) -> bool:
         """Whether a few values take turns."""
         few = set(self.values)
-        is_plain = all(len(value) < 50 and not re.search("[{|}]", value) for value in few)
+        is_plain = all(len(value) < 50 and not re.search(r"[{|}]|\d{3}", value) for value in few)
         return not self.kind and is_plain and 1 < len(few) <= min(len(self.values) / 3, MOST_CHOICES)
 
 

@@ -207,9 +207,18 @@ def _emphasis_stands_apart(seen: list[_Occurrence], records: int, terms: frozens
         return not in_heading(seen[0].place.path)
     if records < 2 or share(texts, lambda text: _is_term(text, terms)) > 0.5 or in_heading(seen[0].place.path):
         return False
-    if any(item.after.startswith((":", "：")) for item in seen):
+    if any(item.after.startswith((":", "：")) for item in seen) or sum(map(_opens_a_list, seen)) > len(seen) / 10:
         return False
     return len({item.before for item in seen}) == 1 or (len(set(texts)) > 2 and not any(item.after for item in seen))
+
+
+def _opens_a_list(item: _Occurrence) -> bool:
+    """As the first of the words that matched does."""
+    element = item.place.element
+    following = None if element is None else element.getnext()
+    if element is None or following is None or following.tag != element.tag:
+        return False
+    return (element.tail or "").strip() in (",", "and", "&", "，", "、")
 
 
 def _ends_a_line(item: _Occurrence, terms: frozenset[str]) -> bool:

@@ -28,7 +28,7 @@ def continuations(rows: Sequence[Sources], running: Collection[str] = ()) -> dic
         """Two paragraphs may be two fields, but not if a sentence runs across, or records have any number of them."""
         if sum(_breaks_off(start, text) for _, start, text in steps[source]) >= 0.3 * len(steps[source]):
             return True
-        if counts[source] >= counts[before] and before not in found:
+        if counts[source] == counts[before] and before not in found:
             return False
         return is_further_line(source) or before in found or before in running or source in found.values()
 
@@ -36,14 +36,18 @@ def continuations(rows: Sequence[Sources], running: Collection[str] = ()) -> dic
 
 
 def _carried_on(source: str, steps: list[Step], count: int) -> str:
+    """Among like elements, the one that most records have may be the second of those that have two."""
     fitting = [before for before, start, text in steps if _may_follow(before, source) and _runs_on(start, text)]
-    return Counter(fitting).most_common(1)[0][0] if len(fitting) >= 0.6 * count else ""
+    after_its_like = sum(stem(before) == stem(source) for before, _, _ in steps)
+    return Counter(fitting).most_common(1)[0][0] if len(fitting) >= 0.6 * (after_its_like or count) else ""
 
 
 def _may_follow(before: str, source: str) -> bool:
     if before.endswith(":") or (site_name(before) and source.startswith(before)):
         return True
     tag = stem(source).rpartition(" > ")[2].partition(".")[0]
+    if stem(source) == f"{stem(before)} > p":
+        return True
     return stem(before) == stem(source) and (is_further_line(source) or tag in _PARAGRAPHS)
 
 

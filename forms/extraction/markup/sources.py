@@ -18,6 +18,7 @@ from .values import GLUE, Layout, Value, pieces_of, values_of
 LINK = " @href"
 IMAGE = " @src"
 INSTANT = " {instant}"  # the full date behind one such as "3 days ago"
+ASIDE = " {aside}"  # what is set off after a labelled value
 HEADING = "(heading)"  # the source of the heading that a record stands under
 SECTION = "(section)"  # and of the heading above several of those
 HEADINGS = {HEADING: "group", SECTION: "section"}  # with the names of their columns
@@ -67,7 +68,10 @@ def sources_of(runs: list[TextRun], layout: Layout) -> Sources:
         elif value.is_label:
             named = _named_by(value, values, position)
             position += len(named)
-            _add_labelled(sources, value.text, named)
+            own = _without_asides(named)
+            _add_labelled(sources, value.text, own)
+            if asides := [one.text for one in named[len(own) :] if one.text]:
+                sources[f"{value.text}:{ASIDE}"] = "; ".join(asides)
         elif value.image:
             sources[value.place.path + IMAGE] = value.image
         elif has_words(value.text) or value.link or (value.text and (value.is_part or value.text == value.raw.strip())):
@@ -83,6 +87,8 @@ def _named_by(label: Value, values: list[Value], start: int) -> list[Value]:
     """The values that a label names: the rest of its line, else the element or the line after it."""
     end = next((index for index in range(start, len(values)) if values[index].is_label), len(values))
     following = values[start:end]
+    if following and following[0].place is label.place and label.is_part:  # the element holds label and value
+        return _first_field(list(takewhile(lambda value: lies_in(value.place.element, _own(label)), following)))
     if not following or following[0].line == label.line:
         return _first_field(following)
     holder = _block_of(label.place.element)
@@ -95,6 +101,22 @@ def _named_by(label: Value, values: list[Value], start: int) -> list[Value]:
         items = [value for value in following if " > li" in first and stem(value.place.path) == stem(first)]
         return items if items == following[: len(items)] and items else _first_field(following)
     return _first_field(following) if holder is None else []
+
+
+def _own(value: Value) -> list[HtmlElement]:
+    return [] if value.place.element is None else [value.place.element]
+
+
+def _without_asides(named: list[Value]) -> list[Value]:
+    """A badge after a value, or a line of small print under it, is no part of it."""
+
+    def is_aside(value: Value) -> bool:
+        is_small = value.place.element is not None and value.place.element.tag == "small"
+        return value.place.is_badge or (is_small and value.line != named[0].line)
+
+    own = list(takewhile(lambda value: not is_aside(value), named)) if len(named) > 1 else named
+    is_last = all(is_aside(value) or not value.text for value in named[len(own) :])
+    return own if is_last and any(value.text for value in own) else named
 
 
 def _first_field(values: list[Value]) -> list[Value]:

@@ -88,7 +88,9 @@ def is_pager(text: str) -> bool:
 def is_label(text: str) -> bool:
     """Whether the text, without its colon, is short and plain enough to name a field."""
     longest = 40 if text.isascii() or " " in text else 16
-    return 0 < len(text) <= longest and text[0].isalpha() and text.count(" ") < 5 and not re.search("[,，。!?:]", text)
+    return (
+        0 < len(text) <= longest and text[0].isalpha() and text.count(" ") < 5 and not re.search("[,，。!?:：]", text)
+    )
 
 
 def look_of(text: str) -> str:

@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from fixtures.result_pages import PLANTS, each, page
+from fixtures.result_pages import PLANTS, each, harvest, page
 from formdiver.forms.extraction.extractor import Extractor, extract_page
 from formdiver.forms.extraction.fields.alignment import learn_template
 from formdiver.forms.extraction.texts.templates import LineTemplate
@@ -206,3 +206,27 @@ def test_a_row_of_one_bold_cell_heads_rows_that_are_not_bold(first, is_heading):
     lone = "<tr><td><b>Grasses</b></td><td></td><td></td></tr>"
     found = extract_page(page(f"<table><tr><th>Name</th><th>Lot</th><th>Year</th></tr>{lone}{rows}</table>"))
     assert (len(found), found[-1].fields.get("group")) == ((24, "Grasses") if is_heading else (25, None))
+
+
+@pytest.mark.parametrize("aside", ["<br><small>{origin}</small>", ' <span class="badge">{origin}</span>'])
+def test_what_is_set_off_after_a_labelled_value_has_its_own_column(aside):
+    item = f"<dl><dt>Grower</dt><dd>{{grower}}{aside}</dd><dt>Lot</dt><dd>{{lot}}</dd></dl>"
+    assert rows_of(item) == filled({"Grower": "{grower}", "Grower category": "{origin}", "Lot": "{lot}"})
+
+
+def test_a_wide_row_under_each_record_is_divided_too():
+    below = '<tr><td colspan="3"><span>种植人：{人}</span> <span>省份：{省}</span> <span>{about}</span></td></tr>'
+    rows = each("<tr><td>{name}</td><td>{lot}</td><td>{year}</td></tr>" + below, SAMPLE)
+    found = extract_page(page(f"<table><tr><th>名称</th><th>批号</th><th>年份</th></tr>{rows}</table>"))
+    wanted = {"名称": "{name}", "批号": "{lot}", "年份": "{year}"}
+    wanted |= {"种植人": "{人}", "省份": "{省}", "summary": "{about}"}
+    assert [one.fields for one in found] == filled(wanted)
+
+
+def test_the_words_that_matched_are_no_field():
+    def render(plants, word):
+        item = f"<li><h3>{LINK}</h3><p>{{about}}</p><p>matching: %s</p></li>"
+        lists = ("<i>a</i>, <i>of</i> and <i>%s</i>", "<i>to</i> and <i>%s</i>")
+        return f"<ul>{''.join(each(item % lists[n % 2] % word, [one]) for n, one in enumerate(plants))}</ul>"
+
+    assert harvest(render, ["Barley", "Amber", "Clover"])[0].columns() == ["title", "title_url", "summary"]
