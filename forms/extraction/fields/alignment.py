@@ -13,7 +13,7 @@ from statistics import fmean
 
 from ...words import fields
 from ..texts.kinds import ends_sentence, is_excerpt, share
-from ..texts.spans import SHAPES, is_of_kind, kind_of
+from ..texts.spans import DOCUMENT_NUMBER, SHAPES, is_of_kind, kind_of
 from ..texts.templates import CHOICE, LONGEST_LINE, NAME, TEXT, template_of
 from .joints import STRONG, Joint, Stretch, borne_out, is_mark
 
@@ -26,6 +26,7 @@ LONGEST_LEAD = 4  # words
 _LETTER = r"[^\W\d_a-z]"  # of a script that may have no spaces
 _TOKEN = (
     rf"(?i)(?P<date>{SHAPES['date']})|(?P<price>(?<![^ ])[$€£¥￥]\d[\d.,]*\d(?![^ ]))"
+    rf"|(?P<code>(?<![^ ]){DOCUMENT_NUMBER})"
     r"|(?P<aside>(?<![^ ])[(\[][^()\[\]]+[)\]](?![^ ,;（])|[（【][^（）【】]+[）】])"
     rf"(?<!(?=\(\d{{3}}\) \d).{{5}})|(?P<separator>{STRONG}|[,;:]+(?: |$)|[，；])"
     r"|(?P<gap>(?<=[\u3400-\u9fff]) | (?=[\u3400-\u9fff]))|(?P<space> )"

@@ -122,18 +122,28 @@ def _is_boundary(left: Stretch, right: Stretch, is_composite: bool) -> bool:
         return False
     is_bracketed = bool(right.joint.brackets or (left.joint.brackets and separator))
     is_apart = _vary_apart(left, right)
+    if _is_serial(left) and (is_bracketed or separator.strip() or not right.values[0].isascii()):
+        return True
     if re.search(STRONG, separator):
         return bool(kinds) or is_apart or (is_composite and len(set(left.values)) > 1)
     if is_bracketed:
         return bool(kinds - {"number", "duration"}) or is_apart or (is_composite and bool(left.joint.brackets))
     if separator.strip() == ":":
-        return _is_serial(left) or bool(kinds & _SELF_BOUNDED and len(set(left.values)) > 1)
+        return bool(kinds & _SELF_BOUNDED and len(set(left.values)) > 1)
     if separator.strip():
-        is_sure = bool(kinds & _SELF_BOUNDED) or right.kind in ("year", "count") or _is_serial(left)
+        is_sure = bool(kinds & _SELF_BOUNDED) or right.kind in ("year", "count")
         return is_sure or (is_composite and (bool(left.kind) or (is_apart and not _is_street(left))))
+    return _is_unmarked_boundary(left, right, is_composite)
+
+
+def _is_unmarked_boundary(left: Stretch, right: Stretch, is_composite: bool) -> bool:
+    """Where only a space stands between them, or nothing."""
+    kinds, separator = {left.kind, right.kind} - {""}, right.joint.separator
     is_unspaced = not (left.values[0][-1] + right.values[0][0]).isascii()  # so that a space is a separator
     if separator and is_unspaced:
-        return bool(kinds & _SELF_BOUNDED) or is_apart or (is_composite and bool(kinds))
+        return bool(kinds & _SELF_BOUNDED) or _vary_apart(left, right) or (is_composite and bool(kinds))
+    if separator and left.kind == "code" and (right.is_choice or right.kind):
+        return True
     return ("date" in kinds and (bool(separator) or is_unspaced)) or (is_composite and "price" in kinds)
 
 

@@ -18,6 +18,7 @@ from ..regions.blocks import Block
 from ..texts.kinds import has_words, is_label
 from ..texts.spans import kind_of
 from .hints import hints_of
+from .joints import is_mark
 from .naming import Clues
 
 _CONTROLS = ".//a | .//button | .//label | .//*[@onclick or @role='button' or contains(@class, 'btn')]"
@@ -35,7 +36,7 @@ def clues_in(records: Sequence[list[TextRun]], layout: Layout) -> Clues:
             elif after and _introduces(value, after):
                 clues.leads.add(value.text)
             if before and _follows_a_number(value, before):
-                clues.units.add(value.text)
+                clues.units |= set() if is_mark(value.text.lower()) else {value.text}
                 clues.wording |= {value.text} if not value.is_part and not value.text[0].isupper() else set()
     clues.wording |= clues.leads | {text for text, urls in links.items() if len(urls - {""}) > 1}
     return clues

@@ -18,6 +18,7 @@ _PERIODS = rf"(?:\d{{1,3}}|an?) ?(?:{PERIOD})(?:,? \d+ ?(?:{PERIOD}))?"
 _AGO = rf"(?:about |over |almost )?{_PERIODS}(?: ago|前)"
 _DATED = rf"(?:(?:{WEEKDAY}),? )?(?:{_CLOCK},? )?(?:{_DAY})(?: \(?(?:{WEEKDAY})\)?)?(?:(?:T|,? | at | - ){_CLOCK})?"
 _NUMBER = r"[-+]?\d+(?:[.,]\d+)*"
+DOCUMENT_NUMBER = r"[^\W\d]{0,8}[（(〔\[]\d{4}[）)〕\]]\w{0,12}\d[号號]"  # as Chinese courts and offices write theirs
 
 # The first that fits is a value's kind.
 SHAPES = {
@@ -31,7 +32,7 @@ SHAPES = {
     "phone": r"\+\d[\d ()-]{7,18}\d|\(\d{2,4}\) ?\d{3,4}[ -]?\d{4}|\d{3}[ .-]\d{3}[ .-]\d{4}|0\d{2,3}-\d{7,8}",
     "year": r"(?:19\d|20[0-3])\d年?",
     "number": rf"#?{_NUMBER}[%km+]?",
-    "code": r"(?=[a-z#./-]*\d)[a-z\d#][a-z\d#./_-]{2,30}[a-z\d]",
+    "code": rf"(?:(?=[a-z#./-]*\d)[a-z\d#][a-z\d#./_-]{{2,30}}[a-z\d]|{DOCUMENT_NUMBER})",
     "count": rf"{_NUMBER}[km+]? ?[^\W\d]+(?: [a-z]+)?",
 }
 

@@ -52,6 +52,12 @@ def filled(fields, plants=SAMPLE):
         ("{origin} &nbsp; {grower}", {"category": "{origin}", "text": "{grower}"}),
         ("Grown by: {grower} - Seed lot: {lot}", {"Grown by": "{grower}", "Seed lot": "{lot}"}),
         ("Grower: {grower} Seed lot: {lot}", {"Grower": "{grower}", "Seed lot": "{lot}"}),
+        ("00{id} [{省}]", {"number": "00{id}", "category": "{省}"}),
+        ("（{year}）民初{id}号 [{省}] {iso}", {"code": "（{year}）民初{id}号", "category": "{省}", "date": "{iso}"}),
+        (
+            '<a href="/t/{id}">#{id}</a> opened <time>{day}</time> by <a href="/u/{age}">{grower}</a>',
+            {"number": "#{id}", "opened": "{day}", "author": "{grower}"},
+        ),
         ("{iso} -", {"date": "{iso}"}),
     ],
 )
@@ -217,7 +223,8 @@ def test_what_is_set_off_after_a_labelled_value_has_its_own_column(aside):
 def test_a_wide_row_under_each_record_is_divided_too():
     below = '<tr><td colspan="3"><span>种植人：{人}</span> <span>省份：{省}</span> <span>{about}</span></td></tr>'
     rows = each("<tr><td>{name}</td><td>{lot}</td><td>{year}</td></tr>" + below, SAMPLE)
-    found = extract_page(page(f"<table><tr><th>名称</th><th>批号</th><th>年份</th></tr>{rows}</table>"))
+    table = page(f"<table><tr><th>名称</th><th>批号</th><th>年份</th></tr>{rows}</table>")
+    found = Extractor(selector="table tr").extract(table).records
     wanted = {"名称": "{name}", "批号": "{lot}", "年份": "{year}"}
     wanted |= {"种植人": "{人}", "省份": "{省}", "summary": "{about}"}
     assert [one.fields for one in found] == filled(wanted)
