@@ -9,7 +9,7 @@ from itertools import islice
 from ....lvs.labels import labels_match
 from ....lvs.terms import is_cjk, terms
 from ...model import Input, Outcome, Values, Verdict, with_values
-from ...model.purposes import BOX_PROBES, HEAD_PROBE, INNER_PROBE, NOT_PROBE, OR_PROBE, WORD_PROBE
+from ...model.purposes import BOX_PROBES, HEAD_PROBE, INNER_PROBE, NOT_PROBE, OR_PROBE, SPLIT, WORD_PROBE
 from ..facts import Ledger, text_columns
 from .obedience import STEM, Answers, Obedience
 
@@ -45,6 +45,8 @@ class Box:
         self.echoes: list[str] = []  # the columns that show what was typed, the surest first
         self._echo_counts: Counter[str] = Counter()
         self.gathers = False  # one value has matched several records
+        self.prefixes_overlap = False  # a record stands under so many that they are no way to split
+        self._prefix_sizes: dict[Values, int] = {}
         self.context: Values = ()  # the other filters with which it first found something
         self.answers = Answers(item.name, ledger)
         self._ledger = ledger
@@ -59,7 +61,7 @@ class Box:
 
     @property
     def key(self) -> object:
-        return self.match, self.min_length, self.max_length, self.joiner, self.excludes
+        return self.match, self.min_length, self.max_length, self.joiner, self.excludes, self.prefixes_overlap
 
     @property
     def obedience(self) -> Obedience:
@@ -120,6 +122,8 @@ class Box:
     def observe(self, outcome: Outcome, value: str) -> None:
         step, purpose = outcome.step, outcome.step.purpose
         self.min_length = max(self.min_length, outcome.response.min_length or 0)
+        if purpose == SPLIT and len(value) == self.min_length and outcome.more:
+            self._note_prefix(outcome)
         if step.page != 1 or (step.attempt and not outcome.records):
             return
         stems = [word.lower()[:STEM] for word in self.words_of(value)]
@@ -144,6 +148,19 @@ class Box:
             self._judge(purpose, outcome, value)
         if outcome.records and purpose not in (OR_PROBE, NOT_PROBE) and not (self.joiner and self.joiner in value):
             self._note_echoes(outcome, value.lower())
+
+    def _note_prefix(self, outcome: Outcome) -> None:
+        """Where any word of a long text may begin with it, each letter lists nearly everything again."""
+        query = outcome.step.query
+        if self._always_leading or len(query.filters) > 1:
+            return
+        sizes = self._prefix_sizes
+        sizes[query.filters] = max(outcome.response.total or 0, len(self._ledger.listings[query].ids))
+        # A total counts only where its list has shown known records: other lists may be of different ones.
+        listings = (own for filters in sizes for own in self._ledger.slices[filters].listings.values())
+        repeated = [sizes[own.query.filters] for own in listings if own.new <= own.rows / 10]
+        # The squares of their shares add up to a third where a record has three words, and pass one at about five.
+        self.prefixes_overlap |= sum(size**2 for size in repeated) > max(len(self._ledger.known), *sizes.values()) ** 2
 
     def _lists_the_excluded(self, outcome: Outcome, value: str) -> bool:
         """A site that takes NOT for a stop word asks for the excluded words as well."""

@@ -178,7 +178,8 @@ class Tree:
             return FacetSplit(model, part, dimension).cost(size, cap) if is_usable else None
         if dimension in model.boxes:
             box = model.boxes[dimension]
-            return 36**box.min_length + 4 * pages if box.match is Match.PREFIX and box.min_length < 3 else None
+            can_split = box.match is Match.PREFIX and box.min_length < 3 and not box.prefixes_overlap
+            return 36**box.min_length + 4 * pages if can_split else None
         if dimension in model.ranges:
             return self._range_cost(part, model.ranges[dimension], size, cap)
         options = model.options(part, model.menus[dimension])

@@ -1,0 +1,39 @@
+"""A search that runs in the browser, five hits at a time, costs no requests, and must still come to an end."""
+
+import random
+from string import ascii_lowercase
+
+import pytest
+
+from fixtures.library import Library, invented_texts
+from fixtures.simulation import planner_for
+
+
+def pressed(site, seeds):
+    """Gives the planner, and the pages turned up to each new record and in all. A list that was left starts again."""
+    planner, place, turned, fruitful = planner_for(site, seeds=seeds), None, 0, 0
+    while step := planner.next_step():
+        turned += 1 if place == (step.query, step.page - 1) else step.page
+        place = step.query, step.page
+        fruitful = turned if planner.observe(site.outcome(step)) else fruitful
+    return planner, fruitful, turned
+
+
+@pytest.mark.parametrize("prefixes", [True, False])
+def test_it_stops_soon_after_the_last_new_record(prefixes):
+    parts = invented_texts(random.Random(2), 330)
+    texts = [" ".join(parts[start : start + 3]) for start in range(0, 330, 3)]
+    site = Library(texts, per_page=5, shown=120, ranked=True, prefixes=prefixes, is_in_browser=True)
+    planner, fruitful, turned = pressed(site, [texts[0].split()[0], texts[9].split()[1]])
+    assert len(planner.known) == site.size
+    assert turned - fruitful < 90
+    assert 0.95 < planner.coverage().share < 1
+
+
+def test_short_names_are_still_split_by_their_first_letters():
+    dice = random.Random(1)
+    names = [" ".join("".join(dice.choices(ascii_lowercase, k=7)) for _ in range(3)) for _ in range(120)]
+    site = Library(names, prefixes=True, is_in_browser=True)
+    planner, _, _ = pressed(site, [name.split()[1] for name in names[:3]])
+    assert len(planner.known) == site.size
+    assert not planner.model.boxes["q"].prefixes_overlap
