@@ -11,6 +11,7 @@ from __future__ import annotations
 import argparse
 import json
 import subprocess
+from collections.abc import Callable
 from contextlib import ExitStack
 from math import ceil
 from pathlib import Path
@@ -23,7 +24,7 @@ from formdiver.engine import discover
 from formdiver.engine.discovery.explorer import Explorer
 from formdiver.engine.frontier.bounds import Bounds
 from formdiver.engine.frontier.strategies import NAMES, TRAINED
-from formdiver.engine.frontier.strategies.base import built_in
+from formdiver.engine.frontier.strategies.base import BuiltIn, built_in
 from formdiver.engine.frontier.url_list import UrlList
 from formdiver.engine.jobs.discovery import MAX_DEPTH, past_crawl
 from formdiver.engine.store.web import VisitStatus
@@ -37,12 +38,19 @@ SCRAPY = "Scrapy, breadth-first"
 
 
 def crawl(site: Site, case: Case, strategy: str, pasts: list[PastCrawl], budget: int, measure: str) -> list[str]:
-    topic = Topic(word_queries(case.words), measure)
-    explorer = Explorer(topic, built_in(strategy, topic, pasts), Bounds([BASE]), UrlList(MAX_DEPTH))
-    explorer.start_from([BASE + case.start])
+    return follow(site.outline, BASE + case.start, built_in(strategy, topic_of(case.words, measure), pasts), budget)
+
+
+def topic_of(words: str, measure: str = "bm25") -> Topic:
+    return Topic(word_queries(words), measure, words=words)
+
+
+def follow(read: Callable[[str], Outline | None], start: str, strategy: BuiltIn, budget: int) -> list[str]:
+    explorer = Explorer(strategy.topic, strategy, Bounds([BASE]), UrlList(MAX_DEPTH))
+    explorer.start_from([start])
     fetched: list[str] = []
     while len(fetched) < budget and (waiting := explorer.urls.pop()):
-        outline = site.outline(waiting.url)
+        outline = read(waiting.url)
         status = VisitStatus.READ if outline else VisitStatus.UNUSABLE
         explorer.enter(explorer.judge(waiting, outline or Outline(), waiting.url, status))
         fetched.append(waiting.url)

@@ -9,6 +9,7 @@ from heapq import nlargest
 from math import log, sqrt
 
 from .stems import query_stems, stem_set
+from .wording import read_wording
 
 Terms = Mapping[str, float]  # term -> its count or weight
 
@@ -19,7 +20,8 @@ _MOST_IDF = 3.0  # a word that the site never uses must not outweigh all the oth
 _LEAST_AVERAGE = 50.0
 _COSINE_MARK = 0.12
 _OWN_SHARE, _MOST_BACKGROUND, _RATIO_MARK = 0.5, 1e-3, 2.0  # the language model
-_NAMING_TERMS = 4  # a short text that holds this many of a topic's terms names it in full
+_EXAMPLE_SHARE = 0.6  # of a score. The rest must come from the name or from another example
+NAMING_TERMS = 4  # a short text that holds this many of a topic's terms names it in full
 
 
 class Collection:
@@ -81,30 +83,41 @@ MEASURES: dict[str, Callable[[Terms, Terms, Collection], float]] = {
 
 
 class Topic:
-    """Any one of its queries makes a text relevant."""
+    """Any one of its names makes a text relevant. An example may be a common word, so it counts for less alone."""
 
-    def __init__(self, queries: Sequence[Terms], measure: str = "bm25", seen: Collection | None = None) -> None:
-        self.queries, self.measure, self.seen = queries, measure, seen or Collection()
-        self.terms = frozenset(term for query in queries for term in query)
+    def __init__(
+        self, queries: Sequence[Terms], measure: str = "bm25", seen: Collection | None = None, words: str = ""
+    ) -> None:
+        """`words` are the user's own, if the queries were made from them."""
+        wording = read_wording(words)
+        from_pages = [query for query in queries if min(query.values()) < 1]
+        self.names: Sequence[Terms] = [*wording.names, *from_pages] if wording else queries
+        self.examples: Sequence[Terms] = wording.examples if wording else ()
+        self.queries, self.measure, self.seen, self.words = queries, measure, seen or Collection(), words
+        self.terms = frozenset(term for query in (*self.names, *self.examples) for term in query)
 
     def score(self, terms: Terms) -> float:
-        return max(MEASURES[self.measure](query, terms, self.seen) for query in self.queries)
+        measure = MEASURES[self.measure]
+        name = max(measure(query, terms, self.seen) for query in self.names)
+        first, second, *_ = *sorted((measure(query, terms, self.seen) for query in self.examples), reverse=True), 0, 0
+        return max(name, _EXAMPLE_SHARE * first + (1 - _EXAMPLE_SHARE) * max(name, second))
 
     def match(self, text: str) -> float:
         """For a few words, such as an anchor: how much of the topic they name, and how little else."""
         present = stem_set(text)
         if not (shared := present & self.terms):
             return 0.0
-        return max(self._named(query, shared) for query in self.queries) * (0.75 + 0.25 * len(shared) / len(present))
+        named = max(self._named(query, shared) for query in (*self.names, *self.examples))
+        return named * (0.75 + 0.25 * len(shared) / len(present))
 
     def _named(self, query: Terms, shared: frozenset[str]) -> float:
         weights = {term: weight * self.seen.idf(term) for term, weight in query.items()}
-        whole = sum(nlargest(_NAMING_TERMS, weights.values()))
+        whole = sum(nlargest(NAMING_TERMS, weights.values()))
         return min(1.0, sum(weight for term, weight in weights.items() if term in shared) / whole)
 
     def asking(self, other: Topic) -> Topic:
         """The other topic, judged against this one's collection."""
-        return Topic(other.queries, other.measure, self.seen)
+        return Topic(other.queries, other.measure, self.seen, other.words)
 
     def like(self, examples: Iterable[Terms]) -> Topic | None:
         """The topic that these pages share, judged against the same collection."""

@@ -80,7 +80,7 @@ def _topic(options: DiscoveryOptions) -> Topic:
     if not queries:
         problem = "the topic has no word to look for" if words or examples else "a topic is needed"
         raise UsageError(f"{problem}: give its words with --topic, or saved pages with --example")
-    return Topic(queries, _one_of(options.get("relevance") or "bm25", list(MEASURES), "--relevance"))
+    return Topic(queries, _one_of(options.get("relevance") or "bm25", list(MEASURES), "--relevance"), words=words)
 
 
 def _example_terms(path: Path) -> Terms:
@@ -125,7 +125,7 @@ def past_crawl(place: StoreAddress) -> PastCrawl:
         raise UsageError(f"--train: {error}") from None
     if not asked or not any(visit.relevant for visit in visits):
         raise UsageError(f"--train: {place} holds no discovery that found a relevant page, so it has nothing to teach")
-    topic = Topic(asked["terms"], asked["relevance"])
+    topic = Topic(asked["terms"], asked["relevance"], words=asked["topic"])
     for visit in visits:
         topic.seen.add(visit.terms)
     return PastCrawl(topic, visits)

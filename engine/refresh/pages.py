@@ -56,7 +56,7 @@ class PagesTurn:
     def _harvest(self) -> LinkHarvest:
         with self._run.store.reading():
             starts = PageVersions(self._run.store.database).starts()
-        topic = Topic(self._asked["terms"], self._asked["relevance"])
+        topic = Topic(self._asked["terms"], self._asked["relevance"], words=self._asked["topic"])
         harvest = LinkHarvest(self._run, starts, self._asked, topic, _NoRanking())
         harvest.recall()
         return harvest

@@ -19,7 +19,7 @@ _PIECES = 12  # enough to fill the reach
 class Anchor:
     url: str
     text: str = ""
-    context: str = ""
+    context: str = ""  # the text around it, then on a line of its own the heading that it stands under
     place: str = ""  # the blocks around it, such as "1 div ul li": the first word counts nested lists, or is "margin"
     block: int = 0  # the same for links of one list or table on the page
 
@@ -42,23 +42,27 @@ def read_anchors(document: Document, flow: Flow, robots: str) -> tuple[list[Anch
         elif is_nofollow or "nofollow" in element.get("rel", "").lower().replace(",", " ").split():
             barred.setdefault(url, NOFOLLOW)
         else:
-            anchors[url] = _merged(anchors.get(url), url, text, element, flow)
+            _enter(anchors, url, text, element, flow)
     if (url := _refresh(document)) and not changes_site(url, "", document.root):
         anchors.setdefault(url, Anchor(url))
     kept = [anchor for url, anchor in anchors.items() if barred.get(url) != CHANGES_SITE]
     return kept, Counter(cause for url, cause in barred.items() if cause == CHANGES_SITE or url not in anchors)
 
 
-def _merged(first: Anchor | None, url: str, text: str, element: HtmlElement, flow: Flow) -> Anchor:
-    """A link in the page's body says more than the same one in its margins."""
+def _enter(anchors: dict[str, Anchor], url: str, text: str, element: HtmlElement, flow: Flow) -> None:
+    """A link in a list says more than the same one elsewhere in the page's body, and that more than in its margins."""
     start, end, spot = flow.marks[element]
-    if first:
+    if first := anchors.get(url):
         text = first.text if text in first.text else f"{first.text} {text}"[:_LONGEST_TEXT].strip()
-        if spot.in_margin or not first.place.startswith("margin"):
-            return replace(first, text=text)
+        was = first.place.partition(" ")[0]
+        if spot.in_margin or not (was == "margin" or (was == "0" and spot.lists)):
+            anchors[url] = replace(first, text=text)
+            return
+        del anchors[url]  # its neighbours are those of its new place
     context = f"{flow.text(start - _PIECES, start)[-_REACH:]} {flow.text(end, end + _PIECES)[:_REACH]}"
     place = " ".join(("margin" if spot.in_margin else str(spot.lists), *spot.path))
-    return Anchor(url, text, context.strip(), place, spot.block)
+    heading = "" if spot.in_margin or spot.kind == "heading" else flow.heading_over(start)[:_REACH]
+    anchors[url] = Anchor(url, text, f"{context.strip()}\n{heading}".rstrip(), place, spot.block)
 
 
 def _description(element: HtmlElement) -> str:

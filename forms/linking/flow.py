@@ -1,7 +1,10 @@
 """A page as one run of visible text, in which each link and form has its place."""
 
+from bisect import bisect_right
 from collections import defaultdict
 from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import groupby
 
 from lxml.html import HtmlElement
 
@@ -33,6 +36,23 @@ class Flow:
     def text(self, start: int, end: int, *kinds: str) -> str:
         pieces = self.pieces[max(start, 0) : end]
         return fold("".join(text if not kinds or spot.kind in kinds else " " for text, spot in pieces))
+
+    def heading_over(self, position: int) -> str:
+        """The last heading of the page's body that ends before this piece."""
+        at = bisect_right(self._headings, position, key=lambda heading: heading[0])
+        return self._headings[at - 1][1] if at else ""
+
+    @cached_property
+    def _headings(self) -> list[tuple[int, str]]:
+        headings, end = [], 0
+        for is_heading, run in groupby(
+            self.pieces, lambda piece: piece[1].kind == "heading" and not piece[1].in_margin
+        ):
+            texts = [text for text, _ in run]
+            end += len(texts)
+            if is_heading:
+                headings.append((end, fold("".join(texts))))
+        return headings
 
     def by_kind(self) -> dict[tuple[str, bool], str]:
         """The text of each kind, in the margins and out of them."""

@@ -113,6 +113,8 @@ WORDS = {
     "everything": "^all$, ^all results$, ^all records$, ^all items$, ^all types$, ^everything$, ^any$, ^show all$",
     "every": "^all, ^any",
     "navigation": "^home$, ^about, ^contact, ^search$, ^browse$, simple search, basic search, quick search",
+    "contents": "table of contents, ^contents$, site map, sitemap, all pages, all topics",
+    "index": "^index$, general index, site index, ^a z$, a z index, ^a to z$",
     "catalogue": "catalog, catalogue, database, directory, the register, registry, archive*, collection*",
     "next": """
         next, ^older$, older posts, older entries, older results, older articles, older stories, ^forward$,

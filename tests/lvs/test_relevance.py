@@ -2,6 +2,7 @@ import pytest
 
 from formdiver.forms.linking.outline import weighed
 from formdiver.lvs.relevance import MEASURES, RELEVANT, Topic, example_query, word_queries
+from formdiver.lvs.wording import read_wording
 
 PAGES = {
     "birds": "Migrating birds cross the sea. The migration of a small bird takes weeks, and birds rest on islands.",
@@ -59,3 +60,35 @@ def test_an_anchor_scores_by_how_much_it_names_and_how_little_else():
         )
     )
     assert 1 == scores[0] > scores[1] > scores[2] > scores[3] == 0
+
+
+@pytest.mark.parametrize(
+    ("words", "names", "examples"),
+    [
+        ("kinds of bird: owls, gulls and terns", ["bird"], ["owl", "gull", "tern"]),
+        ("birds, such as owls or gulls", ["bird"], ["owl", "gull"]),
+        ("birds (e.g. owls)", ["bird"], ["owl"]),
+        ("social work - sorting, pages", ["social work"], ["sort", "page"]),
+        ("dates and times: zones", ["date time", "date", "time"], ["zone"]),
+        ("候鸟：迁徙、湿地", ["候鸟"], ["迁徙", "湿地"]),
+        ("各种候鸟，比如大雁和燕子等", ["候鸟"], ["大雁", "燕子"]),
+        ("birds: owls; 候鸟:大雁", ["bird", "候鸟"], ["owl", "大雁"]),
+    ],
+)
+def test_a_topic_is_read_as_its_names_and_its_examples(words, names, examples):
+    wording = read_wording(words)
+    assert (list(map(" ".join, wording.names)), list(map(" ".join, wording.examples))) == (names, examples)
+
+
+@pytest.mark.parametrize(
+    "words", ["bird ringing, 候鸟", "std::vector", "John 3:16", "birds:", ": owls", "printf()", ""]
+)
+def test_other_topics_are_plain_alternatives(words):
+    assert read_wording(words) is None
+
+
+def test_a_common_word_among_the_examples_does_not_make_a_page_relevant():
+    words = "migrating birds: islands, timetables"
+    terms = weighed([(PAGES["trains"] + " A new timetable.", 1.0)])
+    worded, plain = Topic(word_queries(words), words=words), Topic(word_queries(words))
+    assert worded.score(terms) < RELEVANT <= min(plain.score(terms), worded.score(TERMS["birds"]))

@@ -1,63 +1,113 @@
-"""What the online apprentice sees of a link, what it believes at first, and the verdict that it learns from."""
+"""The named features of an address and of a page. forms/weights/link.toml and page.toml say what each is worth."""
 
-import re
-from collections.abc import Container, Iterator
+from collections.abc import Iterable
+from math import log
 
-from ....forms.linking.visits import Link, Visit, address_words
-from ....lvs.relevance import Topic
+from ....forms.linking.visits import Visit
+from .leads import Family, Lead, Leads
+from .scent import Scent, TopicMatch, Trace, rarity
 
 Clues = dict[str, float]
 
-PRIOR: Clues = {
-    "bias": -3.0,
-    "text": 5.0,
-    "address": 1.5,
-    "context": 0.5,
-    "above": 4.0,  # the entry that it is nested under
-    "page": 1.0,
-    "title": 2.0,
-    "listed": 3.0,  # it stands in a list, on a page whose title names the topic
-    "margin": -0.5,
-    "depth": -0.3,
-    "folder": 0.7,  # the front page of a part of the site: where to look while there is no scent
-}
-VOUCHED = 0.7  # a page that the site files under the topic need not repeat its words
-_FOLDER = re.compile(r"/((index|default|contents|sitemap)(\.\w+)?)?$")
+_NONE = TopicMatch()
 
 
-def clues_of(visit: Visit, topic: Topic, visited: Container[str]) -> Iterator[tuple[Link, Clues]]:
-    title = _sharp(topic.match(visit.title))
-    entries: dict[int, float] = {}  # the score of the latest link at each level of nested lists
-    for link in visit.links:
-        level = link.level
-        entries = {outer: score for outer, score in entries.items() if outer < level}
-        if link.url not in visited:
-            clues = {
-                "bias": 1.0,
-                "text": _sharp(link.score),
-                "address": _sharp(topic.match(address_words(link.url))),
-                "context": _sharp(topic.match(link.context)),
-                "above": max(entries.values(), default=0),
-                "page": _sharp(visit.score),
-                "title": title * (not link.in_margin),
-                "listed": title * bool(level),
-                "margin": link.in_margin,
-                "depth": min(visit.depth, 4),
-                "folder": bool(_FOLDER.search(link.url)),
-                f"place {link.place}": 0.5,
-            }
-            yield link, {name: value for name, value in clues.items() if value}
-        if level:
-            entries[level] = _sharp(link.score)
+def link_clues(lead: Lead, leads: Leads) -> Clues:
+    return {"any link": 1.0} | _by_words(lead, leads.scent) | _by_verdicts(lead, leads)
 
 
-def verdict(visit: Visit, clues: Clues) -> float:
-    if not visit.terms:
-        return 0.0
-    vouched = VOUCHED * max(clues.get("listed", 0), clues.get("above", 0))
-    return vouched + (1 - vouched) * visit.score**2
+def _by_words(lead: Lead, scent: Scent) -> Clues:
+    """What the links say. A lone name is meant as a whole, and half of it is more often another topic."""
+    address, opening = scent.strength(lead.address), scent.strength(lead.opening | lead.address)
+    own = _strongest(scent, [lead.address, *(trace | lead.address for trace in lead.texts)])
+    over = _strongest(scent, [*lead.headings, *(trace for entry in lead.above for trace in entry.texts)])
+    title = _strongest(scent, lead.listed_under)
+    clues = {
+        "most anchors have the words": _strongest(scent, lead.texts).words * lead.scented / (lead.citers + 0.5),
+        # Its own text is part of that, or a link would rank below its neighbours.
+        "context has the words": _strongest(scent, [*lead.contexts, *lead.texts]).words,
+        "beside the words": _strongest(scent, (trace for other in lead.beside for trace in other.texts[:1])).words,
+    }
+    if not scent.topic.examples:
+        return clues | {
+            "lone name: has all of it": _whole(own),
+            "lone name: has part of it": own.name,
+            "lone name: address has its words": address.words,
+            "lone name: under all of it": _whole(over),
+            "lone name: listed under all of it": _whole(title),
+        }
+    return clues | {
+        "topic has examples": 1.0,
+        "has all of the name": _whole(own),
+        "has part of the name": own.name,
+        "has the core": own.core,
+        "has an example": own.example,
+        "opens with an example": opening.example,
+        "address has the words": address.words,
+        "under the name or an example": max(over.example, over.name),
+        "listed under all of the name": _whole(title),
+        "has no words, but stands under some": (not own.words) * max(over.words, title.words),
+    }
 
 
-def _sharp(score: float) -> float:
-    """Half of a topic's words are more often another topic than half of this one."""
-    return min(1.0, score / 0.85) ** 3
+def _by_verdicts(lead: Lead, leads: Leads) -> Clues:
+    """How the pages around it, and those like it, have turned out."""
+    known = len(leads)
+    used = [rarity(word.size, known) * leads.contrast(word) for word in lead.words]
+    alike_address, unlike_address = _likeness(lead.by_address, known)
+    alike_list, unlike_list = _likeness(lead.by_list + lead.by_parent, known)
+    return {
+        "under a relevant entry": max((entry.worth or 0 for entry in lead.above), default=0),
+        "over relevant entries": lead.below.worth / (lead.below.worth + 1),
+        "over mostly relevant entries": lead.below.worth / (lead.below.size + 1),
+        "words of relevant pages": sum(used) / (len(used) + 1),
+        "share of relevant citers": lead.cited / (lead.citers + 1),
+        "inflow": lead.inflow / (lead.inflow + 0.3),
+        "citers": log(max(lead.citers, 1)),
+        "address like relevant ones": alike_address,
+        "address like irrelevant ones": unlike_address,
+        "list has relevant pages": alike_list,
+        "lone name: like relevant ones": (not leads.scent.topic.examples) * max(alike_address, alike_list),
+        "list has irrelevant pages": unlike_list,
+        "only in margins": lead.only_in_margins,
+        "depth": min(lead.depth, 6) / 3,
+    }
+
+
+def page_clues(visit: Visit, leads: Leads, promise: float) -> Clues:
+    """`promise` is the log odds that its links gave it: a page filed under the topic need not repeat its words."""
+    topic, title = leads.scent.topic, leads.scent.strength(leads.scent.trace(visit.title))
+    clues = {
+        "any page": 1.0,
+        "promise": max(-3, min(promise, 4)),
+        "title has all of the name": _whole(title),
+        "like the relevant pages": 5 * leads.likeness(visit),
+        "many links": log(max(len(visit.links) / 50, 1)),
+    }
+    if not topic.examples:
+        return clues | {"lone name: score": visit.score**2}
+    return clues | {
+        "topic has examples": 1.0,
+        "score": visit.score**2,
+        "title has the core": title.core,
+        "title has an example": title.example,
+    }
+
+
+def _strongest(scent: Scent, traces: Iterable[Trace]) -> TopicMatch:
+    strengths = [scent.strength(trace) for trace in traces]
+    return TopicMatch(*map(max, _NONE, *strengths)) if strengths else _NONE
+
+
+def _whole(strength: TopicMatch) -> float:
+    return strength.name**3
+
+
+def _likeness(families: list[Family], known: int) -> tuple[float, float]:
+    """The best and the worst that any of these families has turned out. A large family says little."""
+    best = worst = 0.0
+    for family in families:
+        if family.visited:
+            weight = rarity(family.size, known) / (family.visited + 1)
+            best, worst = max(best, weight * family.worth), max(worst, weight * (family.visited - family.worth))
+    return best, worst

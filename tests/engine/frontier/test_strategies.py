@@ -10,7 +10,7 @@ from fixtures.linked_sites import page
 from formdiver.engine.cli.discovering import STRATEGY_HELP
 from formdiver.engine.discovery.explorer import Explorer
 from formdiver.engine.frontier.bounds import Bounds
-from formdiver.engine.frontier.strategies import DEFAULT, NAMES
+from formdiver.engine.frontier.strategies import DEFAULT, NAMES, online
 from formdiver.engine.frontier.strategies.base import built_in
 from formdiver.engine.frontier.url_list import UrlList
 from formdiver.engine.store.web import VisitStatus
@@ -24,7 +24,7 @@ HOME = "http://www.example.org"
 
 def explore(name, pages, words="birds", pasts=(), budget=100, max_depth=20):
     """A page that is not given is a leaf on no topic, unless its name starts with /gone."""
-    topic = Topic(word_queries(words))
+    topic = Topic(word_queries(words), words=words)
     strategy = built_in(name, topic, pasts)
     explorer = Explorer(topic, strategy, Bounds([HOME]), UrlList(max_depth))
     explorer.start_from([HOME, *strategy.seeds])
@@ -165,6 +165,55 @@ def test_online_learns_which_list_of_a_page_pays():
     pages = {"/": page("Home", *many("n", 10), body=f"<table>{second}</table>")}
     pages |= {f"/{name}": page(f"Birds: {name}") for name in names}
     assert {f"/{name}" for name in names} <= set(order("online", pages, budget=9))
+
+
+def listing(*entries):
+    """Each entry is a path and its text, and perhaps the entries under it."""
+    items = (f'<li><a href="{path}">{text}</a>{listing(*under) if under else ""}' for path, text, *under in entries)
+    return f"<ul>{''.join(items)}</ul>"
+
+
+@pytest.mark.parametrize(
+    ("words", "titles"),
+    [
+        (
+            "watching birds: owls, gulls, counting them",
+            ["Barn owls", "Gulls", "Wrens", "Aves", "Sea gulls", "Counting"],
+        ),
+        ("观察鸟类：猫头鹰、海鸥、统计", ["猫头鹰", "海鸥", "鹪鹩", "飞禽", "黑尾海鸥", "统计"]),
+    ],
+)
+def test_online_finds_a_worded_topic_in_a_section_and_beyond_it(words, titles):
+    owls, gulls, wrens, section, stray, counting = titles
+    others = [(f"/{n}", f"{counting} {n}" if n % 3 else f"Room {n}") for n in range(100, 160)]
+    entries = [*others[:30], ("/7", section, ("/1", owls), ("/2", gulls), ("/3", wrens)), *others[30:], ("/9", stray)]
+    pages = {"/": page("Home", body=listing(*entries)), "/7": page(section, body=listing(*entries[30][2:]))}
+    pages |= {
+        path: page(title) for path, title in zip(("/1", "/2", "/3", "/9"), (owls, gulls, wrens, stray), strict=True)
+    }
+    assert {"/1", "/2", "/3", "/7", "/9"} <= set(order("online", pages, words, budget=10))
+    assert "/3" not in order("best-first", pages, words, budget=10)
+
+
+@pytest.mark.parametrize("text", ["Site map", "网站地图"])
+def test_online_looks_in_the_contents_when_no_link_has_the_scent(text):
+    pages = {"/": page("Home", *many("n", 20), ("/77", text)), "/77": page("All", *many("m", 20), ("/9", "Birds"))}
+    assert order("online", pages, budget=3) == ["/77", "/9"]
+
+
+def test_online_sees_a_word_within_a_compound():
+    pages = {"/": page("Home", *many("n", 9), "/seabirds", *many("m", 9))}
+    assert order("online", pages, budget=2) == ["/seabirds"]
+
+
+def test_online_is_not_held_up_where_every_address_ends_like_a_folder():
+    links = [*((f"/{n}/", f"Post {n}") for n in range(300)), ("/x/", "Geese")]
+    assert "/x/" in order("online", {"/": page("Home", *links)}, "geese of the far north", budget=8)
+
+
+def test_online_loses_no_address_when_it_starts_afresh(monkeypatch):
+    monkeypatch.setattr(online, "MOST_LEADS", 2)
+    assert sorted(order("online", TREE)) == ["/a", "/a1", "/a11", "/a2", "/b", "/b1"]
 
 
 def test_tunnel_crosses_an_irrelevant_stretch_that_best_first_gives_up_on():

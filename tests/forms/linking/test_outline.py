@@ -87,6 +87,16 @@ def test_a_link_has_its_text_its_surroundings_and_its_place():
     assert ("wren" in found.terms, "kestrel" in found.terms) == (True, False)
 
 
+def test_a_link_takes_its_place_in_a_list_and_knows_the_heading_over_it():
+    found = outline(
+        '<p><a href="/b">Next</a><h2>Waders</h2><ul><li><a href="/a">Knot</a><li><a href="/b">Ruff</a></ul>'
+    )
+    assert [(one.text, one.place[0], one.context.partition("\n")[2]) for one in found.anchors] == [
+        ("Knot", "1", "Waders"),
+        ("Next Ruff", "1", "Waders"),
+    ]
+
+
 def test_near_duplicates_are_told_from_different_texts():
     words = [f"w{number}" for number in range(500)]
     texts = [" ".join(Random(seed).choices(words, k=2000)) for seed in range(20)]
