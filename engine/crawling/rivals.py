@@ -1,4 +1,4 @@
-"""Lets the site decide between search forms: one that finds nothing, or whose box does nothing, gives way to a rival.
+"""Lets the site decide between search forms: one that finds nothing, ignores its box or is stuck at a cap gives way.
 
 A rival is heard in a session of its own, and its pages are not stored. Only a form that is safe to submit is one.
 """
@@ -9,12 +9,13 @@ from enum import StrEnum
 
 from ...forms.analyzer import analyze_forms
 from ...forms.consent import with_terms_ticked
-from ...forms.linking.outline import form_key
-from ...forms.model import Form, Query, Step
+from ...forms.model import Form, Query, Role, Step
 from ...forms.model.purposes import CONTROL
 from ...forms.parser import UnreadablePage, parse
 from ...forms.planning.behaviour.obedience import witnesses
 from ...forms.planning.planner import Planner
+from ...forms.planning.site_model import SiteModel
+from ...forms.processor import fill
 from ...forms.reading import Reader
 from ...forms.recipe import Mismatch
 from ..base.errors import Blocked, FetchFailed
@@ -25,6 +26,7 @@ from .finder import FormPage, agreed, ranked_forms
 from .harvest import Harvest, planner_maker, reader_for
 
 HEARING = 10  # steps: the empty query, wildcards, seeds and the commonest words
+WORTH_FORGETTING = 60  # pages, for a form that can split what the cap cuts short
 MOST_FORMS, MOST_LEADS = 3, 3  # of the form's own page, and links to other search pages
 AS_LIKELY = 3.0  # in promise: a form in the page's margin falls short by more
 WORDS_TRIED = 3
@@ -34,12 +36,18 @@ class Failing(StrEnum):
     SLOW = "has found nothing so far"
     BARREN = "finds nothing"
     DEAF = "lists the same records whatever is typed"
+    CAPPED = "has no input but words by which to get past the site's cap"
+
+    @property
+    def has_records(self) -> bool:
+        """Then a rival has to show the same ones."""
+        return self in (Failing.DEAF, Failing.CAPPED)
 
 
 @dataclass(frozen=True)
 class Contender:
     url: str
-    key: str | None = None  # the form's; without one, the page's best that has not been heard
+    mark: str | None = None  # the form's; without one, the page's best that has not been heard
 
 
 class Rivalry:
@@ -55,7 +63,7 @@ class Rivalry:
         if is_settled or not isinstance(planner, Planner):
             return None
         if harvest.records:
-            failing = Failing.DEAF if pages <= HEARING and _is_deaf(planner) else None
+            failing = _failing_with_records(planner.model, pages)
         elif any(trial.distinct for trial in planner.model.templates.trials.values()):
             failing = None  # too many records match, so it does search something
         else:
@@ -74,40 +82,50 @@ class Rivalry:
                 return
 
     def _contenders(self, found: FormPage, failing: Failing) -> Iterator[Contender]:
-        keys = (form_key(form) for form in found.rivals[:MOST_FORMS] if self._may_compete(form, found, failing))
-        yield from (Contender(found.address, key) for key in keys)
+        marks = (_mark(form) for form in found.rivals[:MOST_FORMS] if self._may_compete(form, found, failing))
+        yield from (Contender(found.address, mark) for mark in marks)
         yield from map(Contender, found.leads[:MOST_LEADS])
 
     def _may_compete(self, form: Form, found: FormPage, failing: Failing) -> bool:
         """A form may need many guesses to find a record, and a site's general search must not cut them short."""
         is_likely = failing is not Failing.SLOW or form.promise >= found.form.promise - AS_LIKELY
-        return is_likely and form_key(form) not in {*self._heard, form_key(found.form)}
+        can_split = form.ranges or any(item.is_menu and item.role is Role.FILTER for item in form.inputs)
+        is_likely &= failing is not Failing.CAPPED or bool(can_split)
+        return is_likely and _mark(form) not in {*self._heard, _mark(found.form)}
 
     async def _hear(self, contender: Contender, harvest: Harvest, found: FormPage, failing: Failing) -> FormPage | None:
         recipe = harvest.job.recipe
-        reader = harvest.reader if failing is Failing.DEAF else reader_for(recipe, {})
+        reader = harvest.reader if failing.has_records else reader_for(recipe, {})
         async with self._run.network.session(reader, recipe.encoding, lambda _: None) as fetcher:
             try:
                 page = await fetcher.open(contender.url)
                 document = parse(page, recipe.encoding)
                 forms = ranked_forms(analyze_forms(document)) if page.status < 400 else []
-                named = (form for form in forms if contender.key in (None, form_key(form)))
+                named = (form for form in forms if contender.mark in (None, _mark(form)))
                 if not (form := next((form for form in named if self._may_compete(form, found, failing)), None)):
                     return None
-                self._heard.add(form_key(form))
+                self._heard.add(_mark(form))
                 rival = agreed(fetcher, FormPage(page, document, with_terms_ticked(recipe.corrected(form))))
                 reader.meet(rival.form, document)
-                test = _finds_the_same if failing is Failing.DEAF else _finds_records
+                test = _finds_the_same if failing.has_records else _finds_records
                 return rival if await test(harvest, rival, fetcher, reader) else None
             except (FetchFailed, Blocked, BrowserMissing, UnreadablePage, Mismatch):
                 return None
 
 
-def _is_deaf(planner: Planner) -> bool:
-    """Whether boxes are all that it has, and none of them narrows the list."""
-    model = planner.model
-    has_only_boxes = bool(model.boxes and model.ledger.root.own_ids) and not (model.menus or model.ranges)
-    return has_only_boxes and not any(box.answers.may_narrow for box in model.boxes.values())
+def _mark(form: Form) -> str:
+    """The same on every page and in every session."""
+    address = fill(form, Query()).url.partition("?")[0].partition(";")[0]
+    return " ".join([address, *(item.name for item in form.inputs)])
+
+
+def _failing_with_records(model: SiteModel, pages: int) -> Failing | None:
+    if not model.boxes or model.menus or model.ranges:
+        return None
+    if not any(box.answers.may_narrow for box in model.boxes.values()):
+        return Failing.DEAF if pages <= HEARING and model.ledger.root.own_ids else None
+    is_stuck = model.caps.cap and not model.facets.names and not model.priors.listed
+    return Failing.CAPPED if is_stuck and pages <= WORTH_FORGETTING else None
 
 
 async def _finds_records(harvest: Harvest, rival: FormPage, fetcher: AdaptiveFetcher, reader: Reader) -> bool:
@@ -121,8 +139,7 @@ async def _finds_records(harvest: Harvest, rival: FormPage, fetcher: AdaptiveFet
 
 async def _finds_the_same(harvest: Harvest, rival: FormPage, fetcher: AdaptiveFetcher, reader: Reader) -> bool:
     """Whether a word of a listed record brings that record as it was listed, and leaves out those without the word."""
-    listed = [outcome.records for outcome in harvest.search.outcomes() if not outcome.step.query.filters]
-    rows = max(listed, key=len)
+    rows = max((outcome.records for outcome in harvest.search.outcomes()), key=len)
     boxes = list(planner_maker(harvest.job, rival)(None).model.boxes)
     trials = [(box, one) for one in witnesses(rows) for box in boxes[:2]]
     for box, witness in trials[:WORDS_TRIED]:

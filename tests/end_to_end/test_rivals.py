@@ -50,6 +50,14 @@ def test_a_box_that_filters_something_else_gives_way_for_good(harvest):
     assert (numbers(replayed), replayed.summary["coverage_basis"]) == (numbers(result), "proved")
 
 
+def test_a_lone_box_under_a_cap_gives_way_to_a_linked_form_with_menus(harvest):
+    site = FrontPage(pebbles(size=100, inputs=("name", "colour"), cap=40), SEARCH + ADVANCED)
+    with serve(site) as server:
+        result = harvest(server)
+    assert (numbers(result), result.summary["coverage_basis"]) == (sorted(site.register.numbers), "proved")
+    assert len({values.get("colour") for values in asked_at(server, "/find")} - {None, ""}) == 6
+
+
 def test_a_rival_that_finds_other_records_does_not_win(harvest):
     site = FrontPage(pebbles(), LIST_FILTER + SEARCH, lists_records=True)
     others = pebbles(seed=2, match="substring")

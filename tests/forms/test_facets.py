@@ -73,6 +73,12 @@ def test_lists_in_one_holder_are_told_apart_by_their_headings_and_each_has_its_o
     assert (counts(second), second.more) == ({"Cedar": None, "Glass": 4}, "http://127.0.0.1/values/frame")
 
 
+@pytest.mark.parametrize(("holder", "facets"), [("facet-list", 1), ("sections", 0)])
+def test_a_value_in_the_path_is_a_facets_only_where_the_markup_says_so(holder, facets):
+    links = each('<li><a href="/find/cloth/{count}?q=kite">{label}</a> ({count})')
+    assert [counts(facet) for facet in read(f'<ul class="{holder}">{links}</ul>')] == [CLOTHS] * facets
+
+
 def test_counts_for_a_menu_of_the_form_are_that_menus():
     links = '<li><a href="/find?q=kite&shore=e">East</a> (3)<li><a href="/find?q=kite&shore=w">West</a> (5)'
     assert read(f"<ul>{links}</ul>") == (Facet("shore", (FacetValue("e", 3), FacetValue("w", 5))),)

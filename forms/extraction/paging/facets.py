@@ -38,7 +38,9 @@ class _FacetPage:
         search = fill(form, Query(query.form_filters))
         self._paths = {_path(document.url), _path(search.url)}
         self._here = self._pairs(document.url)
-        self._asked = self._here | self._pairs(search.url)
+        self._search_path = _path(search.url)
+        posted = self._pairs(f"?{(search.body or b'').decode('latin-1')}")
+        self._asked = self._here | self._pairs(search.url) | posted | set(query.values.items())
         self._own_form = counterpart(form.html, document.forms)
         is_typed_in_vain = any(UNSENT_MARK in one.element.attrib for one in form.html.controls if form.input(one.name))
         self._is_scripted = document.is_rendered and (form.html.index is None or is_typed_in_vain)
@@ -70,11 +72,11 @@ class _FacetPage:
         return _name_and_value(choice.control)
 
     def _linked(self, shown: CountedList) -> Facet | None:
-        links = {choice: url for choice in shown.choices if (url := self._link(choice)) and self._narrows(url)}
+        links = {choice: url for choice in shown.choices if (url := self._link(choice)) and self._narrows(url, shown)}
         if len(set(links.values())) < max(len(links), 2, len(shown.choices) / 2):
             return None
         values = tuple(FacetValue(choice.label, choice.count, url) for choice, url in links.items())
-        parameter = min(self._added(values[0].link))[0]
+        parameter = min(self._added(values[0].link), default=(_path(values[0].link).rsplit("/", 2)[-2], ""))[0]
         control = shown.more_control()
         more = None if control is None else self._href(control)
         is_safe = more and control is not None and _host(more) == _host(values[0].link) and self._is_safe(more, control)
@@ -104,10 +106,11 @@ class _FacetPage:
         """The results' own path is known to be harmless, whatever it is called."""
         return not changes_site(f"?{urlsplit(url).query}" if _path(url) in self._paths else url, "", control)
 
-    def _narrows(self, url: str) -> bool:
+    def _narrows(self, url: str, shown: CountedList) -> bool:
         """Whether the address is this search with something added, and not another search or another page."""
         added, names = self._added(url), {name for name, _ in self._pairs(url)}
-        if _path(url) not in self._paths or not added:
+        is_deeper = shown.is_marked and _path(url) != _path(self._document.url) and self._lies_under_search(url)
+        if not (is_deeper or (added and _path(url) in self._paths)):
             return False
         for name, _ in added:
             item = self._form.input(name)
@@ -116,6 +119,11 @@ class _FacetPage:
         earlier = {name for name, _ in self._here - self._pairs(fill(self._form, Query()).url)}
         is_dropped = (_is_filter(name) and name not in names and not self._form.input(name) for name in earlier)
         return not (self._query.facets and not self._query.lists_values and any(is_dropped))
+
+    def _lies_under_search(self, url: str) -> bool:
+        """Some sites put a facet's value in the path. Under the site's root lies every other page as well."""
+        is_under = bool(urlsplit(self._search_path).path) and _path(url).startswith(f"{self._search_path}/")
+        return is_under and {value for _, value in self._query.form_filters} <= {value for _, value in self._pairs(url)}
 
     def _added(self, url: str) -> Pairs:
         return {pair for pair in self._pairs(url) - self._asked if _is_filter(pair[0])}
