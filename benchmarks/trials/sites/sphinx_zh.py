@@ -4,13 +4,13 @@ from benchmarks.trials import contents, installing, serving
 from benchmarks.trials.trial import Trial
 from fixtures.marks import Truth
 
-TRIAL = Trial("Sphinx 9.0.4", "script", "zh", seeds=("文物", "建筑", "书院"), start="/search.html")
+TRIAL = Trial("Sphinx 8.2.3", "script", "zh", seeds=("文物", "建筑", "书院"), start="/search.html")
 SIGHTS = contents.sights(300)
 NAME = "江州名胜志"
 
 
 def build(home):
-    installing.pip(home, "sphinx==9.0.4", "jieba==0.42.1")
+    installing.pip(home, "sphinx==8.2.3", "jieba==0.42.1")  # in 9.0 the Chinese search stops at a script error
     source = installing.emptied(home / "source")
     (source / "conf.py").write_text(f"project = {NAME!r}\nlanguage = 'zh_CN'\n", encoding="utf-8")
     pages = {f"sight-{number:03}": sight for number, sight in enumerate(SIGHTS, 1)}
