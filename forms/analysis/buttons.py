@@ -1,6 +1,7 @@
 """What pressing a button would do."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass
 from urllib.parse import unquote
 
@@ -18,6 +19,7 @@ ACTS = ("login", "register", "subscribe", "order", "contact", "edit")  # CHANGES
 _SEARCHING = ("search", "show", "submit", "unknown")  # the best first
 _LONGEST_CAPTION = 60
 _EDITOR = re.compile(r"edit[-_]")
+_IN_DATA_ROW = "ancestor::tr[1][not(.//input | .//select)]/parent::tbody/../thead"
 _ROW_SIGNS = frozenset("+-–−×✕")  # on buttons that add a criterion or take one away
 
 
@@ -43,10 +45,19 @@ def read_buttons(form: HtmlForm) -> list[Button]:
     """A link that posts the form back in order to search is a button too."""
     controls = [control for control in form.controls if control.type in ("submit", "image", "button")]
     buttons = [Button(control, _act_in(form, control.element)) for control in controls]
+    if form.index is None:
+        return _without_records_own(buttons)
     links = (link for link in form.element.iter("a") if postback_of(link) and act_of(link) in ("search", "show"))
-    if form.index is not None and not any(button.act == "search" for button in buttons):
+    if not any(button.act == "search" for button in buttons):
         buttons += [Button(Control(link, "", "button", "", (), False), act_of(link)) for link in links]
     return buttons
+
+
+def _without_records_own(buttons: list[Button]) -> list[Button]:
+    """Where there is no form, the page's buttons include those beside each record, such as "View" and "Delete"."""
+    captions = {button: caption_of(button.element) for button in buttons if button.act != "search"}
+    counts = Counter(filter(None, captions.values()))
+    return [one for one in buttons if counts[captions.get(one, "")] < 3 and not one.element.xpath(_IN_DATA_ROW)]
 
 
 def _act_in(form: HtmlForm, element: HtmlElement) -> str:

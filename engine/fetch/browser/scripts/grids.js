@@ -1,4 +1,4 @@
-// Grids: tables that a script draws as boxes with ARIA roles, or in pieces (a header apart, frozen columns, their twins).
+// Grids: tables that a script draws as boxes, with ARIA roles or without, or in pieces (a header apart, frozen columns, their twins).
 // What belongs together is told by where it lies on the screen.
 
 const ROW = "tr, [role=row]";
@@ -61,6 +61,44 @@ class Grid {
   }
 }
 
+/** Boxes with no roles: a line of captions, and the element whose children are the rows. */
+class UnmarkedGrid extends Grid {
+  get rows() {
+    return [...this.bodies[0].children].filter((row) => row !== this.headers[0] && boxOfRow(row).height > 2 && cellsOf(row).length > 1);
+  }
+
+  get headRows() {
+    return this.headers;
+  }
+}
+
+const withinDepth = (element, depth) => [element, ...(depth ? [...element.children].slice(0, 3).flatMap((child) => withinDepth(child, depth - 1)) : [])];
+
+function isLineOfCaptions(element) {
+  const boxes = element.childElementCount >= 3 ? [...element.children].filter(isDrawn).map(boxOf) : [];
+  const areSideBySide = boxes.length >= 3 && boxes.every((box, place) => !place || box.left >= boxes[place - 1].right - 2);
+  const captions = [...element.children].map(wordsOf);
+  return areSideBySide && captions.filter(Boolean).length >= 3 && captions.every((caption) => caption.length < 40 && !/\d{3}/.test(caption));
+}
+
+/** The captions stand right above the frame in which the rows scroll, or stick to its top. */
+function unmarkedGridIn(frame) {
+  const above = [frame, ...ancestorsOf(frame).slice(0, 2)].map((part) => part.previousElementSibling).find(Boolean);
+  const sticking = withinDepth(frame, 2).filter((part) => getComputedStyle(part).position === "sticky");
+  const header = [...sticking, above].filter(Boolean).flatMap((part) => withinDepth(part, 2)).find(isLineOfCaptions);
+  if (!header || header.querySelector(CELL)) return null;
+  const edges = cellsOf(header).map((cell) => boxOf(cell).left);
+  const isAligned = (cells) => cells.length === edges.length && cells.every((cell, place) => Math.abs(boxOf(cell).left - edges[place]) <= SLACK);
+  const holder = withinDepth(frame, 3).find((part) => [...part.children].slice(0, 4).some((row) => !row.contains(header) && isAligned(cellsOf(row))));
+  return holder ? new UnmarkedGrid([header], [holder]) : null;
+}
+
+function unmarkedGrids() {
+  const isFrame = (part) => part.clientHeight > 60 && /auto|scroll/.test(getComputedStyle(part).overflowY) && !part.querySelector(ROW);
+  const grids = findAll("div").filter(isFrame).slice(0, 20).map(unmarkedGridIn).filter(Boolean);
+  return grids.filter((grid, place) => grids.findIndex((other) => other.bodies[0] === grid.bodies[0]) === place);
+}
+
 function isHeaderApart(table) {
   const rows = table.rows.length <= 4 ? rowsIn(table) : [];
   const isNamed = () => [rows[0], table, ...ancestorsOf(table).slice(0, 3)].some((part) => /head/i.test(classesOf(part)));
@@ -104,7 +142,7 @@ function findGrids() {
   const split = splitGrids(tables.slice(0, 60));
   const isPlain = (table) => table.tHead && !split.some((grid) => [...grid.headers, ...grid.bodies].includes(table));
   const whole = [...declared, ...(activity.watchesScroll ? tables.filter(isPlain) : [])].map((root) => new Grid([], [root]));
-  return [...split, ...whole].filter((grid) => grid.headings.length > 1 && grid.rows.length);
+  return [...split, ...whole, ...(activity.watchesScroll ? unmarkedGrids() : [])].filter((grid) => grid.headings.length > 1 && grid.rows.length);
 }
 
 const byLeft = (measure) => (one, other) => measure(one).left - measure(other).left;

@@ -8,7 +8,8 @@ const NARROW = 130; // pixels; a search box is wider
 
 /** `grids` are those whose rows are not told by their markup alone. */
 function belongsToRow(control, grids) {
-  const row = control.closest(ROW);
+  const isListed = (part) => grids.some((grid) => grid.headers.includes(part) || grid.bodies.includes(part.parentElement));
+  const row = control.closest(ROW) || ancestorsOf(control).find(isListed);
   if (!row || formOf(control)) return false;
   const holds = (pieces) => pieces.some((piece) => piece.contains(row));
   const isInHeader = isHeadRow(row) || grids.some((grid) => holds(grid.headers));

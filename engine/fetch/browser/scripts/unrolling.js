@@ -25,7 +25,7 @@ function rowScroller(grid) {
   const scroller = scrollerOf(row, "Height", "overflowY");
   const holder = scroller && fills(row.parentElement, scroller) ? scroller : row.parentElement;
   const top = boxOf(holder).top - holder.scrollTop;
-  const boxes = rowsIn(holder).filter(wordsOf).map(boxOfRow).filter((box) => box.bottom > top);
+  const boxes = [...rowsIn(holder), ...grid.rows, ...grid.headRows].filter((one) => holder.contains(one) && wordsOf(one)).map(boxOfRow).filter((box) => box.bottom > top);
   const drawn = sum([...new Map(boxes.map((box) => [Math.round(box.top), box.height])).values()]);
   return holder.scrollHeight - drawn > 0.8 * boxOfRow(row).height ? scroller || document.scrollingElement : null;
 }

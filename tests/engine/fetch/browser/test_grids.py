@@ -1,10 +1,13 @@
 import pytest
 
 from fixtures.script_sites import names, services
+from formdiver.forms.analyzer import analyze_forms, choose_form
+from formdiver.forms.parser import Document
 
 
 @pytest.mark.parametrize(
-    ("markup", "pager", "windowed"), [("boxes", "buttons", True), ("twins", "items", False), ("frozen", "icons", False)]
+    ("markup", "pager", "windowed"),
+    [("boxes", "buttons", True), ("unmarked", "buttons", True), ("twins", "items", False), ("frozen", "icons", False)],
 )
 def test_a_grid_is_one_table_and_its_own_controls_are_no_inputs(visit, markup, pager, windowed):
     visitor = visit("", services.grid(markup, pager, windowed=windowed))
@@ -25,3 +28,9 @@ def test_the_file_behind_a_grid_is_read_instead_of_its_pages(visit):
     visitor.assert_exact()
     assert visitor.routes == {"browser": 3, "api": 1}
     assert visitor.names(q="ea") == names(q="ea")
+
+
+def test_a_rows_own_button_is_not_the_search_button():
+    rows = "".join(f"<tr><td>{name}<td><button>View</button>" for name in ("Wick", "Oban"))
+    page = f"<input type=search name=q><button type=button>Search</button><table><thead><tr><th>Port<th></thead>{rows}"
+    assert choose_form(analyze_forms(Document(page, "http://site.test/"))).button.element.text == "Search"
