@@ -65,10 +65,14 @@ def _territories(whole: Part, anchor: HtmlElement) -> Iterator[HtmlElement]:
     with_button = {ancestor for button in whole.buttons for ancestor in button.element.iterancestors()}
     foreign = [field.element for field in whole.fields if _is_foreign(field)]
     rivals = [button.element for button in whole.buttons if button.changes or button.act in ("search", "submit")]
-    for seed in foreign + rivals:
+    # A mere "Go" may apply an order or a page size to this search. With a box of its own, it is another search.
+    with_box = {ancestor for field in whole.shown if field.is_box for ancestor in field.element.iterancestors()}
+    showing = [button.element for button in whole.buttons if button.act == "show"]
+    for seed in foreign + rivals + showing:
         apart = list(takewhile(lambda element: element not in own, (seed, *seed.iterancestors())))
         complete = [element for element in apart if element in with_field and element in with_button]
-        yield from complete[:1] or (apart[-1:] if seed in foreign else ())
+        complete = [element for element in complete[:1] if seed not in showing or element in with_box]
+        yield from complete or (apart[-1:] if seed in foreign else ())
 
 
 def _is_foreign(field: Field) -> bool:

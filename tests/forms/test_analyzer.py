@@ -182,3 +182,12 @@ def test_the_boxes_of_closed_menus_yield_to_a_form():
     forms = analyze_forms(Document(f"<main><form><input type=search name=q></form>{menus}</main>", "http://a.test/"))
     assert [form.searchable for form in forms] == [True, True]
     assert choose_form(forms) is forms[0]
+
+
+def test_the_sites_own_search_is_no_part_of_a_search_that_shares_its_form():
+    header = "<header><input name=s placeholder='Search this site'><input type=submit name=site value=Go></header>"
+    boxes = "<label>Title <input name=title></label><label>Judge <input name=judge></label>"
+    main = f"<main>{boxes}<p><input type=submit name=cases value=Go></p></main>"
+    html = f"<form method=post action=/search><input type=hidden name=__VIEWSTATE>{header}{main}</form>"
+    form = choose_form(analyze_forms(Document(html, "http://cases.test/search")))
+    assert (form.button.name, [item.name for item in form.inputs]) == ("cases", ["title", "judge"])
