@@ -27,6 +27,7 @@ from .tactics.standing_list import StandingList
 from .values import LvsValues
 
 PATIENCE = 20  # guesses in a row that bring nothing, before guessing stops
+PATIENCE_IN_DOUBT, DOUBTFUL_SHARE = 40, 0.02  # while more than this share is estimated to be missing
 PATIENCE_WHEN_SHORT = 60  # while a stated total shows records to be missing, or none has been found
 PATIENCE_GROWTH = 0.1  # more for each request made so far
 LOYALTY = 1.25  # to the list being read: a site that holds results in a session charges for each return
@@ -110,7 +111,15 @@ class Planner:
     def _patience(self) -> float:
         model = self.model
         is_short = model.caps.unmet(model.ledger.root) or self._estimator.stated_size() or not model.ledger.known
-        return (PATIENCE_WHEN_SHORT if is_short else PATIENCE) + PATIENCE_GROWTH * min(self._steps, 2000)
+        earned = PATIENCE_GROWTH * min(self._steps, 2000)
+        if is_short:
+            return PATIENCE_WHEN_SHORT + earned
+        is_spent = self._drought >= PATIENCE + earned
+        return (PATIENCE_IN_DOUBT if is_spent and self._is_in_doubt() else PATIENCE) + earned
+
+    def _is_in_doubt(self) -> bool:
+        missing = sum(self._estimator.missing(part).likely for part in self._branches.loose())
+        return missing > DOUBTFUL_SHARE * len(self.known)
 
     def observe(self, outcome: Outcome) -> int:
         """Gives the number of new records."""

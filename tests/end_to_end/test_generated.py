@@ -47,3 +47,20 @@ def test_the_arrows_of_a_pager_on_the_forms_page_are_no_footer():
         landing="all_records", keyword="none", category="menu", total="none", language="chinese"
     )
     assert attempt(traits).summary["gaps"] == []
+
+
+@pytest.mark.parametrize(
+    ("seed", "traits"),
+    [
+        pytest.param(
+            1, "keyword=word_start blank=refused cap=silent", id="a common word is not split letter by letter"
+        ),
+        pytest.param(
+            2,
+            "status=include_closed category=menu cap=silent total=none",
+            id="a box that narrows is no root of its own",
+        ),
+    ],
+)
+def test_sites_that_failures_were_shrunk_to(seed, traits):
+    assert attempt(Traits(seed, {}).but(**dict(pair.split("=") for pair in traits.split()))).score.short == []

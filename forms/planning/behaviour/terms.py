@@ -4,17 +4,19 @@ The records that turned up last escaped every earlier query, so they stand in fo
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from itertools import islice
+from itertools import filterfalse, islice
 
 from ....lvs.keywords import keywords
+from ....lvs.terms import words
 from ..facts import KnownRecord, Ledger, Listing, Slice
 from .boxes import Box
 
 RECENT_ROWS = 400
 FREQUENCY_SAMPLE = 1200
 SAME_QUERY_DISCOUNT = 0.75  # records that one query found share its topic, which that query has used up
+SPENT_WEIGHT = 0.1  # a part of a word that has been asked finds more only where another word has it too
 FEW_RECORDS = 10
 YAKE_ROWS = 40
 # YAKE proposes terms unless this many records are known, their texts are shorter than this, and no cap hides any.
@@ -33,6 +35,7 @@ class TermIndex:
     def __init__(self, ledger: Ledger, box: Box) -> None:
         self._ledger, self._box = ledger, box
         self._terms: dict[str, frozenset[str]] = {}
+        self._words: dict[str, frozenset[str]] = {}
         self._key: object = None
         self._keywords: frozenset[str] = frozenset()
         self._keywords_from = 0  # how many records were known
@@ -42,18 +45,28 @@ class TermIndex:
             self._terms[record_id] = self._box.candidates(row.fields)
         return self._terms[record_id]
 
+    def _spent(self, record_id: str, row: KnownRecord, is_spent: Callable[[str], bool]) -> set[str]:
+        """The terms that the record has only within words that have been used up."""
+        if record_id not in self._words:
+            self._words[record_id] = frozenset(words(self._box.text(row.fields).lower()))
+        spent = "\n".join(filter(is_spent, self._words[record_id]))
+        others = "\n".join(filterfalse(is_spent, self._words[record_id]))
+        return {term for term in self.of(record_id, row) if term in spent and term not in others}
+
     def frequencies(self, part: Slice) -> dict[str, float]:
         """How many of the slice's known records hold each term."""
         key = self._box.key, self._box.columns()
         if key != self._key or len(self._terms) > 10 * FREQUENCY_SAMPLE:
-            self._key, self._terms = key, {}
+            self._key, self._terms, self._words = key, {}, {}
         rows = self._rows(islice(part.ids, 0, None, len(part.ids) // FREQUENCY_SAMPLE + 1))
         counts: Counter[str] = Counter()
         for record_id, row in rows:
             counts.update(self.of(record_id, row))
         return {term: count * len(part.ids) / len(rows) for term, count in counts.items()}
 
-    def rank(self, part: Slice, unseen: float, *, is_capped: bool) -> list[Term]:
+    def rank(
+        self, part: Slice, unseen: float, is_spent: Callable[[str], bool] | None, *, is_capped: bool
+    ) -> list[Term]:
         """In no order. A slice with no records yet borrows the terms of the whole site.
 
         So does another setting of the form while it has few, since their words may lead to no other.
@@ -70,8 +83,9 @@ class TermIndex:
             weight = 0.5 ** (age / half_life) / row.sightings
             whole += weight
             weights = by_query[row.origin]
+            spent = self._spent(record_id, row, is_spent) if is_spent else ()
             for term in self.of(record_id, row):
-                weights[term] += weight
+                weights[term] += weight * SPENT_WEIGHT if term in spent else weight
         found = self._yake(recent, len(source.ids), is_capped)
         return [
             Term(term, weight / whole, frequencies.get(term, 1) if source is part and part.ids else 0, term in found)

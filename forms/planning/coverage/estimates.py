@@ -75,7 +75,8 @@ class Estimator:
             return lacking
         if (catch := self._catch(part)).recaptured >= 2:
             return max(catch.odds * len(part.ids), self._largest_total(part) - len(part.ids), 1)
-        return max(len(part.ids), 5 * self._model.page_rows) if not part.filters else max(len(part.ids) / 2, 1)
+        is_root = self._model.ledger.is_root(part)
+        return max(len(part.ids), 5 * self._model.page_rows) if is_root else max(len(part.ids) / 2, 1)
 
     def wants_samples(self, part: Slice) -> bool:
         """A slice within a root is only a share of the figure, so any bound will do for it."""

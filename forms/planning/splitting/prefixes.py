@@ -16,7 +16,6 @@ DEEPEST = 12
 
 class PrefixSplit:
     is_sequential = False
-    has_holes = False
 
     def __init__(self, model: SiteModel, whole: Slice, box: Box) -> None:
         self.dimension = box.name
@@ -26,6 +25,9 @@ class PrefixSplit:
         seen = Counter(character for name in self._names for character in name)
         usual = [alphabet for alphabet in (ascii_lowercase, digits) if any(character in seen for character in alphabet)]
         self._alphabet = sorted({*filter(str.isalnum, seen), *"".join(usual)}, key=lambda one: (-seen[one], one))
+        # Where any word of a text may begin so, a record lies under several prefixes, and one will do to find it.
+        self._overlaps = box.can_sample
+        self.has_holes = False  # prefixes that no known word has were left out
         self.parts: list[Slice] = []
         self.presumed: set[str] = set()  # names that end where their prefix does, which no longer prefix reaches
         self._pending: list[str] = []
@@ -41,10 +43,13 @@ class PrefixSplit:
                 self._pending.append(prefix)
             elif self._model.state(part) not in (State.OVERFLOW, State.SUSPECT) or len(prefix) >= DEEPEST:
                 self.parts.append(part)
-            elif not self._is_met(prefix, part):
-                self._descend(prefix)
-            else:
+            elif self._is_met(prefix, part):
                 self.presumed.update(self._found_under(prefix))
+            elif self._overlaps and len({name for name in self._names if name.startswith(prefix)}) < 2:
+                self.parts.append(part)  # one word fills it, and a longer prefix would only find that again
+            else:
+                self.has_holes |= self._overlaps
+                self._descend(prefix)
 
     def _extensions(self, stem: str, step: int) -> list[str]:
         """Those that known names have come first. A site may trim a space, so one is never left at the end."""
@@ -54,7 +59,8 @@ class PrefixSplit:
             for name in self._names
             if name.startswith(stem) and len(name) >= length
         )
-        others = (stem + "".join(ending) for ending in product(self._alphabet, repeat=step))
+        endings = () if stem and self._overlaps else product(self._alphabet, repeat=step)
+        others = (stem + "".join(ending) for ending in endings)
         return list(dict.fromkeys([*(prefix for prefix, _ in known.most_common()), *others]))
 
     def _found_under(self, prefix: str) -> set[str]:

@@ -5,7 +5,7 @@ that the default hides, and is a root of its own.
 """
 
 from collections.abc import Iterator
-from itertools import islice, product
+from itertools import islice, product, takewhile
 from math import inf
 
 from ...model import Outcome, Values, with_values
@@ -15,6 +15,7 @@ from ..facts import URGENT, Listing, Move, Slice, Tactic
 from ..site_model import SiteModel
 from .tree import LEAST_GAIN, Tree
 
+SHARED_ROWS, PASSED_OVER = 8, 2  # before two lists in one order show that one lies within the other
 FEW_OPTIONS = 12  # up to this many, each is tried even if the first few changed nothing
 
 
@@ -31,20 +32,24 @@ class Roots(Tactic):
         modes = [name for name, _ in listing.query.filters if name in self._model.modes]
         if not modes:
             return
-        if len(listing.query.filters) == 1 and self._narrows(modes[0], listing):
+        if len(modes) == 1 and self._narrows(modes[0], listing):
             ledger.release(modes[0])
         elif new:
             self._widening.update(modes)
 
     def _narrows(self, mode: str, listing: Listing) -> bool:
         """Some of the default's records and not all: so neither more than the default, nor others instead."""
-        model, root = self._model, self._model.ledger.root
-        usual = next((own for own in model.views.current(root) if own.pages), None)
-        if model.menus[mode].type != "checkbox" or not usual or listing.first_page.isdisjoint(root.ids):
+        model = self._model
+        twin = model.ledger.slices.get(model.ledger.without(listing.query.filters, mode))
+        if not twin or model.menus[mode].type != "checkbox" or listing.first_page.isdisjoint(twin.ids):
             return False
-        if listing.total and model.caps.total(root) and model.caps.admits_cuts:
-            return listing.total < (model.caps.total(root) or 0)
-        return listing.first_page <= usual.ids.keys() and not usual.first_page <= listing.first_page
+        if not (usual := next((own for own in model.views.current(twin) if own.pages), None)):
+            return False
+        if listing.total and model.caps.total(twin) and model.caps.admits_cuts:
+            return listing.total < (model.caps.total(twin) or 0)
+        if listing.first_page <= usual.ids.keys():
+            return not usual.first_page <= listing.first_page
+        return _thins_out(list(listing.ids), list(usual.ids))
 
     def all(self) -> list[Slice]:
         model, ledger = self._model, self._model.ledger
@@ -145,3 +150,13 @@ class Roots(Tactic):
         values = [option.value for option in self._model.alternatives(self._model.menus[mode])]
         is_idle = mode in self._model.templates.rearranging and mode not in self._widening
         return [] if is_idle and len(values) > FEW_OPTIONS else values
+
+
+def _thins_out(ids: list[str], usual: list[str]) -> bool:
+    """Whether a list passes over some rows of the usual one, and has none of its own until that one has been cut."""
+    places = {key: place for place, key in enumerate(usual)}
+    shared = [places[key] for key in takewhile(places.__contains__, ids)]
+    is_in_step = (
+        len(shared) >= SHARED_ROWS and shared == sorted(shared) and places.keys().isdisjoint(ids[len(shared) :])
+    )
+    return is_in_step and shared[-1] >= len(shared) + PASSED_OVER

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
+from functools import cache
 from heapq import nlargest
 from math import log1p, log2, prod
 
@@ -15,6 +16,7 @@ from ..site_model import SiteModel
 
 QUEUE = 12
 ASKED_BEFORE_RANKING = 3
+FEW_TO_RANK = 500  # records: with fewer, parts of words are ranked after each query, which may have used them up
 KEYWORD_BONUS = 1.3  # until the replies say otherwise
 MOST_JOINED = 20
 
@@ -42,12 +44,17 @@ class Cover:
         known, before, key = self._ranked_at
         latest = [self._model.state(part) for part in asked[-3:] if self._box.excludes]
         now = len(self._part.ids), len(asked), (self._box.key, latest)
-        if now[0] > 1.15 * known or now[1] - before >= ASKED_BEFORE_RANKING or now[2] != key or self._is_spent(before):
+        in_a_row = 1 if self._finds_parts and known < FEW_TO_RANK else ASKED_BEFORE_RANKING
+        if now[0] > 1.15 * known or now[1] - before >= in_a_row or now[2] != key or self._is_spent(before):
             self._ranked_at, self._unseen = now, unseen
             self._queue = self._rank(asked, unseen)
         fresh = (one for one in self._queue if self._model.narrowed(self._part, {self._box.name: one.value}))
         best = max(fresh, key=lambda one: one.gain * self._odds[one.kind].value, default=None)
         return best and Forecast(best.value, best.gain * min(unseen / self._unseen, 1), best.kind)
+
+    @property
+    def _finds_parts(self) -> bool:
+        return self._box.match is Match.SUBSTRING
 
     def _is_spent(self, asked_before: int) -> bool:
         return 0 < len(self._queue) <= len(self._model.ledger.parts(self._part, self._box.name)) - asked_before
@@ -56,17 +63,16 @@ class Cover:
         box = self._box
         values = {dict(part.filters)[box.name]: self._model.state(part) is State.WHOLE for part in asked}
         used = {word: is_whole for value, is_whole in values.items() for word in box.words_of(value)}
-        terms = [
-            term
-            for term in self._index.rank(self._part, unseen, is_capped=bool(self._model.caps.cap))
-            if not used.get(term.text)
-        ]
+        read = [value for value, is_whole in values.items() if is_whole and self._was_fruitful(value)]
+        is_spent = cache(lambda word: word in values or any(value in word for value in read))
+        is_capped = bool(self._model.caps.cap)
+        found = self._index.rank(self._part, unseen, is_spent if self._finds_parts else None, is_capped=is_capped)
+        terms = [term for term in found if not used.get(term.text)]
         forecasts = {term.text: self._forecast(term, unseen) for term in terms if term.text not in values}
         ranked = nlargest(
             20 * QUEUE, forecasts.values(), key=lambda one: (one.gain * self._odds[one.kind].value, one.value)
         )
         if box.match in (Match.PREFIX, Match.SUBSTRING):
-            read = [value for value, is_whole in values.items() if is_whole and self._was_fruitful(value)]
             holds = str.startswith if box.match is Match.PREFIX else str.__contains__
             ranked = [one for one in ranked if not any(holds(one.value, value) for value in read)]
         if not box.joiner:

@@ -87,7 +87,9 @@ class Keywords(Tactic):
         templates, template = self._model.templates, self._model.ledger.template(part.filters)
         if not template:
             return templates.passes(box.name) or not self._is_outdone(box)
-        return templates.passes(*template) and templates.passes(*template, box.name)
+        # Where a word is required, a setting of the form lists nothing by itself, and that says nothing against it.
+        is_sound = self._model.ledger.is_root(part) or templates.passes(*template)
+        return is_sound and templates.passes(*template, box.name)
 
     def _is_outdone(self, box: Box) -> bool:
         trials = self._model.templates.trials

@@ -5,12 +5,16 @@ from collections.abc import Iterator
 
 from ...model import Outcome
 from ...model.purposes import ANY_OF
+from ..behaviour.boxes import Match
+from ..behaviour.caps import State
 from ..coverage.estimates import Estimator
 from ..facts import Listing, Move, Tactic
 from ..site_model import SiteModel
 from ..splitting.branches import Branches
 
 STAY = 2  # pages that are read, as a rule, on returning to a list
+MOST = 0.8  # of the known records
+FEWEST_ROWS, SAMPLED_ROWS = 40, 100
 FADING = 0.93  # of a list's long-run promise, with each page in a row that brings nothing
 
 
@@ -26,7 +30,9 @@ class Paging(Tactic):
         model, loose = self._model, {part.filters for part in self._branches.loose()}
         if not loose:
             return
-        unseen = self._estimator.unseen(model.ledger.root) if () in loose and model.caps.cap is None else 0
+        if () in loose and (widest := self._holding_most()):
+            yield from () if widest.busy else [Move(widest.next_step(), model.page_rows, needed=True)]
+        unseen = self._estimator.unseen(model.ledger.root) if () in loose else 0
         promises = {own: self._promise(own, unseen) * self._ease(own) for own in model.ledger.open.values()}
         for listing in sorted(promises, key=promises.__getitem__, reverse=True):
             part = model.ledger.slices[listing.query.filters]
@@ -34,6 +40,21 @@ class Paging(Tactic):
             if promises[listing] and not is_idle and self._branches.lies_within(part, loose):
                 yield Move(listing.next_step(), promises[listing] * model.page_rows)
                 return
+
+    def _holding_most(self) -> Listing | None:
+        """A list that holds most records brings each of them once. Guesses at its last ones would cost far more."""
+        model = self._model
+        rows = model.ledger.sample(model.ledger.rows, SAMPLED_ROWS)
+        if model.caps.cap or model.caps.admits_cuts or len(rows) < FEWEST_ROWS or not (box := model.main_box):
+            return None
+        texts, asked = [box.text(row).lower() for row in rows], model.ledger.parts(model.ledger.root, box.name)
+        letters = (part for part in asked if len(dict(part.filters)[box.name]) == 1 and box.match is Match.SUBSTRING)
+        shares = {part: sum(dict(part.filters)[box.name] in text for text in texts) / len(texts) for part in letters}
+        most = [part for part in shares if shares[part] >= MOST and part.own_ids]
+        if not most or any(model.state(part) is not State.READING for part in most):
+            return None
+        begun = (own for part in most for own in model.views.current(part) if own.is_open)
+        return max(begun, key=lambda own: own.pages, default=None)
 
     def _ease(self, listing: Listing) -> float:
         """The share of the work that goes on new pages. A search within the browser shows none of it in requests."""
@@ -52,7 +73,7 @@ class Paging(Tactic):
     def _long_run(self, listing: Listing, unseen: float) -> float:
         """The same records tend to head every list, so its tail is richer than its last few pages suggest."""
         known, total = len(self._model.ledger.known), listing.total or listing.rough_total or 0
-        if not unseen or total <= listing.rows:
+        if not unseen or 0 < total <= listing.rows:
             return 0
-        unseen = max(unseen, total - known)
+        unseen = max(unseen, min(total, self._model.caps.cap or total) - known)
         return unseen / (unseen + max(known - len(listing.ids), 0))

@@ -286,3 +286,31 @@ def test_without_seeds_yake_finds_a_way_in_on_the_forms_page():
     texts = invented_texts(random.Random(1), 150)
     assert not harvest(Library(texts))[0].known
     assert len(harvest(Library(texts), page_text=f"Recently added: {texts[0]}")[0].known) > 75
+
+
+def short_texts(words, count, joint=" "):
+    dice, weights = random.Random(1), [1 / (rank + 3) for rank in range(len(words))]
+    return [joint.join(dice.choices(words, weights, k=4)) for _ in range(count)]
+
+
+def words_asked(outcomes):
+    return [one.step.query.values.get("q", "") for one in outcomes if one.step.page == 1 and one.records]
+
+
+def test_parts_of_a_word_that_is_used_up_come_after_the_other_words():
+    words = (
+        "春风 明月 江南 杨柳 桃花 流水 青山 白云 黄昏 芳草 斜阳 梧桐 燕子 楼台 烟雨 天涯 故人 扁舟 西湖 重阳".split()
+    )
+    site = Library(short_texts(words, 90, "，"), substrings=True, per_page=50)
+    planner, outcomes = harvest(site, seeds=("春风",))
+    assert len(planner.known) == 90
+    first = words_asked(outcomes)[: len(words) + 5]
+    assert [word for word in words if not any(value in word for value in first)] == []
+
+
+def test_a_letter_that_most_records_hold_is_read_to_the_end():
+    words = [f"{head}e{tail}" for head in "bdfghklm" for tail in ("nt", "rs", "ck", "pp", "zz", "wn")]
+    site = Library(short_texts(words, 200), substrings=True, total=None)
+    planner, outcomes = harvest(site, seeds=("bent",))
+    assert len(planner.known) == 200
+    assert any(one.step.query.values.get("q") == "e" and one.records and not one.more for one in outcomes)
