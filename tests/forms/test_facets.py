@@ -79,6 +79,12 @@ def test_a_value_in_the_path_is_a_facets_only_where_the_markup_says_so(holder, f
     assert [counts(facet) for facet in read(f'<ul class="{holder}">{links}</ul>')] == [CLOTHS] * facets
 
 
+def test_untitled_lists_that_share_a_parameter_are_two_facets():
+    cloths = each('<li><a href="{link}">{label}</a> ({count})')
+    first, second = read(f"<ul>{cloths}</ul><ul>{cloths.replace('cloth:', 'lining:')}</ul>")
+    assert first.name != second.name
+
+
 def test_counts_for_a_menu_of_the_form_are_that_menus():
     links = '<li><a href="/find?q=kite&shore=e">East</a> (3)<li><a href="/find?q=kite&shore=w">West</a> (5)'
     assert read(f"<ul>{links}</ul>") == (Facet("shore", (FacetValue("e", 3), FacetValue("w", 5))),)
@@ -91,11 +97,12 @@ def test_counts_for_a_menu_of_the_form_are_that_menus():
         '<li><a href="/find?q={label}">{label}</a> ({count})',
         '<li><a href="/find?q=kite&page={count}">{label}</a> ({count})',
         '<li><a href="/find?q=kite&vote={count}">{label}</a> ({count})',
+        '<li><a href="/find?action=day&day={count}">{label}</a> ({count})',
         '<li><a href="{link}" data-method="post">{label}</a> ({count})',
         '<li><button data-fd-id="{count}">{label} ({count})</button>',
         '<li><label><input type="checkbox" data-fd-id="{count}">Chore {label}s ({count})</label>',
     ],
-    ids=["archive", "other words", "pages", "poll", "posted", "buttons", "chores"],
+    ids=["archive", "other words", "pages", "poll", "calendar", "posted", "buttons", "chores"],
 )
 def test_other_counted_things_are_no_facets(item):
     assert read(f"<ul>{each(item)}</ul>", is_rendered=True) == ()

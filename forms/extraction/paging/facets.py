@@ -8,6 +8,7 @@ from lxml.html import HtmlElement
 
 from ...analysis.acts import changes_site
 from ...analysis.counted_lists import CHOICE_TAGS, CountedChoice, CountedList, counted_lists
+from ...analysis.part import COMMAND_NAME
 from ...html.controls import HtmlForm
 from ...html.text import HANDLE_MARK, UNSENT_MARK, fold
 from ...model import Facet, FacetValue, Form, Query, facet_name
@@ -29,7 +30,12 @@ def find_facets(document: Document, listing: Sequence[HtmlElement], form: Form, 
         return ()
     page = _FacetPage(document, listing, form, query)
     found = filter(None, (page.facet_of(shown, place) for place, shown in enumerate(lists[:MOST_FACETS], 1)))
-    return tuple({facet.name: facet for facet in found}.values())
+    facets: dict[str, Facet] = {}
+    for facet in found:
+        is_namesake = facet.name in facets and facet.values[0].link  # untitled lists may share one parameter
+        name = f"{len(facets) + 1}. {facet.name}" if is_namesake else facet.name
+        facets.setdefault(name, replace(facet, name=name))
+    return tuple(facets.values())
 
 
 class _FacetPage:
@@ -75,6 +81,9 @@ class _FacetPage:
         links = {choice: url for choice in shown.choices if (url := self._link(choice)) and self._narrows(url, shown)}
         if len(set(links.values())) < max(len(links), 2, len(shown.choices) / 2):
             return None
+        shared = set.intersection(*map(self._added, links.values()))
+        if any(COMMAND_NAME.fullmatch(name) and not named(value, "search", "facet") for name, value in shared):
+            return None  # the same script shows another kind of page
         values = tuple(FacetValue(choice.label, choice.count, url) for choice, url in links.items())
         parameter = min(self._added(values[0].link), default=(_path(values[0].link).rsplit("/", 2)[-2], ""))[0]
         control = shown.more_control()
