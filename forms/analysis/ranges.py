@@ -159,7 +159,7 @@ def _are_alike(low: Field, high: Field) -> bool:
 
 
 def _follows_dash(field: Field) -> bool:
-    return text_before(field.element) in _DASHES
+    return not _DASHES.isdisjoint((text_before(field.element), field.label))
 
 
 def _holds(field: Field) -> str:
@@ -184,10 +184,11 @@ def _quantity(low: Field, high: Field) -> str | None:
         return min(kinds)
     if not low.is_box or "place" in low.concepts | high.concepts:
         return None
-    around = concepts(_label(low, high))
+    around = concepts(label := _label(low, high)) | concepts(label.removesuffix("s"))
     if kind := next((kind for kind in ("number", "date") if kind in around), None):
         return kind
-    return "number" if low.means("least") or high.means("most") else None
+    is_spanned = _follows_dash(high) and low.is_named("low") and high.is_named("high")
+    return "number" if low.means("least") or high.means("most") or is_spanned else None
 
 
 def _open_ended(field: Field) -> Range | None:

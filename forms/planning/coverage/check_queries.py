@@ -16,6 +16,7 @@ from ..site_model import SiteModel
 from ..splitting.arrangements import Arrangements
 from ..splitting.tree import Split
 from .clearance import SHORT_LIST, Clearance
+from .short_lists import lists_under_cap
 
 WHOLE_SPLIT = 60  # requests: a split that takes no more is asked in full
 SAMPLED_PARTS = 3
@@ -50,8 +51,19 @@ class CheckQueries:
         model = self._model
         for split in islice((one for one in self._clearance.splits if one.dimension not in self._clearance.in_tree), 1):
             yield from self._sampled(split)
+        if not self._clearance.in_tree.isdisjoint(model.ranges):
+            yield from self._to_their_end()
         for box in self._boxes():
             yield from self._terms(box, chain(model.priors.seeds[:1], self._unreached_terms(box)), FAR_TERMS)
+
+    def _to_their_end(self) -> Iterator[Step]:
+        """Records with no date sort last, so only a list that fits under the cap can show them."""
+        model = self._model
+        for filters, known in lists_under_cap(model, self._whole, self._clearance.in_tree):
+            if not (part := model.ledger.slices.get(filters)):
+                yield from self._ask([filters])
+            elif model.caps.total(part) != known:
+                yield from (own.next_step() for own in model.views.current(part) if own.is_open and not own.busy)
 
     def _asked(self, dimension: str) -> list[Slice]:
         return [part for part in self._model.ledger.parts(self._whole, dimension) if part.purpose == CHECK]

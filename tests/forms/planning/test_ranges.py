@@ -141,3 +141,12 @@ def test_a_form_that_wants_both_a_word_and_a_period(written):
     site = DatedRegister(60, ("name", "found"), needs=("name", "found"), written=written)
     planner, _ = harvest(site, limit=90, seeds=site.records[0]["name"].split())
     assert len(planner.known) > 55
+
+
+@pytest.mark.parametrize("cap", [{"states_total": False}, {"cap_kind": "as-total"}])
+def test_records_with_no_date_are_found_though_they_sort_last(cap):
+    site = DatedRegister(400, ("found", "colour", "shore"), 50, 50, newest_first=True, **cap)
+    for record in site.records[::25]:
+        record["found"] = ""
+    planner, _ = harvest(site)
+    assert planner.known == site.numbers
