@@ -24,11 +24,12 @@ READINGS = 3  # of the commonest skeletons, which are tried on all the lines
 MOST_SLOTS = 9
 LONGEST_LEAD = 4  # words
 _LETTER = r"[^\W\d_a-z]"  # of a script that may have no spaces
+_AREA_CODE = r"\(\d{2,4}\) \d{3}"
 _TOKEN = (
     rf"(?i)(?P<date>{SHAPES['date']})|(?P<price>(?<![^ ])[$€£¥￥]\d[\d.,]*\d(?![^ ]))"
     rf"|(?P<code>(?<![^ ]){DOCUMENT_NUMBER})"
-    r"|(?P<aside>(?<![^ ])[(\[][^()\[\]]+[)\]](?![^ ,;（])|[（【][^（）【】]+[）】])"
-    rf"(?<!(?=\(\d{{3}}\) \d).{{5}})|(?P<separator>{STRONG}|[,;:]+(?: |$)|[，；])"
+    rf"|(?P<aside>(?<![^ ])(?!{_AREA_CODE})[(\[][^()\[\]]+[)\]](?![^ ,;（])|[（【][^（）【】]+[）】])"
+    rf"|(?P<separator>{STRONG}|[,;:]+(?: |$)|[，；])"
     r"|(?P<gap>(?<=[\u3400-\u9fff]) | (?=[\u3400-\u9fff]))|(?P<space> )"
     rf"|(?P<word>{fields.UNSPACED_LEADS}|(?:(?!{fields.UNSPACED_LEADS}){_LETTER})+|[a-z\d]+(?:[.,'’/:_-][a-z\d]+)*\.?|.)"
 )
@@ -81,7 +82,7 @@ def _merit(text: str, lines: list[str]) -> tuple[float, int] | None:
 def _candidates(lines: list[str]) -> Iterator[str]:
     tokens = [_tokens(line) for line in lines if len(line) <= LONGEST_LINE]
     counts = Counter(word for line in tokens for word in {text.lower() for name, text in line if name == "word"})
-    shares = ((word, count / len(lines)) for word, count in counts.items())
+    shares = ((word, count / len(lines)) for word, count in counts.items() if word not in "{}")
     constant = {word for word, part in shares if part >= (OPTIONAL if is_mark(word) else RECURRING)}
     skeletons: dict[tuple[tuple[Joint, ...], str], list[list[str]]] = defaultdict(list)
     for line in tokens:

@@ -237,3 +237,18 @@ def test_the_words_that_matched_are_no_field():
         return f"<ul>{''.join(each(item % lists[n % 2] % word, [one]) for n, one in enumerate(plants))}</ul>"
 
     assert harvest(render, ["Barley", "Amber", "Clover"])[0].columns() == ["title", "title_url", "summary"]
+
+
+def test_whatever_recurs_makes_a_template_that_can_be_read_back():
+    chance = random.Random(9)
+    joints = ["{ ", " }", " | ", ", ", " (", ") ", " by ", "No. ", "#", ": ", " - ", "【", "】", " ", "", "*Filed "]
+    values = ["{grower}", "{iso}", "{lot}", "{origin}", "{省}", "{age}"]
+    learned = 0
+    for _ in range(150):
+        parts = [(chance.choice(joints), chance.choice(values)) for _ in range(chance.randrange(1, 4))]
+        lines = ["".join(joint + value.format(**plant) for joint, value in parts).strip() for plant in SAMPLE[:12]]
+        if template := learn_template(lines):
+            learned += 1
+            kept = " ".join(LineTemplate(template).divide(lines[5]).values())
+            assert all(value.format(**SAMPLE[5]) in kept for _, value in parts), (template, lines[5])
+    assert learned > 40
