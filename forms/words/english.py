@@ -122,6 +122,7 @@ WORDS = {
     """,
     "previous": "prev, previous, newer, ^back$, first, last, ^end$, earlier items, preceding",
     "more": "^more$, more results, load more, show more, view more, see more",
+    "more_values": "^more, # more, show all, view all, see all, ^expand",
     "page": "page, pages, results, records, items, entries, rows, posts, hits, matches, set, go, to, the",
     "empty": """
         no .. result*, no .. match*, no .. record*, no .. hits, no .. found, no .. entries, no .. items, no .. rows,
