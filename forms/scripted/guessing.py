@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 from urllib.parse import urljoin
 
-from .data import Path, at, collections, leaves, name_of, nodes, totals_in
+from .data import Flat, Path, at, collections, leaves, name_of, nodes, totals_in
 from .formats import link_in, plain, without_markup
 
 NUMBERED_ITEMS = 5  # of an inner list get columns of their own, and the rest share one set
@@ -58,7 +58,7 @@ def _is_envelope(item: Any) -> bool:
     if not isinstance(item, dict):
         return False
     lists = (name_of([key]) for key, value in item.items() if isinstance(value, list) and _are_rows(value, value))
-    own = {(key,): value for key, value in item.items() if not isinstance(value, dict | list)}
+    own: Flat = {(key,): value for key, value in item.items() if not isinstance(value, dict | list)}
     return any(map(_ROWS.fullmatch, lists)) and bool(totals_in(own))
 
 

@@ -29,6 +29,7 @@ def is_timed(event: dict[str, Any]) -> bool:
 class Polls:
     def __init__(self) -> None:
         self._answers: dict[tuple[str, bytes | None], _Answer] = {}
+        self._first_gaps: dict[str, float | None] = {}  # by endpoint; None once repeating a request has brought news
 
     def stand_in(self, request: Request, is_resting: bool) -> HttpReply | None:
         """None where it has to be sent."""
@@ -42,9 +43,12 @@ class Polls:
         return None
 
     def note(self, request: Request, reply: HttpReply, was_timed: bool) -> None:
-        """An answer to something that we did is the first of a new series."""
-        earlier = self._answers.pop(_key(request), None)
-        gap = earlier.gap if earlier and was_timed else FIRST_GAP
+        """An answer to something that we did begins a new series, as where a page keeps refreshing each result."""
+        earlier, endpoint = self._answers.pop(_key(request), None), request.url.partition("?")[0]
+        first_gap = self._first_gaps.get(endpoint, FIRST_GAP)
+        if earlier and was_timed:
+            self._first_gaps[endpoint] = first_gap and 2 * first_gap if reply.body == earlier.reply.body else None
+        gap = earlier.gap if earlier and was_timed else first_gap or FIRST_GAP
         self._answers[_key(request)] = _Answer(
             request.url, without_cookies(reply), was_timed, gap, time.monotonic() + gap
         )
