@@ -153,8 +153,8 @@ class SiteModel:
 
     def refresh(self) -> None:
         inputs = [item.key for item in self.ranges.values()], [box.key for box in self.boxes.values()]
-        counts = len(self.ledger.modes), len(self.groups.choices)
-        key = counts, self.views.key, self.caps.key, self.templates.key, self.facets.key, inputs
+        menus = len(self.ledger.modes), list(self.menus)
+        key = menus, self.views.key, self.caps.key, self.templates.key, self.facets.key, inputs
         if key != self._key:
             self._key, self.epoch = key, self.epoch + 1
             self._states.clear()

@@ -4,6 +4,7 @@ from math import inf
 
 from ...model import Verdict
 from ..facts import Listing
+from .caps import is_round
 
 
 def fewest_matches(listing: Listing) -> float:
@@ -33,4 +34,5 @@ def shows_more(listing: Listing, other: Listing) -> bool:
     if not other.pages:
         return False
     unshared = [record_id not in other.ids for record_id in listing.ids]
-    return any(unshared) if not other.is_open else unshared != sorted(unshared)
+    is_whole = not (other.is_open or other.truncated or other.is_short_of_total or is_round(other.length))
+    return any(unshared) if is_whole else unshared != sorted(unshared)

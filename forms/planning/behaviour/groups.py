@@ -13,7 +13,7 @@ from ...model import EVERY_BOX, UNCHECKED, Form, Input, Role, Values, Verdict, t
 from ...model.purposes import GROUP_PROBE, NONSENSE
 from ..facts import Ledger, Listing, Slice
 from .caps import is_round
-from .comparing import fewest_matches, is_same, shows_more
+from .comparing import fewest_matches, is_same, most_matches, shows_more
 from .views import Views
 
 TELLING = 8  # records: a shorter list may be the same under two settings by chance
@@ -82,7 +82,9 @@ class Groups:
             yield from ((box, part, with_values(part.filters, {box: self._flips[box]})) for box in boxes)
 
     def _compare(self, group: Input, usual: Listing, tried: dict[str, Listing]) -> None:
-        wider = [setting for setting, listing in tried.items() if _is_wider(listing, usual)]
+        # A longer list may have been cut, and so lack some of the shorter one's records.
+        longer = (setting for setting, listing in tried.items() if fewest_matches(listing) > most_matches(usual))
+        wider = [*longer, *(setting for setting, listing in tried.items() if _is_wider(listing, usual))]
         if not wider and not any(map(self._is_telling, (usual, *tried.values()))):
             return
         del self._unsettled[group.name]

@@ -38,6 +38,16 @@ def test_single_boxes_split_a_capped_list(group, cap):
     assert len(outcomes) < 32
 
 
+@pytest.mark.parametrize("group", ALTERNATIVES.values(), ids=ALTERNATIVES)
+@pytest.mark.parametrize("states_total", [True, False])
+def test_a_cap_within_the_first_page(group, states_total):
+    site = TickedRegister(size=90, cap=40, per_page=50, states_total=states_total, **group)
+    planner, outcomes = harvest(site)
+    assert planner.known == site.numbers
+    assert planner.coverage().share > 0.97
+    assert len(outcomes) < 32
+
+
 def test_scattered_boxes_that_each_widen_are_flipped_together():
     site = TickedRegister(size=230, meaning="also", scattered=True)
     planner, outcomes = harvest(site)
