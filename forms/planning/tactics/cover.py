@@ -16,7 +16,7 @@ from ..site_model import SiteModel
 
 QUEUE = 12
 ASKED_BEFORE_RANKING = 3
-FEW_TO_RANK = 500  # records: with fewer, parts of words are ranked after each query, which may have used them up
+FEW_TO_RANK = 1000  # parts of words: so few are ranked after each query, which may have used some up
 KEYWORD_BONUS = 1.3  # until the replies say otherwise
 MOST_JOINED = 20
 
@@ -38,13 +38,14 @@ class Cover:
         self._queue: list[Forecast] = []
         self._ranked_at: tuple[int, int, object] = (-1, 0, None)
         self._unseen = 1.0
+        self._ranked = 0  # terms
 
     def best(self, unseen: float) -> Forecast | None:
         asked = self._model.ledger.parts(self._part, self._box.name)
         known, before, key = self._ranked_at
         latest = [self._model.state(part) for part in asked[-3:] if self._box.excludes]
         now = len(self._part.ids), len(asked), (self._box.key, latest)
-        in_a_row = 1 if self._finds_parts and known < FEW_TO_RANK else ASKED_BEFORE_RANKING
+        in_a_row = 1 if self._finds_parts and self._ranked < FEW_TO_RANK else ASKED_BEFORE_RANKING
         if now[0] > 1.15 * known or now[1] - before >= in_a_row or now[2] != key or self._is_spent(before):
             self._ranked_at, self._unseen = now, unseen
             self._queue = self._rank(asked, unseen)
@@ -67,6 +68,7 @@ class Cover:
         is_spent = cache(lambda word: word in values or any(value in word for value in read))
         is_capped = bool(self._model.caps.cap)
         found = self._index.rank(self._part, unseen, is_spent if self._finds_parts else None, is_capped=is_capped)
+        self._ranked = len(found)
         terms = [term for term in found if not used.get(term.text)]
         forecasts = {term.text: self._forecast(term, unseen) for term in terms if term.text not in values}
         ranked = nlargest(
