@@ -103,6 +103,10 @@ class RequestLearner:
         if step.tab and step.via is None:
             outcome = self._view.read(step, page)
             return bool(outcome.unexplained) and not outcome.records
+        if not self._view.knows_columns and not self._view.read(step, page).records:
+            return (
+                True  # the rows that made the site look plain were no records, so nothing shows where those come from
+            )
         if self._longest_unpaged is None or step.page > 1:
             return False
         outcome = self._view.read(step, page)
