@@ -3,6 +3,7 @@
 Its folder holds `pages.tar.xz` and `labels.jsonl`, whose lines each give a page's `file`, `site`, `url` and labels.
 """
 
+import argparse
 import json
 import tarfile
 from collections.abc import Iterator
@@ -25,3 +26,11 @@ def labelled_pages(folder: Path) -> Iterator[tuple[dict[str, Any], bytes]]:
 def documents(folder: Path) -> Iterator[tuple[dict[str, Any], Document]]:
     for line, body in labelled_pages(folder):
         yield line, parse(Page(Request(line["url"]), line["url"], 200, "text/html", body))
+
+
+def read_arguments(description: str | None) -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=description, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--write", action="store_true", help="replace the product's weights")
+    parser.add_argument("--errors", action="store_true", help="list them, except on the sites that are held back")
+    return parser.parse_args()

@@ -6,7 +6,6 @@ FOLDER holds labelled pages (see labelled.py), each with the `label` "next", "no
 and their `base`. --write keeps the prior unless the fitted weights make fewer errors on such sites.
 """
 
-import argparse
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -16,7 +15,7 @@ from urllib.parse import urljoin
 
 from w3lib.url import canonicalize_url
 
-from benchmarks.fitting.labelled import documents
+from benchmarks.fitting.labelled import documents, read_arguments
 from benchmarks.fitting.regression import Example, fit, fold_of, is_held_back, save
 from formdiver.forms.extraction.paging import next_page
 from formdiver.forms.extraction.paging.candidates import candidates
@@ -101,11 +100,7 @@ def figures(verdicts: Sequence[tuple[Labelled, bool]]) -> str:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("folder", type=Path)
-    parser.add_argument("--write", action="store_true", help="replace the product's weights")
-    parser.add_argument("--errors", action="store_true", help="list them, except on the sites that are held back")
-    asked = parser.parse_args()
+    asked = read_arguments(__doc__)
     examples = {page: page.examples() for page in read_pages(asked.folder)}
 
     def fitted(pages: Iterable[Labelled]) -> Features:

@@ -5,7 +5,6 @@ python -m benchmarks.fitting.purpose FOLDER [--write] [--errors]
 FOLDER holds labelled pages (see labelled.py), each with `forms: [{index, label}]` in Formasaurus's labels.
 """
 
-import argparse
 import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -13,7 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from unittest.mock import patch
 
-from benchmarks.fitting.labelled import documents
+from benchmarks.fitting.labelled import documents, read_arguments
 from benchmarks.fitting.regression import Example, fit, fold_of, is_held_back, save, yes_or_no
 from fixtures.purposes import OTHERS, SEARCHES
 from formdiver.forms.analysis import purpose
@@ -111,11 +110,7 @@ def figures(verdicts: Sequence[tuple[Labelled, bool]]) -> str:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("folder", type=Path)
-    parser.add_argument("--write", action="store_true", help="replace the product's weights")
-    parser.add_argument("--errors", action="store_true", help="list them, except on the sites that are held back")
-    asked = parser.parse_args()
+    asked = read_arguments(__doc__)
     examples = {form: form.examples() for form in read_forms(asked.folder)}
     own = [example for form in own_forms() for example in form.examples(OWN_IMPORTANCE)]
 
