@@ -16,7 +16,9 @@ _DAY = (
 )
 _PERIODS = rf"(?:\d{{1,3}}|an?) ?(?:{PERIOD})(?:,? \d+ ?(?:{PERIOD}))?"
 _AGO = rf"(?:about |over |almost )?{_PERIODS}(?: ago|前)"
-_DATED = rf"(?:(?:{WEEKDAY}),? )?(?:{_CLOCK},? )?(?:{_DAY})(?: \(?(?:{WEEKDAY})\)?)?(?:(?:T|,? | at | - ){_CLOCK})?"
+_NAMED_DAY = rf" ?[(（](?:{WEEKDAY}|[^\x00-\x7f])[)）]| ?(?:{WEEKDAY})"
+_HOUR = rf"(?:T|,? | at | - |(?<=[日)）]))(?:[上下]午 ?)?(?:{_CLOCK}|\d\d?[时時点點]\d\d?分)"
+_DATED = rf"(?:(?:{WEEKDAY}),? )?(?:{_CLOCK},? )?(?:{_DAY})(?:{_NAMED_DAY})?(?:{_HOUR})?"
 _NUMBER = r"[-+]?\d+(?:[.,]\d+)*"
 DOCUMENT_NUMBER = r"[^\W\d]{0,8}[（(〔\[]\d{4}[）)〕\]]\w{0,12}\d[号號]"  # as Chinese courts and offices write theirs
 

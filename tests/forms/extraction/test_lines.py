@@ -79,6 +79,8 @@ def test_a_line_is_divided_where_its_records_agree(line, fields):
         "Ward {age}",
         "Meeting of {day}",
         "国发（{year}）{age}号",
+        "{year}年1月{age}日 (三) 00:00",
+        "{year}年1月{age}日（星期三）下午3时05分",
         "Monday, {day} at 10:30 am",
         "It was sown on {day} by {grower} in a cold frame.",
         "Problem: Rust has spread to {name}. Remedy: Burn the stalks at once. Beds: {lot}",
