@@ -23,10 +23,10 @@ def pressed(site, seeds):
 def test_it_stops_soon_after_the_last_new_record(prefixes):
     parts = invented_texts(random.Random(2), 330)
     texts = [" ".join(parts[start : start + 3]) for start in range(0, 330, 3)]
-    site = Library(texts, per_page=5, shown=120, ranked=True, prefixes=prefixes, is_in_browser=True)
+    site = Library(texts, per_page=5, shown=2000, ranked=True, prefixes=prefixes, is_in_browser=True)
     planner, fruitful, turned = pressed(site, [texts[0].split()[0], texts[9].split()[1]])
     assert len(planner.known) == site.size
-    assert turned - fruitful < 90
+    assert turned - fruitful < 120  # reading every letter to its end takes three times as many
     assert 0.95 < planner.coverage().share < 1
 
 
