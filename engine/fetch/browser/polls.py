@@ -14,7 +14,7 @@ MOST_KEPT = 20
 
 
 @dataclass
-class _Answer:
+class _PollAnswer:
     url: str
     reply: HttpReply
     was_timed: bool
@@ -28,7 +28,7 @@ def is_timed(event: dict[str, Any]) -> bool:
 
 class Polls:
     def __init__(self) -> None:
-        self._answers: dict[tuple[str, bytes | None], _Answer] = {}
+        self._answers: dict[tuple[str, bytes | None], _PollAnswer] = {}
         self._first_gaps: dict[str, float | None] = {}  # by endpoint; None once repeating a request has brought news
 
     def stand_in(self, request: Request, is_resting: bool) -> HttpReply | None:
@@ -49,7 +49,7 @@ class Polls:
         if earlier and was_timed:
             self._first_gaps[endpoint] = first_gap and 2 * first_gap if reply.body == earlier.reply.body else None
         gap = earlier.gap if earlier and was_timed else first_gap or FIRST_GAP
-        self._answers[_key(request)] = _Answer(
+        self._answers[_key(request)] = _PollAnswer(
             request.url, without_cookies(reply), was_timed, gap, time.monotonic() + gap
         )
         if len(self._answers) > MOST_KEPT:
