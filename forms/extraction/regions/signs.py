@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import chain, islice, takewhile
 from statistics import fmean, median
 from urllib.parse import unquote_plus
@@ -97,11 +98,12 @@ def _values(records: list[Block], statistics: PageStatistics) -> Signs:
     """What registers hold, and menus do not."""
     links = [[link.get("href", "") for one in block.elements for link in islice(one.iter("a"), 6)] for block in records]
     return {
-        "dates": fmean(any(map(_has_date, statistics.measure(block).texts[:20])) for block in records),
+        "dates": fmean(any(map(_has_date, (one.heading, *statistics.measure(one).texts[:20]))) for one in records),
         "documents": fmean(any(ending(url) in vocabulary.DOCUMENT_ENDINGS for url in urls) for urls in links),
     }
 
 
+@lru_cache(maxsize=4096)
 def _has_date(text: str) -> bool:
     return is_date(text[:40]) or (len(text) > 40 and is_date(text[-40:]))
 
