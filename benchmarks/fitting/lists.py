@@ -57,7 +57,7 @@ BY_HAND = {
     "miscut": -1.5,
     "nested": -2.2,
     "bundled": -2.0,
-    "headings": -1.5,
+    "headings": -2.5,
     "left_out": -0.5,
     "sentences": -1.0,
     "inline": -1.0,
@@ -69,6 +69,8 @@ BY_HAND = {
 LIMITS = {name: (BY_HAND[name],) * 2 for name in ("count", "size", "lead")}
 # Labelled pages nearly all have several linked records, where a register may well answer with one row and no link.
 LIMITS |= {"links": (0.0, BY_HAND["links"]), "few": (-0.5, 0.0), "spanning": (-0.5, 0.0)}
+# Few of them have a box of dated news beside plain results, as the sites of public bodies do.
+LIMITS |= {"aside": (-4.0, -2.2)}
 STRENGTH = 3.0
 AS_GOOD = 0.03  # less than the best list's F1, which still makes a list right
 REMARKS = (

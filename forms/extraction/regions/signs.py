@@ -13,6 +13,7 @@ from ...html.text import lies_in, text_of
 from ...words import vocabulary
 from ..markup.elements import HEADING_TAGS, own_words
 from ..markup.links import ending, parameters
+from ..markup.tables import is_wide_row
 from ..texts.kinds import is_date, is_pager
 from ..wrapper import Locator
 from .blocks import Block, heads_of, may_head
@@ -32,11 +33,15 @@ Signs = dict[str, float]
 def signs_of(blocks: list[Block], locator: Locator, statistics: PageStatistics) -> Signs:
     """None at all for what cannot be a list."""
     sample = _spread(blocks, SAMPLE)
+    if locator.headed and locator.siblings:
+        sample = list(map(_with_wide_row, sample))
     measured = [(block, measure) for block in sample if (measure := statistics.measure(block)).size]
     undated = [item for item in measured if len(item[1].texts) > 1 or not is_date_alone(item[1].texts[0])]
     measured = undated if len(undated) >= len(measured) / 2 else measured  # a date among records heads some of them
     alike = likeness([measure for _, measure in measured])
-    kept = [item for item, value in zip(measured, alike, strict=True) if value > LEAST_LIKENESS]
+    kept = [
+        item for item, value in zip(measured, alike, strict=True) if value > LEAST_LIKENESS and not _turns_page(item[1])
+    ]
     if not kept:
         return {}
     records, measures = [block for block, _ in kept], [measure for _, measure in kept]
@@ -65,6 +70,17 @@ def signs_of(blocks: list[Block], locator: Locator, statistics: PageStatistics) 
 
 def _spread(blocks: list[Block], most: int) -> list[Block]:
     return blocks if len(blocks) <= most else [blocks[index * len(blocks) // most] for index in range(most)]
+
+
+def _turns_page(measure: Measure) -> bool:
+    """Among bare links, those of a pager look like all the others."""
+    text = measure.texts[0].lower() if len(measure.texts) == 1 and measure.has_link else ""
+    return (text.isdecimal() and len(text) < 3) or text in vocabulary.PAGER_WORDS
+
+
+def _with_wide_row(block: Block) -> Block:
+    below = block.elements[-1].getnext()
+    return Block([*block.nodes, below]) if below is not None and is_wide_row(below) else block
 
 
 def _content(measures: Sequence[Measure]) -> Signs:
@@ -118,7 +134,7 @@ def _cut(blocks: list[Block], records: list[Block], locator: Locator, statistics
         # A title opens its record, so one that comes after other pieces is likely to belong to the next.
         "late_title": bool(locator.siblings) and _has_late_title(middle),
         "headings": bool(locator.siblings) and not locator.headed and _are_groups(records, statistics),
-        "left_out": _left_out(middle, blocks, statistics),
+        "left_out": 0.0 if locator.headed else _left_out(middle, blocks, statistics),
         "nested": fmean(_nesting(block, statistics) for block in _spread(records, CLOSE_SAMPLE)),
         "bundled": bundling([(block, statistics.measure(block)) for block in _spread(records, 2 * CLOSE_SAMPLE)]),
         "inline": _is_in_sentence(middle),
