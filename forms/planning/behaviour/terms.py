@@ -17,6 +17,7 @@ RECENT_ROWS = 400
 FREQUENCY_SAMPLE = 1200
 SAME_QUERY_DISCOUNT = 0.75  # records that one query found share its topic, which that query has used up
 SPENT_WEIGHT = 0.1  # a part of a word that has been asked finds more only where another word has it too
+MANY_WORDS = 30  # in a longer text most parts stand in several words, and telling which do not is slow
 FEW_RECORDS = 10
 YAKE_ROWS = 40
 # YAKE proposes terms unless this many records are known, their texts are shorter than this, and no cap hides any.
@@ -49,6 +50,8 @@ class TermIndex:
         """The terms that the record has only within words that have been used up."""
         if record_id not in self._words:
             self._words[record_id] = frozenset(words(self._box.text(row.fields).lower()))
+        if len(self._words[record_id]) > MANY_WORDS:
+            return set()
         spent = "\n".join(filter(is_spent, self._words[record_id]))
         others = "\n".join(filterfalse(is_spent, self._words[record_id]))
         return {term for term in self.of(record_id, row) if term in spent and term not in others}

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from math import exp, hypot, inf, sqrt
 
-from ....lvs.terms import words as words_in
+from ....lvs.terms import terms
 from ...model import Outcome
 from ..behaviour.boxes import EXCLUDING, Box, Match
 from ..behaviour.caps import State
@@ -85,7 +85,7 @@ class Recaptures:
         if (outcome.response.total or (inf if outcome.more else len(outcome.records))) <= SHORT_LIST:
             self._rare = dict([*self._rare.items(), (listing, words)][-LISTS_KEPT:])
         texts = [box.text(record.fields).lower() for record in outcome.records[:5]]
-        self._words += sum(len(set(words_in(text))) for text in texts)
+        self._words += sum(len(terms(text)) for text in texts)
         self._matches += sum(any(word in text for word in words) for text in texts)
 
     def _typed(self, listing: Listing) -> list[tuple[str, str]]:
