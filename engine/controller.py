@@ -6,7 +6,7 @@ FORM ANALYZER (`forms.analyzer.analyze_forms`) a Form of that. Then it runs the 
 next   `Planner.next_step` picks a Step. For a box, the tactic `Keywords` takes values from `LvsValues.entries`, which
        asks the LVS MANAGER (`LvsManager.values_for`) for those in the LVS TABLE of label-value sets (`lvs.table`).
 fetch  `HttpFetcher` sends the Request that the FORM PROCESSOR (`forms.processor.fill`) makes of the Step. Where scripts
-       run the form, `AdaptiveFetcher` has a browser type the values, or `ApiFetcher` repeat a learned request.
+       run the form, `AdaptiveFetcher`, which wraps it, has a browser type the values or repeats a learned request.
 take   `Harvest.take` has `Reader.learn` make an Outcome of the Page: the `Extractor` gives its records, and the
        RESPONSE ANALYZER (`forms.response.analyze_response`, from `PageView`) its verdict. `read_reply` does both for
        JSON. `Linker.link` settles the ids, `SearchStore.add` stores page and records, and `Planner.observe` leads
