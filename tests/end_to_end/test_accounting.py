@@ -101,7 +101,9 @@ def test_views_and_facets_are_no_tabs(harvest, strip):
 
     with serve(site_of(results)) as server:
         assert harvest(server).summary["coverage_basis"] == "proved"
-    assert not any("w" in hit.values() for hit in server.hits)
+    followed = [hit.values() for hit in server.hits if "w" in hit.values()]
+    checks = [{"q": "", "w": "1"}] if "&w=1" in strip else []  # one page of one facet may test the total
+    assert followed in ([], checks)
 
 
 def test_a_tab_whose_own_page_shows_no_tabs_is_read(harvest):

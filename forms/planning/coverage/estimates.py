@@ -24,6 +24,7 @@ from .tallies import Tallies
 
 FEWEST_HITS, FEWEST_RECAPTURES = 25, 4  # in a sample that is to bound anything
 SLACK = 0.03  # of the known records, either way: samples say little of the last few
+SHYNESS = 1.15  # records with few words evade every sample, so more may be missing than chance alone allows
 WIDEST = 0.36  # a wider range of coverage says nothing
 SMALL_ERROR = 0.04  # of the share recaptured: further samples would hardly narrow the range
 
@@ -142,7 +143,8 @@ class Estimator:
         floor = max(self._largest_total(part) - known, 0)
         missing = _about(max(catch.odds * known, floor), catch.spread, SLACK * known)
         missing = replace(missing, least=max(missing.least, floor))
-        return missing if known / (known + missing.least) - known / (known + missing.most) <= WIDEST else None
+        is_telling = known / (known + missing.least) - known / (known + missing.most) <= WIDEST
+        return replace(missing, most=SHYNESS * missing.most) if is_telling else None
 
     def _beside_default(self, part: Slice) -> Missing:
         known, compared = len(self._model.ledger.known), self.controls.compared(part)
