@@ -1,17 +1,22 @@
-"""Weighs the evidence that a list is the list of results. Each sign is a factor, so none decides alone."""
+"""Weighs the evidence that a list is the list of results. Each sign is a factor, and only a facet is ruled out."""
 
 import math
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from lxml.html import HtmlElement
 
+from ...html.text import text_of
+from ...parser import Document
 from ...weights import weighted_sum, weights_of
-from ..markup.links import Resolver
+from ..markup.links import Resolver, parameters
 from .blocks import Block
 from .signs import SAMPLE, Signs
 from .statistics import Measure, PageStatistics
+
+_COUNTED_NAME = re.compile(r".{1,50}?[(（\[](?!(?:19|20)\d\d\D)\d[\d,]*[)）\]]")  # a year is no count
 
 
 @dataclass
@@ -48,7 +53,8 @@ class Background:
 
 
 def weigh(signs: Signs, blocks: list[Block], statistics: PageStatistics, background: Background) -> float:
-    if not signs:
+    sample = blocks[:SAMPLE]
+    if not signs or 2 * sum(_is_facet_value(block, statistics.document) for block in sample) >= len(sample):
         return 0.0
     lists: dict[HtmlElement | None, list[Measure]] = defaultdict(list)
     for block in blocks[:SAMPLE] + blocks[SAMPLE:][-SAMPLE:] if background.pages else ():
@@ -57,3 +63,14 @@ def weigh(signs: Signs, blocks: list[Block], statistics: PageStatistics, backgro
     if novelty > 0.2 and any(background.novelty(measures) < 0.15 for measures in lists.values()):
         novelty /= 2  # the selector also catches a list of the frame
     return novelty * math.exp(weighted_sum(signs, weights_of("lists")))
+
+
+def _is_facet_value(block: Block, document: Document) -> bool:
+    """A name and a count that ask this page's search again. Beside a refusal, they would be the best list there is."""
+    links = [link for element in block.elements for link in element.iter("a")]
+    if len(links) != 1 or len(block.elements) != 1 or not _COUNTED_NAME.fullmatch(text_of(block.elements[0])):
+        return False
+    url = document.resolve(links[0].get("href", "")) or ""
+    here, there = parameters(document.url), parameters(url)
+    repeats_search = "" in there.values() or bool(here and here.items() <= there.items())
+    return repeats_search and url.partition("?")[0] == document.url.partition("?")[0]
