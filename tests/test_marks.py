@@ -24,3 +24,9 @@ ROWS = [{"a": record["number"], "b": record["holder"].upper(), "c": record["town
 )
 def test_each_mark_can_be_missed(rows, facts, short):
     assert score(TRUTH, rows, **{"claimed": 1, "requests": 115, **facts}).short == short
+
+
+def test_a_tag_that_reads_like_another_title_names_no_record():
+    truth = Truth([{"title": title} for title in ("Ash", "Elm", "Oak")], "title", 1)
+    rows = [{"name": "Ash"}, {"name": "Elm"}, {"tag": "Ash", "name": "Oak"}]
+    assert score(truth, rows, claimed=1, requests=1).short == []
