@@ -21,7 +21,7 @@ from .html.controls import HtmlForm
 from .model import Form, Input, Role
 from .parser import Document
 
-__all__ = ["analyze_form", "analyze_forms", "choose_form", "search_links"]
+__all__ = ["analyze_form", "analyze_forms", "choose_form", "ranked_forms", "search_links"]
 
 
 def analyze_forms(document: Document) -> list[Form]:
@@ -30,8 +30,13 @@ def analyze_forms(document: Document) -> list[Form]:
     return [analyze_form(html, labels) for html in document.forms]
 
 
+def ranked_forms(forms: Iterable[Form]) -> list[Form]:
+    """The searches, the likeliest first."""
+    return sorted((form for form in forms if form.searchable), key=lambda form: -form.promise)
+
+
 def choose_form(forms: Iterable[Form]) -> Form | None:
-    return max((form for form in forms if form.searchable), key=lambda form: form.promise, default=None)
+    return next(iter(ranked_forms(forms)), None)
 
 
 def analyze_form(html: HtmlForm, labels: Labels | None = None) -> Form:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from urllib.parse import urlsplit
 
 from ...forms.analysis.nearby import search_links
-from ...forms.analyzer import analyze_forms, choose_form
+from ...forms.analyzer import analyze_forms, choose_form, ranked_forms
 from ...forms.consent import terms_boxes, with_terms_ticked
 from ...forms.model import Form, Learned, Page, Verdict
 from ...forms.parser import Document, UnreadablePage, parse
@@ -86,10 +86,6 @@ def finder_for(learned: Learned) -> Finder:
         return agreed(fetcher, FormPage(page, document, form, url))
 
     return find_again if "form" in learned else find_form
-
-
-def ranked_forms(forms: list[Form]) -> list[Form]:
-    return sorted((form for form in forms if form.searchable), key=lambda form: -form.promise)
 
 
 def agreed(fetcher: AdaptiveFetcher, found: FormPage) -> FormPage:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum
 
-from ...forms.analyzer import analyze_forms
+from ...forms.analyzer import analyze_forms, ranked_forms
 from ...forms.consent import with_terms_ticked
 from ...forms.model import Form, Query, Role, Step
 from ...forms.model.purposes import CONTROL
@@ -22,7 +22,7 @@ from ..base.errors import Blocked, FetchFailed
 from ..fetch.adaptive.fetcher import AdaptiveFetcher
 from ..fetch.browser.launch import BrowserMissing
 from ..runs.run import Run
-from .finder import FormPage, agreed, ranked_forms
+from .finder import FormPage, agreed
 from .harvest import Harvest, planner_maker, reader_for
 
 HEARING = 10  # steps: the empty query, wildcards, seeds and the commonest words

@@ -139,8 +139,7 @@ class Relay:
         if answer.status in STATUSES and "Location" in answer.headers:
             self._first_hops[event["requestId"]] = exchange.request
         else:
-            content_type = answer.headers.get("Content-Type", "")
-            reply = Page(_public(exchange.request), request.url, answer.status, content_type, answer.body)
+            reply = Page(_public(exchange.request), request.url, answer.status, answer.content_type, answer.body)
             self._log(replace(exchange, reply=reply))
             if kind is Kind.DATA:
                 self._timed.note(request, answer, is_timed(event))
