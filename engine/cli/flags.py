@@ -25,11 +25,13 @@ Json = Annotated[bool, Option("--json", help="Print JSON on stdout.")]
 Quiet = Annotated[bool, Option("--quiet", "-q", help="Print only errors and what was asked for.")]
 Verbose = Annotated[bool, Option("--verbose", "-v", help="Print a line for every page.")]
 Browser = Annotated[BrowserMode, Option(help="auto learns in a browser, then goes on over HTTP.")]
-Encoding = Annotated[str | None, Option(metavar="NAME", help="Of the site's pages and of your files, such as gbk.")]
+Encoding = Annotated[str | None, Option(metavar="NAME", help="Of the site's pages, such as gbk.")]
+FileEncoding = Annotated[str | None, Option(metavar="NAME", help="Of your files, such as gbk. [default: utf-8]")]
 
 
 def harvest(
     sites: Annotated[Path | None, Option(metavar="FILE", help="More addresses: one a line, or a column.")] = None,
+    file_encoding: FileEncoding = None,
     db: Store = None,
     out: Out = None,
     per_site: PerSite = False,

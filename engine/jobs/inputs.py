@@ -31,10 +31,10 @@ def _reading() -> Iterator[None]:
         raise UsageError(str(error)) from None
 
 
-def starts_in(urls: Words, options: Options, encoding: str | None) -> list[str]:
+def starts_in(urls: Words, options: Options) -> list[str]:
     starts, path = list(map(check_start_url, words_in(urls))), path_in(options.get("sites"))
     with _reading():
-        listed = read_addresses(path, encoding) if path else []
+        listed = read_addresses(path, options.get("file_encoding")) if path else []
     for place, address in listed:
         try:
             starts.append(check_start_url(address))
@@ -43,17 +43,18 @@ def starts_in(urls: Words, options: Options, encoding: str | None) -> list[str]:
     return list(dict.fromkeys(starts))
 
 
-def seeds_in(options: Options, encoding: str | None) -> list[str]:
-    seeds = options.get("seeds")
+def seeds_in(options: Options) -> list[str]:
+    seeds, encoding = options.get("seeds"), options.get("file_encoding")
     with _reading():
         listed = read_seeds(Path(seeds).expanduser(), encoding) if isinstance(seeds, str | PathLike) else seeds or ()
     words = (" ".join(word.split()) for word in (*words_in(options.get("seed")), *listed))
     return list(dict.fromkeys(filter(None, words)))
 
 
-def lvs_in(options: Options, encoding: str | None) -> LvsTable:
+def lvs_in(options: Options) -> LvsTable:
+    path = path_in(options.get("lvs"))
     with _reading():
-        return read_lvs(path, encoding) if (path := path_in(options.get("lvs"))) else LvsTable()
+        return read_lvs(path, options.get("file_encoding")) if path else LvsTable()
 
 
 def recipe_in(options: Options) -> Recipe:

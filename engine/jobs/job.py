@@ -87,7 +87,7 @@ def prepare(urls: Words, options: Options, asked: dict[str, Any] | None = None) 
     """`asked` names the default store, where that goes by other settings than a crawl's."""
     refuse_unknown(options, Options)
     replay, held, recipe = path_in(options.get("replay")), held_in(options.get("set")), recipe_in(options)
-    starts, db = starts_in(urls, options, recipe.encoding), options.get("db")
+    starts, db = starts_in(urls, options), options.get("db")
     if not starts and not replay:
         raise UsageError("give the address of a search form, a list with --sites, or a capture with --replay")
     if replay and (options.get("record") or options.get("attachments")):
@@ -97,8 +97,8 @@ def prepare(urls: Words, options: Options, asked: dict[str, Any] | None = None) 
     asked = asked or _asked(held, recipe, replay)
     job = CrawlJob(
         urls=starts,
-        seeds=seeds_in(options, recipe.encoding),
-        lvs=lvs_in(options, recipe.encoding),
+        seeds=seeds_in(options),
+        lvs=lvs_in(options),
         held=held,
         recipe=recipe,
         politeness=_politeness(options),

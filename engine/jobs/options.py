@@ -19,6 +19,7 @@ class CommonOptions(TypedDict, total=False):
     """Those of both `crawl` and `discover`. None means that one is not given."""
 
     sites: File | None
+    file_encoding: str | None
     db: File | None
     out: File | None
     per_site: bool

@@ -71,15 +71,15 @@ def read_text(path: Path, encoding: str | None) -> str:
     try:
         text = data.decode(codec)
     except LookupError as error:
-        raise Unreadable(f"--encoding {codec} is not known; try gb18030, big5, shift_jis or cp1252") from error
+        raise Unreadable(f"--file-encoding {codec} is not known; try gb18030, big5, shift_jis or cp1252") from error
     except UnicodeError as error:
         line = data.count(b"\n", 0, getattr(error, "start", 0)) + 1
         raise Unreadable(
             f"line {line}: not {codec} text; save it as UTF-8, or name its encoding, as in "
-            "--encoding gb18030 or --encoding cp1252"
+            "--file-encoding gb18030 or --file-encoding cp1252"
         ) from error
     if "\0" in text:
-        raise Unreadable("holds zero bytes; save it as UTF-8 text, or name its encoding, as in --encoding utf-16-le")
+        raise Unreadable("holds zero bytes; save it as UTF-8, or name its encoding, as in --file-encoding utf-16-le")
     return text.removeprefix("\ufeff").removesuffix("\x1a").replace("\r\n", "\n").replace("\r", "\n")
 
 

@@ -99,10 +99,10 @@ def test_json_and_toml_numbers_stay_as_written(save):
 
 def test_a_legacy_encoding_is_named_not_guessed(save):
     path = save("label,value\n城市,北京\n".encode("gbk"))
-    with pytest.raises(InputFileError, match=r"line 2: .*--encoding"):
+    with pytest.raises(InputFileError, match=r"line 2: .*--file-encoding"):
         read_lvs(path)
     assert read(path, "gbk") == {("城市", "北京", 1)}
-    with pytest.raises(InputFileError, match="--encoding klingon is not known"):
+    with pytest.raises(InputFileError, match="--file-encoding klingon is not known"):
         read_seeds(path, "klingon")
 
 
@@ -121,7 +121,7 @@ def test_a_legacy_encoding_is_named_not_guessed(save):
         ("csv", "Fruit,Fig\nNut,Pecan\nNut,Almond", "line 1: is 'Fig' a value or a label"),
         ("csv", "Draft\n\nFruit\nFig\nPlum", "line 3: is the label 'Draft' or 'Fruit'"),
         ("csv", "label,value\n", "holds no values"),
-        ("csv", "City\nOslo".encode("utf-16-le"), "--encoding utf-16-le"),
+        ("csv", "City\nOslo".encode("utf-16-le"), "--file-encoding utf-16-le"),
         ("json", '{"City":\n["Oslo",]}', "line 2: not valid JSON"),
         ("json", '{"City": "Oslo", "City": "Rome"}', "'City' is given twice"),
         ("json", '["Oslo"]', "has no labels"),
