@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import asyncio
-from collections.abc import Coroutine, Iterator, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar, Unpack
+from typing import TYPE_CHECKING, Any, Unpack
 
 from . import exports
 from .base.errors import FormdiverError, UsageError
+from .base.loops import awaited, blocking
 from .jobs.job import CrawlJob, DiscoverJob, prepare
 from .jobs.options import File, Options, Words
 from .results.exporting import Wanted, export
@@ -26,8 +26,6 @@ if TYPE_CHECKING:
     from pandas import DataFrame
 
     from .jobs.discovery import DiscoveryOptions
-
-T = TypeVar("T")
 
 
 class Crawl:
@@ -88,7 +86,7 @@ def open_crawl(db: File) -> Crawl:
 
 async def acrawl(url: Words = (), **options: Unpack[Options]) -> Crawl:
     """Harvests the records behind the search form at each address. The keywords are the flags of `formdiver crawl`."""
-    return await carry_out(prepare(url, options), Watcher())
+    return await awaited(carry_out(prepare(url, options), Watcher()))
 
 
 def crawl(url: Words = (), **options: Unpack[Options]) -> Crawl:
@@ -100,7 +98,7 @@ async def adiscover(url: Words = (), **options: Unpack[DiscoveryOptions]) -> Cra
     """Follows links to the pages and search forms on a topic. The keywords are the flags of `formdiver discover`."""
     from .jobs.discovery import prepare_discovery
 
-    return await carry_out(prepare_discovery(url, options), Watcher())
+    return await awaited(carry_out(prepare_discovery(url, options), Watcher()))
 
 
 def discover(url: Words = (), **options: Unpack[DiscoveryOptions]) -> Crawl:
@@ -132,28 +130,3 @@ def _write_outputs(job: CrawlJob, result: Crawl) -> None:
         result.export(job.out, table=table, per_site=job.per_site)
     if job.save_recipe and not is_empty_handed:
         save_recipe(job, job.save_recipe)
-
-
-def blocking(work: Coroutine[Any, Any, T]) -> T:
-    try:
-        asyncio.get_running_loop()
-    except RuntimeError:
-        pass
-    else:
-        return _in_thread(work)
-    return asyncio.run(work)
-
-
-def _in_thread(work: Coroutine[Any, Any, T]) -> T:
-    loop = asyncio.new_event_loop()
-    task = loop.create_task(work)
-    try:
-        with ThreadPoolExecutor(1) as pool:
-            done = pool.submit(loop.run_until_complete, task)
-            try:
-                return done.result()
-            except KeyboardInterrupt:
-                loop.call_soon_threadsafe(task.cancel)
-                raise
-    finally:
-        loop.close()
