@@ -71,7 +71,7 @@ class Recipe:
         return cls(data.get("form"), roles, wrapper, None, (), pager, data.get("cap"), data.get("encoding"))
 
     def corrected(self, form: Form) -> Form:
-        roles = {_find_input(form, wording).name: role for wording, role in self.roles.items()}
+        roles = {find_input(form, wording).name: role for wording, role in self.roles.items()}
         inputs = tuple(replace(item, role=roles.get(item.name, item.role)) for item in form.inputs)
         filters = {item.name for item in inputs if item.role is Role.FILTER}
         ranges = tuple(pair for pair in form.ranges if filters.issuperset(pair.names))
@@ -102,7 +102,7 @@ def _role(name: str, role: object) -> Role:
     return Role(str(role))
 
 
-def _find_input(form: Form, wording: str) -> Input:
+def find_input(form: Form, wording: str) -> Input:
     """By its name, or else by its label."""
     if item := form.input(wording):
         return item
@@ -127,7 +127,7 @@ def held_values(form: Form, wanted: Mapping[str, str]) -> dict[str, str]:
         if wording in hidden and not form.input(wording):
             held[wording] = value
         else:
-            item = _find_input(form, wording)
+            item = find_input(form, wording)
             held[item.name] = _option_value(item, value) if item.is_menu and item.options else value
     return held
 
