@@ -8,7 +8,7 @@ from sqlmodel import Field, SQLModel
 from . import web_tables  # noqa: F401  (they belong to the same schema)
 from .shapes import NUMBER, owner, plain_table, required
 
-REVISION = "0003"
+REVISION = "0004"
 
 Data = dict[str, Any]
 
@@ -146,4 +146,38 @@ version = _of_a_refresh(
     Column("started_at", String),
     required("ended_at", String),
     by=("refresh_id",),
+)
+
+# One query of a look-up, which all the rows with the same values share.
+lookup = plain_table(
+    "lookup",
+    owner("search"),
+    required("terms", String),  # a JSON object: the values, by input
+    required("result", String),  # found, none, failed or pending
+    required("note", String),
+    required("is_cut", Boolean),  # the site may hold more matches than were read
+    required("pages", String),  # the ids of those that answer it, separated by spaces
+    Column("due", NUMBER),  # its rank in the queue, while it is to be asked
+    Column("asked_at", String),
+    Index("ix_lookup_terms", "search_id", "terms", unique=True),
+    Index("ix_lookup_queue", "search_id", "due", "id"),
+)
+
+# A row of the user's list. It has no query until the form has been seen.
+lookup_row = plain_table(
+    "lookup_row",
+    owner("search"),
+    required("cells", String),  # a JSON array
+    owner("lookup", nullable=True, index=True),
+)
+
+# A record that a query found, and the refreshes that added it to the answer and removed it. The first run is 0.
+lookup_match = plain_table(
+    "lookup_match",
+    owner("lookup", index=True),
+    required("key", String, index=True),
+    required("added_in", NUMBER),
+    required("added_at", String),
+    Column("removed_in", NUMBER),
+    Column("removed_at", String),
 )
