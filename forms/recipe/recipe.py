@@ -2,27 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 from lxml.html import HtmlElement
 from w3lib.encoding import resolve_encoding
 
-from ..lvs.labels import MATCH, label_match
-from .extraction.markup.selectors import compiled, select
-from .extraction.wrapper import Wrapper, check_names, read_setting
-from .model import UNCHECKED, Form, Input, Role
+from ..extraction.markup.selectors import compiled, select
+from ..extraction.wrapper import Wrapper, check_names, read_setting
+from ..model import Form, Role
+from .inputs import find_input
+from .settings import Mismatch
 
 VERSION = 1
 AUTO = "auto"
 _SETTINGS: dict[str, type] = {"version": int, "form": int, "pager": str, "cap": int, "encoding": str}
 _SETTINGS |= {"inputs": dict, "records": dict}
-_ON, _OFF = ("1", "on", "yes", "true"), ("", "0", "off", "no", "false")
-
-
-class Mismatch(ValueError):
-    """The recipe or a flag does not fit the site, or is malformed."""
 
 
 @dataclass(frozen=True)
@@ -100,48 +96,3 @@ def _role(name: str, role: object) -> Role:
     if role not in list(Role):
         raise Mismatch(f"the role of {name!r} must be one of {', '.join(Role)}, not {role!r}")
     return Role(str(role))
-
-
-def find_input(form: Form, wording: str) -> Input:
-    """By its name, or else by its label."""
-    if item := form.input(wording):
-        return item
-    scores = {item.name: max(label_match(wording, item.label), label_match(wording, item.name)) for item in form.inputs}
-    best = [item for item in form.inputs if scores[item.name] == max(scores.values()) >= MATCH]
-    if len(best) > 1:
-        raise Mismatch(f"{wording!r} could mean {_listed(best)}; give the name in brackets")
-    if not best:
-        raise Mismatch(f"the form has no input {wording!r}; it has {_listed(form.inputs)}")
-    return best[0]
-
-
-def _listed(inputs: Iterable[Input]) -> str:
-    return ", ".join(f"{item.label!r} ({item.name})" for item in inputs)
-
-
-def held_values(form: Form, wanted: Mapping[str, str]) -> dict[str, str]:
-    """What `--set` asks for, by input name and with a menu's labels turned into its values."""
-    hidden = {control.name for control in form.html.controls if control.type == "hidden"}
-    held = {}
-    for wording, value in wanted.items():
-        if wording in hidden and not form.input(wording):
-            held[wording] = value
-        else:
-            item = find_input(form, wording)
-            held[item.name] = _option_value(item, value) if item.is_menu and item.options else value
-    return held
-
-
-def _option_value(item: Input, wanted: str) -> str:
-    folded = wanted.strip().casefold()
-    for texts in ([option.label for option in item.options], [option.value for option in item.options]):
-        for option, text in zip(item.options, texts, strict=True):
-            if text.casefold() == folded:
-                return option.value
-    values = [option.value for option in item.options]
-    if item.type == "checkbox" and UNCHECKED in values and folded in _ON + _OFF:
-        return UNCHECKED if folded in _OFF else next(filter(None, values))
-    if (wanted,) == item.widest:
-        return wanted
-    offered = ", ".join(repr(option.label) for option in item.options[:12]) + ", ..." * (len(item.options) > 12)
-    raise Mismatch(f"{item.label!r} has no option {wanted!r}; it offers {offered}")

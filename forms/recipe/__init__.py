@@ -1,0 +1,8 @@
+"""What the user says about a site, in place of what would be learned, and how pages are read by it."""
+
+from .held import held_values
+from .inputs import find_input
+from .recipe import Recipe, selector_for
+from .settings import Mismatch
+
+__all__ = ["Mismatch", "Recipe", "find_input", "held_values", "selector_for"]
