@@ -1,13 +1,13 @@
-"""A user's files of seeds, of values by label and of sites, as they are really saved or typed."""
+"""A user's files of seeds, of values by label, of sites and of rows to look up, as they are really saved or typed."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from .reading import addresses, layouts
+from .reading import addresses, layouts, listed
 from .reading.delimited import SEPARATORS, delimited_rows
 from .reading.nested import json_pairs, toml_pairs
-from .reading.source import Row, Unreadable, clean, is_comment, read_bytes, read_text
+from .reading.source import Row, Unreadable, clean, is_comment, read_text
 from .reading.workbook import workbook_sheets
 from .table import LvsTable, Origin
 
@@ -57,6 +57,15 @@ def read_addresses(path: Path, encoding: str | None = None) -> list[tuple[str, s
     return found
 
 
+def read_list(path: Path, encoding: str | None = None) -> listed.UserList:
+    """The rows to look up."""
+    with _naming(path):
+        suffix = path.suffix.lower()
+        if suffix in _NESTED:
+            raise Unreadable(f"rows are not read from {suffix} files; save them as .csv or .xlsx")
+        return listed.of_workbook(path) if suffix in _WORKBOOKS else listed.of_text(path, encoding)
+
+
 def _has_tabs(text: str) -> bool:
     """Excel's "Unicode Text" is TSV in a .txt."""
     return any("\t" in line.strip() for line in text.split("\n"))
@@ -96,7 +105,7 @@ def _tables(path: Path, encoding: str | None, header: Callable[[list[Row]], int 
     suffix = path.suffix.lower()
     if suffix not in _WORKBOOKS:
         return [delimited_rows(read_text(path, encoding), "\t" if suffix == ".tsv" else SEPARATORS)]
-    sheets = workbook_sheets(read_bytes(path))
+    sheets = workbook_sheets(path)
     if len(sheets) <= 1:
         return sheets
     if headed := [rows for rows in sheets if header(rows) is not None]:

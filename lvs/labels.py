@@ -5,7 +5,7 @@ import unicodedata
 from functools import lru_cache
 
 from .chinese import CJK, simplified
-from .languages import IRREGULAR_PLURALS, LABEL_FILLER, LABEL_WORDS
+from .languages import IRREGULAR_PLURALS, LABEL_FILLER, LABEL_WORDS, LIST_HEADINGS
 from .terms import is_cjk, words
 
 MATCH = 0.6  # the least score of two labels that match
@@ -36,6 +36,11 @@ def sounds_like_label(text: str) -> bool:
     """Whether the text is a few words that end in a common label word, as "Departure city" does."""
     found = _words(text)
     return 0 < len(found) <= 3 and found[-1] in LABEL_WORDS
+
+
+def is_label_wording(text: str) -> bool:
+    """Whether it has common label words and no others, as "Licence no." has and "Kansas City" has not."""
+    return bool(found := _words(text)) and all(word in LABEL_WORDS or word in LIST_HEADINGS for word in found)
 
 
 @lru_cache(maxsize=4096)

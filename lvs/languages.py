@@ -49,6 +49,14 @@ LABEL_WORDS = frozenset(
     "分类 状态 出发 到达 出发地 目的地 起点 终点".split()
 )
 
+# Further words that head a list of things to look up.
+LIST_HEADINGS = frozenset(
+    "account applicant birth business customer entity facility first full holder identifier isbn item last licence no "
+    "nr num organisation organization permit person project ref reference registration search seed serial supplier "
+    "ticket value vendor word "
+    "序号 备注 企业 项目 证号 许可证 许可 注册号 统一 社会 信用 供应商 编码 查询 值".split()
+)
+
 IRREGULAR_PLURALS = {"people": "person", "children": "child", "men": "man", "women": "woman", "genera": "genus"}
 
 # The headers of a user's files.

@@ -2,37 +2,50 @@
 
 import csv
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from io import StringIO
+from itertools import chain, islice
 
 from .source import Row, Unreadable, row_of
 
 SEPARATORS = "\t;,|，"  # the earlier wins a tie: "Paris;0,5" has a decimal comma
-_LENGTH_TO_JUDGE = 20_000
+_LINES_TO_JUDGE, _LENGTH_TO_JUDGE = 2000, 20_000
 
 
 def delimited_rows(text: str, separators: str = SEPARATORS) -> list[Row]:
-    if stated := re.match(r'"?sep=([^"\n])"?[,;\t]*\n', text, re.IGNORECASE):
-        text, separators = "\n" + text[stated.end() :], stated[1]
-    separator = max(separators, key=lambda candidate: _evidence(text[:_LENGTH_TO_JUDGE], candidate))
-    return [row for number, cells in _split(text, separator) if (row := row_of(number, cells)).has_data]
+    return [row for number, cells in delimited(StringIO(text), separators) if (row := row_of(number, cells)).has_data]
+
+
+def delimited(lines: Iterator[str], separators: str = SEPARATORS) -> Iterator[tuple[int, list[str]]]:
+    """Each row's cells as they stand, with the number of the line on which it begins."""
+    first = list(islice(lines, _LINES_TO_JUDGE))
+    if stated := first and re.fullmatch(r'"?sep=([^"\n])"?[,;\t]*\n', first[0], re.IGNORECASE):
+        first[0], separators = "\n", stated[1]
+    sample = "".join(first)[:_LENGTH_TO_JUDGE]
+    return _split(chain(first, lines), max(separators, key=lambda candidate: _evidence(sample, candidate)))
 
 
 def _evidence(text: str, separator: str) -> float:
     """How many rows this separator divides. One stray semicolon down a single column does not outweigh the comma."""
     divided: list[bool] = []
     with suppress(Unreadable):
-        divided.extend(len(cells) > 1 for _, cells in _split(text, separator) if cells)
+        divided.extend(len(cells) > 1 for _, cells in _split(StringIO(text), separator) if cells)
     if sum(divided) > 1 or any(divided[:1]):
         return sum(divided)
     return 0.5 if separator == "," else 0
 
 
-def _split(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
-    # The strict reader reports a quotation mark that swallows lines, but would also refuse a space after one.
-    tidy = re.sub(rf'("[^"]*")(?: +(?=[{re.escape(separator)}\n]|\Z))?', r"\1", text)
-    reader = csv.reader(StringIO(tidy), delimiter=separator, skipinitialspace=separator != " ", strict=True)
+def _tidied(lines: Iterable[str], separator: str) -> Iterator[str]:
+    """The strict reader reports a quotation mark that swallows lines, but would also refuse a space after one."""
+    spaced, opening = re.compile(rf'("[^"]*")(?: +(?=[{re.escape(separator)}\n]|\Z))?'), ""
+    for line in lines:
+        yield spaced.sub(r"\1", opening + line)[len(opening) :]
+        opening = '"' * ((opening + line).count('"') % 2)
+
+
+def _split(lines: Iterable[str], separator: str) -> Iterator[tuple[int, list[str]]]:
+    reader = csv.reader(_tidied(lines, separator), delimiter=separator, skipinitialspace=separator != " ", strict=True)
     number = 1
     try:
         for cells in reader:

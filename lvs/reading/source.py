@@ -1,11 +1,16 @@
 """A user's file as text, and what every reader of one shares."""
 
+import os
 import re
 import unicodedata
+from collections.abc import Iterator
+from contextlib import contextmanager
+from io import BufferedReader, TextIOWrapper
 from pathlib import Path
 from typing import NamedTuple
 
 MAX_BYTES = 10_000_000
+_SAVE_AS = "save it as UTF-8, or name its encoding, as in"
 _INVISIBLE = dict.fromkeys(map(ord, "\0\ufeff\u200b\u200e\u200f\u202a\u202c"))
 
 
@@ -51,36 +56,46 @@ def quoted(text: object) -> str:
     return repr(str(text)[:60])
 
 
-def read_bytes(path: Path) -> bytes:
+@contextmanager
+def opened(path: Path, limit: int) -> Iterator[BufferedReader]:
     try:
         with path.open("rb") as file:
-            data = file.read(MAX_BYTES + 1)
+            _check_size(os.fstat(file.fileno()).st_size, limit)
+            yield file
     except OSError as error:
         raise Unreadable(f"{error.strerror}; check the path") from error
-    if len(data) > MAX_BYTES:
-        raise Unreadable(f"larger than the limit of {MAX_BYTES // 1_000_000} MB; keep only the values to search for")
-    return data
+
+
+def _check_size(size: int, limit: int) -> None:
+    if size > limit:
+        raise Unreadable(f"larger than the limit of {limit // 1_000_000} MB; keep only the values to search for")
 
 
 def read_text(path: Path, encoding: str | None) -> str:
-    """In the encoding that a byte-order mark states, else the one named, else UTF-8. Lines end in "\\n"."""
+    return "".join(text_lines(path, encoding))
+
+
+def text_lines(path: Path, encoding: str | None, limit: int = MAX_BYTES) -> Iterator[str]:
+    """In the encoding that a byte-order mark states, else the one named, else UTF-8. They end in "\\n"."""
     from w3lib.encoding import read_bom
 
-    data = read_bytes(path)
-    codec = read_bom(data)[0] or encoding or "utf-8"
-    try:
-        text = data.decode(codec)
-    except LookupError as error:
-        raise Unreadable(f"--file-encoding {codec} is not known; try gb18030, big5, shift_jis or cp1252") from error
-    except UnicodeError as error:
-        line = data.count(b"\n", 0, getattr(error, "start", 0)) + 1
-        raise Unreadable(
-            f"line {line}: not {codec} text; save it as UTF-8, or name its encoding, as in "
-            "--file-encoding gb18030 or --file-encoding cp1252"
-        ) from error
-    if "\0" in text:
-        raise Unreadable("holds zero bytes; save it as UTF-8, or name its encoding, as in --file-encoding utf-16-le")
-    return text.removeprefix("\ufeff").removesuffix("\x1a").replace("\r\n", "\n").replace("\r", "\n")
+    with opened(path, limit) as file:
+        codec, number, size = read_bom(file.peek(4))[0] or encoding or "utf-8", 1, 0
+        try:
+            with TextIOWrapper(file, codec) as text:
+                while line := text.readline(limit + 1):
+                    _check_size(size := size + len(line), limit)  # a pipe states no size
+                    if "\0" in line:
+                        raise Unreadable(f"holds zero bytes; {_SAVE_AS} --file-encoding utf-16-le")
+                    yield (line.removeprefix("\ufeff") if number == 1 else line).removesuffix("\x1a")
+                    number += 1
+        except LookupError as error:
+            raise Unreadable(f"--file-encoding {codec} is not known; try gb18030, big5, shift_jis or cp1252") from error
+        except UnicodeError as error:
+            number += getattr(error, "object", b"").count(b"\n", 0, getattr(error, "start", 0))
+            raise Unreadable(
+                f"line {number}: not {codec} text; {_SAVE_AS} --file-encoding gb18030 or --file-encoding cp1252"
+            ) from error
 
 
 def weight_of(text: str, place: str) -> float | None:
