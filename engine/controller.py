@@ -24,7 +24,7 @@ from typing import Any, Generic, TypeVar
 
 from ..forms.model import Page
 from .base.clock import now
-from .base.errors import Blocked, FetchFailed
+from .base.errors import Blocked, FetchFailed, Walled
 from .fetch.client import Client
 from .fetch.robots import Disallowed
 
@@ -88,6 +88,9 @@ class CrawlController:
                 self._log(source, items[0], answer)
                 await source.take(items[0], answer)
                 del items[0], fetches[0]
+        except Walled as wall:
+            wall.place = repr(items[0])
+            raise
         finally:
             for fetch in fetches:
                 fetch.cancel()

@@ -7,7 +7,8 @@ from hashlib import blake2b
 
 from lxml.html import HtmlElement
 
-from .html.text import page_titles
+from .analyzer import analyze_forms
+from .html.text import page_titles, text_of
 from .model import Response, Verdict
 from .parser import Document
 from .responses.echo import Echo
@@ -21,6 +22,8 @@ SIGN_IN, CHALLENGE, ERROR = "a sign-in page", "a verification page", "an error p
 _MISSING = re.compile(r"(?i)not found|does not exist|no longer available|不存在|未找到|找不到")
 _NEAR = 3  # lines from the records, for a count that has nothing else in its favour
 _FEW_ROWS = 8
+_SHORT_PAGE = 1000  # characters
+_BOXES = ("text", "email", "number", "tel", "password")
 _DIGITS = re.compile(r"\d+")
 
 
@@ -141,3 +144,12 @@ def stand_in(document: Document) -> str | None:
     headings = (*page_titles(document.root), *(heading.text_content() for heading in document.root.iter("h2")))
     is_missing = response.verdict is Verdict.EMPTY and (response.message or any(map(_MISSING.search, headings)))
     return ERROR if response.verdict is Verdict.ERROR or is_missing else None
+
+
+def is_past_wall(document: Document, status: int) -> bool:
+    """Whether a person who was at a wall is through. A short page that asks for something else is a further stage."""
+    if status in (401, 403, 429, 503) or stand_in(document) in (SIGN_IN, CHALLENGE):
+        return False
+    forms, text = analyze_forms(document), text_of(document.root)
+    asks = any(item.type in _BOXES for form in forms for item in form.html.controls)
+    return any(form.searchable for form in forms) or bool(text and not (asks and len(text) < _SHORT_PAGE))

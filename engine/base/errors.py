@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from ...forms.model import Page
+    from ...forms.model import Page, Request
 
 
 class FormdiverError(Exception):
@@ -27,9 +27,19 @@ class Blocked(Exception):
     exit_status = 3
 
 
-class Challenged(Blocked):
-    def __init__(self, sign: str) -> None:
-        super().__init__(f"the site asks for a person before it goes on: {sign}")
+class Walled(Blocked):
+    """A block that a person might pass. `request` brings it up."""
+
+    def __init__(self, reason: str, request: Request | None = None) -> None:
+        super().__init__(reason)
+        self.request = request
+        self.place = request.url if request else ""  # in the crawl: to be stopped there again is no headway
+        self.cookies: list[dict[str, Any]] = []  # of the session that met it
+
+
+class Challenged(Walled):
+    def __init__(self, sign: str, request: Request | None = None) -> None:
+        super().__init__(f"the site asks for a person before it goes on: {sign}", request)
 
 
 class TermsDemanded(Blocked):

@@ -11,7 +11,7 @@ from ..base.wording import Data, is_complete, is_links_only
 if TYPE_CHECKING:
     from ..jobs.job import CrawlJob
 
-_LOGIN = "If you may enter as a person: formdiver login URL -o session.json, then add --storage-state session.json."
+_LOGIN = "If you may enter as a person, add --headed and do so in the window. To keep a session: formdiver login URL."
 _SLOWER = "Wait a while, and give the site more rest with a longer --delay."
 _GUESSES = "Give words that the missing records may hold (--seed, --seeds), or values for the inputs (--lvs FILE)."
 _BROWSER = "If the site relies on scripts, try --browser always, with another --db."

@@ -57,7 +57,7 @@ def run(
 
 def site(
     browser: Browser = BrowserMode.auto,
-    headed: Annotated[bool, Option("--headed", help="Show the browser's window.")] = False,
+    headed: Annotated[bool, Option("--headed", help="Show the browser; wait for you at a sign-in.")] = False,
     delay: Annotated[
         float | None, Option(metavar="SECONDS", help="Least rest between requests to a host. [default: 1]")
     ] = None,

@@ -108,6 +108,6 @@ class OwnPageVisits(Source[Record]):
         pages.store(record, fields, files)
         self._sign_ins = self._sign_ins + 1 if pages.last_kind == SIGN_IN else 0
         if pages.last_kind == CHALLENGE or self._sign_ins == MOST_SIGN_INS:
-            raise Challenged(f"{record.url} shows {pages.last_kind}")
+            raise Challenged(f"{record.url} shows {pages.last_kind}", Request(record.url or ""))
         self._left -= 1
         self._reporter.show(record.url or record.id, self._left)

@@ -12,7 +12,7 @@ from ...forms.parser import Document, UnreadablePage, parse
 from ...forms.recipe import Mismatch, Recipe
 from ...forms.response import analyze_response
 from ...forms.words import says
-from ..base.errors import Blocked, FetchFailed, FormdiverError, TermsDemanded
+from ..base.errors import Blocked, FetchFailed, FormdiverError, TermsDemanded, Walled
 from ..fetch.adaptive.fetcher import AdaptiveFetcher
 from ..fetch.robots import Disallowed
 from ..frontier.url_list import UrlList
@@ -81,8 +81,10 @@ def finder_for(learned: Learned) -> Finder:
             document = parse(page, recipe.encoding)
         except (FetchFailed, UnreadablePage) as error:
             raise FormdiverError(f"cannot read {url}: {error}") from None
-        if not (form := chosen_form([one for one in analyze_forms(document) if one.html.index == index], recipe)):
-            raise FormdiverError(f"{url} no longer shows the search form that was crawled")
+        forms = analyze_forms(document)
+        if not (form := chosen_form([one for one in forms if one.html.index == index], recipe)):
+            wall = _wall(page, document, [one.kind for one in forms])
+            raise wall or FormdiverError(f"{url} no longer shows the search form that was crawled")
         return agreed(fetcher, FormPage(page, document, form, url))
 
     return find_again if "form" in learned else find_form
@@ -116,5 +118,6 @@ def _wall(page: Page, document: Document, kinds: list[str]) -> Blocked | None:
     was_diverted = urlsplit(page.url).path.rstrip("/") != urlsplit(page.request.url).path.rstrip("/")
     is_demanded = was_diverted or "login" not in kinds or says(response.message, "login_wall", "challenge")
     if page.status in (401, 403) or (response.verdict is Verdict.BLOCKED and is_demanded):
-        return Blocked(f"{page.url} lets no crawler in: {response.message or f'it answers {page.status}'}")
+        sign = response.message or f"it answers {page.status}"
+        return Walled(f"{page.url} lets no crawler in: {sign}", page.request)
     return None

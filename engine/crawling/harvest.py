@@ -11,7 +11,7 @@ from ...forms.extraction.extractor import Extractor
 from ...forms.extraction.identity.linkage import Amendments, Linker, link_all
 from ...forms.extraction.wrapper import Wrapper
 from ...forms.html.text import text_of
-from ...forms.model import Coverage, Gap, Learned, Outcome, Page, Step, Verdict
+from ...forms.model import Coverage, Form, Gap, Learned, Outcome, Page, Request, Step, Verdict
 from ...forms.model.description import describe_form
 from ...forms.planning.planner import Planner, PlannerMaker, Planning
 from ...forms.planning.site_model import Priors
@@ -94,7 +94,7 @@ class Harvest:
         is_sample = self.reader.extractor.learning
         outcome = replace(self.reader.learn(step, page), requests=answer.requests)
         if outcome.verdict is Verdict.BLOCKED:
-            raise Challenged(outcome.response.message or page.url)
+            raise challenge_by(outcome, page, self.form)
         if self.reader.extractor.revision != self._revision:
             self._revision = self.reader.extractor.revision
             self._reread()
@@ -185,6 +185,12 @@ class Harvest:
         coverage = (self.search.refreshed_coverage() or self.planner.coverage()).with_gaps(self.gaps)
         self.search.describe(coverage=coverage, **({"plan": self.planner.describe()} if with_plan else {}))
         return coverage
+
+
+def challenge_by(outcome: Outcome, page: Page, form: Form) -> Challenged:
+    """A reply that is data shows a person nothing, so they are sent to the form."""
+    request = page.request if "html" in page.content_type else Request(form.html.page_url)
+    return Challenged(outcome.response.message or page.url, request)
 
 
 def planner_maker(job: CrawlJob, found: FormPage) -> PlannerMaker:

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from ...forms.model import Page, Step
-from ..base.errors import Blocked
+from ...forms.model import Page, Request, Step
+from ..base.errors import Walled
 from ..controller import Answer, CrawlController, Source
 from ..fetch.adaptive.fetcher import AdaptiveFetcher
 from ..fetch.robots import Disallowed
@@ -26,7 +26,9 @@ class Queries(Source[Step]):
         self._should_pause = until
         await CrawlController(self.fetcher.client).run(self)
         if trouble := self.harvest.planner.trouble:
-            raise Blocked(trouble)
+            wall = Walled(trouble, Request(self.harvest.form.html.page_url))
+            wall.place = f"after {self.harvest.records} records"
+            raise wall
 
     def next(self, under_way: Sequence[Step]) -> Step | None:
         has_room = len(under_way) < (1 if self.fetcher.serial else self._width)

@@ -12,7 +12,7 @@ from ...forms.recipe import Mismatch, held_values
 from ...forms.spot_checks import LATER_PAGE, OTHER_ORDER, SpotChecks
 from ...forms.viewing import failure
 from ..base.clock import now
-from ..base.errors import Challenged, FormdiverError
+from ..base.errors import FormdiverError
 from ..base.wording import QueryWords
 from ..controller import Answer, CrawlController, Source
 from ..fetch.budget import Budget
@@ -23,7 +23,7 @@ from ..store import Store
 from ..store.history import History, add_verification, verifications
 from ..store.store import SearchFacts
 from .finder import finder_for
-from .harvest import reader_for
+from .harvest import challenge_by, reader_for
 
 MOST_PAGES = 3  # of one query
 MOST_LISTED = 500  # missing records
@@ -78,8 +78,9 @@ async def verify(db: File, options: Options, queries: int, notify: Callable[[str
         async with Network(job, budget) as network:
             for search in searches:
                 history = History(store, search.id)
+                checker = Checker(job, search, history, findings, notify)
                 try:
-                    await Checker(job, search, history, findings, notify).check(network, queries, seed)
+                    await network.past_walls(partial(checker.check, network, queries, seed), notify)
                 except Mismatch as error:
                     raise FormdiverError(f"{search.url} has changed since the crawl: {error}") from None
         records = sum(search.records for search in searches)
@@ -99,6 +100,7 @@ class Checker(Source[Step]):
         self._reader = reader_for(self._job.recipe, search.learned | {"learning": False})
         self._steps: deque[Step] = deque()
         self._pages: list[Outcome] = []  # of the check under way
+        self._done = 0  # checks, which are not made again after a wall
 
     async def check(self, network: Network, queries: int, seed: int) -> None:
         job, history = self._job, self._history
@@ -106,23 +108,24 @@ class Checker(Source[Step]):
             found = await finder_for(self._search.learned)(fetcher, self._search.url, job.recipe)
             self._reader.meet(found.form, found.document)
             self._reader.has_met_tabs = any(outcome.tabs for outcome, _ in history.answers())
-            self._fetch = partial(fetcher.fetch, found.form)
+            self._fetcher, self._form = fetcher, found.form
             checks = SpotChecks(
                 found.form, held_values(found.form, job.held), history.answers(), history.sample(SAMPLE), seed
             )
-            self._steps.extend(islice(checks.steps(job.seeds), max(queries, len(job.seeds))))
+            steps = islice(checks.steps(job.seeds), self._done, max(queries, len(job.seeds)))
+            self._steps, self._pages = deque(steps), []
             await CrawlController(fetcher.client).run(self)
 
     def next(self, under_way: Sequence[Step]) -> Step | None:
         return self._steps.popleft() if self._steps and not under_way else None
 
     async def fetch(self, step: Step) -> Page:
-        return await self._fetch(step)
+        return await self._fetcher.fetch(self._form, step)
 
     async def take(self, step: Step, answer: Answer) -> None:
         outcome = self._reader.read(step, answer.page) if answer.page else failure(step, answer.cause)
-        if outcome.verdict is Verdict.BLOCKED:
-            raise Challenged(outcome.response.message or outcome.url)
+        if answer.page and outcome.verdict is Verdict.BLOCKED:
+            raise challenge_by(outcome, answer.page, self._form)
         # The crawl's session is long gone, and with it any link to a later page that depended on it.
         is_lost = outcome.verdict is Verdict.EXPIRED or (step.page > 1 and not outcome.records)
         if is_lost and answer.page and not step.attempt:
@@ -134,4 +137,4 @@ class Checker(Source[Step]):
             return
         self._findings.add(self._search, self._history, self._pages)
         self._notify(f"Checked {self._findings.checks[-1]['label']}")
-        self._pages = []
+        self._pages, self._done = [], self._done + 1

@@ -5,6 +5,7 @@ from __future__ import annotations
 import time
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from copy import copy
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -13,8 +14,10 @@ from typing import TYPE_CHECKING, Self
 from aiohttp import ClientResponse
 
 from ...forms.model import Headers, Hints, Page, Request
+from ...forms.parser import UnreadablePage, parse
+from ...forms.response import CHALLENGE, SIGN_IN, stand_in
 from ..base import limits
-from ..base.errors import FetchFailed
+from ..base.errors import Challenged, FetchFailed
 from ..base.urls import WebOrigin, host_in, origin_of
 from . import redirects
 from .access import Access
@@ -75,6 +78,7 @@ class Client:
         self.user_agent = politeness.user_agent
         self.requests = 0  # of this session
         self.terms: Terms | None = None  # without it, a page of terms is a page like any other
+        self.is_attended = False  # by a person, who can be shown a wall
         self._jar = Jar(access.cookies)
         self._flakiness: defaultdict[WebOrigin | None, Flakiness] = defaultdict(Flakiness)
         self._start_on = {host_in(url): url for url in starts}
@@ -198,8 +202,16 @@ class Client:
         elif status == 403 and retry_after is None and not delivery.is_robots and await self._is_shut_out(request.url):
             status = 429
         if gate.report(request.url, status, answer.seconds, retry_after):
-            raise Refusal
+            raise self.refusal(request, answer)
         return answer
+
+    def refusal(self, request: Request, answer: HttpReply) -> Exception:
+        """Waiting may outlast a verification page, but a person need not wait."""
+        page = Page(request, request.url, answer.status, answer.content_type, answer.body)
+        with suppress(UnreadablePage):
+            if self.is_attended and (kind := stand_in(parse(page))) in (CHALLENGE, SIGN_IN):
+                return Challenged(f"{request.url} shows {kind}", request)
+        return Refusal()
 
     async def _is_shut_out(self, url: str) -> bool:
         """Some sites say 403 for 429. Unlike a forbidden page or a stale token, that closes the start page too."""

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import AsyncExitStack, asynccontextmanager
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Self, TypeVar
 
 from ...forms.viewing import PageView
+from ..base.errors import Walled
 from ..fetch.adaptive.fetcher import AdaptiveFetcher
+from ..fetch.browser.person import Person
 from ..fetch.browser.pool import Browsers
 from ..fetch.budget import Budget
 from ..fetch.client import Client
@@ -17,6 +19,8 @@ from ..jobs.job import CrawlJob, DiscoverJob
 if TYPE_CHECKING:
     from ..capture import Recorder
     from ..store.sharing import SharedPace
+
+T = TypeVar("T")
 
 
 class Network:
@@ -36,6 +40,7 @@ class Network:
         has_many_sites = len(job.urls) > 1 or isinstance(job, DiscoverJob)
         self._browsers = Browsers(job.headed, keeps_warm=has_many_sites, processes=job.cluster.workers or 1)
         self._common: Client | None = None
+        self._person = Person(self._client) if job.headed else None
         self.parked, self.take_over = self._client.gate.parked, self._client.gate.take_over
 
     async def __aenter__(self) -> Self:
@@ -69,7 +74,20 @@ class Network:
 
             opens = None if self._job.browser == "never" else fetcher.open
             client.terms = Terms(self._job.accept_terms, encoding, note, open_in_browser=opens)
+            client.is_attended = self._job.headed
             try:
                 yield fetcher
+            except Walled as wall:
+                wall.cookies = client.cookies()
+                raise
             finally:
                 await fetcher.close()
+
+    async def past_walls(self, work: Callable[[], Awaitable[T]], notify: Callable[[str], None]) -> T:
+        """Where the user can step in, `work` is begun again each time that they have."""
+        while True:
+            try:
+                return await work()
+            except Walled as wall:
+                if not (self._person and await self._person.steps_in(wall, notify)):
+                    raise

@@ -55,7 +55,7 @@ class Work(ABC):
 
     async def attend(self, task: Task) -> None:
         try:
-            await self.do(task)
+            await self.run.network.past_walls(lambda: self.do(task), self.run.notifier(task.host))
         except Mismatch as error:
             self.note(task, UsageError(str(error)))
         except (Blocked, BudgetSpent, FormdiverError) as stop:

@@ -95,5 +95,5 @@ class Courier:
             raise Refusal
         retry_after = answer.headers.get("Retry-After")
         if not asset and gate.report(request.url, answer.status, answer.seconds, retry_after):
-            raise Refusal
+            raise self._client.refusal(request, answer)
         return answer

@@ -1,14 +1,20 @@
-"""A window in which the user signs in by hand. It has the network to itself, as any browser of theirs would."""
+"""`formdiver login`: the user signs in by hand, and the session is saved."""
 
-import asyncio
+from __future__ import annotations
+
 import json
 import os
 import tempfile
 from collections.abc import Awaitable, Callable
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from ...base.errors import FormdiverError, UsageError
-from .launch import QUIET_FLAGS, find_browser, launch
+from ...base.errors import UsageError
+from .launch import find_browser
+from .window import lend_window
+
+if TYPE_CHECKING:
+    from playwright.async_api import Page as Window
 
 
 async def sign_in(url: str, save_to: Path, done: Callable[[], Awaitable[None]], headed: bool = True) -> None:
@@ -16,33 +22,13 @@ async def sign_in(url: str, save_to: Path, done: Callable[[], Awaitable[None]], 
     program = find_browser(headed)
     if not save_to.parent.is_dir() or save_to.is_dir():
         raise UsageError(f"cannot write {save_to}: it is a folder, or its folder does not exist")
-    from playwright.async_api import Error, async_playwright
 
-    async with async_playwright() as playwright:
-        browser = await launch(playwright, program, headed, QUIET_FLAGS)
-        try:
-            context = await browser.new_context(no_viewport=True)
-            window = await context.new_page()
-            closed = asyncio.Event()
-            window.on("close", lambda _: closed.set())
-            await window.goto(url)
-            await _first_of(done(), closed.wait())
-            session = await context.storage_state()
-        except Error as error:
-            raise FormdiverError(f"no session was saved: {error.message.splitlines()[0]}") from None
-        finally:
-            await browser.close()
-    _save_privately(json.dumps(session, indent=2), save_to)
+    async def visit(window: Window) -> None:
+        await window.goto(url)
+        await done()
 
-
-async def _first_of(*waits: Awaitable[object]) -> None:
-    tasks = [asyncio.ensure_future(wait) for wait in waits]
-    try:
-        finished, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
-        finished.pop().result()
-    finally:
-        for task in tasks:
-            task.cancel()
+    left = await lend_window(program, visit, headed=headed)
+    _save_privately(json.dumps(left.session, indent=2), save_to)
 
 
 def _save_privately(text: str, path: Path) -> None:
