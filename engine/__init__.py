@@ -5,9 +5,20 @@ from typing import TYPE_CHECKING
 from .base.errors import FormdiverError, UsageError
 
 if TYPE_CHECKING:
-    from .api import Crawl, acrawl, adiscover, crawl, discover, open_crawl
+    from .api import Crawl, acrawl, adiscover, alookup, crawl, discover, lookup, open_crawl
 
-__all__ = ["Crawl", "FormdiverError", "UsageError", "acrawl", "adiscover", "crawl", "discover", "open_crawl"]
+__all__ = [
+    "Crawl",
+    "FormdiverError",
+    "UsageError",
+    "acrawl",
+    "adiscover",
+    "alookup",
+    "crawl",
+    "discover",
+    "lookup",
+    "open_crawl",
+]
 
 
 def __getattr__(name: str) -> object:

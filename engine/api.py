@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import asyncio
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Unpack
@@ -12,7 +12,7 @@ from . import exports
 from .base.errors import FormdiverError, UsageError
 from .base.loops import awaited, blocking
 from .jobs.job import CrawlJob, DiscoverJob, prepare
-from .jobs.options import File, Options, Words
+from .jobs.options import File, LookupOptions, Options, Words
 from .results.exporting import Wanted, export
 from .results.recipes import save_recipe
 from .results.site_files import chosen_site
@@ -94,6 +94,18 @@ def crawl(url: Words = (), **options: Unpack[Options]) -> Crawl:
     return blocking(acrawl(url, **options))
 
 
+async def alookup(url: str, from_: File | Iterable[object], **options: Unpack[LookupOptions]) -> Crawl:
+    """Searches for each row of a file, or each value or mapping. The keywords are the flags of `formdiver lookup`."""
+    from .jobs.lookup import prepare_lookup
+
+    return await awaited(carry_out(prepare_lookup(url, from_, options), Watcher()))
+
+
+def lookup(url: str, from_: File | Iterable[object], **options: Unpack[LookupOptions]) -> Crawl:
+    """`alookup` as a blocking call."""
+    return blocking(alookup(url, from_, **options))
+
+
 async def adiscover(url: Words = (), **options: Unpack[DiscoveryOptions]) -> Crawl:
     """Follows links to the pages and search forms on a topic. The keywords are the flags of `formdiver discover`."""
     from .jobs.discovery import prepare_discovery
@@ -125,6 +137,7 @@ def _write_outputs(job: CrawlJob, result: Crawl) -> None:
     summary = result.summary
     table = "pages" if isinstance(job, DiscoverJob) and not job.harvest else "records"
     found = summary.get("discovery", {}).get("relevant") if table == "pages" else summary["records"]
+    found = found or any(count for result, count in summary.get("lookups", {}).items() if result != "pending")
     is_empty_handed = not found and summary["status"] not in ("finished", "budget")
     if job.out and not (is_empty_handed and (job.out.exists() or summary["status"] != "blocked")):
         result.export(job.out, table=table, per_site=job.per_site)

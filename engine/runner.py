@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from .base.errors import FormdiverError, UsageError
 from .crawling.work import Crawling
-from .jobs.job import CrawlJob, DiscoverJob, RefreshJob
+from .jobs.job import CrawlJob, DiscoverJob, LookupJob, RefreshJob
 from .runs.progress import Watcher
 from .runs.run import Run
 from .runs.tasks import Executor, Work, dispatch
@@ -74,6 +74,10 @@ def _work_for(run: Run) -> Work:
         from .discovery.work import Discovering
 
         return Discovering(run)
+    if isinstance(run.job, LookupJob):
+        from .lookups.work import LookingUp
+
+        return LookingUp(run)
     if isinstance(run.job, RefreshJob):
         from .refresh.work import Refreshing
 

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from .errors import UsageError
 
 Row = dict[str, str]
+MATCH_COLUMNS = ("_match", "_matches", "_note")  # a look-up's answer, which is no provenance
 
 
 class DoesNotFit(Exception):
@@ -25,7 +26,7 @@ class Table:
     def select(self, columns: Sequence[str] | None, rename: Mapping[str, str], provenance: bool) -> Table:
         """The columns named, exactly and in that order, or else all of them with or without the provenance."""
         self._require([*(columns or ()), *rename])
-        kept = columns or [name for name in self.columns if provenance or not name.startswith("_")]
+        kept = columns or [name for name in self.columns if provenance or name[:1] != "_" or name in MATCH_COLUMNS]
         names = {name: rename.get(name, name) for name in kept}
         _check_names(names, rename)
         if list(names) == list(names.values()) == list(self.columns):

@@ -81,11 +81,19 @@ def standing(summary: Data) -> str:
         return "Complete"
     if is_links_only(summary):
         return "Finished"
+    if "lookups" in summary and not lacks_only_own_pages(summary):
+        return "Incomplete"
     if not summary["records"]:
         return "Nothing found"
     if lacks_only_own_pages(summary):
         return "Details or files missing"
     return "Incomplete" if summary["coverage_basis"] == "total" else "Not proved complete"
+
+
+def lookups_words(summary: Data) -> str:
+    counts = summary["lookups"]
+    results = ", ".join(f"{count:,} {result}" for result, count in counts.items())
+    return f"Looked up {counted(sum(counts.values()), 'row')}: {results}."
 
 
 def terms_words(summary: Data) -> str:

@@ -5,7 +5,7 @@ import sys
 import typer
 
 from ..base.errors import Blocked, FormdiverError
-from . import crawling, discovering, inspecting, refreshing, stores
+from . import crawling, discovering, inspecting, looking_up, refreshing, stores
 from .console import say
 
 INTERRUPTED = 130
@@ -18,7 +18,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
-for module in (crawling, discovering, refreshing, inspecting, stores):
+for module in (crawling, looking_up, discovering, refreshing, inspecting, stores):
     app.add_typer(module.commands)
 
 

@@ -38,7 +38,7 @@ def advice(summary: Data, job: CrawlJob | None) -> list[str]:
 def _steps(summary: Data) -> Iterator[str]:
     if summary["status"] == "blocked":
         yield from _matching(_FOR_BLOCKS, summary["reason"])
-    if summary["status"] != "finished" or is_complete(summary) or is_links_only(summary):
+    if summary["status"] != "finished" or is_complete(summary) or is_links_only(summary) or "lookups" in summary:
         return
     if not summary["records"]:
         yield from [_HELD] * ("--set " in summary["reason"])

@@ -19,6 +19,7 @@ from ..base.wording import (
     is_links_only,
     is_of_own_pages,
     lacks_only_own_pages,
+    lookups_words,
     sentence,
     site_words,
     skipped_words,
@@ -40,9 +41,10 @@ def verdict_lines(summary: Data) -> list[str]:
     found += [changes_words(summary)] if "refresh" in summary else []
     if is_links_only(summary):
         return [f"{standing(summary)} after {requests}. {sentence(summary['reason'])}", *found]
+    coverage = [f"Coverage: {coverage_of(summary)}."] * bool(summary["records"] or summary["gaps"])
     return [
         f"{standing(summary)}: {records} from {requests}. {sentence(summary['reason'])}",
-        *[f"Coverage: {coverage_of(summary)}."] * bool(summary["records"] or summary["gaps"]),
+        *([lookups_words(summary)] if "lookups" in summary else coverage),
         *found,
     ]
 
@@ -58,7 +60,7 @@ def closing_lines(summary: Data, job: CrawlJob | None = None) -> list[str]:
         lines.append("robots.txt was ignored, as asked.")
     if summary["terms_accepted"]:
         lines.append(terms_words(summary))
-    if job and job.out and summary["records"] and str(job.out) != "-" and (job.per_site or job.out.exists()):
+    if job and job.out and _has_table(summary) and str(job.out) != "-" and (job.per_site or job.out.exists()):
         is_whole = summary["coverage_basis"] == "proved" and all(map(is_of_own_pages, summary["gaps"]))
         warning = " (lacks some details or files)" * bool(summary["gaps"]) if is_whole else " (may lack records)"
         lines.append(f"Table: {file_words(job.out, job.per_site)}{warning}")
@@ -66,6 +68,10 @@ def closing_lines(summary: Data, job: CrawlJob | None = None) -> list[str]:
         lines.append(f"Store: {summary['store']}")
     steps = [*_resuming(summary, job), *advice(summary, job), *_uses(summary, job)]
     return lines + ["Next:"] * bool(steps) + [f"  - {step}" for step in steps]
+
+
+def _has_table(summary: Data) -> bool:
+    return bool(summary["records"] or "lookups" in summary)
 
 
 def file_words(path: Path, per_site: bool) -> str:
@@ -116,6 +122,8 @@ def _resuming(summary: Data, job: CrawlJob | None) -> Iterator[str]:
         yield f"{again} to resume with a fresh budget, or raise it, or drop it."
     elif summary["status"] == "blocked":
         yield f"{again} to resume once the site lets you in; what was found is kept."
+    elif summary.get("lookups", {}).get("failed"):
+        yield f"{again} to ask the failed rows once more; the column _note has each one's cause."
     elif any(map(is_of_own_pages, summary["gaps"])):
         yield f"{again} to ask once more for the missing details and files."
 
@@ -127,10 +135,11 @@ def _uses(summary: Data, job: CrawlJob | None) -> Iterator[str]:
     for table, count in (("pages", "relevant"), ("forms", "forms")):
         if summary.get("discovery", {}).get(count):
             yield f"Get the {table}:  formdiver export {store} --table {table} -o {table}.csv"
-    if not summary["store"] or not summary["records"]:
+    if not summary["store"] or not _has_table(summary):
         return
     if not (job and job.out):
         yield f"Get the table:  formdiver export {store} -o records.csv"
-    if summary["status"] == "finished" and not (is_complete(summary) or lacks_only_own_pages(summary)):
+    is_unproved = not (is_complete(summary) or lacks_only_own_pages(summary))
+    if summary["status"] == "finished" and is_unproved and "lookups" not in summary:
         yield f"Spot-check it:  formdiver verify {store}"
     yield f"Show the work:  formdiver report {store} -o report.html"

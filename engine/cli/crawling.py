@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 commands = typer.Typer()
 
 
-def _forms(
+def forms(
     seed: Annotated[list[str] | None, Option(metavar="WORD", help="A starting keyword. Repeats.")] = None,
     seeds: Annotated[Path | None, Option(metavar="FILE", help="Starting keywords, one a line.")] = None,
     lvs: Annotated[Path | None, Option(metavar="FILE", help="Values by label: CSV, XLSX, JSON or TOML.")] = None,
@@ -36,7 +36,7 @@ def _forms(
 
 
 @commands.command(epilog="Example: formdiver crawl https://example.org/search --seed water -o records.csv")
-@flags.taking(_forms, flags.harvest, flags.run, flags.site, flags.display)
+@flags.taking(forms, flags.harvest, flags.run, flags.site, flags.display)
 def crawl(
     urls: Annotated[list[str] | None, Argument(metavar="URL...", help="Pages with a search form.")] = None,
     preview: Annotated[bool, Option("--preview", help="Spend a few requests and show what a crawl would do.")] = False,

@@ -1,6 +1,6 @@
 """Flags that several commands share. A group of them is written as the signature of a function."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from enum import StrEnum
 from inspect import Parameter, signature
 from pathlib import Path
@@ -86,14 +86,14 @@ def display(json: Json = False, quiet: Quiet = False, verbose: Verbose = False) 
     """Of the commands that show progress."""
 
 
-def taking(*groups: Callable[..., None]) -> Callable[[Command], Command]:
+def taking(*groups: Callable[..., None], but: Collection[str] = ()) -> Callable[[Command], Command]:
     """Gives a command the groups' flags, which reach it in `**options`. A flag that it has itself stays its own."""
 
     def add_flags(command: Command) -> Command:
         flags: dict[str, Parameter] = {}
         for function in list[Callable[..., None]]((command, *groups)):
             for name, flag in signature(function, eval_str=True).parameters.items():
-                if flag.kind is not flag.VAR_KEYWORD and name not in flags:
+                if flag.kind is not flag.VAR_KEYWORD and name not in flags and name not in but:
                     flags[name] = flag
         command.__signature__ = signature(command).replace(parameters=list(flags.values()))  # type: ignore[attr-defined]
         command.__annotations__ = {name: flag.annotation for name, flag in flags.items()}

@@ -25,6 +25,7 @@ from .options import Browser, Options, Words, count_in, held_in, path_in, refuse
 
 if TYPE_CHECKING:
     from ...forms.linking.visits import Strategy
+    from ...lvs.reading.listed import UserList
     from ...lvs.relevance import Topic
 
 
@@ -72,6 +73,18 @@ class DiscoverJob(CrawlJob):
     strategy: Strategy
     sitemaps: bool
     harvest: bool
+
+
+@dataclass(frozen=True)
+class LookupJob(CrawlJob):
+    listed: UserList
+    named: dict[str, str]  # the label of the input for a column, as typed; empty for one that is only carried along
+    fixed: dict[str, str]  # values for every row, by label or name
+
+    @property
+    def asked(self) -> dict[str, Any]:
+        """Each query is stored with its values, so the list and its mapping may change from run to run."""
+        return super().asked | {"lookup": True}
 
 
 @dataclass(frozen=True)

@@ -67,6 +67,18 @@ class Options(CommonOptions, total=False):
     encoding: str | None
 
 
+class LookupOptions(Options, total=False):
+    """The flags of `formdiver lookup`."""
+
+    map: Mapping[str, str] | Sequence[str] | None
+
+
+# Those of a crawl that choose its queries, or that are for several sites.
+NOT_FOR_LOOKUPS = frozenset(
+    "seed seeds lvs max_inputs sites per_site replay hosts_at_once workers scheduler peer peers".split()
+)
+
+
 def refuse_unknown(options: Mapping[str, Any], known: type) -> None:
     if unknown := options.keys() - known.__annotations__.keys():
         raise TypeError(f"unexpected keyword argument {min(unknown)!r}")

@@ -10,6 +10,7 @@ from ..base.wording import held_words
 from ..store import Store
 from ..store.history import History
 from ..store.locks import WRITER
+from ..store.lookup_table import count_records, row_counts
 from ..store.sharing import SITE, TERMS, TaskResults
 from ..store.store import RunFacts, SearchFacts
 
@@ -21,6 +22,7 @@ _SHOWN = {"rationed": "budget", "mismatch": "failed"}  # the statuses of results
 
 def summarise(store: Store) -> dict[str, Any]:
     runs, searches = store.runs(), [_naming_held(_unless_belied(store, search)) for search in store.searches()]
+    searches, lookups = _with_lookups(store, searches)
     status, reason = (runs[-1].status, runs[-1].reason) if runs else (None, None)
     if status is None:
         is_running = store.locks.is_held(WRITER, even_shared=True)
@@ -40,9 +42,19 @@ def summarise(store: Store) -> dict[str, Any]:
         "robots_ignored": any(run.settings["robots_ignored"] for run in runs),
         "terms_accepted": sorted(result.reason for result in TaskResults(store).latest(TERMS)),
         "store": str(store.place),
+        **lookups,
         **({"discovery": _discovery(store)} if store.is_discovery() else {}),
         **(_refresh(store) if store.is_refreshed() else {}),
     }
+
+
+def _with_lookups(store: Store, searches: list[SearchFacts]) -> tuple[list[SearchFacts], dict[str, Any]]:
+    """A look-up has its store to itself."""
+    if not (searches and "lookup" in searches[0].learned):
+        return searches, {}
+    with store.reading():
+        records, counts = count_records(store.database, searches[0].id), row_counts(store.database, searches[0].id)
+    return [replace(searches[0], records=records)], {"lookups": counts}
 
 
 def _sites(

@@ -18,6 +18,7 @@ from ..base.extras import require_extra
 from ..base.table import Table
 from .database import Database
 from .locks import Locks
+from .lookup_table import lookup_table
 from .packing import unpack_coverage
 from .store_address import StoreAddress, store_address
 from .tables import PageRow, RecordRow, RunRow, SearchRow
@@ -149,7 +150,8 @@ class Store:
     @contextmanager
     def table(self, site: str | None = None) -> Iterator[Table]:
         """Site by site. The columns and the rows come from one moment, whatever a running crawl adds meanwhile."""
-        wanted = select(col(SearchRow.id), col(SearchRow.url), col(SearchRow.columns)).order_by(col(SearchRow.id))
+        wanted = select(col(SearchRow.id), col(SearchRow.url), col(SearchRow.columns), col(SearchRow.learned))
+        wanted = wanted.order_by(col(SearchRow.id))
         with self.reading() as connection:
             searches = connection.execute(wanted.where(col(SearchRow.url) == site) if site else wanted).all()
             columns = sorted(
@@ -158,11 +160,13 @@ class Store:
             has_sites = len(searches) > 1
 
             def rows() -> Iterator[dict[str, str]]:
-                for search_id, url, _ in searches:
+                for search_id, url, *_ in searches:
                     found = rows_of(self.database, "search_id = ?", search_id)
                     yield from (row | {SITE_COLUMN: url} for row in found) if has_sites else found
 
-            yield Table([*columns, *PROVENANCE, *[SITE_COLUMN] * has_sites], rows)
+            table = Table([*columns, *PROVENANCE, *[SITE_COLUMN] * has_sites], rows)
+            listed = next((one for one in searches if "lookup" in one.learned), None)
+            yield lookup_table(self.database, listed.id, listed.learned, table, rows_of) if listed else table
 
 
 def rows_of(database: Database, where: str, *values: object) -> Iterator[dict[str, str]]:

@@ -1,6 +1,6 @@
 """The planner: shown outcomes, it proposes the next step. It does no I/O, so the stored outcomes are all its state."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Set
 from dataclasses import replace
 from typing import Protocol
 
@@ -37,7 +37,7 @@ class Planning(Protocol):
     """What a harvest needs of a crawl's planner or a refresh's."""
 
     @property
-    def known(self) -> set[str]: ...
+    def known(self) -> Set[str]: ...
     @property
     def trouble(self) -> str | None: ...
     def next_step(self) -> Step | None: ...

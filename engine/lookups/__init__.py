@@ -1,0 +1,1 @@
+"""Looks up each row of a user's list at one form."""

@@ -1,0 +1,80 @@
+"""Asks the rows that are due, through the same harvest, fetcher and controller as a crawl."""
+
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+from functools import partial
+from math import inf
+from typing import TypeVar
+
+from ...forms.lookups.habits import Habits
+from ...forms.lookups.opening import open_up
+from ...forms.lookups.ruling import Errand
+from ...forms.reading import Reader
+from ..base.errors import Blocked
+from ..crawling.details import read_details
+from ..crawling.finder import finder_for
+from ..crawling.harvest import Harvest, planner_maker
+from ..crawling.queries import Queries
+from ..crawling.reporter import Reporter
+from ..jobs.job import CrawlJob
+from ..runs.run import Run
+from ..store import SearchStore
+from ..store.lookups import Lookups
+from .planner import LookupPlanner
+
+T = TypeVar("T")
+SAMPLES = 60  # rows, from which the format of dates is learned
+
+
+@dataclass(frozen=True)
+class Asking:
+    lookups: Lookups
+    habits: Habits
+    planner: LookupPlanner
+    queries: Queries
+    reporter: Reporter
+
+    async def run(self, begin: Callable[[], Errand[T]]) -> T:
+        results: list[T] = []
+        self.planner.set_aside(begin, results.append)
+        await self.queries.ask()
+        return results[0]
+
+    async def ask_rows(self) -> None:
+        harvest, habits = self.queries.harvest, self.habits
+        if self.lookups.next_due(()):
+            samples, is_learning = self.lookups.first_values(SAMPLES), harvest.reader.is_learning
+            await self.run(partial(open_up, habits, samples, is_learning=is_learning))
+        if habits.caveat:
+            told = f"every query has {habits.caveat}, as the form comes; --set gives another value"
+            self.reporter.run.notifier(harvest.search.url)(told)
+        self.planner.takes_rows = True
+        try:
+            await self.queries.ask()
+        except Blocked as block:
+            self.planner.give_up(str(block))
+            raise
+        harvest.settle()
+
+    async def read_own_pages(self) -> None:
+        self.lookups.drop_strays()
+        harvest = self.queries.harvest
+        if harvest.records and (harvest.job.details or harvest.job.attachments):
+            await read_details(self.reporter, self.queries.fetcher)
+
+
+@asynccontextmanager
+async def asking(run: Run, job: CrawlJob, search: SearchStore, reader: Reader) -> AsyncIterator[Asking]:
+    notify, budget, encoding = run.notifier(search.url), run.budget, job.recipe.encoding
+    async with run.network.session(reader, encoding, notify) as fetcher:
+        found = await finder_for(search.learned)(fetcher, search.url, job.recipe)
+        if run.recorder:
+            facts = {"url": search.url, "form": found.form.html.index, "pages": search.pages}
+            run.recorder.log("form", facts | {"set": {}, "seeds": [], "encoding": encoding}, found.page)
+        priors, lookups = planner_maker(job, found)(None).model.priors, Lookups(search)
+        habits = Habits(found.form, priors, search.learned.get("lookup", {}))
+        planner = LookupPlanner(lookups, habits, lambda: (budget.max_requests or inf) - budget.requests)
+        harvest = Harvest(job, search, reader, found, notify, planner.reconsidered)
+        with Reporter(run, harvest) as reporter:
+            yield Asking(lookups, habits, planner, Queries(harvest, fetcher, reporter), reporter)

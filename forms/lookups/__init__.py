@@ -1,0 +1,1 @@
+"""Looks up the rows of a list. Each errand is a generator that yields steps and is sent their outcomes."""

@@ -1,0 +1,118 @@
+"""Which of the user's columns fill which of a form's inputs."""
+
+import re
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+
+from ...lvs.labels import MATCH, label_match
+from ...lvs.reading.source import clean
+from ..entering import entry_for, folded, iso_day
+from ..model import Form, Input, Role
+from ..recipe import Mismatch, find_input
+from .ruling import RowValues
+
+SAME_WORDS = 0.9  # the score of two labels that differ by a slip at most
+
+
+@dataclass(frozen=True)
+class Target:
+    """An input, or both ends of a range."""
+
+    label: str
+    names: tuple[str, ...]
+    is_box: bool
+
+    def score(self, header: str) -> float:
+        """A framework puts its own prefixes before a name."""
+        own = re.findall(r"[^$:.\[\]]+", self.names[0])[-1:] if len(self.names) == 1 else []
+        return 2 if (header,) == self.names else max(label_match(header, text) for text in (self.label, *own))
+
+
+Filling = dict[str, Target]  # by column
+
+
+def target_of(item: Input) -> Target:
+    return Target(label_of(item), (item.name,), not item.is_menu)
+
+
+def label_of(item: Input) -> str:
+    return (item.label or item.placeholder).rstrip(":：* ") or item.name
+
+
+def free_inputs(form: Form, held: Collection[str]) -> list[Input]:
+    filters = (item for item in form.inputs if item.role is Role.FILTER and item.name not in held)
+    return [item for item in filters if item.is_menu or item.type != "hidden"]
+
+
+def _spans(form: Form) -> Iterator[Target]:
+    for pair in form.ranges:
+        if len(pair.names) == 2 and not pair.parts:
+            yield Target(pair.label, pair.names, is_box=False)
+
+
+def match_columns(form: Form, columns: Sequence[str], named: Mapping[str, str], held: Collection[str]) -> Filling:
+    """`named` is what --map says. A header that only overlaps a label counts where no box is filled otherwise."""
+    filling = {column: _named_target(form, wording) for column, wording in named.items() if wording}
+    names = [*held, *(name for target in filling.values() for name in target.names)]
+    if twice := next((name for name in names if names.count(name) > 1), None):
+        raise Mismatch(f"the input {twice!r} is given two values, by --map or --set")
+    targets = [*map(target_of, free_inputs(form, held)), *_spans(form)]
+    for least in (SAME_WORDS, MATCH):
+        taken = {*held, *(name for target in filling.values() for name in target.names)}
+        free = [column for column in columns if column not in named and column not in filling]
+        filling |= _paired(free, [target for target in targets if taken.isdisjoint(target.names)], least)
+        if any(target.is_box for target in filling.values()):
+            break
+    return {column: filling[column] for column in columns if column in filling}
+
+
+def fixed_values(form: Form, wanted: Mapping[str, str]) -> RowValues:
+    """What --set adds to every row. Raises Mismatch for a value that a menu lacks."""
+    values: RowValues = {}
+    for wording, text in wanted.items():
+        names = _named_target(form, wording).names
+        ends = text.split("..", 1) if len(names) == 2 and ".." in text else [text] * len(names)
+        values |= {name: end.strip() for name, end in zip(names, ends, strict=True) if end.strip()}
+    for item in filter(None, map(form.input, values)):
+        entry_for(item, values[item.name])
+    return {name: _standard(form.input(name), text) for name, text in values.items()}
+
+
+def _named_target(form: Form, wording: str) -> Target:
+    span = next((span for span in _spans(form) if span.score(wording) == 1), None)
+    return span if span and not form.input(wording) else target_of(find_input(form, wording))
+
+
+def _paired(columns: Sequence[str], targets: Sequence[Target], least: float) -> Filling:
+    """The best pairs first. One that has an equal rival is left for the user to settle."""
+    scores = {(column, one): score for column in columns for one in targets if (score := one.score(column)) >= least}
+    filling: Filling = {}
+    while scores:
+        column, target = best = max(scores, key=scores.__getitem__)
+        rivals = [pair for pair in scores if pair[0] == column or set(pair[1].names) & set(target.names)]
+        if not any(scores[pair] == scores[best] for pair in rivals if pair != best):
+            filling[column] = target
+        scores = {pair: score for pair, score in scores.items() if pair not in rivals}
+    return filling
+
+
+def nothing_fits(form: Form, why: str) -> Mismatch:
+    inputs = ", ".join(f"{label_of(item)!r} ({item.name})" for item in free_inputs(form, ())) or "none"
+    return Mismatch(f"{why}; name one with --map COLUMN=LABEL. The form's inputs are {inputs}")
+
+
+def row_values(form: Form, filling: Filling, row: Mapping[str, str]) -> RowValues:
+    """Rows that mean the same give the same."""
+    cells = ((name, clean(row[column])) for column, target in filling.items() for name in target.names)
+    return {name: _standard(form.input(name), text) for name, text in cells if text}
+
+
+def _standard(item: Input | None, text: str) -> str:
+    if item and item.is_menu:
+        with suppress(Mismatch):
+            value = entry_for(item, text)
+            labels = (option.label for option in item.options if option.value == value)
+            return next((label for label in labels if entry_for(item, label) == value), text)
+        return folded(text)
+    return str(iso_day(text) or text)

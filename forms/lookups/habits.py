@@ -1,0 +1,111 @@
+"""What a look-up has found of the ways of its site, and the control queries that show them."""
+
+from collections import Counter
+from collections.abc import Mapping
+from copy import deepcopy
+from dataclasses import replace
+from itertools import count
+from random import Random
+from typing import Any
+
+from ...lvs.manager import LvsManager
+from ...lvs.table import LvsTable
+from ..entering import entries_for, iso_day
+from ..model import FAULTS, Form, Input, Outcome, Query, Step, with_values
+from ..model.purposes import CONTROL, NONSENSE
+from ..planning.planner import Planner
+from ..planning.site_model import Priors
+from ..planning.tactics.opening import NONSENSE_WORD
+from ..statements.dates import separator_in
+from .columns import label_of
+from .ruling import Errand, RowValues
+
+YEARS_AWAY = 60  # from a date to one that cannot find the same records
+
+
+class Habits:
+    def __init__(self, form: Form, priors: Priors, kept: Mapping[str, Any]) -> None:
+        self.form, self.priors = form, priors
+        kept = deepcopy(kept)
+        self.spellings: dict[str, int] = kept.get("spellings", {})  # of each date: which of `spelled` the site takes
+        self.view: dict[str, str] | None = kept.get("view")  # what every query sends, once that is settled
+        self.cap: int | None = priors.cap or kept.get("cap")
+        self.is_cap_exact: bool = kept.get("is_cap_exact", False)  # a list was cut at that very length
+        self.cleared: int = kept.get("cleared", 0)  # no list up to this length was cut without a word
+        self.doubted = 0  # the length of the longest list, while that may be a cap
+        self.is_tied = self.is_tested = False  # another list has that length too; narrower queries have been tried
+        self.is_flaky: bool = kept.get("is_flaky", False)  # it has said "nothing", and then listed records
+        self.caveat = ""  # what limits every query, though the user did not ask for that
+        self.rows = self.checks = 0  # asked in this run, and the requests that went on checking their empty answers
+        self.shown: Counter[str] = Counter()  # by input: the answers in which every record showed its value
+        self.passed: Counter[str] = Counter()  # and those that did not, yet were the value's own
+        self.unshown: dict[str, Outcome] = {}  # the latest of the second kind
+        self.decoys: dict[str, Outcome] = {}  # the latest answer to a wrong value
+        self._draws = count(2)
+        self._firsts: dict[tuple[str, ...], RowValues] = {}
+
+    def to_data(self) -> dict[str, Any]:
+        names = ("view", "cap", "is_cap_exact", "cleared", "is_flaky")
+        return {"spellings": dict(self.spellings), **{name: getattr(self, name) for name in names}}
+
+    def input(self, name: str) -> Input:
+        return self.form.input(name) or Input(name, "text", name)
+
+    def label(self, name: str) -> str:
+        return label_of(self.input(name))
+
+    def query(self, entries: Mapping[str, str]) -> Query:
+        view = self.view or {}
+        return Query(with_values((), entries), tuple(sorted(pair for pair in view.items() if pair[0] not in entries)))
+
+    def planner_within(self, query: Query) -> Planner:
+        """A crawl's, for which the query's records are the whole site."""
+        held = dict(query.view + query.filters)
+        priors = replace(self.priors, held=held, cap=self.cap, size=None, listed=None)
+        return Planner(self.form, priors, LvsManager(LvsTable()))
+
+    def control(self, entries: Mapping[str, str], purpose: str = CONTROL) -> Errand[Outcome]:
+        """The first page of a query that is no row's. It is asked once in a run, however often it is wanted."""
+        outcome = yield (step := Step(self.query(entries), purpose=purpose))
+        return (yield replace(step, attempt=1)) if outcome.verdict in FAULTS and purpose == CONTROL else outcome
+
+    def spelled(self, name: str, value: str) -> list[str]:
+        """The ways to enter it, the likeliest first. A box may take dates without saying so, or only periods."""
+        item = self.input(name)
+        if item.is_menu or not iso_day(value):
+            return entries_for(item, value)
+        days, separator = entries_for(replace(item, holds="date"), value), separator_in(item.placeholder)
+        return [f"{day}{separator}{day}" for day in days] if separator else days
+
+    def is_bound(self, name: str) -> bool:
+        return any(name in pair.names and pair.low != pair.high for pair in self.form.ranges)
+
+    def wrong_entry(self, name: str, value: str, entry: str, spelling: int | None = None) -> str | None:
+        """One that cannot rightly find what the value does. None for an input that has no such setting."""
+        item, is_high = self.input(name), any(name == pair.high != pair.low for pair in self.form.ranges)
+        if item.is_menu:
+            others = (option.value for option in item.options if option.value != entry)
+            return next(others, None) if item.widest is not None and item.type != "checkbox" else None
+        if day := iso_day(value):
+            far = day.replace(day.year + (YEARS_AWAY if self.is_bound(name) and not is_high else -YEARS_AWAY), day=28)
+            return self.spelled(name, str(far))[self.spellings.get(name, 0) if spelling is None else spelling]
+        if self.is_bound(name):
+            return "0" if is_high else "9" * min(len(entry) + 3 * (len(entry) != 4), item.max_length or 12)
+        return nonsense(item, entry, next(self._draws))
+
+    def empty_pages(self, entries: RowValues) -> Errand[list[Outcome]]:
+        """What the site gives for two values that match nothing. They stand for every row with the same inputs."""
+        entries = self._firsts.setdefault(tuple(entries), entries)
+        outcomes = []
+        for name in [name for name in entries if self.input(name).type in ("text", "search", "number")][:1]:
+            for word in (nonsense(self.input(name), entries[name], 0), nonsense(self.input(name), "", 1)):
+                outcomes.append((yield from self.control(entries | {name: word}, NONSENSE)))
+        return outcomes
+
+
+def nonsense(item: Input, example: str, draw: int) -> str:
+    """It keeps the example's layout where that is a code, since a site may refuse any other."""
+    dice = Random(draw)
+    if any(map(str.isdigit, example)):
+        return "".join(dice.choice("6789") if char.isdigit() else char for char in example)
+    return "".join(dice.sample("56789" * 2 if item.type == "number" else NONSENSE_WORD, 8))[: item.max_length]

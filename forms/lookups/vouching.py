@@ -1,0 +1,93 @@
+"""A site that has lost its session or its database may answer "nothing" to everything.
+
+So a `none` waits until a later query in the same session has found records: another row's, or else a canary.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from ...lvs.labels import labels_match
+from ...lvs.terms import common_terms
+from ..model import Outcome, Step, Verdict
+from ..model.purposes import CANARY
+from ..planning.behaviour.obedience import witnesses
+from ..recipe import Mismatch
+from .comparing import is_same_list, showing
+from .habits import Habits
+from .inquiry import entries_of
+from .ruling import Errand, RowValues
+
+ATTEMPTS = 3
+GUESSES = 2  # of each kind, at a value that finds something
+
+
+@dataclass(frozen=True)
+class Vouching:
+    is_alive: bool | None  # None where no query is known that should find anything
+    was_renewed: bool = False  # it took a fresh session, or a second try
+    cause: str = ""
+
+
+def vouch(habits: Habits, found: Sequence[RowValues], example: RowValues) -> Errand[Vouching]:
+    """`found` have found records before, the latest first. `example` is one of the rows that wait."""
+    if not found:
+        return (yield from _without_hits(habits, example))
+    said = ""
+    for attempt in range(ATTEMPTS):
+        for values in found:  # the first may have left the site since
+            try:
+                entries = yield from entries_of(habits, values)
+            except Mismatch:
+                continue
+            habits.checks += 1
+            outcome = yield Step(habits.query(entries), purpose=CANARY, attempt=attempt)
+            if outcome.has_matches:
+                return Vouching(True, was_renewed=bool(attempt))
+            said = f" ({outcome.response.message})" * bool(outcome.response.message)
+    guessed = yield from _without_hits(habits, example)
+    cause = f"the site no longer finds what it found before, so its empty answer is not believed{said}"
+    return guessed if guessed.is_alive else Vouching(False, cause=cause)
+
+
+def _without_hits(habits: Habits, example: RowValues) -> Errand[Vouching]:
+    """No row has found anything, so the input is tried with what the site itself lists, and with common letters."""
+    name = next((name for name in example if not habits.input(name).is_menu), None)
+    blank = yield from habits.control({})
+    if name is None or len(example) > 1 or habits.input(name).holds == "date":
+        return (yield from _by_blank(habits, blank))
+    listed = [
+        text for record in blank.records for column, text in record.fields.items() if _is_of(habits, name, column)
+    ]
+    for value in dict.fromkeys([*listed[:GUESSES], *_guesses(habits, blank)]):
+        first = yield from habits.control({name: value})
+        if first.has_matches and (showing(first, value) or not is_same_list(first, blank)):
+            habits.checks += 1
+            for tried in range(ATTEMPTS):
+                if (yield Step(first.step.query, purpose=CANARY, attempt=tried)).has_matches:
+                    return Vouching(True, was_renewed=bool(tried))
+            return Vouching(False, cause="the site no longer finds what it found before")
+    if listed and (yield from habits.control({name: listed[0]})).verdict is Verdict.EMPTY:
+        return Vouching(
+            False, cause=f"{habits.label(name)!r} finds nothing even for {listed[0]!r}, which the site lists"
+        )
+    return (yield from _by_blank(habits, blank))
+
+
+def _by_blank(habits: Habits, blank: Outcome) -> Errand[Vouching]:
+    """It shows that the site is alive, though not that the input works."""
+    for attempt in range(ATTEMPTS if blank.has_matches else 0):
+        if (yield Step(blank.step.query, purpose=CANARY, attempt=attempt)).has_matches:
+            return Vouching(None, was_renewed=bool(attempt))
+    return (
+        Vouching(False, cause="the site no longer lists what it listed before") if blank.has_matches else Vouching(None)
+    )
+
+
+def _is_of(habits: Habits, name: str, column: str) -> bool:
+    return not column.endswith("_url") and labels_match(column, habits.label(name))
+
+
+def _guesses(habits: Habits, blank: Outcome) -> Iterator[str]:
+    for _, witness in zip(range(GUESSES), witnesses(blank.records), strict=False):
+        yield witness.word
+    yield from (common_terms(habits.priors.page_text)[0], "an", "1")
