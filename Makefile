@@ -7,9 +7,10 @@ demo: setup
 	$(BIN)/formdiver demo
 
 # Many tests start processes, and each would otherwise compile the source anew where bytecode is not written.
+# Browsers and clusters often wait, so there is one more process than two cores could keep busy.
 test: setup
 	$(BIN)/python -m compileall -q engine forms lvs fixtures
-	$(BIN)/pytest -n 2 --dist worksteal
+	$(BIN)/pytest -n 3 --dist worksteal
 
 quick: .venv/.installed
 	$(BIN)/pytest -n 2 --dist worksteal -m quick

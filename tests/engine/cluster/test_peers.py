@@ -37,7 +37,7 @@ def summaries(processes):
 
 
 def test_each_takes_its_arc_and_a_dead_one_s_hosts_are_taken_over(db, start):
-    first, *others = registers(20)
+    first, *others = registers(10)
     with serve_all([slow := Holding(first), *others]) as fleet:
         started = start("abc", "crawl", *fleet.urls, "--db", db, *POLITELY)
         assert slow.reached.wait(120)

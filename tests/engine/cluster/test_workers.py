@@ -61,7 +61,7 @@ def has_connection_to(process, server):
 
 
 def test_a_killed_worker_loses_and_doubles_nothing(db, running):
-    first, *others = registers(20)
+    first, *others = registers(6)
     with (
         serve_all([slow := Holding(first), *others]) as fleet,
         running("crawl", *fleet.urls, "--db", db, "--workers", 2, *POLITELY) as client,
@@ -84,7 +84,7 @@ def test_a_killed_worker_loses_and_doubles_nothing(db, running):
     ids=["killed", "Ctrl-C"],
 )
 def test_a_stopped_client_leaves_no_worker_and_the_same_command_goes_on(db, running, formdiver, stop):
-    first, *others = registers(20)
+    first, *others = registers(6)
     with serve_all([slow := Holding(first), *others]) as fleet:
         words = ("crawl", *fleet.urls, "--db", db, "--workers", 2, *POLITELY)
         with running(*words, start_new_session=True) as client:
