@@ -39,6 +39,12 @@ class Crawl:
     def __repr__(self) -> str:
         return f"<Crawl {self._place}>"
 
+    def _repr_html_(self) -> str:
+        from .report import notebook_view
+
+        with Store(self._place) as store:
+            return notebook_view(store)
+
     @property
     def summary(self) -> dict[str, Any]:
         with Store(self._place) as store:
@@ -68,11 +74,11 @@ class Crawl:
         with Store(self._place) as store:
             return export(store, target, wanted, site, per_site)
 
-    def report(self, path: File) -> None:
-        """Writes one self-contained HTML page. The path "-" is the standard output."""
+    def report(self, path: File, *, lang: str | None = None, site: str | None = None) -> None:
+        """Writes one self-contained HTML page, by default in the site's language. "-" is the standard output."""
         from .report import write_report
 
-        write_report(self._place, None if str(path) == "-" else Path(path).expanduser())
+        write_report(self._place, None if str(path) == "-" else Path(path).expanduser(), lang, site)
 
     def to_pandas(self, *, provenance: bool = True) -> DataFrame:
         with Store(self._place) as store, store.table() as table:

@@ -175,11 +175,14 @@ class QueryWords:
     def value(self, name: str, value: str) -> str:
         return self._options.get((name, value)) or value or "(blank)"
 
+    def pair(self, name: str, value: str) -> str:
+        return f"{self.input(name)}: {self.value(name, value)}"
+
     def pairs(self, query: str) -> list[str]:
         """Of a query as `forms.query.describe` writes it."""
         head, *rest = self._starts.split(query)
         named = zip(rest[::2], rest[1::2], strict=True)
-        return [head] * bool(head) + [f"{self.input(name)}: {self.value(name, value)}" for name, value in named]
+        return [head] * bool(head) + [self.pair(name, value) for name, value in named]
 
     def query(self, query: str) -> str:
         return ", ".join(self.pairs(query))

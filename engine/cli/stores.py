@@ -78,12 +78,14 @@ def status(db: flags.Db, json: flags.Json = False) -> None:
 def report(
     db: flags.Db,
     out: Annotated[str, Option("--out", "-o", metavar="FILE", help="Where to write it.")] = "report.html",
+    lang: Annotated[str | None, Option(metavar="en|zh", help="English or Chinese. [default: the site's]")] = None,
+    site: Annotated[str | None, Option(metavar="URL_OR_HOST", help="Of many sites, only this one, in full.")] = None,
     quiet: flags.Quiet = False,
 ) -> None:
     """Write a crawl's report as one self-contained HTML page."""
     from ..api import open_crawl
 
-    open_crawl(db).report(out)
+    open_crawl(db).report(out, lang=lang, site=site)
     if not quiet:
         say(f"Wrote the report to {'stdout' if out == '-' else out}.")
 

@@ -1,53 +1,77 @@
-"""All that a report says, read from the store. Only a sample of the records is read, so size costs little."""
+"""All that a report says of a store as a whole. What it says of one site is read only if there is room to show it."""
 
-from dataclasses import dataclass
+from collections import defaultdict
+from dataclasses import asdict, dataclass
 from itertools import islice
 from typing import Any
 
-from ..base.wording import QueryWords
+from ..base.wording import Data
+from ..results.explaining.language import Language, language_of
+from ..results.site_files import chosen_site
 from ..results.summary import summarise
 from ..store import Store
-from ..store.history import History, PageFacts, verifications
+from ..store.history import Extent, History, extent_of, verifications
 from ..store.revisits import Refreshes
 from ..store.store import RunFacts, SearchFacts
 from ..store.web import WebStore
 
-SAMPLE, LEAST_SAMPLE = 10_000, 500  # records: of all sites, and of each
 BEST_FINDS = 50
-
-
-@dataclass(frozen=True)
-class Site:
-    search: SearchFacts
-    labels: QueryWords
-    columns: list[str]
-    visits: list[PageFacts]
-    sample: list[dict[str, str]]
+SITES_HEARD, ROWS_HEARD = 20, 20  # that decide the language
 
 
 @dataclass(frozen=True)
 class Facts:
     summary: dict[str, Any]
     runs: list[RunFacts]
-    sites: list[Site]
+    searches: list[SearchFacts]
+    extent: Extent
     checks: list[dict[str, Any]]  # rounds of spot checks, oldest first
     still_missing: list[dict[str, str]]  # found by any round, and not by the crawl since
-    refreshes: list[tuple[object, ...]]  # each one's number, start, and counts of added, changed and removed
+    refreshes: list[dict[str, Any]]  # each one's number, start, and counts of added, changed and removed
     pages: list[dict[str, Any]]  # the best of a discovery
     forms: list[dict[str, Any]]
 
 
-def read_facts(store: Store) -> Facts:
-    checks, sites, still_missing = verifications(store), [], []
-    searches = store.searches()
-    size = max(SAMPLE // max(len(searches), 1), LEAST_SAMPLE)
-    for search in searches:
-        history = History(store, search.id)
-        sites.append(Site(search, QueryWords(search.form), history.columns, history.visits(), history.sample(size)))
-        still_missing += history.still_missing()
-    web = WebStore(store)
+def read_facts(store: Store, site: str | None = None) -> Facts:
+    summary = summarise(store)
+    if site and len(summary["sites"]) > 1:
+        return _of_one_site(store, summary, chosen_site(store.sites(), site))
+    searches, checks = store.searches(site and chosen_site(store.sites(), site)), verifications(store)
+    doubted = {row["_site"] for check in checks for row in check["missing_records"]}
+    missing = [row for one in searches if one.url in doubted for row in History(store, one.id).still_missing()]
+    web, log = WebStore(store), Refreshes(store)
     with web.reading():
         pages, forms = (list(islice(rows, BEST_FINDS)) for rows in (web.relevant_pages(), web.forms()))
-    log = Refreshes(store)
-    refreshes = [(one.number, one.started_at, *log.counts(one.number).values()) for one in log.all()]
-    return Facts(summarise(store), store.runs(), sites, checks, still_missing, refreshes, pages, forms)
+    refreshes = [{"number": one.number, "at": one.started_at, **log.counts(one.number)} for one in log.all()]
+    return Facts(summary, store.runs(), searches, extent_of(store), checks, missing, refreshes, pages, forms)
+
+
+def _of_one_site(store: Store, summary: Data, url: str) -> Facts:
+    """Refreshes and rounds of spot checks are counted over all the sites, and so are left out."""
+    (search,) = store.searches(url)
+    own, extent = next(one for one in site_summaries(summary, [search])), extent_of(store, search.id)
+    own |= {"requests": extent.requests, **{key: summary[key] for key in ("robots_ignored", "terms_accepted")}}
+    return Facts(own, store.runs(), [search], extent, [], History(store, search.id).still_missing(), [], [], [])
+
+
+def site_summaries(summary: Data, searches: list[SearchFacts]) -> list[dict[str, Any]]:
+    """Each as if its site were the only one."""
+    sites, listed = {site["url"]: site for site in summary["sites"]}, defaultdict(list)
+    for gap in summary["gaps"]:
+        listed[gap["site"]].append(gap)
+
+    def gaps(search: SearchFacts) -> list[Data]:
+        """The summary lists only so many."""
+        return listed[search.url] or [asdict(gap) for gap in search.coverage.gaps]
+
+    return [sites[one.url] | {"sites": [sites[one.url]], "gaps": gaps(one)} for one in searches]
+
+
+def language_for(store: Store, searches: list[SearchFacts], *others: str) -> Language:
+    """That of the sites' titles and labels, of their records, or of the other texts."""
+    largest = sorted(searches, key=lambda search: -search.records)[:SITES_HEARD]
+    titles = (search.form.get("title", "") for search in largest)
+    labels = (item["label"] for search in largest for item in search.form.get("inputs", ()))
+    rows = (row for search in largest for row in History(store, search.id).first(ROWS_HEARD))
+    values = (value[:200] for row in rows for name, value in row.items() if not name.startswith("_"))
+    return language_of(" ".join([*titles, *labels]), " ".join(values), " ".join(others))

@@ -1,100 +1,112 @@
-"""The report's frame: its order of sections, and a policy that lets in its own style and script and nothing else."""
+"""The report's page: what it has room for, and a policy that lets in its own style and script and nothing else."""
 
 from base64 import b64encode
-from collections.abc import Callable
+from collections.abc import Iterator
+from functools import partial
 from hashlib import sha256
-from pathlib import Path
-from urllib.parse import urlsplit
+from typing import Any
+
+from markupsafe import Markup
 
 from ..base.clock import now
 from ..base.product import software
-from ..base.wording import counted, coverage_figure, coverage_words, is_links_only
-from . import plan, records
-from .changes import changes
-from .curve import curve
-from .discovery import discovery
-from .facts import Facts, Site
-from .markup import Html, joined, link, table, tag
+from ..results.explaining.assessment import assess, heading_of, share_of, tone_of
+from ..results.explaining.checks import check_words
+from ..results.explaining.gaps import SearchWords, ToldGap
+from ..results.explaining.language import Language
+from ..results.explaining.request import asked_words, effort_words
+from ..store import Store
+from ..store.store import SearchFacts
+from .facts import Facts, site_summaries
 from .methods import methods
-from .verdict import spot_checks, verdict
+from .records import shown_columns, within
+from .rendering import TEMPLATES, render
+from .sites import ALONE, AMONG_MANY, looked_up_by, name_of, read_site
 
-# A section that has nothing to show gives None.
-_OF_A_SITE: dict[str, Callable[[Site], Html | None]] = {
-    "Records against requests": curve,
-    "The form": plan.form,
-    "Templates": plan.templates,
-    "Slices": plan.slices,
-    "Gaps": plan.gaps,
-    "Keywords": plan.keywords,
-    "Label-value sets": plan.label_values,
-    "Columns": records.columns,
-    "Sample of rows": records.sample,
-}
+LISTED_SITES, DESCRIBED_SITES, LISTED_GAPS, LISTED_MISSING = 5000, 30, 500, 50
+DESCRIBED_BYTES = 1_500_000  # of all the sections on single sites
+LONGEST_REASON = 300
 
 
-def page(facts: Facts) -> str:
-    hosts = list(dict.fromkeys(urlsplit(site.search.url).netloc or site.search.url for site in facts.sites))
-    title = f"Records from {', '.join(hosts) if 0 < len(hosts) < 4 else counted(len(hosts), 'site')}"
-    title = "Pages and forms on a topic" if is_links_only(facts.summary) else title
-    style, script = (Path(__file__).with_name(name).read_text(encoding="utf-8") for name in ("report.css", "report.js"))
-    policy = (
-        f"default-src 'none'; style-src {_hash(style)}; script-src {_hash(script)}; base-uri 'none'; form-action 'none'"
+def page(store: Store, facts: Facts, language: Language) -> str:
+    style, script = ((TEMPLATES / name).read_text(encoding="utf-8") for name in ("report.css", "report.js"))
+    site = read_site(store, facts.searches[0], ALONE, language) if len(facts.searches) == 1 else None
+    varied = [site.words.input(name) for name in site.workings.varied] if site else []
+    missing_columns = shown_columns(name for row in facts.still_missing for name in row)
+    return render(
+        "report.html",
+        language,
+        **vars(facts),
+        title=title_of(facts.searches, facts.summary, language),
+        assessment=assess(facts.summary, language),
+        asked=asked_words(facts.summary, language, looked_up_by(facts.searches)),
+        effort=effort_words(facts.summary, facts.extent.searches, language),
+        period=language.period(*_period(facts)),
+        site=site,
+        sites=[] if site else _sites(store, facts, language),
+        gaps=_gaps(facts.searches, language),
+        gap_count=sum(len(search.coverage.gaps) for search in facts.searches),
+        missing_columns=missing_columns,
+        missing_rows=within(AMONG_MANY.row_bytes, facts.still_missing[:LISTED_MISSING], missing_columns),
+        check_words=partial(check_words, language=language),
+        methods=methods(facts, varied, language),
+        made={"by": software(), "at": language.moment(now())},
+        style=Markup(style),
+        script=Markup(script),
+        policy=f"default-src 'none'; style-src {_hash(style)}; script-src {_hash(script)}",
     )
-    head = tag(
-        "head",
-        tag("meta", charset="utf-8"),
-        tag("meta", http_equiv="Content-Security-Policy", content=policy),
-        tag("meta", http_equiv="x-dns-prefetch-control", content="off"),
-        tag("meta", name="viewport", content="width=device-width, initial-scale=1"),
-        tag("title", title),
-        tag("style", Html(style)),
-    )
-    addresses = tag("p", link(facts.sites[0].search.url), class_="note") if len(facts.sites) == 1 else None
-    header = tag("header", tag("p", "formdiver report", class_="eyebrow"), tag("h1", title), addresses, verdict(facts))
-    footer = tag("footer", f"Made by {software()} at {now()}. All times are UTC.")
-    return "<!doctype html>" + tag(
-        "html", head, tag("body", header, _main(facts), footer, tag("script", Html(script))), lang="en"
-    )
+
+
+def title_of(searches: list[SearchFacts], summary: dict[str, Any], language: Language) -> str:
+    if "discovery" in summary:
+        topic = summary["discovery"]["topic"]
+        return language.say("On the topic of “{topic}”", topic=topic) if topic else language.say("Pages on a topic")
+    return name_of(searches[0]) if len(searches) == 1 else language.say("Records from {n:site}", n=len(searches))
+
+
+def _period(facts: Facts) -> tuple[str, str]:
+    """That of the pages, which a replay keeps as they were, or else that of the runs."""
+    times = [moment for run in facts.runs for moment in (run.started_at, run.ended_at) if moment] or [now()]
+    return facts.extent.first or times[0], facts.extent.last or times[-1]
 
 
 def _hash(source: str) -> str:
     return f"'sha256-{b64encode(sha256(source.encode()).digest()).decode()}'"
 
 
-def _main(facts: Facts) -> Html:
-    if len(facts.sites) == 1:
-        own = {heading: section(facts.sites[0]) for heading, section in _OF_A_SITE.items()}
-    else:
-        own = {f"Site {number}": _site(site) for number, site in enumerate(facts.sites, 1)}
-    sections = (
-        {"Sites": _overview(facts), "Changes": changes(facts), "Discovery": discovery(facts)}
-        | own
-        | {"Spot checks": spot_checks(facts), "Methods": methods(facts)}
-    )
-    shown = [(heading.lower().replace(" ", "-"), heading, body) for heading, body in sections.items() if body]
-    contents = tag("nav", *(tag("a", heading, href=f"#{name}") for name, heading, _ in shown), aria_label="Contents")
-    return tag("main", contents, *(tag("section", tag("h2", heading), body, id=name) for name, heading, body in shown))
+def _sites(store: Store, facts: Facts, language: Language) -> list[dict[str, Any]]:
+    """Those that need a look come first."""
+    described = dict(_described(store, facts.searches, language))
+    pairs = zip(facts.searches, site_summaries(facts.summary, facts.searches), strict=True)
+    ranked = sorted(pairs, key=lambda pair: (tone_of(pair[1]) == "whole", -pair[0].records))
+    return [
+        {
+            "search": search,
+            "name": name_of(search),
+            "tone": tone_of(summary),
+            "heading": heading_of(summary, language),
+            "share": share_of(summary, language),
+            "reason": language.sentence(language.retell(summary["reason"]))[:LONGEST_REASON],
+            "section": described.get(search.id),
+        }
+        for place, (search, summary) in enumerate(ranked)
+        if place < LISTED_SITES or search.id in described
+    ]
 
 
-def _overview(facts: Facts) -> Html | None:
-    rows = (
-        (
-            tag("a", f"Site {number}", href=f"#site-{number}"),
-            link(site["url"]),
-            site["records"],
-            coverage_figure(site["coverage"], site["coverage_basis"]),
-            f"{site['status']}: {site['reason']}",
-        )
-        for number, site in enumerate(facts.summary["sites"], 1)
-    )
-    return (
-        table(("", "Address", "Records", "Coverage", "Status"), rows, figures=(2, 3)) if len(facts.sites) > 1 else None
-    )
+def _described(store: Store, searches: list[SearchFacts], language: Language) -> Iterator[tuple[int, Markup]]:
+    """The largest, for as long as there is room."""
+    room = DESCRIBED_BYTES
+    for search in sorted(searches, key=lambda search: -search.records)[:DESCRIBED_SITES]:
+        if room < 0 or not search.form:
+            continue
+        section = render("site.html", language, site=read_site(store, search, AMONG_MANY, language))
+        room -= len(section.encode(errors="replace"))
+        yield search.id, Markup(section)
 
 
-def _site(site: Site) -> Html:
-    search, coverage = site.search, site.search.coverage
-    words = coverage_words(coverage.share, coverage.basis, coverage.range)
-    lead = tag("p", link(search.url), f": {counted(search.records, 'record')}. Coverage: {words}.")
-    bodies = ((heading, section(site)) for heading, section in _OF_A_SITE.items())
-    return joined(lead, *(tag("section", tag("h3", heading), body) for heading, body in bodies if body))
+def _gaps(searches: list[SearchFacts], language: Language) -> list[tuple[str, ToldGap]]:
+    """The largest, each with its site's name."""
+    gaps = [(search, gap) for search in searches for gap in search.coverage.gaps]
+    gaps.sort(key=lambda pair: pair[1].found - (pair[1].stated or 2 * pair[1].found))
+    return [(name_of(search), SearchWords(search.form, language).gap(gap)) for search, gap in gaps[:LISTED_GAPS]]

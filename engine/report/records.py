@@ -1,68 +1,25 @@
-"""The table itself: how full its columns are, and a sample of its rows."""
+"""The rows that a report shows: as many as there is room for, from all over the table."""
 
-from collections import Counter
-from collections.abc import Mapping, Sequence
-from itertools import accumulate
+from collections.abc import Iterable, Mapping, Sequence
 
-from ..base.wording import counted, percent
-from .facts import Site
-from .markup import Html, bar, joined, link, note, table, tag
-
-MOST_ROWS, MOST_CHARACTERS = 2000, 600_000  # of the sample, which keeps the file small enough to send
-LONGEST_CELL = 300
+LONGEST_CELL, LONGEST_ADDRESS = 300, 2000
+CELL_MARKUP = 30  # bytes, about
 
 
-def columns(site: Site) -> Html | None:
-    rows = site.sample
-    if not rows:
-        return None
-    filled = Counter(name for row in rows for name, value in row.items() if value.strip("-–—"))
-
-    def line(name: str) -> tuple[object, ...]:
-        share, example = filled[name] / len(rows), next((row[name] for row in rows if row.get(name)), "")
-        return name, joined(percent(share), bar(share)), tag("span", _clipped(example, 90), class_="example")
-
-    among = "" if len(rows) == site.search.records else f", in a random sample of {len(rows):,}"
-    listed = table(("Column", "Filled", "Example"), map(line, site.columns), figures=(1,))
-    return joined(note(f"The share of records that have a value other than a dash{among}."), listed)
-
-
-def sample(site: Site) -> Html | None:
-    if not site.sample:
-        return None
-    sizes = (sum(min(len(value), LONGEST_CELL) for value in row.values()) for row in site.sample[:MOST_ROWS])
-    count = max(sum(size <= MOST_CHARACTERS for size in accumulate(sizes)), 1)
-    rows = [site.sample[at * len(site.sample) // count] for at in range(count)]
-    names = shown_columns(site.columns)
-
-    def cells(row: Mapping[str, str]) -> list[object]:
-        provenance = site.labels.query(row["_query"]), tag("time", row["_first_seen"]), link(row["_source"], "page")
-        return [*(cell(row, name) for name in names), *provenance]
-
-    whole = counted(site.search.records, "record")
-    words = f"All {whole}." if count == site.search.records else f"{count:,} of the {whole}, from all over the table."
-    box = tag("input", type="search", placeholder="Search these rows", aria_label="Search these rows")
-    return tag(
-        "div",
-        note(words, " Each shows the query that first found it, when, and on which page."),
-        tag("p", box, " ", tag("output"), class_="search", hidden=""),
-        table([*names, "Query", "First seen", "Source"], map(cells, rows)),
-        tag("p", "Only the first rows are printed.", class_="note printed"),
-        class_="rows sample",
-    )
-
-
-def shown_columns(names: Sequence[str]) -> list[str]:
+def shown_columns(names: Iterable[str]) -> list[str]:
     """A link's address goes with its text."""
-    return [name for name in names if not (name.endswith("_url") and name.removesuffix("_url") in names)]
+    known = dict.fromkeys(name for name in names if not name.startswith("_") or name == "_files")
+    return [name for name in known if not (name.endswith("_url") and name.removesuffix("_url") in known)]
 
 
-def cell(row: Mapping[str, str], name: str) -> Html:
-    text, address = row.get(name, ""), row.get(name if name.endswith("_url") else f"{name}_url", "")
-    shown = _clipped(text or address, LONGEST_CELL)
-    content = link(address, shown) if address.lower().startswith(("http://", "https://")) else joined(shown)
-    return tag("div", content, class_="long") if len(shown) > 24 else content
+def within(room: int, rows: Iterable[Mapping[str, str]], columns: Sequence[str]) -> list[dict[str, str]]:
+    """Clipped, and thinned out evenly until they take about `room` bytes."""
+    kept = [{name: _clipped(value) for name, value in row.items()} for row in rows]
+    size = sum(len("".join(row.values()).encode(errors="replace")) + CELL_MARKUP * len(columns) for row in kept)
+    count = len(kept) if size <= room else max(len(kept) * room // size, 1)
+    return [kept[at * len(kept) // count] for at in range(count)]
 
 
-def _clipped(text: str, length: int) -> str:
-    return text if len(text) <= length else f"{text[:length]}…"
+def _clipped(text: str) -> str:
+    is_address = text.startswith("http") and " " not in text and len(text) <= LONGEST_ADDRESS
+    return text if is_address or len(text) <= LONGEST_CELL else f"{text[:LONGEST_CELL]} …"

@@ -36,7 +36,7 @@ def _site(job: CrawlJob, search: SearchFacts, history: History, summary: dict[st
         least, most, basis = summary["requests"], summary["requests"], "the preview was the whole crawl"
     else:
         least, most, basis = _requests(job, search, answers)
-    pace = max(job.politeness.delay, _slowest_pace(history.visits()))
+    pace = max(job.politeness.delay, _slowest_pace(list(history.visits())))
     seconds = [least and round(least * job.politeness.delay), most and ceil(most * pace)]
     forecast = {"requests": [least, most], "seconds": seconds, "basis": basis}
     return {"url": search.url, "form": search.form, "plan": plan, "messages": _messages(answers), "forecast": forecast}

@@ -2,12 +2,16 @@
 
 from typing import Any
 
+from ..html.text import page_titles
 from .form import Form, Input
+
+LONGEST_TITLE = 200
 
 
 def describe_form(form: Form) -> dict[str, Any]:
     return {
         "index": form.html.index,
+        "title": next(filter(None, reversed(page_titles(form.html.element))), "")[:LONGEST_TITLE],  # of its page
         "kind": form.kind,
         "searchable": form.searchable,
         "inputs": [_describe_input(item) for item in form.inputs],

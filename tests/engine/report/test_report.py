@@ -1,24 +1,60 @@
+import re
+from html import unescape
+from pathlib import Path
+
 import pytest
 from playwright.sync_api import sync_playwright
 
 from fixtures.server import serve
-from fixtures.small_register import MARKUP, firms, register
-from formdiver.engine import UsageError, crawl
+from fixtures.small_register import FORM, MARKUP, firms, register
+from formdiver.engine import UsageError, crawl, open_crawl
 from formdiver.engine.fetch.browser.launch import QUIET_FLAGS, find_browser
-from formdiver.engine.report.records import cell
+from formdiver.engine.report.rendering import _environment
+from formdiver.engine.report.sites import Room
+from formdiver.engine.results.explaining.language import LANGUAGES
+from formdiver.engine.store import Store
+from formdiver.engine.store.search import enrol, search_at
 
 QUICK = {"delay": 0, "browser": "never"}
+JARGON = r"(?i)\b(template|slice|quer(y|ies)|wrapper|cap|crawl|budget|LVS|ISIT)s?\b"
+
+
+def titled(rows, title):
+    site = register(rows)
+    return lambda hit: f"<title>{title}</title>{FORM}" if hit.path == "/" else site(hit)
 
 
 @pytest.fixture(scope="module")
 def whole(tmp_path_factory):
-    with serve(register(firms())) as server:
+    with serve(titled(firms(), "Firms &lt;b&gt; of the county")) as server:
         return crawl(server.url, db=tmp_path_factory.mktemp("report") / "whole.db", **QUICK)
 
 
-def text_of(result, folder):
-    result.report(folder / "report.html")
-    return (folder / "report.html").read_text(encoding="utf-8")
+@pytest.fixture(scope="module")
+def two_sites(tmp_path_factory):
+    db = tmp_path_factory.mktemp("report") / "two.db"
+    with serve(titled(firms(13), "Small")) as first, serve(titled(firms(), "Large")) as second:
+        crawl(first.url, db=db, **QUICK)
+        return crawl(second.url, db=db, max_requests=5, **QUICK)
+
+
+@pytest.fixture(scope="module")
+def blocked(tmp_path_factory):
+    with serve(register(firms()), robots="User-agent: *\nDisallow: /") as server:
+        return crawl(server.url, db=tmp_path_factory.mktemp("report") / "blocked.db", **QUICK)
+
+
+@pytest.fixture
+def html_of(tmp_path):
+    def written(result, **options):
+        result.report(tmp_path / "report.html", **options)
+        return (tmp_path / "report.html").read_text(encoding="utf-8")
+
+    return written
+
+
+def words_of(html):
+    return " ".join(unescape(re.sub(r"<(style|script|code)>.*?</\1>|<[^>]+>", " ", html, flags=re.S)).split())
 
 
 def test_in_a_browser(whole, tmp_path):
@@ -32,43 +68,106 @@ def test_in_a_browser(whole, tmp_path):
         page.on("request", lambda request: requests.append(request.url))
         page.goto(file.as_uri())
 
-        assert page.locator(".verdict").inner_text().split()[:5] == ["Complete", "137", "records", "100%", "coverage,"]
-        assert "Town: 杭州\t45\t45\tcomplete" in " ".join(page.locator("#slices").inner_text().split("\n")).replace(
-            " \t", "\t"
-        )
+        assert page.locator("h1").inner_text() == "Firms <b> of the county"
+        assert page.locator(".verdict").inner_text().split()[:4] == ["Complete", "137", "records", "100%"]
+        assert not re.search(JARGON, page.locator("body").inner_text())
+        assert not page.locator(".slices").is_visible()
+        page.get_by_text("How the records were collected").click()
+        assert "Town: 杭州\t45\t45\tcomplete" in page.locator(".slices").inner_text()
         assert page.evaluate("document.documentElement.scrollWidth") == 360
+
         shown, box = page.locator(".sample tbody tr:visible"), page.get_by_role("searchbox")
         assert shown.count() == 137
         box.fill("POTTER firm")
-        assert shown.count() == 12
+        assert (shown.count(), page.locator("output").inner_text()) == (12, "12 of 137 rows")
         box.fill("onerror")
         assert shown.locator("td").nth(1).inner_text() == MARKUP
         assert (page.locator("img").count(), page.locator("script").count()) == (0, 1)
         assert (troubles, requests) == ([], [file.as_uri()])
 
 
+def cell(row, name):
+    return _environment(LANGUAGES["en"]).get_template("parts.html").module.cell(row, name)
+
+
 @pytest.mark.parametrize("address", ["javascript:alert(1)", "data:text/html,x", "//site.test/", "file:///x"])
 def test_only_a_web_address_is_a_link(address):
-    assert cell({"Name": "A", "Name_url": address}, "Name") == "A"
+    assert cell({"Name": "A", "Name_url": address}, "Name") == "<td>A</td>"
     assert "<a " not in cell({"Page_url": address}, "Page_url")
 
 
 def test_an_address_cannot_leave_its_attribute():
-    assert 'href="https://site.test/&quot;&gt;"' in cell({"Name": "A", "Name_url": 'https://site.test/">'}, "Name")
+    assert 'href="https://site.test/&#34;&gt;"' in cell({"Name": "A", "Name_url": 'https://site.test/">'}, "Name")
 
 
-def test_a_short_crawl_of_two_sites_is_not_called_complete(tmp_path):
-    with serve(register(firms(13))) as first, serve(register(firms())) as second:
-        crawl(first.url, db=tmp_path / "two.db", **QUICK)
-        page = text_of(crawl(second.url, db=tmp_path / "two.db", max_requests=5, **QUICK), tmp_path)
-    assert all(words in page for words in ("Stopped at a budget", "Site 2", first.url, "not proved complete"))
-    assert "holds every record" not in page
+def test_each_column_has_a_profile(whole, html_of):
+    words = words_of(html_of(whole))
+    assert "Town Text 100% filled 3 different values Commonest North 46 South 46 杭州 45" in words
+    assert "Number Text 100% filled all 137 different" in words
 
 
-def test_a_site_that_was_never_entered(tmp_path):
-    with serve(register(firms()), robots="User-agent: *\nDisallow: /") as server:
-        page = text_of(crawl(server.url, db=tmp_path / "blocked.db", **QUICK), tmp_path)
-    assert all(words in page for words in ("Blocked", "(the whole site)", "Do not take this table for the whole"))
+def test_an_unread_search_under_a_proof_says_why_it_does_not_matter(whole, html_of, tmp_path):
+    (db := tmp_path / "copy.db").write_bytes(Path(whole.summary["store"]).read_bytes())
+    with Store(db) as store:
+        (search,) = store.searches()
+        unread = {"query": "t=n", "depth": 1, "state": "reading", "stated": 46, "found": 46}
+        search_at(store, search.url).describe(plan=search.plan | {"slices": [*search.plan["slices"], unread]})
+    page = html_of(open_crawl(db))
+    assert "not read to its end; no matter, since other searches brought all its records" in page
+    assert 'class="partial"' not in page
+
+
+def test_a_short_crawl_of_two_sites_is_not_called_complete(two_sites, html_of):
+    words = words_of(html_of(two_sites))
+    assert all(part in words for part in ("Stopped early", "1 of the 2 sites", "Small", "Large", "not proved complete"))
+    assert "holds every record" not in words
+
+
+def test_one_site_of_several_has_its_own_verdict(two_sites, html_of):
+    small, large = (words_of(html_of(two_sites, site=site["url"])) for site in two_sites.summary["sites"])
+    assert ("Complete 13 records 100%" in small, "Large" in small) == (True, False)
+    assert ("Stopped early" in large, "holds every record" in large) == (True, False)
+
+
+def test_a_site_that_was_never_entered(blocked, html_of):
+    words = words_of(html_of(blocked))
+    assert all(part in words for part in ("Blocked", "The whole site", "does not show that the site has no such"))
+    assert not re.search(JARGON, words)
+
+
+def test_a_store_without_titles_goes_by_the_host(whole, html_of, tmp_path):
+    with Store(tmp_path / "old.db", create=True) as store:
+        enrol(store, "https://old.example/search", {})
+    assert "<h1>old.example</h1>" in html_of(open_crawl(tmp_path / "old.db"))
+
+
+@pytest.mark.parametrize("store", ["whole", "two_sites", "blocked"])
+def test_in_chinese_nothing_is_english_but_the_sites_own_words(store, request, html_of):
+    page = html_of(request.getfixturevalue(store), lang="zh")
+    own = f"{FORM} {MARKUP} {firms()} North South Number Small Large of the county".lower()
+    names = "formdiver utc robots txt isit lvs"
+    words = re.findall(r"[a-z]{3,}", re.sub(r"http\S+", "", words_of(page)).lower())
+    assert '<html lang="zh-Hans">' in page
+    assert {word for word in words if word not in own and word not in names.split()} == set()
+
+
+def test_a_chinese_site_is_reported_in_chinese_unless_asked_otherwise(html_of, tmp_path):
+    rows = [(f"{n:04}", f"杭州第{n}食品有限公司", "h") for n in range(8)]
+    with serve(titled(rows, "企业登记查询")) as server:
+        result = crawl(server.url, db=tmp_path / "zh.db", **QUICK)
+    assert "完整 8 条记录" in words_of(html_of(result))
+    assert "完整" in result._repr_html_()
+    assert "Complete 8 records" in words_of(html_of(result, lang="en"))
+    with pytest.raises(UsageError, match="en or zh, not 'fr'"):
+        html_of(result, lang="fr")
+
+
+def test_a_notebook_shows_the_verdict_and_the_first_rows_as_text(whole):
+    view = whole._repr_html_()
+    assert "Firms <b> of the county" in words_of(view)
+    assert "Complete · 137 records · 100%" in words_of(view)
+    assert (view.count("<tr>"), MARKUP in words_of(view)) == (6, True)
+    assert not re.search("<(img|script|style)", view)
 
 
 @pytest.mark.parametrize("ending", ["", "-wal"])
@@ -78,8 +177,15 @@ def test_it_is_never_written_over_a_store(whole, ending):
     assert whole.summary["records"] == 137
 
 
-def test_a_large_table_is_sampled_and_says_so(whole, tmp_path, monkeypatch):
-    monkeypatch.setattr("formdiver.engine.report.facts.SAMPLE", 40)
-    monkeypatch.setattr("formdiver.engine.report.facts.LEAST_SAMPLE", 10)
-    page = text_of(whole, tmp_path)
-    assert ("random sample of 40" in page, "40 of the 137 records" in page, page.count("<time>")) == (True, True, 40)
+def test_a_large_table_is_sampled_and_says_so(whole, html_of, monkeypatch):
+    monkeypatch.setattr("formdiver.engine.report.page.ALONE", Room(40, 10**6, 10))
+    monkeypatch.setattr("formdiver.engine.results.profiles.MOST_CELLS", 3 * 50)
+    monkeypatch.setattr("formdiver.engine.results.profiles.FEWEST_ROWS", 10)
+    page = html_of(whole)
+    assert ("random sample of 50" in page, "40 of the 137 records" in page, page.count("<time>")) == (True, True, 40)
+
+
+def test_of_many_sites_only_the_largest_are_described(two_sites, html_of, monkeypatch):
+    monkeypatch.setattr("formdiver.engine.report.page.DESCRIBED_BYTES", 1)
+    page = html_of(two_sites)
+    assert (page.count('<details class="site"'), "report --site" in page, "Small" in page) == (1, True, True)

@@ -1,0 +1,53 @@
+"""One site as the report shows it."""
+
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any, NamedTuple
+from urllib.parse import urlsplit
+
+from ..results.explaining.gaps import SearchWords
+from ..results.explaining.language import Language
+from ..results.profiles import Profile, profile_site
+from ..store import Store
+from ..store.history import History
+from ..store.store import SearchFacts
+from .records import shown_columns, within
+from .workings import Workings, slice_tree
+
+
+class Room(NamedTuple):
+    rows: int
+    row_bytes: int
+    slices: int
+
+
+ALONE, AMONG_MANY = Room(2000, 1_200_000, 3000), Room(100, 60_000, 100)
+
+
+@dataclass(frozen=True)
+class Site:
+    search: SearchFacts
+    words: SearchWords
+    columns: list[str]
+    rows: list[dict[str, str]]
+    profiles: list[Profile]
+    workings: Workings
+    slices: list[dict[str, Any]]
+
+
+def read_site(store: Store, search: SearchFacts, room: Room, language: Language) -> Site:
+    history, words = History(store, search.id), SearchWords(search.form, language)
+    columns = shown_columns(history.columns)
+    rows = within(room.row_bytes, history.drawn(room.rows), columns)
+    slices = list(islice(slice_tree(search.plan.get("slices", []), words), room.slices))
+    return Site(search, words, columns, rows, profile_site(history), Workings(search, history.visits()), slices)
+
+
+def name_of(search: SearchFacts) -> str:
+    """An older store has no title, and nor has a site that was never entered."""
+    return search.form.get("title") or urlsplit(search.url).netloc or search.url
+
+
+def looked_up_by(searches: list[SearchFacts]) -> list[str]:
+    """The labels of the inputs that a look-up fills."""
+    return [label for search in searches for label in search.learned.get("lookup", {}).get("inputs", {}).values()]

@@ -1,0 +1,56 @@
+"""What the user asked for, and what it took."""
+
+from collections.abc import Iterable
+
+from ...base.wording import Data
+from .language import Language
+
+SHOWN_SCOPES, SHOWN_VALUES = 5, 8
+
+
+def asked_words(summary: Data, language: Language, inputs: Iterable[str] = ()) -> str:
+    """`inputs` are the labels of those that a look-up fills."""
+    say = language.say
+    if "lookups" in summary:
+        rows, by = sum(summary["lookups"].values()), language.listed(f"“{label}”" for label in inputs)
+        return say("A list of {rows:entry/entries}, each looked up by {by}.", rows=rows, by=by or say("its values"))
+    if scope := scope_words(summary, language):
+        return say("Only the records with {scope}.", scope=scope)
+    if "discovery" in summary:
+        return say("Pages and search forms on the topic, found by following links.")
+    if len(summary["sites"]) > 1:
+        return say("Every record that can be searched for on each site.")
+    return say("Every record that can be searched for on the site.")
+
+
+def scope_words(summary: Data, language: Language) -> str:
+    """Nothing where the whole site is meant."""
+    scopes = [scope["set"] for scope in summary.get("scope", ())]
+    if not all(scopes):
+        return ""
+    described = [language.say(" and ").join(_condition(label, one[label], language) for label in one) for one in scopes]
+    return language.some(described, SHOWN_SCOPES, language.say("; or "))
+
+
+def _condition(label: str, values: list[str], language: Language) -> str:
+    any_of = language.some([_value(value, language) for value in values], SHOWN_VALUES, language.say(" or "))
+    return language.say("{label} {value}", label=label, value=any_of)
+
+
+def _value(value: str, language: Language) -> str:
+    match value.partition(".."):
+        case (_, "", _):
+            return f"“{value}”"
+        case (first, _, ""):
+            return language.say("from {first} on", first=first)
+        case ("", _, last):
+            return language.say("up to {last}", last=last)
+        case (first, _, last):
+            return language.say("from {first} to {last}", first=first, last=last)
+
+
+def effort_words(summary: Data, searches: int, language: Language) -> str:
+    counts = {"searches": searches, "requests": summary["requests"]}
+    if not searches:
+        return language.say("Automatically, with {requests:request} in all.", **counts)
+    return language.say("{searches:automatic search/automatic searches}, in {requests:request}.", **counts)
