@@ -26,7 +26,7 @@ from formdiver.engine.fetch.cookie_files import read_cookies, read_storage_state
 from formdiver.engine.store.database import to_json
 from formdiver.forms.extraction.extractor import Extractor
 from formdiver.forms.model import Page, Query, Request, Step
-from formdiver.forms.reading import Reader
+from formdiver.forms.reading import Reader, reader_for
 from formdiver.forms.recipe import Mismatch, Recipe
 from formdiver.lvs.files import InputFileError, read_lvs, read_seeds
 
@@ -53,11 +53,21 @@ def read_page(body, content_type):
     to_json([outcome.response.message, *(record.fields for record in outcome.records)])
 
 
+RECIPE = {
+    "pager": "a.next",
+    "total": {"css": "p", "regex": r"(\d+) results"},
+    "steps": [{"click": "text=More"}],
+    "inputs": {"from": {"date_format": "DD/MM/YYYY"}},
+    "records": {"selector": "tr", "columns": {"id": "td", "name": {"label": "Name"}, "year": {"xpath": "td[6]"}}},
+}
+
+
 def recipes():
     reader = Reader(Extractor())
     for page in pages()[:3]:
         reader.learn(Step(Query()), page)
-    return [tomli_w.dumps(Recipe(0, wrapper=reader.extractor.wrapper, pager="a.next", cap=9).to_data()).encode()]
+    learned = {"records": reader.extractor.wrapper.to_data()}
+    return [tomli_w.dumps(Recipe.from_data(RECIPE | {"learned": learned}).to_data()).encode()]
 
 
 def read_recipe(data, _):
@@ -66,7 +76,7 @@ def read_recipe(data, _):
     except ValueError:  # which a crawl reports as such
         return
     recipe = Recipe.from_data(settings)
-    Reader(Extractor(recipe.wrapper), recipe).learn(
+    reader_for(recipe, {}).learn(
         Step(Query()), Page(Request(URL), URL, 200, "text/html", script_sites.table_html(BOATS).encode())
     )
 

@@ -89,11 +89,11 @@ def _passages(markup: str) -> Iterator[str]:
 def _may_ask(passage: str) -> bool:
     """A control's wording comes to the point at once."""
     is_caption = len(re.split("|".join(STEMS), passage)[0].split()) <= _LONGEST_CAPTION // 2
-    return _agrees(passage) and (is_caption or worded(passage, "implied"))
+    return agrees(passage) and (is_caption or worded(passage, "implied"))
 
 
 def agreement_in(document: Document) -> Agreement | None:
-    for agreement in _agreements(document):
+    for agreement in agreements_in(document):
         if _is_only_terms(agreement) and (found := _if_in_the_way(agreement)):
             return found
     return None
@@ -103,7 +103,7 @@ def terms_boxes(form: Form) -> list[Control]:
     """Those by which a search form itself asks for agreement."""
     labels = Labels(form.html.element.getroottree().getroot())
     boxes = (box for box in form.html.controls if box.type in CHECKED_TYPES and form.input(box.name))
-    return [box for box in boxes if _agrees(label := labels.of_choice(box.element)) and worded(label, "terms")]
+    return [box for box in boxes if agrees(label := labels.of_choice(box.element)) and worded(label, "terms")]
 
 
 def with_terms_ticked(form: Form) -> Form:
@@ -116,7 +116,7 @@ def with_terms_ticked(form: Form) -> Form:
     return replace(form, inputs=tuple(inputs)) if ticked else form
 
 
-def _agrees(text: str) -> bool:
+def agrees(text: str) -> bool:
     opening = text.partition(" that ")[0][:80]  # "I understand that the data are not official"
     return worded(text, "agreeing") and not worded(opening, "refusing") and not worded(text, "extra")
 
@@ -128,7 +128,7 @@ def _pressable(root: HtmlElement) -> Iterator[HtmlElement]:
             yield element
 
 
-def _agreements(document: Document) -> Iterator[Agreement]:
+def agreements_in(document: Document) -> Iterator[Agreement]:
     """Buttons before links, and those that say "agree" before those that only go on."""
     labels = Labels(document.root)
     owners = {control.element: form for form in document.forms for control in form.controls}
@@ -140,17 +140,15 @@ def _agreements(document: Document) -> Iterator[Agreement]:
     }
     is_implied = any(worded(line, "implied") and worded(line, "agreeing") for line in read_lines(document.root).before)
     controls = [one for one in _pressable(document.root) if _is_shown(one) and one.find(".//button") is None]
-    for control in sorted(controls, key=lambda one: (not _agrees(caption_of(one)), one.tag not in ("button", "input"))):
+    for control in sorted(controls, key=lambda one: (not agrees(caption_of(one)), one.tag not in ("button", "input"))):
         caption, around = caption_of(control), next(control.iterancestors("form"), None)
-        if len(caption.split()) > _LONGEST_CAPTION or not (_agrees(caption) or worded(caption, "onward")):
+        if len(caption.split()) > _LONGEST_CAPTION or not (agrees(caption) or worded(caption, "onward")):
             continue
         form = owners.get(control) or next((form for form in document.forms if form.element is around), None)
         own = [box for box in boxes if owners[box.element] is form or owners[box.element].index is None]
-        ticks = tuple(box for box in own if _agrees(boxes[box]))
+        ticks = tuple(box for box in own if agrees(boxes[box]))
         unticks = tuple(box for box in own if box.type == "checkbox" and box.selected and worded(boxes[box], "extra"))
-        if _agrees(caption) or (
-            (ticks or is_implied) and not (worded(caption, "refusing") or worded(caption, "extra"))
-        ):
+        if agrees(caption) or ((ticks or is_implied) and not (worded(caption, "refusing") or worded(caption, "extra"))):
             yield Agreement(document, control, ticks, unticks, form)
 
 

@@ -1,25 +1,24 @@
 """Turns a fetched page into an outcome, and learns from it the site's wrapper, its pager and how its pages end."""
 
 from .accounting import Accounts, PageReading, with_tabs
-from .extraction.extractor import Extractor, extract_page
-from .extraction.markup.selectors import select
+from .extraction.extractor import Extractor
+from .extraction.wrapper import Wrapper
 from .html.text import squeezed
-from .model import Form, Outcome, Page, Step, Verdict
+from .model import Form, Learned, Outcome, Page, Step, Verdict
 from .model.purposes import NONSENSE
 from .parser import Document, parse
-from .recipe import Mismatch, Recipe, selector_for
+from .recipe import Mismatch, Recipe
+from .recipe.drafts import Drafts
+from .recipe.pager import selector_for
 from .response import boilerplate_of
 from .viewing import PageView, guess_next
-
-MISSES_BEFORE_ERROR = 3  # pages with records, on none of which the user's selector matched
 
 
 class Reader(PageView):
     def __init__(self, extractor: Extractor, recipe: Recipe | None = None) -> None:
         super().__init__(extractor, recipe)
         self.pager: str | None = None  # a selector for the control that has led onwards
-        self._has_read_records = False
-        self._selector_misses = 0
+        self.drafts: Drafts | None = None
         self._pager_misses: int | None = 0  # None once the user's selector has matched
         self._markup_is_sound: bool | None = None  # whether the quick parse gives this site's records
 
@@ -28,28 +27,35 @@ class Reader(PageView):
         self._form, self._boilerplate = form, boilerplate_of(document)
         self._blank_text, self._accounts = squeezed(document.root.text_content()), Accounts(document)
         self.extractor.add_background(document)
+        self.rules.meet(document)
+
+    def keep_drafts(self) -> None:
+        """For a recipe that is to be saved."""
+        self.drafts = Drafts(self.extractor, lambda: self._blank_text)
+
+    def _outcome(self, reading: PageReading) -> Outcome:
+        if self.drafts and reading.page.status < 400:
+            self.drafts.note(reading.document, reading.found, reading.following)
+        return super()._outcome(reading)
 
     def learn(self, step: Step, page: Page) -> Outcome:
         """Reads a page as `read` does, having first learned what it has to teach."""
-        outcome = self._outcome_of(step, page, self._learn_html)
-        self._drawn_facets.note(outcome.facets if page.rendered else ())
+        outcome = self._finished(self._outcome_of(step, page, self._learn_html), page)
+        self.rules.note(outcome, page)
+        self.drawn_facets.note(outcome.facets if page.rendered else ())
         return outcome
 
     def _learn_html(self, step: Step, page: Page) -> Outcome:
         if self._markup_is_sound and step.number > 1 and (quick := self._read_quickly(step, page)):
             return self._noted(quick)
         document = parse(page, self._encoding)
-        is_learned_from = page.status < 400 and step.purpose != NONSENSE
-        if is_learned_from:
-            self._check_selectors(document)
-        is_learned_from &= self._has_read_records or not self._selector_misses
+        is_learned_from = page.status < 400 and step.purpose != NONSENSE and not self.rules.misses(step, document)
         chosen = self._choose(step, document, self.extractor.extract if is_learned_from else self.extractor.reread)
         reading = self._reading(step, page, chosen.document, chosen.found)
         if is_learned_from and (due := self._accounts.rows_due(reading)) and not self._accounts.is_cut(reading):
             found = self.extractor.extract_again(chosen.document, step.query.typed, rows=due)
-            reading = self._reading(step, page, chosen.document, found)
+            reading = self._reading(step, page, chosen.document, self.rules.rows.read(chosen.document, found))
         outcome = with_tabs(self._noted(reading), reading, chosen)
-        self._has_read_records |= bool(outcome.records)
         if step.purpose == NONSENSE and outcome.verdict is Verdict.EMPTY:
             self.extractor.add_background(document)
         if chosen.document is not document:
@@ -64,7 +70,8 @@ class Reader(PageView):
     def _read_quickly(self, step: Step, page: Page) -> PageReading | None:
         """Only a page in the midst of a list, with all its rows and a link onwards, is trusted without repair."""
         document = parse(page, self._encoding, repair=False)
-        reading = self._reading(step, page, document, self.extractor.reread(document, step.query.typed))
+        found = self.rules.rows.read(document, self.extractor.reread(document, step.query.typed))
+        reading = self._reading(step, page, document, found)
         onwards = reading.following and reading.following.request
         if not onwards or onwards.method != "GET" or reading.found.unexplained:
             return None
@@ -76,9 +83,10 @@ class Reader(PageView):
         outcome = self._outcome(reading)
         if self._accounts.note(reading):
             self.extractor.revision += self.is_learning  # so that the kept pages are read again
-        if not self._recipe.pager:
+        self.rules.note_page(reading.document, reading.found, reading.response)
+        if not self.recipe.pager:
             self.pager = self.pager or (selector_for(reading.following.element) if reading.following else None)
-        elif self._named_pager(reading.document) is not None:
+        elif self._named_pager(reading.document, reading.step.number, reading.found) is not None:
             self._pager_misses = None
         elif self._pager_misses is not None and reading.rows and reading.response.verdict is Verdict.RESULTS:
             self._pager_misses += bool(guess_next(reading.document, reading.step.number, reading.found))
@@ -86,22 +94,17 @@ class Reader(PageView):
 
     def check_recipe(self, *, is_final: bool = True) -> None:
         """Raises Mismatch where what the user said fits none of the pages so far."""
-        recipe, enough = self._recipe, 1 if is_final else MISSES_BEFORE_ERROR
-        if self._selector_misses >= enough and not self._has_read_records:
-            raise Mismatch(f"the selector {self._selectors()[0]!r} matches nothing on the result pages")
+        self.rules.check(is_final=is_final)
         if self._pager_misses:
-            raise Mismatch(f"the pager selector {recipe.pager!r} matches nothing on a page that has a next page")
-        columns = self.extractor.columns()
-        if self._has_read_records and columns and (unknown := [name for name in recipe.key if name not in columns]):
-            raise Mismatch(f"the key {unknown[0]!r} is not a column; the columns are {', '.join(columns)}")
+            raise Mismatch(f"the pager selector {self.recipe.pager!r} matches nothing on a page that has a next page")
 
-    def _selectors(self) -> list[str]:
-        recipe = self._recipe
-        patterns = recipe.wrapper.patterns if recipe.wrapper else ()
-        return [recipe.selector] if recipe.selector else [pattern.locator.selector for pattern in patterns]
 
-    def _check_selectors(self, document: Document) -> None:
-        if self._has_read_records or not (selectors := self._selectors()):
-            return
-        if not select(document.root, *selectors) and extract_page(document):
-            self._selector_misses += 1
+def reader_for(recipe: Recipe, learned: Learned) -> Reader:
+    """A wrapper that was still being learned is learned again, from the stored samples."""
+    if "taught" in learned:
+        recipe = Recipe.from_data(learned["taught"])
+    is_settled = "records" in learned and not learned["learning"]
+    wrapper = Wrapper.from_data(learned["records"]) if is_settled else recipe.notes.wrapper
+    extractor = Extractor(wrapper, selector=recipe.selector, key=() if recipe.columns.picks else recipe.key)
+    extractor.learning &= not is_settled
+    return Reader(extractor, recipe)

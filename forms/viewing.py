@@ -9,7 +9,6 @@ from .accounting import CUT_SHORT, Accounts, PageReading, with_tabs
 from .decoding import garbling, recoded
 from .extraction.application import Extraction
 from .extraction.extractor import Extractor
-from .extraction.markup.selectors import select
 from .extraction.paging.choosing import Chosen, choose_list
 from .extraction.paging.controls import is_disabled
 from .extraction.paging.facets import find_facets
@@ -19,8 +18,10 @@ from .extraction.paging.offers import find_offers
 from .html.controls import Option
 from .model import Form, Outcome, Page, Request, Response, Step, Verdict
 from .parser import Document, UnreadablePage, parse
-from .pressing import is_safe, request_for
+from .pressing import request_for
 from .recipe import Recipe
+from .recipe.pager import named_pager
+from .recipe.rules import Rules
 from .response import analyze_response, signature
 from .scripted.facet_counts import DrawnFacets
 from .scripted.replies import read_reply
@@ -37,13 +38,13 @@ def failure(step: Step, cause: str, requests: int = 1) -> Outcome:
 class PageView:
     def __init__(self, extractor: Extractor, recipe: Recipe | None = None) -> None:
         self.extractor = extractor
-        self._recipe = recipe or Recipe()
-        self._encoding = self._recipe.encoding
+        self.recipe = recipe or Recipe()
+        self.rules, self._encoding = Rules(self.recipe, extractor), self.recipe.encoding
         self.has_met_tabs = False
         self._form: Form | None = None
         self._boilerplate: frozenset[str] = frozenset()
         self._blank_text = ""
-        self._drawn_facets = DrawnFacets()
+        self.drawn_facets = DrawnFacets()
         self._accounts = Accounts(Document("", ""))
 
     @property
@@ -55,7 +56,14 @@ class PageView:
         return bool(self.extractor.columns())
 
     def read(self, step: Step, page: Page) -> Outcome:
-        return self._outcome_of(step, page, self._read_html)
+        return self._finished(self._outcome_of(step, page, self._read_html), page)
+
+    def read_as_shown(self, step: Step, page: Page) -> Outcome:
+        """With values as the page shows them, before a recipe cuts or names them. A learned request gives these."""
+        return self.rules.as_shown(self._outcome_of(step, page, self._read_html))
+
+    def _finished(self, outcome: Outcome, page: Page) -> Outcome:
+        return self.rules.finished(outcome, page, is_reply=_is_json(page))
 
     def first_look(self, step: Step, document: Document, blank: Page | None, *, is_new: bool) -> Chosen:
         """The list that the step is to read, also in a layout that the extractor has yet to meet."""
@@ -64,7 +72,7 @@ class PageView:
             found = self.extractor.reread(part, typed)
             if found.records or not (self.is_learning or is_new or step.tab):
                 return found
-            novice = Extractor()
+            novice = Extractor(selector=self.recipe.selector)
             if blank and step.query.filters:  # what the blank form lists may well be what an empty query finds
                 novice.add_background(parse(blank))
             return novice.extract(part, typed)
@@ -73,13 +81,13 @@ class PageView:
 
     def next_page(self, document: Document, number: int, found: Extraction | None = None) -> NextPage | None:
         """By the user's selector, if there is one."""
-        if not self._recipe.pager:
+        if not self.recipe.pager:
             return guess_next(document, number, found)
-        element = self._named_pager(document)
+        element = self._named_pager(document, number, found)
         return None if element is None or is_disabled(element) else NextPage(request_for(document, element), element)
 
-    def _named_pager(self, document: Document) -> HtmlElement | None:
-        return next((one for one in select(document.root, self._recipe.pager or "") if is_safe(document, one)), None)
+    def _named_pager(self, document: Document, number: int, found: Extraction | None) -> HtmlElement | None:
+        return named_pager(self.recipe.pager or "", document, lambda: guess_next(document, number, found))
 
     def _outcome_of(self, step: Step, page: Page, read_html: Callable[[Step, Page], Outcome]) -> Outcome:
         try:
@@ -116,11 +124,15 @@ class PageView:
     def _choose(self, step: Step, document: Document, read: Callable[[Document, list[str]], Extraction]) -> Chosen:
         """Sets apart the list that the step is to read."""
         typed = step.query.typed
+
+        def as_stated(part: Document) -> Extraction:
+            return self.rules.rows.read(part, read(part, typed))
+
         if self._form is None:  # pages that are only looked at, so nobody would come back for a further list
-            return Chosen(document, read(document, typed))
+            return Chosen(document, as_stated(document))
         others = (item for item in self._form.inputs if item.widest is None or item.type in ("text", "search"))
         varied = {*step.query.values, *(item.name for item in others)}
-        return choose_list(document, step.tab, Asked(typed, varied, self._blank_text), lambda part: read(part, typed))
+        return choose_list(document, step.tab, Asked(typed, varied, self._blank_text), as_stated)
 
     def _read_json(self, step: Step, page: Page) -> Outcome:
         page = recoded(page, self._encoding)
@@ -129,15 +141,18 @@ class PageView:
             if self._may_ask_again(step) or self.extractor.columns():
                 return failure(step, CUT_SHORT)
             page = whole_part(page)
-        reply = read_reply(page, self.extractor.identify, step.query.typed)
+        reply = read_reply(page, self.extractor.identify, step.query.typed, self.rules.data.path)
+        reply = self.rules.of_reply(reply, page)
         unexplained = [CUT_SHORT] * ("cut" in page.hints) + garbling(page, reply.records, None)
-        facets = self._drawn_facets.counted_in(page) if step.page == 1 and reply.records else ()
+        facets = self.drawn_facets.counted_in(page) if step.page == 1 and reply.records else ()
         return Outcome(step, reply.response, reply.records, page.url, unexplained=tuple(unexplained), facets=facets)
 
     def _reading(self, step: Step, page: Page, document: Document, found: Extraction) -> PageReading:
         lines, rows = read_lines(document.root, found.elements), len(found.records)
         typed = step.query.typed
         response = analyze_response(document, page.status, typed, found.elements, rows, self._boilerplate, lines)
+        if page.status < 400 or page.status == 404:
+            response = self.rules.statements.of_page(response, document, found, page.hints.get("data", ()))
         is_list = response.verdict is Verdict.RESULTS
         span = stated_span(lines.before + lines.after, step.number) if is_list else None
         following = self.next_page(document, step.number, found) if is_list and rows else None
@@ -147,7 +162,8 @@ class PageView:
         step, response, found, following = reading.step, reading.response, reading.found, reading.following
         if response.verdict is not Verdict.RESULTS:
             is_silent = response.verdict is Verdict.EMPTY and not response.message and response.total is None
-            return Outcome(step, response, unexplained=found.unexplained if is_silent else ())
+            doubts = is_silent and (found.unexplained or self.rules.doubts_about_silence(step, reading.document))
+            return Outcome(step, response, unexplained=doubts or ())
         if not found.records:
             unread = f"the page states {response.total} matches, and none could be read from it"
             response = replace(response, verdict=Verdict.ERROR, message=unread)

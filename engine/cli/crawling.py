@@ -29,6 +29,7 @@ def forms(
     form: Annotated[int | None, Option(metavar="INDEX", help="Which form, as `inspect` numbers them.")] = None,
     leave: Annotated[list[str] | None, Option(metavar="LABEL", help="Leave an input alone. Repeats.")] = None,
     selector: Annotated[str | None, Option(metavar="CSS_OR_XPATH", help="Selects each record.")] = None,
+    example: Annotated[list[str] | None, Option(metavar="COLUMN=VALUE", help="A value of one record. Repeats.")] = None,
     key: Annotated[list[str] | None, Option(metavar="COLUMN", help="Tells records apart. Repeats.")] = None,
     encoding: flags.Encoding = None,
 ) -> None:

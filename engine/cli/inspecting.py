@@ -26,12 +26,14 @@ SHOWN_ROWS = 5
 def inspect(
     sources: Annotated[list[str], Argument(metavar="FILE|URL...", help="Saved pages, or addresses.")],
     base_url: Annotated[str | None, Option(metavar="URL", help="The address that a file was saved from.")] = None,
+    recipe: Annotated[Path | None, Option(metavar="FILE", help="Show what this recipe makes of the page.")] = None,
+    example: Annotated[list[str] | None, Option(metavar="COLUMN=VALUE", help="A value of one record. Repeats.")] = None,
     encoding: flags.Encoding = None,
     json: flags.Json = False,
     **access: Any,
 ) -> None:
     """Show what is understood of a page. Submits nothing."""
-    options = cast("Options", access | {"encoding": encoding})
+    options = cast("Options", access | {"encoding": encoding, "recipe": recipe, "example": example})
     status = 0
     for source in sources:
         try:
@@ -41,12 +43,15 @@ def inspect(
             status = status or error.exit_status
         else:
             answer_json(described) if json else answer(*_page_lines(described))
+            for fault in described.get("faults", ()):
+                say(f"formdiver: {source}: {fault}")
+                status = status or UsageError.exit_status
     raise typer.Exit(status)
 
 
 def _inspected(source: str, base_url: str | None, options: Options) -> dict[str, Any]:
-    from ...forms.recipe import Mismatch, Recipe
     from ..crawling.inspection import describe_page, fetch_page, read_file
+    from ..jobs.inputs import recipe_in
 
     if "://" in source or source.startswith("www."):
         import asyncio
@@ -58,12 +63,8 @@ def _inspected(source: str, base_url: str | None, options: Options) -> dict[str,
         except TermsDemanded as demand:
             say(f"Note: {demand}")
             page = demand.page
-        return describe_page(source, page, options["encoding"])
-    try:
-        encoding = Recipe(encoding=options["encoding"]).encoding
-    except Mismatch as error:
-        raise UsageError(str(error)) from None
-    return describe_page(source, read_file(Path(source), base_url), encoding)
+        return describe_page(source, page, recipe_in(options))
+    return describe_page(source, read_file(Path(source), base_url), recipe_in(options))
 
 
 def _page_lines(page: dict[str, Any]) -> Iterator[str]:
@@ -80,9 +81,19 @@ def _page_lines(page: dict[str, Any]) -> Iterator[str]:
         yield "  No forms."
     if sent := page["submission"]:
         yield f"  The empty query would send: {sent['method']} {sent['url']} {(sent['body'] or '')[:400]}"
-    yield f"  Next page: {page['next_page'] or 'no link'}"
-    yield f"  Records: {len(page['records'])}"
+    if page.get("details"):
+        yield "  As a record's own page:"
+        yield from (f"    {name}: {text}" for name, text in page["details"].items())
+        return
+    yield f"  Next page: {page['next_page'] or ('by a button' if page.get('has_next_page') else 'no link')}"
+    yield f"  Records: {len(page['records'])}" + (f" of {page['total']:,}" if page.get("total") else "")
     yield from (f"    {line}" for line in table_lines(page["records"][:SHOWN_ROWS]))
+    for name in page.get("columns", ()):
+        if blank := sum(name not in row for row in page["records"]):
+            yield f"  Blank: {name}, in {blank} of {len(page['records'])}"
+    yield from (f"  Gap: {gap}" for gap in page.get("gaps", ()))
+    if taught := page.get("recipe"):
+        yield f"  Selector: {taught['records']['selector']}"
 
 
 @commands.command(epilog="Example: formdiver login https://example.org/sign-in -o session.json")

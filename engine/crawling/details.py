@@ -6,6 +6,7 @@ from typing import Any
 
 from ...forms.extraction.details.attachments import Attachment, attachments
 from ...forms.model import Page, Record, Request
+from ...forms.recipe import Mismatch
 from ...forms.response import CHALLENGE, SIGN_IN
 from ..base.errors import Challenged
 from ..controller import Answer, CrawlController, Source
@@ -17,6 +18,7 @@ from .own_pages import SAMPLES, DetailPages
 from .reporter import Reporter
 
 MOST_SIGN_INS = 10  # in a row; fewer may be records that are not public
+NO_LINK = "details.columns: the records link to no pages of their own; name the column that does as records.link"
 NO_PAGES = "the records link to no pages of their own, so --details adds nothing"
 
 
@@ -47,9 +49,12 @@ class OwnPageVisits(Source[Record]):
             if self._wanted["details"] and not self._pages.reader:
                 await self._learn(controller)
             await controller.run(self)
+            self._pages.check()
         finally:
             list_lacks(self._reporter.harvest, self._pages.failures, **self._wanted)
         if self._job.details and not self._stored.has_links():
+            if self._job.recipe.details.are_all:
+                raise Mismatch(NO_LINK)
             self._reporter.run.notifier(self._search.url)(NO_PAGES)
 
     def _lacking(self) -> Iterator[Record]:
@@ -66,7 +71,7 @@ class OwnPageVisits(Source[Record]):
         self._samples = {record.id: await controller.answer(self, self._open(record)) for record in records}
         pages = [(record, page) for record in records if (page := self._samples[record.id].page)]
         may_render = self._job.browser != "never" and not self._pages.is_in_browser
-        if not self._pages.learn(pages).adds_values and may_render and any(b"<script" in one.body for _, one in pages):
+        if not self._pages.learn(pages) and may_render and any(b"<script" in one.body for _, one in pages):
             self._pages.is_in_browser = True
             await self._learn(controller)
 

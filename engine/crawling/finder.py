@@ -2,14 +2,15 @@
 
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
-from urllib.parse import urlsplit
+from urllib.parse import urljoin, urlsplit
 
 from ...forms.analysis.nearby import search_links
-from ...forms.analyzer import analyze_forms, choose_form, ranked_forms
-from ...forms.consent import terms_boxes, with_terms_ticked
+from ...forms.analyzer import analyze_forms, ranked_forms
+from ...forms.consent import terms_boxes
 from ...forms.model import Form, Learned, Page, Verdict
 from ...forms.parser import Document, UnreadablePage, parse
-from ...forms.recipe import Mismatch, Recipe
+from ...forms.recipe import Recipe
+from ...forms.recipe.choosing import chosen_form
 from ...forms.response import analyze_response
 from ...forms.words import says
 from ..base.errors import Blocked, FetchFailed, FormdiverError, TermsDemanded, Walled
@@ -34,7 +35,7 @@ Finder = Callable[[AdaptiveFetcher, str, Recipe], Awaitable[FormPage]]
 
 
 async def find_form(fetcher: AdaptiveFetcher, url: str, recipe: Recipe) -> FormPage:
-    urls = UrlList(MAX_DEPTH)
+    urls, url = UrlList(MAX_DEPTH), urljoin(url, recipe.form_page) if recipe.form_page else url
     urls.add([url], 0, priority=0)
     kinds: list[str] = []
     wall: Blocked | None = None
@@ -43,7 +44,7 @@ async def find_form(fetcher: AdaptiveFetcher, url: str, recipe: Recipe) -> FormP
             break
         _, address, depth = waiting
         try:
-            page = await fetcher.open(address)
+            page = await (fetcher.open if depth else fetcher.enter)(address)
             document = parse(page, recipe.encoding)
         except (FetchFailed, UnreadablePage, Disallowed) as error:
             if depth:
@@ -95,21 +96,6 @@ def agreed(fetcher: AdaptiveFetcher, found: FormPage) -> FormPage:
     if terms_boxes(found.form) and fetcher.client.terms:
         fetcher.client.terms.consent(found.page)
     return found
-
-
-def chosen_form(forms: list[Form], recipe: Recipe) -> Form | None:
-    """The user may vouch for a form whose purpose is unclear, but not for one that is known to change a site."""
-    best = choose_form(forms)
-    if recipe.form is None:
-        return best and with_terms_ticked(recipe.corrected(best))
-    named = next((form for form in forms if form.html.index == recipe.form), None)
-    if named and (named.searchable or named.kind == "other"):
-        return with_terms_ticked(recipe.corrected(named))
-    if named and (best or len(forms) == 1):
-        raise Mismatch(f"form {recipe.form} is a {named.kind} form, and those are never submitted")
-    if best:
-        raise Mismatch(f"the page has no form {recipe.form}; `formdiver inspect` lists them, counting from 0")
-    return None
 
 
 def _wall(page: Page, document: Document, kinds: list[str]) -> Blocked | None:

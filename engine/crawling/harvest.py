@@ -7,16 +7,15 @@ from datetime import date
 from functools import partial
 from typing import Any
 
-from ...forms.extraction.extractor import Extractor
 from ...forms.extraction.identity.linkage import Amendments, Linker, link_all
-from ...forms.extraction.wrapper import Wrapper
 from ...forms.html.text import text_of
 from ...forms.model import Coverage, Form, Gap, Learned, Outcome, Page, Request, Step, Verdict
 from ...forms.model.description import describe_form
 from ...forms.planning.planner import Planner, PlannerMaker, Planning
 from ...forms.planning.site_model import Priors
 from ...forms.reading import Reader
-from ...forms.recipe import Recipe, held_values
+from ...forms.recipe import held_values
+from ...forms.recipe.heading import Heading
 from ...forms.response import form_page_claims
 from ...forms.standing import standing_list
 from ...forms.viewing import failure
@@ -32,15 +31,6 @@ ROWLESS_SAMPLES = 30  # past the first pages, those without records are not kept
 REPLAN_GROWTH = 1.1  # in pages; planning afresh goes through them all, so a long crawl does it seldom
 
 
-def reader_for(recipe: Recipe, learned: Learned) -> Reader:
-    """A wrapper that was still being learned is learned again, from the stored samples."""
-    is_settled = "records" in learned and not learned["learning"]
-    wrapper = Wrapper.from_data(learned["records"]) if is_settled else recipe.wrapper
-    extractor = Extractor(wrapper, selector=recipe.selector, key=recipe.key)
-    extractor.learning &= not is_settled
-    return Reader(extractor, recipe)
-
-
 class Harvest:
     def __init__(
         self,
@@ -53,12 +43,17 @@ class Harvest:
     ) -> None:
         self.job, self.search, self.reader, self.form = job, search, reader, found.form
         self._new_planner = new_planner or partial(planner_maker(job, found), None)
-        self._columns = dict.fromkeys(search.columns)
+        self._heading = Heading(reader.rules.table.columns, search.columns, search.learned.get("hidden", ()))
+        self._notify = notify
         self._samples = search.samples() if reader.extractor.learning else {}
         self.pending: list[Step] = []  # proposed, and not yet answered
         self.gaps: list[Gap] = []  # beyond the planner's
         reader.meet(found.form, found.document)
-        search.describe(form=describe_form(found.form) | {"url": found.page.url, "encoding": found.form.html.encoding})
+        reader.rules.is_trusted = bool(search.pages and not self._samples)
+        if job.save_recipe:
+            reader.keep_drafts()
+        place = {"url": found.page.url, "address": found.address or search.url, "encoding": found.form.html.encoding}
+        search.describe(form=describe_form(found.form) | place)
         for step, page in self._samples.values():
             reader.learn(step, page)
         self._revision = reader.extractor.revision
@@ -105,13 +100,22 @@ class Harvest:
         if is_kept:
             self._samples[page_id] = step, page
         if self._samples and not self.reader.extractor.learning:
-            self.settle()
+            self._drop_samples()
         return self.reader.check_recipe(is_final=False)
 
     def settle(self) -> None:
         """Ends the learning of the wrapper, so that records keep their identities from here on."""
-        self.reader.check_recipe()
+        self.check_recipe()
         self.reader.extractor.learning &= not self.records
+        self._drop_samples()
+
+    def check_recipe(self) -> None:
+        """Once there are no more pages to wait for."""
+        self.reader.check_recipe()
+        for remark in self.reader.rules.remarks():
+            self._notify(remark)
+
+    def _drop_samples(self) -> None:
         self.search.drop_samples(self._learned())
         self._samples = {}
 
@@ -137,7 +141,7 @@ class Harvest:
         outcomes = [self.reader.read(step, page) for step, page in self._samples.values()]
         if not self.job.recipe.key:
             outcomes, self._linkage = link_all(self.reader.extractor.wrapper, outcomes)
-        self._columns = {}
+        self._heading = Heading(self.reader.rules.table.columns)
         self.search.revise(
             dict(zip(self._samples, outcomes, strict=True)), self._columns_with(outcomes), self._learned()
         )
@@ -167,17 +171,15 @@ class Harvest:
             self.planner.expect(step)
 
     def _columns_with(self, outcomes: Iterable[Outcome]) -> list[str]:
-        """Those that some record fills, in the page's order."""
-        for outcome in outcomes:
-            for record in outcome.records:
-                if not record.fields.keys() <= self._columns.keys():
-                    self._columns |= dict.fromkeys(record.fields)
-        listed = [name for name in self.reader.extractor.columns() if name in self._columns]
-        return list(dict.fromkeys([*listed, *self._columns]))
+        records = (record for outcome in outcomes for record in outcome.records)
+        return self._heading.with_records(records, self.reader.extractor.columns())
 
     def _learned(self) -> Learned:
         extractor, learned = self.reader.extractor, self.search.learned.copy()
         learned |= {"records": extractor.wrapper.to_data(), "learning": extractor.learning, "linkage": self._linkage}
+        learned |= self._heading.notes(self.reader.recipe.types)
+        if drafts := self.reader.drafts and self.reader.drafts.to_data():
+            learned["drafts"] = drafts
         return learned | {"pager": self.reader.pager} if self.reader.pager else learned
 
     def report(self, with_plan: bool) -> Coverage:

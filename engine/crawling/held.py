@@ -2,12 +2,13 @@
 
 from ...forms.model import FAULTS, Coverage, Query, Step, Verdict
 from ...forms.model.purposes import CONTROL
+from ...forms.reading import reader_for
 from ..base.errors import FetchFailed
 from ..base.wording import held_words
 from ..fetch.adaptive.fetcher import AdaptiveFetcher
 from ..fetch.robots import Disallowed
 from .finder import FormPage
-from .harvest import Harvest, reader_for
+from .harvest import Harvest
 
 EMPTY_PAGES = 5  # enough for the widest query, its repeats and a seed
 

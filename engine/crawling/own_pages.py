@@ -5,9 +5,10 @@ from collections.abc import Iterable
 
 from lxml.html import tostring
 
-from ...forms.extraction.details.reader import DetailReader
+from ...forms.extraction.details.reader import SOMETHING_ELSE, DetailReader
 from ...forms.model import Page, Record
 from ...forms.parser import Document, UnreadablePage, parse
+from ...forms.recipe.own_pages import StatedDetails
 from ...forms.response import SIGN_IN, stand_in
 from ..store.own_pages import OwnPages, SavedFile
 from .harvest import Harvest
@@ -21,20 +22,48 @@ class DetailPages:
 
     def __init__(self, harvest: Harvest, encoding: str | None) -> None:
         self._harvest, self._search, self._encoding = harvest, harvest.search, encoding
-        saved = self._search.learned.get("details")
+        recipe = harvest.reader.recipe
+        learned, noted = self._search.learned, recipe.notes.details or {}
+        saved = learned.get("details") or noted.get("reader")
+        self._stated = StatedDetails(recipe.details) if recipe.details.picks else None
+        self._unchecked = 0 if "details" in learned else SAMPLES  # pages, by which each stated column has to match
         self.reader = DetailReader.from_data(saved) if saved else None
-        self.is_in_browser = bool(self._search.learned.get("details_in_browser"))
+        self.is_in_browser = bool(learned.get("details_in_browser", noted.get("in_browser")))
         self.last_kind = ""  # of the page that stood in for the latest record's, if one did
         self._by_url: defaultdict[str | None, list[Record]] | None = None
         self._waiting: list[tuple[Record, Page]] = []
         self.failures: Counter[str] = Counter()
 
-    def learn(self, answers: Iterable[tuple[Record, Page]]) -> DetailReader:
+    def learn(self, answers: Iterable[tuple[Record, Page]]) -> bool:
+        """Whether the pages give what is wanted of them."""
         self.reader = reader = DetailReader()
         good = ((record, page) for record, page in answers if page.status < 400)
         samples = [(record, document) for record, page in good if (document := self.parsed(page))]
         reader.learn(samples, self._form_page())
-        return reader
+        if not self._stated:
+            return reader.adds_values
+        for _, document in samples:
+            self._stated.fields(self._stated.found_in(document), {})
+        return self._stated.has_matched
+
+    def check(self) -> None:
+        """Raises Mismatch for a stated column that none of the pages so far has had."""
+        if self._stated and 0 < self._unchecked < SAMPLES:
+            self._stated.check()
+
+    def _fields(self, record: Record, document: Document) -> dict[str, str] | str:
+        assert self.reader
+        if not self._stated:
+            return self.reader.read(record, document)
+        found, learned = self._stated.found_in(document), self.reader.read(record, document)
+        is_vouched = learned == SOMETHING_ELSE and found and not self.reader.knows_own_pages
+        if isinstance(learned, str) and not is_vouched:
+            return learned
+        fields = self._stated.fields(found, {} if isinstance(learned, str) else learned)
+        if self._unchecked == 1:
+            self.check()
+        self._unchecked -= bool(self._unchecked)
+        return fields
 
     def _form_page(self) -> Document:
         html = self._harvest.form.html
@@ -55,7 +84,7 @@ class DetailPages:
             if _is_file(page):
                 return {}
             cause = "its page is too large or too deeply nested to be read"
-        elif isinstance(fields := self.reader.read(record, document), dict):
+        elif isinstance(fields := self._fields(record, document), dict):
             return fields
         else:
             self.last_kind, cause = fields, f"its link shows {fields}"
@@ -64,11 +93,14 @@ class DetailPages:
 
     def store(self, record: Record, fields: dict[str, str] | None, files: list[SavedFile] | None = None) -> None:
         learned = self._search.learned
-        if self.reader and fields is not None and record.url and self.reader.table.names:
+        if self._stated and not {*self._stated.names} <= {*self._search.columns}:
+            self._search.enrich("", dict.fromkeys(self._stated.names, ""), None, learned)  # notes the columns
+        if self.reader and fields is not None and record.url and (self.reader.table.names or self._stated):
             learned = learned | {"details": self.reader.to_data(), "details_in_browser": self.is_in_browser}
             if overlooked := self.reader.table.overlooked:
-                OwnPages(self._search).fill_in(overlooked)
-                self._search.enrich("", overlooked, None, self._search.learned)  # of no record: it notes the columns
+                shared = self._stated.fields({}, overlooked) if self._stated else overlooked
+                OwnPages(self._search).fill_in(shared)
+                self._search.enrich("", shared, None, self._search.learned)  # of no record: it notes the columns
                 overlooked.clear()
         self._search.enrich(record.id, fields, files, learned)
 
@@ -84,6 +116,7 @@ class DetailPages:
     def flush(self) -> None:
         """At the end of a replay."""
         self._read_waiting()
+        self.check()
         list_lacks(self._harvest, self.failures, details=True)
 
     def _read_waiting(self) -> None:

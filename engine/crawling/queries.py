@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from ...forms.model import Page, Request, Step
-from ..base.errors import Walled
+from ..base.errors import BudgetSpent, Walled
 from ..controller import Answer, CrawlController, Source
 from ..fetch.adaptive.fetcher import AdaptiveFetcher
 from ..fetch.robots import Disallowed
@@ -24,11 +24,21 @@ class Queries(Source[Step]):
     async def ask(self, until: Callable[[], bool] = lambda: False) -> None:
         """Goes on for as long as the planner has steps."""
         self._should_pause = until
-        await CrawlController(self.fetcher.client).run(self)
+        try:
+            await CrawlController(self.fetcher.client).run(self)
+        except BudgetSpent:  # as in a preview, which is to show a recipe's faults and may be saved as one
+            self._note_request()
+            self.harvest.reader.check_recipe()
+            raise
+        self._note_request()
         if trouble := self.harvest.planner.trouble:
             wall = Walled(trouble, Request(self.harvest.form.html.page_url))
             wall.place = f"after {self.harvest.records} records"
             raise wall
+
+    def _note_request(self) -> None:
+        if request := self.fetcher.request_to_save(self.harvest.form):
+            self.harvest.search.remember({"request": request})
 
     def next(self, under_way: Sequence[Step]) -> Step | None:
         has_room = len(under_way) < (1 if self.fetcher.serial else self._width)

@@ -16,14 +16,14 @@ from ...forms.planning.behaviour.obedience import witnesses
 from ...forms.planning.planner import Planner
 from ...forms.planning.site_model import SiteModel
 from ...forms.processor import fill
-from ...forms.reading import Reader
+from ...forms.reading import Reader, reader_for
 from ...forms.recipe import Mismatch
 from ..base.errors import Blocked, FetchFailed
 from ..fetch.adaptive.fetcher import AdaptiveFetcher
 from ..fetch.browser.launch import BrowserMissing
 from ..runs.run import Run
 from .finder import FormPage, agreed
-from .harvest import Harvest, planner_maker, reader_for
+from .harvest import Harvest, planner_maker
 
 HEARING = 10  # steps: the empty query, wildcards, seeds and the commonest words
 WORTH_FORGETTING = 60  # pages, for a form that can split what the cap cuts short
@@ -59,7 +59,7 @@ class Rivalry:
     def failing(self, harvest: Harvest, found: FormPage, *, has_ended: bool = False) -> Failing | None:
         """What is wrong with the form, if a rival might do better and the user has not settled the matter."""
         job, planner, pages = harvest.job, harvest.planner, harvest.search.pages
-        is_settled = "form" in harvest.search.learned or job.recipe.form is not None or job.held
+        is_settled = "form" in harvest.search.learned or job.recipe.names_form or job.held
         if is_settled or not isinstance(planner, Planner):
             return None
         if harvest.records:

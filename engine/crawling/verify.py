@@ -8,6 +8,7 @@ from itertools import islice
 from typing import Any
 
 from ...forms.model import Outcome, Page, Role, Step, Verdict, describe
+from ...forms.reading import reader_for
 from ...forms.recipe import Mismatch, held_values
 from ...forms.spot_checks import LATER_PAGE, OTHER_ORDER, SpotChecks
 from ...forms.viewing import failure
@@ -23,7 +24,7 @@ from ..store import Store
 from ..store.history import History, add_verification, verifications
 from ..store.store import SearchFacts
 from .finder import finder_for
-from .harvest import challenge_by, reader_for
+from .harvest import challenge_by
 
 MOST_PAGES = 3  # of one query
 MOST_LISTED = 500  # missing records

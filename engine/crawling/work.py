@@ -2,6 +2,8 @@
 
 from functools import cached_property
 
+from ...forms.reading import reader_for
+from ...forms.recipe import Mismatch
 from ..base.urls import host_in
 from ..runs.run import Run
 from ..runs.tasks import Task, Work
@@ -10,11 +12,14 @@ from ..store.search import enrol, search_at
 from ..store.sharing import FINISHED, SITE
 from .details import read_details
 from .finder import Finder, FormPage, finder_for
-from .harvest import Harvest, reader_for
+from .harvest import Harvest
 from .held import matches_nothing, may_match_nothing, note_no_match
 from .queries import Queries
 from .reporter import Reporter
 from .rivals import Failing, Rivalry
+from .teaching import teach
+
+FEW_PAGES = 50
 
 
 def site_task(url: str) -> Task:
@@ -50,9 +55,15 @@ class Crawling(Work):
 
 
 async def crawl_site(run: Run, search: SearchStore, find: Finder | None = None) -> None:
-    rivalry = Rivalry(run, search.url)
-    while doubted := await _crawl_form(run, search, find or finder_for(search.learned), rivalry):
-        await rivalry.settle(*doubted)
+    rivalry, is_new = Rivalry(run, search.url), not search.pages
+    try:
+        await teach(run, search, find or finder_for(search.learned))
+        while doubted := await _crawl_form(run, search, find or finder_for(search.learned), rivalry):
+            await rivalry.settle(*doubted)
+    except Mismatch:
+        if is_new and search.pages <= FEW_PAGES:  # so that the mended recipe can be given the same store
+            search.start_again({})
+        raise
 
 
 async def _crawl_form(

@@ -1,5 +1,6 @@
 """Submits a plain form and pages through its results over HTTP, keeping up whatever session the site holds."""
 
+from collections.abc import Awaitable, Callable
 from dataclasses import replace
 
 from ...forms import state
@@ -25,6 +26,7 @@ class HttpFetcher:
         self._last_search: Query | None = None
         self._last_reply: tuple[Query, int] | None = None  # with its length
         self.serial = False
+        self.enter: Callable[[], Awaitable[Page]] | None = None  # takes the steps that lead to the form
 
     async def open(self, url: str) -> Page:
         return await self._client.send(Request(url))
@@ -69,7 +71,10 @@ class HttpFetcher:
 
     async def _reload(self, form: Form) -> None:
         start = self._form_page.request if self._form_page else Request(form.html.page_url)
-        page = await self._client.send(start if start.method == "GET" else Request(form.html.page_url))
+        if self.enter and (self._last_search is None or start.method != "GET"):  # the session is new
+            page = await self.enter()
+        else:
+            page = await self._client.send(start if start.method == "GET" else Request(form.html.page_url))
         self._blank, self._filled = self._form_in(page, form), {}
 
     def _form_in(self, page: Page, form: Form) -> HtmlForm | None:

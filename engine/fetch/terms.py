@@ -34,6 +34,10 @@ class Terms:
         self._passages = 0
         self._turn_of: asyncio.Task[object] | None = None
 
+    @property
+    def has_agreed(self) -> bool:
+        return bool(self._noted)
+
     def demanded_by(self, page: Page) -> Agreement | None:
         if self._starts is not None and page.url == page.request.url and page.url not in self._starts:
             return None

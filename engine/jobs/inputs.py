@@ -1,7 +1,7 @@
 """Reads the files that a job names: its sites, its seeds, its label-value table and its recipe."""
 
-import tomllib
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from os import PathLike
@@ -9,13 +9,13 @@ from pathlib import Path
 
 from ...forms.model import Role
 from ...forms.recipe import Mismatch, Recipe
+from ...forms.recipe.inputs import InputRule
 from ...lvs.files import InputFileError, read_addresses, read_lvs, read_seeds
 from ...lvs.table import LvsTable
 from ..base.errors import UsageError
 from ..base.urls import check_start_url
 from .options import Options, Words, path_in, words_in
-
-MAX_RECIPE_BYTES = 1 << 20
+from .recipe_file import read_recipe
 
 
 def input_files(options: Options) -> list[Path]:
@@ -60,22 +60,24 @@ def lvs_in(options: Options) -> LvsTable:
 def recipe_in(options: Options) -> Recipe:
     """The flags that correct a crawl overrule the file."""
     path = path_in(options.get("recipe"))
-    try:
-        recipe = _read_recipe(path) if path else Recipe()
-    except (OSError, ValueError) as error:
-        raise UsageError(f"cannot use the recipe {path}: {getattr(error, 'strerror', None) or error}") from None
-    roles = {**recipe.roles, **dict.fromkeys(words_in(options.get("leave")), Role.FIXED)}
+    recipe = read_recipe(path, options.get("file_encoding")) if path else Recipe()
+    inputs = {**recipe.inputs, **dict.fromkeys(words_in(options.get("leave")), InputRule(Role.FIXED))}
+    key, examples = words_in(options.get("key")) or recipe.key, _examples_in(options)
     flags = {name: value for name in ("form", "selector", "encoding") if (value := dict(options).get(name)) is not None}
     try:
-        return replace(recipe, roles=roles, key=words_in(options.get("key")), **flags)  # type: ignore[arg-type]
+        return replace(recipe, inputs=inputs, key=key, examples=examples, **flags)  # type: ignore[arg-type]
     except Mismatch as error:
         raise UsageError(str(error)) from None
 
 
-def _read_recipe(path: Path) -> Recipe:
-    if path.stat().st_size > MAX_RECIPE_BYTES:
-        raise Mismatch("it is larger than 1 MB")
-    try:
-        return Recipe.from_data(tomllib.loads(path.read_text(encoding="utf-8-sig")))
-    except UnicodeDecodeError:
-        raise Mismatch("it is not UTF-8 text; save it as UTF-8") from None
+def _examples_in(options: Options) -> dict[str, str]:
+    given = options.get("example")
+    texts = [f"{name}={value}" for name, value in given.items()] if isinstance(given, Mapping) else words_in(given)
+    examples: dict[str, str] = {}
+    for text in texts:
+        name, _, value = (" ".join(part.split()) for part in re.split("([=＝]|$)", text, maxsplit=1))
+        if not (name and value) or name.startswith("_"):
+            raise UsageError(f"--example takes COLUMN=VALUE, with a name that does not start with '_', not {text!r}")
+        if examples.setdefault(name, value) != value:
+            raise UsageError(f"--example gives {name!r} two values; take all the values from one record")
+    return examples

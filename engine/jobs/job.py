@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, Self, cast, get_args
 from urllib.parse import urlsplit
 
 from ...forms.recipe import Recipe
+from ...forms.recipe.format_1 import as_format_1
 from ...lvs.table import LvsTable
 from ..base.errors import UsageError
 from ..base.wording import NEEDS_A_NAME
@@ -124,7 +125,7 @@ def prepare(urls: Words, options: Options, asked: dict[str, Any] | None = None) 
         replay=replay,
         attachments=path_in(options.get("attachments")),
         save_recipe=path_in(options.get("save_recipe")),
-        details=options.get("details", False),
+        details=options.get("details", False) or bool(recipe.details),
         accept_terms=options.get("accept_terms", False),
         browser=cast(Browser, browser),
         headed=options.get("headed", False),
@@ -153,8 +154,10 @@ def _access(options: Options) -> Access:
 
 def _asked(held: dict[str, str], recipe: Recipe, replay: Path | None) -> dict[str, Any]:
     """The settings that must be the same for a crawl to be resumed."""
-    corrections = {"recipe": recipe.to_data(), "selector": recipe.selector, "key": list(recipe.key)}
-    return {"set": held, **corrections, "replay": bool(replay)}
+    rest = replace(recipe, selector=None, key=()).to_data()
+    corrections = {"recipe": as_format_1(rest) or rest, "selector": recipe.selector, "key": list(recipe.key)}
+    examples = {"example": dict(recipe.examples)} if recipe.examples else {}
+    return {"set": held, **corrections, "replay": bool(replay), **examples}
 
 
 def _default_store(urls: list[str], asked: dict[str, Any], replay: Path | None) -> StoreAddress:

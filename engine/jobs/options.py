@@ -63,6 +63,7 @@ class Options(CommonOptions, total=False):
     form: int | None
     leave: Words | None
     selector: str | None
+    example: Mapping[str, str] | Words | None
     key: Words | None
     encoding: str | None
 

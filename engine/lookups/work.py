@@ -8,9 +8,11 @@ from typing import cast
 from ...forms.lookups.columns import Filling, fixed_values, label_of, match_columns, nothing_fits, row_values
 from ...forms.lookups.opening import BOX_TRIALS, find_box
 from ...forms.lookups.ruling import RowValues
+from ...forms.reading import reader_for
 from ...lvs.reading.listed import UserList
 from ...lvs.reading.source import clean
-from ..crawling.harvest import reader_for
+from ..crawling.finder import finder_for
+from ..crawling.teaching import teach
 from ..crawling.work import site_task
 from ..jobs.job import LookupJob
 from ..runs.run import Run
@@ -37,6 +39,7 @@ class LookingUp(Work):
 
     async def do(self, task: Task) -> None:
         job, search = self._job, search_at(self.run.store, task.subject)
+        await teach(self.run, search, finder_for(search.learned))
         async with asking(self.run, job, search, reader_for(job.recipe, search.learned)) as site:
             await self._put_queries(site, self.run.notifier(search.url))
             site.planner.resume()

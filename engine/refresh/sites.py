@@ -9,13 +9,14 @@ from ...forms.model import Coverage
 from ...forms.planning.planner import PlannerMaker
 from ...forms.planning.revisiting.baseline import Baseline, replayed
 from ...forms.planning.revisiting.planner import RevisitPlanner
+from ...forms.reading import reader_for
 from ...forms.recipe import Mismatch
 from ...forms.refreshing.removals import Result, TurnEvidence, judge_absent
 from ..base.clock import now, unix_time
 from ..base.errors import FormdiverError
 from ..crawling.details import read_details
 from ..crawling.finder import finder_for
-from ..crawling.harvest import Harvest, planner_maker, reader_for
+from ..crawling.harvest import Harvest, planner_maker
 from ..crawling.reporter import Reporter
 from ..jobs.job import CrawlJob
 from ..runs.run import Run

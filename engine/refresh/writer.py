@@ -14,7 +14,7 @@ from ..store.versions import Fields, RefreshStore
 class ChangeWriter(RefreshStore):
     def __init__(self, store: Store, search_id: int, refresh: int, extractor: Extractor) -> None:
         super().__init__(store, search_id, refresh)
-        self._extractor, self.echoes = extractor, Echoes(self.learned.get("echoes", ()))
+        self._extractor, self.echoes = extractor, Echoes.known_to(self.learned)
 
     def screen(self, outcome: Outcome, learned: Learned) -> Learned:
         usual = dict.fromkeys(self.columns, "")

@@ -7,12 +7,14 @@ from pathlib import Path
 from urllib.parse import parse_qsl, urlsplit
 
 from ...forms.extraction.identity.linkage import link_all
-from ...forms.model import Coverage, Gap, Outcome, Page, Query, Step, with_values
+from ...forms.model import Coverage, Gap, Learned, Outcome, Page, Query, Step, with_values
+from ...forms.reading import reader_for
 from ...forms.recipe import Recipe
+from ...forms.recipe.examples import Teacher
+from ...forms.recipe.heading import Heading
 from ..base.clock import now
 from ..base.errors import FormdiverError
 from ..capture import read_har
-from ..crawling.harvest import reader_for
 from ..runs.run import Run
 from ..store.search import enrol
 
@@ -23,7 +25,8 @@ REASON = "a HAR file holds only the pages that were visited"
 async def replay_har(run: Run, path: Path) -> None:
     hosts = {urlsplit(url).netloc for url in run.job.urls}
     pages = [page for page in read_har(path) if not hosts or urlsplit(page.url).netloc in hosts]
-    reader, steps = reader_for(run.job.recipe, {}), [_step(page, run.job.recipe) for page in pages]
+    recipe = Teacher(run.job.recipe).shown(pages).taught() if run.job.recipe.examples else run.job.recipe
+    reader, steps = reader_for(recipe, {}), [_step(page, recipe) for page in pages]
     for step, page in zip(steps, pages, strict=True):
         reader.learn(step, page)
         await asyncio.sleep(0)  # lets Ctrl-C in
@@ -34,12 +37,15 @@ async def replay_har(run: Run, path: Path) -> None:
     if not run.job.recipe.key:
         outcomes, _ = link_all(reader.extractor.wrapper, outcomes)
     search = enrol(run.store, run.job.urls[0] if run.job.urls else pages[0].url, run.job.asked)
-    columns = list(dict.fromkeys(name for outcome in outcomes for record in outcome.records for name in record.fields))
+    heading = Heading(reader.rules.table.columns)
+    columns = heading.with_records(record for outcome in outcomes for record in outcome.records)
+    learned: Learned = {"records": reader.extractor.wrapper.to_data()}
+    learned |= heading.notes(recipe.types)
     seen: set[str] = set()
     for outcome in outcomes:
         new = {record.id for record in outcome.records} - seen
         seen |= new
-        search.add(outcome, len(new), None, now(), columns, {"records": reader.extractor.wrapper.to_data()})
+        search.add(outcome, len(new), None, now(), columns, learned)
     gaps = (Gap(str(page.request), UNSAVED, 0, None) for page in pages if page.hints.get("unsaved"))
     search.describe(coverage=Coverage.unknown(REASON, *gaps))
     run.budget.requests = len(pages)

@@ -10,13 +10,18 @@ from pathlib import Path
 from ...forms.analyzer import analyze_forms
 from ...forms.model import Step
 from ...forms.parser import parse
+from ...forms.reading import reader_for
+from ...forms.recipe import Mismatch
+from ...forms.recipe.choosing import chosen_form
+from ...forms.recipe.examples import Teacher
 from ..base.errors import Blocked, FetchFailed, FormdiverError
 from ..capture import LogEntry, read_capture
 from ..controller import Answer
-from ..crawling.finder import FormPage, chosen_form
-from ..crawling.harvest import Harvest, reader_for
+from ..crawling.finder import FormPage
+from ..crawling.harvest import Harvest
 from ..crawling.own_pages import DetailPages
 from ..crawling.reporter import Reporter
+from ..crawling.teaching import note_lesson
 from ..discovery.harvest import LinkHarvest
 from ..frontier.canonical import canonical
 from ..frontier.url_list import Waiting
@@ -141,7 +146,11 @@ class _Player:
                 raise FormdiverError(f"{self._path}: the answer to {entry.page.request} no longer shows its form")
             search = enrol(run.store, data["url"], job.asked)
             found = FormPage(entry.page, document, form)
-            harvest = Harvest(job, search, reader_for(recipe, {}), found, run.notifier(data["url"]))
+            if recipe.examples:
+                entries = (one for one in _with_sites(read_capture(self._path)) if one.data["site"] == data["url"])
+                pages = (one.page for one in entries if one.page and one.kind in ("form", "step"))
+                note_lesson(Teacher(recipe).shown(pages), search, run.notifier(data["url"]))
+            harvest = Harvest(job, search, reader_for(recipe, search.learned), found, run.notifier(data["url"]))
             self._reporters[data["url"]] = self._stack.enter_context(Reporter(run, harvest))
         harvest = self._reporters[data["url"]].harvest
         if data["pages"] > harvest.search.pages:
@@ -165,8 +174,10 @@ class _Player:
             raise FormdiverError(f"{self._path} has no answer to GET {missing[0]}; it holds {held}")
         if not self._has_ended:
             raise FormdiverError(f"{self._path} is cut short: the entries after {self._last} are missing")
+        if self._run.job.recipe.details.picks and not self._details:
+            raise Mismatch(f"details: {self._path} holds no record's own page; record it with --details")
         for reporter in self._reporters.values():
-            reporter.harvest.reader.check_recipe()
+            reporter.harvest.check_recipe()
             reporter.harvest.catch_up()
         if self._run.status == "interrupted":
             self._run.status, self._run.reason = "finished", "the capture is of a crawl that was interrupted"

@@ -28,9 +28,10 @@ def changes_table(
     start = _start(since, refreshes[-1].number)
     searches = store.searches(site)
     wrappers = {
-        one.id: Echoes(one.learned.get("echoes", ())).beside(Wrapper.from_data(one.learned.get("records", {})))
+        one.id: Echoes.known_to(one.learned).beside(Wrapper.from_data(one.learned.get("records", {})))
         for one in searches
     }
+    hidden = {one.id: one.learned.get("hidden", ()) for one in searches}
     urls = {one.id: one.url for one in searches} if len(searches) > 1 and name == "records" else {}
     with store.table(site) as table:
         columns = PAGE_COLUMNS if name == "pages" else [column for column in table.columns if column[0] != "_"]
@@ -41,6 +42,7 @@ def changes_table(
                 store.database, *start, of_pages=name == "pages", search_id=searches[0].id if site else None
             ):
                 if row := _row(span, wrappers.get(span.search_id, Wrapper())):
+                    row = {name: text for name, text in row.items() if name not in hidden.get(span.search_id, ())}
                     yield row | {SITE_COLUMN: urls[span.search_id]} if urls else row
 
         olds = [OLD + column for column in columns]

@@ -51,6 +51,10 @@ class SearchStore:
         with self._store.transaction() as connection:
             connection.execute(update(SearchRow).where(self._mine).values(data))
 
+    def remember(self, more: Learned) -> None:
+        with self._store.transaction() as connection:
+            self._note(connection, self.columns, self.learned | more)
+
     def start_again(self, learned: Learned) -> None:
         """Forgets every page and record, and all that was learned from them."""
         with self._store.transaction() as connection:

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 from os import PathLike
 from typing import Any, Self
 
@@ -174,9 +174,18 @@ def rows_of(database: Database, where: str, *values: object) -> Iterator[dict[st
     def page(page_id: int) -> Any:
         return database.run("SELECT url, query, fetched_at FROM page WHERE id = ?", page_id).fetchone()
 
-    wanted = f"SELECT key, fields, details, files, first_page_id, last_page_id FROM record WHERE {where} ORDER BY id"
-    for key, fields, details, files, first, last in database.stream(wanted, *values):
+    @cache
+    def hidden(search_id: int) -> list[str]:
+        (learned,) = database.run("SELECT CAST(learned AS TEXT) FROM search WHERE id = ?", search_id).fetchone()
+        return list(json.loads(learned).get("hidden", ()))
+
+    wanted = "SELECT search_id, key, fields, details, files, first_page_id, last_page_id FROM record"
+    for site, key, fields, details, files, first, last in database.stream(
+        f"{wanted} WHERE {where} ORDER BY id", *values
+    ):
         row: dict[str, str] = json.loads(fields)
+        for name in hidden(site):
+            row.pop(name, None)
         if details:
             row |= json.loads(details)
         if files and (saved := json.loads(files)):

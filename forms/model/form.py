@@ -33,6 +33,7 @@ class Input:
     widest: tuple[str, ...] | None = None
     required: bool = False
     holds: str = "text"  # for a box: "text", "number" or "date", going by its type, wording and hints
+    date_format: str = ""  # as strftime takes it, where the user has said
     placeholder: str = ""
     min: str = ""
     max: str = ""

@@ -11,6 +11,12 @@ class Learned(TypedDict, total=False):
     pager: str  # a selector
     details: dict[str, Any]  # the wrapper of the records' own pages
     details_in_browser: bool
+    hidden: list[str]  # fields that records keep for the planner, and that a recipe leaves out of the table
+    types: dict[str, str]  # of the columns whose type a recipe states
+    taught: dict[str, Any]  # the recipe that was made from the user's examples
+    drafts: dict[str, Any]  # selectors that have given what was learned on every page
+    request: dict[str, Any]  # the one that the page's script makes, without its tokens
+    lookup: dict[str, Any]  # a look-up's columns, and what it has found of the site's ways
     echoes: list[str]  # columns that change with the query
 
 

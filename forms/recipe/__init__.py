@@ -2,7 +2,7 @@
 
 from .held import held_values
 from .inputs import find_input
-from .recipe import Recipe, selector_for
+from .recipe import Recipe
 from .settings import Mismatch
 
-__all__ = ["Mismatch", "Recipe", "find_input", "held_values", "selector_for"]
+__all__ = ["Mismatch", "Recipe", "find_input", "held_values"]

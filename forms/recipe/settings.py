@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from difflib import get_close_matches
 from typing import Any, NoReturn, TypeVar
 
@@ -25,6 +26,15 @@ class Mismatch(ValueError):
     """The recipe or a flag does not fit the site, or is malformed."""
 
 
+@contextmanager
+def placed(place: str) -> Iterator[None]:
+    """Tells where in the recipe a fault lies."""
+    try:
+        yield
+    except ValueError as fault:
+        raise Mismatch(f"{place}: {fault}") from None
+
+
 def nearest(word: str, known: Iterable[str]) -> str:
     """The end of a message about a word that is not among the known ones."""
     spellings = {name.casefold(): name for name in known}
@@ -35,7 +45,7 @@ def nearest(word: str, known: Iterable[str]) -> str:
     return f"; there are {', '.join(names[:MOST_LISTED])}{', ...' * (len(names) > MOST_LISTED)}" if names else ""
 
 
-class Section:
+class Settings:
     """One table. `place` is its dotted name, and `known` its settings, unless it holds the user's own names."""
 
     def __init__(self, data: object, place: str, known: Collection[str] | None = None) -> None:
@@ -78,11 +88,13 @@ class Section:
         value = self.data.get(name, [])
         words = [value] if isinstance(value, str) else value
         if not isinstance(words, list) or not all(isinstance(word, str) for word in words):
-            self.refuse(name, f"it must be a list of names in quotes, not {value!r}")
+            self.refuse(name, f"it must be text in quotes, or a list of such, not {value!r}")
+        if not all(word.strip() for word in words):
+            self.refuse(name, "it is blank; give a value, or delete it")
         return words
 
-    def section(self, name: str, known: Collection[str] | None = None) -> Section:
-        return Section(self.data.get(name, {}), self.place_of(name), known)
+    def section(self, name: str, known: Collection[str] | None = None) -> Settings:
+        return Settings(self.data.get(name, {}), self.place_of(name), known)
 
 
 def without_blanks(data: Mapping[str, Any]) -> dict[str, Any]:

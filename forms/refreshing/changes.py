@@ -3,13 +3,14 @@
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
+from typing import Self
 
 from ...lvs.terms import terms
 from ..extraction.markup.links import canonical
 from ..extraction.texts.elision import are_one_text
 from ..extraction.texts.kinds import is_excerpt, is_relative_time
 from ..extraction.wrapper import Wrapper
-from ..model import Outcome
+from ..model import Learned, Outcome
 
 Fields = Mapping[str, str]
 
@@ -28,6 +29,11 @@ class Echoes:
         self._latest: dict[str, Fields] = {}
         self._turns: Counter[tuple[str, str]] = Counter()
         self._witnesses: Counter[str] = Counter()
+
+    @classmethod
+    def known_to(cls, learned: Learned) -> Self:
+        """What a recipe leaves out of the table is no change either."""
+        return cls(dict.fromkeys([*learned.get("echoes", ()), *learned.get("hidden", ())]))
 
     def beside(self, wrapper: Wrapper) -> Wrapper:
         return replace(wrapper, changing=[*wrapper.changing, *self.columns])

@@ -5,19 +5,21 @@ apart. A value is only put in a place where two different values of that input h
 """
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from ..model import Request
 from .data import Flat, Path
 from .formats import plain
-from .patterns import Pattern, Unfit, fit, fit_table, paths_in, render
+from .patterns import Pattern, Unfit, fit, fit_table, paths_in, read_pattern, render
 from .slots import Slots, like
 
 Values = Mapping[str, str]
 
 _FITTED = 30
 _KEPT = 500
+_SAVED = 20
 _TRAITS = (r"[^\x00-\x7f]", r"\s", r"[A-Z]", r"[&=+%#/?]", r"[\"'\\]", r"[*]")  # what a script may encode or drop
 
 
@@ -38,6 +40,7 @@ class Template:
     carried: set[str] = field(default_factory=set)
     is_confirmed: bool = False
     failed_trials: int = 0
+    saved: list[tuple[Values, Slots]] = field(default_factory=list)  # an earlier run's, which can be sent as they are
 
     def request_for(self, values: Values, *, leave_out: Values | None = None) -> Slots | None:
         """Built on the latest sample that agrees in the inputs whose place is not known."""
@@ -58,6 +61,12 @@ class Template:
         before = self.patterns
         self._fit(lists)
         self.is_confirmed &= self.patterns == before
+
+    def telling(self) -> list[tuple[Values, Slots]]:
+        """Enough samples to build on and to fit again."""
+        bases = {tuple(one[0][name] for name in sorted(one[0].keys() - self.carried)): one for one in self.samples}
+        kept = [*list(bases.values())[-_SAVED:], *self.samples[-3 if self.is_confirmed else -_SAVED :]]
+        return [sample for sample in self.samples if any(sample is one for one in kept)]
 
     def _fit(self, lists: Sequence[Any]) -> None:
         samples = self.samples[-_FITTED:]
@@ -86,7 +95,39 @@ class Asking:
 
     def request_for(self, values: Values) -> Slots | None:
         template = self.template_of(values)
+        if not template.is_confirmed:
+            return next((slots for known, slots in template.saved if known == values), None)
         coded = (one for one in template.patterns.values() if isinstance(one[0], dict) and "table" in one[0])
         looked_up = {path[0] for pattern in coded for path in paths_in(pattern)}
         is_usual = all(_traits(values[name]) <= self._traits.get(name, set()) for name in values.keys() - looked_up)
-        return template.request_for(values) if template.is_confirmed and is_usual else None
+        return template.request_for(values) if is_usual else None
+
+    def requests(self) -> list[Slots]:
+        return [slots for template in self._templates.values() for _, slots in template.samples]
+
+    def carrying_slots(self) -> set[Path]:
+        return {slot for template in self._templates.values() for slot in template.patterns}
+
+    def to_data(self, public: Callable[[Slots], Request]) -> dict[str, Any]:
+        templates = [
+            {
+                "samples": [[dict(values), public(slots).to_data(), slots.encoding] for values, slots in one.telling()],
+                "patterns": list(one.patterns.items()),
+                "carried": sorted(one.carried),
+                "confirmed": one.is_confirmed,
+            }
+            for one in self._templates.values()
+            if one.samples
+        ]
+        return {"templates": templates, "traits": {name: sorted(traits) for name, traits in self._traits.items()}}
+
+    def restore(self, data: Mapping[str, Any], prepare: Callable[[Slots], Slots]) -> None:
+        self._traits = {name: set(traits) for name, traits in data["traits"].items()}
+        for one in data["templates"]:
+            samples: list[tuple[Values, Slots]] = [
+                (dict(values), prepare(Slots(Request.from_data(request), encoding)))
+                for values, request, encoding in one["samples"]
+            ]
+            patterns = {tuple(slot): read_pattern(pattern) for slot, pattern in one["patterns"]}
+            template = Template(samples, patterns, set(one["carried"]), bool(one["confirmed"]), saved=list(samples))
+            self._templates[frozenset(samples[0][0])] = template

@@ -12,6 +12,9 @@ class DrawnFacets:
         self._labels: dict[str, set[str]] = {}
         self._longest: dict[str, Facet] = {}
 
+    def __bool__(self) -> bool:
+        return bool(self._labels)
+
     def note(self, facets: Iterable[Facet]) -> None:
         for facet in facets:
             if is_facet(facet.name) and not any(one.link for one in facet.values):

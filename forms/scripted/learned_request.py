@@ -3,7 +3,7 @@
 Nothing is used until it has foretold what the browser did or showed in a case that it was not learned from.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import takewhile
 from typing import Any
@@ -16,7 +16,7 @@ from .demonstrations import Demonstration, carriers
 from .formats import plain
 from .paging import Batch, PagingSlots, facts_of, is_whole_list, learn_paging, says_more
 from .showing import Read, Showing
-from .slots import Slots
+from .slots import ABSENT, Slots
 from .tokens import Token, find_tokens
 from .views import Rows, WholePage
 
@@ -50,6 +50,7 @@ class LearnedRequest:
         self.paging: PagingSlots | None = None
         self.tokens: dict[Path, Token] = {}
         self._paged_queries: set[Query] = set()
+        self._saved_paging: PagingSlots | None = None
         self._latest: Slots | None = None  # the browser's latest request for results
         self._place: _ListPosition | None = None
         self._longest_unpaged, self._shortest_paged = 0, float("inf")
@@ -88,6 +89,21 @@ class LearnedRequest:
             return step.via
         place = self._place_before(step)
         return self._following(self._batch(place.reply, step)) if place and place.reply else None
+
+    def to_data(self, public: Callable[[Slots], Request]) -> dict[str, Any]:
+        """`public` takes the secrets out of a request."""
+        lengths = [self._longest_unpaged, min(self._shortest_paged, 10**9)]
+        paging = _paging_data(self.paging) if self.paging and self._is_sure_of_paging else None
+        turning = {"paging": paging, "lengths": lengths, "pager_is_sent": self._pager_is_sent}
+        return self.asking.to_data(public) | self.showing.to_data() | turning
+
+    def restore(self, data: Mapping[str, Any], prepare: Callable[[Slots], Slots]) -> None:
+        """`prepare` puts them back."""
+        self.asking.restore(data, prepare)
+        self.showing.restore(data)
+        self._latest, self._pager_is_sent = self.asking.requests()[-1], bool(data["pager_is_sent"])
+        self._longest_unpaged, self._shortest_paged = map(int, data["lengths"])
+        self.paging = self._saved_paging = _read_paging(data["paging"]) if data["paging"] else None
 
     def _is_for_replies(self, request: Request) -> bool:
         """A pager that a script works may still give its links the addresses of whole pages."""
@@ -178,10 +194,14 @@ class LearnedRequest:
         assert self._latest
         return Slots(request, self._latest.encoding)
 
+    @property
+    def _is_sure_of_paging(self) -> bool:
+        """A constant may belong to one query, so it has to be seen with two."""
+        paging = self.paging
+        return bool(paging and (paging is self._saved_paging or len(self._paged_queries) > bool(paging.constants)))
+
     def _following(self, batch: Batch) -> Request | None:
-        # A constant may belong to one query, so it has to be seen with two.
-        is_sure = self.paging and len(self._paged_queries) > bool(self.paging.constants)
-        return self.paging.following(batch).request if self.paging and is_sure else None
+        return self.paging.following(batch).request if self.paging and self._is_sure_of_paging else None
 
     def _slots(self, request: Request, encoding: str) -> Slots:
         return Slots(request, encoding if isinstance(self.showing.view, WholePage) else "utf-8")
@@ -251,3 +271,20 @@ class LearnedRequest:
 
 def _unsigned(request: Request) -> Request:
     return replace(request, headers=tuple(pair for pair in request.headers if pair[0].lower() == "content-type"))
+
+
+def _paging_data(paging: PagingSlots) -> dict[str, Any]:
+    constants = [[slot] if value is ABSENT else [slot, value] for slot, value in paging.constants.items()]
+    moving = {"counters": list(paging.counters.items()), "cursors": list(paging.cursors.items()), "link": paging.link}
+    return moving | {"constants": constants, "size": paging.size, "size_slot": paging.size_slot}
+
+
+def _read_paging(data: Mapping[str, Any]) -> PagingSlots:
+    return PagingSlots(
+        size=int(data["size"]),
+        counters={tuple(slot): (int(first), bool(counts_rows)) for slot, (first, counts_rows) in data["counters"]},
+        cursors={tuple(slot): tuple(place) for slot, place in data["cursors"]},
+        constants={tuple(slot): value[0] if value else ABSENT for slot, *value in data["constants"]},
+        link=tuple(data["link"] or ()) or None,
+        size_slot=tuple(data["size_slot"] or ()) or None,
+    )

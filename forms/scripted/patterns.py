@@ -44,6 +44,15 @@ def _key(fields: Flat, paths: Iterable[Sequence[str | int]]) -> str:
     return "\n".join(plain(fields.get(tuple(path))) for path in paths)
 
 
+def read_pattern(data: Any) -> Pattern:
+    """From a file. Raises LookupError or TypeError for what is no pattern."""
+    for part in (data[0], *data):
+        if not isinstance(part, str):
+            FORMATS[part["format"]] if "format" in part else dict(part["table"])
+            paths_in([part])
+    return list(data)
+
+
 def paths_in(pattern: Pattern) -> set[Path]:
     parts = (part for part in pattern if not isinstance(part, str))
     return {tuple(path) for part in parts for path in part.get("paths", [part.get("path")])}

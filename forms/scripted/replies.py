@@ -12,7 +12,7 @@ from ..model import Page, Record, Response, Verdict
 from ..parser import Document
 from ..response import analyze_response
 from ..words import says
-from .data import Flat, at, data_in, fields_of, leaves, name_of, rows_at, totals_in, whole
+from .data import Flat, Path, at, data_in, fields_of, leaves, name_of, rows_at, totals_in, whole
 from .formats import plain, without_markup
 from .guessing import column_names, find_rows, keyed_fields
 from .patterns import Unfit, render
@@ -28,21 +28,23 @@ _TROUBLE = re.compile(r"err(or)?s?(msg|message)?")
 class Reply:
     records: tuple[Record, ...]
     response: Response
+    rows: Sequence[Any] = ()  # that the records were made from, unless they came as markup
 
 
-def read_reply(page: Page, identify: Identify, typed: Sequence[str] = ()) -> Reply:
+def read_reply(page: Page, identify: Identify, typed: Sequence[str] = (), rows_path: Path | None = None) -> Reply:
+    """`rows_path` is where the user says that the records are."""
     data, layout = data_in(page), page.hints.get("layout")
     if layout is None:
-        return _guessed(page, data, identify, typed)
+        return _guessed(page, data, identify, typed, rows_path)
     try:
-        found = [_shown(fields_of(row), layout) for row in rows_at(data, layout["rows"]) or ()]
+        found = [(one, row) for row in rows_at(data, layout["rows"]) or () if (one := _shown(fields_of(row), layout))]
     except Unfit as unfit:
         return Reply((), Response(Verdict.ERROR, message=str(unfit)))
-    records = tuple(Record(identify(fields), fields, fields.get(layout["url"])) for fields in found if fields)
+    records = tuple(Record(identify(fields), fields, fields.get(layout["url"])) for fields, _ in found)
     total = whole(at(data, layout["total"])) if layout.get("total") else None
     around = leaves(data, skip=tuple(layout["rows"]))
     counts = Response(Verdict.RESULTS, total, layout.get("approximate", False), layout.get("cap"), _says_cut(around))
-    return Reply(records, counts if records else _rowless(page, around, typed, counts))
+    return Reply(records, counts if records else _rowless(page, around, typed, counts), [row for _, row in found])
 
 
 def _shown(row: Flat, layout: Mapping[str, Any]) -> dict[str, str]:
@@ -56,8 +58,8 @@ def _says_cut(around: Flat) -> bool:
     return any(value is True and _CUT.fullmatch(name_of(path)) for path, value in around.items())
 
 
-def _guessed(page: Page, data: Any, identify: Identify, typed: Sequence[str]) -> Reply:
-    path, rows = find_rows(data)
+def _guessed(page: Page, data: Any, identify: Identify, typed: Sequence[str], stated: Path | None) -> Reply:
+    path, rows = find_rows(data) if stated is None else (stated, rows_at(data, stated) or [])
     around = leaves(data, skip=path)
     trouble = [
         plain(value)
@@ -70,12 +72,12 @@ def _guessed(page: Page, data: Any, identify: Identify, typed: Sequence[str]) ->
         said = _said(page, leaves(data), typed)
         return Reply((), failed if page.status < 400 and said.verdict in (Verdict.EMPTY, Verdict.RESULTS) else said)
     columns = column_names(data, rows)
-    found = (keyed_fields(row, columns, page.url) for row in rows)
-    records = tuple(Record(identify(fields), fields) for fields in found if fields) or _in_fragments(around, page.url)
+    found = [(fields, row) for row in rows if (fields := keyed_fields(row, columns, page.url))]
+    records = tuple(Record(identify(fields), fields) for fields, _ in found) or _in_fragments(around, page.url)
     totals = [number for number in totals_in(around).values() if number >= len(records)]
     total = min((number for number in totals if number > len(records)), default=min(totals, default=None))
     counts = Response(Verdict.RESULTS, total, truncated=_says_cut(around))
-    return Reply(records, counts if records else _rowless(page, around, typed, counts))
+    return Reply(records, counts if records else _rowless(page, around, typed, counts), [row for _, row in found])
 
 
 def _rowless(page: Page, around: Flat, typed: Sequence[str], counts: Response) -> Response:

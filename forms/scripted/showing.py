@@ -1,15 +1,16 @@
 """Learns to get from a reply what the page shows for it: its records, its total, and whether it is an answer at all."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import asdict
 from typing import Any
 
 from ..model import FAULTS, Outcome, Page, Record, Step
 from .data import Path, at, data_in, leaves, name_of, totals_in, whole
 from .formats import plain
 from .layout import Match, learn_layout, match_rows, telling
-from .patterns import Unfit
-from .views import Rows, View, WholePage, fragments
+from .patterns import Unfit, read_pattern
+from .views import Fragment, Rows, View, WholePage, fragments
 
 Read = Callable[[Step, Page], Outcome]
 
@@ -79,6 +80,20 @@ class Showing:
         self.view = next((view for view in views if self.gives(step, replies, records, view)), None)
         self.is_proven = isinstance(before, Rows) and isinstance(self.view, Rows) and self.view.extends(before)
 
+    def to_data(self) -> dict[str, Any]:
+        view = asdict(self.view) if isinstance(self.view, Rows | Fragment) else {}
+        return {"view": view, "summary": self._summary, "answers": sorted(self._answers, key=str)}
+
+    def restore(self, data: Mapping[str, Any]) -> None:
+        view, self._summary, self.is_proven = dict(data["view"]), dict(data["summary"]), True
+        self._answers = set(map(_frozen, data["answers"]))
+        if "layout" in view:
+            layout = {name: view["layout"][name] for name in ("rows", "blanks", "ranks", "url", "known")}
+            columns = {name: read_pattern(pattern) for name, pattern in view["layout"]["columns"].items()}
+            self.view = Rows(layout | {"columns": columns})
+        else:
+            self.view = Fragment(**view | {"rows_path": _frozen(view["rows_path"])}) if view else WholePage()
+
     def learn_empty(self, reply: Page) -> None:
         if self.view and reply.status in (200, 204, 404):
             self._answers.add(self._signature(reply))
@@ -129,3 +144,7 @@ class Showing:
             if _STATUS.fullmatch(name_of(place))
         ]
         return reply.status, data is None, path is None or at(data, path) is not None, *told
+
+
+def _frozen(data: Any) -> Any:
+    return tuple(map(_frozen, data)) if isinstance(data, list) else data

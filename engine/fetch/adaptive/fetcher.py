@@ -6,20 +6,24 @@ import asyncio
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
-from typing import TYPE_CHECKING, Literal
+from functools import partial
+from typing import TYPE_CHECKING, Any, Literal
 
 from ....forms.analysis.nearby import search_links
 from ....forms.analyzer import analyze_forms, choose_form
 from ....forms.model import Form, Page, Step
 from ....forms.parser import UnreadablePage, parse
 from ....forms.viewing import PageView
+from ...base.errors import FetchFailed
 from ..browser.launch import BrowserFailed, BrowserMissing, find_browser
 from ..browser.pool import Browsers
 from ..client import Client
+from ..entrance import Entrance, enter_over_http
 from ..http import HttpFetcher
 
 if TYPE_CHECKING:
     from .learner import RequestLearner
+    from .repeating import ApiFetcher
 
 Mode = Literal["auto", "always", "never"]
 
@@ -42,7 +46,10 @@ class AdaptiveFetcher:
         self.client = client
         self.routes: Counter[str] = Counter()  # steps by "browser", "http" (a plain form) and "api" (a learned request)
         self._http = HttpFetcher(client, view, encoding)
-        self._notify, self._encoding = notify, encoding
+        self._view, self._notify, self._encoding = view, notify, encoding
+        self._entrance: Entrance | None = None
+        self._unaided: ApiFetcher | None = None  # a recipe's learned request, where there is no browser
+        self._has_begun = False
         self._missing: BrowserMissing | None = None
         self._has_told = False
         self._turn = asyncio.Lock()
@@ -64,6 +71,14 @@ class AdaptiveFetcher:
         learner = self._learner
         return self._http.serial if learner is None or learner.is_plain else not learner.api.is_independent
 
+    async def enter(self, url: str) -> Page:
+        """Opens the page of a form, with the recipe's steps. They are taken again whenever a session needs them."""
+        if (steps := self._view.recipe.steps) and self.client.terms:
+            self._entrance, self._http.enter = Entrance(url, steps, self.client.terms), partial(self.open, url)
+            if self._learner:
+                self._learner._browser.behaviour.entrance = self._entrance
+        return await self.open(url)
+
     async def open(self, url: str) -> Page:
         if self._learner:
             try:
@@ -74,7 +89,10 @@ class AdaptiveFetcher:
                 await self._learner.close()
                 self._learner = None
                 self._missing = trouble if isinstance(trouble, BrowserMissing) else BrowserMissing(str(trouble))
-        page = await self._http.open(url)
+        if self._entrance and url == self._entrance.url:
+            page = await enter_over_http(self._entrance, self.client, self._encoding)
+        else:
+            page = await self._http.open(url)
         if self._missing:
             self._do_without(page, self._missing)
         return page
@@ -82,11 +100,10 @@ class AdaptiveFetcher:
     async def fetch(self, form: Form, step: Step) -> Page:
         """Any page of any query, in any order: the search is repeated where it has to be."""
         self.client.gate.budget.check_time()  # a search within the page passes no gate
+        self._begin(form)
         learner = self._learner
         if learner is None:
-            if self._missing and step.number > 1 and step.via is None:
-                raise BrowserMissing("this site's pager needs a browser, and none was found")
-            return self._served("http", await self._http.fetch(form, step))
+            return await self._with_no_browser(form, step)
         if (step.attempt < 2 or learner.is_plain) and (page := await self._without_browser(learner, form, step)):
             return page
         async with self._turn:
@@ -103,6 +120,36 @@ class AdaptiveFetcher:
                 if demonstration.hints.get("more") is False:
                     break
             return await self._in_browser(learner, form, step)
+
+    def request_to_save(self, form: Form) -> dict[str, Any] | None:
+        api = self._learner.api if self._learner else self._unaided
+        return api.to_save(form) if api else None
+
+    def _begin(self, form: Form) -> None:
+        """Settles whether the recipe's learned request is of use."""
+        has_begun, self._has_begun = self._has_begun, True
+        if has_begun or not self._view.recipe.notes.request:
+            return
+        from .repeating import ApiFetcher
+
+        api = self._learner.api if self._learner else ApiFetcher(self.client, self._view, set(), self._encoding)
+        assert api.head_start
+        api.has_browser = self._learner is not None
+        obstacle = api.head_start.obstacle(form, has_browser=api.has_browser)
+        if obstacle := "--browser always was given" if self._mode == "always" else obstacle:
+            api.head_start = None
+            self._notify(f"the recipe's learned request is not used: {obstacle}")
+        elif not self._learner:
+            self._unaided = api
+
+    async def _with_no_browser(self, form: Form, step: Step) -> Page:
+        if self._unaided:
+            if not (reply := await self._unaided.fetch(form, step, is_last_try=True)):
+                raise FetchFailed("the recipe's learned request does not cover this search, so it needs a browser")
+            return self._served("api", reply)
+        if self._missing and step.number > 1 and step.via is None:
+            raise BrowserMissing("this site's pager needs a browser, and none was found")
+        return self._served("http", await self._http.fetch(form, step))
 
     async def close(self) -> None:
         if self._learner:

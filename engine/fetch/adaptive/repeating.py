@@ -4,9 +4,12 @@ from collections import deque
 from collections.abc import Sequence, Set
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 from ....forms.decoding import recoded
-from ....forms.model import Form, Outcome, Page, Request, Step
+from ....forms.extraction.markup.links import without
+from ....forms.model import Form, Page, Request, Step
+from ....forms.recipe.requests import saved_request
 from ....forms.scripted.demonstrations import Demonstration
 from ....forms.scripted.learned_request import LearnedRequest, RequestTrial
 from ....forms.scripted.patterns import Unfit
@@ -16,6 +19,7 @@ from ....forms.viewing import PageView
 from ...base.errors import FetchFailed
 from ..client import Client
 from .enlarging import Enlarger
+from .head_start import HeadStart
 
 DEMONSTRATIONS_KEPT = 30
 FIRST_CHECK = 25  # steps before the browser is asked for a second opinion; the gap then doubles
@@ -36,6 +40,9 @@ class ApiFetcher:
         self._credit = DEMONSTRATIONS_KEPT  # requests that HTTP has saved, less those that it has wasted
         self._puzzle: tuple[Step, Page] | None = None  # a reply with a row of a kind that the browser has yet to show
         self._enlarger: Enlarger | None = None
+        self.head_start = HeadStart(view, note) if (note := view.recipe.notes.request) else None
+        self._is_saved = False  # the request is the recipe's
+        self.has_browser = True
 
     @property
     def is_independent(self) -> bool:
@@ -47,6 +54,13 @@ class ApiFetcher:
         """It is learned from later, when the reader has read it and has settled on the names of the columns."""
         self._demonstrations.append(Demonstration(step, page, replies, background, self._cookies(), form.html.encoding))
         self._parents_seen.add(self._parent_values(step))
+
+    def to_save(self, form: Form) -> dict[str, Any] | None:
+        if not self._learned or self._view.has_met_tabs or self._strikes >= MOST_STRIKES or self._credit < 0:
+            return None
+        facts = {"page": without(form.html.page_url), "parents": sorted(self._all_parents)}
+        site = {"slots": self._view.recipe.slots, "facets": bool(self._view.drawn_facets)}
+        return saved_request(self._learned, list(self._cookies().values()), facts | site)
 
     def is_puzzled_by(self, step: Step) -> bool:
         return self._puzzle is not None and self._puzzle[0] == step
@@ -62,6 +76,8 @@ class ApiFetcher:
             return None
         asked = learned and learned.request_for(step)
         if not learned or not asked or (step.page == 1 and self._is_for_browser(step)):
+            return None
+        if self.head_start and self._is_saved and self.head_start.bars(asked):
             return None
         enlarger = self._enlarger = self._enlarger or Enlarger(learned, partial(self._send, learned))
         request = enlarger.enlarged(asked)
@@ -82,13 +98,17 @@ class ApiFetcher:
         return enlarger.placed(await enlarger.try_larger(step, page), asked)
 
     def _is_for_browser(self, step: Step) -> bool:
-        if self._served >= self._gap:
+        if self._served >= self._gap and self.has_browser:
             self._served, self._gap = 1, min(2 * self._gap, LONGEST_GAP)
             return True
         return self._parent_values(step) not in self._parents_seen
 
     def _parent_values(self, step: Step) -> tuple[tuple[str, str], ...]:
-        return tuple(pair for pair in step.query.filters if pair[0] in self._parents)
+        return tuple(pair for pair in step.query.filters if pair[0] in self._all_parents)
+
+    @property
+    def _all_parents(self) -> Set[str]:
+        return self._parents | (self.head_start.saved.parents if self.head_start else set())
 
     async def _up_to_date(self, form: Form) -> LearnedRequest | None:
         if self._view.has_met_tabs:  # a reply would show one of them, and say nothing of the others
@@ -96,7 +116,12 @@ class ApiFetcher:
         if self._view.is_learning or self._strikes >= MOST_STRIKES or self._credit < 0:
             return None
         menus = [[[option.value, option.label] for option in item.options] for item in form.inputs if item.options]
-        learned = self._learned = self._learned or LearnedRequest(self._read, menus)
+        if self.head_start and not (self._is_saved or (self._learned and self._learned.showing.is_proven)):
+            seen = [reply for one in self._demonstrations for reply in (*one.background, *one.replies)]
+            if saved := self.head_start.learned(menus, seen, self._cookies()):
+                self._learned, self._is_saved = saved, True
+                self._parents_seen.add(())
+        learned = self._learned = self._learned or LearnedRequest(self._view.read_as_shown, menus)
         while self._demonstrations:
             if (trial := learned.learn(self._demonstrations.popleft())) and not trial.template.is_confirmed:
                 trial.template.is_confirmed = await self._passes(learned, trial)
@@ -146,9 +171,6 @@ class ApiFetcher:
 
     async def _answer_to(self, request: Request) -> Page:
         return recoded(await self._client.send(request), self._encoding)
-
-    def _read(self, step: Step, page: Page) -> Outcome:
-        return self._view.read(step, page)
 
     def _cookies(self) -> dict[str, str]:
         return {cookie["name"]: cookie["value"] for cookie in self._client.cookies()}

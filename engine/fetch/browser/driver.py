@@ -19,11 +19,11 @@ class NotTaken(Exception):
     """The form is not on the page, or does not hold the values that it was given."""
 
 
-async def prepare(tab: BrowserTab) -> None:
-    """Clears what covers a page that has just loaded, and reads its widgets."""
+async def prepare(tab: BrowserTab, *, is_entered: bool = False) -> None:
+    """Clears what covers a page that has just loaded, and reads its widgets. What a recipe has opened stays open."""
     count = tab.relay.count
     for _ in range(MOST_OVERLAYS):
-        if not await tab.act_everywhere("prepare"):
+        if not await tab.act_everywhere("prepare", is_entered):
             break
         await tab.settle()
         await tab.terms.pass_by(0)

@@ -9,11 +9,14 @@ from ....forms.html.controls import HtmlForm
 from ....forms.model import Form, Page, Query, Request, Step, describe
 from ....forms.parser import parse
 from ....forms.processor import fill
+from ....forms.scripted.data import data_in
+from ....forms.scripted.demonstrations import carriers
 from ...base.errors import BudgetSpent, FetchFailed
 from .driver import Driver, NotTaken, prepare, wanted_values
 from .facets import MOST_UNFOLDINGS, FacetPanel
 from .launch import BrowserFailed
 from .snapshot import Snapshot
+from .stepping import TabStage
 from .tab import BrowserTab, Unrolling
 from .traffic import Exchange, Kind
 from .visit import ShownResults, SiteBehaviour, asks_for, since, source_hints
@@ -52,7 +55,11 @@ class Session:
             self._raise_errors()
             if relay.declined and (main := self._main()) and main.reply:
                 return main.reply
-            await prepare(self.tab)
+            entrance = self._behaviour.entrance
+            if entrance and url == entrance.url:
+                await entrance.pass_through(TabStage(self.tab))
+                self._raise_errors()
+            await prepare(self.tab, is_entered=bool(entrance and url == entrance.url))
             self._raise_errors()
         finally:
             relay.keeps_documents = False
@@ -231,6 +238,10 @@ class Session:
     async def _stay_at(self, visit: ShownResults) -> ShownResults:
         self.visit = visit
         snapshot, behaviour = visit.snapshot, self._behaviour
+        if snapshot.view.recipe.reads_data:
+            replies = [other.reply for other in (*self.background, *visit.exchanges) if other.kind is Kind.DATA]
+            held = carriers(list(filter(None, replies)), snapshot.found.records) or replies[-1:]
+            visit.hints["data"] = [data for reply in held if reply and (data := data_in(reply)) is not None]
         if any(visit.unrolled):
             visit.hints["more"] = behaviour.scrolls = True
         may_grow = self.tab.total("watchesScroll") and not visit.unrolled and not snapshot.has_link

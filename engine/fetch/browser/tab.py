@@ -134,6 +134,12 @@ class BrowserTab:
         scope, _, index = handle.rpartition(".")
         return bool(await self.act(self._scopes[scope], "press", int(index)))
 
+    async def set(self, handle: str, value: str) -> None:
+        """Fills a box, chooses in a menu, or ticks."""
+        scope, _, index = handle.rpartition(".")
+        await self.act(self._scopes[scope], "setValue", [int(index), value])
+        await self.settle()
+
     async def goto(self, url: str) -> None:
         since = len(self.relay.exchanges)
         await self.load(url)

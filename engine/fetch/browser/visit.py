@@ -10,6 +10,7 @@ from ....forms.model.source_end import fragment_end, page_end
 from ....forms.scripted.data import text_in
 from ....forms.scripted.formats import without_markup
 from ....forms.scripted.truncation import is_truncated
+from ..entrance import Entrance
 from ..scope import OutOfScope
 from .driver import Menus
 from .snapshot import Snapshot
@@ -66,6 +67,7 @@ class SiteBehaviour:
     longest_whole_list: int = 0  # one much shorter than this is not a full page, so there is no need to scroll it
     harmless: set[str] = field(default_factory=set)  # endpoints that fail even when a search works
     parents: set[str] = field(default_factory=set)  # inputs that change other menus' options
+    entrance: Entrance | None = None
 
     def failure_of(
         self, visit: ShownResults, is_unchanged: bool, previous: ShownResults | None = None

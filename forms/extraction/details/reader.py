@@ -90,6 +90,11 @@ class DetailReader:
             return SOMETHING_ELSE
         return self.table.fields(sources, record.fields, self._common)
 
+    @property
+    def knows_own_pages(self) -> bool:
+        """Whether it can tell a record's page from another record's."""
+        return bool(self._checks)
+
     def to_data(self) -> dict[str, Any]:
         lists = {"checks": list(self._checks), "common": sorted(self._common), "site_files": sorted(self.site_files)}
         columns = {"names": dict(self.table.names), "constants": dict(self.table.constants)}

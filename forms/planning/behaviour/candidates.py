@@ -48,8 +48,8 @@ class Candidates:
 
     def _axes(self, rows: Sequence[Row]) -> Iterator[TypedAxis]:
         holds = self._pair.holds
-        if native := NATIVE_FORMATS.get(self._low.type):
-            yield DateAxis(native)
+        if known := self._low.date_format or NATIVE_FORMATS.get(self._low.type):
+            yield DateAxis(known, self._calendars(rows, "date")[0] if self._low.date_format else Calendar.COMMON)
         elif holds == "date":
             # "Published from" may well ask for a year, where years are all that the rows show.
             yield from self._years(rows) if not self._gauges.of("date") and self._gauges.of("year") else ()

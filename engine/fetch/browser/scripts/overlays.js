@@ -83,8 +83,8 @@ function revealSearch() {
 }
 
 /** Whether it pressed anything, and so has to be called again. */
-api.prepare = async () => {
-  if (dismissOverlay() || revealSearch()) return true;
+api.prepare = async (isEntered) => {
+  if (!isEntered && (dismissOverlay() || revealSearch())) return true;
   await findWidgets();
   return false;
 };

@@ -9,6 +9,7 @@ const LAYOUT = /^(id|style|role|tabindex|colspan|rowspan|aria-.*)$/;
 const MOST_LABELLED = 200;
 
 let handles = [];
+let marksAll = false;
 const escaped = (text) => text.replace(/[&<>"\r]/g, (character) => `&#${character.charCodeAt(0)};`);
 const tagWith = (tag, attributes) => `<${tag}${Object.entries(attributes).map(([name, value]) => ` ${name}="${escaped(String(value))}"`).join("")}>`;
 
@@ -155,7 +156,7 @@ class Snapshot {
     const style = getComputedStyle(node);
     const isHidden = style.display === "none" || style.visibility === "hidden";
     if (isHidden && node.type !== "hidden" && !/^(head|title|meta|link|base|option|datalist)$/.test(tag)) attributes["data-fd-hidden"] = "";
-    if (!isHidden && tag !== "option" && (isControl || style.cursor === "pointer" || node.matches(`${CLICKABLE}, li, [role], [tabindex], [class*=next], [class*=more]`))) {
+    if (marksAll || (!isHidden && tag !== "option" && (isControl || style.cursor === "pointer" || node.matches(`${CLICKABLE}, li, [role], [tabindex], [class*=next], [class*=more]`)))) {
       attributes["data-fd-id"] = this.handle(node);
     }
     if (isControl) this.markValue(node, attributes);
@@ -183,10 +184,23 @@ api.snapshot = async ([scope, nested, unrolling]) => {
   const top = scope ? document.body : document.documentElement;
   if (top) snapshot.node(top, nested ? false : null);
   frames = snapshot.frames;
+  marksAll = false;
   const doctype = scope || document.compatMode === "BackCompat" ? "" : "<!doctype html>";
   const html = doctype + snapshot.out.join("").toWellFormed();
   const unrolled = [...snapshot.sheets.values()].filter((sheet) => sheet.isUnrolled).map((sheet) => sheet.hasRest);
   return { html, unrolled, hoisted: snapshot.hoisted.join(""), frames: frames.map(({ nested }) => nested), encoding: document.characterSet };
+};
+
+/** A recipe's step may mean any element, so in the next snapshot each gets a handle. */
+api.markEverything = () => void (marksAll = true);
+
+api.setValue = async ([index, value]) => {
+  const control = current(handles[index]);
+  act();
+  if (widgets.has(control)) await choose(widgets.get(control), value);
+  else if (control.matches("select")) setSelect(control, [value]);
+  else if (isBox(control)) await setBox(control, value);
+  else setTicks([control], [control.value]);
 };
 
 api.frame = (index) => frames[index].element;
