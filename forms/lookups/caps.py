@@ -40,19 +40,16 @@ def _shows_cut(listing: Listing) -> bool:
     return listing.is_unstable or listing.is_shifted or (is_broken and listing.total != len(listing.ids))
 
 
-def doubt_longest(habits: Habits, lengths: Sequence[int]) -> Errand[bool]:
-    """A cap that nothing has shown would hide in the longest lists, of these lengths. Says whether to test them."""
+def doubt_longest(habits: Habits, lengths: Sequence[int]) -> Errand[None]:
+    """A cap that nothing has shown would hide in the longest lists, which are then in doubt."""
     longest = max(lengths, default=0)
     if habits.cap or longest < max(SMALLEST_CAP, habits.cleared + 1) or longest == habits.doubted:
-        return False
+        return
     blank = yield from habits.control({})
-    rows, total = len(blank.records), blank.response.total or 0
-    if longest < max(rows + blank.more, SUSPECT_SHARE * total):
-        habits.cleared = longest
-        return False
-    habits.is_tied = lengths.count(longest) > 1 or longest in (rows, total)
+    if habits.cap or longest <= habits.cleared:
+        return
+    habits.is_tied = lengths.count(longest) > 1 or longest in (len(blank.records), blank.response.total)
     habits.doubted, habits.is_tested = longest, False
-    return True
 
 
 def read_past_cap(habits: Habits, listing: Listing, ruling: Ruling) -> Errand[Ruling]:

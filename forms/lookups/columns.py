@@ -22,18 +22,21 @@ class Target:
     label: str
     names: tuple[str, ...]
     is_box: bool
+    hint: str = ""
 
     def score(self, header: str) -> float:
         """A framework puts its own prefixes before a name."""
         own = re.findall(r"[^$:.\[\]]+", self.names[0])[-1:] if len(self.names) == 1 else []
-        return 2 if (header,) == self.names else max(label_match(header, text) for text in (self.label, *own))
+        return (
+            2 if (header,) == self.names else max(label_match(header, text) for text in (self.label, self.hint, *own))
+        )
 
 
 Filling = dict[str, Target]  # by column
 
 
 def target_of(item: Input) -> Target:
-    return Target(label_of(item), (item.name,), not item.is_menu)
+    return Target(label_of(item), (item.name,), not item.is_menu, item.placeholder)
 
 
 def label_of(item: Input) -> str:

@@ -2,9 +2,11 @@
 
 from collections import Counter
 from collections.abc import Mapping
+from contextlib import suppress
 from copy import deepcopy
 from dataclasses import replace
 from itertools import count
+from math import ceil
 from random import Random
 from typing import Any
 
@@ -13,9 +15,11 @@ from ...lvs.table import LvsTable
 from ..entering import entries_for, iso_day
 from ..model import FAULTS, Form, Input, Outcome, Query, Step, with_values
 from ..model.purposes import CONTROL, NONSENSE
+from ..planning.behaviour.caps import SUSPECT_SHARE
 from ..planning.planner import Planner
 from ..planning.site_model import Priors
 from ..planning.tactics.opening import NONSENSE_WORD
+from ..recipe import Mismatch
 from ..statements.dates import separator_in
 from .columns import label_of
 from .ruling import Errand, RowValues
@@ -35,6 +39,7 @@ class Habits:
         self.doubted = 0  # the length of the longest list, while that may be a cap
         self.is_tied = self.is_tested = False  # another list has that length too; narrower queries have been tried
         self.is_flaky: bool = kept.get("is_flaky", False)  # it has said "nothing", and then listed records
+        self.is_taught: bool = kept.get("is_taught", False)  # a long list has been sought for the extractor
         self.caveat = ""  # what limits every query, though the user did not ask for that
         self.rows = self.checks = 0  # asked in this run, and the requests that went on checking their empty answers
         self.shown: Counter[str] = Counter()  # by input: the answers in which every record showed its value
@@ -45,7 +50,7 @@ class Habits:
         self._firsts: dict[tuple[str, ...], RowValues] = {}
 
     def to_data(self) -> dict[str, Any]:
-        names = ("view", "cap", "is_cap_exact", "cleared", "is_flaky")
+        names = ("view", "cap", "is_cap_exact", "cleared", "is_flaky", "is_taught")
         return {"spellings": dict(self.spellings), **{name: getattr(self, name) for name in names}}
 
     def input(self, name: str) -> Input:
@@ -67,7 +72,16 @@ class Habits:
     def control(self, entries: Mapping[str, str], purpose: str = CONTROL) -> Errand[Outcome]:
         """The first page of a query that is no row's. It is asked once in a run, however often it is wanted."""
         outcome = yield (step := Step(self.query(entries), purpose=purpose))
-        return (yield replace(step, attempt=1)) if outcome.verdict in FAULTS and purpose == CONTROL else outcome
+        if outcome.verdict in FAULTS and purpose == CONTROL:
+            outcome = yield replace(step, attempt=1)
+        self.note_length(outcome)
+        return outcome
+
+    def note_length(self, first: Outcome) -> None:
+        """A total may be the cap in disguise, and a cap may vary, so only lists well below it are cleared."""
+        self.cap = first.response.cap or self.cap
+        passed = max(len(first.records) + first.more, SUSPECT_SHARE * (first.response.total or 0) * bool(first.records))
+        self.cleared = max(self.cleared, ceil(passed) - 1)
 
     def spelled(self, name: str, value: str) -> list[str]:
         """The ways to enter it, the likeliest first. A box may take dates without saying so, or only periods."""
@@ -76,6 +90,14 @@ class Habits:
             return entries_for(item, value)
         days, separator = entries_for(replace(item, holds="date"), value), separator_in(item.placeholder)
         return [f"{day}{separator}{day}" for day in days] if separator else days
+
+    def likeliest(self, values: RowValues) -> RowValues:
+        """Entries for a trial, which does without a value that its menu lacks."""
+        entries = {}
+        for name, value in values.items():
+            with suppress(Mismatch):
+                entries[name] = self.spelled(name, value)[self.spellings.get(name, 0) if iso_day(value) else 0]
+        return entries
 
     def is_bound(self, name: str) -> bool:
         return any(name in pair.names and pair.low != pair.high for pair in self.form.ranges)

@@ -14,6 +14,7 @@ from .columns import Target, free_inputs, label_of, nothing_fits, target_of
 from .comparing import is_same_list, showing
 from .habits import Habits, nonsense
 from .ruling import Errand, RowValues
+from .teaching import teach
 
 BOX_TRIALS, FEWEST_VALUES = 24, 3  # requests for finding a lone column's box; and the values tried, whatever they cost
 DATE_TRIALS = 3  # rows
@@ -34,7 +35,7 @@ def find_box(habits: Habits, values: Sequence[str], fixed: RowValues) -> Errand[
     for value in tried:
         finders = {}
         for box in boxes:
-            answers.append(first := (yield from habits.control(_likeliest(habits, fixed | {box.name: value}))))
+            answers.append(first := (yield from habits.control(habits.likeliest(fixed | {box.name: value}))))
             if first.has_matches and (showing(first, value) == 1 or (yield from _is_own(habits, box, value, first))):
                 finders[box] = -showing(first, value), _size(first)
         if finders:
@@ -71,30 +72,12 @@ def open_up(habits: Habits, samples: Sequence[RowValues], *, is_learning: bool) 
         for preset in _presets(habits, filled):
             habits.view |= yield from _widest(habits, preset, samples)
     habits.caveat = ", ".join(_limits(habits, filled))
-    if is_learning:  # a long list shows the columns far better than lists of one do
-        yield from habits.control({})
-        yield from _meet_empty_page(habits, samples)
+    if is_learning and not habits.is_taught:
+        yield from teach(habits, samples)
     for name in sorted(filled - habits.spellings.keys()):
         dated = [values for values in samples if iso_day(values.get(name, "")) and not habits.input(name).is_menu]
         if dated and (spelling := (yield from _spelling(habits, name, dated))) is not None:
             habits.spellings[name] = spelling
-
-
-def _meet_empty_page(habits: Habits, samples: Sequence[RowValues]) -> Errand[None]:
-    """So that nothing on it is taken for a record."""
-    for values in samples[:1]:
-        entries = _likeliest(habits, values)
-        if name := next((name for name in entries if habits.input(name).type in ("text", "search")), None):
-            word = nonsense(habits.input(name), entries[name], 0)
-            yield from habits.control(entries | {name: word}, NONSENSE)
-
-
-def _likeliest(habits: Habits, values: RowValues) -> RowValues:
-    entries = {}
-    for name, value in values.items():
-        with suppress(Mismatch):
-            entries[name] = habits.spelled(name, value)[habits.spellings.get(name, 0) if iso_day(value) else 0]
-    return entries
 
 
 def _presets(habits: Habits, filled: Collection[str]) -> list[Preset]:
@@ -105,7 +88,7 @@ def _widest(habits: Habits, preset: Preset, samples: Sequence[RowValues]) -> Err
     """A site may read a cleared period as all time, or as the one that its form comes with, or refuse it."""
     base, served = RowValues(), (yield from habits.control(dict(preset.served)))
     if not served.has_matches and samples:
-        base = _likeliest(habits, samples[0])
+        base = habits.likeliest(samples[0])
         served = yield from habits.control(base | dict(preset.served))
     cleared = yield from habits.control(base)
     if _size(cleared) > _size(served):
@@ -134,7 +117,7 @@ def _spelling(habits: Habits, name: str, dated: Sequence[RowValues]) -> Errand[i
     known = [{name: str(day)} for day in _days_listed(listed.records, habits.label(name)) if day.day > LAST_MONTH]
     own = sorted(dated, key=lambda values: date.fromisoformat(values[name]).day <= LAST_MONTH)
     for values in (*known[:1], *own[:DATE_TRIALS]):
-        day, entries = date.fromisoformat(values[name]), _likeliest(habits, values)
+        day, entries = date.fromisoformat(values[name]), habits.likeliest(values)
         for index, entry in enumerate(habits.spelled(name, values[name])):
             # Up to the twelfth, day and month may change places and still find something.
             if day.day <= LAST_MONTH and day.day != day.month and not entry.startswith(str(day.year)):
