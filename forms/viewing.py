@@ -116,10 +116,13 @@ class PageView:
         outcome = replace(outcome, url=page.url, menus=self._changed_menus(step, document), unexplained=unexplained)
         if step.page == 1 and outcome.has_matches and self._form and not found.own_page:
             outcome = replace(outcome, facets=find_facets(document, found.elements, self._form, step.query))
-        if step.page != 1 or not outcome.records:
+        is_silent = outcome.verdict is Verdict.EMPTY and not outcome.response.message and outcome.response.total is None
+        if step.page != 1 or not (outcome.records or is_silent):
             return outcome
         mark = signature((record.id for record in outcome.records), document, step.query.typed, self._boilerplate)
-        return replace(outcome, signature=mark, offers=() if found.own_page else find_offers(document, found.elements))
+        return replace(
+            outcome, signature=mark, offers=() if found.own_page or is_silent else find_offers(document, found.elements)
+        )
 
     def _choose(self, step: Step, document: Document, read: Callable[[Document, list[str]], Extraction]) -> Chosen:
         """Sets apart the list that the step is to read."""

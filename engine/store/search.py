@@ -168,7 +168,8 @@ class SearchStore:
             for row in connection.execute(select(PageRow).where(self._my_pages).order_by(col(PageRow.id))):
                 keys = row.sightings.split()
                 found = self.current(keys)
-                records = [then.get(key) or found[key] for key in keys]
+                # A look-up drops the records that no row matches.
+                records = [record for key in keys if (record := then.get(key) or found.get(key))]
                 yield unpack_outcome(row.step, row.reply, records, row.url, row.requests)
 
     def refreshed_coverage(self) -> Coverage | None:
