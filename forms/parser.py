@@ -7,14 +7,13 @@ from collections.abc import Collection
 from copy import copy, deepcopy
 from dataclasses import dataclass
 from functools import cached_property
-from urllib.parse import urljoin
 
 from lxml.html import HtmlElement
 from parsel import Selector
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
 from w3lib.encoding import html_to_unicode
-from w3lib.url import safe_url_string
 
+from .html.addresses import absolute
 from .html.concealment import conceal
 from .html.controls import FORM_END, HtmlForm, read_forms
 from .html.curtains import lift_curtains
@@ -27,7 +26,6 @@ MAX_DEPTH = 1000  # lxml silently drops whatever lies deeper than about twice th
 MAX_TAGS = 2_000_000
 MAX_OPTIONS = 20_000
 _FORM_END_TAG = re.compile(r"</form\s*>", re.IGNORECASE)
-_BLANKS_IN_URL = re.compile(r"[\t\r\n]")
 
 
 class UnreadablePage(ValueError):
@@ -63,11 +61,11 @@ class Document:
     @cached_property
     def base(self) -> str:
         declared = next((base.get("href") for base in self.root.iter("base") if base.get("href")), None)
-        return (declared and _joined(self.url, declared, self.encoding)) or self.url
+        return (declared and absolute(self.url, declared, self.encoding)) or self.url
 
     def resolve(self, reference: str) -> str | None:
         """The absolute, percent-encoded address, or None for a malformed one."""
-        return _joined(self.base, reference, self.encoding)
+        return absolute(self.base, reference, self.encoding)
 
     @cached_property
     def links(self) -> list[Hyperlink]:
@@ -130,11 +128,3 @@ def _repaired(html: str) -> str:
     marked = _FORM_END_TAG.sub(f"<!--{FORM_END}--></form>", html)
     # With its events on, the parser looks through a whole menu for each option that it adds.
     return LexborHTMLParser(marked, options=LexborDocumentOptions.WO_EVENTS).html or ""
-
-
-def _joined(base: str, reference: str, encoding: str) -> str | None:
-    try:
-        url = urljoin(base, _BLANKS_IN_URL.sub("", reference).strip())
-        return safe_url_string(url, encoding) if url[:4].lower() == "http" else url
-    except ValueError:
-        return None

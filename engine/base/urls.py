@@ -1,16 +1,18 @@
 """Web addresses: what a user typed, and the origin that an address belongs to."""
 
 import re
-import socket
 from functools import lru_cache
 from ipaddress import IPv4Address, IPv6Address, ip_address
 from typing import NamedTuple
-from urllib.parse import quote, urlsplit
+from urllib.parse import urlsplit
 
+from ada_url import URL
+
+from ...forms.html.addresses import absolute, escaped
 from .errors import UsageError
 
 DEFAULT_PORTS = {"http": 80, "https": 443}
-_PRINTABLE = "".join(map(chr, range(0x21, 0x7F)))
+_START = re.compile(r"https?://[^/\\?#]*", re.IGNORECASE)
 
 
 class WebOrigin(NamedTuple):
@@ -29,10 +31,8 @@ class WebOrigin(NamedTuple):
 
 def origin_of(url: str) -> WebOrigin | None:
     """None for anything but a well-formed http or https address."""
-    try:
-        return _origin(*urlsplit(url)[:2])
-    except ValueError:
-        return None
+    start = _START.match(url)
+    return _origin(start[0]) if start else None
 
 
 def host_in(url: str) -> str:
@@ -41,29 +41,22 @@ def host_in(url: str) -> str:
 
 
 @lru_cache(maxsize=1024)
-def _origin(scheme: str, authority: str) -> WebOrigin | None:
-    parts = urlsplit(f"//{authority}")
-    # Browsers end the host at a backslash and urlsplit does not, so the two would disagree about where it leads.
-    if scheme not in DEFAULT_PORTS or not parts.hostname or "\\" in authority:
-        return None
-    host = _ascii_host(parts.hostname)
-    is_valid = isinstance(literal_address(host), IPv6Address) or re.fullmatch(r"([\w-]{1,63}\.)*[\w-]{1,63}\.?", host)
-    return WebOrigin(scheme, host, parts.port or DEFAULT_PORTS[scheme]) if is_valid else None
-
-
-def _ascii_host(host: str) -> str:
-    if host.isascii():
-        return host
-    from yarl import URL
-
-    return URL.build(host=host).raw_host or ""
-
-
-def literal_address(host: str) -> IPv4Address | IPv6Address | None:
-    """The address that a host spells, also in old forms such as 0x7f.1; None for a name."""
+def _origin(start: str) -> WebOrigin | None:
     try:
-        return ip_address(host if ":" in host else socket.inet_aton(host.removesuffix(".")))
-    except (ValueError, OSError):
+        parts = URL(start)
+    except ValueError:
+        return None
+    scheme, host = parts.protocol[:-1], parts.hostname
+    can_be_looked_up = host.startswith("[") or re.fullmatch(r"([\w-]{1,63}\.)*[\w-]{1,63}\.?", host)
+    return WebOrigin(scheme, host.strip("[]"), int(parts.port or DEFAULT_PORTS[scheme])) if can_be_looked_up else None
+
+
+@lru_cache(maxsize=1024)
+def literal_address(host: str) -> IPv4Address | IPv6Address | None:
+    """The address that an origin's host spells; None for a name."""
+    try:
+        return ip_address(host)
+    except ValueError:
         return None
 
 
@@ -74,22 +67,14 @@ def is_localhost(host: str) -> bool:
 
 def target_of(url: str) -> str:
     """The path and query as a request line holds them. Only what cannot stand there is percent-encoded."""
-    target = _escaped(re.sub(r"^[^/]*//[^/?#]*", "", url, count=1).partition("#")[0])
+    target = escaped(url[start.end() if (start := _START.match(url)) else 0 :].partition("#")[0])
     return target if target.startswith("/") else f"/{target}"
 
 
 def normalised(origin: WebOrigin, url: str) -> str:
     """The address in ASCII, with no user name or password."""
     _, mark, fragment = url.partition("#")
-    return f"{origin}{target_of(url)}{mark}{_escaped(fragment)}"
-
-
-def _escaped(text: str) -> str:
-    """Bytes that were not UTF-8 stay the bytes that they were."""
-    try:
-        return quote(text, safe=_PRINTABLE, errors="surrogateescape")
-    except UnicodeEncodeError:  # half a character, from a script or JSON
-        return quote(text, safe=_PRINTABLE, errors="surrogatepass")
+    return f"{origin}{target_of(url)}{mark}{escaped(fragment)}"
 
 
 def check_start_url(text: str) -> str:
@@ -105,7 +90,7 @@ def check_start_url(text: str) -> str:
         raise UsageError(f"{shown[:200]!r} is not a web address: it should look like https://example.org/search")
     if not has_scheme and _expects_tls(origin.host, urlsplit(url).port):
         origin = WebOrigin("https", origin.host, 443)
-    return normalised(origin, url)
+    return normalised(origin, absolute("", _START.sub(lambda _: str(origin), escaped(url), 1)) or url)
 
 
 def _expects_tls(host: str, port: int | None) -> bool:

@@ -1,7 +1,8 @@
 """Following redirects as a browser does. It only decides: the client sends each hop."""
 
-from urllib.parse import urljoin
+import re
 
+from ...forms.html.addresses import absolute, escaped
 from ...forms.model import Headers, Request
 from ..base import limits
 from ..base.errors import FetchFailed
@@ -37,10 +38,11 @@ class Chain:
 
 
 def redirected(request: Request, status: int, location: str) -> Request:
-    try:
-        url = urljoin(request.url, location.strip())
-    except ValueError:
-        raise FetchFailed(f"{request} redirects to a malformed address") from None
+    url = absolute(request.url, re.sub(r"[^\x00-\x7f]+", lambda found: escaped(found[0]), location))
+    if url is None:
+        raise FetchFailed(f"{request} redirects to a malformed address")
+    if "#" not in location:
+        url += "".join(request.url.partition("#")[1:])
     origin = origin_of(url)
     if origin:
         url = normalised(origin, url)

@@ -4,8 +4,8 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
-from urllib.parse import urljoin
 
+from ..html.addresses import absolute
 from .data import Flat, Path, at, collections, leaves, name_of, nodes, totals_in
 from .formats import link_in, plain, without_markup
 
@@ -92,7 +92,7 @@ def keyed_fields(row: Any, columns: list[str], url: str) -> dict[str, str]:
     fields = {}
     for name, items in values.items():
         fields[name] = ", ".join(map(without_markup, items))
-        fields[f"{name}_url"] = _absolute(url, link_in(items))
+        fields[f"{name}_url"] = ((link := link_in(items)) and absolute(url, link)) or ""
     return {name: text for name, text in fields.items() if text}
 
 
@@ -129,10 +129,3 @@ def _as_object(items: list[Any]) -> dict[str, list[Any]]:
             return {}
         values.setdefault(name, []).extend(value)
     return values
-
-
-def _absolute(base: str, link: str) -> str:
-    try:
-        return link and urljoin(base, link)
-    except ValueError:
-        return ""

@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
-from urllib.parse import urljoin
 
+from ..html.addresses import absolute
 from .data import Flat, Path, is_in_list, leaves, name_of, totals_in
 from .formats import plain
 from .slots import ABSENT, Slots, like
@@ -41,7 +41,8 @@ class PagingSlots:
     def following(self, batch: Batch) -> Slots:
         request = batch.request
         if self.link:
-            url = urljoin(request.request.url, plain(batch.facts.get(self.link)))
+            link = plain(batch.facts.get(self.link))
+            url = absolute(request.request.url, link) or link  # a malformed one fails when it is asked for
             return Slots(replace(request.request, url=url), request.encoding)
         changes = dict(self.constants)
         for slot, (first, counts_rows) in self.counters.items():
@@ -136,7 +137,7 @@ def learn_paging(earlier: Batch, later: Slots, number: int) -> PagingSlots | Non
     for place, value in earlier.facts.items():
         is_next = isinstance(value, str) and any("next" in str(key).lower() for key in place)
         is_address = is_next and value[:1] in ("/", "?", "h")
-        if is_address and urljoin(earlier.request.request.url, value) == later.request.url:
+        if is_address and absolute(earlier.request.request.url, value) == later.request.url:
             return replace(paging, link=place, size_slot=None)
     for slot in before.keys() - after.keys():
         if before[slot] is not None:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection
 from functools import lru_cache
-from urllib.parse import urlsplit
+from urllib.parse import quote, urlsplit
 
 from lxml.html import HtmlElement
 
@@ -12,7 +12,7 @@ from ...words import vocabulary
 from .elements import name_words
 
 FRAGMENT = "#"  # stands for the fragment among the names of parameters
-_PLAIN = re.compile(r"(?:[\w/?&=,;+~-]|%[0-9A-F]{2}|\.(?![./]))+", re.ASCII)
+_LOOSE = re.compile(r"[\[\]\\^`{|}]")  # a link may spell these either way
 _SESSION_IN_PATH = re.compile(r";(?:jsessionid|phpsessid|sessionid|sid)=[^/?#;]*|/\((?:[A-Z]\(\w+\))+\)(?=/)", re.I)
 
 # A whole string that is the place to go to, or an argument of a call. One that is added to something is neither.
@@ -24,12 +24,8 @@ LONGEST_HANDLER = 2000  # characters
 
 
 class Resolver:
-    """Joining a URL properly costs more than reading its row, so plain references are joined by hand."""
-
     def __init__(self, document: Document) -> None:
         self._document = document
-        self._folder = (document.resolve("x") or "x")[:-1]
-        self._origin = (document.resolve("/") or "/")[:-1]
 
     def __call__(self, reference: str | None) -> str:
         """The absolute address, or "" for a bare "#", a script that opens no plain address, and the like."""
@@ -37,9 +33,6 @@ class Resolver:
             return ""
         if reference.startswith("javascript:"):
             return self._opened_by(reference)
-        has_plain_ends = reference[0] not in "?;" and reference[-1] not in ".?;"
-        if has_plain_ends and _PLAIN.fullmatch(reference) and "//" not in reference:
-            return (self._origin if reference[0] == "/" else self._folder) + reference
         url = self._document.resolve(reference) or ""
         return "" if url[:11].lower().startswith(("javascript:", "data:", "about:", "blob:", "vbscript:")) else url
 
@@ -103,6 +96,7 @@ def _is_dropped(name: str, names: Collection[str]) -> bool:
 def canonical(url: str, passing: Collection[str] = ()) -> str:
     """What stays of an address whichever way the site was reached: no scheme, port, session or final slash."""
     host, _, rest = without(url, passing).split("://", 1)[-1].partition("/")
+    rest = _LOOSE.sub(lambda found: quote(found[0]), rest)
     if "&" in rest:
         path, _, query = rest.partition("?")
         rest = f"{path}?{'&'.join(sorted(query.split('&')))}"

@@ -1,0 +1,66 @@
+"""Addresses by the URL Standard, and the bytes in which a page sends its text."""
+
+import codecs
+import re
+from functools import cache
+from urllib.parse import quote
+
+from ada_url import join_url
+
+_PRINTABLE = "".join(map(chr, range(0x21, 0x7F)))
+_SURROGATE = re.compile(r"[\ud800-\udfff]")
+_QUERY = re.compile(r"([^?#]*\?)([^#]*)(.*)", re.DOTALL)
+_BLANKS = "".join(map(chr, range(0x21)))
+_BREAKS = dict.fromkeys(b"\t\r\n")
+_OTHER_SCHEME = re.compile(r"(?!https?:|file:)[a-z][a-z0-9+.-]*:", re.IGNORECASE | re.ASCII)
+
+
+def absolute(base: str, reference: str, encoding: str = "utf-8") -> str | None:
+    """Where a browser would go from a page in this encoding, or None for a malformed address.
+
+    What leads to no page, such as a script or a mail address, stays as it was written.
+    """
+    reference = reference.strip(_BLANKS)
+    if not reference.isprintable():
+        reference = _SURROGATE.sub("\ufffd", reference.translate(_BREAKS))
+    if _OTHER_SCHEME.match(reference):
+        return reference
+    if not reference.isascii() and (parts := _QUERY.fullmatch(reference)):
+        query = encoded(parts[2], sending_encoding(encoding), "formdiver.query")
+        reference = parts[1] + quote(query, _PRINTABLE.replace("#", "")) + parts[3]
+    try:
+        url = join_url(base or "about:blank", reference)
+    except ValueError:
+        return None
+    return url.partition("#")[0] if url.find("#") == len(url) - 1 else url
+
+
+def escaped(text: str) -> str:
+    """With only what no request line can hold percent-encoded. Bytes that were not UTF-8 stay the same bytes."""
+    try:
+        return quote(text, safe=_PRINTABLE, errors="surrogateescape")
+    except UnicodeEncodeError:  # half a character, from a script or JSON
+        return quote(text, safe=_PRINTABLE, errors="surrogatepass")
+
+
+@cache
+def sending_encoding(encoding: str) -> str:
+    try:
+        name = codecs.lookup(encoding).name
+    except LookupError:  # a label that only browsers know, such as x-user-defined
+        return "cp1252"
+    name = "cp950" if name.startswith("big5") else name  # browsers read Hong Kong's additions, but do not send them
+    return "utf-8" if name.startswith(("utf-16", "utf-32", "utf-8")) else name
+
+
+def encoded(text: str, encoding: str, errors: str = "xmlcharrefreplace") -> bytes:
+    parts = text.split("€") if encoding == "gbk" else [text]
+    return b"\x80".join(part.encode(encoding, errors) for part in parts)  # Python's GBK lacks the euro
+
+
+def _as_escaped_references(error: UnicodeError) -> tuple[str, int]:
+    assert isinstance(error, UnicodeEncodeError)
+    return "".join(f"%26%23{ord(letter)}%3B" for letter in error.object[error.start : error.end]), error.end
+
+
+codecs.register_error("formdiver.query", _as_escaped_references)
