@@ -8,7 +8,7 @@ from typing import Any, BinaryIO, NamedTuple
 
 from ...forms.model import Page, Request
 from ..base.errors import FormdiverError, UsageError
-from .records import REACH, Damage, WarcRecord, check_format, read_records
+from .records import OWN_URI, REACH, Damage, WarcRecord, check_format, read_records
 
 _HOLD_BODIES = frozenset({"response", "resource", "conversion"})
 
@@ -45,7 +45,7 @@ class _Log:
                     if len(self._offsets) > REACH:
                         self._offsets.popitem(last=False)
         except Damage as damage:
-            uri = damage.record.header("WARC-Target-URI") or ""
+            uri = (damage.record.header("WARC-Target-URI") or "").removeprefix(f"{OWN_URI}:")
             which = f"of {uri}" if uri.startswith("http") else f"after that of {self._latest}"
             raise FormdiverError(f"{self._path}: the record {which} {damage}") from None
 

@@ -18,11 +18,10 @@ from ...forms.model import Hints, Page, Request
 from ..base.errors import FormdiverError, UsageError
 from ..base.product import software
 from ..base.urls import normalised, origin_of, target_of
-from .records import FORMAT_FIELD, FORMAT_VERSION, LOG_TYPE, REACH, Damage, check_format, read_records
+from .records import FORMAT_FIELD, FORMAT_VERSION, LOG_TYPE, OWN_URI, REACH, Damage, check_format, read_records
 
 _SECRET_NAME = re.compile(r"cookie|authoriz|authentication|(^|-)auth($|-)|token|secret|api-?key")
 _TRANSFER_HEADERS = frozenset({"content-encoding", "transfer-encoding", "content-length"})  # bodies are kept decoded
-_NO_PAGE = "urn:formdiver:log"
 
 
 class Recorder:
@@ -80,7 +79,8 @@ class Recorder:
         asked += self._http_headers((pair for pair in request.headers if pair[0].lower() != "host"), request.body)
         head = StatusAndHeaders(f"{request.method} {target_of(uri)} HTTP/1.1", asked, is_http_request=True)
         link = {"WARC-Concurrent-To": _id_of(response)}
-        self._append(self._record(uri, "request", sent, http_headers=head, warc_headers_dict=link), response)
+        # pywb joins the two, which it must to find a POST, only if the second names the first.
+        self._append(response, self._record(uri, "request", sent, http_headers=head, warc_headers_dict=link))
         self._bodies.append((_key(request.url, body), _id_of(response)))
 
     def log(self, kind: str, data: dict[str, Any], page: Page | None = None) -> None:
@@ -88,7 +88,7 @@ class Recorder:
         entry = {"number": self._number + 1, "subject": subject, "after": self._latest, "kind": kind, "data": data}
         link = {"WARC-Refers-To": self._holder_of(page)} if page else {}
         text = json.dumps(entry | {"page": page and self._described(page)}).encode()
-        uri = _uri(page.url) if page else _NO_PAGE
+        uri = f"{OWN_URI}:{_uri(page.url)}" if page else OWN_URI
         self._append(self._record(uri, "metadata", text, warc_content_type=LOG_TYPE, warc_headers_dict=link))
         self._number, self._latest = self._number + 1, subject
 
@@ -133,7 +133,8 @@ class Recorder:
             return found
         kind = "conversion" if page.rendered else "resource"
         content_type = _ascii(page.content_type) or "application/octet-stream"
-        record = self._record(_uri(page.url), kind, page.body, warc_content_type=content_type)
+        uri = _uri(page.url) if page.rendered else f"{OWN_URI}:{_uri(page.url)}"
+        record = self._record(uri, kind, page.body, warc_content_type=content_type)
         self._append(record)
         self._bodies.append((key, _id_of(record)))
         return _id_of(record)
@@ -186,7 +187,7 @@ def _id_of(record: Any) -> str:
 
 def _uri(url: str) -> str:
     origin = origin_of(url)
-    return normalised(origin, url).partition("#")[0] if origin else _ascii(url).replace(" ", "%20") or _NO_PAGE
+    return normalised(origin, url).partition("#")[0] if origin else _ascii(url).replace(" ", "%20") or OWN_URI
 
 
 def _key(url: str, body: bytes) -> tuple[str, bytes]:

@@ -16,6 +16,7 @@ from ..base.errors import FormdiverError, UsageError
 FORMAT_FIELD = "formdiver-capture"
 FORMAT_VERSION = 2
 LOG_TYPE = "application/vnd.formdiver.log+json"
+OWN_URI = "urn:formdiver:log"  # before a page's address, or a web archive would show our record in place of the page
 REACH = 1000  # a log entry refers to one of this many latest bodies, which bounds what a reader must remember
 _MAX_RECORD_BYTES = 4 * limits.MAX_BODY_BYTES
 _MEMBER_START = b"\x1f\x8b\x08\0\0\0\0\0"

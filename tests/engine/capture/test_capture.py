@@ -40,7 +40,7 @@ def pages(path):
 
 
 def members(path):
-    """The warcinfo record, then a request, a response and a log entry for each page."""
+    """The warcinfo record, then a response, a request and a log entry for each page."""
     with path.open("rb") as file:
         return [item.data for item in read_records(file)]
 
@@ -70,6 +70,20 @@ def test_a_crawl_is_restored_whole_from_a_standard_warc_without_secrets(path):
     assert (whole.count(body), b"hunter2" in whole, b"Basic" in whole) == (1, False, False)
     check = subprocess.run([sys.executable, "-m", "warcio.cli", "check", "-v", path], capture_output=True, check=True)
     assert check.stdout.count(b"digest pass") == len(contents)
+
+
+def test_a_web_archive_finds_each_answer_by_its_request_and_nothing_in_its_place(path):
+    with serve(lambda hit: hit.body.decode()) as server, Recorder(path) as capture:
+        with connect(server.url, recorder=capture, ignore_robots=True) as client:
+            sent = [client.run(client.send(Request(server.url, "POST", body))) for body in (b"q=1", b"q=2")]
+        for page in (*sent, replace(sent[0], body=b"recoded")):
+            capture.log("step", {}, page)
+    with path.open("rb") as file:
+        records = [(item.rec_headers, item.content_stream().read()) for item in ArchiveIterator(file)]
+    at_the_address = [record for record in records if record[0]["WARC-Target-URI"] == server.url]
+    assert [head["WARC-Type"] for head, _ in at_the_address] == ["response", "request"] * 2
+    for (response, answer), (request, body) in zip(at_the_address[::2], at_the_address[1::2], strict=True):
+        assert (request["WARC-Concurrent-To"], body) == (response["WARC-Record-ID"], answer)
 
 
 def test_secrets_in_a_browsers_request_are_left_out(path):
@@ -110,7 +124,7 @@ def test_recording_resumes_wherever_the_file_was_torn(path, filler):
 @pytest.mark.parametrize(
     ("change", "problem"),
     [
-        (lambda records: records[:5] + records[6:], "answer to POST http://example.org/s.q=2 is missing"),
+        (lambda records: records[:4] + records[5:], "answer to POST http://example.org/s.q=2 is missing"),
         (lambda records: records[:6] + records[7:], "log entry of POST http://example.org/s.q=2 is missing"),
         (
             lambda records: [data.replace(b"row 2", b"row 9") for data in records],
