@@ -25,6 +25,7 @@ from .model.source_end import SourceEnd, page_end
 MAX_DEPTH = 1000  # lxml silently drops whatever lies deeper than about twice this
 MAX_TAGS = 2_000_000
 MAX_OPTIONS = 20_000
+_STRIDE = 100  # steps of one XPath; on Windows libxml2 refuses a thousand
 _FORM_END_TAG = re.compile(r"</form\s*>", re.IGNORECASE)
 
 
@@ -119,7 +120,10 @@ def _check_size(html: str) -> None:
 
 
 def _check_depth(root: HtmlElement, depth: int = MAX_DEPTH) -> None:
-    if root.xpath("boolean(" + "/*" * depth + ")"):
+    deep = root.xpath("/*" * _STRIDE)
+    for _ in range(depth // _STRIDE - 1):
+        deep = [inner for outer in deep for inner in outer.xpath("." + "/*" * _STRIDE)]
+    if deep:
         raise UnreadablePage(f"elements are nested more than {MAX_DEPTH:,} deep")
 
 
