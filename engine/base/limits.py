@@ -3,6 +3,7 @@
 MAX_BODY_BYTES = 64 * 2**20  # after decompression
 MAX_ROBOTS_BYTES = 500 * 2**10  # the rest of the file is ignored, as RFC 9309 allows
 MAX_HEADER_BYTES = 256 * 2**10
+MAX_CERTIFICATE_BYTES = 64 * 2**10
 MAX_URL_LENGTH = 65_536
 MAX_REDIRECTS = 20
 

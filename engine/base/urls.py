@@ -79,7 +79,8 @@ def normalised(origin: WebOrigin, url: str) -> str:
 
 def check_start_url(text: str) -> str:
     """The address that the user meant, ready to be sent."""
-    typed = text.strip().strip("<>\"'")
+    typed = text.strip()
+    typed = typed.strip("<>\"'") if typed.startswith(tuple("<\"'")) else typed  # a query may end in a quoted phrase
     has_scheme = re.match(r"[a-zA-Z][a-zA-Z0-9+.-]*:/", typed)
     url = typed if has_scheme else f"http://{typed.removeprefix('//')}"
     if re.match(r"[^/]*//[^/?#]*@", url):

@@ -6,18 +6,14 @@ import re
 from base64 import b64encode
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
-from urllib.parse import urlsplit
+from typing import Any
 
 from ...forms.model import Headers
 from ..base.errors import UsageError
-from ..base.urls import WebOrigin, is_localhost, origin_of
+from ..base.urls import WebOrigin, origin_of
 from .cookie_files import Cookie, read_cookies, read_storage_state
-
-if TYPE_CHECKING:
-    from ssl import SSLContext
+from .proxies import Proxy
 
 _FRAMING_HEADERS = frozenset({"content-length", "transfer-encoding", "connection", "accept-encoding"})
 
@@ -27,7 +23,7 @@ class Access:
     cookies: tuple[Cookie, ...] = field(default=(), repr=False)
     storage: tuple[dict[str, Any], ...] = field(default=(), repr=False)  # the "origins" of a storage state
     headers: Headers = field(default=(), repr=False)  # with Authorization, where the user gave a password
-    proxy: str | None = field(default=None, repr=False)
+    proxy: Proxy | None = None
     ca_bundle: Path | None = None
     origins: frozenset[WebOrigin] = frozenset()  # the only ones that are sent the headers
 
@@ -44,41 +40,6 @@ class Access:
     def storage_state(self) -> dict[str, Any]:
         return {"cookies": list(self.cookies), "origins": list(self.storage)}
 
-    def proxy_for(self, url: str) -> str | None:
-        """The user's proxy, or else the environment's."""
-        origin = origin_of(url)
-        if self.proxy or not origin or origin.scheme not in self._system_proxies:
-            return self.proxy
-        from urllib.request import proxy_bypass
-
-        if is_localhost(origin.host) or proxy_bypass(origin.host):
-            return None
-        return _proxy(self._system_proxies[origin.scheme], f"{origin.scheme.upper()}_PROXY")
-
-    @cached_property
-    def proxy_hosts(self) -> frozenset[str]:
-        proxies = [self.proxy] if self.proxy else self._system_proxies.values()
-        return frozenset(origin.host for origin in (origin_of(_with_scheme(proxy)) for proxy in proxies) if origin)
-
-    @cached_property
-    def tls(self) -> SSLContext | None:
-        """Trusts the user's bundle as well as the system's authorities."""
-        if self.ca_bundle is None:
-            return None
-        import ssl
-
-        context = ssl.create_default_context()
-        context.load_verify_locations(self.ca_bundle)
-        context.verify_flags |= ssl.VERIFY_X509_PARTIAL_CHAIN  # an intermediate is enough, without its root
-        return context
-
-    @cached_property
-    def _system_proxies(self) -> dict[str, str]:
-        from urllib.request import getproxies
-
-        found = getproxies()
-        return {key: found[key] for key in ("http", "https") if found.get(key)}
-
 
 def load_access(
     cookies: Path | None = None,
@@ -94,19 +55,25 @@ def load_access(
         if any(name.lower() == "authorization" for name, _ in sent):
             raise UsageError("give either --auth or an Authorization header, not both")
         sent.append(("Authorization", _basic(auth)))
-    access = Access(
+    if ca_bundle:
+        _check_bundle(ca_bundle)
+    return Access(
         cookies=(*state["cookies"], *(read_cookies(cookies) if cookies else ())),
         storage=tuple(state["origins"]),
         headers=tuple(sent),
-        proxy=_proxy(proxy, "--proxy") if proxy else None,
+        proxy=Proxy.parse(proxy, "--proxy") if proxy else None,
         ca_bundle=ca_bundle,
     )
+
+
+def _check_bundle(path: Path) -> None:
+    import ssl
+
     try:
-        _ = access.tls
+        ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT).load_verify_locations(path)
     except OSError as error:
         cause = "it holds no certificate in PEM format" if hasattr(error, "library") else error.strerror
-        raise UsageError(f"cannot read {ca_bundle}: {cause}") from None
-    return access
+        raise UsageError(f"cannot read {path}: {cause}") from None
 
 
 def _header(text: str, number: int) -> tuple[str, str]:
@@ -122,14 +89,3 @@ def _basic(auth: str) -> str:
     if ":" not in auth:
         raise UsageError("--auth should look like USER:PASSWORD")
     return "Basic " + b64encode(auth.encode(errors="surrogateescape")).decode()
-
-
-def _proxy(text: str, source: str) -> str:
-    url = _with_scheme(text)
-    if origin_of(url) is None or urlsplit(url).path.strip("/"):
-        raise UsageError(f"{source} should look like http://[USER:PASSWORD@]HOST:PORT; SOCKS is not supported")
-    return url
-
-
-def _with_scheme(proxy: str) -> str:
-    return proxy.strip() if "://" in proxy else f"http://{proxy.strip()}"

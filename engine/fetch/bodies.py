@@ -26,11 +26,16 @@ async def read_page(response: ClientResponse) -> bytes:
 async def read_up_to(response: ClientResponse, size: int) -> bytes:
     """Stops soon after `size`."""
     parts = []
-    async for part in parts_of(response):
-        parts.append(part)
-        size -= len(part)
-        if size < 0:
-            break
+    try:
+        async for part in parts_of(response):
+            parts.append(part)
+            size -= len(part)
+            if size < 0:
+                break
+    except ClientPayloadError:
+        # Some servers overstate the length, or never send the last chunk. A page shows by itself that it is whole.
+        if b"".join(parts).rstrip()[-7:].lower() != b"</html>":
+            raise
     return b"".join(parts)
 
 
@@ -42,6 +47,8 @@ def parts_of(response: ClientResponse) -> AsyncIterator[bytes]:
 async def _inflated(response: ClientResponse) -> AsyncIterator[bytes]:
     inflater, tail = zlib.decompressobj(wbits=47), b""  # gzip or zlib, by its header
     async for chunk in response.content.iter_any():
+        if not tail and chunk[0] != 0x1F and chunk[0] & 0x8F != 8:  # old IIS sends deflate without a header
+            inflater = zlib.decompressobj(wbits=-15)
         tail = (tail + chunk[-4:])[-4:]
         try:
             while not inflater.eof and (part := inflater.decompress(chunk, _STEP)):

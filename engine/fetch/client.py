@@ -93,7 +93,7 @@ class Client:
         return other
 
     async def __aenter__(self) -> Self:
-        self._wire = Wire(self.user_agent, self.access, self._jar, self.gate.resolve)
+        self._wire = Wire(self.user_agent, self._jar, self.gate)
         return self
 
     async def __aexit__(self, *_: object) -> None:

@@ -12,13 +12,15 @@ from typing import TYPE_CHECKING
 
 from ...forms.responses.throttles import throttle_in
 from ..base.errors import Blocked, FetchFailed
-from ..base.urls import WebOrigin, host_in, literal_address, normalised
+from ..base.urls import WebOrigin, host_in, is_localhost, literal_address, normalised
 from .access import Access
 from .budget import Budget
 from .pace import Pace, seconds_asked
 from .politeness import Politeness
+from .proxies import Proxies
 from .robots import KEEP_SECONDS, Robots
-from .scope import Scope
+from .scope import Scope, usable
+from .tls import Trust
 
 if TYPE_CHECKING:
     from ..store.sharing import SharedPace
@@ -30,6 +32,8 @@ RobotsReader = Callable[[str], Awaitable[tuple[int, bytes]]]
 
 
 async def system_lookup(host: str) -> list[str]:
+    if is_localhost(host):  # browsers ask nobody about these, and not every system knows them all
+        return ["127.0.0.1", "::1"]
     found = await asyncio.get_running_loop().getaddrinfo(host, None, type=socket.SOCK_STREAM)
     return [str(address[0]) for *_, address in found]
 
@@ -47,7 +51,8 @@ class Gate:
         shared: SharedPace | None = None,
     ) -> None:
         self.scope, self.politeness, self.budget = scope, politeness, budget
-        self._access, self._lookup, self._shared = access, lookup, shared
+        self.access, self.proxies, self.trust = access, Proxies(access.proxy), Trust(access.ca_bundle)
+        self._lookup, self._shared = lookup, shared
         self.parked: set[str] = set()  # hosts to which nothing is sent for the moment
         self._paces: defaultdict[str, Pace] = defaultdict(lambda: Pace(politeness.delay))
         self._queues: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
@@ -61,18 +66,21 @@ class Gate:
     async def admit(self, url: str, read_robots: RobotsReader, *, asset: bool = False, hop: bool = False) -> None:
         """Returns when the request may be sent, and counts it. Raises FetchFailed, Blocked or BudgetSpent.
 
-        An asset is only kept away from private addresses. A hop, which follows a redirect, skips our own delay.
+        A hop, which follows a redirect, skips our own delay.
         """
-        origin = self.scope.check(url, asset=asset)
-        if not asset:
-            self.budget.check()
-        await self._vet(origin)
         if asset:
-            return
+            return await self.admit_asset(url)
+        origin = self.scope.check(url)
+        self.budget.check()
+        await self._vet(origin)
         if not self.politeness.ignore_robots:
             (await self._robots_of(origin, read_robots)).check(normalised(origin, url))
         await self.wait_turn(url, hop=hop)
-        self.budget.spend()
+        return self.budget.spend()
+
+    async def admit_asset(self, url: str) -> None:
+        """It is only kept away from private addresses."""
+        await self._vet(self.scope.check(url, asset=True))
 
     def report(self, url: str, status: int, seconds: float, retry_after: str | None = None) -> bool:
         """Status 0 stands for no answer. True means a refusal: the host is paused, and the request may be repeated."""
@@ -122,16 +130,16 @@ class Gate:
 
     async def resolve(self, host: str) -> list[str]:
         """The addresses that we may connect to for this name."""
-        addresses = await self._lookup(host)
-        if host not in self._access.proxy_hosts:
+        addresses = usable(await self._lookup(host))
+        if host not in self.proxies.hosts:
             self.scope.check_addresses(host, addresses)
         return addresses
 
     async def _vet(self, origin: WebOrigin) -> None:
-        """The browser resolves names by itself, so they are judged before it is let loose on them."""
+        """A name that leads out of scope is refused before anything is spent on it."""
         if origin.host in self._vetted:
             return
-        if not literal_address(origin.host) and not self._access.proxy_for(str(origin)):
+        if not literal_address(origin.host) and not self.proxies.serving(origin):
             try:
                 await self.resolve(origin.host)
             except OSError:

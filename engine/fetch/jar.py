@@ -6,7 +6,8 @@ aiohttp's own jar sends other bytes than a browser: it adds or strips quotes, an
 import re
 import time
 from collections.abc import Iterable
-from email.utils import mktime_tz, parsedate_tz
+from datetime import UTC, datetime
+from itertools import islice
 
 from ...forms.html.sites import site_of
 from ..base.urls import WebOrigin, is_localhost
@@ -14,6 +15,8 @@ from .cookie_files import LAST_EXPIRY, UNSENDABLE, Cookie
 
 MAX_COOKIES = 3000
 MAX_COOKIE_LENGTH = 4096
+_MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()
+_DATE_PARTS = (r"(\d\d?):(\d\d?):(\d\d?)(?!\d)", r"(\d\d?)(?!\d)", f"({'|'.join(_MONTHS)})", r"(\d{2,4})(?!\d)")
 
 
 class Jar:
@@ -42,8 +45,9 @@ class Jar:
             if len(held) > MAX_COOKIES:
                 del held[next(iter(held))]
 
-    def receive(self, origin: WebOrigin, path: str, set_cookies: Iterable[str]) -> None:
-        self.adopt(filter(None, (_parsed(header, origin.host, path) for header in set_cookies)))
+    def receive(self, origin: WebOrigin, path: str, set_cookies: Iterable[str], date: str = "") -> None:
+        """`date` is the time by the server's clock, which may be wrong. Browsers count an expiry from it."""
+        self.adopt(filter(None, (_parsed(header, origin.host, path, date) for header in set_cookies)))
 
     def header_for(self, origin: WebOrigin, path: str) -> str:
         labels = origin.host.split(".")
@@ -70,7 +74,7 @@ def _is_for(cookie: Cookie, origin: WebOrigin, path: str) -> bool:
     )
 
 
-def _parsed(set_cookie: str, host: str, path: str) -> Cookie | None:
+def _parsed(set_cookie: str, host: str, path: str, date: str) -> Cookie | None:
     pair, *rest = set_cookie.split(";")
     name, value = pair.split("=", 1) if "=" in pair else ("", pair)
     attributes = {key.strip().lower(): text.strip() for key, _, text in (part.partition("=") for part in rest)}
@@ -79,11 +83,11 @@ def _parsed(set_cookie: str, host: str, path: str) -> Cookie | None:
         return None
     given_path = attributes.get("path", "")
     return {
-        "name": name.strip(),
-        "value": value.strip(),
+        "name": name.strip(" \t"),
+        "value": value.strip(" \t"),
         "domain": f".{domain}" if "." in domain and not domain[-1].isdigit() else f"[{host}]" if ":" in host else host,
         "path": given_path if given_path.startswith("/") else path.rpartition("/")[0] or "/",
-        "expires": _expiry(attributes),
+        "expires": _expiry(attributes, date),
         "httpOnly": "httponly" in attributes,
         "secure": "secure" in attributes,
     }
@@ -94,11 +98,27 @@ def _may_cover(host: str, domain: str) -> bool:
     return host == domain or (host.endswith(f".{domain}") and len(domain) >= len(site_of(host)))
 
 
-def _expiry(attributes: dict[str, str]) -> float:
-    try:
-        if re.fullmatch(r"-?[0-9]+", attributes.get("max-age", "")):
-            return min(max(0, time.time() + int(attributes["max-age"])), LAST_EXPIRY)
-        date = parsedate_tz(attributes.get("expires", ""))
-        return min(max(0, mktime_tz(date)), LAST_EXPIRY) if date else -1
-    except (ValueError, OverflowError):
+def _expiry(attributes: dict[str, str], date: str) -> float:
+    now = time.time()
+    if re.fullmatch(r"-?[0-9]+", attributes.get("max-age", "")):
+        lifetime = float(attributes["max-age"])
+    elif (expires := _moment(attributes.get("expires", ""))) is not None:
+        lifetime = expires - (_moment(date) or now)
+    else:
         return -1
+    return min(now + lifetime, LAST_EXPIRY) if lifetime > 0 else 0
+
+
+def _moment(text: str) -> float | None:
+    """By RFC 6265, 5.1.1: the time, day, month and year are each the first word that can be one."""
+    found: dict[str, tuple[str, ...]] = {}
+    for word in re.findall(r"[0-9a-z:]+", text.lower()):
+        fitting = ((part, match) for part in _DATE_PARTS if part not in found and (match := re.match(part, word)))
+        found.update((part, match.groups()) for part, match in islice(fitting, 1))
+    try:
+        clock, (day,), (month,), (digits,) = (found[part] for part in _DATE_PARTS)
+        year = int(digits) + (2000 if int(digits) < 70 else 1900 if int(digits) < 100 else 0)
+        hour, minute, second = map(int, clock)
+        return datetime(year, _MONTHS.index(month) + 1, int(day), hour, minute, second, tzinfo=UTC).timestamp()
+    except (KeyError, ValueError):
+        return None

@@ -5,7 +5,9 @@ often a host has failed in that way and then answered the same request after all
 sound server costs three or four requests, while a flaky server gets as many as it needs.
 """
 
+import errno
 import random
+import socket
 from collections import Counter
 from collections.abc import Awaitable, Callable, Sequence
 from typing import TypeVar
@@ -23,6 +25,15 @@ class Fault(Exception):
     def __init__(self, cause: int | str, message: str = "") -> None:
         super().__init__(message)
         self.cause = cause
+
+
+def why_unreachable(error: BaseException) -> str:
+    if isinstance(error, socket.gaierror):
+        return "its name was not found"
+    if isinstance(error, ConnectionError):
+        return "connection refused" if isinstance(error, ConnectionRefusedError) else "connection reset"
+    has_no_route = getattr(error, "errno", None) in (errno.ENETUNREACH, errno.EHOSTUNREACH)
+    return "there is no route to it" if has_no_route else "no connection could be made"
 
 
 class Refusal(Exception):

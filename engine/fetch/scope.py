@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from functools import cached_property
-from ipaddress import IPv4Address, IPv6Address, IPv6Network, ip_address
+from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network, ip_address
 from urllib.parse import parse_qsl, unquote, urlsplit
 
 from ...forms.html.sites import site_of
@@ -16,6 +16,8 @@ _LOGOUT_HINT = re.compile(_LOGOUT_WORDS, re.I)
 _LOGOUT = rf"(?:.*[:!./])?(?:(?:user|do|sso|cas|member|account|admin)[-_]?)?(?:{_LOGOUT_WORDS})(?:\.\w+)?"
 _ACTION_NAMES = frozenset("a ac act action cmd command do event go m method mod mode op page r route task view".split())
 _NAT64 = IPv6Network("64:ff9b::/96")
+# Proxies that take over DNS, as is common in China, answer every name from this range and map it back.
+_STAND_INS = IPv4Network("198.18.0.0/15")
 
 
 class OutOfScope(FetchFailed):
@@ -44,7 +46,9 @@ class Scope:
 
     def check_addresses(self, host: str, addresses: Iterable[str]) -> None:
         """Judges what a name resolved to. Only a site that the user typed may lie in a private network."""
-        private = [address for address in map(ip_address, addresses) if is_private(address)]
+        private = [
+            address for address in map(ip_address, addresses) if is_private(address) and address not in _STAND_INS
+        ]
         if host in self._hosts:
             allowed = self._began_private.setdefault(host, bool(private))
         else:
@@ -65,6 +69,11 @@ class Scope:
 
     def _is_in_private_site(self, host: str) -> bool:
         return any(private and site_of(typed) == site_of(host) for typed, private in self._began_private.items())
+
+
+def usable(addresses: list[str]) -> list[str]:
+    """Beside a proxy's stand-in may come one for IPv6, which nothing tells from a private address."""
+    return [address for address in addresses if ip_address(address) in _STAND_INS] or addresses
 
 
 def is_private(address: IPv4Address | IPv6Address) -> bool:

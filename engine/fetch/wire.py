@@ -1,12 +1,13 @@
 """One request and its answer, through aiohttp, with each way of failing put into words."""
 
-import os
-import socket
 import time
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from functools import partial
+from typing import TypeVar
 
 import aiohttp
-from aiohttp.abc import AbstractResolver, ResolveResult
 from multidict import CIMultiDict, CIMultiDictProxy
 from yarl import URL
 
@@ -14,16 +15,19 @@ from ...forms.model import Request
 from ..base import limits
 from ..base.errors import FetchFailed
 from ..base.urls import WebOrigin, origin_of, target_of
-from .access import Access
-from .bodies import ACCEPT_ENCODING, BodyReader, read_page
-from .gate import Lookup
+from .bodies import ACCEPT_ENCODING, BodyReader, read_page, read_up_to
+from .connector import Connector, ExactRequest
+from .gate import Gate
 from .jar import Jar
-from .retries import Fault
+from .redirects import STATUSES, Chain
+from .retries import Fault, why_unreachable
+from .tls import UNKNOWN_ISSUER
+
+T = TypeVar("T")
 
 STALL = "stall"
 _ACCEPT = "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8"
 _SET_HERE = frozenset({"host", "content-length", "transfer-encoding", "connection", "accept-encoding", "cookie"})
-_UNKNOWN_ISSUER = frozenset({2, 20, 21})  # OpenSSL's codes
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,20 +40,28 @@ class HttpReply:
 
     @property
     def content_type(self) -> str:
-        return self.headers.get("Content-Type", "")
+        """Of several the last counts, with the charset of an earlier one of its kind, as in the Fetch Standard."""
+        chosen = ""
+        for given in self.headers.getall("Content-Type", ()):
+            kind = given.partition(";")[0].strip().lower()
+            adds_nothing = chosen.lower().startswith(kind) and "charset" not in given.lower()
+            chosen = chosen if chosen and (adds_nothing or "/" not in kind or kind == "*/*") else given
+        return chosen
 
 
 class Wire:
-    def __init__(self, user_agent: str, access: Access, jar: Jar, resolve: Lookup) -> None:
-        self._access, self._jar = access, jar
+    def __init__(self, user_agent: str, jar: Jar, gate: Gate) -> None:
+        self._jar, self._gate = jar, gate
         self._usual_headers = {"User-Agent": user_agent, "Accept": _ACCEPT, "Accept-Encoding": ACCEPT_ENCODING}
         self._session = aiohttp.ClientSession(
-            connector=aiohttp.TCPConnector(resolver=_GatedResolver(resolve), ssl=access.tls or True, limit=0),
+            connector=Connector(gate),
+            request_class=ExactRequest,
             cookie_jar=aiohttp.DummyCookieJar(),
             auto_decompress=False,
             middlewares=(_without_silent_repeats,),
             max_line_size=limits.MAX_HEADER_BYTES,
             max_field_size=limits.MAX_HEADER_BYTES,
+            max_headers=limits.MAX_HEADER_BYTES // 64,
         )
 
     async def close(self) -> None:
@@ -68,31 +80,65 @@ class Wire:
         assert origin, "the gate admits only web addresses"
         path = target.partition("?")[0]
         headers = self.headers_of(request)
-        headers.update(self._access.headers_for(request.url))
+        headers.update(self._gate.access.headers_for(request.url))
         if cookies := self._jar.header_for(origin, path):
             headers["Cookie"] = _merged(cookies, headers.get("Cookie"))
+        send = partial(
+            self._session.request,
+            request.method,
+            _exact(origin, target),
+            data=request.body,
+            headers=headers,
+            skip_auto_headers=None if request.method == "GET" else ("Content-Type",),
+            allow_redirects=False,
+            timeout=aiohttp.ClientTimeout(seconds, connect=limits.CONNECT_SECONDS, sock_read=silence),
+        )
         started = time.monotonic()
-        try:
-            async with self._session.request(
-                request.method,
-                _exact(origin, target),
-                data=request.body,
-                headers=headers,
-                skip_auto_headers=None if request.method == "GET" else ("Content-Type",),
-                allow_redirects=False,
-                proxy=self._access.proxy_for(request.url),
-                timeout=aiohttp.ClientTimeout(seconds, connect=limits.CONNECT_SECONDS, sock_read=silence),
-            ) as response:
-                waited = time.monotonic() - started
-                self._jar.receive(origin, path, response.headers.getall("Set-Cookie", ()))
+        with _explaining(request):
+            async with await self._reach(origin, send) as response:
+                waited, said = time.monotonic() - started, response.headers
+                self._jar.receive(origin, path, said.getall("Set-Cookie", ()), said.get("Date", ""))
                 if response.status == 407:
                     raise FetchFailed("the proxy answers 407: give it a valid user name and password in --proxy")
                 body = await (read if 200 <= response.status < 300 else read_page)(response)
-                return HttpReply(response.status, response.reason or "", response.headers, body, waited)
-        except (aiohttp.ClientError, aiohttp.http.HttpProcessingError, OSError) as error:
-            raise _explained(error, request) from None  # aiohttp's own errors show the headers sent
-        except ValueError:
-            raise FetchFailed(f"{request} cannot be sent: a header holds a control character") from None
+                return HttpReply(response.status, response.reason or "", said, body, waited)
+
+    async def _reach(self, origin: WebOrigin, send: Callable[..., Awaitable[T]]) -> T:
+        """Nothing has been sent when a handshake fails, so any request may be tried again."""
+        trust, proxy = self._gate.trust, self._gate.proxies.serving(origin)
+        via = proxy.url if proxy and not proxy.is_socks else None
+        if origin.scheme == "http" and not (via or "").startswith("https"):
+            return await send(proxy=via)
+        while True:
+            context = trust.context_for(origin)
+            try:
+                return await send(proxy=via, ssl=context)
+            except aiohttp.ClientConnectorCertificateError as error:
+                if not await trust.complete(origin, context, error.certificate_error, self._fetch_issuer):
+                    raise
+
+    async def _fetch_issuer(self, url: str) -> bytes:
+        """Empty where it cannot be had. Like a page's script, it may come from any public site."""
+        chain = Chain(Request(url, headers=(("Accept", "*/*"),)))
+        read = partial(read_up_to, size=limits.MAX_CERTIFICATE_BYTES)
+        with suppress(FetchFailed, Fault):
+            while chain.current.url.startswith("http://"):  # over TLS, one issuer could wait for another
+                await self._gate.admit_asset(chain.current.url)
+                answer = await self.exchange(chain.current, read, limits.CONNECT_SECONDS, limits.CONNECT_SECONDS)
+                if answer.status not in STATUSES:
+                    return answer.body
+                chain.follow(answer.status, answer.headers.get("Location", ""))
+        return b""
+
+
+@contextmanager
+def _explaining(request: Request) -> Iterator[None]:
+    try:
+        yield
+    except (aiohttp.ClientError, aiohttp.http.HttpProcessingError, OSError) as error:
+        raise _explained(error, request) from None  # aiohttp's own errors show the headers sent
+    except ValueError:
+        raise FetchFailed(f"{request} cannot be sent: a header holds a control character") from None
 
 
 def _merged(cookies: str, users_header: str | None) -> str:
@@ -125,29 +171,6 @@ async def _without_silent_repeats(
         raise aiohttp.ClientConnectionError from None
 
 
-class _GatedResolver(AbstractResolver):
-    """Connections go to the very addresses that were judged."""
-
-    def __init__(self, resolve: Lookup) -> None:
-        self._resolve = resolve
-
-    async def resolve(self, host: str, port: int = 0, family: int = socket.AF_INET) -> list[ResolveResult]:
-        return [
-            ResolveResult(
-                hostname=host,
-                host=address,
-                port=port,
-                family=socket.AF_INET6 if ":" in address else socket.AF_INET,
-                proto=0,
-                flags=socket.AI_NUMERICHOST,
-            )
-            for address in await self._resolve(host)
-        ]
-
-    async def close(self) -> None:
-        """It holds nothing."""
-
-
 def _explained(error: Exception, request: Request) -> Exception:
     origin = origin_of(request.url)
     match error:
@@ -160,7 +183,7 @@ def _explained(error: Exception, request: Request) -> Exception:
             return Fault("proxy", message) if error.status >= 500 else FetchFailed(message)
         case aiohttp.ClientConnectorError():
             who = "the proxy" if origin and (error.host, error.port) != origin[1:] else origin
-            return Fault("unreachable", f"{who} is unreachable: {_why_unreachable(error)}")
+            return Fault("unreachable", f"{who} is unreachable: {why_unreachable(error.os_error)}")
         case aiohttp.ConnectionTimeoutError():
             return Fault("unreachable", f"{origin} is unreachable: no connection in {limits.CONNECT_SECONDS:g} seconds")
         case aiohttp.InvalidURL():
@@ -179,16 +202,10 @@ def _broken(error: Exception, request: Request) -> Fault:
     return Fault("reset", f"the connection was closed with no answer to {request}")
 
 
-def _why_unreachable(error: aiohttp.ClientConnectorError) -> str:
-    if isinstance(error, aiohttp.ClientConnectorDNSError):
-        return "its name was not found"
-    return os.strerror(error.errno).lower() if error.errno else "no connection could be made"
-
-
 def _distrust(error: Exception) -> str:
-    if getattr(error, "verify_code", None) in _UNKNOWN_ISSUER:
+    if getattr(error, "verify_code", None) in UNKNOWN_ISSUER:
         return (
-            "its issuer is unknown. The site may omit an intermediate certificate, which browsers fetch by themselves; "
-            "give that certificate, or a private authority's, with --ca-bundle FILE"
+            "its issuer is unknown. If the site omits an intermediate certificate that could not be fetched, "
+            "or has a private authority, give that certificate with --ca-bundle FILE"
         )
     return f"{getattr(error, 'verify_message', error)}; a certificate that you trust can be given with --ca-bundle FILE"

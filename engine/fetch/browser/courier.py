@@ -46,7 +46,7 @@ class Courier:
     def _wire(self) -> Wire:
         """Made on first use, since it needs a running loop."""
         client = self._client
-        return _BrowserWire(client.user_agent, client.access, _NoCookies(()), client.gate.resolve)
+        return _BrowserWire(client.user_agent, _NoCookies(()), client.gate)
 
     async def close(self) -> None:
         await self._wire.close()

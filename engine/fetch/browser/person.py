@@ -17,7 +17,7 @@ from ....forms.model import Request
 from ....forms.parser import Document, UnreadablePage
 from ....forms.response import is_past_wall
 from ...base.errors import FormdiverError, Walled
-from ...base.urls import host_in
+from ...base.urls import host_in, origin_of
 from ..client import Client
 from .launch import find_browser
 from .window import lend_window
@@ -67,7 +67,8 @@ class Person:
         access = self._client.access
         state = access.storage_state | {"cookies": wall.cookies}
         settings = {"user_agent": self._client.user_agent, "storage_state": state}
-        return settings | ({"proxy": _proxy_settings(proxy)} if (proxy := access.proxy_for(url)) else {})
+        proxy = (origin := origin_of(url)) and self._client.gate.proxies.serving(origin)
+        return settings | ({"proxy": _proxy_settings(proxy.url)} if proxy else {})
 
     async def _show(self, request: Request, is_watched: bool, window: Window) -> None:
         if request.method == "POST":

@@ -1,16 +1,11 @@
 import json
-import shutil
-import ssl
-import subprocess
-import threading
 from base64 import b64encode
-from contextlib import contextmanager
 
 import pytest
 
 from fixtures.network import asked, connect, in_turn, redirect
-from fixtures.server import Reply, Server, serve
-from formdiver.engine.base.errors import FetchFailed, UsageError
+from fixtures.server import Reply, serve
+from formdiver.engine.base.errors import UsageError
 from formdiver.engine.fetch.access import load_access
 from formdiver.forms.model import Request
 
@@ -91,7 +86,7 @@ def test_a_missing_file(tmp_path, option):
         {"headers": ["Content-Length: 5"]},
         {"auth": "hunter2"},
         {"auth": "a:hunter2", "headers": ["Authorization: Bearer hunter2"]},
-        {"proxy": "socks5://a:hunter2@127.0.0.1:1"},
+        {"proxy": "gopher://a:hunter2@127.0.0.1:1"},
     ],
 )
 def test_a_bad_option_is_not_quoted(options):
@@ -151,57 +146,3 @@ def test_cookies_pass_between_sessions_unchanged(value, domain, monkeypatch):
             client.get()
     assert [(item["value"], item["domain"], item["httpOnly"]) for item in cookies] == [(value, domain, True)]
     assert server.hits[-1].headers["cookie"] == f"k[0]={value}"
-
-
-def test_a_proxy_carries_the_requests():
-    def relay(hit):
-        return "relayed" if hit.headers.get("proxy-authorization") == "Basic YTpi" else Reply("", 407)
-
-    with serve(lambda hit: "direct") as server, serve(relay) as proxy:
-        with connect(server.url, access=load_access(proxy=f"a:b@proxy.test:{proxy.server_port}")) as client:
-            assert client.get("s?q=%b1").body == b"relayed"
-        with (
-            connect(server.url, access=load_access(proxy=proxy.url)) as client,
-            pytest.raises(FetchFailed, match="407"),
-        ):
-            client.get()
-    assert (asked(proxy)[0].target, server.hits) == (f"{server.url}s?q=%b1", [])
-
-
-def test_the_environments_proxy_serves_all_but_loopback(monkeypatch):
-    monkeypatch.setenv("http_proxy", "127.0.0.1:1")
-    monkeypatch.setenv("no_proxy", "example.net")
-    urls = ["http://example.org/", "http://example.net/", "http://localhost/"]
-    assert [load_access().proxy_for(url) for url in urls] == ["http://127.0.0.1:1", None, None]
-
-
-def certify(folder, name, issuer, *extensions):
-    command = f"openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN={name}".split()
-    command += ["-keyout", f"{name}.key", "-out", f"{name}.pem", *(f"-addext={item}" for item in extensions)]
-    command += ["-CA", f"{issuer}.pem", "-CAkey", f"{issuer}.key"] if issuer else []
-    subprocess.run(command, cwd=folder, check=True, capture_output=True)
-
-
-@contextmanager
-def serve_tls(folder):
-    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-    context.load_cert_chain(folder / "site.pem", folder / "site.key")
-    with Server(lambda hit: "ok", "") as server:
-        server.socket = context.wrap_socket(server.socket, server_side=True)
-        threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
-        try:
-            yield server.url.replace("http:", "https:")
-        finally:
-            server.shutdown()
-
-
-@pytest.mark.skipif(not shutil.which("openssl"), reason="openssl makes the certificates")
-def test_a_missing_intermediate_is_named_and_can_be_supplied(tmp_path):
-    certify(tmp_path, "root", None)
-    certify(tmp_path, "middle", "root", "keyUsage=keyCertSign")
-    certify(tmp_path, "site", "middle", "subjectAltName=IP:127.0.0.1")
-    with serve_tls(tmp_path) as url:
-        with connect(url) as client, pytest.raises(FetchFailed, match=r"intermediate.*--ca-bundle"):
-            client.get()
-        with connect(url, access=load_access(ca_bundle=tmp_path / "middle.pem")) as client:
-            assert client.get().body == b"ok"

@@ -53,6 +53,16 @@ def test_raw_bytes_in_a_location_are_kept(encoding):
     assert server.hits[-1].values(encoding) == {"q": "a 北京"}
 
 
+@pytest.mark.parametrize(
+    ("location", "target"),
+    [("\\b\\c", "b/c#/form"), ("/a/%2e%2E/b?x=\\#top", "b?x=\\#top"), ("http:b//c?", "a/b//c?#/form")],
+)
+def test_a_location_is_read_as_a_browser_reads_it(location, target):
+    with serve(in_turn(redirect(location), "ok")) as server, connect(server.url) as client:
+        assert client.get("a/s#/form").url == server.url + target
+    assert server.hits[-1].target == "/" + target.partition("#")[0]
+
+
 def test_a_redirect_to_itself_that_sets_a_cookie_is_no_loop():
     def site(hit):
         return "ok" if hit.cookie("seen") else redirect("/", **{"Set-Cookie": "seen=1"})
@@ -147,6 +157,7 @@ def test_compressed_bodies_as_servers_really_send_them():
     content, packer = random.Random(1).randbytes(1000) * 2000, zlib.compressobj(wbits=31)
     never_ended = packer.compress(content) + packer.flush(zlib.Z_SYNC_FLUSH)
     sent = [("gzip", never_ended), ("GZIP", gzip.compress(content) + b"\n"), ("deflate", zlib.compress(content))]
+    sent.append(("deflate", zlib.compress(content, wbits=-15)))
     replies = [Reply(body, headers={"Content-Encoding": name}) for name, body in [*sent, ("utf-8", content)]]
     with serve(in_turn(*replies)) as server, connect(server.url) as client:
         assert all(client.get().body == content for _ in replies)

@@ -27,6 +27,9 @@ def sent_to(url, *set_cookies, source=HOME):
         ("Secure", "http://www.one.gov.cn/app", False),
         ("Max-Age=60; Expires=Thu, 01 Jan 1970 00:00:00 GMT", HOME, True),
         ("Expires=Fri, 31-Dec-9999 23:59:59 GMT", HOME, True),
+        ("Expires=1999 Jan 3rd 1:2:3", HOME, False),
+        ("Expires=Sat, 01-Jan-69 00:00:00 GMT", HOME, True),
+        ("Expires=Tue, 30 Feb 1999 00:00:00 GMT", HOME, True),
         ("Expires=some day; Max-Age=" + "9" * 400, HOME, True),
     ],
 )

@@ -91,6 +91,19 @@ def test_a_name_that_turns_private_is_refused_when_connecting():
     assert (server.hits, answers) == ([], [])
 
 
+def test_the_stand_ins_of_a_proxy_that_answers_dns_are_not_private():
+    answers = {"www.example.org": ["198.18.0.7"], "cdn.example.net": ["fc00::8", "198.19.0.8"]}
+
+    async def lookup(host):
+        return answers.get(host, ["10.0.0.1"])
+
+    gate = Gate(Scope(["http://www.example.org/"]), Politeness(), Access(), Budget(), lookup)
+    assert [asyncio.run(gate.resolve(host)) for host in answers] == [["198.18.0.7"], ["198.19.0.8"]]
+    for url in ("http://inner.example.org/", "http://198.18.0.7/"):  # nor has the site begun private
+        with pytest.raises(OutOfScope, match="private address"):
+            asyncio.run(gate.admit_asset(url))
+
+
 def test_a_private_name_that_the_user_typed_is_allowed():
     with serve(lambda hit: "ok") as server, connect(f"http://wiki.example.test:{server.server_port}/") as client:
         assert client.get().body == b"ok"
@@ -129,6 +142,8 @@ def test_addresses_that_only_mention_logging_out(target):
         ("localhost:8000/s", "http://localhost:8000/s"),
         ("192.168.1.5?a=%b1", "http://192.168.1.5/?a=%b1"),
         ("<HTTP://[::1]:80/a b#/search>", "http://[::1]/a%20b#/search"),
+        ('https://example.org\\a\\..\\s?q="a\\b"', "https://example.org/s?q=%22a\\b%22"),
+        ("http://0x7f.1/", "http://127.0.0.1/"),
         ("http://例子。中国/搜?by=a@b", "http://xn--fsqu00a.xn--fiqs8s/%E6%90%9C?by=a@b"),
     ],
 )
