@@ -45,7 +45,7 @@ class RequestLearner:
         self._longest_unpaged: int | None = 0  # None once a pager has been seen in a page as it was sent
         self._form_pages: dict[str, list[Page]] = {}  # an opened page and its frames, as they were sent
         self._concealed: set[Concealed] = set()
-        self._has_warned = False
+        self._has_warned = self._has_told_of_previews = False
 
     @property
     def may_be_plain(self) -> bool:
@@ -75,9 +75,11 @@ class RequestLearner:
         return session.visit.snapshot.number + 1 if session and session.visit and self._browser.is_before(step) else 1
 
     async def fetch(self, form: Form, step: Step) -> Page:
-        if not self._teaches:
-            return await self._browser.fetch(form, step)
         visit = await self._browser.visit(form, step)
+        self._warn_of_previews()
+        if not self._teaches:
+            self._browser.note_link(visit)
+            return visit.page
         self._warn_of_scope(visit)
         background = self._browser.session.background if self._browser.session else []
         plainness = Plainness(visit, self._encoding)
@@ -165,6 +167,13 @@ class RequestLearner:
         if not state.has_tokens(form.html) and len(pages) == 1:
             return pages[0]
         return next((page for page in pages if state.counterpart(form.html, parse(page, self._encoding).forms)), None)
+
+    def _warn_of_previews(self) -> None:
+        if self._browser.previews.are_withheld and not self._has_told_of_previews:
+            self._notify(
+                "the list fetches each hit's page to quote from it. Later rows lack that; --details reads them"
+            )
+            self._has_told_of_previews = True
 
     def _warn_of_scope(self, visit: ShownResults) -> None:
         refused = [

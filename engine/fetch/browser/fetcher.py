@@ -37,7 +37,7 @@ class BrowserFetcher:
         self._opened: dict[str, tuple[str, Page]] = {}  # a page's address -> the one that led to it, and the page
         self._blank: Page | None = None
         self._links: set[str] = set()  # those that pagers have shown, as opposed to requests that were learned
-        self.behaviour = SiteBehaviour()
+        self.behaviour, self.previews = SiteBehaviour(), self._relay.previews
         self.session: Session | None = None
 
     async def open(self, url: str) -> Page:
@@ -45,11 +45,6 @@ class BrowserFetcher:
         if self._blank is None:  # later pages are records' own
             self._opened[page.url] = url, page
         return page
-
-    async def fetch(self, form: Form, step: Step) -> Page:
-        visit = await self.visit(form, step)
-        self.note_link(visit)
-        return visit.page
 
     async def visit(self, form: Form, step: Step) -> ShownResults:
         session = self.session

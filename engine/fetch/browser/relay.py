@@ -19,7 +19,8 @@ from ..wire import HttpReply
 from .courier import Courier
 from .launch import Chromium
 from .polls import Polls, is_timed
-from .traffic import Exchange, Kind, kind_of, request_of, without_cookies, without_stamps
+from .previews import Previews, is_preview
+from .traffic import Exchange, Kind, is_static_file, kind_of, request_of, without_cookies, without_stamps
 
 CACHE_BYTES = 64 * 2**20
 ROUNDS_OF_A_POLL = 4
@@ -38,6 +39,7 @@ class Relay:
         self._timed = Polls()
         self._fatal: BaseException | None = None
         self._awake = asyncio.Event()
+        self.previews = Previews()
         self.polls: set[str] = set()  # addresses that the page asks for whatever we do, so no wait is for them
         self.windows: set[str] = set()  # the ids of top-level frames
         self.exchanges: list[Exchange] = []
@@ -50,6 +52,8 @@ class Relay:
     def hear(self, event: dict[str, Any]) -> None:
         request = request_of(event)
         kind = kind_of(event["resourceType"], request)
+        if is_preview(event) and not self.previews.admits(request.url):
+            kind = Kind.SKIPPED
         is_tick = kind is Kind.DATA and is_timed(event)
         if is_tick and (kept := self._timed.stand_in(request, not self._awake.is_set())):
             return self._start(self._reply(event["requestId"], kept, False), request, Kind.SKIPPED)
@@ -69,6 +73,7 @@ class Relay:
         """Called before each thing that we do to the page."""
         self._awake.set()
         self._rounds.clear()
+        self.previews.act()
         self.declined = False
 
     def rest(self) -> None:
@@ -152,7 +157,8 @@ class Relay:
     async def _fetch(self, request: Request, kind: Kind, hop: bool) -> HttpReply:
         """Chromium does not cache what it is handed, so this does."""
         is_kept_document = kind is Kind.DOCUMENT and self.keeps_documents and request.method == "GET"
-        cache = self._assets if kind is Kind.ASSET else self._documents if is_kept_document else {}
+        may_be_file = kind is Kind.DATA and request.method == "GET" and not self.is_poll(request.url)
+        cache = self._assets if kind is Kind.ASSET or may_be_file else self._documents if is_kept_document else {}
         if request.url in cache:
             return cache[request.url]
         queues = not self.is_poll(request.url)
@@ -160,6 +166,7 @@ class Relay:
         if self._encoding and kind is not Kind.ASSET:
             answer = _in_encoding(answer, request, kind, self._encoding)
         is_lasting = answer.status == 200 or (kind is Kind.ASSET and answer.status == 404)
+        is_lasting &= not may_be_file or is_static_file(request, answer)
         if is_lasting and sum(len(kept.body) for kept in cache.values()) < CACHE_BYTES:
             cache[request.url] = without_cookies(answer)
         return answer

@@ -61,6 +61,12 @@ def kind_of(resource_type: str, request: Request) -> Kind:
     return Kind.ASSET if is_needed and request.method == "GET" else Kind.SKIPPED
 
 
+def is_static_file(request: Request, reply: HttpReply) -> bool:
+    """Data that a browser would keep too, such as a search index."""
+    is_volatile = re.search(r"no-cache|no-store|private|max-age=0", reply.headers.get("Cache-Control", ""))
+    return "?" not in request.url and "Last-Modified" in reply.headers and not is_volatile
+
+
 def without_cookies(reply: HttpReply) -> HttpReply:
     """For an answer that is to be given again."""
     headers = reply.headers.copy()

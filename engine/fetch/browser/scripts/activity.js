@@ -5,12 +5,14 @@ const ROUNDS_OF_A_POLL = 3;
 const QUIET = 40;
 const SHORTEST_POLL = 200;
 const POLL_MARK = "#formdiver-poll"; // tells the relay; a fragment is never sent to the site
+const PREVIEW_MARK = "#formdiver-preview";
 
 const activity = { changedAt: 0, changes: 0, drawn: 0, sent: 0, owed: 0, leaving: false, watchesScroll: false };
 const timers = new Set();
 const rounds = new Map(); // how often each callback was scheduled since the last action
 const scheduled = new Map(); // the signature of each timer that has yet to fire
 const requests = new Set();
+const drawnLinks = new Set(); // the pages to which a script has drawn links since the last action
 const tick = { isRunning: false, endedAt: -Infinity, actedAt: 0 };
 
 function wrap(owner, name, around) {
@@ -88,9 +90,17 @@ function awaited(promise, url, isNew) {
 }
 
 const addresses = new WeakMap();
+/** A hit may be put on the page just after its own page was asked for. */
+async function markedIfLinked(address) {
+  await pause(0);
+  const page = URL.parse(address, document.baseURI)?.href.split("#")[0];
+  return drawnLinks.has(page) ? page + PREVIEW_MARK : address;
+}
+
 wrap(window, "fetch", (send, [address, ...rest]) => {
   const asked = marked(address);
-  return awaited(send(asked, ...rest), asked?.url ?? asked);
+  const mayBePreview = typeof asked === "string" && !rest.length && !asked.includes("?") && !isPolling();
+  return awaited(mayBePreview ? markedIfLinked(asked).then(send) : send(asked, ...rest), asked?.url ?? asked);
 });
 for (const name of ["json", "text"]) wrap(Response.prototype, name, (read, _, reply) => awaited(read(), reply.url, false));
 wrap(XMLHttpRequest.prototype, "open", (open, [method, address, ...rest], xhr) => {
@@ -120,7 +130,11 @@ const redrawing = new MutationObserver((mutations) => {
   activity.changedAt = performance.now();
   activity.changes += mutations.length;
   for (const { addedNodes } of mutations) {
-    for (const node of addedNodes) activity.drawn += node.textContent.length;
+    for (const node of addedNodes) {
+      activity.drawn += node.textContent.length;
+      const links = node.querySelectorAll && document.readyState !== "loading" ? [node, ...node.querySelectorAll("a")] : [];
+      for (const link of links) if (link.pathname) drawnLinks.add(link.origin + link.pathname);
+    }
   }
 });
 const watch = (root) => (redrawing.observe(root, { childList: true, characterData: true, subtree: true }), root);
@@ -154,6 +168,7 @@ async function still(limit) {
 /** Called before each thing that we do to the page, so that what follows can be put down to it. */
 function act() {
   forgetRounds();
+  drawnLinks.clear();
   Object.assign(tick, { endedAt: -Infinity, actedAt: performance.now() });
   Object.assign(activity, { owed: 0, leaving: false });
 }

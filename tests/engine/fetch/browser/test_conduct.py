@@ -11,12 +11,12 @@ from itertools import count
 
 import pytest
 
-from fixtures.script_sites import framed, names, services, site
+from fixtures.script_sites import BOATS, as_json, framed, names, services, site
 from fixtures.server import Reply, serve
 from formdiver.engine.base.errors import Blocked, BudgetSpent, FetchFailed
 from formdiver.engine.capture import Recorder
 from formdiver.engine.fetch.access import Access
-from formdiver.engine.fetch.browser import tab
+from formdiver.engine.fetch.browser import previews, tab
 from formdiver.engine.fetch.browser.launch import BrowserMissing
 from formdiver.engine.fetch.browser.login import sign_in
 from formdiver.engine.fetch.budget import Budget
@@ -88,6 +88,29 @@ def test_a_page_that_polls_and_redraws_is_read_and_its_polls_are_seldom_sent(vis
     page = visitor.run(visitor.fetcher.fetch(visitor.form, Step(Query())))
     answered = int(parse(page).root.find(".//time").get("title"))
     assert 0 < len(visitor.hits("/status")) < answered / 2
+
+
+def test_a_list_that_fetches_the_page_of_every_hit_gets_only_the_first_few(visit):
+    script = """$("#out").innerHTML = table((await get("/api/all")).filter((boat) => boat.name.includes(q)));
+      for (const link of document.querySelectorAll("#out a")) fetch(link.getAttribute("href"));"""
+
+    def quoting(hit):
+        return "A fine boat." if hit.path.startswith("/boat/") else site(hit) or services.scripted(script)
+
+    visitor = visit("", quoting)
+    assert visitor.names() == names()
+    assert sum(hit.path.startswith("/boat/") for hit in visitor.server.hits) == previews.MOST_SENT
+    assert len(visitor.notices) == 1 and "--details" in visitor.notices[0]
+
+
+@pytest.mark.parametrize(("control", "times"), [("public", 1), ("no-cache", 2)])
+def test_a_file_of_data_is_fetched_once_if_a_browser_would_keep_it(visit, control, times):
+    index = as_json(BOATS, **{"Last-Modified": "Mon, 03 Mar 2025 10:00:00 GMT", "Cache-Control": control})
+    script = """const boats = await (await fetch("/index.json")).json();
+      $("#out").innerHTML = table(boats.filter((boat) => boat.name.includes(q)));"""
+    visitor = visit("", lambda hit: index if hit.path == "/index.json" else site(hit) or services.scripted(script))
+    assert [visitor.names(q=word) for word in ("Tern", "Coot")] == [names(q="tern"), names(q="coot")]
+    assert len(visitor.hits("/index.json")) == times
 
 
 def test_passing_faults_are_retried_and_lasting_ones_show_no_old_results(visit):
