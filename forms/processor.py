@@ -10,7 +10,7 @@ from w3lib.encoding import resolve_encoding
 
 from .html.controls import BUTTON_TYPES, CHECKED_TYPES, Control, HtmlForm
 from .html.text import UNSENT_MARK
-from .model import EVERY_BOX, Form, Headers, Input, Query, Request, is_facet, trial_name
+from .model import ALL_BUT, EVERY_BOX, Form, Headers, Input, Query, Request, is_facet, trial_name
 
 Settings = Mapping[str, Sequence[str]]  # input name -> the values that it is to send
 Entry = tuple[str, str | None]  # None stands for a file input with no file
@@ -44,7 +44,8 @@ def _chosen(form: Form, query: Query) -> dict[str, tuple[str, ...]]:
 
 
 def _ticks(form: Form, group: Input, value: str) -> dict[str, tuple[str, ...]]:
-    ticked = tuple(one.value for one in group.options) if value == EVERY_BOX else (value,)
+    others = tuple(one.value for one in group.options if ALL_BUT + one.value != value)
+    ticked = others if value == EVERY_BOX or value.startswith(ALL_BUT) else (value,)
     if group not in form.groups:
         return {group.name: ticked}
     boxes = filter(None, (form.input(one.value) for one in group.options))

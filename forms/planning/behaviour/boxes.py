@@ -22,6 +22,8 @@ OPERATORS = frozenset({"and", "or", "not"})
 WRONG_GUESSES = 6
 FIRST_ROWS = 60  # from which the searched columns are guessed
 LOST_CHARACTERS = 4  # that known records hold and a search does not find
+FEW_WORDS = 8  # to a record. With more, it stands under too many prefixes for those to divide the records
+UNSHOWN = 0.2  # of a query's rows: if more lack its word, the box searches text that they do not show
 
 
 class Match(StrEnum):
@@ -54,6 +56,7 @@ class Box:
         self._likely_from = 0  # how many rows
         self._shortest_hit, self._longest_hit = SHORT + 1, 0
         self._lost_characters = 0
+        self._searches_unshown = False
         self._exclusion_balance = 0
         self._takes_long: dict[tuple[str, ...], bool] = {}  # by template
         self._always_equal = self._always_leading = True
@@ -122,7 +125,7 @@ class Box:
     def observe(self, outcome: Outcome, value: str) -> None:
         step, purpose = outcome.step, outcome.step.purpose
         self.min_length = max(self.min_length, outcome.response.min_length or 0)
-        if purpose == SPLIT and len(value) == self.min_length and outcome.more:
+        if purpose == SPLIT and len(value) == self.min_length and outcome.records:
             self._note_prefix(outcome)
         if step.page != 1 or (step.attempt and not outcome.records):
             return
@@ -153,6 +156,10 @@ class Box:
         """Where any word of a long text may begin with it, each letter lists nearly everything again."""
         query = outcome.step.query
         if self._always_leading or len(query.filters) > 1:
+            return
+        if not outcome.more:  # the list may have been cut, so its length tells nothing
+            words = sum(len(terms(self.text(record.fields))) for record in outcome.records)
+            self.prefixes_overlap |= self._searches_unshown or words > FEW_WORDS * len(outcome.records)
             return
         sizes = self._prefix_sizes
         sizes[query.filters] = max(outcome.response.total or 0, len(self._ledger.listings[query].ids))
@@ -198,7 +205,10 @@ class Box:
         self.echoes = [name for name, count in counts if count >= counts[0][1] / 4]
         self._always_equal &= any(all(cell == value for cell in column) for column in cells.values())
         self._always_leading &= any(all(cell.startswith(value) for cell in column) for column in cells.values())
-        if self.match is Match.PREFIX and sum(_is_only_inside(value, self.text(row)) for row in rows) > len(rows) / 5:
+        lacking = sum(value[:STEM] not in " ".join(row.values()).lower() for row in rows)
+        self._searches_unshown |= lacking > UNSHOWN * len(rows) + 1
+        may_be_inside = self.match is Match.PREFIX and not self._searches_unshown
+        if may_be_inside and sum(_is_only_inside(value, self.text(row)) for row in rows) > len(rows) / 5:
             self.match = Match.SUBSTRING  # the probe for that had met no record
 
     def _judge(self, purpose: str, outcome: Outcome, value: str) -> None:

@@ -10,7 +10,8 @@ from .views import Views
 
 SUSPECT_SHARE = 0.72  # of a cap that may vary, or that was only announced
 PLAUSIBLE_SHARE = 0.6  # of the longest list: one that was cut shorter than this was not cut by the cap
-TIES = 4  # lists of one length that show a cap; one fewer at a round number
+TIES = 4  # lists of one length that show a cap; one fewer at a round number, and one more if they are short
+SHORTEST_TIE, SHORT_TIE = 5, 20  # rows
 
 
 class State(Enum):
@@ -87,12 +88,17 @@ class Caps:
     def _note_tie(self, listing: Listing, part: Slice) -> list[Slice]:
         """Lists that overlap and differ, yet end at the greatest length seen, were cut there. Gives their slices."""
         count = listing.length
-        if listing.is_open or count < max(self._longest, 20) or (listing.total or listing.rows) != listing.rows:
+        if (
+            listing.is_open
+            or count < max(self._longest, SHORTEST_TIE)
+            or (listing.total or listing.rows) != listing.rows
+        ):
             return []
         tied = {other: whole for other, whole in self._tied.items() if other.length == count}
+        needed = TIES - is_round(count) + (count < SHORT_TIE)
         if not tied or any(0 < len(listing.ids.keys() & other.ids.keys()) < count for other in tied):
-            self._tied = dict(islice((tied | {listing: part}).items(), TIES))
-        if len(self._tied) >= TIES - is_round(count):
+            self._tied = dict(islice((tied | {listing: part}).items(), needed))
+        if len(self._tied) >= needed:
             self._tie = count
         return list(self._tied.values())
 

@@ -1,15 +1,16 @@
 """Which setting of a group of checkboxes shows all, and whether its single boxes then divide the records.
 
-Boxes may be alternatives, conditions that must all hold, or extras. So one query is asked with every box and with none.
-A box with a name of its own is then flipped alone, and stays a mode unless that is seen to show less.
+Boxes may be alternatives, exclusions, conditions that must all hold, or extras. So one query is asked with every box
+and with none. A box with a name of its own is then flipped alone, and stays a mode unless that is seen to show less.
 """
 
 from __future__ import annotations
 
 from collections.abc import Collection, Iterator
+from dataclasses import replace
 from itertools import islice
 
-from ...model import EVERY_BOX, UNCHECKED, Form, Input, Role, Values, Verdict, trial_name, with_values
+from ...model import ALL_BUT, EVERY_BOX, UNCHECKED, Form, Input, Role, Values, Verdict, trial_name, with_values
 from ...model.purposes import GROUP_PROBE, NONSENSE
 from ..facts import Ledger, Listing, Slice
 from .caps import is_round
@@ -19,6 +20,7 @@ from .views import Views
 TELLING = 8  # records: a shorter list may be the same under two settings by chance
 WITNESSES = 2  # queries on which a setting is tried
 MOST = 0.6  # of what no box shows, every box still shows, if they are alternatives that some records lack
+MOST_EXCLUSIONS = 20  # boxes of a group that are each tried, to see whether they exclude
 
 
 class Groups:
@@ -30,7 +32,8 @@ class Groups:
         self._group_of = {one.value: group.name for group in form.groups for one in group.options}
         self._is_alone = all(item.name in self._group_of or item.name in self._unsettled for item in filters)
         self._flips: dict[str, str] = {}  # by box of a settled group: its other value
-        self.choices: dict[str, Input] = {}  # groups whose boxes have a name each, and divide the records
+        self._narrowing: dict[Input, Slice] = {}  # groups that show less with each tick, and the query that showed it
+        self.choices: dict[str, Input] = {}  # groups that divide the records, otherwise than as the form has them
         views.presets.update(self._unsettled)
         ledger.modes.update(map(trial_name, self._unsettled))  # what a trial lists belongs to no other slice
 
@@ -58,6 +61,9 @@ class Groups:
             asked = (filters for part in self._first_witnesses() for filters in self._extremes(group, part).values())
             yield from (filters for filters in asked if filters not in self._ledger.slices)
         yield from (filters for _, _, filters in self._flipped() if filters not in self._ledger.slices)
+        for group, part in self._narrowing.items():
+            singles = self._singles(group, part) if self._listing(part.filters) else ()
+            yield from (filters for filters in singles if filters not in self._ledger.slices)
 
     def review(self) -> None:
         for group in list(self._unsettled.values()):
@@ -65,13 +71,26 @@ class Groups:
                 tried = {setting: self._listing(filters) for setting, filters in self._extremes(group, part).items()}
                 answered = {setting: listing for setting, listing in tried.items() if listing}
                 if group.name in self._unsettled and answered == tried and (usual := self._listing(part.filters)):
-                    self._compare(group, usual, answered)
+                    self._compare(group, part, usual, answered)
         for box, part, filters in list(self._flipped()):
             flipped, usual = self._listing(filters), self._listing(part.filters)
             if not (flipped and flipped.pages and usual):  # an empty answer may be a false one
                 continue
             if _is_wider(usual, flipped) or (not part.filters and _is_idle(flipped, usual)):
                 self._ledger.release(box)
+        for group, part in list(self._narrowing.items()):
+            singles = list(filter(None, map(self._listing, self._singles(group, part))))
+            if len(singles) == len(group.options) and (usual := self._listing(part.filters)):
+                del self._narrowing[group]
+                if _are_exclusions(singles, usual):
+                    options = tuple(replace(one, value=ALL_BUT + one.value) for one in group.options)
+                    self.choices[group.name] = replace(group, options=options)
+
+    def _singles(self, group: Input, witness: Slice) -> list[Values]:
+        """The queries that tick one box each."""
+        if group in self._form.groups:
+            return [with_values(witness.filters, {box: self._flips[box]}) for box in _names(group)]
+        return [with_values(witness.filters, {trial_name(group.name): value}) for value in _names(group)]
 
     def _undecided(self) -> list[str]:
         return [box for box in self._flips if box in self._ledger.modes]
@@ -81,7 +100,7 @@ class Groups:
         for part in self._witnesses() if boxes else ():
             yield from ((box, part, with_values(part.filters, {box: self._flips[box]})) for box in boxes)
 
-    def _compare(self, group: Input, usual: Listing, tried: dict[str, Listing]) -> None:
+    def _compare(self, group: Input, witness: Slice, usual: Listing, tried: dict[str, Listing]) -> None:
         # A longer list may have been cut, and so lack some of the shorter one's records.
         longer = (setting for setting, listing in tried.items() if fewest_matches(listing) > most_matches(usual))
         wider = [*longer, *(setting for setting, listing in tried.items() if _is_wider(listing, usual))]
@@ -95,9 +114,12 @@ class Groups:
             setting = EVERY_BOX
         if setting is not None:
             self._views.learned[group.name] = setting
+        ticked = (group.widest or ()) if setting is None else _names(group) if setting == EVERY_BOX else ()
+        widest = usual if setting is None else tried[setting]
         if group in self._form.groups:
-            ticked = (group.widest or ()) if setting is None else _names(group) if setting == EVERY_BOX else ()
-            self._take_boxes(group, ticked, usual if setting is None else tried[setting], every or usual)
+            self._take_boxes(group, ticked, widest, every or usual)
+        if not ticked and not _holds_most(every or usual, widest) and len(group.options) <= MOST_EXCLUSIONS:
+            self._narrowing[group] = witness
 
     def _take_boxes(self, group: Input, ticked: Collection[str], widest: Listing, every: Listing) -> None:
         if len(ticked) == len(group.options) or (not ticked and _holds_most(every, widest)):
@@ -165,6 +187,12 @@ def _holds_most(listing: Listing, other: Listing) -> bool:
     return (
         listing.verdict is other.verdict and shared >= MOST * len(other.first_page) and not shows_more(listing, other)
     )
+
+
+def _are_exclusions(singles: list[Listing], usual: Listing) -> bool:
+    """Whether no record is dropped by two boxes. Then ticking all but one, for each in turn, shows every record."""
+    drops = [sum(record_id not in single.ids for single in singles) for record_id in usual.first_page]
+    return max(drops, default=0) == 1
 
 
 def _is_idle(flipped: Listing, usual: Listing) -> bool:

@@ -13,6 +13,7 @@ from ..facts import Listing, Slice
 from ..site_model import SiteModel
 from ..splitting.branches import Branches
 from ..splitting.facets import FacetSplit
+from ..splitting.prefixes import PrefixSplit
 from ..splitting.sweep import Sweep
 from ..splitting.tree import Split, Tree, strays
 from ..values import LvsValues
@@ -185,7 +186,9 @@ class Estimator:
         if isinstance(first, Sweep) and unasked.likely:  # that figure takes in the windows that are being read
             missing = sum(map(self._bounded, self._finished(first)), unasked)
         else:
-            missing = sum(map(self._bounded, first.parts), unasked).less(len(strays(part, first)))
+            missing = sum(map(self._bounded, first.parts), unasked)
+            # A part that was read as far as it goes, and is still of unknown size, is no smaller for what it lacks.
+            missing = missing if is_loose and missing.most == inf else missing.less(len(strays(part, first)))
         sample = part.own_ids.keys()
         if unasked.likely or not (is_loose or len(splits) > 1):
             return missing + _about(
@@ -216,6 +219,8 @@ class Estimator:
         if isinstance(split, Sweep):
             return self._unswept(part, split)
         size = sum(len(child.ids) + self._bounded(child).likely for child in split.parts)
+        if isinstance(split, PrefixSplit) and size < len(part.ids) / 2:
+            return None  # its finished parts are the rarest prefixes, and no sample of the rest
         return _about(max(pending * size / len(split.parts), 1), 1.5 + 4 / sqrt(len(split.parts)))
 
     def _finished(self, sweep: Sweep) -> list[Slice]:

@@ -80,7 +80,7 @@ class Recaptures:
 
     def _note_first_page(self, outcome: Outcome, listing: Listing, box: Box, value: str) -> None:
         words = [word.lower() for word in box.words_of(value)]
-        others = (one for one in self._rare if self._typed(one) != self._typed(listing))
+        others = (one for one in self._rare if not one.was_cut and self._typed(one) != self._typed(listing))
         self._kin[listing].update(one for one in others if _are_kin(words, self._rare[one], box.match))
         if (outcome.response.total or (inf if outcome.more else len(outcome.records))) <= SHORT_LIST:
             self._rare = dict([*self._rare.items(), (listing, words)][-LISTS_KEPT:])
@@ -108,7 +108,7 @@ class Recaptures:
         longest = max(SHORTEST_CAP, *(len(one.own_ids) for one in (part, *asked)))
         for child in asked:
             listing = next((own for own in child.listings.values() if own.pages), None)
-            if not listing or self._kin.get(listing) or len(child.ids) >= longest:
+            if not listing or len(child.ids) >= longest or not all(one.was_cut for one in self._kin.get(listing, ())):
                 continue
             is_fair = EXCLUDING not in dict(child.filters)[box.name] and self._model.state(child) is State.WHOLE
             if is_fair and box.answers.verdict(listing) is Obedience.OBEYED:
@@ -119,4 +119,5 @@ def _are_kin(some: list[str], others: list[str], match: Match) -> bool:
     """A rare word and a part of it find the same records, and that is no recapture."""
     if match is Match.WORD:
         return not set(" ".join(some).split()).isdisjoint(" ".join(others).split())
-    return any(one in other or other in one for one in some for other in others)
+    holds = str.startswith if match is Match.PREFIX else str.__contains__
+    return any(holds(one, other) or holds(other, one) for one in some for other in others)

@@ -12,7 +12,7 @@ from math import inf, isinf
 
 from ...model import Values, Verdict, with_values
 from ...model.purposes import RANGE_PROBE
-from ..behaviour.axes import Axis
+from ..behaviour.axes import Axis, YearAxis
 from ..behaviour.caps import State
 from ..behaviour.comparing import is_same
 from ..behaviour.ranges import RangeInput
@@ -55,7 +55,8 @@ class Sweep:
         self._windows = sorted(windows, key=lambda window: (window.low, window.high))
         self._kept = [window for window in self._windows if not window.is_too_full or window.is_narrowest]
         self.parts = [window.part for window in self._kept]
-        self._may_try_point = item.is_exact and len(parts) - len(self._windows) <= POINTS_TRIED
+        is_exact = item.is_exact or (isinstance(axis, YearAxis) and not item.gauge)
+        self._may_try_point = is_exact and len(parts) - len(self._windows) <= POINTS_TRIED
         self.presumed: set[str] = set()
         safe = model.caps.safe_size or max(len(whole.ids) / 3, model.page_rows)
         if model.state(whole) is State.UNSTABLE:

@@ -37,3 +37,17 @@ def test_short_names_are_still_split_by_their_first_letters():
     planner, _, _ = pressed(site, [name.split()[1] for name in names[:3]])
     assert len(planner.known) == site.size
     assert not planner.model.boxes["q"].prefixes_overlap
+
+
+@pytest.mark.parametrize(("cap", "shown"), [(8, 25), (30, 200)], ids=["titles", "excerpts"])
+def test_only_the_best_few_hits_of_a_full_text_search_by_prefix(cap, shown):
+    texts = invented_texts(random.Random(3), 120)
+    site = Library(texts, per_page=cap, cap=cap, shown=shown, ranked=True, prefixes=True, total=None)
+    planner, steps = planner_for(site, seeds=texts[0].split()[:2]), 0
+    while step := planner.next_step():
+        planner.observe(site.outcome(step))
+        if (steps := steps + 1) % 10 == 0:
+            assert (planner.coverage().share or 0) < len(planner.known) / site.size + 0.1
+    assert planner.model.caps.cap == cap and planner.model.boxes["q"].match == "prefix"
+    assert len(planner.known) > 0.97 * site.size and planner.coverage().share > 0.93
+    assert steps < 200

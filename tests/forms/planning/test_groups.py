@@ -48,6 +48,22 @@ def test_a_cap_within_the_first_page(group, states_total):
     assert len(outcomes) < 32
 
 
+@pytest.mark.parametrize("group", [{}, {"ticked": 2}, {"shares_name": True}])
+@pytest.mark.parametrize("states_total", [True, False])
+def test_boxes_that_exclude_split_a_capped_list_by_leaving_one_clear(group, states_total):
+    site = TickedRegister(size=230, cap=60, states_total=states_total, meaning="none of", **group)
+    planner, outcomes = harvest(site)
+    assert planner.known == site.numbers
+    assert planner.coverage().share > 0.99
+    assert len(outcomes) < 45
+
+
+def test_scattered_boxes_that_exclude_leave_the_size_unknown():
+    site = TickedRegister(size=100, cap=25, per_page=25, states_total=False, meaning="none of", scattered=True)
+    planner, _ = harvest(site)
+    assert planner.known < site.numbers and planner.coverage().share is None
+
+
 def test_scattered_boxes_that_each_widen_are_flipped_together():
     site = TickedRegister(size=230, meaning="also", scattered=True)
     planner, outcomes = harvest(site)
