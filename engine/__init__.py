@@ -5,19 +5,22 @@ from typing import TYPE_CHECKING
 from .base.errors import FormdiverError, UsageError
 
 if TYPE_CHECKING:
-    from .api import Crawl, acrawl, adiscover, alookup, crawl, discover, lookup, open_crawl
+    from .api import Crawl, Progress, acrawl, adiscover, alookup, astream, crawl, discover, lookup, open_crawl, stream
 
 __all__ = [
     "Crawl",
     "FormdiverError",
+    "Progress",
     "UsageError",
     "acrawl",
     "adiscover",
     "alookup",
+    "astream",
     "crawl",
     "discover",
     "lookup",
     "open_crawl",
+    "stream",
 ]
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import asyncio
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Unpack
@@ -16,9 +16,11 @@ from .jobs.options import File, LookupOptions, Options, Words
 from .results.exporting import Wanted, export
 from .results.recipes import save_recipe
 from .results.site_files import chosen_site
+from .results.streaming import AwaitedRecords, Feed, records_of
 from .results.summary import summarise
 from .runner import run_job
-from .runs.progress import Watcher
+from .runs.progress import Caller, OnProgress, Watcher
+from .runs.progress import Progress as Progress
 from .store import Store
 from .store.store_address import StoreAddress, store_address
 
@@ -90,38 +92,56 @@ def open_crawl(db: File) -> Crawl:
     return Crawl(db)
 
 
-async def acrawl(url: Words = (), **options: Unpack[Options]) -> Crawl:
+async def acrawl(url: Words = (), *, on_progress: OnProgress | None = None, **options: Unpack[Options]) -> Crawl:
     """Harvests the records behind the search form at each address. The keywords are the flags of `formdiver crawl`."""
-    return await awaited(carry_out(prepare(url, options), Watcher()))
+    return await awaited(carry_out(prepare(url, options), Caller(on_progress)))
 
 
-def crawl(url: Words = (), **options: Unpack[Options]) -> Crawl:
+def crawl(url: Words = (), *, on_progress: OnProgress | None = None, **options: Unpack[Options]) -> Crawl:
     """`acrawl` as a blocking call, which also works where a loop is running, as in a notebook."""
-    return blocking(acrawl(url, **options))
+    return blocking(acrawl(url, on_progress=on_progress, **options))
 
 
-async def alookup(url: str, from_: File | Iterable[object], **options: Unpack[LookupOptions]) -> Crawl:
+def stream(
+    url: Words = (), *, on_progress: OnProgress | None = None, **options: Unpack[Options]
+) -> Generator[dict[str, str], None, None]:
+    """Crawls, and yields each record once, as soon as it is settled. Leaving the loop stops the crawl."""
+    return records_of(Feed(prepare(url, options), carry_out, on_progress))
+
+
+def astream(url: Words = (), *, on_progress: OnProgress | None = None, **options: Unpack[Options]) -> AwaitedRecords:
+    """`stream` for `async for`."""
+    return AwaitedRecords(Feed(prepare(url, options), carry_out, on_progress))
+
+
+async def alookup(
+    url: str, from_: File | Iterable[object], *, on_progress: OnProgress | None = None, **options: Unpack[LookupOptions]
+) -> Crawl:
     """Searches for each row of a file, or each value or mapping. The keywords are the flags of `formdiver lookup`."""
     from .jobs.lookup import prepare_lookup
 
-    return await awaited(carry_out(prepare_lookup(url, from_, options), Watcher()))
+    return await awaited(carry_out(prepare_lookup(url, from_, options), Caller(on_progress)))
 
 
-def lookup(url: str, from_: File | Iterable[object], **options: Unpack[LookupOptions]) -> Crawl:
+def lookup(
+    url: str, from_: File | Iterable[object], *, on_progress: OnProgress | None = None, **options: Unpack[LookupOptions]
+) -> Crawl:
     """`alookup` as a blocking call."""
-    return blocking(alookup(url, from_, **options))
+    return blocking(alookup(url, from_, on_progress=on_progress, **options))
 
 
-async def adiscover(url: Words = (), **options: Unpack[DiscoveryOptions]) -> Crawl:
+async def adiscover(
+    url: Words = (), *, on_progress: OnProgress | None = None, **options: Unpack[DiscoveryOptions]
+) -> Crawl:
     """Follows links to the pages and search forms on a topic. The keywords are the flags of `formdiver discover`."""
     from .jobs.discovery import prepare_discovery
 
-    return await awaited(carry_out(prepare_discovery(url, options), Watcher()))
+    return await awaited(carry_out(prepare_discovery(url, options), Caller(on_progress)))
 
 
-def discover(url: Words = (), **options: Unpack[DiscoveryOptions]) -> Crawl:
+def discover(url: Words = (), *, on_progress: OnProgress | None = None, **options: Unpack[DiscoveryOptions]) -> Crawl:
     """`adiscover` as a blocking call."""
-    return blocking(adiscover(url, **options))
+    return blocking(adiscover(url, on_progress=on_progress, **options))
 
 
 async def carry_out(job: CrawlJob, watcher: Watcher) -> Crawl:

@@ -1,11 +1,13 @@
 """Runs work on an event loop that can start the browser's process. That of a notebook on Windows cannot."""
 
 import asyncio
+import atexit
 import os
 import sys
 from collections.abc import Coroutine
-from concurrent.futures import ThreadPoolExecutor, wait
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import suppress
+from threading import Thread, current_thread
 from typing import Any, Generic, TypeVar
 
 T = TypeVar("T")
@@ -38,18 +40,27 @@ async def awaited(work: Coroutine[Any, Any, T]) -> T:
 
 
 class LoopThread(Generic[T]):
-    """Work that is under way in another thread."""
+    """Work that is under way in another thread. It is stopped when the program ends."""
 
     def __init__(self, work: Coroutine[Any, Any, T]) -> None:
-        thread = ThreadPoolExecutor(1)
-        self._loop = thread.submit(_new_loop).result()  # made in the main thread, it would take over its signals
+        with ThreadPoolExecutor(1) as elsewhere:  # made in the main thread, a loop would take over its signals
+            self._loop = elsewhere.submit(_new_loop).result()
         self._task = self._loop.create_task(work)
-        self.future = thread.submit(self._run)
-        thread.shutdown(wait=False)
+        self.future: Future[T] = Future()
+        self.future.set_running_or_notify_cancel()
+        atexit.register(self.stop)
+        self._thread = Thread(target=self._run, daemon=True)  # any other is waited for before it could be stopped
+        self._thread.start()
 
-    def _run(self) -> T:
-        with asyncio.Runner(loop_factory=lambda: self._loop):
-            return self._loop.run_until_complete(self._task)
+    def _run(self) -> None:
+        try:
+            with asyncio.Runner(loop_factory=lambda: self._loop):
+                result = self._loop.run_until_complete(self._task)
+        except BaseException as error:
+            self.future.set_exception(error)
+        else:
+            self.future.set_result(result)
+        atexit.unregister(self.stop)
 
     def result(self) -> T:
         try:
@@ -63,7 +74,8 @@ class LoopThread(Generic[T]):
         """Returns once the work has put its things in order."""
         with suppress(RuntimeError):  # it has ended
             self._loop.call_soon_threadsafe(self._task.cancel)
-        self._wait()
+        if current_thread() is not self._thread:  # where the collector may have called it
+            self._wait()
 
     def _wait(self) -> None:
         while not self.future.done():

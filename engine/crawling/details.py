@@ -116,3 +116,5 @@ class OwnPageVisits(Source[Record]):
             raise Challenged(f"{record.url} shows {pages.last_kind}", Request(record.url or ""))
         self._left -= 1
         self._reporter.show(record.url or record.id, self._left)
+        if fields is not None or files is not None:
+            await self._reporter.run.watcher.after_own_page(self._reporter.run.store, self._search, record.id)

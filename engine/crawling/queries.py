@@ -15,8 +15,15 @@ AHEAD = 2  # steps issued for each connection, so that one slow answer does not 
 
 
 class Queries(Source[Step]):
-    def __init__(self, harvest: Harvest, fetcher: AdaptiveFetcher, reporter: Reporter) -> None:
-        self.harvest, self.fetcher, self._reporter = harvest, fetcher, reporter
+    def __init__(
+        self,
+        harvest: Harvest,
+        fetcher: AdaptiveFetcher,
+        reporter: Reporter,
+        may_forget: Callable[[], bool] = lambda: False,
+    ) -> None:
+        """`may_forget` says whether the stored pages may yet be given up for another form's."""
+        self.harvest, self.fetcher, self._reporter, self._may_forget = harvest, fetcher, reporter, may_forget
         concurrency = self.harvest.job.politeness.concurrency
         self._width = concurrency * AHEAD if concurrency > 1 else 1
         self._should_pause: Callable[[], bool] = lambda: False
@@ -50,6 +57,10 @@ class Queries(Source[Step]):
     async def take(self, step: Step, answer: Answer) -> None:
         self.harvest.take(step, answer)
         self._reporter.show_step(step)
+        run, harvest = self._reporter.run, self.harvest
+        awaits_own_pages = harvest.job.details or harvest.job.attachments
+        if not (awaits_own_pages or harvest.reader.extractor.learning or self._may_forget()):
+            await run.watcher.after_list(run.store, harvest.search)
 
     def survives(self, error: Exception) -> bool:
         """A search that robots.txt forbids from the start is a block, and not one gap after another."""

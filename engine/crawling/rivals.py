@@ -44,6 +44,9 @@ class Failing(StrEnum):
         return self in (Failing.DEAF, Failing.CAPPED)
 
 
+_LAST_PAGE = {Failing.DEAF: HEARING, Failing.CAPPED: WORTH_FORGETTING}  # at which a form with records gives way
+
+
 @dataclass(frozen=True)
 class Contender:
     url: str
@@ -58,9 +61,8 @@ class Rivalry:
 
     def failing(self, harvest: Harvest, found: FormPage, *, has_ended: bool = False) -> Failing | None:
         """What is wrong with the form, if a rival might do better and the user has not settled the matter."""
-        job, planner, pages = harvest.job, harvest.planner, harvest.search.pages
-        is_settled = "form" in harvest.search.learned or job.recipe.names_form or job.held
-        if is_settled or not isinstance(planner, Planner):
+        planner, pages = harvest.planner, harvest.search.pages
+        if _is_chosen(harvest) or not isinstance(planner, Planner):
             return None
         if harvest.records:
             failing = _failing_with_records(planner.model, pages)
@@ -70,6 +72,14 @@ class Rivalry:
             failing = Failing.BARREN if has_ended else Failing.SLOW if pages >= HEARING else None
         is_new = failing and failing not in self._past and any(self._contenders(found, failing))
         return failing if is_new and not harvest.search.refreshed_coverage() else None
+
+    def may_prevail(self, harvest: Harvest, found: FormPage) -> bool:
+        """Whether a rival may yet take the place of a form that has found records."""
+        planner, pages = harvest.planner, harvest.search.pages
+        if _is_chosen(harvest) or not isinstance(planner, Planner) or not _has_only_boxes(planner.model):
+            return False
+        open_to = (failing for failing, last in _LAST_PAGE.items() if pages <= last and failing not in self._past)
+        return any(any(self._contenders(found, failing)) for failing in open_to)
 
     async def settle(self, harvest: Harvest, found: FormPage, failing: Failing) -> None:
         """Where a rival wins, what was stored is forgotten, and the store names the winner."""
@@ -119,13 +129,21 @@ def _mark(form: Form) -> str:
     return " ".join([address, *(item.name for item in form.inputs)])
 
 
+def _is_chosen(harvest: Harvest) -> bool:
+    return bool("form" in harvest.search.learned or harvest.job.recipe.names_form or harvest.job.held)
+
+
+def _has_only_boxes(model: SiteModel) -> bool:
+    return bool(model.boxes) and not (model.menus or model.ranges)
+
+
 def _failing_with_records(model: SiteModel, pages: int) -> Failing | None:
-    if not model.boxes or model.menus or model.ranges:
+    if not _has_only_boxes(model):
         return None
     if not any(box.answers.may_narrow for box in model.boxes.values()):
-        return Failing.DEAF if pages <= HEARING and model.ledger.root.own_ids else None
+        return Failing.DEAF if pages <= _LAST_PAGE[Failing.DEAF] and model.ledger.root.own_ids else None
     is_stuck = model.caps.cap and not model.facets.names and not model.priors.listed
-    return Failing.CAPPED if is_stuck and pages <= WORTH_FORGETTING else None
+    return Failing.CAPPED if is_stuck and pages <= _LAST_PAGE[Failing.CAPPED] else None
 
 
 async def _finds_records(harvest: Harvest, rival: FormPage, fetcher: AdaptiveFetcher, reader: Reader) -> bool:

@@ -80,7 +80,7 @@ async def _crawl_form(
         harvest = Harvest(job, search, reader, found, notify)
         harvest.planner.resume()
         with Reporter(run, harvest) as reporter:
-            queries = Queries(harvest, fetcher, reporter)
+            queries = Queries(harvest, fetcher, reporter, lambda: rivalry.may_prevail(harvest, found))
             await queries.ask(until=lambda: may_match_nothing(harvest) or bool(rivalry.failing(harvest, found)))
             if failing := rivalry.failing(harvest, found):
                 return harvest, found, failing

@@ -1,7 +1,7 @@
 """All that a report says of a store as a whole. What it says of one site is read only if there is room to show it."""
 
 from collections import defaultdict
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from itertools import islice
 from typing import Any
 
@@ -37,6 +37,8 @@ def read_facts(store: Store, site: str | None = None) -> Facts:
     if site and len(summary["sites"]) > 1:
         return _of_one_site(store, summary, chosen_site(store.sites(), site))
     searches, checks = store.searches(site and chosen_site(store.sites(), site)), verifications(store)
+    if "lookups" in summary:
+        searches = [replace(searches[0], records=summary["records"])]  # without those that only tested the site
     doubted = {row["_site"] for check in checks for row in check["missing_records"]}
     missing = [row for one in searches if one.url in doubted for row in History(store, one.id).still_missing()]
     web, log = WebStore(store), Refreshes(store)

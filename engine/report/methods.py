@@ -33,6 +33,11 @@ def _collection(facts: Facts, varied: Sequence[str], language: Language) -> Iter
     )
     counts = {"searches": extent.searches, "requests": summary["requests"]}
     yield say("It made {searches:different search/different searches} in {requests:request}", **counts)
+    if "lookups" in summary:
+        yield say(
+            "Of our list’s entries, {found} were found, {none} had no match, {failed} failed, {pending} were not asked",
+            **summary["lookups"],
+        )
     if varied:
         yield say("The searches varied {inputs}", inputs=language.listed(f"“{label}”" for label in varied))
     if scope := scope_words(summary, language):
@@ -57,7 +62,9 @@ def _completeness(facts: Facts, language: Language) -> Iterator[str]:
     say, summary = language.say, facts.summary
     if summary["status"] != "finished":
         yield say("The collection did not run to its end: {reason}", reason=language.retell(summary["reason"]))
-    if summary["coverage_basis"] != "proved":
+    if "lookups" in summary:
+        yield language.retell(facts.searches[0].coverage.reason)
+    elif summary["coverage_basis"] != "proved":
         yield say(
             "The table is not proved complete. Its coverage is {share}", share=language.retell(coverage_of(summary))
         )

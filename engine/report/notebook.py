@@ -1,25 +1,22 @@
 """A store as a notebook shows it: the verdict and the first rows."""
 
-from itertools import islice
-
 from ..results.explaining.assessment import assess
 from ..results.explaining.request import asked_words
 from ..results.summary import summarise
 from ..store import Store
 from .facts import language_for
 from .page import title_of
-from .records import shown_columns
+from .records import first_rows
 from .rendering import render
-from .sites import looked_up_by
+from .sites import ALONE, looked_up_by
 
 FIRST_ROWS, FIRST_COLUMNS = 5, 20
 
 
 def notebook_view(store: Store) -> str:
     summary, searches = summarise(store), store.searches()
-    with store.table() as table:
-        columns, rows = shown_columns(table.columns), list(islice(table.rows(), FIRST_ROWS))
     language = language_for(store, searches)
+    columns, rows = first_rows(store, FIRST_ROWS, ALONE.row_bytes, language)
     return render(
         "notebook.html",
         language,

@@ -50,7 +50,7 @@ def page(store: Store, facts: Facts, language: Language) -> str:
         missing_rows=within(AMONG_MANY.row_bytes, facts.still_missing[:LISTED_MISSING], missing_columns),
         check_words=partial(check_words, language=language),
         methods=methods(facts, varied, language),
-        made={"by": software(), "at": language.moment(now())},
+        made={"by": software().replace("/", " "), "at": language.moment(now())},
         style=Markup(style),
         script=Markup(script),
         policy=f"default-src 'none'; style-src {_hash(style)}; script-src {_hash(script)}",

@@ -7,11 +7,11 @@ from urllib.parse import urlsplit
 
 from ..results.explaining.gaps import SearchWords
 from ..results.explaining.language import Language
-from ..results.profiles import Profile, profile_site
+from ..results.profiles import Profile, profile_matches, profile_site
 from ..store import Store
 from ..store.history import History
 from ..store.store import SearchFacts
-from .records import shown_columns, within
+from .records import first_rows, shown_columns, within
 from .workings import Workings, slice_tree
 
 
@@ -37,10 +37,14 @@ class Site:
 
 def read_site(store: Store, search: SearchFacts, room: Room, language: Language) -> Site:
     history, words = History(store, search.id), SearchWords(search.form, language)
-    columns = shown_columns(history.columns)
-    rows = within(room.row_bytes, history.drawn(room.rows), columns)
+    if "lookup" in search.learned:
+        columns, rows = first_rows(store, room.rows, room.row_bytes, language)
+        profiles = profile_matches(store, history.columns)
+    else:
+        columns = shown_columns(history.columns)
+        rows, profiles = within(room.row_bytes, history.drawn(room.rows), columns), profile_site(history)
     slices = list(islice(slice_tree(search.plan.get("slices", []), words), room.slices))
-    return Site(search, words, columns, rows, profile_site(history), Workings(search, history.visits()), slices)
+    return Site(search, words, columns, rows, profiles, Workings(search, history.visits()), slices)
 
 
 def name_of(search: SearchFacts) -> str:

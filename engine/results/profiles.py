@@ -1,10 +1,13 @@
 """What each column holds, so that a wrong one is seen at once. A large table is known by a sample of a set size."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from typing import NamedTuple
 
+from ..base.table import Row
+from ..store import Store
 from ..store.history import History
 
 MOST_CELLS, FEWEST_ROWS = 250_000, 1000  # of a sample
@@ -39,11 +42,28 @@ class Profile:
 
 
 def profile_site(history: History) -> list[Profile]:
-    rows = history.drawn(max(MOST_CELLS // max(len(history.columns), 1), FEWEST_ROWS))
-    return profile_rows(history.columns, rows)
+    return profile_rows(history.columns, history.drawn(_sample_size(history.columns)))
 
 
-def profile_rows(columns: Sequence[str], rows: Iterable[Mapping[str, str]]) -> list[Profile]:
+def profile_matches(store: Store, columns: Sequence[str]) -> list[Profile]:
+    """Of the first records that a look-up found. Its store may hold others, which only tested the site."""
+
+    def records(rows: Iterable[Row]) -> Iterator[Row]:
+        seen = {""}
+        for row in rows:
+            if row.get("_id", "") not in seen:
+                seen.add(row["_id"])
+                yield row
+
+    with store.table() as table:
+        return profile_rows(columns, islice(records(table.rows()), _sample_size(columns)))
+
+
+def _sample_size(columns: Sequence[str]) -> int:
+    return max(MOST_CELLS // max(len(columns), 1), FEWEST_ROWS)
+
+
+def profile_rows(columns: Sequence[str], rows: Iterable[Row]) -> list[Profile]:
     cells, count = {name: Counter[_Cell]() for name in columns}, 0
     for row in rows:
         count += 1

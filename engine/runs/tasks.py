@@ -132,7 +132,7 @@ async def dispatch(work: Work, executor: Executor) -> None:
             room = min(await executor.room(hosts), run.budget.sites_at_once)
             for task in left:
                 if len(running) < room and task.host not in running and executor.takes(task.host):
-                    running[task.host] = asyncio.create_task(executor.do(task))
+                    running[task.host] = asyncio.create_task(_see_to(task, executor))
             run.tasks_left = len(left)
             await _wait(run, running.values(), 10 * (time.monotonic() - began))
             for host in [host for host, attending in running.items() if attending.done()]:
@@ -146,6 +146,11 @@ async def dispatch(work: Work, executor: Executor) -> None:
         await asyncio.gather(*running.values(), return_exceptions=True)
     if faults:
         raise next(iter(faults.values()))
+
+
+async def _see_to(task: Task, executor: Executor) -> None:
+    await executor.do(task)
+    await executor.work.run.watcher.after_task(executor.work.run.store, task.subject)
 
 
 async def _wait(run: Run, running: Iterable[asyncio.Task[None]], rest: float) -> None:

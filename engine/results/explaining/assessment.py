@@ -5,7 +5,16 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from ...base.wording import Data, coverage_figure, coverage_of, is_complete, is_links_only, is_of_own_pages, standing
+from ...base.wording import (
+    Data,
+    coverage_figure,
+    coverage_of,
+    has_failed_sites,
+    is_complete,
+    is_links_only,
+    is_of_own_pages,
+    standing,
+)
 from ..summary import BELIED
 from .language import Language
 from .request import scope_words
@@ -38,7 +47,7 @@ def assess(summary: Data, language: Language) -> Assessment:
 def tone_of(summary: Data) -> Tone:
     if is_complete(summary):
         return "whole"
-    if summary["status"] in ("blocked", "failed") or _is_belied(summary):
+    if _is_belied(summary) or (summary["status"] in ("blocked", "failed") and not _goes_by_its_sites(summary)):
         return "stopped"
     return "neutral" if is_links_only(summary) or summary["status"] == "running" else "partial"
 
@@ -46,11 +55,19 @@ def tone_of(summary: Data) -> Tone:
 def heading_of(summary: Data, language: Language) -> str:
     if _is_belied(summary):
         return language.say("Contradicted by a spot check")
+    if _goes_by_its_sites(summary):
+        return language.say("Incomplete")
     return language.retell("Failed" if summary["status"] == "failed" else standing(summary), "standing")
 
 
 def share_of(summary: Data, language: Language) -> str:
     return language.retell(coverage_figure(summary["coverage"], summary["coverage_basis"]))
+
+
+def _goes_by_its_sites(summary: Data) -> bool:
+    """The status of a run that went to its end is that of the first site in trouble, which says little of the rest."""
+    is_trouble = summary["status"] == "blocked" or has_failed_sites(summary)
+    return is_trouble and len(summary["sites"]) > 1 and bool(summary["records"])
 
 
 def _is_belied(summary: Data) -> bool:
@@ -78,17 +95,16 @@ def _looked_up(counts: Data, language: Language) -> list[Figure]:
 def _found(found: Data, language: Language) -> list[Figure]:
     say = language.say
     return [
-        Figure(f"{found['relevant']:,}", say("on the topic, of {pages:page} read", pages=found["pages"])),
-        Figure(f"{found['relevant_forms']:,}", say("on the topic, of {forms:search form}", forms=found["forms"])),
+        Figure(f"{found['relevant']:,}", say("pages on the topic, of {pages} read", pages=found["pages"])),
+        Figure(f"{found['relevant_forms']:,}", say("search forms on the topic, of {forms}", forms=found["forms"])),
     ]
 
 
 def _remarks(summary: Data, language: Language) -> Iterator[str]:
     sites = summary["sites"]
     if len(sites) > 1:
-        bases = Counter(site["coverage_basis"] for site in sites)
-        yield language.say("Every record is there for {n} of the {all} sites", n=bases["proved"], all=len(sites))
-    if len(sites) < 2 or summary["status"] != "finished":  # else it is the reason of just one of them
+        yield from _tally(sites, language)
+    if len(sites) < 2 or not (summary["status"] == "finished" or _goes_by_its_sites(summary)):
         yield language.retell(summary["reason"])
     if "lookups" in summary:
         yield from _meaning_of_lookups(summary, language)
@@ -96,6 +112,16 @@ def _remarks(summary: Data, language: Language) -> Iterator[str]:
         yield from _meaning(summary, language)
     if lacking := sum(gap["stated"] or 0 for gap in summary["gaps"] if is_of_own_pages(gap)):
         yield language.say("The details or files of {n:record} are missing", n=lacking)
+
+
+def _tally(sites: list[Data], language: Language) -> Iterator[str]:
+    say, statuses = language.say, Counter(site["status"] for site in sites)
+    proved = sum(site["coverage_basis"] == "proved" for site in sites)
+    yield say("The records of {n} of the {all} sites are proved complete", n=proved, all=len(sites))
+    if statuses["blocked"]:
+        yield say("{n:site} blocked the collection", n=statuses["blocked"])
+    if statuses["failed"]:
+        yield say("{n:site} could not be read", n=statuses["failed"])
 
 
 def _meaning(summary: Data, language: Language) -> Iterator[str]:

@@ -52,5 +52,5 @@ def _value(value: str, language: Language) -> str:
 def effort_words(summary: Data, searches: int, language: Language) -> str:
     counts = {"searches": searches, "requests": summary["requests"]}
     if not searches:
-        return language.say("Automatically, with {requests:request} in all.", **counts)
+        return language.say("Automatically, in {requests:request}.", **counts)
     return language.say("{searches:automatic search/automatic searches}, in {requests:request}.", **counts)

@@ -70,8 +70,8 @@ def test_every_cause_that_is_written_out_in_the_code_is_known():
     [
         (
             "page 3 could not be read: HTTP 503",
-            "page 3 could not be read: the site answers with error 503",
-            "第 3 页无法读取：网站返回 503 错误",
+            "page 3 could not be read: error code 503",
+            "第 3 页无法读取：错误代码 503",
         ),
         (
             "cannot read http://a.test/: http://a.test is unreachable: its name was not found",
