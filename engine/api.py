@@ -13,9 +13,8 @@ from .base.errors import FormdiverError, UsageError
 from .base.loops import awaited, blocking
 from .jobs.job import CrawlJob, DiscoverJob, prepare
 from .jobs.options import File, LookupOptions, Options, Words
-from .results.exporting import Wanted, export
+from .results.exporting import Notify, Wanted, chosen_table, export
 from .results.recipes import save_recipe
-from .results.site_files import chosen_site
 from .results.streaming import AwaitedRecords, Feed, records_of
 from .results.summary import summarise
 from .runner import run_job
@@ -33,8 +32,8 @@ if TYPE_CHECKING:
 class Crawl:
     """A crawl's store. It holds nothing open, and every use reads the store as it then is."""
 
-    def __init__(self, db: File | StoreAddress) -> None:
-        self._place = store_address(db).absolute()
+    def __init__(self, db: File | StoreAddress, notify: Notify | None = None) -> None:
+        self._place, self._notify = store_address(db).absolute(), notify or Watcher().notify
         with Store(self._place):
             pass
 
@@ -52,9 +51,12 @@ class Crawl:
         with Store(self._place) as store:
             return summarise(store)
 
-    def records(self, *, site: str | None = None) -> Iterator[dict[str, str]]:
-        with Store(self._place) as store, store.table(site and chosen_site(store.sites(), site)) as table:
-            yield from table.rows()
+    def records(
+        self, *, site: str | None = None, table: str | None = None, typed: bool = False
+    ) -> Iterator[dict[str, Any]]:
+        wanted = Wanted(table=table, typed=typed)
+        with Store(self._place) as store, chosen_table(store, wanted, site, self._notify) as chosen:
+            yield from map(dict, chosen.rows())
 
     def export(
         self,
@@ -69,12 +71,13 @@ class Crawl:
         since: int | str | None = None,
         site: str | None = None,
         per_site: bool = False,
+        typed: bool | None = None,
     ) -> int:
         """Gives the number of rows written. The path "-" is the standard output."""
         target = None if str(path) == "-" else Path(path).expanduser()
-        wanted = Wanted(format, table, columns, rename or {}, provenance, changes or since is not None, since)
+        wanted = Wanted(format, table, columns, rename or {}, provenance, changes or since is not None, since, typed)
         with Store(self._place) as store:
-            return export(store, target, wanted, site, per_site)
+            return export(store, target, wanted, site, per_site, self._notify)
 
     def report(self, path: File, *, lang: str | None = None, site: str | None = None) -> None:
         """Writes one self-contained HTML page, by default in the site's language. "-" is the standard output."""
@@ -82,9 +85,10 @@ class Crawl:
 
         write_report(self._place, None if str(path) == "-" else Path(path).expanduser(), lang, site)
 
-    def to_pandas(self, *, provenance: bool = True) -> DataFrame:
-        with Store(self._place) as store, store.table() as table:
-            return exports.to_pandas(table.select(None, {}, provenance))
+    def to_pandas(self, *, provenance: bool = True, table: str | None = None, typed: bool = False) -> DataFrame:
+        wanted = Wanted(table=table, provenance=provenance, typed=typed)
+        with Store(self._place) as store, chosen_table(store, wanted, None, self._notify) as chosen:
+            return exports.to_pandas(chosen)
 
 
 def open_crawl(db: File) -> Crawl:
@@ -150,10 +154,10 @@ async def carry_out(job: CrawlJob, watcher: Watcher) -> Crawl:
     except (FormdiverError, asyncio.CancelledError, KeyboardInterrupt) as stop:
         with suppress(FormdiverError):  # what was found is exported, but the first error is the one to tell
             if not isinstance(stop, UsageError) or stop.is_one_of_many:
-                _write_outputs(job, Crawl(job.db))
+                _write_outputs(job, Crawl(job.db, watcher.notify))
         raise
-    _write_outputs(job, result := Crawl(job.db))
-    return result
+    _write_outputs(job, Crawl(job.db, watcher.notify))
+    return Crawl(job.db)
 
 
 def _write_outputs(job: CrawlJob, result: Crawl) -> None:
@@ -166,6 +170,6 @@ def _write_outputs(job: CrawlJob, result: Crawl) -> None:
     found = found or any(count for result, count in summary.get("lookups", {}).items() if result != "pending")
     is_empty_handed = not found and summary["status"] not in ("finished", "budget")
     if job.out and not (is_empty_handed and (job.out.exists() or summary["status"] != "blocked")):
-        result.export(job.out, table=table, per_site=job.per_site)
+        result.export(job.out, table=table, per_site=job.per_site, typed=job.typed)
     if job.save_recipe and not is_empty_handed:
         save_recipe(job, job.save_recipe)

@@ -4,11 +4,14 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from .errors import UsageError
 
 Row = dict[str, str]
+
+SITE_COLUMN = "_site"  # a further column, where there are several
+OLD = "_old_"  # opens the name of a column's earlier value
 MATCH_COLUMNS = ("_match", "_matches", "_note")  # a look-up's answer, which is no provenance
 
 
@@ -22,13 +25,21 @@ class Table:
 
     columns: Sequence[str]
     rows: Callable[[], Iterator[Row]]
+    declared: Mapping[str, str] = field(default_factory=dict)  # the types that the user has given to columns
+    whole: Table | None = None  # where the rows are drawn from a larger table
 
-    def select(self, columns: Sequence[str] | None, rename: Mapping[str, str], provenance: bool) -> Table:
-        """The columns named, exactly and in that order, or else all of them with or without the provenance."""
+    def names(self, columns: Sequence[str] | None, rename: Mapping[str, str], provenance: bool) -> dict[str, str]:
+        """The columns named, exactly and in that order, or else all with or without the provenance: old name to new."""
         self._require([*(columns or ()), *rename])
         kept = columns or [name for name in self.columns if provenance or name[:1] != "_" or name in MATCH_COLUMNS]
         names = {name: rename.get(name, name) for name in kept}
         _check_names(names, rename)
+        return names
+
+    def select(self, columns: Sequence[str] | None, rename: Mapping[str, str], provenance: bool) -> Table:
+        return self.named(self.names(columns, rename, provenance))
+
+    def named(self, names: Mapping[str, str]) -> Table:
         if list(names) == list(names.values()) == list(self.columns):
             return self
         pairs = list(names.items())

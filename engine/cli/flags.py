@@ -21,6 +21,7 @@ Db = Annotated[str, Argument(metavar="DB", help="A crawl's store.")]
 Store = Annotated[str | None, Option(metavar="PATH_OR_URL", help="The store. The same command again resumes.")]
 Out = Annotated[Path | None, Option("--out", "-o", metavar="FILE", help="Export at the end; - for stdout.")]
 PerSite = Annotated[bool, Option("--per-site", help="Export a file for each site, named after its host.")]
+Typed = Annotated[bool | None, Option("--typed/--no-typed", help="Export numbers and dates. [default: in XLSX]")]
 Json = Annotated[bool, Option("--json", help="Print JSON on stdout.")]
 Quiet = Annotated[bool, Option("--quiet", "-q", help="Print only errors and what was asked for.")]
 Verbose = Annotated[bool, Option("--verbose", "-v", help="Print a line for every page.")]
@@ -35,6 +36,7 @@ def harvest(
     db: Store = None,
     out: Out = None,
     per_site: PerSite = False,
+    typed: Typed = None,
     record: Annotated[Path | None, Option(metavar="FILE.warc.gz", help="Capture the crawl.")] = None,
     replay: Annotated[Path | None, Option(metavar="FILE", help="Read a capture; no network.")] = None,
     max_records: Annotated[int | None, Option(metavar="N", help="Stop this run after N new records.")] = None,

@@ -26,7 +26,7 @@ def export(
         str, Option("--out", "-o", metavar="FILE", help="The format goes by its ending; - for stdout.")
     ] = "-",
     format: Annotated[str | None, Option(metavar="NAME", help="jsonl, json, csv, tsv, xlsx, parquet, sqlite.")] = None,
-    table: Annotated[str | None, Option(metavar="NAME", help="Of a discovery: pages, forms, nodes, links.")] = None,
+    table: Annotated[str | None, Option(metavar="NAME", help="A child table, or a discovery's.")] = None,
     column: Annotated[list[str] | None, Option(metavar="NAME", help="Only these, in this order. Repeats.")] = None,
     rename: Annotated[list[str] | None, Option(metavar="OLD=NEW", help="Rename a column. Repeats.")] = None,
     provenance: Annotated[bool, Option(help="The columns that start with _.")] = True,
@@ -34,16 +34,17 @@ def export(
     since: Annotated[str | None, Option(metavar="N_OR_DATE", help="The changes after refresh N, or a date.")] = None,
     site: Annotated[str | None, Option(metavar="URL_OR_HOST", help="Only this site, with its own columns.")] = None,
     per_site: flags.PerSite = False,
+    typed: flags.Typed = None,
     quiet: flags.Quiet = False,
 ) -> None:
     """Write a crawl's records to a file, also while it runs."""
-    from ..api import open_crawl
+    from ..api import Crawl
     from .closing import file_words, verdict_lines
 
     if faulty := [pair for pair in rename or () if "=" not in pair]:
         raise UsageError(f"--rename takes OLD=NEW, not {faulty[0]!r}")
     names = {old: new for old, _, new in (pair.rpartition("=") for pair in rename or ())}
-    crawl = open_crawl(db)
+    crawl = Crawl(db, lambda notice: None if quiet else say(f"Note: {notice}"))
     rows = crawl.export(
         out,
         format=format,
@@ -55,10 +56,12 @@ def export(
         since=since,
         site=site,
         per_site=per_site,
+        typed=typed,
     )
     if not quiet:
         summary = crawl.summary
-        wrote = counted(rows, "change" if changes or since else "row" if "discovery" in summary else "record")
+        is_records = "discovery" not in summary and table in (None, "records")
+        wrote = counted(rows, "change" if changes or since else "record" if is_records else "row")
         where = "stdout" if out == "-" else file_words(Path(out), per_site)
         say(f"Wrote {wrote} to {where}.", *verdict_lines(summary))
 

@@ -3,36 +3,49 @@
 import os
 import shutil
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from ..base.errors import FormdiverError
-from ..base.table import DoesNotFit, Row, Table
+from ..base.table import DoesNotFit, Table
 from ..base.terminal import write_out
 from .target import TEXT_FORMATS, check_target
 from .text import BOM_FORMATS, lines
+from .typed import Book, TypedRow, TypedTable, as_text
 
 
-def export(table: Table, target: Path | None, *, format: str | None = None) -> int:
-    """Write every row and return how many there were. With no target they go to stdout, as JSON Lines by default."""
+def export(
+    table: Table | TypedTable,
+    target: Path | None,
+    *,
+    format: str | None = None,
+    children: Mapping[str, TypedTable] | None = None,
+    about: Sequence[tuple[str, str]] = (),
+) -> int:
+    """Write every row and return how many there were. With no target they go to stdout, as JSON Lines by default.
+
+    XLSX and SQLite also take the `children`, and XLSX the facts `about` the table.
+    """
     chosen = check_target(target, format)
     written = 0
 
-    def counted() -> Iterator[Row]:
+    def counted() -> Iterator[TypedRow]:
         nonlocal written
         for row in table.rows():
             written += 1
             yield row
 
+    book = Book(replace(as_text(table), rows=counted), children or {}, about)
     try:
         if target is None:
-            _to_stdout(chosen, table.columns, counted())
+            _to_stdout(chosen, book)
         else:
             with _replacing(target) as draft:
-                _to_file(chosen, table.columns, counted(), draft)
+                _to_file(chosen, book, draft)
     except (OSError, DoesNotFit) as error:
         cause = getattr(error, "strerror", None) or error
         raise FormdiverError(f"cannot write {target or 'to stdout'}: {cause}") from error
@@ -66,23 +79,23 @@ def _replacing(target: Path) -> Iterator[Path]:
         draft.replace(real)
 
 
-def _to_file(format: str, columns: Sequence[str], rows: Iterator[Row], path: Path) -> None:
+def _to_file(format: str, book: Book, path: Path) -> None:
     if format in TEXT_FORMATS:
         with path.open("wb") as file:
             file.write("\ufeff".encode() if format in BOM_FORMATS else b"")
-            file.writelines(line.encode("utf-8", "backslashreplace") for line in lines(format, columns, rows))
+            file.writelines(line.encode("utf-8", "backslashreplace") for line in lines(format, book.records))
     else:  # each has a module of its name, which loads its library
-        import_module(f".{format}", __package__).write(columns, rows, path)
+        import_module(f".{format}", __package__).write(book, path)
 
 
-def _to_stdout(format: str, columns: Sequence[str], rows: Iterator[Row]) -> None:
+def _to_stdout(format: str, book: Book) -> None:
     try:
         sys.stdout.flush()
         if format in TEXT_FORMATS:
-            write_out(lines(format, columns, rows))
+            write_out(lines(format, book.records))
         else:
             with TemporaryDirectory(prefix="formdiver-") as folder:
-                _to_file(format, columns, rows, draft := Path(folder, "draft"))
+                _to_file(format, book, draft := Path(folder, "draft"))
                 with draft.open("rb") as file:
                     shutil.copyfileobj(file, sys.stdout.buffer)
         sys.stdout.buffer.flush()

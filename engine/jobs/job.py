@@ -43,6 +43,7 @@ class CrawlJob:
     db: StoreAddress
     out: Path | None
     per_site: bool
+    typed: bool | None  # None leaves it to the format
     record: Path | None
     replay: Path | None
     attachments: Path | None
@@ -121,6 +122,7 @@ def prepare(urls: Words, options: Options, asked: dict[str, Any] | None = None) 
         db=_default_store(starts, asked, replay) if db is None else store_address(db),
         out=path_in(options.get("out")),
         per_site=options.get("per_site", False),
+        typed=options.get("typed"),
         record=path_in(options.get("record")),
         replay=replay,
         attachments=path_in(options.get("attachments")),

@@ -23,6 +23,7 @@ class CommonOptions(TypedDict, total=False):
     db: File | None
     out: File | None
     per_site: bool
+    typed: bool | None
     max_requests: int | None
     max_time: float | str | None
     max_records: int | None

@@ -13,8 +13,8 @@ from decimal import Decimal
 
 from ..words.quantities import NO_VALUE
 from .amounts import MOST_DIGITS, Amount, amount_in, notation_implied
-from .headers import Header
 from .moments import UNCLEAR_YEARS, moments_in
+from .names import ColumnName
 from .readings import DataType, Notation, Reading, Readings, plain
 
 LONGEST = 64  # characters of a number or a date
@@ -38,7 +38,7 @@ class ColumnType:
     is_grouped: bool = False  # the site writes thousands marks
     has_offsets: bool = False  # every time says how far it is from UTC
     is_before_1900: bool = False  # some date is
-    header: Header = field(default_factory=lambda: Header.of(""), repr=False)
+    header: ColumnName = field(default_factory=lambda: ColumnName.of(""), repr=False)
     notations: Mapping[str, Notation] = field(default_factory=dict, repr=False)  # by site
 
     def read(self, text: str, site: str = "") -> Reading | None:
@@ -87,7 +87,7 @@ class ColumnSurvey:
     """`declared` is the user's word for the type, which outranks the name and the look of the values."""
 
     def __init__(self, name: str, declared: DataType | None = None) -> None:
-        self._declared, self._header = declared, Header.of(name)
+        self._declared, self._header = declared, ColumnName.of(name)
         if declared and declared.is_date:
             self._header = replace(self._header, is_date=True)
         self._amounts: dict[Hashable, _Alike] = {}

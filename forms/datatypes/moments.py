@@ -8,7 +8,7 @@ from functools import cache, lru_cache
 
 from ..statements.calendars import Calendar, calendar_of_year, in_common_years
 from ..words.tokens import normalize
-from .headers import Header
+from .names import ColumnName
 from .readings import Notation, Reading, Readings
 
 ORDERS = (Notation.DAY_FIRST, Notation.MONTH_FIRST, Notation.YEAR_FIRST, Notation.REPUBLIC)
@@ -32,7 +32,7 @@ _NUMERALS = str.maketrans("〇○零Ｏ一二三四五六七八九", "0000123456
 Parts = tuple[int, int, int]  # year, month, day
 
 
-def moments_in(text: str, header: Header) -> tuple[Readings, bool]:
+def moments_in(text: str, header: ColumnName) -> tuple[Readings, bool]:
     """Of a text that is `plain`. Also whether its year has two digits that may be of either century."""
     if not text.isascii():
         text = in_common_years(_in_figures(_CHINESE_WEEKDAY.sub(" ", text).strip()))
@@ -58,7 +58,7 @@ def _in_figures(text: str) -> str:
     return re.sub(r"(\d?)十(\d?)", lambda of: (of[1] or "1") + (of[2] or "0"), text)
 
 
-def _candidates(text: str, header: Header) -> tuple[list[tuple[Notation, Parts]], bool]:
+def _candidates(text: str, header: ColumnName) -> tuple[list[tuple[Notation, Parts]], bool]:
     found = _IN_FIGURES.fullmatch(text) or _IN_CHINESE.fullmatch(text) or (header.is_date and _COMPACT.fullmatch(text))
     if not found:
         return _in_words(text)
@@ -66,7 +66,7 @@ def _candidates(text: str, header: Header) -> tuple[list[tuple[Notation, Parts]]
     return list(_orders(first, gap, second, third, header)), len(first) < 3 and len(third) < 3
 
 
-def _orders(first: str, gap: str, second: str, third: str, header: Header) -> Iterator[tuple[Notation, Parts]]:
+def _orders(first: str, gap: str, second: str, third: str, header: ColumnName) -> Iterator[tuple[Notation, Parts]]:
     one, two, three = int(first), int(second), int(third)
     if len(first) == 4:
         if len(third) < 3 and one >= 1000:

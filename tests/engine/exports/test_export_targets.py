@@ -138,9 +138,10 @@ def test_a_disk_that_fills_while_a_workbook_is_packed_prints_no_traceback(tmp_pa
     (path := tmp_path / "r.xlsx").symlink_to("/dev/full")
     script = """
 import pathlib, sys
-from formdiver.engine.exports import xlsx
+from formdiver.engine.exports import typed, xlsx
+table = typed.TypedTable(["a"], lambda: ({"a": str(n**5)} for n in range(9000)))
 try:
-    xlsx.write(["a"], ({"a": str(n**5)} for n in range(9000)), pathlib.Path(sys.argv[1]))
+    xlsx.write(typed.Book(table), pathlib.Path(sys.argv[1]))
 except OSError as error:
     print(error.strerror, file=sys.stderr)
 """

@@ -14,7 +14,7 @@ _COUNTING = re.compile(r"(?:\b(?:number|no|num|nr)|#)\.? of\b|^(?:num|total) (?!
 
 
 @dataclass(frozen=True)
-class Header:
+class ColumnName:
     is_label: bool  # an identifier, a telephone number or a postcode
     is_quantity: bool
     is_date: bool
@@ -23,7 +23,7 @@ class Header:
     magnitude: str  # as in "金额（万元）", whose figures are in ten thousands
 
     @classmethod
-    def of(cls, name: str) -> "Header":
+    def of(cls, name: str) -> "ColumnName":
         whole = re.sub(r"(?<=[a-z])(?=[A-Z])|_", " ", plain(name)).lower()
         core = re.sub(r"\(.*?\)|[\d\s:.*]+$", "", whole).strip()
         words = re.findall(r"[\u3400-\u9fff]+|[^\W\d\u3400-\u9fff]+|[#№]", core) or [""]

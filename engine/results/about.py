@@ -1,0 +1,45 @@
+"""What a workbook says of itself: where its records come from, when, of which part of the site, and how complete."""
+
+from collections.abc import Iterator
+
+from ..base.clock import now
+from ..base.wording import coverage_of, sentence, site_words, standing
+from ..store import Store
+from .summary import summarise
+
+MOST_LISTED = 50  # sites or gaps
+
+
+class About:
+    """Asks the store once, however many files are written."""
+
+    def __init__(self, store: Store) -> None:
+        self._summary, self._runs = summarise(store), store.runs()
+
+    def facts(self, site: str | None) -> list[tuple[str, str]]:
+        return [(label, text) for label, text in self._facts(site) if text]
+
+    def _facts(self, site: str | None) -> Iterator[tuple[str, str]]:
+        sites = [one for one in self._summary["sites"] if site in (None, one["url"])]
+        gaps = [gap for gap in self._summary["gaps"] if site in (None, gap["site"])]
+        summary = self._summary | (sites[0] | {"sites": sites, "gaps": gaps} if site else {})
+        for one in sites[:MOST_LISTED]:
+            yield "Source", one["url"] + f" ({site_words(one)})" * (len(sites) > 1)
+        yield "Source", f"and {len(sites) - MOST_LISTED:,} more sites" * (len(sites) > MOST_LISTED)
+        if self._runs:
+            times = _in_words(self._runs[0].started_at), _in_words(self._runs[-1].ended_at or now())
+            yield "Date", f"Collected {' to '.join(dict.fromkeys(times))} UTC"
+        yield (
+            "Scope",
+            "; and ".join(one["words"] for one in summary.get("scope", ())) or "All that the search form gives",
+        )
+        yield "Records", f"{summary['records']:,}"
+        yield "Coverage", sentence(coverage_of(summary))
+        yield "Status", f"{standing(summary)}: {summary['reason']}"
+        for gap in gaps[:MOST_LISTED]:
+            yield "Gap", f"{gap['query']}: {gap['cause']}"
+        yield "Gap", "and more, which the crawl's report lists" * (len(gaps) > MOST_LISTED)
+
+
+def _in_words(moment: str) -> str:
+    return moment[:16].replace("T", " ")
