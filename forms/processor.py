@@ -1,6 +1,5 @@
 """FORM PROCESSOR: values in, and out the request that a browser would send for them."""
 
-import codecs
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from urllib.parse import quote_from_bytes, unquote, unquote_plus, urlsplit, urlunsplit
@@ -8,6 +7,7 @@ from urllib.parse import quote_from_bytes, unquote, unquote_plus, urlsplit, urlu
 from lxml.html import HtmlElement
 from w3lib.encoding import resolve_encoding
 
+from .html.addresses import encoded, sending_encoding
 from .html.controls import BUTTON_TYPES, CHECKED_TYPES, Control, HtmlForm
 from .html.text import UNSENT_MARK
 from .model import ALL_BUT, EVERY_BOX, Form, Headers, Input, Query, Request, is_facet, trial_name
@@ -67,7 +67,7 @@ def _follow(form: HtmlForm, link: str, settings: Settings, chosen: Collection[st
     own = [(unquote_plus(pair.partition("=")[0]), pair) for pair in query.split("&") if pair]
     kept = [(name, pair) for name, pair in own if name not in chosen]
     lacking = [(name, value) for name in settings if name not in dict(kept) for value in settings[name] if value]
-    added = _urlencoded(lacking, _sending_encoding(encoding or _accepted_encoding(form)))
+    added = _urlencoded(lacking, sending_encoding(encoding or _accepted_encoding(form)))
     query = "&".join(filter(None, [*(pair for _, pair in kept), added]))
     return Request(f"{address}?{query}" if query else address, headers=referred_by(form.page_url))
 
@@ -86,7 +86,7 @@ def postback(form: HtmlForm, target: str, argument: str = "", settings: Settings
 
 def submit(form: HtmlForm, settings: Settings, button: Control | None = None, encoding: str | None = None) -> Request:
     """Settings that name no control are sent after the others."""
-    encoding = _sending_encoding(encoding or _accepted_encoding(form))
+    encoding = sending_encoding(encoding or _accepted_encoding(form))
     entries = list(_entries(form, settings, button, encoding))
     action = _attribute(form, button, "action").strip()
     address = urlsplit((action and form.resolve(action)) or form.page_url)._replace(fragment="")
@@ -119,12 +119,6 @@ def _attribute(form: HtmlForm, button: Control | None, name: str) -> str:
 def _accepted_encoding(form: HtmlForm) -> str:
     labels = form.element.get("accept-charset", "").replace(",", " ").split()
     return next(filter(None, map(resolve_encoding, labels)), form.encoding)
-
-
-def _sending_encoding(encoding: str) -> str:
-    name = codecs.lookup(encoding).name
-    name = "cp950" if name.startswith("big5") else name  # browsers read Hong Kong's additions, but do not send them
-    return "utf-8" if name.startswith(("utf-16", "utf-32", "utf-8")) else name
 
 
 def _entries(form: HtmlForm, settings: Settings, button: Control | None, encoding: str) -> Iterator[Entry]:
@@ -174,9 +168,7 @@ def _pressed(button: Control) -> Iterator[Entry]:
 
 
 def _encoded(text: str, encoding: str) -> bytes:
-    text = _LINE_BREAK.sub("\r\n", text)
-    parts = text.split("€") if encoding == "gbk" else [text]
-    return b"\x80".join(part.encode(encoding, "xmlcharrefreplace") for part in parts)  # Python's GBK lacks the euro
+    return encoded(_LINE_BREAK.sub("\r\n", text), encoding)
 
 
 def _body(entries: list[Entry], enctype: str, encoding: str) -> tuple[str, bytes]:

@@ -11,7 +11,7 @@ from contextlib import suppress
 from dataclasses import replace
 from io import BytesIO
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, BinaryIO, Self
 from urllib.parse import quote
 
 from ...forms.model import Hints, Page, Request
@@ -93,15 +93,8 @@ class Recorder:
         self._number, self._latest = self._number + 1, subject
 
     def _begin(self) -> None:
-        if sys.platform != "win32":
-            import fcntl
-
-            try:
-                fcntl.flock(self._file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            except BlockingIOError:
-                raise FormdiverError(f"another crawl is recording to {self.path}") from None
-            except OSError:
-                pass  # some network file systems have no locks
+        if _is_taken(self._file):
+            raise FormdiverError(f"another crawl is recording to {self.path}")
         if self._file.seek(0, 2):
             self._resume()
         else:
@@ -179,6 +172,23 @@ class Recorder:
             with suppress(OSError):
                 self._file.truncate(end)
             raise FormdiverError(f"cannot write {self.path}: {error.strerror}") from None
+
+
+def _is_taken(file: BinaryIO) -> bool:
+    """Locks it otherwise, until it is closed."""
+    try:
+        if sys.platform == "win32":
+            import msvcrt
+
+            file.seek(2**40)  # far past the end, since a lock there keeps readers out too
+            msvcrt.locking(file.fileno(), msvcrt.LK_NBLCK, 1)
+        else:
+            import fcntl
+
+            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except OSError as error:
+        return isinstance(error, BlockingIOError | PermissionError)  # some network file systems have no locks
+    return False
 
 
 def _id_of(record: Any) -> str:

@@ -16,6 +16,13 @@ _FLUSH_MARK = b"\0\0\xff\xff"
 _STEP = 2**18
 
 
+class Unended(ClientPayloadError):
+    """The page is whole by its own account, but its length was overstated or its last chunk never came."""
+
+    def __init__(self, body: bytes) -> None:
+        self.body = body
+
+
 async def read_page(response: ClientResponse) -> bytes:
     body = await read_up_to(response, limits.MAX_BODY_BYTES)
     if len(body) > limits.MAX_BODY_BYTES:
@@ -33,9 +40,9 @@ async def read_up_to(response: ClientResponse, size: int) -> bytes:
             if size < 0:
                 break
     except ClientPayloadError:
-        # Some servers overstate the length, or never send the last chunk. A page shows by itself that it is whole.
-        if b"".join(parts).rstrip()[-7:].lower() != b"</html>":
-            raise
+        if (body := b"".join(parts)).rstrip()[-7:].lower() == b"</html>":
+            raise Unended(body) from None
+        raise
     return b"".join(parts)
 
 

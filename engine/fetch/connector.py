@@ -17,7 +17,7 @@ from aiohttp.payload import BytesPayload
 from ..base.urls import origin_of
 from . import socks
 from .gate import Gate, Lookup
-from .heads import BadHead, cookie_bytes, split_head
+from .mending import CHUNKED, BadHead, Chunks, cookie_bytes, split_head
 
 
 class Connector(aiohttp.TCPConnector):
@@ -42,10 +42,11 @@ class Connector(aiohttp.TCPConnector):
 
 class _LenientHandler(ResponseHandler):
     _head: bytes | None = None  # as much as has come of the one that is awaited
+    _chunks: Chunks | None = None
 
     def set_response_params(self, **settings: Any) -> None:
         super().set_response_params(**settings)
-        self._head = b""
+        self._head, self._chunks = b"", None
 
     def set_exception(self, exc: BaseException, *cause: Any, **named: Any) -> None:
         """aiohttp would leave the reader of a garbled body waiting."""
@@ -66,8 +67,9 @@ class _LenientHandler(ResponseHandler):
             head, data = parts
             is_interim = head[9:10] == b"1" and head[9:12] != b"101"
             self._head = b"" if is_interim else None
+            self._chunks = Chunks() if head.endswith(CHUNKED) else None
             super().data_received(head)
-        return super().data_received(data)
+        return super().data_received(self._chunks.mended(data) if self._chunks else data)
 
 
 class ExactRequest(aiohttp.ClientRequest):

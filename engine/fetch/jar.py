@@ -79,7 +79,7 @@ def _parsed(set_cookie: str, host: str, path: str, date: str) -> Cookie | None:
     name, value = pair.split("=", 1) if "=" in pair else ("", pair)
     attributes = {key.strip().lower(): text.strip() for key, _, text in (part.partition("=") for part in rest)}
     domain = attributes.get("domain", "").lower().removeprefix(".")
-    if len(pair) > MAX_COOKIE_LENGTH or not (name + value).strip() or (domain and not _may_cover(host, domain)):
+    if len(name + value) > MAX_COOKIE_LENGTH or not (name + value).strip() or (domain and not _may_cover(host, domain)):
         return None
     given_path = attributes.get("path", "")
     return {
@@ -100,7 +100,7 @@ def _may_cover(host: str, domain: str) -> bool:
 
 def _expiry(attributes: dict[str, str], date: str) -> float:
     now = time.time()
-    if re.fullmatch(r"-?[0-9]+", attributes.get("max-age", "")):
+    if re.fullmatch(r"[-+]?[0-9]+", attributes.get("max-age", "")):
         lifetime = float(attributes["max-age"])
     elif (expires := _moment(attributes.get("expires", ""))) is not None:
         lifetime = expires - (_moment(date) or now)

@@ -15,7 +15,7 @@ from ...forms.model import Request
 from ..base import limits
 from ..base.errors import FetchFailed
 from ..base.urls import WebOrigin, origin_of, target_of
-from .bodies import ACCEPT_ENCODING, BodyReader, read_page, read_up_to
+from .bodies import ACCEPT_ENCODING, BodyReader, Unended, read_page, read_up_to
 from .connector import Connector, ExactRequest
 from .gate import Gate
 from .jar import Jar
@@ -52,6 +52,7 @@ class HttpReply:
 class Wire:
     def __init__(self, user_agent: str, jar: Jar, gate: Gate) -> None:
         self._jar, self._gate = jar, gate
+        self._unended: set[tuple[str | None, str]] = set()
         self._usual_headers = {"User-Agent": user_agent, "Accept": _ACCEPT, "Accept-Encoding": ACCEPT_ENCODING}
         self._session = aiohttp.ClientSession(
             connector=Connector(gate),
@@ -100,8 +101,21 @@ class Wire:
                 self._jar.receive(origin, path, said.getall("Set-Cookie", ()), said.get("Date", ""))
                 if response.status == 407:
                     raise FetchFailed("the proxy answers 407: give it a valid user name and password in --proxy")
-                body = await (read if 200 <= response.status < 300 else read_page)(response)
+                body = await self._body_of(response, read if 200 <= response.status < 300 else read_page)
                 return HttpReply(response.status, response.reason or "", said, body, waited)
+
+    async def _body_of(self, response: aiohttp.ClientResponse, read: BodyReader) -> bytes:
+        """A page that is unended once may have been cut by chance. Twice running, that is how its server ends it."""
+        try:
+            body = await read(response)
+        except Unended as page:
+            if (place := (response.url.host, response.url.path)) in self._unended:
+                return page.body
+            self._unended.add(place)
+            raise
+        if self._unended:
+            self._unended.discard((response.url.host, response.url.path))
+        return body
 
     async def _reach(self, origin: WebOrigin, send: Callable[..., Awaitable[T]]) -> T:
         """Nothing has been sent when a handshake fails, so any request may be tried again."""

@@ -32,6 +32,8 @@ def absolute(base: str, reference: str, encoding: str = "utf-8") -> str | None:
         url = join_url(base or "about:blank", reference)
     except ValueError:
         return None
+    if "|" in url:  # Chromium escapes it in a path, and Java's servers refuse it there
+        url = re.sub(r"^[^?#]*", lambda path: path[0].replace("|", "%7C"), url)
     return url.partition("#")[0] if url.find("#") == len(url) - 1 else url
 
 
@@ -54,8 +56,20 @@ def sending_encoding(encoding: str) -> str:
 
 
 def encoded(text: str, encoding: str, errors: str = "xmlcharrefreplace") -> bytes:
-    parts = text.split("€") if encoding == "gbk" else [text]
-    return b"\x80".join(part.encode(encoding, errors) for part in parts)  # Python's GBK lacks the euro
+    try:
+        return text.encode(encoding)
+    except UnicodeEncodeError:
+        if encoding not in ("gbk", "cp1252"):
+            return text.encode(encoding, errors)
+        return b"".join(_beyond_python(letter, encoding) or letter.encode(encoding, errors) for letter in text)
+
+
+def _beyond_python(letter: str, encoding: str) -> bytes | None:
+    """The web's forms of these two have more letters than Python's."""
+    if encoding == "cp1252":
+        return letter.encode("latin-1") if letter in "\x81\x8d\x8f\x90\x9d" else None
+    wider = b"\x80" if letter == "€" else letter.encode("gb18030", "ignore")
+    return wider if len(wider) <= 2 else None
 
 
 def _as_escaped_references(error: UnicodeError) -> tuple[str, int]:

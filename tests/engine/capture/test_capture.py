@@ -190,7 +190,6 @@ def test_a_newer_format_is_refused(path, use):
         use(path)
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="no file locks")
 def test_two_crawls_cannot_share_a_capture(path):
     with Recorder(path), pytest.raises(FormdiverError, match="another crawl"):
         Recorder(path)

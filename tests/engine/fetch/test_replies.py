@@ -35,11 +35,11 @@ SLOPPY = {
     "length twice": reply(LENGTH),
     "length as a list": reply(framing=b"Content-Length: 15, 15\r\n"),
     "length that is none": reply(framing=b"Content-Length: -1\r\n", closes=True),
-    "length overstated": reply(framing=b"Content-Length: 99\r\n", closes=True),
     "length beside chunks": reply(CHUNKED, body=CHUNKS),
     "chunked twice": reply(framing=CHUNKED * 2, body=CHUNKS),
     "padded chunk size": reply(framing=CHUNKED, body=CHUNKS.replace(b"f", b"f  ")),
-    "no last chunk": reply(framing=CHUNKED, body=CHUNKS[:-5], closes=True),
+    "chunks with line feeds": reply(framing=CHUNKED, body=CHUNKS.replace(b"\r", b"")),
+    "odd extension and trailer": reply(framing=CHUNKED, body=CHUNKS.replace(b"f", b'f ; "')[:-2] + b"a b\r\n\r\n"),
     "chunks claimed by 1.0": reply(CHUNKED, status=b"HTTP/1.0 200 OK\r\n"),
     "unknown coding": reply(b"Transfer-Encoding: binary\r\n"),
     "junk after the body": reply(body=PAGE + b"\r\n<!-- 3 ms -->"),
@@ -51,7 +51,7 @@ SLOPPY = {
     "odd version": reply(status=b"HTTP/2 200 OK\r\n"),
     "interim replies": reply(status=b"HTTP/1.1 103 Early\r\nLink\r\n\r\n" + OK),
     "an earlier type": reply(b"Content-Type: text/plain\r\n"),
-    "byte by byte": Raw([bytes([byte]) for byte in reply(b"X\r\n").pieces[0]]),
+    "byte by byte": Raw([bytes([byte]) for byte in reply(b"X\r\n", framing=CHUNKED, body=CHUNKS).pieces[0]]),
 }
 
 
@@ -79,6 +79,16 @@ def test_what_no_browser_opens(broken):
         pytest.raises(FetchFailed, match="not valid HTTP"),
     ):
         client.get()
+
+
+@pytest.mark.parametrize(
+    "unended",
+    [reply(framing=b"Content-Length: 99\r\n", closes=True), reply(framing=CHUNKED, body=CHUNKS[:-5], closes=True)],
+)
+def test_a_page_that_http_does_not_end_is_taken_only_as_a_habit(unended):
+    with serve(in_turn(unended, "whole", unended)) as server, connect(server.url) as client:
+        assert [client.get().body for _ in range(3)] == [b"whole", PAGE, PAGE]
+    assert len(asked(server)) == 2 + 2 + 1
 
 
 def test_a_garbled_chunk_is_a_passing_fault():

@@ -1,4 +1,4 @@
-"""Reads the head of a reply as leniently as Chromium, and writes it again so that a strict parser takes it."""
+"""Reads a reply's head and chunks as leniently as Chromium, and writes them again for a strict parser."""
 
 import re
 from collections.abc import Iterable
@@ -10,6 +10,7 @@ _STATUS_LINE = re.compile(rb"HTTP(?:/(\d)\.(\d))?\S*[ \t]*(\d*)(.*)", re.IGNOREC
 _START = re.compile(rb"(?:\s|\xef\xbb\xbf)*.{0,4}?(?=HTTP)", re.IGNORECASE | re.DOTALL)  # with what the last body left
 _FIELD = re.compile(rb"([\w!#$%&'*+.^`|~-]+)[ \t]*:(.*)", re.DOTALL)
 _CONTROLS = re.compile(rb"[\x00-\x08\x0a-\x1f\x7f]")
+CHUNKED = b"\r\nTransfer-Encoding: chunked\r\n\r\n"  # ends the mended head of a body in chunks
 _STAND_INS = 0xF700  # as in the x-user-defined encoding, byte 0x80 is U+F780
 
 Field = tuple[bytes, bytes]
@@ -74,6 +75,44 @@ def _framed(fields: list[Field], is_old: bool) -> list[Field]:
         raise BadHead
     is_number = lengths and re.fullmatch(rb"\d{1,18}", lengths[0])
     return [*others, (b"Content-Length", lengths[0])] if is_number else others
+
+
+class Chunks:
+    """Passes over bare line feeds, odd extensions and trailers."""
+
+    def __init__(self) -> None:
+        self._line = b""
+        self._left = 0  # bytes of the current chunk
+        self._awaits = "size"
+
+    def mended(self, data: bytes) -> bytes:
+        written, at = [], 0
+        while at < len(data):
+            if self._left:
+                piece = data[at : at + self._left]
+                written.append(b"%x\r\n%b\r\n" % (len(piece), piece))
+                self._left, at = self._left - len(piece), at + len(piece)
+                continue
+            end = data.find(b"\n", at) + 1 or len(data)
+            self._line, at = self._line + data[at:end], end
+            if self._line.endswith(b"\n") or len(self._line) > limits.MAX_HEADER_BYTES:
+                written.append(self._after(self._line.partition(b";")[0].strip()))
+                self._line = b""
+        return b"".join(written)
+
+    def _after(self, line: bytes) -> bytes:
+        match self._awaits:
+            case "size" if re.fullmatch(rb"[0-9a-fA-F]{1,15}", line):
+                self._left = int(line, 16)
+                self._awaits = "end of chunk" if self._left else "trailer"
+            case "end of chunk" if not line:
+                self._awaits = "size"
+            case "trailer":
+                self._awaits = "trailer" if line else "nothing"
+                return b"" if line else b"0\r\n\r\n"
+            case _:
+                return b"?\r\n"  # the parser gives the connection up, after what came before
+        return b""
 
 
 def cookie_text(sent: bytes) -> str:
