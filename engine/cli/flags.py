@@ -78,7 +78,7 @@ def site(
     auth: Annotated[
         str | None, Option(metavar="USER:PASSWORD", envvar="FORMDIVER_AUTH", help="HTTP Basic credentials.")
     ] = None,
-    proxy: Annotated[str | None, Option(metavar="URL", help="An HTTP proxy.")] = None,
+    proxy: Annotated[str | None, Option(metavar="URL", help="An HTTP or SOCKS proxy.")] = None,
     ca_bundle: Annotated[Path | None, Option(metavar="FILE", help="Certificates to trust, in PEM.")] = None,
 ) -> None:
     """Of the commands that ask a site."""
