@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 
 from ada_url import URL
 
-from ...forms.html.addresses import absolute, escaped
+from ...forms.html.addresses import escaped
 from .errors import UsageError
 
 DEFAULT_PORTS = {"http": 80, "https": 443}
@@ -91,7 +91,8 @@ def check_start_url(text: str) -> str:
         raise UsageError(f"{shown[:200]!r} is not a web address: it should look like https://example.org/search")
     if not has_scheme and _expects_tls(origin.host, urlsplit(url).port):
         origin = WebOrigin("https", origin.host, 443)
-    return normalised(origin, absolute("", _START.sub(lambda _: str(origin), escaped(url), 1)) or url)
+    # Stores and captures know a site by this address, so it is respelt no further.
+    return normalised(origin, re.sub(r"^[^?#]*", lambda start: start[0].replace("\\", "/"), url))
 
 
 def _expects_tls(host: str, port: int | None) -> bool:

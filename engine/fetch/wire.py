@@ -27,6 +27,7 @@ T = TypeVar("T")
 
 STALL = "stall"
 _ACCEPT = "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8"
+_NEVER_SENT = {ord(mark): f"%{ord(mark):X}" for mark in '"<>'}  # by a browser; a typed address may hold them
 _SET_HERE = frozenset({"host", "content-length", "transfer-encoding", "connection", "accept-encoding", "cookie"})
 
 
@@ -165,7 +166,7 @@ def _merged(cookies: str, users_header: str | None) -> str:
 
 
 def _exact(origin: WebOrigin, target: str) -> URL:
-    path, mark, query = target.partition("?")
+    path, mark, query = target.translate(_NEVER_SENT).partition("?")
     scheme, _, authority = str(origin).partition("://")
     # yarl drops the mark of an empty query, which a browser sends.
     return URL.build(

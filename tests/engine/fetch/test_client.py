@@ -25,6 +25,12 @@ def test_the_address_is_sent_as_it_stands(target):
     assert asked(server)[0].target == f"/p/{target}"
 
 
+def test_a_typed_quotation_mark_is_escaped():
+    with serve(lambda hit: "ok") as server, connect(server.url) as client:
+        client.get('s?q="a b"')
+    assert asked(server)[0].target == "/s?q=%22a%20b%22"
+
+
 def test_a_post_is_sent_as_it_stands_under_our_own_name():
     with serve(lambda hit: "ok") as server, connect(server.url, contact="me@example.org") as client:
         request = Request(server.url, "POST", b"q=%b1\xff", FORM)
