@@ -35,7 +35,7 @@ def entries_for(item: Input, value: str) -> list[str]:
     if item.is_menu and item.options:
         return [_option_value(item, value)]
     if (day := iso_day(value)) and (item.holds == "date" or item.type in NATIVE_FORMATS):
-        return list(dict.fromkeys(axis.write(axis.at(day)) for axis in _date_axes(item)))
+        return list(dict.fromkeys(axis.write(axis.at(day)) for axis in date_axes(item)))
     number = plain_number(value) if item.holds != "text" and item.type != "number" else None
     if number is None:
         return [value]
@@ -66,7 +66,7 @@ def _calendar(item: Input) -> Calendar:
     return next(filter(None, map(calendar_in, _hints(item))), Calendar.COMMON)
 
 
-def _date_axes(item: Input) -> list[DateAxis]:
+def date_axes(item: Input) -> list[DateAxis]:
     if native := NATIVE_FORMATS.get(item.type):
         return [DateAxis(native)]
     calendar = _calendar(item)

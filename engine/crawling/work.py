@@ -17,6 +17,7 @@ from .held import matches_nothing, may_match_nothing, note_no_match
 from .queries import Queries
 from .reporter import Reporter
 from .rivals import Failing, Rivalry
+from .seeds import tell_of_unasked_seeds
 from .teaching import teach
 
 FEW_PAGES = 50
@@ -64,6 +65,7 @@ async def crawl_site(run: Run, search: SearchStore, find: Finder | None = None) 
         if is_new and search.pages <= FEW_PAGES:  # so that the mended recipe can be given the same store
             search.start_again({})
         raise
+    tell_of_unasked_seeds(run.job.seeds, search, run.notifier(search.url))
 
 
 async def _crawl_form(

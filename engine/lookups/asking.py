@@ -13,7 +13,7 @@ from ...forms.lookups.ruling import Errand
 from ...forms.reading import Reader
 from ..base.errors import Blocked
 from ..crawling.details import read_details
-from ..crawling.finder import finder_for
+from ..crawling.finder import FormPage, finder_for
 from ..crawling.harvest import Harvest, planner_maker
 from ..crawling.queries import Queries
 from ..crawling.reporter import Reporter
@@ -29,6 +29,7 @@ SAMPLES = 60  # rows, from which the format of dates is learned
 
 @dataclass(frozen=True)
 class Asking:
+    found: FormPage
     lookups: Lookups
     habits: Habits
     planner: LookupPlanner
@@ -56,9 +57,9 @@ class Asking:
             self.planner.give_up(str(block))
             raise
         harvest.settle()
+        self.lookups.drop_strays()
 
     async def read_own_pages(self) -> None:
-        self.lookups.drop_strays()
         harvest = self.queries.harvest
         if harvest.records and (harvest.job.details or harvest.job.attachments):
             await read_details(self.reporter, self.queries.fetcher)
@@ -74,7 +75,8 @@ async def asking(run: Run, job: CrawlJob, search: SearchStore, reader: Reader) -
             run.recorder.log("form", facts | {"set": {}, "seeds": [], "encoding": encoding}, found.page)
         priors, lookups = planner_maker(job, found)(None).model.priors, Lookups(search)
         habits = Habits(found.form, priors, search.learned.get("lookup", {}))
+        habits.is_taught &= lookups.has_samples()
         planner = LookupPlanner(lookups, habits, lambda: (budget.max_requests or inf) - budget.requests)
         harvest = Harvest(job, search, reader, found, notify, planner.reconsidered)
         with Reporter(run, harvest) as reporter:
-            yield Asking(lookups, habits, planner, Queries(harvest, fetcher, reporter), reporter)
+            yield Asking(found, lookups, habits, planner, Queries(harvest, fetcher, reporter), reporter)

@@ -99,7 +99,7 @@ class LookupPlanner:
                 self.set_aside(partial(vouch, self._habits, list(self._found), example), self._vouched)
             return not self._rows
         if lookup:
-            begin = partial(inquire, self._habits, lookup.values)
+            begin = partial(inquire, self._habits, lookup.values, may_audit=not lookup.is_repeated)
             self._rows[lookup.id] = lookup, RunningErrand(begin, self._lookups, self._controls, lookup.pages)
             self._is_reviewed = False
             return True
@@ -148,7 +148,8 @@ class LookupPlanner:
         self._lookups.conclude(lookup.id, ruling, errand.pages, errand.pages_of(ruling.outcomes))
         self._faults = self._faults + 1 if ruling.is_fault else 0 if ruling.outcomes else self._faults
         if ruling.result is RowResult.FOUND:
-            self._found = [lookup.values, *(other for other in self._found if other != lookup.values)][:WITNESSES]
+            others = [other for other in self._found if other != lookup.values]
+            self._found = ([*others, lookup.values] if lookup.is_repeated else [lookup.values, *others])[:WITNESSES]
             if errand.is_live and self._waiting:
                 earlier = [one for one in self._waiting.values() if one.pages[-1] < errand.pages[-1]]
                 self._end_waiting(earlier, lambda ruling: ruling)

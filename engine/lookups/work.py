@@ -1,16 +1,27 @@
 """The work of a look-up: the user's rows go into the store, their columns find their inputs, and each is asked."""
 
-from collections.abc import Callable
 from functools import partial
-from itertools import islice
+from itertools import chain, islice
 from typing import cast
 
-from ...forms.lookups.columns import Filling, fixed_values, label_of, match_columns, nothing_fits, row_values
+from ...forms.lookups.columns import (
+    Filling,
+    Target,
+    fixed_values,
+    label_of,
+    match_columns,
+    nothing_fits,
+    row_values,
+    target_of,
+)
 from ...forms.lookups.opening import BOX_TRIALS, find_box
 from ...forms.lookups.ruling import RowValues
+from ...forms.model import Learned
 from ...forms.reading import reader_for
+from ...forms.recipe import Mismatch
 from ...lvs.reading.listed import UserList
 from ...lvs.reading.source import clean
+from ..base.errors import UsageError
 from ..crawling.finder import finder_for
 from ..crawling.teaching import teach
 from ..crawling.work import site_task
@@ -18,8 +29,11 @@ from ..jobs.job import LookupJob
 from ..runs.run import Run
 from ..runs.tasks import Task, Work
 from ..store.lookups import Lookups
+from ..store.revisits import Refreshes
 from ..store.search import enrol, search_at
 from .asking import Asking, asking
+
+MOST_RIVALS = 2
 
 
 class LookingUp(Work):
@@ -29,8 +43,14 @@ class LookingUp(Work):
 
     def begin(self) -> None:
         """The rows are in the table even if the form is never reached."""
-        job = self._job
-        lookups = Lookups(enrol(self.run.store, job.urls[0], job.asked))
+        job, store = self._job, self.run.store
+        lookups = Lookups(enrol(store, job.urls[0], job.asked))
+        if any(not one.ended_at for one in Refreshes(store).all()):
+            raise UsageError(f"a refresh of {store.place} was stopped; finish it first, with formdiver refresh")
+        if lookups.matched and (earlier := lookups.first_cells()).isdisjoint(chain.from_iterable(job.listed.rows())):
+            raise UsageError(
+                f"{store.place} holds the answers to another list, with {min(earlier)!r}; give another --db"
+            )
         if not lookups.has_queries():
             lookups.put_rows(job.listed.columns, job.listed.rows(), None)
 
@@ -38,20 +58,40 @@ class LookingUp(Work):
         return self.unended([site_task(self._job.urls[0])])
 
     async def do(self, task: Task) -> None:
+        """A form that the list does not fit gives way to the page's other searches. The last is the likeliest again."""
         job, search = self._job, search_at(self.run.store, task.subject)
         await teach(self.run, search, finder_for(search.learned))
-        async with asking(self.run, job, search, reader_for(job.recipe, search.learned)) as site:
-            await self._put_queries(site, self.run.notifier(search.url))
-            site.planner.resume()
-            await site.ask_rows()
-            await site.read_own_pages()
+        rivals: list[Learned] | None = None
+        while True:
+            async with asking(self.run, job, search, reader_for(job.recipe, search.learned)) as site:
+                rivals = self._rivals(site) if rivals is None else rivals
+                try:
+                    await self._put_queries(site, must_find=bool(rivals))
+                except Mismatch:
+                    if not rivals:
+                        raise
+                else:
+                    site.planner.resume()
+                    await site.ask_rows()
+                    return await site.read_own_pages()
+            search.start_again(rivals.pop(0) | {"lookup": {"columns": job.listed.columns}})
 
-    async def _put_queries(self, site: Asking, notify: Callable[[str], None]) -> None:
-        job, form = self._job, site.habits.form
+    def _rivals(self, site: Asking) -> list[Learned]:
+        found = site.found
+        if self._job.recipe.names_form or site.lookups.has_queries() or not found.rivals:
+            return []
+        others = (Learned(form={"url": found.address, "index": one.html.index}) for one in found.rivals[:MOST_RIVALS])
+        return [*others, Learned()]
+
+    async def _put_queries(self, site: Asking, *, must_find: bool) -> None:
+        job, form = self._job, site.found.form
         listed = job.listed.headed_by([*map(label_of, form.inputs)])
         fixed = fixed_values(form, job.fixed)
-        filling = match_columns(form, listed.columns, job.named, fixed) or await self._lone_box(site, listed, fixed)
-        notify(_mapping_words(listed, filling))
+        filling = match_columns(form, listed.columns, job.named, fixed)
+        if not filling and (len(listed.columns) > 1 or job.named):
+            raise nothing_fits(form, f"no column ({', '.join(map(repr, listed.columns))}) names an input")
+        filling = filling or {listed.columns[0]: await _lone_box(site, listed, fixed, must_find)}
+        self.run.watcher.notify(_mapping_words(listed, filling))
 
         def values_of(cells: list[str]) -> RowValues:
             own = row_values(form, filling, dict(zip(listed.columns, cells, strict=True)))
@@ -60,13 +100,15 @@ class LookingUp(Work):
         site.lookups.put_rows(listed.columns, listed.rows(), values_of)
         site.lookups.keep({"inputs": {column: target.label for column, target in filling.items()}})
 
-    async def _lone_box(self, site: Asking, listed: UserList, fixed: RowValues) -> Filling:
-        form, (column, *others) = site.habits.form, listed.columns
-        if others or self._job.named:
-            raise nothing_fits(form, f"no column ({', '.join(map(repr, listed.columns))}) names an input")
-        cells = filter(None, (clean(cells[0]) for cells in listed.rows()))
-        values = list(dict.fromkeys(islice(cells, 10 * BOX_TRIALS)))
-        return {column: await site.run(partial(find_box, site.habits, values, fixed))}
+
+async def _lone_box(site: Asking, listed: UserList, fixed: RowValues, must_find: bool) -> Target:
+    """The one of an earlier run, if that found anything."""
+    earlier = [name for values in site.lookups.fruitful_values(1) for name in values if name not in fixed]
+    if len(earlier) == 1 and (item := site.found.form.input(earlier[0])):
+        return target_of(item)
+    cells = filter(None, (clean(cells[0]) for cells in listed.rows()))
+    values = list(dict.fromkeys(islice(cells, 10 * BOX_TRIALS)))
+    return await site.run(partial(find_box, site.habits, values, fixed, must_find=must_find))
 
 
 def _mapping_words(listed: UserList, filling: Filling) -> str:

@@ -11,6 +11,7 @@ from ..runs.run import Run
 from ..runs.tasks import Task, Work
 from ..store.revisits import Refresh, Refreshes, Turns
 from ..store.sharing import SITE
+from .lookups import refresh_lookup
 from .pages import PageRevisits, PagesTurn
 from .schedule import Schedule
 from .sites import refresh_site
@@ -61,7 +62,8 @@ class Refreshing(Work):
             schedule = self._pages.choose(everything)
         else:
             (site,) = run.store.searches(task.subject)
-            await refresh_site(run, site, schedule := Schedule(Turns(run.store, site.id), self._refresh), everything)
+            take_turn = refresh_lookup if "lookup" in site.learned else refresh_site
+            await take_turn(run, site, schedule := Schedule(Turns(run.store, site.id), self._refresh), everything)
         if schedule.is_cut_short:
             raise Rationed(f"more is due than the budget of {run.budget.max_requests} requests allows")
 

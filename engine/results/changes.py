@@ -1,16 +1,17 @@
 """The table of `export --changes`: one row for each record that differs from what it was."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import UTC, datetime
 
 from ...forms.extraction.wrapper import Wrapper
 from ...forms.refreshing.changes import Echoes, changed_columns
 from ..base.errors import UsageError
-from ..base.table import Table
+from ..base.table import Row, Table
 from ..store import Store
+from ..store.lookup_changes import row_spans
 from ..store.revisits import Refreshes
-from ..store.store import SITE_COLUMN
+from ..store.store import SITE_COLUMN, SearchFacts
 from ..store.versions import ChangeSpan, spans
 
 OLD = "_old_"
@@ -38,18 +39,27 @@ def changes_table(
     with store.reading():
 
         def rows() -> Iterator[dict[str, str]]:
-            for span in spans(
-                store.database, *start, of_pages=name == "pages", search_id=searches[0].id if site else None
-            ):
+            for own, span in _spans(store, searches, start, name == "pages", site):
                 if row := _row(span, wrappers.get(span.search_id, Wrapper())):
                     row = {name: text for name, text in row.items() if name not in hidden.get(span.search_id, ())}
-                    yield row | {SITE_COLUMN: urls[span.search_id]} if urls else row
+                    yield row | own | ({SITE_COLUMN: urls[span.search_id]} if urls else {})
 
-        olds = [OLD + column for column in columns]
+        inputs = len(searches[0].learned.get("lookup", {}).get("columns", ())) if searches else 0
+        olds = [OLD + column for column in columns[inputs:]]
         telling = ["_change", *columns, "_changed_columns", *olds]
         yield Table([*telling, "_changed_at", "_id", *[SITE_COLUMN] * bool(urls)], rows).select(
             None if provenance else telling, {}, True
         )
+
+
+def _spans(
+    store: Store, searches: Sequence[SearchFacts], start: tuple[int, str], of_pages: bool, site: str | None
+) -> Iterator[tuple[Row, ChangeSpan]]:
+    """Each with the user's own cells, where it is of a look-up's row."""
+    if searches and "lookup" in searches[0].learned:
+        return row_spans(store.database, searches[0].id, *start)
+    found = spans(store.database, *start, of_pages=of_pages, search_id=searches[0].id if site else None)
+    return (({}, span) for span in found)
 
 
 def _start(since: str | int | None, latest: int) -> tuple[int, str]:

@@ -7,6 +7,7 @@ from typing import Any
 
 from ..refresh.schedule import Schedule
 from ..store import Store
+from ..store.lookup_changes import count_changes
 from ..store.page_versions import PageVersions
 from ..store.revisits import Refreshes, Turns
 
@@ -33,4 +34,12 @@ def refresh_summary(store: Store) -> dict[str, Any]:
         "next_due": datetime.fromtimestamp(min(due_times), UTC).strftime("%Y-%m-%dT%H:%M:%SZ") if due_times else None,
     }
     not_seen = sum(schedule.latest.not_seen for schedule in schedules if schedule.latest)
-    return refreshes.counts(latest.number) | {"not_seen": not_seen, "refresh": facts}
+    return _counts(store, latest.number) | {"not_seen": not_seen, "refresh": facts}
+
+
+def _counts(store: Store, number: int) -> dict[str, int]:
+    """A look-up's changes are of its rows: one may gain a record that another had already."""
+    if listed := next((site for site in store.searches() if "lookup" in site.learned), None):
+        with store.reading():
+            return count_changes(store.database, listed.id, number)
+    return Refreshes(store).counts(number)

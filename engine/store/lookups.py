@@ -16,8 +16,9 @@ from .search import SearchStore
 FIRST, LATER = 1, 2  # ranks in the queue: what failed before does not hold up what was never asked
 MOST_GAPS = 150
 _BATCH = 1000
+_IS_REPEATED = "(SELECT count(*) FROM lookup_row WHERE lookup_id = lookup.id) > 1"
 _IS_LISTED = "EXISTS (SELECT 1 FROM lookup_row WHERE lookup_id = lookup.id)"
-_STRAYS = f"search_id = ?1 AND key NOT IN (SELECT key {MATCHED})"
+STRAYS = f"search_id = ?1 AND key NOT IN (SELECT key {MATCHED})"
 _IS_LIVE, _IS_GAP = "lookup_id = lookup.id AND removed_in IS NULL", "result = 'failed' OR is_cut"
 _ADD_QUERY = f"""
 INSERT INTO lookup (search_id, terms, result, note, is_cut, pages, due)
@@ -33,6 +34,7 @@ class Lookup(NamedTuple):
     id: int
     values: RowValues
     pages: list[int]
+    is_repeated: bool  # in the list
 
 
 class Standing(NamedTuple):
@@ -77,6 +79,13 @@ class Lookups:
             run(f"DELETE {unlisted}", search_id)
             self.matched = count_records(self._database, search_id)
 
+    def has_samples(self) -> bool:
+        return bool(self._rows("SELECT 1 FROM page WHERE search_id = ?1 AND sample IS NOT NULL LIMIT 1"))
+
+    def first_cells(self) -> set[str]:
+        rows = self._rows(f"SELECT cells FROM lookup_row WHERE search_id = ?1 ORDER BY id LIMIT {_BATCH}")
+        return {cell for (cells,) in rows for cell in json.loads(cells) if cell}
+
     def first_values(self, most: int) -> list[RowValues]:
         wanted = "SELECT terms FROM lookup WHERE search_id = ?1 AND terms != '{}' ORDER BY id LIMIT ?2"
         return [json.loads(terms) for (terms,) in self._rows(wanted, most)]
@@ -84,13 +93,15 @@ class Lookups:
     def fruitful_values(self, most: int) -> list[RowValues]:
         """Of queries that have found records."""
         wanted = f"SELECT terms FROM lookup WHERE id IN (SELECT lookup_id {MATCHED} LIMIT 500) ORDER BY result DESC"
-        return [json.loads(terms) for (terms,) in self._rows(f"{wanted}, asked_at DESC LIMIT ?2", most)]
+        return [json.loads(terms) for (terms,) in self._rows(f"{wanted}, {_IS_REPEATED}, asked_at DESC LIMIT ?2", most)]
 
     def next_due(self, passed_over: Collection[int]) -> Lookup | None:
-        wanted = "SELECT id, terms, pages FROM lookup WHERE search_id = ?1 AND due > 0 ORDER BY due, id LIMIT ?2"
-        for number, terms, pages in self._rows(wanted, len(passed_over) + 1):
+        wanted = f"SELECT id, terms, pages, {_IS_REPEATED} FROM lookup WHERE search_id = ?1 AND due > 0"
+        for number, terms, pages, is_repeated in self._rows(
+            f"{wanted} ORDER BY due, id LIMIT ?2", len(passed_over) + 1
+        ):
             if number not in passed_over:
-                return Lookup(number, json.loads(terms), list(map(int, pages.split())))
+                return Lookup(number, json.loads(terms), list(map(int, pages.split())), bool(is_repeated))
         return None
 
     def latest_page(self) -> int:
@@ -170,17 +181,13 @@ class Lookups:
         counted = f"SELECT lookup_id, count(*) {MATCHED} AND result = 'found' AND NOT is_cut GROUP BY lookup_id"
         return dict(self._rows(f"{counted} HAVING count(*) BETWEEN ?2 AND ?3", least, most))
 
-    def leaving(self) -> list[str]:
-        """The records that this refresh has taken from the last row that matched them."""
-        removed = "SELECT key FROM lookup_match WHERE removed_in = ?2"
-        wanted = f"SELECT key FROM record WHERE {_STRAYS} AND key IN ({removed})"
-        return [key for (key,) in self._rows(wanted, self._search.refresh)]
-
     def drop_strays(self) -> None:
-        """The records that no row matches, such as those of control queries. They were never added."""
+        """The records that no row matches, such as those of control queries. A refresh removes its own."""
+        strays = f"{STRAYS} AND key NOT IN (SELECT key FROM lookup_match WHERE removed_in = ?2)"
+        search = self._search
         with self._store.transaction():
-            self._database.run(f"DELETE FROM version WHERE {_STRAYS} AND change = 'added'", self._search.id)
-            self._database.run(f"DELETE FROM record WHERE {_STRAYS}", self._search.id)
+            self._database.run(f"DELETE FROM version WHERE {strays} AND refresh_id = ?2", search.id, search.refresh)
+            self._database.run(f"DELETE FROM record WHERE {strays}", search.id, search.refresh)
 
     def standing(self) -> Standing:
         counts = self._rows(

@@ -172,6 +172,11 @@ class SearchStore:
                 records = [record for key in keys if (record := then.get(key) or found.get(key))]
                 yield unpack_outcome(row.step, row.reply, records, row.url, row.requests)
 
+    def values_asked(self) -> set[str]:
+        with self._store.reading():
+            steps = self._database.stream("SELECT step FROM page WHERE search_id = ?", self.id)
+            return {value for (step,) in steps for value in json.loads(step)["filters"].values()}
+
     def refreshed_coverage(self) -> Coverage | None:
         """What the latest refresh found, unless the crawl has gone on since."""
         with self._store.reading():

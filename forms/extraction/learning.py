@@ -16,6 +16,7 @@ from .regions.blocks import Block
 from .regions.candidates import Candidate, assess, find_lists
 from .regions.evidence import Background
 from .regions.headings import with_headings
+from .regions.lone import lone_record
 from .regions.statistics import PageStatistics
 from .regions.track import HEEDED, Track
 from .wrapper import Locator, Wrapper
@@ -46,6 +47,8 @@ def examine(statistics: PageStatistics, background: Background) -> Sample:
     rivals = [item for item in lists if item.score > best_sheet and (len(item.blocks) > 2 or item.locator.headed)]
     if (not lists or (best_sheet and not rivals)) and page_fields(statistics, background):
         return Sample(statistics, is_record_page=True)
+    if lists and (lone := lone_record(lists[0], statistics, background)):
+        lists = [lone]
     if not lists and len(described := things(statistics.root, Resolver(statistics.document))) > 1:
         lists = [Candidate(Locator(SELECTOR), LEAST_SCORE, [Block([" ".join(item.values())]) for item in described])]
     return Sample(statistics, _contenders(lists), assessed={item.locator: item for item in lists})

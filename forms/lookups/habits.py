@@ -12,7 +12,7 @@ from typing import Any
 
 from ...lvs.manager import LvsManager
 from ...lvs.table import LvsTable
-from ..entering import entries_for, iso_day
+from ..entering import date_axes, entry_for, iso_day
 from ..model import FAULTS, Form, Input, Outcome, Query, Step, with_values
 from ..model.purposes import CONTROL, NONSENSE
 from ..planning.behaviour.caps import SUSPECT_SHARE
@@ -86,10 +86,10 @@ class Habits:
     def spelled(self, name: str, value: str) -> list[str]:
         """The ways to enter it, the likeliest first. A box may take dates without saying so, or only periods."""
         item = self.input(name)
-        if item.is_menu or not iso_day(value):
-            return entries_for(item, value)
-        days, separator = entries_for(replace(item, holds="date"), value), separator_in(item.placeholder)
-        return [f"{day}{separator}{day}" for day in days] if separator else days
+        if item.is_menu or not (day := iso_day(value)):
+            return [entry_for(item, value)]
+        days, separator = [axis.write(axis.at(day)) for axis in date_axes(item)], separator_in(item.placeholder)
+        return [f"{text}{separator}{text}" for text in days] if separator else days
 
     def likeliest(self, values: RowValues) -> RowValues:
         """Entries for a trial, which does without a value that its menu lacks."""

@@ -26,12 +26,13 @@ _CAUSES = {
 }
 
 
-def inquire(habits: Habits, values: RowValues) -> Errand[Ruling]:
+def inquire(habits: Habits, values: RowValues, *, may_audit: bool) -> Errand[Ruling]:
+    """`may_audit` if it can be among the few that are asked twice."""
     try:
         entries = yield from entries_of(habits, values)
     except Mismatch as error:
         return failed(f"not asked: {error}")
-    inquiry = Inquiry(habits, values, entries)
+    inquiry = Inquiry(habits, values, entries, may_audit)
     ruling = yield from inquiry.rule(0)
     return (yield from inquiry.rule(1)) if inquiry.may_be_session else ruling
 
@@ -74,8 +75,8 @@ def _option(habits: Habits, name: str, value: str, parents: RowValues) -> Errand
 
 
 class Inquiry:
-    def __init__(self, habits: Habits, values: RowValues, entries: RowValues) -> None:
-        self._habits, self._values, self._entries = habits, values, entries
+    def __init__(self, habits: Habits, values: RowValues, entries: RowValues, may_audit: bool) -> None:
+        self._habits, self._values, self._entries, self._may_audit = habits, values, entries, may_audit
         self._query: Query = habits.query(entries)
         self.may_be_session = False  # the answer was not believed, and one in a fresh session might be
 
@@ -103,7 +104,7 @@ class Inquiry:
     def _audited(self, first: Outcome) -> Errand[Outcome]:
         """Some sites now and then answer "nothing" for no reason. Once one has, all its empty answers are repeated."""
         habits = self._habits
-        is_due = habits.checks < FIRST_CHECKS + habits.rows // ROWS_A_CHECK
+        is_due = self._may_audit and habits.checks < FIRST_CHECKS + habits.rows // ROWS_A_CHECK
         habits.checks += is_due
         for _ in range(TIMES_WHEN_FLAKY - 1 if habits.is_flaky else is_due):
             if (again := (yield Step(self._query, purpose=AUDIT))).has_matches:

@@ -21,17 +21,17 @@ DATE_TRIALS = 3  # rows
 LAST_MONTH = 12
 
 
-def find_box(habits: Habits, values: Sequence[str], fixed: RowValues) -> Errand[Target]:
-    """For a single column whose header names no input."""
+def find_box(habits: Habits, values: Sequence[str], fixed: RowValues, *, must_find: bool) -> Errand[Target]:
+    """For a single column whose header names no input. Unless it `must_find` something, an only box is not tried."""
     inputs, are_dates = free_inputs(habits.form, fixed), all(map(iso_day, values))
     boxes = [item for item in inputs if not item.is_menu]
     if len(boxes) > 1:
         apt = (item for item in boxes if (item.holds == "date") == are_dates and not habits.is_bound(item.name))
         boxes = [item for item in apt if item.type != "number" or all(map(str.isdecimal, values))]
     menus = [item for item in inputs if item.is_menu and _offered(item, values) > len(values) / 2]
-    if len(only := boxes or menus) == 1 and not (boxes and menus):
+    if len(only := boxes or menus) == 1 and not (boxes and (menus or must_find)):
         return target_of(only[0])
-    tried, answers = values[: max(BOX_TRIALS // (len(boxes) or 1), FEWEST_VALUES)], []
+    tried, answers = values[: max(BOX_TRIALS // max(len(boxes), 2 + 2 * must_find), FEWEST_VALUES)], []
     for value in tried:
         finders = {}
         for box in boxes:

@@ -17,7 +17,6 @@ class Learned(TypedDict, total=False):
     drafts: dict[str, Any]  # selectors that have given what was learned on every page
     request: dict[str, Any]  # the one that the page's script makes, without its tokens
     lookup: dict[str, Any]  # a look-up's columns, and what it has found of the site's ways
-    lookup: dict[str, Any]  # a look-up's columns, and what it has found of the site's ways
     echoes: list[str]  # columns that change with the query
 
 

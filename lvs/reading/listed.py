@@ -35,7 +35,8 @@ class UserList:
 
     def rows(self) -> Iterator[Cells]:
         """Each as wide as the columns."""
-        return (cells for batch in self.batches for cells in json.loads(zlib.decompress(batch)))
+        rows = (cells for batch in self.batches for cells in json.loads(zlib.decompress(batch)))
+        return (cells + [""] * (len(self.columns) - len(cells)) for cells in rows)
 
     def headed_by(self, labels: Collection[str]) -> Self:
         """A first value that is one of these labels was a header after all."""
@@ -74,19 +75,17 @@ def of_workbook(path: Path) -> UserList:
 
 
 def of_values(values: Iterable[object]) -> UserList:
-    """What a program gives: plain values, or mappings that have the keys of the first."""
-    items = iter(values)
-    if not (first := list(islice(items, 1))):
-        raise Unreadable("there is nothing to look up")
-    if not isinstance(head := first[0], Mapping):
-        return UserList(["value"], True, _packed([_text(item)] for item in chain(first, items)))
+    """What a program gives: plain values, or mappings from columns to values."""
+    columns: dict[object, None] = {}
 
     def cells_of(item: object) -> Cells:
-        if not isinstance(item, Mapping) or not item.keys() <= head.keys():
-            raise Unreadable(f"the row {quoted(item)} has other columns than the first")
-        return [_text(item.get(name)) for name in head]
+        row = item if isinstance(item, Mapping) else {"value": item}
+        columns.update(dict.fromkeys(row))
+        return [_text(row.get(name)) for name in columns]
 
-    return UserList(_names(list(map(str, head))), True, _packed(map(cells_of, chain(first, items))))
+    if not (batches := _packed(map(cells_of, values))) or not columns:
+        raise Unreadable("there is nothing to look up")
+    return UserList(_names(list(map(str, columns))), True, batches)
 
 
 def _text(value: object) -> str:

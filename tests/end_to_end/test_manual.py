@@ -13,13 +13,13 @@ from formdiver.engine.cli import app
 from formdiver.engine.jobs import job, options
 
 ROOT = Path(__file__).parents[2]
-PAGES = ["README.md", "docs/first-crawl.md", "docs/recipes.md", "docs/captures.md", "docs/python.md"]
+PAGES = ["README.md", "docs/first-crawl.md", "docs/recipes.md", "docs/captures.md", "docs/python.md", "docs/lookup.md"]
 QUICKLY = {"delay": 0, "browser": "never"}
 
 
 def run_commands(block, formdiver):
     for words in (shlex.split(line, comments=True) for line in block.splitlines() if line.startswith("formdiver ")):
-        flags = ["--delay", "0", "--browser", "never"] * (words[1] in ("crawl", "inspect", "verify"))
+        flags = ["--delay", "0", "--browser", "never"] * (words[1] in ("crawl", "lookup", "inspect", "verify"))
         done = formdiver(*words[1:], *flags)
         assert done.returncode == 0, (words, done.stderr)
 
@@ -33,8 +33,12 @@ def run_python(block, folder):
 
 @pytest.mark.parametrize("page", PAGES)
 def test_the_examples_run(page, formdiver, tmp_path, monkeypatch):
-    monkeypatch.setattr("formdiver.engine.api.prepare", lambda urls, given: job.prepare(urls, given | QUICKLY))
-    blocks = re.findall(r"```(sh|python|toml)\n(.*?)```", (ROOT / page).read_text(encoding="utf-8"), re.DOTALL)
+    def prepare(urls, given, *asked):
+        return job.prepare(urls, given | QUICKLY, *asked)
+
+    for module in ("api", "jobs.lookup"):
+        monkeypatch.setattr(f"formdiver.engine.{module}.prepare", prepare)
+    blocks = re.findall(r"```(sh|python|toml|csv)\n(.*?)```", (ROOT / page).read_text(encoding="utf-8"), re.DOTALL)
     assert blocks
     with serve(Register(size=90, cap=40)) as server:
         for kind, block in blocks:
@@ -43,6 +47,8 @@ def test_the_examples_run(page, formdiver, tmp_path, monkeypatch):
                 run_commands(block, formdiver)
             elif kind == "python":
                 run_python(block, tmp_path)
+            elif kind == "csv":
+                Path("wanted.csv").write_text(block)
             else:
                 Path("example.toml").write_text(block)
                 assert engine.crawl(server.url, recipe="example.toml").summary["records"] == 90
@@ -55,6 +61,9 @@ def test_the_python_interface_is_documented_and_mirrors_the_flags():
     public = [*engine.__all__, *(f".{name}" for name in vars(engine.Crawl) if not name.startswith("_"))]
     assert [name for name in public if f"`{name}" not in manual] == []
     flags = {parameter.name for parameter in get_command(app).commands["crawl"].params}
+    own = {parameter.name for parameter in get_command(app).commands["lookup"].params}
+    taken = options.LookupOptions.__annotations__.keys() - options.NOT_FOR_LOOKUPS
+    assert own - {"url", "from_", "json", "quiet", "verbose"} == taken
     assert flags - {"urls", "json", "preview", "quiet", "verbose"} == options.Options.__annotations__.keys()
 
 

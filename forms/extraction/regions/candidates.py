@@ -49,6 +49,15 @@ def find_lists(statistics: PageStatistics, background: Background) -> list[Candi
     return _widest_first(lists)
 
 
+def candidate_for(group: Group, statistics: PageStatistics, background: Background) -> Candidate:
+    """By the most general selector that picks out no more than the group."""
+    candidates = (
+        assess(replace(group.locator, selector=selector), statistics, background)
+        for selector in _selectors(group, contexts(group.parent))
+    )
+    return min(candidates, key=lambda candidate: abs(len(candidate.blocks) - len(group.blocks)))
+
+
 def _by_score(lists: Iterable[Candidate]) -> list[Candidate]:
     return sorted((item for item in lists if item.score > 0), key=lambda item: -item.score)
 
