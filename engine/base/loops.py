@@ -2,13 +2,17 @@
 
 import asyncio
 import atexit
-import os
 import sys
 from collections.abc import Coroutine
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import suppress
 from threading import Thread, current_thread
 from typing import Any, Generic, TypeVar
+
+if sys.platform == "win32":
+    SystemLoop = asyncio.ProactorEventLoop
+else:
+    SystemLoop = asyncio.SelectorEventLoop
 
 T = TypeVar("T")
 
@@ -23,13 +27,14 @@ def blocking(work: Coroutine[Any, Any, T]) -> T:
         pass
     else:
         return LoopThread(work).result()
-    with asyncio.Runner(loop_factory=_new_loop) as runner:
+    with asyncio.Runner(loop_factory=SystemLoop) as runner:
         return runner.run(work)
 
 
 async def awaited(work: Coroutine[Any, Any, T]) -> T:
     """On the caller's own loop, if that will do."""
-    if await _starts_processes():
+    loop = asyncio.get_running_loop()
+    if type(loop) is SystemLoop or not isinstance(loop, asyncio.BaseEventLoop):  # others' loops, such as uvloop, do
         return await work
     thread = LoopThread(work)
     try:
@@ -44,7 +49,7 @@ class LoopThread(Generic[T]):
 
     def __init__(self, work: Coroutine[Any, Any, T]) -> None:
         with ThreadPoolExecutor(1) as elsewhere:  # made in the main thread, a loop would take over its signals
-            self._loop = elsewhere.submit(_new_loop).result()
+            self._loop = elsewhere.submit(SystemLoop).result()
         self._task = self._loop.create_task(work)
         self.future: Future[T] = Future()
         self.future.set_running_or_notify_cancel()
@@ -80,21 +85,3 @@ class LoopThread(Generic[T]):
     def _wait(self) -> None:
         while not self.future.done():
             wait([self.future], GLANCE)
-
-
-def _new_loop() -> asyncio.AbstractEventLoop:
-    """The system's own kind, whichever the process has been told to prefer."""
-    if sys.platform == "win32":
-        return asyncio.ProactorEventLoop()
-    return asyncio.SelectorEventLoop()
-
-
-async def _starts_processes() -> bool:
-    """A loop that can will try, and find that this is no program."""
-    try:
-        await asyncio.create_subprocess_exec(os.devnull)
-    except NotImplementedError:
-        return False
-    except OSError:
-        pass
-    return True

@@ -1,6 +1,7 @@
 """What may reach a terminal: a site's text, but none of its control characters."""
 
 import re
+import shlex
 import sys
 from collections.abc import Iterable
 
@@ -12,6 +13,13 @@ _IN_A_FILE = re.compile(rf"[{_CONTROLS}]|\r(?!\n)")
 def plain(text: object) -> str:
     """As one line."""
     return _IN_A_LINE.sub(" ", str(text))
+
+
+def quoted(word: str) -> str:
+    """For a command that the user is to type. Windows's prompt knows only double quotes."""
+    if sys.platform == "win32":
+        return word if re.fullmatch(r"[\w.:/\\-]+", word) else f'"{word}"'
+    return shlex.quote(word)
 
 
 def write_out(parts: Iterable[str]) -> None:

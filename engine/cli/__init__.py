@@ -1,6 +1,7 @@
 """The command line. Each command loads what it needs when it runs, so that `--help` answers at once."""
 
 import sys
+from io import TextIOWrapper
 
 import typer
 
@@ -23,6 +24,8 @@ for module in (crawling, looking_up, discovering, refreshing, inspecting, stores
 
 
 def main() -> None:
+    if isinstance(sys.stdout, TextIOWrapper):  # on Windows a pipe has a code page that may lack the site's letters
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         sys.exit(app(sys.argv[1:] or ["--help"], prog_name="formdiver", standalone_mode=False))
     except typer.TyperException as error:

@@ -14,8 +14,7 @@ def say(*lines: object) -> None:
 
 def answer(*lines: object) -> None:
     """What the command was asked for."""
-    encoding = sys.stdout.encoding or "utf-8"
-    print(*(plain(line).encode(encoding, "replace").decode(encoding) for line in lines), sep="\n", flush=True)
+    print(*map(plain, lines), sep="\n", flush=True)
 
 
 def answer_json(data: Any) -> None:

@@ -12,6 +12,7 @@ from ..base.product import STORE_APPLICATION_ID
 
 TEXT_FORMATS = ("jsonl", "json", "csv", "tsv")
 FORMATS = (*TEXT_FORMATS, "xlsx", "parquet", "sqlite")
+IN_USE = "is open in another program; close it or export to another file"
 
 
 def check_target(path: Path | None, format: str | None = None) -> str:
@@ -53,10 +54,15 @@ def _check_path(path: Path) -> None:
 
 
 def _check_replaceable(path: Path) -> None:
+    if sys.platform == "win32":  # where a spreadsheet bars others from the file that it shows
+        try:
+            path.open("r+b").close()
+        except PermissionError:
+            raise UsageError(f"{path} {IN_USE}") from None
     # SQLite is asked rather than the header read: a live store's header may still be in its log, and closing a file
     # that we opened ourselves would drop this process's locks on it.
     try:
-        with closing(sqlite3.connect(f"{path.as_uri()}?mode=rw", uri=True, timeout=1)) as database:
+        with closing(sqlite3.connect(path, timeout=1)) as database:
             (application,) = database.execute("PRAGMA application_id").fetchone()
     except sqlite3.DatabaseError as error:
         if error.sqlite_errorcode == sqlite3.SQLITE_NOTADB:
@@ -65,4 +71,4 @@ def _check_replaceable(path: Path) -> None:
     if application == STORE_APPLICATION_ID:
         raise UsageError(f"{path} is a crawl's store and is never overwritten; export to another file")
     if Path(f"{path}-wal").exists():  # the old database's log would be applied to the new one
-        raise UsageError(f"{path} is open in another program; close it or export to another file")
+        raise UsageError(f"{path} {IN_USE}")

@@ -1,5 +1,6 @@
 """Sends a table to stdout, or to a file that is replaced whole or not at all."""
 
+import errno
 import os
 import shutil
 import sys
@@ -99,7 +100,9 @@ def _to_stdout(format: str, book: Book) -> None:
                 with draft.open("rb") as file:
                     shutil.copyfileobj(file, sys.stdout.buffer)
         sys.stdout.buffer.flush()
-    except BrokenPipeError:
+    except OSError as error:
+        if error.errno not in (errno.EPIPE, errno.EINVAL):  # the second is Windows's word for the first
+            raise
         # The reader has all it wants. Without this, Python complains when it flushes stdout at exit.
         with Path(os.devnull).open("wb") as nowhere:
             os.dup2(nowhere.fileno(), sys.stdout.fileno())

@@ -3,6 +3,7 @@
 import json
 import shutil
 import sqlite3
+import sys
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
@@ -113,6 +114,9 @@ class Sqlite(Database):
 
     def unlock(self, name: str, is_shared: bool) -> None:
         self._locks.pop(name).close()
+        if name == WRITER and sys.platform == "win32":  # where a file can be removed only once nobody has it open
+            with suppress(OSError):
+                self._beside(".lock").unlink()
 
     def may_be_locked(self, name: str) -> bool:
         return self._beside(".lock" if name == WRITER else ".locks").exists()

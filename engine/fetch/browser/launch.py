@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ...base.errors import FetchFailed, FormdiverError
+from ...base.terminal import quoted
 
 if TYPE_CHECKING:
     from playwright.async_api import Browser, CDPSession, Playwright
@@ -21,10 +22,16 @@ CLOSE_SECONDS = 5.0
 _COMMANDS = "chromium-headless-shell chromium chromium-browser google-chrome google-chrome-stable chrome".split()
 _PLAYWRIGHT_PROGRAMS = ("chrome-headless-shell", "headless_shell", "chrome", "Chromium", "Google Chrome for Testing")
 _USUAL_PLACES = (
-    "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
-    "/Applications/Chromium.app/Contents/MacOS/Chromium",
-    r"C:\Program Files\Google\Chrome\Application\chrome.exe",
-    r"C:\Program Files (x86)\Microsoft\Edge\Application\msedge.exe",
+    *(
+        f"{folder}/{name}.app/Contents/MacOS/{name}"
+        for name in ("Google Chrome", "Chromium", "Microsoft Edge")
+        for folder in ("/Applications", "$HOME/Applications")
+    ),
+    *(
+        rf"%{folder}%\{program}"
+        for program in (r"Google\Chrome\Application\chrome.exe", r"Microsoft\Edge\Application\msedge.exe")
+        for folder in ("ProgramFiles", "ProgramFiles(x86)", "LocalAppData")
+    ),
 )
 # This list replaces Playwright's. The WebUI entries spare two renderers for an address bar that nobody sees.
 _UNUSED_FEATURES = (
@@ -51,10 +58,8 @@ _SEALED_FLAGS = (
 
 class BrowserMissing(FormdiverError):
     def __init__(self, why: str = "no browser was found") -> None:
-        super().__init__(
-            f"{why}; install Chromium or Chrome (apt install chromium, or python -m playwright install chromium), "
-            "or set FORMDIVER_BROWSER to its path"
-        )
+        command = f"{quoted(sys.executable)} -m playwright install chromium"
+        super().__init__(f"{why}; set FORMDIVER_BROWSER to the path of a Chrome, or install one with: {command}")
         self.why = why
 
 
@@ -67,7 +72,7 @@ def find_browser(headed: bool = False) -> str:
         if found := shutil.which(named):
             return found
         raise BrowserMissing(f"FORMDIVER_BROWSER names {named}, which is not a program")
-    for candidate in (*_playwright_builds(), *_COMMANDS, *_USUAL_PLACES):
+    for candidate in (*_playwright_builds(), *_COMMANDS, *map(os.path.expandvars, _USUAL_PLACES)):
         if (found := shutil.which(candidate)) and not (headed and "headless" in Path(found).name):
             return _unwrapped(found)
     raise BrowserMissing

@@ -203,7 +203,7 @@ def test_without_a_browser_a_static_form_works_with_one_notice(visit, monkeypatc
     visitor = visit("", services.plain, mode="auto").open("")
     assert visitor.names(q="ar") == names(q="ar")
     assert len(visitor.notices) == 1 and set(visitor.routes) == {"http"}
-    with pytest.raises(BrowserMissing, match="apt install chromium"):
+    with pytest.raises(BrowserMissing, match=r" -m playwright install chromium$"):
         visitor.open("shadow.html")
 
 
