@@ -28,7 +28,7 @@ SAMPLES = 60  # rows, from which the format of dates is learned
 
 
 @dataclass(frozen=True)
-class Asking:
+class OpenLookup:
     found: FormPage
     lookups: Lookups
     habits: Habits
@@ -66,7 +66,7 @@ class Asking:
 
 
 @asynccontextmanager
-async def asking(run: Run, job: CrawlJob, search: SearchStore, reader: Reader) -> AsyncIterator[Asking]:
+async def asking(run: Run, job: CrawlJob, search: SearchStore, reader: Reader) -> AsyncIterator[OpenLookup]:
     notify, budget, encoding = run.notifier(search.url), run.budget, job.recipe.encoding
     async with run.network.session(reader, encoding, notify) as fetcher:
         found = await finder_for(search.learned)(fetcher, search.url, job.recipe)
@@ -79,4 +79,4 @@ async def asking(run: Run, job: CrawlJob, search: SearchStore, reader: Reader) -
         planner = LookupPlanner(lookups, habits, lambda: (budget.max_requests or inf) - budget.requests)
         harvest = Harvest(job, search, reader, found, notify, planner.reconsidered)
         with Reporter(run, harvest) as reporter:
-            yield Asking(found, lookups, habits, planner, Queries(harvest, fetcher, reporter), reporter)
+            yield OpenLookup(found, lookups, habits, planner, Queries(harvest, fetcher, reporter), reporter)

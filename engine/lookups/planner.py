@@ -24,7 +24,7 @@ UNTOLD = "the site shows no record, does not say that none matches, and has foun
 LONGEST = 10**9
 
 
-class _Waiting(NamedTuple):
+class _Unvouched(NamedTuple):
     lookup: Lookup
     ruling: Ruling
     pages: list[int]
@@ -57,7 +57,7 @@ class LookupPlanner:
         self.trouble: str | None = None
         self._rows: dict[int, tuple[Lookup, RunningErrand]] = {}  # under way, the oldest first
         self._aside: tuple[RunningErrand, Callable[..., None]] | None = None  # it is no row's, and holds them up
-        self._waiting: dict[int, _Waiting] = {}
+        self._waiting: dict[int, _Unvouched] = {}
         self._most_waiting, self._faults = MOST_WAITING, 0
         self._found = lookups.fruitful_values(WITNESSES)
         self._was_flaky, self._suspect_from = habits.is_flaky, suspect_from(habits)
@@ -143,7 +143,7 @@ class LookupPlanner:
         self._habits.rows += errand.is_live
         if ruling.result is RowResult.NONE:
             self._lookups.note_pages(lookup.id, errand.pages)
-            self._waiting[lookup.id] = _Waiting(lookup, ruling, errand.pages)
+            self._waiting[lookup.id] = _Unvouched(lookup, ruling, errand.pages)
             return
         self._lookups.conclude(lookup.id, ruling, errand.pages, errand.pages_of(ruling.outcomes))
         self._faults = self._faults + 1 if ruling.is_fault else 0 if ruling.outcomes else self._faults
@@ -172,7 +172,7 @@ class LookupPlanner:
         elif vouching.is_alive is not False:
             self._faults = 0
 
-    def _end_waiting(self, ended: Iterable[_Waiting], ruled: Callable[[Ruling], Ruling]) -> None:
+    def _end_waiting(self, ended: Iterable[_Unvouched], ruled: Callable[[Ruling], Ruling]) -> None:
         for lookup, ruling, pages in ended:
             self._lookups.conclude(lookup.id, ruled(ruling), pages, ())
             del self._waiting[lookup.id]

@@ -31,7 +31,7 @@ from ..runs.tasks import Task, Work
 from ..store.lookups import Lookups
 from ..store.revisits import Refreshes
 from ..store.search import enrol, search_at
-from .asking import Asking, asking
+from .asking import OpenLookup, asking
 
 MOST_RIVALS = 2
 
@@ -76,14 +76,14 @@ class LookingUp(Work):
                     return await site.read_own_pages()
             search.start_again(rivals.pop(0) | {"lookup": {"columns": job.listed.columns}})
 
-    def _rivals(self, site: Asking) -> list[Learned]:
+    def _rivals(self, site: OpenLookup) -> list[Learned]:
         found = site.found
         if self._job.recipe.names_form or site.lookups.has_queries() or not found.rivals:
             return []
         others = (Learned(form={"url": found.address, "index": one.html.index}) for one in found.rivals[:MOST_RIVALS])
         return [*others, Learned()]
 
-    async def _put_queries(self, site: Asking, *, must_find: bool) -> None:
+    async def _put_queries(self, site: OpenLookup, *, must_find: bool) -> None:
         job, form = self._job, site.found.form
         listed = job.listed.headed_by([*map(label_of, form.inputs)])
         fixed = fixed_values(form, job.fixed)
@@ -101,7 +101,7 @@ class LookingUp(Work):
         site.lookups.keep({"inputs": {column: target.label for column, target in filling.items()}})
 
 
-async def _lone_box(site: Asking, listed: UserList, fixed: RowValues, must_find: bool) -> Target:
+async def _lone_box(site: OpenLookup, listed: UserList, fixed: RowValues, must_find: bool) -> Target:
     """The one of an earlier run, if that found anything."""
     earlier = [name for values in site.lookups.fruitful_values(1) for name in values if name not in fixed]
     if len(earlier) == 1 and (item := site.found.form.input(earlier[0])):

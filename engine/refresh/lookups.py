@@ -8,7 +8,7 @@ from ...forms.refreshing.policies import Subject
 from ...forms.refreshing.removals import Result
 from ..base.clock import now, unix_time
 from ..base.errors import FormdiverError
-from ..lookups.asking import Asking, asking
+from ..lookups.asking import OpenLookup, asking
 from ..runs.run import Run
 from ..store import SearchStore
 from ..store.lookup_changes import LatestAnswer, LookupRevisions
@@ -51,7 +51,7 @@ def _subject(answer: LatestAnswer, schedule: Schedule) -> Subject:
     return Subject(answer.name, answer.pages, answer.inputs, 1 + (answer.result == "found"), at)
 
 
-def _conclude(asked: Asking, writer: ChangeWriter, schedule: Schedule, due: set[str]) -> None:
+def _conclude(asked: OpenLookup, writer: ChangeWriter, schedule: Schedule, due: set[str]) -> None:
     revisions, number, has_key = LookupRevisions(writer), writer.refresh, bool(asked.queries.harvest.job.recipe.key)
     revisions.rename(writer.reconcile(revisions.leaving(), asked.lookups.matched, has_key=has_key))
     answers = (answer for answer in revisions.answers() if answer.name in due)
