@@ -76,7 +76,7 @@ class AdaptiveFetcher:
         if (steps := self._view.recipe.steps) and self.client.terms:
             self._entrance, self._http.enter = Entrance(url, steps, self.client.terms), partial(self.open, url)
             if self._learner:
-                self._learner._browser.behaviour.entrance = self._entrance
+                self._learner.behaviour.entrance = self._entrance
         return await self.open(url)
 
     async def open(self, url: str) -> Page:

@@ -39,7 +39,8 @@ class RequestLearner:
     ) -> None:
         self._view, self._http, self._teaches, self._encoding, self._notify = view, http, teaches, encoding, notify
         self._browser = BrowserFetcher(client, view, browsers, encoding)
-        self.api = ApiFetcher(client, view, self._browser.behaviour.parents, encoding)
+        self.behaviour = self._browser.behaviour
+        self.api = ApiFetcher(client, view, self.behaviour.parents, encoding)
         self.is_plain = False
         self._is_scripted = False  # for good: HttpFetcher would not get the same pages
         self._longest_unpaged: int | None = 0  # None once a pager has been seen in a page as it was sent
@@ -63,6 +64,8 @@ class RequestLearner:
         page = await self._browser.open(url)
         loaded = self._browser.session.background if self._browser.session else []
         self._form_pages[page.url] = _replies([other for other in loaded if other.kind is Kind.DOCUMENT])
+        if self.api.head_start:
+            self.api.head_start.loaded = _replies(loaded)
         if len(self._form_pages) > PAGES_KEPT:
             del self._form_pages[page.url]
         return page
