@@ -1,7 +1,8 @@
 """One request and its answer, through aiohttp, with each way of failing put into words."""
 
+import asyncio
 import time
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Awaitable, Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
@@ -78,17 +79,11 @@ class Wire:
 
     async def exchange(self, request: Request, read: BodyReader, silence: float, seconds: float) -> HttpReply:
         """Raises Fault for what may pass, and FetchFailed for what will not."""
-        origin, target = origin_of(request.url), target_of(request.url)
-        assert origin, "the gate admits only web addresses"
-        path = target.partition("?")[0]
-        headers = self.headers_of(request)
-        headers.update(self._gate.access.headers_for(request.url))
-        if cookies := self._jar.header_for(origin, path):
-            headers["Cookie"] = _merged(cookies, headers.get("Cookie"))
+        origin, url, headers = self._addressed(request)
         send = partial(
             self._session.request,
             request.method,
-            _exact(origin, target),
+            url,
             data=request.body,
             headers=headers,
             skip_auto_headers=None if request.method == "GET" else ("Content-Type",),
@@ -99,11 +94,29 @@ class Wire:
         with _explaining(request):
             async with await self._reach(origin, send) as response:
                 waited, said = time.monotonic() - started, response.headers
-                self._jar.receive(origin, path, said.getall("Set-Cookie", ()), said.get("Date", ""))
+                self._jar.receive(origin, url.raw_path, said.getall("Set-Cookie", ()), said.get("Date", ""))
                 if response.status == 407:
                     raise FetchFailed("the proxy answers 407: give it a valid user name and password in --proxy")
                 body = await self._body_of(response, read if 200 <= response.status < 300 else read_page)
                 return HttpReply(response.status, response.reason or "", said, body, waited)
+
+    async def open_socket(self, request: Request, protocols: Sequence[str]) -> aiohttp.ClientWebSocketResponse[bool]:
+        origin, url, headers = self._addressed(request)
+        connect = partial(
+            self._session.ws_connect, url, headers=headers, protocols=protocols, max_msg_size=limits.MAX_BODY_BYTES
+        )
+        with _explaining(request):
+            async with asyncio.timeout(limits.CONNECT_SECONDS):
+                return await self._reach(origin, connect)
+
+    def _addressed(self, request: Request) -> tuple[WebOrigin, URL, CIMultiDict[str]]:
+        origin = origin_of(request.url)
+        assert origin, "the gate admits only web addresses"
+        url, headers = _exact(origin, target_of(request.url)), self.headers_of(request)
+        headers.update(self._gate.access.headers_for(request.url))
+        if cookies := self._jar.header_for(origin, url.raw_path.removesuffix("?")):
+            headers["Cookie"] = _merged(cookies, headers.get("Cookie"))
+        return origin, url, headers
 
     async def _body_of(self, response: aiohttp.ClientResponse, read: BodyReader) -> bytes:
         """A page that is unended once may have been cut by chance. Twice running, that is how its server ends it."""
@@ -177,13 +190,17 @@ def _exact(origin: WebOrigin, target: str) -> URL:
 async def _without_silent_repeats(
     request: aiohttp.ClientRequest, send: aiohttp.ClientHandlerType
 ) -> aiohttp.ClientResponse:
-    """aiohttp sends a GET again by itself after these errors, past the pace and the budget."""
+    """Past the gate, aiohttp would send a GET again after these errors, and follow the redirect of a WebSocket."""
     try:
-        return await send(request)
+        response = await send(request)
     except aiohttp.ClientConnectorError:
         raise
     except (aiohttp.ClientOSError, aiohttp.ServerDisconnectedError):
         raise aiohttp.ClientConnectionError from None
+    if "Sec-WebSocket-Key" in request.headers and response.status != 101:
+        response.close()
+        raise FetchFailed(f"{request.url} answers {response.status} when asked for a WebSocket")
+    return response
 
 
 def _explained(error: Exception, request: Request) -> Exception:

@@ -43,13 +43,13 @@ class Courier:
         self._flakiness: defaultdict[WebOrigin | None, Flakiness] = defaultdict(Flakiness)
 
     @cached_property
-    def _wire(self) -> Wire:
+    def wire(self) -> Wire:
         """Made on first use, since it needs a running loop."""
         client = self._client
         return _BrowserWire(client.user_agent, _NoCookies(()), client.gate)
 
     async def close(self) -> None:
-        await self._wire.close()
+        await self.wire.close()
 
     async def deliver(self, request: Request, *, asset: bool, hop: bool, queues: bool = True) -> HttpReply:
         """A request that never ends, such as a long poll, must not hold the host's slot: it does not `queue`."""
@@ -78,13 +78,13 @@ class Courier:
         seconds = max(0.001, min(ASSET_SECONDS if asset else limits.MAX_PAGE_SECONDS, gate.budget.seconds_left))
         silence = gate.pace(request.url).patience(attempt + 1)  # a search may take longer than any page so far
         try:
-            answer = await self._wire.exchange(request, read_page, silence, seconds)
+            answer = await self.wire.exchange(request, read_page, silence, seconds)
         except Fault:
             if not asset:
                 gate.report(request.url, 0, time.monotonic() - started)
             raise
         if recorder := self._client.recorder:
-            sent = replace(request, headers=tuple(self._wire.headers_of(request).items()))
+            sent = replace(request, headers=tuple(self.wire.headers_of(request).items()))
             recorder.exchange(sent, answer.status, answer.reason, answer.headers.items(), answer.body)
         if asset and answer.status == 429:
             raise Fault(answer.status)

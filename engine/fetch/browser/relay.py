@@ -20,7 +20,17 @@ from .courier import Courier
 from .launch import Chromium
 from .polls import Polls, is_timed
 from .previews import Previews, is_preview
-from .traffic import Exchange, Kind, is_static_file, kind_of, request_of, without_cookies, without_stamps
+from .streams import Streams
+from .traffic import (
+    Exchange,
+    Kind,
+    is_event_stream,
+    is_static_file,
+    kind_of,
+    request_of,
+    without_cookies,
+    without_stamps,
+)
 
 CACHE_BYTES = 64 * 2**20
 ROUNDS_OF_A_POLL = 4
@@ -40,6 +50,7 @@ class Relay:
         self._fatal: BaseException | None = None
         self._awake = asyncio.Event()
         self.previews = Previews()
+        self.streams = Streams(client, self._courier, self._log_streamed)
         self.polls: set[str] = set()  # addresses that the page asks for whatever we do, so no wait is for them
         self.windows: set[str] = set()  # the ids of top-level frames
         self.exchanges: list[Exchange] = []
@@ -54,6 +65,7 @@ class Relay:
         kind = kind_of(event["resourceType"], request)
         if is_preview(event) and not self.previews.admits(request.url):
             kind = Kind.SKIPPED
+        self.streams.were_refused |= is_event_stream(request)
         is_tick = kind is Kind.DATA and is_timed(event)
         if is_tick and (kept := self._timed.stand_in(request, not self._awake.is_set())):
             return self._start(self._reply(event["requestId"], kept, False), request, Kind.SKIPPED)
@@ -74,6 +86,7 @@ class Relay:
         self._awake.set()
         self._rounds.clear()
         self.previews.act()
+        self.streams.act()
         self.declined = False
 
     def rest(self) -> None:
@@ -86,6 +99,7 @@ class Relay:
     async def drain(self, seconds: float) -> bool:
         """Whether all requests were answered in time."""
         self._awake.set()
+        await self.streams.calm()
         if awaited := [task for task, (request, _) in self._tasks.items() if not self.is_poll(request.url)]:
             await asyncio.wait(awaited, timeout=seconds)
         fatal, self._fatal = self._fatal, None
@@ -107,6 +121,7 @@ class Relay:
         for task in self._tasks:
             task.cancel()
         await asyncio.gather(*self._tasks, return_exceptions=True)
+        await self.streams.close()
         self._first_hops.clear()
 
     async def close(self) -> None:
@@ -153,6 +168,10 @@ class Relay:
     def _log(self, exchange: Exchange) -> None:
         if exchange.kind is not Kind.ASSET and exchange.request.method != "OPTIONS":
             self.exchanges.append(replace(exchange, request=_public(exchange.request)))
+
+    def _log_streamed(self, exchange: Exchange) -> None:
+        self.count += 1
+        self._log(exchange)
 
     async def _fetch(self, request: Request, kind: Kind, hop: bool) -> HttpReply:
         """Chromium does not cache what it is handed, so this does."""

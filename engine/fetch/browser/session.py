@@ -38,6 +38,7 @@ class Session:
             None  # scrolling is the only way to know that there is more, and it brings it
         )
         self._driver: Driver | None = None
+        self._streamed: Snapshot | None = None  # what the page showed when a stream was last waited for
         self._facets = FacetPanel(tab, self._look_now)
         self._form_url: str | None = None  # set while the tab holds the form's page and has not left it
 
@@ -46,7 +47,7 @@ class Session:
         relay = self.tab.relay
         if not from_memory:
             relay.forget_documents()
-        self.visit = self._ahead = self._driver = self._form_url = None
+        self.visit = self._ahead = self._driver = self._form_url = self._streamed = None
         self._facets.chosen.clear()
         relay.exchanges.clear()
         relay.keeps_documents = True
@@ -55,6 +56,8 @@ class Session:
             self._raise_errors()
             if relay.declined and (main := self._main()) and main.reply:
                 return main.reply
+            while relay.streams.are_carried and await self._lacks_inputs() and await relay.streams.linger():
+                await self.tab.settle()
             entrance = self._behaviour.entrance
             if entrance and url == entrance.url:
                 await entrance.pass_through(TabStage(self.tab))
@@ -63,9 +66,15 @@ class Session:
             self._raise_errors()
         finally:
             relay.keeps_documents = False
+        if relay.streams.were_refused and await self._lacks_inputs() and await self.tab.carry_streams():
+            return await self.load(url, from_memory=True)
         self.background, self._form_url = list(relay.exchanges), url
         page, main = await self._snapshot(), self._main()
         return replace(page, hints=page.hints | source_hints(main.reply)) if main and main.reply else page
+
+    async def _lacks_inputs(self) -> bool:
+        """They may come over a stream. Once results have been read, a page without any is a record's own."""
+        return not await self.tab.shows_inputs() and not (await self._look_now()).view.knows_columns
 
     async def search(self, form: Form, url: str, query: Query) -> ShownResults:
         self.searches += 1
@@ -97,6 +106,9 @@ class Session:
         if not self._main() and await self.tab.act_everywhere("enlargePages"):
             await self.tab.settle()
         visit = await self._arrive(Step(query))
+        is_unexplained = not visit.exchanges or not (visit.snapshot.rows or visit.snapshot.view.knows_columns)
+        if is_unexplained and not is_last_try and await self.tab.carry_streams():
+            raise Doubt
         visit.menus = driver.dependents
         self._behaviour.parents |= driver.parents
         is_unchanged = bool(before and not visit.document and visit.snapshot.repeats(before.snapshot))
@@ -296,10 +308,23 @@ class Session:
         return ShownResults(snapshot, exchanges, document, unrolled=self.tab.unrolled)
 
     async def _snapshot(self, unrolling: Unrolling = None) -> Page:
+        if self.tab.relay.streams.are_carried:
+            await self._await_rows()
         main = self._main()
         if main and main.reply:
             return await self.tab.snapshot(main.request, main.reply.status, unrolling)
         return await self.tab.snapshot(None, 200, unrolling)
+
+    async def _await_rows(self) -> None:
+        """Nothing ends an answer on a stream, so a page that shows no new rows may still be waiting for them."""
+        streams, before = self.tab.relay.streams, self._streamed
+        while True:
+            now = self._streamed = await self._look_now()
+            if now.rows and not (before and now.repeats(before)):
+                return streams.brought_rows()
+            if not await streams.linger(briefly=before is None):
+                return None
+            await self.tab.settle()
 
     def _main(self) -> Exchange | None:
         return next((exchange for exchange in reversed(self.tab.relay.exchanges) if exchange.is_main), None)

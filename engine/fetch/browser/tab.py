@@ -76,6 +76,7 @@ class BrowserTab:
             )
             await context.add_init_script(_script())
             tab = cls(context, await context.new_page(), relay, client.terms)
+            await relay.streams.attach(context, tab._window)
             targets = (await chromium.devtools.send("Target.getTargets"))["targetInfos"]
         relay.windows = {target["targetId"] for target in targets if target["type"] == "page"}
         relay.chromium, chromium.listener = chromium, relay.hear
@@ -85,6 +86,15 @@ class BrowserTab:
         await self.relay.abandon()
         with suppress(Error, TimeoutError):
             await asyncio.wait_for(self._context.close(), CLOSE_SECONDS)
+
+    async def carry_streams(self) -> bool:
+        """Whether the page was refused one. It has to be loaded again to get it."""
+        streams = self.relay.streams
+        if streams.are_carried or not streams.were_refused:
+            return False
+        streams.are_carried = True
+        await asyncio.wait_for(streams.attach(self._context, self._window), CALL_SECONDS)
+        return True
 
     async def cookies(self) -> list[Cookie]:
         """Those that have gone since the last call come first, as expired."""
@@ -164,7 +174,7 @@ class BrowserTab:
         count, calm_since = self.relay.count, time.monotonic()
         while time.monotonic() < deadline:
             if not await self.relay.drain(LONG_POLL_SECONDS):
-                if is_loading and await self._shows_inputs():
+                if is_loading and await self.shows_inputs():
                     self.relay.give_up_polls()
                 continue
             if self.relay.count != count:
@@ -183,7 +193,7 @@ class BrowserTab:
             was_calm = not signs
         raise FetchFailed(f"{self._window.url} did not settle in {SETTLE_SECONDS:g} seconds")
 
-    async def _shows_inputs(self) -> bool:
+    async def shows_inputs(self) -> bool:
         return any([await self.call(frame, "showsInputs") for frame in self.frames])
 
     async def _state_of(self, frame: Frame) -> dict[str, Any] | None:

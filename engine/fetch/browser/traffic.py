@@ -47,18 +47,26 @@ def request_of(event: dict[str, Any]) -> Request:
 
 
 def kind_of(resource_type: str, request: Request) -> Kind:
-    if request.method not in _READING_METHODS or _MUTATION.search(request.body or b""):
+    if request.method not in _READING_METHODS or is_mutation(request.body or b""):
         return Kind.SKIPPED
     if resource_type == "Document":
         return Kind.DOCUMENT
     accepted = dict(request.headers).get("Accept", "")
     if resource_type in ("XHR", "Fetch", "Preflight"):
-        return Kind.SKIPPED if accepted == "text/event-stream" else Kind.DATA
+        return Kind.SKIPPED if is_event_stream(request) else Kind.DATA
     if resource_type == "Script" and _JSONP.search(request.url):
         return Kind.DATA
     is_code = resource_type == "Other" and (urlsplit(request.url).path.endswith(_CODE) or accepted == "*/*")
     is_needed = resource_type in ("Script", "Stylesheet") or is_code
     return Kind.ASSET if is_needed and request.method == "GET" else Kind.SKIPPED
+
+
+def is_mutation(sent: bytes) -> bool:
+    return bool(_MUTATION.search(sent))
+
+
+def is_event_stream(request: Request) -> bool:
+    return ("Accept", "text/event-stream") in request.headers
 
 
 def is_static_file(request: Request, reply: HttpReply) -> bool:
