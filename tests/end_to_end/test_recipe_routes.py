@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from fixtures.permits import PERMITS, Permits
-from fixtures.server import serve
+from fixtures.server import Reply, serve
 from formdiver.engine import UsageError, crawl, lookup
 from formdiver.engine.fetch.browser.fetcher import BrowserFetcher
 
@@ -104,6 +104,14 @@ def test_a_step_agrees_to_terms_only_when_the_user_does(harvest):
         assert summary["status"] == "blocked" and "--accept-terms" in summary["reason"]
         assert "/advanced" not in {hit.path for hit in server.hits}
         assert harvest(server, recipe="site.toml", accept_terms=True).summary["records"] == len(PERMITS)
+
+
+def test_what_a_step_makes_a_script_send_is_judged_too(harvest):
+    button = """<button onclick="fetch('/permits/1/remove', {method: 'POST'})">More</button>"""
+    with serve(lambda hit: button if hit.path == "/" else Reply()) as server:
+        with pytest.raises(UsageError, match="'remove' looks like a change"):
+            harvest(server, recipe=recipe('[[steps]]\nclick = "button"'), browser="auto")
+        assert not any(hit.method == "POST" for hit in server.hits)
 
 
 def test_columns_hold_in_a_learned_request_and_in_its_capture(harvest):

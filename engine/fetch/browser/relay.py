@@ -3,7 +3,7 @@
 import asyncio
 from base64 import b64encode
 from collections import Counter
-from collections.abc import Coroutine
+from collections.abc import Callable, Coroutine
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
@@ -57,6 +57,7 @@ class Relay:
         self.count = 0  # of the requests that are waited for
         self.keeps_documents = False  # documents are remembered, and answered from memory
         self.rehearsing = False  # documents are logged, but not asked for
+        self.bars: Callable[[Request], bool] | None = None  # says which requests are not to be sent
         self.repeat: Request | None = None  # is sent in place of the next document that the page asks for
         self.declined = False  # since the last action, a document was asked for and the page stayed
 
@@ -148,6 +149,8 @@ class Relay:
             request, self.repeat = replace(self.repeat, headers=self.repeat.headers + cookies), None
         first = self._first_hops.pop(event.get("redirectedRequestId", ""), None)
         exchange = Exchange(first or request, kind, kind is Kind.DOCUMENT and event["frameId"] in self.windows)
+        if self.bars and kind is not Kind.ASSET and self.bars(request):
+            return None
         if self.rehearsing and kind is Kind.DOCUMENT:
             self._log(exchange)
             return None
