@@ -14,7 +14,7 @@ from ..results.explaining.assessment import assess, heading_of, share_of, tone_o
 from ..results.explaining.checks import check_words
 from ..results.explaining.gaps import SearchWords, ToldGap
 from ..results.explaining.language import Language
-from ..results.explaining.request import asked_words, effort_words
+from ..results.explaining.request import asked_words, effort_words, seed_words
 from ..store import Store
 from ..store.store import SearchFacts
 from .facts import Facts, site_summaries
@@ -32,6 +32,7 @@ def page(store: Store, facts: Facts, language: Language) -> str:
     style, script = ((TEMPLATES / name).read_text(encoding="utf-8") for name in ("report.css", "report.js"))
     site = read_site(store, facts.searches[0], ALONE, language) if len(facts.searches) == 1 else None
     varied = [site.words.input(name) for name in site.workings.varied] if site else []
+    seeds = (seed for run in facts.runs for seed in run.settings.get("seeds", ()))
     missing_columns = shown_columns(name for row in facts.still_missing for name in row)
     return render(
         "report.html",
@@ -40,6 +41,7 @@ def page(store: Store, facts: Facts, language: Language) -> str:
         title=title_of(facts.searches, facts.summary, language),
         assessment=assess(facts.summary, language),
         asked=asked_words(facts.summary, language, looked_up_by(facts.searches)),
+        seeds=seed_words(list(dict.fromkeys(seeds)), language),
         effort=effort_words(facts.summary, facts.extent.searches, language),
         period=language.period(*_period(facts)),
         site=site,

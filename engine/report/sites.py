@@ -39,7 +39,7 @@ def read_site(store: Store, search: SearchFacts, room: Room, language: Language)
     history, words = History(store, search.id), SearchWords(search.form, language)
     if "lookup" in search.learned:
         columns, rows = first_rows(store, room.rows, room.row_bytes, language)
-        profiles = profile_matches(store, history.columns)
+        profiles = profile_matches(store, history)
     else:
         columns = shown_columns(history.columns)
         rows, profiles = within(room.row_bytes, history.drawn(room.rows), columns), profile_site(history)

@@ -1,11 +1,13 @@
 """What each column holds, so that a wrong one is seen at once. A large table is known by a sample of a set size."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from datetime import date, datetime, time, timedelta
 from itertools import islice
 from typing import NamedTuple
 
+from ...forms.datatypes import ColumnType, DataType, Value, column_type
 from ..base.table import Row
 from ..store import Store
 from ..store.history import History
@@ -23,11 +25,10 @@ class _Cell(NamedTuple):
 
 @dataclass(frozen=True)
 class Spread:
-    """Of a column's values, or of the lengths of its texts."""
-
     least: str
     most: str
     bins: list[int]  # of equal width
+    is_of_lengths: bool = False  # as for most columns of text
 
 
 @dataclass(frozen=True)
@@ -39,13 +40,15 @@ class Profile:
     distinct: int
     commonest: list[tuple[str, int]]
     spread: Spread | None
+    misfits: list[tuple[str, int]]  # the values that are not of its type, the commonest first
+    notice: str  # why it stays text, if it looks like numbers or dates
 
 
 def profile_site(history: History) -> list[Profile]:
-    return profile_rows(history.columns, history.drawn(_sample_size(history.columns)))
+    return profile_rows(history.columns, history.drawn(_sample_size(history.columns)), history.learned.get("types", {}))
 
 
-def profile_matches(store: Store, columns: Sequence[str]) -> list[Profile]:
+def profile_matches(store: Store, history: History) -> list[Profile]:
     """Of the first records that a look-up found. Its store may hold others, which only tested the site."""
 
     def records(rows: Iterable[Row]) -> Iterator[Row]:
@@ -56,28 +59,56 @@ def profile_matches(store: Store, columns: Sequence[str]) -> list[Profile]:
                 yield row
 
     with store.table() as table:
-        return profile_rows(columns, islice(records(table.rows()), _sample_size(columns)))
+        rows = islice(records(table.rows()), _sample_size(history.columns))
+        return profile_rows(history.columns, rows, history.learned.get("types", {}))
 
 
 def _sample_size(columns: Sequence[str]) -> int:
     return max(MOST_CELLS // max(len(columns), 1), FEWEST_ROWS)
 
 
-def profile_rows(columns: Sequence[str], rows: Iterable[Row]) -> list[Profile]:
+def profile_rows(columns: Sequence[str], rows: Iterable[Row], types: Mapping[str, str]) -> list[Profile]:
+    """`types` are those that a recipe states."""
     cells, count = {name: Counter[_Cell]() for name in columns}, 0
     for row in rows:
         count += 1
         for name, seen in cells.items():
             if (text := row.get(name, "")).strip("-–— "):
                 seen[_Cell(text[:KEPT_LENGTH], len(text), hash(text))] += 1
-    return [_profile(name, seen, count) for name, seen in cells.items()]
+    declared = {name: DataType(stated) for name, stated in types.items()}
+    return [_profile(name, seen, count, declared.get(name)) for name, seen in cells.items()]
 
 
-def _profile(name: str, seen: Counter[_Cell], rows: int) -> Profile:
-    commonest = [(cell.text + "…" * (cell.length > KEPT_LENGTH), times) for cell, times in seen.most_common(COMMONEST)]
+def _profile(name: str, seen: Counter[_Cell], rows: int, declared: DataType | None) -> Profile:
+    typed = column_type(name, (cell.text for cell in seen.elements()), declared)
     is_link = bool(seen) and all(cell.text.startswith(("http://", "https://")) for cell in seen)
+    spread, misfits = (_spread_of_texts(seen), []) if typed.type is DataType.TEXT else _spread_of_values(seen, typed)
+    commonest = [(cell.text + "…" * (cell.length > KEPT_LENGTH), times) for cell, times in seen.most_common(COMMONEST)]
+    kind = "link" if is_link else str(typed.type)
+    return Profile(name, kind, rows, seen.total(), len(seen), commonest, spread, misfits, typed.notice)
+
+
+def _spread_of_texts(seen: Counter[_Cell]) -> Spread | None:
+    """Codes, which have figures and one length, range from the first to the last."""
+    if len({cell.length for cell in seen}) == 1 and all(any(map(str.isdigit, cell.text)) for cell in seen):
+        return Spread(min(seen).text, max(seen).text, [seen.total()])
     spread = _spread([(cell.length, f"{cell.length:,}", times) for cell, times in seen.items()])
-    return Profile(name, "link" if is_link else "text", rows, seen.total(), len(seen), commonest, spread)
+    return spread and replace(spread, is_of_lengths=True)
+
+
+def _spread_of_values(seen: Counter[_Cell], typed: ColumnType) -> tuple[Spread | None, list[tuple[str, int]]]:
+    """Also gives the misfits."""
+    read = [(typed.read(cell.text), cell.text, times) for cell, times in seen.most_common()]
+    spread = _spread([(_position(reading.value), text, times) for reading, text, times in read if reading])
+    return spread, [(text, times) for reading, text, times in read if not reading]
+
+
+def _position(value: Value) -> float:
+    """A moment's is in days."""
+    if not isinstance(value, date):
+        return float(value)
+    moment = value if isinstance(value, datetime) else datetime.combine(value, time())
+    return (moment.replace(tzinfo=None) - datetime.min - (moment.utcoffset() or timedelta())) / timedelta(days=1)
 
 
 def _spread(values: Sequence[tuple[float, str, int]]) -> Spread | None:

@@ -110,6 +110,8 @@ def _remarks(summary: Data, language: Language) -> Iterator[str]:
         yield from _meaning_of_lookups(summary, language)
     elif not is_links_only(summary):
         yield from _meaning(summary, language)
+    if "discovery" in summary and summary["records"]:
+        yield language.say("This speaks only of the search forms that were found")
     if lacking := sum(gap["stated"] or 0 for gap in summary["gaps"] if is_of_own_pages(gap)):
         yield language.say("The details or files of {n:record} are missing", n=lacking)
 

@@ -1,6 +1,6 @@
 """What the user asked for, and what it took."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from ...base.wording import Data
 from .language import Language
@@ -16,6 +16,8 @@ def asked_words(summary: Data, language: Language, inputs: Iterable[str] = ()) -
         return say("A list of {rows:entry/entries}, each looked up by {by}.", rows=rows, by=by or say("its values"))
     if scope := scope_words(summary, language):
         return say("Only the records with {scope}.", scope=scope)
+    if "discovery" in summary and summary["sites"]:
+        return say("Pages on the topic, found by following links, and the records behind their search forms.")
     if "discovery" in summary:
         return say("Pages and search forms on the topic, found by following links.")
     if len(summary["sites"]) > 1:
@@ -47,6 +49,11 @@ def _value(value: str, language: Language) -> str:
             return language.say("up to {last}", last=last)
         case (first, _, last):
             return language.say("from {first} to {last}", first=first, last=last)
+
+
+def seed_words(seeds: Sequence[str], language: Language) -> str:
+    words = language.some([f"“{seed}”" for seed in seeds], SHOWN_VALUES)
+    return words and language.say("Keywords given to start from: {words}.", words=words)
 
 
 def effort_words(summary: Data, searches: int, language: Language) -> str:
