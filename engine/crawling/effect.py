@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from ...forms.extraction.details.reader import DetailReader
 from ...forms.extraction.regions.statistics import shown_query
 from ...forms.model import Outcome, Page, Query, Record, Step
+from ...forms.model.children import CHILD_TABLES
 from ...forms.parser import parse
 from ...forms.reading import reader_for
 from ...forms.recipe import Mismatch, Recipe
@@ -45,7 +46,7 @@ def _learned_details(recipe: Recipe, page: Page) -> dict[str, str]:
     if not recipe.notes.details:
         return {}
     fields = DetailReader.from_data(recipe.notes.details["reader"]).read(Record("", {}), parse(page, recipe.encoding))
-    return fields if isinstance(fields, dict) else {}
+    return {name: fields[name] for name in fields if name != CHILD_TABLES} if isinstance(fields, dict) else {}
 
 
 def _faults(check: Callable[[], None]) -> Iterator[str]:

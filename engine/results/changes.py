@@ -7,21 +7,18 @@ from datetime import UTC, datetime
 from ...forms.extraction.wrapper import Wrapper
 from ...forms.refreshing.changes import Echoes, changed_columns
 from ..base.errors import UsageError
-from ..base.table import Row, Table
+from ..base.table import OLD, SITE_COLUMN, Row, Table
 from ..store import Store
 from ..store.lookup_changes import row_spans
 from ..store.revisits import Refreshes
-from ..store.store import SITE_COLUMN, SearchFacts
+from ..store.store import SearchFacts
 from ..store.versions import ChangeSpan, spans
 
-OLD = "_old_"
 PAGE_COLUMNS = ["url", "title", "text"]
 
 
 @contextmanager
-def changes_table(
-    store: Store, name: str, since: str | int | None, provenance: bool, site: str | None
-) -> Iterator[Table]:
+def changes_table(store: Store, name: str, since: str | int | None, site: str | None) -> Iterator[Table]:
     if name not in ("records", "pages"):
         raise UsageError(f"only the records and the pages have changes, and not {name!r}")
     if not (refreshes := Refreshes(store).all()):
@@ -47,9 +44,8 @@ def changes_table(
         inputs = len(searches[0].learned.get("lookup", {}).get("columns", ())) if searches else 0
         olds = [OLD + column for column in columns[inputs:]]
         telling = ["_change", *columns, "_changed_columns", *olds]
-        yield Table([*telling, "_changed_at", "_id", *[SITE_COLUMN] * bool(urls)], rows).select(
-            None if provenance else telling, {}, True
-        )
+        further = ["_changed_at", "_id", *[SITE_COLUMN] * bool(urls)]
+        yield Table([*telling, *further], rows, whole=table if name == "records" else None)
 
 
 def _spans(

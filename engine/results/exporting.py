@@ -128,9 +128,11 @@ class _Exporter:
 
 
 def _names(table: Table, wanted: Wanted) -> dict[str, str]:
-    """All the columns of changes and of a child table are needed to make sense of them."""
-    is_whole = wanted.changes or wanted.table not in (RECORDS, *DISCOVERED)
-    return table.names(wanted.columns, wanted.rename, wanted.provenance or is_whole)
+    """What has changed is no provenance, nor is the key of a child table."""
+    columns, is_child = wanted.columns, wanted.table not in (RECORDS, *DISCOVERED)
+    if wanted.changes and not (columns or wanted.provenance):
+        columns = [name for name in table.columns if name not in ("_changed_at", "_id", SITE_COLUMN)]
+    return table.names(columns, wanted.rename, wanted.provenance or is_child)
 
 
 def _is_discovered(store: Store, wanted: Wanted) -> bool:
@@ -141,7 +143,7 @@ def _table(store: Store, wanted: Wanted, site: str | None) -> AbstractContextMan
     if wanted.changes:
         from .changes import changes_table
 
-        return changes_table(store, str(wanted.table), wanted.since, wanted.provenance, site)
+        return changes_table(store, str(wanted.table), wanted.since, site)
     if wanted.table == RECORDS:
         return store.table(site)
     if not _is_discovered(store, wanted):
@@ -153,6 +155,7 @@ def _table(store: Store, wanted: Wanted, site: str | None) -> AbstractContextMan
 
 @contextmanager
 def _child(store: Store, name: str, site: str | None) -> Iterator[Table]:
+    others = DISCOVERED * store.is_discovery()
     with store.reading():
         children = child_tables(store, site)
         if found := [child for title, child in children.items() if title.casefold() == name.casefold()]:
@@ -160,5 +163,5 @@ def _child(store: Store, name: str, site: str | None) -> Iterator[Table]:
         elif name in DISCOVERED:
             raise UsageError(f"{store.place} holds no discovery, so it has no table {name!r}")
         else:
-            names = ", ".join([RECORDS, *children, *DISCOVERED * store.is_discovery()])
+            names = ", ".join([RECORDS, *children, *others])
             raise UsageError(f"there is no table {name!r}; choose from {names}")

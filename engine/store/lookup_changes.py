@@ -9,6 +9,7 @@ from ..base.table import Row
 from .database import Database
 from .lookup_table import input_columns
 from .lookups import STRAYS
+from .store import shown_details
 from .versions import ChangeSpan, RefreshStore, spans
 
 _IS_ADDED, _IS_REMOVED = "added_in > ?2 AND added_at >= ?3", "removed_in > ?2 AND removed_at >= ?3"
@@ -46,7 +47,7 @@ def row_spans(database: Database, search_id: int, after: int, from_time: str) ->
 def _unchanged(database: Database, search_id: int, key: str) -> ChangeSpan:
     wanted = "SELECT fields, details FROM record WHERE search_id = ? AND key = ?"
     fields, details = database.run(wanted, search_id, key).fetchone() or ("{}", None)
-    values = json.loads(fields) | json.loads(details or "{}")
+    values = json.loads(fields) | shown_details(details)
     return ChangeSpan(search_id, key, values, values, "")
 
 

@@ -50,7 +50,11 @@ def lookup_table(
             yield from (filled | record for record in _as_answered(database, found, (pages or "").split(), result))
 
     own = [name for name in records.columns if not name.startswith("_")]
-    return Table([*inputs, *own, *MATCH_COLUMNS, *(name for name in records.columns if name not in own)], rows)
+    return Table(
+        [*inputs, *own, *MATCH_COLUMNS, *(name for name in records.columns if name not in own)],
+        rows,
+        dict.fromkeys(inputs, "text") | dict(records.declared),
+    )
 
 
 def _as_answered(database: Database, found: list[Row], pages: Sequence[str], result: str) -> list[Row]:

@@ -32,7 +32,7 @@ class OwnPages:
 
     def partly_saved(self) -> list[Record]:
         rows = self._rows("key, fields, url", "files LIKE ? ORDER BY id", _IS_PARTIAL)
-        return [Record(key, json.loads(fields), url) for key, fields, url in rows]
+        return [Record.showing(key, json.loads(fields), url) for key, fields, url in rows]
 
     def saved_files(self) -> Iterator[SavedFile]:
         for (files,) in self._rows("files", "files IS NOT NULL"):

@@ -11,6 +11,7 @@ from sqlmodel import col
 
 from ...forms.extraction.identity.linkage import Amendments
 from ...forms.model import Coverage, Gap, Learned, Outcome, Page, Record, Step
+from ...forms.model.children import CHILD_TABLES
 from ..base.errors import UsageError
 from .database import to_json
 from .packing import pack_page, pack_reply, unpack_coverage, unpack_outcome, unpack_page
@@ -140,7 +141,7 @@ class SearchStore:
             firsts.setdefault(record.id, record)
         records = list(firsts.values())
         for batch in (records[start : start + _BATCH] for start in range(0, len(records), _BATCH)):
-            values = (value for one in batch for value in (one.id, to_json(one.fields), one.url))
+            values = (value for one in batch for value in (one.id, to_json(one.shown), one.url))
             self._database.run(_upsert_statement(len(batch)), self.id, page_id, *values)
 
     def _note(self, connection: Connection, columns: list[str], learned: Learned) -> None:
@@ -164,7 +165,7 @@ class SearchStore:
         """In the order in which they were observed. A record shows the values that it had then."""
         with self._store.reading() as connection:
             versions = self._database.run(_LATER_VERSIONS, self.id, self.refresh)
-            then = {key: Record(key, json.loads(fields)) for key, fields in versions}
+            then = {key: Record.showing(key, json.loads(fields)) for key, fields in versions}
             for row in connection.execute(select(PageRow).where(self._my_pages).order_by(col(PageRow.id))):
                 keys = row.sightings.split()
                 found = self.current(keys)
@@ -192,7 +193,7 @@ class SearchStore:
                     f"SELECT key, fields, url FROM record WHERE search_id = ? AND key IN (?{', ?' * (len(batch) - 1)})"
                 )
                 rows = self._database.run(wanted, self.id, *batch)
-                found |= {key: Record(key, json.loads(fields), url) for key, fields, url in rows}
+                found |= {key: Record.showing(key, json.loads(fields), url) for key, fields, url in rows}
         return found
 
     def earlier_records(self) -> list[str]:
@@ -202,7 +203,7 @@ class SearchStore:
     def every_record(self) -> Iterator[tuple[str, dict[str, str]]]:
         with self._store.reading():
             rows = self._database.stream("SELECT key, fields FROM record WHERE search_id = ? ORDER BY id", self.id)
-            yield from ((key, json.loads(fields)) for key, fields in rows)
+            yield from ((key, Record.showing(key, json.loads(fields)).fields) for key, fields in rows)
 
     def lacking(self, *, details: bool, files: bool) -> Iterator[Record]:
         """The records whose own page has not been read, or whose attachments have not been saved."""
@@ -219,7 +220,7 @@ class SearchStore:
             if not rows:
                 return
             reached = rows[-1].id
-            yield from (Record(row.key, json.loads(row.fields), row.url) for row in rows)
+            yield from (Record.showing(row.key, json.loads(row.fields), row.url) for row in rows)
 
     def has_earlier_namesake(self, key: str) -> bool:
         """Whether another site's record had this id first."""
@@ -232,7 +233,8 @@ class SearchStore:
     ) -> None:
         """None leaves that part still to be done."""
         values = {name: to_json(value) for name, value in (("details", details), ("files", files)) if value is not None}
-        columns = list(dict.fromkeys([*self.columns, *(details or ()), *(FILE_COLUMNS if files else ())]))
+        named = (name for name in details or () if name != CHILD_TABLES)
+        columns = list(dict.fromkeys([*self.columns, *named, *(FILE_COLUMNS if files else ())]))
         with self._store.transaction() as connection:
             if values:
                 connection.execute(update(RecordRow).where(self._my_records, col(RecordRow.key) == key).values(values))

@@ -12,10 +12,11 @@ from sqlalchemy import Connection, func, select, update
 from sqlmodel import col
 
 from ...forms.model import Coverage, Learned, Plan
+from ...forms.model.children import CHILD_TABLES
 from ..base.clock import now
 from ..base.errors import FormdiverError
 from ..base.extras import require_extra
-from ..base.table import Table
+from ..base.table import SITE_COLUMN, Table
 from .database import Database
 from .locks import Locks
 from .lookup_table import lookup_table
@@ -26,7 +27,6 @@ from .web_tables import discovery, visit
 
 PROVENANCE = ("_id", "_source", "_query", "_first_seen", "_last_seen")
 FILE_COLUMNS = {"_files": "path", "_files_sha256": "sha256"}
-SITE_COLUMN = "_site"  # a further column, where there are several
 
 
 @dataclass(frozen=True)
@@ -164,7 +164,8 @@ class Store:
                     found = rows_of(self.database, "search_id = ?", search_id)
                     yield from (row | {SITE_COLUMN: url} for row in found) if has_sites else found
 
-            table = Table([*columns, *PROVENANCE, *[SITE_COLUMN] * has_sites], rows)
+            declared = {name: type for one in searches for name, type in one.learned.get("types", {}).items()}
+            table = Table([*columns, *PROVENANCE, *[SITE_COLUMN] * has_sites], rows, declared)
             listed = next((one for one in searches if "lookup" in one.learned), None)
             yield lookup_table(self.database, listed.id, listed.learned, table, rows_of) if listed else table
 
@@ -187,13 +188,20 @@ def rows_of(database: Database, where: str, *values: object) -> Iterator[dict[st
         for name in hidden(site):
             row.pop(name, None)
         if details:
-            row |= json.loads(details)
+            row |= shown_details(details)
         if files and (saved := json.loads(files)):
             row |= {column: " | ".join(file[name] for file in saved) for column, name in FILE_COLUMNS.items()}
         row["_id"] = key
         row["_source"], row["_query"], row["_first_seen"] = page(first)
         row["_last_seen"] = page(last)[2]
         yield row
+
+
+def shown_details(stored: str | None) -> dict[str, str]:
+    """Without the child tables."""
+    details: dict[str, str] = json.loads(stored or "{}")
+    details.pop(CHILD_TABLES, None)
+    return details
 
 
 def connect(place: StoreAddress, *, create: bool) -> Database:

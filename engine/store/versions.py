@@ -14,7 +14,7 @@ from .database import Database, to_json
 from .packing import unpack_outcome
 from .page_versions import page_fields
 from .search import SearchStore
-from .store import Store
+from .store import Store, shown_details
 
 Fields = dict[str, str]
 
@@ -87,18 +87,18 @@ class RefreshStore(SearchStore):
         renewal = (
             f"UPDATE record SET fields = ?, url = ?{', details = NULL' * is_change} WHERE search_id = ? AND key = ?"
         )
-        self._database.run(renewal, to_json(record.fields), record.url, self.id, record.id)
+        self._database.run(renewal, to_json(record.shown), record.url, self.id, record.id)
 
     def revisions(self) -> list[tuple[str, Fields, Fields]]:
         """Each record that this refresh has changed, as it was and as it is."""
         rows = self._rows(
             f"SELECT key, version.fields, record.fields {_WITH_RECORDS}", self.refresh, self.id, "changed"
         )
-        return [(key, json.loads(old), json.loads(new)) for key, old, new in rows]
+        return [(key, _folded(old), _folded(new)) for key, old, new in rows]
 
     def added_records(self) -> dict[str, Fields]:
         rows = self._rows(f"SELECT key, record.fields {_WITH_RECORDS}", self.refresh, self.id, "added")
-        return {key: json.loads(fields) for key, fields in rows}
+        return {key: _folded(fields) for key, fields in rows}
 
     def retract(self, keys: Iterable[str]) -> None:
         """Forgets this refresh's changes that have turned out to be none."""
@@ -189,6 +189,10 @@ class RefreshStore(SearchStore):
         return {key: Whereabouts(eras[number], frozenset(subjects[key])) for key, number in last_pages.items()}
 
 
+def _folded(fields: str) -> Fields:
+    return Record.showing("", json.loads(fields)).fields
+
+
 class ChangeSpan(NamedTuple):
     """A record as it was before some changes, and as it is. None where it was not, or is not, in the table."""
 
@@ -216,13 +220,13 @@ def spans(
         new, new_details = (values[0] and page_fields(*values), None) if of_pages else values
         before, after = _merged(old, old_details), _merged(new, new_details)
         if before and after and not (old_details and new_details):
-            shown = json.loads(old_details or new_details or "{}")
+            shown = shown_details(old_details or new_details)
             before, after = json.loads(old) | shown, json.loads(new) | shown
         yield ChangeSpan(owner, key, before, after, at)
 
 
 def _merged(fields: str | None, details: str | None) -> Fields | None:
-    return json.loads(fields) | json.loads(details or "{}") if fields else None
+    return json.loads(fields) | shown_details(details) if fields else None
 
 
 _RECORD_NOW = (

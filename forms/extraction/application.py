@@ -5,6 +5,7 @@ from urllib.parse import unquote_plus
 
 from lxml.html import HtmlElement
 
+from ..html.lines import with_breaks
 from ..html.text import fold
 from ..model import Record
 from ..words import vocabulary
@@ -60,7 +61,7 @@ class Application:
                 if fields := self._namers[index](row.sources):
                     if len(rows) == 1 and self.is_at_home(statistics):
                         fields.setdefault(self.wrapper.link, statistics.document.url)
-                    found.records.append(self._record(fields))
+                    found.records.append(self._record(fields, row.elements))
                     found.rows.append(row.elements)
                     found.elements.extend(row.elements)
         if len(found.records) > 1 and len(self._background.addresses) < _FEW_PAGES:
@@ -171,20 +172,20 @@ class Application:
             return Extraction()
         shown = set(fields.values())
         holders = [element for element, measure in statistics.measures.items() if " ".join(measure.texts[:9]) in shown]
-        return Extraction([self._record(fields)], holders, [holders], own_page=True)
+        return Extraction([self._record(fields, [statistics.root])], holders, [holders], own_page=True)
 
     def _lists_several(self, statistics: PageStatistics) -> bool:
         """Whether a page on which the labels come round again gives them several values."""
         fields = as_listed(statistics, self._background, self.wrapper, at_home=False)
         return sum("; " in text for text in fields.values()) > 1 and not self.is_at_home(statistics)
 
-    def _record(self, fields: Fields) -> Record:
+    def _record(self, fields: Fields, elements: list[HtmlElement]) -> Record:
         url = fields.get(self.wrapper.link)
         identity = self.identify(fields)
         for name in self._links:
             if name in fields:
                 fields[name] = without(fields[name], self._echoes)
-        return Record(identity, fields, url)
+        return Record(identity, fields, url, with_breaks(fields, elements))
 
     def _link_columns(self) -> set[str]:
         columns = (column for pattern in self.wrapper.patterns for column in pattern.columns)

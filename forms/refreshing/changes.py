@@ -10,7 +10,9 @@ from ..extraction.markup.links import canonical
 from ..extraction.texts.elision import are_one_text
 from ..extraction.texts.kinds import is_excerpt, is_relative_time
 from ..extraction.wrapper import Wrapper
+from ..html.text import fold
 from ..model import Learned, Outcome
+from ..model.children import CHILD_TABLES
 
 Fields = Mapping[str, str]
 
@@ -64,7 +66,8 @@ def _listing_the_query(outcome: Outcome) -> list[str]:
 
 
 def changed_columns(old: Fields, new: Fields, wrapper: Wrapper) -> list[str]:
-    names = (name for name in {**old, **new} if name not in wrapper.changing)
+    """A child table's items are in a column too."""
+    names = (name for name in {**old, **new} if name not in wrapper.changing and name != CHILD_TABLES)
     return [name for name in names if not _is_same(old.get(name, ""), new.get(name, ""), wrapper)]
 
 
@@ -82,7 +85,7 @@ def has_changed(old: Fields, new: Fields, wrapper: Wrapper, gained: Collection[s
 
 
 def _is_same(old: str, new: str, wrapper: Wrapper) -> bool:
-    if old == new:
+    if old == new or fold(old) == fold(new):  # where lines break is no change
         return True
     if "\n" in old and old.count("\n") == new.count("\n"):
         return all(_is_same(*lines, wrapper) for lines in zip(old.split("\n"), new.split("\n"), strict=True))

@@ -4,16 +4,19 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
 from itertools import groupby, pairwise
+from typing import NamedTuple
 
 from lxml.html import HtmlElement
 
 from ...html.text import BLOCK_TAGS, fold, squeezed, text_of
+from ..fields.naming import markup_name
 from ..markup.elements import HEADING_TAGS, is_shown, step
 from ..markup.runs import BODY, TextRun, joined_text, stem
 from ..markup.sources import Sources
-from ..markup.tables import grid, header_of, rows_of, table_of
+from ..markup.tables import Header, grid, header_of, rows_of, table_of
 from ..markup.values import COLONS, labels_in
 from ..texts.kinds import is_label
+from .children import title_of
 
 ITEMS = " > (items)"  # ends the source of a list of like items
 CELL, ROW = " | ", "; "  # between the values of one item, and between items
@@ -153,9 +156,16 @@ def _flowed(span: list[Line]) -> str:
     return text
 
 
-def table_sources(runs: list[TextRun], known: Collection[str]) -> tuple[Sources, set[HtmlElement]]:
-    """The tables that have a header, and their elements. One row gives labelled values; more give one text."""
-    sources: Sources = {}
+class HeadedTable(NamedTuple):
+    source: str
+    element: HtmlElement
+    header: Header
+    rows: list[list[str]]
+    has_caption: bool
+
+
+def headed_tables(runs: list[TextRun], known: Collection[str], subjects: Collection[str]) -> Iterator[HeadedTable]:
+    """The outermost. `subjects` are texts that name the record, and so no table."""
     taken: set[HtmlElement] = set()
     paths: dict[HtmlElement | None, str] = {}
     for run in runs:
@@ -164,20 +174,30 @@ def table_sources(runs: list[TextRun], known: Collection[str]) -> tuple[Sources,
         if table is None or table in taken or not (header := header_of(table, rows_of(table))):
             continue
         caption = table.find("caption") if len(rows_of(table)[0]) > 1 else rows_of(table)[0]
-        rows = list(_rows(table, [*header.rows, caption]))
-        label = "" if caption is None else text_of(caption)
         source = stem(path).rpartition(" > t")[0].removesuffix(" > tr").removesuffix(" > thead")
-        source = f"{label}:" if is_label(label) else source
+        if caption is not None and is_label(text_of(caption)):
+            source = f"{text_of(caption)}:"
+        elif source not in known:
+            title = title_of(table, subjects)
+            source = f"{title}:" if title else source if markup_name(source) else source + ITEMS
+        if rows := list(_rows(table, [*header.rows, caption])):
+            taken.update(table.iter())
+            yield HeadedTable(source, table, header, rows, caption is not None)
+
+
+def table_sources(tables: list[HeadedTable], known: Collection[str]) -> Sources:
+    """One row gives labelled values; more give one text."""
+    sources: Sources = {}
+    for source, _, header, rows, has_caption in tables:
         labels = [f"{name}:" for name in header.names]
         is_pairs = (
-            len(rows) == 1 and caption is None and len(rows[0]) == len(labels) and sources.keys().isdisjoint(labels)
+            len(rows) == 1 and not has_caption and len(rows[0]) == len(labels) and sources.keys().isdisjoint(labels)
         )
         if is_pairs:
             sources |= {name: text for name, text in zip(labels, rows[0], strict=True) if name != ":" and text}
-        if rows and (not is_pairs or source in known):
+        if not is_pairs or source in known:
             sources[source] = ROW.join([*filter(None, [sources.get(source)]), *map(CELL.join, rows)])
-        taken.update(table.iter() if rows else ())
-    return sources, taken
+    return sources
 
 
 def _rows(table: HtmlElement, heads: Collection[HtmlElement | None]) -> Iterator[list[str]]:

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import json
 import re
 from collections.abc import Collection, Sequence
 from typing import Any
 
-from ...html.text import fold
+from ...html.lines import with_breaks
+from ...html.text import fold, page_titles
 from ...model import Record
+from ...model.children import CHILD_TABLES, ChildTable
 from ...parser import Document
 from ...response import stand_in
 from ..fields.layout import learn_layout
@@ -21,11 +24,13 @@ from ..regions.statistics import PageStatistics
 from ..texts.kinds import is_excerpt
 from ..wrapper import check_names, read_layout, read_setting, settings_of
 from .attachments import on_own_page
+from .children import child_table
 from .columns import DetailColumns, has_label
-from .passages import body_sources, lines_of, table_sources, with_items
+from .passages import ROW, HeadedTable, body_sources, headed_tables, lines_of, table_sources, with_items
 from .record_page import open_tabs, own_frame, page_runs
 
 SOMETHING_ELSE = "something else"
+_NAME = 9  # bytes; a shorter value may be within a heading by chance
 _NOTICE = 300  # characters; a page with less, and with no labelled values, may be a notice that names the record
 
 
@@ -39,6 +44,11 @@ class OwnPage:
 
     def shows(self, value: str) -> bool:
         return value.casefold().strip(".… ") in self._text
+
+    def tables(self, known: Collection[str]) -> list[HeadedTable]:
+        names = (*self.listed.values(), *page_titles(self.document.root))
+        subjects = [name.casefold() for name in names if len(name.encode(errors="replace")) >= _NAME]
+        return list(headed_tables(self.runs, known, subjects))
 
     @property
     def names_record(self) -> bool:
@@ -88,7 +98,17 @@ class DetailReader:
         sources = self._sources(page, self.table.sources)
         if not self._checks and not page.names_record and not self.table.fits(sources):
             return SOMETHING_ELSE
-        return self.table.fields(sources, record.fields, self._common)
+        children = self._children(page)
+        fields = self.table.fields(sources, record.fields, self._common)
+        return fields | with_breaks(fields, [document.root]) | children
+
+    def _children(self, page: OwnPage) -> Fields:
+        tables: dict[str, ChildTable] = {}
+        for table in page.tables(self.table.sources):
+            if self.table.names.get(table.source) != "":
+                rows = child_table(table.element, table.header, Resolver(page.document))
+                tables.setdefault(table.source, []).extend(rows)
+        return {CHILD_TABLES: json.dumps(tables, ensure_ascii=False)} if any(tables.values()) else {}
 
     @property
     def knows_own_pages(self) -> bool:
@@ -116,7 +136,8 @@ class DetailReader:
     def _sources(self, page: OwnPage, known: Collection[str]) -> Sources:
         """A body is whole, and of its parts only the labelled ones are values too."""
         bodies, in_bodies = body_sources(page.runs, known, self._common)
-        tables, cells = table_sources(page.runs, known)
+        headed = page.tables(known)
+        tables, cells = table_sources(headed, known), {one for table in headed for one in table.element.iter()}
         runs = [run for run in page.runs if run.block.element not in cells]
         loose = [run for run in runs if run.line not in in_bodies]
         sources = self._by_place(runs)
@@ -126,7 +147,10 @@ class DetailReader:
         for source, text in bodies.items():
             sources[source] = f"{text} {sources.get(source, '')}".rstrip()
         linked = next(iter(things(page.document.root, Resolver(page.document))), {})
-        return linked | tables | with_items(sources, runs, known, in_bodies)
+        sources = with_items(sources, runs, known, in_bodies)
+        for source in {table.source for table in headed} & tables.keys() & sources.keys():  # a title is a label too
+            sources[source] = ROW.join((sources[source], tables[source]))
+        return linked | tables | sources
 
     def _by_place(self, runs: list[TextRun]) -> Sources:
         """Without positions: the entries of a list, and the lines of a paragraph, are one value."""

@@ -196,10 +196,11 @@ class Linker:
         if _is_lone(page.outcome) and not is_alike(known.fields, row.fields):
             return known.id
         self._unlisted.discard(known.id)
-        kept, other = (row.fields, known.fields) if is_renewed else (known.fields, row.fields)
-        fullest = kept | {name: text for name, text in other.items() if is_fuller(text, kept.get(name, ""))}
-        if is_renewed or fullest != known.fields:
-            page.known[known.id] = replace(known, fields=fullest)
+        kept, other = (row, known) if is_renewed else (known, row)
+        fuller = [name for name, text in other.fields.items() if is_fuller(text, kept.fields.get(name, ""))]
+        fullest = kept.shown | {name: other.shown[name] for name in fuller}
+        if is_renewed or fullest != known.shown:
+            page.known[known.id] = Record.showing(known.id, fullest, known.url)
             page.amendments.values[known.id] = fullest
         return known.id
 
@@ -280,7 +281,7 @@ def link_all(wrapper: Wrapper, outcomes: Iterable[Outcome]) -> tuple[list[Outcom
         pages.append((linked, [record.id for record in linked.records]))
         for record in (*linked.records, *amendments.rows.values()):
             table.setdefault(record.id, record)
-        table |= {one: replace(table[one], fields=fields) for one, fields in amendments.values.items()}
+        table |= {one: Record.showing(one, shown, table[one].url) for one, shown in amendments.values.items()}
         for place, record in amendments.rows.items():
             pages[place.page][1][place.row] = record.id
         for one in amendments.withdrawn:

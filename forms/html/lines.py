@@ -1,0 +1,90 @@
+"""Line breaks within values. Records are found and compared as folded text, and get their breaks back afterwards.
+
+A break takes the place of one space, so `fold` gives the value that was read, and no id depends on it.
+"""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import pairwise
+
+from lxml.html import HtmlElement
+
+from .text import BLOCK_TAGS, Visibility, fold, visibility
+
+_LINE, _PARAGRAPH = "\x01", "\x02"  # one character each, so that a value is as long with them as without
+_PARAGRAPH_TAGS = frozenset({"p", "blockquote", "pre", "hr", "h1", "h2", "h3", "h4", "h5", "h6"})
+_BREAKING_TAGS = tuple(BLOCK_TAGS - {"tr", "td", "th"})
+_BREAKS = re.compile(f" ?[{_LINE}{_PARAGRAPH}\0][ {_LINE}{_PARAGRAPH}\0]*")
+_KEEPS_LINES = re.compile(r"white-?space(?:\s*:\s*|-)(?:pre|break-spaces)|\bpre-(?:line|wrap)\b", re.IGNORECASE)
+_PIECED = 80  # characters; a longer value may have been put together from parts of the page
+
+
+def tidy_lines(text: str) -> str:
+    """As `fold`, but a line stays a line, and one blank line parts paragraphs."""
+    return re.sub(r"\n{3,}", "\n\n", "\n".join(map(fold, text.splitlines()))).strip()
+
+
+def lines_of(element: HtmlElement) -> str:
+    return _spelled(_marked(list(_pieces(element))))
+
+
+def with_breaks(values: Mapping[str, str], elements: Sequence[HtmlElement]) -> dict[str, str]:
+    """Those of the values that the elements, with the text around them, show on several lines."""
+    spaced = {name: text for name, text in values.items() if " " in text}
+    if not spaced or not any(map(_may_break, elements)):
+        return {}
+    previous, parent = elements[0].getprevious(), elements[0].getparent()
+    pieces = [(previous.tail if previous is not None else None if parent is None else parent.text) or ""]
+    for element in elements:
+        pieces += (*_pieces(element), element.tail or "")
+    marked = _marked(pieces)
+    flat = marked.replace(_LINE, " ").replace(_PARAGRAPH, " ")
+    broken = {name: _broken(text, marked, flat) for name, text in spaced.items() if text not in marked}
+    return {name: _spelled(text) for name, text in broken.items() if text != values[name]}
+
+
+def _may_break(element: HtmlElement) -> bool:
+    if next(element.iter(*_BREAKING_TAGS), None) is not None:
+        return True
+    return any("\n" in (one.text or "").strip() for one in element.iter())
+
+
+def _broken(value: str, marked: str, flat: str) -> str:
+    if (start := flat.find(value)) >= 0:
+        return marked[start : start + len(value)]
+    parts = re.split(f"([{_LINE}{_PARAGRAPH}])", marked) if len(value) > _PIECED else []
+    done, start = [], 0
+    for (above, below), mark in zip(pairwise(parts[::2]), parts[1::2], strict=True):
+        if (found := value.find(f"{above} {below}", start)) >= 0:
+            done += [value[start : found + len(above)], mark]
+            start = found + len(above) + 1
+    return "".join([*done, value[start:]])
+
+
+def _marked(pieces: list[str]) -> str:
+    def mark(breaks: re.Match[str]) -> str:
+        return _PARAGRAPH if _PARAGRAPH in breaks[0] or breaks[0].count(_LINE) > 1 else _LINE
+
+    return _BREAKS.sub(mark, fold("".join(pieces))).strip(_LINE + _PARAGRAPH)
+
+
+def _spelled(marked: str) -> str:
+    return marked.replace(_LINE, "\n").replace(_PARAGRAPH, "\n\n")
+
+
+def _pieces(top: HtmlElement) -> Iterator[str]:
+    """The edge of a box is a NUL, which no page holds: several in a row make one break."""
+    pending: list[tuple[HtmlElement | str, bool]] = [(top, False)]
+    while pending:
+        item, keeps_lines = pending.pop()
+        if isinstance(item, str):
+            yield item.replace("\n", _LINE) if keeps_lines else item
+        elif isinstance(item.tag, str) and visibility(item) in (Visibility.SHOWN, Visibility.FOLDED):
+            edge = _PARAGRAPH if item.tag in _PARAGRAPH_TAGS else "\0" * (item.tag in BLOCK_TAGS)
+            yield _LINE if item.tag == "br" else edge
+            looks = f"{item.get('style', '')} {item.get('class', '')}"
+            keeps_lines = keeps_lines or item.tag == "pre" or bool(_KEEPS_LINES.search(looks))
+            pending.append((edge, False))
+            for child in reversed(item):
+                pending += ((child.tail or "", keeps_lines), (child, keeps_lines))
+            pending.append((item.text or "", keeps_lines))
