@@ -55,7 +55,8 @@ class Settings:
         self.data: Mapping[str, Any] = data
         for name in data if known is not None else ():
             if name not in (known or ()):
-                raise Mismatch(f"{place or 'a recipe'} has no setting {name!r}{nearest(name, known or ())}")
+                hint = _misplaced(name, place) or nearest(name, known or ())
+                raise Mismatch(f"{place or 'a recipe'} has no setting {name!r}{hint}")
 
     def place_of(self, name: str) -> str:
         return f"{self.place}.{name}" if self.place else name
@@ -95,6 +96,14 @@ class Settings:
 
     def section(self, name: str, known: Collection[str] | None = None) -> Settings:
         return Settings(self.data.get(name, {}), self.place_of(name), known)
+
+
+def _misplaced(name: str, place: str) -> str:
+    """In TOML a line belongs to the latest table above it, which is easily overlooked."""
+    if place and name in ("version", "form", "form_page", "pager", "total", "empty", "cap", "encoding"):
+        return f"; {name} belongs at the top, above the first table"
+    is_of_records = name in ("selector", "key", "columns", "learn_more") and not place.startswith(("records", "total"))
+    return f"; {name} belongs under [records]" if is_of_records and ".columns" not in place else ""
 
 
 def without_blanks(data: Mapping[str, Any]) -> dict[str, Any]:
