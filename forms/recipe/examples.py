@@ -134,7 +134,8 @@ class Teacher:
         def worth(pick: Pick) -> float:
             """A label or a class says what a value is, where a position would take any other for it."""
             is_named = pick.source == LABEL or (pick.source == CSS and "." in pick.query)
-            return filled(pick) * (1 + 2 * is_named + (pick.source == LABEL)) / (1 + bool(pick.regex) / 10)
+            others = filled(pick) - 0.9  # the example itself is no evidence
+            return others * (1 + 2 * is_named + (pick.source == LABEL)) / (1 + bool(pick.regex) / 10)
 
         picks = {name: max(picks, key=worth) for name, picks in rivals.items()}
         is_list = any(len(select(page.root, selector)) > 1 for page in {page for _, page in rows})

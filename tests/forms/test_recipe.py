@@ -6,8 +6,8 @@ import tomllib
 import pytest
 
 from fixtures.permits import HEAD, PERMITS, row
+from formdiver.engine.crawling.effect import effect_of
 from formdiver.engine.jobs.recipe_file import parse_recipe
-from formdiver.forms.effect import effect_of
 from formdiver.forms.model import Page, Request, Verdict
 from formdiver.forms.recipe import Mismatch, Recipe
 from formdiver.forms.recipe.format_1 import as_format_1
@@ -16,7 +16,8 @@ from formdiver.forms.recipe.writing import toml_of
 
 URL = "http://127.0.0.1/list/find"
 TABLE = f"<table>{HEAD}{''.join(map(row, PERMITS[:6]))}</table>"
-CARD = """<div class="card"><h3><a href="../p/{0}?jsessionid=1">Well {0}</a></h3><p><b>Depth:</b> {0}0 m <b>Rock:</b> chalk</p>
+CARD = """<div class="card"><h3><a href="../p/{0}?jsessionid=1">Well {0}</a></h3>
+<p><b>Depth:</b> {0}0 m <b>Rock:</b> chalk</p>
 <p>持 证 人：王{0} | 地址：东街{0}号</p><dl><dt>Owner</dt><dd><a href="/o/{0}">Ann {0}</a></dd></dl>
 <i class="tag">wet</i><i class="tag">deep</i><a class="js" href="javascript:show({0}7)">more</a></div>"""
 CARDS = "<h2>Wells</h2>" + "".join(CARD.format(number) for number in range(1, 5))
@@ -170,8 +171,12 @@ def test_a_request_that_changes_a_site(sent, word):
 
 
 def test_what_is_written_reads_back_and_holds_no_secret():
-    column = {"xpath": "td[.=\"it's\"]", "regex": "\\d'", "type": "date"}
-    data = {"version": 2, "steps": [{"fill": "#q", "value": ""}], "records": {"columns": {"名 字": column, "to": {"css": "a"}}}}
+    column = {"xpath": 'td[.="it\'s"]', "regex": "\\d'", "type": "date"}
+    data = {
+        "version": 2,
+        "steps": [{"fill": "#q", "value": ""}],
+        "records": {"columns": {"名 字": column, "to": {"css": "a"}}},
+    }
     samples = {"名 字": "one\n[two] hunter2hunter2", "to": "http://127.0.0.1/?id=4&auth_token=abcdefgh"}
     text = toml_of(Recipe.from_data(data), samples, (), ["hunter2hunter2"])
     assert tomllib.loads(text) == data
