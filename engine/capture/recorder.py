@@ -126,8 +126,7 @@ class Recorder:
             return found
         kind = "conversion" if page.rendered else "resource"
         content_type = _ascii(page.content_type) or "application/octet-stream"
-        uri = _uri(page.url) if page.rendered else f"{OWN_URI}:{_uri(page.url)}"
-        record = self._record(uri, kind, page.body, warc_content_type=content_type)
+        record = self._record(f"{OWN_URI}:{_uri(page.url)}", kind, page.body, warc_content_type=content_type)
         self._append(record)
         self._bodies.append((key, _id_of(record)))
         return _id_of(record)

@@ -76,7 +76,7 @@ def test_a_web_archive_finds_each_answer_by_its_request_and_nothing_in_its_place
     with serve(lambda hit: hit.body.decode()) as server, Recorder(path) as capture:
         with connect(server.url, recorder=capture, ignore_robots=True) as client:
             sent = [client.run(client.send(Request(server.url, "POST", body))) for body in (b"q=1", b"q=2")]
-        for page in (*sent, replace(sent[0], body=b"recoded")):
+        for page in (*sent, replace(sent[0], body=b"recoded"), replace(sent[0], body=b"drawn", rendered=True)):
             capture.log("step", {}, page)
     with path.open("rb") as file:
         records = [(item.rec_headers, item.content_stream().read()) for item in ArchiveIterator(file)]
