@@ -34,7 +34,7 @@ def entries_for(item: Input, value: str) -> list[str]:
     """The likeliest first. There are several only for a date whose format the form leaves open."""
     if item.is_menu and item.options:
         return [_option_value(item, value)]
-    if (day := iso_day(value)) and (item.holds == "date" or item.type in NATIVE_FORMATS):
+    if (day := iso_day(value)) and (item.holds == "date" or item.type in NATIVE_FORMATS or item.date_format):
         return list(dict.fromkeys(axis.write(axis.at(day)) for axis in date_axes(item)))
     number = plain_number(value) if item.holds != "text" and item.type != "number" else None
     if number is None:
@@ -68,8 +68,10 @@ def _calendar(item: Input) -> Calendar:
 
 def date_axes(item: Input) -> list[DateAxis]:
     if native := NATIVE_FORMATS.get(item.type):
-        return [DateAxis(native)]
+        return [DateAxis(item.date_format or native)]
     calendar = _calendar(item)
+    if item.date_format:
+        return [DateAxis(item.date_format, calendar)]
     hinted = [form for hint in _hints(item) for form in date_formats_in(hint, or_months=True)]
     return [DateAxis(form, calendar) for form in hinted or CALENDAR_FORMATS.get(calendar, USUAL_FORMATS)]
 

@@ -54,8 +54,10 @@ def lacks_only_own_pages(summary: Data) -> bool:
     return bool(summary["coverage_basis"] == "proved" and gaps and all(map(is_of_own_pages, gaps)))
 
 
-def held_words(held: Mapping[str, str]) -> str:
-    return " ".join(f"--set {label}={value}" for label, value in held.items())
+def scope_words(summary: Data) -> str:
+    """What the coverage is of. Empty for the whole site."""
+    scopes = summary["scope"]
+    return "" if not all(one["set"] for one in scopes) else "; and ".join(one["words"] for one in scopes)
 
 
 def has_failed_sites(summary: Data) -> bool:

@@ -11,6 +11,7 @@ from ..base.wording import (
     Data,
     changes_words,
     counted,
+    coverage_figure,
     coverage_of,
     discovery_words,
     freshness_words,
@@ -20,6 +21,7 @@ from ..base.wording import (
     is_of_own_pages,
     lacks_only_own_pages,
     lookups_words,
+    scope_words,
     sentence,
     site_words,
     skipped_words,
@@ -45,8 +47,19 @@ def verdict_lines(summary: Data) -> list[str]:
     return [
         f"{standing(summary)}: {records} from {requests}. {sentence(summary['reason'])}",
         *([lookups_words(summary)] if "lookups" in summary else coverage),
+        *_scope_lines(summary),
         *found,
     ]
+
+
+def _scope_lines(summary: Data) -> Iterator[str]:
+    scopes, words = summary["scope"], scope_words(summary)
+    if len(scopes) == 1:
+        yield f"Scope: only the records with {clipped(words, 400)}."
+    elif scopes:
+        yield "Scopes, and no other part of the site:" if words else "Scopes:"
+        for one in scopes:
+            yield f"  - {clipped(one['words'], 240)}: {coverage_figure(one['coverage'], one['coverage_basis'])}"
 
 
 def closing_lines(summary: Data, job: CrawlJob | None = None) -> list[str]:

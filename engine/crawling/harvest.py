@@ -1,7 +1,6 @@
 """Takes one form's pages, live or replayed, through the reader into the store and the planner."""
 
-from collections.abc import Callable, Iterable
-from copy import deepcopy
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from datetime import date
 from functools import partial
@@ -11,16 +10,18 @@ from ...forms.extraction.identity.linkage import Amendments, Linker, link_all
 from ...forms.html.text import text_of
 from ...forms.model import Coverage, Form, Gap, Learned, Outcome, Page, Request, Step, Verdict
 from ...forms.model.description import describe_form
-from ...forms.planning.planner import Planner, PlannerMaker, Planning
+from ...forms.model.scope import Scope, scopes_of
+from ...forms.planning.planner import Planning
 from ...forms.planning.site_model import Priors
 from ...forms.reading import Reader
-from ...forms.recipe import held_values
 from ...forms.recipe.heading import Heading
 from ...forms.response import form_page_claims
+from ...forms.scoping.makers import Planners
+from ...forms.scoping.planner import ScopedPlanner
+from ...forms.scoping.sieve import Screening
 from ...forms.standing import standing_list
 from ...forms.viewing import failure
 from ...lvs.labels import labels_match
-from ...lvs.manager import LvsManager
 from ..base.errors import Challenged
 from ..controller import Answer
 from ..jobs.job import CrawlJob
@@ -42,7 +43,9 @@ class Harvest:
         new_planner: Callable[[], Planning] | None = None,
     ) -> None:
         self.job, self.search, self.reader, self.form = job, search, reader, found.form
-        self._new_planner = new_planner or partial(planner_maker(job, found), None)
+        self.scopes = scopes_of(search.asked, search.learned)
+        self.scopes += [job.held] * (job.held not in self.scopes)
+        self._new_planner = new_planner or partial(self._crawl_planner, planner_maker(job, found))
         self._heading = Heading(reader.rules.table.columns, search.columns, search.learned.get("hidden", ()))
         self._notify = notify
         self._samples = search.samples() if reader.extractor.learning else {}
@@ -65,6 +68,16 @@ class Harvest:
         for label in job.lvs.labels() if not search.pages else ():
             if not any(labels_match(label, name) for item in self.form.inputs for name in (item.label, item.name)):
                 notify(f"no input of the form matches the LVS label {label!r}, so its values are not used")
+
+    def _crawl_planner(self, planners: Planners) -> Planning:
+        return ScopedPlanner(planners, self.scopes, self.job.held) if any(self.scopes) else planners(None)
+
+    def take_up(self, scope: Scope) -> None:
+        """Goes on with another scope, as a later run does."""
+        if scope != self.job.held:
+            self.job = replace(self.job, held=scope)
+            self.scopes += [scope] * (scope not in self.scopes)
+            self._replan()
 
     @property
     def records(self) -> int:
@@ -95,6 +108,7 @@ class Harvest:
             self._reread()
             self._recollect()
         is_kept = is_sample and bool(outcome.records or len(self._samples) < ROWLESS_SAMPLES)
+        outcome = _screened(self.planner, outcome)
         outcome, amendments = self._linker.link(outcome) if self._linker else (outcome, None)
         page_id = self._keep(outcome, answer.at, page if is_kept else None, amendments)
         if is_kept:
@@ -121,6 +135,7 @@ class Harvest:
 
     def take_outcome(self, outcome: Outcome, at: str) -> None:
         """For a step that brought no page to read."""
+        outcome = _screened(self.planner, outcome)
         if self._linker:
             self._linker.recount(outcome)
         self._keep(outcome, at, None, None)
@@ -139,6 +154,8 @@ class Harvest:
 
     def _reread(self) -> None:
         outcomes = [self.reader.read(step, page) for step, page in self._samples.values()]
+        if any(self.scopes):
+            outcomes = list(_screened_in_turn(self._new_planner(), outcomes))
         if not self.job.recipe.key:
             outcomes, self._linkage = link_all(self.reader.extractor.wrapper, outcomes)
         self._heading = Heading(self.reader.rules.table.columns)
@@ -180,6 +197,7 @@ class Harvest:
         learned |= self._heading.notes(self.reader.recipe.types)
         if drafts := self.reader.drafts and self.reader.drafts.to_data():
             learned["drafts"] = drafts
+        learned |= {"scopes": list(self.scopes)} if any(self.scopes) else {}
         return learned | {"pager": self.reader.pager} if self.reader.pager else learned
 
     def report(self, with_plan: bool) -> Coverage:
@@ -195,12 +213,30 @@ def challenge_by(outcome: Outcome, page: Page, form: Form) -> Challenged:
     return Challenged(outcome.response.message or page.url, request)
 
 
-def planner_maker(job: CrawlJob, found: FormPage) -> PlannerMaker:
-    """Each planner starts from the user's LVS table, and learns into a copy of its own."""
+def _screened(planner: Planning, outcome: Outcome) -> Outcome:
+    return planner.screen(outcome) if isinstance(planner, Screening) else outcome
+
+
+def _screened_in_turn(planner: Planning, outcomes: Iterable[Outcome]) -> Iterator[Outcome]:
+    for outcome in outcomes:
+        yield (screened := _screened(planner, outcome))
+        planner.observe(screened)
+
+
+def scoped_crawl(search: SearchStore, planners: Planners) -> ScopedPlanner | None:
+    """A planner that has been shown the stored crawl, if that has scopes."""
+    if not any(scopes := scopes_of(search.asked, search.learned)):
+        return None
+    planner = ScopedPlanner(planners, scopes, None)
+    for outcome in search.outcomes():
+        planner.observe(outcome)
+    return planner
+
+
+def planner_maker(job: CrawlJob, found: FormPage) -> Planners:
     claims = form_page_claims(found.document)
     priors = Priors(
         seeds=job.seeds,
-        held=held_values(found.form, job.held),
         max_inputs=job.max_inputs,
         page_text=text_of(found.document.root)[:20_000],
         today=date.today().toordinal(),
@@ -209,4 +245,4 @@ def planner_maker(job: CrawlJob, found: FormPage) -> PlannerMaker:
         min_length=claims.min_length,
         listed=standing_list(found.document, found.form),
     )
-    return lambda cap: Planner(found.form, replace(priors, cap=priors.cap or cap), LvsManager(deepcopy(job.lvs)))
+    return Planners(found.form, priors, job.lvs)

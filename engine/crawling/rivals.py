@@ -130,7 +130,7 @@ def _mark(form: Form) -> str:
 
 
 def _is_chosen(harvest: Harvest) -> bool:
-    return bool("form" in harvest.search.learned or harvest.job.recipe.names_form or harvest.job.held)
+    return bool("form" in harvest.search.learned or harvest.job.recipe.names_form or any(harvest.scopes))
 
 
 def _has_only_boxes(model: SiteModel) -> bool:

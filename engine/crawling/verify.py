@@ -1,7 +1,7 @@
 """Spot checks: asks the site what the crawl never asked, and looks each hit up in the table, which stays as it is."""
 
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import islice
@@ -9,7 +9,8 @@ from typing import Any
 
 from ...forms.model import Outcome, Page, Role, Step, Verdict, describe
 from ...forms.reading import reader_for
-from ...forms.recipe import Mismatch, held_values
+from ...forms.recipe import Mismatch
+from ...forms.scoping.checking import checks_within
 from ...forms.spot_checks import LATER_PAGE, OTHER_ORDER, SpotChecks
 from ...forms.viewing import failure
 from ..base.clock import now
@@ -23,8 +24,8 @@ from ..runs.network import Network
 from ..store import Store
 from ..store.history import History, add_verification, verifications
 from ..store.store import SearchFacts
-from .finder import finder_for
-from .harvest import challenge_by
+from .finder import FormPage, finder_for
+from .harvest import challenge_by, planner_maker, scoped_crawl
 
 MOST_PAGES = 3  # of one query
 MOST_LISTED = 500  # missing records
@@ -110,12 +111,16 @@ class Checker(Source[Step]):
             self._reader.meet(found.form, found.document)
             self._reader.has_met_tabs = any(outcome.tabs for outcome, _ in history.answers())
             self._fetcher, self._form = fetcher, found.form
-            checks = SpotChecks(
-                found.form, held_values(found.form, job.held), history.answers(), history.sample(SAMPLE), seed
-            )
-            steps = islice(checks.steps(job.seeds), self._done, max(queries, len(job.seeds)))
+            steps = islice(self._checks(found, seed), self._done, max(queries, len(job.seeds)))
             self._steps, self._pages = deque(steps), []
             await CrawlController(fetcher.client).run(self)
+
+    def _checks(self, found: FormPage, seed: int) -> Iterator[Step]:
+        job, history = self._job, self._history
+        self._scoped = scoped_crawl(history, planner_maker(job, found))
+        if self._scoped:
+            return checks_within(self._scoped, history.answers(), job.seeds, seed)
+        return SpotChecks(found.form, (), history.answers(), history.sample(SAMPLE), seed).steps(job.seeds)
 
     def next(self, under_way: Sequence[Step]) -> Step | None:
         return self._steps.popleft() if self._steps and not under_way else None
@@ -127,6 +132,7 @@ class Checker(Source[Step]):
         outcome = self._reader.read(step, answer.page) if answer.page else failure(step, answer.cause)
         if answer.page and outcome.verdict is Verdict.BLOCKED:
             raise challenge_by(outcome, answer.page, self._form)
+        outcome = self._scoped.screen(outcome) if self._scoped else outcome
         # The crawl's session is long gone, and with it any link to a later page that depended on it.
         is_lost = outcome.verdict is Verdict.EXPIRED or (step.page > 1 and not outcome.records)
         if is_lost and answer.page and not step.attempt:

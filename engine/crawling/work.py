@@ -13,7 +13,6 @@ from ..store.sharing import FINISHED, SITE
 from .details import read_details
 from .finder import Finder, FormPage, finder_for
 from .harvest import Harvest
-from .held import matches_nothing, may_match_nothing, note_no_match
 from .queries import Queries
 from .reporter import Reporter
 from .rivals import Failing, Rivalry
@@ -45,7 +44,8 @@ class Crawling(Work):
         """They have nothing left to ask, and opening their forms would cost a long list dear."""
         finished = {result.subject for result in self.task_results.latest(SITE) if result.status == FINISHED}
         for url in finished.intersection(self.run.job.urls):
-            if self.run.store.searches(url)[0].coverage.is_proved:
+            (search,) = self.run.store.searches(url)
+            if search.coverage.is_proved and self.run.job.held in search.scopes:
                 self.task_results.note(SITE, url, FINISHED, "")
 
     def left(self) -> list[Task]:
@@ -83,16 +83,12 @@ async def _crawl_form(
         harvest.planner.resume()
         with Reporter(run, harvest) as reporter:
             queries = Queries(harvest, fetcher, reporter, lambda: rivalry.may_prevail(harvest, found))
-            await queries.ask(until=lambda: may_match_nothing(harvest) or bool(rivalry.failing(harvest, found)))
+            await queries.ask(until=lambda: bool(rivalry.failing(harvest, found)))
             if failing := rivalry.failing(harvest, found):
                 return harvest, found, failing
-            if not (is_void := await matches_nothing(harvest, fetcher, found)):
-                await queries.ask()
             if failing := rivalry.failing(harvest, found, has_ended=True):
                 return harvest, found, failing
             harvest.settle()
             if harvest.records and (job.details or job.attachments):
                 await read_details(reporter, fetcher)
-        if is_void:
-            note_no_match(harvest)
     return None

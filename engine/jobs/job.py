@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, cast, get_args
 from urllib.parse import urlsplit
 
+from ...forms.model.scope import Scope, scope_data, scope_from
 from ...forms.recipe import Recipe
 from ...forms.recipe.format_1 import as_format_1
 from ...lvs.table import LvsTable
@@ -35,7 +36,7 @@ class CrawlJob:
     urls: list[str]
     seeds: list[str]
     lvs: LvsTable
-    held: dict[str, str]  # by label or name, as typed
+    held: Scope
     recipe: Recipe
     politeness: Politeness
     access: Access
@@ -65,7 +66,7 @@ class CrawlJob:
     def as_asked(self, asked: dict[str, Any]) -> Self:
         """With the held values and the corrections under which a site was crawled."""
         recipe = replace(Recipe.from_data(asked["recipe"]), selector=asked["selector"], key=asked["key"])
-        return replace(self, recipe=recipe, held=asked["set"])
+        return replace(self, recipe=recipe, held=scope_from(asked["set"]))
 
 
 @dataclass(frozen=True)
@@ -154,12 +155,12 @@ def _access(options: Options) -> Access:
     return load_access(cookies, storage_state, headers, options.get("auth"), options.get("proxy"), ca_bundle)
 
 
-def _asked(held: dict[str, str], recipe: Recipe, replay: Path | None) -> dict[str, Any]:
+def _asked(held: Scope, recipe: Recipe, replay: Path | None) -> dict[str, Any]:
     """The settings that must be the same for a crawl to be resumed."""
     rest = replace(recipe, selector=None, key=()).to_data()
     corrections = {"recipe": as_format_1(rest) or rest, "selector": recipe.selector, "key": list(recipe.key)}
     examples = {"example": dict(recipe.examples)} if recipe.examples else {}
-    return {"set": held, **corrections, "replay": bool(replay), **examples}
+    return {"set": scope_data(held), **corrections, "replay": bool(replay), **examples}
 
 
 def _default_store(urls: list[str], asked: dict[str, Any], replay: Path | None) -> StoreAddress:

@@ -1,15 +1,17 @@
 """The keywords of the Python interface, which mirror the flags, and the forms in which their values may be given."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from os import PathLike
 from pathlib import Path
 from typing import Any, Literal, TypedDict
 
+from ...forms.model.scope import Scope
 from ..base.errors import UsageError
 
 File = str | PathLike[str]
 Words = str | Sequence[str]
+Held = Mapping[str, object] | Words  # by label: a value, or a list of them
 Browser = Literal["auto", "always", "never"]
 
 _SECONDS = {"": 1, "s": 1, "m": 60, "h": 3600, "d": 86400}
@@ -55,7 +57,7 @@ class Options(CommonOptions, total=False):
     seed: Words | None
     seeds: File | Sequence[str] | None
     lvs: File | None
-    set: Mapping[str, str] | Sequence[str] | None
+    set: Held | None
     max_inputs: int | None
     details: bool
     attachments: File | None
@@ -110,14 +112,25 @@ def seconds_in(duration: float | str | None, flag: str) -> float | None:
     return seconds
 
 
-def held_in(given: Mapping[str, str] | Sequence[str] | None) -> dict[str, str]:
-    if isinstance(given, Mapping):
-        return {label: str(value) for label, value in given.items()}
-    held: dict[str, str] = {}
-    for text in words_in(given):
-        label, equals, value = text.replace("＝", "=").partition("=")
-        if not equals or not label.strip():
-            raise UsageError(f"--set takes LABEL=VALUE, not {text!r}")
-        if held.setdefault(label.strip(), value.strip()) != value.strip():
-            raise UsageError(f"--set gives {label.strip()!r} two values; crawl once for each")
+def held_in(given: Held | None) -> Scope:
+    held: Scope = {}
+    for label, value in _labelled(given) if isinstance(given, Mapping) else map(_split, words_in(given)):
+        usual = next((one for one in held if one.casefold() == label.casefold()), label)
+        held[usual] = list(dict.fromkeys([*held.get(usual, ()), value]))
     return held
+
+
+def _labelled(given: Mapping[str, object]) -> Iterator[tuple[str, str]]:
+    for label, value in given.items():
+        values = sorted(value, key=str) if isinstance(value, Set) else value
+        listed = list(values) if isinstance(values, Iterable) and not isinstance(values, str) else [values]
+        if not listed:
+            raise UsageError(f"set gives {label!r} no value")
+        yield from ((label, str(one)) for one in listed)
+
+
+def _split(text: str) -> tuple[str, str]:
+    label, equals, value = text.replace("＝", "=").partition("=")
+    if not equals or not label.strip():
+        raise UsageError(f"--set takes LABEL=VALUE, not {text!r}")
+    return label.strip(), value.strip()

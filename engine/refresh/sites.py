@@ -6,13 +6,12 @@ from dataclasses import asdict, replace
 from functools import partial
 
 from ...forms.model import Coverage
-from ...forms.planning.planner import PlannerMaker
-from ...forms.planning.revisiting.baseline import Baseline, replayed
-from ...forms.planning.revisiting.planner import RevisitPlanner
 from ...forms.reading import reader_for
 from ...forms.recipe import Mismatch
 from ...forms.refreshing.removals import Result, TurnEvidence, judge_absent
-from ..base.clock import now, unix_time
+from ...forms.scoping.makers import Planners
+from ...forms.scoping.revisiting import Revisits
+from ..base.clock import now
 from ..base.errors import FormdiverError
 from ..crawling.details import read_details
 from ..crawling.finder import finder_for
@@ -21,10 +20,9 @@ from ..crawling.reporter import Reporter
 from ..jobs.job import CrawlJob
 from ..runs.run import Run
 from ..store.revisits import Revisit
-from ..store.sharing import FINISHED, TaskResults
 from ..store.store import SearchFacts
-from ..store.versions import RefreshStore
 from .conditional import QueryRevisits
+from .precedents import Precedents
 from .schedule import Schedule
 from .writer import ChangeWriter
 
@@ -63,26 +61,13 @@ class FormTurn:
                 if job.details:
                     await read_details(reporter, fetcher)
 
-    def _new_planner(self, make: PlannerMaker) -> RevisitPlanner:
-        """It starts from the latest full plan: the crawl's, or that of a refresh which planned afresh."""
-        schedule = self._schedule
-        crawl, latest = (RefreshStore(self._run.store, self._site.id, one) for one in (0, schedule.turns.basis()))
-        first = replayed(make(None), crawl.outcomes(), None)
-        latest = max(crawl, latest, key=lambda pages: pages.last_page())
-        planner = first if latest is crawl else replayed(make(None), latest.outcomes(), first)
-        is_finished = latest is not crawl or self._is_finished(crawl)
-        baseline = Baseline(planner, is_finished=is_finished, stated_size=self._site.plan.get("stated_total"))
-        schedule.know(baseline.subjects(unix_time(latest.last_page().at)))
-        is_full = self._everything or (bool(baseline.covering.counts) and schedule.wants_full_turn())
-        self._due = schedule.due(self._run.budget, is_full)
-        self._planner = RevisitPlanner(make, first, baseline, set(self._due), self._writer.earlier_records())
+    def _new_planner(self, planners: Planners) -> Revisits:
+        schedule, precedents = self._schedule, Precedents(self._run.store, self._site, planners)
+        schedule.know(subject for one in precedents.all for subject in one.subjects())
+        has_counts = any(one.baseline.covering.counts for one in precedents.all)
+        self._due = schedule.due(self._run.budget, self._everything or (has_counts and schedule.wants_full_turn()))
+        self._planner = Revisits(precedents.all, set(self._due), self._writer.earlier_records(), precedents.scoped)
         return self._planner
-
-    def _is_finished(self, crawl: RefreshStore) -> bool:
-        store, since = self._run.store, crawl.last_page().run
-        done = {one.run for one in TaskResults(store).of_subject(self._site.url) if one.status == FINISHED}
-        crawls = (run for run in store.runs() if run.id >= since and "refresh" not in run.settings)
-        return any(run.status == "finished" or run.id in done for run in crawls) or self._site.coverage.is_proved
 
     def _report(self, harvest: Harvest, with_plan: bool) -> Coverage:
         if with_plan and harvest.gaps:
@@ -93,7 +78,6 @@ class FormTurn:
         run, schedule, planner, search = self._run, self._schedule, self._planner, self._writer
         number = schedule.refresh.number
         known, results, absent = planner.known, planner.results(), search.absent()
-        is_steady = not planner.steadiness.swing
         sought = (key for key, place in absent.items() if planner.is_full or not place.subjects.isdisjoint(results))
         earlier = search.reconcile(list(sought), len(known), has_key=bool(self._job.recipe.key))
         changes = search.changes()
@@ -115,25 +99,23 @@ class FormTurn:
         coverage = planner.coverage() if planner.is_full else search.refreshed_coverage() or self._coverage
         survivors = sum(changes.get(key) != "added" for key in known)
         is_proved = coverage.is_proved
-        telling = planner.worded_subjects() if not is_proved and planner.may_have_hidden(bool(coverage.gaps)) else None
+        telling = None if is_proved else planner.telling_subjects(bool(coverage.gaps))
         evidence = TurnEvidence(
-            len(known), survivors, planner.is_full, is_proved, planner.has_total, is_steady, telling
+            len(known), survivors, planner.is_full, is_proved, planner.has_total, planner.is_steady, telling
         )
         removed, not_seen = judge_absent(absent, history, [row[0] for row in schedule.rows], evidence)
 
-        is_basis = (
-            planner.is_replanning and bool(survivors) and (evidence.is_proved or Result.FAILED not in results.values())
-        )
-        if is_basis:
-            schedule.know(planner.as_baseline().subjects(time.time()))
+        is_sound = survivors and (evidence.is_proved or Result.FAILED not in results.values())
+        if replanned := [tag for tag, part in planner.parts.items() if part.is_replanning and is_sound]:
+            schedule.know(one for part in planner.parts.values() for one in part.renewed(time.time()).subjects())
             search.describe(plan=planner.describe())
         due = [row[0] for row in schedule.rows] if planner.is_full else self._due
         with run.store.transaction() as connection:
-            search.conclude(removed, coverage)
+            search.conclude(removed, coverage, replanned)
             schedule.turns.add(
                 connection, (Revisit(number, name, now(), result, name in stirred) for name, result in results.items())
             )
-            facts = {"subjects": schedule.rows, "due": due, "is_basis": is_basis, "not_seen": len(not_seen)}
+            facts = {"subjects": schedule.rows, "due": due, "is_basis": "" in replanned, "not_seen": len(not_seen)}
             schedule.turns.amend(connection, number, coverage=asdict(coverage), **facts)
         self._coverage = coverage
         if echoes := ", ".join(search.echoes.columns):

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from ...forms.analyzer import analyze_forms
 from ...forms.model import Step
+from ...forms.model.scope import scope_from
 from ...forms.parser import parse
 from ...forms.reading import reader_for
 from ...forms.recipe import Mismatch
@@ -137,7 +138,7 @@ class _Player:
         if data["url"] not in self._reporters:
             assert entry.page
             recipe = replace(run.job.recipe, encoding=run.job.recipe.encoding or data["encoding"])
-            job = replace(run.job, held=data["set"], seeds=data["seeds"], recipe=recipe)
+            job = replace(run.job, held=scope_from(data["set"]), seeds=data["seeds"], recipe=recipe)
             document = parse(entry.page, recipe.encoding)
             forms = analyze_forms(document)
             # Nothing is submitted, so the form that was crawled serves whatever is now thought of it.
@@ -157,6 +158,7 @@ class _Player:
             raise FormdiverError(
                 f"{self._path}: {data['pages'] - harvest.search.pages} pages before {self._last} are missing"
             )
+        harvest.take_up(scope_from(data["set"]))
         harvest.planner.resume()
 
     def _step(self, reporter: Reporter, entry: LogEntry) -> None:

@@ -6,7 +6,8 @@ from math import floor
 from typing import Any
 
 from ...forms.model import UNBEGUN, Basis, Coverage, Gap
-from ..base.wording import held_words
+from ...forms.model.coverage import ScopeCoverage
+from ...forms.model.scope import describe_scope, scope_flags
 from ..store import Store
 from ..store.history import History
 from ..store.locks import WRITER
@@ -37,6 +38,7 @@ def summarise(store: Store) -> dict[str, Any]:
         "records": sum(search.records for search in searches),
         "requests": sum(run.requests for run in runs),
         **_coverage(searches, weakest.basis),
+        "scope": _scopes(searches),
         "gaps": _gaps(searches),
         "sites": list(_sites(store, searches, runs, (status, reason))),
         "robots_ignored": any(run.settings["robots_ignored"] for run in runs),
@@ -79,15 +81,31 @@ def _unless_belied(store: Store, search: SearchFacts) -> SearchFacts:
         return search
     most = floor(1e4 * search.records / (search.records + len(missing))) / 1e4
     gap = Gap("(empty query)", BELIED, search.records, None)
-    return replace(search, coverage=Coverage(most, Basis.ESTIMATED, (0.0, most), BELIED, (gap,)))
+    scopes = tuple(ScopeCoverage(one.scope, None, Basis.UNKNOWN) for one in search.coverage.scopes)
+    return replace(search, coverage=Coverage(most, Basis.ESTIMATED, (0.0, most), BELIED, (gap,), scopes))
 
 
 def _naming_held(search: SearchFacts) -> SearchFacts:
     """Where nothing was found, the held values are the likeliest cause."""
-    held, reason = held_words(search.asked.get("set", {})), search.coverage.reason
+    held, reason = " or ".join(map(scope_flags, filter(None, search.scopes))), search.coverage.reason
     if search.records or not search.form or search.coverage is UNBEGUN or held in reason:
         return search
     return replace(search, coverage=replace(search.coverage, reason=f"{reason} with {held}"))
+
+
+def _scopes(searches: Sequence[SearchFacts]) -> list[dict[str, Any]]:
+    """Where several sites have one, its figure is that of the least complete."""
+    by_words: dict[str, list[ScopeCoverage]] = {}
+    for search in searches:
+        alike = (ScopeCoverage(scope, search.coverage.share, search.coverage.basis) for scope in search.scopes)
+        for one in search.coverage.scopes or alike:
+            by_words.setdefault(describe_scope(one.scope), []).append(one)
+    least = {words: min(own, key=lambda one: one.share or 0) for words, own in by_words.items()}
+    return [
+        {"set": one.scope, "words": words, "coverage": one.share, "coverage_basis": one.basis.value}
+        for words, one in least.items()
+        if any(other.scope for other in least.values())
+    ]
 
 
 def _refresh(store: Store) -> dict[str, Any]:

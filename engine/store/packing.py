@@ -41,6 +41,10 @@ def unpack_coverage(data: dict[str, Any]) -> Coverage:
 
 
 def pack_reply(outcome: Outcome) -> dict[str, Any]:
+    rare = {
+        "facets": [_pack_facet(facet) for facet in outcome.facets],
+        "outside": [[place, row.id, row.fields, row.url] for place, row in outcome.outside],
+    }
     return {
         "response": asdict(outcome.response),
         "more": outcome.more,
@@ -52,7 +56,7 @@ def pack_reply(outcome: Outcome) -> dict[str, Any]:
         "condition": dict(outcome.condition),
         "tabs": [[tab.name, tab.request and _public(tab.request)] for tab in outcome.tabs],
         "unexplained": outcome.unexplained,
-    } | ({"facets": [_pack_facet(facet) for facet in outcome.facets]} if outcome.facets else {})
+    } | {name: value for name, value in rare.items() if value}
 
 
 def _pack_facet(facet: Facet) -> list[Any]:
@@ -82,6 +86,7 @@ def unpack_outcome(
         tuple(Tab(name, request and Request.from_data(request)) for name, request in reply.get("tabs", ())),
         tuple(reply.get("unexplained", ())),
         tuple(_unpack_facet(*facet) for facet in reply.get("facets", ())),
+        tuple((place, Record(*row)) for place, *row in reply.get("outside", ())),
     )
 
 

@@ -43,6 +43,7 @@ class SearchStore:
             row = connection.execute(select(SearchRow).where(self._mine)).one()
             self.pages: int = connection.scalar(select(func.count()).where(self._my_pages)) or 0
         self.url: str = row.url
+        self.asked: dict[str, Any] = row.asked
         self.columns: list[str] = row.columns
         self.learned: Learned = row.learned
 
@@ -257,7 +258,7 @@ def _findings(outcome: Outcome, new: int) -> dict[str, Any]:
 
 
 def enrol(store: Store, url: str, asked: dict[str, Any]) -> SearchStore:
-    """The search that an earlier run began, if it asked the same. A replay replaces an earlier replay."""
+    """The one that an earlier run began, if it differs in no more than its scope. A replay replaces a replay."""
     blank = SearchRow(url=url, asked=asked).model_dump(exclude={"id"})
     with store.transaction() as connection:
         found = connection.execute(
@@ -271,7 +272,9 @@ def enrol(store: Store, url: str, asked: dict[str, Any]) -> SearchStore:
             for table in (RecordRow, PageRow):
                 connection.execute(delete(table).where(col(table.search_id) == found.id))
             connection.execute(update(SearchRow).where(col(SearchRow.id) == found.id).values(blank))
-        elif changed := sorted(name for name in {*asked, *found.asked} if asked.get(name) != found.asked.get(name)):
+        elif changed := sorted(
+            name for name in {*asked, *found.asked} - {"set"} if asked.get(name) != found.asked.get(name)
+        ):
             raise UsageError(
                 f"{store.place} holds a crawl of {url} with other settings ({', '.join(changed)}); give another --db"
             )

@@ -13,6 +13,7 @@ from sqlmodel import col
 
 from ...forms.model import Coverage, Learned, Plan
 from ...forms.model.children import CHILD_TABLES
+from ...forms.model.scope import Scope, scopes_of
 from ..base.clock import now
 from ..base.errors import FormdiverError
 from ..base.extras import require_extra
@@ -50,6 +51,11 @@ class SearchFacts:
     coverage: Coverage
     plan: Plan
     records: int
+
+    @property
+    def scopes(self) -> list[Scope]:
+        """Those that its coverage is of. The whole site is the empty one."""
+        return [one.scope for one in self.coverage.scopes] or scopes_of(self.asked, self.learned)
 
 
 class Store:

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from ...forms.extraction.identity.linkage import Amendments
 from ...forms.model import Coverage, Outcome, Query, Record, Step, describe
+from ...forms.model.query import in_part
 from ...forms.refreshing.removals import Whereabouts
 from ..base.clock import now
 from .database import Database, to_json
@@ -129,9 +130,11 @@ class RefreshStore(SearchStore):
             if (renamed := " ".join(names.get(key, key) for key in sightings.split())) != sightings:
                 self._database.run("UPDATE page SET sightings = ? WHERE id = ?", renamed, page_id)
 
-    def conclude(self, removed: Iterable[str], coverage: Coverage) -> None:
-        """Joins the transaction that is open."""
-        self._database.run("UPDATE search SET coverage = ? WHERE id = ?", to_json(coverage), self.id)
+    def conclude(self, removed: Iterable[str], coverage: Coverage, replanned: Iterable[str] = ()) -> None:
+        """Joins the transaction that is open. `replanned` are the tags of the parts that were planned afresh."""
+        self.learned = self.learned | {"bases": self.learned.get("bases", {}) | dict.fromkeys(replanned, self.refresh)}
+        facts = to_json(coverage), to_json(self.learned), self.id
+        self._database.run("UPDATE search SET coverage = ?, learned = ? WHERE id = ?", *facts)
         for key in sorted(removed):
             self._database.run(_CLOSE, self.refresh, self.id, key, now(), "removed")
             self._database.run("DELETE FROM record WHERE search_id = ? AND key = ?", self.id, key)
@@ -152,9 +155,16 @@ class RefreshStore(SearchStore):
             self._rows("SELECT key, change FROM version WHERE refresh_id = ? AND search_id = ?", self.refresh, self.id)
         )
 
-    def last_page(self) -> LastPage:
-        wanted = "SELECT id, run_id, fetched_at FROM page WHERE search_id = ? AND refresh = ? ORDER BY id DESC LIMIT 1"
-        return LastPage(*next(iter(self._rows(wanted, self.id, self.refresh)), (0, 0, now())))
+    def last_page(self, tag: str) -> LastPage:
+        """Of one part."""
+        return self._last_pages.get(tag, LastPage(0, 0, now()))
+
+    @cached_property
+    def _last_pages(self) -> dict[str, LastPage]:
+        wanted = "SELECT step, id, run_id, fetched_at FROM page WHERE search_id = ? AND refresh = ? ORDER BY id"
+        with self._store.reading():
+            pages = self._database.stream(wanted, self.id, self.refresh)
+            return {json.loads(step).get("part", ""): LastPage(*page) for step, *page in pages}
 
     def conditional_pages(self) -> dict[tuple[Query, int], tuple[Outcome, list[str]]]:
         """The latest answers that can be asked about with a condition, each with its records' keys."""
@@ -185,7 +195,8 @@ class RefreshStore(SearchStore):
             for number, step, sightings in self._pages("step, sightings") if wanted else ():
                 for key in last_pages.keys() & sightings.split() if eras[number] in wanted else ():
                     if eras[last_pages[key]] == eras[number]:
-                        subjects[key].add(describe(Step.from_data(json.loads(step)).query.filters))
+                        asked = Step.from_data(json.loads(step))
+                        subjects[key].add(in_part(asked.part, describe(asked.query.filters)))
         return {key: Whereabouts(eras[number], frozenset(subjects[key])) for key, number in last_pages.items()}
 
 

@@ -6,6 +6,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
+from .scope import Scope
+
 
 class Basis(StrEnum):
     """From the weakest to the strongest."""
@@ -25,12 +27,20 @@ class Gap:
 
 
 @dataclass(frozen=True, slots=True)
+class ScopeCoverage:
+    scope: Scope
+    share: float | None
+    basis: Basis
+
+
+@dataclass(frozen=True, slots=True)
 class Coverage:
     share: float | None
     basis: Basis
     range: tuple[float, float] | None
     reason: str
     gaps: tuple[Gap, ...] = ()
+    scopes: tuple[ScopeCoverage, ...] = ()  # where it is of their union, and not of the whole site
 
     @classmethod
     def unknown(cls, reason: str, *gaps: Gap) -> Coverage:

@@ -18,6 +18,8 @@ class Learned(TypedDict, total=False):
     request: dict[str, Any]  # the one that the page's script makes, without its tokens
     lookup: dict[str, Any]  # a look-up's columns, and what it has found of the site's ways
     echoes: list[str]  # columns that change with the query
+    scopes: list[dict[str, list[str]]]  # all that runs have asked for, in order
+    bases: dict[str, int]  # by a part's tag: the latest refresh that planned it afresh
 
 
 class Plan(TypedDict, total=False):

@@ -112,6 +112,7 @@ class Outcome:
     tabs: tuple[Tab, ...] = ()  # beside the list that was read, to which the records, total and next page belong
     unexplained: tuple[str, ...] = ()  # in words, whatever the page holds that its reading does not account for
     facets: tuple[Facet, ...] = ()  # of a first page
+    outside: tuple[tuple[int, Record], ...] = ()  # rows that lie outside the scope, each with its place in the list
 
     @property
     def verdict(self) -> Verdict:

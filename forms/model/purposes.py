@@ -30,7 +30,8 @@ FAIR_SAMPLE = "sample"  # a word drawn by lot, for the estimate of what is missi
 # Tests of earlier answers.
 CHECK = "check"  # a narrower query, or another order, of a list that looks whole
 CANARY = "canary"  # a query that is known to work
-CONTROL = "control"  # a query without the held values, or a list read once more before records are called removed
+CONTROL = "control"  # a list read once more before records are called removed
+TRIAL = "trial"  # a query without a held value, or with another: its rows are outside the scope
 OTHER_ENCODING = "encoding probe"
 
 # Pages that are read again, and leave their list where it was.

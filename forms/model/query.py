@@ -92,6 +92,11 @@ def describe(values: Values) -> str:
     return ", ".join(f"{name}={value}" for name, value in values) or "(empty query)"
 
 
+def in_part(tag: str, query: str) -> str:
+    """A query's name among those of a scope's other parts."""
+    return f"{tag}: {query}" if tag else query
+
+
 @dataclass(frozen=True, slots=True)
 class Step:
     """One page of one query: the unit that is planned, fetched, stored and replayed."""
@@ -104,6 +109,7 @@ class Step:
     is_guess: bool = False  # no claim of completeness rests on it
     tab: str = ""  # the name of the list to read, once the query's first one has ended; `page` counts on through them
     pages_before: int = 0  # those of the query's earlier lists
+    part: str = ""  # the tag of the scope's part that it was asked for
 
     @property
     def number(self) -> int:
@@ -114,6 +120,7 @@ class Step:
         return f"{self.query}, page {self.page}"
 
     def to_data(self) -> dict[str, Any]:
+        tab = {"tab": self.tab, "pages_before": self.pages_before} if self.tab else {}
         return {
             "filters": dict(self.query.filters),
             "view": dict(self.query.view),
@@ -121,10 +128,11 @@ class Step:
             "purpose": self.purpose,
             "attempt": self.attempt,
             "guess": self.is_guess,
-        } | ({"tab": self.tab, "pages_before": self.pages_before} if self.tab else {})
+            **tab,
+        } | ({"part": self.part} if self.part else {})
 
     @classmethod
     def from_data(cls, data: Mapping[str, Any]) -> Step:
         query = Query(with_values((), data["filters"]), with_values((), data["view"]))
-        tab = {name: data[name] for name in ("tab", "pages_before") if name in data}
-        return cls(query, data["page"], data["purpose"], data["attempt"], is_guess=data["guess"], **tab)
+        rare = {name: data[name] for name in ("tab", "pages_before", "part") if name in data}
+        return cls(query, data["page"], data["purpose"], data["attempt"], is_guess=data["guess"], **rare)

@@ -17,7 +17,7 @@ from .behaviour.caps import Caps, State
 from .behaviour.facets import Facets
 from .behaviour.groups import Groups
 from .behaviour.presets import Presets
-from .behaviour.ranges import RangeInput
+from .behaviour.ranges import HeldRange, RangeInput
 from .behaviour.spelling_search import SpellingSearch
 from .behaviour.templates import Templates
 from .behaviour.views import Views
@@ -30,6 +30,8 @@ class Priors:
 
     seeds: Sequence[str] = ()
     held: Mapping[str, str] = field(default_factory=dict)  # by input name
+    held_ranges: Mapping[str, HeldRange] = field(default_factory=dict)  # their windows are among the held values
+    scouted: Range | None = None  # one whose spelling is wanted, whether or not it can split
     max_inputs: int = 4
     page_text: str = ""
     today: int = date(2025, 1, 1).toordinal()
@@ -42,9 +44,11 @@ class Priors:
 class SiteModel:
     def __init__(self, form: Form, priors: Priors, lvs: LvsManager) -> None:
         self.form, self.priors, self.lvs = form, priors, lvs
-        self.untouched = untouched = {*priors.held, *(item.name for item in form.inputs if item.role is Role.FIXED)}
+        bounding = (name for pair in form.ranges if pair.names[0] in priors.held_ranges for name in pair.names)
+        fixed = (item.name for item in form.inputs if item.role is Role.FIXED)
+        self.untouched = untouched = {*priors.held, *bounding, *fixed}
         filters = [item for item in form.inputs if item.role is Role.FILTER and item.name not in untouched]
-        pairs = {pair.low: pair for pair in form.ranges if pair.low and _is_ours(pair, untouched, priors, lvs)}
+        pairs = {pair.names[0]: pair for pair in form.ranges if _is_ours(pair, untouched, priors, lvs)}
         paired = {name: low for low, pair in pairs.items() for name in pair.names}
         self.menus = {item.name: item for item in filters if item.is_menu and item.name not in paired}
         self.ledger = Ledger(paired, (name for name, item in self.menus.items() if _may_hide(item)))
@@ -52,9 +56,10 @@ class SiteModel:
         typed = [item for item in filters if not item.is_menu and item.name not in paired and item.type != "hidden"]
         typed.sort(key=lambda item: (item.holds != "text", not item.required))
         self.boxes = {item.name: Box(item, self.ledger, priors.min_length) for item in typed}
-        self._spellings = {
+        self.spellings = {
             name: SpellingSearch(pairs[name], form, one, self.ledger, has_boxes=bool(typed))
             for name, one in self.ranges.items()
+            if name not in priors.held_ranges
         }
         self.sorts = [item for item in form.inputs if item.role is Role.SORT and item.name not in untouched]
         self.views = Views(form, priors.held, untouched)
@@ -66,6 +71,9 @@ class SiteModel:
         self.caps = Caps(self.views, self.facets, priors.cap)
         rearranging = {item.name for item in form.inputs if item.role in (Role.SORT, Role.PAGE_SIZE)}
         self.templates = Templates(self.ledger, self.caps, rearranging, priors.max_inputs)
+        for name in self.ranges.keys() & priors.held_ranges:
+            self.ranges[name].hold(priors.held_ranges[name])
+            self.templates.note_spelling(name, is_settled=True)
         self.required: set[str] = set()
         self.epoch = 0  # rises when something is learned that bears on every slice
         self._key: object = None
@@ -115,7 +123,9 @@ class SiteModel:
         return listing, new
 
     def _observe_window(self, name: str, outcome: Outcome, listing: Listing) -> None:
-        search = self._spellings[name]
+        if not (search := self.spellings.get(name)):
+            self.ranges[name].observe(outcome, listing)
+            return
         search.observe(outcome, listing)
         self.templates.note_spelling(name, is_settled=bool(self.ranges[name].spelling))
         self.views.learned.update(search.standing_window)
@@ -140,7 +150,7 @@ class SiteModel:
         if new := set(menus) - self.required:
             self.required |= new
             self.ledger.modes |= new
-            for search in self._spellings.values():
+            for search in self.spellings.values():
                 search.start_again()
             self.refresh()
 
@@ -185,7 +195,7 @@ class SiteModel:
             yield self.propose(filters, purpose, gain, needed=True)
 
     def format_probes(self, part: Slice, gain: float) -> Iterator[Move]:
-        for search in self._spellings.values():
+        for search in self.spellings.values():
             place = self._word_for_range() if search.needs_company else part
             if place and (values := search.probe()) and (filters := self.narrowed(place, values)):
                 yield self.propose(filters, RANGE_PROBE, gain, needed=True)
@@ -221,10 +231,14 @@ class SiteModel:
 
 def _is_ours(pair: Range, untouched: set[str], priors: Priors, lvs: LvsManager) -> bool:
     """Whether its windows are ours to choose. A lone box for which the user has given values is asked for those."""
+    if held := priors.held_ranges.get(pair.names[0]):
+        return held.can_be_split
     is_given = any(entry.origin is Origin.USER for entry in lvs.values_for(pair.label))
     is_seeded = bool(priors.seeds) and all(seed[:1].isdecimal() for seed in priors.seeds)
     is_users = len(pair.names) == 1 and (is_given or is_seeded)
-    return bool(pair.high) and untouched.isdisjoint(pair.names) and not is_users
+    return pair == priors.scouted or (
+        bool(pair.low and pair.high) and untouched.isdisjoint(pair.names) and not is_users
+    )
 
 
 def _may_hide(item: Input) -> bool:

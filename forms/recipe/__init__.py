@@ -1,8 +1,7 @@
 """What the user says about a site, in place of what would be learned, and how pages are read by it."""
 
-from .held import held_values
 from .inputs import find_input
 from .recipe import Recipe
 from .settings import Mismatch
 
-__all__ = ["Mismatch", "Recipe", "find_input", "held_values"]
+__all__ = ["Mismatch", "Recipe", "find_input"]

@@ -100,7 +100,7 @@ def test_somebody_elses_database_and_a_newer_store_are_left_untouched(server, ha
     assert files() == before
 
 
-def test_a_store_is_not_resumed_with_other_held_values(server, harvest):
+def test_a_store_is_not_resumed_with_other_corrections(server, harvest):
     harvest(server, set={"Colour": "Rose"})
-    with pytest.raises(FormdiverError, match=r"other settings \(set\)"):
-        harvest(server, set={"Colour": "Black"})
+    with pytest.raises(FormdiverError, match=r"other settings \(key\)"):
+        harvest(server, set={"Colour": "Black"}, key="Number")

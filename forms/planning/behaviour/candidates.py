@@ -12,7 +12,7 @@ from ...statements.dates import calendar_in, date_formats_in, number_of_part, se
 from .axes import DateAxis, MenuAxis, NumberAxis, TypedAxis, YearAxis
 from .gauges import Gauge, Gauges, Row
 from .quantities import calendar_shown, readings_for
-from .spellings import BoxEnd, DatePart, MenuEnd, OneBox, OnePoint, PartsEnd, Spelling, TwoEnds
+from .spellings import BoxEnd, DatePart, MenuEnd, OneBox, OneEnd, OnePoint, PartsEnd, Spelling, TwoEnds
 
 USUAL_FORMATS = ("%Y-%m-%d", "%d/%m/%Y", "%m/%d/%Y", "%d.%m.%Y", "%Y%m%d", "%Y/%m/%d", "%d-%m-%Y", "%m-%d-%Y")
 RARER_FORMATS = ("%Y.%m.%d", "%d %b %Y")
@@ -31,9 +31,15 @@ class Candidates:
     def __init__(self, pair: Range, form: Form, gauges: Gauges) -> None:
         self._pair, self._gauges = pair, gauges
         self._inputs = {item.name: item for item in form.inputs if item.name in pair.names}
-        self._low, self._high = self._inputs[pair.low or ""], self._inputs[pair.high or ""]
+        self._low, self._high = self._inputs[pair.names[0]], self._inputs[pair.high or pair.names[0]]
         said = (text for item in self._inputs.values() for text in (item.placeholder, *item.default, item.label))
         self._hints = [*said, pair.label]
+
+    @property
+    def hinted_formats(self) -> list[str]:
+        if self._low.date_format:
+            return [self._low.date_format]
+        return list(dict.fromkeys(form for text in self._hints for form in date_formats_in(text, or_months=True)))
 
     def given(self, rows: Sequence[Row]) -> list[Spelling]:
         """`rows` are a few known records."""
@@ -42,6 +48,8 @@ class Candidates:
         if self._low.is_menu:
             return list(self._menus())
         axes = list(dict.fromkeys(self._axes(rows)))
+        if not (self._pair.low and self._pair.high):
+            return [OneEnd(axis, BoxEnd(self._low.name, axis), is_low=bool(self._pair.low)) for axis in axes]
         if self._low is self._high:
             return self._in_one_box(axes)
         return [TwoEnds(axis, BoxEnd(self._low.name, axis), BoxEnd(self._high.name, axis)) for axis in axes]
@@ -74,9 +82,8 @@ class Candidates:
 
     def _dates(self, rows: Sequence[Row]) -> Iterator[DateAxis]:
         calendars = self._calendars(rows, "date")
-        hinted = [form for text in self._hints for form in date_formats_in(text, or_months=True)]
         shown = [form for gauge, cell in self._shown(rows, "date") for form in _formats_of(gauge, cell)]
-        for form, calendar in (*product(hinted, calendars), *product(shown, calendars[:1])):
+        for form, calendar in (*product(self.hinted_formats, calendars), *product(shown, calendars[:1])):
             yield DateAxis(form.replace("%y", "%Y") if calendar is not Calendar.COMMON else form, calendar)
         yield DateAxis(USUAL_FORMATS[0])
         yield from (DateAxis(form, one) for one in calendars for form in CALENDAR_FORMATS.get(one, USUAL_FORMATS))

@@ -50,6 +50,7 @@ class Caps:
         self._says_when_cut = False
         self.cap: int | None = None
         self.is_observed = False
+        self.longest_elsewhere = 0  # of the lists that the site has shown to other planners
         self._suspect_from: float | None = None
         self._totals_pass_cap = False
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Sequence
 from copy import copy
+from dataclasses import dataclass
 from datetime import date
 from itertools import islice, pairwise
 
@@ -14,16 +15,31 @@ from .comparing import is_same
 from .gauges import Gauge, Gauges, Row
 from .quantities import MOST
 from .reach import SPANS, Reach
-from .spellings import Bound, Bounds, OnePoint, Spelling
+from .spellings import Bound, Bounds, OneEnd, OnePoint, Spelling
 
 NEIGHBOURS = 3  # days on either side, for a box that takes one
 FEWEST_WITNESSES = 3
 LISTS_COMPARED = 12
 
 
+@dataclass(frozen=True)
+class HeldRange:
+    """A window that the user holds, with what is known of how the site takes it."""
+
+    written: dict[str, str]
+    spelling: Spelling
+    reach: Reach
+    includes: tuple[bool, bool]
+    obeyed: list[Gauge]
+
+    @property
+    def can_be_split(self) -> bool:
+        return not isinstance(self.spelling, OneEnd | OnePoint) and self.reach.held[0] != self.reach.held[1]
+
+
 class RangeInput:
     def __init__(self, pair: Range, form: Form, ledger: Ledger, today: int) -> None:
-        self.name, self.label, self.today = pair.low or "", pair.label, date.fromordinal(today)
+        self.name, self.label, self.today = pair.names[0], pair.label, date.fromordinal(today)
         self.inputs = [item for name in pair.names if (item := form.input(name))]
         self._ledger = ledger
         self.gauges = Gauges((self.label, self.name), ledger)
@@ -74,8 +90,22 @@ class RangeInput:
         return self.gauges.of(self.axis.holds) if self._obeyed is None and self.axis else self._obeyed or []
 
     def adopt(self, earlier: RangeInput) -> None:
+        held = self._reach.held if self._reach else (None, None)
         self.spelling, self._reach = earlier.spelling, copy(earlier._reach)
+        if self._reach:
+            self._reach.held = held
         self.includes_low, self.includes_high = earlier.includes_low, earlier.includes_high
+
+    def held_to(self, bounds: Bounds) -> HeldRange:
+        assert self.spelling
+        reach = copy(self.reach)
+        reach.held = bounds
+        includes = self.includes_low, self.includes_high
+        return HeldRange(self.filters(*bounds), self.spelling, reach, includes, self._credible())
+
+    def hold(self, held: HeldRange) -> None:
+        self.spelling, self._reach, self._obeyed = held.spelling, copy(held.reach), held.obeyed
+        self.includes_low, self.includes_high = held.includes
 
     def settle_on(self, spelling: Spelling | None, obeyed: list[Gauge] | None = None) -> None:
         self.spelling, self._obeyed = spelling, obeyed
@@ -122,7 +152,11 @@ class RangeInput:
         return [*filter(None, served or ()), guessed]
 
     def extent(self) -> tuple[float, float]:
-        return self.reach.extent([*self.landmarks(), *self.starting_points()] if self.reach.span else ())
+        least, most = self.reach.extent([*self.landmarks(), *self.starting_points()] if self.reach.span else ())
+        low, high = self.reach.held
+        least = least if low is None else low + (low != high and not self.includes_low)
+        most = most if high is None else min(high, self.reach.last_taken) - (low != high and not self.includes_high)
+        return least, most
 
     def observe(self, outcome: Outcome, listing: Listing) -> None:
         """The answer to a window in the settled spelling."""
@@ -131,7 +165,8 @@ class RangeInput:
             return
         rows = [record.fields for record in outcome.records]
         obeyed = [gauge for gauge in self._credible() if gauge.obeys(rows, axis, bounds)]
-        if outcome.step.page == 1 and None in bounds and self._mistook_open_end(listing, bounds, obeyed):
+        has_open_end = None in bounds and not isinstance(self.spelling, OneEnd)
+        if outcome.step.page == 1 and has_open_end and self._mistook_open_end(listing, bounds, obeyed):
             self._spoilt.add(filters)
         elif outcome.step.page == 1:
             self.reach.note_width(bounds, is_refused=outcome.verdict is Verdict.REFUSED)

@@ -10,6 +10,7 @@ from .spellings import Bound, Bounds, BoxEnd, OneBox, Spelling, TwoEnds
 
 SPANS = (365, 90, 30, 7, 3)  # limits that sites set on a range, in days
 EMPTY_WINDOWS = 10  # before the earliest record, where a site limits the span
+MOST_FAR = 10**30
 OUTER_DAYS = date(1800, 1, 13), date(2099, 12, 28)  # that any database takes
 
 
@@ -30,6 +31,7 @@ class Reach:
         self.span: int | None = None  # the widest window to ask for, once a wider one has been refused
         self._refuses_future = False
         self._widest_accepted = 0
+        self.held: Bounds = None, None  # no window goes beyond these
 
     @property
     def key(self) -> object:
@@ -41,19 +43,27 @@ class Reach:
 
     def filled(self, low: Bound, high: Bound) -> Bounds:
         """The window as it has to be sent."""
+        low, high = self.confined(low, high)
         if self.turn is not None:
             low, high = self._filled(self.turn, low, high)
         return low, min(high, self.latest) if high and self._refuses_future else high
 
+    def confined(self, low: Bound, high: Bound) -> Bounds:
+        least, most = self.held
+        limits = -MOST_FAR if least is None else least, MOST_FAR if most is None else most
+        return least if low is None else within(low, limits), most if high is None else within(high, limits)
+
     def _filled(self, turn: int, low: Bound, high: Bound) -> Ends:
-        least, most = self._ends(turn)
+        (low, high), (least, most) = self.confined(low, high), self._ends(turn)
         return least if low is None else low, most if high is None else high
 
     def meant(self, sent: Bounds) -> Bounds:
         if sent[0] == sent[1] or self.span or (self.turn is None and not self._is_closed):
             return sent
         (low, high), (least, most) = sent, self._ends(self.turn)
-        return None if low is None or low <= least else low, None if high is None or high >= most else high
+        return self.confined(
+            None if low is None or low <= least else low, None if high is None or high >= most else high
+        )
 
     def draw_in(self, bounds: Bounds, known: Collection[int], *, is_refused: bool) -> bool:
         """Takes the next far ends that change this window, if there are any.
@@ -87,6 +97,10 @@ class Reach:
         least = max(min(landmarks) - margin, self._stated[0] or self._axis.limits[0])
         most = self.latest if self._refuses_future else within(max(landmarks) + 2 * self.span, self._axis.limits)
         return least, most
+
+    @property
+    def last_taken(self) -> float:
+        return self.latest if self._refuses_future else inf
 
     def around(self, first: int, last: int) -> Ends:
         """Closed ends well outside these, which the site is likely to take."""

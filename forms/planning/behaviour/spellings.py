@@ -102,6 +102,23 @@ class TwoEnds:
 
 
 @dataclass(frozen=True)
+class OneEnd:
+    """A lone "since" or "at most"."""
+
+    axis: TypedAxis
+    end: End
+    is_low: bool
+
+    def write(self, low: Bound, high: Bound) -> dict[str, str]:
+        bound = low if self.is_low else high
+        return {} if bound is None else dict(self.end.write(bound))
+
+    def read(self, texts: Texts) -> Bounds | None:
+        bound = self.end.read(texts) if self.end.name in texts else None
+        return None if bound is None else (bound, None) if self.is_low else (None, bound)
+
+
+@dataclass(frozen=True)
 class OneBox:
     """Both ends in one text, as a range picker writes them."""
 
@@ -134,4 +151,4 @@ class OnePoint:
         return None if position is None else (position, position)
 
 
-Spelling = TwoEnds | OneBox | OnePoint
+Spelling = TwoEnds | OneEnd | OneBox | OnePoint

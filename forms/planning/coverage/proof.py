@@ -199,7 +199,7 @@ def may_be_cap(model: SiteModel, clearance: Clearance) -> bool:
     if not clearance.listing or model.state(part) is not State.WHOLE or caps.admits_cuts:
         return False
     length = clearance.listing.length
-    is_below_cap = length < max(SMALLEST_CAP, SUSPECT_SHARE * (caps.cap or 0))
+    is_below_cap = length < max(SMALLEST_CAP, SUSPECT_SHARE * (caps.cap or caps.longest_elsewhere))
     return not (is_below_cap or clearance.is_split_whole or clearance.reaches_far_end)
 
 

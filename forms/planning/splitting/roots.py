@@ -98,7 +98,7 @@ class Roots(Tactic):
 
     @property
     def has_untried(self) -> bool:
-        return next(self._untried(), None) is not None
+        return next(self.untried(), None) is not None
 
     def loose(self) -> list[Slice]:
         """Slices that only guesses can reach further into."""
@@ -114,14 +114,14 @@ class Roots(Tactic):
         yield from (status.move for status in statuses if status.move)
         # Until the default is read, every record is new, and that tells nothing of a mode.
         if self._widening or self._model.required or not any(status.is_busy for status in statuses):
-            untried = list(islice(self._untried(), FEW_OPTIONS + 1))
+            untried = list(islice(self.untried(), FEW_OPTIONS + 1))
             # Guessing has no end to wait for, and no figure can be given while a setting is untried.
             is_due = len(untried) <= FEW_OPTIONS and self._model.is_guessed_at
             is_due = is_due and not self._model.groups.awaits_witness
             gain = self._model.page_rows * (1 if is_due else 0.5) if is_due or self._widening else LEAST_GAIN
             yield from (self._model.propose(filters, MODE, gain, needed=True) for filters in untried[:1])
 
-    def _untried(self) -> Iterator[Values]:
+    def untried(self) -> Iterator[Values]:
         model = self._model
         choices = {name: self._choices(name) for name in sorted(model.modes)}
         singles = ({name: value} for name, values in choices.items() if model.required <= {name} for value in values)

@@ -112,11 +112,17 @@ class Tree:
             if status.is_busy or self._is_clean(part, split):
                 status.loose = left_over
                 # Without a total, a record with no value for the input could hide from all the parts.
-                status.is_proved = not status.is_busy and self._model.caps.unmet(part) == 0
+                unmet = self._model.caps.unmet(part)
+                is_tiled = unmet is None and self._is_held(split.dimension) and all(one.is_proved for one in below)
+                status.is_proved = not status.is_busy and (unmet == 0 or is_tiled)
                 return
         status.is_proved = self._model.caps.unmet(part) == 0
         status.is_loose = not status.is_proved
         status.loose = [] if status.is_proved else [*left_over, part]
+
+    def _is_held(self, dimension: str) -> bool:
+        """Whether it is a range that the user holds, so that every record has a value for it."""
+        return dimension in self._model.priors.held_ranges
 
     def _take_pending(self, split: Split, status: SliceStatus) -> None:
         if isinstance(split, FacetSplit) and ((step := split.more_values()) or split.is_awaited):
@@ -193,6 +199,8 @@ class Tree:
         model, positions = self._model, item.positions(part.ids)
         if not item.axis:
             return None
+        if self._is_held(item.name) and not model.caps.total(part):
+            return 0  # no other split can be proved whole
         pages = size / model.page_rows
         has_blanks = len(positions) < min(len(part.ids), 500) or not item.gauge
         if not item.takes_points:

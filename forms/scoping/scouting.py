@@ -1,0 +1,110 @@
+"""Finds out how a site takes a range, before any record of it is kept: its spelling, its ends and its column.
+
+A scout has a planner of its own, which does not hold the range. So its windows can be aimed at known records, and its
+rows stay outside the table.
+"""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from ...lvs.labels import labels_match
+from ..model import Outcome, Range, Step, Verdict, with_values
+from ..model.purposes import RANGE_PROBE, SPLIT
+from ..planning.behaviour.gauges import Row
+from ..planning.facts import Slice
+from .makers import Planners
+from .parts import Stretch
+from .windows import bounds_for
+
+ENOUGH_ROWS = 8  # of one list, for windows to part them
+WORDS_FIRST = 10  # steps in search of such a list, before windows are tried without it
+MOST_STEPS = 90
+
+
+class RangeScout:
+    def __init__(self, planners: Planners, pair: Range) -> None:
+        priors = replace(planners.priors, scouted=pair, listed=None)
+        self._planner = replace(planners, priors=priors)(None)
+        self._model = model = self._planner.model
+        self.range, self._search = model.ranges[pair.names[0]], model.spellings[pair.names[0]]
+        self.steps = 0
+
+    @property
+    def lists_unasked(self) -> bool | None:
+        """Whether the widest query matches anything. None until it has been asked."""
+        answered = [own for own in self._model.ledger.root.listings.values() if own.verdict]
+        if not answered and self.steps < WORDS_FIRST:
+            return None
+        return any(own.pages or own.verdict is Verdict.TOO_MANY for own in answered)
+
+    @property
+    def rows(self) -> list[Row]:
+        return self._model.ledger.sample(self._model.ledger.rows)
+
+    @property
+    def shows_quantity(self) -> bool:
+        """Whether a column of such values goes by the range's name."""
+        gauges = self.range.gauges.of(self.range.axis.holds) if self.range.axis else []
+        return any(labels_match(self.range.label, gauge.column) for gauge in gauges)
+
+    def next_step(self, stretch: Stretch) -> Step | None:
+        """None once there is no more to be learned for this stretch."""
+        if self.steps >= MOST_STEPS and not (self.range.spelling and self.rows):
+            return None
+        if step := self._planner.best_of(self._planner.retests.moves()):
+            return step
+        place = self._place()
+        is_seeking = len(place.own_ids) < ENOUGH_ROWS and not self.lists_unasked and self.steps < WORDS_FIRST
+        if self.lists_unasked is None or (is_seeking and self._model.boxes):
+            moves = (move for move in self._planner.moves() if move.step.purpose != RANGE_PROBE)
+            if step := self._planner.best_of(moves):
+                return step
+        if not self.rows:
+            return self._planner.best_of(self._planner.moves())
+        purpose = SPLIT if self.range.spelling else RANGE_PROBE
+        unasked = filter(None, (self._model.narrowed(place, window) for window in self._windows(stretch, place)))
+        return next((Step(self._model.views.query(filters), purpose=purpose) for filters in unasked), None)
+
+    def _place(self) -> Slice:
+        """The query that has listed the most, without its window."""
+        ledger = self._model.ledger
+        best = max(ledger.slices.values(), key=lambda part: min(len(part.own_ids), ENOUGH_ROWS))
+        wider = ledger.without(best.filters, self.range.name)
+        return ledger.slices.get(wider) or Slice(wider, SPLIT)
+
+    def _windows(self, stretch: Stretch, place: Slice) -> Iterator[dict[str, str]]:
+        item = self.range
+        if not item.spelling:
+            yield from filter(None, [self._search.probe()])
+            return
+        known = sorted(item.positions(place.ids))
+        if item.takes_points:
+            return
+        for at in known[len(known) // 2 :][:1] if not stretch.typed else ():  # does a bound let its own value through?
+            yield from [item.filters(at, at)] * (not (item.includes_low or item.includes_high))
+            yield from [item.filters(at, at + 1)] * (not item.includes_low and bool(stretch.pair.low))
+            yield from [item.filters(at - 1, at)] * (not item.includes_high and bool(stretch.pair.high))
+        low, high = bounds_for(stretch, item, self.rows)
+        if known and (low is None) != (high is None):  # a window that takes in most records would hide a fault
+            middle = known[len(known) // 2]
+            yield item.filters(None, middle) if low is None else item.filters(middle, None)
+        yield from filter(None, [item.filters(low, high)])
+
+    def is_denied(self, stretch: Stretch) -> bool:
+        """Whether the site lists nothing for the stretch, though it has shown records that lie well within it."""
+        item, place = self.range, self._place()
+        if not item.gauge or not item.axis or item.takes_points:
+            return False
+        bounds = bounds_for(stretch, item, self.rows)
+        asked = self._model.ledger.slices.get(with_values(place.filters, item.filters(*bounds)))
+        is_empty = asked and all(own.verdict is Verdict.EMPTY for own in asked.listings.values())
+        return bool(is_empty and item.gauge.witnesses(self._model.ledger.sample(place.ids), item.axis, bounds))
+
+    def observe(self, outcome: Outcome) -> None:
+        had_rows = bool(self._model.ledger.known)
+        self.steps += 1
+        self._planner.observe(outcome)
+        is_windowless = self.range.name not in self._model.ledger.template(outcome.step.query.filters)
+        if outcome.records and not had_rows and is_windowless:  # a word was lacking, and no spelling has had its chance
+            self.range.settle_on(None)
+            self._search.start_again()

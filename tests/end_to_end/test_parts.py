@@ -1,0 +1,134 @@
+"""`--set` with several values and ranges, on plain pages and on pages that a script draws."""
+
+import json
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+from typer.testing import CliRunner
+
+from fixtures.server import serve
+from fixtures.town_permits import TownPermits
+from formdiver.engine import UsageError, crawl, open_crawl
+from formdiver.engine.cli import app
+from formdiver.engine.cli.closing import closing_lines
+
+FIRST, LAST = "2020-02-03", "2023-06-11"
+PERIOD = f"{FIRST}..{LAST}"
+BOTH = pytest.mark.parametrize("is_scripted", [False, True], ids=["static", "scripted"])
+
+
+def numbers(result):
+    return {row["Number"] for row in result.records()}
+
+
+def run(*words):
+    return CliRunner().invoke(app, [*words, "--delay", "0", "--browser", "never"])
+
+
+@BOTH
+def test_two_scopes_land_in_one_store_and_each_is_proved(harvest, is_scripted):
+    browser = "auto" if is_scripted else "never"
+    with serve(site := TownPermits(is_scripted=is_scripted)) as server:
+        scope = {"town": ["ASHBY", "brookton", "Eastwick"], "Issued": PERIOD}
+        first = harvest(server, set=scope, browser=browser)
+        within = site.numbers(["Ashby", "Brookton"], FIRST, LAST)
+        assert numbers(first) == within and len(site.numbers(["Ashby"], FIRST, LAST)) > site.cap
+        lines = closing_lines(first.summary)
+        assert lines[0].startswith("Complete")
+        assert f"Scope: only the records with town = ASHBY or brookton or Eastwick; Issued = {PERIOD}." in lines
+
+        summary = harvest(server, set=["Issued=2023-05.."], browser=browser).summary
+    assert numbers(first) == within | site.numbers(first="2023-05") and summary["records"] == len(numbers(first))
+    assert (summary["coverage"], summary["coverage_basis"], summary["gaps"]) == (1.0, "proved", [])
+    assert [(one["set"], one["coverage"]) for one in summary["scope"]] == [
+        (scope | {"Issued": [PERIOD]}, 1.0),
+        ({"Issued": ["2023-05.."]}, 1.0),
+    ]
+    first.report("report.html")
+    assert "brookton" in Path("report.html").read_text(encoding="utf-8")
+
+
+@BOTH
+def test_a_site_that_ignores_a_held_value_is_an_error(harvest, is_scripted):
+    site = TownPermits(is_scripted=is_scripted, ignored=("town",))
+    with serve(site) as server, pytest.raises(UsageError, match="the site ignores Town=Ashby"):
+        harvest(server, set={"Town": "ashby"}, out="out.csv", browser="auto" if is_scripted else "never")
+    assert not Path("out.csv").exists()
+
+
+def test_a_scope_that_fails_leaves_the_earlier_as_it_was_and_can_be_tried_again(harvest):
+    with serve(site := TownPermits(size=60)) as server:
+        harvest(server, set={"Town": "Ashby"})
+        site.ignored = ("a", "b")
+        for scope, said in (({"Issued": "2021"}, "ignores or misreads 'Issued'"), ({"Town": "Dunam"}, "'Dunham'")):
+            with pytest.raises(UsageError, match=said):
+                harvest(server, set=scope)
+            result = open_crawl("crawl.db")
+            assert numbers(result) == site.numbers(["Ashby"])
+            assert [(one["words"], one["coverage"]) for one in result.summary["scope"]] == [("Town = Ashby", 1.0)]
+        site.ignored = ()
+        harvest(server, set={"Issued": "2021"})
+    assert numbers(result) == site.numbers(["Ashby"]) | site.numbers(first="2021", last="2021-12-31")
+
+
+def test_an_unfinished_scope_is_not_hidden_by_a_later_one(harvest):
+    with serve(site := TownPermits()) as server:
+        harvest(server, set={"Town": ["Ashby", "Dunham"]}, max_requests=7)
+        summary = harvest(server, set={"Town": "Brookton"}).summary
+        assert [one["coverage_basis"] for one in summary["scope"]] == ["unknown", "proved"]
+        assert not closing_lines(summary)[0].startswith("Complete")
+        while (result := harvest(server, set={"Town": ["Ashby", "Dunham"]}, max_requests=9)).summary[
+            "status"
+        ] == "budget":
+            assert len(server.hits) < 150
+    assert (numbers(result), result.summary["coverage"]) == (site.numbers(["Ashby", "Brookton", "Dunham"]), 1.0)
+
+
+def test_a_store_of_the_last_release_gains_a_scope_and_then_the_rest(harvest):
+    with serve(site := TownPermits(size=60)) as server:
+        harvest(server, set={"Town": "Ashby"})
+        with closing(sqlite3.connect("crawl.db")) as store, store:
+            store.execute("DELETE FROM page WHERE reply LIKE '%\"outside\"%'")
+            store.execute("UPDATE page SET step = json_remove(step, '$.part')")
+            store.execute("UPDATE search SET learned = json_remove(learned, '$.scopes')")
+        server.hits.clear()
+        assert numbers(harvest(server, set={"Town": "Dunham"})) == site.numbers(["Ashby", "Dunham"])
+        assert not any(hit.values().get("town") == "t1" for hit in server.hits)
+        result = harvest(server)
+    assert (numbers(result), result.summary["coverage"]) == (site.numbers(), 1.0)
+    assert [one["words"] for one in result.summary["scope"]] == ["Town = Ashby", "Town = Dunham", "the whole site"]
+
+
+def test_a_replay_and_spot_checks_keep_to_the_scopes(harvest):
+    with serve(TownPermits(size=90)) as server:
+        harvest(server, set={"Town": "Ashby", "Issued": PERIOD}, record="site.warc.gz")
+        live = harvest(server, set={"Issued": "..2020-06-30"}, record="site.warc.gz")
+        checked = json.loads(run("verify", "crawl.db", "--json").stdout)
+    assert checked["hits"] > 10 and checked["missing"] == 0
+    replayed = crawl(replay="site.warc.gz", db="replay.db")
+    assert list(replayed.records()) == list(live.records())
+    assert replayed.summary["scope"] == live.summary["scope"]
+
+
+@pytest.mark.parametrize(
+    ("flags", "said"),
+    [
+        (["Town=Brokton"], "'Town' has no option 'Brokton'; it offers 'Brookton', "),
+        (["Issued=2022-11-30..2021-02-03"], "ends before it begins"),
+        (["Issued=03/02/2021..30/11/2022"], "takes a range such as 2021-02-03..2022-11-30"),
+        (["Issued=2021-02-30.."], "takes a range such as"),
+        (["Issued=.."], "takes a range such as"),
+    ],
+)
+def test_a_value_that_the_form_cannot_take_asks_nothing(harvest, flags, said):
+    with serve(TownPermits()) as server, pytest.raises(UsageError, match=said):
+        harvest(server, set=flags)
+    assert not any(hit.path == "/find" for hit in server.hits)
+
+
+@pytest.mark.parametrize("value", ["2022-03-04", "04/03/2022"])
+def test_one_box_of_a_range_can_be_held_by_its_own_label(harvest, value):
+    with serve(site := TownPermits(size=40)) as server:
+        assert numbers(harvest(server, set={"Issued from": value})) == site.numbers(first="2022-03-04")
