@@ -20,6 +20,7 @@ from ..frontier.strategies.base import built_in
 from ..store import Store
 from ..store.store_address import StoreAddress, store_address
 from ..store.web import VisitStatus, WebStore
+from .command_line import command_words
 from .job import DiscoverJob, check_outputs, prepare
 from .options import CommonOptions, File, Options, Words, count_in, refuse_unknown, words_in
 
@@ -68,7 +69,8 @@ def prepare_discovery(urls: Words, options: DiscoveryOptions) -> DiscoverJob:
     stores = [store_address(db) for db in ([trained] if isinstance(trained, str | PathLike) else trained or ())]
     strategy, max_pages = _strategy(chosen, topic, stores), count_in(options.get("max_pages"), "--max-pages")
     shared = {name: value for name, value in options.items() if name in CommonOptions.__annotations__}
-    job = replace(prepare(urls, cast(Options, shared), asked), max_pages=max_pages)
+    command = command_words("discover", urls, {**options, "strategy": options.get("strategy") and asked["strategy"]})
+    job = replace(prepare(urls, cast(Options, shared), asked), max_pages=max_pages, command=command)
     check_outputs(job, [*_paths(options.get("example")), *(store.path for store in stores if store.path)])
     sitemaps, harvest = options.get("sitemaps", False), options.get("harvest", False)
     return DiscoverJob(**vars(job), settings=asked, topic=topic, strategy=strategy, sitemaps=sitemaps, harvest=harvest)

@@ -22,6 +22,7 @@ from ..fetch.politeness import Politeness
 from ..frontier.traps import LONGEST_URL
 from ..store.store_address import StoreAddress, store_address
 from .cluster import ClusterSettings, cluster_in
+from .command_line import command_words
 from .inputs import input_files, lvs_in, recipe_in, seeds_in, starts_in
 from .options import Browser, Options, Words, count_in, held_in, path_in, refuse_unknown, seconds_in, words_in
 
@@ -58,6 +59,7 @@ class CrawlJob:
     max_records: int | None
     max_inputs: int
     max_pages: int | None  # links to follow
+    command: list[str]  # the words that ask for the same, secrets aside
 
     @property
     def asked(self) -> dict[str, Any]:
@@ -137,6 +139,7 @@ def prepare(urls: Words, options: Options, asked: dict[str, Any] | None = None) 
         max_records=count_in(options.get("max_records"), "--max-records"),
         max_inputs=count_in(options.get("max_inputs"), "--max-inputs") or 4,
         max_pages=None,
+        command=command_words("crawl", urls, options),
     )
     if not job.db.path and (long := next((url for url in starts if len(url) > LONGEST_URL), None)):
         raise UsageError(f"{long[:80]}... is longer than the {LONGEST_URL:,} characters that a PostgreSQL store takes")

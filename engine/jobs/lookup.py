@@ -1,6 +1,7 @@
 """What the user asked of a look-up, with the list read."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import cast
@@ -9,6 +10,7 @@ from ...lvs.files import InputFileError, read_list
 from ...lvs.reading.listed import UserList, of_values
 from ...lvs.reading.source import Unreadable, clean
 from ..base.errors import UsageError
+from .command_line import command_words
 from .job import LookupJob, check_outputs, prepare
 from .options import NOT_FOR_LOOKUPS, File, LookupOptions, Options, refuse_unknown, words_in
 
@@ -32,6 +34,7 @@ def prepare_lookup(url: str, rows: Rows, options: LookupOptions) -> LookupJob:
     # An edited list finds the store of its earlier self, and only its new rows are asked.
     job = prepare(url, rest, prepare(url, rest).asked | {"lookup": [path and path.name, named, fixed]})
     check_outputs(job, [path] if path else [])
+    job = replace(job, command=command_words("lookup", url, {"from": path or "LIST", **options}))
     return LookupJob(**vars(job), listed=listed, named=named, fixed=fixed)
 
 

@@ -46,7 +46,7 @@ class Run:
         settings |= {"robots_ignored": job.politeness.ignore_robots, "replay": bool(job.replay)}
         lvs = [[one.label, one.value, one.weight] for one in job.lvs.entries()]
         if not isinstance(job, RefreshJob):  # which takes these from the crawl's settings
-            settings |= {"max_inputs": job.max_inputs, "lvs": lvs, "set": job.held}
+            settings |= {"max_inputs": job.max_inputs, "lvs": lvs, "set": job.held, "command": job.command}
         self.store.begin_run(settings | (more_settings or {}))
 
     def join(self, run_id: int | None) -> None:

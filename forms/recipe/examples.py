@@ -80,8 +80,13 @@ class Teacher:
         columns = replace(recipe.columns, picks={**recipe.columns.picks, **self._best.picks})
         return replace(recipe, selector=self._best.selector, columns=columns, examples={})
 
-    def _lessons(self, document: Document) -> Iterator[Lesson]:
-        holders = {name: holders_of(value, document.root) for name, value in self._examples.items()}
+    def pointed_at(self, element: HtmlElement, document: Document) -> Lesson | None:
+        """Where the example is known to be this element's text, and not its like elsewhere in the page."""
+        return max(self._lessons(document, element), key=lambda lesson: lesson.merit, default=None)
+
+    def _lessons(self, document: Document, within: HtmlElement | None = None) -> Iterator[Lesson]:
+        place = document.root if within is None else within
+        holders = {name: holders_of(value, place) for name, value in self._examples.items()}
         anchors = [one for held in sorted(holders.values(), key=len) for one in held[:MOST_ANCHORS]]
         levels = (level for one in anchors for level in [one, *one.iterancestors()][:MOST_LEVELS])
         for record in dict.fromkeys(level for level in levels if level.tag not in ("body", "html")):

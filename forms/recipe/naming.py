@@ -80,7 +80,7 @@ def patterns_for(value: str, text: str) -> Iterator[str]:
 def holders_of(value: str, root: HtmlElement) -> list[HtmlElement]:
     """The innermost shown elements whose text holds the value, whatever its case."""
     wanted, found = value.casefold(), []
-    pending = list(root.iter("body"))
+    pending = list(root.iter("body")) if root.tag == "html" else [root]
     while pending:
         element = pending.pop()
         shown = (one for one in element.iterchildren("*") if not is_hidden(one) and one.tag != "select")

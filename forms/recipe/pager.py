@@ -15,7 +15,7 @@ from .settings import Mismatch
 
 def named_pager(selector: str, document: Document, guess: Callable[[], NextPage | None]) -> HtmlElement | None:
     """One that is shown comes first. What we would have pressed ourselves has passed our guards."""
-    matched = [_link_in(one) for one in select(document.root, selector)]
+    matched = [control_in(one) for one in select(document.root, selector)]
     matched.sort(key=lambda one: any(map(is_hidden, (one, *one.iterancestors()))))
     refusals = []
     for element in matched:
@@ -30,7 +30,7 @@ def named_pager(selector: str, document: Document, guess: Callable[[], NextPage 
     return None
 
 
-def _link_in(element: HtmlElement) -> HtmlElement:
+def control_in(element: HtmlElement) -> HtmlElement:
     """A selector may well find the item that holds the link, or the icon within it."""
     controls = element.xpath("ancestor-or-self::a | ancestor-or-self::button") or element.xpath(".//a | .//button")
     found: HtmlElement = controls[0] if len(controls) == 1 else element
