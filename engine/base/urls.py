@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 
 from ada_url import URL
 
-from ...forms.html.addresses import escaped
+from ...forms.html.addresses import absolute, escaped
 from .errors import UsageError
 
 DEFAULT_PORTS = {"http": 80, "https": 443}
@@ -66,9 +66,13 @@ def is_localhost(host: str) -> bool:
 
 
 def target_of(url: str) -> str:
-    """The path and query as a request line holds them. Only what cannot stand there is percent-encoded."""
-    target = escaped(url[start.end() if (start := _START.match(url)) else 0 :].partition("#")[0])
-    return target if target.startswith("/") else f"/{target}"
+    """The path and query as a browser's request line holds them."""
+    return (absolute("", f"http://-{escaped(_after_origin(url))}") or "http://-/")[8:].partition("#")[0]
+
+
+def _after_origin(url: str) -> str:
+    rest = url[start.end() if (start := _START.match(url)) else 0 :]
+    return rest if rest.startswith("/") else "/" + rest.removeprefix("\\")
 
 
 def normalised(origin: WebOrigin, url: str) -> str:
@@ -91,8 +95,8 @@ def check_start_url(text: str) -> str:
         raise UsageError(f"{shown[:200]!r} is not a web address: it should look like https://example.org/search")
     if not has_scheme and _expects_tls(origin.host, urlsplit(url).port):
         origin = WebOrigin("https", origin.host, 443)
-    # Stores and captures know a site by this address, so it is respelt no further.
-    return normalised(origin, re.sub(r"^[^?#]*", lambda start: start[0].replace("\\", "/"), url))
+    # Stores and captures know a site by this address, so it is respelt only when it is sent.
+    return f"{origin}{escaped(_after_origin(url))}"
 
 
 def _expects_tls(host: str, port: int | None) -> bool:

@@ -12,15 +12,18 @@ from dataclasses import replace
 from io import BytesIO
 from pathlib import Path
 from typing import Any, BinaryIO, Self
-from urllib.parse import quote
 
-from ...forms.model import Hints, Page, Request
+from ...forms.html.addresses import escaped
+from ...forms.model import Headers, Hints, Page, Request
 from ..base.errors import FormdiverError, UsageError
 from ..base.product import software
 from ..base.urls import normalised, origin_of, target_of
 from .records import FORMAT_FIELD, FORMAT_VERSION, LOG_TYPE, OWN_URI, REACH, Damage, check_format, read_records
 
 _SECRET_NAME = re.compile(r"cookie|authoriz|authentication|(^|-)auth($|-)|token|secret|api-?key")
+_PLAIN_NAME = re.compile(  # of a request's headers. A script may carry its token under any other
+    r"accept(-.+)?|content-type|if-.+|origin|referer|sec-fetch-.+|user-agent|x-requested-with", re.IGNORECASE
+)
 _TRANSFER_HEADERS = frozenset({"content-encoding", "transfer-encoding", "content-length"})  # bodies are kept decoded
 
 
@@ -33,6 +36,7 @@ class Recorder:
         self.path = path
         self._buffer = BytesIO()
         self._writer = WARCWriter(self._buffer, gzip=False, warc_version="1.1")
+        self._writer.NO_PAYLOAD_DIGEST_TYPES += ("metadata",)  # as WARC 1.1 demands
         self._concealed: set[str] = set()
         self._bodies: deque[tuple[tuple[str, bytes], str]] = deque(maxlen=REACH)  # (address, digest), record id
         self._number, self._latest = 0, ""
@@ -67,6 +71,7 @@ class Recorder:
         reason: str,
         headers: Iterable[tuple[str, str]] | Mapping[str, str],
         body: bytes,
+        is_cut: bool = False,
     ) -> None:
         """`body` is the answer after decompression."""
         from warcio.statusandheaders import StatusAndHeaders
@@ -75,8 +80,10 @@ class Recorder:
         given = self._http_headers(headers.items() if isinstance(headers, Mapping) else headers, body)
         head = StatusAndHeaders(_ascii(f"{status} {reason}"), given, protocol="HTTP/1.1")
         response = self._record(uri, "response", body, http_headers=head)
+        if is_cut:
+            response.rec_headers.add_header("WARC-Truncated", "length")
         asked = [("Host", uri.partition("//")[2].partition("/")[0])]
-        asked += self._http_headers((pair for pair in request.headers if pair[0].lower() != "host"), request.body)
+        asked += self._http_headers(self._public_headers(request), request.body)
         head = StatusAndHeaders(f"{request.method} {target_of(uri)} HTTP/1.1", asked, is_http_request=True)
         link = {"WARC-Concurrent-To": _id_of(response)}
         # pywb joins the two, which it must to find a POST, only if the second names the first.
@@ -139,7 +146,10 @@ class Recorder:
         return facts | {"request": self._public_request(page.request), "hints": hints}
 
     def _public_request(self, request: Request) -> dict[str, Any]:
-        return replace(request, headers=tuple(pair for pair in request.headers if self._is_public(pair[0]))).to_data()
+        return replace(request, headers=self._public_headers(request)).to_data()
+
+    def _public_headers(self, request: Request) -> Headers:
+        return tuple(pair for pair in request.headers if _PLAIN_NAME.fullmatch(pair[0]) and self._is_public(pair[0]))
 
     def _is_public(self, header_name: str) -> bool:
         name = header_name.lower()
@@ -207,4 +217,4 @@ def _ascii(text: str) -> str:
     """A site's text cannot start a line of its own in a record's head."""
     if text.isascii() and text.isprintable():
         return text
-    return quote(text, safe=bytes(range(0x20, 0x7F)), errors="backslashreplace")
+    return " ".join(map(escaped, text.split(" ")))

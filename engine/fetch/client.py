@@ -13,8 +13,10 @@ from typing import TYPE_CHECKING, Self
 
 from aiohttp import ClientResponse
 
+from ...forms.html.sites import is_same_site
 from ...forms.model import Headers, Hints, Page, Request
 from ...forms.parser import UnreadablePage, parse
+from ...forms.processor import referred_by
 from ...forms.response import CHALLENGE, SIGN_IN, stand_in
 from ..base import limits
 from ..base.errors import Challenged, FetchFailed
@@ -123,7 +125,10 @@ class Client:
             saved.append(await save(response, path, max_bytes))
             return b""
 
-        request = Request(url, headers=(("Accept", "*/*"),))
+        # Some sites give files only to their own pages.
+        starts = [start for start in self._start_on.values() if origin_of(url) and is_same_site(start, url)]
+        referrer = referred_by(self._start_on.get(host_in(url), starts[0])) if starts else ()
+        request = Request(url, headers=(("Accept", "*/*"), *referrer))
         answer = await self._deliver(_Delivery(redirects.Chain(request), read, is_download=True))
         if not saved:
             raise FetchFailed(f"{url} answers {answer.status}")
@@ -168,9 +173,9 @@ class Client:
             answer = await self._ask(delivery, hop)
             if answer.status in PASSING_STATUSES:
                 raise Fault(answer.status)
-            if answer.status not in redirects.STATUSES or "Location" not in answer.headers:
+            if not (onward := redirects.location_in(answer.status, answer.headers)):
                 return answer
-            delivery.chain.follow(answer.status, answer.headers["Location"])
+            delivery.chain.follow(*onward)
             hop = True
 
     async def _ask(self, delivery: _Delivery, hop: bool) -> HttpReply:
@@ -230,5 +235,6 @@ class Client:
         answer = await self._wire.exchange(request, delivery.read, silence, seconds)
         if self.recorder and not delivery.is_download:
             sent = replace(request, headers=tuple(self._wire.headers_of(request).items()))
-            self.recorder.exchange(sent, answer.status, answer.reason, answer.headers.items(), answer.body)
+            is_cut = delivery.is_robots and len(answer.body) > limits.MAX_ROBOTS_BYTES
+            self.recorder.exchange(sent, answer.status, answer.reason, answer.headers.items(), answer.body, is_cut)
         return answer

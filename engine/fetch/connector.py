@@ -3,6 +3,7 @@
 Only this file reaches into aiohttp's insides.
 """
 
+import re
 import socket
 from functools import partial
 from typing import Any
@@ -16,13 +17,13 @@ from aiohttp.payload import BytesPayload
 
 from ..base.urls import origin_of
 from . import socks
-from .gate import Gate, Lookup
+from .gate import Gate
 from .mending import CHUNKED, BadHead, Chunks, cookie_bytes, split_head
 
 
 class Connector(aiohttp.TCPConnector):
     def __init__(self, gate: Gate) -> None:
-        super().__init__(resolver=_GatedResolver(gate.resolve), limit=0)
+        super().__init__(resolver=_GatedResolver(gate), limit=0)
         self._gate = gate
         self._factory: Any = partial(_LenientHandler, loop=self._loop)
 
@@ -48,10 +49,21 @@ class _LenientHandler(ResponseHandler):
         super().set_response_params(**settings)
         self._head, self._chunks = b"", None
 
+    def connection_lost(self, exc: BaseException | None) -> None:
+        if exc:  # a reset is no end, not even of a body without a length
+            self._fail_body()
+        elif self._head and re.match(rb"HTTP/\S+ +30\d.*\n\Z", self._head, re.DOTALL):
+            self.data_received(b"\r\n")  # some redirects end without the blank line
+        super().connection_lost(exc)
+
+    def _fail_body(self) -> None:
+        if self._payload and not self._payload.is_eof():
+            self._payload.set_exception(aiohttp.ClientPayloadError())
+
     def set_exception(self, exc: BaseException, *cause: Any, **named: Any) -> None:
         """aiohttp would leave the reader of a garbled body waiting."""
-        if isinstance(exc, HttpProcessingError) and self._payload and not self._payload.is_eof():
-            self._payload.set_exception(aiohttp.ClientPayloadError())
+        if isinstance(exc, HttpProcessingError):
+            self._fail_body()
         super().set_exception(exc, *cause, **named)
 
     def data_received(self, data: bytes) -> None:
@@ -89,8 +101,8 @@ class ExactRequest(aiohttp.ClientRequest):
 class _GatedResolver(AbstractResolver):
     """Connections go to the very addresses that were judged."""
 
-    def __init__(self, resolve: Lookup) -> None:
-        self._resolve = resolve
+    def __init__(self, gate: Gate) -> None:
+        self._gate = gate
 
     async def resolve(self, host: str, port: int = 0, family: int = socket.AF_INET) -> list[ResolveResult]:
         return [
@@ -102,7 +114,7 @@ class _GatedResolver(AbstractResolver):
                 proto=0,
                 flags=socket.AI_NUMERICHOST,
             )
-            for address in await self._resolve(host)
+            for address in await self._gate.resolve(host, port)
         ]
 
     async def close(self) -> None:

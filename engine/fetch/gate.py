@@ -15,6 +15,7 @@ from ..base.errors import Blocked, FetchFailed
 from ..base.urls import WebOrigin, host_in, is_localhost, literal_address, normalised
 from .access import Access
 from .budget import Budget
+from .languages import Languages
 from .pace import Pace, seconds_asked
 from .politeness import Politeness
 from .proxies import Proxies
@@ -62,6 +63,7 @@ class Gate:
         self._robots: dict[WebOrigin, tuple[Robots, float]] = {}
         self._reading: defaultdict[WebOrigin, asyncio.Lock] = defaultdict(asyncio.Lock)
         self._vetted: set[str] = set()
+        self.languages = Languages()
 
     async def admit(self, url: str, read_robots: RobotsReader, *, asset: bool = False, hop: bool = False) -> None:
         """Returns when the request may be sent, and counts it. Raises FetchFailed, Blocked or BudgetSpent.
@@ -128,10 +130,10 @@ class Gate:
         self.budget.check(seconds)
         await asyncio.sleep(seconds)
 
-    async def resolve(self, host: str) -> list[str]:
-        """The addresses that we may connect to for this name."""
+    async def resolve(self, host: str, port: int | None = None) -> list[str]:
+        """The addresses that we may connect to for this name. A proxy's own port may be anywhere."""
         addresses = usable(await self._lookup(host))
-        if host not in self.proxies.hosts:
+        if (host, port) not in self.proxies.places:
             self.scope.check_addresses(host, addresses)
         return addresses
 

@@ -22,7 +22,7 @@ _DATE_PARTS = (r"(\d\d?):(\d\d?):(\d\d?)(?!\d)", r"(\d\d?)(?!\d)", f"({'|'.join(
 class Jar:
     def __init__(self, users: Iterable[Cookie]) -> None:
         self._users = {_identity(cookie): cookie for cookie in users}
-        self._domains: dict[str, dict[tuple[str, str], Cookie]] = {}
+        self._domains: dict[str, dict[tuple[str, str, str], Cookie]] = {}
         self.adopt(self._users.values())
 
     def renew(self) -> None:
@@ -36,18 +36,20 @@ class Jar:
 
     def adopt(self, cookies: Iterable[Cookie]) -> None:
         for cookie in cookies:
-            domain, path, name = _identity(cookie)
-            held = self._domains.setdefault(domain, {})
+            # One for the host alone and one for its subdomains too are two, whatever their names.
+            key = cookie["domain"].strip("[]"), cookie["path"], cookie["name"]
+            held = self._domains.setdefault(_identity(cookie)[0], {})
             if not _is_alive(cookie):
-                held.pop((path, name), None)
-            elif not re.search(UNSENDABLE, name + cookie["value"]):
-                held[path, name] = cookie
+                held.pop(key, None)
+            elif not re.search(UNSENDABLE, cookie["name"] + cookie["value"]):
+                held[key] = cookie
             if len(held) > MAX_COOKIES:
                 del held[next(iter(held))]
 
     def receive(self, origin: WebOrigin, path: str, set_cookies: Iterable[str], date: str = "") -> None:
         """`date` is the time by the server's clock, which may be wrong. Browsers count an expiry from it."""
-        self.adopt(filter(None, (_parsed(header, origin.host, path, date) for header in set_cookies)))
+        given = filter(None, (_parsed(header, origin.host, path, date) for header in set_cookies))
+        self.adopt(cookie for cookie in given if _is_secure(origin) or not cookie["secure"])
 
     def header_for(self, origin: WebOrigin, path: str) -> str:
         labels = origin.host.split(".")
@@ -65,11 +67,15 @@ def _is_alive(cookie: Cookie) -> bool:
     return not 0 <= cookie.get("expires", -1) <= time.time()
 
 
+def _is_secure(origin: WebOrigin) -> bool:
+    return origin.scheme == "https" or is_localhost(origin.host)
+
+
 def _is_for(cookie: Cookie, origin: WebOrigin, path: str) -> bool:
     return (
         (cookie["domain"].startswith(".") or cookie["domain"].strip("[]") == origin.host)
         and (path == cookie["path"] or path.startswith(cookie["path"].removesuffix("/") + "/"))
-        and (not cookie.get("secure") or origin.scheme == "https" or is_localhost(origin.host))
+        and (not cookie.get("secure") or _is_secure(origin))
         and _is_alive(cookie)
     )
 
@@ -81,11 +87,13 @@ def _parsed(set_cookie: str, host: str, path: str, date: str) -> Cookie | None:
     domain = attributes.get("domain", "").lower().removeprefix(".")
     if len(name + value) > MAX_COOKIE_LENGTH or not (name + value).strip() or (domain and not _may_cover(host, domain)):
         return None
+    # An IP address has no subdomains, and those of a public suffix are other sites.
+    has_subdomains = bool(domain) and site_of(f"a.{domain}") == site_of(domain)
     given_path = attributes.get("path", "")
     return {
         "name": name.strip(" \t"),
         "value": value.strip(" \t"),
-        "domain": f".{domain}" if "." in domain and not domain[-1].isdigit() else f"[{host}]" if ":" in host else host,
+        "domain": f".{domain}" if has_subdomains else f"[{host}]" if ":" in host else host,
         "path": given_path if given_path.startswith("/") else path.rpartition("/")[0] or "/",
         "expires": _expiry(attributes, date),
         "httpOnly": "httponly" in attributes,

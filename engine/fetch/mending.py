@@ -53,6 +53,8 @@ def _fields(lines: list[bytes]) -> Iterable[Field]:
         if not (field := _FIELD.match(line)):
             continue
         name, value = field[1], field[2].strip(b" \t")
+        if name.lower() == b"location" and not value:
+            continue
         if name.lower() != b"set-cookie":
             yield name, _CONTROLS.sub(b" ", value)
         elif not _CONTROLS.search(value):

@@ -9,8 +9,9 @@ from typing import Self
 from urllib.parse import urlsplit
 
 from ..base.errors import UsageError
-from ..base.urls import WebOrigin, is_localhost, literal_address, origin_of
+from ..base.urls import DEFAULT_PORTS, WebOrigin, is_localhost, literal_address, origin_of
 
+_SOCKS_PORT = 1080
 _SCHEMES = frozenset({"http", "https", "socks", "socks4", "socks4a", "socks5", "socks5h"})
 
 
@@ -18,6 +19,7 @@ _SCHEMES = frozenset({"http", "https", "socks", "socks4", "socks4a", "socks5", "
 class Proxy:
     url: str = field(repr=False)  # it may hold a password
     host: str
+    port: int
 
     @classmethod
     def parse(cls, text: str, source: str) -> Self:
@@ -25,7 +27,8 @@ class Proxy:
         scheme, origin = scheme.lower() or "http", origin_of(f"http://{rest}")
         with suppress(ValueError):
             if scheme in _SCHEMES and origin and not urlsplit(f"//{rest}").path.strip("/"):
-                return cls(f"{scheme}://{rest}", origin.host)
+                port = urlsplit(f"//{rest}").port or DEFAULT_PORTS.get(scheme, _SOCKS_PORT)
+                return cls(f"{scheme}://{rest}", origin.host, port)
         raise UsageError(
             f"{source} should look like SCHEME://[USER:PASSWORD@]HOST:PORT, "
             "with http, https, socks5h, socks5, socks4a or socks4"
@@ -40,12 +43,12 @@ class Proxies:
     def __init__(self, users: Proxy | None) -> None:
         self._users = users
         self._chosen: dict[WebOrigin, Proxy | None] = {}
-        self.hosts = {users.host} if users else set()  # of those that have been chosen
+        self.places: set[tuple[str, int]] = set()  # of those that have been chosen
 
     def serving(self, origin: WebOrigin) -> Proxy | None:
         if origin not in self._chosen:
             self._chosen[origin] = proxy = self._users or self._of_the_system(origin)
-            self.hosts |= {proxy.host} if proxy else set()
+            self.places |= {(proxy.host, proxy.port)} if proxy else set()
         return self._chosen[origin]
 
     def _of_the_system(self, origin: WebOrigin) -> Proxy | None:

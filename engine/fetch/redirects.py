@@ -1,6 +1,7 @@
 """Following redirects as a browser does. It only decides: the client sends each hop."""
 
 import re
+from collections.abc import Mapping
 
 from ...forms.html.addresses import absolute, escaped
 from ...forms.model import Headers, Request
@@ -10,8 +11,17 @@ from ..base.urls import normalised, origin_of
 from .retries import Fault
 
 STATUSES = frozenset({301, 302, 303, 307, 308})
+_REFRESH = re.compile(r"""0\s*[;,]\s*(?:url\s*=\s*)?['"]?([^'"]+)""", re.IGNORECASE)
 _BODY_HEADERS = frozenset({"content-type", "content-length", "content-encoding", "content-language", "origin"})
 _CROSS_ORIGIN_HEADERS = frozenset({"accept", "accept-language", "content-type", "origin", "x-requested-with"})
+
+
+def location_in(status: int, headers: Mapping[str, str]) -> tuple[int, str] | None:
+    """Where a reply sends a browser at once, and as by which status."""
+    if status in STATUSES and "Location" in headers:
+        return status, headers["Location"]
+    refresh = _REFRESH.match(headers.get("Refresh", ""))
+    return (303, refresh[1]) if refresh else None
 
 
 class Chain:

@@ -40,7 +40,8 @@ class Scope:
             raise OutOfScope(f"{url[:80]!r} is not an http or https address")
         if origin.host not in self._hosts:
             self._check_other_host(origin, asset)
-        if is_logout(url) and url not in self._starts:
+        is_code = asset and url.partition("?")[0].endswith((".js", ".mjs", ".css"))
+        if is_logout(url) and url not in self._starts and not is_code:
             raise OutOfScope(f"{url} would log out, so it is not followed")
         return origin
 

@@ -9,8 +9,6 @@ from .gate import Lookup
 from .proxies import Proxy
 from .retries import Fault, why_unreachable
 
-DEFAULT_PORT = 1080
-
 
 async def tunnel(proxy: Proxy, origin: WebOrigin, resolve: Lookup) -> socket.socket:
     from python_socks import ProxyError, ProxyType
@@ -22,7 +20,7 @@ async def tunnel(proxy: Proxy, origin: WebOrigin, resolve: Lookup) -> socket.soc
     user, password = unquote(parts.username or ""), unquote(parts.password or "")
     host = origin.host if leaves_names or literal_address(origin.host) else await _address_of(origin, resolve)
     try:
-        socks = Socks(version, proxy.host, parts.port or DEFAULT_PORT, user, password, leaves_names)
+        socks = Socks(version, proxy.host, proxy.port, user, password, leaves_names)
         return await socks.connect(host, origin.port)
     except OSError as error:
         raise Fault("unreachable", f"the proxy is unreachable: {why_unreachable(error.__cause__ or error)}") from None

@@ -16,6 +16,7 @@ from typing import Any
 from ..base.urls import WebOrigin
 
 UNKNOWN_ISSUER = frozenset({2, 19, 20, 21})  # OpenSSL's codes
+_EXPIRED = 10  # a site may send an old intermediate, whose issuer offers a new one
 MOST_ISSUERS = 5  # addresses tried for one site
 SYSTEM_VERIFIES = sys.platform in ("darwin", "win32")  # these keep their authorities to themselves
 # Chromium's for TLS 1.2, and the SHA-2 forms of the same. Offering DHE would let old servers choose a weak group.
@@ -98,7 +99,7 @@ class _Handshake(ssl.SSLObject):
         try:
             super().do_handshake()
         except ssl.SSLCertVerificationError as error:
-            if error.verify_code in UNKNOWN_ISSUER:
+            if error.verify_code in UNKNOWN_ISSUER or error.verify_code == _EXPIRED:
                 chain = reversed(self._sslobj.get_verified_chain() or ())
                 vars(error)["issuers"] = [url for link in chain for url in link.get_info().get("caIssuers", ())]
             raise

@@ -28,7 +28,6 @@ T = TypeVar("T")
 
 STALL = "stall"
 _ACCEPT = "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8"
-_NEVER_SENT = {ord(mark): f"%{ord(mark):X}" for mark in '"<>'}  # by a browser; a typed address may hold them
 _SET_HERE = frozenset({"host", "content-length", "transfer-encoding", "connection", "accept-encoding", "cookie"})
 
 
@@ -72,9 +71,14 @@ class Wire:
 
     def headers_of(self, request: Request) -> CIMultiDict[str]:
         """All but the user's secrets and the cookies."""
-        headers = CIMultiDict(self._usual_headers)
+        origin = origin_of(request.url)
+        headers = CIMultiDict(self._usual_headers | (self._gate.languages.headers_for(origin) if origin else {}))
         given = (pair for pair in request.headers if not pair[0].startswith(":"))  # HTTP/2's, from a browser
         headers.update([pair for pair in given if pair[0].lower() not in _SET_HERE])
+        if (referrer := origin_of(headers.get("Referer", ""))) and origin and referrer != origin:
+            headers["Referer"] = f"{referrer}/"  # the rest may hold a token
+            if (referrer.scheme, origin.scheme) == ("https", "http"):
+                del headers["Referer"]
         return headers
 
     async def exchange(self, request: Request, read: BodyReader, silence: float, seconds: float) -> HttpReply:
@@ -95,6 +99,7 @@ class Wire:
             async with await self._reach(origin, send) as response:
                 waited, said = time.monotonic() - started, response.headers
                 self._jar.receive(origin, url.raw_path, said.getall("Set-Cookie", ()), said.get("Date", ""))
+                self._gate.languages.note(origin, response.status, said.get("Content-Type", ""))
                 if response.status == 407:
                     raise FetchFailed("the proxy answers 407: give it a valid user name and password in --proxy")
                 body = await self._body_of(response, read if 200 <= response.status < 300 else read_page)
@@ -113,13 +118,16 @@ class Wire:
         origin = origin_of(request.url)
         assert origin, "the gate admits only web addresses"
         url, headers = _exact(origin, target_of(request.url)), self.headers_of(request)
+        cookies = headers.pop("Cookie", "") or self._jar.header_for(origin, url.raw_path.removesuffix("?"))
         headers.update(self._gate.access.headers_for(request.url))
-        if cookies := self._jar.header_for(origin, url.raw_path.removesuffix("?")):
+        if cookies:
             headers["Cookie"] = _merged(cookies, headers.get("Cookie"))
         return origin, url, headers
 
     async def _body_of(self, response: aiohttp.ClientResponse, read: BodyReader) -> bytes:
         """A page that is unended once may have been cut by chance. Twice running, that is how its server ends it."""
+        if response.status in STATUSES and "Location" in response.headers:
+            return b""  # no browser reads it, so it may be in any state
         try:
             body = await read(response)
         except Unended as page:
@@ -142,6 +150,11 @@ class Wire:
             try:
                 return await send(proxy=via, ssl=context)
             except aiohttp.ClientConnectorCertificateError as error:
+                if (
+                    via and (error.host, error.port) != origin[1:]
+                ):  # an issuer could only be fetched through this very proxy
+                    why = _distrust(error.certificate_error)
+                    raise FetchFailed(f"the certificate of the proxy is not trusted: {why}") from None
                 if not await trust.complete(origin, context, error.certificate_error, self._fetch_issuer):
                     raise
 
@@ -179,7 +192,7 @@ def _merged(cookies: str, users_header: str | None) -> str:
 
 
 def _exact(origin: WebOrigin, target: str) -> URL:
-    path, mark, query = target.translate(_NEVER_SENT).partition("?")
+    path, mark, query = target.partition("?")
     scheme, _, authority = str(origin).partition("://")
     # yarl drops the mark of an empty query, which a browser sends.
     return URL.build(
@@ -215,7 +228,9 @@ def _explained(error: Exception, request: Request) -> Exception:
             return Fault("proxy", message) if error.status >= 500 else FetchFailed(message)
         case aiohttp.ClientConnectorError():
             who = "the proxy" if origin and (error.host, error.port) != origin[1:] else origin
-            return Fault("unreachable", f"{who} is unreachable: {why_unreachable(error.os_error)}")
+            may_lack_tls = who == origin and error.port == 443 and isinstance(error.os_error, ConnectionError)
+            hint = "; if the site has no https, begin its address with http://" * may_lack_tls
+            return Fault("unreachable", f"{who} is unreachable: {why_unreachable(error.os_error)}{hint}")
         case aiohttp.ConnectionTimeoutError():
             return Fault("unreachable", f"{origin} is unreachable: no connection in {limits.CONNECT_SECONDS:g} seconds")
         case aiohttp.InvalidURL():

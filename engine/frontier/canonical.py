@@ -3,7 +3,6 @@
 import re
 import string
 from functools import lru_cache
-from posixpath import normpath
 
 from ..base.urls import origin_of, target_of
 
@@ -20,8 +19,6 @@ def canonical(url: str) -> str | None:
         return None
     path, _, query = re.sub(r"%[0-9a-fA-F]{2}", _plain, target_of(url)).partition("?")
     path = re.sub(r"(?i);jsessionid=[^/]*", "", path)
-    if "/." in path:
-        path = normpath(path).rstrip("/") + "/" * path.endswith(("/", "/.", "/.."))
     pairs = (pair for pair in query.split("&") if pair and not _NOISE.match(pair.lower()))
     query = "&".join(sorted(pairs, key=lambda pair: pair.partition("=")[0]))
     route = url.partition("#")[2]

@@ -33,7 +33,7 @@ class _NoCookies(Jar):
 class _BrowserWire(Wire):
     def headers_of(self, request: Request) -> CIMultiDict[str]:
         headers = super().headers_of(request)
-        headers.extend(pair for pair in request.headers if pair[0].lower() == "cookie")
+        headers.update([pair for pair in request.headers if pair[0].lower() in ("cookie", "referer")])
         return headers
 
 

@@ -228,5 +228,6 @@ def _is_shown(answer: HttpReply) -> bool:
     """A download, or a reply that is data, would only take the form away."""
     if answer.status in STATUSES:
         return True
-    is_page = any(kind in answer.headers.get("Content-Type", "html").lower() for kind in ("html", "xml", "text/plain"))
-    return is_page and bool(answer.body) and "attachment" not in answer.headers.get("Content-Disposition", "")
+    is_page = any(kind in (answer.content_type or "html").lower() for kind in ("html", "xml", "text/plain"))
+    is_download = answer.headers.get("Content-Disposition", "").lower().startswith("attachment")
+    return is_page and bool(answer.body) and not is_download

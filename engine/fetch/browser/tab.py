@@ -103,7 +103,10 @@ class BrowserTab:
         return [*(cookie | {"expires": 0} for gist, cookie in before.items() if gist not in self._held), *cookies]
 
     async def adopt_cookies(self, cookies: Iterable[Cookie]) -> None:
-        for cookie in [cookie for cookie in cookies if _gist(cookie) not in self._held]:
+        """Those that the tab held, and that the site has deleted over HTTP since, go from it too."""
+        given = {_gist(cookie): cookie for cookie in cookies}
+        gone = [cookie | {"expires": 1} for gist, cookie in self._held.items() if gist not in given]
+        for cookie in [*gone, *(cookie for gist, cookie in given.items() if gist not in self._held)]:
             with suppress(Error):  # one that no browser would hold
                 await asyncio.wait_for(self._context.add_cookies([cast(Any, cookie)]), CALL_SECONDS)
 

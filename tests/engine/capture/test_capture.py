@@ -87,7 +87,7 @@ def test_a_web_archive_finds_each_answer_by_its_request_and_nothing_in_its_place
 
 
 def test_secrets_in_a_browsers_request_are_left_out(path):
-    headers = tuple((name, "hunter2") for name in ("cookie", "Authorization", "X-Auth-Token", "x-member"))
+    headers = tuple((name, "hunter2") for name in ("cookie", "Authorization", "X-Auth-Token", "X-JWT", "x-member"))
     request = Request("http://example.org/", headers=headers)
     with Recorder(path) as capture:
         capture.conceal(["X-Member"])
@@ -95,6 +95,15 @@ def test_secrets_in_a_browsers_request_are_left_out(path):
         capture.log("step", {}, Page(request, request.url, 200, "", b"", hints={"next": request.to_data()}))
     assert b"hunter2" not in gzip.decompress(path.read_bytes())
     assert pages(path)[0].body == b""
+
+
+def test_a_head_tells_the_truth_about_odd_bytes_and_a_cut_body(path):
+    with Recorder(path) as capture:
+        capture.exchange(page_for(1).request, 302, "", {"Location": "/?q=\udcb1\udcb1"}, b"", is_cut=True)
+        capture.log("end", {})
+    _, response, _, entry = members(path)
+    assert b"Location: /?q=%B1%B1\r\n" in response and b"WARC-Truncated: length\r\n" in response
+    assert b"WARC-Payload-Digest" not in entry
 
 
 def test_a_page_beyond_the_readers_reach_is_stored_again(path, monkeypatch):

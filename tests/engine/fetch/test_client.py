@@ -5,6 +5,7 @@ import socket
 import threading
 import zlib
 
+import brotli
 import pytest
 
 from fixtures.network import CUT, asked, connect, in_turn, redirect, reset
@@ -18,17 +19,17 @@ from formdiver.forms.model import Request
 FORM = (("Content-Type", "application/x-www-form-urlencoded"),)
 
 
-@pytest.mark.parametrize("target", ["s?q=%b1%B1%be%A9+a*&x=%7E%2f|[]", "s?", "a/../b;c=1?x=?y", "/twice//s"])
+@pytest.mark.parametrize("target", ["s?q=%b1%B1%be%A9+a*&x=%7E%2f|[]", "s?", "b;c=1?x=?y", "/twice//s"])
 def test_the_address_is_sent_as_it_stands(target):
     with serve(lambda hit: "ok") as server, connect(server.url) as client:
         client.get(f"p/{target}#fragment")
     assert asked(server)[0].target == f"/p/{target}"
 
 
-def test_a_typed_quotation_mark_is_escaped():
+def test_a_typed_address_is_sent_as_a_browser_sends_it():
     with serve(lambda hit: "ok") as server, connect(server.url) as client:
-        client.get('s?q="a b"')
-    assert asked(server)[0].target == "/s?q=%22a%20b%22"
+        client.get('a/../{s}?q="a b"')
+    assert asked(server)[0].target == "/%7Bs%7D?q=%22a%20b%22"
 
 
 def test_a_post_is_sent_as_it_stands_under_our_own_name():
@@ -67,6 +68,22 @@ def test_a_location_is_read_as_a_browser_reads_it(location, target):
     with serve(in_turn(redirect(location), "ok")) as server, connect(server.url) as client:
         assert client.get("a/s#/form").url == server.url + target
     assert server.hits[-1].target == "/" + target.partition("#")[0]
+
+
+def test_another_origin_learns_only_the_referrers_origin():
+    with serve(lambda hit: "ok") as server, connect(server.url) as client:
+        for referrer in (f"{server.url}a?key=1", "http://site.test/a?key=1", "https://site.test/a"):
+            client.run(client.send(Request(server.url, headers=(("Referer", referrer),))))
+    assert [hit.headers.get("referer") for hit in asked(server)] == [f"{server.url}a?key=1", "http://site.test/", None]
+
+
+@pytest.mark.parametrize(("first", "statuses"), [("needy", [200, 200]), ("plain", [200, 500])])
+def test_a_language_is_named_only_to_a_site_whose_first_page_needs_one(first, statuses):
+    def site(hit):
+        return "ok" if hit.path == "/plain" or "accept-language" in hit.headers else Reply("", 500)
+
+    with serve(site) as server, connect(server.url) as client:
+        assert [client.get(path).status for path in (first, "needy")] == statuses
 
 
 def test_a_redirect_to_itself_that_sets_a_cookie_is_no_loop():
@@ -131,6 +148,8 @@ def test_one_failure_in_ten_practically_never_loses_a_request(causes):
         (redirect("/"), "without end"),
         (Reply(b"not gzip", headers={"Content-Encoding": "gzip"}), "garbled|not valid HTTP"),
         (Reply(gzip.compress(random.Random(1).randbytes(9000))[:4000], headers={"Content-Encoding": "gzip"}), "cut"),
+        (Reply(brotli.compress(random.Random(1).randbytes(900))[:400], headers={"Content-Encoding": "br"}), "cut"),
+        (Reply(b"-", headers={"Content-Encoding": "zstd"}), "zstd"),
         (redirect("http://[bad"), "malformed"),
         (redirect("/x?" + "y" * limits.MAX_URL_LENGTH), "longer than"),
     ],
@@ -164,6 +183,8 @@ def test_compressed_bodies_as_servers_really_send_them():
     never_ended = packer.compress(content) + packer.flush(zlib.Z_SYNC_FLUSH)
     sent = [("gzip", never_ended), ("GZIP", gzip.compress(content) + b"\n"), ("deflate", zlib.compress(content))]
     sent.append(("deflate", zlib.compress(content, wbits=-15)))
+    sent.append(("gzip", b"\x1f\x8b\x08\0\0\0\0\0" + zlib.compress(content)[:-4]))  # as old PHP sites make it
+    sent += [("br", brotli.compress(content, quality=1)), ("deflate, gzip", gzip.compress(zlib.compress(content)))]
     replies = [Reply(body, headers={"Content-Encoding": name}) for name, body in [*sent, ("utf-8", content)]]
     with serve(in_turn(*replies)) as server, connect(server.url) as client:
         assert all(client.get().body == content for _ in replies)
@@ -194,5 +215,6 @@ def test_a_download_appears_whole_or_not_at_all(tmp_path):
         for cause in ("larger than the limit", "answers 404"):
             with pytest.raises(FetchFailed, match=cause):
                 client.run(client.download(server.url, path, 300_000))
+    assert asked(server)[0].headers["referer"] == server.url
     assert (saved.sha256, saved.size) == (hashlib.sha256(content).hexdigest(), 300_000)
     assert (saved.content_type, list(tmp_path.iterdir()), path.read_bytes()) == ("application/pdf", [path], content)

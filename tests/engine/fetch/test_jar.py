@@ -49,5 +49,15 @@ def test_cookies_are_sent_as_a_browser_sends_them():
     assert sent_to(HOME, "a=1; Path=/", "城市=北京", "a=2", "bare", "b=\x01") == "城市=北京; a=2; bare; a=1"
 
 
+def test_cookies_that_do_not_displace_another():
+    assert sent_to(HOME, "a=1", "a=; Domain=www.one.gov.cn; Max-Age=0") == "a=1"
+    assert sent_to("http://one.gov.cn/", "a=1", "a=2; Secure", source="http://one.gov.cn/") == "a=1"
+
+
+def test_a_cookie_of_a_public_suffix_stays_there():
+    urls = ("https://gov.cn/", "https://one.gov.cn/")
+    assert [sent_to(url, "a=1; Domain=gov.cn", source=urls[0]) for url in urls] == ["a=1", ""]
+
+
 def test_a_cookie_of_an_address_stays_there():
     assert sent_to("http://10.0.0.1/", "a=1; Domain=0.0.1", "b=2; Domain=10.0.0.1", source="http://10.0.0.1/") == "b=2"

@@ -4,7 +4,7 @@ import socket
 
 import pytest
 
-from fixtures.network import asked, connect
+from fixtures.network import asked, connect, redirect
 from fixtures.server import Reply, serve
 from fixtures.tunnels import Authority, connecting, listening, socks
 from formdiver.engine.base.errors import FetchFailed
@@ -20,7 +20,7 @@ def no_settings(monkeypatch):
 
 
 def named(server):
-    return server.url.replace("127.0.0.1", "site.test")
+    return server.url.replace("127.0.0.1", "gate.site.test")
 
 
 def test_a_proxy_carries_the_requests():
@@ -40,7 +40,7 @@ def test_a_proxy_carries_the_requests():
 
 @pytest.mark.parametrize(
     ("scheme", "host"),
-    [("socks5h", "site.test"), ("socks5", "127.0.0.1"), ("socks4a", "site.test"), ("socks4", "127.0.0.1")],
+    [("socks5h", "gate.site.test"), ("socks5", "127.0.0.1"), ("socks4a", "gate.site.test"), ("socks4", "127.0.0.1")],
 )
 def test_socks_from_the_environment(scheme, host, monkeypatch):
     hosts = []
@@ -55,7 +55,7 @@ def test_socks_from_the_environment(scheme, host, monkeypatch):
 @pytest.mark.parametrize(("scheme", "proxy"), [("socks5h", socks), ("http", connecting)])
 def test_tls_is_verified_through_a_proxy(scheme, proxy, tmp_path):
     hosts, authority = [], Authority(tmp_path)
-    bundle = authority.certify("site", None, "subjectAltName=DNS:site.test")
+    bundle = authority.certify("site", None, "subjectAltName=DNS:gate.site.test")
     with serve(lambda hit: "ok", tls=authority.serving("site")) as server, listening(proxy(hosts)) as port:
         url = f"{scheme}://127.0.0.1:{port}"
         with connect(named(server), access=load_access(proxy=url, ca_bundle=bundle)) as client:
@@ -65,7 +65,7 @@ def test_tls_is_verified_through_a_proxy(scheme, proxy, tmp_path):
             pytest.raises(FetchFailed, match="not trusted"),
         ):
             client.get()
-    assert hosts == ["site.test"] * 2
+    assert hosts == ["gate.site.test"] * 2
 
 
 def test_a_socks_password():
@@ -86,6 +86,15 @@ def test_a_socks_proxy_that_is_down_is_not_gone_around():
         with connect(server.url, access=access) as client, pytest.raises(FetchFailed, match="proxy is unreachable"):
             client.get()
     assert not server.hits
+
+
+def test_only_the_proxys_own_port_may_be_private(monkeypatch):
+    with serve(lambda hit: "inner") as inner, serve(lambda hit: redirect(named(inner))) as proxy:
+        monkeypatch.setenv("http_proxy", named(proxy))
+        monkeypatch.setenv("no_proxy", "gate.site.test")
+        with connect("http://www.site.test/") as client, pytest.raises(FetchFailed, match="private address"):
+            client.get()
+    assert asked(proxy) and not inner.hits
 
 
 def proxies_of(*urls):

@@ -91,6 +91,37 @@ def test_a_page_that_http_does_not_end_is_taken_only_as_a_habit(unended):
     assert len(asked(server)) == 2 + 2 + 1
 
 
+def test_a_reset_does_not_end_a_body():
+    site = in_turn(Raw([OK + TYPE + b"\r\n<p>half"], resets=True), "whole")
+    with serve(site) as server, connect(server.url) as client:
+        assert client.get().body == b"whole"
+
+
+MOVED = b"HTTP/1.1 302 Found\r\nLocation: /b\r\n"
+
+
+@pytest.mark.parametrize(
+    "moving",
+    [
+        reply(status=MOVED, framing=b""),
+        reply(status=MOVED, framing=b"Content-Length: 99\r\n"),
+        reply(b"Content-Encoding: gzip\r\n", MOVED),
+        reply(status=MOVED, framing=CHUNKED),
+        Raw([MOVED], closes=True),
+        reply(b"Refresh: 0; URL='/b'\r\n"),
+    ],
+)
+def test_a_sloppy_redirect_is_followed(moving):
+    with serve(lambda hit: "ok" if hit.path == "/b" else moving) as server, connect(server.url) as client:
+        assert client.get().body == b"ok"
+    assert len(asked(server)) == 2
+
+
+def test_an_empty_location_leads_nowhere():
+    with serve(lambda hit: reply(status=MOVED.replace(b"/b", b""))) as server, connect(server.url) as client:
+        assert client.get().body == PAGE
+
+
 def test_a_garbled_chunk_is_a_passing_fault():
     site = in_turn(reply(framing=CHUNKED, body=b"3\r\nabc\r\nxyz\r\n"), "ok")
     with serve(site) as server, connect(server.url) as client:

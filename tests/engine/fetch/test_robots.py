@@ -16,6 +16,7 @@ CASES = [  # the file, what it forbids, and what it allows
     (ALL + "Disallow: /\nAllow: /%b9%ab/", "%B1%A3/", "%B9%AB/"),
     (ALL + "Disallow: /公\nDisallow: /%7Ea\nDisallow: /b:c", "%e5%85%ac ~a b%3Ac", "%E5%85%AD"),
     (ALL + "Disallow: /a\nAllow: /a\nDisallow: /a/b\nAllow: /a/b$", "a/bc", "a a/b"),
+    (ALL + "Disallow: /a", "b/../a b/%2E%2e/a", "a/../b"),
     (ALL + "Disallow: /*.pdf$\nDisallow: /*a*a$\nDisallow: /x$y", "b.pdf b.pdf.pdf aa x$y", "b.pdf?x a x"),
     (ALL + "Disallow: /*?\nDisallow: /a/b\nDisallow: /c%2A", "s? s?q a/b c*", "s%3F a%2Fb cd"),
     (ALL + "Disallow: /s?to=http://a/\nDisallow: /*%2Fb", "s?to=http%3A%2F%2Fa%2F s?x=%2fb", "s?to=b x/b"),

@@ -126,6 +126,11 @@ def test_logout_links(target):
     assert is_logout(f"http://example.org/{target}")
 
 
+def test_a_script_may_be_named_after_logging_out():
+    assert allows("http://example.org/", "http://example.org/js/logout.js?v=2", asset=True)
+    assert not allows("http://example.org/", "http://example.org/logout.php", asset=True)
+
+
 @pytest.mark.parametrize(
     "target", "s?q=logout ?title=logout bugs/logout-button-is-broken catalogout design-out".split()
 )
@@ -142,7 +147,7 @@ def test_addresses_that_only_mention_logging_out(target):
         ("localhost:8000/s", "http://localhost:8000/s"),
         ("192.168.1.5?a=%b1", "http://192.168.1.5/?a=%b1"),
         ("<HTTP://[::1]:80/a b#/search>", "http://[::1]/a%20b#/search"),
-        ('https://example.org\\a\\s?q="a\\b"', 'https://example.org/a/s?q="a\\b"'),
+        ('https://example.org\\a\\s?q="a\\b"', 'https://example.org/a\\s?q="a\\b"'),
         ("http://0x7f.1/", "http://127.0.0.1/"),
         ("http://例子。中国/搜?by=a@b", "http://xn--fsqu00a.xn--fiqs8s/%E6%90%9C?by=a@b"),
     ],

@@ -100,6 +100,23 @@ def test_what_is_fetched_is_not_trusted(authority, disguise):
         assert len(issuer.hits) == 1
 
 
+def test_an_expired_intermediate_is_replaced_by_the_one_on_offer(authority):
+    authority.openssl("x509 -in middle.pem -CA root.pem -CAkey root.key -days 0 -out expired.pem")
+    with serve(lambda hit: Reply(authority.openssl("x509 -in middle.pem"))) as issuer:
+        leaf = authority.certify("stale", "middle", *LEAF, f"authorityInfoAccess=caIssuers;URI:{issuer.url}")
+        leaf.write_text(leaf.read_text() + (authority.folder / "expired.pem").read_text())
+        assert fetch(authority.serving("stale")) == b"ok"
+    assert len(issuer.hits) == 1
+
+
+def test_a_proxy_that_omits_its_intermediate_is_named(authority):
+    with (
+        serve(lambda hit: "ok", tls=issued_by(authority, "middle", "http://127.0.0.1/")) as proxy,
+        pytest.raises(FetchFailed, match="certificate of the proxy"),
+    ):
+        fetch(None, proxy=proxy.url)
+
+
 def test_the_name_must_fit_after_fetching_too(authority):
     with (
         serve(lambda hit: Reply(authority.openssl("x509 -in middle.pem"))) as issuer,

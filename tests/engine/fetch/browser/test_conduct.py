@@ -20,7 +20,7 @@ from formdiver.engine.fetch.browser import previews, tab
 from formdiver.engine.fetch.browser.launch import BrowserMissing
 from formdiver.engine.fetch.browser.login import sign_in
 from formdiver.engine.fetch.budget import Budget
-from formdiver.forms.model import Query, Step, Verdict
+from formdiver.forms.model import Query, Request, Step, Verdict
 from formdiver.forms.parser import parse
 
 
@@ -57,6 +57,18 @@ def test_scope_binds_frames_workers_and_redirects(visit):
         with pytest.raises(FetchFailed, match="private address"):
             visitor.open("hop")
     assert visitor.hits("/w.js") and other.hits == []
+
+
+def test_the_browsers_cookies_go_with_the_users_and_can_be_deleted_over_http(visit):
+    answers = {
+        "/set": Reply("<p>set", headers={"Set-Cookie": "sid=1"}),
+        "/delete": Reply(headers={"Set-Cookie": "sid=; Max-Age=0"}),
+    }
+    visitor = visit("set", with_extra("", answers), access=Access(headers=(("Cookie", "consent=1"),)))
+    visitor.open("")
+    visitor.run(visitor.client.send(Request(f"{visitor.server.url}delete")))
+    visitor.open("")
+    assert [hit.headers["cookie"] for hit in visitor.hits("/")] == ["consent=1; sid=1", "consent=1"]
 
 
 def test_secrets_go_to_their_own_origin_only(visit):
