@@ -206,7 +206,8 @@ class LookupPlanner:
             return Coverage.unknown("some rows are yet to be asked", *gaps)
         if short:
             return Coverage.unknown(f"{counted(short, 'query', 'queries')} failed or could not be read whole", *gaps)
-        return Coverage(1.0, Basis.PROVED, (1.0, 1.0), "every row was answered, and read to its end")
+        reason = "every row was answered, and read to its end" if self.known else "the site says that no row matches"
+        return Coverage(1.0, Basis.PROVED, (1.0, 1.0), reason)
 
     def expect(self, step: Step) -> None:
         """It is never replaced, so it knows its own steps."""

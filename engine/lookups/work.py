@@ -6,15 +6,15 @@ from typing import cast
 
 from ...forms.lookups.columns import (
     Filling,
+    RowReader,
     Target,
     fixed_values,
     label_of,
     match_columns,
     nothing_fits,
-    row_values,
     target_of,
 )
-from ...forms.lookups.opening import BOX_TRIALS, find_box
+from ...forms.lookups.opening import find_box
 from ...forms.lookups.ruling import RowValues
 from ...forms.model import Learned
 from ...forms.reading import reader_for
@@ -34,6 +34,7 @@ from ..store.search import enrol, search_at
 from .asking import OpenLookup, asking
 
 MOST_RIVALS = 2
+FIRST_ROWS = 200  # by which the columns are judged
 
 
 class LookingUp(Work):
@@ -92,12 +93,11 @@ class LookingUp(Work):
             raise nothing_fits(form, f"no column ({', '.join(map(repr, listed.columns))}) names an input")
         filling = filling or {listed.columns[0]: await _lone_box(site, listed, fixed, must_find)}
         self.run.watcher.notify(_mapping_words(listed, filling))
-
-        def values_of(cells: list[str]) -> RowValues:
-            own = row_values(form, filling, dict(zip(listed.columns, cells, strict=True)))
-            return own and fixed | own
-
-        site.lookups.put_rows(listed.columns, listed.rows(), values_of)
+        named = [dict(zip(listed.columns, cells, strict=True)) for cells in islice(listed.rows(), FIRST_ROWS)]
+        read = RowReader(form, filling, fixed, named)
+        site.lookups.put_rows(
+            listed.columns, listed.rows(), lambda cells: read(dict(zip(listed.columns, cells, strict=True)))
+        )
         site.lookups.keep({"inputs": {column: target.label for column, target in filling.items()}})
 
 
@@ -107,7 +107,7 @@ async def _lone_box(site: OpenLookup, listed: UserList, fixed: RowValues, must_f
     if len(earlier) == 1 and (item := site.found.form.input(earlier[0])):
         return target_of(item)
     cells = filter(None, (clean(cells[0]) for cells in listed.rows()))
-    values = list(dict.fromkeys(islice(cells, 10 * BOX_TRIALS)))
+    values = list(dict.fromkeys(islice(cells, FIRST_ROWS)))
     return await site.run(partial(find_box, site.habits, values, fixed, must_find=must_find))
 
 

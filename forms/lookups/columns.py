@@ -4,11 +4,13 @@ import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from datetime import date
 
 from ...lvs.labels import MATCH, label_match
 from ...lvs.reading.source import clean
-from ..entering import entry_for, folded, iso_day
+from ..entering import date_axes, entry_for, folded, iso_day
 from ..model import Form, Input, Role
+from ..planning.behaviour.quantities import Reading, readings_for
 from ..recipe import Mismatch, find_input
 from .ruling import RowValues
 
@@ -48,9 +50,9 @@ def free_inputs(form: Form, held: Collection[str]) -> list[Input]:
     return [item for item in filters if item.is_menu or item.type != "hidden"]
 
 
-def _spans(form: Form) -> Iterator[Target]:
+def spans_of(form: Form, holds: str = "") -> Iterator[Target]:
     for pair in form.ranges:
-        if len(pair.names) == 2 and not pair.parts:
+        if len(pair.names) == 2 and not pair.parts and holds in ("", pair.holds):
             yield Target(pair.label, pair.names, is_box=False)
 
 
@@ -60,7 +62,7 @@ def match_columns(form: Form, columns: Sequence[str], named: Mapping[str, str], 
     names = [*held, *(name for target in filling.values() for name in target.names)]
     if twice := next((name for name in names if names.count(name) > 1), None):
         raise Mismatch(f"the input {twice!r} is given two values, by --map or --set")
-    targets = [*map(target_of, free_inputs(form, held)), *_spans(form)]
+    targets = [*map(target_of, free_inputs(form, held)), *spans_of(form)]
     for least in (SAME_WORDS, MATCH):
         taken = {*held, *(name for target in filling.values() for name in target.names)}
         free = [column for column in columns if column not in named and column not in filling]
@@ -83,7 +85,7 @@ def fixed_values(form: Form, wanted: Mapping[str, str]) -> RowValues:
 
 
 def _named_target(form: Form, wording: str) -> Target:
-    span = next((span for span in _spans(form) if span.score(wording) == 1), None)
+    span = next((span for span in spans_of(form) if span.score(wording) == 1), None)
     return span if span and not form.input(wording) else target_of(find_input(form, wording))
 
 
@@ -105,10 +107,37 @@ def nothing_fits(form: Form, why: str) -> Mismatch:
     return Mismatch(f"{why}; name one with --map COLUMN=LABEL. The form's inputs are {inputs}")
 
 
-def row_values(form: Form, filling: Filling, row: Mapping[str, str]) -> RowValues:
-    """Rows that mean the same give the same."""
-    cells = ((name, clean(row[column])) for column, target in filling.items() for name in target.names)
-    return {name: _standard(form.input(name), text) for name, text in cells if text}
+class RowReader:
+    """Gives the values that a row asks for. Rows that mean the same give the same."""
+
+    def __init__(self, form: Form, filling: Filling, fixed: RowValues, first: Sequence[Mapping[str, str]]) -> None:
+        self._form, self._filling, self._fixed = form, filling, fixed
+        inputs = {column: form.input(target.names[0]) for column, target in filling.items()}
+        self._days = {
+            column: item and _day_reading(item, [row[column] for row in first]) for column, item in inputs.items()
+        }
+
+    def __call__(self, row: Mapping[str, str]) -> RowValues:
+        values = {}
+        for column, target in self._filling.items():
+            text, reading = clean(row[column]), self._days[column]
+            if reading and (day := reading(text)):
+                text = str(date.fromordinal(int(day)))
+            values |= {name: _standard(self._form.input(name), text) for name in target.names if text}
+        return values and self._fixed | values
+
+
+def _day_reading(item: Input, cells: Sequence[str]) -> Reading | None:
+    """For dates that a spreadsheet saved its own way. They may be in the site's, where the form does not state that."""
+    cells = [cell for cell in cells if cell and not iso_day(cell)]
+    readings = readings_for(cells, "date") if item.holds == "date" and all(map(is_one_day, cells)) else []
+    is_wanted = len(date_axes(item)) == 1 or all(cell[:4].isdecimal() for cell in cells)
+    return readings[0] if len(readings) == 1 and is_wanted else None
+
+
+def is_one_day(text: str) -> bool:
+    """As opposed to a month or a period."""
+    return len(re.findall(r"\d+|[A-Za-z]{3,}", text)) == 3 and bool(readings_for([text], "date"))
 
 
 def _standard(item: Input | None, text: str) -> str:

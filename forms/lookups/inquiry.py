@@ -3,13 +3,14 @@
 import re
 from dataclasses import replace
 
-from ..entering import entry_for, iso_day
-from ..model import FAULTS, Outcome, Query, Step, Verdict
+from ..entering import date_axes, entry_for, iso_day
+from ..model import FAULTS, Input, Outcome, Query, Step, Verdict
 from ..model.purposes import CONTROL, NONSENSE
 from ..planning.facts import Listing
 from ..recipe import Mismatch
 from ..state import has_tokens
 from .caps import is_cut, read_past_cap
+from .columns import is_one_day
 from .comparing import is_same_list, showing
 from .habits import Habits
 from .ruling import AUDIT, LOOKUP, Errand, RowResult, RowValues, Ruling, failed
@@ -49,6 +50,7 @@ def entries_of(habits: Habits, values: RowValues) -> Errand[RowValues]:
         if item.is_menu:
             entries[item.name] = yield from _option(habits, item.name, value, entries)
         elif not iso_day(value):
+            _check_day(item, value)
             entries[item.name] = entry_for(item, value)
         elif item.name in habits.spellings or item.holds != "date":
             entries[item.name] = habits.spelled(item.name, value)[habits.spellings.get(item.name, 0)]
@@ -57,6 +59,12 @@ def entries_of(habits: Habits, values: RowValues) -> Errand[RowValues]:
         if not item.is_menu and len(entries[item.name]) > (item.max_length or len(entries[item.name])):
             raise Mismatch(f"{habits.label(item.name)!r} takes at most {item.max_length} characters")
     return entries
+
+
+def _check_day(item: Input, value: str) -> None:
+    axes = date_axes(item) if item.holds == "date" and is_one_day(value) else []
+    if len(axes) == 1 and axes[0].read(value) is None:
+        raise Mismatch(f"the column does not show which part of {value} is the month; write dates as 2023-04-25")
 
 
 def _option(habits: Habits, name: str, value: str, parents: RowValues) -> Errand[str]:
@@ -120,10 +128,18 @@ class Inquiry:
             marks = {one.signature for one in usual}
             if len(marks) == 1 and first.signature not in marks:
                 doubt = "the page shows no record, and is not the one that the site gives where nothing matches"
+        if day := next((value for name, value in self._values.items() if self._is_untried(name, value)), None):
+            return failed(f"nothing was found, but the site may not read {day} as a date; write dates as 2023-04-25")
         if doubt:
             self.may_be_session = True
             return failed(doubt, is_fault=True)
         return Ruling(RowResult.NONE, f"searched only with {habits.caveat}" * bool(habits.caveat), (first,))
+
+    def _is_untried(self, name: str, value: str) -> bool:
+        """Whether it is a date in the user's own format, which neither the form nor an answer has borne out."""
+        habits, item = self._habits, self._habits.input(name)
+        is_own = item.holds == "date" and not item.is_menu and not iso_day(value) and is_one_day(value)
+        return is_own and len(date_axes(item)) > 1 and not (habits.shown[name] or habits.passed[name])
 
     def _ignored(self, first: Outcome) -> Errand[str | None]:
         """The label of an input whose value made no difference, if there is one."""

@@ -10,7 +10,7 @@ from ..model import Input, Outcome, Preset, Record, Verdict, describe
 from ..model.purposes import NONSENSE
 from ..planning.behaviour.quantities import readings_for
 from ..recipe import Mismatch
-from .columns import Target, free_inputs, label_of, nothing_fits, target_of
+from .columns import Target, free_inputs, is_one_day, label_of, nothing_fits, spans_of, target_of
 from .comparing import is_same_list, showing
 from .habits import Habits, nonsense
 from .ruling import Errand, RowValues
@@ -23,14 +23,16 @@ LAST_MONTH = 12
 
 def find_box(habits: Habits, values: Sequence[str], fixed: RowValues, *, must_find: bool) -> Errand[Target]:
     """For a single column whose header names no input. Unless it `must_find` something, an only box is not tried."""
-    inputs, are_dates = free_inputs(habits.form, fixed), all(map(iso_day, values))
+    inputs = free_inputs(habits.form, fixed)
     boxes = [item for item in inputs if not item.is_menu]
-    if len(boxes) > 1:
-        apt = (item for item in boxes if (item.holds == "date") == are_dates and not habits.is_bound(item.name))
-        boxes = [item for item in apt if item.type != "number" or all(map(str.isdecimal, values))]
     menus = [item for item in inputs if item.is_menu and _offered(item, values) > len(values) / 2]
     if len(only := boxes or menus) == 1 and not (boxes and (menus or must_find)):
         return target_of(only[0])
+    are_dates = all(map(is_one_day, values))
+    boxes = [item for item in boxes if (item.holds == "date") == are_dates and not habits.is_bound(item.name)]
+    boxes = [item for item in boxes if item.type != "number" or all(map(str.isdecimal, values))]
+    if are_dates and len(dated := [*map(target_of, boxes), *spans_of(habits.form, "date")]) == 1:
+        return dated[0]
     tried, answers = values[: max(BOX_TRIALS // max(len(boxes), 2 + 2 * must_find), FEWEST_VALUES)], []
     for value in tried:
         finders = {}

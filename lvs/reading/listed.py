@@ -97,7 +97,7 @@ def _text(value: object) -> str:
 
 def _table(raw: Iterable[Row], *, is_plain: bool = False) -> UserList:
     trimmed = (row._replace(cells=list(map(_unguarded, row.cells))) for row in raw)
-    rows = (row for row in trimmed if clean("".join(row.cells)))
+    rows = (row for row in trimmed if (text := clean("".join(row.cells))) and not text.startswith("```"))
     if not (sample := _below_titles(list(islice(rows, SAMPLE)))):
         raise Unreadable("holds nothing to look up; write one value on each line")
     margin = min(_filled(row)[0] for row in sample)
