@@ -50,9 +50,8 @@ def licences(hit):
         return FORM
     if not number.isdecimal() or number.endswith("7"):
         return f"{FORM}<p>No licences found.</p>"
-    cells = (
-        f'<td><a href="/licence/{number}">{number}</a></td><td>Holder {int(number) * 7919 % 10**6}</td><td>Active</td>'
-    )
+    holder = "".join("bakelimuno"[int(digit)] for digit in number[::-1]).title() + " Trading Company"
+    cells = f'<td><a href="/licence/{number}">{number}</a></td><td>{holder}</td><td>Active</td>'
     return (
         f"{FORM}<p>1 result</p><table><tr><th>Licence</th><th>Holder</th><th>Status</th></tr><tr>{cells}</tr></table>"
     )

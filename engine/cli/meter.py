@@ -49,6 +49,8 @@ class Meter:
         figures.append(
             f"coverage {coverage_figure(self.coverage, last.basis)}" if last.to_do is None else f"{last.to_do:,} to do"
         )
+        if last.queries_left is not None and last.details_left is None:
+            figures[2:] = [f"{counted(last.queries_left, 'query', 'queries')} to go"]
         if last.pages:
             figures = [counted(last.pages[0], "page"), figures[1], f"{last.pages[1]:,} on the topic"]
         return [*figures, self._time_left(now, (now - then) / requests) if requests >= ENOUGH else "time left unknown"]
@@ -66,6 +68,8 @@ class Meter:
         first, last = self._recent[0][1], self._recent[-1][1]
         if last.details_left is not None:
             return last.details_left
+        if last.queries_left is not None:
+            return last.queries_left
         if not self._size or last.records == first.records:
             return None
         size = max(self._size, last.records)

@@ -4,6 +4,7 @@ import time
 from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 from typing import Self
 
 from ...forms.model import UNBEGUN, Coverage, Step
@@ -25,6 +26,7 @@ class Reporter:
         self._coverage = UNBEGUN
         self._report_at = 0.0
         self._reports = 0
+        self.queries_left: Callable[[], int | None] = lambda: None  # a look-up knows
 
     def __enter__(self) -> Self:
         self.run.harvests += 1
@@ -54,4 +56,5 @@ class Reporter:
             run.tell(f"{self.harvest.search.url} {doing}")
         else:
             share, basis = self._coverage.share, self._coverage.basis
-            run.watcher.update(Progress(records, run.budget.requests, doing, share, basis, details_left))
+            progress = Progress(records, run.budget.requests, doing, share, basis, details_left)
+            run.watcher.update(replace(progress, queries_left=self.queries_left()))

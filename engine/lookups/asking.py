@@ -79,4 +79,5 @@ async def asking(run: Run, job: CrawlJob, search: SearchStore, reader: Reader) -
         planner = LookupPlanner(lookups, habits, lambda: (budget.max_requests or inf) - budget.requests)
         harvest = Harvest(job, search, reader, found, notify, planner.reconsidered)
         with Reporter(run, harvest) as reporter:
+            reporter.queries_left = lambda: planner.queries_left
             yield OpenLookup(found, lookups, habits, planner, Queries(harvest, fetcher, reporter), reporter)

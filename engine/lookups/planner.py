@@ -63,6 +63,7 @@ class LookupPlanner:
         self._was_flaky, self._suspect_from = habits.is_flaky, suspect_from(habits)
         self._is_reviewed = self._has_new_wrapper = False
         self.takes_rows = False
+        self.queries_left: int | None = None  # as counted for the latest coverage
 
     def set_aside(self, begin: Callable[[], Errand[object]], then: Callable[..., None]) -> None:
         """`then` is given the errand's result."""
@@ -199,6 +200,7 @@ class LookupPlanner:
 
     def coverage(self) -> Coverage:
         due, short, listed = self._lookups.standing()
+        self.queries_left = due if self.takes_rows else None
         gaps = [Gap(_described(values), note, found, None) for values, note, found in listed]
         if short > len(gaps):
             gaps.append(Gap(f"({short - len(gaps):,} more queries)", "each has its cause in _note", 0, None))

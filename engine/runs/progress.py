@@ -22,6 +22,7 @@ class Progress:
     details_left: int | None = None  # once the records' own pages are being read
     pages: tuple[int, int] | None = None  # while a discovery follows links: those read, and the relevant ones
     to_do: int | None = None  # with several sites: those, or the hosts with links, that have not ended
+    queries_left: int | None = None  # of a look-up
 
 
 OnProgress = Callable[[Progress], object]

@@ -113,6 +113,12 @@ def test_a_workbooks_zeros_and_dates_reach_the_site_as_it_wants_them():
     assert {"issued": "02/03/2019"} in site.searches
 
 
+def test_dates_that_a_spreadsheet_saved_its_own_way_are_never_a_false_none():
+    result = look_up(Licences(), [{"Date issued": "2019/2/2"}, {"Date issued": "2019/2/3"}])
+    assert answers(result, "_match", "Licence") == [("found", NUMBERS[4]), ("none", None)]
+    assert matches(look_up(Licences(), ["02/03/2019"], db="unclear.db")) == ["failed"]
+
+
 @pytest.mark.parametrize(
     "traits",
     [
@@ -132,6 +138,17 @@ def test_single_hits_give_the_right_columns(traits):
     holder = next(name for name, text in rows[0].items() if text == licence(3)["holder"])
     found = [tuple(row.get(name) for name in ("Licence", holder, "Town", "Issued")) for row in rows if "_id" in row]
     assert found == [values_of(place) for place in (3, *range(50, 56))]
+
+
+def test_two_hits_that_share_all_but_the_value_stay_two_records():
+    def site(hit):
+        form = '<title>Permits</title><form><label>Permit <input name="n"></label><button>Search</button></form>'
+        if (number := hit.values().get("n")) not in ("P-1001", "P-1002"):
+            return form + "<p>No results found.</p>" * bool(number)
+        cells = f'<td>{number}</td><td><a href="/firm/7">Riverside Trading Company</a></td><td>Open</td>'
+        return f"{form}<table><tr><th>Permit</th><th>Firm</th><th>Status</th></tr><tr>{cells}</tr></table>"
+
+    assert answers(look_up(site, ["P-1001", "P-1002"]), "Permit") == [("P-1001",), ("P-1002",)]
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ from enum import Enum, auto
 
 from ..markup.links import canonical
 from ..texts.elision import are_one_text
-from ..texts.kinds import is_date, is_excerpt, is_number, is_relative_time
+from ..texts.kinds import is_date, is_excerpt, is_number, is_relative_time, terms_of
 from ..wrapper import Wrapper
 from .ids import Fields
 
@@ -23,6 +23,7 @@ class Difference(Enum):
 
     TICK = auto()  # one that the site calls a counter, or the time of an update
     RISE = auto()  # a whole number that has grown, or a later time of the same day
+    ASKED = auto()  # a code, which the new row was searched for by
     SNIPPET = auto()
     NUMBER = auto()
     DATE = auto()
@@ -66,6 +67,8 @@ def _kind(name: str, old: str, new: str, terms: Collection[str]) -> Difference:
         return Difference.TICK
     if is_date(new):
         return Difference.RISE if ":" in new and old[:10] == new[:10] and old < new else Difference.DATE
+    if len(new) > 3 and re.search(r"\d", new) and terms_of([new]) == terms and not terms_of([old]) >= set(terms):
+        return Difference.ASKED
     if 0 < growth(old, new) <= 100 and not re.fullmatch(r"(?:19|20)\d\d\D?", new) and new not in terms:
         return Difference.RISE
     if is_number(new) or may_count(new):

@@ -5,7 +5,7 @@ or by an order that shuffles while another is skipped. Such a repeat counts once
 Rows with a page of their own are doubted on one page too: a search may list a record for each part of it that matches.
 """
 
-from collections import Counter, defaultdict
+from collections import Counter, OrderedDict, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -14,6 +14,7 @@ from ...model import Outcome, Query, Step
 from ...model.purposes import REREADINGS
 
 ENOUGH_BORNE = 3  # repeats across pages that other lists bear out, before the rest are believed
+READINGS_KEPT = 2000  # a list that is taken up again after so many others is counted afresh
 LONGEST_RUN = 200  # equal rows, where no total says that the pager is not going round in circles
 
 
@@ -83,7 +84,7 @@ class Repeats:
         self._was_disorderly = is_disorderly
         self._known = sizes
         self._sizes = dict(sizes)
-        self._readings: dict[tuple[Query, str], ListReading] = {}
+        self._readings: OrderedDict[tuple[Query, str], ListReading] = OrderedDict()
         self._repeats: defaultdict[str, list[_Repeat]] = defaultdict(list)
         self._borne: set[str] = set()  # repeated across pages, and shown to be several
         self._refuted: set[str] = set()  # repeated across pages, and then listed once by a whole list
@@ -110,6 +111,8 @@ class Repeats:
         reading = ListReading(total, bool(step.query.filters))
         if step.purpose not in REREADINGS:
             self._readings[step.query, step.tab] = reading
+            if len(self._readings) > READINGS_KEPT:
+                self._readings.popitem(last=False)
         return reading
 
     def count(self, outcome: Outcome, is_keyed: bool, given: Sequence[int] = ()) -> list[int]:
@@ -120,6 +123,8 @@ class Repeats:
         step, ids = outcome.step, [record.id for record in outcome.records]
         total = None if outcome.response.approximate else outcome.response.total
         reading = self.reading(step) or self._begin(step, total)
+        if (step.query, step.tab) in self._readings:
+            self._readings.move_to_end((step.query, step.tab))
         before = reading.is_padded, reading.adds_up
         reading.pages, reading.last_page = reading.pages + 1, step.page
         reading.has_moved |= total is not None and total != reading.total

@@ -49,7 +49,7 @@ class Telling:
     def tells_apart(self, found: Differences, nearness: Nearness, known: Record, row: Record) -> bool:
         wrapper = self._wrapper()
         lasting: Differences = {name: kind for name, kind in found.items() if kind is not Difference.TICK}
-        if wrapper.witness in found or not self.may_have_changed(lasting):
+        if wrapper.witness in found or Difference.ASKED in found.values() or not self.may_have_changed(lasting):
             return True
         if nearness is Nearness.SAME_PAGE:
             return bool(lasting) or not found
