@@ -57,13 +57,13 @@ def licences(hit):
     )
 
 
-def memory(count):
+def memory(count, most):
     """Of a process of its own, from reading the list to writing the table."""
     with TemporaryDirectory() as folder, serve(licences) as server:
         rows = (f"{number:08},Supplier number {number} of the county\n" for number in range(count))
         Path(folder, "list.csv").write_text("Licence,Remark\n" + "".join(rows))
-        flags = "--from list.csv --db l.db -o out.csv --delay 0 --browser never -q".split()
-        command = [Path(sys.executable).with_name("formdiver"), "lookup", server.url, *flags]
+        flags = "--from list.csv --db l.db -o out.csv --delay 0 --browser never -q --max-requests".split()
+        command = [Path(sys.executable).with_name("formdiver"), "lookup", server.url, *flags, str(most or 2 * count)]
         with subprocess.Popen(command, cwd=folder) as process:
             usage = os.wait4(process.pid, 0)[2]
         summary = open_crawl(Path(folder, "l.db")).summary
@@ -76,13 +76,14 @@ def main():
     parser.add_argument("--seeds", default="0:200")
     parser.add_argument("--show", type=int)
     parser.add_argument("--rows", type=int)
+    parser.add_argument("--requests", type=int, help="a budget for each run of --rows")
     parser.add_argument("--with", dest="traits", nargs="*", default=[], metavar="TRAIT=VALUE")
     given = parser.parse_args()
     traits = dict(text.split("=") for text in given.traits)
     tune_collector()
     if given.rows:
         for count in (given.rows // 100, given.rows // 10, given.rows):
-            memory(count)
+            memory(count, given.requests)
     elif given.show is not None:
         show(Traits.drawn(given.show).but(**traits))
     else:

@@ -41,7 +41,9 @@ class Harvest:
         found: FormPage,
         notify: Callable[[str], None],
         new_planner: Callable[[], Planning] | None = None,
+        span: int | None = None,
     ) -> None:
+        self._span = span  # the linker's
         self.job, self.search, self.reader, self.form = job, search, reader, found.form
         self.scopes = scopes_of(search.asked, search.learned)
         self.scopes += [job.held] * (job.held not in self.scopes)
@@ -170,7 +172,12 @@ class Harvest:
         if self.job.recipe.key:
             return self._replan()
         self._linker = linker = Linker(
-            lambda: extractor.wrapper, search.current, search.every_record, self._linkage, search.earlier_records()
+            lambda: extractor.wrapper,
+            search.current,
+            search.every_record,
+            self._linkage,
+            search.earlier_records(),
+            self._span,
         )
         self._replan(linker.recount)
         if amendments := linker.corrections(Amendments(), {}):

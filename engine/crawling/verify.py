@@ -14,7 +14,7 @@ from ...forms.scoping.checking import checks_within
 from ...forms.spot_checks import LATER_PAGE, OTHER_ORDER, SpotChecks
 from ...forms.viewing import failure
 from ..base.clock import now
-from ..base.errors import FormdiverError
+from ..base.errors import FormdiverError, UsageError
 from ..base.wording import QueryWords
 from ..controller import Answer, CrawlController, Source
 from ..fetch.budget import Budget
@@ -73,6 +73,10 @@ async def verify(db: File, options: Options, queries: int, notify: Callable[[str
     """Makes up to `queries` checks of each site. Stores the result, and gives it."""
     with Store(db) as store, store.locks.writing():
         searches = [search for search in store.searches() if search.form and search.records]
+        if any("lookup" in search.learned for search in searches):
+            raise UsageError(
+                f"{store.place} holds a look-up, which claims nothing of other queries; refresh it instead"
+            )
         if not searches:
             raise FormdiverError(f"{store.place} holds no records from a search form, so there is nothing to check")
         job = prepare([search.url for search in searches], options | {"db": db})

@@ -24,6 +24,7 @@ from ..store.lookups import Lookups
 from .planner import LookupPlanner
 
 T = TypeVar("T")
+SPAN = 5000  # records that the linker keeps in mind
 SAMPLES = 60  # rows, from which the format of dates is learned
 
 
@@ -73,11 +74,11 @@ async def asking(run: Run, job: CrawlJob, search: SearchStore, reader: Reader) -
         if run.recorder:
             facts = {"url": search.url, "form": found.form.html.index, "pages": search.pages}
             run.recorder.log("form", facts | {"set": {}, "seeds": [], "encoding": encoding}, found.page)
-        priors, lookups = planner_maker(job, found)(None).model.priors, Lookups(search)
+        priors, lookups = planner_maker(job, found).priors, Lookups(search)
         habits = Habits(found.form, priors, search.learned.get("lookup", {}))
         habits.is_taught &= lookups.has_samples()
         planner = LookupPlanner(lookups, habits, lambda: (budget.max_requests or inf) - budget.requests)
-        harvest = Harvest(job, search, reader, found, notify, planner.reconsidered)
+        harvest = Harvest(job, search, reader, found, notify, planner.reconsidered, SPAN)
         with Reporter(run, harvest) as reporter:
             reporter.queries_left = lambda: planner.queries_left
             yield OpenLookup(found, lookups, habits, planner, Queries(harvest, fetcher, reporter), reporter)

@@ -69,6 +69,9 @@ class Database(ABC):
         """Spares a reader from trying a lock, where that would leave something behind."""
         return True
 
+    def spare_memory(self) -> None:  # noqa: B027
+        """For work that goes through the store once, and gains nothing from a large cache."""
+
     def forget_locks(self) -> None:  # noqa: B027
         """Removes what locks leave behind. Only for the store's sole writer."""
 

@@ -29,6 +29,7 @@ def input_columns(headers: Sequence[str], taken: Sequence[str]) -> list[str]:
 
 def count_records(database: Database, search_id: int) -> int:
     """Until the look-up has ended, the store also holds those that control queries listed."""
+    database.spare_memory()
     return int(database.run(f"SELECT count(DISTINCT key) {MATCHED}", search_id).fetchone()[0])
 
 
@@ -40,6 +41,7 @@ def lookup_table(
     database: Database, search_id: int, learned: Learned, records: Table, rows_of: Callable[..., Iterator[Row]]
 ) -> Table:
     """`records` has the site's columns and the provenance, and `rows_of` gives those of its rows that are wanted."""
+    database.spare_memory()
     inputs = input_columns(learned["lookup"]["columns"], records.columns)
 
     def rows() -> Iterator[Row]:

@@ -78,6 +78,9 @@ class Sqlite(Database):
     def stream(self, statement: str, *values: object) -> Iterator[Any]:
         return self._driver.execute(statement, values)
 
+    def spare_memory(self) -> None:
+        self.run("PRAGMA cache_size = -2048")
+
     def exclude_writers(self) -> None:
         """SQLite has one writer at a time."""
 

@@ -47,9 +47,13 @@ class Linker:
         every_record: Callable[[], Iterable[tuple[str, Fields]]],
         learned: Mapping[str, Any],
         unmet: Collection[str] = (),
+        span: int | None = None,
     ) -> None:
-        """`unmet` are the records of an earlier run, which may have changed since."""
-        self._wrapper, self._recall = wrapper, recall
+        """`unmet` are the records of an earlier run, which may have changed since.
+
+        With a `span`, only so many of the latest records are known by more than their keys, and memory stays flat.
+        """
+        self._wrapper, self._recall, self._span = wrapper, recall, span
         self._telling = Telling(wrapper, learned.get("telling", ()))
         self._unmet = set(unmet)
         # A site may answer a lone match with the record's own page, which words things otherwise than a list.
@@ -58,7 +62,7 @@ class Linker:
         self._namesakes: defaultdict[str, list[str]] = defaultdict(list)  # by key: the records with another id
         self._copies: dict[str, list[str]] = {}  # by the first of some equal records: the others
         self._guesses: WeakKeyDictionary[ListReading, dict[str, tuple[RowPlace, Record]]] = WeakKeyDictionary()
-        self._lookalikes = Lookalikes(wrapper, self._telling, every_record)
+        self._lookalikes = Lookalikes(wrapper, self._telling, every_record, span)
         self._index(every_record())
         self._ordinals = {copy: (first, n) for first, rest in self._copies.items() for n, copy in enumerate(rest, 2)}
         sizes = {first: 1 + len(rest) for first, rest in self._copies.items() if first in self._unmet}
@@ -86,6 +90,7 @@ class Linker:
 
     def recount(self, outcome: Outcome) -> None:
         """Takes note of a page whose records have their ids."""
+        self._forget()
         ranked = [self._ordinals.get(record.id, (record.id, 1)) for record in outcome.records]
         self._unmet.difference_update(first for first, _ in ranked)
         if self._is_own_page(outcome):
@@ -100,6 +105,7 @@ class Linker:
 
     def link(self, outcome: Outcome) -> tuple[Outcome, Amendments]:
         """Takes a page whose records have their keys' hashes for ids."""
+        self._forget()
         page = self._page(outcome)
         records = self._match(page)
         ordinals = self._repeats.count(replace(outcome, records=tuple(records)), self._is_keyed())
@@ -117,6 +123,10 @@ class Linker:
         }
         amendments.withdrawn += [self._copies[first][ordinal - 2] for first, ordinal in withdrawn]
         return amendments
+
+    def _forget(self) -> None:
+        if self._span and len(self._lone) > self._span:
+            self._lone, self._unlisted = set(), set()
 
     def _is_keyed(self) -> bool:
         return bool(self._wrapper().key) and not self._wrapper().open_key

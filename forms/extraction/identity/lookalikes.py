@@ -18,9 +18,14 @@ class Lookalikes:
     """Records are grouped in blocks by a hash of their firm values, which is all that is kept of them."""
 
     def __init__(
-        self, wrapper: Callable[[], Wrapper], telling: Telling, every_record: Callable[[], Iterable[tuple[str, Fields]]]
+        self,
+        wrapper: Callable[[], Wrapper],
+        telling: Telling,
+        every_record: Callable[[], Iterable[tuple[str, Fields]]],
+        span: int | None,
     ) -> None:
         self._wrapper, self._telling, self._every_record = wrapper, telling, every_record
+        self._span = span  # blocks, after which it starts afresh
         self._is_loose: dict[str, bool] = {}  # by column: whether its value may differ between sightings
         self._elided: set[str] = set()
         self._firm: list[str] = []
@@ -33,6 +38,8 @@ class Lookalikes:
 
     def add(self, record_id: str, fields: Fields) -> None:
         if self._blocks is not None:
+            if len(self._blocks) == self._span:
+                self._blocks.clear()
             block = self._block(fields)
             others = self._blocks.get(block)
             self._blocks[block] = f"{others} {record_id}"[1 - 17 * MOST_IN_BLOCK :] if others else record_id
