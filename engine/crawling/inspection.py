@@ -66,7 +66,7 @@ def _as_guessed(source: str, page: Page, encoding: str | None) -> dict[str, Any]
         "source": source,
         **_forms_of(document, Recipe(encoding=encoding)),
         "next_page": request.url if request and request.method == "GET" else None,
-        "records": [record.fields for record in extract_page(document)],
+        "records": [record.shown for record in extract_page(document)],
     }
 
 

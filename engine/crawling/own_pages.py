@@ -6,7 +6,9 @@ from collections.abc import Iterable
 from lxml.html import tostring
 
 from ...forms.extraction.details.reader import SOMETHING_ELSE, DetailReader
+from ...forms.html.lines import breaks_in
 from ...forms.model import Page, Record
+from ...forms.model.children import CHILD_TABLES
 from ...forms.parser import Document, UnreadablePage, parse
 from ...forms.recipe.own_pages import StatedDetails
 from ...forms.response import SIGN_IN, stand_in
@@ -85,7 +87,8 @@ class DetailPages:
                 return {}
             cause = "its page is too large or too deeply nested to be read"
         elif isinstance(fields := self._fields(record, document), dict):
-            return fields
+            lines = breaks_in((text for name, text in fields.items() if name != CHILD_TABLES), [document.root])
+            return {name: lines.get(text, text) for name, text in fields.items()}
         else:
             self.last_kind, cause = fields, f"its link shows {fields}"
         self.failures[cause] += 1

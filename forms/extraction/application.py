@@ -5,7 +5,7 @@ from urllib.parse import unquote_plus
 
 from lxml.html import HtmlElement
 
-from ..html.lines import with_breaks
+from ..html.lines import breaks_in
 from ..html.text import fold
 from ..model import Record
 from ..words import vocabulary
@@ -185,7 +185,7 @@ class Application:
         for name in self._links:
             if name in fields:
                 fields[name] = without(fields[name], self._echoes)
-        return Record(identity, fields, url, with_breaks(fields, elements))
+        return Record(identity, fields, url, breaks_in(fields.values(), elements))
 
     def _link_columns(self) -> set[str]:
         columns = (column for pattern in self.wrapper.patterns for column in pattern.columns)

@@ -4,13 +4,14 @@ A break takes the place of one space, so `fold` gives the value that was read, a
 """
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 
 from lxml.html import HtmlElement
 
 from .text import BLOCK_TAGS, Visibility, fold, visibility
 
+LINES_MARK = "data-fd-lines"  # in a browser's snapshot: a style sheet keeps the element's line feeds
 _LINE, _PARAGRAPH = "\x01", "\x02"  # one character each, so that a value is as long with them as without
 _PARAGRAPH_TAGS = frozenset({"p", "blockquote", "pre", "hr", "h1", "h2", "h3", "h4", "h5", "h6"})
 _BREAKING_TAGS = tuple(BLOCK_TAGS - {"tr", "td", "th"})
@@ -28,9 +29,9 @@ def lines_of(element: HtmlElement) -> str:
     return _spelled(_marked(list(_pieces(element))))
 
 
-def with_breaks(values: Mapping[str, str], elements: Sequence[HtmlElement]) -> dict[str, str]:
-    """Those of the values that the elements, with the text around them, show on several lines."""
-    spaced = {name: text for name, text in values.items() if " " in text}
+def breaks_in(values: Iterable[str], elements: Sequence[HtmlElement]) -> dict[str, str]:
+    """Those of the values that the elements, with the text around them, show on several lines, each as they do."""
+    spaced = [text for text in values if " " in text]
     if not spaced or not any(map(_may_break, elements)):
         return {}
     previous, parent = elements[0].getprevious(), elements[0].getparent()
@@ -39,8 +40,8 @@ def with_breaks(values: Mapping[str, str], elements: Sequence[HtmlElement]) -> d
         pieces += (*_pieces(element), element.tail or "")
     marked = _marked(pieces)
     flat = marked.replace(_LINE, " ").replace(_PARAGRAPH, " ")
-    broken = {name: _broken(text, marked, flat) for name, text in spaced.items() if text not in marked}
-    return {name: _spelled(text) for name, text in broken.items() if text != values[name]}
+    broken = ((text, _broken(text, marked, flat)) for text in spaced if text not in marked)
+    return {text: _spelled(lined) for text, lined in broken if lined != text}
 
 
 def _may_break(element: HtmlElement) -> bool:
@@ -83,7 +84,9 @@ def _pieces(top: HtmlElement) -> Iterator[str]:
             edge = _PARAGRAPH if item.tag in _PARAGRAPH_TAGS else "\0" * (item.tag in BLOCK_TAGS)
             yield _LINE if item.tag == "br" else edge
             looks = f"{item.get('style', '')} {item.get('class', '')}"
-            keeps_lines = keeps_lines or item.tag == "pre" or bool(_KEEPS_LINES.search(looks))
+            keeps_lines = (
+                keeps_lines or item.tag == "pre" or LINES_MARK in item.attrib or bool(_KEEPS_LINES.search(looks))
+            )
             pending.append((edge, False))
             for child in reversed(item):
                 pending += ((child.tail or "", keeps_lines), (child, keeps_lines))

@@ -27,17 +27,17 @@ class Record:
     id: str  # 16 hex digits, the same in every query and run
     fields: dict[str, str]  # by column name; empty values are left out
     url: str | None = None  # the record's own page, as it can be fetched
-    lines: dict[str, str] = field(default_factory=dict)  # the fields that the site shows on several lines, as it does
+    lines: dict[str, str] = field(default_factory=dict)  # by value: how the site breaks it, where it does
 
     @classmethod
     def showing(cls, id: str, shown: dict[str, str], url: str | None = None) -> "Record":
-        lines = {name: text for name, text in shown.items() if "\n" in text}
-        return cls(id, shown | {name: fold(text) for name, text in lines.items()}, url, lines)
+        folded = {name: fold(text) for name, text in shown.items() if "\n" in text}
+        return cls(id, shown | folded, url, {text: shown[name] for name, text in folded.items()})
 
     @property
     def shown(self) -> dict[str, str]:
         """What is stored and exported. All that is decided goes by the fields, which have no line breaks."""
-        return self.fields | {name: text for name, text in self.lines.items() if fold(text) == self.fields.get(name)}
+        return {name: self.lines.get(text, text) for name, text in self.fields.items()} if self.lines else self.fields
 
 
 @dataclass(frozen=True, slots=True)

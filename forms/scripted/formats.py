@@ -14,10 +14,13 @@ from urllib.parse import quote, quote_plus
 
 import lxml.html
 
+from ..html.lines import lines_of, tidy_lines
 from ..html.text import fold, text_of
 
 Format = Callable[[Any], str]
 
+_TAG = r"</?\w[^<]*>"
+_BAD_MARKUP = (ValueError, AssertionError, lxml.etree.LxmlError)  # lxml asserts that a fragment is no whole page
 _MONTHS = "January February March April May June July August September October November December".split()
 _DATES = (
     "{0:%Y-%m-%d}|{0:%Y-%m-%d %H:%M:%S}|{0:%Y-%m-%d %H:%M}|{0:%Y/%m/%d}|{0:%Y.%m.%d}|{0:%d/%m/%Y}|{0:%m/%d/%Y}|"
@@ -49,9 +52,17 @@ def _markup(value: Any) -> lxml.html.HtmlElement:
 def without_markup(value: Any) -> str:
     text = plain(value)
     try:
-        return text_of(_markup(text)) if re.search(r"</?\w[^<]*>", text) else fold(html.unescape(text))
-    except (ValueError, AssertionError, lxml.etree.LxmlError):  # lxml asserts that a fragment is no whole page
+        return text_of(_markup(text)) if re.search(_TAG, text) else fold(html.unescape(text))
+    except _BAD_MARKUP:
         return fold(text)
+
+
+def marked_lines(value: Any) -> str:
+    """The lines that a page makes of a value with markup. Empty for any other."""
+    try:
+        return lines_of(_markup(value)) if isinstance(value, str) and re.search(_TAG, value) else ""
+    except _BAD_MARKUP:
+        return ""
 
 
 def link_in(value: Any) -> str:
@@ -96,6 +107,7 @@ FORMATS: dict[str, Format] = {
     "plain": plain,
     "folded": lambda value: fold(plain(value)),
     "text": without_markup,
+    "lines": lambda value: tidy_lines(plain(value)),
     "link": link_in,
     "component": lambda value: quote(plain(value), safe="!*'()"),
     "address": lambda value: quote(plain(value), safe="!#$%&'()*+,/:;=?@[]|"),
@@ -110,7 +122,7 @@ FORMATS: dict[str, Format] = {
     "count": lambda value: str(len(value)) if isinstance(value, list) else "",
     **{
         f"join{mark}": partial(_joined, separator=mark)
-        for mark in (", ", "; ", " ", "、", "，", " / ", " · ", " | ", "/")
+        for mark in (", ", "; ", " ", "、", "，", " / ", " · ", " | ", "/", "\n")
     },
     **{
         f"number{marks}{'' if places is None else places}": partial(_number, places=places, marks=marks)

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 from typing import Any
 
@@ -69,10 +69,20 @@ def learn_layout(rows_path: Path, matches: Sequence[Match], lists: Sequence[Any]
             layout["ranks"].append(name)
         else:
             return None
+    if lines := dict(_line_patterns(matches, layout["columns"])):
+        layout["lines"] = lines
     layout["url"] = _link_column(layout["columns"], [record for _, record in matches])
     # A field that has always been empty may be shown when it is not.
     layout["known"] = [list(path) for path in dict.fromkeys(path for row, _ in matches for path in row)]
     return layout
+
+
+def _line_patterns(matches: Sequence[Match], names: Iterable[str]) -> Iterator[tuple[str, Pattern]]:
+    """Of the columns that the page shows on several lines."""
+    for name in names:
+        pairs = [(row, record.shown[name]) for row, record in matches if record.fields.get(name) in record.lines]
+        if pairs and (pattern := fit(pairs)):
+            yield name, pattern
 
 
 def telling(matches: Sequence[Match], layout: dict[str, Any]) -> list[Match]:

@@ -7,13 +7,14 @@ from html import escape
 from typing import Any
 
 from ..extraction.extractor import extract_page
+from ..html.lines import tidy_lines
 from ..html.text import fold
 from ..model import Page, Record, Response, Verdict
 from ..parser import Document
 from ..response import analyze_response
 from ..words import says
 from .data import Flat, Path, at, data_in, fields_of, leaves, name_of, rows_at, totals_in, whole
-from .formats import plain, without_markup
+from .formats import marked_lines, plain, without_markup
 from .guessing import column_names, find_rows, keyed_fields
 from .patterns import Unfit, render
 
@@ -40,7 +41,9 @@ def read_reply(page: Page, identify: Identify, typed: Sequence[str] = (), rows_p
         found = [(one, row) for row in rows_at(data, layout["rows"]) or () if (one := _shown(fields_of(row), layout))]
     except Unfit as unfit:
         return Reply((), Response(Verdict.ERROR, message=str(unfit)))
-    records = tuple(Record(identify(fields), fields, fields.get(layout["url"])) for fields, _ in found)
+    records = tuple(
+        Record(identify(fields), fields, fields.get(layout["url"]), _lines(row, layout)) for fields, row in found
+    )
     total = whole(at(data, layout["total"])) if layout.get("total") else None
     around = leaves(data, skip=tuple(layout["rows"]))
     counts = Response(Verdict.RESULTS, total, layout.get("approximate", False), layout.get("cap"), _says_cut(around))
@@ -52,6 +55,14 @@ def _shown(row: Flat, layout: Mapping[str, Any]) -> dict[str, str]:
         name: fold(render(pattern, row)) or layout["blanks"].get(name) for name, pattern in layout["columns"].items()
     }
     return {name: text for name, text in texts.items() if text}
+
+
+def _lines(row: Any, layout: Mapping[str, Any] | None) -> dict[str, str]:
+    """Line breaks as the page would show them or, where no page was seen, as the data has them."""
+    values = fields_of(row)
+    texts = [value for value in values.values() if isinstance(value, str) and ("<" in value or "\n" in value)]
+    bare = [render(pattern, values) for pattern in layout.get("lines", {}).values()] if layout else texts
+    return {fold(text): text for text in (*map(tidy_lines, bare), *map(marked_lines, texts)) if "\n" in text}
 
 
 def _says_cut(around: Flat) -> bool:
@@ -73,7 +84,8 @@ def _guessed(page: Page, data: Any, identify: Identify, typed: Sequence[str], st
         return Reply((), failed if page.status < 400 and said.verdict in (Verdict.EMPTY, Verdict.RESULTS) else said)
     columns = column_names(data, rows)
     found = [(fields, row) for row in rows if (fields := keyed_fields(row, columns, page.url))]
-    records = tuple(Record(identify(fields), fields) for fields, _ in found) or _in_fragments(around, page.url)
+    records = tuple(Record(identify(one), one, None, _lines(row, None)) for one, row in found)
+    records = records or _in_fragments(around, page.url)
     totals = [number for number in totals_in(around).values() if number >= len(records)]
     total = min((number for number in totals if number > len(records)), default=min(totals, default=None))
     counts = Response(Verdict.RESULTS, total, truncated=_says_cut(around))

@@ -89,8 +89,9 @@ class Showing:
         self._answers = set(map(_frozen, data["answers"]))
         if "layout" in view:
             layout = {name: view["layout"][name] for name in ("rows", "blanks", "ranks", "url", "known")}
-            columns = {name: read_pattern(pattern) for name, pattern in view["layout"]["columns"].items()}
-            self.view = Rows(layout | {"columns": columns})
+            for part in ("columns", *view["layout"].keys() & {"lines"}):
+                layout[part] = {name: read_pattern(pattern) for name, pattern in view["layout"][part].items()}
+            self.view = Rows(layout)
         else:
             self.view = Fragment(**view | {"rows_path": _frozen(view["rows_path"])}) if view else WholePage()
 

@@ -7,7 +7,6 @@ import re
 from collections.abc import Collection, Sequence
 from typing import Any
 
-from ...html.lines import with_breaks
 from ...html.text import fold, page_titles
 from ...model import Record
 from ...model.children import CHILD_TABLES, ChildTable
@@ -99,8 +98,7 @@ class DetailReader:
         if not self._checks and not page.names_record and not self.table.fits(sources):
             return SOMETHING_ELSE
         children = self._children(page)
-        fields = self.table.fields(sources, record.fields, self._common)
-        return fields | with_breaks(fields, [document.root]) | children
+        return self.table.fields(sources, record.fields, self._common) | children
 
     def _children(self, page: OwnPage) -> Fields:
         tables: dict[str, ChildTable] = {}

@@ -42,7 +42,7 @@ def test_fields_are_found_by_comparing_pages(shape):
     assert reader(shape).read(record(plant), own_page(plant, shape)) == {
         "Keeper": "K1111",
         "detail_Origin": plant["origin"],
-        "text": "\n\n".join([f"{plant['about']} It is hardy."] * 2),
+        "text": " ".join([f"{plant['about']} It is hardy."] * 2),
     }
 
 

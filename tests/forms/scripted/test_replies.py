@@ -53,6 +53,27 @@ def test_values_come_out_as_the_page_shows_them(values, shown):
     assert [record.fields for record in reply.records] == expected
 
 
+@pytest.mark.parametrize(
+    ("value", "shown"),
+    [
+        (lambda name: {"street": f"{len(name)} {name} Quay", "town": f"{name}ton"}, "{street}\n{town}".format_map),
+        (
+            lambda name: f"{name} harbour.\r\n\r\n  It has a quay.",
+            lambda text: text.replace("\r", "").replace("  ", ""),
+        ),
+        (lambda name: f"{name} harbour.\nIt has a quay.", lambda text: text.replace("\n", " ")),
+        (lambda name: f"{name} Ltd<br>{name} Council", lambda text: text.replace("<br>", "\n")),
+        (lambda name: [f"{name} Ltd", f"{name} Council"], "\n".join),
+    ],
+    ids=["template", "kept by the page", "folded by the page", "markup", "list"],
+)
+def test_lines_break_as_on_the_page(value, shown):
+    data = [{"name": name, "value": value(name)} for name in NAMES]
+    expected = [{"Port": row["name"], "Shown": shown(row["value"])} for row in data]
+    layout = learn_layout(*match_rows(data, [Record.showing(str(one), one) for one in expected[:4]]), [])
+    assert [record.shown for record in read(data, layout=layout).records] == expected
+
+
 def test_a_short_value_is_not_found_by_chance_in_an_address():
     rows = [{"id": 31800 + place, "kind": kind, "floor": 1, "code": "hn"} for place, kind in enumerate("127121")]
     pattern = fit([(fields_of(row), f"http://127.0.0.1:7212/{row['kind']}/notice?id={row['id']}") for row in rows])

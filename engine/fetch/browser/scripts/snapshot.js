@@ -156,6 +156,7 @@ class Snapshot {
     const style = getComputedStyle(node);
     const isHidden = style.display === "none" || style.visibility === "hidden";
     if (isHidden && node.type !== "hidden" && !/^(head|title|meta|link|base|option|datalist)$/.test(tag)) attributes["data-fd-hidden"] = "";
+    if (/^pre/.test(style.whiteSpace) && tag !== "pre" && /\S\s*\n\s*\S/.test(node.textContent)) attributes["data-fd-lines"] = "";
     if (marksAll || (!isHidden && tag !== "option" && (isControl || style.cursor === "pointer" || node.matches(`${CLICKABLE}, li, [role], [tabindex], [class*=next], [class*=more]`)))) {
       attributes["data-fd-id"] = this.handle(node);
     }
