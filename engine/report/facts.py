@@ -8,7 +8,7 @@ from typing import Any
 from ..base.wording import Data
 from ..results.explaining.language import Language, language_of
 from ..results.site_files import chosen_site
-from ..results.summary import summarise
+from ..results.summary import scope_summaries, summarise
 from ..store import Store
 from ..store.history import Extent, History, extent_of, verifications
 from ..store.revisits import Refreshes
@@ -51,7 +51,7 @@ def read_facts(store: Store, site: str | None = None) -> Facts:
 def _of_one_site(store: Store, summary: Data, url: str) -> Facts:
     """Refreshes and rounds of spot checks are counted over all the sites, and so are left out."""
     (search,) = store.searches(url)
-    own, extent = next(one for one in site_summaries(summary, [search])), extent_of(store, search.id)
+    own, extent = site_summaries(summary, [search])[0], extent_of(store, search.id)
     own |= {"requests": extent.requests, **{key: summary[key] for key in ("robots_ignored", "terms_accepted")}}
     return Facts(own, store.runs(), [search], extent, [], History(store, search.id).still_missing(), [], [], [])
 
@@ -66,7 +66,10 @@ def site_summaries(summary: Data, searches: list[SearchFacts]) -> list[dict[str,
         """The summary lists only so many."""
         return listed[search.url] or [asdict(gap) for gap in search.coverage.gaps]
 
-    return [sites[one.url] | {"sites": [sites[one.url]], "gaps": gaps(one)} for one in searches]
+    return [
+        sites[one.url] | {"sites": [sites[one.url]], "gaps": gaps(one), "scope": scope_summaries([one])}
+        for one in searches
+    ]
 
 
 def language_for(store: Store, searches: list[SearchFacts], *others: str) -> Language:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from ..base.wording import coverage_of, is_of_own_pages
 from ..results.explaining.checks import check_words
 from ..results.explaining.language import Language
-from ..results.explaining.request import scope_words
+from ..results.explaining.request import has_unlike_scopes, scope_words
 from .facts import Facts
 
 NAMED_SITES = 5
@@ -40,7 +40,9 @@ def _collection(facts: Facts, varied: Sequence[str], language: Language) -> Iter
         )
     if varied:
         yield say("The searches varied {inputs}", inputs=language.listed(f"“{label}”" for label in varied))
-    if scope := scope_words(summary, language):
+    if has_unlike_scopes(summary):
+        yield say("Of some sites only a part was searched")
+    elif scope := scope_words(summary, language):
         yield say("Every search was limited to the records with {scope}", scope=scope)
 
 

@@ -14,7 +14,14 @@ from ..results.explaining.assessment import assess, heading_of, share_of, tone_o
 from ..results.explaining.checks import check_words
 from ..results.explaining.gaps import SearchWords, ToldGap
 from ..results.explaining.language import Language
-from ..results.explaining.request import asked_words, effort_words, seed_words
+from ..results.explaining.request import (
+    asked_words,
+    conditions,
+    effort_words,
+    has_unlike_scopes,
+    scope_words,
+    seed_words,
+)
 from ..store import Store
 from ..store.store import SearchFacts
 from .facts import Facts, site_summaries
@@ -46,6 +53,7 @@ def page(store: Store, facts: Facts, language: Language) -> str:
         period=language.period(*_period(facts)),
         site=site,
         sites=[] if site else _sites(store, facts, language),
+        parts=[(conditions(one["set"], language), share_of(one, language)) for one in facts.summary["scope"]],
         gaps=_gaps(facts.searches, language),
         gap_count=sum(len(search.coverage.gaps) for search in facts.searches),
         missing_columns=missing_columns,
@@ -88,6 +96,7 @@ def _sites(store: Store, facts: Facts, language: Language) -> list[dict[str, Any
             "tone": tone_of(summary),
             "heading": heading_of(summary, language),
             "share": share_of(summary, language),
+            "scope": scope_words(summary, language) if has_unlike_scopes(facts.summary) else "",
             "reason": language.sentence(language.retell(summary["reason"]))[:LONGEST_REASON],
             "section": described.get(search.id),
         }

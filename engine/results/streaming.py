@@ -11,7 +11,7 @@ from contextlib import closing, suppress
 from queue import Empty, SimpleQueue
 from typing import Self
 
-from ..base.errors import FormdiverError
+from ..base.errors import FormdiverError, UsageError
 from ..base.loops import GLANCE, LoopThread
 from ..base.table import Row
 from ..base.wording import coverage_of, is_complete, sentence, standing
@@ -30,6 +30,8 @@ class Feed(Caller):
     """Runs the job, and hands its rows from the crawl's thread to the reader's."""
 
     def __init__(self, job: CrawlJob, carry_out: CarryOut, on_progress: OnProgress | None) -> None:
+        if job.typed and not job.out:
+            raise UsageError("types need whole columns, so a stream is of text; use .records(typed=True) after it")
         super().__init__(on_progress)
         self._job, self._carry_out = job, carry_out
         self._thread: LoopThread[None] | None = None

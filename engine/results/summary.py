@@ -38,7 +38,7 @@ def summarise(store: Store) -> dict[str, Any]:
         "records": sum(search.records for search in searches),
         "requests": sum(run.requests for run in runs),
         **_coverage(searches, weakest.basis),
-        "scope": _scopes(searches),
+        "scope": scope_summaries(searches),
         "gaps": _gaps(searches),
         "sites": list(_sites(store, searches, runs, (status, reason))),
         "robots_ignored": any(run.settings["robots_ignored"] for run in runs),
@@ -93,7 +93,7 @@ def _naming_held(search: SearchFacts) -> SearchFacts:
     return replace(search, coverage=replace(search.coverage, reason=f"{reason} with {held}"))
 
 
-def _scopes(searches: Sequence[SearchFacts]) -> list[dict[str, Any]]:
+def scope_summaries(searches: Sequence[SearchFacts]) -> list[dict[str, Any]]:
     """Where several sites have one, its figure is that of the least complete."""
     by_words: dict[str, list[ScopeCoverage]] = {}
     for search in searches:

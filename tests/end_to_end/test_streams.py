@@ -154,6 +154,8 @@ def test_a_stream_that_ends_short_gives_what_there_is_and_says_so(server, db, ca
 def test_errors(db):
     with pytest.raises(UsageError, match="--browser"):
         stream("http://site.test/", browser="maybe")
+    with pytest.raises(UsageError, match="whole columns"):
+        astream("http://site.test/", typed=True)
     with serve(lambda hit: "<p>No form here") as server, pytest.raises(FormdiverError, match="no search form"):
         next(stream(server.url, db=db, **QUICK))
 

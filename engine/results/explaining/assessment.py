@@ -17,7 +17,9 @@ from ...base.wording import (
 )
 from ..summary import BELIED
 from .language import Language
-from .request import scope_words
+from .request import has_unlike_scopes, scope_words
+
+LONGEST_LABEL = 120  # characters under a figure
 
 Tone = Literal["whole", "partial", "stopped", "neutral"]
 
@@ -81,7 +83,10 @@ def _held(summary: Data, language: Language) -> list[Figure]:
         return [records]
     if basis == "unknown":
         return [records, Figure(say("Unknown"), say("how many are missing"))]
-    if scope := scope_words(summary, language):
+    scope = scope_words(summary, language)
+    if has_unlike_scopes(summary) or len(scope) > LONGEST_LABEL:
+        whole = say("of what was asked for")
+    elif scope:
         whole = say("of those with {scope}", scope=scope)
     else:
         whole = say("of the total that the site states") if basis == "total" else say("of all that can be searched for")
@@ -133,6 +138,8 @@ def _meaning(summary: Data, language: Language) -> Iterator[str]:
         yield say("This does not show that the site has no such records")
     elif _is_belied(summary):
         yield say("Do not take this table for all of the records")
+    elif basis == "proved" and has_unlike_scopes(summary):
+        yield say("The table holds every record that was asked for")
     elif basis == "proved" and scope_words(summary, language):
         yield say("The table holds every record of that part, and says nothing of the rest of the site")
     elif basis == "proved":

@@ -35,5 +35,5 @@ class SearchWords(QueryWords):
         elif gap.stated:
             extent = language.say("{found} of {stated}", found=gap.found, stated=gap.stated)
         else:
-            extent = language.say("{found} of an unknown number", found=gap.found)
+            extent = language.say("{n:record}", n=gap.found)
         return ToldGap(self.query(gap.query), extent, language.sentence(language.retell(gap.cause)))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
+from ....forms.model.scope import Scope
 from ...base.wording import Data
 from .language import Language
 
@@ -14,6 +15,8 @@ def asked_words(summary: Data, language: Language, inputs: Iterable[str] = ()) -
     if "lookups" in summary:
         rows, by = sum(summary["lookups"].values()), language.listed(f"“{label}”" for label in inputs)
         return say("A list of {rows:entry/entries}, each looked up by {by}.", rows=rows, by=by or say("its values"))
+    if has_unlike_scopes(summary):
+        return say("Of each site, the part that the list of sites names, or else every record.")
     if scope := scope_words(summary, language):
         return say("Only the records with {scope}.", scope=scope)
     if "discovery" in summary and summary["sites"]:
@@ -25,13 +28,20 @@ def asked_words(summary: Data, language: Language, inputs: Iterable[str] = ()) -
     return say("Every record that can be searched for on the site.")
 
 
+def has_unlike_scopes(summary: Data) -> bool:
+    """The summary does not say which site has which."""
+    return len(summary["sites"]) > 1 and len(summary["scope"]) > 1
+
+
 def scope_words(summary: Data, language: Language) -> str:
     """Nothing where the whole site is meant."""
-    scopes = [scope["set"] for scope in summary.get("scope", ())]
-    if not all(scopes):
-        return ""
-    described = [language.say(" and ").join(_condition(label, one[label], language) for label in one) for one in scopes]
+    scopes = [scope["set"] for scope in summary["scope"]]
+    described = [conditions(scope, language) for scope in scopes] if all(scopes) else []
     return language.some(described, SHOWN_SCOPES, language.say("; or "))
+
+
+def conditions(scope: Scope, language: Language) -> str:
+    return language.say(" and ").join(_condition(label, values, language) for label, values in scope.items())
 
 
 def _condition(label: str, values: list[str], language: Language) -> str:

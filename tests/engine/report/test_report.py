@@ -5,9 +5,9 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import sync_playwright
 
-from fixtures.server import serve
+from fixtures.server import Reply, serve
 from fixtures.small_register import FORM, MARKUP, firms, register
-from formdiver.engine import UsageError, crawl, open_crawl
+from formdiver.engine import UsageError, crawl, lookup, open_crawl
 from formdiver.engine.fetch.browser.launch import QUIET_FLAGS, find_browser
 from formdiver.engine.report.rendering import _environment
 from formdiver.engine.report.sites import Room
@@ -127,6 +127,27 @@ def test_one_site_of_several_has_its_own_verdict(two_sites, html_of):
     small, large = (words_of(html_of(two_sites, site=site["url"])) for site in two_sites.summary["sites"])
     assert ("Complete 13 records 100%" in small, "Large" in small) == (True, False)
     assert ("Stopped early" in large, "holds every record" in large) == (True, False)
+
+
+def test_a_share_says_which_part_it_is_of_also_beside_a_whole_site(html_of, tmp_path):
+    db = tmp_path / "parts.db"
+    with serve(register(firms(30))) as first, serve(register(firms(7))) as second:
+        words = words_of(html_of(crawl(first.url, db=db, set={"Town": ["North", "South"]}, **QUICK)))
+        assert "20 records 100% of those with Town “North” or “South”" in words
+        both = crawl(second.url, db=db, **QUICK)
+    words = words_of(html_of(both))
+    assert "100% of what was asked for" in words and words.count("Only the records with Town “North” or") == 1
+    assert "范围：Town为“North”或“South”" in html_of(both, site=first.url, lang="zh")
+
+
+def test_a_look_up_shows_its_four_counts_and_each_entry_with_its_answer(html_of, tmp_path):
+    site = register(firms(30))
+    with serve(lambda hit: Reply("", 500) if "mason" in hit.target else site(hit)) as server:
+        result = lookup(server.url, ["dyer", "astronaut", "mason", "hatter"], db=tmp_path / "list.db", **QUICK)
+    words = words_of(html_of(result))
+    assert "Incomplete 2 found 1 no match 1 failed 0 yet to be asked" in words
+    assert all(part in words for part in ("looked up by “Name”", "dyer found 0002", "astronaut no match", "all 6 diff"))
+    assert "2 查到记录 1 查无记录 1 查询失败 0 尚未查询" in words_of(html_of(result, lang="zh"))
 
 
 def test_a_site_that_was_never_entered(blocked, html_of):
