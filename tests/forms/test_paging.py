@@ -174,3 +174,10 @@ def test_a_remark_in_brackets_does_not_hide_the_next_link():
 def test_a_link_named_like_an_act_is_followed_only_within_its_own_list(here, is_followed):
     document = Document(RECORDS + "<a href='/donations?q=a&page=2'>Next</a>", f"{SITE}{here}?q=a")
     assert (find_next(document, 1, document.root.find_class("r")) is not None) == is_followed
+
+
+def test_a_menu_whose_addresses_are_numbered_is_no_pager():
+    names = ("Home", "About", "Visit", "News", "Contact")
+    menu = "".join(f"<li><a href=/page/{number}>{name}</a>" for number, name in enumerate(names))
+    document = Document(f"<ul>{menu}</ul>{RECORDS}", SITE)
+    assert find_next(document, 1, document.root.find_class("r")) is None

@@ -1,5 +1,6 @@
 from fixtures.grants import grants
 from formdiver.forms.extraction.paging.lists import Asked
+from formdiver.forms.extraction.paging.strips import find_strips
 from formdiver.forms.extraction.paging.tabs import tab_sets
 from formdiver.forms.parser import Document
 
@@ -13,3 +14,9 @@ def test_a_menu_that_only_carries_the_subset_along_holds_no_tabs():
     document = Document(html, "http://grants.test/list")
     sets = tab_sets(document, document.root.xpath("//tr"), Asked())
     assert [[one.name for one in lists] for lists in sets] == [["Open", "Closed"]]
+
+
+def test_numbered_rows_are_no_tabs():
+    row = "<li><span>{0}</span> <a href='/grant/{0}?q=hall'>{1}</a></li>"
+    rows = "".join(row.format(*pair) for pair in enumerate(("Old hall", "New hall", "Hall roof"), 1))
+    assert not list(find_strips(Document(f"<ul>{rows}</ul>", "http://grants.test/list?q=hall"), []))

@@ -29,7 +29,7 @@ _TOKEN = (
     rf"(?i)(?P<date>{SHAPES['date']})|(?P<price>(?<![^ ])[$€£¥￥]\d[\d.,]*\d(?![^ ]))"
     rf"|(?P<code>(?<![^ ]){DOCUMENT_NUMBER})"
     rf"|(?P<aside>(?<![^ ])(?!{_AREA_CODE})[(\[][^()\[\]]+[)\]](?![^ ,;（])|[（【][^（）【】]+[）】])"
-    rf"|(?P<separator>{STRONG}|[,;:]+(?: |$)|[，；])"
+    rf"|(?P<separator>{STRONG}|[,;:]+(?: [-–—] | |$)|[，；])"
     r"|(?P<gap>(?<=[\u3400-\u9fff]) | (?=[\u3400-\u9fff]))|(?P<space> )"
     rf"|(?P<word>{fields.UNSPACED_LEADS}|(?:(?!{fields.UNSPACED_LEADS}){_LETTER})+|[a-z\d]+(?:[.,'’/:_-][a-z\d]+)*\.?|.)"
 )

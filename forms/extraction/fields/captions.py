@@ -1,7 +1,8 @@
 """The header of a list that is laid out like a table and is not one: a row of captions above its records."""
 
+import re
 from collections import Counter
-from itertools import islice
+from itertools import groupby, islice, takewhile
 
 from lxml.html import HtmlElement
 
@@ -18,6 +19,7 @@ def find_captions(rows: list[SourceRow], statistics: PageStatistics) -> dict[str
     if len(rows) < 2 or not rows[0].elements:
         return {}
     shapes = [shape for shape, _ in Counter(map(_shown, rows)).most_common()]  # a record may lack some values
+    by_cell = [shape for shape, _ in Counter(_first_of_each_cell(_shown(row)) for row in rows).most_common()]
     first = rows[0].elements[0]
     for element in (first, *_above(first, statistics, 1 + len(HEADINGS.keys() & rows[0].sources))):
         texts = (
@@ -25,11 +27,23 @@ def find_captions(rows: list[SourceRow], statistics: PageStatistics) -> dict[str
             if element in statistics.measures
             else []
         )
-        shape = next((shape for shape in shapes if len(shape) == len(texts)), ())
-        fitting = len(set(texts)) == len(shape) >= max(2, len(shapes[0])) and all(map(_is_caption, texts))
+        shape = _shape_of(len(texts), shapes) or _shape_of(len(texts), by_cell)
+        fitting = len(set(texts)) == len(shape) >= 2 and all(map(_is_caption, texts))
         if fitting and (_is_marked(element) or (element is first and _stands_out(rows))):
             return dict(zip(shape, texts, strict=True))
     return {}
+
+
+def _shape_of(length: int, shapes: list[tuple[str, ...]]) -> tuple[str, ...]:
+    """`shapes` come the commonest first, and no header is shorter than that one."""
+    return next((shape for shape in shapes if len(shape) == length >= len(shapes[0])), ())
+
+
+def _first_of_each_cell(sources: tuple[str, ...]) -> tuple[str, ...]:
+    """A cell may hold a second value, which has no caption."""
+    steps = {source: re.split(r" > |:(?=\d)", source) for source in sources}
+    shared = sum(1 for _ in takewhile(lambda level: len(set(level)) == 1, zip(*steps.values(), strict=False)))
+    return tuple(next(cell) for _, cell in groupby(sources, lambda source: steps[source][: shared + 1]))
 
 
 def _shown(row: SourceRow) -> tuple[str, ...]:

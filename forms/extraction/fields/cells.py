@@ -10,7 +10,7 @@ from lxml.html import HtmlElement
 from ...html.text import BLOCK_TAGS, fold, is_hidden, text_of
 from ...statements.totals import totals_in
 from ...words import vocabulary
-from ..markup.elements import EMPHASIS_TAGS, is_highlight, is_shown
+from ..markup.elements import EMPHASIS_TAGS, is_highlight, is_shown, is_sponsored
 from ..markup.instants import instant_of
 from ..markup.links import Resolver
 from ..markup.runs import (
@@ -182,7 +182,7 @@ def _is_same_table(sources: list[str], pattern: Pattern) -> bool:
 
 def _wide_row(row: HtmlElement, found: list[SourceRow], pattern: Pattern, resolve: Resolver) -> str:
     """A row of one cell continues the record above it, or else heads those below: then its text is returned."""
-    if is_pager(text_of(row)) or row.find(".//table") is not None:
+    if is_pager(text_of(row)) or row.find(".//table") is not None or is_sponsored(row):
         return ""
     is_note = bool(found) and HEADING not in found[0].sources and _is_note(row)
     is_grouped = not found or HEADING in found[0].sources

@@ -7,7 +7,7 @@ from lxml.html import HtmlElement
 
 from ...statements.totals import Strength, totals_in
 from ...words import says
-from ..markup.elements import is_chrome, steady_names
+from ..markup.elements import is_chrome, is_sponsored, steady_names
 from ..markup.linked_data import SELECTOR, describe, things
 from ..markup.links import Resolver, clickable_in
 from ..markup.runs import Node, TextRun, content, followed_by, runs_of
@@ -71,10 +71,8 @@ def _block_rows(blocks: list[Block], pattern: Pattern, resolve: Resolver) -> lis
 
 def _is_advert(block: Block, sources: Sources, usual: list[str]) -> bool:
     """A record may be paid for too, and then it has what the others have."""
-    if len(block.nodes) > 1 or all(source in sources for source in usual):
-        return False
-    first = next((link for element in block.elements for link in element.iter("a")), None)
-    return first is not None and "sponsored" in first.get("rel", "").split()
+    is_alone = len(block.elements) == 1 and not all(source in sources for source in usual)
+    return is_alone and is_sponsored(block.elements[0])
 
 
 def _is_other_kind(block: Block, sources: Sources, lists: set[HtmlElement | None]) -> bool:

@@ -9,6 +9,8 @@ from ..markup.links import FRAGMENT, canonical, parameters
 from ..texts.kinds import share
 from .sightings import KeyOf, Sightings, counts_up
 
+USUAL = 0.8  # of the links
+
 
 def link_key(name: str, passing: Sequence[str]) -> KeyOf:
     return lambda row: canonical(row[name], passing) if name in row else ""
@@ -21,7 +23,10 @@ def passing_parameters(study: Sightings, link: str) -> list[str]:
     dropped: list[str] = []
     for name in sorted(names, key=lambda item: item.lower() not in vocabulary.ECHO_PARAMETERS):
         moved = 2 * sum(first.get(name) != second.get(name) for first, second in again) > len(again) > 1
-        seems = moved or _seems_passing(study, name, [[found.get(name, "") for found in page] for page in pages])
+        columns = [[found[name] for found in page if name in found] for page in pages]
+        is_usual = sum(map(len, columns)) > USUAL * sum(map(len, pages))  # an advertisement's link may lack it
+        columns = columns if is_usual else [[found.get(name, "") for found in page] for page in pages]
+        seems = moved or _seems_passing(study, name, columns)
         if seems and study.tells_apart(link_key(link, [*dropped, name])):
             dropped.append(name)
     return dropped

@@ -63,6 +63,11 @@ def is_highlight(element: HtmlElement) -> bool:
     return marks and not len(element) and not vocabulary.HIGHLIGHT_WORDS.isdisjoint(own_words(element)[-1:])
 
 
+def is_sponsored(element: HtmlElement) -> bool:
+    link = next(element.iter("a"), None)
+    return link is not None and "sponsored" in link.get("rel", "").split()
+
+
 def is_chrome(element: HtmlElement) -> bool:
     """Whether this element itself is marked as part of the site's frame."""
     if element.tag in vocabulary.CHROME_TAGS or element.get("role") in vocabulary.CHROME_ROLES:

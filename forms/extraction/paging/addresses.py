@@ -12,6 +12,7 @@ from ...words.markup import named
 
 _NUMERIC_PARAMETER = re.compile(r"[?&]([^=&#]+)=(\d{1,8})(?=[&#]|$)")
 _PAGE_IN_PATH = re.compile(r"(?:page|pagina|seite|/p|index|list)[-_/=]?(\d{1,6})(?:\.\w+|/)?(?=[?#]|$)", re.IGNORECASE)
+PAGER_CAPTIONS = 4  # first, previous, next and last. More belong to a menu of numbered pages
 _PATH = "page"  # stands in for the name of a page number that is part of the path
 
 
@@ -69,8 +70,9 @@ def stepping_links(
     """
     start = _numbers_in(here)
     links = {link: _numbers_in(link.get("href", "")) for link in texts if link.tag == "a"}
+    worded = {texts[link] for link in links if _PATH in links[link] and not any(map(str.isdigit, texts[link]))}
     for link, numbers in links.items():
-        if _PATH in numbers and _leaves_list(here, link.get("href", "")):
+        if _PATH in numbers and (len(worded) > PAGER_CAPTIONS or _leaves_list(here, link.get("href", ""))):
             continue
         changed = [(name, value) for name, value in numbers.items() if start.get(name) != value]
         for name, value in changed:

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from lxml.html import HtmlElement
 
-from ..markup.elements import is_chrome
+from ..markup.elements import HEADING_TAGS, is_chrome
 from ..markup.selectors import contexts, shared_marks
 from ..markup.tables import header_of, records_under, rows_of, table_of
 from ..wrapper import Locator
@@ -39,7 +39,7 @@ def find_lists(statistics: PageStatistics, background: Background) -> list[Candi
         places = contexts(group.parent)
         if (places[0], group.locator) not in kinds:
             kinds.add((places[0], group.locator))
-            best = _best_selector(group, places, statistics, background)
+            best = _unwrapped(_best_selector(group, places, statistics, background), statistics, background)
             found[best.locator] = best
             if len(kinds) == SHORTLIST:
                 break
@@ -56,6 +56,17 @@ def candidate_for(group: Group, statistics: PageStatistics, background: Backgrou
         for selector in _selectors(group, contexts(group.parent))
     )
     return min(candidates, key=lambda candidate: abs(len(candidate.blocks) - len(group.blocks)))
+
+
+def _unwrapped(found: Candidate, statistics: PageStatistics, background: Background) -> Candidate:
+    """Short lists that mostly have one item are groups, and their items are the records."""
+    heads, locator = heads_of(found.blocks), found.locator
+    lone = sum(head.tag in ("ul", "ol") and len(head.findall("li")) == 1 for head in heads)
+    if 2 * lone <= len(heads) or locator.divider or "," in locator.selector:
+        return found
+    items = assess(Locator(f"{locator.selector} > li"), statistics, background)
+    is_all = all(one.tag in HEADING_TAGS for block in found.blocks for one in block.elements if one is not block.head)
+    return replace(items, score=max(items.score, found.score)) if is_all and items.signs else found
 
 
 def _by_score(lists: Iterable[Candidate]) -> list[Candidate]:

@@ -101,7 +101,9 @@ class _HeadingWalk:
         if len(headings) == 1:
             return headings[0] in first and is_date_alone(self._text(headings[0])) and not self._have_dates()
         varies = len(set(map(self._text, headings))) > 1
-        if self._inside.isdisjoint(headings) and all(map(is_marked_heading, headings)):
+        # A heading that the last record lacks does not end the records, but stands between them.
+        is_between = headings[0].tag in HEADING_TAGS - {one.tag for one in self._records[-1].elements}
+        if (is_between or self._inside.isdisjoint(headings)) and all(map(is_marked_heading, headings)):
             return len(headings) < len(self._records) or varies
         return not set(headings).isdisjoint(first) and varies
 

@@ -234,3 +234,34 @@ def test_a_table_that_waits_for_the_pages_script_to_show_it(beside, rendered, ro
     html = f'<div id="found" style="display:none"><table>{HEAD}{each(ROW, LOTS)}</table></div>{beside}'
     sent = Page(Request(SITE), SITE, 200, "text/html", html.encode(), rendered=rendered)
     assert len(extract_page(parse(sent))) == rows
+
+
+def dated(row, wrapper="%s"):
+    """Nearly every record has a day of its own."""
+    days = [[LOTS[0], LOTS[1]], *([lot] for lot in LOTS[2:])]
+    return "".join(f"<h2>March {n}, 2024</h2>{wrapper % each(row, lots)}" for n, lots in enumerate(days, 1))
+
+
+SPANS = LINK + "<span class=origin>{origin}</span> <span class=lot>{lot}</span>"
+CELLS = f"<div class=row><div>{{lot}}</div><div>{LINK}<br><small>{{about}}</small></div><div>{{origin}}</div></div>"
+CAPTIONS = "<div class='row head'><div>Lot</div><div>Name</div><div>Origin</div></div>"
+
+
+@pytest.mark.parametrize(
+    "content", [dated(f"<li>{SPANS}</li>", "<ul>%s</ul>"), CAPTIONS + dated(CELLS)], ids=["lists", "rows"]
+)
+def test_records_keep_their_own_day_where_most_days_have_one(content):
+    records = extract_page(page(f"<div class=results>{content}</div>"))
+    assert [record.url for record in records] == [f"{SITE}/plant/{lot['id']}" for lot in LOTS]
+    assert [record.fields["group"] for record in records] == [f"March {n or 1}, 2024" for n in range(len(LOTS))]
+
+
+def test_captions_name_cells_that_hold_two_values():
+    records = extract_page(page(f"<div class=results>{CAPTIONS}{each(CELLS, LOTS)}</div>"))
+    assert [(one.fields["Lot"], one.fields["Name"]) for one in records] == [(lot["lot"], lot["name"]) for lot in LOTS]
+
+
+def test_an_advertisement_among_the_rows_is_no_note_on_a_record():
+    advert = "<tr><td colspan=3>Offer: <a rel=sponsored href=/offer>Spades at half the price</a></td></tr>"
+    records = extract_page(page(f"<table>{HEAD}{each(ROW, LOTS[:3])}{advert}{each(ROW, LOTS[3:])}</table>"))
+    assert [list(record.fields) for record in records] == [["Lot", "Name", "Name_url", "Origin"]] * len(LOTS)
