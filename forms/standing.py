@@ -1,13 +1,17 @@
-"""The list that a form's page shows before anything is searched for."""
+"""What a form's page shows before anything is searched for: a list, and links."""
+
+from itertools import islice
 
 from .extraction.extractor import Extractor
 from .extraction.paging.next_page import find_next
+from .html.text import text_of
 from .model import Form, Listed, Query
 from .parser import Document
 from .processor import fill
 
 LONG_LIST = 25  # rows: a shorter list with no further page is a sample, such as the latest additions
 ROWS_KEPT = 50
+LINKS_KEPT = 3000
 
 
 def standing_list(document: Document, form: Form) -> Listed | None:
@@ -21,3 +25,9 @@ def standing_list(document: Document, form: Form) -> Listed | None:
         return None
     is_same_page = fill(form, Query()).url.partition("?")[0] == document.url.partition("?")[0]
     return Listed(document.url.partition("#")[0], tuple(found.records[:ROWS_KEPT]), is_same_page)
+
+
+def standing_links(document: Document) -> dict[str, str]:
+    """Their captions, by address."""
+    links = islice(document.root.iterfind(".//a[@href]"), LINKS_KEPT)
+    return {url: text for link in links if (text := text_of(link)) and (url := document.resolve(link.get("href", "")))}

@@ -19,7 +19,7 @@ from ...forms.response import form_page_claims
 from ...forms.scoping.makers import Planners
 from ...forms.scoping.planner import ScopedPlanner
 from ...forms.scoping.sieve import Screening
-from ...forms.standing import standing_list
+from ...forms.standing import standing_links, standing_list
 from ...forms.viewing import failure
 from ...lvs.labels import labels_match
 from ..base.errors import Challenged
@@ -251,5 +251,6 @@ def planner_maker(job: CrawlJob, found: FormPage) -> Planners:
         cap=job.recipe.cap or claims.cap,
         min_length=claims.min_length,
         listed=standing_list(found.document, found.form),
+        links=standing_links(found.document),
     )
     return Planners(found.form, priors, job.lvs)

@@ -23,6 +23,7 @@ MODE = "mode"  # another setting of an input that has no "any"
 # Guesses.
 COMBINATION = "combination"  # of inputs that yield nothing alone
 STARTER = "starter"  # a common word, while the box has found nothing
+CAPTION = "caption"  # of a link on the form's page, which may lead to a record
 VALUE = "value"  # from the LVS table
 KEYWORD, FREQUENT, ANY_OF = "keyword", "frequent term", "any of"
 FAIR_SAMPLE = "sample"  # a word drawn by lot, for the estimate of what is missing

@@ -17,6 +17,7 @@ from .splitting.arrangements import Arrangements
 from .splitting.branches import Branches
 from .splitting.roots import Roots
 from .splitting.tree import Tree
+from .tactics.captions import Captions
 from .tactics.checks import Checks
 from .tactics.isit import Isit
 from .tactics.keywords import Keywords
@@ -30,6 +31,7 @@ PATIENCE = 20  # guesses in a row that bring nothing, before guessing stops
 PATIENCE_IN_DOUBT, DOUBTFUL_SHARE = 40, 0.02  # while more than this share is estimated to be missing
 PATIENCE_WHEN_SHORT = 60  # while a stated total shows records to be missing, or none has been found
 PATIENCE_GROWTH = 0.1  # more for each request made so far
+FREE_GUESS = 0.5  # what one counts for that the page answers by itself, at no cost to the site
 LOYALTY = 1.25  # to the list being read: a site that holds results in a session charges for each return
 
 
@@ -62,8 +64,9 @@ class Planner:
         self._evidence = Evidence(model, tree, roots, arrangements, keywords.indexes, estimator.tallies)
         self._checks = Checks(self._evidence)
         self._tactics: list[Tactic] = [Opening(model), StandingList(model), Isit(model, keywords), roots, branches]
-        self._tactics += [keywords, Paging(model, branches, estimator), self.retests, self._checks]
-        self._drought = 0
+        self._tactics += [keywords, Captions(model, branches), Paging(model, branches, estimator)]
+        self._tactics += [self.retests, self._checks]
+        self._drought = 0.0
         self._steps = 0
 
     @property
@@ -137,7 +140,8 @@ class Planner:
             tactic.observe(outcome, listing, new)
         self.model.refresh()
         self._steps += 1
-        self._drought = 0 if new else self._drought + outcome.step.is_guess
+        cost = 1 if outcome.requests or outcome.step.page > 1 else FREE_GUESS
+        self._drought = 0 if new else self._drought + cost * outcome.step.is_guess
         return new
 
     def resume(self) -> None:

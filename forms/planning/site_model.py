@@ -39,6 +39,7 @@ class Priors:
     cap: int | None = None
     min_length: int | None = None
     listed: Listed | None = None
+    links: Mapping[str, str] = field(default_factory=dict)  # the captions of the page's links, by address
 
 
 class SiteModel:

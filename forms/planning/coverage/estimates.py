@@ -186,19 +186,24 @@ class Estimator:
         if isinstance(first, Sweep) and unasked.likely:  # that figure takes in the windows that are being read
             missing = sum(map(self._bounded, self._finished(first)), unasked)
         else:
-            missing = sum(map(self._bounded, first.parts), unasked)
-            # A part that was read as far as it goes, and is still of unknown size, is no smaller for what it lacks.
-            missing = missing if is_loose and missing.most == inf else missing.less(len(strays(part, first)))
+            met = strays(part, first)
+            if is_loose:  # its parts were read as far as they go, so only guesses can have shown more of their records
+                met = met.difference(part.own_ids, *(child.ids for split in splits for child in split.parts))
+            missing = sum(map(self._bounded, first.parts), unasked).less(len(met))
         sample = part.own_ids.keys()
         if unasked.likely or not (is_loose or len(splits) > 1):
             return missing + _about(
                 0, 1, len(part.ids) * min(3 / max(len(sample) + self._cross_checked(part), 1), 0.25)
             )
         # The slice's own rows are a sample of it, and show what share has no value for each input.
-        left = [strays(part, split) for split in splits if next(split.pending(), None) is None]
+        left = [strays(part, first), *(self._unassured(part, one) for one in splits[1:] if not any(one.pending()))]
         shares = [max(len(found & sample) / max(len(sample), 1), len(found) / len(part.ids)) for found in left]
         valueless = prod(shares) * len(part.ids) / max(1 - prod(shares), 0.2)
         return missing + _about(max(valueless - len(set.intersection(*left)), 0.5), 2.5, 0.02 * len(part.ids))
+
+    def _unassured(self, part: Slice, split: Split) -> set[str]:
+        """Known records whose like the split may have missed: those of no part, and of parts that still hide some."""
+        return strays(part, split).union(*(child.ids for child in split.parts if self._tree.status(child).loose))
 
     def _cross_checked(self, part: Slice) -> int:
         """Rows that came by another way than the splits, and could have shown a record that those miss."""

@@ -9,7 +9,8 @@ from itertools import islice
 from math import inf
 
 from ...model import Step
-from ...model.purposes import NONSENSE, RECOUNT
+from ...model.purposes import CHECK, NONSENSE, RECOUNT
+from ...words.vocabulary import SHELVED_STATES
 from ..behaviour.caps import SUSPECT_SHARE, State, is_round
 from ..behaviour.terms import TermIndex
 from ..facts import CATCH_UPS, Listing, Slice
@@ -26,6 +27,7 @@ from .tallies import Tallies
 SMALLEST_CAP = 10
 LISTS_SUSPECTED = 3
 NEAR_CAPS_CHECKED = 20
+OUTSIDE_WORDS = 5  # of the user's seeds, and of the states that the form's page names
 NEARLY_LONGEST = 0.8  # a cap may vary
 
 
@@ -68,7 +70,7 @@ def prove(evidence: Evidence, *, has_doubts: bool = False) -> Proof:
     """`has_doubts` while answers that were not believed are yet to be asked again."""
     model, ground = evidence.model, _ground(evidence)
     obligations = [*_presets(model), *_unaccounted(model), *_counts(evidence, ground), *_caps(evidence, ground)]
-    obligations += [*_round_total(model), *_near_caps(evidence)]
+    obligations += [*_round_total(model), *_near_caps(evidence), *(_outside_words(model) if ground else ())]
     is_awaited = ground and not obligations and any(listing.busy for listing in model.ledger.open.values())
     if ground and (has_doubts or is_awaited):
         obligations.append(Obligation(model.ledger.root, "some answers are still in doubt", _UNLIKELY))
@@ -180,6 +182,20 @@ def _caps(evidence: Evidence, ground: str | None) -> Iterator[Obligation]:
 def _round_total(model: SiteModel) -> Iterator[Obligation]:
     if step := RoundTotal(model, model.ledger.root).next_check():
         yield Obligation(model.ledger.root, "the site's total may be its cap", Missing(), step, is_urgent=True)
+
+
+def _outside_words(model: SiteModel) -> Iterator[Obligation]:
+    """A search may keep a filter of its own until a word lifts it. No word of the known records would show that."""
+    box, root, text = model.main_box, model.ledger.root, model.priors.page_text.lower()
+    if not box or not box.answers.may_narrow or box.name in model.templates.rearranging:
+        return
+    offered = " ".join(option.label.lower() for menu in model.menus.values() for option in menu.options)
+    named = [word for word in SHELVED_STATES if word in text and word not in offered]
+    for word in (*model.priors.seeds[:OUTSIDE_WORDS], *named[:OUTSIDE_WORDS]):
+        if len(word) >= box.min_length and (filters := model.narrowed(root, {box.name: word})):
+            step = Step(model.views.query(filters), purpose=CHECK)
+            yield Obligation(root, f"“{word}” has yet to be searched for", few(len(root.ids)), step)
+            return
 
 
 def _near_caps(evidence: Evidence) -> Iterator[Obligation]:

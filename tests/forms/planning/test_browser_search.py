@@ -1,12 +1,15 @@
 """A search that runs in the browser, five hits at a time, costs no requests, and must still come to an end."""
 
 import random
+from dataclasses import replace
 from string import ascii_lowercase
 
 import pytest
 
 from fixtures.library import Library, invented_texts
-from fixtures.simulation import planner_for
+from fixtures.simulation import planner_for, run
+
+PAGES = "http://book.test/chapter/"
 
 
 def pressed(site, seeds):
@@ -51,3 +54,17 @@ def test_only_the_best_few_hits_of_a_full_text_search_by_prefix(cap, shown):
     assert planner.model.caps.cap == cap and planner.model.boxes["q"].match == "prefix"
     assert len(planner.known) > 0.97 * site.size and planner.coverage().share > 0.93
     assert steps < 200
+
+
+class Book(Library):
+    def outcome(self, step):
+        outcome = super().outcome(step)
+        return replace(outcome, records=tuple(replace(one, url=f"{PAGES}{one.id}#top") for one in outcome.records))
+
+
+def test_a_table_of_contents_leads_to_records_that_share_no_word_with_the_rest():
+    site = Book([*invented_texts(random.Random(4), 40), "quixotic", "zephyr"], cap=10)
+    links = {f"{PAGES}{number}": f"{number}. {text.split()[0]}" for number, text in enumerate(site.texts)}
+    planner = planner_for(site, seeds=site.texts[0].split()[:2], links=links | {"http://book.test/about": "About"})
+    asked = [outcome.step.query.typed for outcome in run(planner, site)]
+    assert len(planner.known) == site.size and ["About"] not in asked

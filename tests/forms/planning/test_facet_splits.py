@@ -77,3 +77,9 @@ def test_no_proof_is_false():
         proved += planner.coverage().is_proved
         assert planner.known == site.numbers or not planner.coverage().is_proved, seed
     assert proved > 15
+
+
+def test_what_a_part_is_counted_to_lack_is_not_offset_by_records_of_no_part():
+    site = Catalogue(638, ("frame", "maker"), 50, shown=5, has_more=False, skew=1.5, has_columns=False, searches=False)
+    planner, _ = crawled(site)
+    assert abs(planner.coverage().share - len(planner.known) / site.size) < 0.05 < 1 - len(planner.known) / site.size

@@ -111,3 +111,18 @@ def test_a_page_that_is_unexplained_voids_the_proof_until_a_later_run_reads_it()
     planner.resume()
     run(planner, site)
     assert planner.coverage().basis == "proved"
+
+
+class Shelving(Register):
+    """Its box takes the word "archived" for a filter, and otherwise leaves those records out."""
+
+    def _find(self, asked):
+        if asked.get("name") == "archived":
+            return self.records[::3]
+        return [record for record in super()._find(asked) if record not in self.records[::3]]
+
+
+@pytest.mark.parametrize("hint", [{"seeds": ("pebble", "archived")}, {"page_text": "Type archived for older finds."}])
+def test_a_word_that_lifts_a_hidden_filter_is_asked_before_a_proof(hint):
+    site = Shelving(90, ("name",))
+    assert crawled(site, **hint)[1] == site.numbers
