@@ -6,7 +6,7 @@ from io import TextIOWrapper
 import typer
 
 from ..base.errors import Blocked, FormdiverError
-from . import crawling, discovering, inspecting, looking_up, refreshing, stores
+from . import crawling, discovering, inspecting, looking_up, refreshing, serving, stores
 from .console import say
 
 INTERRUPTED = 130
@@ -19,7 +19,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
-for module in (crawling, looking_up, discovering, refreshing, inspecting, stores):
+for module in (serving, crawling, looking_up, discovering, refreshing, inspecting, stores):
     app.add_typer(module.commands)
 
 

@@ -11,8 +11,8 @@ from rich.table import Table
 from rich.text import Text
 
 from ..base.terminal import plain
+from ..runs.meter import Meter
 from ..runs.progress import Progress, Watcher
-from .meter import Meter
 
 BAR_WIDTH = 24
 

@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from ..jobs.job import CrawlJob
+from ..runs.meter import Meter
 from ..runs.progress import Progress, Watcher
 from .console import say
-from .meter import Meter
 
 FIRST_LINE_AFTER, LONGEST_SILENCE = 2.0, 30.0  # seconds; the wait doubles from one to the other
 

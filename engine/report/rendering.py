@@ -14,11 +14,11 @@ _WEB_ADDRESS = re.compile(r"https?://[^\s\x00-\x1f]+", re.IGNORECASE)
 
 
 def render(template: str, language: Language, /, **values: object) -> str:
-    return _environment(language).get_template(template).render(values)
+    return environment(language).get_template(template).render(values)
 
 
 @cache
-def _environment(language: Language) -> Environment:
+def environment(language: Language) -> Environment:
     jinja = Environment(
         loader=FileSystemLoader(TEMPLATES),
         autoescape=True,

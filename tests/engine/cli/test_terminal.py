@@ -3,9 +3,9 @@ from rich.cells import cell_len
 
 from formdiver.engine.cli.closing import closing_lines
 from formdiver.engine.cli.live_display import LiveDisplay
-from formdiver.engine.cli.meter import Meter
 from formdiver.engine.cli.tables import table_lines
 from formdiver.engine.jobs.job import prepare
+from formdiver.engine.runs.meter import Meter
 from formdiver.engine.runs.progress import Progress
 
 URL = "http://127.0.0.1/"

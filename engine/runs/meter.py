@@ -6,7 +6,7 @@ from collections import deque
 from typing import TYPE_CHECKING
 
 from ..base.wording import counted, coverage_figure, duration
-from ..runs.progress import Progress
+from .progress import Progress
 
 if TYPE_CHECKING:
     from ..jobs.job import CrawlJob
@@ -35,8 +35,18 @@ class Meter:
         last = self._recent[-1][1]
         return min(last.records / self._size, ALMOST) if self._size and last.basis == "total" else last.coverage
 
-    def figures(self) -> list[str]:
+    @property
+    def seconds_left(self) -> float | None:
+        """Whatever the budget."""
+        pace, needed = self._pace(), self._requests_left()
+        return None if pace is None or needed is None else needed * pace
+
+    def _pace(self) -> float | None:
         (then, first), (now, last) = self._recent[0], self._recent[-1]
+        return (now - then) / requests if (requests := last.requests - first.requests) >= ENOUGH else None
+
+    def figures(self) -> list[str]:
+        first, (now, last) = self._recent[0][1], self._recent[-1]
         requests = last.requests - first.requests
         figures = [
             counted(last.records, "record" if last.to_do is None else "new record"),
@@ -53,15 +63,14 @@ class Meter:
             figures[2:] = [f"{counted(last.queries_left, 'query', 'queries')} to go"]
         if last.pages:
             figures = [counted(last.pages[0], "page"), figures[1], f"{last.pages[1]:,} on the topic"]
-        return [*figures, self._time_left(now, (now - then) / requests) if requests >= ENOUGH else "time left unknown"]
+        return [*figures, "time left unknown" if (pace := self._pace()) is None else self._time_left(now, pace)]
 
     def _time_left(self, now: float, pace: float) -> str:
         job, last = self._job, self._recent[-1][1]
         limits = [self._started + job.max_seconds - now] if job.max_seconds else []
         limits += [(job.max_requests - last.requests) * pace] if job.max_requests else []
-        needed = self._requests_left()
-        if needed is not None:
-            return f"about {duration(min([needed * pace, *limits]))} left"
+        if (needed := self.seconds_left) is not None:
+            return f"about {duration(min([needed, *limits]))} left"
         return f"at most {duration(min(limits))} left" if limits else "time left unknown"
 
     def _requests_left(self) -> float | None:
