@@ -74,8 +74,7 @@ async def asking(run: Run, job: CrawlJob, search: SearchStore, reader: Reader) -
         if run.recorder:
             facts = {"url": search.url, "form": found.form.html.index, "pages": search.pages}
             run.recorder.log("form", facts | {"set": {}, "seeds": [], "encoding": encoding}, found.page)
-        priors, lookups = planner_maker(job, found).priors, Lookups(search)
-        habits = Habits(found.form, priors, search.learned.get("lookup", {}))
+        lookups, habits = Lookups(search), Habits(planner_maker(job, found), search.learned.get("lookup", {}))
         habits.is_taught &= lookups.has_samples()
         planner = LookupPlanner(lookups, habits, lambda: (budget.max_requests or inf) - budget.requests)
         harvest = Harvest(job, search, reader, found, notify, planner.reconsidered, SPAN)

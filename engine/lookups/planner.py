@@ -1,33 +1,21 @@
 """A look-up's planner. The queue is in the store, and only the rows under way are in memory."""
 
 from collections.abc import Callable, Iterable, Iterator, Set
-from dataclasses import replace
 from functools import partial
-from typing import NamedTuple
 
-from ...forms.lookups.caps import doubt_longest, suspect_from
+from ...forms.lookups.caps import doubt_longest
 from ...forms.lookups.habits import Habits
-from ...forms.lookups.inquiry import inquire, is_silent
-from ...forms.lookups.ruling import Errand, RowResult, RowValues, Ruling, failed
+from ...forms.lookups.inquiry import inquire
+from ...forms.lookups.ruling import Errand, RowResult, Ruling, failed
 from ...forms.lookups.vouching import Vouching, vouch
 from ...forms.model import FAULTS, Basis, Coverage, Gap, Outcome, Plan, Step, describe
-from ...forms.planning.coverage.proof import SMALLEST_CAP
 from ..base.wording import counted
 from ..store.lookups import Lookup, Lookups
 from .errands import Controls, RunningErrand, is_control
+from .waiting import EmptyAnswers
 
-MOST_WAITING = 20  # empty answers, after which a canary is sent
 MOST_FAULTS = 50  # rows in a row, after which the site is left in peace
-WITNESSES = 3
-UNTRIED = "the site says so, but no value has been seen to find a record in this input"
-UNTOLD = "the site shows no record, does not say that none matches, and has found none for any value"
-LONGEST = 10**9
-
-
-class _Unvouched(NamedTuple):
-    lookup: Lookup
-    ruling: Ruling
-    pages: list[int]
+WITNESSES = 3  # queries that have found records, for a canary
 
 
 class Matched(Set[str]):
@@ -43,7 +31,7 @@ class Matched(Set[str]):
         return self._lookups.matched
 
     def __iter__(self) -> Iterator[str]:
-        raise NotImplementedError("they are counted, and never listed")
+        return iter(self._lookups.matched_keys())
 
     @classmethod
     def _from_iterable(cls, keys: Iterable[str]) -> set[str]:  # type: ignore[override]
@@ -57,10 +45,9 @@ class LookupPlanner:
         self.trouble: str | None = None
         self._rows: dict[int, tuple[Lookup, RunningErrand]] = {}  # under way, the oldest first
         self._aside: tuple[RunningErrand, Callable[..., None]] | None = None  # it is no row's, and holds them up
-        self._waiting: dict[int, _Unvouched] = {}
-        self._most_waiting, self._faults = MOST_WAITING, 0
+        self._waiting, self._faults = EmptyAnswers(lookups), 0
         self._found = lookups.fruitful_values(WITNESSES)
-        self._was_flaky, self._suspect_from = habits.is_flaky, suspect_from(habits)
+        self._false_empties, self._suspect = habits.false_empties, habits.lengths.suspect
         self._is_reviewed = self._has_new_wrapper = False
         self.takes_rows = False
         self.queries_left: int | None = None  # as counted for the latest coverage
@@ -73,7 +60,7 @@ class LookupPlanner:
         """Stored pages have been read again, so what was ruled on them is ruled again."""
         self._controls.read_again()
         self._lookups.requeue(changed := self._lookups.with_records_on_samples(), afresh=False)
-        self._waiting = {number: one for number, one in self._waiting.items() if number not in changed}
+        self._waiting.forget(changed)
         self._habits.decoys, self._habits.unshown, self._has_new_wrapper = {}, {}, True
         return self
 
@@ -93,11 +80,10 @@ class LookupPlanner:
     def _begin_something(self) -> bool:
         """A run that is about to spend its budget keeps its last request for the answers that wait."""
         lookup = self._lookups.next_due({*self._rows, *self._waiting})
-        is_full = len(self._waiting) >= self._most_waiting or self._requests_left() <= 1 + len(self._rows)
+        is_full = self._waiting.is_full or self._requests_left() <= 1 + len(self._rows)
         if self._faults >= MOST_FAULTS or (self._waiting and (is_full or not lookup)):
-            example = next((one.lookup.values for one in self._waiting.values()), {})
             if not self._rows:
-                self.set_aside(partial(vouch, self._habits, list(self._found), example), self._vouched)
+                self.set_aside(partial(vouch, self._habits, list(self._found), self._waiting.example), self._vouched)
             return not self._rows
         if lookup:
             begin = partial(inquire, self._habits, lookup.values, may_audit=not lookup.is_repeated)
@@ -106,7 +92,7 @@ class LookupPlanner:
             return True
         if self._rows or self._is_reviewed:
             return False
-        self._is_reviewed, lengths = True, list(self._lookups.longest(SMALLEST_CAP, LONGEST).values())
+        self._is_reviewed, lengths = True, list(self._lookups.whole_answers(self._habits.lengths.cleared + 1).values())
         self.set_aside(partial(doubt_longest, self._habits, lengths), lambda _: None)
         return True
 
@@ -117,7 +103,7 @@ class LookupPlanner:
         self._catch_up()
         if outcome.step.attempt and outcome.verdict not in FAULTS and not self._aside:
             # The fetcher has begun a new session, so what it finds now says nothing of the old one.
-            self._ask_again([number for number, one in self._waiting.items() if not _is_fresh(one.ruling)])
+            self._waiting.ask_again(but_fresh=True)
         errand.take(outcome, self._lookups.latest_page())
         for number, (_, own) in self._rows.items():
             if own is errand and errand.wanted and not is_control(outcome.step):
@@ -143,68 +129,48 @@ class LookupPlanner:
     def _rule(self, lookup: Lookup, errand: RunningErrand, ruling: Ruling) -> None:
         self._habits.rows += errand.is_live
         if ruling.result is RowResult.NONE:
-            self._lookups.note_pages(lookup.id, errand.pages)
-            self._waiting[lookup.id] = _Unvouched(lookup, ruling, errand.pages)
+            self._waiting.add(lookup, ruling, errand.pages)
             return
         self._lookups.conclude(lookup.id, ruling, errand.pages, errand.pages_of(ruling.outcomes))
         self._faults = self._faults + 1 if ruling.is_fault else 0 if ruling.outcomes else self._faults
         if ruling.result is RowResult.FOUND:
             others = [other for other in self._found if other != lookup.values]
             self._found = ([*others, lookup.values] if lookup.is_repeated else [lookup.values, *others])[:WITNESSES]
-            if errand.is_live and self._waiting:
-                earlier = [one for one in self._waiting.values() if one.pages[-1] < errand.pages[-1]]
-                self._end_waiting(earlier, lambda ruling: ruling)
+            if errand.is_live:
+                self._waiting.believe(before=errand.pages[-1])
 
     def _vouched(self, vouching: Vouching) -> None:
-        waiting = list(self._waiting.values())
-        if vouching.was_renewed and self._most_waiting > 1:  # its sessions are short, so fewer are risked on one
-            self._most_waiting = max(self._most_waiting // 4, 1)
-            self._ask_again(list(self._waiting))
-        elif vouching.is_alive is False or vouching.was_renewed:
-            cause = vouching.cause or "the site loses its session before an empty answer can be borne out"
-            self._end_waiting(
-                waiting, lambda ruling: ruling if vouching.was_renewed and _is_fresh(ruling) else failed(cause)
-            )
-            self._faults += len(waiting)
-        else:
-            self._end_waiting(waiting, (lambda ruling: ruling) if vouching.is_alive else _unvouched)
-        if self._faults >= MOST_FAULTS and not vouching.is_alive and not (waiting and vouching.is_alive is None):
+        is_down = vouching.is_alive is False or (vouching.is_alive is None and self._faults >= MOST_FAULTS)
+        self._faults = self._faults + len(self._waiting) if is_down else 0
+        self._waiting.hear(vouching)
+        if self._faults >= MOST_FAULTS:
             self.trouble = f"the site no longer answers: the last {self._faults} queries failed"
-        elif vouching.is_alive is not False:
-            self._faults = 0
-
-    def _end_waiting(self, ended: Iterable[_Unvouched], ruled: Callable[[Ruling], Ruling]) -> None:
-        for lookup, ruling, pages in ended:
-            self._lookups.conclude(lookup.id, ruled(ruling), pages, ())
-            del self._waiting[lookup.id]
-
-    def _ask_again(self, numbers: list[int]) -> None:
-        self._lookups.requeue(numbers, afresh=True)
-        self._waiting = {number: one for number, one in self._waiting.items() if number not in numbers}
 
     def _heed_habits(self) -> None:
         """What the site has just shown of itself may undo earlier rulings."""
-        habits = self._habits
-        if habits.is_flaky and not self._was_flaky:
-            self._ask_again(list(self._waiting))
+        habits, suspect = self._habits, self._habits.lengths.suspect
+        if habits.false_empties != self._false_empties:
+            self._waiting.ask_again()
             self._lookups.requeue_empty()
-        if (least := suspect_from(habits)) and least != self._suspect_from:
-            self._lookups.requeue(self._lookups.longest(least, habits.cap or least), afresh=False)
-        self._was_flaky, self._suspect_from = habits.is_flaky, least
+        if suspect and suspect != self._suspect:
+            lengths = self._lookups.whole_answers(suspect.start)
+            self._lookups.requeue((number for number in lengths if lengths[number] in suspect), afresh=False)
+        self._false_empties, self._suspect = habits.false_empties, suspect
         self._lookups.keep(habits.to_data())
 
     def give_up(self, cause: str) -> None:
-        """The site has blocked the rows under way, and nothing can now vouch for those that wait."""
-        self._lookups.note_failure([number for number, (_, one) in self._rows.items() if one.asked][:1], cause)
-        self._lookups.note_failure(self._waiting, f"its empty answer could not be borne out, since {cause}")
+        """The site has blocked the first of the rows under way, and nothing can now vouch for those that wait."""
+        if number := next((number for number, (_, errand) in self._rows.items() if errand.asked), None):
+            self._lookups.conclude(number, failed(cause), (), ())
+        self._waiting.fail(f"its empty answer could not be borne out, since {cause}")
 
     def coverage(self) -> Coverage:
         due, short, listed = self._lookups.standing()
         self.queries_left = due if self.takes_rows else None
-        gaps = [Gap(_described(values), note, found, None) for values, note, found in listed]
+        gaps = [Gap(describe(tuple(values.items())), note, found, None) for values, note, found in listed]
         if short > len(gaps):
             gaps.append(Gap(f"({short - len(gaps):,} more queries)", "each has its cause in _note", 0, None))
-        if due or not self._lookups.has_queries():
+        if due or self._aside or not self._is_reviewed:
             return Coverage.unknown("some rows are yet to be asked", *gaps)
         if short:
             return Coverage.unknown(f"{counted(short, 'query', 'queries')} failed or could not be read whole", *gaps)
@@ -218,19 +184,4 @@ class LookupPlanner:
         self._lookups.requeue_failed()
 
     def describe(self) -> Plan:
-        return {"cap": self._habits.cap} if self._habits.is_cap_exact else {}
-
-
-def _is_fresh(ruling: Ruling) -> bool:
-    """Whether its empty answer was the first in its session."""
-    return bool(ruling.outcomes[0].step.attempt)
-
-
-def _unvouched(ruling: Ruling) -> Ruling:
-    if is_silent(ruling.outcomes[0]):
-        return failed(UNTOLD)
-    return replace(ruling, note="; ".join(filter(None, (ruling.note, UNTRIED))))
-
-
-def _described(values: RowValues) -> str:
-    return describe(tuple(values.items()))
+        return {"cap": self._habits.lengths.cap} if self._habits.lengths.cuts else {}

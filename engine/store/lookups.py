@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, S
 from itertools import islice
 from typing import Any, NamedTuple
 
-from ...forms.lookups.ruling import RowResult, RowValues, Ruling, failed
+from ...forms.lookups.ruling import RowResult, RowValues, Ruling
 from ...forms.model import Outcome
 from ..base.clock import now
 from .database import to_json
@@ -53,6 +53,9 @@ class Lookups:
         """`?1` is the search. These run for every page, and so open no transaction."""
         with self._database.reporting():
             return list(self._database.run(wanted, self._search.id, *values))
+
+    def matched_keys(self) -> list[str]:
+        return [key for (key,) in self._rows(f"SELECT DISTINCT key {MATCHED}")]
 
     def is_matched(self, key: str) -> bool:
         return bool(self._rows(f"SELECT 1 {MATCHED} AND key = ?2 LIMIT 1", key))
@@ -144,10 +147,6 @@ class Lookups:
             )
             run(ending, str(ruling.result), ruling.note, ruling.is_cut, " ".join(map(str, pages)), at, lookup_id)
 
-    def note_failure(self, lookup_ids: Iterable[int], note: str) -> None:
-        for number in lookup_ids:
-            self.conclude(number, failed(note), (), ())
-
     def _requeue(self, condition: str, rank: int, *values: object, afresh: bool) -> int:
         """Unless `afresh`, the stored pages are only judged again."""
         requeuing = f"UPDATE lookup SET due = {rank}{''', pages = '' ''' * afresh} WHERE search_id = ?1 AND {condition}"
@@ -176,10 +175,10 @@ class Lookups:
         asked = self._rows("SELECT id, pages, result FROM lookup WHERE search_id = ?1 AND pages != ''")
         return [number for number, pages, result in asked if result == "found" or samples.intersection(pages.split())]
 
-    def longest(self, least: int, most: int) -> dict[int, int]:
-        """The numbers of matches, by query, of the longest answers that were taken for whole."""
+    def whole_answers(self, least: int) -> dict[int, int]:
+        """The numbers of matches, by query, of the answers that were taken for whole and have at least so many."""
         counted = f"SELECT lookup_id, count(*) {MATCHED} AND result = 'found' AND NOT is_cut GROUP BY lookup_id"
-        return dict(self._rows(f"{counted} HAVING count(*) BETWEEN ?2 AND ?3", least, most))
+        return dict(self._rows(f"{counted} HAVING count(*) >= ?2", least))
 
     def drop_strays(self) -> None:
         """The records that no row matches, such as those of control queries. A refresh removes its own."""

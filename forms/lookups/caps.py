@@ -5,8 +5,7 @@ from dataclasses import replace
 from itertools import count
 
 from ..model import FAULTS, Outcome, Query, Step, Values, Verdict
-from ..planning.behaviour.caps import SUSPECT_SHARE, is_round
-from ..planning.coverage.proof import SMALLEST_CAP
+from ..planning.behaviour.caps import is_round
 from ..planning.facts import Ending, Listing
 from .comparing import showing
 from .habits import Habits
@@ -15,20 +14,9 @@ from .ruling import Errand, RowResult, Ruling
 TEST_REQUESTS = 12  # for a list of one page with no sign of a cut, while they bring nothing new
 
 
-def suspect_from(habits: Habits) -> int | None:
-    """The length from which a list is not taken at its word."""
-    if habits.cap and habits.is_cap_exact:
-        return habits.cap
-    return max(round(SUSPECT_SHARE * habits.cap), habits.cleared + 1) if habits.cap else habits.doubted or None
-
-
-def is_cut(habits: Habits, listing: Listing, outcomes: Sequence[Outcome]) -> bool:
+def is_cut(habits: Habits, listing: Listing) -> bool:
     """Or may be."""
-    habits.cap = next(filter(None, (outcome.response.cap for outcome in outcomes)), habits.cap)
-    if habits.cap and listing.length > habits.cap:
-        habits.cap, habits.is_cap_exact = (listing.length, False) if _shows_cut(listing) else (None, False)
-    least = suspect_from(habits)
-    return _shows_cut(listing) or (least is not None and listing.length >= least)
+    return _shows_cut(listing) or habits.lengths.is_suspect(listing.length)
 
 
 def _shows_cut(listing: Listing) -> bool:
@@ -41,41 +29,50 @@ def _shows_cut(listing: Listing) -> bool:
 
 
 def doubt_longest(habits: Habits, lengths: Sequence[int]) -> Errand[None]:
-    """A cap that nothing has shown would hide in the longest lists, which are then in doubt."""
-    longest = max(lengths, default=0)
-    if habits.cap or longest < max(SMALLEST_CAP, habits.cleared + 1) or longest == habits.doubted:
-        return
-    blank = yield from habits.control({})
-    if habits.cap or longest <= habits.cleared:
-        return
-    habits.is_tied = lengths.count(longest) > 1 or longest in (len(blank.records), blank.response.total)
-    habits.doubted, habits.is_tested = longest, False
+    """Once every row is answered. The empty query may show at once that longer lists are given."""
+    if habits.lengths.is_in_question(lengths):
+        blank = yield from habits.control({})
+        if habits.lengths.is_in_question(lengths):
+            habits.lengths.doubt(lengths, blank)
 
 
 def read_past_cap(habits: Habits, listing: Listing, ruling: Ruling) -> Errand[Ruling]:
-    is_test, length = not habits.cap and not _shows_cut(listing), listing.length
-    may_be_cap = is_round(length) or habits.is_tied
-    untested = replace(
-        ruling, note=f"the list ends at {length:,}, which may be a cap that no query could test", is_cut=True
+    lengths, length, is_shown = habits.lengths, listing.length, _shows_cut(listing)
+    if not (lengths.cap or is_shown):
+        return (yield from _test(habits, listing, ruling))
+    lengths.admits_cuts |= listing.truncated or (
+        listing.ending is Ending.LAST_PAGE and (listing.total or 0) > 1.2 * length
     )
-    if is_test and (habits.is_tested or not (may_be_cap or listing.pages > 1)):
-        return untested if may_be_cap and habits.doubted == length else ruling
     crawl = RowCrawl(habits, listing, ruling.outcomes)
-    yield from crawl.run(TEST_REQUESTS if is_test and listing.pages == 1 else None)
-    found, coverage = len(crawl.planner.known), crawl.planner.coverage()
-    ruling = replace(ruling, outcomes=tuple(crawl.outcomes))
-    if found > length > 0 and not listing.failed and not listing.is_unstable:
-        habits.is_cap_exact = habits.cap in (None, length) and (habits.cap == length or is_round(length))
-        habits.cap = max(length, habits.cap or 0)
-    elif is_test:
-        habits.is_tested = True
-        if not coverage.is_proved and may_be_cap and not crawl.has_stopped_short:
-            return untested
-        habits.cleared, habits.doubted = length, 0
-        return ruling
-    if coverage.is_proved or (listing.total and found >= listing.total > length):
-        return ruling
-    return _short(ruling, listing, found)
+    yield from crawl.run()
+    return _after(crawl, habits, listing, ruling)
+
+
+def _test(habits: Habits, listing: Listing, ruling: Ruling) -> Errand[Ruling]:
+    """Of the longest list, at a site that has shown no cap. One test stands for all lists of that length."""
+    lengths, length = habits.lengths, listing.length
+    may_be_cap = is_round(length) or lengths.is_tied
+    if not lengths.is_tested and (may_be_cap or listing.pages > 1):
+        crawl = RowCrawl(habits, listing, ruling.outcomes)
+        yield from crawl.run(TEST_REQUESTS if listing.pages == 1 else None)
+        if len(crawl.planner.known) > length:
+            return _after(crawl, habits, listing, ruling)
+        lengths.is_tested = True
+        may_be_cap &= not (crawl.has_stopped_short or crawl.planner.coverage().is_proved)
+    if may_be_cap:
+        return replace(
+            ruling, note=f"the list ends at {length:,}, which may be a cap that no query could test", is_cut=True
+        )
+    lengths.cleared = length
+    return ruling
+
+
+def _after(crawl: "RowCrawl", habits: Habits, listing: Listing, ruling: Ruling) -> Ruling:
+    found, ruling = len(crawl.planner.known), replace(ruling, outcomes=tuple(crawl.outcomes))
+    if found > listing.length and not _shows_cut(listing) and listing.length not in habits.lengths.cuts:
+        habits.lengths.cuts.append(listing.length)
+    is_total_met = listing.total and found >= listing.total > listing.length
+    return ruling if is_total_met or crawl.planner.coverage().is_proved else _short(ruling, listing, found)
 
 
 def _short(ruling: Ruling, listing: Listing, found: int) -> Ruling:
@@ -106,7 +103,7 @@ class RowCrawl:
         for outcome in outcomes:
             self.planner.observe(replace(outcome, step=replace(outcome.step, query=whole)))
 
-    def run(self, patience: int | None) -> Errand[None]:
+    def run(self, patience: int | None = None) -> Errand[None]:
         before = len(self.planner.known)
         for asked in count():
             if not (step := self.planner.next_step()):

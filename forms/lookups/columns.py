@@ -118,7 +118,7 @@ class RowReader:
         }
 
     def __call__(self, row: Mapping[str, str]) -> RowValues:
-        values = {}
+        values: RowValues = {}
         for column, target in self._filling.items():
             text, reading = clean(row[column]), self._days[column]
             if reading and (day := reading(text)):

@@ -1,44 +1,39 @@
 """What a look-up has found of the ways of its site, and the control queries that show them."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 from copy import deepcopy
 from dataclasses import replace
 from itertools import count
-from math import ceil
 from random import Random
 from typing import Any
 
-from ...lvs.manager import LvsManager
-from ...lvs.table import LvsTable
 from ..entering import date_axes, entry_for, iso_day
-from ..model import FAULTS, Form, Input, Outcome, Query, Step, with_values
+from ..model import FAULTS, Input, Outcome, Query, Step, with_values
 from ..model.purposes import CONTROL, NONSENSE
-from ..planning.behaviour.caps import SUSPECT_SHARE
 from ..planning.planner import Planner
-from ..planning.site_model import Priors
 from ..planning.tactics.opening import NONSENSE_WORD
 from ..recipe import Mismatch
+from ..scoping.makers import Planners
 from ..statements.dates import separator_in
-from .columns import label_of
+from .columns import free_inputs, label_of
+from .lengths import Lengths
 from .ruling import Errand, RowValues
 
+ENCODING_TRIALS = 3
 YEARS_AWAY = 60  # from a date to one that cannot find the same records
 
 
 class Habits:
-    def __init__(self, form: Form, priors: Priors, kept: Mapping[str, Any]) -> None:
-        self.form, self.priors = form, priors
-        kept = deepcopy(kept)
+    def __init__(self, planners: Planners, kept: Mapping[str, Any]) -> None:
+        self.form, self.priors, self._planners, kept = planners.form, planners.priors, planners, deepcopy(kept)
         self.spellings: dict[str, int] = kept.get("spellings", {})  # of each date: which of `spelled` the site takes
         self.view: dict[str, str] | None = kept.get("view")  # what every query sends, once that is settled
-        self.cap: int | None = priors.cap or kept.get("cap")
-        self.is_cap_exact: bool = kept.get("is_cap_exact", False)  # a list was cut at that very length
-        self.cleared: int = kept.get("cleared", 0)  # no list up to this length was cut without a word
-        self.doubted = 0  # the length of the longest list, while that may be a cap
-        self.is_tied = self.is_tested = False  # another list has that length too; narrower queries have been tried
+        self.lengths = Lengths(**{"announced": self.priors.cap, **kept.get("lengths", {})})
         self.is_flaky: bool = kept.get("is_flaky", False)  # it has said "nothing", and then listed records
+        self.false_empties = 0  # rises whenever the empty answers so far are shown not to be believed
+        self.encoding_trials = ENCODING_TRIALS  # that are left, until a Chinese value has found something
         self.is_taught: bool = kept.get("is_taught", False)  # a long list has been sought for the extractor
         self.caveat = ""  # what limits every query, though the user did not ask for that
         self.rows = self.checks = 0  # asked in this run, and the requests that went on checking their empty answers
@@ -50,8 +45,9 @@ class Habits:
         self._firsts: dict[tuple[str, ...], RowValues] = {}
 
     def to_data(self) -> dict[str, Any]:
-        names = ("view", "cap", "is_cap_exact", "cleared", "is_flaky", "is_taught")
-        return {"spellings": dict(self.spellings), **{name: getattr(self, name) for name in names}}
+        lengths = vars(self.lengths) | {"cuts": list(self.lengths.cuts)}
+        flags = {"is_flaky": self.is_flaky, "is_taught": self.is_taught}
+        return {"spellings": dict(self.spellings), "view": self.view and dict(self.view), "lengths": lengths, **flags}
 
     def input(self, name: str) -> Input:
         return self.form.input(name) or Input(name, "text", name)
@@ -65,23 +61,21 @@ class Habits:
 
     def planner_within(self, query: Query) -> Planner:
         """A crawl's, for which the query's records are the whole site."""
-        held = dict(query.view + query.filters)
-        priors = replace(self.priors, held=held, cap=self.cap, size=None, listed=None)
-        return Planner(self.form, priors, LvsManager(LvsTable()))
+        modes = {item.name: item.default[0] for item in self.modes(query.values)}
+        return self._planners.holding(modes | dict(query.view + query.filters))(self.lengths.cap)
+
+    def modes(self, filled: Collection[str]) -> list[Input]:
+        """The menus with no "any" that a query leaves as they come."""
+        menus = (item for item in free_inputs(self.form, filled) if item.is_menu and item.widest is None)
+        return [item for item in menus if len(item.options) > 1 and item.default]
 
     def control(self, entries: Mapping[str, str], purpose: str = CONTROL) -> Errand[Outcome]:
         """The first page of a query that is no row's. It is asked once in a run, however often it is wanted."""
         outcome = yield (step := Step(self.query(entries), purpose=purpose))
         if outcome.verdict in FAULTS and purpose == CONTROL:
             outcome = yield replace(step, attempt=1)
-        self.note_length(outcome)
+        self.lengths.note(outcome)
         return outcome
-
-    def note_length(self, first: Outcome) -> None:
-        """A total may be the cap in disguise, and a cap may vary, so only lists well below it are cleared."""
-        self.cap = first.response.cap or self.cap
-        passed = max(len(first.records) + first.more, SUSPECT_SHARE * (first.response.total or 0) * bool(first.records))
-        self.cleared = max(self.cleared, ceil(passed) - 1)
 
     def spelled(self, name: str, value: str) -> list[str]:
         """The ways to enter it, the likeliest first. A box may take dates without saying so, or only periods."""

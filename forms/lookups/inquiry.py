@@ -3,9 +3,10 @@
 import re
 from dataclasses import replace
 
+from ...lvs.terms import is_cjk
 from ..entering import date_axes, entry_for, iso_day
-from ..model import FAULTS, Input, Outcome, Query, Step, Verdict
-from ..model.purposes import CONTROL, NONSENSE
+from ..model import ENCODING, FAULTS, Input, Outcome, Query, Step, Verdict, with_values
+from ..model.purposes import CONTROL, NONSENSE, OTHER_ENCODING
 from ..planning.facts import Listing
 from ..recipe import Mismatch
 from ..state import has_tokens
@@ -92,6 +93,8 @@ class Inquiry:
         first = yield from self._first_page(Step(self._query, purpose=LOOKUP, attempt=attempt))
         if first.verdict is Verdict.EMPTY and not first.tabs:
             first = yield from self._audited(first)
+        if is_cjk("".join(self._entries.values())) and self._habits.encoding_trials:
+            first = yield from self._in_either_encoding(first)
         if first.verdict in _CAUSES:
             return failed(_cause(first), is_fault=first.verdict in FAULTS)
         if not first.has_matches and not first.tabs:
@@ -116,8 +119,22 @@ class Inquiry:
         habits.checks += is_due
         for _ in range(TIMES_WHEN_FLAKY - 1 if habits.is_flaky else is_due):
             if (again := (yield Step(self._query, purpose=AUDIT))).has_matches:
+                habits.false_empties += not habits.is_flaky
                 habits.is_flaky = True
                 return again
+        return first
+
+    def _in_either_encoding(self, first: Outcome) -> Errand[Outcome]:
+        """Some sites declare one encoding and read their queries in another."""
+        habits, other = self._habits, "gbk" if self._habits.form.html.encoding == "utf-8" else "utf-8"
+        if first.verdict is Verdict.EMPTY and not self._query.encoding:
+            habits.encoding_trials -= 1
+            query = replace(self._query, view=with_values(self._query.view, {ENCODING: other}))
+            again = yield Step(query, purpose=OTHER_ENCODING)
+            if again.records and all(showing(again, value) for value in self._values.values() if is_cjk(value)):
+                habits.view, habits.false_empties = {**(habits.view or {}), ENCODING: other}, habits.false_empties + 1
+                first, self._query = again, query
+        habits.encoding_trials *= not first.records
         return first
 
     def _none(self, first: Outcome) -> Errand[Ruling]:
@@ -182,13 +199,14 @@ class Inquiry:
     def _read_on(self, first: Outcome) -> Errand[Ruling]:
         listing, outcomes = Listing(Step(self._query, purpose=LOOKUP)), [first]
         listing.observe(first, 0)
+        self._habits.lengths.announced = first.response.cap or self._habits.lengths.announced
         while listing.is_open or (listing.pages and 0 < listing.doubts < TRIES and listing.total != listing.rows):
             outcomes.append((yield listing.next_step()))
             listing.observe(outcomes[-1], 0)
         if not listing.ids and listing.verdict is Verdict.EMPTY and not listing.flaws:
             return (yield from self._none(outcomes[-1]))
         ruling = Ruling(RowResult.FOUND, self._remark(first), tuple(outcomes))
-        if is_cut(self._habits, listing, outcomes):
+        if is_cut(self._habits, listing):
             return (yield from read_past_cap(self._habits, listing, ruling))
         if flaw := next((f"page {step.page}: {causes[0]}" for step, causes in listing.flaws.values()), None):
             return replace(ruling, note=flaw, is_cut=True) if listing.ids else failed(flaw, is_fault=True)

@@ -103,9 +103,8 @@ def _widest(habits: Habits, preset: Preset, samples: Sequence[RowValues]) -> Err
 
 
 def _limits(habits: Habits, filled: Collection[str]) -> Iterator[str]:
-    for item in free_inputs(habits.form, filled):
-        if item.is_menu and item.widest is None and len(item.options) > 1:
-            yield from (f"{label_of(item)}={one.label}" for one in item.options if one.value in item.default)
+    for item in habits.modes(filled):
+        yield from (f"{label_of(item)}={one.label}" for one in item.options if one.value in item.default)
     for preset in _presets(habits, filled):
         if set(preset.served) <= (habits.view or {}).items():
             yield describe(preset.served)

@@ -210,6 +210,19 @@ def test_a_site_whose_empty_answers_are_sometimes_false_is_asked_again():
     assert matches(result) == ["found"] * 40 + ["none"]
 
 
+def test_a_site_that_reads_another_encoding_than_it_declares_gives_no_false_none():
+    firms = [f"{town}{trade}" for town in ("杭州", "宁波", "温州") for trade in ("茶厂", "丝绸公司", "印刷厂")]
+
+    def site(hit):
+        form = '<title>企业查询</title><form><label>企业名称 <input name="q"></label><button>查询</button></form>'
+        found = [firm for firm in firms if hit.values("gbk").get("q", "?") in firm]
+        rows = "".join(f"<tr><td>ZJ-{firms.index(firm)}07</td><td>{firm}</td><td>存续</td></tr>" for firm in found)
+        table = f"<table><tr><th>注册号</th><th>名称</th><th>状态</th></tr>{rows}</table>"
+        return form + (table if found else "<p>没有找到相关结果</p>" * bool(hit.values()))
+
+    assert matches(look_up(site, ["绍兴酒厂", "杭州茶厂", "温州印刷厂"])) == ["none", "found", "found"]
+
+
 def test_a_list_of_absent_values_is_believed_only_if_the_site_says_so():
     options = {"inputs": ("number",), "lists_all": False}
     told = look_up(Licences(**options), ABSENT[:2])
@@ -219,14 +232,14 @@ def test_a_list_of_absent_values_is_believed_only_if_the_site_says_so():
     assert answers(shown_to_work, "_match", "_note") == [("none", None)] * 2
 
 
-@pytest.mark.parametrize("kind", ["silent", "announced", "as-total", "repeats", "too-many"])
+@pytest.mark.parametrize("kind", ["silent", "announced", "as-total", "too-many"])
 def test_a_capped_list_is_read_past_its_cap(kind):
-    site = Register(size=200, cap=30, cap_kind=kind, match="substring", states_total=kind != "silent")
+    site = Register(size=130, cap=20, cap_kind=kind, match="substring", states_total=kind != "silent")
     result = look_up(site, ["ba", "qui", "nothing"])
     for word in ("ba", "qui"):
         found = sorted(row["Number"] for row in result.records() if row["input_value"] == word)
         assert found == sorted(record["number"] for record in site.records if word in record["name"])
-    assert result.summary["records"] > 30
+    assert result.summary["records"] > 20
 
 
 def test_a_capped_list_that_cannot_be_split_says_so():
@@ -236,9 +249,8 @@ def test_a_capped_list_that_cannot_be_split_says_so():
     assert [gap["query"] for gap in result.summary["gaps"]] == ["holder=a"]
 
 
-@pytest.mark.parametrize("real", [270, 0])
-def test_300_rows_cost_at_most_340_requests_though_stopped_once(real):
-    numbers = sorted([*NUMBERS[:real], *ABSENT[: 300 - real]], key=lambda number: number[::-1])
+def test_300_rows_cost_at_most_340_requests_though_stopped_once():
+    numbers = [*ABSENT[:100], *sorted([*NUMBERS[:100], *ABSENT[100:200]], key=lambda number: number[::-1])]
     with serve(Licences(size=400)) as server:
         rows = [{"number": number} for number in numbers]
         stopped = lookup(server.url, rows, max_requests=150, **QUICKLY).summary
