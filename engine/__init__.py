@@ -5,7 +5,21 @@ from typing import TYPE_CHECKING
 from .base.errors import FormdiverError, UsageError
 
 if TYPE_CHECKING:
-    from .api import Crawl, Progress, acrawl, adiscover, alookup, astream, crawl, discover, lookup, open_crawl, stream
+    from .api import (
+        Crawl,
+        Progress,
+        acrawl,
+        adiscover,
+        alookup,
+        arefresh,
+        astream,
+        crawl,
+        discover,
+        lookup,
+        open_crawl,
+        refresh,
+        stream,
+    )
 
 __all__ = [
     "Crawl",
@@ -15,11 +29,13 @@ __all__ = [
     "acrawl",
     "adiscover",
     "alookup",
+    "arefresh",
     "astream",
     "crawl",
     "discover",
     "lookup",
     "open_crawl",
+    "refresh",
     "stream",
 ]
 

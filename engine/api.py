@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING, Any, Unpack
 from . import exports
 from .base.errors import FormdiverError, UsageError
 from .base.loops import awaited, blocking
-from .jobs.job import CrawlJob, DiscoverJob, prepare
-from .jobs.options import File, LookupOptions, Options, Words
+from .jobs.job import CrawlJob, DiscoverJob, RefreshJob, prepare
+from .jobs.options import File, LookupOptions, Options, RefreshOptions, Words
 from .results.exporting import Notify, Wanted, chosen_table, export
 from .results.recipes import save_recipe
 from .results.streaming import AwaitedRecords, Feed, records_of
@@ -148,7 +148,25 @@ def discover(url: Words = (), *, on_progress: OnProgress | None = None, **option
     return blocking(adiscover(url, on_progress=on_progress, **options))
 
 
+async def arefresh(db: File, *, on_progress: OnProgress | None = None, **options: Unpack[RefreshOptions]) -> Crawl:
+    """Reads a store's sites again, and counts the changes. The keywords are the flags of `formdiver refresh`."""
+    from .jobs.refresh import refresh_as_asked
+
+    return await awaited(carry_out(refresh_as_asked(db, options), Caller(on_progress)))
+
+
+def refresh(db: File, *, on_progress: OnProgress | None = None, **options: Unpack[RefreshOptions]) -> Crawl:
+    """`arefresh` as a blocking call."""
+    return blocking(arefresh(db, on_progress=on_progress, **options))
+
+
 async def carry_out(job: CrawlJob, watcher: Watcher) -> Crawl:
+    if isinstance(job, RefreshJob):
+        from .results.offering import handing_on_changes
+
+        async with handing_on_changes(job, watcher.notify):
+            await run_job(job, watcher)
+        return Crawl(job.db)
     try:
         await run_job(job, watcher)
     except (FormdiverError, asyncio.CancelledError, KeyboardInterrupt) as stop:

@@ -79,7 +79,7 @@ def _work_for(run: Run) -> Work:
 
         return LookingUp(run)
     if isinstance(run.job, RefreshJob):
-        from .refresh.work import Refreshing
+        from .refreshing.work import Refreshing
 
         return Refreshing(run)
     return Crawling(run)

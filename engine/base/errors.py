@@ -21,6 +21,13 @@ class UsageError(FormdiverError):
     exit_status = 2
 
 
+class CommandFailed(FormdiverError):
+    """The refresh itself is done."""
+
+    def __init__(self, how: str) -> None:
+        super().__init__(f"the --on-change command {how}; the next refresh with --on-change offers its changes again")
+
+
 class Blocked(Exception):
     """The site does not let us go on: robots.txt, a verification page, a login wall or lasting refusals."""
 

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from pathlib import Path
-from shlex import quote
 from typing import TYPE_CHECKING
 
+from ..base.terminal import quoted
 from ..base.wording import (
     Data,
     changes_words,
@@ -73,7 +73,9 @@ def closing_lines(summary: Data, job: CrawlJob | None = None) -> list[str]:
         lines.append("robots.txt was ignored, as asked.")
     if summary["terms_accepted"]:
         lines.append(terms_words(summary))
-    if job and job.out and _has_table(summary) and str(job.out) != "-" and (job.per_site or job.out.exists()):
+    if job and job.out and _is_refresh(job):
+        lines += [f"Changes: {job.out}"] * (str(job.out) != "-")
+    elif job and job.out and _has_table(summary) and str(job.out) != "-" and (job.per_site or job.out.exists()):
         is_whole = summary["coverage_basis"] == "proved" and all(map(is_of_own_pages, summary["gaps"]))
         warning = " (lacks some details or files)" * bool(summary["gaps"]) if is_whole else " (may lack records)"
         lines.append(f"Table: {file_words(job.out, job.per_site)}{warning}")
@@ -85,6 +87,12 @@ def closing_lines(summary: Data, job: CrawlJob | None = None) -> list[str]:
 
 def _has_table(summary: Data) -> bool:
     return bool(summary["records"] or "lookups" in summary)
+
+
+def _is_refresh(job: CrawlJob) -> bool:
+    from ..jobs.job import RefreshJob
+
+    return isinstance(job, RefreshJob)
 
 
 def file_words(path: Path, per_site: bool) -> str:
@@ -142,15 +150,16 @@ def _resuming(summary: Data, job: CrawlJob | None) -> Iterator[str]:
 
 
 def _uses(summary: Data, job: CrawlJob | None) -> Iterator[str]:
-    store = quote(summary["store"] or "")
-    if any(summary.get(change) for change in ("added", "changed", "removed")):
+    store = quoted(summary["store"] or "")
+    has_changes_file = job and job.out and _is_refresh(job)
+    if any(summary.get(change) for change in ("added", "changed", "removed")) and not has_changes_file:
         yield f"Get the changes:  formdiver export {store} --changes -o changes.csv"
     for table, count in (("pages", "relevant"), ("forms", "forms")):
         if summary.get("discovery", {}).get(count):
             yield f"Get the {table}:  formdiver export {store} --table {table} -o {table}.csv"
     if not summary["store"] or not _has_table(summary):
         return
-    if not (job and job.out):
+    if has_changes_file or not (job and job.out):
         yield f"Get the table:  formdiver export {store} -o records.csv"
     is_unproved = not (is_complete(summary) or lacks_only_own_pages(summary))
     if summary["status"] == "finished" and is_unproved and "lookups" not in summary:

@@ -20,7 +20,7 @@ def forms(
     seed: Annotated[list[str] | None, Option(metavar="WORD", help="A starting keyword. Repeats.")] = None,
     seeds: Annotated[Path | None, Option(metavar="FILE", help="Starting keywords, one a line.")] = None,
     lvs: Annotated[Path | None, Option(metavar="FILE", help="Values by label: CSV, XLSX, JSON or TOML.")] = None,
-    set: Annotated[list[str] | None, Option(metavar="LABEL=VALUE", help="Hold an input fixed. Repeats.")] = None,
+    set: Annotated[list[str] | None, Option(metavar="LABEL=VALUE", help="A value, or FROM..TO. Repeats.")] = None,
     max_inputs: Annotated[int | None, Option(metavar="N", help="Most inputs set at once. [default: 4]")] = None,
     details: Annotated[bool, Option("--details", help="Also read each record's own page.")] = False,
     attachments: Annotated[Path | None, Option(metavar="DIR", help="Also save each record's files.")] = None,

@@ -12,7 +12,7 @@ from typing import Any, Self
 import typer
 
 from ..api import Crawl, carry_out
-from ..base.errors import FormdiverError, UsageError
+from ..base.errors import CommandFailed, FormdiverError, UsageError
 from ..base.tuning import tune_collector
 from ..jobs.job import CrawlJob, prepare
 from ..jobs.options import Options
@@ -57,7 +57,7 @@ def run_and_close(job: CrawlJob, display: Display) -> int:
     try:
         result = _watched(job, display)
     except FormdiverError as error:
-        if error.is_one_of_many:
+        if error.is_one_of_many or isinstance(error, CommandFailed):
             with suppress(FormdiverError):  # a store with no page is not kept
                 _close(job, Crawl(job.db), display)
         raise

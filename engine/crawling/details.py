@@ -111,10 +111,16 @@ class OwnPageVisits(Source[Record]):
             )
             pages.failures.update([cause] * bool(cause))
         pages.store(record, fields, files)
+        if page and fields is not None:
+            self._stored.note_reading(record.id, page.condition)
+        self._go_on(record)
+        if fields is not None or files is not None:
+            await self._reporter.run.watcher.after_own_page(self._reporter.run.store, self._search, record.id)
+
+    def _go_on(self, record: Record) -> None:
+        pages = self._pages
         self._sign_ins = self._sign_ins + 1 if pages.last_kind == SIGN_IN else 0
         if pages.last_kind == CHALLENGE or self._sign_ins == MOST_SIGN_INS:
             raise Challenged(f"{record.url} shows {pages.last_kind}", Request(record.url or ""))
         self._left -= 1
         self._reporter.show(record.url or record.id, self._left)
-        if fields is not None or files is not None:
-            await self._reporter.run.watcher.after_own_page(self._reporter.run.store, self._search, record.id)

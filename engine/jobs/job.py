@@ -99,6 +99,8 @@ class RefreshJob(CrawlJob):
     everything: bool
     policy: str | None
     interval: float | None
+    on_change: Words | None = None  # for a shell, or a program and its arguments
+    owns_stdout: bool = False  # so the command's output goes to stderr
 
 
 def prepare(urls: Words, options: Options, asked: dict[str, Any] | None = None) -> CrawlJob:

@@ -83,6 +83,38 @@ NOT_FOR_LOOKUPS = frozenset(
 )
 
 
+class RefreshOptions(TypedDict, total=False):
+    """The flags of `formdiver refresh`."""
+
+    all: bool
+    every: float | str | None
+    policy: str | None
+    out: File | None
+    typed: bool | None
+    details: bool
+    on_change: Words | None
+    max_requests: int | None
+    max_time: float | str | None
+    delay: float | None
+    concurrency: int | None
+    contact: str | None
+    ignore_robots: bool
+    accept_terms: bool
+    browser: Browser
+    headed: bool
+    cookies: File | None
+    storage_state: File | None
+    header: Words | None
+    auth: str | None
+    proxy: str | None
+    ca_bundle: File | None
+    hosts_at_once: int | None
+    workers: int | None
+    scheduler: str | None
+    peer: str | None
+    peers: Words | None
+
+
 def refuse_unknown(options: Mapping[str, Any], known: type) -> None:
     if unknown := options.keys() - known.__annotations__.keys():
         raise TypeError(f"unexpected keyword argument {min(unknown)!r}")

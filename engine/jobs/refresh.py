@@ -9,15 +9,24 @@ from ..store import Store
 from ..store.page_versions import PageVersions
 from ..store.revisits import Refreshes
 from .job import RefreshJob, prepare
-from .options import File, Options, seconds_in
+from .options import File, Options, RefreshOptions, Words, refuse_unknown, seconds_in
 
 DAY = 86400.0
 
 
-def prepare_refresh(db: File, options: Options, everything: bool, policy: str | None, every: str | None) -> RefreshJob:
+def prepare_refresh(
+    db: File,
+    options: Options,
+    everything: bool,
+    policy: str | None,
+    every: float | str | None,
+    on_change: Words | None = None,
+) -> RefreshJob:
     """The crawl's delay, browser mode, seeds, LVS table and limit of inputs serve unless others are given."""
     if policy is not None and policy not in POLICIES:
         raise UsageError(f"--policy must be one of {', '.join(POLICIES)}, not {policy!r}")
+    if on_change is not None and not "".join(on_change).strip():
+        raise UsageError("--on-change takes a command, and this one is empty")
     interval = seconds_in(every, "--every")
     with Store(db) as store:
         urls = [site.url for site in store.searches() if site.form]
@@ -36,7 +45,15 @@ def prepare_refresh(db: File, options: Options, everything: bool, policy: str | 
     job = prepare(urls, earlier | given | {"db": db})
     for label, value, weight in crawls[-1].get("lvs", ()):
         job.lvs.add(label, value, Origin.USER, weight)
-    return RefreshJob(**vars(job), everything=everything, policy=policy, interval=interval)
+    handing = {"on_change": on_change, "owns_stdout": str(job.out) == "-"}
+    return RefreshJob(**vars(job) | handing, everything=everything, policy=policy, interval=interval)
+
+
+def refresh_as_asked(db: File, options: RefreshOptions) -> RefreshJob:
+    refuse_unknown(options, RefreshOptions)
+    rest = cast(Options, {name: value for name, value in options.items() if name in Options.__annotations__})
+    everything, on_change = options.get("all", False), options.get("on_change")
+    return prepare_refresh(db, rest, everything, options.get("policy"), options.get("every"), on_change)
 
 
 def policy_and_interval(job: RefreshJob, refreshes: Refreshes) -> tuple[str, float]:

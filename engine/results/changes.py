@@ -1,8 +1,9 @@
 """The table of `export --changes`: one row for each record that differs from what it was."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import UTC, datetime
+from itertools import chain
 
 from ...forms.extraction.wrapper import Wrapper
 from ...forms.refreshing.changes import Echoes, changed_columns
@@ -16,9 +17,13 @@ from ..store.versions import ChangeSpan, spans
 
 PAGE_COLUMNS = ["url", "title", "text"]
 
+Differences = Iterator[tuple[Row, ChangeSpan]]
+
 
 @contextmanager
-def changes_table(store: Store, name: str, since: str | int | None, site: str | None) -> Iterator[Table]:
+def changes_table(
+    store: Store, name: str, since: str | int | None, site: str | None, with_undone: bool = False
+) -> Iterator[Table]:
     if name not in ("records", "pages"):
         raise UsageError(f"only the records and the pages have changes, and not {name!r}")
     if not (refreshes := Refreshes(store).all()):
@@ -35,8 +40,13 @@ def changes_table(store: Store, name: str, since: str | int | None, site: str | 
         columns = PAGE_COLUMNS if name == "pages" else [column for column in table.columns if column[0] != "_"]
     with store.reading():
 
+        def differences(start: tuple[int, str]) -> Differences:
+            found = _spans(store, searches, start, name == "pages", site)
+            return ((own, span) for own, span in found if _row(span, wrappers.get(span.search_id, Wrapper())))
+
         def rows() -> Iterator[dict[str, str]]:
-            for own, span in _spans(store, searches, start, name == "pages", site):
+            later = ((number, "") for number in range(start[0] + 1, refreshes[-1].number) if with_undone)
+            for own, span in _with_undone(differences(start), map(differences, later)):
                 if row := _row(span, wrappers.get(span.search_id, Wrapper())):
                     row = {name: text for name, text in row.items() if name not in hidden.get(span.search_id, ())}
                     yield row | own | ({SITE_COLUMN: urls[span.search_id]} if urls else {})
@@ -48,9 +58,23 @@ def changes_table(store: Store, name: str, since: str | int | None, site: str | 
         yield Table([*telling, *further], rows, whole=table if name == "records" else None)
 
 
+def _with_undone(net: Differences, later: Iterable[Differences]) -> Differences:
+    """A record that differs only from what it was at a later start has changed, and changed back."""
+    told = set()
+    for is_undone, differences in enumerate(chain([net], later)):
+        for own, span in [one for one in differences if _mark(*one) not in told] if is_undone else differences:
+            told.add(_mark(own, span))
+            yield from [(own, span._replace(old=span.new, new=span.old))] * bool(is_undone)
+            yield own, span
+
+
+def _mark(own: Row, span: ChangeSpan) -> object:
+    return span.search_id, span.key, tuple(own.items())
+
+
 def _spans(
     store: Store, searches: Sequence[SearchFacts], start: tuple[int, str], of_pages: bool, site: str | None
-) -> Iterator[tuple[Row, ChangeSpan]]:
+) -> Differences:
     """Each with the user's own cells, where it is of a look-up's row."""
     if searches and "lookup" in searches[0].learned:
         return row_spans(store.database, searches[0].id, *start)

@@ -33,6 +33,12 @@ class Wanted:
     changes: bool = False
     since: int | str | None = None
     typed: bool | None = None  # None leaves it to the format
+    with_undone: bool = False  # of the changes: also those that a later refresh has undone
+
+
+def usual_table(store: Store) -> str:
+    """A discovery that has harvested nothing gives its pages."""
+    return "pages" if store.is_discovery() and not store.sites() else RECORDS
 
 
 def export(store: Store, target: Path | None, wanted: Wanted, site: str | None, per_site: bool, notify: Notify) -> int:
@@ -46,8 +52,7 @@ def export(store: Store, target: Path | None, wanted: Wanted, site: str | None, 
             )
         return write_graphml(store, target)
     sites = store.sites()
-    # A discovery that has harvested nothing gives its pages.
-    wanted = replace(wanted, table=wanted.table or ("pages" if store.is_discovery() and not sites else RECORDS))
+    wanted = replace(wanted, table=wanted.table or usual_table(store))
     if (site or per_site) and _is_discovered(store, wanted):
         raise UsageError(f"only the records can be exported by site, and not the {wanted.table}")
     site = site and chosen_site(sites, site)
@@ -143,7 +148,7 @@ def _table(store: Store, wanted: Wanted, site: str | None) -> AbstractContextMan
     if wanted.changes:
         from .changes import changes_table
 
-        return changes_table(store, str(wanted.table), wanted.since, site)
+        return changes_table(store, str(wanted.table), wanted.since, site, wanted.with_undone)
     if wanted.table == RECORDS:
         return store.table(site)
     if not _is_discovered(store, wanted):

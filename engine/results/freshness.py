@@ -5,7 +5,7 @@ from collections import Counter
 from datetime import UTC, datetime
 from typing import Any
 
-from ..refresh.schedule import Schedule
+from ..refreshing.schedule import Schedule
 from ..store import Store
 from ..store.lookup_changes import count_changes
 from ..store.page_versions import PageVersions

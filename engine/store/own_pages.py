@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from ...forms.model import Record
+from ...forms.model import Headers, Record
 from .database import to_json
 from .search import SearchStore
 
@@ -16,7 +16,7 @@ SavedFile = dict[str, Any]
 
 class OwnPages:
     def __init__(self, search: SearchStore) -> None:
-        self._store, self._id = search._store, search.id
+        self._store, self._id, self._refresh = search._store, search.id, search.refresh
 
     def _rows(self, columns: str, condition: str, *values: object) -> list[Any]:
         wanted = f"SELECT {columns} FROM record WHERE search_id = ? AND {condition}"
@@ -26,6 +26,13 @@ class OwnPages:
     def count_lacking(self, *, details: bool, files: bool) -> int:
         lacks = ["(details IS NULL AND url IS NOT NULL)"] * details + ["files IS NULL OR files LIKE ?"] * files
         return int(self._rows("count(*)", f"({' OR '.join(lacks)})", *[_IS_PARTIAL] * files)[0][0]) if lacks else 0
+
+    def note_reading(self, key: str, condition: Headers) -> None:
+        """So that this refresh does not read the page again, and a later one can ask whether it has changed."""
+        if condition or self._refresh:
+            noting = "UPDATE record SET details_refresh = ?, details_condition = ? WHERE search_id = ? AND key = ?"
+            with self._store.transaction():
+                self._store.database.run(noting, self._refresh, to_json(dict(condition)), self._id, key)
 
     def has_links(self) -> bool:
         return bool(self._rows("1", "url IS NOT NULL LIMIT 1"))

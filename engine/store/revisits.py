@@ -4,10 +4,11 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, func, insert, select, update
+from sqlmodel import col
 
 from ..base.clock import now
 from .store import Store
-from .tables import refresh, revisit, turn, version
+from .tables import RunRow, refresh, revisit, turn, version
 
 
 class Refresh(NamedTuple):
@@ -54,6 +55,20 @@ class Refreshes:
         with self._store.transaction() as connection:
             is_open = (refresh.c.id == number) & refresh.c.ended_at.is_(None)
             connection.execute(update(refresh).where(is_open).values(ended_at=now()))
+
+    def taken_until(self) -> int:
+        """The last one whose changes are not owed to the user's command."""
+        runs = [
+            run.settings for run in self._store.runs() if run.settings.get("on_change") and "refresh" in run.settings
+        ]
+        taken = [settings["refresh"] for settings in runs if settings.get("is_taken")]
+        return max(taken, default=runs[0]["refresh"] - 1 if runs else len(self.all()))
+
+    def note_taken(self, number: int) -> None:
+        if own := [run for run in self._store.runs() if run.settings.get("refresh") == number]:
+            noting = update(RunRow).where(col(RunRow.id) == own[-1].id)
+            with self._store.transaction() as connection:
+                connection.execute(noting.values(settings=own[-1].settings | {"on_change": True, "is_taken": True}))
 
     def latest_turns(self) -> dict[int, int]:
         """The number of the refresh in which each search last had one."""

@@ -78,6 +78,8 @@ class RecordRow(SQLModel, table=True):
     last_page_id: int = Field(foreign_key="page.id", sa_type=NUMBER)
     details: str | None = None  # a JSON object, once the record's own page has been read
     files: str | None = None  # a JSON array, once its attachments have been saved
+    details_refresh: int | None = Field(default=None, sa_type=NUMBER)  # the latest that read its own page
+    details_condition: str | None = None  # a JSON object: the headers that ask whether that page has changed
 
 
 class VerificationRow(SQLModel, table=True):

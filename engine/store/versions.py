@@ -20,7 +20,7 @@ from .store import Store, shown_details
 Fields = dict[str, str]
 
 _ADD = "INSERT INTO version (refresh_id, search_id, key, change, ended_at) VALUES (?1, ?2, ?3, 'added', ?4)"
-_CLOSE = """
+CLOSE = """
 INSERT INTO version (refresh_id, search_id, key, change, fields, details, started_at, ended_at)
 SELECT ?1, search_id, key, ?5, fields, details, (
     SELECT max(at) FROM (
@@ -84,7 +84,7 @@ class RefreshStore(SearchStore):
         if is_change is None:
             return
         if is_change:
-            self._database.run(_CLOSE, self.refresh, self.id, record.id, at, "changed")
+            self._database.run(CLOSE, self.refresh, self.id, record.id, at, "changed")
         renewal = (
             f"UPDATE record SET fields = ?, url = ?{', details = NULL' * is_change} WHERE search_id = ? AND key = ?"
         )
@@ -110,7 +110,7 @@ class RefreshStore(SearchStore):
         """Records that seemed added become the next versions of earlier ones, which keep their ids."""
         with self._store.transaction():
             for new, old in earlier.items():
-                self._database.run(_CLOSE, self.refresh, self.id, old, now(), "changed")
+                self._database.run(CLOSE, self.refresh, self.id, old, now(), "changed")
                 self._database.run(_OVERWRITE, self.id, old, *self._database.run(_CONTENT, self.id, new).fetchone())
                 self._database.run("DELETE FROM record WHERE search_id = ? AND key = ?", self.id, new)
                 self._database.run(_FORGET, self.refresh, self.id, new)
@@ -136,7 +136,7 @@ class RefreshStore(SearchStore):
         facts = to_json(coverage), to_json(self.learned), self.id
         self._database.run("UPDATE search SET coverage = ?, learned = ? WHERE id = ?", *facts)
         for key in sorted(removed):
-            self._database.run(_CLOSE, self.refresh, self.id, key, now(), "removed")
+            self._database.run(CLOSE, self.refresh, self.id, key, now(), "removed")
             self._database.run("DELETE FROM record WHERE search_id = ? AND key = ?", self.id, key)
 
     def earlier_records(self) -> list[str]:

@@ -34,7 +34,10 @@ class Outfitter:
         return tag.rstrip(AGAIN) in self._briefs
 
     def observe(self, page: Outcome) -> None:
-        self._scout(page.step.part.rstrip(AGAIN), page.step.part).observe(page)
+        scout = self._scout(page.step.part.rstrip(AGAIN), page.step.part)
+        scout.observe(page)
+        if page.records and not self.siblings.wordless and scout.is_wordless(page.step.query):
+            self.siblings.wordless = page.step.query
 
     def _names(self, part: ScopePart, stretch: Stretch) -> Iterator[str]:
         """The whole site has more records to aim at, but may list none without the part's values."""
@@ -123,4 +126,4 @@ def _unheeded(stretch: Stretch, scout: RangeScout) -> str:
         return (
             f"no query found a record, so it is not known how the site takes {label!r}; give a --seed that finds some"
         )
-    return f"the site ignores or misreads {label!r}: in no format that was tried did it list just the records asked for"
+    return f"the site ignores or misreads {label!r}, in every format that was tried"

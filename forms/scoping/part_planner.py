@@ -30,6 +30,7 @@ class Siblings:
     controls: ControlPages = field(default_factory=ControlPages)
     fruitful: dict[frozenset[str], Planner] = field(default_factory=dict)  # the latest that found records
     listing: dict[frozenset[str], Query] = field(default_factory=dict)  # a widest query that matched something
+    wordless: Query | None = None  # a scout's, which matched something
     longest: int = 0  # of all lists so far, and so no cap is much shorter
 
 
@@ -144,7 +145,7 @@ class PartPlanner:
     @property
     def _canary(self) -> Query:
         """A query like the widest, which lists records if the site does so without a keyword."""
-        return self._siblings.listing.get(self._inputs, Query())
+        return self._siblings.listing.get(self._inputs) or self._siblings.wordless or Query()
 
     @property
     def _is_vouched_for(self) -> bool:

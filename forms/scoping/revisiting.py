@@ -12,7 +12,7 @@ from ..model.purposes import TRIAL
 from ..model.query import in_part
 from ..planning.planner import Planner, PlannerMaker
 from ..planning.revisiting.baseline import Baseline, replayed
-from ..planning.revisiting.planner import RevisitPlanner
+from ..planning.revisiting.planner import EMPTY_ANSWERS, RevisitPlanner
 from ..refreshing.policies import Subject
 from ..refreshing.removals import Result
 from .part_planner import PartPlanner, Siblings
@@ -94,9 +94,9 @@ class PartRevisit:
             self.afresh.observe(outcome)
             return
         self.revisit.observe(as_listed(outcome))
-        crawled, listings = self.precedent.crawled, self.revisit.model.ledger.listings.values()
-        is_emptied = not self.revisit.known and all(own.verdict is Verdict.EMPTY and not own.busy for own in listings)
-        if crawled and crawled.planners.priors.held and self.revisit.trouble and is_emptied:
+        crawled, widest = self.precedent.crawled, self.revisit.model.ledger.root.listings.values()
+        is_emptied = any(own.verdict is Verdict.EMPTY and own.doubts >= EMPTY_ANSWERS for own in widest)
+        if crawled and crawled.planners.priors.held and is_emptied and not self.revisit.known:
             self.afresh = crawled.afresh(self._siblings)
 
     def standing(self) -> PartCoverage:

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from ...lvs.labels import labels_match
-from ..model import Outcome, Range, Step, Verdict, with_values
+from ..model import Outcome, Query, Range, Step, Verdict, with_values
 from ..model.purposes import RANGE_PROBE, SPLIT
 from ..planning.behaviour.gauges import Row
 from ..planning.facts import Slice
@@ -27,7 +27,7 @@ class RangeScout:
         self._planner = replace(planners, priors=priors)(None)
         self._model = model = self._planner.model
         self.range, self._search = model.ranges[pair.names[0]], model.spellings[pair.names[0]]
-        self.steps = 0
+        self._holds, self.steps = pair.holds, 0
 
     @property
     def lists_unasked(self) -> bool | None:
@@ -44,7 +44,7 @@ class RangeScout:
     @property
     def shows_quantity(self) -> bool:
         """Whether a column of such values goes by the range's name."""
-        gauges = self.range.gauges.of(self.range.axis.holds) if self.range.axis else []
+        gauges = self.range.gauges.of(self.range.axis.holds if self.range.axis else self._holds)
         return any(labels_match(self.range.label, gauge.column) for gauge in gauges)
 
     def next_step(self, stretch: Stretch) -> Step | None:
@@ -90,6 +90,9 @@ class RangeScout:
             yield item.filters(None, middle) if low is None else item.filters(middle, None)
         yield from filter(None, [item.filters(low, high)])
 
+    def is_wordless(self, query: Query) -> bool:
+        return set(self._model.ledger.template(query.filters)) <= {self.range.name}
+
     def is_denied(self, stretch: Stretch) -> bool:
         """Whether the site lists nothing for the stretch, though it has shown records that lie well within it."""
         item, place = self.range, self._place()
@@ -101,10 +104,12 @@ class RangeScout:
         return bool(is_empty and item.gauge.witnesses(self._model.ledger.sample(place.ids), item.axis, bounds))
 
     def observe(self, outcome: Outcome) -> None:
-        had_rows = bool(self._model.ledger.known)
+        had_rows, had_column = bool(self._model.ledger.known), self.shows_quantity
         self.steps += 1
         self._planner.observe(outcome)
         is_windowless = self.range.name not in self._model.ledger.template(outcome.step.query.filters)
-        if outcome.records and not had_rows and is_windowless:  # a word was lacking, and no spelling has had its chance
+        # No spelling has had its chance while a word was lacking, or a value to aim at.
+        lacked_column = had_rows and not had_column and self.shows_quantity and not self.range.gauge
+        if lacked_column or (outcome.records and not had_rows and is_windowless):
             self.range.settle_on(None)
             self._search.start_again()

@@ -95,7 +95,7 @@ def _try(trial: ValueTrial, item: Input, value: str, page: Outcome, controls: Co
             return
     # One with no "any" may be a setting, such as how to match, and not a filter at all.
     if shows_others or (item.widest is not None and item.type not in ("checkbox", "hidden")):
-        trial.ignored = f"the site ignores {held}: it lists the same records without it"
+        trial.ignored = f"the site ignores {held}, and lists the same records without it"
     else:
         trial.doubts.append(f"the site lists the same with and without {held}, so that may not narrow the table")
 

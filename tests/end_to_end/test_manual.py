@@ -8,13 +8,23 @@ import pytest
 
 from fixtures.register import Register
 from fixtures.server import serve
+from fixtures.town_permits import TownPermits
 from formdiver import engine
 from formdiver.engine.cli import app
 from formdiver.engine.jobs import job, options
 
 ROOT = Path(__file__).parents[2]
 PAGES = ["README.md", "docs/first-crawl.md", "docs/recipes.md", "docs/captures.md", "docs/python.md", "docs/lookup.md"]
+SCOPED = ["docs/parts.md", "docs/watching.md"]
 QUICKLY = {"delay": 0, "browser": "never"}
+
+
+class Growing(TownPermits):
+    """It has a new permit for each run."""
+
+    def __call__(self, hit):
+        self.records += [self.permit(len(self.records)) | {"Town": "Ashby"}] * (hit.path == "/")
+        return super().__call__(hit)
 
 
 def run_commands(block, formdiver):
@@ -31,7 +41,7 @@ def run_python(block, folder):
             names[name](folder)
 
 
-@pytest.mark.parametrize("page", PAGES)
+@pytest.mark.parametrize("page", PAGES + SCOPED)
 def test_the_examples_run(page, formdiver, tmp_path, monkeypatch):
     def prepare(urls, given, *asked):
         return job.prepare(urls, given | QUICKLY, *asked)
@@ -40,7 +50,7 @@ def test_the_examples_run(page, formdiver, tmp_path, monkeypatch):
         monkeypatch.setattr(f"formdiver.engine.{module}.prepare", prepare)
     blocks = re.findall(r"```(sh|python|toml|csv)\n(.*?)```", (ROOT / page).read_text(encoding="utf-8"), re.DOTALL)
     assert blocks
-    with serve(Register(size=90, cap=40)) as server:
+    with serve(Growing(size=24) if page in SCOPED else Register(size=90, cap=40)) as server:
         for kind, block in blocks:
             block = block.replace("https://example.org/search", server.url)
             if kind == "sh":
@@ -52,6 +62,7 @@ def test_the_examples_run(page, formdiver, tmp_path, monkeypatch):
             else:
                 Path("example.toml").write_text(block)
                 assert engine.crawl(server.url, recipe="example.toml").summary["records"] == 90
+    assert page != "docs/watching.md" or "added," in next(Path().glob("news-*.csv")).read_text(encoding="utf-8")
 
 
 def test_the_python_interface_is_documented_and_mirrors_the_flags():
@@ -65,6 +76,10 @@ def test_the_python_interface_is_documented_and_mirrors_the_flags():
     taken = options.LookupOptions.__annotations__.keys() - options.NOT_FOR_LOOKUPS
     assert own - {"url", "from_", "json", "quiet", "verbose"} == taken
     assert flags - {"urls", "json", "preview", "quiet", "verbose"} == options.Options.__annotations__.keys()
+    flags = {parameter.name for parameter in get_command(app).commands["refresh"].params} | {"all"}
+    assert flags - {"db", "everything", "watch", "json", "quiet", "verbose"} == set(
+        options.RefreshOptions.__annotations__
+    )
 
 
 def test_links_between_pages_lead_somewhere():

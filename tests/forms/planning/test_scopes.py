@@ -1,11 +1,14 @@
 """Scopes on sites in memory: every record within, none from outside, and a site that will not heed them is refused."""
 
+import random
 from dataclasses import replace
+from datetime import date, timedelta
 
 import pytest
 
 from fixtures.dated_register import DatedRegister
-from fixtures.register import Register
+from fixtures.register import MENUS, Register
+from fixtures.simulation import random_register
 from formdiver.forms.planning.site_model import Priors
 from formdiver.forms.recipe import Mismatch
 from formdiver.forms.scoping.makers import Planners
@@ -25,7 +28,7 @@ def harvest(site, scope, **priors):
     while step := planner.next_step():
         outcomes.append(planner.screen(site.outcome(step)))
         planner.observe(outcomes[-1])
-        assert len(outcomes) < 600
+        assert len(outcomes) < 2000
     return planner, outcomes
 
 
@@ -188,6 +191,25 @@ def test_a_part_is_not_empty_while_another_setting_shows_records():
     site = Register(90, ("colour", "status"))
     site.records[:] = [one | {"status": "sold"} if one["colour"] == "Rose" else one for one in site.records]
     assert harvest(site, {"Colour": ["Rose"]})[0].known == dated(site, "", "9", colour=["Rose"])
+
+
+def random_scope(seed):
+    """Gives a site that may misbehave in any way, a scope, and the records within it."""
+    dice, site = random.Random(seed), random_register(seed)
+    site = replace(site, inputs=tuple(dict.fromkeys((*site.inputs, "colour", "found"))))
+    first, last = sorted(str(date(2024, 1, 1) - timedelta(dice.randrange(4200))) for _ in range(2))
+    first, last = dice.choice(((first, last), (first, last), (first, ""), ("", last)))
+    colours = dice.sample(MENUS["colour"], dice.randrange(4))
+    scope = {"Date found": [f"{first}..{last}"]} | ({"Colour": colours} if colours else {})
+    return site, scope, dated(site, first, last or "9", **({"colour": colours} if colours else {}))
+
+
+@pytest.mark.parametrize("seed", [*range(10), 28, 102])
+def test_no_record_is_from_outside_and_a_proof_is_true(seed):
+    site, scope, within = random_scope(seed)
+    planner, _ = harvest(site, scope)
+    assert planner.known <= within
+    assert planner.known == within or not planner.coverage().is_proved
 
 
 def test_the_stored_outcomes_are_all_its_state():

@@ -1,5 +1,6 @@
-"""A look-up's rows, its queries, and the records that each of those found."""
+"""A look-up's rows, its queries, and the records that each of those found; when own pages were read."""
 
+import sqlalchemy as sa
 from alembic import op
 
 from formdiver.engine.store.migrations.shapes import FLAG, NUMBER, TEXT, refers, table
@@ -10,6 +11,8 @@ down_revision = "0003"
 
 def upgrade() -> None:
     _add_lookups()
+    op.add_column("record", sa.Column("details_refresh", NUMBER))
+    op.add_column("record", sa.Column("details_condition", TEXT))
 
 
 def _add_lookups() -> None:

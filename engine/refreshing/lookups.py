@@ -15,13 +15,14 @@ from ..store.lookup_changes import LatestAnswer, LookupRevisions
 from ..store.lookups import Lookups
 from ..store.revisits import Revisit
 from ..store.store import SearchFacts
+from .own_pages import read_own_pages
 from .schedule import Schedule
 from .writer import ChangeWriter
 
 
 async def refresh_lookup(run: Run, site: SearchFacts, schedule: Schedule, everything: bool) -> None:
     number, has_details = schedule.refresh.number, "details" in site.learned
-    job = replace(run.job.as_asked(site.asked), details=has_details)
+    job = replace(run.job.as_asked(site.asked), details=has_details or run.job.details)
     # Until a row has found something, the first records may be yet to come, and with them the wrapper.
     has_matches = Lookups(SearchStore(run.store, site.id)).matched
     reader = reader_for(job.recipe, site.learned | {"learning": False} if has_matches else site.learned)
@@ -30,7 +31,8 @@ async def refresh_lookup(run: Run, site: SearchFacts, schedule: Schedule, everyt
     if not lookups.has_queries():
         raise FormdiverError(f"the list in {run.store.place} has not been looked up; run its command again")
     schedule.know(_subject(answer, schedule) for answer in revisions.answers())
-    if not (is_first or schedule.has_work(run.budget, everything) or (has_details and schedule.has_ended)):
+    has_work = is_first or run.job.details or schedule.has_work(run.budget, everything)
+    if not (has_work or (has_details and schedule.has_ended)):
         return
     due = schedule.due(run.budget, everything)
     lookups.requeue(map(int, set(due).difference(schedule.begun.due if schedule.begun else ())), afresh=True)
@@ -39,7 +41,8 @@ async def refresh_lookup(run: Run, site: SearchFacts, schedule: Schedule, everyt
         async with asking(run, job, writer, reader) as asked:
             await asked.ask_rows()
             _conclude(asked, writer, schedule, set(due))
-            await asked.read_own_pages()
+            if asked.queries.harvest.records:
+                await read_own_pages(asked.reporter, asked.queries.fetcher, writer)
     except Mismatch as error:
         raise FormdiverError(f"{site.url} has changed since the look-up: {error}") from None
 

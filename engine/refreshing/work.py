@@ -29,7 +29,7 @@ class Refreshing(Work):
 
     def begin(self) -> None:
         refresh = self._refreshes.begin(*policy_and_interval(self._job, self._refreshes))
-        self.run.store.note_settings({"refresh": refresh.number})
+        self.run.store.note_settings({"refresh": refresh.number, "on_change": bool(self._job.on_change)})
 
     @cached_property
     def _refresh(self) -> Refresh:

@@ -3,6 +3,7 @@
 from ...forms.extraction.extractor import Extractor
 from ...forms.extraction.identity.likeness import is_alike
 from ...forms.extraction.markup.links import canonical
+from ...forms.extraction.wrapper import Wrapper
 from ...forms.model import Learned, Outcome, Record
 from ...forms.refreshing.changes import Echoes, changed_columns, gained_columns, has_changed
 from ...forms.refreshing.pairing import displaced, successors
@@ -15,6 +16,17 @@ class ChangeWriter(RefreshStore):
     def __init__(self, store: Store, search_id: int, refresh: int, extractor: Extractor) -> None:
         super().__init__(store, search_id, refresh)
         self._extractor, self.echoes = extractor, Echoes.known_to(self.learned)
+
+    @property
+    def wrapper(self) -> Wrapper:
+        """By which values are compared."""
+        return self.echoes.beside(self._extractor.wrapper)
+
+    def disregard(self, columns: list[str]) -> None:
+        """They change by themselves."""
+        if columns:
+            self.echoes.columns += columns
+            self.remember({"echoes": list(self.echoes.columns)})
 
     def screen(self, outcome: Outcome, learned: Learned) -> Learned:
         usual = dict.fromkeys(self.columns, "")
@@ -29,7 +41,7 @@ class ChangeWriter(RefreshStore):
 
     def reconcile(self, missed: list[str], records: int, *, has_key: bool) -> dict[str, str]:
         """Corrects the changes by what only the whole turn shows. Gives the earlier ids of seeming newcomers."""
-        wrapper = self.echoes.beside(self._extractor.wrapper)
+        wrapper = self.wrapper
         earlier: dict[str, str] = {}
         if not has_key and (added := self.added_records()):
             self.exchange(swapped := displaced({key: old for key, old, _ in self.revisions()}, added, wrapper))

@@ -13,7 +13,7 @@ from ...forms.scoping.makers import Planners
 from ...forms.scoping.revisiting import Revisits
 from ..base.clock import now
 from ..base.errors import FormdiverError
-from ..crawling.details import read_details
+from ..base.wording import OWN_PAGES
 from ..crawling.finder import finder_for
 from ..crawling.harvest import Harvest, planner_maker
 from ..crawling.reporter import Reporter
@@ -22,6 +22,7 @@ from ..runs.run import Run
 from ..store.revisits import Revisit
 from ..store.store import SearchFacts
 from .conditional import QueryRevisits
+from .own_pages import read_own_pages
 from .precedents import Precedents
 from .schedule import Schedule
 from .writer import ChangeWriter
@@ -29,10 +30,10 @@ from .writer import ChangeWriter
 
 async def refresh_site(run: Run, site: SearchFacts, schedule: Schedule, everything: bool) -> None:
     has_details = "details" in site.learned
-    if not schedule.has_work(run.budget, everything) and not (has_details and schedule.has_ended):
+    if not (run.job.details or schedule.has_work(run.budget, everything) or (has_details and schedule.has_ended)):
         return
     try:
-        job = replace(run.job.as_asked(site.asked), details=has_details)
+        job = replace(run.job.as_asked(site.asked), details=has_details or run.job.details)
         await FormTurn(run, job, site, schedule, everything).take()
     except Mismatch as error:
         raise FormdiverError(f"{site.url} has changed since the crawl: {error}") from None
@@ -43,7 +44,8 @@ class FormTurn:
         self._run, self._job, self._site, self._schedule, self._everything = run, job, site, schedule, everything
         self._reader = reader_for(job.recipe, site.learned | {"learning": False})
         self._writer = ChangeWriter(run.store, site.id, schedule.refresh.number, self._reader.extractor)
-        self._coverage = site.coverage  # it stands until the turn has ended
+        listed = tuple(gap for gap in site.coverage.gaps if not gap.query.startswith(OWN_PAGES))
+        self._coverage = replace(site.coverage, gaps=listed)  # it stands until the turn has ended
         self._due: list[str] = []
 
     async def take(self) -> None:
@@ -58,8 +60,7 @@ class FormTurn:
                     schedule.turns.begin(schedule.refresh.number, schedule.rows, self._due)
                     await QueryRevisits(reporter, fetcher, self._writer).ask()
                     self._conclude()
-                if job.details:
-                    await read_details(reporter, fetcher)
+                await read_own_pages(reporter, fetcher, self._writer)
 
     def _new_planner(self, planners: Planners) -> Revisits:
         schedule, precedents = self._schedule, Precedents(self._run.store, self._site, planners)
@@ -70,7 +71,7 @@ class FormTurn:
         return self._planner
 
     def _report(self, harvest: Harvest, with_plan: bool) -> Coverage:
-        if with_plan and harvest.gaps:
+        if with_plan and (harvest.gaps or harvest.job.details):
             self._writer.describe(coverage=self._coverage.with_gaps(harvest.gaps))
         return Coverage.unknown("the refresh is under way")
 
