@@ -19,6 +19,7 @@ from .readings import DataType, Notation, Reading, Readings, plain
 
 LONGEST = 64  # characters of a number or a date
 FEW_WORDS = 3  # a column may have many of so few, such as "waived" and "exempt", and still be one of amounts
+PATIENCE = 2_000  # values of many kinds, none of them a number or a date, after which a column is text
 SLIPS = 0.02  # the share of the telling values that may be in another notation
 
 _NINES = str.maketrans("12345678", "9" * 8)
@@ -111,6 +112,8 @@ class ColumnSurvey:
             return
         if len(self._words) <= FEW_WORDS:
             self._words.add(text)
+        elif self._filled - self._blanks >= PATIENCE and not (self._amounts or self._moments or self._declared):
+            self._is_text = True
 
     def _add_amount(self, text: str, site: str) -> bool:
         shape = _INNER_ZEROS.sub(lambda zeros: "9" * len(zeros[0]), text.translate(_NINES))

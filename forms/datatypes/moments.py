@@ -21,17 +21,19 @@ _TIME = re.compile(
     r"(?:[:时時点點h](?P<minute>\d\d)分?(?::?(?P<second>\d\d)(?:[.,](?P<fraction>\d{1,6})0*)?秒?)?"
     r"|[时時点點]|(?= ?[AaPp]))"
     r"(?: ?(?P<half>[AaPp])\.? ?[Mm]\.?| Uhr)?"
-    r"(?: ?(?P<zone>Z|(?:UTC|GMT)?(?P<sign>[-+])(?P<hours>[01]?\d)(?::?(?P<minutes>[0-5]\d))?|UTC|[A-Z]{1,3}T|MES?Z))?$"
+    r"(?: ?(?P<zone>[Zz]|(?:UTC|GMT)?(?P<sign>[-+])(?P<hours>[01]?\d)(?::?(?P<minutes>[0-5]\d))?"
+    r"|UTC|[A-Z]{1,3}T|MES?Z))?$"
 )
 _IN_FIGURES = re.compile(r"(\d{1,4}) ?([-/.]) ?(\d\d?) ?\2 ?(\d{1,4})\.?")
 _IN_CHINESE = re.compile(r"(?:公元|西元)?(\d{2,4}) ?(年) ?(\d\d?) ?月 ?(\d\d?) ?[日号號]?")
-_COMPACT = re.compile(r"(\d{3,4})()(\d\d)(\d\d)")
+_COMPACT = (re.compile(r"(\d{3}|(?:19|20)\d\d)()(0\d|1[0-2])(\d\d)"), re.compile(r"(\d\d)()(\d\d)((?:19|20)\d\d)"))
 _CHINESE_WEEKDAY = re.compile(r" ?\(?(?:星期|[周週]|(?<=\())[一二三四五六日天]\)?")
 _NUMERALS = str.maketrans("〇○零Ｏ一二三四五六七八九", "0000123456789")
 
 Parts = tuple[int, int, int]  # year, month, day
 
 
+@lru_cache(maxsize=8192)
 def moments_in(text: str, header: ColumnName) -> tuple[Readings, bool]:
     """Of a text that is `plain`. Also whether its year has two digits that may be of either century."""
     if not text.isascii():
@@ -59,7 +61,8 @@ def _in_figures(text: str) -> str:
 
 
 def _candidates(text: str, header: ColumnName) -> tuple[list[tuple[Notation, Parts]], bool]:
-    found = _IN_FIGURES.fullmatch(text) or _IN_CHINESE.fullmatch(text) or (header.is_date and _COMPACT.fullmatch(text))
+    layouts = (_IN_FIGURES, _IN_CHINESE, *_COMPACT * header.is_date)
+    found = next(filter(None, (layout.fullmatch(text) for layout in layouts)), None)
     if not found:
         return _in_words(text)
     first, gap, second, third = found.groups()
@@ -138,4 +141,4 @@ def _zone(name: str | None, sign: str | None, hours: str | None, minutes: str | 
     if sign:
         offset = timezone(int(f"{sign}1") * timedelta(hours=int(hours or 0), minutes=int(minutes or 0)))
         return str(offset), offset
-    return ("UTC", UTC) if name in ("Z", "UTC", "GMT") else (name or "", None)
+    return ("UTC", UTC) if name in ("Z", "z", "UTC", "GMT") else (name or "", None)

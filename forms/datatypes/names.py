@@ -10,6 +10,7 @@ from ..words.vocabulary import IDENTIFIER_WORDS
 from .readings import has_ideographs, plain
 
 _LABELS = IDENTIFIER_WORDS | LABELS
+_GLUED_ID = re.compile(r"\w{4,}(?<!pa|qu|al|br)id")  # "userid", and not "unpaid"
 _COUNTING = re.compile(r"(?:\b(?:number|no|num|nr)|#)\.? of\b|^(?:num|total) (?!\d)")
 
 
@@ -30,7 +31,8 @@ class ColumnName:
         is_quantity = bool(_COUNTING.search(core)) or words[-1] in QUANTITIES or core.endswith(tuple(QUANTITY_SIGNS))
         is_date = says_date(whole)
         # The noun that counts is the last in English, and the first in "Code postal" or "Phone at work".
-        is_label = words[-1] in _LABELS or core.endswith(LABEL_ENDINGS) or (words[0] in OPENING_LABELS and not is_date)
+        is_label = words[-1] in _LABELS or bool(_GLUED_ID.fullmatch(words[-1]))
+        is_label |= core.endswith(LABEL_ENDINGS) or (words[0] in OPENING_LABELS and not is_date)
         magnitude = re.search(r"[(/:][^每]*?([百千]?[万萬]|[亿億])", whole)
         is_republic = calendar_named(name) is Calendar.REPUBLIC
         return cls(

@@ -11,7 +11,7 @@ Value = int | Decimal | date  # a datetime is a date too
 _PLAIN = (
     {wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)}
     | dict.fromkeys(map(ord, "−–‐‑"), ord("-"))
-    | dict.fromkeys(map(ord, "\u200b\u200e\u200f"))
+    | dict.fromkeys(map(ord, "\u200b\u200e\u200f\ufeff"))
     | {ord("’"): ord("'")}
 )
 

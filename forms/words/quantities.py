@@ -34,7 +34,7 @@ MEASURES = _words(
     "pp. pcs units stk. stück tag tage jahr jahre jour jours ans días años "
     "米 千米 公里 公尺 厘米 公分 毫米 平方米 平米 平方公尺 平方公里 立方米 公顷 公頃 亩 畝 坪 克 "
     "千克 公斤 斤 吨 噸 公噸 升 千瓦 "
-    "人 人次 名 户 戶 个 個 件 次 家 台 套 辆 輛 册 冊 页 頁 股 分 分钟 分鐘 小时 小時 天 个月 個月 年 岁 歲"
+    "字节 字 人 人次 名 户 戶 个 個 件 次 家 台 套 辆 輛 册 冊 页 頁 股 分 分钟 分鐘 小时 小時 天 个月 個月 年 岁 歲"
 ) | {"sq ft", "sq. ft.", "sq m"}
 NO_VALUE = _words("n/a na n.a. none null nil unknown tbd tba k.a. s/o 无 無 暂无 暫無 未知 不详 不詳")
 

@@ -59,6 +59,9 @@ ENGLISH = """
     Issued = 2020-02-01 | 2020/2/3 | 9999-12-31 = date = 2020-02-01 | 2020-02-03 | 9999-12-31
     Issued = 1/15/2020 12:00:00 AM | 1/2/2020 12:00:00 AM = date = 2020-01-15 | 2020-01-02
     issueDate = 20200201 | 20191231 = date = 2020-02-01 | 2019-12-31
+    Date filed = 02112026 | 12312025 = date = 2026-02-11 | 2025-12-31
+    Date argued = \ufeff4-27-26 | 4-2-26 = date = 2026-04-27 | 2026-04-02
+    Unpaid = 12 | 7 = integer = 12 | 7
     Filed = 1/15/2020 1:05 PM | 1/2/2020 = datetime = 2020-01-15 13:05:00 | 2020-01-02 00:00:00
     Filed = May 5, 2020 at 12:30 a.m. | 5 May 2020, 9pm = datetime = 2020-05-05 00:30:00 | 2020-05-05 21:00:00
     Filed = 2020-05-05T10:00:00.25Z | 2020-05-05 10:00 -0530 = datetime = 2020-05-05 10:00:00.250000+00:00 UTC | 2020-05-05 10:00:00-05:30 UTC-05:30
@@ -122,6 +125,7 @@ STAYING_TEXT = """
     Reg. no. = 1 | 22
     Case # = 1 | 22
     licenseNumber = 1 | 22
+    userid = 1 | 22
     Licence = 1 | 22
     ZIP code = 2134 | 98101
     Code postal = 1000 | 75001
@@ -173,6 +177,11 @@ def test_one_late_value_settles_a_column_and_one_slip_does_not_unsettle_it():
 def test_many_of_one_word_leave_a_column_of_amounts_and_a_stray_figure_makes_none():
     assert column_type("Fee", ["waived"] * 30 + ["$5"] * 10).type is DataType.INTEGER
     assert column_type("Status", ["open"] * 95 + ["5"] * 5).type is DataType.TEXT
+
+
+def test_a_column_is_given_up_only_after_many_different_words():
+    assert column_type("Fee", ["waived"] * 3000 + ["$5"] * 3000).type is DataType.INTEGER
+    assert column_type("Fee", [f"see note {n}" for n in range(3000)] + ["$5"] * 3000).type is DataType.TEXT
 
 
 def test_figures_on_two_lines_are_two():
