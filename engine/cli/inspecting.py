@@ -81,6 +81,9 @@ def _page_lines(page: dict[str, Any]) -> Iterator[str]:
         yield "  No forms."
     if sent := page["submission"]:
         yield f"  The empty query would send: {sent['method']} {sent['url']} {(sent['body'] or '')[:400]}"
+    yield from (
+        f"  {step}: {'found' if is_found else 'not on this page'}" for step, is_found in page.get("steps", {}).items()
+    )
     if page.get("details"):
         yield "  As a record's own page:"
         yield from (f"    {name}: {text}" for name, text in page["details"].items())

@@ -51,6 +51,9 @@ def _as_corrected(page: Page, recipe: Recipe) -> dict[str, Any]:
         "gaps": list(outcome.unexplained),
         "faults": effect.faults,
     }
+    if recipe.steps:
+        document = parse(page, recipe.encoding)
+        described["steps"] = {str(one): one.element_in(document) is not None for one in recipe.steps if one.target}
     if recipe.examples:
         described["recipe"] = effect.recipe.to_data()
     try:

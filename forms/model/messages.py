@@ -38,7 +38,7 @@ class Hints(TypedDict, total=False):
     layout: dict[str, Any]  # how to read a JSON body
     encoding: str  # in which the forms of a rendered page are sent
     end: list[Any]  # how the source of a rendered page's rows ended, unless with a page's end tags (SourceEnd)
-    data: list[Any]  # the replies behind a rendered page, where a recipe takes columns from them
+    data: list[str]  # the JSON behind a rendered page, where a recipe may take columns from it
     cut: bool  # the body is the whole part of a reply that kept breaking off
     undecodable: str  # the charset in which some bytes behind a rendered page did not decode
     concealed: list[list[str]]  # what the site's style sheet hides among the records (Concealed)

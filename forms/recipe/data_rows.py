@@ -9,7 +9,7 @@ from typing import Any
 from ..extraction.identity.likeness import is_link
 from ..model import Outcome, Page, Record
 from ..parser import Document
-from ..scripted.data import EACH, Flat, Path, fields_of, rows_at
+from ..scripted.data import EACH, Flat, Path, decoded, fields_of, rows_at
 from ..scripted.formats import gist, without_markup
 from ..scripted.layout import MOST_MATCHED, match_rows
 from .picks import JSON, Pick
@@ -50,7 +50,7 @@ class DataRows:
         """For a page that a browser has drawn. A record's row is the one that holds its values."""
         if not (self._is_wanted and outcome.records):
             return outcome
-        replies: list[Any] = page.hints.get("data", [])
+        replies = list(map(decoded, page.hints.get("data", ())))
         lists = [rows_at(data, self.path) or [] for data in replies] if self.path is not None else replies
         rows: dict[int, Flat] = {}
         for data in lists:

@@ -20,7 +20,8 @@ from .settings import Mismatch
 
 OTHER_PAGES = 4  # on which a selector is tried too
 KIN = 0.34  # of its shape that another record shares with the example
-MOST_ANCHORS, MOST_LEVELS, MOST_ROWS = 8, 8, 60
+MOST_ANCHORS, MOST_LEVELS, MOST_ROWS, MOST_RIVALS = 8, 8, 40, 16
+MOST_PARTS = 12  # of a record, which may each look like a record themselves
 
 Listing = list[tuple[HtmlElement, Document]]
 
@@ -89,10 +90,15 @@ class Teacher:
         holders = {name: holders_of(value, place) for name, value in self._examples.items()}
         anchors = [one for held in sorted(holders.values(), key=len) for one in held[:MOST_ANCHORS]]
         levels = (level for one in anchors for level in [one, *one.iterancestors()][:MOST_LEVELS])
+        listed: set[HtmlElement] = set()  # the records of the lessons so far; what holds many of them is no record
         for record in dict.fromkeys(level for level in levels if level.tag not in ("body", "html")):
+            if sum(one in listed for one in record.iterdescendants()) > MOST_PARTS:
+                continue
             rivals = {name: self._picks(name, record, holders[name], document) for name in holders}
             if all(rivals.values()) and (selector := self._selector(record, document)):
-                yield self._lesson(record, selector, rivals, document)
+                lesson = self._lesson(record, selector, rivals, document)
+                listed.update(select(document.root, selector) if lesson.is_list else ())
+                yield lesson
 
     def _picks(self, name: str, record: HtmlElement, holders: Sequence[HtmlElement], page: Document) -> list[Pick]:
         found: list[Pick] = []
@@ -108,7 +114,7 @@ class Teacher:
             tried = [Pick(*place) for place in places] + cut * (value != text)
             found += exact_picks([record], value, page, [name])
             found += [pick for pick in tried if pick.value_in([record], page) == value]
-        return list(dict.fromkeys(found))
+        return list(dict.fromkeys(found))[:MOST_RIVALS]
 
     def _selector(self, record: HtmlElement, document: Document) -> str | None:
         """The one that finds the most elements like the record, and the fewest others."""
@@ -146,8 +152,18 @@ class Teacher:
         is_list = any(len(select(page.root, selector)) > 1 for page in {page for _, page in rows})
         is_whole = record.tag not in ("td", "th") and (len(shape_of(record)) > 1 or record.tag in ("li", "tr", "dt"))
         varied = {tuple(pick.value_in([row], page) for pick in picks.values()) for row, page in rows}
-        count = sum(sum(map(bool, values)) for values in varied)
+        examples = self._examples.values()
+        count = sum(_likeness(*pair) for values in varied for pair in zip(values, examples, strict=True))
         inside = sum(not pick.query.startswith(("following", "preceding")) for pick in picks.values())
         merit = (is_list, is_whole, count, inside, len(squeezed(record.text_content())))
         placed = {name: replace(pick, is_optional=True, place=f"--example {name}") for name, pick in picks.items()}
         return Lesson(selector, placed, merit, is_list and is_whole)
+
+
+def _likeness(value: str, example: str) -> int:
+    """A name among codes tells of rows that are the fields of a record, and not the records."""
+
+    def is_coded(text: str) -> bool:
+        return sum(map(str.isdigit, text)) > len(text) / 3
+
+    return 0 if not value else 1 if is_coded(value) == is_coded(example) else -1

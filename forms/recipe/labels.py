@@ -21,9 +21,11 @@ def plain_label(text: str) -> str:
 def labelled(record: HtmlElement, label: str) -> HtmlElement | str | None:
     wanted = plain_label(label)
     if record.tag == "tr" and (cells := headed_cells(record)):
-        under = next((cell for name, cell in cells.items() if plain_label(name) == wanted), None)
+        under = next((cell for name, cell in cells.items() if name == label or plain_label(name) == wanted), None)
         if under is not None:
             return under
+    if wanted not in plain_label(record.text_content()):
+        return None
     spaced = r"\s*".join(map(re.escape, wanted))
     inline = re.compile(rf"(?<!\w){spaced}\s*[{_COLONS}]", re.IGNORECASE)
     for piece in record.xpath(".//text()[normalize-space()][not(parent::script or parent::style)]"):
@@ -50,7 +52,7 @@ def headed_cells(row: HtmlElement) -> Cells:
     return {} if table is None else _cells_by_row(table).get(row, {})
 
 
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=32)
 def _cells_by_row(table: HtmlElement) -> dict[HtmlElement, Cells]:
     rows = rows_of(table)
     if not (header := header_of(table, rows)) or header.is_stacked:

@@ -63,7 +63,7 @@ def patterns_for(value: str, text: str) -> Iterator[str]:
     before, _, after = text.partition(value)
     lead = re.search(r"(?:[^\W\d]{1,20}\W*|\W+)$", before)
     tail = re.match(r"\s*[^\w\s]|\s*[^\W\d]{1,20}", after)
-    shape = re.sub(r"\d+", r"\\d+", _escaped(value)) if sum(map(str.isdigit, value)) > len(value) / 3 else ""
+    shape = _shape_of(value) if sum(map(str.isdigit, value)) > len(value) / 3 else ""
     marks = re.search(r"[^\w\s]\s*$", before)
     openings = ["^"] if not before else [_escaped(one[0]) for one in (marks, lead) if one]
     closing = "$" if not after else _escaped(tail[0]) if tail else ""
@@ -88,6 +88,14 @@ def holders_of(value: str, root: HtmlElement) -> list[HtmlElement]:
         pending += reversed(inner)
         found += [element] * (not inner and element.tag != "body")
     return found
+
+
+def _shape_of(code: str) -> str:
+    """A pattern for other codes and dates like it."""
+    parts = re.findall(r"\d+|[A-Za-z]+|.", code)
+    return "".join(
+        r"\d+" if one.isdigit() else "[A-Za-z]+" if one.isascii() and one.isalpha() else _escaped(one) for one in parts
+    )
 
 
 def _escaped(text: str) -> str:

@@ -11,6 +11,7 @@ from lxml.html import HtmlElement
 
 from ..extraction.application import Extraction
 from ..extraction.markup.selectors import select
+from ..html.lines import breaks_in
 from ..html.text import is_hidden, text_of
 from ..model import Record
 from ..parser import Document
@@ -80,16 +81,19 @@ class StatedRows:
         found, read = Extraction(), []
         heads = {row[0] for row, _ in rows if row}
         for row, record in rows:
-            values = {}
+            values, beside = {}, []
             for pick in self._picks:
                 hits = pick.hits(row)
                 if pick.source == XPATH and hits:
-                    read += _outside(pick, hits[0], row, heads)
+                    beside += _outside(pick, hits[0], row, heads)
                 if value := pick.found_in(hits, document):
                     values[pick.slot] = value
-            if record or any(pick.cut(values.get(pick.slot, "")) for pick in self._picks):
+            read += beside
+            cut = [pick.cut(values[pick.slot]) for pick in self._picks if pick.slot in values]
+            if record or any(cut):
                 record = record or Record(self._identify(values), {})
-                found.records.append(replace(record, fields=record.fields | values))
+                lines = breaks_in(cut, [*row, *beside]) | record.lines
+                found.records.append(replace(record, fields=record.fields | values, lines=lines))
                 found.rows.append(row)
                 found.elements.extend(row)
         return found, read

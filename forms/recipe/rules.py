@@ -7,6 +7,7 @@ from lxml.html import HtmlElement
 
 from ..extraction.application import Extraction
 from ..extraction.extractor import Extractor
+from ..extraction.markup.links import fits
 from ..extraction.markup.selectors import select
 from ..extraction.markup.sources import repeated_form
 from ..html.text import squeezed
@@ -41,6 +42,7 @@ class Rules:
         self._lists = self._html_lists = self._records = self._empty_pages = self._selector_misses = 0
         self._labels: dict[str, None] = {}
         self._filled: dict[str, None] = {}  # the learned columns that some record has
+        self._merged: str | None = None  # a key that different rows of one page share
         self.is_trusted = False  # an earlier run has read the first pages
 
     def meet(self, blank: Document) -> None:
@@ -78,7 +80,11 @@ class Rules:
 
     def doubts_about_silence(self, step: Step, document: Document) -> tuple[str, ...]:
         """For a page with no records that does not say so."""
-        if self._recipe.selector and (rows := self._guessed(step, document).records):
+        rows = self._guessed(step, document).records if self._recipe.selector else []
+        # A lone one is more often a heading, unless it links as the site's records do.
+        if len(rows) > 1 or any(
+            fits(url, self._extractor.wrapper.link_shape) for one in rows for url in one.fields.values()
+        ):
             return (omission(" ".join(rows[0].fields.values())),)
         return (UNSAID,) * bool(self.statements.has_met_empty and step.query.filters and step.page == 1)
 
@@ -119,6 +125,8 @@ class Rules:
         if outcome.records and self._html_lists and (lacking := self._stand_ins.lacking(self._slots_beyond(page))):
             pick = next(pick for pick in self._recipe.columns.picks.values() if pick.slot in lacking)
             raise Mismatch(f"{pick.place}: {NOT_IN_REPLY}")
+        if self._recipe.key and self._merged is None:
+            self._merged = self.table.merged_in(outcome.records)
         self._lists += bool(outcome.records)
         self._records += len(outcome.records)
         self._empty_pages += outcome.verdict is Verdict.EMPTY and bool(outcome.step.query.filters)
@@ -156,12 +164,14 @@ class Rules:
                 if column.name not in self._filled and not _were_met(column.sources, pattern.known):
                     yield f"the column {column.name!r} matches nothing; give it under [records.columns] with css"
 
-    def remarks(self) -> list[str]:
-        """On what has had no effect, and may be right all the same. Each is made once."""
+    def remarks(self) -> Iterator[str]:
+        """On what looks like a mistake, and may be right all the same. Each is made once."""
         has_news, self._empty_pages = self._empty_pages, 0
         if self._recipe.empty and has_news and not self.statements.has_met_empty:
-            return [f"the recipe's empty = {self._recipe.empty[0]!r} was on none of the pages without records"]
-        return []
+            yield f"the recipe's empty = {self._recipe.empty[0]!r} was on none of the pages without records"
+        if self._merged:
+            yield f"rows that differ share the key {self._merged!r}, and count as one record"
+            self._merged = ""
 
 
 def _were_met(sources: list[str], known: list[str]) -> bool:

@@ -9,7 +9,7 @@ from ..extraction.application import Extraction
 from ..html.text import is_hidden, text_of
 from ..model import Response, Verdict
 from ..parser import Document
-from ..scripted.data import leaves
+from ..scripted.data import decoded, leaves
 from ..statements.totals import best_total, totals_in
 from .data_rows import by_name, page_at, texts_for
 from .labels import plain_label
@@ -25,14 +25,14 @@ class Statements:
         self.frame = ""  # the text of the blank form's page
         self.has_met_total = self.has_met_empty = False
 
-    def of_page(self, response: Response, document: Document, found: Extraction, data: Sequence[Any]) -> Response:
+    def of_page(self, response: Response, document: Document, found: Extraction, data: Sequence[str]) -> Response:
         """`data` are the replies behind a page that a browser has drawn."""
         if phrase := self.says_empty(document, found):
             return Response(Verdict.EMPTY, message=phrase)
         if not self._total:
             return response
         if self._total.source == JSON:
-            return self._with_total(response, self._in_data(data[-1]) if data else "", len(found.records))
+            return self._with_total(response, self._in_data(decoded(data[-1])) if data else "", len(found.records))
         body = next(document.root.iter("body"), document.root)
         text = self._total.value_in([document.root if self._total.source else body], document)
         return self._with_total(response, text, len(found.records))

@@ -68,10 +68,15 @@ class StatedTable:
             return outcome
         wrapper = self._wrapper()
         identify = Identifier(replace(wrapper, key=self._key, open_key=False) if self._key else wrapper)
-        rows = [(self.columns.filled(record.fields), record.url) for record in outcome.records]
-        return replace(
-            outcome, records=tuple(Record(identify(row), row, self._own_page(row, url)) for row, url in rows)
-        )
+        rows = ((self.columns.filled(record.fields), record) for record in outcome.records)
+        records = (Record(identify(row), row, self._own_page(row, one.url), one.lines) for row, one in rows)
+        return replace(outcome, records=tuple(records))
+
+    def merged_in(self, records: Iterable[Record]) -> str | None:
+        """A value of the key that different rows have."""
+        firsts: dict[str, Record] = {}
+        other = next((one for one in records if firsts.setdefault(one.id, one).fields != one.fields), None)
+        return other and ", ".join(other.fields.get(name, "") for name in self._key)
 
     def _own_page(self, fields: Fields, learned: str | None) -> str | None:
         if self._link:

@@ -128,7 +128,9 @@ def test_columns_hold_in_a_learned_request_and_in_its_capture(harvest):
 def test_a_saved_request_holds_no_token_and_is_vouched_for_by_the_page(harvest, in_browser):
     site = Permits(script="post")
     with serve(site) as server:
-        first = harvest(server, browser="auto", save_recipe="saved.toml")
+        first = harvest(server, browser="auto", save_recipe="saved.toml", record="c.warc.gz")
+        replayed = crawl(replay="c.warc.gz", recipe=recipe("records.columns.clerk.json = 'staff.code'"))
+        assert sorted(row["clerk"] for row in replayed.records()) == sorted(one["staff"]["code"] for one in PERMITS)
         text = Path("saved.toml").read_text()
         assert "request" in tomllib.loads(text)["learned"] and site.token not in text
         lesson, site.token = len(in_browser), "t0k3n-of-another-session"

@@ -61,6 +61,11 @@ def test_learned_columns_are_added_unless_they_say_the_same():
     assert found.columns == ["who", "Permit", "Permit_url", "Town", "Issued"]
 
 
+def test_a_value_keeps_its_lines():
+    found = effect("[records]\nselector = 'li'\ncolumns.to = 'p'", "<li>A<p>1 Mill Lane<br>Ayle</p><li>B<p>Crag</p>")
+    assert [record.shown["to"] for record in found.outcome.records] == ["1 Mill Lane\nAyle", "Crag"]
+
+
 def test_json_fields():
     body = json.dumps({"n": "46", "menu": [{"a": "x" * 999, "b": 2}] * 9, "found": {"all": PERMITS[:2]}})
     recipe = "total.json = 'n'\n[records]\njson = 'found.all'\ncolumns.clerk.json = 'staff.code'"

@@ -37,7 +37,7 @@ class BrowserFetcher:
         self._opened: dict[str, tuple[str, Page]] = {}  # a page's address -> the one that led to it, and the page
         self._blank: Page | None = None
         self._links: set[str] = set()  # those that pagers have shown, as opposed to requests that were learned
-        self.behaviour, self.previews = SiteBehaviour(), self._relay.previews
+        self.behaviour, self.previews = SiteBehaviour(is_recorded=bool(client.recorder)), self._relay.previews
         self.session: Session | None = None
 
     async def open(self, url: str) -> Page:

@@ -1,5 +1,6 @@
 """Searches and pages in one tab, and makes sure that what the tab shows is the answer to what was asked."""
 
+import json
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
@@ -250,10 +251,8 @@ class Session:
     async def _stay_at(self, visit: ShownResults) -> ShownResults:
         self.visit = visit
         snapshot, behaviour = visit.snapshot, self._behaviour
-        if snapshot.view.recipe.reads_data:
-            replies = [other.reply for other in (*self.background, *visit.exchanges) if other.kind is Kind.DATA]
-            held = carriers(list(filter(None, replies)), snapshot.found.records) or replies[-1:]
-            visit.hints["data"] = [data for reply in held if reply and (data := data_in(reply)) is not None]
+        if data := self._data_behind(visit):
+            visit.hints["data"] = data
         if any(visit.unrolled):
             visit.hints["more"] = behaviour.scrolls = True
         may_grow = self.tab.total("watchesScroll") and not visit.unrolled and not snapshot.has_link
@@ -265,6 +264,14 @@ class Session:
             elif snapshot.number == 1 and not behaviour.scrolls:
                 behaviour.longest_whole_list = max(behaviour.longest_whole_list, len(snapshot.rows))
         return visit
+
+    def _data_behind(self, visit: ShownResults) -> list[str]:
+        """For a recipe's json columns. What the page loaded beforehand may be a whole index, too large to record."""
+        is_wanted = visit.snapshot.view.recipe.reads_data
+        exchanges = [*self.background * is_wanted, *visit.exchanges] if is_wanted or self._behaviour.is_recorded else []
+        replies = [other.reply for other in exchanges if other.kind is Kind.DATA and other.reply]
+        held = replies and (carriers(replies, visit.snapshot.found.records) or replies[-1:])
+        return [json.dumps(data) for reply in held if (data := data_in(reply)) is not None]
 
     async def _scroll_past(self, visit: ShownResults) -> ShownResults | None:
         del self.tab.relay.exchanges[:-6]

@@ -68,6 +68,7 @@ class SiteBehaviour:
     harmless: set[str] = field(default_factory=set)  # endpoints that fail even when a search works
     parents: set[str] = field(default_factory=set)  # inputs that change other menus' options
     entrance: Entrance | None = None
+    is_recorded: bool = False  # a recipe may yet take columns from the data behind the captured pages
 
     def failure_of(
         self, visit: ShownResults, is_unchanged: bool, previous: ShownResults | None = None
