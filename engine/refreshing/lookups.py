@@ -2,8 +2,11 @@
 
 from dataclasses import asdict, replace
 
+from ...forms.extraction.identity.likeness import may_be_reworded
+from ...forms.model import Outcome, Record
 from ...forms.reading import reader_for
 from ...forms.recipe import Mismatch
+from ...forms.refreshing.changes import changed_columns
 from ...forms.refreshing.policies import Subject
 from ...forms.refreshing.removals import Result
 from ..base.clock import now, unix_time
@@ -15,9 +18,28 @@ from ..store.lookup_changes import LatestAnswer, LookupRevisions
 from ..store.lookups import Lookups
 from ..store.revisits import Revisit
 from ..store.store import SearchFacts
+from ..store.versions import Fields
 from .own_pages import read_own_pages
 from .schedule import Schedule
 from .writer import ChangeWriter
+
+
+class AnswerWriter(ChangeWriter):
+    def compare(self, old: Fields, record: Record, page: Outcome) -> bool | None:
+        """A lone match may be shown only on its own page, time after time, and is then compared as that shows it."""
+        if (is_change := super().compare(old, record, page)) is not None:
+            return is_change
+        changed = changed_columns(old, record.fields, self.echoes.beside(self._extractor.wrapper))
+        if LookupRevisions(self).first_address(record.id) == page.url:
+            return bool(changed)
+        return (
+            any(
+                not may_be_reworded(old[name], record.fields[name])
+                for name in changed
+                if name in old and name in record.fields
+            )
+            or None
+        )
 
 
 async def refresh_lookup(run: Run, site: SearchFacts, schedule: Schedule, everything: bool) -> None:
@@ -26,7 +48,7 @@ async def refresh_lookup(run: Run, site: SearchFacts, schedule: Schedule, everyt
     # Until a row has found something, the first records may be yet to come, and with them the wrapper.
     has_matches = Lookups(SearchStore(run.store, site.id)).matched
     reader = reader_for(job.recipe, site.learned | {"learning": False} if has_matches else site.learned)
-    writer = ChangeWriter(run.store, site.id, number, reader.extractor)
+    writer = AnswerWriter(run.store, site.id, number, reader.extractor)
     lookups, revisions, is_first = Lookups(writer), LookupRevisions(writer), not schedule.rows
     if not lookups.has_queries():
         raise FormdiverError(f"the list in {run.store.place} has not been looked up; run its command again")

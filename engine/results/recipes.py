@@ -52,7 +52,7 @@ class _Census:
     def __init__(self, store: Store, url: str) -> None:
         self.samples: dict[str, str] = {}
         self._filled: Counter[str] = Counter()
-        with store.table(url) as table:
+        with store.table(url, of_records=True) as table:
             names = [name for name in table.columns if not name.startswith("_") and name not in FILE_COLUMNS]
             for row in table.rows():
                 self._filled.update(row.keys())

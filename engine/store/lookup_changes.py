@@ -79,6 +79,13 @@ class LookupRevisions:
                 for number, terms, pages, *rest in self._run(_ANSWERS, *self._of)
             ]
 
+    def first_address(self, key: str) -> str:
+        """Of the page on which the record was first met. It joins the transaction that is open."""
+        wanted = (
+            "SELECT page.url FROM record JOIN page ON page.id = first_page_id WHERE record.search_id = ? AND key = ?"
+        )
+        return str(self._run(wanted, self._of[0], key).fetchone()[0])
+
     def leaving(self) -> list[str]:
         """The records that no row matches any longer."""
         with self._store.reading():

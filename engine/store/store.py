@@ -154,8 +154,11 @@ class Store:
             return connection.execute(select(discovery)).first() is not None
 
     @contextmanager
-    def table(self, site: str | None = None) -> Iterator[Table]:
-        """Site by site. The columns and the rows come from one moment, whatever a running crawl adds meanwhile."""
+    def table(self, site: str | None = None, *, of_records: bool = False) -> Iterator[Table]:
+        """Site by site. The columns and the rows come from one moment, whatever a running crawl adds meanwhile.
+
+        A look-up's has the user's rows, unless it is to be `of_records` alone.
+        """
         wanted = select(col(SearchRow.id), col(SearchRow.url), col(SearchRow.columns), col(SearchRow.learned))
         wanted = wanted.order_by(col(SearchRow.id))
         with self.reading() as connection:
@@ -172,7 +175,7 @@ class Store:
 
             declared = {name: type for one in searches for name, type in one.learned.get("types", {}).items()}
             table = Table([*columns, *PROVENANCE, *[SITE_COLUMN] * has_sites], rows, declared)
-            listed = next((one for one in searches if "lookup" in one.learned), None)
+            listed = next((one for one in searches if "lookup" in one.learned and not of_records), None)
             yield lookup_table(self.database, listed.id, listed.learned, table, rows_of) if listed else table
 
 

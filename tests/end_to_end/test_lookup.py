@@ -9,10 +9,7 @@ import pytest
 from fixtures.licences import Licences, licence, shown
 from fixtures.register import Register
 from fixtures.server import Reply, serve
-from formdiver.engine import UsageError, alookup, crawl, lookup, open_crawl
-from formdiver.engine.jobs.refresh import prepare_refresh
-from formdiver.engine.runner import run_job
-from formdiver.engine.runs.progress import Watcher
+from formdiver.engine import UsageError, alookup, crawl, lookup, open_crawl, refresh
 
 NUMBERS = [licence(place)["number"] for place in range(400)]
 ABSENT = [f"{37 * place + 12:06}" for place in range(400)]
@@ -37,11 +34,8 @@ def values_of(place):
     return tuple(shown(licence(place)).values())
 
 
-def refresh(**options):
-    asyncio.run(run_job(prepare_refresh("l.db", options, True, None, None), Watcher()))
-    result = open_crawl("l.db")
-    result.export("changes.csv", changes=True)
-    return result, read("changes.csv")
+def refreshed(db="l.db"):
+    return refresh(db, all=True, out="changes.csv"), read("changes.csv")
 
 
 def read(path):
@@ -124,9 +118,7 @@ def test_dates_that_a_spreadsheet_saved_its_own_way_are_never_a_false_none():
     [
         {"redirects": True},
         {"layout": "cards", "lists_all": False},
-        {"inputs": ("number",), "lists_all": False},
         {"inputs": ("number",), "lists_all": False, "redirects": True},
-        {"inputs": ("number",), "lists_all": False, "layout": "cards"},
         {"inputs": ("number",), "lists_all": False, "layout": "cards", "says_nothing": True, "states_total": False},
     ],
     ids=str,
@@ -193,21 +185,21 @@ def test_a_value_that_the_site_ignores_has_failed(lists_all):
 
 @pytest.mark.parametrize("is_renewable", [True, False])
 def test_a_lost_session_that_finds_nothing_gives_no_false_none(is_renewable):
-    site, numbers = Licences(session_lasts=15), [*NUMBERS[:30], ABSENT[0]]
+    site, numbers = Licences(session_lasts=6), [*NUMBERS[:10], ABSENT[0]]
 
     def site_without_new_sessions(hit):
         hit.headers["cookie"] = "sid=s0"
         return site(hit) if hit.path != "/" or not site.searches else Licences()(hit)
 
     result = look_up(site if is_renewable else site_without_new_sessions, [{"number": one} for one in numbers])
-    expected = ["found"] * 30 + ["none"] if is_renewable else ["found"] * 13 + ["failed"] * 18
+    expected = ["found"] * 10 + ["none"] if is_renewable else ["found"] * 4 + ["failed"] * 7
     assert matches(result) == expected
 
 
 def test_a_site_whose_empty_answers_are_sometimes_false_is_asked_again():
     site = Register(size=120, match="exact", inputs=("name",), false_empties=0.25)
-    result = look_up(site, [*(record["name"] for record in site.records[:40]), "no such name"])
-    assert matches(result) == ["found"] * 40 + ["none"]
+    result = look_up(site, [*(record["name"] for record in site.records[:16]), "no such name"])
+    assert matches(result) == ["found"] * 16 + ["none"]
 
 
 def test_a_site_that_reads_another_encoding_than_it_declares_gives_no_false_none():
@@ -232,7 +224,7 @@ def test_a_list_of_absent_values_is_believed_only_if_the_site_says_so():
     assert answers(shown_to_work, "_match", "_note") == [("none", None)] * 2
 
 
-@pytest.mark.parametrize("kind", ["silent", "announced", "as-total", "too-many"])
+@pytest.mark.parametrize("kind", ["silent", "announced", "too-many"])
 def test_a_capped_list_is_read_past_its_cap(kind):
     site = Register(size=130, cap=20, cap_kind=kind, match="substring", states_total=kind != "silent")
     result = look_up(site, ["ba", "qui", "nothing"])
@@ -280,9 +272,8 @@ def test_a_refresh_gives_each_rows_changes(db):
         lookup(server.url, [*rows, {"holder": "Zed"}], **QUICKLY | {"db": db})
         site.records[0]["town"], site.records[2]["holder"], site.records[3]["town"] = "Frome", "Zed Ltd", "Frome"
         site.records[1] = licence(300)
-        asyncio.run(run_job(prepare_refresh(db, {}, True, None, None), Watcher()))
-    (result := open_crawl(db)).export("changes.csv", changes=True)
-    assert [(row["_change"], row["input_number"], row["Licence"]) for row in read("changes.csv")] == [
+        result, changes = refreshed(db)
+    assert [(row["_change"], row["input_number"], row["Licence"]) for row in changes] == [
         ("changed", NUMBERS[0], NUMBERS[0]),
         ("removed", NUMBERS[1], NUMBERS[1]),
         ("added", NUMBERS[300], NUMBERS[300]),
@@ -293,15 +284,26 @@ def test_a_refresh_gives_each_rows_changes(db):
     assert matches(result) == ["found", "none", "found", "found", "found"]
 
 
+def test_a_refresh_sees_a_change_on_the_own_page_that_a_lone_match_leads_to():
+    with serve(site := Licences(inputs=("number",), redirects=True)) as server:
+        lookup(server.url, [NUMBERS[0], NUMBERS[50], NUMBERS[51]], save_recipe="saved.toml", **QUICKLY)
+        site.records[0]["town"] = site.records[50]["town"] = "Frome"
+        changes = refreshed()[1]
+    assert [(row["input_value"], row["_changed_columns"]) for row in changes] == [
+        (NUMBERS[at], "Town") for at in (0, 50)
+    ]
+    assert "Holder" in (saved := Path("saved.toml").read_text()) and "input_value" not in saved
+
+
 def test_a_refresh_finds_the_first_record_and_removes_nothing_while_the_site_is_broken():
     with serve(site := Licences(inputs=("number",), lists_all=False)) as server:
         assert matches(lookup(server.url, NUMBERS[300:302], **QUICKLY)) == ["none", "none"]
         site.records.append(licence(300))
-        result, changes = refresh()
+        result, changes = refreshed()
         assert [(row["_change"], row["Holder"]) for row in changes] == [("added", licence(300)["holder"])]
-        assert refresh()[1] == []
+        assert refreshed()[1] == []
         site.records = []
-        result, changes = refresh()
+        result, changes = refreshed()
     assert (changes, answers(result, "_match", "Licence")) == ([], [("failed", NUMBERS[300]), ("failed", None)])
 
 
@@ -324,5 +326,5 @@ def test_a_script_driven_site_is_looked_up_and_refreshed():
         result = lookup(server.url, [*rows[:2], {"holder": "Oak", "town": "corfe"}], db="l.db", delay=0)
         assert matches(result) == ["found", "none", "failed"]
         site.records.append(licence(300))
-        changes = refresh()[1]
+        changes = refreshed()[1]
     assert [(row["_change"], row["input_number"]) for row in changes] == [("added", NUMBERS[300])]

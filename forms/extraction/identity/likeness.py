@@ -6,7 +6,7 @@ from enum import Enum, auto
 
 from ..markup.links import canonical
 from ..texts.elision import are_one_text
-from ..texts.kinds import is_date, is_excerpt, is_number, is_relative_time, terms_of
+from ..texts.kinds import is_date, is_excerpt, is_number, is_relative_time, look_of, terms_of
 from ..wrapper import Wrapper
 from .ids import Fields
 
@@ -44,6 +44,11 @@ def may_count(text: str) -> bool:
 def is_alike(old: Fields, new: Fields) -> bool:
     """False for a record that is laid out anew, whose values cannot be compared by their columns' names."""
     return 2 * len(old.keys() & new.keys()) >= min(len(old), len(new))
+
+
+def may_be_reworded(one: str, other: str) -> bool:
+    """Whether two texts may be one value, as a list and as a page of its own show it."""
+    return look_of(one) != look_of(other) or one in other or other in one
 
 
 def differences(old: Fields, new: Fields, wrapper: Wrapper, terms: Collection[str] = ()) -> Differences:

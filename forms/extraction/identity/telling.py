@@ -5,9 +5,8 @@ from enum import IntEnum
 
 from ...model import Record
 from ..markup.sources import site_name
-from ..texts.kinds import look_of
 from ..wrapper import Wrapper
-from .likeness import Difference, Differences, growth
+from .likeness import Difference, Differences, growth, may_be_reworded
 
 SLIGHT_GROWTH = 5  # of a counter, between two pages of one list
 
@@ -42,8 +41,7 @@ class Telling:
 
     def may_be_reworded(self, found: Differences, known: Record, row: Record) -> bool:
         """Whether they may be one record, as a list and as a page of its own show it."""
-        pairs = {name: sorted((known.fields[name], row.fields[name]), key=len) for name in found}
-        real = (name for name, (short, long) in pairs.items() if look_of(short) == look_of(long) and short not in long)
+        real = (name for name in found if not may_be_reworded(known.fields[name], row.fields[name]))
         return not self.tells_apart({name: found[name] for name in real}, Nearness.ELSEWHERE, known, row)
 
     def tells_apart(self, found: Differences, nearness: Nearness, known: Record, row: Record) -> bool:
