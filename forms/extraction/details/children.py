@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterator
+from itertools import islice
 
 from lxml.html import HtmlElement
 
@@ -17,15 +18,14 @@ from ..regions.blocks import is_heading
 from ..texts.kinds import is_action, is_label, is_pager
 
 _TITLE_TAGS = HEADING_TAGS - {"h1"} | {"legend", "summary", "dt", "th", "label", "b", "strong"}
-_TRIMMINGS = re.compile(
-    r"^(?:[（(]?(?:[一二三四五六七八九十]+|\d\d?)[、.）)]) ?| ?[（(]\D{0,2}\d+\D{0,10}[）)]|[:： ]+$"
-)
+_NUMBERED = re.compile(r"[（(]?(?:[一二三四五六七八九十]+|\d\d?)[、.）)] ?")
+_TRIMMINGS = re.compile(rf"^{_NUMBERED.pattern}| ?[（(]\D{{0,2}}\d+\D{{0,10}}[）)]|[:： ]+$")  # a number, a count
 _REACH = 4  # elements around a table within which its title may stand
 
 
-def title_of(table: HtmlElement, subjects: Collection[str]) -> str:
-    """The heading, label or tab that stands before it. One that names the record, as `subjects` do, is no title."""
-    title = _TRIMMINGS.sub("", next(_titles(table), ""))
+def title_of(table: HtmlElement, caption: str, subjects: Collection[str]) -> str:
+    """Its caption, or the heading, label or tab before it. None that names the record, as `subjects` do."""
+    title = _TRIMMINGS.sub("", caption or next(_titles(table), ""))
     is_subject = any(one in title.casefold() for one in subjects)
     return title if is_label(title) and not is_subject and not any(map(str.isdigit, title)) else ""
 
@@ -38,11 +38,14 @@ def _titles(table: HtmlElement) -> Iterator[str]:
             tabs = "//*[@aria-controls=$id or @href=$at or @data-bs-target=$at]"
             yield from map(text_of, box.xpath(tabs, id=name, at=f"#{name}"))
         earlier = (one for one in box.itersiblings("*", preceding=True) if is_shown(one) and text_of(one))
-        if (before := next(earlier, None)) is not None:
+        for before in islice(earlier, 2):
             text = text_of(before)
             is_marked = any(text_of(one) == text for one in before.iter(*_TITLE_TAGS))
             is_named = re.search("title|head", before.get("class", "")) and before.tag != "h1"
-            yield text if is_marked or is_named or text.endswith((":", "：")) else ""
+            if is_marked or is_named or text.endswith((":", "：")) or _NUMBERED.match(text):
+                yield text
+            elif before.tag != "p":  # which may say what the table below holds
+                yield ""
 
 
 def child_table(table: HtmlElement, header: Header, resolve: Resolver) -> ChildTable:

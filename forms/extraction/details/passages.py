@@ -158,6 +158,7 @@ def _flowed(span: list[Line]) -> str:
 
 class HeadedTable(NamedTuple):
     source: str
+    untitled: str  # the source that it has where its title is not believed
     element: HtmlElement
     header: Header
     rows: list[list[str]]
@@ -174,21 +175,30 @@ def headed_tables(runs: list[TextRun], known: Collection[str], subjects: Collect
         if table is None or table in taken or not (header := header_of(table, rows_of(table))):
             continue
         caption = table.find("caption") if len(rows_of(table)[0]) > 1 else rows_of(table)[0]
-        source = stem(path).rpartition(" > t")[0].removesuffix(" > tr").removesuffix(" > thead")
-        if caption is not None and is_label(text_of(caption)):
-            source = f"{text_of(caption)}:"
-        elif source not in known:
-            title = title_of(table, subjects)
-            source = f"{title}:" if title else source if markup_name(source) else source + ITEMS
+        place = stem(path).rpartition(" > t")[0].removesuffix(" > tr").removesuffix(" > thead")
+        untitled = place if markup_name(place) else f"{place} > ({''.join(header.names[:1])}){ITEMS}"
+        label = "" if caption is None else text_of(caption)
+        titled = f"{title}:" if (title := title_of(table, label, subjects)) else untitled
+        # A reader keeps the sources that it has learned.
+        source = next((one for one in (f"{label}:", titled, untitled, place) if one in known), titled)
         if rows := list(_rows(table, [*header.rows, caption])):
             taken.update(table.iter())
-            yield HeadedTable(source, table, header, rows, caption is not None)
+            yield HeadedTable(source, untitled, table, header, rows, caption is not None)
+
+
+def never_titled(pages: list[list[HeadedTable]]) -> set[str]:
+    """The sources of tables that stand under another heading on every page, which is then the record's own."""
+    titles: dict[str, Counter[str]] = defaultdict(Counter)
+    for tables in pages:
+        for untitled, source in {(table.untitled, table.source) for table in tables}:
+            titles[untitled][source] += 1
+    return {source for source, seen in titles.items() if len(seen) > max(1, len(pages) / 2) and max(seen.values()) == 1}
 
 
 def table_sources(tables: list[HeadedTable], known: Collection[str]) -> Sources:
     """One row gives labelled values; more give one text."""
     sources: Sources = {}
-    for source, _, header, rows, has_caption in tables:
+    for source, _, _, header, rows, has_caption in tables:
         labels = [f"{name}:" for name in header.names]
         is_pairs = (
             len(rows) == 1 and not has_caption and len(rows[0]) == len(labels) and sources.keys().isdisjoint(labels)

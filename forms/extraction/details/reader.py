@@ -25,7 +25,7 @@ from ..wrapper import check_names, read_layout, read_setting, settings_of
 from .attachments import on_own_page
 from .children import child_table
 from .columns import DetailColumns, has_label
-from .passages import ROW, HeadedTable, body_sources, headed_tables, lines_of, table_sources, with_items
+from .passages import ROW, HeadedTable, body_sources, headed_tables, lines_of, never_titled, table_sources, with_items
 from .record_page import open_tabs, own_frame, page_runs
 
 SOMETHING_ELSE = "something else"
@@ -81,9 +81,9 @@ class DetailReader:
         compared = pages if len(pages) > 1 else [*pages, home] if home else []
         self._common = set.intersection(*(set(page.lines) for page in compared)) if compared else set()
         self._layout = learn_layout([page.runs for page in pages], whole_pages=True)
-        known = {
-            source for page in pages for source in self._sources(page, {body + BODY for body in self._layout.bodies})
-        }
+        untitled = never_titled([page.tables(()) for page in pages])
+        given = untitled | {body + BODY for body in self._layout.bodies}
+        known = untitled | {source for page in pages for source in self._sources(page, given)}
         rows = [self._sources(page, known) for page in pages]
         self.table.learn(rows, [page.listed for page in pages], "".join(home.lines) if home else "")
         added = [self.table.fields(row, page.listed, self._common) for row, page in zip(rows, pages, strict=True)]
