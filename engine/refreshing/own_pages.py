@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import replace
 
 from ...forms.model import Gap, Page, Record, Request
-from ...forms.refreshing.changes import changed_columns, gained_columns, has_changed
+from ...forms.refreshing.changes import changed_columns, gained_columns, has_changed, with_unread_tables
 from ..base.wording import OWN_PAGES, counted
 from ..controller import Answer, CrawlController
 from ..crawling.details import OwnPageVisits, read_details
@@ -42,8 +42,9 @@ class OwnPageRevisits(OwnPageVisits):
             await CrawlController(self._fetcher.client).run(self)
         finally:
             self._list_failures(self._pages.failures)
-        revisions, wrapper = self._versions.revisions(), self._writer.wrapper
-        gained = gained_columns([(old, new) for _, old, new in revisions], self._versions.count_read())
+        wrapper, records = self._writer.wrapper, self._versions.count_read()
+        revisions = with_unread_tables(self._versions.revisions(), records)
+        gained = gained_columns([(old, new) for _, old, new in revisions], records)
         self._writer.retract([key for key, old, new in revisions if not has_changed(old, new, wrapper, gained)])
 
     def _list_failures(self, failures: Counter[str]) -> None:

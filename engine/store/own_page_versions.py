@@ -38,7 +38,7 @@ class OwnPageVersions:
         reached = 0
         while rows := self._rows(wanted, self._refresh, reached):
             reached = rows[-1][0]
-            yield from (Record(key, json.loads(fields), url) for _, key, fields, url in rows)
+            yield from (Record.showing(key, json.loads(fields), url) for _, key, fields, url in rows)
 
     def condition(self, key: str) -> Headers:
         stored = self._rows(f"SELECT details_condition FROM record {_ONE}", key)[0][0]

@@ -1,7 +1,7 @@
 """What counts as a change: a value that belongs to the record, and not to the query, the visit or the clock."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Self
 
@@ -15,6 +15,7 @@ from ..model import Learned, Outcome
 from ..model.children import CHILD_TABLES
 
 Fields = Mapping[str, str]
+Revision = tuple[str, Fields, Fields]  # a record's id, and its values as they were and as they are
 
 MANY_WORDS = 8
 WITNESSES = 3  # records whose value keeps changing from one query to the next
@@ -75,6 +76,24 @@ def gained_columns(revisions: Iterable[tuple[Fields, Fields]], records_met: int)
     """Those that most records have gained at one stroke: they were not shown, or not read, before."""
     gains = Counter(name for old, new in revisions for name in new.keys() - old.keys())
     return {name for name, count in gains.items() if count >= max(WITNESSES, records_met / 2)}
+
+
+def with_unread_tables(revisions: Sequence[Revision], records_met: int) -> list[Revision]:
+    """A store without child tables may hold one table of a page that has several. The others are then no news.
+
+    That shows in a column which has grown in most records at once. Its earlier values are taken to have been whole.
+    """
+
+    def grown(old: Fields, new: Fields) -> list[str]:
+        names = old.keys() & new.keys() if CHILD_TABLES in new.keys() - old.keys() else ()
+        return [name for name in names if fold(old[name]) in fold(new[name]) != fold(old[name])]
+
+    counts = Counter(name for _, old, new in revisions for name in grown(old, new))
+    usual = {name for name, count in counts.items() if count >= max(WITNESSES, records_met / 2)}
+    return [
+        (key, {**old, **{name: new[name] for name in usual.intersection(grown(old, new))}}, new)
+        for key, old, new in revisions
+    ]
 
 
 def has_changed(old: Fields, new: Fields, wrapper: Wrapper, gained: Collection[str]) -> bool:

@@ -37,8 +37,8 @@ def result(crawled):
     crawled[2][:] = dockets()
 
 
-def refresh():
-    asyncio.run(run_job(prepare_refresh("crawl.db", {}, True, None, None), Watcher()))
+def refresh(**options):
+    asyncio.run(run_job(prepare_refresh("crawl.db", options, True, None, None), Watcher()))
     summary = open_crawl("crawl.db").summary
     return [summary[name] for name in ("added", "changed", "removed")]
 
@@ -106,6 +106,17 @@ def test_a_store_without_line_breaks_gains_them_and_no_change(result):
         database.execute(r"UPDATE record SET fields = replace(fields, '\n', ' ')")
     assert refresh() == [0, 0, 0]
     assert [(record["_id"], record["Address"].count("\n")) for record in result.records()] == [(one, 1) for one in ids]
+
+
+def test_own_pages_that_were_read_in_part_gain_their_tables_and_only_real_changes_count(result, crawled):
+    with closing(sqlite3.connect("crawl.db")) as database, database:
+        for key, stored in database.execute("SELECT key, details FROM record").fetchall():
+            details = {name: " ".join(text.split()) for name, text in json.loads(stored).items() if name != "_tables"}
+            details["Officers"] = details["Officers"].partition("; ")[0]
+            database.execute("UPDATE record SET details = ? WHERE key = ?", (json.dumps(details), key))
+    crawled[2][1]["hearings"].append(("20/04/2022", "Appeal", 5))
+    assert refresh(details=True) == [0, 1, 0]
+    assert len(list(result.records(table="Officers"))) == 28
 
 
 def test_changes_have_the_types_of_the_records(result, crawled):
