@@ -30,9 +30,9 @@ from .records import shown_columns, within
 from .rendering import TEMPLATES, render
 from .sites import ALONE, AMONG_MANY, looked_up_by, name_of, read_site
 
-LISTED_SITES, DESCRIBED_SITES, LISTED_GAPS, LISTED_MISSING = 5000, 30, 500, 50
-DESCRIBED_BYTES = 1_500_000  # of all the sections on single sites
-LONGEST_REASON = 300
+DESCRIBED_SITES, LISTED_GAPS, LISTED_MISSING = 30, 500, 50
+LISTED_BYTES, DESCRIBED_BYTES = 2_500_000, 1_500_000  # of the table of sites, and of the sections on single ones
+ROW_MARKUP = 190  # bytes
 
 
 def page(store: Store, facts: Facts, language: Language) -> str:
@@ -52,7 +52,8 @@ def page(store: Store, facts: Facts, language: Language) -> str:
         effort=effort_words(facts.summary, facts.extent.searches, language),
         period=language.period(*_period(facts)),
         site=site,
-        sites=[] if site else _sites(store, facts, language),
+        sites=[] if site else list(_sites(facts, language)),
+        described=[] if site else list(_described(store, facts.searches, language)),
         parts=[(conditions(one["set"], language), share_of(one, language)) for one in facts.summary["scope"]],
         gaps=_gaps(facts.searches, language),
         gap_count=sum(len(search.coverage.gaps) for search in facts.searches),
@@ -84,36 +85,39 @@ def _hash(source: str) -> str:
     return f"'sha256-{b64encode(sha256(source.encode()).digest()).decode()}'"
 
 
-def _sites(store: Store, facts: Facts, language: Language) -> list[dict[str, Any]]:
-    """Those that need a look come first."""
-    described = dict(_described(store, facts.searches, language))
-    pairs = zip(facts.searches, site_summaries(facts.summary, facts.searches), strict=True)
-    ranked = sorted(pairs, key=lambda pair: (tone_of(pair[1]) == "whole", -pair[0].records))
-    return [
-        {
-            "search": search,
+def _sites(facts: Facts, language: Language) -> Iterator[dict[str, Any]]:
+    """Those that need a look come first, for as long as there is room."""
+    pairs, room = zip(facts.searches, site_summaries(facts.summary, facts.searches), strict=True), LISTED_BYTES
+    for search, summary in sorted(pairs, key=lambda pair: (tone_of(pair[1]) == "whole", -pair[0].records)):
+        tone = tone_of(summary)
+        words = {
             "name": name_of(search),
-            "tone": tone_of(summary),
-            "heading": heading_of(summary, language),
-            "share": share_of(summary, language),
             "scope": scope_words(summary, language) if has_unlike_scopes(facts.summary) else "",
-            "reason": language.sentence(language.retell(summary["reason"]))[:LONGEST_REASON],
-            "section": described.get(search.id),
+            "share": share_of(summary, language),
+            "heading": heading_of(summary, language),
+            "reason": "" if tone == "whole" else language.sentence(language.retell(summary["reason"])),
         }
-        for place, (search, summary) in enumerate(ranked)
-        if place < LISTED_SITES or search.id in described
-    ]
+        room -= _size("".join(words.values())) + 2 * len(search.url) + ROW_MARKUP
+        if room < 0:
+            return
+        yield words | {"search": search, "tone": tone}
 
 
-def _described(store: Store, searches: list[SearchFacts], language: Language) -> Iterator[tuple[int, Markup]]:
+def _described(
+    store: Store, searches: list[SearchFacts], language: Language
+) -> Iterator[tuple[str, SearchFacts, Markup]]:
     """The largest, for as long as there is room."""
     room = DESCRIBED_BYTES
     for search in sorted(searches, key=lambda search: -search.records)[:DESCRIBED_SITES]:
         if room < 0 or not search.form:
             continue
         section = render("site.html", language, site=read_site(store, search, AMONG_MANY, language))
-        room -= len(section.encode(errors="replace"))
-        yield search.id, Markup(section)
+        room -= _size(section)
+        yield name_of(search), search, Markup(section)
+
+
+def _size(text: str) -> int:
+    return len(text.encode(errors="replace"))
 
 
 def _gaps(searches: list[SearchFacts], language: Language) -> list[tuple[str, ToldGap]]:

@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 
 from ..results.explaining.gaps import SearchWords
 from ..results.explaining.language import Language
-from ..results.profiles import Profile, profile_matches, profile_site
+from ..results.profiles import MOST_CELLS, Profile, profile_matches, profile_site
 from ..store import Store
 from ..store.history import History
 from ..store.store import SearchFacts
@@ -19,9 +19,10 @@ class Room(NamedTuple):
     rows: int
     row_bytes: int
     slices: int
+    profiled_cells: int
 
 
-ALONE, AMONG_MANY = Room(2000, 1_200_000, 3000), Room(100, 60_000, 100)
+ALONE, AMONG_MANY = Room(2000, 1_200_000, 3000, MOST_CELLS), Room(100, 60_000, 100, MOST_CELLS // 10)
 
 
 @dataclass(frozen=True)
@@ -42,7 +43,10 @@ def read_site(store: Store, search: SearchFacts, room: Room, language: Language)
         profiles = profile_matches(store, history)
     else:
         columns = shown_columns(history.columns)
-        rows, profiles = within(room.row_bytes, history.drawn(room.rows), columns), profile_site(history)
+        rows, profiles = (
+            within(room.row_bytes, history.drawn(room.rows), columns),
+            profile_site(history, room.profiled_cells),
+        )
     slices = list(islice(slice_tree(search.plan.get("slices", []), words), room.slices))
     return Site(search, words, columns, rows, profiles, Workings(search, history.visits()), slices)
 

@@ -3,6 +3,7 @@
 from array import array
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
+from heapq import nsmallest
 from typing import Any
 
 from ...forms.model.purposes import NONSENSE
@@ -28,7 +29,8 @@ class Workings:
                 yields[name, visit.filters[name]].update(new=visit.new, requests=visit.requests, rows=visit.rows)
         self.pages, self.typed = len(requests) - 1, len(yields)
         self.curve = curve_of(requests, records, search.plan.get("stated_total"))
-        self.keywords = sorted(yields.items(), key=lambda item: (-item[1]["new"], item[1]["requests"]))[:SHOWN_KEYWORDS]
+        fruitful = (item for item in yields.items() if item[1]["new"])
+        self.keywords = nsmallest(SHOWN_KEYWORDS, fruitful, key=lambda item: (-item[1]["new"], item[1]["requests"]))
 
 
 def slice_tree(parts: list[dict[str, Any]], words: QueryWords) -> Iterator[dict[str, Any]]:

@@ -12,7 +12,7 @@ from ..base.table import Row
 from ..store import Store
 from ..store.history import History
 
-MOST_CELLS, FEWEST_ROWS = 250_000, 1000  # of a sample
+MOST_CELLS, FEWEST_ROWS = 100_000, 500  # of a sample
 KEPT_LENGTH = 120  # a longer text is known by its beginning, its length and its hash
 COMMONEST, BINS = 5, 24
 
@@ -44,8 +44,10 @@ class Profile:
     notice: str  # why it stays text, if it looks like numbers or dates
 
 
-def profile_site(history: History) -> list[Profile]:
-    return profile_rows(history.columns, history.drawn(_sample_size(history.columns)), history.learned.get("types", {}))
+def profile_site(history: History, cells: int = MOST_CELLS) -> list[Profile]:
+    return profile_rows(
+        history.columns, history.drawn(_sample_size(history.columns, cells)), history.learned.get("types", {})
+    )
 
 
 def profile_matches(store: Store, history: History) -> list[Profile]:
@@ -59,12 +61,12 @@ def profile_matches(store: Store, history: History) -> list[Profile]:
                 yield row
 
     with store.table() as table:
-        rows = islice(records(table.rows()), _sample_size(history.columns))
+        rows = islice(records(table.rows()), _sample_size(history.columns, MOST_CELLS))
         return profile_rows(history.columns, rows, history.learned.get("types", {}))
 
 
-def _sample_size(columns: Sequence[str]) -> int:
-    return max(MOST_CELLS // max(len(columns), 1), FEWEST_ROWS)
+def _sample_size(columns: Sequence[str], cells: int) -> int:
+    return max(cells // max(len(columns), 1), FEWEST_ROWS)
 
 
 def profile_rows(columns: Sequence[str], rows: Iterable[Row], types: Mapping[str, str]) -> list[Profile]:

@@ -6,10 +6,9 @@ from collections.abc import Iterable, Iterator
 
 from ...forms.extraction.identity.amending import may_be_amended
 from ...forms.extraction.wrapper import Wrapper
-from ..base.table import Row
+from ..base.table import SITE_COLUMN, Row
 from ..store import SearchStore, Store
 from ..store.following import rows_after, rows_with
-from ..store.store import SITE_COLUMN
 
 
 class SettledRows:

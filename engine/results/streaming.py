@@ -96,7 +96,7 @@ class Feed(Caller):
 
     async def _offer(self, batches: Iterable[list[Row]]) -> None:
         for rows in filter(None, batches):
-            self._offers.put((rows, used := Future()))
+            self._offers.put((rows, used := Future[None]()))
             await asyncio.wrap_future(used)
 
 

@@ -199,8 +199,7 @@ def test_it_is_never_written_over_a_store(whole, ending):
 
 
 def test_a_large_table_is_sampled_and_says_so(whole, html_of, monkeypatch):
-    monkeypatch.setattr("formdiver.engine.report.page.ALONE", Room(40, 10**6, 10))
-    monkeypatch.setattr("formdiver.engine.results.profiles.MOST_CELLS", 3 * 50)
+    monkeypatch.setattr("formdiver.engine.report.page.ALONE", Room(40, 10**6, 10, 3 * 50))
     monkeypatch.setattr("formdiver.engine.results.profiles.FEWEST_ROWS", 10)
     page = html_of(whole)
     assert ("random sample of 50" in page, "40 of the 137 records" in page, page.count("<time>")) == (True, True, 40)
