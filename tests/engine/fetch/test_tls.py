@@ -101,10 +101,9 @@ def test_what_is_fetched_is_not_trusted(authority, disguise):
 
 
 def test_an_expired_intermediate_is_replaced_by_the_one_on_offer(authority):
-    authority.openssl("x509 -in middle.pem -CA root.pem -CAkey root.key -days 0 -out expired.pem")
     with serve(lambda hit: Reply(authority.openssl("x509 -in middle.pem"))) as issuer:
         leaf = authority.certify("stale", "middle", *LEAF, f"authorityInfoAccess=caIssuers;URI:{issuer.url}")
-        leaf.write_text(leaf.read_text() + (authority.folder / "expired.pem").read_text())
+        leaf.write_bytes(leaf.read_bytes() + authority.expired_twin("middle", "root"))
         assert fetch(authority.serving("stale")) == b"ok"
     assert len(issuer.hits) == 1
 
