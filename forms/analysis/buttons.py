@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
+from itertools import takewhile
 from urllib.parse import unquote
 
 from lxml.html import HtmlElement
@@ -46,11 +47,17 @@ def read_buttons(form: HtmlForm) -> list[Button]:
     controls = [control for control in form.controls if control.type in ("submit", "image", "button")]
     buttons = [Button(control, _act_in(form, control.element)) for control in controls]
     if form.index is None:
-        return _without_records_own(buttons)
+        return _without_records_own(_without_the_pages_own(buttons, form))
     links = (link for link in form.element.iter("a") if postback_of(link) and act_of(link) in ("search", "show"))
     if not any(button.act == "search" for button in buttons):
         buttons += [Button(Control(link, "", "button", "", (), False), act_of(link)) for link in links]
     return buttons
+
+
+def _without_the_pages_own(buttons: list[Button], form: HtmlForm) -> list[Button]:
+    """One that stands before every loose input, and says nothing of searching, belongs to the page's head."""
+    leading = {control.element for control in takewhile(lambda control: control.type in BUTTON_TYPES, form.controls)}
+    return [one for one in buttons if one.act != "unknown" or one.element not in leading]
 
 
 def _without_records_own(buttons: list[Button]) -> list[Button]:

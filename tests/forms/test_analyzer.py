@@ -191,3 +191,10 @@ def test_the_sites_own_search_is_no_part_of_a_search_that_shares_its_form():
     html = f"<form method=post action=/search><input type=hidden name=__VIEWSTATE>{header}{main}</form>"
     form = choose_form(analyze_forms(Document(html, "http://cases.test/search")))
     assert (form.button.name, [item.name for item in form.inputs]) == ("cases", ["title", "judge"])
+
+
+def test_a_button_in_the_pages_head_is_not_pressed_for_a_loose_box():
+    head, box = "<header><button>Launch</button></header>", '<input type="search" aria-label="Search the trees">'
+    assert analyze_forms(Document(head + box, "http://trees.test/"))[0].button is None
+    beside = analyze_forms(Document(f"{head}{box}<button>Dig</button>", "http://trees.test/"))[0].button
+    assert beside.element.text == "Dig"
