@@ -41,7 +41,7 @@ class Streams:
         self._has_acted = False  # and the page has sent nothing since
         self._queued = 0  # questions that wait at the gate
         self._asked_at = self._heard_at = float("-inf")
-        self._slowest: float | None = None  # of the answers that brought rows
+        self._slowest: float | None = None  # of the latest answers that brought rows
 
     async def attach(self, context: BrowserContext, window: Window) -> None:
         """It holds from the next page on."""
@@ -72,7 +72,7 @@ class Streams:
 
     def brought_rows(self) -> None:
         if 0 < (seconds := self._heard_at - self._asked_at) < limits.MAX_SILENCE_SECONDS:
-            self._slowest = max(self._slowest or 0, seconds)
+            self._slowest = max((self._slowest or 0) / 2, seconds)  # a first answer is often the slowest by far
         self._asked_at = float("-inf")
 
     async def close(self) -> None:
