@@ -67,11 +67,11 @@ def _calendar(item: Input) -> Calendar:
 
 
 def date_axes(item: Input) -> list[DateAxis]:
-    if native := NATIVE_FORMATS.get(item.type):
-        return [DateAxis(item.date_format or native)]
     calendar = _calendar(item)
     if item.date_format:
         return [DateAxis(item.date_format, calendar)]
+    if native := NATIVE_FORMATS.get(item.type):
+        return [DateAxis(native)]
     hinted = [form for hint in _hints(item) for form in date_formats_in(hint, or_months=True)]
     return [DateAxis(form, calendar) for form in hinted or CALENDAR_FORMATS.get(calendar, USUAL_FORMATS)]
 

@@ -195,7 +195,7 @@ class RefreshStore(SearchStore):
             for number, step, sightings in self._pages("step, sightings") if wanted else ():
                 for key in last_pages.keys() & sightings.split() if eras[number] in wanted else ():
                     if eras[last_pages[key]] == eras[number]:
-                        asked = Step.from_data(json.loads(step))
+                        asked = Step.from_data(json.loads(step)).for_planner()
                         subjects[key].add(in_part(asked.part, describe(asked.query.filters)))
         return {key: Whereabouts(eras[number], frozenset(subjects[key])) for key, number in last_pages.items()}
 

@@ -10,6 +10,7 @@ WIDEN = "widen"  # the farthest values in place of those that it was served with
 
 # Probes of how an input behaves.
 TEMPLATE_PROBE, RANGE_PROBE = "template probe", "range probe"
+DAY_PROBE = "day probe"  # a date whose day could be taken for its month
 GROUP_PROBE = "checkbox probe"  # every box of a group, or none
 INNER_PROBE, HEAD_PROBE, WORD_PROBE = "substring probe", "prefix probe", "word probe"
 OR_PROBE, NOT_PROBE = "OR probe", "NOT probe"

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, replace
 from typing import Any
 
 from .messages import Request
@@ -110,6 +110,7 @@ class Step:
     tab: str = ""  # the name of the list to read, once the query's first one has ended; `page` counts on through them
     pages_before: int = 0  # those of the query's earlier lists
     part: str = ""  # the tag of the scope's part that it was asked for
+    held: tuple[str, ...] = ()  # the filters that are that part's own, and for its planner belong to the view
 
     @property
     def number(self) -> int:
@@ -118,6 +119,17 @@ class Step:
 
     def __str__(self) -> str:
         return f"{self.query}, page {self.page}"
+
+    def for_site(self, part: str, names: Collection[str]) -> Step:
+        """With the part's values among its filters, where all that sends a query or reads its answer looks for them."""
+        held = {name: value for name, value in self.query.view if name in names}
+        view = tuple(pair for pair in self.query.view if pair[0] not in held)
+        return replace(self, query=Query(with_values(self.query.filters, held), view), part=part, held=tuple(held))
+
+    def for_planner(self) -> Step:
+        held = {name: value for name, value in self.query.filters if name in self.held}
+        filters = tuple(pair for pair in self.query.filters if pair[0] not in held)
+        return replace(self, query=Query(filters, with_values(self.query.view, held)), held=()) if held else self
 
     def to_data(self) -> dict[str, Any]:
         tab = {"tab": self.tab, "pages_before": self.pages_before} if self.tab else {}
@@ -129,10 +141,11 @@ class Step:
             "attempt": self.attempt,
             "guess": self.is_guess,
             **tab,
-        } | ({"part": self.part} if self.part else {})
+        } | ({"part": self.part, "held": self.held} if self.part or self.held else {})
 
     @classmethod
     def from_data(cls, data: Mapping[str, Any]) -> Step:
         query = Query(with_values((), data["filters"]), with_values((), data["view"]))
+        held = tuple(data.get("held", ()))
         rare = {name: data[name] for name in ("tab", "pages_before", "part") if name in data}
-        return cls(query, data["page"], data["purpose"], data["attempt"], is_guess=data["guess"], **rare)
+        return cls(query, data["page"], data["purpose"], data["attempt"], is_guess=data["guess"], held=held, **rare)

@@ -9,6 +9,7 @@ from ..model.purposes import TRIAL
 from ..spot_checks import Row, SpotChecks
 from .part_planner import PartPlanner
 from .planner import ScopedPlanner
+from .sieve import as_listed
 
 
 def checks_within(
@@ -18,7 +19,7 @@ def checks_within(
     by_tag: dict[str, list[tuple[Outcome, int]]] = {tag: [] for tag, part in crawl.planners.items() if part.known}
     for outcome, rows in answers:
         if outcome.step.purpose != TRIAL:
-            by_tag.get(outcome.step.part, []).append((outcome, rows))
+            by_tag.get(outcome.step.part, []).append((as_listed(outcome), rows))
     turns = zip_longest(*(_checks_of(tag, crawl.planners[tag], own, words, seed) for tag, own in by_tag.items()))
     return filter(None, chain.from_iterable(turns))
 
@@ -30,4 +31,5 @@ def _checks_of(
     rows: list[Row] = list(model.ledger.sample(model.ledger.rows))
     for step in SpotChecks(model.form, held, answers, rows, seed).steps(words):
         unset = {name: value for name, value in held.items() if name not in step.query.values}
-        yield replace(step, query=replace(step.query, view=with_values(step.query.view, unset)), part=tag)
+        within = replace(step, query=replace(step.query, view=with_values(step.query.view, unset)))
+        yield part.planners.for_site(within, tag)

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 
 from ...lvs.manager import LvsManager
 from ...lvs.table import LvsTable
-from ..model import Form
+from ..model import Form, Role, Step
 from ..planning.behaviour.ranges import HeldRange
 from ..planning.planner import Planner
 from ..planning.site_model import Priors
@@ -25,6 +25,10 @@ class Planners:
     def __call__(self, cap: int | None) -> Planner:
         """Given a cap that is known already."""
         return Planner(self.form, replace(self.priors, cap=self.priors.cap or cap), LvsManager(deepcopy(self.lvs)))
+
+    def for_site(self, step: Step, tag: str) -> Step:
+        filters = {item.name for item in self.form.inputs if item.role is Role.FILTER}
+        return step.for_site(tag, filters.intersection(self.priors.held))
 
     def holding(self, values: Mapping[str, str], ranges: Mapping[str, HeldRange] | None = None) -> Planners:
         held = {**values, **{name: text for one in (ranges or {}).values() for name, text in one.written.items()}}

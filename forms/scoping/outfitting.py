@@ -1,13 +1,13 @@
 """Gives a part its planners, once scouts have found out how the site takes its ranges."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterator
 from contextlib import suppress
-from dataclasses import replace
 
 from ..model import Outcome, Range, Step, Values, describe
 from ..planning.behaviour.axes import DateAxis
 from ..planning.behaviour.candidates import Candidates
 from ..recipe import Mismatch
+from .dependents import TAG, DependentMenus
 from .makers import Planners
 from .part_planner import PartPlanner, Siblings
 from .parts import ScopePart, Stretch
@@ -18,8 +18,9 @@ AGAIN = "+"  # ends the tag of a scout, once for each one before it that failed
 
 
 class Outfitter:
-    def __init__(self, planners: Planners, parts: Iterable[ScopePart]) -> None:
+    def __init__(self, planners: Planners, parts: Collection[ScopePart]) -> None:
         self._planners, self.siblings = planners, Siblings()
+        self._parts, self.menus = parts, DependentMenus(planners.form)
         briefs = ((one.pair, held) for part in parts for one in part.stretches for held in ((), part.values))
         self._briefs = {_scout_name(*brief): brief for brief in briefs}
         self._scouts: dict[str, tuple[str, RangeScout]] = {}  # by name: the latest, with its tag
@@ -31,9 +32,12 @@ class Outfitter:
         return self._scouts[name][1]
 
     def is_scouting(self, tag: str) -> bool:
-        return tag.rstrip(AGAIN) in self._briefs
+        return tag == TAG or tag.rstrip(AGAIN) in self._briefs
 
     def observe(self, page: Outcome) -> None:
+        if page.step.part == TAG:
+            self.menus.pages.answers[page.step.query] = page
+            return
         scout = self._scout(page.step.part.rstrip(AGAIN), page.step.part)
         scout.observe(page)
         if page.records and not self.siblings.wordless and scout.is_wordless(page.step.query):
@@ -50,14 +54,14 @@ class Outfitter:
         for stretch in part.stretches:
             for name in self._names(part, stretch):
                 if step := self._scout(name).next_step(stretch):
-                    return replace(step, part=self._scouts[name][0])
+                    return step.for_site(self._scouts[name][0], dict(self._briefs[name][1]))
                 if self._scout(name).range.spelling and self._scout(name).rows:
                     break
         return None
 
     def resume(self, part: ScopePart) -> None:
         """Scouts that failed in an earlier run start again, since the site may have been out of order."""
-        if self.scouting_step(part):
+        if self.menus.step_for([part]) or self.scouting_step(part):
             return
         with suppress(Mismatch):
             self.planners_for(part)
@@ -71,7 +75,7 @@ class Outfitter:
 
     def planners_for(self, part: ScopePart) -> list[PartPlanner]:
         """Several where a box takes one day or year at a time. Raises Mismatch where a range cannot be held."""
-        parts = [part]
+        parts = list(filter(None, [self.menus.resolved(part, self._parts)]))
         for stretch in part.stretches:
             scout = self._best_scout(part, stretch)
             if stretch.typed and not scout.rows:
@@ -95,7 +99,7 @@ class Outfitter:
             sent = describe(tuple(held[item.name].written.items()))
             if scout.is_denied(stretch):
                 raise Mismatch(f"the site misreads {label!r}: it lists nothing for {sent}, though it has such records")
-            if not ruler and scout.shows_quantity:
+            if not ruler and (scout.shows_quantity or scout.was_borne_out):
                 raise Mismatch(_unheeded(stretch, scout))
             if not (is_written_exactly(stretch.period, item.axis) or (ruler and ruler.is_fine_enough)):
                 raise Mismatch(

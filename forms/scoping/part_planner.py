@@ -81,7 +81,7 @@ class PartPlanner:
 
     def expect(self, step: Step) -> None:
         if step.purpose != TRIAL:
-            self.planner.expect(step)
+            self.planner.expect(step.for_planner())
 
     def resume(self) -> None:
         """A trial that failed is held again."""
@@ -94,7 +94,8 @@ class PartPlanner:
         self._is_trusted = True
 
     def _trial(self, page: Outcome) -> ValueTrial:
-        return try_values(self.planners.form, dict(self.part.values), page, self._siblings.controls)
+        values = {name: value for name, value in self.part.values if name not in self.part.parents}
+        return try_values(self.planners.form, values, page, self._siblings.controls)
 
     def _admits(self, page: Outcome) -> bool:
         if self._is_trusted or not page.records:
@@ -106,7 +107,8 @@ class PartPlanner:
 
     def observe(self, outcome: Outcome) -> None:
         """Takes a page that has been screened."""
-        page, query = as_listed(outcome), outcome.step.query
+        page = as_listed(outcome)
+        query = page.step.query
         if page.step.purpose == TRIAL:
             (self._siblings.controls if self._witness else self._canaries).answers[query] = page
             return

@@ -32,11 +32,13 @@ class Stretch:
 class ScopePart:
     values: Values = ()
     stretches: tuple[Stretch, ...] = ()
+    awaiting: Values = ()  # as typed, for menus whose options depend on another's value
+    parents: frozenset[str] = frozenset()  # the menus on which those have turned out to depend
 
     @property
     def name(self) -> str:
         """The same however the user spelled it. Stored steps carry it."""
-        held = [*self.values, *((one.pair.names[0], str(one.period)) for one in self.stretches)]
+        held = [*self.values, *self.awaiting, *((one.pair.names[0], str(one.period)) for one in self.stretches)]
         return describe(tuple(sorted(held))) if held else WHOLE_SITE
 
     def joined(self, other: ScopePart) -> ScopePart:
@@ -47,16 +49,16 @@ class ScopePart:
             if earlier := stretches.get(one.pair):
                 one = Stretch(one.pair, one.period.within(earlier.period), one.typed + earlier.typed)
             stretches[one.pair] = one
-        return ScopePart(with_values(self.values, dict(other.values)), tuple(stretches.values()))
+        values = with_values(self.values, dict(other.values))
+        return ScopePart(values, tuple(stretches.values()), self.awaiting + other.awaiting)
 
     def as_typed(self, stretch: Stretch) -> ScopePart:
         others = tuple(one for one in self.stretches if one != stretch)
-        return ScopePart(with_values(self.values, dict(stretch.typed)), others)
+        return replace(self, values=with_values(self.values, dict(stretch.typed)), stretches=others)
 
     def narrowed(self, stretch: Stretch, period: Period) -> ScopePart:
-        return ScopePart(
-            self.values, tuple(replace(one, period=period) if one == stretch else one for one in self.stretches)
-        )
+        stretches = (replace(one, period=period) if one == stretch else one for one in self.stretches)
+        return replace(self, stretches=tuple(stretches))
 
 
 def parts_of(form: Form, scope: Scope) -> list[ScopePart]:
@@ -78,10 +80,21 @@ def _choices(form: Form, wording: str, value: str) -> Iterator[ScopePart]:
         yield ScopePart(((wording, value),))
     elif pair := _range_named(form, wording, value):
         yield _in_range(form, pair, value)
-    elif (item := find_input(form, wording)).is_menu and item.options:
+    elif (item := find_input(form, wording)).is_menu and _may_gain(form, item, value):
+        yield ScopePart(awaiting=((item.name, value),))
+    elif item.is_menu:
         yield from (ScopePart(((item.name, option),)) for option in _options(item, value))
     else:
         yield _in_box(form, item, value)
+
+
+def _may_gain(form: Form, item: Input, value: str) -> bool:
+    """Whether a menu that lacks the option may have it once another is set."""
+    try:
+        _options(item, value)
+    except Mismatch:
+        return any(other.reloads for other in form.inputs[: form.inputs.index(item)])
+    return not item.options
 
 
 def _range_named(form: Form, wording: str, value: str) -> Range | None:

@@ -60,6 +60,11 @@ class ScopedPlanner(Screening):
 
     def _first_due(self) -> Step | None:
         """A part that lists nothing waits for the others, since one that does list will show it to be empty."""
+        awaiting = [part for part in self._wanted if part.awaiting and part.name not in self._tags]
+        if step := self._outfitter.menus.step_for(awaiting):
+            return step
+        for part in awaiting:  # a wrong value is told of before anything is harvested
+            self._outfitter.menus.resolved(part, self._wanted)
         for is_guessing in (False, True):
             for part in self._wanted:
                 if part.name not in self._tags and (step := self._outfitter.scouting_step(part)):
@@ -73,7 +78,7 @@ class ScopedPlanner(Screening):
 
     def _step_of(self, tag: str) -> Step | None:
         step = self.planners[tag].next_step()
-        return step and replace(step, part=tag)
+        return step and self.planners[tag].planners.for_site(step, tag)
 
     def _tags_of(self, part: ScopePart) -> list[str]:
         if part.name not in self._tags:
@@ -87,6 +92,7 @@ class ScopedPlanner(Screening):
         if tag not in self.planners and not tag:
             first = self.scopes[0][1][0]
             self._tags[first.name] = [tag]
+            first = replace(first, values=first.values + first.awaiting, awaiting=())
             self.planners[tag] = self._outfitter.planner_for(reduce(ScopePart.as_typed, first.stretches, first), {})
             self.planners[tag].trust()
         elif tag not in self.planners and (part := self._parts.get(tag) or self._parts.get(tag.rpartition(POINT)[0])):
@@ -101,7 +107,7 @@ class ScopedPlanner(Screening):
 
     def screen(self, outcome: Outcome) -> Outcome:
         planner, page = self.planner_of(outcome.step.part), as_listed(outcome)
-        return planner.screen(page) if planner else set_aside(page)
+        return replace(planner.screen(page) if planner else set_aside(page), step=outcome.step)
 
     def observe(self, outcome: Outcome) -> int:
         tag, before, longest = outcome.step.part, len(self.known), self.siblings.longest

@@ -162,7 +162,8 @@ class Revisits(Screening):
                 break
             if step := part.next_step():
                 self._under_way += 1
-                return replace(step, part=part.tag)
+                crawled = part.precedent.crawled
+                return crawled.planners.for_site(step, part.tag) if crawled else step
             if self._under_way or part.trouble:
                 break
             del self._left[0]
@@ -170,10 +171,10 @@ class Revisits(Screening):
 
     def expect(self, step: Step) -> None:
         part, self._under_way = self.parts[step.part], self._under_way + 1
-        (part.afresh or part.revisit).expect(step)
+        (part.afresh or part.revisit).expect(step.for_planner())
 
     def screen(self, outcome: Outcome) -> Outcome:
-        return self.parts[outcome.step.part].screen(as_listed(outcome))
+        return replace(self.parts[outcome.step.part].screen(as_listed(outcome)), step=outcome.step)
 
     def observe(self, outcome: Outcome) -> int:
         before, self._under_way = len(self.known), max(self._under_way - 1, 0)

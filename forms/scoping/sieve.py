@@ -21,13 +21,13 @@ class Screening(ABC):
 
 
 def as_listed(outcome: Outcome) -> Outcome:
-    """With every row that the page had."""
-    if not outcome.outside:
+    """With every row that the page had, and its step as it was planned."""
+    if not (outcome.outside or outcome.step.held):
         return outcome
     rows = list(outcome.records)
     for place, record in outcome.outside:
         rows.insert(place, record)
-    return replace(outcome, records=tuple(rows), outside=())
+    return replace(outcome, step=outcome.step.for_planner(), records=tuple(rows), outside=())
 
 
 def set_aside(outcome: Outcome, places: Collection[int] | None = None) -> Outcome:

@@ -79,25 +79,27 @@ def _should_narrow(form: Form, name: str, value: str) -> bool:
 
 def _try(trial: ValueTrial, item: Input, value: str, page: Outcome, controls: ControlPages) -> None:
     query, label = page.step.query, next((one.label for one in item.options if one.value == value), value)
-    held = f"{item.label or item.name}={label}"
+    held, column = f"{item.label or item.name}={label}", menu_column(item, value, page.records)
+    shows_others = bool(column and 2 * sum(column.excludes(row.fields) for row in page.records) > len(page.records))
     without = replace(query, view=tuple(pair for pair in query.view if pair[0] != item.name))
     if step := controls.step_for(without):
         trial.step = step
         return
-    control, column = controls.answers[without], menu_column(item, value, page.records)
-    shows_others = bool(column and 2 * sum(column.excludes(row.fields) for row in page.records) > len(page.records))
-    if not (_are_alike(page, control) or (shows_others and _count_alike(page, control))):
-        return
-    if not (shows_others or _lacks_text(item, value, page)) and (rival := _rival(item, value)):
+    control = controls.answers[without]
+    is_same = _are_alike(page, control) or (shows_others and _count_alike(page, control))
+    is_belied = is_same and (shows_others or _lacks_text(item, value, page))
+    # A site may want some value, whichever it is; or the first records may all have this one.
+    if (is_same or not control.has_matches) and not is_belied and (rival := _rival(item, value)):
         other = replace(query, view=with_values(query.view, {item.name: rival}))
         trial.step = controls.step_for(other)
-        if trial.step or not _are_alike(page, controls.answers[other]):
-            return
+        is_same = not trial.step and _are_alike(page, controls.answers[other])
     # One with no "any" may be a setting, such as how to match, and not a filter at all.
-    if shows_others or (item.widest is not None and item.type not in ("checkbox", "hidden")):
+    if is_same and (shows_others or (item.widest is not None and item.type not in ("checkbox", "hidden"))):
         trial.ignored = f"the site ignores {held}, and lists the same records without it"
-    else:
+    elif is_same:
         trial.doubts.append(f"the site lists the same with and without {held}, so that may not narrow the table")
+    elif shows_others:
+        trial.doubts.append(f"most of the records that the site lists for {held} show another value")
 
 
 def _rival(item: Input, value: str) -> str | None:

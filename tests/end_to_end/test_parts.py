@@ -1,14 +1,17 @@
 """`--set` with several values and ranges, on plain pages and on pages that a script draws."""
 
 import json
+import re
 import sqlite3
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 from typer.testing import CliRunner
 
 from fixtures.server import serve
+from fixtures.stateful import Wells
 from fixtures.town_permits import TownPermits
 from formdiver.engine import UsageError, crawl, open_crawl
 from formdiver.engine.cli import app
@@ -91,7 +94,8 @@ def test_a_store_of_the_last_release_gains_a_scope_and_then_the_rest(harvest):
         harvest(server, set={"Town": "Ashby"})
         with closing(sqlite3.connect("crawl.db")) as store, store:
             store.execute("DELETE FROM page WHERE reply LIKE '%\"outside\"%'")
-            store.execute("UPDATE page SET step = json_remove(step, '$.part')")
+            store.execute("UPDATE page SET step = json_remove(step, '$.part', '$.held', '$.filters.town')")
+            store.execute("UPDATE page SET step = json_set(step, '$.view.town', 't1')")
             store.execute("UPDATE search SET learned = json_remove(learned, '$.scopes')")
         server.hits.clear()
         assert numbers(harvest(server, set={"Town": "Dunham"})) == site.numbers(["Ashby", "Dunham"])
@@ -99,6 +103,32 @@ def test_a_store_of_the_last_release_gains_a_scope_and_then_the_rest(harvest):
         result = harvest(server)
     assert (numbers(result), result.summary["coverage"]) == (site.numbers(), 1.0)
     assert [one["words"] for one in result.summary["scope"]] == ["Town = Ashby", "Town = Dunham", "the whole site"]
+
+
+def test_an_option_that_depends_on_another_is_matched_too(harvest):
+    with serve(site := Wells()) as server:
+        with pytest.raises(UsageError, match="has no option 'Alder Uper'; it offers 'Alder Upper'"):
+            harvest(server, set={"County": ["alder", "birch"], "Parish": ["birch lower", "Alder Uper"]})
+        result = harvest(server, set={"County": ["alder", "birch"], "Parish": ["birch lower", "ALDER UPPER"]})
+    wanted = {row[0] for row in site.rows if row[2] in ("Birch Lower", "Alder Upper")}
+    assert {row["Well"] for row in result.records()} == wanted
+
+
+@pytest.mark.parametrize("is_in_session", [False, True])
+def test_a_pager_that_leaves_the_held_value_out_still_turns_the_parts_pages(harvest, is_in_session):
+    site, searches = TownPermits(size=100), []
+
+    def forgetful(hit):
+        if "page=" not in hit.target:
+            searches.append(hit.target)
+        elif is_in_session:
+            hit = replace(hit, target=f"{searches[-1]}&page={hit.values()['page']}")
+        page = site(hit)
+        return page and re.sub(r'href="/find\?[^"]*page=', 'href="/find?page=', page)
+
+    with serve(forgetful) as server:
+        result = harvest(server, set={"Town": ["Ashby", "Dunham"]}, concurrency=3)
+    assert (numbers(result), result.summary["coverage"]) == (site.numbers(["Ashby", "Dunham"]), 1.0)
 
 
 def test_a_replay_and_spot_checks_keep_to_the_scopes(harvest):

@@ -276,8 +276,11 @@ class SpellingSearch:
         ends = ((bounds[0], other[1]), (other[0], bounds[1]))
         are_apart = any(low is not None and high is not None and low > high + 2 for low, high in ends)
         if (are_apart and len(listing.first_page) > 2) or self._unnarrowed[spelling] >= HOPELESS:
-            self._findings[spelling], self._windows, self._point = [Finding.IGNORED], {}, None
-            self._range.settle_on(None)
+            self.reject(spelling)
+
+    def reject(self, spelling: Spelling) -> None:
+        self._findings[spelling], self._windows, self._point = [Finding.IGNORED], {}, None
+        self._range.settle_on(None)
 
     def _is_narrower(self, outcome: Outcome, listing: Listing) -> bool:
         if outcome.verdict is Verdict.EMPTY or (outcome.records and self._range.gauge):

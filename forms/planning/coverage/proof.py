@@ -141,7 +141,7 @@ def _counts(evidence: Evidence, ground: str | None) -> Iterator[Obligation]:
         if found >= total and _is_stale(model, listing, root):
             step = None if listing.busy else Step(listing.query, purpose=RECOUNT)
             yield Obligation(root, "the site's total may have moved since it was read", few(found), step, True)
-        elif ground and found > total + listing.twins:
+        elif ground and found > total + listing.twins and not _is_cap_in_disguise(model, listing, root):
             cause = f"the table has {found:,} rows where the site counts {total:,}: some have left it, or stand twice"
             yield Obligation(root, cause, few(found))
         elif ground and (unmet := model.caps.unmet(root)):
@@ -149,6 +149,12 @@ def _counts(evidence: Evidence, ground: str | None) -> Iterator[Obligation]:
         elif ground and _may_count_the_departed(model, root):
             cause = "records left the site during the crawl, so meeting its total cannot show that none was missed"
             yield Obligation(root, cause, few(found))
+
+
+def _is_cap_in_disguise(model: SiteModel, listing: Listing, root: Slice) -> bool:
+    """The windows of a held range need no total, so one that stops at the cap takes nothing from them."""
+    is_at_cap = listing.total == model.caps.cap and model.state(root) is State.OVERFLOW
+    return is_at_cap and bool(model.priors.held_ranges)
 
 
 def _may_count_the_departed(model: SiteModel, root: Slice) -> bool:

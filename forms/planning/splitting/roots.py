@@ -6,7 +6,7 @@ that the default hides, and is a root of its own.
 
 from collections.abc import Iterator
 from itertools import islice, product, takewhile
-from math import inf
+from math import inf, prod
 
 from ...model import Outcome, Values, with_values
 from ...model.purposes import GROUP_PROBE, MODE
@@ -17,6 +17,7 @@ from .tree import LEAST_GAIN, Tree
 
 SHARED_ROWS, PASSED_OVER = 8, 2  # before two lists in one order show that one lies within the other
 FEW_OPTIONS = 12  # up to this many, each is tried even if the first few changed nothing
+FEW_COMBINATIONS = 40
 
 
 class Roots(Tactic):
@@ -126,7 +127,9 @@ class Roots(Tactic):
         choices = {name: self._choices(name) for name in sorted(model.modes)}
         singles = ({name: value} for name, values in choices.items() if model.required <= {name} for value in values)
         has_nothing = not model.ledger.known and not model.boxes
-        joint = [name for name in choices if name in self._widening | model.required or has_nothing]
+        # A part may be too small for a setting that widens the site to add a record by itself.
+        is_small = bool(model.priors.held) and prod(len(values) + 1 for values in choices.values()) <= FEW_COMBINATIONS
+        joint = [name for name in choices if name in self._widening | model.required or has_nothing or is_small]
         flips = {name: choices[name][0] for name in joint if self._is_box(name) and len(choices[name]) == 1}
         together = [] if self._clash(flips) else [[{}, flips]]
         apart = (name for name in joint if not together or name not in flips)

@@ -1,8 +1,9 @@
 """Scopes on sites in memory: every record within, none from outside, and a site that will not heed them is refused."""
 
 import random
+from contextlib import suppress
 from dataclasses import replace
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta
 
 import pytest
 
@@ -17,6 +18,13 @@ from formdiver.lvs.table import LvsTable
 
 FIRST, LAST = "2017-02-03", "2021-11-06"
 PERIOD = {"Date found": [f"{FIRST}..{LAST}"]}
+
+
+class Indifferent(Register):
+    """It wants a colour, and then lists all."""
+
+    def _matching(self, asked, bounds):
+        return self.records
 
 
 def planner_for(site, scope, **priors):
@@ -43,7 +51,7 @@ def on_the_ends(site):
     return site
 
 
-@pytest.mark.parametrize("cap_kind", ["silent", "announced", "too-many"])
+@pytest.mark.parametrize("cap_kind", ["silent", "announced", "as-total", "too-many"])
 def test_values_and_a_range_are_split_within_and_proved_as_one(cap_kind):
     site = Register(600, ("name", "colour", "found"), cap=25, cap_kind=cap_kind, per_page=10, missing=0.05)
     planner, outcomes = harvest(on_the_ends(site), PERIOD | {"colour": ["rose", "GREEN"]})
@@ -107,6 +115,19 @@ def test_either_end_may_be_left_out(if_open, text, ends):
     assert (planner.known, planner.coverage().basis) == (dated(site, *ends), "proved")
 
 
+@pytest.mark.parametrize("layout", ["two boxes", "one box"])
+def test_a_site_that_takes_a_day_for_the_month_where_it_can_is_found_out(layout):
+    class Lenient(DatedRegister):
+        def _day(self, text):
+            for written in ("%m/%d/%Y", "%d/%m/%Y"):
+                with suppress(ValueError):
+                    return datetime.strptime(text, written).date()
+            raise ValueError
+
+    site = on_the_ends(Lenient(size=220, cap=40, hint="dd/mm/yyyy", layout=layout))
+    assert harvest(site, PERIOD)[0].known == dated(site)
+
+
 def test_a_lone_bound_is_spelled_too():
     class Since(DatedRegister):
         def _input(self, name):
@@ -140,6 +161,7 @@ def test_a_range_is_kept_where_only_words_list_records():
         (Register(ignored=("colour",)), {"Colour": ["Rose"]}, "ignores Colour=Rose"),
         (Register(ignored=("colour",), sorted_by="colour", states_total=False), {"Colour": ["Amber"]}, "ignores"),
         (Register(ignored=("colour",)), {"Shape": ["Egg"], "Colour": ["Rose"]}, "ignores Colour=Rose"),
+        (Indifferent(needs=("any",)), {"Colour": ["Rose"]}, "ignores Colour=Rose"),
         (Register(ignored=("name",)), {"Name": ["bace"]}, "ignores Name=bace"),
         (Register(inputs=("found",), ignored=("found_from", "found_to")), PERIOD, "ignores or misreads"),
         (Register(inputs=("found",), ignored=("found_to",)), PERIOD, "ignores or misreads"),
@@ -204,7 +226,7 @@ def random_scope(seed):
     return site, scope, dated(site, first, last or "9", **({"colour": colours} if colours else {}))
 
 
-@pytest.mark.parametrize("seed", [*range(10), 28, 102])
+@pytest.mark.parametrize("seed", [*range(10), 28, 102, 254])
 def test_no_record_is_from_outside_and_a_proof_is_true(seed):
     site, scope, within = random_scope(seed)
     planner, _ = harvest(site, scope)
