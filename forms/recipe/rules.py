@@ -86,7 +86,8 @@ class Rules:
             fits(url, self._extractor.wrapper.link_shape) for one in rows for url in one.fields.values()
         ):
             return (omission(" ".join(rows[0].fields.values())),)
-        return (UNSAID,) * bool(self.statements.has_met_empty and step.query.filters and step.page == 1)
+        is_due = self.statements.has_met_empty and step.query.filters and step.page == 1
+        return (UNSAID,) * bool(is_due and squeezed(document.root.text_content()) != self.rows.frame)
 
     def _guessed(self, step: Step, document: Document) -> Extraction:
         novice = Extractor()
