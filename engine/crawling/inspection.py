@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from urllib.parse import urljoin
 
 from ...forms.analyzer import analyze_forms
+from ...forms.effect import effect_of
 from ...forms.extraction.extractor import extract_page
 from ...forms.extraction.paging import find_next
 from ...forms.model import Page, Query, Request
@@ -19,7 +20,6 @@ from ...forms.recipe.choosing import chosen_form
 from ...forms.viewing import PageView
 from ..base.errors import FetchFailed, FormdiverError, UsageError
 from ..base.limits import MAX_BODY_BYTES
-from .effect import effect_of
 
 if TYPE_CHECKING:
     from ..jobs.job import CrawlJob

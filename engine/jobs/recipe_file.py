@@ -10,6 +10,7 @@ from ..base.errors import UsageError
 
 MAX_RECIPE_BYTES = 1 << 20
 _CAUSES = {
+    "^```": "it is the fence of a code block, and no part of the recipe; delete it and the closing one",
     "[“”‘’„«»]": "it has curly quotes, as a word processor writes them; type straight ones (\" or ')",
     "[＝，［］｛｝＂]": "it has full-width punctuation; type = , [ ] { } and quotes in their ASCII forms",
     "[\xa0\u3000\u200b\u202f]": "it has a space of a special kind, as pasted text may; type the line again",

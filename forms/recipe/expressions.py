@@ -26,7 +26,7 @@ _SEARCH = re.compile(r"//|descendant|following::|preceding::")
 @lru_cache(maxsize=256)
 def pattern_of(text: str) -> Any:
     """Raises Mismatch."""
-    import regex  # type: ignore[import-untyped]
+    import regex
 
     if "\b" in text:
         raise Mismatch(r"in double quotes \b is a backspace; put the pattern in single quotes")

@@ -6,8 +6,8 @@ import tomllib
 import pytest
 
 from fixtures.permits import HEAD, PERMITS, row
-from formdiver.engine.crawling.effect import effect_of
 from formdiver.engine.jobs.recipe_file import parse_recipe
+from formdiver.forms.effect import effect_of
 from formdiver.forms.model import Page, Request, Verdict
 from formdiver.forms.recipe import Mismatch, Recipe
 from formdiver.forms.recipe.format_1 import as_format_1

@@ -3,16 +3,16 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
-from ...forms.extraction.details.reader import DetailReader
-from ...forms.extraction.regions.statistics import shown_query
-from ...forms.model import Outcome, Page, Query, Record, Step
-from ...forms.model.children import CHILD_TABLES
-from ...forms.parser import parse
-from ...forms.reading import reader_for
-from ...forms.recipe import Mismatch, Recipe
-from ...forms.recipe.examples import Teacher
-from ...forms.recipe.heading import Heading
-from ...forms.recipe.own_pages import StatedDetails
+from .extraction.details.reader import DetailReader
+from .extraction.regions.statistics import shown_query
+from .model import Outcome, Page, Query, Record, Step
+from .model.children import CHILD_TABLES
+from .parser import parse
+from .reading import reader_for
+from .recipe import Mismatch, Recipe
+from .recipe.examples import Teacher
+from .recipe.heading import Heading
+from .recipe.own_pages import StatedDetails
 
 
 @dataclass(frozen=True)
