@@ -3,7 +3,16 @@
 from collections.abc import Iterator
 
 from ..base.clock import now
-from ..base.wording import coverage_of, sentence, site_words, standing
+from ..base.wording import (
+    coverage_of,
+    discovery_words,
+    is_links_only,
+    lookups_words,
+    scope_words,
+    sentence,
+    site_words,
+    standing,
+)
 from ..store import Store
 from .summary import summarise
 
@@ -29,12 +38,14 @@ class About:
         if self._runs:
             times = _in_words(self._runs[0].started_at), _in_words(self._runs[-1].ended_at or now())
             yield "Date", f"Collected {' to '.join(dict.fromkeys(times))} UTC"
-        yield (
-            "Scope",
-            "; and ".join(one["words"] for one in summary.get("scope", ())) or "All that the search form gives",
-        )
-        yield "Records", f"{summary['records']:,}"
-        yield "Coverage", sentence(coverage_of(summary))
+        if is_links_only(summary):
+            yield "Scope", f"Pages on the topic {summary['discovery']['topic']}"
+            yield "Coverage", discovery_words(summary["discovery"])
+        else:
+            is_lookup = "lookups" in summary
+            yield "Scope", "The rows of a list" if is_lookup else scope_words(summary) or "All that the form gives"
+            yield "Records", f"{summary['records']:,}"
+            yield "Coverage", lookups_words(summary) if is_lookup else sentence(coverage_of(summary))
         yield "Status", f"{standing(summary)}: {summary['reason']}"
         for gap in gaps[:MOST_LISTED]:
             yield "Gap", f"{gap['query']}: {gap['cause']}"

@@ -10,7 +10,8 @@ from ...forms.model.children import CHILD_TABLES, ChildTable
 from ..base.table import SITE_COLUMN, Row, Table
 from .store import Store
 
-_WANTED = f"SELECT key, details FROM record WHERE search_id = ? AND details LIKE '%\"{CHILD_TABLES}\":%' ORDER BY id"
+_WANTED = "SELECT key, details FROM record WHERE search_id = ? AND details LIKE ? ORDER BY id"
+_HAS_TABLES = f'%"{CHILD_TABLES}":%'
 
 
 def child_tables(store: Store, site: str | None) -> dict[str, Table]:
@@ -18,13 +19,14 @@ def child_tables(store: Store, site: str | None) -> dict[str, Table]:
 
     A table that never has a second row is left out, since its values are columns of the record.
     """
-    every = store.database.run("SELECT id, url, learned FROM search ORDER BY id").fetchall()
-    searches = [(id, url, json.loads(learned).get("details")) for id, url, learned in every if site in (None, url)]
+    wanted = f"SELECT id, url, learned FROM search {'WHERE url = ?' * bool(site)} ORDER BY id"
+    every = store.database.run(wanted, *[site] * bool(site)).fetchall()
+    searches = [(id, url, json.loads(learned).get("details")) for id, url, learned in every]
     has_sites = len(searches) > 1
 
     def found() -> Iterator[tuple[str, Row, ChildTable]]:
         for search_id, url, reader in searches:
-            for key, details in store.database.stream(_WANTED, search_id) if reader else ():
+            for key, details in store.database.stream(_WANTED, search_id, _HAS_TABLES) if reader else ():
                 for source, table in json.loads(json.loads(details).get(CHILD_TABLES, "{}")).items():
                     if name := reader.get("names", {}).get(source, site_name(source) or "items"):
                         owner = {"_id": key, SITE_COLUMN: url} if has_sites else {"_id": key}

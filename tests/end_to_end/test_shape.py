@@ -86,6 +86,13 @@ def test_sqlite_joins_a_child_to_its_records(result):
         assert database.execute(asked).fetchone() == (10 + 11 + 12,)
 
 
+def test_either_database_gives_child_tables(crawled, db):
+    result = crawl(crawled[0], db=db, **OPTIONS)
+    assert sum(row["Costs"] for row in result.records(table="Hearings", site=crawled[0], typed=True)) == sum(
+        costs for one in dockets() for *_, costs in one["hearings"]
+    )
+
+
 def test_a_format_of_one_table_names_the_others(result, caplog):
     with caplog.at_level(logging.WARNING, "formdiver"):
         result.export("r.csv")
