@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from ..base.clock import now
 from ..base.wording import (
     coverage_of,
     discovery_words,
@@ -23,7 +22,8 @@ class About:
     """Asks the store once, however many files are written."""
 
     def __init__(self, store: Store) -> None:
-        self._summary, self._runs = summarise(store), store.runs()
+        self._summary, self._times = summarise(store), store.fetch_times()
+        self._run_times = [run.ended_at or run.started_at for run in store.runs()]
 
     def facts(self, site: str | None) -> list[tuple[str, str]]:
         return [(label, text) for label, text in self._facts(site) if text]
@@ -35,9 +35,8 @@ class About:
         for one in sites[:MOST_LISTED]:
             yield "Source", one["url"] + f" ({site_words(one)})" * (len(sites) > 1)
         yield "Source", f"and {len(sites) - MOST_LISTED:,} more sites" * (len(sites) > MOST_LISTED)
-        if self._runs:
-            times = _in_words(self._runs[0].started_at), _in_words(self._runs[-1].ended_at or now())
-            yield "Date", f"Collected {' to '.join(dict.fromkeys(times))} UTC"
+        if times := [time for one in sites for time in self._times.get(one["url"], ())] or self._run_times:
+            yield "Date", f"Collected {' to '.join(dict.fromkeys(map(_in_words, (min(times), max(times)))))} UTC"
         if is_links_only(summary):
             yield "Scope", f"Pages on the topic {summary['discovery']['topic']}"
             yield "Coverage", discovery_words(summary["discovery"])

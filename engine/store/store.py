@@ -140,6 +140,12 @@ class Store:
         with self.reading() as connection:
             return connection.scalar(wanted.limit(1)) or 0
 
+    def fetch_times(self) -> dict[str, tuple[str, str]]:
+        """Of each site's first and last page. For a replay they are those of the capture."""
+        wanted = "SELECT search.url, min(fetched_at), max(fetched_at) FROM page JOIN search ON search.id = search_id"
+        with self.reading():
+            return {url: (first, last) for url, first, last in self.database.run(f"{wanted} GROUP BY search.url")}
+
     def has_pages(self) -> bool:
         with self.reading() as connection:
             visited = select(visit).where(visit.c.outcome != "failed")
