@@ -13,7 +13,6 @@ from ..store import Store
 from ..store.history import Extent, History, extent_of, verifications
 from ..store.revisits import Refreshes
 from ..store.store import RunFacts, SearchFacts
-from ..store.web import WebStore
 
 BEST_FINDS = 50
 SITES_HEARD, ROWS_HEARD = 20, 20  # that decide the language
@@ -41,11 +40,18 @@ def read_facts(store: Store, site: str | None = None) -> Facts:
         searches = [replace(searches[0], records=summary["records"])]  # without those that only tested the site
     doubted = {row["_site"] for check in checks for row in check["missing_records"]}
     missing = [row for one in searches if one.url in doubted for row in History(store, one.id).still_missing()]
-    web, log = WebStore(store), Refreshes(store)
-    with web.reading():
-        pages, forms = (list(islice(rows, BEST_FINDS)) for rows in (web.relevant_pages(), web.forms()))
+    pages, forms = _best_finds(store) if "discovery" in summary else ([], [])
+    log = Refreshes(store)
     refreshes = [{"number": one.number, "at": one.started_at, **log.counts(one.number)} for one in log.all()]
     return Facts(summary, store.runs(), searches, extent_of(store), checks, missing, refreshes, pages, forms)
+
+
+def _best_finds(store: Store) -> tuple[list[dict[str, Any]], list[dict[str, Any]]]:
+    from ..store.web import WebStore  # slow to load
+
+    web = WebStore(store)
+    with web.reading():
+        return list(islice(web.relevant_pages(), BEST_FINDS)), list(islice(web.forms(), BEST_FINDS))
 
 
 def _of_one_site(store: Store, summary: Data, url: str) -> Facts:
