@@ -5,6 +5,7 @@ const examined = new WeakSet();
 const isWidget = (element) => widgets.has(element) || isFacade(element);
 const MOST_WIDGETS = 20;
 const MOST_WINDOWS = 300;
+const TALLEST_MENU = 200; // pixels, while it is closed
 
 /** What a library draws beside a hidden <select> that it keeps in step: the <select> is the one to set. */
 function facadeOf(select) {
@@ -26,6 +27,7 @@ function isClosedMenu(element) {
 
 function looksLikeMenu(element) {
   if (element.matches("select, [list], [type=submit], [aria-haspopup=dialog]") || leadsAway(element) || isDatePicker(element)) return false;
+  if (element.offsetHeight > TALLEST_MENU || element.querySelector("form")) return false; // a search dialog has a list too
   if (element.matches(COMBOBOX)) return true;
   const near = [element, ...ancestorsOf(element).slice(0, 3)];
   if (element.matches("input")) {
