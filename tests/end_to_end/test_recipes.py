@@ -143,3 +143,14 @@ def test_format_1_is_converted(harvest):
         Path("site.toml").write_text(pattern % "td.number")
         with pytest.raises(UsageError, match="'n' matches nothing"):
             harvest(server, recipe="site.toml", db="other.db")
+
+
+def test_a_saved_recipe_reads_own_pages_too_and_a_mended_one_takes_the_same_store(harvest):
+    with serve(Permits()) as server:
+        first = harvest(server, details=True, save_recipe="site.toml")
+        Path("wrong.toml").write_text("details.columns.desk = { label = 'Clark' }")
+        with pytest.raises(UsageError, match=r"details\.columns\.desk: .* did you mean 'Clerk'"):
+            harvest(server, recipe="wrong.toml", db="second.db")
+        second = harvest(server, recipe="site.toml", db="second.db")
+    assert "Clerk" in tomllib.loads(Path("site.toml").read_text())["details"]["columns"]
+    assert [list(row.items())[:-4] for row in first.records()] == [list(row.items())[:-4] for row in second.records()]
