@@ -40,8 +40,9 @@ def _are_fields(blocks: list[Block], record: HtmlElement, statistics: PageStatis
         return True
     typed, texts = set(map(str.casefold, statistics.typed)), statistics.measures[record].texts
     are_mixed = len({one.texts[-1][:1].isdigit() for one in measures if one.texts}) > 1
+    have_colons = all(one.texts[0].endswith((":", "：")) for one in measures if one.texts)
     is_heeded = 2 * sum(statistics.heeded_by(" ".join(one.texts).lower()) for one in measures) > len(blocks)
-    return are_mixed and not is_heeded and any(text.casefold() in typed - labels for text in texts)
+    return (are_mixed or have_colons) and not is_heeded and any(text.casefold() in typed - labels for text in texts)
 
 
 def _widest_new(element: HtmlElement, statistics: PageStatistics, background: Background) -> HtmlElement:
