@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 
 from ...model import Outcome, Values, Verdict
+from ...model.purposes import NONSENSE
 from ..facts import Ledger, Listing, Slice
 from .caps import Caps
 
@@ -83,6 +84,8 @@ class Templates:
         trial.new += new
         if outcome.step.page == 1:
             self._count(template, trial, outcome)
+        if outcome.step.purpose == NONSENSE and outcome.verdict is Verdict.EMPTY and self._ledger.root.own_ids:
+            self.filtering.update(template)  # though the words that are tried next may be in every record
         for dimension in set(template) - self.filtering:
             self._compare(listing, dimension)
 

@@ -314,3 +314,12 @@ def test_a_letter_that_most_records_hold_is_read_to_the_end():
     planner, outcomes = harvest(site, seeds=("bent",))
     assert len(planner.known) == 200
     assert any(one.step.query.values.get("q") == "e" and one.records and not one.more for one in outcomes)
+
+
+def test_a_box_is_not_written_off_for_words_that_every_record_holds():
+    site = Register(130, ("name",), cap=50)
+    for record in site.records:
+        record["name"] += " common pebble"
+    planner = planner_for(site)
+    run(planner, site)
+    assert len(planner.known) > 0.95 * site.size
