@@ -20,3 +20,9 @@ def test_numbered_rows_are_no_tabs():
     row = "<li><span>{0}</span> <a href='/grant/{0}?q=hall'>{1}</a></li>"
     rows = "".join(row.format(*pair) for pair in enumerate(("Old hall", "New hall", "Hall roof"), 1))
     assert not list(find_strips(Document(f"<ul>{rows}</ul>", "http://grants.test/list?q=hall"), []))
+
+
+def test_facets_with_one_value_each_are_no_tabs():
+    facet = "<h4>{0}</h4><ul><li><a href='/list?q=hall&{0}=1'>{1}</a> (1)</li></ul>"
+    panel = facet.format("Ward", "North") + facet.format("Purpose", "Repairs")
+    assert not list(find_strips(Document(f"<div>{panel}</div>", "http://grants.test/list?q=hall"), []))

@@ -127,7 +127,8 @@ def _is_boundary(left: Stretch, right: Stretch, is_composite: bool) -> bool:
     if re.search(STRONG, separator):
         return bool(kinds) or is_apart or (is_composite and len(set(left.values)) > 1)
     if is_bracketed:
-        return bool(kinds - {"number", "duration"}) or is_apart or (is_composite and bool(left.joint.brackets))
+        is_closed = bool(left.joint.brackets) and (is_composite or (bool(right.kind) and not left.kind))
+        return bool(kinds - {"number", "duration"}) or is_apart or is_closed
     if separator.strip() == ":":
         return bool(kinds & _SELF_BOUNDED and len(set(left.values)) > 1)
     if separator.strip():

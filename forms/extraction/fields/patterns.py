@@ -57,7 +57,7 @@ def learn_pattern(locator: Locator, pages: Sequence[PageStatistics]) -> tuple[Pa
     sources = [row.sources for rows in by_page for row in rows]
     pattern.known = []
     pattern.linked_data &= any(source.startswith(PREFIX) for row in sources for source in row)
-    clues = clues_in(records[:LAYOUT_SAMPLE], pattern.layout)
+    clues = clues_in(records[:: len(records) // (2 * LAYOUT_SAMPLE) + 1], pattern.layout)
     clues.wording.update(*map(_actions, sampled))
     clues.menus = {} if locator.headed else menus_of(page.document for page in pages[:2])
     add_columns(pattern, sources, clues)

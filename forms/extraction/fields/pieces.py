@@ -31,8 +31,11 @@ def _is_wording(texts: list[str], wording: set[str]) -> bool:
 
 
 def _is_connective(survey: Survey, source: str, wording: set[str]) -> bool:
-    joining = [text for text in survey.texts(source) if text in fields.CONNECTIVES and text in wording]
-    return len(joining) > len(survey.table[source]) / 2 and source + LINK not in survey.table
+    """Where records word a line in two ways, a place may hold "by" in some and "opened" in the others."""
+    texts = survey.texts(source)
+    joining = [text for text in texts if text in fields.CONNECTIVES and text in wording]
+    is_usual = len(joining) > len(texts) / 2 or (bool(joining) and wording.issuperset(texts))
+    return is_usual and source + LINK not in survey.table
 
 
 def divided(pattern: Pattern, row: Sources) -> Sources:

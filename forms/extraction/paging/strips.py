@@ -19,6 +19,7 @@ _LONGEST_CAPTION = 50
 _FIGURE = r"\d[\d,.' ]*[+kK万]?"
 _BRACKETED = re.compile(rf"\s*[(（\[【]\s*共?({_FIGURE})\s*[^\s\d)）\]】]{{0,8}}\s*[)）\]】]")
 _SEPARATORS = " |·•/:：-–"
+_HEADED_LISTS = "(h2 | h3 | h4 | h5 | h6)[not(*)][following-sibling::*[1][self::ul or self::ol]]"
 _TOGGLES = ("data-toggle", "data-bs-toggle")
 _REFERENCES = ("aria-controls", "data-bs-target", "data-target", "href", "data-tab", "for")
 
@@ -89,6 +90,8 @@ def _row_of(control: HtmlElement) -> HtmlElement | None:
 def _strip_in(row: HtmlElement) -> Strip | None:
     leaves = [leaf for item in row.iterchildren("*") if (leaf := _leaf(item))]
     if not leaves or any(len(leaf.name) > _LONGEST_CAPTION for leaf in leaves):
+        return None
+    if len(row.xpath(_HEADED_LISTS)) > 1:  # a panel of facets, each of which has one value left
         return None
     bare = (text for text in (row.text, *(item.tail for item in row)) if text and _BRACKETED.search(text))
     leaves += [Leaf(*caption, None, None) for text in bare if (caption := _divided(text))[0]]

@@ -254,3 +254,17 @@ def test_whatever_recurs_makes_a_template_that_can_be_read_back():
             kept = " ".join(LineTemplate(template).divide(lines[5]).values())
             assert all(value.format(**SAMPLE[5]) in kept for _, value in parts), (template, lines[5])
     assert learned > 40
+
+
+def test_a_line_that_is_worded_in_two_ways_gives_a_state_and_no_column_of_joining_words():
+    day, grower = "<time>{day}</time>", '<a href="/people/{age}">{grower}</a>'
+    lines = each(f"<li><h3>{LINK}</h3><p>planted {day} by {grower}</p></li>", SAMPLE[:12])
+    lines += each(f"<li><h3>{LINK}</h3><p>by {grower} was lifted {day}</p></li>", SAMPLE[12:])
+    rows = [record.fields for record in extract_page(page(f"<ul>{lines}</ul>"))]
+    assert [row["status"] for row in rows] == ["planted"] * 12 + ["was lifted"] * 12
+    assert not any("by" in row.values() for row in rows)
+
+
+def test_a_number_after_brackets_is_a_value_of_its_own():
+    lines = [f"（{plant['name']}） {plant['id']}" for plant in SAMPLE]
+    assert list(LineTemplate(learn_template(lines)).divide(lines[0]).values()) == [SAMPLE[0]["name"], SAMPLE[0]["id"]]
