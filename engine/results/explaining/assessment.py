@@ -100,8 +100,8 @@ def _looked_up(counts: Data, language: Language) -> list[Figure]:
 def _found(found: Data, language: Language) -> list[Figure]:
     say = language.say
     return [
-        Figure(f"{found['relevant']:,}", say("pages on the topic, of {pages} read", pages=found["pages"])),
-        Figure(f"{found['relevant_forms']:,}", say("search forms on the topic, of {forms}", forms=found["forms"])),
+        Figure(f"{found['relevant']:,}", say("on the topic, among {pages:page} read", pages=found["pages"])),
+        Figure(f"{found['relevant_forms']:,}", say("on the topic, among {forms:search form}", forms=found["forms"])),
     ]
 
 

@@ -9,7 +9,7 @@ from fixtures.server import Reply, serve
 from fixtures.small_register import FORM, MARKUP, firms, register
 from formdiver.engine import UsageError, crawl, lookup, open_crawl
 from formdiver.engine.fetch.browser.launch import QUIET_FLAGS, find_browser
-from formdiver.engine.report.rendering import _environment
+from formdiver.engine.report.rendering import environment
 from formdiver.engine.report.sites import Room
 from formdiver.engine.results.explaining.language import LANGUAGES
 from formdiver.engine.store import Store
@@ -87,7 +87,7 @@ def test_in_a_browser(whole, tmp_path):
 
 
 def cell(row, name):
-    return _environment(LANGUAGES["en"]).get_template("parts.html").module.cell(row, name)
+    return environment(LANGUAGES["en"]).get_template("parts.html").module.cell(row, name)
 
 
 @pytest.mark.parametrize("address", ["javascript:alert(1)", "data:text/html,x", "//site.test/", "file:///x"])
