@@ -40,7 +40,7 @@ def describe_page(source: str, page: Page, recipe: Recipe) -> dict[str, Any]:
 def _as_corrected(page: Page, recipe: Recipe) -> dict[str, Any]:
     effect = effect_of(recipe, page)
     outcome, request = effect.outcome, effect.outcome.next_request
-    described = {
+    described: dict[str, Any] = {
         "next_page": request.url if request and request.method == "GET" else None,
         "has_next_page": outcome.more,
         "verdict": str(outcome.verdict),

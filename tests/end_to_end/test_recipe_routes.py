@@ -74,7 +74,13 @@ def test_a_recipe_of_every_part(harvest, entrance, browser):
 
 def test_steps_send_a_form_and_are_taken_again_in_a_new_session(harvest):
     steps = '[[steps]]\nselect = "text=County"\nvalue = "wold"\n[[steps]]\nclick = "button"\n'
-    with serve(Permits("gate")) as server:
+    site = Permits("gate")
+
+    def forgetful(hit):
+        site.session += site.session == 1 and hit.values().get("page") == "3"
+        return site(hit)
+
+    with serve(forgetful) as server:
         assert table(harvest(server, recipe=recipe(LIST % steps))) == expected(server)
         found = lookup(server.url, ["Oak Fir Ltd"], recipe="site.toml", browser="never", delay=0, db="list.db")
     (row,) = found.records()
@@ -106,11 +112,15 @@ def test_a_step_agrees_to_terms_only_when_the_user_does(harvest):
         assert harvest(server, recipe="site.toml", accept_terms=True).summary["records"] == len(PERMITS)
 
 
-def test_what_a_step_makes_a_script_send_is_judged_too(harvest):
-    button = """<button onclick="fetch('/permits/1/remove', {method: 'POST'})">More</button>"""
-    with serve(lambda hit: button if hit.path == "/" else Reply()) as server:
-        with pytest.raises(UsageError, match="'remove' looks like a change"):
-            harvest(server, recipe=recipe('[[steps]]\nclick = "button"'), browser="auto")
+def test_each_kind_of_step_works_in_a_browser_and_what_a_script_then_sends_is_judged(harvest):
+    page = """<label>Code <input id=a></label><select id=b><option>One<option value=2>Two</select>
+    <label><input id=c type=checkbox onchange="setTimeout(() => (d.hidden = false), 100)"> Lapsed too</label>
+    <button id=d hidden onclick="fetch(`/${a.value}/${b.value}/remove`, {method: 'POST'})">More</button>"""
+    steps = """steps = [{ fill = "text=Code", value = 7 }, { select = "#b", value = "Two" }, { check = "text=Lapsed" },
+        { wait = "#d" }, { click = "button" }]"""
+    with serve(lambda hit: page if hit.path == "/" else Reply()) as server:
+        with pytest.raises(UsageError, match=r"step 5 .*/7/2/remove is not sent"):
+            harvest(server, recipe=recipe(steps), browser="auto")
         assert not any(hit.method == "POST" for hit in server.hits)
 
 
