@@ -75,7 +75,7 @@ async def asking(run: Run, job: CrawlJob, search: SearchStore, reader: Reader) -
             facts = {"url": search.url, "form": found.form.html.index, "pages": search.pages}
             run.recorder.log("form", facts | {"set": {}, "seeds": [], "encoding": encoding}, found.page)
         lookups, habits = Lookups(search), Habits(planner_maker(job, found), search.learned.get("lookup", {}))
-        habits.is_taught &= lookups.has_samples()
+        habits.has_sought_list &= lookups.has_samples()
         planner = LookupPlanner(lookups, habits, lambda: (budget.max_requests or inf) - budget.requests)
         harvest = Harvest(job, search, reader, found, notify, planner.reconsidered, SPAN)
         with Reporter(run, harvest) as reporter:

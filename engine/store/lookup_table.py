@@ -15,7 +15,11 @@ SELECT cells, lookup_id, coalesce(result, 'pending'), note, pages
 FROM lookup_row LEFT JOIN lookup ON lookup.id = lookup_id
 WHERE lookup_row.search_id = ? ORDER BY lookup_row.id
 """
-_OF_QUERY = "search_id = ? AND key IN (SELECT key FROM lookup_match WHERE lookup_id = ? AND removed_in IS NULL)"
+# Asked by its keys, SQLite would go through all of the search's records for each row.
+_OF_QUERY = """id IN (
+    SELECT record.id FROM lookup_match CROSS JOIN record
+    WHERE record.key = lookup_match.key AND search_id = ? AND lookup_id = ? AND removed_in IS NULL
+)"""
 _COUNTS = """
 SELECT coalesce(result, 'pending'), count(*) FROM lookup_row LEFT JOIN lookup ON lookup.id = lookup_id
 WHERE lookup_row.search_id = ? GROUP BY 1

@@ -147,14 +147,10 @@ class Lookups:
             )
             run(ending, str(ruling.result), ruling.note, ruling.is_cut, " ".join(map(str, pages)), at, lookup_id)
 
-    def _requeue(self, condition: str, rank: int, *values: object, afresh: bool) -> int:
-        """Unless `afresh`, the stored pages are only judged again."""
-        requeuing = f"UPDATE lookup SET due = {rank}{''', pages = '' ''' * afresh} WHERE search_id = ?1 AND {condition}"
-        with self._store.transaction():
-            return int(self._database.run(requeuing, self._search.id, *values).rowcount)
-
     def requeue_failed(self) -> None:
-        self._requeue("result = 'failed' AND due IS NULL", LATER, afresh=True)
+        requeuing = f"UPDATE lookup SET due = {LATER}, pages = '' WHERE search_id = ? AND due IS NULL"
+        with self._store.transaction():
+            self._database.run(f"{requeuing} AND result = 'failed'", self._search.id)
 
     def requeue_empty(self) -> None:
         """They are no longer believed."""
@@ -163,9 +159,10 @@ class Lookups:
             self._database.run(f"{doubting} AND result = 'none'", self._search.id)
 
     def requeue(self, lookup_ids: Iterable[int], *, afresh: bool) -> None:
-        numbers = iter(lookup_ids)
-        while batch := list(islice(numbers, _BATCH)):
-            self._requeue(f"id IN ({', '.join(map(str, batch))})", FIRST, afresh=afresh)
+        """Unless `afresh`, the stored pages are only judged again."""
+        changes = f"due = {FIRST}, pages = ''" if afresh else f"due = {FIRST}"
+        with self._store.transaction():
+            self._database.run_many(f"UPDATE lookup SET {changes} WHERE id = ?", ((number,) for number in lookup_ids))
 
     def with_records_on_samples(self) -> list[int]:
         """The queries whose reading changes with the wrapper, while that is being learned."""

@@ -34,7 +34,7 @@ class Habits:
         self.is_flaky: bool = kept.get("is_flaky", False)  # it has said "nothing", and then listed records
         self.false_empties = 0  # rises whenever the empty answers so far are shown not to be believed
         self.encoding_trials = ENCODING_TRIALS  # that are left, until a Chinese value has found something
-        self.is_taught: bool = kept.get("is_taught", False)  # a long list has been sought for the extractor
+        self.has_sought_list: bool = kept.get("has_sought_list", False)  # a long one, for the extractor
         self.caveat = ""  # what limits every query, though the user did not ask for that
         self.rows = self.checks = 0  # asked in this run, and the requests that went on checking their empty answers
         self.shown: Counter[str] = Counter()  # by input: the answers in which every record showed its value
@@ -46,7 +46,7 @@ class Habits:
 
     def to_data(self) -> dict[str, Any]:
         lengths = vars(self.lengths) | {"cuts": list(self.lengths.cuts)}
-        flags = {"is_flaky": self.is_flaky, "is_taught": self.is_taught}
+        flags = {"is_flaky": self.is_flaky, "has_sought_list": self.has_sought_list}
         return {"spellings": dict(self.spellings), "view": self.view and dict(self.view), "lengths": lengths, **flags}
 
     def input(self, name: str) -> Input:

@@ -13,8 +13,8 @@ from ..recipe import Mismatch
 from .columns import Target, free_inputs, is_one_day, label_of, nothing_fits, spans_of, target_of
 from .comparing import is_same_list, showing
 from .habits import Habits, nonsense
+from .long_lists import seek_long_list
 from .ruling import Errand, RowValues
-from .teaching import teach
 
 BOX_TRIALS, FEWEST_VALUES = 24, 3  # requests for finding a lone column's box; and the values tried, whatever they cost
 DATE_TRIALS = 3  # rows
@@ -74,8 +74,8 @@ def open_up(habits: Habits, samples: Sequence[RowValues], *, is_learning: bool) 
         for preset in _presets(habits, filled):
             habits.view |= yield from _widest(habits, preset, samples)
     habits.caveat = ", ".join(_limits(habits, filled))
-    if is_learning and not habits.is_taught:
-        yield from teach(habits, samples)
+    if is_learning and not habits.has_sought_list:
+        yield from seek_long_list(habits, samples)
     for name in sorted(filled - habits.spellings.keys()):
         dated = [values for values in samples if iso_day(values.get(name, "")) and not habits.input(name).is_menu]
         if dated and (spelling := (yield from _spelling(habits, name, dated))) is not None:

@@ -14,7 +14,7 @@ ENOUGH_ROWS = 4
 MOST_TRIES = 6
 
 
-def teach(habits: Habits, samples: Sequence[RowValues]) -> Errand[None]:
+def seek_long_list(habits: Habits, samples: Sequence[RowValues]) -> Errand[None]:
     """The page for nonsense comes too, so that nothing on it is taken for a record."""
     entries = habits.likeliest(samples[0]) if samples else {}
     box = next((name for name in entries if habits.input(name).type in ("text", "search")), None)
@@ -25,7 +25,7 @@ def teach(habits: Habits, samples: Sequence[RowValues]) -> Errand[None]:
     for wider in islice(_wider_queries(habits, box, typed), MOST_TRIES) if len(blank.records) < ENOUGH_ROWS else ():
         if len((yield from habits.control(wider)).records) >= ENOUGH_ROWS:
             break
-    habits.is_taught = True
+    habits.has_sought_list = True
 
 
 def _wider_queries(habits: Habits, box: str | None, typed: Sequence[str]) -> Iterator[RowValues]:
