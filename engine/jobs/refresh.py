@@ -1,5 +1,6 @@
 """What the user asked of a refresh, with what its store remembers of the crawl."""
 
+from dataclasses import replace
 from typing import cast
 
 from ...forms.refreshing.policies import DEFAULT, POLICIES
@@ -45,8 +46,8 @@ def prepare_refresh(
     job = prepare(urls, earlier | given | {"db": db})
     for label, value, weight in crawls[-1].get("lvs", ()):
         job.lvs.add(label, value, Origin.USER, weight)
-    handing = {"on_change": on_change, "owns_stdout": str(job.out) == "-"}
-    return RefreshJob(**vars(job) | handing, everything=everything, policy=policy, interval=interval)
+    refresh = RefreshJob(**vars(job), everything=everything, policy=policy, interval=interval)
+    return replace(refresh, on_change=on_change, owns_stdout=str(job.out) == "-")
 
 
 def refresh_as_asked(db: File, options: RefreshOptions) -> RefreshJob:

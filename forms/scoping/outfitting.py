@@ -10,7 +10,7 @@ from ..recipe import Mismatch
 from .dependents import TAG, DependentMenus
 from .makers import Planners
 from .part_planner import PartPlanner, Siblings
-from .parts import ScopePart, Stretch
+from .parts import HeldPeriod, ScopePart
 from .scouting import RangeScout
 from .windows import Ruler, bounds_for, is_written_exactly, points_of
 
@@ -43,7 +43,7 @@ class Outfitter:
         if page.records and not self.siblings.wordless and scout.is_wordless(page.step.query):
             self.siblings.wordless = page.step.query
 
-    def _names(self, part: ScopePart, stretch: Stretch) -> Iterator[str]:
+    def _names(self, part: ScopePart, stretch: HeldPeriod) -> Iterator[str]:
         """The whole site has more records to aim at, but may list none without the part's values."""
         free = _scout_name(stretch.pair, ())
         if self._scout(free).lists_unasked is False and part.values:
@@ -69,7 +69,7 @@ class Outfitter:
         for name in [name for stretch in part.stretches for name in self._names(part, stretch)]:
             self._scout(name, self._scouts[name][0] + AGAIN)
 
-    def _best_scout(self, part: ScopePart, stretch: Stretch) -> RangeScout:
+    def _best_scout(self, part: ScopePart, stretch: HeldPeriod) -> RangeScout:
         scouts = [self._scout(name) for name in self._names(part, stretch)]
         return max(scouts, key=lambda scout: (bool(scout.rows), bool(scout.range.spelling)))
 
@@ -112,7 +112,7 @@ class Outfitter:
         planners = self._planners.holding(dict(part.values), held)
         return PartPlanner(part, planners, rulers, doubts, self.siblings)
 
-    def _may_be_misread(self, stretch: Stretch, scout: RangeScout) -> bool:
+    def _may_be_misread(self, stretch: HeldPeriod, scout: RangeScout) -> bool:
         """A day can be taken for a month only where the year does not come first, and the form states no format."""
         axis = scout.range.axis
         if not isinstance(axis, DateAxis) or axis.format.startswith("%Y") or "%b" in axis.format:
@@ -124,7 +124,7 @@ def _scout_name(pair: Range, held: Values) -> str:
     return f"(scouting {pair.names[0]}{f' under {describe(held)}' * bool(held)})"
 
 
-def _unheeded(stretch: Stretch, scout: RangeScout) -> str:
+def _unheeded(stretch: HeldPeriod, scout: RangeScout) -> str:
     label = stretch.pair.label
     if not scout.rows:
         return (

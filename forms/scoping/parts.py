@@ -20,7 +20,7 @@ WHOLE_SITE = "(the whole site)"
 
 
 @dataclass(frozen=True)
-class Stretch:
+class HeldPeriod:
     """What a range is held to."""
 
     pair: Range
@@ -31,7 +31,7 @@ class Stretch:
 @dataclass(frozen=True)
 class ScopePart:
     values: Values = ()
-    stretches: tuple[Stretch, ...] = ()
+    stretches: tuple[HeldPeriod, ...] = ()
     awaiting: Values = ()  # as typed, for menus whose options depend on another's value
     parents: frozenset[str] = frozenset()  # the menus on which those have turned out to depend
 
@@ -47,16 +47,16 @@ class ScopePart:
         stretches = {one.pair: one for one in self.stretches}
         for one in other.stretches:
             if earlier := stretches.get(one.pair):
-                one = Stretch(one.pair, one.period.within(earlier.period), one.typed + earlier.typed)
+                one = HeldPeriod(one.pair, one.period.within(earlier.period), one.typed + earlier.typed)
             stretches[one.pair] = one
         values = with_values(self.values, dict(other.values))
         return ScopePart(values, tuple(stretches.values()), self.awaiting + other.awaiting)
 
-    def as_typed(self, stretch: Stretch) -> ScopePart:
+    def as_typed(self, stretch: HeldPeriod) -> ScopePart:
         others = tuple(one for one in self.stretches if one != stretch)
         return replace(self, values=with_values(self.values, dict(stretch.typed)), stretches=others)
 
-    def narrowed(self, stretch: Stretch, period: Period) -> ScopePart:
+    def narrowed(self, stretch: HeldPeriod, period: Period) -> ScopePart:
         stretches = (replace(one, period=period) if one == stretch else one for one in self.stretches)
         return replace(self, stretches=tuple(stretches))
 
@@ -116,7 +116,7 @@ def _in_range(form: Form, pair: Range, value: str) -> ScopePart:
     if (not pair.low and period.first is not None) or (not pair.high and period.last is not None):
         way = f"FROM{DOTS}" if pair.low else f"{DOTS}TO"
         raise Mismatch(f"the form bounds {pair.label!r} at one end only, so write {way}; not {value!r}")
-    return ScopePart(stretches=(Stretch(pair, period),))
+    return ScopePart(stretches=(HeldPeriod(pair, period),))
 
 
 def _in_box(form: Form, item: Input, value: str) -> ScopePart:
@@ -126,7 +126,7 @@ def _in_box(form: Form, item: Input, value: str) -> ScopePart:
     if not pair or not (period := period_in(value, is_dated=pair.holds != "number")):
         return ScopePart(typed)
     first, last = period.first if item.name == pair.low else None, period.last if item.name == pair.high else None
-    return ScopePart(stretches=(Stretch(pair, Period(first, last, period.is_dated), typed),))
+    return ScopePart(stretches=(HeldPeriod(pair, Period(first, last, period.is_dated), typed),))
 
 
 def _options(item: Input, value: str) -> list[str]:

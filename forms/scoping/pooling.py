@@ -77,5 +77,5 @@ def joint_plan(plans: Mapping[str, Plan]) -> Plan:
     if len(plans) < 2:
         return next(iter(plans.values()), Plan())
     slices = [one | {"query": within(name, one["query"])} for name, plan in plans.items() for one in plan["slices"]]
-    largest: Plan = max(plans.values(), key=lambda plan: len(plan["slices"]))
-    return largest | {"stated_total": None, "slices": slices[:MOST_SLICES]}
+    largest = max(plans.values(), key=lambda plan: len(plan["slices"]))
+    return largest | Plan(stated_total=None, slices=slices[:MOST_SLICES])

@@ -223,7 +223,7 @@ class Revisits(Screening):
         standings = {tag: part.standing() for tag, part in self.parts.items()}
         if not self._crawl:
             return standings[""].coverage
-        return self._crawl.coverage_with(standings, max(len(one.known) for one in standings.values()))
+        return self._crawl.coverage_with(standings, sum(len(one.known) for one in standings.values()))
 
     def describe(self) -> Plan:
         planners = (part.renewed(0).baseline.planner for part in self.parts.values())

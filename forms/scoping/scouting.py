@@ -16,7 +16,7 @@ from ..planning.behaviour.axes import Axis, DateAxis
 from ..planning.behaviour.gauges import Row
 from ..planning.facts import Listing, Slice
 from .makers import Planners
-from .parts import Stretch
+from .parts import HeldPeriod
 from .trials import ATTEMPTS
 from .windows import bounds_for
 
@@ -52,7 +52,7 @@ class RangeScout:
         gauges = self.range.gauges.of(self.range.axis.holds if self.range.axis else self._holds)
         return any(labels_match(self.range.label, gauge.column) for gauge in gauges)
 
-    def next_step(self, stretch: Stretch) -> Step | None:
+    def next_step(self, stretch: HeldPeriod) -> Step | None:
         """None once there is no more to be learned for this stretch."""
         if self.steps >= MOST_STEPS and not (self.range.spelling and self.rows):
             return None
@@ -81,7 +81,7 @@ class RangeScout:
         wider = ledger.without(best.filters, self.range.name)
         return ledger.slices.get(wider) or Slice(wider, SPLIT)
 
-    def _windows(self, stretch: Stretch, place: Slice) -> Iterator[tuple[str, dict[str, str]]]:
+    def _windows(self, stretch: HeldPeriod, place: Slice) -> Iterator[tuple[str, dict[str, str]]]:
         """Each with its purpose. They are aimed at the first records, so that later ones bring no more of them."""
         item = self.range
         if not item.spelling:
@@ -107,7 +107,7 @@ class RangeScout:
     def is_wordless(self, query: Query) -> bool:
         return set(self._model.ledger.template(query.filters)) <= {self.range.name}
 
-    def is_denied(self, stretch: Stretch) -> bool:
+    def is_denied(self, stretch: HeldPeriod) -> bool:
         """Whether the site lists nothing for the stretch, though it has shown records that lie well within it."""
         item, place = self.range, self._place()
         if not item.gauge or not item.axis or item.takes_points:

@@ -13,13 +13,13 @@ from ..planning.behaviour.quantities import DateReading, YearReading
 from ..planning.behaviour.ranges import RangeInput
 from ..planning.behaviour.spellings import Bounds
 from ..recipe import Mismatch
-from .parts import MOST_PARTS, Stretch
+from .parts import MOST_PARTS, HeldPeriod
 from .periods import Period, day_of
 
 _TIME = re.compile(r"\d:\d\d")
 
 
-def bounds_for(stretch: Stretch, item: RangeInput, rows: Sequence[Row]) -> Bounds:
+def bounds_for(stretch: HeldPeriod, item: RangeInput, rows: Sequence[Row]) -> Bounds:
     """The narrowest window that takes in the whole period. Only a column can make up for one that takes in more."""
     assert item.axis
     low, high = _covering(stretch.period, item.axis)
@@ -60,7 +60,7 @@ def is_written_exactly(period: Period, axis: Axis) -> bool:
     return is_offered and (axis.holds == "date" or period.fills("year"))
 
 
-def points_of(stretch: Stretch, axis: Axis, today: date) -> list[Period]:
+def points_of(stretch: HeldPeriod, axis: Axis, today: date) -> list[Period]:
     """For a box that takes one day, month or year at a time."""
     period, label = stretch.period, stretch.pair.label
     if period.first is None:
@@ -77,7 +77,7 @@ def points_of(stretch: Stretch, axis: Axis, today: date) -> list[Period]:
 class Ruler:
     """The column that shows a held range, read as finely as it can be."""
 
-    def __init__(self, stretch: Stretch, gauge: Gauge, axis: Axis, bounds: Bounds) -> None:
+    def __init__(self, stretch: HeldPeriod, gauge: Gauge, axis: Axis, bounds: Bounds) -> None:
         self._gauge, self._axis, self._bounds, self.column = gauge, axis, bounds, gauge.column
         self.is_named = labels_match(stretch.pair.label, gauge.column)  # and so is surely the right one
         reading, period = gauge.reading, stretch.period

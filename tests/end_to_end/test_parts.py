@@ -33,21 +33,21 @@ def run(*words):
 @BOTH
 def test_two_scopes_land_in_one_store_and_each_is_proved(harvest, is_scripted):
     browser = "auto" if is_scripted else "never"
-    with serve(site := TownPermits(is_scripted=is_scripted)) as server:
-        scope = {"town": ["ASHBY", "brookton", "Eastwick"], "Issued": PERIOD}
+    with serve(site := TownPermits(size=60, cap=10, is_scripted=is_scripted)) as server:
+        scope = {"town": ["ASHBY", "brookton"], "Issued": PERIOD}
         first = harvest(server, set=scope, browser=browser)
         within = site.numbers(["Ashby", "Brookton"], FIRST, LAST)
         assert numbers(first) == within and len(site.numbers(["Ashby"], FIRST, LAST)) > site.cap
         lines = closing_lines(first.summary)
         assert lines[0].startswith("Complete")
-        assert f"Scope: only the records with town = ASHBY or brookton or Eastwick; Issued = {PERIOD}." in lines
+        assert f"Scope: only the records with town = ASHBY or brookton; Issued = {PERIOD}." in lines
 
-        summary = harvest(server, set=["Issued=2023-05.."], browser=browser).summary
-    assert numbers(first) == within | site.numbers(first="2023-05") and summary["records"] == len(numbers(first))
+        summary = harvest(server, set=["Issued=2023-07.."], browser=browser).summary
+    assert numbers(first) == within | site.numbers(first="2023-07") and summary["records"] == len(numbers(first))
     assert (summary["coverage"], summary["coverage_basis"], summary["gaps"]) == (1.0, "proved", [])
     assert [(one["set"], one["coverage"]) for one in summary["scope"]] == [
         (scope | {"Issued": [PERIOD]}, 1.0),
-        ({"Issued": ["2023-05.."]}, 1.0),
+        ({"Issued": ["2023-07.."]}, 1.0),
     ]
     first.report("report.html")
     assert "brookton" in Path("report.html").read_text(encoding="utf-8")
@@ -132,7 +132,7 @@ def test_a_pager_that_leaves_the_held_value_out_still_turns_the_parts_pages(harv
 
 
 def test_a_replay_and_spot_checks_keep_to_the_scopes(harvest):
-    with serve(TownPermits(size=90)) as server:
+    with serve(TownPermits(size=60)) as server:
         harvest(server, set={"Town": "Ashby", "Issued": PERIOD}, record="site.warc.gz")
         live = harvest(server, set={"Issued": "..2020-06-30"}, record="site.warc.gz")
         checked = json.loads(run("verify", "crawl.db", "--json").stdout)

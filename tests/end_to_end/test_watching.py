@@ -139,7 +139,7 @@ def test_a_count_of_visits_is_no_change(harvest):
 
 
 def test_a_refresh_keeps_to_every_scope_and_a_move_between_them_is_no_removal(harvest):
-    with serve(site := TownPermits(cap=20)) as server:
+    with serve(site := TownPermits(size=60, cap=10)) as server:
         harvest(server, set={"Town": ["Ashby", "Eastwick"], "Issued": "2020-02-03..2022-11-30"})
         harvest(server, set={"Town": "Dunham"})
 
@@ -166,6 +166,13 @@ def test_a_site_that_has_ceased_to_heed_the_scope_changes_nothing(harvest, scope
         site.ignored = ("town", "a", "b", "q")
         result = refresh("crawl.db", all=True)
     assert result.summary["status"] == "blocked" and {row["Number"] for row in result.records()} == before
+
+
+def test_a_scope_that_was_never_reached_is_not_refreshed(harvest):
+    with serve(TownPermits(size=24)) as server:
+        harvest(server, set={"Issued": "2021"}, max_requests=3)
+        result = refresh("crawl.db", all=True)
+    assert (counts(result), result.summary["records"], result.summary["coverage"]) == ([0, 0, 0, 0], 0, None)
 
 
 def test_an_empty_scope_is_watched_for_its_first_record(harvest):

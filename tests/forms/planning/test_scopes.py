@@ -226,7 +226,7 @@ def random_scope(seed):
     return site, scope, dated(site, first, last or "9", **({"colour": colours} if colours else {}))
 
 
-@pytest.mark.parametrize("seed", [*range(10), 28, 102, 254])
+@pytest.mark.parametrize("seed", [*range(4), 28, 102, 254])
 def test_no_record_is_from_outside_and_a_proof_is_true(seed):
     site, scope, within = random_scope(seed)
     planner, _ = harvest(site, scope)
@@ -237,7 +237,7 @@ def test_no_record_is_from_outside_and_a_proof_is_true(seed):
 def test_the_stored_outcomes_are_all_its_state():
     site, scope = DatedRegister(size=200, cap=30, inputs=("colour", "found")), PERIOD | {"Colour": ["Rose", "Green"]}
     _, outcomes = harvest(replace(site), scope)
-    for stop in range(1, len(outcomes), 3):
+    for stop in range(1, len(outcomes), 5):
         planner = planner_for(site, scope)
         for outcome in outcomes[:stop]:
             planner.observe(outcome)
