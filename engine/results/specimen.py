@@ -39,10 +39,15 @@ class Specimen:
         self._steps: list[tuple[Step, Page]] = []
         for kind, data, page in read_capture(capture):
             if kind == "form" and page:
-                self.form_page, self._index, self._steps = parse(page), data["form"], []
+                self.form_page, self._index, self._steps = (
+                    parse(page),
+                    data["form"],
+                    self._steps if data["pages"] else [],
+                )
             elif kind == "step" and page and page.status < 400 and "html" in page.content_type:
                 self._steps.append((Step.from_data(data["step"]), page))
         self._wrappers: dict[str | None, Wrapper] = {None: wrapper}
+        self._columns: dict[str | None, list[str]] = {}
 
     @cached_property
     def forms(self) -> list[Form]:
@@ -63,12 +68,12 @@ class Specimen:
 
     @cached_property
     def _results(self) -> list[tuple[Step, Page]]:
-        """The most telling first: one with records and a pager, or else the longest."""
+        """The most telling first: a list of modest length with a pager, or else the longest page."""
         reader = self._reader(Recipe(), self._wrappers[None])
 
         def worth(pair: tuple[Step, Page]) -> tuple[bool, bool, int, int]:
             outcome = reader.read(*pair)
-            size = 0 if outcome.records else len(pair[1].body)
+            size = -len(outcome.records) or len(pair[1].body)
             return len(outcome.records) > 1, outcome.more, min(len(outcome.records), 10), size
 
         return sorted((pair for pair in self._steps if pair[0].purpose != NONSENSE), key=worth, reverse=True)
@@ -87,11 +92,20 @@ class Specimen:
         (step, page), wrapper = self._results[0], recipe.notes.wrapper or self._wrapper_for(recipe.selector)
         reader = self._reader(recipe, wrapper)
         records, chosen = reader.read(step, page).records, reader.first_look(step, document, None, is_new=False)
-        columns = Heading(reader.rules.table.columns).with_records(records, reader.extractor.columns())
+        elsewhere = () if recipe.columns.picks else self._columns_for(recipe.selector)
+        columns = Heading(reader.rules.table.columns, elsewhere).with_records(records, reader.extractor.columns())
         following = reader.next_page(chosen.document, step.number, chosen.found)
         rows = [list(_originals(row, document)) for row in chosen.found.rows] if records else []
         shown = ShownList(recipe, wrapper, document, columns, rows, [record.fields for record in records])
         return Trial(shown, next(_originals([following.element] if following else (), document), None))
+
+    def _columns_for(self, selector: str | None) -> list[str]:
+        """Of all the pages, or one that the result page happens to lack would be lost when another is dropped."""
+        if selector not in self._columns:
+            reader = self._reader(Recipe(selector=selector), self._wrapper_for(selector))
+            records = (record for pair in self._results for record in reader.read(*pair).records)
+            self._columns[selector] = Heading(reader.rules.table.columns).with_records(records)
+        return self._columns[selector]
 
     def _wrapper_for(self, selector: str | None) -> Wrapper:
         if selector not in self._wrappers:

@@ -1,5 +1,6 @@
 """The folder's harvests. Each is a store, and a hidden folder of notes with the same name."""
 
+import os
 import re
 import shutil
 from collections import defaultdict
@@ -49,7 +50,8 @@ class Shelf:
     @property
     def is_within(self) -> bool:
         """A link may lead out of the folder."""
-        paths = (self.db, self.notes, self.attachments, *self.notes.rglob("*"))
+        inner = (Path(place, name) for place, folders, files in os.walk(self.notes) for name in (*folders, *files))
+        paths = (self.db, self.notes, self.attachments, *inner)
         return all(path.resolve().is_relative_to(self.root.resolve()) for path in paths)
 
     def note(self, name: str) -> Path:

@@ -2,6 +2,7 @@
 
 import shutil
 from contextlib import suppress
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -12,16 +13,18 @@ from ...forms.extraction.wrapper import Wrapper
 from ..api import carry_out
 from ..base.errors import Blocked, FetchFailed, FormdiverError
 from ..capture.styles import styles_in
+from ..jobs.job import CrawlJob
 from ..results.outlines import Box, Layout
 from ..results.preview import preview_of
 from ..results.specimen import Specimen
 from ..runs.progress import Watcher
 from ..store import Store
+from ..store.history import extent_of
 from .folder import Shelf
 from .order import Order
-from .ordering import CAPTURE, look_job
+from .ordering import CAPTURE, LOOK_REQUESTS, look_job
 
-FIRST_ROWS = 8
+FIRST_ROWS, FEW_SEARCHES = 8, 4
 FINDINGS = "findings.json"
 
 
@@ -60,7 +63,10 @@ async def take_look(shelf: Shelf, order: Order, watcher: Watcher) -> None:
     place.mkdir()
     await carry_out(job := look_job(shelf, order, place), watcher)
     preview = preview_of(job, FIRST_ROWS)
-    if preview["status"] == "blocked":
+    if preview["status"] == "budget" and not preview["records"] and _searches_made(job) < FEW_SEARCHES:
+        await carry_out(replace(job, max_requests=3 * LOOK_REQUESTS), watcher)  # opening the form has taken most
+        preview = preview_of(job, FIRST_ROWS)
+    if preview["status"] == "blocked" or not preview["sites"][0]["form"]:
         raise Blocked(preview["reason"])
     with Store(job.db) as store:
         look = KeptLook(place, LookFindings(preview=preview, wrapper=store.searches()[0].learned.get("records", {})))
@@ -68,6 +74,11 @@ async def take_look(shelf: Shelf, order: Order, watcher: Watcher) -> None:
     (place / FINDINGS).write_text(look.findings.model_dump_json(), encoding="utf-8")
     shutil.rmtree(shelf.look, ignore_errors=True)
     place.rename(shelf.look)
+
+
+def _searches_made(job: CrawlJob) -> int:
+    with Store(job.db) as store:
+        return extent_of(store).searches
 
 
 async def _draw(look: KeptLook) -> None:
@@ -78,7 +89,7 @@ async def _draw(look: KeptLook) -> None:
     try:
         for name, document in (("results", look.specimen.result_page), ("form", look.specimen.form_page)):
             with suppress(FormdiverError, FetchFailed):  # the rows can be had without a picture
-                if document and (name == "results" or look.specimen.other_forms):
+                if document:
                     picture = await draw(chromium, document, styles)
                     (look.place / f"{name}.png").write_bytes(picture.png)
                     look.findings.drawings[name] = Drawing(size=picture.size, boxes=picture.boxes)

@@ -30,9 +30,9 @@ def hindrance_in(message: str) -> Hindrance:
 
 
 def take_step(order: Order, step: str, delay: float) -> None:
-    """`delay` is the latest run's. A window is opened only for the run that it was asked for."""
+    """`delay` is the latest run's."""
     order.accept_terms |= step == "terms"
     order.ignore_robots |= step == "robots"
     order.headed = step == "person"
     if step == "busy":
-        order.delay = max(delay, 1) * SLOWER
+        order.delay = max(delay, order.delay or 0, 1) * SLOWER

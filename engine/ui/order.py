@@ -36,6 +36,7 @@ class Order(BaseModel):
 
     mode: Mode = "all"
     part: dict[str, list[str]] = {}  # by input, as --set takes them
+    labels: dict[str, str] = {}  # by which those inputs can be named
     listed: ListUpload | None = None
     seeds: list[str] = []
     typed: dict[str, list[str]] = {}  # values by box

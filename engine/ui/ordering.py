@@ -63,7 +63,7 @@ def _queries(shelf: Shelf, order: Order) -> dict[str, Any]:
     values += [entry[:3] for entry in read_lvs(shelf.note(UPLOADED_VALUES)).entries()] if order.lvs else []
     if values:
         write_values(values, shelf.note("values.csv"))
-    part = order.part if order.mode == "part" else None
+    part = {order.labels.get(name, name): held for name, held in order.part.items() if order.mode == "part"}
     return {"seed": order.seeds, "set": part, "lvs": shelf.note("values.csv") if values else None}
 
 

@@ -11,7 +11,7 @@ from ..extraction.markup.selectors import contexts, select, tag_name
 from ..extraction.wrapper import Wrapper
 from ..html.text import text_of
 from ..parser import Document
-from .examples import Teacher
+from .examples import Teacher, pick_worth
 from .labels import labelled, labels_of
 from .naming import holders_of, places_around, places_of
 from .notes import Notes
@@ -57,10 +57,12 @@ class ShownList:
 
     def with_column(self, element: HtmlElement, unnamed: str) -> Recipe:
         """`unnamed` is the word for a column that nothing names."""
-        row, rivals = next(((row, picks) for row in self.rows if (picks := _picks_of(element, row))), ((), []))
+        holders = {element, *element.iterancestors()}
+        rows = [row for row in self.rows if not holders.isdisjoint(row)] or self.rows[::-1]  # or else the nearest above
+        row, rivals = next(((row, picks) for row in rows if (picks := _picks_of(element, row))), ((), []))
         if not rivals:
             raise Unfit("outside")
-        pick = max(rivals, key=lambda one: sum(map(bool, self._values(one))))
+        pick = max(rivals, key=lambda one: pick_worth(one, sum(map(bool, self._values(one)))))
         values = self._values(pick)
         learned = dict.fromkeys(name for record in self.records for name in record)
         same = [name for name in learned if [record.get(name, "") for record in self.records] == values]

@@ -11,14 +11,14 @@ from typing import Any
 
 from lxml import etree
 from lxml.html import fromstring, tostring
-from playwright.async_api import Error
+from playwright.async_api import Error, Page
 
 from ....forms.html.text import HIDDEN_MARK
 from ....forms.parser import Document
 from ...capture.styles import Styles
 from .launch import BrowserFailed, Chromium
 
-WIDTH, WIDEST, TALLEST = 1000, 2400, 6000
+WIDTH, WIDEST, TALLEST, MARGIN = 1000, 2400, 12_000, 24
 _NUMBER = "data-fd-n"
 _IDLE = "//script | //iframe | //frame | //object | //embed | //meta | //link[not(contains(@rel, 'tylesheet'))]"
 _OUR_STYLE = f"[{HIDDEN_MARK}], noscript {{ display: none !important }} * {{ animation: none !important }}"
@@ -54,17 +54,22 @@ async def draw(chromium: Chromium, document: Document, styles: Styles) -> Pictur
     try:
         async with await browser.new_context(java_script_enabled=False) as context:
             page = await context.new_page()
-            await page.set_viewport_size({"width": WIDTH, "height": 600})
             await page.goto(address)
-            boxes: dict[int, Box] = {at: (x, y, w, h) for at, x, y, w, h in await page.evaluate(_MEASURE) if w and h}
-            width = min(max([WIDTH, *(x + w for x, _, w, _ in boxes.values() if x < WIDTH)]), WIDEST)
-            height = min(max([300, *(y + h + 16 for _, y, _, h in boxes.values())]), TALLEST)
+            boxes, width = await _measured(page, WIDTH), WIDTH
+            if (right := max((x + w for x, _, w, _ in boxes.values() if x < WIDTH), default=0)) > WIDTH:
+                boxes = await _measured(page, width := min(right + MARGIN, WIDEST))
+            height = min(max([300, *(y + h + MARGIN for _, y, _, h in boxes.values())]), TALLEST)
             png = await page.screenshot(full_page=True, clip={"x": 0, "y": 0, "width": width, "height": height})
     except Error as error:
         raise BrowserFailed(error.message.partition("\n")[0]) from None
     width, height = int.from_bytes(png[16:20]), int.from_bytes(png[20:24])
     within = {at: box for at, box in boxes.items() if -box[2] < box[0] < width and -box[3] < box[1] < height}
     return Picture(png, (width, height), within)
+
+
+async def _measured(page: Page, width: int) -> dict[int, Box]:
+    await page.set_viewport_size({"width": width, "height": 600})
+    return {at: (x, y, w, h) for at, x, y, w, h in await page.evaluate(_MEASURE) if w and h}
 
 
 def _still_copy(document: Document, styles: Styles) -> bytes:

@@ -1,6 +1,6 @@
 """After the first look: what was found, and what the user wants of the site."""
 
-import re
+from contextlib import suppress
 from collections.abc import Iterator
 from typing import cast, get_args
 
@@ -79,6 +79,7 @@ def lines(text: str) -> list[str]:
 def _note_choices(call: Call, order: Order, form: Form) -> None:
     order.mode = cast(Mode, call.text("mode")) if call.text("mode") in get_args(Mode) else "all"
     order.part = {name: values for name, values in _part(call, form) if values}
+    order.labels = dict(_labels(form, order.part))
     order.seeds, order.failure = lines(call.text("seeds")), ""
     typed = {_lvs_label(form, item): lines(call.text(f"values:{item.name}")) for item in form.inputs}
     order.typed = {label: values for label, values in typed.items() if values}
@@ -94,6 +95,15 @@ def _part(call: Call, form: Form) -> Iterator[tuple[str, list[str]]]:
         yield pair.names[0], [DOTS.join(ends)] * any(ends)
     for item in _singles(form):
         yield item.name, [value for value in map(str.strip, call.given.getall(f"set:{item.name}", [])) if value]
+
+
+def _labels(form: Form, part: dict[str, list[str]]) -> Iterator[tuple[str, str]]:
+    """The verdict repeats the part as it was worded, so a label is used wherever it means the same as the name."""
+    labels = {item.name: label_of(item) for item in form.inputs} | {pair.names[0]: pair.label for pair in form.ranges}
+    for name, values in part.items():
+        with suppress(Mismatch):
+            if "=" not in (label := labels[name]) and parts_of(form, {label: values}) == parts_of(form, {name: values}):
+                yield name, label
 
 
 def _note_files(call: Call, order: Order, form: Form) -> bool:
@@ -114,7 +124,7 @@ def _check(call: Call, order: Order, form: Form) -> None:
         try:
             parts_of(form, order.part)
         except Mismatch as fault:
-            is_backwards = re.search("ends before it begins", str(fault))
+            is_backwards = "ends before it begins" in str(fault)
             raise Refused(call.say("A range ends before it begins.") if is_backwards else str(fault)) from None
     if order.mode == "list":
         if not order.listed:

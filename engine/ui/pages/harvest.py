@@ -94,14 +94,23 @@ def pause(call: Call) -> web.Response:
 
 def resume(call: Call) -> web.Response:
     """With the step past an obstacle that the user has chosen, and with further keywords or another address."""
+    latest = _latest_settings(call)
     with call.shelf.changing() as order:
-        take_step(order, call.text("step"), order.delay or 0)
+        take_step(order, call.text("step"), latest.get("delay", 0))
+        if latest and not order.failure:  # the command line may have run it since
+            order.activity = "refresh" if "refresh" in latest else "collect"
         if "url" in call.given and not call.shelf.db.exists():
             order.url = checked_address(call)
         if seeds := choosing.lines(call.text("seeds")):
             order.seeds, order.activity = list(dict.fromkeys([*order.seeds, *seeds])), "collect"
     call.desk.crew.begin(call.shelf, order.activity)
     return call.back()
+
+
+def _latest_settings(call: Call) -> dict[str, Any]:
+    with suppress(FormdiverError), Store(call.shelf.db) as store:
+        return next((run.settings for run in reversed(store.runs())), {})
+    return {}
 
 
 def refresh(call: Call) -> web.Response:
@@ -121,11 +130,15 @@ def copy(call: Call) -> web.Response:
 
 
 def ask_to_delete(call: Call) -> web.Response:
-    records = 0
-    if call.shelf.db.exists():
-        with Store(call.shelf.db) as store:
-            records = summarise(store)["records"]
-    return call.page("delete.html", records=records, has_files=call.shelf.attachments.exists())
+    return call.page("delete.html", records=_records_at_stake(call), has_files=call.shelf.attachments.exists())
+
+
+def _records_at_stake(call: Call) -> int:
+    """Raises FormdiverError for a file that is no store, and so is not ours to delete."""
+    if not call.shelf.db.exists():
+        return 0
+    with Store(call.shelf.db) as store:
+        return int(summarise(store)["records"])
 
 
 def delete(call: Call) -> web.Response:
@@ -133,10 +146,9 @@ def delete(call: Call) -> web.Response:
         return call.back("delete")
     if shift := call.desk.crew.pause(call.shelf):
         shift.wait()
-    if call.shelf.db.exists():
-        with Store(call.shelf.db) as store:  # and so no file of another kind is deleted
-            if store.locks.is_held(WRITER, even_shared=True):
-                raise Refused(call.say("Another program is collecting this harvest. Stop it there first"))
+    _records_at_stake(call)
+    if _is_written_to(call):
+        raise Refused(call.say("Another program is collecting this harvest. Stop it there first"))
     with call.turn("table"):
         call.shelf.delete()
     return web.Response(status=303, headers={"Location": call.desk.home})

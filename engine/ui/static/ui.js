@@ -179,8 +179,9 @@ document.addEventListener("change", ({ target }) => document.getElementById(targ
 one("#choices")?.addEventListener("keydown", (event) => event.key === "Enter" && event.target.matches("input:not([type=file])") && event.preventDefault());
 
 for (const frame of document.querySelectorAll(".frame")) {
-  const first = frame.querySelector(".record");
-  if (first) frame.scrollTop = first.getBoundingClientRect().top - frame.getBoundingClientRect().top - frame.clientHeight / 3;
+  const first = (one("#tool-pager[aria-current]") && frame.querySelector(".pager")) || frame.querySelector(".record");
+  const depth = first?.getBoundingClientRect().top - frame.getBoundingClientRect().top;
+  if (depth > frame.clientHeight / 2) frame.scrollTop = depth - frame.clientHeight / 4;
 }
 if (one("[data-poll]")) setTimeout(poll, POLL_MS, one("[data-poll]"));
 if (one("[data-rows]")) browse(one("[data-rows]"));
