@@ -55,7 +55,7 @@ def page(store: Store, facts: Facts, language: Language) -> str:
         sites=[] if site else list(_sites(facts, language)),
         described=[] if site else list(_described(store, facts.searches, language)),
         parts=[(conditions(one["set"], language), share_of(one, language)) for one in facts.summary["scope"]],
-        gaps=_gaps(facts.searches, language),
+        gaps=told_gaps(facts.searches, language),
         gap_count=sum(len(search.coverage.gaps) for search in facts.searches),
         missing_columns=missing_columns,
         missing_rows=within(AMONG_MANY.row_bytes, facts.still_missing[:LISTED_MISSING], missing_columns),
@@ -120,7 +120,7 @@ def _size(text: str) -> int:
     return len(text.encode(errors="replace"))
 
 
-def _gaps(searches: list[SearchFacts], language: Language) -> list[tuple[str, ToldGap]]:
+def told_gaps(searches: list[SearchFacts], language: Language) -> list[tuple[str, ToldGap]]:
     """The largest, each with its site's name."""
     gaps = [(search, gap) for search in searches for gap in search.coverage.gaps]
     gaps.sort(key=lambda pair: pair[1].found - (pair[1].stated or 2 * pair[1].found))

@@ -9,8 +9,8 @@ from ...forms.recipe.writing import toml_of
 from ...lvs.files import read_lvs
 from ..jobs.job import CrawlJob, prepare
 from ..jobs.lookup import prepare_lookup
-from ..jobs.options import LookupOptions, Options
-from ..jobs.refresh import prepare_refresh
+from ..jobs.options import LookupOptions, Options, RefreshOptions
+from ..jobs.refresh import refresh_as_asked
 from ..jobs.resuming import prepare_resumption
 from .folder import Shelf
 from .order import Order
@@ -43,7 +43,7 @@ def collecting_job(shelf: Shelf, order: Order) -> CrawlJob:
 
 
 def refreshing_job(shelf: Shelf, order: Order) -> CrawlJob:
-    return prepare_refresh(shelf.db, cast(Options, _manners(order)), everything=True, policy=None, every=None)
+    return refresh_as_asked(shelf.db, cast(RefreshOptions, _manners(order) | {"all": True, "details": order.details}))
 
 
 def _manners(order: Order) -> dict[str, Any]:

@@ -142,13 +142,7 @@ class Teacher:
         def filled(pick: Pick) -> int:
             return sum(bool(pick.value_in([row], page)) for row, page in rows)
 
-        def worth(pick: Pick) -> float:
-            """A label or a class says what a value is, where a position would take any other for it."""
-            is_named = pick.source == LABEL or (pick.source == CSS and "." in pick.query)
-            others = filled(pick) - 0.9  # the example itself is no evidence
-            return others * (1 + 2 * is_named + (pick.source == LABEL)) / (1 + bool(pick.regex) / 10)
-
-        picks = {name: max(picks, key=worth) for name, picks in rivals.items()}
+        picks = {name: max(picks, key=lambda one: pick_worth(one, filled(one))) for name, picks in rivals.items()}
         is_list = any(len(select(page.root, selector)) > 1 for page in {page for _, page in rows})
         is_whole = record.tag not in ("td", "th") and (len(shape_of(record)) > 1 or record.tag in ("li", "tr", "dt"))
         varied = {tuple(pick.value_in([row], page) for pick in picks.values()) for row, page in rows}
@@ -167,3 +161,10 @@ def _likeness(value: str, example: str) -> int:
         return sum(map(str.isdigit, text)) > len(text) / 3
 
     return 0 if not value else 1 if is_coded(value) == is_coded(example) else -1
+
+
+def pick_worth(pick: Pick, filled: int) -> float:
+    """A label or a class says what a value is, where a position would take any other for it."""
+    is_named = pick.source == LABEL or (pick.source == CSS and "." in pick.query)
+    others = filled - 0.9  # the example itself is no evidence
+    return others * (1 + 2 * is_named + (pick.source == LABEL)) / (1 + bool(pick.regex) / 10)

@@ -16,7 +16,7 @@ from fixtures.small_register import MARKUP, TOWNS, firms, register
 from fixtures.terms import CONTROLS, ROWS, guarded
 from formdiver.engine.fetch.browser.launch import find_browser
 
-PATIENCE = 180_000
+PATIENCE = 90_000
 
 
 @contextmanager
@@ -43,8 +43,8 @@ def page(browser):
     mishaps = []
 
     def note(request):
-        if not request.url.startswith("blob:") and request.url.split("/")[2] != page.url.split("/")[2]:
-            mishaps.extend([request.url] * (not request.is_navigation_request()))
+        if not request.is_navigation_request() and request.url.split("/")[2] != page.url.split("/")[2]:
+            mishaps.append(request.url)
 
     with browser.new_context(viewport={"width": 1024, "height": 700}, reduced_motion="reduce") as context:
         context.set_default_timeout(PATIENCE)
@@ -132,7 +132,7 @@ def test_the_whole_job_on_a_site_whose_values_are_markup_with_a_kill_in_the_mids
         with program(folder) as home:
             paste(page, home, server.url)
             expect(page.locator(".summons")).to_contain_text("it has 137 records")
-            expect(page.locator("h1")).to_have_text("Firms")
+            expect(page.locator("h1")).to_have_text("Firms <script>alert(3)</script>")
             expect(page.get_by_role("cell", name=MARKUP)).to_be_visible()
             asked = len(server.hits)
             correct_by_pointing(page)

@@ -1,7 +1,7 @@
 """After the first look: what was found, and what the user wants of the site."""
 
-from contextlib import suppress
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import cast, get_args
 
 from aiohttp import web

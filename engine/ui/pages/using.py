@@ -10,8 +10,7 @@ from aiohttp import web
 from ...api import Crawl
 from ...base.table import SITE_COLUMN, Table
 from ...jobs.resuming import is_resumable
-from ...report.page import _gaps as told_gaps
-from ...report.page import title_of
+from ...report.page import title_of, told_gaps
 from ...report.records import shown_columns
 from ...report.sites import looked_up_by
 from ...results.browsing import TableCopy

@@ -82,7 +82,7 @@ def test_a_harvest_of_the_command_line_is_listed_with_its_command_and_no_secret(
     assert [secret for secret in ("hunter22", "k3y-of-ann", "ann@example.org") if secret in kept] == []
     assert "/?token=' --seed" in page
     assert "Resume" in ask(OURS)[1]
-    assert "Firm 0 baker" in ask(f"{OURS}rows?page=9999&sort=Number")[1]
+    assert "<td>North</td>" in ask(f"{OURS}rows?page=9999&sort=Number")[1]
 
 
 def test_it_resumes_by_what_its_store_has_kept(folder):
