@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -91,7 +91,10 @@ class Specimen:
             return None
         (step, page), wrapper = self._results[0], recipe.notes.wrapper or self._wrapper_for(recipe.selector)
         reader = self._reader(recipe, wrapper)
-        records, chosen = reader.read(step, page).records, reader.first_look(step, document, None, is_new=False)
+        beside = (replace(step, tab=tab.name) for tab in reader.read(step, page).tabs if not tab.request)
+        readings = ((one, reader.read(one, page).records) for one in (step, *beside))
+        step, records = next((reading for reading in readings if reading[1]), (step, ()))
+        chosen = reader.first_look(step, document, None, is_new=False)
         elsewhere = () if recipe.columns.picks else self._columns_for(recipe.selector)
         columns = Heading(reader.rules.table.columns, elsewhere).with_records(records, reader.extractor.columns())
         following = reader.next_page(chosen.document, step.number, chosen.found)

@@ -77,7 +77,8 @@ class Shelf:
         with self.lock:
             for ending in _BESIDE_A_STORE:
                 Path(f"{self.db}{ending}").unlink(missing_ok=True)
-            shutil.rmtree(self.notes, ignore_errors=True)
+            for folder in (f"{self.db}.locks", self.notes):
+                shutil.rmtree(folder, ignore_errors=True)
 
 
 class Folder:

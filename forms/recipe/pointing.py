@@ -90,12 +90,13 @@ class ShownList:
             raise Unfit("last")
         return self._with_picks(picks, is_closed=True)
 
-    def with_list(self, element: HtmlElement) -> Recipe:
-        """Its columns are learned afresh."""
-        teacher = Teacher(Recipe(examples={"value": text_of(element)}))
+    def with_list(self, element: HtmlElement, column: str = "") -> Recipe:
+        """Its columns are learned afresh. Where none can be, `column` names a first one, for the element's value."""
+        teacher = Teacher(Recipe(examples={column: text_of(element)}))
         if not (lesson := teacher.pointed_at(element, self.document)) or not lesson.is_list:
             raise Unfit("no list")
-        return replace(self.recipe, selector=lesson.selector, columns=Columns(), notes=Notes())
+        columns = Columns(lesson.picks, learn_more=True) if column else Columns()
+        return replace(self.recipe, selector=lesson.selector, columns=columns, notes=Notes())
 
     def with_pager(self, element: HtmlElement) -> Recipe:
         control = control_in(element)

@@ -86,17 +86,22 @@ def table_in(path):
         return list(csv.DictReader(file))
 
 
+def take_tool(page, name):
+    with page.expect_navigation():
+        press(page, name)
+
+
 def correct_by_pointing(page):
     headings = page.locator("#sheet th")
-    press(page, "Correct it by pointing")
+    take_tool(page, "Correct it by pointing")
     expect(page.locator(".picture .record")).to_have_count(20)
     assert page.evaluate("document.documentElement.scrollWidth") <= 1024
-    press(page, "Pick another list")
+    take_tool(page, "Pick another list")
     page.get_by_role("button", name="Office moves").click()
     expect(page.locator("#sheet tbody tr")).to_have_count(3)
     press(page, "Undo all")
     expect(headings).to_have_text(["Number", "Name", "Town"])
-    press(page, "Add a column")
+    take_tool(page, "Add a column")
     press(page, "Leave out “Town”")
     expect(headings).to_have_text(["Number", "Name"])
     page.locator(".spot[tabindex='0']").focus()

@@ -73,9 +73,13 @@ def _corrected(call: Call, look: KeptLook, recipe: Recipe) -> Recipe:
     if not (trial := look.specimen.tried(recipe)):
         raise web.HTTPNotFound
     corrected = _with_change(call, look, trial.shown)
-    if not ((after := look.specimen.tried(corrected)) and after.shown.records):
+    if call.text("action") != "pager" and not _gives_records(look, corrected):
         raise Unfit("no list")
     return corrected
+
+
+def _gives_records(look: KeptLook, recipe: Recipe) -> bool:
+    return bool((trial := look.specimen.tried(recipe)) and trial.shown.records)
 
 
 def _with_change(call: Call, look: KeptLook, shown: ShownList) -> Recipe:
@@ -87,7 +91,10 @@ def _with_change(call: Call, look: KeptLook, shown: ShownList) -> Recipe:
         return shown.recipe
     if action == "column":
         return shown.with_column(element, call.say("Column"))
-    return shown.with_list(element) if action == "list" else shown.with_pager(element)
+    if action == "pager":
+        return shown.with_pager(element)
+    learned = shown.with_list(element)
+    return learned if _gives_records(look, learned) else shown.with_list(element, f"{call.say('Column')} 1")
 
 
 def _confirmation(call: Call, action: str) -> str:

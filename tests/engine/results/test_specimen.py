@@ -82,6 +82,15 @@ def test_another_list_brings_its_own_columns(specimen, shown):
     assert "Seat" not in news.columns
 
 
+def test_a_list_beside_a_table_that_the_page_opens_with_can_be_picked(tmp_path):
+    with serve(dressed(firms(25))) as server:
+        crawl(server.url, db=tmp_path / "look.db", record=tmp_path / "look.warc.gz", max_requests=3, **QUICKLY)
+    specimen = Specimen(tmp_path / "look.warc.gz", Wrapper())
+    shown = specimen.tried(Recipe()).shown
+    news = specimen.tried(shown.with_list(at(shown, "//a[.='Office moves']"), "Story")).shown
+    assert [record["Story"] for record in news.records] == ["Fees rise", "Office moves", "New forms"]
+
+
 def test_the_other_search_form_is_offered(specimen):
     assert [form.inputs[0].label for form in (specimen.form, *specimen.other_forms)] == ["Name", "Trade"]
 
