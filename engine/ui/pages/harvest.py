@@ -99,8 +99,9 @@ def resume(call: Call) -> web.Response:
         take_step(order, call.text("step"), latest.get("delay", 0))
         if latest and not order.failure:  # the command line may have run it since
             order.activity = "refresh" if "refresh" in latest else "collect"
-        if "url" in call.given and not call.shelf.db.exists():
-            order.url = checked_address(call)
+        if "url" in call.given and not call.shelf.db.exists() and (url := checked_address(call)) != order.url:
+            order.url = url
+            order.accept_terms = order.ignore_robots = order.is_example = False  # they were said of another site
         if seeds := choosing.lines(call.text("seeds")):
             order.seeds, order.activity = list(dict.fromkeys([*order.seeds, *seeds])), "collect"
     call.desk.crew.begin(call.shelf, order.activity)
