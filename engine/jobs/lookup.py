@@ -1,6 +1,6 @@
 """What the user asked of a look-up, with the list read."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
@@ -12,7 +12,7 @@ from ...lvs.reading.source import Unreadable, clean
 from ..base.errors import UsageError
 from .command_line import command_words
 from .job import LookupJob, check_outputs, prepare
-from .options import NOT_FOR_LOOKUPS, File, LookupOptions, Options, refuse_unknown, words_in
+from .options import NOT_FOR_LOOKUPS, File, Held, LookupOptions, Options, held_in, refuse_unknown
 
 Rows = File | Iterable[object]
 
@@ -26,10 +26,10 @@ def prepare_lookup(url: str, rows: Rows, options: LookupOptions) -> LookupJob:
         listed = read_list(path, options.get("file_encoding")) if path else of_values(cast(Iterable[object], rows))
     except (InputFileError, Unreadable) as error:
         raise UsageError(str(error)) from None
-    given = dict(_pairs(options.get("map"), "--map", "COLUMN=LABEL"))
+    given = _one_each(options.get("map"), "--map", "COLUMN=LABEL")
     listed = listed.headed_by(given)
     named = {_column(listed, wording): label for wording, label in given.items()}
-    fixed = dict(_pairs(options.get("set"), "--set", "LABEL=VALUE"))
+    fixed = _one_each(options.get("set"), "--set", "LABEL=VALUE")
     rest = cast(Options, {name: value for name, value in options.items() if name not in ("map", "set")})
     # An edited list finds the store of its earlier self, and only its new rows are asked.
     job = prepare(url, rest, prepare(url, rest).asked | {"lookup": [path and path.name, named, fixed]})
@@ -38,18 +38,11 @@ def prepare_lookup(url: str, rows: Rows, options: LookupOptions) -> LookupJob:
     return LookupJob(**vars(job), listed=listed, named=named, fixed=fixed)
 
 
-def _pairs(given: Mapping[str, object] | Sequence[str] | None, flag: str, shape: str) -> list[tuple[str, str]]:
-    if isinstance(given, Mapping):
-        return [(str(name), str(value)) for name, value in given.items()]
-    pairs: list[tuple[str, str]] = []
-    for text in words_in(given):
-        name, equals, value = text.replace("＝", "=").partition("=")
-        if not equals or not name.strip():
-            raise UsageError(f"{flag} takes {shape}, not {text!r}")
-        if name.strip() in dict(pairs):
-            raise UsageError(f"{flag} names {name.strip()!r} twice; a look-up's row is one query")
-        pairs.append((name.strip(), value.strip()))
-    return pairs
+def _one_each(given: Held | None, flag: str, shape: str) -> dict[str, str]:
+    held = held_in(given, flag, shape)
+    if several := next((name for name, values in held.items() if len(values) > 1), None):
+        raise UsageError(f"{flag} gives {several!r} several values; a look-up's row is one query")
+    return {name: value for name, (value,) in held.items()}
 
 
 def _column(listed: UserList, wording: str) -> str:

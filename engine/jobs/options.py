@@ -144,25 +144,26 @@ def seconds_in(duration: float | str | None, flag: str) -> float | None:
     return seconds
 
 
-def held_in(given: Held | None) -> Scope:
+def held_in(given: Held | None, flag: str = "--set", shape: str = "LABEL=VALUE") -> Scope:
     held: Scope = {}
-    for label, value in _labelled(given) if isinstance(given, Mapping) else map(_split, words_in(given)):
+    for label, value in _labelled(given, flag) if isinstance(given, Mapping) else _split(given, flag, shape):
         usual = next((one for one in held if one.casefold() == label.casefold()), label)
         held[usual] = list(dict.fromkeys([*held.get(usual, ()), value]))
     return held
 
 
-def _labelled(given: Mapping[str, object]) -> Iterator[tuple[str, str]]:
+def _labelled(given: Mapping[str, object], flag: str) -> Iterator[tuple[str, str]]:
     for label, value in given.items():
         values = sorted(value, key=str) if isinstance(value, Set) else value
         listed = list(values) if isinstance(values, Iterable) and not isinstance(values, str) else [values]
         if not listed:
-            raise UsageError(f"set gives {label!r} no value")
+            raise UsageError(f"{flag} gives {label!r} no value")
         yield from ((label, str(one)) for one in listed)
 
 
-def _split(text: str) -> tuple[str, str]:
-    label, equals, value = text.replace("＝", "=").partition("=")
-    if not equals or not label.strip():
-        raise UsageError(f"--set takes LABEL=VALUE, not {text!r}")
-    return label.strip(), value.strip()
+def _split(given: Words | None, flag: str, shape: str) -> Iterator[tuple[str, str]]:
+    for text in words_in(given):
+        label, equals, value = text.replace("＝", "=").partition("=")
+        if not equals or not label.strip():
+            raise UsageError(f"{flag} takes {shape}, not {text!r}")
+        yield label.strip(), value.strip()

@@ -12,6 +12,8 @@ from ..entering import date_axes, entry_for, folded, iso_day
 from ..model import Form, Input, Role
 from ..planning.behaviour.quantities import Reading, readings_for
 from ..recipe import Mismatch, find_input
+from ..scoping.parts import HeldPeriod, parts_of, range_named
+from ..scoping.periods import DOTS, day_of
 from .ruling import RowValues
 
 SAME_WORDS = 0.9  # the score of two labels that differ by a slip at most
@@ -76,17 +78,41 @@ def fixed_values(form: Form, wanted: Mapping[str, str]) -> RowValues:
     """What --set adds to every row. Raises Mismatch for a value that a menu lacks."""
     values: RowValues = {}
     for wording, text in wanted.items():
-        names = _named_target(form, wording).names
-        ends = text.split("..", 1) if len(names) == 2 and ".." in text else [text] * len(names)
-        values |= {name: end.strip() for name, end in zip(names, ends, strict=True) if end.strip()}
+        values |= {name: value for name, value in _fixed_by(form, wording, text).items() if value}
     for item in filter(None, map(form.input, values)):
         entry_for(item, values[item.name])
     return {name: _standard(form.input(name), text) for name, text in values.items()}
 
 
+def _fixed_by(form: Form, wording: str, text: str) -> RowValues:
+    part, *others = parts_of(form, {wording: [text]})
+    if part.stretches:
+        return _ends(part.stretches[0])
+    item = find_input(form, wording)
+    if others or (DOTS in text and item.holds != "text"):
+        raise Mismatch(f"{label_of(item)!r} takes one value, not {text!r}; a look-up's row is one query")
+    return {item.name: text}
+
+
+def _ends(held: HeldPeriod) -> RowValues:
+    """Days are kept as ISO dates, like a row's, until the site's format is known."""
+    pair, period = held.pair, held.period
+    if pair.parts:
+        raise Mismatch(f"a look-up cannot enter a range in {pair.label!r}; --set each of its inputs by itself")
+    if pair.low == pair.high and period.first != period.last:
+        raise Mismatch(f"{pair.label!r} takes one value in a look-up, not the range {period}")
+    if pair.holds == "year":
+        if not period.fills("year"):
+            raise Mismatch(f"{pair.label!r} takes whole years, such as 2021..2022")
+        period = period.in_years()
+    ends = zip((pair.low, pair.high), period.ends, strict=True)
+    return {name: str(day_of(end) if period.is_dated else end) for name, end in ends if name and end is not None}
+
+
 def _named_target(form: Form, wording: str) -> Target:
-    span = next((span for span in spans_of(form) if span.score(wording) == 1), None)
-    return span if span and not form.input(wording) else target_of(find_input(form, wording))
+    pair = range_named(form, wording)
+    span = next((span for span in spans_of(form) if pair and span.names == pair.names), None)
+    return span or target_of(find_input(form, wording))
 
 
 def _paired(columns: Sequence[str], targets: Sequence[Target], least: float) -> Filling:

@@ -78,7 +78,7 @@ def parts_of(form: Form, scope: Scope) -> list[ScopePart]:
 def _choices(form: Form, wording: str, value: str) -> Iterator[ScopePart]:
     if not form.input(wording) and any(one.type == "hidden" and one.name == wording for one in form.html.controls):
         yield ScopePart(((wording, value),))
-    elif pair := _range_named(form, wording, value):
+    elif pair := range_named(form, wording, value):
         yield _in_range(form, pair, value)
     elif (item := find_input(form, wording)).is_menu and _may_gain(form, item, value):
         yield ScopePart(awaiting=((item.name, value),))
@@ -97,7 +97,7 @@ def _may_gain(form: Form, item: Input, value: str) -> bool:
     return not item.options
 
 
-def _range_named(form: Form, wording: str, value: str) -> Range | None:
+def range_named(form: Form, wording: str, value: str = "") -> Range | None:
     """By the label that its inputs share; or, for a value that is a range, by any of them."""
     pairs = [pair for pair in form.ranges if len(pair.names) > 1 or DOTS in value]
     scores = {item.name: max(label_match(wording, item.label), label_match(wording, item.name)) for item in form.inputs}

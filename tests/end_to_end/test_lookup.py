@@ -9,6 +9,7 @@ import pytest
 from fixtures.licences import Licences, licence, shown
 from fixtures.register import Register
 from fixtures.server import Reply, serve
+from fixtures.town_permits import TownPermits
 from formdiver.engine import UsageError, alookup, crawl, lookup, open_crawl, refresh
 
 NUMBERS = [licence(place)["number"] for place in range(400)]
@@ -85,11 +86,22 @@ def test_a_lone_column_goes_to_the_box_that_finds_its_first_values():
         (["Nobody", "No one"], {}, "no input finds anything for 'Nobody', 'No one'; name one with --map"),
         (["Oak"], {"map": "value=Colour"}, "no input 'Colour'"),
         (["Oak"], {"map": "firm=Holder"}, "no column 'firm'"),
+        (["Oak"], {"set": {"Town": ["Bexley", "Corfe"]}}, "several values"),
+        (["Oak"], {"set": ["Town=Bexley", "town=Corfe"]}, "several values"),
+        (["Oak"], {"set": "Date issued=2019..2020"}, "takes one value"),
     ],
 )
 def test_a_list_that_fits_nothing_is_wrong_usage(rows, options, words):
     with pytest.raises(UsageError, match=words):
         look_up(Licences(), rows, **options)
+
+
+@pytest.mark.parametrize("period", [{"Issued": "2021..2022"}, {"Issued from": "2021", "Issued to": "2022-12"}])
+def test_set_is_read_as_in_a_crawl(period):
+    result = look_up(site := TownPermits(size=60), [{"Holder": "er"}], set={"Town": ["Ashby"], **period})
+    within = site.numbers(["Ashby"], "2021", "2023")
+    wanted = {one["Number"] for one in site.records if one["Number"] in within and "er" in one["Holder"]}
+    assert wanted and {row["Number"] for row in result.records()} == wanted
 
 
 def test_a_workbooks_zeros_and_dates_reach_the_site_as_it_wants_them():
