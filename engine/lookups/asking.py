@@ -72,7 +72,7 @@ async def asking(run: Run, job: CrawlJob, search: SearchStore, reader: Reader) -
     async with run.network.session(reader, encoding, notify) as fetcher:
         found = await finder_for(search.learned)(fetcher, search.url, job.recipe)
         if run.recorder:
-            facts = {"url": search.url, "form": found.form.html.index, "pages": search.pages}
+            facts = {"url": search.url, "form": found.form.html.index, "pages": search.pages, "lookup": True}
             run.recorder.log("form", facts | {"set": {}, "seeds": [], "encoding": encoding}, found.page)
         lookups, habits = Lookups(search), Habits(planner_maker(job, found), search.learned.get("lookup", {}))
         habits.has_sought_list &= lookups.has_samples()

@@ -8,14 +8,15 @@ from dataclasses import replace
 from pathlib import Path
 
 from ...forms.analyzer import analyze_forms
+from ...forms.entering import folded
 from ...forms.model import Step
-from ...forms.model.scope import scope_from
+from ...forms.model.scope import Scope, describe_scope, scope_from
 from ...forms.parser import parse
 from ...forms.reading import reader_for
 from ...forms.recipe import Mismatch
 from ...forms.recipe.choosing import chosen_form
 from ...forms.recipe.examples import Teacher
-from ..base.errors import Blocked, FetchFailed, FormdiverError
+from ..base.errors import Blocked, FetchFailed, FormdiverError, UsageError
 from ..capture import LogEntry, read_capture
 from ..controller import Answer
 from ..crawling.finder import FormPage
@@ -26,7 +27,7 @@ from ..crawling.teaching import note_lesson
 from ..discovery.harvest import LinkHarvest
 from ..frontier.canonical import canonical
 from ..frontier.url_list import Waiting
-from ..jobs.job import DiscoverJob
+from ..jobs.job import CrawlJob, DiscoverJob
 from ..runs.run import Run
 from ..store.search import enrol
 from .har import replay_har
@@ -34,8 +35,9 @@ from .har import replay_har
 
 async def replay(run: Run, path: Path) -> None:
     if path.suffix.lower() == ".har" and not isinstance(run.job, DiscoverJob):
+        _check_scope(run.job, {}, path)
         return await replay_har(run, path)
-    lost = _never_stored(_with_sites(read_capture(path)))
+    lost = _never_stored(_fitting(_with_sites(read_capture(path)), run.job, path))
     with ExitStack() as stack, run.store.database.reporting():
         player = _Player(run, path, stack)
         for position, entry in enumerate(_with_sites(read_capture(path))):
@@ -43,6 +45,30 @@ async def replay(run: Run, path: Path) -> None:
                 player.play(entry)
             await asyncio.sleep(0)  # lets Ctrl-C in
         return player.finish()
+
+
+def _fitting(entries: Iterable[LogEntry], job: CrawlJob, path: Path) -> Iterator[LogEntry]:
+    """Raises UsageError where the replay would not be what was asked for."""
+    for entry in entries:
+        if entry.kind == "form" and (not job.urls or entry.data["url"] in job.urls):
+            if entry.data.get("lookup"):
+                raise UsageError(
+                    f"{path} is the capture of a look-up, which cannot be replayed; "
+                    "`formdiver export` gives its table from its store"
+                )
+            _check_scope(job, scope_from(entry.data["set"]), path)
+        yield entry
+
+
+def _check_scope(job: CrawlJob, recorded: Scope, path: Path) -> None:
+    wanted, held = (
+        {(folded(label), folded(value)) for label, values in scope.items() for value in values}
+        for scope in (job.held, recorded)
+    )
+    if wanted and wanted != held:
+        raise UsageError(
+            f"{path} has pages of {describe_scope(recorded)}, and a replay reads them all; leave --set out"
+        )
 
 
 def _link_harvest(run: Run, job: DiscoverJob, path: Path) -> LinkHarvest:

@@ -278,6 +278,12 @@ def test_an_edited_list_asks_only_its_new_rows_and_another_is_refused():
     assert result.summary["records"] == 3
 
 
+def test_a_capture_of_a_look_up_is_not_replayed_as_a_crawl():
+    look_up(Licences(inputs=("number",)), NUMBERS[:2], record="l.warc.gz")
+    with pytest.raises(UsageError, match="capture of a look-up"):
+        crawl(replay="l.warc.gz")
+
+
 def test_a_refresh_gives_each_rows_changes(db):
     rows = [{"number": NUMBERS[0]}, {"number": NUMBERS[1]}, {"number": NUMBERS[300]}, {"number": NUMBERS[2]}]
     with serve(site := Licences()) as server:

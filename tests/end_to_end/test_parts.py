@@ -142,6 +142,15 @@ def test_a_replay_and_spot_checks_keep_to_the_scopes(harvest):
     assert replayed.summary["scope"] == live.summary["scope"]
 
 
+def test_a_replay_refuses_a_scope_that_is_not_the_captures(harvest):
+    with serve(site := TownPermits(size=20)) as server:
+        harvest(server, set={"Town": "Ashby"}, record="site.warc.gz")
+    replayed = crawl(replay="site.warc.gz", set="town=ASHBY", db="replay.db")
+    with pytest.raises(UsageError, match="has pages of Town = Ashby"):
+        crawl(replay="site.warc.gz", set="Town=Dunham", db="replay.db")
+    assert numbers(replayed) == site.numbers(["Ashby"])
+
+
 @pytest.mark.parametrize(
     ("flags", "said"),
     [
