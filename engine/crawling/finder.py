@@ -57,6 +57,7 @@ async def find_form(fetcher: AdaptiveFetcher, url: str, recipe: Recipe) -> FormP
             continue
         forms = analyze_forms(document)
         if page.status < 400 and (form := chosen_form(forms, recipe)):
+            fetcher.check_steps(form)
             rivals = tuple(other for other in ranked_forms(forms) if other.html is not form.html)
             unvisited = (waiting.spelling for waiting in iter(urls.pop, None))
             leads = tuple(dict.fromkeys([*search_links(document)[:LINKS_PER_PAGE], *unvisited]))

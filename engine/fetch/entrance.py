@@ -7,11 +7,11 @@ from typing import Protocol
 
 from lxml.html import HtmlElement, tostring
 
-from ...forms.html.text import is_hidden
-from ...forms.model import Page, Request
+from ...forms.model import Form, Page, Request
 from ...forms.parser import Document, parse
 from ...forms.pressing import request_for
 from ...forms.recipe import Mismatch
+from ...forms.recipe.entries import Entries
 from ...forms.recipe.guards import is_about_cookies, is_consent, is_tick
 from ...forms.recipe.steps import CHECK, CLICK, FILL, LONGEST_WAIT, WAIT, PageStep
 from .client import Client
@@ -34,40 +34,46 @@ class Entrance:
     def __init__(self, url: str, steps: Sequence[PageStep], terms: Terms) -> None:
         self.url, self._steps, self._terms = url, steps, terms
         self._shown: tuple[set[str], set[str]] | None = None  # the inputs before and after the first passage
+        self._entries: Entries | None = None  # of that passage
 
     async def pass_through(self, stage: Stage) -> None:
         """On a later visit the site may remember some steps, and taking them again might undo them."""
-        before = _inputs_shown((await stage.look())[1])
+        entries = Entries((await stage.look())[1])
+        before = entries.shown
         if self._shown and self._shown[0] != self._shown[1] == before:
             return
         may_be_done = self._terms.has_agreed  # the first steps may be those that agree
         for step in self._steps:
             if step.seconds:
                 await asyncio.sleep(step.seconds * stage.is_live)
-            elif await self._take(step, stage, may_be_done or step.is_optional or bool(self._shown)):
+            elif await self._take(step, stage, entries, may_be_done or step.is_optional or bool(self._shown)):
                 may_be_done = False
-        self._shown = self._shown or (before, _inputs_shown((await stage.look())[1]))
+        if not self._shown:
+            entries.see((await stage.look())[1])
+            self._shown, self._entries = (before, entries.shown), entries
 
-    async def _take(self, step: PageStep, stage: Stage, may_be_absent: bool) -> bool:
+    def check(self, form: Form) -> None:
+        """Raises Mismatch for a step that the form's queries would undo."""
+        if self._entries:
+            self._entries.check(form)
+
+    async def _take(self, step: PageStep, stage: Stage, entries: Entries, may_be_absent: bool) -> bool:
         seconds = LONGEST_WAIT if step.action == WAIT and not step.is_optional else 0 if may_be_absent else PATIENCE
         for looks in range(1 + seconds * LOOKS_A_SECOND * stage.is_live):
             await asyncio.sleep(bool(looks) / LOOKS_A_SECOND)
             page, document = await stage.look()
+            entries.see(document)
             if (element := step.element_in(document)) is None:
                 continue
             if step.action in (CLICK, CHECK) and is_consent(document, element) and not is_about_cookies(element):
                 self._terms.consent(page)
             if step.action != WAIT:
+                entries.note(step, element)
                 await stage.work(step, element)
             return True
         if not may_be_absent:
             raise step.absence(document)
         return False
-
-
-def _inputs_shown(document: Document) -> set[str]:
-    controls = (one for one in document.root.iter("input", "select", "textarea") if one.get("type") != "hidden")
-    return {one.get("name", "") for one in controls if not any(map(is_hidden, (one, *one.iterancestors())))}
 
 
 class SentPage:

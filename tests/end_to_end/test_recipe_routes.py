@@ -7,6 +7,7 @@ import pytest
 
 from fixtures.permits import PERMITS, Permits
 from fixtures.server import Reply, serve
+from fixtures.town_permits import TownPermits
 from formdiver.engine import UsageError, crawl, lookup
 from formdiver.engine.fetch.browser.fetcher import BrowserFetcher
 
@@ -101,6 +102,28 @@ def test_a_step_passes_the_guards(harvest, control, said):
         with pytest.raises(UsageError, match=said):
             harvest(server, recipe=recipe('[[steps]]\nclick = "text=Go on"'))
         assert {hit.path for hit in server.hits} == {"/", "/robots.txt"}
+
+
+@pytest.mark.parametrize(
+    ("step", "flag", "browser"),
+    [
+        ('select = "text=Town", value = "Ashby"', "Town=Ashby", "never"),
+        ('fill = "[name=q]", value = "dyer"', "Holder=dyer", "never"),
+        ('select = "text=Town", value = "Ashby"', "Town=Ashby", "always"),
+    ],
+)
+def test_a_step_that_queries_would_undo_is_refused(harvest, step, flag, browser):
+    with serve(TownPermits()) as server, pytest.raises(UsageError, match=f"step 1 .* --set '{flag}'"):
+        harvest(server, recipe=recipe(f"steps = [{{ {step} }}]"), browser=browser)
+
+
+def test_a_step_may_switch_the_search_form_or_widen_it(harvest):
+    site = TownPermits(size=8)
+    switch = """<label>Register <select name=kind onchange="more.hidden = false"><option>Permits<option>Archive</select>
+    </label><p id=more hidden><label>Shelf <input name=shelf></label></p><button>"""
+    steps = 'steps = [{ select = "text=Register", value = "Archive" }, { select = "text=Town", value = "Any" }]'
+    with serve(lambda hit: site(hit).replace("<p><button>", switch) if hit.path == "/" else site(hit)) as server:
+        assert harvest(server, recipe=recipe(steps), browser="auto").summary["records"] == site.size
 
 
 def test_a_step_agrees_to_terms_only_when_the_user_does(harvest):

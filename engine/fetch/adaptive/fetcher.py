@@ -79,6 +79,10 @@ class AdaptiveFetcher:
                 self._learner.behaviour.entrance = self._entrance
         return await self.open(url)
 
+    def check_steps(self, form: Form) -> None:
+        if self._entrance:
+            self._entrance.check(form)
+
     async def open(self, url: str) -> Page:
         if self._learner:
             try:
