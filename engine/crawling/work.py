@@ -1,5 +1,7 @@
 """The work of a crawl: each site's form, read over the network."""
 
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import cached_property
 
 from ...forms.reading import reader_for
@@ -55,16 +57,25 @@ class Crawling(Work):
         await crawl_site(self.run, search_at(self.run.store, task.subject))
 
 
-async def crawl_site(run: Run, search: SearchStore, find: Finder | None = None) -> None:
-    rivalry, is_new = Rivalry(run, search.url), not search.pages
+@contextmanager
+def forgetting_misfit(search: SearchStore, forget_more: Callable[[], None] = lambda: None) -> Iterator[None]:
+    """Drops the first pages of a run that its settings did not fit, so that mended ones can be given the same store."""
+    is_new = not search.pages
     try:
+        yield
+    except Mismatch:
+        if is_new and search.pages <= FEW_PAGES:
+            search.start_again({})
+            forget_more()
+        raise
+
+
+async def crawl_site(run: Run, search: SearchStore, find: Finder | None = None) -> None:
+    rivalry = Rivalry(run, search.url)
+    with forgetting_misfit(search):
         await teach(run, search, find or finder_for(search.learned))
         while doubted := await _crawl_form(run, search, find or finder_for(search.learned), rivalry):
             await rivalry.settle(*doubted)
-    except Mismatch:
-        if is_new and search.pages <= FEW_PAGES:  # so that the mended recipe can be given the same store
-            search.start_again({})
-        raise
     tell_of_unasked_seeds(run.job.seeds, search, run.notifier(search.url))
 
 

@@ -24,10 +24,11 @@ from ...lvs.reading.source import clean
 from ..base.errors import UsageError
 from ..crawling.finder import finder_for
 from ..crawling.teaching import teach
-from ..crawling.work import site_task
+from ..crawling.work import forgetting_misfit, site_task
 from ..jobs.job import LookupJob
 from ..runs.run import Run
 from ..runs.tasks import Task, Work
+from ..store import SearchStore
 from ..store.lookups import Lookups
 from ..store.revisits import Refreshes
 from ..store.search import enrol, search_at
@@ -59,8 +60,13 @@ class LookingUp(Work):
         return self.unended([site_task(self._job.urls[0])])
 
     async def do(self, task: Task) -> None:
+        listed, search = self._job.listed, search_at(self.run.store, task.subject)
+        with forgetting_misfit(search, lambda: Lookups(search).put_rows(listed.columns, listed.rows(), None)):
+            await self._look_up(search)
+
+    async def _look_up(self, search: SearchStore) -> None:
         """A form that the list does not fit gives way to the page's other searches. The last is the likeliest again."""
-        job, search = self._job, search_at(self.run.store, task.subject)
+        job = self._job
         await teach(self.run, search, finder_for(search.learned))
         rivals: list[Learned] | None = None
         while True:

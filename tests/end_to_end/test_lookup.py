@@ -278,6 +278,17 @@ def test_an_edited_list_asks_only_its_new_rows_and_another_is_refused():
     assert result.summary["records"] == 3
 
 
+def test_a_mended_recipe_can_be_given_the_same_store():
+    recipe, options = Path("r.toml"), QUICKLY | {"recipe": "r.toml"}
+    with serve(Licences(inputs=("number",))) as server:
+        recipe.write_text("records.columns.id.css = 'td b'")
+        with pytest.raises(UsageError, match="id"):
+            lookup(server.url, NUMBERS[:4], **options)
+        recipe.write_text("records.columns.id.css = 'td a'")
+        result = lookup(server.url, NUMBERS[:4], **options)
+    assert answers(result, "_match", "id") == [("found", number) for number in NUMBERS[:4]]
+
+
 def test_a_capture_of_a_look_up_is_not_replayed_as_a_crawl():
     look_up(Licences(inputs=("number",)), NUMBERS[:2], record="l.warc.gz")
     with pytest.raises(UsageError, match="capture of a look-up"):
