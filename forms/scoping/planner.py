@@ -170,7 +170,8 @@ class ScopedPlanner(Screening):
         return [scope for scope, parts in self.scopes if any(tag in self._tags.get(one.name, ()) for one in parts)]
 
     def describe(self) -> Plan:
-        return joint_plan({one.part.name: one.planner.describe() for one in self.planners.values() if one.is_begun})
+        plan = joint_plan({one.part.name: one.planner.describe() for one in self.planners.values() if one.is_begun})
+        return plan | Plan(stated_total=None) if plan and not self.is_all_begun else plan
 
 
 def _parts(planners: Planners, scope: Scope, *, is_earlier: bool) -> list[ScopePart]:

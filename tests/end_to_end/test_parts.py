@@ -142,6 +142,16 @@ def test_a_replay_and_spot_checks_keep_to_the_scopes(harvest):
     assert replayed.summary["scope"] == live.summary["scope"]
 
 
+@pytest.mark.parametrize(("towns", "total"), [(["Ashby"], 100), (["Ashby", "Brookton"], None)])
+def test_a_preview_takes_no_parts_total_for_the_whole(towns, total):
+    with serve(TownPermits(size=400, cap=400)) as server:
+        flags = [f"--set=Town={town}" for town in towns]
+        (site,) = json.loads(run("crawl", server.url, "--preview", "--max-requests=8", "--json", *flags).stdout)[
+            "sites"
+        ]
+    assert site["plan"]["stated_total"] == total and bool(site["forecast"]["requests"][1]) == bool(total)
+
+
 def test_a_replay_refuses_a_scope_that_is_not_the_captures(harvest):
     with serve(site := TownPermits(size=20)) as server:
         harvest(server, set={"Town": "Ashby"}, record="site.warc.gz")
