@@ -19,7 +19,9 @@ def test_a_menu_that_only_carries_the_subset_along_holds_no_tabs():
 def test_numbered_rows_are_no_tabs():
     row = "<li><span>{0}</span> <a href='/grant/{0}?q=hall'>{1}</a></li>"
     rows = "".join(row.format(*pair) for pair in enumerate(("Old hall", "New hall", "Hall roof"), 1))
-    assert not list(find_strips(Document(f"<ul>{rows}</ul>", "http://grants.test/list?q=hall"), []))
+    document = Document(f"<ul>{rows}<li><a href=/offer>Halls for hire</a></li></ul>", "http://grants.test/list?q=hall")
+    assert list(find_strips(document, []))
+    assert not list(find_strips(document, document.root.xpath("//li[span]")))
 
 
 def test_facets_with_one_value_each_are_no_tabs():

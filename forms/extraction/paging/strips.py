@@ -11,7 +11,6 @@ from ...html.text import fold, is_hidden
 from ...parser import Document
 from ...pressing import address_of
 from ...words.markup import marked, named
-from ..identity.sightings import counts_up
 from .controls import classes_of, is_within, outside, pressables, shown_text
 
 MOST_TABS = 40
@@ -74,7 +73,9 @@ def find_strips(document: Document, listing: Sequence[HtmlElement]) -> Iterator[
         if element.get("role") == "tablist" or marked(element, "tab"):
             rows[element] = None
     for row in rows:
-        if row is not None and len(row) <= 2 * MOST_TABS and (strip := _strip_in(row)):
+        strip = _strip_in(row) if row is not None and len(row) <= 2 * MOST_TABS else None
+        # An advertisement's link may lead to the list itself, whose row numbers look like counts.
+        if strip and (strip.is_marked or not any(leaf.item in listing for leaf in strip.leaves)):
             yield strip
 
 
@@ -99,8 +100,6 @@ def _strip_in(row: HtmlElement) -> Strip | None:
     if any(map(_is_tab, leaves)):  # beside them may stand a heading or a button
         leaves, is_marked = [leaf for leaf in leaves if _is_tab(leaf) or leaf.figure], True
     if len({leaf.name for leaf in leaves}) < max(len(leaves), 2) or is_within(row, "pager", "slides", depth=1):
-        return None
-    if len(leaves) > 2 and counts_up([leaf.figure for leaf in leaves]):  # they number the items, and count nothing
         return None
     panels = _panels(row, leaves) if is_marked or any(leaf.figure for leaf in leaves) else [None] * len(leaves)
     pairs = zip(leaves, panels, strict=True)
