@@ -195,14 +195,21 @@ def never_titled(pages: list[list[HeadedTable]]) -> set[str]:
     return {source for source, seen in titles.items() if len(seen) > max(1, len(pages) / 2) and max(seen.values()) == 1}
 
 
+def table_shapes(tables: list[HeadedTable]) -> set[str]:
+    """The sources of the tables that have several rows on some page, and the labels of the others."""
+    lists = {table.source for table in tables if len(table.rows) > 1}
+    return lists | {f"{name}:" for table in tables if table.source not in lists for name in table.header.names}
+
+
 def table_sources(tables: list[HeadedTable], known: Collection[str]) -> Sources:
-    """One row gives labelled values; more give one text."""
+    """One row gives labelled values; more give one text, as does one row of a table that is known only as that."""
     sources: Sources = {}
     for source, _, _, header, rows, has_caption in tables:
         labels = [f"{name}:" for name in header.names]
         is_pairs = (
             len(rows) == 1 and not has_caption and len(rows[0]) == len(labels) and sources.keys().isdisjoint(labels)
         )
+        is_pairs &= source not in known or 2 * sum(label in known for label in labels) >= len(labels)
         if is_pairs:
             sources |= {name: text for name, text in zip(labels, rows[0], strict=True) if name != ":" and text}
         if not is_pairs or source in known:

@@ -25,7 +25,17 @@ from ..wrapper import check_names, read_layout, read_setting, settings_of
 from .attachments import on_own_page
 from .children import child_table
 from .columns import DetailColumns, has_label
-from .passages import ROW, HeadedTable, body_sources, headed_tables, lines_of, never_titled, table_sources, with_items
+from .passages import (
+    ROW,
+    HeadedTable,
+    body_sources,
+    headed_tables,
+    lines_of,
+    never_titled,
+    table_shapes,
+    table_sources,
+    with_items,
+)
 from .record_page import open_tabs, own_frame, page_runs
 
 SOMETHING_ELSE = "something else"
@@ -82,7 +92,8 @@ class DetailReader:
         self._common = set.intersection(*(set(page.lines) for page in compared)) if compared else set()
         self._layout = learn_layout([page.runs for page in pages], whole_pages=True)
         untitled = never_titled([page.tables(()) for page in pages])
-        given = untitled | {body + BODY for body in self._layout.bodies}
+        shapes = table_shapes([table for page in pages for table in page.tables(untitled)])
+        given = untitled | shapes | {body + BODY for body in self._layout.bodies}
         known = untitled | {source for page in pages for source in self._sources(page, given)}
         rows = [self._sources(page, known) for page in pages]
         self.table.learn(rows, [page.listed for page in pages], "".join(home.lines) if home else "")

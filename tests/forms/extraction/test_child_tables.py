@@ -61,3 +61,18 @@ def test_items_keep_links_lines_and_notes_and_a_total_is_none():
         {"Name": "Person 71", "Role": "Role 1", "note": "resigned in May"},
         {"Name": "Ann Ash", "Name_url": "http://site.test/p/9", "Role": "Chair\nTreasurer"},
     ]
+
+
+@pytest.mark.parametrize(
+    ("title", "most", "columns"),
+    [("Hearings", 3, {"Hearings"}), ("Hearings", 1, {"Judge", "Cost"}), ("{} Holdings", 1, {"Judge", "Cost", "items"})],
+)
+def test_a_lone_row_gives_columns_only_where_no_page_has_more(title, most, columns):
+    def own_page(n):
+        rows = "".join(f"<tr><td>Person {n}{at}<td>{n + at}.50" for at in range(n % most + 1))
+        page = f"<h1>CASE-{1000 + n}</h1><h3>{title.format(FIRMS[n])}</h3><table><tr><th>Judge<th>Cost{rows}</table>"
+        return Record(str(n), {"No": f"CASE-{1000 + n}"}), Document(page, "http://site.test/case")
+
+    reader = DetailReader()
+    reader.learn(list(map(own_page, range(6))))
+    assert reader.read(*own_page(6)).keys() & {"Hearings", "Judge", "Cost", "items"} == columns
