@@ -16,6 +16,8 @@ from ..store.versions import Fields
 from .conditional import NOT_MODIFIED
 from .writer import ChangeWriter
 
+WITNESSES = 2  # records, after which a column counts as restless in the others of this refresh too
+
 
 async def read_own_pages(reporter: Reporter, fetcher: AdaptiveFetcher, writer: ChangeWriter) -> None:
     """Those of the added and the changed records, and then with --details all the others."""
@@ -33,6 +35,7 @@ class OwnPageRevisits(OwnPageVisits):
         self._writer, self._versions = writer, OwnPageVersions(writer)
         self._records = self._versions.unrevisited()
         self._steady: set[str] = set()  # columns that read the same twice in a row
+        self._witnesses: Counter[str] = Counter()  # by column: the records in which it was restless
 
     async def visit(self) -> None:
         if not self._pages.reader:
@@ -67,20 +70,26 @@ class OwnPageRevisits(OwnPageVisits):
         elif (fields := self._read(record, page)) is not None:
             self._pages.store(replace(record, id=""), fields)  # of no record: it notes what the page has taught
             old = self._versions.details(record.id)
-            await self._find_restless(record, old, fields)
+            # These keep their earlier values, so that a change which is mistaken for restlessness is seen next time.
+            kept = {name: old[name] for name in await self._restless(record, old, fields) if name in old}
+            fields |= kept
             is_change = bool(changed_columns(old, fields, self._writer.wrapper))
-            self._versions.renew(record.id, fields, page.condition, is_change=is_change)
+            self._versions.renew(record.id, fields, () if kept else page.condition, is_change=is_change)
         self._go_on(record)
 
     def _read(self, record: Record, page: Page) -> Fields | None:
         return self._pages.read(record, page, self._pages.parsed(page))
 
-    async def _find_restless(self, record: Record, old: Fields, new: Fields) -> None:
-        """A count of visits, or a clock, changes again when the page is asked for once more."""
-        if not (doubted := set(changed_columns(old, new, self._writer.wrapper)) - self._steady):
-            return
+    async def _restless(self, record: Record, old: Fields, new: Fields) -> set[str]:
+        """A count of visits, or a clock, has a third value when the page is asked for once more. A cache has not."""
+        wrapper = self._writer.wrapper
+        changed = set(changed_columns(old, new, wrapper))
+        restless = {name for name in changed if self._witnesses[name] >= WITNESSES}
+        if not (doubted := changed - restless - self._steady):
+            return restless
         answer = await CrawlController(self._fetcher.client).answer(self, self._open(record))
         if answer.page and (again := self._read(record, answer.page)) is not None:
-            restless = changed_columns(new, again, self._writer.wrapper)
-            self._writer.disregard(restless)
-            self._steady |= doubted.difference(restless)
+            self._steady |= (same := doubted.difference(changed_columns(new, again, wrapper)))
+            self._witnesses.update(third := (doubted - same).intersection(changed_columns(old, again, wrapper)))
+            restless |= third
+        return restless

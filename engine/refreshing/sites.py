@@ -119,5 +119,5 @@ class FormTurn:
             facts = {"subjects": schedule.rows, "due": due, "is_basis": "" in replanned, "not_seen": len(not_seen)}
             schedule.turns.amend(connection, number, coverage=asdict(coverage), **facts)
         self._coverage = coverage
-        if echoes := ", ".join(search.echoes.columns):
+        if echoes := ", ".join(name for name in search.echoes.columns if name not in search.learned.get("hidden", ())):
             run.watcher.notify(f"{search.url}: these columns change with the query, and are not compared: {echoes}")

@@ -9,6 +9,7 @@ from ..jobs.job import RefreshJob
 from ..jobs.refresh import policy_and_interval
 from ..runs.run import Run
 from ..runs.tasks import Task, Work
+from ..store.interim import count_as_added
 from ..store.revisits import Refresh, Refreshes, Turns
 from ..store.sharing import SITE
 from .lookups import refresh_lookup
@@ -74,6 +75,7 @@ class Refreshing(Work):
                 self._pages.conclude()
         except FormdiverError as trouble:
             self.note(Task("", PAGES, ""), trouble)
+        count_as_added(self.run.store, self._refresh.number)
         self._refreshes.end(self._refresh.number)
         self.raise_first(self.task_results.of_this_run())
         self.run.reason = "" if self._sites else "every page that was due has been revisited"

@@ -22,12 +22,6 @@ class ChangeWriter(RefreshStore):
         """By which values are compared."""
         return self.echoes.beside(self._extractor.wrapper)
 
-    def disregard(self, columns: list[str]) -> None:
-        """They change by themselves."""
-        if columns:
-            self.echoes.columns += columns
-            self.remember({"echoes": list(self.echoes.columns)})
-
     def screen(self, outcome: Outcome, learned: Learned) -> Learned:
         usual = dict.fromkeys(self.columns, "")
         is_foreign = len(outcome.records) > 1 and not any(is_alike(usual, one.fields) for one in outcome.records)

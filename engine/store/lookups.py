@@ -9,6 +9,7 @@ from ...forms.lookups.ruling import RowResult, RowValues, Ruling
 from ...forms.model import Outcome
 from ..base.clock import now
 from .database import to_json
+from .interim import UNREPORTED
 from .lookup_table import MATCHED, count_records
 from .packing import unpack_outcome
 from .search import SearchStore
@@ -20,6 +21,7 @@ _IS_REPEATED = "(SELECT count(*) FROM lookup_row WHERE lookup_id = lookup.id) > 
 _IS_LISTED = "EXISTS (SELECT 1 FROM lookup_row WHERE lookup_id = lookup.id)"
 STRAYS = f"search_id = ?1 AND key NOT IN (SELECT key {MATCHED})"
 _IS_LIVE, _IS_GAP = "lookup_id = lookup.id AND removed_in IS NULL", "result = 'failed' OR is_cut"
+_IS_WATCHED = "SELECT 1 FROM lookup WHERE id = ? AND asked_at IS NOT NULL AND EXISTS (SELECT 1 FROM refresh)"
 _ADD_QUERY = f"""
 INSERT INTO lookup (search_id, terms, result, note, is_cut, pages, due)
 VALUES (?1, ?2, 'pending', '', false, '', {FIRST}) ON CONFLICT (search_id, terms) DO NOTHING
@@ -138,10 +140,11 @@ class Lookups:
                     leaving = "UPDATE lookup_match SET removed_in = ?, removed_at = ? WHERE id IN"
                     run(f"{leaving} (SELECT id {live} AND key = ?)", number, at, lookup_id, key)
                 self.matched -= not self.is_matched(key)
+            added_in = number or (UNREPORTED if run(_IS_WATCHED, lookup_id).fetchone() else 0)
             for key in (key for key in keys if key not in before):
                 self.matched += not self.is_matched(key)
                 adding = "INSERT INTO lookup_match (lookup_id, key, added_in, added_at) VALUES (?, ?, ?, ?)"
-                run(adding, lookup_id, key, number, at)
+                run(adding, lookup_id, key, added_in, at)
             ending = (
                 "UPDATE lookup SET result = ?, note = ?, is_cut = ?, pages = ?, asked_at = ?, due = NULL WHERE id = ?"
             )

@@ -126,10 +126,8 @@ def test_a_refresh_keeps_to_the_recipe(harvest):
     with serve(site) as server:
         result = harvest(server, recipe="site.toml")
         site.records[0]["grams"], site.records[1]["name"] = "77777", "another name"
-        assert (
-            CliRunner().invoke(app, ["refresh", "crawl.db", "--all", "--delay", "0", "--browser", "never"]).exit_code
-            == 0
-        )
+        done = CliRunner().invoke(app, ["refresh", "crawl.db", "--all", "--delay", "0", "--browser", "never"])
+    assert done.exit_code == 0 and "change with the query" not in done.stderr
     result.export("changes.jsonl", changes=True, provenance=False)
     (change,) = map(json.loads, Path("changes.jsonl").read_text().splitlines())
     assert (change["Number"], change["weight"], "Name" in change) == (site.records[0]["number"], "77777", False)

@@ -8,12 +8,14 @@ from pathlib import Path
 import pytest
 from typer.testing import CliRunner
 
-from fixtures.server import serve
+from fixtures.licences import Licences, licence
+from fixtures.server import Reply, serve
 from fixtures.town_permits import TownPermits
-from formdiver.engine import FormdiverError, open_crawl, refresh
+from formdiver.engine import FormdiverError, lookup, open_crawl, refresh
 from formdiver.engine.cli import app
 
 KINDS = ("added", "changed", "removed")
+QUICKLY = {"db": "l.db", "delay": 0, "browser": "never"}
 LISTENER = """
 import json, os, shutil, sys
 shutil.copy(os.environ["FORMDIVER_CHANGES"], "heard.csv")
@@ -136,6 +138,60 @@ def test_a_count_of_visits_is_no_change(harvest):
         site.records[0]["Fee"] = "1 crown"
         assert counts(refresh("crawl.db", details=True, out="new.csv")) == [0, 1, 0, 0]
     assert [row["_changed_columns"] for row in rows_of("new.csv")] == ["Fee"]
+
+
+@pytest.mark.parametrize(("second", "changed"), [("20 crowns", [1, 5]), ("2 crowns", [0, 6])], ids=["stale", "edited"])
+def test_a_page_that_reads_otherwise_the_second_time_hides_no_change(harvest, second, changed):
+    with serve(site := TownPermits(size=12)) as server:
+        harvest(server, details=True)
+        fees = ["1 crown", second]
+
+        def unsteady(hit):
+            if hit.path == "/permit/P-4000":
+                site.records[0]["Fee"] = fees.pop(0) if fees else "1 crown"
+            return site(hit)
+
+        server.site = unsteady
+        first = refresh("crawl.db", details=True).summary["changed"]
+        for one in site.records[5:10]:
+            one["Fee"] = "3 crowns"
+        assert [first, refresh("crawl.db", details=True).summary["changed"]] == changed
+
+
+def test_what_a_crawl_adds_to_a_watched_store_is_offered_once(harvest):
+    with serve(site := TownPermits(size=24)) as server:
+        harvest(server, set={"Town": "Ashby"})
+        refresh("crawl.db", all=True, on_change=COMMAND)
+        site.records.append(site.permit(70) | {"Town": "Ashby", "Issued": "2025-05-05"})
+        harvest(server, set={"Issued": "2025"})
+        site.records[-1]["Holder"] = "Smith"
+        assert counts(refresh("crawl.db", all=True, on_change=COMMAND)) == [1, 0, 0, 0]
+        refresh("crawl.db", all=True, on_change=COMMAND)
+    assert calls() == [[1, 0, 0]] and changes_in("heard.csv") == [("added", "P-4210")]
+
+
+def test_what_a_rerun_of_a_look_up_finds_for_a_watched_row_is_offered_once():
+    old, new, other = (licence(place)["number"] for place in (0, 300, 1))
+    with serve(site := Licences(inputs=("number",))) as server:
+        lookup(server.url, [old, new], **QUICKLY)
+        site.records.append(licence(300))
+        server.site = lambda hit: Reply("<h1>Internal Server Error</h1>") if new in hit.values().values() else site(hit)
+        assert refresh("l.db", all=True, on_change=COMMAND).summary["lookups"]["failed"] == 1
+        server.site = site
+        assert lookup(server.url, [old, new, other], **QUICKLY).summary["lookups"]["found"] == 3
+        for _ in range(2):
+            refresh("l.db", all=True, on_change=COMMAND)
+    assert calls() == [[1, 0, 0]] and rows_of("heard.csv")[0]["Licence"] == new
+
+
+def test_a_change_on_the_own_page_of_a_record_that_was_looked_up_is_offered():
+    with serve(site := TownPermits(size=24)) as server:
+        lookup(server.url, [{"Holder": "glazier"}], details=True, **QUICKLY)
+        site.records[4]["Fee"] = "1 crown"
+        for _ in range(2):
+            refresh("l.db", details=True, on_change=COMMAND)
+    assert calls() == [[0, 1, 0]]
+    assert [(row["input_Holder"], row["_changed_columns"]) for row in rows_of("heard.csv")] == [("glazier", "Fee")]
 
 
 def test_a_refresh_keeps_to_every_scope_and_a_move_between_them_is_no_removal(harvest):
