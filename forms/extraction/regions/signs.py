@@ -11,7 +11,7 @@ from lxml.html import HtmlElement
 
 from ...html.text import lies_in, text_of
 from ...words import vocabulary
-from ..markup.elements import HEADING_TAGS, own_words
+from ..markup.elements import HEADING_TAGS, is_highlight, own_words
 from ..markup.links import ending, parameters
 from ..markup.tables import is_wide_row
 from ..texts.kinds import is_date, is_pager
@@ -33,6 +33,8 @@ Signs = dict[str, float]
 def signs_of(blocks: list[Block], locator: Locator, statistics: PageStatistics) -> Signs:
     """None at all for what cannot be a list."""
     sample = _spread(blocks, SAMPLE)
+    if not locator.divider and all(map(is_highlight, heads_of(sample))):  # the query's word, wherever a text has it
+        return {}
     if locator.headed and locator.siblings:
         sample = list(map(_with_wide_row, sample))
     measured = [(block, measure) for block in sample if (measure := statistics.measure(block)).size]

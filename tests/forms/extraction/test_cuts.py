@@ -265,3 +265,13 @@ def test_an_advertisement_among_the_rows_is_no_note_on_a_record():
     advert = "<tr><td colspan=3>Offer: <a rel=sponsored href=/offer>Spades at half the price</a></td></tr>"
     records = extract_page(page(f"<table>{HEAD}{each(ROW, LOTS[:3])}{advert}{each(ROW, LOTS[3:])}</table>"))
     assert [list(record.fields) for record in records] == [["Lot", "Name", "Name_url", "Origin"]] * len(LOTS)
+
+
+def test_a_marked_word_opens_no_record():
+    word = "<span class=highlighted>种子</span>"
+    quoted = (
+        f"<li>{LINK}<p class=context>...{word}产于{{origin}}，已存{{year}}份。{word}库编号{{id}}，向公众开放。</p></li>"
+    )
+    hits = each(quoted, PLANTS[:20]) + each(f"<li>{LINK}</li>", PLANTS[20:60])
+    records = extract_page(page(f"<div id=search-results><ul class=search>{hits}</ul></div>", "种子"))
+    assert [record.url for record in records] == [f"{SITE}/plant/{plant['id']}" for plant in PLANTS[:60]]
