@@ -60,7 +60,8 @@ def _requests(job: CrawlJob, search: SearchFacts, answers: Sequence[Outcome]) ->
     if not search.records:
         return None, None, "no record has been found yet"
     total, rows, cap = search.plan.get("stated_total"), search.plan.get("rows_per_page"), search.plan.get("cap")
-    size = total or max(search.records, *(outcome.response.total or 0 for outcome in answers))
+    counting = () if job.held else answers  # a control query counts records beyond the scope
+    size = total or max([search.records, *(outcome.response.total or 0 for outcome in counting)])
     pages, own_pages = ceil(size / (rows or 1)), size * bool(job.details or job.attachments)
     detailed = "; each record's own page is one more request" * job.details + "; files aside" * bool(job.attachments)
     if not total:

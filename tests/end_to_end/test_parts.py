@@ -150,6 +150,7 @@ def test_a_preview_takes_no_parts_total_for_the_whole(towns, total):
             "sites"
         ]
     assert site["plan"]["stated_total"] == total and bool(site["forecast"]["requests"][1]) == bool(total)
+    assert "400" not in site["forecast"]["basis"]
 
 
 def test_a_replay_refuses_a_scope_that_is_not_the_captures(harvest):
