@@ -4,13 +4,13 @@ from dataclasses import replace
 from typing import cast
 
 from ...forms.refreshing.policies import DEFAULT, POLICIES
-from ...lvs.table import Origin
 from ..base.errors import FormdiverError, UsageError
 from ..store import Store
 from ..store.page_versions import PageVersions
 from ..store.revisits import Refreshes
-from .job import RefreshJob, prepare
+from .job import RefreshJob
 from .options import File, Options, RefreshOptions, Words, refuse_unknown, seconds_in
+from .resuming import crawl_settings, prepare_as_before
 
 DAY = 86400.0
 
@@ -33,19 +33,15 @@ def prepare_refresh(
         urls = [site.url for site in store.searches() if site.form]
         with store.reading():
             urls += PageVersions(store.database).starts()
-        crawls = [run.settings for run in store.runs() if "refresh" not in run.settings]
+        crawls = crawl_settings(store)
     if not urls:
         raise FormdiverError(f"{store.place} holds nothing to refresh: it has no search form and no page")
     if crawls[-1]["replay"]:
         raise FormdiverError(f"{store.place} was filled from a capture; refresh the store of a live crawl")
-    earlier: Options = {"delay": crawls[-1]["delay"], "browser": crawls[-1]["browser"], "seed": crawls[-1]["seeds"]}
-    earlier["max_inputs"] = crawls[-1].get("max_inputs")
-    if options.get("max_requests"):  # each site chooses what to read from what the ones before it have left
-        earlier["hosts_at_once"] = 1
-    given = cast(Options, {name: value for name, value in options.items() if value is not None})
-    job = prepare(urls, earlier | given | {"db": db})
-    for label, value, weight in crawls[-1].get("lvs", ()):
-        job.lvs.add(label, value, Origin.USER, weight)
+    given = options | {"db": db}
+    if options.get("max_requests") and options.get("hosts_at_once") is None:
+        given["hosts_at_once"] = 1  # each site chooses what to read from what the ones before it have left
+    job = prepare_as_before(urls, crawls[-1], given)
     refresh = RefreshJob(**vars(job), everything=everything, policy=policy, interval=interval)
     return replace(refresh, on_change=on_change, owns_stdout=str(job.out) == "-")
 

@@ -3,12 +3,13 @@
 from ...forms.model.scope import scope_from
 from ..base.terminal import quoted
 from ..jobs.command_line import command_words
+from ..jobs.resuming import crawl_settings
 from ..store import Store
 
 
 def command_of(store: Store, db: str) -> str:
     """`db` is what the store is to be called. Empty if it has had no run."""
-    crawls = [run.settings for run in store.runs() if "refresh" not in run.settings]
+    crawls = crawl_settings(store)
     words = crawls and (crawls[-1].get("command") or _reconstructed(store, crawls[-1]["seeds"]))
     return " ".join(map(quoted, ["formdiver", *words, "--db", db])) if words else ""
 

@@ -9,7 +9,7 @@ from lxml.html import HtmlElement
 from ...forms.analysis.buttons import caption_of
 from ...forms.html.text import UNSEEN_TAGS, text_of
 from ...forms.parser import Document
-from .specimen import Trial
+from .specimen import Tryout
 
 MOST_TARGETS, LONGEST_TEXT = 2500, 60
 _CONTROLS = (
@@ -19,7 +19,7 @@ _CONTROLS = (
 Box = tuple[int, int, int, int]  # left, top, width, height
 
 
-class Spot(NamedTuple):
+class Hotspot(NamedTuple):
     number: int  # the element's position in its document
     box: Box
     text: str
@@ -32,7 +32,7 @@ class Outlines:
     pager: Box | None
 
 
-class Layout:
+class PictureMap:
     """Where the elements of a document lie in its picture."""
 
     def __init__(self, document: Document, boxes: Mapping[int, Box]) -> None:
@@ -51,19 +51,21 @@ class Layout:
         left, top = min(box[0] for box in boxes), min(box[1] for box in boxes)
         return left, top, max(x + w for x, _, w, _ in boxes) - left, max(y + h for _, y, _, h in boxes) - top
 
-    def outlines(self, trial: Trial) -> Outlines:
+    def outlines(self, trial: Tryout) -> Outlines:
         cells = [(name, self._boxes[element]) for name, element in trial.shown.cells() if element in self._boxes]
         records = list(filter(None, map(self.around, trial.shown.rows)))
         return Outlines(records, cells, None if trial.pager is None else self.around([trial.pager]))
 
-    def values(self) -> list[Spot]:
+    def values(self) -> list[Hotspot]:
         """The elements that have text of their own."""
         worded = self._root.xpath("//body//*[text()[normalize-space()]][not(ancestor-or-self::select)]")
         return self._spots((one, text_of(one)) for one in worded if one.tag not in UNSEEN_TAGS and text_of(one))
 
-    def controls(self) -> list[Spot]:
+    def controls(self) -> list[Hotspot]:
         return self._spots((one, caption_of(one)) for one in self._root.xpath(_CONTROLS))
 
-    def _spots(self, named: Iterable[tuple[HtmlElement, str]]) -> list[Spot]:
-        shown = ((one, text) for one, text in named if one in self._boxes)
-        return [Spot(self._numbers[one], self._boxes[one], text[:LONGEST_TEXT]) for one, text in shown][:MOST_TARGETS]
+    def _spots(self, named: Iterable[tuple[HtmlElement, str]]) -> list[Hotspot]:
+        shown = [(one, text) for one, text in named if one in self._boxes][:MOST_TARGETS]
+        return [Hotspot(self._numbers[one], self._boxes[one], text[:LONGEST_TEXT]) for one, text in shown][
+            :MOST_TARGETS
+        ]

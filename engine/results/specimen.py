@@ -24,7 +24,7 @@ TEACHING_PAGES = 4
 
 
 @dataclass(frozen=True)
-class Trial:
+class Tryout:
     """What a recipe makes of the result page."""
 
     shown: ShownList
@@ -85,7 +85,7 @@ class Specimen:
                 return parse(page)
         return None
 
-    def tried(self, recipe: Recipe) -> Trial | None:
+    def tried(self, recipe: Recipe) -> Tryout | None:
         """None without a result page. Raises Mismatch."""
         if not (document := self.result_page):
             return None
@@ -100,7 +100,7 @@ class Specimen:
         following = reader.next_page(chosen.document, step.number, chosen.found)
         rows = [list(_originals(row, document)) for row in chosen.found.rows] if records else []
         shown = ShownList(recipe, wrapper, document, columns, rows, [record.fields for record in records])
-        return Trial(shown, next(_originals([following.element] if following else (), document), None))
+        return Tryout(shown, next(_originals([following.element] if following else (), document), None))
 
     def _columns_for(self, selector: str | None) -> list[str]:
         """Of all the pages, or one that the result page happens to lack would be lost when another is dropped."""

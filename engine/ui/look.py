@@ -14,7 +14,7 @@ from ..api import carry_out
 from ..base.errors import Blocked, FetchFailed, FormdiverError
 from ..capture.styles import styles_in
 from ..jobs.job import CrawlJob
-from ..results.outlines import Box, Layout
+from ..results.outlines import Box, PictureMap
 from ..results.preview import preview_of
 from ..results.specimen import Specimen
 from ..runs.progress import Watcher
@@ -50,10 +50,10 @@ class KeptLook:
     def specimen(self) -> Specimen:
         return Specimen(self.place / CAPTURE, Wrapper.from_data(self.findings.wrapper))
 
-    def layout(self, name: str) -> Layout | None:
+    def layout(self, name: str) -> PictureMap | None:
         document = self.specimen.form_page if name == "form" else self.specimen.result_page
         drawing = self.findings.drawings.get(name)
-        return Layout(document, drawing.boxes) if document and drawing else None
+        return PictureMap(document, drawing.boxes) if document and drawing else None
 
 
 async def take_look(shelf: Shelf, order: Order, watcher: Watcher) -> None:

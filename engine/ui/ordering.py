@@ -11,7 +11,8 @@ from ..jobs.job import CrawlJob, prepare
 from ..jobs.lookup import prepare_lookup
 from ..jobs.options import LookupOptions, Options, RefreshOptions
 from ..jobs.refresh import refresh_as_asked
-from ..jobs.resuming import prepare_resumption
+from ..jobs.resuming import prepare_resumption, was_given
+from ..store import Store
 from .folder import Shelf
 from .order import Order
 
@@ -43,7 +44,9 @@ def collecting_job(shelf: Shelf, order: Order) -> CrawlJob:
 
 
 def refreshing_job(shelf: Shelf, order: Order) -> CrawlJob:
-    return refresh_as_asked(shelf.db, cast(RefreshOptions, _manners(order) | {"all": True, "details": order.details}))
+    with Store(shelf.db) as store:
+        details = was_given(store, "--details")
+    return refresh_as_asked(shelf.db, cast(RefreshOptions, _manners(order) | {"all": True, "details": details}))
 
 
 def _manners(order: Order) -> dict[str, Any]:

@@ -25,7 +25,7 @@ LINK_ENDING = "_url"  # of the column that goes with a link's text
 Row = Sequence[HtmlElement]
 
 
-class Unfit(Mismatch):
+class Objection(Mismatch):
     """The correction cannot be made, for the reason that `kind` names."""
 
     def __init__(self, kind: str) -> None:
@@ -35,7 +35,7 @@ class Unfit(Mismatch):
 
 @dataclass(frozen=True)
 class ShownList:
-    """One page as a recipe reads it. Each correction gives a new recipe, or raises Unfit."""
+    """One page as a recipe reads it. Each correction gives a new recipe, or raises Objection."""
 
     recipe: Recipe
     wrapper: Wrapper
@@ -61,13 +61,13 @@ class ShownList:
         rows = [row for row in self.rows if not holders.isdisjoint(row)] or self.rows[::-1]  # or else the nearest above
         row, rivals = next(((row, picks) for row in rows if (picks := _picks_of(element, row))), ((), []))
         if not rivals:
-            raise Unfit("outside")
+            raise Objection("outside")
         pick = max(rivals, key=lambda one: pick_worth(one, sum(map(bool, self._values(one)))))
         values = self._values(pick)
         learned = dict.fromkeys(name for record in self.records for name in record)
         same = [name for name in learned if [record.get(name, "") for record in self.records] == values]
         if not set(same).isdisjoint(self.columns):
-            raise Unfit("known")
+            raise Objection("known")
         name = next(iter(same), "") or _label_of(element, row)
         pick = Pick(LEARNED, name) if name in same and name in self.wrapper.columns() else pick
         numbered = (f"{name or unnamed} {number}" for number in count(2 if name else len(self.columns) + 1))
@@ -77,38 +77,38 @@ class ShownList:
     def renamed(self, old: str, new: str) -> Recipe:
         new = " ".join(new.split())
         if not new or new.startswith("_"):
-            raise Unfit("name")
+            raise Objection("name")
         names = {old: new, old + LINK_ENDING: new + LINK_ENDING}
         picks = {names.get(name, name): pick for name, pick in self._picks().items()}
         if len(picks) < len(self.columns):
-            raise Unfit("taken")
+            raise Objection("taken")
         return self._with_picks(picks)
 
     def without(self, column: str) -> Recipe:
         picks = {name: pick for name, pick in self._picks().items() if name not in (column, column + LINK_ENDING)}
         if not picks:
-            raise Unfit("last")
+            raise Objection("last")
         return self._with_picks(picks, is_closed=True)
 
     def with_list(self, element: HtmlElement, column: str = "") -> Recipe:
         """Its columns are learned afresh. Where none can be, `column` names a first one, for the element's value."""
         teacher = Teacher(Recipe(examples={column: text_of(element)}))
         if not (lesson := teacher.pointed_at(element, self.document)) or not lesson.is_list:
-            raise Unfit("no list")
+            raise Objection("no list")
         columns = Columns(lesson.picks, learn_more=True) if column else Columns()
         return replace(self.recipe, selector=lesson.selector, columns=columns, notes=Notes())
 
     def with_pager(self, element: HtmlElement) -> Recipe:
         control = control_in(element)
         if text_of(control).strip("[]().…").isdecimal():
-            raise Unfit("number")
+            raise Objection("number")
         alike = (one for one in _selectors_of(control) if _are_copies(select(self.document.root, one), control))
         if not (selector := selector_for(control) or next(alike, None)):
-            raise Unfit("no pager")
+            raise Objection("no pager")
         try:
             named_pager(selector, self.document, lambda: None)
         except Mismatch:
-            raise Unfit("unsafe") from None
+            raise Objection("unsafe") from None
         return replace(self.recipe, pager=selector)
 
     def _values(self, pick: Pick) -> list[str]:

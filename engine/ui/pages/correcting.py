@@ -3,7 +3,7 @@
 from aiohttp import web
 
 from ....forms.recipe import Mismatch, Recipe
-from ....forms.recipe.pointing import ShownList, Unfit
+from ....forms.recipe.pointing import Objection, ShownList
 from ....forms.recipe.writing import toml_of
 from ...report.records import shown_columns
 from ..call import Call, attachment
@@ -54,7 +54,7 @@ def correct(call: Call) -> web.Response:
             elif (recipe := _corrected(call, look, before)) != before:
                 order.corrections.append(recipe.to_data())
             order.failure = ""
-    except Unfit as unfit:
+    except Objection as unfit:
         return show(call, _objection(call, unfit.kind), is_refusal=True)
     except Mismatch as fault:
         return show(call, call.language.sentence(str(fault)), is_refusal=True)
@@ -74,7 +74,7 @@ def _corrected(call: Call, look: KeptLook, recipe: Recipe) -> Recipe:
         raise web.HTTPNotFound
     corrected = _with_change(call, look, trial.shown)
     if call.text("action") != "pager" and not _gives_records(look, corrected):
-        raise Unfit("no list")
+        raise Objection("no list")
     return corrected
 
 

@@ -8,6 +8,7 @@ from typing import Any
 from aiohttp import web
 
 from ...base.errors import FormdiverError
+from ...jobs.resuming import needs_its_command
 from ...report.curve import curve_of
 from ...report.page import title_of
 from ...report.records import shown_columns
@@ -94,6 +95,8 @@ def pause(call: Call) -> web.Response:
 
 def resume(call: Call) -> web.Response:
     """With the step past an obstacle that the user has chosen, and with further keywords or another address."""
+    if _needs_its_command(call):
+        return call.back()
     latest = _latest_settings(call)
     with call.shelf.changing() as order:
         take_step(order, call.text("step"), latest.get("delay", 0))
@@ -108,6 +111,13 @@ def resume(call: Call) -> web.Response:
     return call.back()
 
 
+def _needs_its_command(call: Call) -> bool:
+    if not call.shelf.db.exists():
+        return False
+    with Store(call.shelf.db) as store:
+        return needs_its_command(store)
+
+
 def _latest_settings(call: Call) -> dict[str, Any]:
     with suppress(FormdiverError), Store(call.shelf.db) as store:
         return next((run.settings for run in reversed(store.runs())), {})
@@ -115,7 +125,8 @@ def _latest_settings(call: Call) -> dict[str, Any]:
 
 
 def refresh(call: Call) -> web.Response:
-    call.desk.crew.begin(call.shelf, "refresh")
+    if not _needs_its_command(call):
+        call.desk.crew.begin(call.shelf, "refresh")
     return call.back()
 
 

@@ -9,7 +9,7 @@ from aiohttp import web
 
 from ...api import Crawl
 from ...base.table import SITE_COLUMN, Table
-from ...jobs.resuming import is_resumable
+from ...jobs.resuming import is_resumable, needs_its_command
 from ...report.page import title_of, told_gaps
 from ...report.records import shown_columns
 from ...report.sites import looked_up_by
@@ -19,6 +19,7 @@ from ...results.command import command_of
 from ...results.discovered import table_of
 from ...results.explaining.assessment import assess
 from ...results.explaining.request import asked_words
+from ...results.exporting import usual_table
 from ...results.summary import summarise
 from ...store import Store
 from ...store.glimpses import edition
@@ -51,7 +52,8 @@ def show(call: Call) -> web.Response:
             hindrance=trouble and hindrance_in(trouble),
             gaps=told_gaps(searches, language),
             command=command_of(store, call.shelf.name),
-            can_resume=bool(order.url) or is_refreshing or is_resumable(store),
+            is_private=(is_private := needs_its_command(store)),
+            can_resume=not is_private and (bool(order.url) or is_refreshing or is_resumable(store)),
             is_refreshing=is_refreshing,
             has_files=call.shelf.attachments.exists(),
         )
@@ -68,8 +70,7 @@ def rows(call: Call) -> web.Response:
 
 @contextmanager
 def _table(store: Store, of_changes: bool) -> Iterator[Table]:
-    """A discovery that has harvested nothing has its pages."""
-    name = "pages" if store.is_discovery() and not store.sites() else "records"
+    name = usual_table(store)
     chosen = table_of(store, name) if name == "pages" else store.table()
     with changes_table(store, name, None, None) if of_changes else chosen as table:
         yield table

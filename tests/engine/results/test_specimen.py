@@ -13,7 +13,7 @@ from formdiver.engine.store import Store
 from formdiver.forms.extraction.wrapper import Wrapper
 from formdiver.forms.html.text import text_of
 from formdiver.forms.recipe import Recipe
-from formdiver.forms.recipe.pointing import Unfit
+from formdiver.forms.recipe.pointing import Objection
 from formdiver.forms.recipe.writing import toml_of
 
 QUICKLY = {"delay": 0, "browser": "never"}
@@ -108,5 +108,5 @@ def test_the_other_search_form_is_offered(specimen):
     ],
 )
 def test_a_correction_that_cannot_be_made_says_why(shown, correct, kind):
-    with pytest.raises(Unfit, match=kind):
+    with pytest.raises(Objection, match=kind):
         correct(shown)

@@ -33,6 +33,7 @@ def folder(tmp_path_factory):
     with serve(register(firms())) as site:
         options = {"delay": 0, "browser": "never", "set": {"Town": ["North", "South"]}, "max_requests": 4}
         crawl(f"{site.url}?token=abc123def456", db=folder / "企业 #1.db", seed="dyer", **options, **SECRETS)
+        crawl(f"{site.url}?session=2023-2024", db=folder / "open.sqlite", seed="dyer", details=True, **options)
     (outer / "outside.db").write_bytes((folder / "企业 #1.db").read_bytes())
     (folder / "link.db").symlink_to(outer / "outside.db")
     with closing(sqlite3.connect(folder / "accounts.db")) as other:
@@ -80,13 +81,22 @@ def test_a_harvest_of_the_command_line_is_listed_with_its_command_and_no_secret(
     assert "--db '企业 #1.db'" in page
     kept = page + (folder / "企业 #1.db").read_bytes().decode(errors="replace")
     assert [secret for secret in ("hunter22", "k3y-of-ann", "ann@example.org") if secret in kept] == []
-    assert "/?token=' --seed" in page
-    assert "Resume" in ask(OURS)[1]
+    assert "/?token=HIDDEN' --seed" in page and "--auth HIDDEN --header HIDDEN" in page
+    assert "/?session=2023-2024' --seed" in page
     assert "<td>North</td>" in ask(f"{OURS}rows?page=9999&sort=Number")[1]
 
 
-def test_it_resumes_by_what_its_store_has_kept(folder):
-    job = prepare_resumption(folder / "企业 #1.db", {"seed": "mason"})
+def test_a_site_that_was_reached_with_credentials_is_never_asked_without_them(ask, folder):
+    assert "/resume" not in ask(OURS)[1] and "/refresh" not in ask(OURS)[1]
+    assert ask(f"{OURS}resume", {})[0] == ask(f"{OURS}refresh", {})[0] == 303
+    assert ask(f"{OURS}live")[0] == 205
+    assert not list(folder.rglob("order.json"))
+
+
+def test_any_other_resumes_by_what_its_store_has_kept(ask, folder):
+    assert "/resume" in ask("harvests/open.sqlite/")[1]
+    job = prepare_resumption(folder / "open.sqlite", {"seed": "mason"})
+    assert job.details
     assert (job.seeds, job.held, job.browser) == (["dyer", "mason"], {"Town": ["North", "South"]}, "never")
 
 
