@@ -76,7 +76,7 @@ class StatedTable:
         """A value of the key that different rows have."""
         firsts: dict[str, Record] = {}
         other = next((one for one in records if firsts.setdefault(one.id, one).fields != one.fields), None)
-        return other and ", ".join(other.fields.get(name, "") for name in self._key)
+        return ", ".join(other.fields.get(name, "") for name in self._key) if other else None
 
     def _own_page(self, fields: Fields, learned: str | None) -> str | None:
         if self._link:
