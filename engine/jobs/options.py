@@ -4,10 +4,12 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from os import PathLike
 from pathlib import Path
-from typing import Any, Literal, TypedDict
+from typing import TYPE_CHECKING, Any, Literal, TypedDict
 
-from ...forms.model.scope import Scope
 from ..base.errors import UsageError
+
+if TYPE_CHECKING:  # `--help` reads this module, and should not wait for lxml
+    from ...forms.model.scope import Scope
 
 File = str | PathLike[str]
 Words = str | Sequence[str]
@@ -144,7 +146,7 @@ def seconds_in(duration: float | str | None, flag: str) -> float | None:
     return seconds
 
 
-def held_in(given: Held | None, flag: str = "--set", shape: str = "LABEL=VALUE") -> Scope:
+def held_in(given: Held | None, flag: str = "--set", shape: str = "LABEL=VALUE") -> "Scope":
     held: Scope = {}
     for label, value in _labelled(given, flag) if isinstance(given, Mapping) else _split(given, flag, shape):
         usual = next((one for one in held if one.casefold() == label.casefold()), label)

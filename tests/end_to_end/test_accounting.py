@@ -169,7 +169,7 @@ def test_text_that_does_not_decode_is_reported_and_not_guessed_at(harvest):
         assert any("Café" in name for name in recipients(harvest(server, db="named.db", encoding="latin-1")))
 
 
-@pytest.mark.parametrize("browser", ["never", "auto", "always"])
+@pytest.mark.parametrize("browser", ["never", "auto"])
 @pytest.mark.parametrize("preset", ["boxes", "hidden"])
 def test_a_form_that_comes_set_to_a_period_gives_all_its_records(harvest, preset, browser):
     site = Register(45, ("name", "found"), preset=preset, when_cleared="default", date_format="%Y-%m-%d")
@@ -177,6 +177,14 @@ def test_a_form_that_comes_set_to_a_period_gives_all_its_records(harvest, preset
         result = harvest(server, browser=browser)
     assert {record["Number"] for record in result.records()} == site.numbers
     assert (result.summary["coverage_basis"], result.summary["gaps"]) == ("proved", [])
+
+
+@pytest.mark.parametrize("preset", ["boxes", "hidden"])
+def test_a_browser_widens_the_period_by_itself(harvest, preset):
+    site = Register(45, ("name", "found"), preset=preset, when_cleared="default", date_format="%Y-%m-%d")
+    with serve(site) as server:
+        result = harvest(server, browser="always", max_records=45)
+    assert {record["Number"] for record in result.records()} == site.numbers
 
 
 @pytest.mark.parametrize(

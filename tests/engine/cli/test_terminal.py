@@ -11,7 +11,7 @@ from formdiver.engine.runs.progress import Progress
 URL = "http://127.0.0.1/"
 PROVED = {"status": "finished", "reason": "every slice was read to its end", "records": 9999, "requests": 7}
 PROVED |= {"coverage": 1.0, "coverage_basis": "proved", "coverage_range": [1.0, 1.0], "gaps": [], "sites": []}
-PROVED |= {"robots_ignored": False, "terms_accepted": [], "store": "my crawl.db"}
+PROVED |= {"robots_ignored": False, "terms_accepted": [], "scope": [], "store": "my crawl.db"}
 SHORT = PROVED | {"coverage": 0.9999, "coverage_basis": "total", "coverage_range": [0.9999, 0.9999]}
 
 

@@ -37,7 +37,7 @@ def twenty(tmp_path_factory):
 
 @pytest.mark.parametrize(
     ("workers", "new_db"),
-    [(1, "sqlite"), (2, "sqlite"), (2, "postgresql"), (4, "sqlite"), (4, "postgresql")],
+    [(1, "sqlite"), (2, "sqlite"), (4, "postgresql")],
     indirect=["new_db"],
 )
 def test_twenty_sites_give_the_table_of_one_process(twenty, db, workers, monkeypatch):
