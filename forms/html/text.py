@@ -41,12 +41,12 @@ def fold(text: str) -> str:
 
 def is_hidden(element: HtmlElement) -> bool:
     """Whether this element itself is kept from view; its ancestors are not consulted."""
-    attributes = element.attrib
+    names = element.keys()
     return (
         element.tag in UNSEEN_TAGS
-        or "hidden" in attributes
-        or HIDDEN_MARK in attributes
-        or bool(_HIDING_STYLE.search(attributes.get("style", "")))
+        or "hidden" in names
+        or HIDDEN_MARK in names
+        or ("style" in names and bool(_HIDING_STYLE.search(element.get("style", ""))))
     )
 
 

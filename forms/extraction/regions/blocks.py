@@ -236,10 +236,10 @@ def _with_dates_above(levels: Headings, order: list[HtmlElement]) -> Headings:
 
 def may_head(element: HtmlElement, *, is_selected: bool = False) -> bool:
     """Whether it may be the heading of a group. One that `is_selected` for a record must be nothing but that."""
+    if element.tag == "tr" and any(islice(filter(None, map(text_of, element)), 1, None)):  # a second cell has text
+        return False
     text = text_of(element)
     if not has_words(text) or len(text) > LONGEST_HEADING or is_hidden(element):
-        return False
-    if element.tag == "tr" and sum(bool(text_of(cell)) for cell in element) > 1:
         return False
     if not is_selected:
         return is_marked_heading(element) or is_heading(element) or is_date(heading_text(element))

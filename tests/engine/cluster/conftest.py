@@ -1,3 +1,5 @@
+"""A cluster is costly to start, so most cases run on one database, and each kind of cluster on both."""
+
 import time
 
 import pytest

@@ -36,6 +36,7 @@ def summaries(processes):
     return [json.loads(summary) for summary, _ in said]
 
 
+@pytest.mark.parametrize("new_db", ["postgresql"], indirect=True)
 def test_each_takes_its_arc_and_a_dead_one_s_hosts_are_taken_over(db, start):
     first, *others = registers(10)
     with serve_all([slow := Holding(first), *others]) as fleet:
@@ -50,6 +51,7 @@ def test_each_takes_its_arc_and_a_dead_one_s_hosts_are_taken_over(db, start):
     assert all(visitors(one)[-1] == owner for one in fleet if (owner := whole.owner(host_in(one.url))) != dead)
 
 
+@pytest.mark.parametrize("new_db", ["sqlite"], indirect=True)
 def test_links_are_handed_on_to_the_peer_that_has_their_host(db, start):
     with linked_portals(6) as fleet:
         words = ("discover", fleet.urls[0], "--topic", "birds", "--harvest", "--db", db, *POLITELY)
@@ -67,6 +69,7 @@ def test_links_are_handed_on_to_the_peer_that_has_their_host(db, start):
     assert fleet.shortest_rest() >= DELAY
 
 
+@pytest.mark.parametrize("new_db", ["postgresql"], indirect=True)
 def test_peers_share_one_refresh(db, start):
     with serve_all(registers(8)) as fleet:
         crawl(fleet.urls, db=db, delay=0, browser="never")

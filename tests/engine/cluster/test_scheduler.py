@@ -32,6 +32,7 @@ def hosts_by_worker(cluster):
         return {host: names[address] for address, hosts in client.run(warm).items() for host in hosts}
 
 
+@pytest.mark.parametrize("new_db", ["sqlite"], indirect=True)
 def test_the_workers_of_a_killed_client_stop_and_one_process_can_go_on(cluster, db, running, eventually):
     first, *others = registers(6)
     with serve_all([slow := Holding(first), *others]) as fleet:
@@ -51,10 +52,10 @@ def test_a_worker_that_joins_is_given_its_arc_and_no_other_host_moves(cluster, d
 
     class Endless(Register):
         def __call__(self, hit):
-            is_hurried.wait(1)
+            is_hurried.wait(2)
             return super().__call__(hit)
 
-    with serve_all([Endless(size=125, per_page=3, inputs=("shore",), seed=seed) for seed in range(12)]) as fleet:
+    with serve_all([Endless(size=65, per_page=3, inputs=("shore",), seed=seed) for seed in range(12)]) as fleet:
         options = {"db": db, "scheduler": cluster.scheduler_address, "delay": 0.02, "browser": "never"}
         (crawling := threading.Thread(target=crawl, args=[fleet.urls], kwargs=options)).start()
         try:

@@ -60,6 +60,7 @@ def has_connection_to(process, server):
     return any(one.raddr and one.raddr.port == server.server_port for one in process.net_connections())
 
 
+@pytest.mark.parametrize("new_db", ["sqlite"], indirect=True)
 def test_a_killed_worker_loses_and_doubles_nothing(db, running):
     first, *others = registers(6)
     with (
@@ -129,12 +130,14 @@ def test_a_worker_that_loses_its_connection_to_the_store_goes_on(new_database):
     assert (cuts, numbers(result), fleet.shortest_rest() >= DELAY) == ([], fleet.truth(), True)
 
 
+@pytest.mark.parametrize("new_db", ["postgresql"], indirect=True)
 def test_the_workers_spend_one_budget(db):
     with serve_all(registers(12)) as fleet:
         summary = crawl(fleet.urls, db=db, workers=2, max_requests=83, **QUICKLY).summary
     assert (summary["status"], summary["requests"], fleet.requests()) == ("budget", 83, 83)
 
 
+@pytest.mark.parametrize("new_db", ["postgresql"], indirect=True)
 def test_a_discovery_and_its_refresh(db):
     with linked_portals(4) as fleet:
         alone = discover(fleet.urls[0], topic="birds", harvest=True, db="alone.db", **QUICKLY)
@@ -151,7 +154,7 @@ def test_a_discovery_and_its_refresh(db):
     assert fleet.shortest_rest() >= DELAY
 
 
-@pytest.mark.parametrize("new_db", ["sqlite"], indirect=True)  # peers do it on both
+@pytest.mark.parametrize("new_db", ["sqlite"], indirect=True)  # peers do it on PostgreSQL
 def test_a_refresh_of_many_sites(db, formdiver):
     with serve_all(registers(6)) as fleet:
         crawl(fleet.urls, db=db, **QUICKLY)
