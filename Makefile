@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test quick lint setup
+.PHONY: demo test long quick lint setup
 
 demo: setup
 	$(BIN)/formdiver demo
@@ -10,7 +10,10 @@ demo: setup
 # Browsers and clusters often wait, so there is one more process than two cores could keep busy.
 test: setup
 	$(BIN)/python -m compileall -q engine forms lvs fixtures
-	$(BIN)/pytest -n 3 --dist worksteal
+	$(BIN)/pytest -n 3 --dist worksteal -m "not long"
+
+long: setup
+	$(BIN)/pytest -n 2 --dist worksteal -m long
 
 quick: .venv/.installed
 	$(BIN)/pytest -n 2 --dist worksteal -m quick

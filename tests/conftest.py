@@ -20,12 +20,19 @@ SLOW = re.compile(
     r"fetch/browser/|cluster/|engine/cli/|engine/refresh/|\[.*postgresql|test_(postgres|estimates|coverage|proof|tactics|shapes|discover)\.py"
     r"|end_to_end/(?!test_(own_pages|pinned|recipes|sources)\.py)"
 )
+# What only `make long` runs, since CI has 15 minutes.
+LONG = re.compile(
+    r"test_ranges_hold_the_truth|test_mangled_pages|test_small_budgets_add_up|test_a_worker_that_joins"
+    r"|test_twenty_sites.*\[[14]-|test_a_kill_at_any_write.*postgresql|test_links_are_handed_on|hidden_panels-auto"
+)
 
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     for item in items:
-        if not SLOW.search(item.nodeid):
+        if LONG.search(item.nodeid):
+            item.add_marker(pytest.mark.long)
+        elif not SLOW.search(item.nodeid):
             item.add_marker(pytest.mark.quick)
 
 
