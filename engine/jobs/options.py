@@ -19,18 +19,13 @@ Browser = Literal["auto", "always", "never"]
 _SECONDS = {"": 1, "s": 1, "m": 60, "h": 3600, "d": 86400}
 
 
-class CommonOptions(TypedDict, total=False):
-    """Those of both `crawl` and `discover`. None means that one is not given."""
+class RunOptions(TypedDict, total=False):
+    """Those of every command that fills a store. None means that one is not given."""
 
-    sites: File | None
-    file_encoding: str | None
-    db: File | None
     out: File | None
-    per_site: bool
     typed: bool | None
     max_requests: int | None
     max_time: float | str | None
-    max_records: int | None
     delay: float | None
     concurrency: int | None
     contact: str | None
@@ -38,8 +33,6 @@ class CommonOptions(TypedDict, total=False):
     accept_terms: bool
     browser: Browser
     headed: bool
-    record: File | None
-    replay: File | None
     cookies: File | None
     storage_state: File | None
     header: Words | None
@@ -51,6 +44,18 @@ class CommonOptions(TypedDict, total=False):
     scheduler: str | None
     peer: str | None
     peers: Words | None
+
+
+class CommonOptions(RunOptions, total=False):
+    """Those of both `crawl` and `discover`."""
+
+    sites: File | None
+    file_encoding: str | None
+    db: File | None
+    per_site: bool
+    max_records: int | None
+    record: File | None
+    replay: File | None
 
 
 class Options(CommonOptions, total=False):
@@ -85,36 +90,14 @@ NOT_FOR_LOOKUPS = frozenset(
 )
 
 
-class RefreshOptions(TypedDict, total=False):
+class RefreshOptions(RunOptions, total=False):
     """The flags of `formdiver refresh`."""
 
     all: bool
     every: float | str | None
     policy: str | None
-    out: File | None
-    typed: bool | None
     details: bool
     on_change: Words | None
-    max_requests: int | None
-    max_time: float | str | None
-    delay: float | None
-    concurrency: int | None
-    contact: str | None
-    ignore_robots: bool
-    accept_terms: bool
-    browser: Browser
-    headed: bool
-    cookies: File | None
-    storage_state: File | None
-    header: Words | None
-    auth: str | None
-    proxy: str | None
-    ca_bundle: File | None
-    hosts_at_once: int | None
-    workers: int | None
-    scheduler: str | None
-    peer: str | None
-    peers: Words | None
 
 
 def refuse_unknown(options: Mapping[str, Any], known: type) -> None:
