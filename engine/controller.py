@@ -19,10 +19,11 @@ import asyncio
 from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import Awaitable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Generic, TypeVar
 
 from ..forms.model import Page
+from .base.accounts import UNREAD, Bill, charged_to, current_account
 from .base.clock import now
 from .base.errors import Blocked, FetchFailed, Walled
 from .fetch.client import Client
@@ -35,7 +36,7 @@ Item = TypeVar("Item")
 class Answer:
     page: Page | None
     at: str
-    requests: int = 0  # made since the answer before it
+    requests: int = 0  # on the item's bill
     error: Exception | None = None  # why there is no page, where one was asked for
 
     @property
@@ -71,20 +72,23 @@ class Source(ABC, Generic[Item]):
 
 class CrawlController:
     def __init__(self, client: Client) -> None:
-        self._client, self._counted = client, client.requests
+        self._client = client
 
     async def run(self, source: Source[Item]) -> None:
         """Fetches may finish in any order. They are taken in the order issued, which makes a crawl repeatable."""
         items: deque[Item] = deque()
         fetches: deque[asyncio.Task[Page | None]] = deque()
+        bills: deque[Bill] = deque()
         try:
             while True:
                 while (item := source.next(items)) is not None:
                     items.append(item)
-                    fetches.append(asyncio.create_task(source.fetch(item)))
+                    bills.append(Bill())
+                    with charged_to(current_account() or bills[-1]):
+                        fetches.append(asyncio.create_task(source.fetch(item)))
                 if not items:
                     return
-                answer = await self.answer(source, fetches[0])
+                answer = replace(await self.answer(source, fetches[0]), requests=bills.popleft().requests)
                 self._log(source, items[0], answer)
                 await source.take(items[0], answer)
                 del items[0], fetches[0]
@@ -95,6 +99,7 @@ class CrawlController:
             for fetch in fetches:
                 fetch.cancel()
             await asyncio.gather(*fetches, return_exceptions=True)
+            self._client.gate.budget.tally[UNREAD] += sum(bill.requests for bill in bills)
 
     async def answer(self, source: Source[Item], fetch: Awaitable[Page | None]) -> Answer:
         page, failure = None, None
@@ -104,8 +109,7 @@ class CrawlController:
             if not source.survives(error):
                 raise
             failure = error
-        requests, self._counted = self._client.requests - self._counted, self._client.requests
-        return Answer(page, now(), requests, failure)
+        return Answer(page, now(), error=failure)
 
     def _log(self, source: Source[Item], item: Item, answer: Answer) -> None:
         """Before the store is written: an entry that is doubled by a kill can be told, and a lost one cannot."""

@@ -8,6 +8,7 @@ from ...forms.extraction.details.attachments import Attachment, attachments
 from ...forms.model import Page, Record, Request
 from ...forms.recipe import Mismatch
 from ...forms.response import CHALLENGE, SIGN_IN
+from ..base.accounts import OWN_PAGES, charged_to
 from ..base.errors import Challenged
 from ..controller import Answer, CrawlController, Source
 from ..fetch.adaptive.fetcher import AdaptiveFetcher
@@ -23,7 +24,8 @@ NO_PAGES = "the records link to no pages of their own, so --details adds nothing
 
 
 async def read_details(reporter: Reporter, fetcher: AdaptiveFetcher) -> None:
-    await OwnPageVisits(reporter, fetcher).visit()
+    with charged_to(OWN_PAGES):
+        await OwnPageVisits(reporter, fetcher).visit()
 
 
 class OwnPageVisits(Source[Record]):

@@ -13,6 +13,7 @@ from ...forms.recipe import Mismatch
 from ...forms.scoping.checking import checks_within
 from ...forms.spot_checks import LATER_PAGE, OTHER_ORDER, SpotChecks
 from ...forms.viewing import failure
+from ..base.accounts import ROBOTS
 from ..base.clock import now
 from ..base.errors import FormdiverError, UsageError
 from ..base.wording import QueryWords
@@ -90,7 +91,8 @@ async def verify(db: File, options: Options, queries: int, notify: Callable[[str
                 except Mismatch as error:
                     raise FormdiverError(f"{search.url} has changed since the crawl: {error}") from None
         records = sum(search.records for search in searches)
-        result = {"checked_at": now(), "records": records, "requests": budget.requests} | findings.result()
+        result = {"checked_at": now(), "records": records, "requests": budget.requests, "robots": budget.tally[ROBOTS]}
+        result |= findings.result()
         add_verification(store, result)
     return result
 

@@ -2,6 +2,7 @@
 
 from typing import cast
 
+from ..base import accounts
 from ..base.errors import BudgetSpent
 from ..base.urls import origin_of
 from ..controller import CrawlController
@@ -73,7 +74,8 @@ class Discovering(Work):
             self.run, self._harvest, client, lambda one: one not in shut and host in (None, one), self._is_harvest_due
         )
         try:
-            await CrawlController(client).run(walk)
+            with accounts.charged_to(accounts.LINKS):
+                await CrawlController(client).run(walk)
         finally:
             for url, trouble in walk.bad_starts.items():
                 self.note(Task("", START, url), trouble)

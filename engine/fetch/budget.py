@@ -2,8 +2,10 @@
 
 import math
 import time
+from collections import Counter
 from dataclasses import dataclass, field
 
+from ..base.accounts import Bill, current_account
 from ..base.errors import BudgetSpent
 
 # What must be left of a budget for each site that is under way. Opening a form takes requests before it brings any
@@ -20,6 +22,7 @@ class Budget:
     requests: int = 0
     records: int = 0
     pages: int = 0
+    tally: Counter[str] = field(default_factory=Counter)  # by account, in this process
     started: float = field(default_factory=time.monotonic)
 
     @property
@@ -39,6 +42,10 @@ class Budget:
     def spend(self) -> None:
         self.check()
         self.requests += 1
+        if isinstance(account := current_account(), Bill):
+            account.requests += 1
+        elif account:
+            self.tally[account] += 1
 
     def add_records(self, new: int) -> None:
         self.records += new

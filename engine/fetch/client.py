@@ -19,6 +19,7 @@ from ...forms.parser import UnreadablePage, parse
 from ...forms.processor import referred_by
 from ...forms.response import CHALLENGE, SIGN_IN, stand_in
 from ..base import limits
+from ..base.accounts import ROBOTS
 from ..base.errors import Challenged, FetchFailed
 from ..base.urls import WebOrigin, host_in, origin_of
 from . import redirects
@@ -78,7 +79,6 @@ class Client:
         self.gate = Gate(Scope(starts), politeness, self.access, budget, lookup, shared)
         self.recorder = recorder
         self.user_agent = politeness.user_agent
-        self.requests = 0  # of this session
         self.terms: Terms | None = None  # without it, a page of terms is a page like any other
         self.is_attended = False  # by a person, who can be shown a wall
         self._jar = Jar(access.cookies)
@@ -91,7 +91,7 @@ class Client:
     def fork(self) -> Self:
         """A new session behind the same gate, with only the user's cookies. It is yet to be entered."""
         other = copy(self)
-        other._jar, other.requests = Jar(self.access.cookies), 0
+        other._jar = Jar(self.access.cookies)
         return other
 
     async def __aenter__(self) -> Self:
@@ -104,7 +104,6 @@ class Client:
     async def admit(self, url: str, *, asset: bool = False, hop: bool = False) -> None:
         """See Gate.admit."""
         await self.gate.admit(url, self._read_robots, asset=asset, hop=hop)
-        self.requests += not asset
 
     async def send(self, request: Request) -> Page:
         """An error status that lasts is a page like any other."""
@@ -184,6 +183,7 @@ class Client:
         if delivery.is_robots:  # the request that waits for the rules holds the host's slot already
             await self.admit(request.url, asset=True)
             await gate.wait_turn(request.url, hop=hop)
+            gate.budget.tally[ROBOTS] += 1
             return await self._exchange(delivery)
         async with gate.slot(request.url):
             await self.admit(request.url, hop=hop)

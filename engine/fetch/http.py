@@ -9,6 +9,7 @@ from ...forms.model import Form, Page, Query, Request, Step, Values
 from ...forms.parser import parse
 from ...forms.processor import fill
 from ...forms.viewing import PageView
+from ..base.accounts import RETURNS, charged_to
 from ..base.errors import FetchFailed
 from .client import Client
 
@@ -110,7 +111,8 @@ class HttpFetcher:
                 self.serial, self._last_search = True, None
         was_renewed = self._form_is_stale and self._last_search is None
         if was_renewed or (self._last_search != step.query and not self._pager_is_stateless):
-            via = await self._regain_place(form, step, via)
+            with charged_to(RETURNS):
+                via = await self._regain_place(form, step, via)
         page = await self._client.send(via)
         self._take_tokens(form, page)
         return page

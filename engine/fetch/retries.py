@@ -12,6 +12,8 @@ from collections import Counter
 from collections.abc import Awaitable, Callable, Sequence
 from typing import TypeVar
 
+from ..base.accounts import RETRIES, charged_to
+
 T = TypeVar("T")
 
 TOO_UNLIKELY = 1.01e-6
@@ -71,7 +73,8 @@ async def persist(
     try:
         result = await attempt()
     except (Fault, Refusal) as failure:
-        result = await _retry(attempt, failure, causes, host, 0.5 if delay else 0.02, sleep)
+        with charged_to(RETRIES):
+            result = await _retry(attempt, failure, causes, host, 0.5 if delay else 0.02, sleep)
     host.succeeded_after(causes)
     return result
 

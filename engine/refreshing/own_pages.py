@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from ...forms.model import Gap, Page, Record, Request
 from ...forms.refreshing.changes import changed_columns, gained_columns, has_changed, with_unread_tables
+from ..base import accounts
 from ..base.wording import OWN_PAGES, counted
 from ..controller import Answer, CrawlController
 from ..crawling.details import OwnPageVisits, read_details
@@ -24,7 +25,8 @@ async def read_own_pages(reporter: Reporter, fetcher: AdaptiveFetcher, writer: C
     if reporter.harvest.job.details:
         await read_details(reporter, fetcher)
     if reporter.run.job.details:
-        await OwnPageRevisits(reporter, fetcher, writer).visit()
+        with accounts.charged_to(accounts.OWN_PAGES):
+            await OwnPageRevisits(reporter, fetcher, writer).visit()
 
 
 class OwnPageRevisits(OwnPageVisits):

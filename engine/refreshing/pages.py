@@ -14,6 +14,7 @@ from ...forms.refreshing.changes import changed_columns, is_stand_in
 from ...forms.refreshing.policies import Subject
 from ...forms.refreshing.removals import Result, is_mass_loss
 from ...lvs.relevance import RELEVANT, Topic
+from ..base.accounts import LINKS, charged_to
 from ..base.clock import now, unix_time
 from ..base.errors import Blocked, FetchFailed, FormdiverError
 from ..controller import Answer, CrawlController, Source
@@ -183,7 +184,8 @@ class PageRevisits(Source[StoredPage]):
         self._block: Exception | None = None
 
     async def revisit(self) -> None:
-        await CrawlController(self._client).run(self)
+        with charged_to(LINKS):
+            await CrawlController(self._client).run(self)
         if self._block:
             raise self._block
 

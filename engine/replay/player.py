@@ -139,6 +139,7 @@ class _Player:
         elif entry.kind == "end":
             run.status, run.reason = data["status"], data["reason"]
             run.budget.requests = self._requests = self._requests + data["requests"]
+            run.budget.tally.update(data.get("tally", {}))
         elif reporter and entry.kind == "step":
             self._step(reporter, entry)
         elif reporter and entry.kind == "detail" and entry.page:

@@ -8,6 +8,7 @@ from typing import Any
 from ..base.wording import Data
 from ..results.explaining.language import Language, language_of
 from ..results.site_files import chosen_site
+from ..results.spending import Spending, spending_of, spending_on
 from ..results.summary import scope_summaries, summarise
 from ..store import Store
 from ..store.history import Extent, History, extent_of, verifications
@@ -24,6 +25,7 @@ class Facts:
     runs: list[RunFacts]
     searches: list[SearchFacts]
     extent: Extent
+    spending: Spending
     checks: list[dict[str, Any]]  # rounds of spot checks, oldest first
     still_missing: list[dict[str, str]]  # found by any round, and not by the crawl since
     refreshes: list[dict[str, Any]]  # each one's number, start, and counts of added, changed and removed
@@ -43,7 +45,9 @@ def read_facts(store: Store, site: str | None = None) -> Facts:
     pages, forms = _best_finds(store) if "discovery" in summary else ([], [])
     log = Refreshes(store)
     refreshes = [{"number": one.number, "at": one.started_at, **log.counts(one.number)} for one in log.all()]
-    return Facts(summary, store.runs(), searches, extent_of(store), checks, missing, refreshes, pages, forms)
+    spending = spending_of(store, runs := store.runs(), searches)
+    summary |= spending.summary()  # a crawl may have gone on meanwhile
+    return Facts(summary, runs, searches, extent_of(store), spending, checks, missing, refreshes, pages, forms)
 
 
 def _best_finds(store: Store) -> tuple[list[dict[str, Any]], list[dict[str, Any]]]:
@@ -58,8 +62,9 @@ def _of_one_site(store: Store, summary: Data, url: str) -> Facts:
     """Refreshes and rounds of spot checks are counted over all the sites, and so are left out."""
     (search,) = store.searches(url)
     own, extent = site_summaries(summary, [search])[0], extent_of(store, search.id)
-    own |= {"requests": extent.requests, **{key: summary[key] for key in ("robots_ignored", "terms_accepted")}}
-    return Facts(own, store.runs(), [search], extent, [], History(store, search.id).still_missing(), [], [], [])
+    spending, missing = spending_on(store, search), History(store, search.id).still_missing()
+    own |= spending.summary() | {key: summary[key] for key in ("robots_ignored", "terms_accepted")}
+    return Facts(own, store.runs(), [search], extent, spending, [], missing, [], [], [])
 
 
 def site_summaries(summary: Data, searches: list[SearchFacts]) -> list[dict[str, Any]]:

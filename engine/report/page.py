@@ -22,6 +22,7 @@ from ..results.explaining.request import (
     scope_words,
     seed_words,
 )
+from ..results.spending import USES
 from ..store import Store
 from ..store.store import SearchFacts
 from .facts import Facts, site_summaries
@@ -51,6 +52,7 @@ def page(store: Store, facts: Facts, language: Language) -> str:
         seeds=seed_words(list(dict.fromkeys(seeds)), language),
         effort=effort_words(facts.summary, facts.extent.searches, language),
         period=language.period(*_period(facts)),
+        uses=USES,
         site=site,
         sites=[] if site else list(_sites(facts, language)),
         described=[] if site else list(_described(store, facts.searches, language)),

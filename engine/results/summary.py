@@ -14,6 +14,7 @@ from ..store.locks import WRITER
 from ..store.lookup_table import count_records, row_counts
 from ..store.sharing import SITE, TERMS, TaskResults
 from ..store.store import RunFacts, SearchFacts
+from .spending import spending_of
 
 MOST_GAPS = 200
 BELIED = "a spot check found records that the table lacks: the site has changed, or the proof was wrong"
@@ -36,7 +37,7 @@ def summarise(store: Store) -> dict[str, Any]:
         "status": status,
         "reason": reason or weakest.reason,
         "records": sum(search.records for search in searches),
-        "requests": sum(run.requests for run in runs),
+        **spending_of(store, runs, searches).summary(),
         **_coverage(searches, weakest.basis),
         "scope": scope_summaries(searches),
         "gaps": _gaps(searches),

@@ -99,4 +99,5 @@ class Run:
         self.budget.save()
         self.store.end_run(status, reason)
         if self.recorder:
-            self.recorder.log("end", {"status": status, "reason": reason, "requests": self.budget.requests})
+            spent = {"requests": self.budget.requests, "tally": +self.budget.tally}
+            self.recorder.log("end", {"status": status, "reason": reason} | spent)

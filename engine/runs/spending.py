@@ -6,20 +6,27 @@ from contextlib import contextmanager
 from ..fetch.budget import Budget
 from ..jobs.job import CrawlJob
 from ..store import Store
-from ..store.sharing import Counts, add_counts
+from ..store.sharing import Counts, add_counts, add_tally
 
 
 class StoredBudget(Budget):
     def __init__(self, job: CrawlJob, store: Store) -> None:
         super().__init__(job.max_requests, job.max_seconds, job.max_records, job.max_pages)
         self._store, self._is_shared, self._saved = store, job.cluster.is_shared, Counts()
+        self._saved_tally = self.tally.copy()
 
-    def save(self, *, locks: bool = False) -> None:
-        """Also learns what the others have spent."""
+    def _save_counts(self, *, locks: bool = False) -> None:
         counts = self.requests, self.records, self.pages
         unsaved = Counts(*(count - saved for count, saved in zip(counts, self._saved, strict=True)))
         if any(unsaved) or self._is_shared:
             self.requests, self.records, self.pages = self._saved = add_counts(self._store, unsaved, locks=locks)
+
+    def save(self) -> None:
+        """Also learns what the others have spent."""
+        self._save_counts()
+        if unsaved := self.tally - self._saved_tally:
+            add_tally(self._store, unsaved)
+            self._saved_tally = self.tally.copy()
 
     def spend(self) -> None:
         with self._exactly(self.max_requests):
@@ -39,8 +46,8 @@ class StoredBudget(Budget):
         if not (limit and self._is_shared):
             yield
             return
-        self.save()  # a refusal undoes the transaction, and must not undo these counts
+        self._save_counts()  # a refusal undoes the transaction, and must not undo these counts
         with self._store.transaction():
-            self.save(locks=True)
+            self._save_counts(locks=True)
             yield
-            self.save()
+            self._save_counts()

@@ -1,5 +1,7 @@
 """What the processes of one run tell each other: what they have spent, what has ended, and when a host is free."""
 
+import json
+from collections import Counter
 from typing import NamedTuple
 
 from .store import Store
@@ -33,6 +35,16 @@ def add_counts(store: Store, counts: Counts, *, locks: bool = False) -> Counts:
         return Counts(
             *store.database.run("SELECT requests, records, pages FROM run WHERE id = ?", store.run_id).fetchone()
         )
+
+
+def add_tally(store: Store, tally: Counter[str]) -> None:
+    """It is kept among the run's settings, which needs no table."""
+    with store.transaction():
+        add_counts(store, Counts(), locks=True)
+        (stored,) = store.database.run("SELECT CAST(settings AS TEXT) FROM run WHERE id = ?", store.run_id).fetchone()
+        settings = json.loads(stored)
+        settings["tally"] = tally + Counter(settings.get("tally"))
+        store.database.run("UPDATE run SET settings = ? WHERE id = ?", json.dumps(settings), store.run_id)
 
 
 class TaskResults:

@@ -1,3 +1,5 @@
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 from urllib.parse import quote
 
@@ -118,3 +120,19 @@ def test_a_replay_merges_the_own_pages_that_were_recorded(harvest):
         live = list(harvest(server, details=True, record="site.warc.gz").records())
     assert len({record["Fee"] for record in live}) == len(TRADES)
     assert list(crawl(replay="site.warc.gz", db="replay.db").records()) == live
+
+
+def change_run(statement):
+    with closing(sqlite3.connect("crawl.db")) as database, database:
+        database.execute(statement)
+
+
+def test_own_pages_are_harvest_also_where_no_tally_was_kept(harvest):
+    with serve(licences(lambda _: None)) as server:
+        crawl = harvest(server, details=True)
+        spent = crawl.summary["requests_by_purpose"]
+        assert (spent["harvest"], sum(spent.values())) == (1 + 12, len(server.hits) - 1)
+    change_run("UPDATE run SET settings = json_remove(settings, '$.tally')")
+    assert crawl.summary["requests_by_purpose"] == spent
+    change_run("UPDATE run SET requests = 0")  # as after a kill
+    assert crawl.summary["requests"] == sum(crawl.summary["requests_by_purpose"].values()) > 0

@@ -6,6 +6,7 @@ from dataclasses import replace
 from ....forms.model import Hints, Outcome, Page, Request, Step
 from ....forms.scripted.learned_request import LearnedRequest
 from ....forms.scripted.patterns import Unfit
+from ...base.accounts import LESSONS, charged_to
 
 PAGE_SIZES = (500, 100, 50)  # asked for in turn, until one is not refused
 SIZE_TRIES = 5
@@ -38,8 +39,9 @@ class Enlarger:
         if not self._sizes or size >= self._sizes[0]:
             return page
         self._tries += 1
-        found = await self._first_large_page(step, request, size)
-        return await self._adopted(step, page, *found) if found else page
+        with charged_to(LESSONS):
+            found = await self._first_large_page(step, request, size)
+            return await self._adopted(step, page, *found) if found else page
 
     async def _first_large_page(self, step: Step, request: Request, size: int) -> tuple[Page, Outcome] | None:
         learned = self._learned

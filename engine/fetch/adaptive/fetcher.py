@@ -14,6 +14,7 @@ from ....forms.analyzer import analyze_forms, choose_form
 from ....forms.model import Form, Page, Step
 from ....forms.parser import UnreadablePage, parse
 from ....forms.viewing import PageView
+from ...base.accounts import LESSONS, charged_to
 from ...base.errors import FetchFailed
 from ..browser.launch import BrowserFailed, BrowserMissing, find_browser
 from ..browser.pool import Browsers
@@ -118,7 +119,8 @@ class AdaptiveFetcher:
             for number in range(learner.first_page_for(form, step), step.page * MOST_ENLARGEMENT):
                 if number >= step.page and not learner.api.is_puzzled_by(step):
                     break
-                demonstration = await learner.fetch(form, replace(step, page=number, via=None))
+                with charged_to(LESSONS):
+                    demonstration = await learner.fetch(form, replace(step, page=number, via=None))
                 if step.via and (page := await self._without_browser(learner, form, step, is_last_try=True)):
                     return page
                 if demonstration.hints.get("more") is False:

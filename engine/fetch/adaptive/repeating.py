@@ -16,6 +16,7 @@ from ....forms.scripted.patterns import Unfit
 from ....forms.scripted.truncation import is_truncated, whole_part
 from ....forms.scripted.views import Rows
 from ....forms.viewing import PageView
+from ...base.accounts import LESSONS, charged_to
 from ...base.errors import FetchFailed
 from ..client import Client
 from .enlarging import Enlarger
@@ -131,7 +132,8 @@ class ApiFetcher:
         if trial.template.failed_trials >= MOST_STRIKES:
             return False
         try:
-            has_passed = learned.showing.gives(trial.step, [await self._answer_to(trial.request)], trial.records)
+            with charged_to(LESSONS):
+                has_passed = learned.showing.gives(trial.step, [await self._answer_to(trial.request)], trial.records)
         except FetchFailed:
             has_passed = False
         trial.template.failed_trials += not has_passed

@@ -12,6 +12,7 @@ from ....forms import state
 from ....forms.html.controls import HtmlForm
 from ....forms.model import Form, Page, Request, Step
 from ....forms.viewing import PageView
+from ...base.accounts import BROWSER_SEARCHES, current_account
 from ..client import Client
 from .launch import BrowserFailed, Chromium
 from .pool import Browsers
@@ -103,6 +104,7 @@ class BrowserFetcher:
 
     async def _do(self, work: Callable[[Session], Awaitable[T]]) -> T:
         async with self._in_use:
+            self._relay.account = current_account()
             try:
                 self._chromium = self._chromium or await self._browsers.borrow(self._spare)
                 return await self._persist(self._chromium, work)
@@ -141,6 +143,7 @@ class BrowserFetcher:
         if not visit and via and self.can_jump(form, step):
             return await session.jump(via.url, step)
         if not visit:
+            self._client.gate.budget.tally[BROWSER_SEARCHES] += 1
             visit = await session.search(form, url, step.query)
             if step.tab and session.visit:
                 visit = await session.open_tab(replace(step, page=step.pages_before + 1))

@@ -12,6 +12,7 @@ from playwright.async_api import Error
 
 from ....forms.decoding import recoded
 from ....forms.model import Page, Request
+from ...base.accounts import Bill, charged_to
 from ...base.errors import Blocked, BudgetSpent, FetchFailed
 from ..client import Client
 from ..redirects import STATUSES
@@ -49,6 +50,7 @@ class Relay:
         self._timed = Polls()
         self._fatal: BaseException | None = None
         self._awake = asyncio.Event()
+        self.account: Bill | str | None = None  # of the task that works the page; Playwright calls from its own
         self.previews = Previews()
         self.streams = Streams(client, self._courier, self._log_streamed)
         self.polls: set[str] = set()  # addresses that the page asks for whatever we do, so no wait is for them
@@ -78,7 +80,8 @@ class Relay:
         return self._start(self._answer(event, request, kind), request, kind)
 
     def _start(self, work: Coroutine[None, None, None], request: Request, kind: Kind) -> None:
-        task = asyncio.create_task(work)
+        with charged_to(self.account):
+            task = asyncio.create_task(work)
         self._tasks[task] = request, kind
         task.add_done_callback(self._finished)
 
