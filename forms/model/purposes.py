@@ -31,6 +31,7 @@ FAIR_SAMPLE = "sample"  # a word drawn by lot, for the estimate of what is missi
 
 # Tests of earlier answers.
 CHECK = "check"  # a narrower query, or another order, of a list that looks whole
+OMISSION = "omission"  # a word, number or option that may lift a filter which the site keeps to itself
 CANARY = "canary"  # a query that is known to work
 CONTROL = "control"  # a list read once more before records are called removed
 TRIAL = "trial"  # a query without a held value, or with another: its rows are outside the scope

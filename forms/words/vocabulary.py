@@ -22,8 +22,6 @@ ADVERT_WORDS = _words(
     "ad ads advert advertisement adsbygoogle sponsor sponsored promoted promotion banner newsletter subscribe signup "
     "广告 廣告 推广 推廣 赞助 広告 anzeige werbung publicité publicidad publicidade реклама"
 )
-# Of records that a search may leave out, unless the word is typed.
-SHELVED_STATES = "inactive closed resolved archived expired withdrawn 已关闭 已归档 已失效 已注销 已關閉 已歸檔".split()
 RESULT_WORDS = _words("result results searchresult searchresults hit hits serp record records listing listings")
 ITEM_WORDS = _words("item entry card product article post story row teaser")
 MESSAGE_WORDS = _words("error errors alert noresults notfound")

@@ -5,12 +5,12 @@ It changes nothing. `Checks` turns obligations into moves, and the statement of 
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import islice
 from math import inf
 
 from ...model import Step
-from ...model.purposes import CHECK, NONSENSE, RECOUNT
-from ...words.vocabulary import SHELVED_STATES
+from ...model.purposes import NONSENSE, RECOUNT
 from ..behaviour.caps import SUSPECT_SHARE, State, is_round
 from ..behaviour.terms import TermIndex
 from ..facts import CATCH_UPS, Listing, Slice
@@ -21,13 +21,13 @@ from ..splitting.tree import Tree
 from .check_queries import CheckQueries
 from .clearance import Clearance
 from .estimates import Missing, few
+from .omissions import Omissions
 from .round_total import RoundTotal
 from .tallies import Tallies
 
 SMALLEST_CAP = 10
 LISTS_SUSPECTED = 3
 NEAR_CAPS_CHECKED = 20
-OUTSIDE_WORDS = 5  # of the user's seeds, and of the states that the form's page names
 NEARLY_LONGEST = 0.8  # a cap may vary
 
 
@@ -57,6 +57,10 @@ class Evidence:
     indexes: Mapping[str, TermIndex]
     tallies: Tallies
 
+    @cached_property
+    def omissions(self) -> Omissions:
+        return Omissions(self.model)
+
     @property
     def is_size_met(self) -> bool:
         """The size that the form's page states for the collection, where no list shows it whole."""
@@ -70,7 +74,7 @@ def prove(evidence: Evidence, *, has_doubts: bool = False) -> Proof:
     """`has_doubts` while answers that were not believed are yet to be asked again."""
     model, ground = evidence.model, _ground(evidence)
     obligations = [*_presets(model), *_unaccounted(model), *_counts(evidence, ground), *_caps(evidence, ground)]
-    obligations += [*_round_total(model), *_near_caps(evidence), *(_outside_words(model) if ground else ())]
+    obligations += [*_round_total(model), *_near_caps(evidence), *_omissions(evidence, ground)]
     is_awaited = ground and not obligations and any(listing.busy for listing in model.ledger.open.values())
     if ground and (has_doubts or is_awaited):
         obligations.append(Obligation(model.ledger.root, "some answers are still in doubt", _UNLIKELY))
@@ -190,18 +194,12 @@ def _round_total(model: SiteModel) -> Iterator[Obligation]:
         yield Obligation(model.ledger.root, "the site's total may be its cap", Missing(), step, is_urgent=True)
 
 
-def _outside_words(model: SiteModel) -> Iterator[Obligation]:
-    """A search may keep a filter of its own until a word lifts it. No word of the known records would show that."""
-    box, root, text = model.main_box, model.ledger.root, model.priors.page_text.lower()
-    if not box or not box.answers.may_narrow or box.name in model.templates.rearranging:
-        return
-    offered = " ".join(option.label.lower() for menu in model.menus.values() for option in menu.options)
-    named = [word for word in SHELVED_STATES if word in text and word not in offered]
-    for word in (*model.priors.seeds[:OUTSIDE_WORDS], *named[:OUTSIDE_WORDS]):
-        if len(word) >= box.min_length and (filters := model.narrowed(root, {box.name: word})):
-            step = Step(model.views.query(filters), purpose=CHECK)
-            yield Obligation(root, f"“{word}” has yet to be searched for", few(len(root.ids)), step)
-            return
+def _omissions(evidence: Evidence, ground: str | None) -> Iterator[Obligation]:
+    roots = evidence.roots
+    if ground or not roots.is_busy:
+        is_read = bool(ground) or not (roots.has_untried or roots.loose())
+        doubts = evidence.omissions.doubts(has_ground=bool(ground), is_read=is_read)
+        yield from (Obligation(evidence.model.ledger.root, *doubt) for doubt in doubts)
 
 
 def _near_caps(evidence: Evidence) -> Iterator[Obligation]:

@@ -106,7 +106,9 @@ class Tree:
                 if child.is_busy:
                     status.take(child.move)
             self._take_pending(split, status)
-            if not (status.is_busy or split.has_holes or any(child.loose for child in below)):
+            if not (
+                status.is_busy or split.has_holes or any(child.loose for child in below) or self._is_outgrown(part)
+            ):
                 self._spent.setdefault(part.filters, set()).add(split.dimension)
             left_over += [loose for child in below for loose in child.loose]
             if status.is_busy or self._is_clean(part, split):
@@ -119,6 +121,11 @@ class Tree:
         status.is_proved = self._model.caps.unmet(part) == 0
         status.is_loose = not status.is_proved
         status.loose = [] if status.is_proved else [*left_over, part]
+
+    def _is_outgrown(self, part: Slice) -> bool:
+        """Narrower queries have found more than its true total, so it hides some states, and its parts did too."""
+        totals = [own.total for own in part.listings.values() if own.total]
+        return self._model.caps.admits_cuts and bool(totals) and len(part.ids) > max(totals)
 
     def _is_held(self, dimension: str) -> bool:
         """Whether it is a range that the user holds, so that every record has a value for it."""

@@ -3,7 +3,17 @@
 from collections.abc import Iterator
 
 from ...model import ENCODING, FAULTS, Outcome, Query, Step, Verdict
-from ...model.purposes import BOX_PROBES, CANARY, CHECK, NONSENSE, OTHER_ENCODING, RANGE_PROBE, REREADINGS, WILDCARD
+from ...model.purposes import (
+    BOX_PROBES,
+    CANARY,
+    CHECK,
+    NONSENSE,
+    OMISSION,
+    OTHER_ENCODING,
+    RANGE_PROBE,
+    REREADINGS,
+    WILDCARD,
+)
 from ...state import has_tokens
 from ..facts import URGENT, Ending, Listing, Move, Tactic
 from ..site_model import SiteModel
@@ -47,7 +57,8 @@ class Retests(Tactic):
             self._rowless[step.query] = self._doubted[step.query] = listing
         if step.purpose not in _MEANT_TO_FAIL:
             self._streak[step.query] = listing
-            if step.page == 1 and step.query.filters and step.purpose != CHECK and len(self._audited) < AUDITS:
+            is_hopeful = step.purpose not in (CHECK, OMISSION)
+            if step.page == 1 and step.query.filters and is_hopeful and len(self._audited) < AUDITS:
                 self._audited.add(step.query)
 
     def _note_answer(self, outcome: Outcome) -> None:
