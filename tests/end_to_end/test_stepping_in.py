@@ -21,7 +21,8 @@ def close_window(tmp_path, monkeypatch):
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     program, remote = tmp_path / "browser", f"http://127.0.0.1:{port}/json"
-    program.write_text(f'#!/bin/sh\nexec {shlex.quote(find_browser())} --headless --remote-debugging-port={port} "$@"')
+    browser = shlex.quote(find_browser(headed=True))
+    program.write_text(f'#!/bin/sh\nexec {browser} --headless --remote-debugging-port={port} "$@"')
     program.chmod(0o755)
     monkeypatch.setenv("FORMDIVER_BROWSER", str(program))
 
