@@ -69,7 +69,7 @@ def terms_on(page: Page, encoding: str | None = None) -> Agreement | None:
     if "html" not in (page.content_type.lower() or "html"):
         return None
     declared = f"text/html; charset={encoding}" if encoding and not page.rendered else page.content_type
-    text = html_to_unicode(declared, page.body)[1].lower()
+    text = html_to_unicode(declared, page.body)[1]
     try:
         return agreement_in(parse(page, encoding)) if any(map(_may_ask, _passages(text))) else None
     except UnreadablePage:
@@ -78,7 +78,10 @@ def terms_on(page: Page, encoding: str | None = None) -> Agreement | None:
 
 def _passages(markup: str) -> Iterator[str]:
     """The pieces of text, and the values of attributes, that hold a word of agreement."""
-    for stem in STEMS:
+    words = " ".join(set(markup.split())).lower()  # far shorter than the page, where that is a list
+    stems = [stem for stem in STEMS if all(word in words for word in stem.split())]
+    markup = markup.lower() if stems else ""
+    for stem in stems:
         at = -1
         while (at := markup.find(stem, at + 1)) >= 0:
             before, after = markup[max(at - _REACH, 0) : at], markup[at : at + _REACH]

@@ -29,7 +29,7 @@ def decoding_hints(replies: Iterable[Page]) -> Hints:
 
 def garbling(page: Page, records: Iterable[Record], encoding: str | None) -> list[str]:
     """What a user must be told where such bytes lie in the records."""
-    is_damaged = any(_LOST in value for record in records for value in record.fields.values())
+    is_damaged = any(_LOST in "".join(record.fields.values()) for record in records)
     if not is_damaged or not (name := failing_encoding(page, encoding)):
         return []
     return [f"some text of its records does not decode as {name}; name the site's true encoding with --encoding"]

@@ -8,7 +8,8 @@ from copy import copy, deepcopy
 from dataclasses import dataclass
 from functools import cached_property
 
-from lxml.html import HtmlElement
+from lxml.etree import ElementDefaultClassLookup
+from lxml.html import HtmlComment, HtmlElement
 from parsel import Selector
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
 from w3lib.encoding import html_to_unicode
@@ -27,6 +28,8 @@ MAX_TAGS = 2_000_000
 MAX_OPTIONS = 20_000
 _STRIDE = 100  # steps of one XPath; on Windows libxml2 refuses a thousand
 _FORM_END_TAG = re.compile(r"</form\s*>", re.IGNORECASE)
+# lxml.html calls a Python function for each element touched, to give forms and inputs classes that we never use.
+_ONE_CLASS = ElementDefaultClassLookup(HtmlElement, HtmlComment)
 
 
 class UnreadablePage(ValueError):
@@ -47,13 +50,14 @@ class Document:
         self.encoding = encoding  # the one in which this page's forms and links are sent
         self.is_rendered = False
         self._html = html
-        _check_size(html)
+        self.tags = _checked_size(html)
         self.selector = Selector(text=_repaired(html) if repair else html, type="html")
         self.root: HtmlElement = self.selector.root
+        self.root.getroottree().parser.set_element_class_lookup(_ONE_CLASS)
         if repair:
             _check_depth(self.root)
-            if self.root.xpath(f"boolean(//select[descendant::option[{MAX_OPTIONS + 1}]])"):
-                raise UnreadablePage(f"a menu has more than {MAX_OPTIONS:,} options")
+        if self.tags > MAX_OPTIONS and self.root.xpath(f"boolean(//select[descendant::option[{MAX_OPTIONS + 1}]])"):
+            raise UnreadablePage(f"a menu has more than {MAX_OPTIONS:,} options")
 
     @cached_property
     def end(self) -> SourceEnd:
@@ -78,13 +82,17 @@ class Document:
     def forms(self) -> list[HtmlForm]:
         return read_forms(self.root, self.url, self.encoding, self.resolve)
 
-    def showing(self, shown: Collection[HtmlElement], emptied: Collection[HtmlElement]) -> Document:
-        """A copy in which some elements are brought into view, and others hold nothing but their hidden fields."""
+    def copy(self) -> Document:
         twin = copy(self)
         twin.root = deepcopy(self.root)
         twin.selector = Selector(root=twin.root, type="html")
         for name in ("links", "forms"):
             vars(twin).pop(name, None)
+        return twin
+
+    def showing(self, shown: Collection[HtmlElement], emptied: Collection[HtmlElement]) -> Document:
+        """A copy in which some elements are brought into view, and others hold nothing but their hidden fields."""
+        twin = self.copy()
         for element, double in list(zip(self.root.iter(), twin.root.iter(), strict=True)):
             if element in shown:
                 reveal(double)
@@ -111,12 +119,13 @@ def parse(page: Page, encoding: str | None = None, *, repair: bool = True) -> Do
     return document
 
 
-def _check_size(html: str) -> None:
+def _checked_size(html: str) -> int:
     tags = html.count("<")
     if tags > MAX_TAGS:
         raise UnreadablePage(f"the page has more than {MAX_TAGS:,} tags")
     if tags > 30 * MAX_DEPTH:  # repairing takes time by the square of the depth, and a plain parse does not
         _check_depth(Selector(text=html, type="html").root, 2 * MAX_DEPTH)
+    return tags
 
 
 def _check_depth(root: HtmlElement, depth: int = MAX_DEPTH) -> None:

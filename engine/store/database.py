@@ -3,11 +3,13 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 import orjson
-from sqlalchemy import Connection
+from sqlalchemy import Connection, Engine, NullPool, create_engine
 from sqlalchemy.exc import DBAPIError
 
 from ..base.errors import FormdiverError
@@ -15,10 +17,25 @@ from .store_address import StoreAddress
 from .tables import REVISION
 
 MIGRATIONS = Path(__file__).with_name("migrations")
+_driver: ContextVar[Any] = ContextVar("driver")
 
 
 def to_json(value: object) -> str:
     return orjson.dumps(value).decode()
+
+
+@cache
+def _engine(dialect: str, version: object, **options: Any) -> Engine:
+    """An engine keeps the statements that it has compiled, so one serves every store of a kind."""
+    return create_engine(f"{dialect}://", creator=_driver.get, poolclass=NullPool, **options)
+
+
+def connection_over(driver: Any, dialect: str, version: object = None, **options: Any) -> Connection:
+    given = _driver.set(driver)
+    try:
+        return _engine(dialect, version, **options).connect()
+    finally:
+        _driver.reset(given)
 
 
 class Database(ABC):
@@ -44,6 +61,11 @@ class Database(ABC):
 
     @abstractmethod
     def run_many(self, statement: str, rows: Iterable[Sequence[object]]) -> None: ...
+
+    def insert_many(self, opening: str, rows: Sequence[Sequence[object]], ending: str) -> None:
+        """The rows' values go between the two parts of the statement."""
+        if rows:
+            self.run_many(f"{opening} VALUES (?{', ?' * (len(rows[0]) - 1)}) {ending}", rows)
 
     def set_each(self, table: str, key: str, column: str, numbers: Mapping[str, float], where: str) -> None:
         """Sets a column in the rows with these keys, and writes none that has its number already."""

@@ -10,11 +10,10 @@ from typing import Any
 import psycopg
 from psycopg.conninfo import conninfo_to_dict
 from psycopg.types.string import StrDumperUnknown, TextLoader
-from sqlalchemy import NullPool, create_engine
 from sqlmodel import SQLModel
 
 from ..base.errors import FormdiverError, UsageError
-from .database import Database
+from .database import Database, connection_over
 from .store_address import MALFORMED, StoreAddress
 
 MARK = "formdiver"  # the comment on the table of revisions, which other programs have too
@@ -53,9 +52,8 @@ class Postgres(Database):
             self._driver.adapters.register_dumper(str, _WithoutNul)
             self._driver.execute("; ".join(f"SET {name} = {value}" for name, value in _SESSION.items()))
             self._schema, self._encoding = self.run("SELECT current_schema(), getdatabaseencoding()").fetchone()
-            self.connection = create_engine(
-                "postgresql+psycopg://", creator=lambda: self._driver, poolclass=NullPool, use_native_hstore=False
-            ).connect()
+            server = self._driver.info.server_version, self._schema  # what an engine learns as it first connects
+            self.connection = connection_over(self._driver, "postgresql+psycopg", server, use_native_hstore=False)
 
     def close(self) -> None:
         if self._driver.closed:  # SQLAlchemy would try to roll back, and log that it cannot
@@ -72,6 +70,12 @@ class Postgres(Database):
 
     def run_many(self, statement: str, rows: Iterable[Sequence[object]]) -> None:
         psycopg.RawCursor(self._driver).executemany(_numbered(statement), rows)
+
+    def insert_many(self, opening: str, rows: Sequence[Sequence[object]], ending: str) -> None:
+        """Many in one statement spare the server a third of its work. SQLite would keep a journal of each."""
+        for batch in (rows[start : start + 500] for start in range(0, len(rows), 500)):
+            marks = ", ".join([f"(?{', ?' * (len(batch[0]) - 1)})"] * len(batch))
+            self.run(f"{opening} VALUES {marks} {ending}", *(value for row in batch for value in row))
 
     def set_each(self, table: str, key: str, column: str, numbers: Mapping[str, float], where: str) -> None:
         given = "unnest(CAST(? AS text[]), CAST(? AS float8[])) AS given (name, number)"

@@ -3,9 +3,9 @@
 import json
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict
-from functools import cache
 from typing import Any, cast
 
+import orjson
 from sqlalchemy import Connection, delete, func, insert, select, update
 from sqlmodel import col
 
@@ -140,10 +140,11 @@ class SearchStore:
         firsts: dict[str, Record] = {}
         for record in sighted:
             firsts.setdefault(record.id, record)
-        records = list(firsts.values())
-        for batch in (records[start : start + _BATCH] for start in range(0, len(records), _BATCH)):
-            values = (value for one in batch for value in (one.id, to_json(one.shown), one.url))
-            self._database.run(_upsert_statement(len(batch)), self.id, page_id, *values)
+        self._database.insert_many(
+            "INSERT INTO record (search_id, first_page_id, last_page_id, key, fields, url)",
+            [(self.id, page_id, page_id, one.id, to_json(one.shown), one.url) for one in firsts.values()],
+            "ON CONFLICT (search_id, key) DO UPDATE SET last_page_id = excluded.last_page_id",
+        )
 
     def _note(self, connection: Connection, columns: list[str], learned: Learned) -> None:
         if (columns, learned) != (self.columns, self.learned):
@@ -194,7 +195,7 @@ class SearchStore:
                     f"SELECT key, fields, url FROM record WHERE search_id = ? AND key IN (?{', ?' * (len(batch) - 1)})"
                 )
                 rows = self._database.run(wanted, self.id, *batch)
-                found |= {key: Record.showing(key, json.loads(fields), url) for key, fields, url in rows}
+                found |= {key: Record.showing(key, orjson.loads(fields), url) for key, fields, url in rows}
         return found
 
     def earlier_records(self) -> list[str]:
@@ -204,7 +205,7 @@ class SearchStore:
     def every_record(self) -> Iterator[tuple[str, dict[str, str]]]:
         with self._store.reading():
             rows = self._database.stream("SELECT key, fields FROM record WHERE search_id = ? ORDER BY id", self.id)
-            yield from ((key, Record.showing(key, json.loads(fields)).fields) for key, fields in rows)
+            yield from ((key, Record.showing(key, orjson.loads(fields)).fields) for key, fields in rows)
 
     def lacking(self, *, details: bool, files: bool) -> Iterator[Record]:
         """The records whose own page has not been read, or whose attachments have not been saved."""
@@ -240,16 +241,6 @@ class SearchStore:
             if values:
                 connection.execute(update(RecordRow).where(self._my_records, col(RecordRow.key) == key).values(values))
             self._note(connection, columns, learned)
-
-
-@cache
-def _upsert_statement(records: int) -> str:
-    """The one statement that runs for every record. Many at once spare PostgreSQL a third of its work."""
-    rows = ", ".join(f"(?1, ?2, ?2, ?{at}, ?{at + 1}, ?{at + 2})" for at in range(3, 3 + 3 * records, 3))
-    return (
-        f"INSERT INTO record (search_id, first_page_id, last_page_id, key, fields, url) VALUES {rows}"
-        " ON CONFLICT (search_id, key) DO UPDATE SET last_page_id = excluded.last_page_id"
-    )
 
 
 def _findings(outcome: Outcome, new: int) -> dict[str, Any]:

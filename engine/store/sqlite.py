@@ -11,12 +11,11 @@ from hashlib import blake2b
 from pathlib import Path
 from typing import Any, Self
 
-from sqlalchemy import NullPool, create_engine
 from sqlmodel import SQLModel
 
 from ..base.errors import FormdiverError
 from ..base.product import STORE_APPLICATION_ID
-from .database import Database
+from .database import Database, connection_over
 from .locks import WRITER
 from .store_address import StoreAddress
 from .tables import REVISION
@@ -61,10 +60,7 @@ class Sqlite(Database):
                 time.sleep(0.05)
         for setting in ("synchronous = NORMAL", "cache_size = -65536", "wal_autocheckpoint = 8000"):
             self.run(f"PRAGMA {setting}")
-        engine = create_engine(
-            "sqlite://", creator=lambda: self._driver, poolclass=NullPool, json_serializer=json.dumps
-        )
-        self.connection = engine.connect()
+        self.connection = connection_over(self._driver, "sqlite", json_serializer=json.dumps)
 
     def run(self, statement: str, *values: object) -> Any:
         return self._driver.execute(statement, values)

@@ -8,6 +8,7 @@ from functools import cache, lru_cache
 from os import PathLike
 from typing import Any, Self
 
+import orjson
 from sqlalchemy import Connection, func, select, update
 from sqlmodel import col
 
@@ -199,7 +200,7 @@ def rows_of(database: Database, where: str, *values: object) -> Iterator[dict[st
     for site, key, fields, details, files, first, last in database.stream(
         f"{wanted} WHERE {where} ORDER BY id", *values
     ):
-        row: dict[str, str] = json.loads(fields)
+        row: dict[str, str] = orjson.loads(fields)
         for name in hidden(site):
             row.pop(name, None)
         if details:

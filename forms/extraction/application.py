@@ -13,9 +13,11 @@ from .details.record_page import as_listed, page_fields
 from .fields.audit import Audit, complaint
 from .fields.kin import repeats_labels
 from .fields.patterns import Namer, extend_pattern
+from .fields.rows import read_rows
 from .further import further_pattern
 from .identity.ids import Fields, Identifier
 from .learning import examine
+from .markup.abridging import LONG
 from .markup.links import Resolver, fits, parameters, without
 from .markup.sources import IMAGE, LINK
 from .regions.blocks import Block, SourceRow
@@ -27,6 +29,7 @@ LEAST_TEXTS = 3  # pieces of new text, below which a page has no room for a reco
 MOST_FALSE_ALARMS = 6  # searches for a second list that find none, after which stray links are let be
 LAID_OUT_ANEW = "a page lists records in a new layout, which could not be read"
 _FEW_PAGES = 24
+_SAMPLE = 200  # rows
 _TEXT_NODES = "//body//text()[normalize-space()][not(parent::script or parent::style or parent::option)]"
 
 
@@ -51,10 +54,13 @@ class Application:
         self._links = self._link_columns()
 
     def read(self, statistics: PageStatistics) -> Extraction:
-        readings = self._audited_readings(statistics)
-        found = Extraction()
+        resolve, found = Resolver(statistics.document), Extraction()
+        readings = self._audited_readings(statistics.root, resolve)
         for index, reading in enumerate(readings):
             taken, rows = set(found.elements), reading.rows
+            if len(rows) > LONG and (sample := self._sample_of_new(index, reading)):
+                self._extend(index, statistics, sample)
+                rows = read_rows(statistics.root, self.wrapper.patterns[index], resolve, reading.blocks)
             if not all(self._namers[index].knows(row.sources) for row in rows):
                 rows = self._extend(index, statistics, reading.blocks)
             for row in [row for row in rows if not _overlaps(row.elements, taken)] if taken else rows:
@@ -71,11 +77,15 @@ class Application:
         first = next(unread, None)
         return found if first is None else replace(found, unexplained=(complaint(first),))
 
-    def _audited_readings(self, statistics: PageStatistics) -> list[Audit]:
-        resolve, shape = Resolver(statistics.document), self.wrapper.link_shape
-        audits = [
-            Audit(statistics.root, pattern, shape, resolve, self._background) for pattern in self.wrapper.patterns
-        ]
+    def _sample_of_new(self, index: int, reading: Audit) -> list[Block]:
+        """Some of the blocks that hold what the pattern does not know, if any do, among some of the others."""
+        new = [row.elements for row in reading.rows if not self._namers[index].knows(row.sources)]
+        heads = {element for elements in new[:: len(new) // _SAMPLE + 1] for element in elements}
+        return [block for at, block in enumerate(reading.blocks if new else ()) if at < _SAMPLE or block.head in heads]
+
+    def _audited_readings(self, root: HtmlElement, resolve: Resolver) -> list[Audit]:
+        shape = self.wrapper.link_shape
+        audits = [Audit(root, pattern, shape, resolve, self._background) for pattern in self.wrapper.patterns]
         if self._is_exact:
             return audits
         for audit in audits:

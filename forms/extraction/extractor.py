@@ -9,6 +9,7 @@ from .details.record_page import page_fields
 from .identity.keys import learn_key
 from .identity.sightings import Sighted
 from .learning import Sample, build_wrapper, choose_list, examine, user_locator
+from .markup.abridging import abridged
 from .markup.selectors import compiled, select
 from .regions.evidence import Background
 from .regions.statistics import PageStatistics, shown_query
@@ -63,16 +64,18 @@ class Extractor:
 
     def add_background(self, document: Document) -> None:
         """Takes note of a page that is likely to hold no results."""
-        if self._background.add(PageStatistics(document)) and self.learning and self._samples:
+        if self._background.add(PageStatistics(abridged(document))) and self.learning and self._samples:
             samples = (examine(sample.statistics, self._background) for sample in self._samples[:SURVEYED_PAGES])
             self._samples[:SURVEYED_PAGES] = filter(self._holds_records, samples)
             self._review()
 
     def extract(self, document: Document, typed: Sequence[str] = ()) -> Extraction:
-        statistics = PageStatistics(document, typed)
+        statistics = PageStatistics(abridged(document) if self.learning else document, typed)
         found = self._applied.read(statistics)
         if self.learning and statistics.texts not in self._seen:
             found = self._learn(statistics, found)
+        if statistics.document is not document:
+            found = self._applied.read(statistics := PageStatistics(document, typed))
         if self._applied.add_pattern(statistics, found):
             self.revision += self.learning
             found = self._applied.read(statistics)

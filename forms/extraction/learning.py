@@ -32,11 +32,17 @@ class Sample:
     candidates: list[Candidate] = field(default_factory=list)
     is_record_page: bool = False
     assessed: dict[Locator, Candidate] = field(default_factory=dict)
+    grouped: dict[Locator, Locator] = field(default_factory=dict)
 
     def assess(self, locator: Locator, background: Background) -> Candidate:
         if locator not in self.assessed:
             self.assessed[locator] = assess(locator, self.statistics, background)
         return self.assessed[locator]
+
+    def with_headings(self, locator: Locator, background: Background) -> Locator:
+        if locator not in self.grouped:
+            self.grouped[locator] = with_headings(self.assess(locator, background), self.statistics)
+        return self.grouped[locator]
 
 
 def examine(statistics: PageStatistics, background: Background) -> Sample:
@@ -96,7 +102,7 @@ def choose_list(samples: Sequence[Sample], background: Background) -> list[Locat
     best = max(merits, key=lambda locator: merits[locator], default=None)
     if best is None or not merits[best]:
         return []
-    grouped = (with_headings(sample.assess(best, background), sample.statistics) for sample in listed)
+    grouped = (sample.with_headings(best, background) for sample in listed)
     return [max(grouped, key=lambda locator: bool(locator.headings) + bool(locator.sections))]
 
 

@@ -2,7 +2,7 @@
 
 import codecs
 import re
-from functools import cache
+from functools import cache, lru_cache
 from urllib.parse import quote
 
 from ada_url import join_url
@@ -13,6 +13,8 @@ _QUERY = re.compile(r"([^?#]*\?)([^#]*)(.*)", re.DOTALL)
 _BLANKS = "".join(map(chr, range(0x21)))
 _BREAKS = dict.fromkeys(b"\t\r\n")
 _OTHER_SCHEME = re.compile(r"(?!https?:|file:)[a-z][a-z0-9+.-]*:", re.IGNORECASE | re.ASCII)
+# From the root, with no dot segment and nothing to escape: the commonest link, and one that needs no parser.
+_PLAIN_PATH = re.compile(r"/(?!/)(?:[\w~,=+/-]++|(?<!/)\.)*+(?:\?[\w~,=+/.:%&-]++)?", re.ASCII)
 
 
 def absolute(base: str, reference: str, encoding: str = "utf-8") -> str | None:
@@ -20,6 +22,8 @@ def absolute(base: str, reference: str, encoding: str = "utf-8") -> str | None:
 
     What leads to no page, such as a script or a mail address, stays as it was written.
     """
+    if _PLAIN_PATH.fullmatch(reference) and (site := _before_path(base)):
+        return site + reference
     reference = reference.strip(_BLANKS)
     if not reference.isprintable():
         reference = _SURROGATE.sub("\ufffd", reference.translate(_BREAKS))
@@ -35,6 +39,14 @@ def absolute(base: str, reference: str, encoding: str = "utf-8") -> str | None:
     if "|" in url:  # Chromium escapes it in a path, and Java's servers refuse it there
         url = re.sub(r"^[^?#]*", lambda path: path[0].replace("|", "%7C"), url)
     return url.partition("#")[0] if url.find("#") == len(url) - 1 else url
+
+
+@lru_cache(maxsize=16)
+def _before_path(url: str) -> str | None:
+    try:
+        return join_url(url, "/")[:-1] if url.startswith(("http://", "https://")) and "|" not in url else None
+    except ValueError:
+        return None
 
 
 def escaped(text: str) -> str:

@@ -14,7 +14,7 @@ from .text import BLOCK_TAGS, Visibility, fold, visibility
 LINES_MARK = "data-fd-lines"  # in a browser's snapshot: a style sheet keeps the element's line feeds
 _LINE, _PARAGRAPH = "\x01", "\x02"  # one character each, so that a value is as long with them as without
 _PARAGRAPH_TAGS = frozenset({"p", "blockquote", "pre", "hr", "h1", "h2", "h3", "h4", "h5", "h6"})
-_BREAKING_TAGS = tuple(BLOCK_TAGS - {"tr", "td", "th"})
+_BREAKING_TAGS = BLOCK_TAGS - {"tr", "td", "th"}
 _BREAKS = re.compile(f" ?[{_LINE}{_PARAGRAPH}\0][ {_LINE}{_PARAGRAPH}\0]*")
 _KEEPS_LINES = re.compile(r"white-?space(?:\s*:\s*|-)(?:pre|break-spaces)|\bpre-(?:line|wrap)\b", re.IGNORECASE)
 _PIECED = 80  # characters; a longer value may have been put together from parts of the page
@@ -45,9 +45,7 @@ def breaks_in(values: Iterable[str], elements: Sequence[HtmlElement]) -> dict[st
 
 
 def _may_break(element: HtmlElement) -> bool:
-    if next(element.iter(*_BREAKING_TAGS), None) is not None:
-        return True
-    return any("\n" in (one.text or "").strip() for one in element.iter())
+    return any(one.tag in _BREAKING_TAGS or "\n" in (one.text or "").strip() for one in element.iter())
 
 
 def _broken(value: str, marked: str, flat: str) -> str:

@@ -11,8 +11,8 @@ from ..html.text import BLOCK_TAGS, UNSEEN_TAGS, Visibility, visibility
 _SILENT_TAGS = UNSEEN_TAGS | {"select", "textarea", "button", "noscript", "iframe"}
 _BREAK, _RECORDS, _JOINT = "\x00", "\x01", "\x02"
 _DIGIT = re.compile(r"\d")
-_DIGITS_MEET = re.compile(r"(?:(?<=\d)\s*\x02[\s\x02]*|(?<=[a-z])\x02\x02+)(?=\d)")
-_WORDS_MEET = re.compile(r"(?<=[a-z])\x02+(?=[A-Z])")
+_DIGITS_MEET = re.compile(r"(?=[\s\x02])(?:(?<=\d)\s*\x02[\s\x02]*|(?<=[a-z])\x02\x02+)(?=\d)")
+_WORDS_MEET = re.compile(r"\x02(?<=[a-z]\x02)\x02*(?=[A-Z])")
 LONGEST_LINE = 400  # anything longer is content, not a message
 
 
@@ -22,9 +22,7 @@ class Lines(NamedTuple):
 
 
 def read_lines(root: HtmlElement, listing: Sequence[HtmlElement] = ()) -> Lines:
-    text = "".join(_pieces(root, _holders(listing)))
-    text = _WORDS_MEET.sub(" ", _DIGITS_MEET.sub(" | ", text)).replace(_JOINT, "")
-    before, _, after = text.partition(_RECORDS)
+    before, _, after = "".join(_pieces(root, _holders(listing))).partition(_RECORDS)
     return Lines(_split(before), _split(after.replace(_RECORDS, _BREAK)))
 
 
@@ -36,7 +34,12 @@ def _holders(listing: Sequence[HtmlElement]) -> set[HtmlElement]:
 
 
 def _split(text: str) -> list[str]:
-    return [" ".join(words) for words in map(str.split, text.split(_BREAK)) if words]
+    lines = (_joined(line) if _JOINT in line else line for line in filter(None, map(str.strip, text.split(_BREAK))))
+    return [" ".join(words) for words in map(str.split, lines) if words]
+
+
+def _joined(line: str) -> str:
+    return _WORDS_MEET.sub(" ", _DIGITS_MEET.sub(" | ", line)).replace(_JOINT, "")
 
 
 def _pieces(root: HtmlElement, listing: set[HtmlElement]) -> list[str]:

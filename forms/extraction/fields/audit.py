@@ -151,6 +151,8 @@ class Audit:
 
 def is_lump(row: SourceRow, pattern: Pattern) -> bool:
     """Whether a row holds the values of a whole list, as when the selector matches the frame of another layout."""
+    if "; " not in "".join(row.sources.values()) and len(row.sources) <= 2 * len(pattern.usual):
+        return False  # as for nearly every row, and either sign below needs one of these
     texts = texts_of(row.sources)
     joined = [label for label in pattern.labels() if "; " in texts.get(f"{label}:", "")]
     if len(joined) > max(1, len(pattern.labels()) / 2):

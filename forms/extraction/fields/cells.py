@@ -47,7 +47,6 @@ from ..wrapper import Pattern
 SPARE_COLUMNS = 20  # cells beyond the header's last that are still read
 LONGEST_HEADING = 60  # characters
 BADGES = " > *.badges"  # after a header: all the badges in its cell
-_CELL_BREAKS = tuple(BLOCK_TAGS)
 
 
 def table_rows(blocks: list[Block], pattern: Pattern, resolve: Resolver) -> list[SourceRow]:
@@ -210,8 +209,8 @@ def _is_note(row: HtmlElement) -> bool:
 
 
 def _is_data(row: HtmlElement, sources: Sources, first: str, *, whole: bool) -> bool:
-    if row.find("td") is None and row.xpath("following-sibling::tr[1]/td"):  # more of the header, such as units
-        return False
+    if next(row.iterchildren("td"), None) is None and row.xpath("following-sibling::tr[1]/td"):
+        return False  # more of the header, such as units
     opening = sources.get(first)
     repeats_header = (source[1:-1].startswith(text) for source, text in sources.items() if source[-1] == "]")
     if opening == first[1:-1] and all(repeats_header):
@@ -235,10 +234,11 @@ def _row_sources(names: list[str], cells: Cells, layout: Layout, resolve: Resolv
         if cell is None:
             continue
         if not len(cell):
-            if (text := cell.text) and (text := whole_text(cell) or " ".join(text.split())):
+            if (text := cell.text) and (text := " ".join(text.split())):
                 sources[name] = text
-                if cell.get("title") and (instant := instant_of(cell, text)):
-                    sources[name + INSTANT] = instant
+                if "title" in cell.keys():  # noqa: SIM118
+                    sources[name] = text = whole_text(cell) or text
+                    sources |= {name + INSTANT: instant} if (instant := instant_of(cell, text)) else {}
         elif name in layout.divided or not _read_plain_link(cell, name, sources, resolve):
             is_divided = name in layout.divided or _is_divided(cell)
             sources |= _divided_cell(cell, name, layout, resolve) if is_divided else _cell(cell, name, resolve)
@@ -259,10 +259,9 @@ def _read_plain_link(cell: HtmlElement, name: str, sources: Sources, resolve: Re
 
 def _is_divided(cell: HtmlElement) -> bool:
     """Lines of plain text are one value that wraps; blocks and marked-up lines are values of their own."""
-    breaks = list(cell.iterdescendants(*_CELL_BREAKS))
-    if any(item.tag != "br" for item in breaks):
-        return True
-    return bool(breaks) and any(item.tag != "br" and item.tag not in EMPHASIS_TAGS for item in cell.iterdescendants())
+    tags = {item.tag for item in cell.iterdescendants()}
+    others = tags - {"br"}
+    return not BLOCK_TAGS.isdisjoint(others) or ("br" in tags and not others <= EMPHASIS_TAGS)
 
 
 def _value_nodes(cell: HtmlElement, name: str) -> list[Node]:

@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
+from lxml.etree import XPath
 from lxml.html import HtmlElement
 
 from ...html.text import lies_in, text_of
@@ -21,7 +22,7 @@ from .hints import hints_of
 from .joints import is_mark
 from .naming import Clues
 
-_CONTROLS = ".//a | .//button | .//label | .//*[@onclick or @role='button' or contains(@class, 'btn')]"
+_CONTROLS = XPath(".//a | .//button | .//label | .//*[@onclick or @role='button' or contains(@class, 'btn')]")
 
 
 def clues_in(records: Sequence[list[TextRun]], layout: Layout) -> Clues:
@@ -44,7 +45,7 @@ def clues_in(records: Sequence[list[TextRun]], layout: Layout) -> Clues:
 
 def captions_in(blocks: Sequence[Block]) -> set[str]:
     """Of links and controls. Plain cells of a table are not walked, so only this finds theirs."""
-    return {text_of(one) for block in blocks for element in block.elements for one in element.xpath(_CONTROLS)}
+    return {text_of(one) for block in blocks for element in block.elements for one in _CONTROLS(element)}
 
 
 def _around(value: Value) -> Iterator[HtmlElement]:

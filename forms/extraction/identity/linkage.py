@@ -141,13 +141,18 @@ class Linker:
     def _match(self, page: _Matching) -> list[Record]:
         """Rows that are just as a known record come first, so that no row that is only like it takes its id."""
         rows = page.outcome.records
-        ids = [self._same(page, row) for row in rows]
-        strangers = {index: row for index, row in enumerate(rows) if not ids[index] and not self._family(page, row)}
+        ids = ["" if self._has_new_key(page, row) else self._same(page, row) for row in rows]
+        strangers = {index: row for index, row in enumerate(rows) if not ids[index] and self._has_new_key(page, row)}
         alike = self._lookalikes.of(strangers, page.known, self._recall, page.nearness, page.terms)
         for index, row in enumerate(rows):
-            if not ids[index]:
+            if index in strangers and index not in alike and self._has_new_key(page, row):
+                ids[index] = self._add(page, row, None)
+            elif not ids[index]:
                 ids[index] = self._same(page, row) or self._likest(page, index, alike.get(index, ()))
         return [row if row.id == found else replace(row, id=found) for row, found in zip(rows, ids, strict=True)]
+
+    def _has_new_key(self, page: _Matching, row: Record) -> bool:
+        return row.id not in page.known and not (row.id in self._namesakes and self._family(page, row))
 
     def _family(self, page: _Matching, row: Record) -> list[Record]:
         return [page.known[one] for one in (row.id, *self._namesakes.get(row.id, ())) if one in page.known]
@@ -227,8 +232,7 @@ class Linker:
         self._lookalikes.add(record_id, row.fields)
         if _is_lone(page.outcome):
             self._lone.add(record_id)
-        if self._is_own_page(page.outcome):
-            self._unlisted.add(record_id)
+            self._unlisted.update([record_id] * self._is_own_page(page.outcome))
         return record_id
 
     def _further_ids(self, row: Record) -> Iterator[str]:

@@ -83,7 +83,7 @@ class Lookalikes:
         if not rows or not self._is_needed():
             return {}
         blocks = self._index(rows.values())
-        found = {index: blocks.get(self._block(row.fields), "").split() for index, row in rows.items()}
+        found = {index: ids.split() for index, row in rows.items() if (ids := blocks.get(self._block(row.fields)))}
         known |= recall(list({one for ids in found.values() for one in ids} - known.keys()))
         pairs = [(index, known[one]) for index, ids in found.items() for one in ids if one in known]
         for index, other in pairs:

@@ -5,6 +5,7 @@ from collections.abc import Collection
 from functools import lru_cache
 from urllib.parse import quote, urlsplit
 
+from lxml.etree import XPath
 from lxml.html import HtmlElement
 
 from ...parser import Document
@@ -21,6 +22,7 @@ _CALL = r"""([\w.$]+)\s*\(((?:[^()'"]|'[^']*'|"[^"]*")*)\)"""
 _ARGUMENT = r"""(?:^|,)\s*(['"])((?:(?!\1).)+)\1\s*(?=,|$)"""
 _ADDRESS = r"(?:https?:/|\.{0,2})/[\w%~-].*|[\w%~/. -]+\.(?:[a-z]?html?|php|[aj]spx?|cfm|cgi|do|action)(?:[?#].*)?"
 LONGEST_HANDLER = 2000  # characters
+_CLICKABLE = XPath("descendant-or-self::*[@onclick or @data-href]")
 
 
 class Resolver:
@@ -47,7 +49,7 @@ class Resolver:
 
 
 def clickable_in(element: HtmlElement) -> list[HtmlElement]:
-    return list(element.xpath("descendant-or-self::*[@onclick or @data-href]"))
+    return list(_CLICKABLE(element))
 
 
 def address_in(script: str) -> str:
@@ -96,7 +98,8 @@ def _is_dropped(name: str, names: Collection[str]) -> bool:
 def canonical(url: str, passing: Collection[str] = ()) -> str:
     """What stays of an address whichever way the site was reached: no scheme, port, session or final slash."""
     host, _, rest = without(url, passing).split("://", 1)[-1].partition("/")
-    rest = _LOOSE.sub(lambda found: quote(found[0]), rest)
+    if _LOOSE.search(rest):
+        rest = _LOOSE.sub(lambda found: quote(found[0]), rest)
     if "&" in rest:
         path, _, query = rest.partition("?")
         rest = f"{path}?{'&'.join(sorted(query.split('&')))}"

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Collection, Iterable
+from functools import lru_cache
 from statistics import fmean
 
 from ...words import vocabulary
@@ -32,11 +33,17 @@ def is_number(text: str) -> bool:
 
 
 def is_date(text: str) -> bool:
-    return len(text) < 45 and (bool(re.search(_DATE, text)) or is_relative_time(text))
+    return len(text) < 45 and (_holds(text, _DATE) or is_relative_time(text))
 
 
 def is_relative_time(text: str) -> bool:
-    return len(text) < 60 and bool(re.search(vocabulary.RELATIVE_TIME, text.lower()))
+    return len(text) < 60 and _holds(text.lower(), vocabulary.RELATIVE_TIME)
+
+
+@lru_cache(maxsize=8192)
+def _holds(text: str, pattern: str) -> bool:
+    """Learning asks this of the same values again and again."""
+    return bool(re.search(pattern, text))
 
 
 def is_address(text: str) -> bool:

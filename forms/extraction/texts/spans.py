@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection
+from functools import cache
 
 from ...words.fields import MONTH, PERIOD, WEEKDAY
 from .kinds import PRICE, share
@@ -40,7 +41,12 @@ SHAPES = {
 
 
 def is_of_kind(text: str, kind: str) -> bool:
-    return len(text) < 200 and bool(re.fullmatch(SHAPES[kind], text, re.IGNORECASE))
+    return len(text) < 200 and bool(_shape(kind).fullmatch(text))
+
+
+@cache
+def _shape(kind: str) -> re.Pattern[str]:
+    return re.compile(SHAPES[kind], re.IGNORECASE)
 
 
 def share_of_kind(texts: Collection[str], kind: str) -> float:

@@ -6,6 +6,7 @@ import tomli_w
 
 from fixtures.result_pages import PLANTS, SITE, WORDS, each, harvest, matching, page
 from formdiver.forms.extraction.extractor import Extractor
+from formdiver.forms.extraction.markup.abridging import LONG, abridged
 from formdiver.forms.extraction.markup.links import Resolver
 from formdiver.forms.extraction.wrapper import Wrapper
 
@@ -309,3 +310,15 @@ def test_a_count_of_matches_and_an_excerpt_do_not_unseat_the_link_as_key():
 
     extractor, records = harvest(render)
     assert (len(records), extractor.columns()) == (len(PLANTS), ["title", "title_url", "summary"])
+
+
+def test_a_very_long_list_is_learned_from_a_sample_and_read_whole():
+    plants = [PLANTS[n % 100] | {"id": str(n)} for n in range(LONG + 400)]
+    rows = [ROW.format(**plant) for plant in plants]
+    rows[100] = rows[100].replace(plants[100]["origin"], '<a href="/land/7">Tonga</a>')  # in no stretch of the sample
+    document = page(f"<table>{HEAD}{''.join(rows)}</table>")
+    assert "Tonga" not in abridged(document).root.text_content()
+    records = Extractor().extract(document).records
+    assert [record.url for record in records] == [f"{SITE}/plant/{plant['id']}" for plant in plants]
+    assert len({record.id for record in records}) == len(plants)
+    assert (records[100].fields["Origin"], records[100].fields["Origin_url"]) == ("Tonga", f"{SITE}/land/7")
