@@ -21,17 +21,32 @@ class Cost(NamedTuple):
 
 
 def measure(*command):
-    """No other child of this process may end meanwhile."""
-    ctypes.CDLL(None).prctl(PR_SET_CHILD_SUBREAPER, 1)  # Chromium orphans its renderers
-    before, started = resource.getrusage(resource.RUSAGE_CHILDREN), time.monotonic()
-    process = subprocess.Popen([str(word) for word in command], stdout=subprocess.DEVNULL)
-    _, status, own = os.wait4(process.pid, 0)
-    seconds = time.monotonic() - started
-    if status:
+    """It is started by a small process of its own, since a child's peak memory counts its parent's."""
+    done = subprocess.run([sys.executable, "-S", __file__, *map(str, command)], stdout=subprocess.PIPE)
+    if done.returncode:
         raise SystemExit(f"failed: {command}")
-    time.sleep(0.5)
+    return Cost(*map(float, done.stdout.split()))
+
+
+def _cost_of(command):
+    ctypes.CDLL(None).prctl(PR_SET_CHILD_SUBREAPER, 1)  # Chromium orphans its renderers
+    started = time.monotonic()
+    subprocess.run(command, stdout=subprocess.DEVNULL, check=True)
+    seconds = time.monotonic() - started
     with suppress(ChildProcessError):
-        while os.waitpid(-1, os.WNOHANG)[0]:
+        while os.wait():
             pass
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return Cost(seconds, after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime, own.ru_maxrss / 1024)
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return Cost(seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
+
+
+def hold(*marks):
+    """Each is a title, a figure and the most that it may be. Prints them all, and fails if one is over."""
+    for title, figure, most in marks:
+        print(f"{title}: {figure:,.2f} (at most {most}){' MISSED' * (figure > most)}", flush=True)
+    if any(figure > most for _, figure, most in marks):
+        raise SystemExit(1)
+
+
+if __name__ == "__main__":
+    print(*_cost_of(sys.argv[1:]))

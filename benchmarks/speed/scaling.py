@@ -1,6 +1,6 @@
-"""How a crawl scales with records and with concurrency, and how soon `--help` answers.
+"""How a crawl scales with records, with a page's length and with concurrency, and how soon `--help` answers.
 
-python -m benchmarks.speed.scaling [records] [concurrency] [help]
+python -m benchmarks.speed.scaling [records] [page] [concurrency] [help]
 """
 
 import sys
@@ -9,9 +9,16 @@ from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 
-from benchmarks.speed.measure import FORMDIVER, measure
+import orjson
+
+from benchmarks.speed.measure import FORMDIVER, hold, measure
 from fixtures.server import serve
-from formdiver.engine import open_crawl
+
+COLUMNS = ("Number", "Name", "Town", "Staff", "Sites", "Capital", "Class")
+
+
+def firm(n, town=0):
+    return f"R{n:07}", f"Firm {n * 7919 % 10007}", f"Town {town}", *map(str, (n % 977, n % 31, n * 3, n % 7))
 
 
 def register(size, towns, per_page, latency=0.0):
@@ -29,12 +36,9 @@ def register(size, towns, per_page, latency=0.0):
             return f"{form}<p>Please select a town.</p>"
         town, page = int(asked["town"].removeprefix("Town ") or 0), int(asked.get("page", 0))
         found = range(town, size, towns)
-        cells = (
-            (f"R{n:07}", f"Firm {n * 7919 % 10007}", f"Town {town}", n % 977, n % 31, n * 3, n % 7)
-            for n in found[page * per_page :][:per_page]
-        )
+        cells = (firm(n, town) for n in found[page * per_page :][:per_page])
         rows = "".join(f"<tr>{''.join(f'<td>{cell}</td>' for cell in row)}</tr>" for row in cells)
-        head = "".join(f"<th>{name}</th>" for name in ("Number", "Name", "Town", "Staff", "Sites", "Capital", "Class"))
+        head = "".join(f"<th>{name}</th>" for name in COLUMNS)
         onwards = f'<a href="/find?town={asked["town"]}&page={page + 1}">Next page</a>' * (
             (page + 1) * per_page < len(found)
         )
@@ -44,25 +48,33 @@ def register(size, towns, per_page, latency=0.0):
     return site
 
 
-def crawl(site, size, *flags):
-    with serve(site) as server, TemporaryDirectory() as folder:
+def crawl(size, towns, per_page, *flags, latency=0.0):
+    with serve(register(size, towns, per_page, latency)) as server, TemporaryDirectory() as folder:
         db, out = Path(folder, "crawl.db"), Path(folder, "out.jsonl")
         cost = measure(FORMDIVER, "crawl", server.url, "--delay", "0", "-q", "--db", db, "-o", out, *flags)
-        if (found := open_crawl(db).summary["records"]) != size:
-            raise SystemExit(f"{found} records of {size}")
+        with out.open("rb") as lines:
+            table = sorted(tuple(map(orjson.loads(line).get, COLUMNS)) for line in lines)
+    if table != [firm(n, n % towns) for n in range(size)]:
+        raise SystemExit(f"the {len(table):,} records are not the site's {size:,}")
     return cost
 
 
 def records():
+    each = []
     for size in (50_000, 500_000):
-        cost = crawl(register(size, 1, 100), size, "--browser", "never")
-        each = f"{1e6 * cost.seconds / size:.0f} µs a record ({1e6 * cost.cpu / size:.0f} of CPU)"
-        print(f"{size:,} records: {each}, {cost.megabytes:.0f} MB", flush=True)
+        cost = crawl(size, 1, 100, "--browser", "never")
+        each.append(1e6 * cost.cpu / size)
+        print(f"{size:,} records: {each[-1]:.0f} µs of CPU each, {cost.megabytes:.0f} MB", flush=True)
+    hold(("CPU for each record, 500,000 against 50,000", each[1] / each[0], 1.1), ("MB", cost.megabytes, 300))
+
+
+def page():
+    cost = crawl(50_000, 1, 50_000, "--browser", "never")
+    hold(("CPU seconds for a page of 50,000 rows", cost.cpu, 10), ("MB", cost.megabytes, 400))
 
 
 def concurrency():
-    site = register(12_000, 300, 20, latency=0.1)
-    one, eight = (crawl(site, 12_000, "--concurrency", count).seconds for count in (1, 8))
+    one, eight = (crawl(12_000, 300, 20, "--concurrency", count, latency=0.1).seconds for count in (1, 8))
     print(
         f"0.1 s of latency: {one:.1f} s one at a time, {eight:.1f} s eight at a time, {one / eight:.1f} times as fast"
     )
@@ -73,6 +85,6 @@ def help_time():
 
 
 if __name__ == "__main__":
-    parts = {"records": records, "concurrency": concurrency, "help": help_time}
+    parts = {"records": records, "page": page, "concurrency": concurrency, "help": help_time}
     for name in sys.argv[1:] or parts:
         parts[name]()
