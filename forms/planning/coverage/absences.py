@@ -52,7 +52,7 @@ def _serials(column: str, rows: Sequence[Row]) -> Serials | None:
         series[parts[1], parts[3]].add(parts[2])
         if len(series) > 1 + len(rows) / ROWS_A_SERIES:
             return None
-    holes, earlier, later = [], [], []
+    holes, earlier, later = [], list[str](), list[str]()
     for (head, tail), digits in series.items():
         spelling, numbers = _spelling(column, head, min(map(len, digits)), tail), sorted(map(int, digits))
         holes += [(spelling, range(low + 1, high)) for low, high in pairwise(numbers) if high - low > 1]
