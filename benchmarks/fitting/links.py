@@ -14,7 +14,6 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
-from heapq import nlargest
 from pathlib import Path
 from statistics import fmean
 from zlib import crc32
@@ -120,7 +119,7 @@ class Apprentice(Online):
         return ranks
 
     def _waiting(self) -> Iterator[Example]:
-        for at, url in enumerate(nlargest(FURTHER, self.ranks, key=self.ranks.__getitem__)):
+        for at, url in enumerate(self.ranks.best(FURTHER)):
             is_thinned = at >= TOP and url not in self._good
             if not is_thinned or at % THINNING == 0:
                 importance = THINNING if is_thinned else 3 if url in self._exercise.lists else 1

@@ -1,5 +1,6 @@
 """URL LIST: every address once, in a queue for each host, highest priority first and then in the order met."""
 
+from bisect import bisect_left, insort
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple
@@ -21,6 +22,7 @@ class UrlList:
         self._max_depth, self._rows = max_depth, rows or Addresses.in_memory()
         self._out: defaultdict[str, set[str]] = defaultdict(set)
         self._heads: dict[str, tuple[float, int, Waiting]] = {}
+        self._in_order: list[tuple[float, int, Waiting, str]] = []  # the heads, each with its host
         self._stale: set[str] = set()
 
     def open(self, host: str | None = None) -> None:
@@ -52,7 +54,7 @@ class UrlList:
         for host in list(filter(is_free, self._stale)):
             self._stale.remove(host)
             self._find_head(host)
-        return min((head for host, head in self._heads.items() if is_free(host)), default=(0, 0, None))[2]
+        return next((waiting for _, _, waiting, host in self._in_order if is_free(host)), None)
 
     def close(self, url: str) -> None:
         self._out[host := host_of(url)].discard(url)
@@ -63,8 +65,10 @@ class UrlList:
         return self._rows.is_done(url)
 
     def _find_head(self, host: str) -> None:
-        self._heads.pop(host, None)
+        if old := self._heads.pop(host, None):
+            del self._in_order[bisect_left(self._in_order, old)]
         for priority, number, url, spelling, depth in self._rows.first(host, len(self._out[host]) + 1):
             if url not in self._out[host]:
                 self._heads[host] = -priority, number, Waiting(url, spelling, depth)
+                insort(self._in_order, (*self._heads[host], host))
                 return

@@ -25,7 +25,7 @@ from ..frontier.url_list import Waiting
 from ..runs.progress import Progress
 from ..runs.run import Run
 from ..store.page_versions import PageVersions, StoredPage
-from ..store.revisits import Refresh, Revisit, Turns
+from ..store.revisits import DUE, Refresh, Revisit, Turns
 from ..store.web import WebStore
 from .conditional import NOT_MODIFIED
 from .schedule import Schedule
@@ -52,6 +52,8 @@ class PagesTurn:
         self._run, self._refresh, self._number, self._turns = run, refresh, refresh.number, Turns(run.store, None)
         with run.store.reading():
             self._asked = WebStore(run.store).asked() or {}
+        self._waiting: defaultdict[str, dict[str, None]] = defaultdict(dict)  # by host
+        self._heard = 0  # the last entry of the store that is taken into account there
 
     @cached_property
     def _harvest(self) -> LinkHarvest:
@@ -80,15 +82,30 @@ class PagesTurn:
             self._turns.begin(self._number, schedule.rows, list(dict.fromkeys(due)))
         return schedule
 
-    def _unvisited(self) -> list[str]:
-        due, results = self._turns.open_due(self._number), self._turns.results(self._number)
-        return [url for url in due if url not in results]
-
     def hosts(self) -> list[str]:
-        return list(dict.fromkeys(map(host_of, self._unvisited())))
+        self._waiting, self._heard = defaultdict(dict), 0
+        for url in self._turns.open_due(self._number):
+            self._waiting[host_of(url)][url] = None
+        if self._waiting:
+            self._catch_up()
+        return [host for host, urls in self._waiting.items() if urls]
+
+    def _catch_up(self) -> None:
+        for number, url, result in self._turns.noted(self._number, self._heard):
+            self._heard = number
+            if result == DUE:
+                self._waiting[host_of(url)][url] = None
+            else:
+                self._waiting[host_of(url)].pop(url, None)
+
+    def _unvisited(self, host: str) -> list[str]:
+        self._catch_up()
+        return list(self._waiting[host])
 
     def unvisited_of(self, host: str) -> Iterator[StoredPage]:
-        while urls := [url for url in self._unvisited() if host_of(url) == host]:  # new links are added meanwhile
+        if not self._waiting.get(host):  # another process has handed out the task
+            self.hosts()
+        while urls := self._unvisited(host):  # new links are added meanwhile
             for url in urls:
                 with self._run.store.reading():
                     stored = PageVersions(self._run.store.database).page(url)
@@ -150,12 +167,14 @@ class PagesTurn:
     def _follow(self, source: StoredPage, links: dict[str, str]) -> None:
         if links:
             self._harvest.explorer.urls.add(links.values(), source.depth + 1)
-            self._turns.add_due(self._connection, self._number, links)
+            self._turns.add(self._connection, (Revisit(self._number, url, now(), DUE, False) for url in links))
 
     def conclude(self) -> None:
-        schedule, results = Schedule(self._turns, self._refresh), self._turns.results(self._number)
+        schedule, noted = Schedule(self._turns, self._refresh), self._turns.noted(self._number)
         if not schedule.begun or schedule.has_ended:
             return
+        results = {url: result for _, url, result in noted if result != DUE}
+        due = list(dict.fromkeys([*schedule.begun.due, *(url for _, url, _ in noted)]))
         old = {row[0] for row in schedule.rows}
         hosts: defaultdict[str, defaultdict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
         for url in old & results.keys():
@@ -170,7 +189,7 @@ class PagesTurn:
                     pages.note_added(url)
             not_seen = sum(results.get(url, Result.WHOLE) != Result.WHOLE for url in relevant)
             schedule.know(_subjects(pages))
-            facts = {"subjects": schedule.rows, "not_seen": not_seen}
+            facts = {"subjects": schedule.rows, "due": due, "not_seen": not_seen}
             self._turns.amend(self._connection, self._number, coverage={}, **facts)
         if len(results) > 1 and Result.WHOLE not in results.values():
             raise FormdiverError(f"none of the pages could be read, starting with {next(iter(results))}; they are kept")

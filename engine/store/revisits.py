@@ -10,6 +10,8 @@ from ..base.clock import now
 from .store import Store
 from .tables import RunRow, refresh, revisit, turn, version
 
+DUE = "due"  # in the place of a result: the subject has joined a turn that is under way
+
 
 class Refresh(NamedTuple):
     number: int
@@ -121,27 +123,22 @@ class Turns:
 
     def revisits(self) -> list[Revisit]:
         columns = revisit.c.refresh_id, revisit.c.subject, revisit.c.visited_at, revisit.c.result, revisit.c.has_changed
-        wanted = select(*columns).where(revisit.c.search_id == self._id).order_by(revisit.c.id)
+        wanted = select(*columns).where(revisit.c.search_id == self._id, revisit.c.result != DUE).order_by(revisit.c.id)
         with self._store.reading() as connection:
             return [Revisit(*row) for row in connection.execute(wanted)]
 
-    def results(self, number: int) -> dict[str, str]:
-        """Of one refresh, by subject."""
-        mine = (revisit.c.search_id == self._id) & (revisit.c.refresh_id == number)
+    def noted(self, number: int, after: int = 0) -> list[tuple[int, str, str]]:
+        """The id, the subject and the result, or DUE, of each entry of one refresh past the given id."""
+        mine = (revisit.c.search_id == self._id) & (revisit.c.refresh_id == number) & (revisit.c.id > after)
+        wanted = select(revisit.c.id, revisit.c.subject, revisit.c.result).where(mine).order_by(revisit.c.id)
         with self._store.reading() as connection:
-            rows = connection.execute(select(revisit.c.subject, revisit.c.result).where(mine).order_by(revisit.c.id))
-            return dict(rows.all())
+            return [tuple(row) for row in connection.execute(wanted)]
 
     def open_due(self, number: int) -> list[str]:
-        """What its turn in this refresh has chosen, until that has ended."""
+        """What its turn in this refresh began with, until that has ended."""
         is_open = self._mine & (turn.c.refresh_id == number) & turn.c.coverage.is_(None)
         with self._store.reading() as connection:
             return connection.scalar(select(turn.c.due).where(is_open)) or []
-
-    def add_due(self, connection: Connection, number: int, names: Iterable[str]) -> None:
-        mine = self._mine & (turn.c.refresh_id == number)
-        due = connection.scalars(select(turn.c.due).where(mine).with_for_update()).one()
-        self.amend(connection, number, due=list(dict.fromkeys([*due, *names])))
 
     def add(self, connection: Connection, revisits: Iterable[Revisit]) -> None:
         names = "refresh_id", "subject", "visited_at", "result", "has_changed"

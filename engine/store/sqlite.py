@@ -58,7 +58,7 @@ class Sqlite(Database):
                 if error.sqlite_errorcode != sqlite3.SQLITE_BUSY or not tries_left:
                     raise
                 time.sleep(0.05)
-        for setting in ("synchronous = NORMAL", "cache_size = -65536", "wal_autocheckpoint = 8000"):
+        for setting in ("synchronous = NORMAL", "cache_size = -32768", "wal_autocheckpoint = 8000"):
             self.run(f"PRAGMA {setting}")
         self.connection = connection_over(self._driver, "sqlite", json_serializer=json.dumps)
 

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
+from heapq import heapify, heappop, heappush
 from importlib import import_module
 from math import inf
 
@@ -37,6 +38,33 @@ class Highest(dict[str, float]):
         raised = {url: priority for url, priority in priorities if priority > self.get(url, -inf)}
         self.update(raised)
         return raised
+
+
+class Ranking(dict[str, float]):
+    """Finds the best addresses without going through all. Of equal ones, the first to be ranked is the better."""
+
+    def __init__(self) -> None:
+        self._places: dict[str, int] = {}
+        self._heap: list[tuple[float, int, str]] = []  # with outdated entries, until they come to the top
+
+    def put(self, ranks: Mapping[str, float]) -> None:
+        for url, rank in ranks.items():
+            if self.get(url) != rank:
+                self[url] = rank
+                heappush(self._heap, (-rank, self._places.setdefault(url, len(self._places)), url))
+        if len(self._heap) > 4 * len(self):
+            self._heap = [(-rank, self._places[url], url) for url, rank in self.items()]
+            heapify(self._heap)
+
+    def best(self, count: int) -> list[str]:
+        found: dict[str, tuple[float, int, str]] = {}
+        while self._heap and len(found) < count:
+            lowered, _, url = entry = heappop(self._heap)
+            if self.get(url) == -lowered:
+                found[url] = entry
+        for entry in found.values():
+            heappush(self._heap, entry)
+        return list(found)
 
 
 class Timer:

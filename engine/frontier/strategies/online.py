@@ -1,12 +1,11 @@
 """Learns while it crawls (Aggarwal; Chakrabarti): each page's verdict tells on the addresses that are like it."""
 
 from collections.abc import Sequence
-from heapq import nlargest
 from math import tanh
 
 from ....forms.linking.visits import PastCrawl, Visit
 from ....forms.weights import weighted_sum, weights_of
-from .base import BuiltIn, Timer
+from .base import BuiltIn, Ranking, Timer
 from .clues import link_clues, page_clues
 from .leads import Lead, Leads
 from .scent import Scent
@@ -20,22 +19,22 @@ class Online(BuiltIn):
     def prepare(self, pasts: Sequence[PastCrawl]) -> None:
         self.link_weights, self.page_weights = weights_of("link"), weights_of("page")
         self.leads = Leads(Scent(self.topic))
-        self.ranks: dict[str, float] = {}  # of the leads that wait
+        self.ranks = Ranking()  # of the leads that wait
         self._visited: set[str] = set()
         self._scout, self._timer = Scout(), Timer()
 
     def rank(self, visit: Visit) -> dict[str, float]:
         if len(self.leads) > MOST_LEADS:
-            self.leads, self.ranks, self._scout = Leads(self.leads.scent), {}, Scout()
+            self.leads, self.ranks, self._scout = Leads(self.leads.scent), Ranking(), Scout()
         self.ranks.pop(visit.url, None)
         self._visited.add(visit.url)
         self.leads.meet(visit)
         self._scout.note(visit, worth := self.worth(visit))
-        best = nlargest(LONGLIST if self._timer.is_due() else SHORTLIST, self.ranks, key=self.ranks.__getitem__)
+        best = self.ranks.best(LONGLIST if self._timer.is_due() else SHORTLIST)
         touched = dict.fromkeys((*self.leads.settle(visit, worth), *map(self.leads.__getitem__, best)))
         waiting = (lead for lead in touched if lead.url not in self._visited)
         ranks = {lead.url: max(self.promise(lead), self._scout.odds(lead)) for lead in waiting}
-        self.ranks |= ranks
+        self.ranks.put(ranks)
         return ranks
 
     def promise(self, lead: Lead) -> float:

@@ -1,11 +1,11 @@
 """The covering set: the cheapest known queries that list every known record, and leave no room for an unknown one."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from heapq import heapify, heappop, heappush
 
-from ...model import Query, Verdict, describe
+from ...model import Query, Values, Verdict, describe
 from ..behaviour.caps import Caps, State
 from ..facts import Listing, Slice
 from ..planner import Planner
@@ -56,11 +56,16 @@ def covering_of(planner: Planner) -> Covering:
             needed += filter(None, [_own(root, readings)])
         else:
             needed += _leaves(planner, root, readings)
-    chosen = {reading.query: reading for reading in needed if _is_offered(model, reading)}
-    usable = [reading for reading in readings.values() if reading.ids and _is_offered(model, reading)]
+    served = {name: {option.value for option in item.options} for name, item in model.menus.items()}
+    chosen = {reading.query: reading for reading in needed if _is_offered(model, served, reading)}
+    usable = [reading for reading in readings.values() if reading.ids and _is_offered(model, served, reading)]
+    inside: defaultdict[Values, list[QueryReading]] = defaultdict(list)
+    for reading in usable if counts else ():
+        for wider in model.ledger.enclosing(reading.query.filters):
+            inside[wider.filters].append(reading)
     # Roots may overlap, and a root's total is met only by the queries within it.
     for root in (model.ledger.slices[count.query.filters] for count in counts):
-        within = [reading for reading in usable if root in model.ledger.enclosing(reading.query.filters)]
+        within = inside[root.filters]
         left = set(root.ids).difference(*(reading.ids for reading in within if reading.query in chosen))
         chosen |= {reading.query: reading for reading in _cheapest(within, left)}
     rest = _cheapest(usable, model.ledger.known.difference(*(reading.ids for reading in chosen.values())))
@@ -89,10 +94,10 @@ def _reading(planner: Planner, listing: Listing) -> QueryReading:
     return QueryReading(listing.query, listing.purpose, max(listing.pages, 1), frozenset(listing.ids), whole)
 
 
-def _is_offered(model: SiteModel, reading: QueryReading) -> bool:
+def _is_offered(model: SiteModel, served: dict[str, set[str]], reading: QueryReading) -> bool:
     """False once a menu has lost the option. A dependent menu has none until its parent is chosen."""
     part = model.ledger.slices[reading.query.filters]
-    menus = ((model.menus[name], value) for name, value in part.filters if name in model.menus)
+    menus = ((model.menus[name], value) for name, value in part.filters if name in served and value not in served[name])
     offers = ((value, {one.value for one in (*item.options, *model.options(part, item))}) for item, value in menus)
     return all(value in offered or len(offered) < 2 for value, offered in offers)
 

@@ -46,6 +46,7 @@ class RevisitPlanner:
         self._dead: set[Query] = set()
         self._dead_limit = min(LEADING, sum(bool(reading.ids) for reading in covering.readings))
         self._longest = max((len(reading.ids) for reading in covering.readings if reading.is_whole), default=0)
+        self._longest_read: int | None = None  # kept until the next page
         self.is_replanning = False
         if len(self._due) == len(covering.readings):
             self._widen()
@@ -63,7 +64,7 @@ class RevisitPlanner:
         return any(stated) or self.model.priors.size == len(self.known)
 
     def observe(self, outcome: Outcome) -> int:
-        step = outcome.step
+        step, self._longest_read = outcome.step, None
         if step.purpose == CONTROL:
             self.steadiness.observe_control(outcome)
             return 0
@@ -92,7 +93,7 @@ class RevisitPlanner:
 
     def _widen(self) -> None:
         self.is_full, self._due = True, list(self._readings.values())
-        self._queue, self._under_way = deque(self._due), []
+        self._queue, self._under_way, self._longest_read = deque(self._due), [], None
 
     def _moves(self) -> Iterator[Move]:
         if self.is_replanning:
@@ -186,8 +187,9 @@ class RevisitPlanner:
 
     def _may_have_met_a_cap(self, reading: QueryReading, listing: Listing) -> bool:
         """One that was never reached before, or a new one, would show in the longest list."""
-        count = len(listing.ids)
-        if listing.ids.keys() == reading.ids or count < max(len(own.ids) for own in self._listings_read()):
+        if self._longest_read is None:
+            self._longest_read = max(len(own.ids) for own in self._listings_read())
+        if (count := len(listing.ids)) < self._longest_read or listing.ids.keys() == reading.ids:
             return False
         if not self.is_full and max(count, len(reading.ids)) < self._longest:
             return False
@@ -223,8 +225,9 @@ class RevisitPlanner:
         listing, filters = self._listing(count), count.query.filters
         if not listing or listing.total is None:
             return None
-        twins = max(own.twins for own in self._listings_read() if own.query.filters == filters)
-        unmet = listing.total - twins - len(self.model.ledger.slices[filters].ids)
+        part = self.model.ledger.slices[filters]
+        twins = max(own.twins for own in part.listings.values() if own.query in self._readings)
+        unmet = listing.total - twins - len(part.ids)
         return unmet - (self._baseline.caps.unmet(self._baseline.planner.model.ledger.slices[filters]) or 0)
 
     def may_have_hidden(self, has_gaps: bool) -> bool:

@@ -1,6 +1,8 @@
 """Each strategy on a small site that sets it apart, through the explorer and the URL list."""
 
+import random
 import re
+from heapq import nlargest
 from itertools import islice
 from pathlib import Path
 
@@ -11,7 +13,7 @@ from formdiver.engine.cli.discovering import STRATEGY_HELP
 from formdiver.engine.discovery.explorer import Explorer
 from formdiver.engine.frontier.bounds import Bounds
 from formdiver.engine.frontier.strategies import DEFAULT, NAMES, online
-from formdiver.engine.frontier.strategies.base import built_in
+from formdiver.engine.frontier.strategies.base import Ranking, built_in
 from formdiver.engine.frontier.url_list import UrlList
 from formdiver.engine.store.web import VisitStatus
 from formdiver.forms.linking.outline import Outline, outline_of
@@ -242,3 +244,12 @@ def test_learnable_carries_the_topic_s_other_words_to_new_pages():
     earlier = explore("breadth", {"/": page("Home", ("/a", "Waders")), "/a": page("Birds: waders")})
     pages = {"/": page("Home", "/n0", "/n1", ("/new", "Waders"))}
     assert order("learnable", pages, pasts=[earlier])[:2] == ["/a", "/new"]
+
+
+def test_a_ranking_gives_the_best_however_its_ranks_have_moved():
+    dice, ranking, waiting = random.Random(1), Ranking(), [str(number) for number in range(100)]
+    while len(waiting) > 10:
+        ranking.put({url: dice.randrange(6) for url in dice.sample(waiting, 10)})
+        assert ranking.best(7) == nlargest(7, ranking, key=ranking.get)
+        if dice.random() < 0.2:
+            ranking.pop(waiting.pop(dice.randrange(len(waiting))), None)
