@@ -14,7 +14,9 @@ DAY_PROBE = "day probe"  # a date whose day could be taken for its month
 GROUP_PROBE = "checkbox probe"  # every box of a group, or none
 INNER_PROBE, HEAD_PROBE, WORD_PROBE = "substring probe", "prefix probe", "word probe"
 OR_PROBE, NOT_PROBE = "OR probe", "NOT probe"
-BOX_PROBES = INNER_PROBE, HEAD_PROBE, WORD_PROBE, OR_PROBE, NOT_PROBE
+TRUNCATION_PROBE = "truncation probe"  # the beginning of a word, and a wildcard
+LETTER_PROBE = "letter probe"  # one character, repeated up to the shortest value that the box takes
+BOX_PROBES = INNER_PROBE, HEAD_PROBE, WORD_PROBE, OR_PROBE, NOT_PROBE, TRUNCATION_PROBE, LETTER_PROBE
 
 # The tree of slices.
 SPLIT, REORDER = "split", "reorder"

@@ -2,15 +2,17 @@
 
 from collections.abc import Callable, Iterable, Iterator, Set
 from dataclasses import replace
+from math import sqrt
 from typing import Protocol
 
 from ...lvs.manager import LvsManager
 from ..model import Basis, Coverage, Form, Outcome, Plan, Step
 from ..model.purposes import CANARY
+from .behaviour.caps import State
 from .coverage.claim import unproved
 from .coverage.estimates import Estimator
 from .coverage.proof import Evidence, prove
-from .facts import URGENT, Move, Slice, Tactic
+from .facts import URGENT, Listing, Move, Slice, Tactic
 from .plan import describe_plan
 from .site_model import Priors, SiteModel
 from .splitting.arrangements import Arrangements
@@ -32,6 +34,7 @@ PATIENCE_IN_DOUBT, DOUBTFUL_SHARE = 40, 0.02  # while more than this share is es
 PATIENCE_WHEN_SHORT = 60  # while a stated total shows records to be missing, or none has been found
 PATIENCE_GROWTH = 0.1  # more for each request made so far
 FREE_GUESS = 0.5  # what one counts for that the page answers by itself, at no cost to the site
+USUAL_LIST = 40  # records: a list four times as long counts for two guesses
 LOYALTY = 1.25  # to the list being read: a site that holds results in a session charges for each return
 
 
@@ -140,9 +143,15 @@ class Planner:
             tactic.observe(outcome, listing, new)
         self.model.refresh()
         self._steps += 1
-        cost = 1 if outcome.requests or outcome.step.page > 1 else FREE_GUESS
-        self._drought = 0 if new else self._drought + cost * outcome.step.is_guess
+        self._drought = 0 if new else self._drought + self._weight(outcome, listing) * outcome.step.is_guess
         return new
+
+    def _weight(self, outcome: Outcome, listing: Listing) -> float:
+        """Of a guess that brought nothing. A long list says more, once it has ended without a cut."""
+        if not outcome.requests and outcome.step.page == 1:
+            return FREE_GUESS
+        is_whole = self.model.state(self.model.ledger.slices[listing.query.filters]) is State.WHOLE
+        return max(sqrt(len(listing.ids) / USUAL_LIST) - listing.pages + 1, 1) if is_whole and listing.pages else 1
 
     def resume(self) -> None:
         """Called once the stored outcomes have been observed."""

@@ -120,7 +120,7 @@ class SiteModel:
             if dimension in self.ranges:
                 self._observe_window(dimension, outcome, listing)
             elif dimension in self.boxes:
-                self.boxes[dimension].observe(outcome, dict(filters)[dimension])
+                self.boxes[dimension].observe(outcome)
         return listing, new
 
     def _observe_window(self, name: str, outcome: Outcome, listing: Listing) -> None:
@@ -143,7 +143,8 @@ class SiteModel:
         for name, item in self.ranges.items():
             item.adopt(earlier.ranges[name])
         for name, box in self.boxes.items():
-            box.match, box.min_length = earlier.boxes[name].match, earlier.boxes[name].min_length
+            known = earlier.boxes[name]
+            box.match, box.min_length, box.fragments = known.match, known.min_length, known.fragments
         self.refresh()
 
     def require(self, menus: Iterable[str]) -> None:

@@ -9,8 +9,19 @@ from itertools import islice
 from ....lvs.labels import labels_match
 from ....lvs.terms import is_cjk, terms
 from ...model import Input, Outcome, Values, Verdict, with_values
-from ...model.purposes import BOX_PROBES, HEAD_PROBE, INNER_PROBE, NOT_PROBE, OR_PROBE, SPLIT, WORD_PROBE
+from ...model.purposes import (
+    BOX_PROBES,
+    HEAD_PROBE,
+    INNER_PROBE,
+    LETTER_PROBE,
+    NOT_PROBE,
+    OR_PROBE,
+    SPLIT,
+    TRUNCATION_PROBE,
+    WORD_PROBE,
+)
 from ..facts import Ledger, text_columns
+from .fragments import WILDCARDS, Fragments, repeated
 from .obedience import STEM, Answers, Obedience
 
 EXCLUDING = ") NOT ("
@@ -42,7 +53,9 @@ class Box:
         self.match = Match.UNKNOWN
         self.joiner: str | None = None  # makes a query that matches any of its words
         self.excludes = False  # it obeys "(a OR b) NOT (c OR d)"
+        self.fragments = Fragments()
         self._either = ""  # the query that showed the joiner
+        self._head = ""  # of a known word, which it does not find
         self.hits = self.misses = 0  # first pages with and without rows
         self.echoes: list[str] = []  # the columns that show what was typed, the surest first
         self._echo_counts: Counter[str] = Counter()
@@ -55,6 +68,7 @@ class Box:
         self._likely: list[str] = []
         self._likely_from = 0  # how many rows
         self._shortest_hit, self._longest_hit = SHORT + 1, 0
+        self._shortest_head = SHORT  # that has found something before a wildcard
         self._lost_characters = 0
         self._searches_unshown = False
         self._exclusion_balance = 0
@@ -64,7 +78,8 @@ class Box:
 
     @property
     def key(self) -> object:
-        return self.match, self.min_length, self.max_length, self.joiner, self.excludes, self.prefixes_overlap
+        syntax = self.joiner, self.excludes, self.fragments
+        return self.match, self.min_length, self.max_length, syntax, self.prefixes_overlap
 
     @property
     def obedience(self) -> Obedience:
@@ -108,22 +123,31 @@ class Box:
         return [cell.lower() for cell in self._cells(row)] if self._always_leading else sorted(terms(self.text(row)))
 
     def candidates(self, row: dict[str, str]) -> frozenset[str]:
-        """The values that should find this record."""
+        """The terms that should find this record."""
         found = terms(self.text(row)) - (OPERATORS if self.joiner else frozenset())
-        lengths = range(self.min_length, self.min_length + 3)
+        shortest = 1 if self.fragments.repeats else self.min_length
+        lengths = range(shortest, shortest + 3)
         if self.match is Match.PREFIX:
             found = {name[:length].rstrip() for name in self.beginnings(row) for length in (*lengths, lengths[-1] + 2)}
         elif self.match is Match.SUBSTRING:
-            lengths = range(self.min_length, max(self.min_length, 3) + 1)
+            lengths = range(shortest, max(self.min_length, 3) + 1)
             found |= {word[at : at + size] for word in found for size in lengths for at in range(len(word) - size + 1)}
-        return frozenset(term for term in found if self.min_length <= len(term) <= LONGEST_TERM)
+        return frozenset(term for term in found if shortest <= len(term) <= LONGEST_TERM)
+
+    def value_for(self, term: str) -> str:
+        return self.fragments.value(term, self.min_length)
+
+    def term_in(self, filters: Values) -> str:
+        return self.fragments.term(dict(filters)[self.name])
 
     def words_of(self, value: str) -> list[str]:
         """Those that a query asked for."""
-        return value.partition(EXCLUDING)[0].removeprefix("(").split(self.joiner) if self.joiner else [value]
+        words = value.partition(EXCLUDING)[0].removeprefix("(").split(self.joiner) if self.joiner else [value]
+        return list(map(self.fragments.term, words))
 
-    def observe(self, outcome: Outcome, value: str) -> None:
+    def observe(self, outcome: Outcome) -> None:
         step, purpose = outcome.step, outcome.step.purpose
+        value, min_length = self.term_in(step.query.filters), self.min_length
         self.min_length = max(self.min_length, outcome.response.min_length or 0)
         if purpose == SPLIT and len(value) == self.min_length and outcome.records:
             self._note_prefix(outcome)
@@ -140,16 +164,20 @@ class Box:
             self.gathers |= len(outcome.records) != 1
             self._shortest_hit = min(self._shortest_hit, len(value))
             self._longest_hit = max(self._longest_hit, len(value))
-        self._note_length(outcome, value)
-        self._note_lone_character(outcome, value)
+        if value != dict(step.query.filters)[self.name]:
+            self._note_fragment(outcome, value)
+        if purpose not in (TRUNCATION_PROBE, LETTER_PROBE):
+            self._note_length(outcome, value)
+            self._note_lone_character(outcome, value)
         if EXCLUDING in value and purpose != NOT_PROBE:
             # If most find nothing, the list that they exclude was probably cut short without a word.
             self._exclusion_balance += 1 if has_matches else -1
             self.excludes &= self._exclusion_balance >= 0 and not self._lists_the_excluded(outcome, value)
-        if purpose in BOX_PROBES:
+        if purpose in BOX_PROBES and not min_length <= len(value) < self.min_length:  # or it is asked again, longer
             self._probes[purpose] += not step.attempt
             self._judge(purpose, outcome, value)
-        if outcome.records and purpose not in (OR_PROBE, NOT_PROBE) and not (self.joiner and self.joiner in value):
+        is_plain = purpose not in (OR_PROBE, NOT_PROBE, TRUNCATION_PROBE, LETTER_PROBE)
+        if outcome.records and is_plain and not (self.joiner and self.joiner in value):
             self._note_echoes(outcome, value.lower())
 
     def _note_prefix(self, outcome: Outcome) -> None:
@@ -184,6 +212,21 @@ class Box:
             self._takes_long[template] = self._takes_long.get(template, True) and outcome.verdict is not Verdict.REFUSED
         elif outcome.verdict is Verdict.REFUSED and self._takes_long.get(template) and len(value) < self._shortest_hit:
             self.min_length = max(self.min_length, len(value) + 1)
+
+    def _note_fragment(self, outcome: Outcome, term: str) -> None:
+        """A site may want more characters before a wildcard, or in each word, and not say so."""
+        if outcome.has_matches and self.fragments.wildcard:
+            self._shortest_head = min(self._shortest_head, len(term))
+        if outcome.has_matches or len(outcome.step.query.filters) > 1 or len(term) >= self._shortest_head:
+            return
+        if not any(term in self.candidates(row) for row in self._ledger.sample(self._ledger.rows, 100)):
+            return
+        if self.fragments.repeats:
+            self.fragments = Fragments()
+        elif len(term) == 1 or self._always_leading:
+            self.min_length = max(self.min_length, len(term) + 1)
+        else:  # longer beginnings find little more than whole words do
+            self.match, self.fragments = Match.WORD, Fragments()
 
     def _note_lone_character(self, outcome: Outcome, value: str) -> None:
         """An index of Chinese words or pairs of characters holds no single ones, and does not say so."""
@@ -223,23 +266,48 @@ class Box:
         elif purpose == NOT_PROBE:
             left, _, right = self._either.partition(JOINERS[0])
             self.excludes = any(right[:STEM] in text for text in texts) and not any(left in text for text in texts)
+        elif purpose == TRUNCATION_PROBE:
+            if outcome.verdict is Verdict.TOO_MANY or any(_is_inside_word(value[:-1], text, purpose) for text in texts):
+                self.match, self.fragments = Match.PREFIX, Fragments(wildcard=value[-1])
+        elif purpose == LETTER_PROBE:
+            self.fragments = Fragments(repeats=bool(texts) and not all(value in text for text in texts))
         elif purpose == WORD_PROBE:
             self.match = Match.EXACT if self._always_equal and not outcome.has_matches else Match.WORD
         elif outcome.verdict is Verdict.TOO_MANY or any(_is_inside_word(value, text, purpose) for text in texts):
             self.match = Match.SUBSTRING if purpose == INNER_PROBE else Match.PREFIX
         elif purpose == HEAD_PROBE and not (self._always_equal and self._word_of_a_phrase()):
             self.match = Match.EXACT if self._always_equal else Match.WORD
+        self._head = value if purpose == HEAD_PROBE else self._head
 
     def probe(self) -> tuple[str, str] | None:
         """The next value that would tell how the box matches, and its purpose."""
         if self.joiner == JOINERS[0] and not self._probes[NOT_PROBE]:
             return f"({self._either}{EXCLUDING}{self._either.partition(self.joiner)[0]})", NOT_PROBE
-        if not self.hits or not self._ledger.rows or self._probes[OR_PROBE] >= len(JOINERS) or self.joiner:
+        if not self.hits or not self._ledger.rows or self.joiner:
             return None
         if self.match is Match.UNKNOWN:
             word = self._word_of_a_phrase() if self._probes[HEAD_PROBE] else None
             return (word, WORD_PROBE) if word else self._fragment_probe()
-        return self._or_probe() if self.match is not Match.EXACT and not self._always_leading else None
+        if wildcards := self._likely_wildcards()[self._probes[TRUNCATION_PROBE] :]:
+            return self._head + wildcards[0], TRUNCATION_PROBE
+        if self.match is Match.EXACT or self._always_leading:
+            return None
+        return (self._or_probe() if self._probes[OR_PROBE] < len(JOINERS) else None) or self._letter_probe()
+
+    def _likely_wildcards(self) -> list[str]:
+        """An index of words often refuses a lone star, whereas a pattern for whole values would match them all."""
+        if not self._head or self.match not in (Match.WORD, Match.EXACT):
+            return []
+        empty = (view for view, own in self._ledger.root.listings.items() if own.verdict is Verdict.EMPTY)
+        failed = {value[:1] for view in empty for _, value in view}
+        return ["*"] if self.match is Match.WORD else [one for one in WILDCARDS if one not in failed]
+
+    def _letter_probe(self) -> tuple[str, str] | None:
+        if self.match is not Match.SUBSTRING or self.min_length == 1 or self._probes[LETTER_PROBE]:
+            return None
+        counts = Counter(letter for cell in self._sampled_cells() for letter in cell if letter.isalpha())
+        letter = max(sorted(counts), key=counts.__getitem__, default=None)
+        return (repeated(letter, self.min_length), LETTER_PROBE) if letter else None
 
     def _sampled_cells(self) -> list[str]:
         return [cell.lower() for row in self._ledger.sample(self._ledger.rows, 100) for cell in self._cells(row)]

@@ -92,10 +92,10 @@ class Answers:
         blanks = [*(wider.listings.values() if wider else ()), *filter(None, [self._nonsense])]
         if any(blank.first_page == listing.first_page and blank.total == listing.total for blank in blanks):
             return Obedience.UNKNOWN if listing in self._echoed else Obedience.IGNORED
-        return Obedience.OBEYED if listing in self._echoed or self._rejects_nonsense else Obedience.UNKNOWN
+        return Obedience.OBEYED if listing in self._echoed or self.rejects_nonsense else Obedience.UNKNOWN
 
     @property
-    def _rejects_nonsense(self) -> bool:
+    def rejects_nonsense(self) -> bool:
         return bool(self._nonsense and self._nonsense.verdict is Verdict.EMPTY)
 
     @property
@@ -107,6 +107,6 @@ class Answers:
     def obedience(self) -> Obedience:
         verdicts = [self.verdict(listing) for listing in self._trials]
         obeyed, ignored = verdicts.count(Obedience.OBEYED), verdicts.count(Obedience.IGNORED)
-        if ignored >= IGNORED_AFTER * (1 + obeyed) and not self._rejects_nonsense:
+        if ignored >= IGNORED_AFTER * (1 + obeyed) and not self.rejects_nonsense:
             return Obedience.IGNORED
-        return Obedience.OBEYED if obeyed and obeyed + self._rejects_nonsense > ignored + 1 else Obedience.UNKNOWN
+        return Obedience.OBEYED if obeyed and obeyed + self.rejects_nonsense > ignored + 1 else Obedience.UNKNOWN

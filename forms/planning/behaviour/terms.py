@@ -38,6 +38,7 @@ class TermIndex:
         self._terms: dict[str, frozenset[str]] = {}
         self._words: dict[str, frozenset[str]] = {}
         self._key: object = None
+        self._counted: tuple[object, dict[str, float]] = None, {}
         self._keywords: frozenset[str] = frozenset()
         self._keywords_from = 0  # how many records were known
 
@@ -61,6 +62,11 @@ class TermIndex:
         key = self._box.key, self._box.columns()
         if key != self._key or len(self._terms) > 10 * FREQUENCY_SAMPLE:
             self._key, self._terms, self._words = key, {}, {}
+        if self._counted[0] != (stamp := (key, part, len(part.ids))):
+            self._counted = stamp, self._count(part)
+        return self._counted[1]
+
+    def _count(self, part: Slice) -> dict[str, float]:
         rows = self._rows(islice(part.ids, 0, None, len(part.ids) // FREQUENCY_SAMPLE + 1))
         counts: Counter[str] = Counter()
         for record_id, row in rows:

@@ -153,7 +153,7 @@ class CheckQueries:
         yield from self._pages(asked, most)
         telling = sum(bool(part.ids) for part in asked)
         if telling < count and len(asked) - telling < 3 + telling:
-            yield from self._ask(self._model.narrowed(self._whole, {box.name: term}) for term in terms)
+            yield from self._ask(self._model.narrowed(self._whole, {box.name: box.value_for(term)}) for term in terms)
 
     def _far_terms(self) -> Iterator[Step]:
         rows = self._far_rows()

@@ -19,8 +19,9 @@ class PrefixSplit:
 
     def __init__(self, model: SiteModel, whole: Slice, box: Box) -> None:
         self.dimension = box.name
-        self._model, self._whole = model, whole
-        self._asked = {dict(part.filters)[box.name]: part for part in model.ledger.parts(whole, box.name)}
+        self._model, self._whole, self._box = model, whole, box
+        asked = ((box.term_in(part.filters), part) for part in model.ledger.parts(whole, box.name))
+        self._asked = {term: part for term, part in asked if (box.name, box.value_for(term)) in part.filters}
         self._names = [name for row in model.ledger.sample(whole.ids, 3000) for name in box.beginnings(row)]
         seen = Counter(character for name in self._names for character in name)
         usual = [alphabet for alphabet in (ascii_lowercase, digits) if any(character in seen for character in alphabet)]
@@ -34,7 +35,8 @@ class PrefixSplit:
         self._descend("", box.min_length)
 
     def pending(self) -> Iterator[Values]:
-        return (with_values(self._whole.filters, {self.dimension: prefix}) for prefix in self._pending)
+        values = map(self._box.value_for, self._pending)
+        return (with_values(self._whole.filters, {self.dimension: value}) for value in values)
 
     def _descend(self, stem: str, step: int = 1) -> None:
         for prefix in self._extensions(stem, step):

@@ -1,12 +1,11 @@
 """Keyword iteration within one slice: the next terms for one box, by the new records to expect of each."""
 
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from heapq import nlargest
 from math import log1p, log2, prod
 
-from ...model import with_values
 from ...model.purposes import ANY_OF, FREQUENT, KEYWORD
 from ..behaviour.boxes import EXCLUDING, Box, Match
 from ..behaviour.caps import State
@@ -19,6 +18,8 @@ ASKED_BEFORE_RANKING = 3
 FEW_TO_RANK = 1000  # parts of words: so few are ranked after each query, which may have used some up
 KEYWORD_BONUS = 1.3  # until the replies say otherwise
 MOST_JOINED = 20
+FEW_STRAYS = 3  # records
+READ_SHARE = 0.8  # of the known records that show a term: if its list has fewer, the site matched it otherwise
 
 Kind = tuple[str, int]  # terms of one kind tend to miss their forecasts alike
 
@@ -62,9 +63,9 @@ class Cover:
 
     def _rank(self, asked: list[Slice], unseen: float) -> list[Forecast]:
         box = self._box
-        values = {dict(part.filters)[box.name]: self._model.state(part) is State.WHOLE for part in asked}
+        values = {box.term_in(part.filters): self._model.state(part) is State.WHOLE for part in asked}
         used = {word: is_whole for value, is_whole in values.items() for word in box.words_of(value)}
-        read = [value for value, is_whole in values.items() if is_whole and self._was_fruitful(value)]
+        read = self._read(asked) if box.match in (Match.PREFIX, Match.SUBSTRING) else []
         is_spent = cache(lambda word: word in values or any(value in word for value in read))
         is_capped = bool(self._model.caps.cap)
         found = self._index.rank(self._part, unseen, is_spent if self._finds_parts else None, is_capped=is_capped)
@@ -74,15 +75,14 @@ class Cover:
         ranked = nlargest(
             20 * QUEUE, forecasts.values(), key=lambda one: (one.gain * self._odds[one.kind].value, one.value)
         )
-        if box.match in (Match.PREFIX, Match.SUBSTRING):
-            holds = str.startswith if box.match is Match.PREFIX else str.__contains__
-            ranked = [one for one in ranked if not any(holds(one.value, value) for value in read)]
+        holds = str.startswith if box.match is Match.PREFIX else str.__contains__
+        ranked = [one for one in ranked if not any(holds(one.value, value) for value in read)]
         if not box.joiner:
-            return ranked[:QUEUE]
+            return [replace(one, value=box.value_for(one.value)) for one in ranked[:QUEUE]]
         by_text = {term.text: term for term in terms if term.text not in used}
         if rest := self._beyond_widest(asked, list(by_text.values()), unseen):
             return [rest]
-        return self._joined([by_text[one.value] for one in ranked if one.value in by_text], unseen, box.joiner)
+        return self._joined([by_text[one.value] for one in ranked if one.value in by_text], unseen)
 
     def _beyond_widest(self, asked: list[Slice], terms: list[Term], unseen: float) -> Forecast | None:
         """Once one query has read most of the slice, excluding its words leaves mostly new records."""
@@ -91,18 +91,23 @@ class Cover:
         widest = max(read, key=lambda part: len(part.ids), default=None)
         if not (box.excludes and box.joiner and widest and 2 * len(widest.ids) > len(self._part.ids)):
             return None
-        ending = f"{EXCLUDING}{box.joiner.join(box.words_of(dict(widest.filters)[box.name]))})"
+        ending = f"{EXCLUDING}{dict(widest.filters)[box.name].partition(EXCLUDING)[0].removeprefix('(')})"
         chosen = nlargest(MOST_JOINED, terms, key=lambda term: (term.share, term.text))
-        while len(value := f"({box.joiner.join(term.text for term in chosen)}{ending}") > box.max_length and chosen:
+        while len(value := f"({self._any_of(chosen)}{ending}") > box.max_length and chosen:
             chosen.pop()
         share = 1 - prod(1 - term.share for term in chosen)
         known = share * (len(self._part.ids) - len(widest.ids))
         return Forecast(value, self._gain(share, known, unseen), (ANY_OF, 1)) if chosen else None
 
-    def _was_fruitful(self, value: str) -> bool:
-        """An empty answer to a short value may mean that it was too short."""
-        filters = with_values(self._part.filters, {self._box.name: value})
-        return bool(self._model.ledger.slices[filters].ids)
+    def _any_of(self, terms: list[Term]) -> str:
+        return (self._box.joiner or "").join(self._box.value_for(term.text) for term in terms)
+
+    def _read(self, asked: list[Slice]) -> list[str]:
+        """The terms that no longer one can add to. An empty answer to a short one may mean that it was too short."""
+        counts = self._index.frequencies(self._part)
+        whole = (part for part in asked if part.ids and self._model.state(part) is State.WHOLE)
+        sizes = ((self._box.term_in(part.filters), len(part.ids)) for part in whole)
+        return [term for term, size in sizes if size + FEW_STRAYS >= READ_SHARE * counts.get(term, 0)]
 
     def _forecast(self, term: Term, unseen: float) -> Forecast:
         gain = self._gain(term.share, term.known, unseen) * (KEYWORD_BONUS if term.is_keyword else 1)
@@ -120,19 +125,19 @@ class Cover:
         within_cap = 1 if matches <= cap else max(1 - known / cap, 0.2 * cap / matches)
         return new * min(self._model.page_rows / matches, 1) * within_cap
 
-    def _joined(self, terms: list[Term], unseen: float, joiner: str) -> list[Forecast]:
+    def _joined(self, terms: list[Term], unseen: float) -> list[Forecast]:
         """One query for any of many terms fills its pages, and brings each record once."""
         safe, size = self._model.caps.safe_size, len(self._part.ids) or 1
         is_early = unseen > size and not safe
         longest = self._box.max_length / (1 + self._box.excludes)  # leaves room to exclude these words later
-        chosen: list[str] = []
+        chosen: list[Term] = []
         missed = not_known = 1.0
         for term in sorted(terms, key=lambda term: -term.share) if is_early else terms:
             next_missed, next_not_known = missed * (1 - term.share), not_known * (1 - min(term.known / size, 1))
             matches = (1 - next_missed) * unseen + (1 - next_not_known) * size
-            is_too_long = len(joiner.join([*chosen, term.text])) > longest or len(chosen) >= MOST_JOINED
+            is_too_long = len(self._any_of([*chosen, term])) > longest or len(chosen) >= MOST_JOINED
             if not is_too_long and not (chosen and safe and matches > 0.7 * safe):
-                chosen.append(term.text)
+                chosen.append(term)
                 missed, not_known = next_missed, next_not_known
         gain = self._gain(1 - missed, (1 - not_known) * size, unseen) if chosen else 0
-        return [Forecast(joiner.join(chosen), gain, (ANY_OF, 0))] if chosen else []
+        return [Forecast(self._any_of(chosen), gain, (ANY_OF, 0))] if chosen else []

@@ -171,7 +171,8 @@ class Keywords(Tactic):
         words = list(model.priors.seeds)
         if len(given) + len(words) < limit and box.match is not Match.EXACT:
             counts = self.indexes[box.name].frequencies(model.ledger.root) if model.ledger.known else {}
-            words += sorted(counts, key=lambda term: (-counts[term], term))[:limit] or (() if given else self._starters)
+            commonest = sorted(counts, key=lambda term: (-counts[term], term))[:limit]
+            words += [*map(box.value_for, commonest)] or (() if given else self._starters)
         learned = [entry for entry in entries if entry.origin is not Origin.USER]
         guesses = [Entry(box.label, word, 0.5, Origin.RESULTS) for word in words if len(word) >= box.min_length]
         return given + (learned if box.match is Match.EXACT else (guesses[:1] + learned[:1] + guesses[1:])[:limit])

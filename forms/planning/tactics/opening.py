@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from ...model import Outcome, Step, Values, with_values
 from ...model.purposes import DEFAULTS, NONSENSE, SEED, WILDCARD
+from ..behaviour.boxes import Box
 from ..behaviour.caps import State
 from ..facts import URGENT, Listing, Move, Tactic
 from ..site_model import SiteModel
@@ -27,11 +28,16 @@ class Opening(Tactic):
             yield from model.propose_first(root, main.name, [NONSENSE_WORD[: main.max_length]], NONSENSE, URGENT / 2)
         if model.state(root) is not State.UNLISTED:
             return
-        for wildcard in ({box.name: "*"}, {box.name: "%" * box.min_length}) if box else ():
+        for wildcard in ({box.name: value} for value in self._wildcards(box)) if box else ():
             if not any(wildcard.items() <= dict(view).items() for view in root.listings):
                 yield Move(Step(model.views.query((), wildcard), purpose=WILDCARD), URGENT / 3, needed=True)
         if (defaults := self._defaults()) not in model.ledger.slices:
             yield model.propose(defaults, DEFAULTS, URGENT / 4, needed=True)
+
+    def _wildcards(self, box: Box) -> list[str]:
+        """Where no record holds the nonsense word, to exclude it is to ask for every one."""
+        negation = [f"-{NONSENSE_WORD}"] if box.answers.rejects_nonsense and box.max_length > len(NONSENSE_WORD) else []
+        return ["*", "%" * box.min_length, *negation]
 
     def _first_seed(self, is_root_answered: bool) -> Iterator[Move]:
         """Until a page with results has been seen, nothing can be learned, and every request takes a browser."""
@@ -52,6 +58,7 @@ class Opening(Tactic):
         views, box = self._model.views, self._box
         if box and listing.purpose == WILDCARD and outcome.step.page == 1:
             wildcard = listing.query.values[box.name]
+            box.min_length = max(box.min_length, outcome.response.min_length or 0)
             literal = sum(wildcard in "".join(record.fields.values()) for record in outcome.records)
             if outcome.records and literal > len(outcome.records) / 2:
                 views.withdrawn.add((box.name, wildcard))

@@ -47,9 +47,10 @@ class Paging(Tactic):
         rows = model.ledger.sample(model.ledger.rows, SAMPLED_ROWS)
         if model.caps.cap or model.caps.admits_cuts or len(rows) < FEWEST_ROWS or not (box := model.main_box):
             return None
-        texts, asked = [box.text(row).lower() for row in rows], model.ledger.parts(model.ledger.root, box.name)
-        letters = (part for part in asked if len(dict(part.filters)[box.name]) == 1 and box.match is Match.SUBSTRING)
-        shares = {part: sum(dict(part.filters)[box.name] in text for text in texts) / len(texts) for part in letters}
+        asked = model.ledger.parts(model.ledger.root, box.name) if box.match is Match.SUBSTRING else []
+        letters = {part: term for part in asked if len(term := box.term_in(part.filters)) == 1}
+        texts = [box.text(row).lower() for row in rows] if letters else []
+        shares = {part: sum(letter in text for text in texts) / len(texts) for part, letter in letters.items()}
         most = [part for part in shares if shares[part] >= MOST and part.own_ids]
         if not most or any(model.state(part) is not State.READING for part in most):
             return None

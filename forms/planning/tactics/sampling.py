@@ -61,12 +61,12 @@ class Sampler:
         """The latest lists tell how many hits to expect for each known record that shows a word."""
         model, counts = self._model, self._indexes[box.name].frequencies(part)
         hits = sum(map(self._matches, latest))
-        shown = sum(counts.get(dict(child.filters)[box.name], 1) for child in latest)
+        shown = sum(counts.get(box.term_in(child.filters), 1) for child in latest)
         at_first = 1.5 * (1 + self._estimator.unseen(part) / len(part.ids))
         rows = min(PAGES * model.page_rows, 0.4 * (model.caps.cap or model.caps.safe_size or 100))
         aim = max(rows * (shown + 2) / (hits + 2 * at_first), 1)
         words = (term for term in counts if term.isalpha() and (len(term) >= SHORT or is_cjk(term)))
-        asked = [dict(child.filters)[box.name] for child in model.ledger.parts(part, box.name)]
+        asked = [box.term_in(child.filters) for child in model.ledger.parts(part, box.name)]
 
         def lot(word: str) -> tuple[int, int, str]:
             """The characters of one word find the same records, and so they come after whole words."""
@@ -76,7 +76,7 @@ class Sampler:
             return not any(counts.get(one) == counts[word] and (word in one or one in word) for one in asked)
 
         lots = filter(is_fresh, sorted(words, key=lot))
-        return next(filter(None, (model.narrowed(part, {box.name: word}) for word in lots)), None)
+        return next(filter(None, (model.narrowed(part, {box.name: box.value_for(word)}) for word in lots)), None)
 
     def _matches(self, asked: Slice) -> float:
         """A list that was refused as too long holds more than any that was shown."""
