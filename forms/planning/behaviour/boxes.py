@@ -256,6 +256,11 @@ class Box:
 
     def _judge(self, purpose: str, outcome: Outcome, value: str) -> None:
         texts = [" ".join(record.fields.values()).lower() for record in outcome.records]
+        if purpose in (OR_PROBE, NOT_PROBE):  # the words were taken from what earlier lists showed of the records
+            earlier = (self._ledger.rows.get(record.id) for record in outcome.records)
+            texts = [
+                text + (self.text(row.fields).lower() if row else "") for text, row in zip(texts, earlier, strict=True)
+            ]
         if purpose == OR_PROBE:
             joiner = next(joiner for joiner in sorted(JOINERS, key=len, reverse=True) if joiner in value)
             left, _, right = value.partition(joiner)
