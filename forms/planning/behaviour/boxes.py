@@ -23,12 +23,12 @@ from ...model.purposes import (
 from ..facts import Ledger, text_columns
 from .fragments import WILDCARDS, Fragments, repeated
 from .obedience import STEM, Answers, Obedience
+from .probe_words import commonest_letter, rare_words, word_end, word_head, word_of_a_phrase
 
 EXCLUDING = ") NOT ("
 JOINERS = (" OR ", " ", " | ", " OR ")  # the likeliest gets a second pair of words
 SHORT = 4  # a longer value is not refused for its length
 LONGEST_TERM = 30
-LONGEST_ENDING = 5  # that a stemmer takes off a word
 OPERATORS = frozenset({"and", "or", "not"})
 WRONG_GUESSES = 6
 FIRST_ROWS = 60  # from which the searched columns are guessed
@@ -175,7 +175,8 @@ class Box:
             self.excludes &= self._exclusion_balance >= 0 and not self._lists_the_excluded(outcome, value)
         if purpose in BOX_PROBES and not min_length <= len(value) < self.min_length:  # or it is asked again, longer
             self._probes[purpose] += not step.attempt
-            self._judge(purpose, outcome, value)
+            judge = self._judge_operator if purpose in (OR_PROBE, NOT_PROBE) else self._judge_match
+            judge(purpose, outcome, value)
         is_plain = purpose not in (OR_PROBE, NOT_PROBE, TRUNCATION_PROBE, LETTER_PROBE)
         if outcome.records and is_plain and not (self.joiner and self.joiner in value):
             self._note_echoes(outcome, value.lower())
@@ -248,19 +249,16 @@ class Box:
         self.echoes = [name for name, count in counts if count >= counts[0][1] / 4]
         self._always_equal &= any(all(cell == value for cell in column) for column in cells.values())
         self._always_leading &= any(all(cell.startswith(value) for cell in column) for column in cells.values())
-        lacking = sum(value[:STEM] not in " ".join(row.values()).lower() for row in rows)
+        lacking = sum(value[:STEM] not in _text(row) for row in rows)
         self._searches_unshown |= lacking > UNSHOWN * len(rows) + 1
         may_be_inside = self.match is Match.PREFIX and not self._searches_unshown
         if may_be_inside and sum(_is_only_inside(value, self.text(row)) for row in rows) > len(rows) / 5:
             self.match = Match.SUBSTRING  # the probe for that had met no record
 
-    def _judge(self, purpose: str, outcome: Outcome, value: str) -> None:
-        texts = [" ".join(record.fields.values()).lower() for record in outcome.records]
-        if purpose in (OR_PROBE, NOT_PROBE):  # the words were taken from what earlier lists showed of the records
-            earlier = (self._ledger.rows.get(record.id) for record in outcome.records)
-            texts = [
-                text + (self.text(row.fields).lower() if row else "") for text, row in zip(texts, earlier, strict=True)
-            ]
+    def _judge_operator(self, purpose: str, outcome: Outcome, value: str) -> None:
+        """The words were taken from earlier lists, whose snippets of the same records may differ."""
+        shown_before = (self._ledger.rows.get(record.id, record).fields for record in outcome.records)
+        texts = [f"{_text(one.fields)} {_text(old)}" for one, old in zip(outcome.records, shown_before, strict=True)]
         if purpose == OR_PROBE:
             joiner = next(joiner for joiner in sorted(JOINERS, key=len, reverse=True) if joiner in value)
             left, _, right = value.partition(joiner)
@@ -268,10 +266,13 @@ class Box:
             is_either = (False, True) in shown and ((True, False) in shown or (outcome.more and joiner.strip()))
             if is_either and not self.joiner:
                 self.joiner, self._either = joiner, value
-        elif purpose == NOT_PROBE:
+        else:
             left, _, right = self._either.partition(JOINERS[0])
             self.excludes = any(right[:STEM] in text for text in texts) and not any(left in text for text in texts)
-        elif purpose == TRUNCATION_PROBE:
+
+    def _judge_match(self, purpose: str, outcome: Outcome, value: str) -> None:
+        texts = [_text(record.fields) for record in outcome.records]
+        if purpose == TRUNCATION_PROBE:
             if outcome.verdict is Verdict.TOO_MANY or any(_is_inside_word(value[:-1], text, purpose) for text in texts):
                 self.match, self.fragments = Match.PREFIX, Fragments(wildcard=value[-1])
         elif purpose == LETTER_PROBE:
@@ -280,7 +281,7 @@ class Box:
             self.match = Match.EXACT if self._always_equal and not outcome.has_matches else Match.WORD
         elif outcome.verdict is Verdict.TOO_MANY or any(_is_inside_word(value, text, purpose) for text in texts):
             self.match = Match.SUBSTRING if purpose == INNER_PROBE else Match.PREFIX
-        elif purpose == HEAD_PROBE and not (self._always_equal and self._word_of_a_phrase()):
+        elif purpose == HEAD_PROBE and not (self._always_equal and word_of_a_phrase(self._sampled_cells())):
             self.match = Match.EXACT if self._always_equal else Match.WORD
         self._head = value if purpose == HEAD_PROBE else self._head
 
@@ -291,13 +292,12 @@ class Box:
         if not self.hits or not self._ledger.rows or self.joiner:
             return None
         if self.match is Match.UNKNOWN:
-            word = self._word_of_a_phrase() if self._probes[HEAD_PROBE] else None
-            return (word, WORD_PROBE) if word else self._fragment_probe()
+            return self._match_probe()
         if wildcards := self._likely_wildcards()[self._probes[TRUNCATION_PROBE] :]:
             return self._head + wildcards[0], TRUNCATION_PROBE
         if self.match is Match.EXACT or self._always_leading:
             return None
-        return (self._or_probe() if self._probes[OR_PROBE] < len(JOINERS) else None) or self._letter_probe()
+        return self._or_probe() or self._letter_probe()
 
     def _likely_wildcards(self) -> list[str]:
         """An index of words often refuses a lone star, whereas a pattern for whole values would match them all."""
@@ -310,48 +310,34 @@ class Box:
     def _letter_probe(self) -> tuple[str, str] | None:
         if self.match is not Match.SUBSTRING or self.min_length == 1 or self._probes[LETTER_PROBE]:
             return None
-        counts = Counter(letter for cell in self._sampled_cells() for letter in cell if letter.isalpha())
-        letter = max(sorted(counts), key=counts.__getitem__, default=None)
+        letter = commonest_letter(self._sampled_cells())
         return (repeated(letter, self.min_length), LETTER_PROBE) if letter else None
 
     def _sampled_cells(self) -> list[str]:
         return [cell.lower() for row in self._ledger.sample(self._ledger.rows, 100) for cell in self._cells(row)]
 
-    def _word_of_a_phrase(self) -> str | None:
+    def _match_probe(self) -> tuple[str, str] | None:
         cells = self._sampled_cells()
-        words = {word for cell in cells for word in cell.split()[1:] if word.isalpha()} - set(cells)
-        return max(sorted(words), key=len, default=None)
-
-    def _fragment_probe(self) -> tuple[str, str] | None:
-        cells = self._sampled_cells()
-        words = sorted({word for cell in cells for word in terms(cell) if word.isalpha()})
-        leading = [word for word in words if any(cell.startswith(word) for cell in cells)]
-        if self._probes[INNER_PROBE] and (head := self._head_that_is_no_stem(leading or words, words)):
-            return head, HEAD_PROBE
-        word = max(leading or words, key=lambda word: min(len(word), 4 if is_cjk(word) else 9), default="")
-        cut = 1 if is_cjk(word) else max((len(word) - max(self.min_length, 3) + 1) // 2, 1)
-        if len(word) < 2:
-            return None
-        return (word[:-cut], HEAD_PROBE) if self._probes[INNER_PROBE] else (word[cut:], INNER_PROBE)
-
-    def _head_that_is_no_stem(self, choices: list[str], words: list[str]) -> str | None:
-        """A site that matches whole words finds "collections" for "collect", but not for "coll"."""
-        size = max(self.min_length, SHORT)
-        stems = {word[:size] for word in words if len(word) < size + LONGEST_ENDING}
-        return next((word[:size] for word in choices if word[:size] not in stems and not is_cjk(word)), None)
+        if self._probes[HEAD_PROBE] and (word := word_of_a_phrase(cells)):
+            return word, WORD_PROBE
+        if self._probes[INNER_PROBE]:
+            head = word_head(cells, self.min_length, max(self.min_length, SHORT))
+            return (head, HEAD_PROBE) if head else None
+        end = word_end(cells, self.min_length)
+        return (end, INNER_PROBE) if end else None
 
     def _or_probe(self) -> tuple[str, str] | None:
-        """Two rare words that no known record has together. Part of a compound may be no word to the site."""
+        """Two rare words that no known record has together."""
+        if (tried := self._probes[OR_PROBE]) >= len(JOINERS):
+            return None
         texts = [self.text(row).lower() for row in self._ledger.sample(self._ledger.rows, 200)]
-        counts = Counter(word for text in texts for word in terms(text))
-        records = [[word for word in terms(text) if is_cjk(word) or word in text.split()] for text in texts]
-        rare = (
-            max(sorted(word for word in words if counts[word] == 1 and word.isalpha()), key=len, default="")
-            for words in records
-        )
-        chosen = sorted((word for word in rare if len(word) >= max(self.min_length, 2)), key=len)
-        chosen = chosen[-4:-2] if self._probes[OR_PROBE] == len(JOINERS) - 1 else chosen[-2:]
-        return (JOINERS[self._probes[OR_PROBE]].join(chosen), OR_PROBE) if len(chosen) == 2 else None
+        rare = rare_words(texts, self.min_length)
+        chosen = rare[-4:-2] if tried == len(JOINERS) - 1 else rare[-2:]
+        return (JOINERS[tried].join(chosen), OR_PROBE) if len(chosen) == 2 else None
+
+
+def _text(row: dict[str, str]) -> str:
+    return " ".join(row.values()).lower()
 
 
 def _is_only_inside(fragment: str, text: str) -> bool:
