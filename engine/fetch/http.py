@@ -6,12 +6,14 @@ from dataclasses import replace
 from ...forms import state
 from ...forms.html.controls import HtmlForm
 from ...forms.model import Form, Page, Query, Request, Step, Values
+from ...forms.model.purposes import RANGE_PROBE, TEMPLATE_PROBE
 from ...forms.parser import parse
 from ...forms.processor import fill
 from ...forms.viewing import PageView
 from ..base.accounts import RETURNS, charged_to
 from ..base.errors import FetchFailed
 from .client import Client
+from .tidying import Tidying
 
 
 class HttpFetcher:
@@ -26,6 +28,8 @@ class HttpFetcher:
         self._pager_is_stateless = False
         self._last_search: Query | None = None
         self._last_reply: tuple[Query, int] | None = None  # with its length
+        self._tidying = Tidying()
+        self._probed: tuple[Request, Page] | None = None  # the latest probe, as the blank form writes it
         self.serial = False
         self.enter: Callable[[], Awaitable[Page]] | None = None  # takes the steps that lead to the form
 
@@ -54,7 +58,11 @@ class HttpFetcher:
         return await self._later_page(form, step, step.via, is_posted)
 
     async def _first_page(self, form: Form, step: Step) -> Page:
+        request, is_probe = self.request_for(form, step.query), step.purpose in (RANGE_PROBE, TEMPLATE_PROBE)
+        if is_probe and not step.attempt and self._probed and self._probed[0] == request:
+            return self._probed[1]  # they differ only in inputs that the form does not send
         page = await self._search(form, step.query)
+        self._probed = (request, page) if is_probe else self._probed
         before, self._last_reply = self._last_reply, (step.query, len(page.body))
         if step.attempt and before and before[0] == step.query and state.has_tokens(form.html):
             # A fresh form got another answer than the used one did.
@@ -66,7 +74,11 @@ class HttpFetcher:
             await self._reload(form)
         html = await self._with_options(form, query)
         self._last_search, self._form_is_stale = query, self._one_time_tokens
-        page = await self._client.send(self.request_for(state.moved(form, html), query))
+        request = self.request_for(state.moved(form, html), query)
+        if not self._client.cookies():  # or the first address may put the search into a session
+            request = self._tidying.applied(request)
+        page = await self._client.send(request)
+        self._tidying.note(request, page.url)
         self._take_tokens(form, page)
         return page
 

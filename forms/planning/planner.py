@@ -7,7 +7,7 @@ from typing import Protocol
 
 from ...lvs.manager import LvsManager
 from ..model import Basis, Coverage, Form, Outcome, Plan, Step
-from ..model.purposes import CANARY
+from ..model.purposes import CANARY, CHECK
 from .behaviour.caps import State
 from .coverage.claim import unproved
 from .coverage.estimates import Estimator
@@ -83,9 +83,17 @@ class Planner:
 
     def next_step(self) -> Step | None:
         """None when nothing is worth asking, at least until the steps under way are answered."""
-        if step := self.best_of(self.moves()):
-            self.expect(step)
+        step = self.best_of(self.moves())
+        if not step or self._must_wait(step):
+            return None
+        self.expect(step)
         return step
+
+    def _must_wait(self, step: Step) -> bool:
+        """A check's word is chosen for the records that earlier checks have not reached, so it needs their answers."""
+        if step.purpose != CHECK or step.page > 1 or self.model.boxes.keys().isdisjoint(dict(step.query.filters)):
+            return False
+        return any(own.busy and own.purpose == CHECK for own in self.model.ledger.listings.values())
 
     def best_of(self, moves: Iterable[Move]) -> Step | None:
         move = max(moves, key=self._rank, default=None)

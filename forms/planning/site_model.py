@@ -121,6 +121,8 @@ class SiteModel:
                 self._observe_window(dimension, outcome, listing)
             elif dimension in self.boxes:
                 self.boxes[dimension].observe(outcome)
+            elif dimension in self.menus and dimension not in self.ledger.modes:
+                self.templates.observe_option(outcome, self.menus[dimension])
         return listing, new
 
     def _observe_window(self, name: str, outcome: Outcome, listing: Listing) -> None:

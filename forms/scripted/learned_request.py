@@ -20,6 +20,8 @@ from .slots import ABSENT, Slots
 from .tokens import Token, find_tokens
 from .views import Rows, WholePage
 
+PLACES_KEPT = 30
+
 
 @dataclass(frozen=True)
 class RequestTrial:
@@ -29,6 +31,7 @@ class RequestTrial:
     step: Step
     request: Request
     records: Sequence[Record]
+    counters: set[Path]  # where the browser sent another number, which is no input's value
 
 
 @dataclass(frozen=True)
@@ -53,6 +56,8 @@ class LearnedRequest:
         self._saved_paging: PagingSlots | None = None
         self._latest: Slots | None = None  # the browser's latest request for results
         self._place: _ListPosition | None = None
+        self._places_left: dict[Query, _ListPosition] = {}  # for another search
+        self._idle: set[Path] = set()  # counters that a trial has got wrong, and yet passed
         self._longest_unpaged, self._shortest_paged = 0, float("inf")
         self._pager_is_sent = True  # a whole page shows its own pager, unless a script draws it
         self._unplaced: list[Demonstration] = []  # pages with no records, from before the request was known
@@ -64,7 +69,7 @@ class LearnedRequest:
         # A page may list everything as it loads, which leaves the empty query nothing to ask.
         loaded = demonstration.replies if step.query.filters else [*demonstration.background, *demonstration.replies]
         replies = carriers(loaded, fresh) if step.page == 1 or place or not shown.cumulative else []
-        self._place = None
+        self._leave_place(step.query)
         if not replies:
             self._learn_empty(demonstration, shown)
             return None
@@ -79,6 +84,16 @@ class LearnedRequest:
         self._unplaced = []
         return self._learn_asking(demonstration, replies[0], fresh) if step.page == 1 else None
 
+    def _leave_place(self, query: Query) -> None:
+        places = self._places_left | ({self._place.step.query: self._place} if self._place else {})
+        self._places_left = {other: places[other] for other in list(places)[-PLACES_KEPT:] if other != query}
+        self._place = None
+
+    def note_trial(self, trial: RequestTrial, has_passed: bool) -> None:
+        trial.template.is_confirmed = has_passed
+        trial.template.failed_trials += not has_passed
+        self._idle |= trial.counters if has_passed else set()
+
     def request_for(self, step: Step) -> Request | None:
         if not self.showing.is_proven or self._latest is None:
             return None
@@ -87,8 +102,16 @@ class LearnedRequest:
             return slots.request if slots else None
         if step.via and self._is_for_replies(step.via):
             return step.via
-        place = self._place_before(step)
+        place = self._place_before(step) or self._place_left_before(step)
         return self._following(self._batch(place.reply, step)) if place and place.reply else None
+
+    def _place_left_before(self, step: Step) -> _ListPosition | None:
+        """Only where a later page repeats the whole search, which no session then has to hold."""
+        place = self._places_left.get(step.query)
+        if not (place and place.reply and place.step.page + 1 == step.page and self.paging) or self.paging.constants:
+            return None
+        is_all_drawn = self._batch(place.reply, step).rows <= len(place.ids) and place.number == place.step.page == 1
+        return place if is_all_drawn else None
 
     def to_data(self, public: Callable[[Slots], Request]) -> dict[str, Any]:
         """`public` takes the secrets out of a request."""
@@ -262,11 +285,16 @@ class LearnedRequest:
         if foretold is None:
             return None
         request = self.signed(foretold.request, demonstration.cookies)
-        if Slots(request, sent.encoding).parameters == sent.parameters:
+        ours, theirs = Slots(request, sent.encoding).parameters, sent.parameters
+        differences = {slot for slot in ours.keys() | theirs if ours.get(slot, ABSENT) != theirs.get(slot, ABSENT)}
+        if differences <= self._idle - self.asking.carrying_slots():
             template.is_confirmed = True
             return None
         held = {record.id for record in self.showing.read(demonstration.step, reply)[1].records}
-        return RequestTrial(template, demonstration.step, request, [record for record in records if record.id in held])
+        due = [record for record in records if record.id in held]
+        numbers = {slot: text for slot in differences if (text := plain(theirs.get(slot))).isdecimal()}
+        counters = {slot for slot, text in numbers.items() if text not in values.values()}
+        return RequestTrial(template, demonstration.step, request, due, counters)
 
 
 def _unsigned(request: Request) -> Request:

@@ -2,6 +2,8 @@ import asyncio
 from itertools import count
 from pathlib import Path
 
+import pytest
+
 from fixtures.register import Register
 from fixtures.server import Reply, serve
 from formdiver.engine.crawling.verify import verify
@@ -32,3 +34,25 @@ def test_every_request_of_a_resumed_crawl_has_one_purpose(harvest):
     for language, words in ("en", ("Retries: 1", f"took {checks} further")), ("zh", ("重试：1", f"发出了 {checks} 次")):
         crawl.report("report.html", lang=language)
         assert all(one in Path("report.html").read_text(encoding="utf-8") for one in words)
+
+
+@pytest.mark.parametrize("has_session", [False, True])
+def test_a_search_goes_straight_to_the_address_that_the_site_tidies_it_into(harvest, has_session):
+    site = Register(size=45, inputs=("name",))
+
+    def tidying(hit):
+        if hit.path == "/":
+            form = site(hit).replace("<button>", '<input type="hidden" name="skin" value=""><button>')
+            return Reply(form, headers={"Set-Cookie": "visit=1"} if has_session else {})
+        return (
+            Reply("", 302, headers={"Location": hit.target.replace("&skin=", "")})
+            if "skin" in hit.target
+            else site(hit)
+        )
+
+    with serve(tidying) as server:
+        assert harvest(server, concurrency=1).summary["coverage"] == 1
+    searches = [hit for hit in server.hits if hit.path == "/find" and "page" not in hit.values()]
+    redirected = sum("skin" in hit.target for hit in searches)
+    assert len(searches) > 8
+    assert redirected == (len(searches) / 2 if has_session else 2)

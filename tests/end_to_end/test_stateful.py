@@ -26,6 +26,8 @@ def test_postbacks_and_a_dependent_menu(harvest, browser):
         result = harvest(server, browser=browser)
     assert first_column(result) == [row[0] for row in site.rows]
     assert result.summary["requests"] < 50
+    if browser == "never":
+        assert sum(hit.values().get("__EVENTTARGET") == "county" for hit in server.hits) == len(site.parishes)
 
 
 def test_one_time_tokens_and_a_session_that_expires(harvest):

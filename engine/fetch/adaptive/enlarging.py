@@ -21,9 +21,10 @@ class Enlarger:
         self._sizes, self._tries = list(PAGE_SIZES), 0
 
     def enlarged(self, request: Request) -> Request:
-        """The large page that holds the first row of this one."""
-        size = self._learned.size_of(request)
-        return self._learned.resized(request, self._size) if size and size < self._size else request
+        """The large page that holds the first row of this one, unless it ends sooner."""
+        size, before = self._learned.size_of(request), self._learned.rows_before(request)
+        is_better = size and size < self._size and size <= self._size - before % self._size
+        return self._learned.resized(request, self._size) if is_better else request
 
     def placed(self, page: Page, asked: Request) -> Page:
         """A large page may begin with rows that were read on small ones."""

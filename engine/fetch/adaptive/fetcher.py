@@ -164,6 +164,8 @@ class AdaptiveFetcher:
     async def _without_browser(
         self, learner: RequestLearner, form: Form, step: Step, is_last_try: bool = False
     ) -> Page | None:
+        if learner.is_plain and not learner.has_met_records:
+            return None  # nothing shows yet where they come from
         if learner.is_plain and (step.number == 1 or step.via):
             page = learner.styled(await self._http.fetch(form, step))
             return None if learner.doubts(page, step) else self._served("http", page)

@@ -46,11 +46,15 @@ class RequestLearner:
         self._longest_unpaged: int | None = 0  # None once a pager has been seen in a page as it was sent
         self._form_pages: dict[str, list[Page]] = {}  # an opened page and its frames, as they were sent
         self._concealed: set[Concealed] = set()
-        self._has_warned = self._has_told_of_previews = False
+        self._has_warned = self._has_told_of_previews = self._has_read_rows = False
 
     @property
     def may_be_plain(self) -> bool:
         return self._teaches and not self._is_scripted
+
+    @property
+    def has_met_records(self) -> bool:
+        return self._view.knows_columns or self._has_read_rows
 
     def styled(self, page: Page) -> Page:
         """A page as it was sent, with what the browser has learned of the site's style sheet."""
@@ -99,6 +103,8 @@ class RequestLearner:
             await self._judge(form, step, visit, plainness)
         if not self.is_plain:
             self._browser.note_link(visit)
+        elif not self.has_met_records:  # a reply that is data teaches no columns
+            self._has_read_rows = bool(self._view.read(step, page).records)
         if not self.is_plain and not step.tab:
             self.api.study(form, step, page, _replies(visit.exchanges), _replies(background))
         return page
@@ -108,10 +114,6 @@ class RequestLearner:
         if step.tab and step.via is None:
             outcome = self._view.read(step, page)
             return bool(outcome.unexplained) and not outcome.records
-        if not self._view.knows_columns and not self._view.read(step, page).records:
-            return (
-                True  # the rows that made the site look plain were no records, so nothing shows where those come from
-            )
         if self._longest_unpaged is None or step.page > 1:
             return False
         outcome = self._view.read(step, page)

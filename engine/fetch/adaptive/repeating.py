@@ -125,7 +125,7 @@ class ApiFetcher:
         learned = self._learned = self._learned or LearnedRequest(self._view.read_as_shown, menus)
         while self._demonstrations:
             if (trial := learned.learn(self._demonstrations.popleft())) and not trial.template.is_confirmed:
-                trial.template.is_confirmed = await self._passes(learned, trial)
+                learned.note_trial(trial, await self._passes(learned, trial))
         return learned
 
     async def _passes(self, learned: LearnedRequest, trial: RequestTrial) -> bool:
@@ -133,11 +133,9 @@ class ApiFetcher:
             return False
         try:
             with charged_to(LESSONS):
-                has_passed = learned.showing.gives(trial.step, [await self._answer_to(trial.request)], trial.records)
+                return learned.showing.gives(trial.step, [await self._answer_to(trial.request)], trial.records)
         except FetchFailed:
-            has_passed = False
-        trial.template.failed_trials += not has_passed
-        return has_passed
+            return False
 
     async def _presented(self, learned: LearnedRequest, step: Step, reply: Page) -> Page:
         try:

@@ -50,6 +50,8 @@ class BrowserFetcher:
     async def visit(self, form: Form, step: Step) -> ShownResults:
         session = self.session
         is_doubted = step.attempt and not self.behaviour.searches_in_page  # such a search would only say the same again
+        if step.attempt == 1 and session and session.was_answered_empty(step.query):
+            is_doubted = False  # the page is given one more chance before it is loaded afresh
         if session and step.page == 1 and (is_doubted or session.searches >= SEARCHES_PER_CONTEXT):
             await self.rest()
         return await self._do(lambda session: self._reach(session, form, step))
@@ -142,6 +144,8 @@ class BrowserFetcher:
         visit = session.visit if self.is_before(step) else None
         if not visit and via and self.can_jump(form, step):
             return await session.jump(via.url, step)
+        if not visit and step.tab and session.is_at_head_of(step.query):
+            visit = await session.open_tab(replace(step, page=step.pages_before + 1))
         if not visit:
             self._client.gate.budget.tally[BROWSER_SEARCHES] += 1
             visit = await session.search(form, url, step.query)

@@ -204,6 +204,17 @@ class Session:
         ahead.hints["cumulative"] = any(row in ahead.snapshot.text for row in current.snapshot.rows[-1:])
         return await self._stay_at(ahead)
 
+    def is_at_head_of(self, query: Query) -> bool:
+        shown = self.visit.snapshot if self.visit and not self._ahead else None
+        return bool(shown and (shown.query, shown.step.page) == (query, 1))
+
+    def was_answered_empty(self, query: Query) -> bool:
+        """Whether the page shows no rows for the query, after requests for data that all went well."""
+        visit = self.visit if self.is_at_head_of(query) else None
+        if not visit or visit.document or visit.snapshot.rows or self._behaviour.searches_as_typed:
+            return False
+        return bool(visit.exchanges) and all(other.reply and other.reply.status == 200 for other in visit.exchanges)
+
     async def open_tab(self, step: Step) -> ShownResults:
         """From the first page of the step's query."""
         visit, self.visit, self._ahead = self.visit, None, None

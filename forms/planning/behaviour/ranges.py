@@ -82,7 +82,7 @@ class RangeInput:
     def is_descending(self) -> bool:
         """Whether the first lists all fall along the axis."""
         listings = (own for own in islice(self._ledger.listings.values(), LISTS_COMPARED) if len(own.ids) > 5)
-        lists = [self.positions(list(islice(listing.ids, 50))) for listing in listings]
+        lists = [self.positions(list(listing.ids)[:: len(listing.ids) // 50 + 1]) for listing in listings]
         steps = [right - left for positions in lists for left, right in pairwise(positions) if left != right]
         return bool(steps) and sum(step < 0 for step in steps) >= MOST * len(steps)
 

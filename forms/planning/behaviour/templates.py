@@ -4,7 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from enum import StrEnum
 
-from ...model import Outcome, Values, Verdict
+from ...model import Input, Outcome, Values, Verdict
 from ...model.purposes import NONSENSE
 from ..facts import Ledger, Listing, Slice
 from .caps import Caps
@@ -13,6 +13,7 @@ Template = tuple[str, ...]
 
 INFORMATIVE = 0.25  # distinct signatures per submission
 REFUSALS = 3  # this many, and nothing else, show that the template cannot stand alone
+ROWS_OF_AN_OPTION = 5  # that all show it, before that is no accident
 SAMPLE = 12  # the most submissions that a verdict takes
 
 
@@ -88,6 +89,20 @@ class Templates:
             self.filtering.update(template)  # though the words that are tried next may be in every record
         for dimension in set(template) - self.filtering:
             self._compare(listing, dimension)
+
+    def observe_option(self, outcome: Outcome, menu: Input) -> None:
+        """A menu filters if every row shows the chosen option, in a column that otherwise shows others of its own."""
+        filters, records = outcome.step.query.filters, outcome.records
+        if menu.name in self.filtering | self.rearranging or len(records) < ROWS_OF_AN_OPTION:
+            return
+        options = {text.casefold(): one.value for one in menu.options for text in (one.value, one.label) if one.value}
+        chosen, wider = dict(filters)[menu.name], self._ledger.slices.get(self._ledger.without(filters, menu.name))
+        usual = self._ledger.sample(wider.ids, 200) if wider else []
+        for column in records[0].fields:
+            if all(options.get(record.fields.get(column, "").casefold()) == chosen for record in records) and any(
+                options.get(row.get(column, "").casefold()) not in (None, chosen) for row in usual
+            ):
+                self.filtering.add(menu.name)
 
     def note_spelling(self, dimension: str, *, is_settled: bool) -> None:
         """Spellings that were ignored or refused say nothing of the one that works, and a window may well be empty."""

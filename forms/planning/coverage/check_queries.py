@@ -16,6 +16,7 @@ from ..site_model import SiteModel
 from ..splitting.arrangements import Arrangements
 from ..splitting.tree import Split
 from .clearance import SHORT_LIST, Clearance
+from .omissions import WORDS
 from .short_lists import lists_under_cap
 
 WHOLE_SPLIT = 60  # requests: a split that takes no more is asked in full
@@ -24,6 +25,7 @@ BOXES = 2
 FAR_TERMS = 3
 TERM_REQUESTS, TERM_REQUESTS_IF_ROUND = 16, 28  # for each box
 ROWS_SAMPLED = 600
+REACH_FOR_AN_ESTIMATE = 0.9  # of the known records. A proof wants them all
 
 
 class CheckQueries:
@@ -33,13 +35,14 @@ class CheckQueries:
         self._model, self._arrangements, self._indexes = model, arrangements, indexes
         self._clearance, self._whole = clearance, clearance.whole
 
-    def __iter__(self) -> Iterator[Step]:
-        clearance = self._clearance
+    def wanted(self, *, for_proof: bool) -> Iterator[Step]:
+        clearance, reach = self._clearance, 1 if for_proof else REACH_FOR_AN_ESTIMATE
         if self._model.state(self._whole) is not State.WHOLE:
             yield from self._cross_checks()
         elif not clearance.is_split_whole:
             yield from chain(self._other_order(), self._far_terms(), self._outer_windows(), self._surpluses())
-            yield from chain(*map(self._split, clearance.splits), *map(self._covering_terms, self._boxes()))
+            yield from chain.from_iterable(map(self._split, clearance.splits))
+            yield from chain.from_iterable(self._covering_terms(box, reach) for box in self._boxes())
             yield from () if clearance.reaches_far_end else self._last_resorts()
 
     def near_cap(self) -> Iterator[Step]:
@@ -179,18 +182,19 @@ class CheckQueries:
         by_row = [ranked(row)[: 2 * FAR_TERMS] for row in rows]
         yield from (terms[rank] for rank in range(2 * FAR_TERMS) for terms in by_row if rank < len(terms))
 
-    def _covering_terms(self, box: Box) -> Iterator[Step]:
-        """Until every known record has been reached. A number that somebody might choose as a limit buys more."""
+    def _covering_terms(self, box: Box, reach: float = 1) -> Iterator[Step]:
+        """Until this share of the known records is reached. A number that might be chosen as a limit buys more."""
         model, whole = self._model, self._whole
         spent = sum(max(own.pages, 1) for part in self._asked(box.name) for own in part.listings.values())
         budget = TERM_REQUESTS_IF_ROUND if is_round(len(whole.ids)) else TERM_REQUESTS
-        if spent >= budget or len(self._clearance.reached) == len(whole.ids):
+        if spent >= budget or len(self._clearance.reached) >= reach * len(whole.ids):
             return
         if box.match is Match.UNKNOWN and (probe := box.probe()):
             context = model.ledger.slices.get(box.context, model.ledger.root)
             if filters := model.narrowed(context, {box.name: probe[0]}):
                 yield Step(model.views.query(filters), purpose=probe[1])
-        yield from self._terms(box, chain(model.priors.seeds[:1], self._unreached_terms(box)), inf)
+        seeds = model.priors.seeds[: WORDS if reach == 1 and whole is model.base else 1]  # a proof asks them anyway
+        yield from self._terms(box, chain(seeds, self._unreached_terms(box)), inf)
 
     def _unreached_terms(self, box: Box) -> Iterator[str]:
         """By the records that each would reach for a request."""

@@ -178,8 +178,8 @@ def _caps(evidence: Evidence, ground: str | None) -> Iterator[Obligation]:
     model = evidence.model
     for part in _suspects(evidence):
         clearance, found = Clearance(model, evidence.tree, evidence.tallies, part), len(part.ids)
-        step = next(iter(CheckQueries(model, evidence.arrangements, evidence.indexes, clearance)), None)
-        if step:
+        checks = CheckQueries(model, evidence.arrangements, evidence.indexes, clearance)
+        if step := next(checks.wanted(for_proof=bool(ground)), None):
             is_bounded = clearance.reaches_far_end and not RoundTotal(model, part).is_doubted
             room = Missing() if not ground else few(found) if is_bounded else _UNKNOWN
             yield Obligation(part, "narrower queries have not yet borne out the count", room, step)

@@ -7,6 +7,7 @@ from math import inf
 
 from ...model import Values
 from ...model.purposes import CHECK
+from ...words.tokens import normalize
 from ..behaviour.comparing import is_same
 from ..facts import Listing, Slice
 from ..site_model import SiteModel
@@ -75,8 +76,8 @@ class Tallies:
             rows = {key: kept[key].fields for key in whole.ids} if whole.ids.keys() <= kept.keys() else {}
             ways = self._ways(whole, dimension, filters) if rows else []
             if dimension in model.boxes:  # one quick pass spares the others most of the rows
-                term = dict(filters)[dimension].lower()
-                rows = {key: row for key, row in rows.items() if term in "\n".join(row.values()).lower()}
+                term = normalize(dict(filters)[dimension])
+                rows = {key: row for key, row in rows.items() if term in normalize("\n".join(row.values()))}
             self._expected[filters] = stamp, [frozenset(key for key in rows if way(rows[key])) for way in ways]
         return self._expected[filters][1]
 
@@ -87,7 +88,9 @@ class Tallies:
         if dimension in self._model.facets.names:
             column = self._model.facets.columns.get(dimension)
             return [lambda row: row.get(column, "").casefold() == value.casefold()] if column else []
-        return self._holding(dimension, value) if dimension in self._model.boxes else self._of(whole, dimension, value)
+        if dimension in self._model.boxes:
+            return [way for fold in (str.lower, normalize) for way in self._holding(dimension, fold(value), fold)]
+        return self._of(whole, dimension, value)
 
     def _of(self, whole: Slice, menu: str, value: str) -> list[Matching]:
         options = self._model.options(whole, self._model.menus[menu])
@@ -95,15 +98,15 @@ class Tallies:
         texts = {text.casefold() for one in options if one.value == value for text in (one.label, one.value)}
         return [lambda row: row.get(shown[0], "").casefold() in texts] if shown else []
 
-    def _holding(self, name: str, term: str) -> list[Matching]:
-        box, term = self._model.boxes[name], term.lower()
+    def _holding(self, name: str, term: str, fold: Callable[[str], str]) -> list[Matching]:
+        box = self._model.boxes[name]
         word = re.compile(rf"(?<![^\W_]){re.escape(term)}(?![^\W_])")
 
         def searched(row: Fields) -> str:
-            return box.text(row).lower()
+            return fold(box.text(row))
 
         def anywhere(row: Fields) -> str:
-            return "\n".join(text for column, text in row.items() if not column.endswith("_url")).lower()
+            return fold("\n".join(text for column, text in row.items() if not column.endswith("_url")))
 
         return [
             lambda row: any(line.startswith(term) for line in searched(row).split("\n")),

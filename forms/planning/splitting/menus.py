@@ -10,6 +10,7 @@ from ..site_model import SiteModel
 
 PRESUME_FROM = 20  # options: fewer are simply asked
 SPOT_CHECK_EVERY = 12
+OPTIONS_BEYOND, FEW_SPOT_CHECKS = 6, 2
 
 
 def showing_column(options: Sequence[Option], rows: Sequence[dict[str, str]]) -> tuple[str, float] | None:
@@ -35,12 +36,13 @@ class MenuSplit:
         self.parts = list(self._asked.values())
         self.presumed: set[str] = set()  # records whose options the slice's own list has already covered
         self._skipped: list[str] = []
+        self._stride = SPOT_CHECK_EVERY
         if len(self._options) > PRESUME_FROM and whole.ids:
             self._presume()
 
     def pending(self) -> Iterator[Values]:
         skipped = set(self._skipped)
-        last = self._skipped if self._model.caps.total(self._whole) else self._skipped[::SPOT_CHECK_EVERY]
+        last = self._skipped if self._model.caps.total(self._whole) else self._skipped[:: self._stride]
         for value in (*(value for value in self._options if value not in skipped), *last):
             if value not in self._asked:
                 yield with_values(self._whole.filters, {self.dimension: value})
@@ -61,5 +63,12 @@ class MenuSplit:
         if any(not self._asked[value].ids.keys() <= listing.ids.keys() for value in passed if value in self._asked):
             return
         whole_runs = set(runs[:-1]) - {runs[-1]}
-        self._skipped = [value for value in passed if self._options[value].label.casefold() in whole_runs]
+        self._skipped = [value for value in passed if self._label(value) in whole_runs]
         self.presumed = {record for record, label in zip(listing.ids, labels, strict=True) if label in whole_runs}
+        # Nor would it have left out every record of the options that follow, and of none before them.
+        beyond = (part for value, part in self._asked.items() if self._label(value) > runs[-1])
+        if sum(bool(part.ids) for part in beyond) >= OPTIONS_BEYOND:
+            self._stride = max(len(self._skipped) // FEW_SPOT_CHECKS + 1, SPOT_CHECK_EVERY)
+
+    def _label(self, value: str) -> str:
+        return self._options[value].label.casefold() if value in self._options else ""

@@ -195,6 +195,7 @@ class Sweep:
                 return inside[int(share * len(inside))]
         ahead = sorted(position for position in sample if position >= start)
         is_rising = all(left <= right for left, right in pairwise(sample))  # its first records, and none skipped
+        is_rising &= not (sample and sample[0] >= high > start)  # one value, the window's last: a falling list's head
         if not ahead:  # where it rises, the windows since have shown the density
             return inf if is_rising and sample else self._blindly(start, low, high, share)
         if is_rising and len(sample) < self._target:

@@ -106,6 +106,7 @@ class Tree:
                 if child.is_busy:
                     status.take(child.move)
             self._take_pending(split, status)
+            status.move = self._under_same_parent(split.parts, below) or status.move
             if not (
                 status.is_busy or split.has_holes or any(child.loose for child in below) or self._is_outgrown(part)
             ):
@@ -121,6 +122,16 @@ class Tree:
         status.is_proved = self._model.caps.unmet(part) == 0
         status.is_loose = not status.is_proved
         status.loose = [] if status.is_proved else [*left_over, part]
+
+    def _under_same_parent(self, parts: list[Slice], below: list[SliceStatus]) -> Move | None:
+        """Going back to the options of a dependent menu costs a request, so those of one parent are asked in a row."""
+        latest = self._model.ledger.latest
+        begun = (
+            status.move
+            for part, status in zip(parts, below, strict=True)
+            if part.menus and latest and set(part.filters) < set(latest.filters)
+        )
+        return next(begun, None)
 
     def _is_outgrown(self, part: Slice) -> bool:
         """Narrower queries have found more than its true total, so it hides some states, and its parts did too."""

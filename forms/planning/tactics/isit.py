@@ -15,7 +15,8 @@ from ..facts import URGENT, Move, Slice, Tactic
 from ..site_model import SiteModel
 from .keywords import Keywords
 
-PROBES_EACH = 2  # of each input alone
+PROBES_EACH = 2  # of each input alone, unless the first settles what it does
+LISTS_WANTED = 3
 PROBE_GAIN = URGENT / 10
 MOST_SETS = 20
 WORDS_IN_A_SET = 60
@@ -58,9 +59,16 @@ class Isit(Tactic):
         model, root = self._model, self._model.ledger.root
         for name in (*model.menus, *model.boxes):
             asked = [part for part in model.ledger.parts(root, name) if part.purpose in (SPLIT, TEMPLATE_PROBE, SEED)]
-            if len(asked) < PROBES_EACH and name not in model.ledger.modes:
+            if len(asked) < PROBES_EACH and name not in model.ledger.modes and not self._is_settled(name):
                 values = (entry.value for entry in self._choices(name, PROBES_EACH + 2))
                 yield from model.propose_first(root, name, values, TEMPLATE_PROBE, PROBE_GAIN)
+
+    def _is_settled(self, name: str) -> bool:
+        """Whether it has both listed records and left some out, and there are lists enough to learn columns from."""
+        model, ledger = self._model, self._model.ledger
+        has_listed = any(part.own_ids for part in ledger.parts(ledger.root, name))
+        lists = islice((own for own in ledger.listings.values() if own.pages), LISTS_WANTED)
+        return name in model.templates.filtering and has_listed and len(list(lists)) == LISTS_WANTED
 
     def _rearrangement_probes(self) -> Iterator[Move]:
         """Under a cap, a sort passes for a filter. On a slice that is listed whole it cannot."""

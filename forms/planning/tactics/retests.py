@@ -12,6 +12,7 @@ from ...model.purposes import (
     OTHER_ENCODING,
     RANGE_PROBE,
     REREADINGS,
+    TEMPLATE_PROBE,
     WILDCARD,
 )
 from ...state import has_tokens
@@ -57,9 +58,15 @@ class Retests(Tactic):
             self._rowless[step.query] = self._doubted[step.query] = listing
         if step.purpose not in _MEANT_TO_FAIL:
             self._streak[step.query] = listing
-            is_hopeful = step.purpose not in (CHECK, OMISSION)
-            if step.page == 1 and step.query.filters and is_hopeful and len(self._audited) < AUDITS:
+            if step.page == 1 and len(self._audited) < AUDITS and self._is_worth_auditing(step):
                 self._audited.add(step.query)
+
+    def _is_worth_auditing(self, step: Step) -> bool:
+        """Audits are kept for answers that could hide records. Of the probes, only a lone option's can."""
+        names = [name for name, _ in step.query.filters]
+        if step.purpose == TEMPLATE_PROBE and self._model.ledger.known:
+            return len(names) == 1 and names[0] in self._model.menus
+        return bool(names) and step.purpose not in (CHECK, OMISSION)
 
     def _note_answer(self, outcome: Outcome) -> None:
         step = outcome.step

@@ -2,6 +2,8 @@ import pytest
 
 from fixtures.script_sites import framed, matching, names, services, site, table_html
 from formdiver.engine.fetch.adaptive import repeating as adaptive_api
+from formdiver.forms.model import Query, Step
+from formdiver.forms.model.purposes import RANGE_PROBE
 
 DEMONSTRATIONS = ["ar", "ll"]
 FRESH = ["rn", "ai", "heron", "nothing"]
@@ -39,6 +41,64 @@ def test_a_learned_request_gives_what_the_page_shows(visit, path, service):
         visitor.assert_exact(q=word)
     assert visitor.routes["browser"] == in_browser
     assert visitor.records(q="ll") == known
+
+
+def test_a_list_that_the_browser_has_left_is_read_on_over_http(visit):
+    visitor = taught(visit, "script-pager.html")
+    visitor.read(Step(Query((("q", "e"),)), attempt=2))
+    visitor.read(Step(Query((("q", "a"),)), attempt=2))
+    in_browser = visitor.routes["browser"]
+    second = [record.fields["Name"] for record in visitor.page_of(2, q="e").records]
+    assert visitor.routes["browser"] == in_browser
+    assert {boat["name"] for boat in matching(q="e")[10:20]} <= set(second)
+
+
+def test_a_search_is_sent_once_while_no_records_are_known(visit):
+    visitor = visit("", services.plain, mode="auto")
+    for word in ("nothing", "naught", "ar"):
+        visitor.page_of(q=word)
+    assert [hit.values()["q"] for hit in visitor.hits("/list")] == ["nothing", "naught", "ar"]
+
+
+def test_probes_of_a_box_that_is_never_sent_share_one_request(visit):
+    boxes = '<input name="q" aria-label="Name"><input id="day" aria-label="Date">'
+    form = framed(f'<form action="/results">{boxes}<button>Search</button></form>')
+    visitor = visit("", lambda hit: form if hit.path == "/" else site(hit), mode="auto")
+    visitor.page_of(q="ll")
+    (unsent,) = (item.name for item in visitor.form.inputs if item.name != "q")
+    steps = (Step(Query(((unsent, day),)), purpose=RANGE_PROBE) for day in ("2020-01-13", "13/01/2020", "13.1.2020"))
+    sent = [len(visitor.hits("/results")) for step in steps if visitor.read(step).records]
+    assert sent == sent[:1] * 3
+
+
+def test_a_tab_is_opened_without_searching_again(visit):
+    lists = {"Afloat": matching(q="ar")[:8], "Laid up": matching(q="ar")[8:14]}
+    tabs = "".join(
+        f'<button role="tab" aria-controls="t{at}" aria-selected="{str(not at).lower()}">{name}</button>'
+        for at, name in enumerate(lists)
+    )
+    panels = (
+        f'<div role="tabpanel" id="t{at}" {"hidden" * at}>{table_html(boats)}</div>'
+        for at, boats in enumerate(lists.values())
+    )
+    form = '<form action="/find"><input name="q" aria-label="Name"><button>Search</button></form>'
+    results = f'<div role="tablist">{tabs}</div>{"".join(panels)}'
+    visitor = visit("", lambda hit: framed(form + results * (hit.path == "/find")))
+    first = visitor.page_of(q="ar")
+    second = visitor.read(Step(first.step.query, 2, tab=first.tabs[0].name, pages_before=1))
+    assert [record.fields["Name"] for record in second.records] == [boat["name"] for boat in lists["Laid up"]]
+    assert len(visitor.hits("/find")) == 1
+
+
+def test_an_empty_answer_is_asked_for_again_before_the_page_is_loaded_afresh(visit):
+    visitor = visit("", services.graphql)
+    visitor.page_of(q="ar")
+    sent = []
+    for attempt in range(3):
+        visitor.read(Step(Query((("q", "nothing"),)), attempt=attempt))
+        sent.append((sum(b"nothing" in hit.body for hit in visitor.server.hits), len(visitor.hits("/"))))
+    assert [searches for searches, _ in sent] == [1, 2, 3]
+    assert sent[0][1] == sent[1][1] < sent[2][1]
 
 
 def test_a_list_that_came_with_the_page_is_paged_over_http(visit):
