@@ -24,6 +24,8 @@ _TIME = re.compile(
     r"(?: ?(?P<zone>[Zz]|(?:UTC|GMT)?(?P<sign>[-+])(?P<hours>[01]?\d)(?::?(?P<minutes>[0-5]\d))?"
     r"|UTC|[A-Z]{1,3}T|MES?Z))?$"
 )
+_YEAR_AFTER_CLOCK = re.compile(r"( \d\d:\d\d:\d\d(?: [A-Z]{3,4})?)( \d{4})\b")  # as C's ctime writes it
+_ZONE_REMARK = re.compile(r"(?<=[-+]\d{4}) (?:\([A-Za-z ]+\)|[A-Z]{3,4})$")
 _IN_FIGURES = re.compile(r"(\d{1,4}) ?([-/.]) ?(\d\d?) ?\2 ?(\d{1,4})\.?")
 _IN_CHINESE = re.compile(r"(?:公元|西元)?(\d{2,4}) ?(年) ?(\d\d?) ?月 ?(\d\d?) ?[日号號]?")
 _COMPACT = (re.compile(r"(\d{3}|(?:19|20)\d\d)()(0\d|1[0-2])(\d\d)"), re.compile(r"(\d\d)()(\d\d)((?:19|20)\d\d)"))
@@ -40,6 +42,7 @@ def moments_in(text: str, header: ColumnName) -> tuple[Readings, bool]:
         text = in_common_years(_in_figures(_CHINESE_WEEKDAY.sub(" ", text).strip()))
     elif text[:1].isupper():
         text = in_common_years(text)
+    text = _ZONE_REMARK.sub("", _YEAR_AFTER_CLOCK.sub(r"\2\1", text)) if ":" in text else text
     clock = _TIME.search(text) if len(text) > 10 else None
     readings: Readings = {}
     day = text[: clock.start()].strip() if clock else text

@@ -29,7 +29,9 @@ def build(home):
         head = f'<meta charset="utf-8"><title>{article["title"]}</title>{author}'
         path.write_text(f"<html><head>{head}</head><body><p>{html.escape(article['text'])}</p></body></html>", "utf-8")
         os.utime(path, (_saved(article).timestamp(),) * 2)
-    (installing.emptied(home / "config") / "recoll.conf").write_text(f"topdirs = {home}/articles\nnoaspell = 1\n")
+    # Otherwise each folder is a hit too, dated by the build.
+    settings = f"topdirs = {home}/articles\nnoaspell = 1\nindexallfilenames = 0\n"
+    (installing.emptied(home / "config") / "recoll.conf").write_text(settings)
     installing.run("recollindex", "-c", home / "config")
 
 

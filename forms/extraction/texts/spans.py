@@ -8,17 +8,23 @@ from ...words.fields import MONTH, PERIOD, WEEKDAY
 from .kinds import PRICE, share
 
 USUAL = 0.85  # of a column's values, which are of its kind
-_CLOCK = r"\d{1,2}:\d\d(?::\d\d(?:\.\d+)?)?(?: ?[ap]\.?m\b\.?)?(?:Z| ?[+-]\d\d:?\d\d| (?-i:UTC|[A-Z]{1,3}T)\b)?"
+_ZONE_NAME = r"(?-i:UTC|[A-Z]{1,3}T)\b"
+_OFFSET = r"(?: ?[+-]\d\d:?\d\d|(?<=:\d\d:\d\d)[+-]\d\d(?!:)| (?:GMT|UTC)[+-]\d\d?(?::?\d\d)?)"
+_ZONE = rf"Z|{_OFFSET}(?: {_ZONE_NAME}| \((?:{_ZONE_NAME}|[a-z ]+ Time)\))?| {_ZONE_NAME}| Uhr"
+_CLOCK = rf"\d{{1,2}}:\d\d(?::\d\d(?:\.\d+|,\d{{3}})?)?(?: ?[ap]\.?m\b\.?)?(?:{_ZONE})?"
 _NTH, _MONTH = r"\d{1,2}(?:st|nd|rd|th|er|\.)?", rf"(?:{MONTH})\b\.?"
 _DAY = (
     r"\d{4}(?:-\d\d?-|/\d\d?/|\.\d\d?\.)\d\d?|\d\d?(?:-\d\d?-|/\d\d?/)(?:\d{4}|\d\d)|\d\d?\.\d\d?\.\d{4}"
     r"|\d{4} ?年 ?\d\d? ?月(?: ?\d\d? ?日)?"
+    rf"|{_MONTH} {_NTH} {_CLOCK} \d{{4}}(?:{_OFFSET})?|\d{{4}}[ -]{_MONTH}[ -]\d\d?|\d\d/{_MONTH}/\d{{4}}"
     rf"|{_NTH}(?: de| of)?[ -]{_MONTH}(?:,?(?: de)?[ -]\d{{4}}|-\d\d)?|{_MONTH} (?:{_NTH},? \d{{4}}|\d{{4}}|{_NTH})"
 )
 _PERIODS = rf"(?:\d{{1,3}}|an?) ?(?:{PERIOD})(?:,? \d+ ?(?:{PERIOD}))?"
 _AGO = rf"(?:about |over |almost )?{_PERIODS}(?: ago|前)"
 _NAMED_DAY = rf" ?[(（](?:{WEEKDAY}|[^\x00-\x7f])[)）]| ?(?:{WEEKDAY})"
-_HOUR = rf"(?:T|,? | at | - |(?<=[日)）]))(?:[上下]午 ?)?(?:{_CLOCK}|\d\d?[时時点點]\d\d?分)"
+_HOUR = (
+    rf"(?:[T:]|,? | at | - |(?<=[日)）]))(?:[上下]午 ?)?(?:{_CLOCK}|\d\d?[时時点點]\d\d?分(?:\d\d?秒)?|noon|midnight)"
+)
 _DATED = rf"(?:(?:{WEEKDAY}),? )?(?:{_CLOCK},? )?(?:{_DAY})(?:{_NAMED_DAY})?(?:{_HOUR})?"
 _NUMBER = r"[-+]?\d+(?:[.,]\d+)*"
 DOCUMENT_NUMBER = r"[^\W\d]{0,8}[（(〔\[]\d{4}[）)〕\]]\w{0,12}\d[号號]"  # as Chinese courts and offices write theirs
