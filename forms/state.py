@@ -13,6 +13,7 @@ from .processor import postback, settings_for, submit
 
 _TOKEN = re.compile(r"(?=.*[A-Za-z])(?=.*\d)\S{12,}|\d{10,}")
 _POSITION = re.compile(r"(?:[A-Za-z]+(?:\$|%24))?\d{1,7}")  # "7", or a postback's "Page$7"
+_BY_CHANCE = 3  # characters: so short a value may stand in any address, as "2" does in "?page=2"
 
 
 def counterpart(form: HtmlForm, candidates: Sequence[HtmlForm]) -> HtmlForm | None:
@@ -81,8 +82,17 @@ def reload_request(form: Form, query: Query, parents: Sequence[Input], encoding:
 
 def carries(request: Request, query: Query, encoding: str) -> bool:
     """Whether the request itself says what was searched for, or leaves that to the server's session."""
-    sent = unquote_plus(request.url, encoding=encoding).casefold()
-    return all(value.casefold() in sent for _, value in query.filters)
+    address = urlsplit(request.url)
+    path, sent = (unquote_plus(part, encoding=encoding).casefold() for part in (address.path, address.query))
+
+    def is_said(name: str, value: str) -> bool:
+        if not value.isascii() or len(value) > _BY_CHANCE:
+            return value in path or value in sent
+        pieces = re.findall(r"[^\W_]+", path)
+        is_position = value.isdecimal() and not sent and sum(map(str.isdecimal, pieces)) < 2
+        return not value or f"&{name}={value}&" in f"&{sent}&" or (value in pieces and not is_position)
+
+    return all(is_said(name.casefold(), value.casefold()) for name, value in query.filters)
 
 
 def with_query_restored(pager: Request, search: Request) -> Request | None:

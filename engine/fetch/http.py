@@ -26,6 +26,7 @@ class HttpFetcher:
         self._form_is_stale = False
         self._one_time_tokens = False
         self._pager_is_stateless = False
+        self._pager_drops_query = False  # then even the empty query's would turn the pages of the latest search
         self._last_search: Query | None = None
         self._last_reply: tuple[Query, int] | None = None  # with its length
         self._tidying = Tidying()
@@ -114,11 +115,12 @@ class HttpFetcher:
         return html
 
     async def _later_page(self, form: Form, step: Step, via: Request, is_posted: bool) -> Page:
-        if not is_posted and step.query.filters:
-            self._pager_is_stateless = state.carries(via, step.query, form.html.encoding)
+        if not is_posted and (step.query.filters or self._pager_drops_query):
+            self._pager_is_stateless = bool(step.query.filters) and state.carries(via, step.query, form.html.encoding)
             if not self._pager_is_stateless:
                 restored = state.with_query_restored(via, self.request_for(form, step.query))
                 via, self._pager_is_stateless = restored or via, restored is not None
+                self._pager_drops_query |= restored is not None
             if not self._pager_is_stateless and not self.serial:
                 self.serial, self._last_search = True, None
         was_renewed = self._form_is_stale and self._last_search is None
