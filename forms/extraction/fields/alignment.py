@@ -43,7 +43,8 @@ def learn_template(texts: Sequence[str]) -> str:
     if len(lines) < LEAST_LINES or kind_of(lines):
         return ""
     if share(lines, lambda line: re.fullmatch(r"\([^()]+\)", line)) == 1:
-        inner = learn_template([line[1:-1] for line in lines])
+        inner = learn_template(bare := [line[1:-1] for line in lines])
+        inner = inner or f"{{{TEXT}}}" * Stretch(Joint(), tuple(bare)).is_choice
         return inner and f"({inner})"
     candidates = [] if _are_sentences(lines) else list(_candidates(lines))
     merits = {text: merit for text in [*candidates, _dangling(lines)] if text and (merit := _merit(text, lines))}
@@ -68,7 +69,7 @@ def _holds_a_sentence(line: str) -> bool:
 
 def _dangling(lines: list[str]) -> str:
     """A separator at either end parts the line from a neighbour in other markup."""
-    ends = (re.fullmatch(r"([-–—|·•,:] )?.*?( [-–—|·•]|,| :)?", line) for line in lines)
+    ends = (re.fullmatch(r"([-–—|·•,:] )?.*?( [-–—|·•]|,| :|(?<=\d\d):)?", line) for line in lines)
     before, after = Counter(found.groups("") for found in ends if found).most_common(1)[0][0]
     return f"{before}{{{TEXT}}}{after}" if before or after else ""
 
@@ -90,7 +91,9 @@ def _candidates(lines: list[str]) -> Iterator[str]:
         skeletons[joints, tail].append(values)
     for (joints, tail), rows in sorted(skeletons.items(), key=lambda item: -len(item[1]))[:READINGS]:
         if len(rows) >= max(LEAST_LINES, OPTIONAL * len(lines)) and len(joints) <= 2 * MOST_SLOTS:
-            found = borne_out(list(map(Stretch, joints, zip(*rows, strict=True))))
+            found = borne_out(
+                [one for whole in map(Stretch, joints, zip(*rows, strict=True)) for one in whole.parted()]
+            )
             if 1 < len(found) <= MOST_SLOTS or (len(found) == 1 and found[0].joint.lead):
                 yield _with_all_choices(found, tail, lines)
 

@@ -54,6 +54,18 @@ class Stretch:
         is_plain = all(len(value) < 50 and not re.search(r"[{|}]|\d{3}", value) for value in few)
         return not self.kind and is_plain and 1 < len(few) <= min(len(self.values) / 3, MOST_CHOICES)
 
+    def parted(self) -> list["Stretch"]:
+        """An amount may follow a choice with only a space between them."""
+        heads, _, ends = zip(*(value.rpartition(" ") for value in self.values), strict=True)
+        left, right = Stretch(self.joint, heads), Stretch(Joint(" "), ends)
+        return [left, right] if all(heads) and not self.joint.brackets and _is_amount_after(left, right) else [self]
+
+
+def _is_amount_after(left: Stretch, right: Stretch) -> bool:
+    """The number of a house is short, and a postcode always as long."""
+    lengths = set(map(len, right.values))
+    return len(lengths) > 2 and max(lengths) > 3 and right.kind == "number" and left.is_choice
+
 
 def is_mark(word: str) -> bool:
     """Whether the word is one that may lead to a value."""
@@ -71,7 +83,8 @@ def _is_participle(word: str) -> bool:
 def borne_out(found: list[Stretch]) -> list[Stretch]:
     """Gives each joint that the values do not bear out back to them. A line that has one sure joint is asked less."""
     sure = _pruned(found, is_composite=False)
-    return _pruned(found, is_composite=True) if len(sure) > 1 or any(one.joint.lead for one in sure) else sure
+    is_composite = len(sure) > 1 or any(one.joint.lead for one in sure) or any(map(_is_amount_after, found, found[1:]))
+    return _pruned(found, is_composite=True) if is_composite else sure
 
 
 def _pruned(found: list[Stretch], *, is_composite: bool) -> list[Stretch]:
@@ -144,6 +157,8 @@ def _is_unmarked_boundary(left: Stretch, right: Stretch, is_composite: bool) -> 
     if separator and is_unspaced:
         return bool(kinds & _SELF_BOUNDED) or _vary_apart(left, right) or (is_composite and bool(kinds))
     if separator and left.kind == "code" and (right.is_choice or right.kind):
+        return True
+    if separator and _is_amount_after(left, right):
         return True
     return ("date" in kinds and (bool(separator) or is_unspaced)) or (is_composite and "price" in kinds)
 

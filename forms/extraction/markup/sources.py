@@ -87,8 +87,8 @@ def _named_by(label: Value, values: list[Value], start: int) -> list[Value]:
     """The values that a label names: the rest of its line, else the element or the line after it."""
     end = next((index for index in range(start, len(values)) if values[index].is_label), len(values))
     following = values[start:end]
-    if following and following[0].place is label.place and label.is_part:  # the element holds label and value
-        return _first_field(list(takewhile(lambda value: lies_in(value.place.element, _own(label)), following)))
+    if following and following[0].is_part and lies_in(label.place.element, both := _own(following[0])):
+        return _first_field(list(takewhile(lambda value: lies_in(value.place.element, both), following)))
     if not following or following[0].line == label.line:
         return _first_field(following)
     holder = _block_of(label.place.element)

@@ -129,7 +129,7 @@ def pieces_of(value: Value, layout: Layout) -> Iterator[Value]:
             yield from _pairs(piece, layout.words, is_labelled=True)
         elif not piece.link and any(_label(match, layout.words) in layout.words for match in matches):
             yield from _pairs(piece, layout.words, is_labelled=False)
-        elif piece.text.endswith(COLONS) and not piece.link and is_label(piece.text[:-1].strip()):
+        elif piece.text.endswith(COLONS) and not piece.link and _may_name(piece.text[:-1].strip()):
             yield replace(piece, text=piece.text[:-1].strip(), is_label=True)
         else:
             yield piece
@@ -161,7 +161,12 @@ def _piece(value: Value, raw: str) -> Value:
 def labels_in(text: str) -> list[re.Match[str]]:
     if ":" not in text and "：" not in text:
         return []
-    return [match for match in re.finditer(_LABEL, text) if is_label(match[1] or match[2])]
+    return [match for match in re.finditer(_LABEL, text) if _may_name(match[1] or match[2])]
+
+
+def _may_name(text: str) -> bool:
+    """A record's own number may stand before a colon too."""
+    return is_label(text) and not re.search(r"\d{3}[-/]\d|[-/]\d{4}", text)
 
 
 def _label(match: re.Match[str], known: set[str]) -> str:

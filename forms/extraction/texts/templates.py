@@ -2,7 +2,7 @@
 
 A slot takes a kind of value, or lists those that it was seen to take: `{Open|Closed}`. `{text}` and `{name}` take
 anything, and `{text}` takes the more. Words within the braces stay with the value: `{Case No. code}`.
-A line may lack any slot, with the words and the separator before it.
+A line may lack any slot, with the words before it. Its separator may stay behind, or a dash may stand for it.
 """
 
 import re
@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from string import ascii_lowercase
 
+from ...words.quantities import NO_VALUE
 from .spans import SHAPES, is_of_kind
 
 TEXT, NAME, CHOICE = "text", "name", "choice"
@@ -19,6 +20,7 @@ LONGEST_LINE = 300  # characters
 MOST_CUTS = 40  # places at which a value may end
 FITTING, LED, PARTED = 3.0, 2.0, 1.0  # the worth of a value of its slot's kind, of words before it, of a separator
 _SLOT = re.compile(r"([^\w{}#№(\[（【]*)([^{}]*)\{([^{}]+)\}([)\]）】]?)")
+_SIGNS = re.compile(r"[,;:，；]+(?!\d)")
 _OPENING = "([（【 "
 
 Reading = tuple[float, tuple[tuple[str, str], ...]]  # how much of a line it explains, and each slot's key and value
@@ -48,6 +50,8 @@ class Slot:
             return joint - (self.kind == NAME) * len(value) / LONGEST_LINE / 10
         if value in self.options or (self.kind != CHOICE and is_of_kind(value, self.kind)):
             return joint + FITTING + len(value) / LONGEST_LINE / 10
+        if value.lower() in NO_VALUE or not value.strip("-–—"):
+            return joint + PARTED / 2
         if self.kind == CHOICE:
             return joint - PARTED / 2 - len(value) / LONGEST_LINE / 10
         return joint - PARTED if self.lead else None
@@ -73,6 +77,8 @@ class LineTemplate:
         if not self.slots:
             raise ValueError(f"the template {text!r} needs a slot, such as {{text}}")
         self._tail = text[end:]
+        has_signs = any(_SIGNS.match(slot.separator) for slot in self.slots)
+        self._left_behind = re.compile(f"(?:{_SIGNS.pattern})?" if has_signs else "")  # by slots that a line lacks
         # It takes the whole of a line that does not fit, so that no text is lost.
         self.home = min(self.slots, key=lambda slot: (slot.kind != TEXT, slot.kind != CHOICE))
 
@@ -93,7 +99,8 @@ class LineTemplate:
                 for end, value, gain in self._values(slot, body, start, cuts):
                     if end not in best or worth + gain > best[end][0]:
                         best[end] = worth + gain, (*values, (slot.key, value))
-        found = best.get(len(body), whole)
+        endings = (reading for end, reading in best.items() if self._left_behind.fullmatch(body, end))
+        found = max(endings, key=lambda reading: reading[0], default=whole)
         return found if found[0] > 0 and found[1] else whole
 
     def _cuts(self, line: str) -> set[int]:
@@ -101,13 +108,20 @@ class LineTemplate:
         for slot in self.slots[1:]:
             joint = re.escape(slot.separator + slot.opening + slot.mark) or SHAPES.get(slot.kind, "$")
             found.update(one.start() for one in re.finditer(joint, line, re.IGNORECASE))
+        found.update(one.start() for one in self._left_behind.finditer(line) if one[0])
         dates = [one.span() for one in re.finditer(SHAPES["date"], line, re.IGNORECASE) if "," in one[0]]
         return {cut for cut in found if not any(start < cut < end for start, end in dates)}
 
+    def _past_separator(self, slot: Slot, line: str, start: int) -> int | None:
+        left, separator = self._left_behind.match(line, start), slot.separator
+        if left and left[0] and not (separator and line.startswith(separator, start)):
+            start, separator = left.end(), self._left_behind.sub("", separator, count=1)
+        return start + len(separator) if line.startswith(separator, start) else None
+
     def _values(self, slot: Slot, line: str, start: int, cuts: list[int]) -> Iterator[tuple[int, str, float]]:
         """Where the slot's value may end if its joint stands at `start`, with the value and its worth."""
-        is_parted = line.startswith(slot.separator, start)
-        begin = start + len(slot.separator) * is_parted
+        begin = self._past_separator(slot, line, start)
+        is_parted, begin = begin is not None, start if begin is None else begin
         if (start and not is_parted) or line[begin : begin + len(slot.opening)].lower() != slot.opening.lower():
             return
         for end in cuts:

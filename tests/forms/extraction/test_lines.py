@@ -102,6 +102,37 @@ def test_a_line_may_lack_any_of_its_clauses():
     assert rows_of("<p>{line}</p>", plants) == wanted
 
 
+@pytest.mark.parametrize(
+    ("line", "values"),
+    [
+        ("24-SD-1:, Peru [Sown] $3", ["24-SD-1", "Peru", "Sown", "$3"]),
+        ("24-SD-1: [Sown] $3", ["24-SD-1", "Sown", "$3"]),
+        ("24-SD-1:", ["24-SD-1"]),
+        ("24-SD-1: Ann Lee, Peru [Sown] N/A", ["24-SD-1", "Ann Lee", "Peru", "Sown", "N/A"]),
+    ],
+)
+def test_a_missing_value_may_leave_its_separator_or_a_stand_in(line, values):
+    assert list(LineTemplate("{code}: {text}, {Chile|Peru} [{Kept|Sown}] {price}").divide(line).values()) == values
+
+
+@pytest.mark.parametrize(("greatest", "template"), [(99_999, "{text} {number}"), (999, "")])
+def test_an_amount_is_parted_from_a_choice_and_a_house_number_is_not(greatest, template):
+    lines = [f"{plant['origin']} {round(greatest ** (n / 23))}" for n, plant in enumerate(SAMPLE)]
+    assert learn_template(lines) == template
+
+
+def test_a_label_names_no_more_than_the_element_that_it_shares_with_its_value():
+    rows = rows_of("<p><span><b>Lot:</b> {lot}</span> <span>{about}</span></p>")
+    assert [row["Lot"] for row in rows] == [plant["lot"] for plant in SAMPLE]
+
+
+def test_a_code_before_a_colon_is_no_label_however_often_its_record_comes():
+    plants = [plant | {"id": n} for n, plant in enumerate(SAMPLE[:8] * 2)]
+    assert [row["code"] for row in rows_of("<p>SD-2024-{age}: {grower}</p>", plants)] == [
+        f"SD-2024-{plant['age']}" for plant in plants
+    ]
+
+
 def test_a_later_line_that_does_not_fit_is_kept_whole():
     item = f"<article><h3>{LINK}</h3><p>%s</p></article>"
     first = Extractor()
