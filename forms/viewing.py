@@ -135,7 +135,8 @@ class PageView:
             return Chosen(document, as_stated(document))
         others = (item for item in self._form.inputs if item.widest is None or item.type in ("text", "search"))
         varied = {*step.query.values, *(item.name for item in others)}
-        return choose_list(document, step.tab, Asked(typed, varied, self._blank_text), as_stated)
+        menus = {item.name for item in self._form.inputs if item.is_menu}
+        return choose_list(document, step.tab, Asked(typed, varied, self._blank_text, menus), as_stated)
 
     def _read_json(self, step: Step, page: Page) -> Outcome:
         page = recoded(page, self._encoding)
@@ -158,6 +159,8 @@ class PageView:
             response = self.rules.statements.of_page(response, document, found, page.hints.get("data", ()))
         is_list = response.verdict is Verdict.RESULTS
         span = stated_span(lines.before + lines.after, step.number) if is_list else None
+        if rows == step.number > 1 and not span:  # "10 / 18" over ten rows may well count pages
+            response = replace(response, total=None, approximate=False)
         following = self.next_page(document, step.number, found) if is_list and rows else None
         return PageReading(step, page, document, found, lines, response, span, following)
 

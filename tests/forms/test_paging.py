@@ -181,3 +181,17 @@ def test_a_menu_whose_addresses_are_numbered_is_no_pager():
     menu = "".join(f"<li><a href=/page/{number}>{name}</a>" for number, name in enumerate(names))
     document = Document(f"<ul>{menu}</ul>{RECORDS}", SITE)
     assert find_next(document, 1, document.root.find_class("r")) is None
+
+
+@pytest.mark.parametrize(
+    ("below", "address"),
+    [
+        ('<div class="pages"><a href="/find?q=oak&page=1">›</a></div>', "http://trees.test/find?q=oak&page=1"),
+        ('<ul><li><a href="/find?q=oak&region=2">Kent</a> (5)</li></ul>', None),
+    ],
+    ids=["pages counted from 0", "a facet's second value"],
+)
+def test_a_small_number_in_an_address_is_read_by_its_link(below, address):
+    document = Document(f"<ol><li>Red oak</li><li>Pin oak</li></ol>{below}", "http://trees.test/find?q=oak")
+    found = find_next(document, 1, document.root.xpath("//ol/li"))
+    assert (found and found.request.url) == address

@@ -28,3 +28,17 @@ def test_facets_with_one_value_each_are_no_tabs():
     facet = "<h4>{0}</h4><ul><li><a href='/list?q=hall&{0}=1'>{1}</a> (1)</li></ul>"
     panel = facet.format("Ward", "North") + facet.format("Purpose", "Repairs")
     assert not list(find_strips(Document(f"<div>{panel}</div>", "http://grants.test/list?q=hall"), []))
+    assert not list(find_strips(Document(f"<div>{facet.format('Ward', 'North')}</div>", "http://grants.test/"), []))
+
+
+def test_the_two_steps_of_a_pager_are_no_tabs():
+    html = "<div><span>上页</span> <a href='/list?state=1&after=xyz'>下页</a></div>"
+    assert not list(find_strips(Document(html, "http://grants.test/list"), []))
+
+
+def test_a_facet_whose_count_is_that_of_the_rows_is_no_open_tab():
+    links = "".join(f"<li><a href='?q=&type={n}'>Kind {'ABC'[n]}</a> ({5 + n})</li>" for n in range(3))
+    rows = "".join(f"<tr><td>{'</td><td>'.join(row.values())}</td></tr>" for row in grants(5))
+    document = Document(f"<ul>{links}</ul><table>{rows}</table>", "http://grants.test/list?q=")
+    assert list(tab_sets(document, document.root.xpath("//tr"), Asked()))
+    assert not list(tab_sets(document, document.root.xpath("//tr"), Asked(menus={"type"})))

@@ -14,7 +14,7 @@ from ...processor import postback_of
 from ...weights import Features
 from ...words import BOUNDARY, NUMBER, concepts, find_matches, tokenize
 from ...words.markup import named
-from .addresses import advance, stepping_links
+from .addresses import advance, positions_in, stepping_links
 from .controls import descriptions, identifiers, is_disabled, is_within, page_number, pressables, shown_text
 from .numbered import following_numbers
 
@@ -22,6 +22,7 @@ _ARROWS = frozenset(">›→❯▶►▸〉＞⟩⇒➔➜") | {"->", "-->", "=>
 _DOUBLE_ARROWS = frozenset("»≫》⟫") | {">>", ">>>", "››", "＞＞"}  # the next page, or else the last
 _BACK_ARROWS = frozenset("<‹←«") | {"<<"}
 _NO_ADDRESS = re.compile(r"#?|javascript:\s*(void\s*\(0\))?;?")
+_COUNTED = re.compile(r"[(（]\d[\d,]*[)）]")
 _LONGEST_CAPTION = 40
 _WORDINGS = ("says next", "says more results", "arrow", "says show more", "double arrow", "says more")  # surest first
 _ELSEWHERE = "says something else"  # the previous or the last page, or the next article, month or anything else
@@ -42,6 +43,8 @@ def candidates(document: Document, page: int | None, listing: Sequence[HtmlEleme
     for element in (element for element in offered if not _leads_nowhere(document, element, texts)):
         address, signs = address_of(element), own.get(element, [])
         ahead = None if address is None else advance(document.url, _target(document, address))
+        if ahead == 0 and page == 1 and "arrow" in signs and not positions_in(document.url):
+            ahead = None  # pages may be counted from 0
         is_apart = address is not None and bool(counted) and address not in counted
         placed = {
             "any control": True,
@@ -71,6 +74,8 @@ def _own_signs_by_control(
 ) -> dict[HtmlElement, Signs]:
     own = {element: signs for element, text in texts.items() if (signs := _own_signs(element, text))}
     for link, sign in stepping_links(document.url, texts, page, len(listing)):
+        if sign.startswith("next of some number") and _COUNTED.search(f"{texts[link]} {link.tail or ''}"[:60]):
+            continue  # a facet's values may be numbered too
         if len(texts[link]) <= _LONGEST_CAPTION and _wording(texts[link]) != _ELSEWHERE and not texts[link].isdecimal():
             own.setdefault(link, []).append(sign)
     plain = {element: signs for element, signs in own.items() if _is_plain(signs)}

@@ -36,6 +36,7 @@ class Asked:
     typed: Sequence[str] = ()
     varied: Collection[str] = ()  # inputs whose other values are other queries' business
     blank_text: str = ""  # of the form's page, without spaces
+    menus: Collection[str] = ()  # the form's own, for which a facet may stand
 
     def is_kept_by(self, document: Document, url: str) -> bool:
         """Whether an address repeats the search. That of the empty query has nothing to repeat but its empty boxes."""

@@ -70,7 +70,8 @@ def _pagers(document: Document, listing: Sequence[HtmlElement], asked: Asked) ->
         if any(is_hidden(node) or (is_margin(node) and node.tag != "nav") for node in control.iterancestors()):
             continue
         if (address := address_of(control)) is None:
-            pagers[control] = control.get("href", "") + control.get("onclick", "") or f"button {len(pagers)}"
+            sent = f"{control.get('name')}={control.get('value')}" if control.get("name") else f"button {len(pagers)}"
+            pagers[control] = control.get("href", "") + control.get("onclick", "") or sent
         elif url := document.resolve(address):
             is_same_page = url.partition("?")[0] == document.url.partition("?")[0]
             if is_same_page or asked.is_kept_by(document, url):

@@ -11,6 +11,7 @@ from ...html.text import fold, is_hidden
 from ...parser import Document
 from ...pressing import address_of
 from ...words.markup import marked, named
+from ..texts.kinds import is_pager
 from .controls import classes_of, is_within, outside, pressables, shown_text
 
 MOST_TABS = 40
@@ -92,7 +93,7 @@ def _strip_in(row: HtmlElement) -> Strip | None:
     leaves = [leaf for item in row.iterchildren("*") if (leaf := _leaf(item))]
     if not leaves or any(len(leaf.name) > _LONGEST_CAPTION for leaf in leaves):
         return None
-    if len(row.xpath(_HEADED_LISTS)) > 1:  # a panel of facets, each of which has one value left
+    if row.xpath(_HEADED_LISTS):  # a panel of facets, each of which has one value left
         return None
     bare = (text for text in (row.text, *(item.tail for item in row)) if text and _BRACKETED.search(text))
     leaves += [Leaf(*caption, None, None) for text in bare if (caption := _divided(text))[0]]
@@ -100,6 +101,8 @@ def _strip_in(row: HtmlElement) -> Strip | None:
     if any(map(_is_tab, leaves)):  # beside them may stand a heading or a button
         leaves, is_marked = [leaf for leaf in leaves if _is_tab(leaf) or leaf.figure], True
     if len({leaf.name for leaf in leaves}) < max(len(leaves), 2) or is_within(row, "pager", "slides", depth=1):
+        return None
+    if not is_marked and is_pager(" ".join(leaf.name for leaf in leaves)):
         return None
     panels = _panels(row, leaves) if is_marked or any(leaf.figure for leaf in leaves) else [None] * len(leaves)
     pairs = zip(leaves, panels, strict=True)

@@ -163,10 +163,11 @@ class _Tabs:
         return act_of(control) in CHANGES or not is_safe(self._document, control)
 
     def _names_subset(self, leaf: Leaf) -> bool:
-        """What every link of the strip says alike is only carried along, as in a menu of filters within a subset."""
+        """What every link of the strip says alike is only carried along, and what sets a form's menu is a facet."""
         names = [name for name in self._changes(self._query_link(leaf)) if named(name, "subset")]
         links = [parameters(url) for url in map(self._query_link, self._strip.leaves) if url] if names else []
-        return any(len(links) == 1 or len({link.get(name) for link in links}) > 1 for name in names)
+        own = (name for name in names if name not in self._asked.menus)
+        return any(len(links) == 1 or len({link.get(name) for link in links}) > 1 for name in own)
 
     def _query_link(self, leaf: Leaf) -> str:
         address = address_of(leaf.control) if leaf.control is not None else None
