@@ -12,6 +12,7 @@ from .recipe.drafts import Drafts
 from .recipe.pager import selector_for
 from .response import boilerplate_of
 from .viewing import PageView, guess_next
+from .words import says
 
 
 class Reader(PageView):
@@ -58,6 +59,7 @@ class Reader(PageView):
         outcome = with_tabs(self._noted(reading), reading, chosen)
         if step.purpose == NONSENSE and outcome.verdict is Verdict.EMPTY:
             self.extractor.add_background(document)
+            self._note_standing_refusal(document)
         if chosen.document is not document:
             self._markup_is_sound = False  # the quick way sets no list apart
         self.has_met_tabs |= bool(chosen.others or step.tab)
@@ -66,6 +68,12 @@ class Reader(PageView):
             quick = self._read_quickly(step, page)
             self._markup_is_sound = quick is not None and self._outcome(quick) == outcome
         return outcome
+
+    def _note_standing_refusal(self, empty: Document) -> None:
+        """The form's page may hold the answer to the empty query. "Too many" is then a verdict, and no mere hint."""
+        if refusals := {line for line in self._boilerplate - boilerplate_of(empty) if says(line, "too_many", "vague")}:
+            self._boilerplate -= refusals
+            self.extractor.revision += self.is_learning
 
     def _read_quickly(self, step: Step, page: Page) -> PageReading | None:
         """Only a page in the midst of a list, with all its rows and a link onwards, is trusted without repair."""

@@ -82,6 +82,9 @@ def _may_be_results(candidate: Candidate, statistics: PageStatistics, background
     if len(measures) < 7 and all(measure.fields < 2 and not measure.has_link for measure in measures):
         # A few plain sentences are advice on searching, unless they hold the query.
         return novelty >= LEAST_NOVELTY and len(texts) > 1 and all(map(statistics.heeded_by, texts))
+    one_holds_form = len(measures) < 7 and len({measure.boxes > 0 for measure in measures}) > 1
+    if one_holds_form and any(measure.texts and all(map(background.shows, measure.texts)) for measure in measures):
+        return False  # another has nothing new, so they are the regions of the page
     if novelty >= LEAST_NOVELTY:
         return candidate.score >= LEAST_SCORE
     # The form page shows this list too. It may be the whole table, if it is a rich one that heeds the query.

@@ -5,6 +5,12 @@ from fixtures.generated.crawling import attempt, shrunk
 from fixtures.generated.site import GeneratedSite
 from fixtures.generated.traits import TRAITS, Traits
 from fixtures.server import Hit
+from formdiver.forms.analyzer import analyze_forms
+from formdiver.forms.extraction.extractor import Extractor
+from formdiver.forms.model import Page, Query, Request, Step, Verdict
+from formdiver.forms.model.purposes import NONSENSE
+from formdiver.forms.parser import parse
+from formdiver.forms.reading import Reader
 
 
 def answer(site, target, method="GET"):
@@ -60,7 +66,29 @@ def test_the_arrows_of_a_pager_on_the_forms_page_are_no_footer():
             "status=include_closed category=menu cap=silent total=none",
             id="a box that narrows is no root of its own",
         ),
+        pytest.param(
+            3,
+            "status=include_closed region=menu blank=refused",
+            id="a setting that adds records under a menu is not idle",
+        ),
+        pytest.param(
+            4,
+            "layout=div_table labels=table_cell pager=buttons pager_place=both",
+            id="buttons above the list are no pager of the form",
+        ),
     ],
 )
 def test_sites_that_failures_were_shrunk_to(seed, traits):
     assert attempt(Traits(seed, {}).but(**dict(pair.split("=") for pair in traits.split()))).score.short == []
+
+
+def test_too_many_is_no_empty_answer_though_the_forms_page_says_it_too():
+    site = GeneratedSite(Traits(1, {}).but(landing="all_records", cap="refusal", category="menu"))
+
+    def asked(target):
+        return Page(Request(target), f"http://site.test{target}", 200, "text/html", answer(site, target).body)
+
+    reader, blank = Reader(Extractor()), parse(asked("/"))
+    reader.meet(analyze_forms(blank)[0], blank)
+    reader.learn(Step(Query(), purpose=NONSENSE), asked(f"/search?{site.inputs.keyword.name}=zqxj"))
+    assert reader.read(Step(Query()), asked("/search?x=")).verdict is Verdict.TOO_MANY

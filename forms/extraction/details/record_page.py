@@ -139,7 +139,8 @@ def as_listed(statistics: PageStatistics, background: Background, wrapper: Wrapp
     found = {name: by_name[_plain(name)] for name in texts if _plain(name) and _plain(name) in by_name}
     fields = {name: sources[source] for name, source in found.items()}
     fields |= {f"{name}_url": sources[source + LINK] for name, source in found.items() if source + LINK in sources}
-    if not at_home and (len(found) < max(2, len(texts) / 2) or not page_fields(statistics, background)):
+    met = found.keys() | {text.rstrip(":： ") for text in statistics.texts}.intersection(texts)  # a value may be blank
+    if not at_home and (len(found) < 2 or len(met) < len(texts) / 2 or not page_fields(statistics, background)):
         return {}
     title = _title(sources)
     unfilled = (name for name in (wrapper.link.removesuffix("_url"), wrapper.witness, "title") if name in texts)

@@ -31,7 +31,10 @@ def find_captions(rows: list[SourceRow], statistics: PageStatistics) -> dict[str
         fitting = len(set(texts)) == len(shape) >= 2 and all(map(_is_caption, texts))
         if fitting and (_is_marked(element) or (element is first and _stands_out(rows))):
             return dict(zip(shape, texts, strict=True))
-    return {}
+    # A cell of buttons may have no caption. Then each stands over what has its own place.
+    own = {source: rows[0].sources[source] for source in _shown(rows[0])}
+    is_header = _is_marked(first) and not any(_is_marked(one) for row in rows[1:] for one in row.elements[:1])
+    return own if is_header and len(own) > 1 and all(map(_is_caption, own.values())) else {}
 
 
 def _shape_of(length: int, shapes: list[tuple[str, ...]]) -> tuple[str, ...]:
@@ -56,7 +59,8 @@ def _above(first: HtmlElement, statistics: PageStatistics, most: int) -> list[Ht
 
 
 def _is_caption(text: str) -> bool:
-    return is_label(text) and not any(map(str.isdigit, text))
+    """That over the rows' numbers or over a share may be a sign alone."""
+    return text in ("#", "№", "%") or (is_label(text) and not any(map(str.isdigit, text)))
 
 
 def _is_marked(element: HtmlElement) -> bool:

@@ -8,6 +8,7 @@ from dataclasses import replace
 from typing import Any
 
 from ..identity.ids import Fields
+from ..markup.elements import is_sponsored
 from ..markup.linked_data import PREFIX, things
 from ..markup.links import Resolver
 from ..markup.runs import TextRun, is_further_line, stem
@@ -52,7 +53,7 @@ def learn_pattern(locator: Locator, pages: Sequence[PageStatistics]) -> tuple[Pa
         pattern.known = [source for source in pattern.usual if source.endswith("]")]
     else:
         pattern.captions = next(filter(None, map(find_captions, by_page, pages)), {})
-    if pattern.captions or not all(is_record(row.sources, pattern.usual) for rows in by_page for row in rows):
+    if pattern.captions or any(_may_be_none(row, pattern.usual) for rows in by_page for row in rows):
         by_page = read()
     sources = [row.sources for rows in by_page for row in rows]
     pattern.known = []
@@ -67,6 +68,12 @@ def learn_pattern(locator: Locator, pages: Sequence[PageStatistics]) -> tuple[Pa
     pattern.traits = {source: text for source, text in traits.items() if pattern.column_of(source)}
     drop_lists(pattern)
     return pattern, [[row.sources for row in rows] for rows in by_page]
+
+
+def _may_be_none(row: SourceRow, usual: list[str]) -> bool:
+    """Now that the usual sources are known, a second reading may drop it."""
+    is_paid = not row.sources.keys() >= set(usual) and any(map(is_sponsored, row.elements[:1]))
+    return is_paid or not is_record(row.sources, usual)
 
 
 def _actions(blocks: list[Block]) -> set[str]:

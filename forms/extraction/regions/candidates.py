@@ -13,13 +13,14 @@ from ..markup.tables import header_of, records_under, rows_of, table_of
 from ..wrapper import Locator
 from .blocks import Block, blocks_of, heads_of
 from .evidence import Background, weigh
-from .groups import Group, groups_in
+from .groups import MAX_SIBLINGS, Group, groups_in
 from .parts import further_parts, whole_selector
 from .signs import Signs, is_under_aside_heading, signs_of
 from .statistics import PageStatistics
 
 SHORTLIST = 10
 WIDER_SHARE = 0.4  # of the best score, with which a list that takes in the best one is preferred to it
+_ITEMS = {"ul": "li", "ol": "li", "dl": "dt"}
 
 
 @dataclass(frozen=True)
@@ -61,10 +62,13 @@ def candidate_for(group: Group, statistics: PageStatistics, background: Backgrou
 def _unwrapped(found: Candidate, statistics: PageStatistics, background: Background) -> Candidate:
     """Short lists that mostly have one item are groups, and their items are the records."""
     heads, locator = heads_of(found.blocks), found.locator
-    lone = sum(head.tag in ("ul", "ol") and len(head.findall("li")) == 1 for head in heads)
+    lone = sum(len(head.findall(_ITEMS.get(str(head.tag), "_"))) == 1 for head in heads)
     if 2 * lone <= len(heads) or locator.divider or "," in locator.selector:
         return found
-    items = assess(Locator(f"{locator.selector} > li"), statistics, background)
+    if heads[0].tag == "dl" and all(len(head.findall("dt")) == 1 for head in heads) and not locator.siblings:
+        return found
+    item, siblings = ("dt", MAX_SIBLINGS) if heads[0].tag == "dl" else ("li", 0)
+    items = assess(Locator(f"{locator.selector} > {item}", siblings), statistics, background)
     is_all = all(one.tag in HEADING_TAGS for block in found.blocks for one in block.elements if one is not block.head)
     return replace(items, score=max(items.score, found.score)) if is_all and items.signs else found
 

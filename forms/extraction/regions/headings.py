@@ -7,6 +7,7 @@ from itertools import islice
 from lxml.html import HtmlElement
 
 from ...html.text import text_of
+from ...words import says
 from ..markup.elements import HEADING_TAGS, steady_names
 from ..markup.selectors import contexts, tag_name
 from ..markup.tables import header_of, rows_of, table_of
@@ -99,13 +100,25 @@ class _HeadingWalk:
     def divide_the_list(self, headings: list[HtmlElement], first: list[HtmlElement]) -> bool:
         """What is not plainly a heading must stand before the first record too, or it may end the record above it."""
         if len(headings) == 1:
-            return headings[0] in first and is_date_alone(self._text(headings[0])) and not self._have_dates()
+            text = self._text(headings[0])
+            is_value = not self._have_dates() if is_date_alone(text) else self._names_an_option(text)
+            return headings[0] in first and is_value
         varies = len(set(map(self._text, headings))) > 1
         # A heading that the last record lacks does not end the records, but stands between them.
         is_between = headings[0].tag in HEADING_TAGS - {one.tag for one in self._records[-1].elements}
         if (is_between or self._inside.isdisjoint(headings)) and all(map(is_marked_heading, headings)):
             return len(headings) < len(self._records) or varies
         return not set(headings).isdisjoint(first) and varies
+
+    def _names_an_option(self, text: str) -> bool:
+        """One group may fill a page. But a heading may also echo the query, unless every query has to name one."""
+        statistics = self._statistics
+        for menu in statistics.root.iter("select") if text not in statistics.measure(self._records[0]).texts else ():
+            options = {text_of(one): one for one in menu.iter("option")}
+            if text in options and not says(text, "any"):
+                is_echo = "selected" in options[text].attrib or options[text].get("value", text) in statistics.typed
+                return not is_echo or all(label and not says(label, "any") for label in options)
+        return False
 
     def _have_dates(self) -> bool:
         texts = (text for block in self._records[:3] for text in self._statistics.measure(block).texts)

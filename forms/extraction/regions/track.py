@@ -25,7 +25,8 @@ class Track:
             answers.setdefault(asked, set()).update(tuple(page.measure(block).texts) for block in candidate.blocks)
         if len(answers) < 2:
             return None
-        return 1 - len(set.intersection(*answers.values())) / len(set().union(*answers.values()))
+        change = 1 - len(set.intersection(*answers.values())) / len(set().union(*answers.values()))
+        return None if change < UNCHANGED and self._heeds_queries else change  # two queries may match alike
 
     def _share(self, sign: str) -> float:
         """Of the pages that state a range."""

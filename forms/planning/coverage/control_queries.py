@@ -45,7 +45,9 @@ class ControlQueries:
 
     def _pairs(self, part: Slice) -> Iterator[tuple[Slice, Slice]]:
         ledger = self._model.ledger
-        for child in (child for name in self._model.boxes for child in ledger.parts(part, name)):
+        for child in (
+            child for name in self._model.dimensions if name not in ledger.modes for child in ledger.parts(part, name)
+        ):
             if twin := ledger.slices.get(tuple(pair for pair in child.filters if pair not in part.filters)):
                 yield child, twin
 

@@ -248,7 +248,12 @@ CAPTIONS = "<div class='row head'><div>Lot</div><div>Name</div><div>Origin</div>
 
 
 @pytest.mark.parametrize(
-    "content", [dated(f"<li>{SPANS}</li>", "<ul>%s</ul>"), CAPTIONS + dated(CELLS)], ids=["lists", "rows"]
+    "content",
+    [
+        pytest.param(dated(f"<li>{SPANS}</li>", "<ul>%s</ul>"), id="lists"),
+        pytest.param(dated(f"<dt>{LINK}</dt><dd>{{lot}}</dd><dd>{{about}}</dd>", "<dl>%s</dl>"), id="definitions"),
+        pytest.param(CAPTIONS + dated(CELLS), id="rows"),
+    ],
 )
 def test_records_keep_their_own_day_where_most_days_have_one(content):
     records = extract_page(page(f"<div class=results>{content}</div>"))
@@ -259,6 +264,29 @@ def test_records_keep_their_own_day_where_most_days_have_one(content):
 def test_captions_name_cells_that_hold_two_values():
     records = extract_page(page(f"<div class=results>{CAPTIONS}{each(CELLS, LOTS)}</div>"))
     assert [(one.fields["Lot"], one.fields["Name"]) for one in records] == [(lot["lot"], lot["name"]) for lot in LOTS]
+
+
+@pytest.mark.parametrize(
+    ("caption", "cell"), [("#", "{n}"), ("", "<a href='/plant/{id}'>View</a> <button>Keep</button>")]
+)
+def test_a_row_of_captions_is_no_record_though_one_has_no_words(caption, cell):
+    head = f"<div class='row head'><div>Lot</div><div>Name</div><div>{caption}</div></div>"
+    rows = each(f"<div class=row><div>{{lot}}</div><div>{{name}}</div><div>{cell}</div></div>", LOTS)
+    records = extract_page(page(f"<div class=results>{head}{rows}</div>"))
+    assert [one.fields["Lot"] for one in records] == [lot["lot"] for lot in LOTS]
+
+
+@pytest.mark.parametrize(
+    ("options", "group"),
+    [
+        ("<option>All<option>Herbs<option>Grasses", "Herbs"),
+        ("<option selected>Herbs<option>Grasses", "Herbs"),
+        ("<option>All<option selected>Herbs<option>Grasses", None),
+    ],
+)
+def test_one_heading_that_names_an_option_counts_unless_it_may_echo_the_query(options, group):
+    found = extract_page(page(f"<select>{options}</select><h2>Herbs</h2><ul>{each(f'<li>{SPANS}</li>', LOTS)}</ul>"))
+    assert {one.fields.get("group") for one in found} == {group}
 
 
 def test_an_advertisement_among_the_rows_is_no_note_on_a_record():

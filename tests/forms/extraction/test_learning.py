@@ -9,6 +9,7 @@ from formdiver.forms.extraction.extractor import Extractor
 from formdiver.forms.extraction.markup.abridging import LONG, abridged
 from formdiver.forms.extraction.markup.links import Resolver
 from formdiver.forms.extraction.wrapper import Wrapper
+from formdiver.forms.parser import Document
 
 HEAD = "<tr><th>Name</th><th>Origin</th><th>Year</th></tr>"
 ROW = '<tr><td><a href="/plant/{id}">{name}</a></td><td>{origin}</td><td>{year}</td></tr>'
@@ -104,6 +105,28 @@ def test_a_redirect_to_the_only_hit_gives_the_same_record(words):
     _, listed = harvest(table)
     assert len(records) == 11
     assert all(record.fields == listed[identity].fields for identity, record in records.items())
+
+
+def test_a_record_page_is_known_by_its_labels_though_most_values_are_blank():
+    item = "<p>Lot: L-{id}<br>Name: {name}<br>Origin: {origin}<br>Year: {year}<br>Habit: {about}</p>"
+    extractor, _ = harvest(lambda plants, word: each(item, plants))
+    pairs = {"Lot": "L-7", "Name": "Odd Moss", "Origin": "", "Year": "", "Habit": "", "Shelf": "C4"}
+    sheet = "".join(f"<tr><th>{label}</th><td>{value}</td></tr>" for label, value in pairs.items())
+    [record] = extractor.extract(page(f"<table>{sheet}</table>", path="/one"), ["moss"]).records
+    assert record.fields == {"Lot": "L-7", "Name": "Odd Moss"}
+
+
+def test_the_regions_of_a_page_are_no_records():
+    def framed(second, remark):
+        top = '<h1>Seed bank</h1><input name="user"> <a href="/">Home</a> <a href="/about">About us</a>'
+        main = f'<a href="/ad/{second}">Offer {second}: two spades for the price of one</a><input name="q">{remark}'
+        foot = f'<a href="/terms">Terms</a> <a href="/map">Map</a><p>Drawn on 1 May 2024 at 09:00:{second}</p>'
+        rows = "".join(f"<tr><td>{region}</td></tr>" for region in (top, main, foot))
+        return Document(f"<table>{rows}</table>", f"{SITE}/find")
+
+    extractor = Extractor()
+    extractor.add_background(framed(10, ""))
+    assert extractor.extract(framed(11, "<p>Please fill in one or more of the boxes above.</p>")).records == []
 
 
 def test_a_record_page_fills_columns_that_the_list_does_not_name():

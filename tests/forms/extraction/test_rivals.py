@@ -32,6 +32,17 @@ def test_a_list_that_stays_the_same_loses_however_rich_it_is():
     assert titles_after(pages) == [names(matching(word)[:3]) for word in WORDS]
 
 
+def test_a_list_that_answers_two_queries_alike_does_not_lose_to_a_clock():
+    def shown(second, typed, hits):
+        clock = f"<div><p>Since 2024</p><p>Drawn on 1 May 2024 at 09:00:{second}</p></div>"
+        return page(f"<ul>{each(HIT, hits)}</ul>{clock}", typed[0]), typed
+
+    barley = matching("Barley")
+    pages = [shown(10, ["Barley"], barley), shown(11, ["2024"], []), shown(12, ["Barley", "2024"], barley)]
+    pages += [shown(13, ["2024", "May"], []), shown(14, ["Barle"], barley)]
+    assert titles_after(pages)[0][:10] == names(barley)
+
+
 def test_a_list_that_stays_the_same_through_the_pages_of_one_query_loses():
     def shown(start):
         hits = each(HIT, PLANTS[start : start + 5])
