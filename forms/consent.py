@@ -29,6 +29,7 @@ _LONGEST_CAPTION = 12  # words; a longer link is a record's title
 _FEW = 4  # short cells or entries that link; more make a page one of data
 _LITTLE_TEXT = 120
 _REACH = 200  # characters on either side of a word
+_NO_LETTERS = bytes(code for code in range(128) if not chr(code).isalpha())
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,8 +79,8 @@ def terms_on(page: Page, encoding: str | None = None) -> Agreement | None:
 
 def _passages(markup: str) -> Iterator[str]:
     """The pieces of text, and the values of attributes, that hold a word of agreement."""
-    words = " ".join(set(markup.split())).lower()  # far shorter than the page, where that is a list
-    stems = [stem for stem in STEMS if all(word in words for word in stem.split())]
+    letters = markup.encode(errors="replace").translate(None, _NO_LETTERS).decode().lower()  # far less to search
+    stems = [stem for stem in STEMS if stem.replace(" ", "") in letters]
     markup = markup.lower() if stems else ""
     for stem in stems:
         at = -1

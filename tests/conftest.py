@@ -13,6 +13,7 @@ import psycopg
 import pytest
 
 from formdiver.engine.base.tuning import tune_collector
+from formdiver.engine.cli import main
 
 NO_SERVER = "on PostgreSQL; name a server in FORMDIVER_TEST_POSTGRES, or run .ci/with-postgres make test"
 # What `make quick` leaves out: browsers, clusters, whole commands, PostgreSQL and the long simulations.
@@ -103,6 +104,21 @@ def command():
 @pytest.fixture
 def formdiver(command):
     return lambda *words, **options: subprocess.run(command(*words), capture_output=True, text=True, **options)
+
+
+@pytest.fixture
+def formdiver_here(monkeypatch, capsys):
+    """As `formdiver`, but in this process, which spares a second of loading."""
+    on_termination = signal.getsignal(signal.SIGTERM)
+
+    def run(*words):
+        monkeypatch.setattr(sys, "argv", ["formdiver", *map(str, words)])
+        with pytest.raises(SystemExit) as ending:
+            main()
+        return subprocess.CompletedProcess(words, ending.value.code or 0, *capsys.readouterr())
+
+    yield run
+    signal.signal(signal.SIGTERM, on_termination)
 
 
 @pytest.fixture

@@ -45,7 +45,10 @@ def breaks_in(values: Iterable[str], elements: Sequence[HtmlElement]) -> dict[st
 
 
 def _may_break(element: HtmlElement) -> bool:
-    return any(one.tag in _BREAKING_TAGS or "\n" in (one.text or "").strip() for one in element.iter())
+    for one in element.iter():
+        if one.tag in _BREAKING_TAGS or ((text := one.text) and "\n" in text and "\n" in text.strip()):
+            return True
+    return False
 
 
 def _broken(value: str, marked: str, flat: str) -> str:

@@ -42,7 +42,7 @@ def run_python(block, folder):
 
 
 @pytest.mark.parametrize("page", PAGES + SCOPED)
-def test_the_examples_run(page, formdiver, tmp_path, monkeypatch):
+def test_the_examples_run(page, formdiver, formdiver_here, tmp_path, monkeypatch):
     def prepare(urls, given, *asked):
         return job.prepare(urls, given | QUICKLY, *asked)
 
@@ -54,7 +54,7 @@ def test_the_examples_run(page, formdiver, tmp_path, monkeypatch):
         for kind, block in blocks:
             block = block.replace("https://example.org/search", server.url)
             if kind == "sh":
-                run_commands(block, formdiver)
+                run_commands(block, formdiver if page == "README.md" else formdiver_here)
             elif kind == "python":
                 run_python(block, tmp_path)
             elif kind == "csv":

@@ -96,7 +96,7 @@ def page_clues(visit: Visit, leads: Leads, promise: float) -> Clues:
 
 def _strongest(scent: Scent, traces: Iterable[Trace]) -> TopicMatch:
     strengths = [scent.strength(trace) for trace in traces]
-    return TopicMatch(*map(max, _NONE, *strengths)) if strengths else _NONE
+    return TopicMatch(*map(max, *strengths)) if len(strengths) > 1 else strengths[0] if strengths else _NONE
 
 
 def _whole(strength: TopicMatch) -> float:

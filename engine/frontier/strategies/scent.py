@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from functools import lru_cache
 from heapq import nlargest
 from math import exp, log
 from typing import NamedTuple
@@ -81,6 +82,7 @@ class Scent:
         return self._by_word[word]
 
 
+@lru_cache(maxsize=1024)
 def rarity(holders: int, links: int) -> float:
     """1 for what one link in a hundred holds, or fewer."""
     return min(1.0, max(0.05, log((links + 50) / max(holders, 1)) / log(100)))

@@ -143,7 +143,8 @@ def _table_rows(
         if len(sources) == 1 and width > 2 and _heads_from_first_cell(row):
             heading = heading_text(row)
         elif sources and _is_data(row, sources, names[0], whole=filled == width):
-            found.append(SourceRow(wanted[row].under(heading) | sources, own))
+            above = wanted[row].under(heading)
+            found.append(SourceRow(above | sources if above else sources, own))
     return found
 
 
@@ -156,8 +157,8 @@ def _lines(header: Header, body: list[HtmlElement]) -> Iterator[tuple[list[HtmlE
 
 def _shown_cells(rows: list[HtmlElement], width: int) -> Iterable[Cells]:
     """A merged cell leaves some row short, and a column that is hidden is hidden in the first row too."""
-    if all(len(row) == width for row in rows) and all(is_shown(cell) for row in rows[:1] for cell in row):
-        return [[*row] for row in rows]
+    if set(map(len, rows)) <= {width} and all(is_shown(cell) for row in rows[:1] for cell in row):
+        return map(list, rows)
     return ([None if cell is None or is_hidden(cell) else cell for cell in cells] for cells in grid(rows))
 
 
@@ -212,8 +213,7 @@ def _is_data(row: HtmlElement, sources: Sources, first: str, *, whole: bool) -> 
     if next(row.iterchildren("td"), None) is None and row.xpath("following-sibling::tr[1]/td"):
         return False  # more of the header, such as units
     opening = sources.get(first)
-    repeats_header = (source[1:-1].startswith(text) for source, text in sources.items() if source[-1] == "]")
-    if opening == first[1:-1] and all(repeats_header):
+    if opening == first[1:-1] and _repeats_header(sources):
         return False
     if whole and len(sources) > 2 and (opening is None or opening.lower() not in vocabulary.TOTAL_WORDS):
         return row.getnext() is not None or not _is_in_foot(row)
@@ -221,6 +221,10 @@ def _is_data(row: HtmlElement, sources: Sources, first: str, *, whole: bool) -> 
     if texts[0].lower().rstrip(":：") in vocabulary.TOTAL_WORDS and (not whole or row.getnext() is None):
         return False
     return not _is_in_foot(row) and (whole or not is_pager(" ".join(texts)))
+
+
+def _repeats_header(sources: Sources) -> bool:
+    return all(source[1:-1].startswith(text) for source, text in sources.items() if source[-1] == "]")
 
 
 def _is_in_foot(row: HtmlElement) -> bool:

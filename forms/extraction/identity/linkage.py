@@ -134,7 +134,7 @@ class Linker:
     def _page(self, outcome: Outcome) -> _Matching:
         reading = self._repeats.reading(outcome.step)
         keys = dict.fromkeys(record.id for record in outcome.records)
-        known = self._recall([one for key in keys for one in (key, *self._namesakes.get(key, ()))])
+        known = self._recall([*keys, *(one for key in keys if key in self._namesakes for one in self._namesakes[key])])
         terms = terms_of(value for _, value in outcome.step.query.filters)
         return _Matching(outcome, self._repeats.pages, reading, terms, known)
 

@@ -86,7 +86,7 @@ def _span(cell: HtmlElement, attribute: str) -> int:
 
 def header_of(table: HtmlElement, rows: list[HtmlElement]) -> Header | None:
     """Titles, totals and pagers may stand above the header, each in one wide cell."""
-    wide = [row for row in rows[:8] if len(row.findall("td")) + len(row.findall("th")) > 1]
+    wide = [row for row in rows[:8] if len(own_cells(row)) > 1]
     if not wide:
         return None
     if not _is_marked(wide[0]) and not _looks_like_header(wide[0], wide[1:]):

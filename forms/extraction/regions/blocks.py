@@ -42,6 +42,8 @@ class Block:
 
     def under(self, nearer: str = "") -> Sources:
         """Its headings, the outer one first. A table may have a `nearer` one among its own rows."""
+        if not (nearer or self.heading or self.section):
+            return {}
         above = [text for text in (self.section, self.heading) if text and text != nearer]
         if nearer:
             return {SECTION: above[-1], HEADING: nearer} if above else {HEADING: nearer}

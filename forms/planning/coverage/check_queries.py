@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
-from itertools import chain, islice
+from itertools import chain, filterfalse, islice
 from math import ceil, inf
 
 from ...model import Step, Values
@@ -200,7 +200,7 @@ class CheckQueries:
         """By the records that each would reach for a request."""
         model, whole, index = self._model, self._whole, self._indexes[box.name]
         counts = index.frequencies(whole)
-        unreached = [key for key in whole.ids if key not in self._clearance.reached] or list(whole.ids)
+        unreached = list(filterfalse(self._clearance.reached.__contains__, whole.ids)) or list(whole.ids)
         sampled = ((key, model.ledger.rows.get(key)) for key in unreached[:: len(unreached) // ROWS_SAMPLED + 1])
         gains = Counter(term for key, row in sampled if row for term in index.of(key, row))
         is_counted = bool(model.caps.total(whole) and self._clearance.tallies.credible(whole, box.name))

@@ -4,6 +4,7 @@ import re
 import signal
 import subprocess
 import sys
+from operator import attrgetter
 from pathlib import Path
 from threading import Event
 
@@ -12,7 +13,7 @@ from typer.main import get_command
 
 from fixtures.server import serve
 from fixtures.small_register import firms, register
-from formdiver.engine.cli import app, main
+from formdiver.engine.cli import app
 from formdiver.engine.demo.springs import register as springs
 
 MANUAL = (Path(__file__).parents[3] / "docs/commands.md").read_text(encoding="utf-8")
@@ -22,19 +23,10 @@ QUICK = ["--delay", "0", "--browser", "never"]
 
 
 @pytest.fixture
-def formdiver(monkeypatch, capsys, tmp_path):
-    """Runs a command in this process, and gives its exit status, stdout and stderr."""
+def formdiver(formdiver_here, monkeypatch, tmp_path):
+    """Gives a command's exit status, stdout and stderr."""
     monkeypatch.chdir(tmp_path)
-    on_termination = signal.getsignal(signal.SIGTERM)
-
-    def run(*arguments):
-        monkeypatch.setattr(sys, "argv", ["formdiver", *arguments])
-        with pytest.raises(SystemExit) as ending:
-            main()
-        return ending.value.code or 0, *capsys.readouterr()
-
-    yield run
-    signal.signal(signal.SIGTERM, on_termination)
+    return lambda *words: attrgetter("returncode", "stdout", "stderr")(formdiver_here(*words))
 
 
 @pytest.fixture
