@@ -6,7 +6,7 @@ from ...model import Outcome, Step, Values, with_values
 from ...model.purposes import DEFAULTS, NONSENSE, SEED, WILDCARD
 from ..behaviour.boxes import Box
 from ..behaviour.caps import State
-from ..facts import URGENT, Listing, Move, Tactic
+from ..facts import URGENT, Listing, Move, Tactic, text_columns
 from ..site_model import SiteModel
 
 NONSENSE_WORD = "zqxjvkwq"
@@ -59,7 +59,9 @@ class Opening(Tactic):
         if box and listing.purpose == WILDCARD and outcome.step.page == 1:
             wildcard = listing.query.values[box.name]
             box.min_length = max(box.min_length, outcome.response.min_length or 0)
-            literal = sum(wildcard in "".join(record.fields.values()) for record in outcome.records)
+            rows = [record.fields for record in outcome.records]  # whose links may repeat the query, or hold escapes
+            columns = text_columns(rows)
+            literal = sum(any(wildcard in row.get(name, "") for name in columns) for row in rows)
             if outcome.records and literal > len(outcome.records) / 2:
                 views.withdrawn.add((box.name, wildcard))
             elif outcome.has_matches:

@@ -121,3 +121,13 @@ def test_long_lists_of_known_records_end_the_guessing_sooner():
 
 def test_lists_that_a_cap_has_cut_do_not():
     assert barren_tail(cap=120)[0] >= 20
+
+
+class LinksRepeatTheQuery(Library):
+    def outcome(self, step):
+        outcome, link = super().outcome(step), {"text_url": f"/view?mark={step.query.values.get('q')}"}
+        return replace(outcome, records=tuple(replace(one, fields=one.fields | link) for one in outcome.records))
+
+
+def test_a_wildcard_that_the_records_links_repeat_is_believed():
+    assert harvest(LinksRepeatTheQuery(TEXTS, per_page=50, negates=True))[0].coverage().is_proved
