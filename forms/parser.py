@@ -26,6 +26,7 @@ from .model.source_end import SourceEnd, page_end
 MAX_DEPTH = 1000  # lxml silently drops whatever lies deeper than about twice this
 MAX_TAGS = 2_000_000
 MAX_OPTIONS = 20_000
+_MANY_TAGS = 30_000
 _STRIDE = 100  # steps of one XPath; on Windows libxml2 refuses a thousand
 _FORM_END_TAG = re.compile(r"</form\s*>", re.IGNORECASE)
 # lxml.html calls a Python function for each element touched, to give forms and inputs classes that we never use.
@@ -51,6 +52,8 @@ class Document:
         self.is_rendered = False
         self._html = html
         self.tags = _checked_size(html)
+        if self.tags > _MANY_TAGS:  # this may take a tree of its own, which is then gone before ours is built
+            self.end = page_end(html)
         self.selector = Selector(text=_repaired(html) if repair else html, type="html")
         self.root: HtmlElement = self.selector.root
         self.root.getroottree().parser.set_element_class_lookup(_ONE_CLASS)
@@ -123,7 +126,7 @@ def _checked_size(html: str) -> int:
     tags = html.count("<")
     if tags > MAX_TAGS:
         raise UnreadablePage(f"the page has more than {MAX_TAGS:,} tags")
-    if tags > 30 * MAX_DEPTH:  # repairing takes time by the square of the depth, and a plain parse does not
+    if tags > _MANY_TAGS:  # repairing takes time by the square of the depth, and a plain parse does not
         _check_depth(Selector(text=html, type="html").root, 2 * MAX_DEPTH)
     return tags
 

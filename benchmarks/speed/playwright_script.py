@@ -1,6 +1,5 @@
-"""A Playwright script written for one Datasette table alone. Usage: URL OUT"""
+"""A Playwright script written for one Datasette table alone. Usage: URL OUT BROWSER"""
 
-import shutil
 import sys
 from pathlib import Path
 
@@ -26,9 +25,9 @@ READ = """() => {
   return [[...table.tBodies[0].rows].map(line).join(''), next && next.origin === location.origin ? next.href : null];
 }"""
 
-url, out = sys.argv[1:]
+url, out, program = sys.argv[1:]
 with sync_playwright() as playwright, Path(out).open("w", encoding="utf-8") as records:
-    browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=FLAGS)
+    browser = playwright.chromium.launch(executable_path=program, args=FLAGS)
     page = browser.new_context(java_script_enabled=False).new_page()
     devtools = page.context.new_cdp_session(page)  # blocks inside the browser, which is cheaper than page.route
     devtools.send("Network.enable")

@@ -31,7 +31,7 @@ def read_rows(
     else:
         rows = _innermost(_block_rows(blocks, pattern, resolve))
     if rows and (not any(source.endswith(LINK) for source in rows[0].sources) or _target(rows[0], resolve)):
-        _add_targets(rows, resolve)
+        _add_targets(rows if clickable_in(root) else [], resolve)
     if rows and _states_total(rows[0], len(rows) - 1):
         del rows[0]
     if len(rows) == 1 and _is_message(rows[0], pattern.usual):
