@@ -49,6 +49,7 @@ class Crawl:
     @property
     def summary(self) -> dict[str, Any]:
         with Store(self._place) as store:
+            store.database.spare_memory()
             return summarise(store)
 
     def records(

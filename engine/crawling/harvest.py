@@ -23,11 +23,13 @@ from ...forms.standing import standing_links, standing_list
 from ...forms.viewing import failure
 from ...lvs.labels import labels_match
 from ..base.errors import Challenged
+from ..base.tuning import release_memory
 from ..controller import Answer
 from ..jobs.job import CrawlJob
 from ..store import SearchStore
 from .finder import FormPage
 
+HUGE_PAGE = 2_000_000  # bytes
 ROWLESS_SAMPLES = 30  # past the first pages, those without records are not kept for reading again
 REPLAN_GROWTH = 1.1  # in pages; planning afresh goes through them all, so a long crawl does it seldom
 
@@ -103,6 +105,8 @@ class Harvest:
             return self.take_outcome(failure(step, answer.cause, answer.requests), answer.at)
         is_sample = self.reader.extractor.learning
         outcome = replace(self.reader.learn(step, page), requests=answer.requests)
+        if len(page.body) > HUGE_PAGE:
+            release_memory()
         if outcome.verdict is Verdict.BLOCKED:
             raise challenge_by(outcome, page, self.form)
         if self.reader.extractor.revision != self._revision:

@@ -176,6 +176,7 @@ class Store:
             has_sites = len(searches) > 1
 
             def rows() -> Iterator[dict[str, str]]:
+                self.database.spare_memory()
                 for search_id, url, *_ in searches:
                     found = rows_of(self.database, "search_id = ?", search_id)
                     yield from (row | {SITE_COLUMN: url} for row in found) if has_sites else found

@@ -22,7 +22,7 @@ _CALL = r"""([\w.$]+)\s*\(((?:[^()'"]|'[^']*'|"[^"]*")*)\)"""
 _ARGUMENT = r"""(?:^|,)\s*(['"])((?:(?!\1).)+)\1\s*(?=,|$)"""
 _ADDRESS = r"(?:https?:/|\.{0,2})/[\w%~-].*|[\w%~/. -]+\.(?:[a-z]?html?|php|[aj]spx?|cfm|cgi|do|action)(?:[?#].*)?"
 LONGEST_HANDLER = 2000  # characters
-_CLICKABLE = XPath("descendant-or-self::*[@onclick or @data-href]")
+_CLICKABLE = XPath("(descendant-or-self::*/@onclick | descendant-or-self::*/@data-href)/..")
 
 
 class Resolver:

@@ -60,7 +60,7 @@ class Listing:
         self._trail: deque[tuple[Step, int | None]] = deque(maxlen=STEPS_BACK)  # pages read, with their totals
         self._behind: list[tuple[Step, int | None]] = []  # those of them that a shift may have reached
         self._tabs: dict[str, Tab | None] = {}  # None once begun
-        self._tab_ids: set[str] = set()
+        self._tab_ids = self.ids  # the same, until a second tab begins
         self._longest_tab = 0
         self._tabs_lack: list[int | None] = []  # how far each fell short of its own total
         self._page_marks: set[int] = set()
@@ -166,8 +166,8 @@ class Listing:
         self._go_past(outcome)
 
     def _take(self, ids: list[str]) -> None:
-        self.ids.update(dict.fromkeys(ids))
-        self._tab_ids.update(ids)
+        self.ids.update(taken := dict.fromkeys(ids))
+        self._tab_ids.update(taken)
         self._longest_tab = max(self._longest_tab, len(self._tab_ids))
 
     def _go_past(self, outcome: Outcome) -> None:
@@ -208,7 +208,7 @@ class Listing:
         stated = self.totals.believed
         self._tabs_lack.append(None if stated is None else max(stated - len(self._tab_ids), 0))
         if tab := next(filter(None, self._tabs.values()), None):
-            self._tabs[tab.name], self._tab_ids, self.totals = None, set(), Totals()
+            self._tabs[tab.name], self._tab_ids, self.totals = None, {}, Totals()
             self._step = Step(self.query, last.page + 1, self.purpose, via=tab.request)
             self._step = replace(self._step, tab=tab.name, pages_before=last.page)
             self.ending, self.doubts, self._barren = None, 0, 0
