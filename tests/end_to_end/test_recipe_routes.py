@@ -159,6 +159,10 @@ def test_columns_hold_in_a_learned_request_and_in_its_capture(harvest):
 
 
 def test_a_saved_request_holds_no_token_and_is_vouched_for_by_the_page(harvest, in_browser):
+    def pages_of_the_whole_list():
+        """The checks that type into the box find nothing, and so teach no request."""
+        return sum(not step.query.filters for step in in_browser)
+
     site = Permits(script="post")
     with serve(site) as server:
         first = harvest(server, browser="auto", save_recipe="saved.toml", record="c.warc.gz")
@@ -166,9 +170,9 @@ def test_a_saved_request_holds_no_token_and_is_vouched_for_by_the_page(harvest, 
         assert sorted(row["clerk"] for row in replayed.records()) == sorted(one["staff"]["code"] for one in PERMITS)
         text = Path("saved.toml").read_text()
         assert "request" in tomllib.loads(text)["learned"] and site.token not in text
-        lesson, site.token = len(in_browser), "t0k3n-of-another-session"
+        lesson, site.token = pages_of_the_whole_list(), "t0k3n-of-another-session"
         in_browser.clear()
         assert table(harvest(server, browser="auto", recipe="saved.toml", db="again.db")) == table(first)
-        assert len(in_browser) == 1 < lesson
+        assert pages_of_the_whole_list() == 1 < lesson
         with pytest.raises(UsageError, match="'delete' looks like a change"):
             harvest(server, recipe=recipe(text.replace("/api", "/api/delete")), db="third.db")
