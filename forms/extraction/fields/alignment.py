@@ -24,6 +24,7 @@ READINGS = 3  # of the commonest skeletons, which are tried on all the lines
 MOST_SLOTS = 9
 LONGEST_LEAD = 4  # words
 _LETTER = r"[^\W\d_a-z]"  # of a script that may have no spaces
+_BRACKETED = r"\([^()]+\)|\[[^][]+\]|（[^（）]+）|【[^【】]+】"
 _AREA_CODE = r"\(\d{2,4}\) \d{3}"
 _TOKEN = (
     rf"(?i)(?P<date>{SHAPES['date']})|(?P<price>(?<![^ ])[$€£¥￥]\d[\d.,]*\d(?![^ ]))"
@@ -42,10 +43,11 @@ def learn_template(texts: Sequence[str]) -> str:
     lines = list(texts[:: len(texts) // SAMPLE + 1])
     if len(lines) < LEAST_LINES or kind_of(lines):
         return ""
-    if share(lines, lambda line: re.fullmatch(r"\([^()]+\)", line)) == 1:
+    brackets = lines[0][:1] + lines[0][-1:]
+    if all(re.fullmatch(_BRACKETED, line) and line[0] == brackets[0] for line in lines):
         inner = learn_template(bare := [line[1:-1] for line in lines])
         inner = inner or f"{{{TEXT}}}" * Stretch(Joint(), tuple(bare)).is_choice
-        return inner and f"({inner})"
+        return inner and Joint(brackets=brackets).around(inner)
     candidates = [] if _are_sentences(lines) else list(_candidates(lines))
     merits = {text: merit for text in [*candidates, _dangling(lines)] if text and (merit := _merit(text, lines))}
     return max(merits, key=lambda text: merits[text], default="")

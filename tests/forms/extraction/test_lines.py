@@ -59,6 +59,7 @@ def filled(fields, plants=SAMPLE):
             {"number": "#{id}", "opened": "{day}", "author": "{grower}"},
         ),
         ("{iso} -", {"date": "{iso}"}),
+        ("[{省}]", {"category": "{省}"}),
     ],
 )
 def test_a_line_is_divided_where_its_records_agree(line, fields):

@@ -35,12 +35,14 @@ class Grid {
     return this.bodies.flatMap(rowsIn).filter(isBodyRow);
   }
 
-  /** A line of boxes that filter the columns names none of them. */
+  /** A line of boxes that filter the columns names none of them. A blank one beside the others heads a frozen piece. */
   get headRows() {
     const rows = [...this.headers.flatMap(rowsIn), ...this.bodies.flatMap(rowsIn).filter(isHeadRow)];
     const filters = (cell) => cell.querySelector("input:not([type=checkbox]), select") || !wordsOf(cell);
     const naming = rows.filter((row) => !cellsOf(row).every(filters));
-    return naming.length ? naming : rows.filter(wordsOf);
+    const overlap = (one, other) => one.left < other.right - SLACK && other.left < one.right - SLACK;
+    const isApart = (row) => !naming.some((other) => overlap(boxOfRow(row), boxOfRow(other)));
+    return naming.length ? rows.filter((row) => naming.includes(row) || isApart(row)) : rows.filter(wordsOf);
   }
 
   get headings() {

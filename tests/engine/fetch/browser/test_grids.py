@@ -16,6 +16,10 @@ def test_a_grid_is_one_table_and_its_own_controls_are_no_inputs(visit, markup, p
     assert visitor.hits("/api/search")[-1].values()["size"] == "50"
 
 
+def test_frozen_row_numbers_under_a_blank_header_hide_no_column(visit):
+    assert visit("", services.grid("numbered", "icons")).names(q="heron") == names(q="heron")
+
+
 def test_a_window_on_a_growing_list_misses_no_row(visit):
     visitor = visit("", services.grid("plain", "none", "scrolling", windowed=True))
     assert visitor.names(q="ll") == names(q="ll")
