@@ -179,7 +179,8 @@ api.submit = ([wanted, described, typed, extras]) => {
     form.addEventListener("formdata", append, { once: true });
   }
   const button = (described && describedButton(controls, described)) || (inputs.length && improvisedButton(box || inputs[0]));
-  if (button) return press(button);
+  // A person's click leaves the box, and some widgets take their text only then.
+  if (button) return inputs.forEach((input) => input.blur()), press(button);
   act();
   pressedAt = performance.now();
   box?.focus({ preventScroll: true });
