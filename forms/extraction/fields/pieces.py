@@ -22,8 +22,14 @@ def learn_lines(survey: Survey, sources: list[str], wording: set[str]) -> None:
         texts = survey.texts(source)
         may_be_title = bool(pattern.columns) or (bool(title) and texts == survey.texts(title))
         is_kept_whole = may_be_title and survey.is_marked_title(source)
-        if template := numbering(texts) or ("" if is_kept_whole else learn_template(texts)):
+        if template := numbering(texts) or ("" if is_kept_whole else learn_template(_once(survey, source, title))):
             pattern.templates[source] = template
+
+
+def _once(survey: Survey, source: str, title: str) -> list[str]:
+    """A record that several queries have listed would make its values seem to go together."""
+    titles = survey.table[title] if title and title != source else {}
+    return list({(titles.get(row, row), text): text for row, text in survey.table[source].items()}.values())
 
 
 def _is_wording(texts: list[str], wording: set[str]) -> bool:

@@ -7,11 +7,13 @@ from itertools import pairwise
 
 from lxml.html import HtmlElement
 
+from ...html.text import text_of
 from ..markup.elements import HEADING_TAGS, is_chrome
 from ..markup.selectors import contexts, shared_marks
 from ..markup.tables import header_of, records_under, rows_of, table_of
 from ..wrapper import Locator
 from .blocks import Block, blocks_of, heads_of
+from .days import is_date_alone
 from .evidence import Background, weigh
 from .groups import MAX_SIBLINGS, Group, groups_in
 from .parts import further_parts, whole_selector
@@ -62,15 +64,23 @@ def candidate_for(group: Group, statistics: PageStatistics, background: Backgrou
 def _unwrapped(found: Candidate, statistics: PageStatistics, background: Background) -> Candidate:
     """Short lists that mostly have one item are groups, and their items are the records."""
     heads, locator = heads_of(found.blocks), found.locator
-    lone = sum(len(head.findall(_ITEMS.get(str(head.tag), "_"))) == 1 for head in heads)
-    if 2 * lone <= len(heads) or locator.divider or "," in locator.selector:
+    lone = [item for head in heads if (item := _only_item(head))]
+    if 2 * len(lone) <= len(heads) or locator.divider or "," in locator.selector:
         return found
-    if heads[0].tag == "dl" and all(len(head.findall("dt")) == 1 for head in heads) and not locator.siblings:
+    if lone[0] == "dt" and len(lone) == len(heads) and not locator.siblings:
         return found
-    item, siblings = ("dt", MAX_SIBLINGS) if heads[0].tag == "dl" else ("li", 0)
-    items = assess(Locator(f"{locator.selector} > {item}", siblings), statistics, background)
+    items = assess(Locator(f"{locator.selector} > {lone[0]}", MAX_SIBLINGS * (lone[0] == "dt")), statistics, background)
     is_all = all(one.tag in HEADING_TAGS for block in found.blocks for one in block.elements if one is not block.head)
     return replace(items, score=max(items.score, found.score)) if is_all and items.signs else found
+
+
+def _only_item(holder: HtmlElement) -> str:
+    """Its step, where a list has one item. Under a date, a box around one whole box is a list too."""
+    if item := _ITEMS.get(str(holder.tag)):
+        return item if len(holder.findall(item)) == 1 else ""
+    above = holder.getprevious()
+    is_group = above is not None and above.tag in HEADING_TAGS and is_date_alone(text_of(above))
+    return "div" if is_group and [child.tag for child in holder] == ["div"] and len(holder[0]) else ""
 
 
 def _by_score(lists: Iterable[Candidate]) -> list[Candidate]:

@@ -252,6 +252,7 @@ CAPTIONS = "<div class='row head'><div>Lot</div><div>Name</div><div>Origin</div>
     [
         pytest.param(dated(f"<li>{SPANS}</li>", "<ul>%s</ul>"), id="lists"),
         pytest.param(dated(f"<dt>{LINK}</dt><dd>{{lot}}</dd><dd>{{about}}</dd>", "<dl>%s</dl>"), id="definitions"),
+        pytest.param(dated(f"<div class=col><div>{SPANS}</div></div>", "<div class=row>%s</div>"), id="grid"),
         pytest.param(CAPTIONS + dated(CELLS), id="rows"),
     ],
 )

@@ -134,6 +134,11 @@ def test_a_code_before_a_colon_is_no_label_however_often_its_record_comes():
     ]
 
 
+def test_records_that_come_again_do_not_tie_their_values_together():
+    plants = [plant | {"grower": f"{plant['grower']}{'son' * (n // 9)}"} for n, plant in enumerate(SAMPLE)] * 2
+    assert rows_of("<p>{grower} [{省}]</p>", plants) == filled({"text": "{grower}", "category": "{省}"}, plants)
+
+
 def test_a_later_line_that_does_not_fit_is_kept_whole():
     item = f"<article><h3>{LINK}</h3><p>%s</p></article>"
     first = Extractor()
