@@ -23,7 +23,7 @@ NOISE = 1.1  # between two runs of the same work
 CHANGING = 10  # one page in so many
 WORDS = [first + second + third for first in SYLLABLES for second in SYLLABLES for third in SYLLABLES[:8]]
 
-LETTERS, DIGITS = str.maketrans("0123456789", "bakelimuno"), str.maketrans("bakelimuno", "0123456789")
+LETTERS, DIGITS = str.maketrans("0123456789", "bfhjkqvwxz"), str.maketrans("bfhjkqvwxz", "0123456789")
 
 
 class Sample(NamedTuple):
