@@ -4,6 +4,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from lxml.html import HtmlElement
+
 from .details.record_page import is_sheet, page_fields
 from .fields.patterns import Namer, learn_pattern
 from .identity.keys import learn_key
@@ -12,7 +14,7 @@ from .markup.linked_data import SELECTOR, things
 from .markup.links import Resolver
 from .markup.selectors import select
 from .markup.tables import header_of, rows_of, table_of
-from .regions.blocks import Block
+from .regions.blocks import Block, heads_of
 from .regions.candidates import Candidate, assess, find_lists
 from .regions.evidence import Background
 from .regions.headings import with_headings
@@ -105,8 +107,21 @@ def choose_list(samples: Sequence[Sample], background: Background) -> list[Locat
     best = max(merits, key=lambda locator: merits[locator], default=None)
     if best is None or not merits[best]:
         return []
+    best = _widened(best, listed, background)
     grouped = (sample.with_headings(best, background) for sample in listed)
     return [max(grouped, key=lambda locator: bool(locator.headings) + bool(locator.sections))]
+
+
+def _widened(locator: Locator, samples: Sequence[Sample], background: Background) -> Locator:
+    """Rows with a mark, such as a highlighted word, look best. But a page may list the same rows with none."""
+
+    def heads(one: Locator, sample: Sample) -> set[HtmlElement]:
+        return set(heads_of(sample.assess(one, background).blocks))
+
+    missed = (sample for sample in samples if sample.candidates and not heads(locator, sample))
+    rivals = (sample.candidates[0].locator for sample in missed) if ":has(" in locator.selector else ()
+    wider = (one for one in rivals if all(heads(locator, sample) <= heads(one, sample) for sample in samples))
+    return next(wider, locator)
 
 
 def _merit(locator: Locator, track: Track, samples: Sequence[Sample], background: Background) -> float:

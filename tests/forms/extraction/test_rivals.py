@@ -1,5 +1,7 @@
 """Of two lists on every page, the site's answers decide which holds the records."""
 
+import random
+
 import pytest
 
 from fixtures.result_pages import PLANTS, each, matching, page
@@ -76,3 +78,18 @@ def test_on_one_page_the_statement_decides_between_lists_that_look_as_good(state
 def test_a_script_that_pages_a_whole_list_hides_none_of_it():
     parts = f'<ul class="part">{each(HIT, PLANTS[:5])}</ul><ul class="part hidden">{each(HIT, PLANTS[5:12])}</ul>'
     assert len(extract_page(page(f"{parts}<p>Results 1-5 of 12</p>"))) == 12
+
+
+def test_rows_with_a_highlighted_word_do_not_win_over_the_same_rows_without():
+    def shown(word):
+        dice, prose = random.Random(word), "harbour lantern meadow copper thistle orchard granite willow ember".split()
+
+        def row(at):
+            text = f"{' '.join(dice.sample(prose, 8))} <strong>{word}</strong> {' '.join(dice.sample(prose, 8))}"
+            snippet = f"<dd class='text'>{text}</dd>" if word and at < 10 else ""
+            link = f"<a href='/page/{word}{at}'>{' '.join(dice.sample(prose, 2))} {at}</a>"
+            return f"<div class='hit'><dt>{link}</dt><dd class='meta'>Changed: {at + 1} May 2014</dd>{snippet}</div>"
+
+        return page(f"<dl class='found'>{''.join(map(row, range(30)))}</dl>", word), [word] if word else []
+
+    assert list(map(len, titles_after([shown(word) for word in ("otter", "", "badger", "stoat")]))) == [30] * 4
