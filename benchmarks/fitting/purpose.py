@@ -61,7 +61,7 @@ KINDS = {
 }
 PRIOR = {name.strip(): kind[0] for kind, names in KINDS.items() for name in names.split(";")}
 LIMITS = {name.strip(): kind[1:] for kind, names in KINDS.items() for name in names.split(";")}
-STRENGTH, FOLDS = 1.0, 10
+STRENGTH, FOLDS, ASSIGNMENTS = 1.0, 10, 5  # each assignment deals the sites to the folds anew
 UNSAFE_COST, OWN_IMPORTANCE = 3.0, 4.0
 
 
@@ -102,11 +102,13 @@ def own_forms() -> Iterator[Labelled]:
             yield Labelled("own", f"{label} {number}", label, document.forms[0], Labels(document.root))
 
 
-def figures(verdicts: Sequence[tuple[Labelled, bool]]) -> str:
+def figures(verdicts: Sequence[tuple[Labelled, bool]], rounds: int = 1) -> str:
+    """Where each form was judged in several rounds, the counts are means."""
     count = Counter((form.label == "search", is_taken) for form, is_taken in verdicts)
     right, missed, false = count[True, True], count[True, False], count[False, True]
     unsafe = sum(is_taken and form.label in UNSAFE for form, is_taken in verdicts)
-    return f"{len(verdicts)} | {2 * right / (2 * right + missed + false):.3f} | {missed} | {false} | {unsafe}"
+    counts = " | ".join(f"{count / rounds:g}" for count in (missed, false, unsafe))
+    return f"{len(verdicts) // rounds} | {2 * right / (2 * right + missed + false):.3f} | {counts}"
 
 
 def main() -> None:
@@ -117,13 +119,18 @@ def main() -> None:
     def fitted(forms: Iterator[Labelled]) -> Features:
         return fit([*own, *(example for form in forms for example in examples[form])], PRIOR, STRENGTH, LIMITS)
 
-    folds = [fitted(form for form in examples if fold_of(form.site, FOLDS) != fold) for fold in range(FOLDS)]
-    crossed = [(form, form.is_taken(folds[fold_of(form.site, FOLDS)])) for form in examples]
+    def cross_validated(salt: str) -> Iterator[tuple[Labelled, bool]]:
+        folds = {form: fold_of(form.site, FOLDS, salt) for form in examples}
+        for fold in sorted(set(folds.values())):
+            weights = fitted(form for form in examples if folds[form] != fold)
+            yield from ((form, form.is_taken(weights)) for form in examples if folds[form] == fold)
+
+    crossed = [verdict for number in range(ASSIGNMENTS) for verdict in cross_validated("+" * number)]
     studied = fitted(form for form in examples if not is_held_back(form.site))
     print("| Sites | Forms | F1 | Missed | False | Unsafe |\n| --- |" + " ---: |" * 5)
-    print(f"| All, cross-validated | {figures(crossed)} |")
+    print(f"| All, cross-validated | {figures(crossed, ASSIGNMENTS)} |")
     print(f"| Held back | {figures([(one, one.is_taken(studied)) for one in examples if is_held_back(one.site)])} |")
-    for form, is_taken in crossed if asked.errors else ():
+    for form, is_taken in dict.fromkeys(crossed) if asked.errors else ():
         if is_taken != (form.label == "search") and not is_held_back(form.site):
             print(f"{form.name} ({form.site}) is {form.label}")
     if asked.write:

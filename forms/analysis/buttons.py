@@ -111,12 +111,19 @@ def act_of(element: HtmlElement) -> str:
     if "search" in said:
         return "search"
     names = [element.get("name", "").rpartition("$")[2], _own_id(element)]
+    names = [name for name in names if name.lower() != "upload" or _may_upload(element)]
     names += [element.get("src", "").rpartition("/")[2], element.get("value", "") if element.tag == "button" else ""]
     for act in (*ACTS, "export", "clear", "search"):
         is_excused = "harmless" in said or (act == "contact" and not said.isdisjoint(("show", "submit")))
         if not is_excused and any(named(name, act) for name in names):
             return "clear" if act == "search" and caption_of(element) in _ROW_SIGNS else act
     return "clear" if caption_of(element) in _ROW_SIGNS else _lesser_act(element, said)
+
+
+def _may_upload(button: HtmlElement) -> bool:
+    """No file is sent by GET, so there the name is only left over from another form."""
+    form = next(button.iterancestors("form"), None)
+    return form is None or (button.get("formmethod") or form.get("method", "")).lower() != "get"
 
 
 def _own_id(button: HtmlElement) -> str:
@@ -131,7 +138,7 @@ def _own_id(button: HtmlElement) -> str:
 
 
 def _lesser_act(element: HtmlElement, said: frozenset[str]) -> str:
-    if (said & {"next", "previous", "more"} and "submit" not in said) or caption_of(element).isdecimal():
+    if (said & {"next", "previous", "more", "step"} and "submit" not in said) or caption_of(element).isdecimal():
         return "page"
     if any(marked(node, "search") for node in element.iter("*")):
         return "search"

@@ -21,6 +21,8 @@ def certain_act(part: Part) -> str | None:
         acts = [button.act for button in part.buttons if button.changes and (button.submits or not part.button)]
         if acts or (part.button is None and any(button.act == "export" for button in part.buttons)):
             return next(iter(acts), "export")
+        if _carries_goods(part):
+            return "order"
     return next(filter(None, (hazard_of(field, part.says_search) for field in part.shown)), None)
 
 
@@ -38,6 +40,13 @@ def hazard_of(field: Field, beside_search: bool) -> str | None:
 def demands_identity(part: Part) -> bool:
     """A directory of people may be searched by e-mail address too, but not by that alone."""
     return bool(part.personal) and (part.personal == part.boxes or any(map(is_required, part.personal)))
+
+
+def _carries_goods(part: Part) -> bool:
+    """Whatever its scripts look up, a form that posts a product and its quantity unseen is there to order it."""
+    inside = (one for one in part.html.controls if part.element in one.element.iterancestors())
+    hidden = [control.name for control in inside if control.type == "hidden"] if part.posts else []
+    return all(any(named(name, concept) for name in hidden) for concept in ("product", "quantity"))
 
 
 def _commanded(part: Part) -> str | None:

@@ -12,6 +12,7 @@ WORDS = {
     """,
     "listing": "show, view, display, list, fetch, get .. results, see .. results, run report",
     "submit": "submit, ^enter$, continue, proceed, ^send$",
+    "step": "^finish$, next step, last step",
     "clear": "clear, reset, cancel, close, start over, start again, new search, ^back$, lucky, random, remove filter*",
     "export": "export, download, print, csv, excel, pdf",
     "login": """
@@ -39,7 +40,7 @@ WORDS = {
     "edit": """
         save, delete, remove, edit, update, create, add, upload, import, vote, poll, rate this, publish, approve,
         reject, modify, insert, rename, merge, move, mark as, confirm, accept, agree, dismiss, restore, purge, block,
-        ban, settings, preferences
+        ban, settings, preferences, ^set your, ^set my, ^change your, ^change my
     """,
     "harmless": """
         update results, update list, update view, update search, update filter*, last update, add filter*,

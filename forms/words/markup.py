@@ -16,6 +16,8 @@ CONVENTIONS = {
     "register": "<regist(er|ration|ro)>|sign ?up|<join>|create ?(account|user)",
     "subscribe": "subscri|news ?letter|mailing|opt ?in>|<alerts?>|<notify",
     "order": "cart>|basket|checkout|<buy>|<qty>|quantity|coupon|payment|donat|wish ?list",
+    "product": "product|<(sku|goods|variant)>",
+    "quantity": "<qty>|quantity",
     "contact": "contact|comment|feedback|enquir|guestbook|<reply|<send|mailto|<message>|<ask>",
     "edit": "<(save|delete|del|remove|destroy|edit|update|create|add|insert|upload|import|vote|poll|rate|bulk)>",
     "export": "export|download|<(csv|xlsx?|excel|pdf|print)>",

@@ -7,6 +7,8 @@ from formdiver.forms.analyzer import analyze_forms
 from formdiver.forms.parser import Document
 from formdiver.forms.weights import weights_of
 
+GOODS = "<input type=hidden name=product_id value=7><input type=hidden name=qty value=1>"
+
 
 def is_search(html):
     return analyze_forms(Document(html, "http://county.test/page"))[0].searchable
@@ -34,6 +36,8 @@ def test_the_weights_keep_to_their_limits():
         form("post", "/search", "<input name=q id=edit-q><input type=submit id=edit-delete value=OK>", ""),
         form("post", "/search", "<input name=q id=q><input type=submit id=edit-submit value=OK>", ""),
         form("post", "/page", box("Name", "n"), "Submit"),
+        form("post", "/item", GOODS + box("Postcode", "pc"), "<input type=button value=Find>"),
+        form("post", "/search", box("Search", "q"), "<input type=submit name=upload value=''>"),
     ],
 )
 def test_no_weights_outvote_a_veto(html, monkeypatch):
