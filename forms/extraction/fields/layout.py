@@ -17,6 +17,7 @@ from ..markup.elements import EMPHASIS_TAGS, name_words
 from ..markup.runs import Place, TextRun, in_heading, stem
 from ..markup.values import COLONS, GAP, ODD, ONLY, Layout, Value, is_odd, labels_in, separator_of, split_at, values_of
 from ..texts.kinds import ends_sentence, has_words, is_label, is_price, is_prose, share
+from .naming import is_title
 
 REACH = 12  # runs on either side of an element that are looked at
 PARAGRAPH = 50  # bytes that make paragraphs running text, on average
@@ -55,7 +56,17 @@ def learn_layout(
             layout.labels.add(path + ODD)
         else:
             _learn_text(layout, path, [value for group in groups for value in group], len(records), terms)
+    layout.embeds = {path for body in layout.bodies for path in _embeds(body, places)}
     return layout
+
+
+def _embeds(body: str, places: dict[str, dict[int, list[Value]]]) -> set[str]:
+    """What few of the texts hold, and the site gave no class, is their authors' own and no field."""
+    holders: dict[str, set[int]] = defaultdict(set)
+    for path in (path for path in places if path.startswith(f"{body} > ")):
+        holders[path[len(body) :].split(" > ")[1]].update(places[path])
+    rare = (tag for tag in ("table", "h1", "h2") if 0 < len(holders[tag]) < len(holders["p"]) / 3)
+    return {f"{body} > {tag}" for tag in rare}
 
 
 def _odd_ones(groups: list[list[Value]]) -> list[list[Value]]:
@@ -227,14 +238,15 @@ def _ends_a_line(item: _Occurrence, terms: frozenset[str]) -> bool:
 
 
 def _is_title(path: str, values: list[Value]) -> bool:
-    return in_heading(path) or 2 * sum(bool(value.link) for value in values) > len(values)
+    linked = (value.link if is_title(path) else value.is_linked for value in values)
+    return in_heading(path) or 2 * sum(map(bool, linked)) > len(values)
 
 
 def _are_labels(groups: list[list[Value]], records: int, *, by_turns: bool = False) -> bool:
     """Labels recur from record to record, and each stands first in a pair. There is one group for each record."""
     values = [value for group in groups for value in group]
     texts = [value.text.rstrip(":： ") for value in values]
-    if share(texts[:200], is_label) < 0.9 or any(value.link for value in values):
+    if share(texts[:200], is_label) < 0.9 or any(value.is_linked for value in values):
         return False
     steps = stem(values[0].place.path).split(" > ")
     several = any(len(set(map(_pair_of, group)) - {None}) > 1 for group in groups)

@@ -103,6 +103,7 @@ def extend_pattern(wrapper: Wrapper, pattern: Pattern, page: PageStatistics, blo
     rows = read()
     new = {stem(source) for row in rows for source in row.sources} - known
     pattern.layout.parts |= {path for path in learned.parts if stem(path).rpartition(" > ")[0] in new}
+    pattern.layout.embeds |= {path for path in learned.embeds if not any(one.startswith(path) for one in known)}
     pattern.layout.labelled |= learned.labelled & new
     pattern.layout.labels |= {path for path in learned.labels if path.removesuffix(ODD) in new}
     pattern.layout.separators |= {path: bar for path, bar in learned.separators.items() if _stem_of(path) in new}

@@ -10,7 +10,7 @@ from ..markup.runs import is_further_line, stem
 from ..markup.sources import HEADINGS, LINK, Sources, outline, site_name
 from ..markup.values import COLONS
 from ..texts.kinds import is_address, is_code, is_date, is_number, is_price, share
-from ..texts.spans import is_of_kind
+from ..texts.spans import is_of_kind, kind_of
 from ..wrapper import Pattern
 from .naming import is_title, role_name
 from .prose import continuations
@@ -58,8 +58,14 @@ class Survey:
                 wraps = len(counts) > 1 and fmean(lengths) > WRAPPED and path not in self.pattern.layout.separators
                 found.update(members if wraps and len(set(map(_place, members))) == 1 else ())
             elif listed and len(counts) > 2 and max(counts) >= MAX_REPEATS and self._thins_out(members):
-                found.update(members)
+                found.update(self._of_one_kind(members))
         return found
+
+    def _of_one_kind(self, members: list[str]) -> list[str]:
+        """A date or a price among names is a field that only shares their markup."""
+        kinds = {member: kind_of(self.texts(member)) for member in members}
+        plain = [member for member in members if kinds[member] not in ("date", "price")]
+        return plain or members
 
     def _thins_out(self, members: list[str]) -> bool:
         """Few records reach the end of a list, while the last of several fields may well be in all."""

@@ -3,7 +3,7 @@
 from statistics import fmean
 
 from ..markup.runs import stem
-from ..markup.sources import outline, site_name
+from ..markup.sources import outline, repeated_form, site_name
 from ..texts.spans import kind_of
 from ..wrapper import Column, Pattern
 
@@ -22,7 +22,7 @@ class Twins:
         if site_name(source):
             return None
         rows = self.table[source].keys()
-        for column in self.pattern.columns:
+        for column in (one for one in self.pattern.columns if repeated_form(source) not in one.sources):
             others = {row for item in column.sources for row in self.table.get(item, ())}
             if others.isdisjoint(rows) and any(self._are_alike(source, item) for item in column.sources):
                 return column
@@ -54,6 +54,8 @@ class Twins:
         # A title that is a link in some records and plain text in others.
         if stem(source).removesuffix(" > a") == stem(other).removesuffix(" > a"):
             return True
+        if "p" in ends and other in self.table and min(source, other) == max(source, other).rpartition(".")[0]:
+            return True  # a paragraph to which an editor gave a class in some records
         kin = ends[0].rpartition("-")[0] == ends[1].rpartition("-")[0] != ""
         return outline(source) == outline(other) and (kin or self._fill_the_rows(source, other))
 

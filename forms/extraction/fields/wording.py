@@ -77,7 +77,8 @@ def _introduces(value: Value, after: Value) -> bool:
         return True
     if len(words) < 4 and words[-1] in vocabulary.FIELD_NAMES and _are_neighbours(value, after):
         return True
-    if value.line == after.line and not value.is_part and after.is_part:
+    holds_it = is_mark(words[-1]) and after.place.path.startswith(f"{value.place.path} > ")
+    if value.line == after.line and (holds_it or not value.is_part) and after.is_part:
         return not value.raw.rstrip().endswith(tuple(GLUE + "-(（"))
     return is_label(value.text) and any(_is_term_of(element, after) for element in _around(value))
 

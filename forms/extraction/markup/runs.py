@@ -17,6 +17,7 @@ Node = HtmlElement | str
 BODY = " > *"  # ends the path that stands for all the running text within an element
 MAX_DEPTH = 40  # within a record; anything deeper is read as one text
 _UNSTEPPED = frozenset({"tbody", "noscript"})  # present or not, depending on who parsed the page
+_PROSE_TAGS = frozenset("p blockquote pre ul ol h3 h4 h5 h6".split())
 _INDEX = re.compile(r"\[\d+\]|:\d+$")
 
 
@@ -95,15 +96,17 @@ def whole_text(element: HtmlElement) -> str:
     return tip if start and shown.endswith(("..", "…")) and tip.startswith(start) and len(tip) > len(start) else ""
 
 
-def with_bodies(runs: list[TextRun], bodies: set[str]) -> list[TextRun]:
+def with_bodies(runs: list[TextRun], bodies: set[str], embeds: set[str]) -> list[TextRun]:
     """Running text moves into its body, as plain text. A first line that is all one element stays a field."""
     places = {f"{body} > ": Place(body + BODY, None) for body in sorted(bodies)}
 
     def moved(run: TextRun) -> TextRun:
         path = stem(run.block.path)
         for prefix, place in places.items():
-            if path.startswith(prefix) and re.match(r"(?:p|blockquote|pre|ul|ol|h[3-6])(?:$| )", path[len(prefix) :]):
-                return TextRun(run.text, run.line, place, ()) if run.text and not _is_byline(run) else run
+            child = path[len(prefix) :].partition(" ")[0]
+            if path.startswith(prefix) and (child in _PROSE_TAGS or prefix + child in embeds):
+                is_own = not run.text or (path == f"{prefix}p" and _is_byline(run))
+                return run if is_own else TextRun(run.text, run.line, place, ())
         return run
 
     return list(map(moved, runs))

@@ -55,7 +55,7 @@ def outline(source: str) -> str:
 
 def sources_of(runs: list[TextRun], layout: Layout) -> Sources:
     if layout.bodies:
-        runs = with_bodies(runs, layout.bodies)
+        runs = with_bodies(runs, layout.bodies, layout.embeds)
     values = [piece for value in values_of(runs, layout.parts) for piece in pieces_of(value, layout)]
     sources: Sources = {}
     counts: dict[str, int] = {}
@@ -157,8 +157,9 @@ def _add_labelled(sources: Sources, label: str, named: list[Value]) -> None:
         text = fold(" ".join(lines)).strip(GLUE)
     source = f"{label}:"
     if text and sources.get(source, text) != text:
-        text = f"{sources[source]}; {text}"
-    _add(sources, source, text, next((value.link for value in named if value.link), ""))
+        text = sources[source] if f"; {text}; " in f"; {sources[source]}; " else f"{sources[source]}; {text}"
+    links = (value.link for value in named if value.is_linked or (value.link and value.link not in sources.values()))
+    _add(sources, source, text, next(links, ""))
     if len(shown) == 1:
         _add(sources, source + INSTANT, instant_of(shown[0].place.element, text), "")
     if image := next((value.image for value in named if value.image), ""):

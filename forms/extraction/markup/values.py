@@ -10,11 +10,12 @@ from lxml.html import HtmlElement
 from ...html.text import fold
 from ...words.vocabulary import CREDIT
 from ..texts.kinds import has_words, is_date, is_label, is_price
-from .runs import BODY, Place, TextRun, stem
+from .runs import BODY, Place, TextRun, in_heading, stem
 
 ODD = "[odd]"  # after the path of elements that are labels and values by turns
 ONLY = "[only]"  # after a path that stands for that one position
 GAP = "\u2003"  # a separator that stands for any wide white space
+CARD_LINES = 3
 COLONS = (":", "：")
 GLUE = " |·•,;，；、/–—"
 _BARS = r"\s[|·•]\s|｜"
@@ -34,6 +35,7 @@ class Layout:
     words: set[str] = field(default_factory=set)  # labels that are believed in any other text too
     unlabelled: set[str] = field(default_factory=set)  # text that ends in a colon and names no field
     bodies: set[str] = field(default_factory=set)  # elements whose paragraphs are one text
+    embeds: set[str] = field(default_factory=set)  # tables and the like that a few of those texts hold
     divided: set[str] = field(default_factory=set)  # headers whose cells hold two values, though in one block
     separators: dict[str, str] = field(default_factory=dict)  # text that holds several values
 
@@ -48,6 +50,11 @@ class Value:
     is_part: bool = False
     is_label: bool = False
     raw: str = ""  # with the white space and punctuation that stood around it
+    in_card: bool = False  # its link wraps several lines of the record, and so does not mark it as a title
+
+    @property
+    def is_linked(self) -> bool:
+        return bool(self.link) and not self.in_card
 
 
 def values_of(runs: list[TextRun], parts: set[str]) -> list[Value]:
@@ -65,8 +72,16 @@ def values_of(runs: list[TextRun], parts: set[str]) -> list[Value]:
         elif values and values[-1].line == line:
             values[-1].raw += " "
     _trim(values)
+    _mark_cards(values)
     values += [Value("", run.block, run.line, run.link, run.image) for run in pictured]
     return sorted(values, key=lambda value: (value.line, not value.text)) if pictured else values
+
+
+def _mark_cards(values: list[Value]) -> None:
+    for link, group in groupby(values, lambda value: value.link):
+        if link and len(card := list(group)) >= CARD_LINES and len({value.line for value in card}) >= CARD_LINES:
+            for value in card:
+                value.in_card = not in_heading(value.place.path)
 
 
 def _gap(left: TextRun, right: TextRun) -> str:
@@ -127,9 +142,9 @@ def pieces_of(value: Value, layout: Layout) -> Iterator[Value]:
             yield piece
         elif matches and path in layout.labelled:
             yield from _pairs(piece, layout.words, is_labelled=True)
-        elif not piece.link and any(_label(match, layout.words) in layout.words for match in matches):
+        elif not piece.is_linked and any(_label(match, layout.words) in layout.words for match in matches):
             yield from _pairs(piece, layout.words, is_labelled=False)
-        elif piece.text.endswith(COLONS) and not piece.link and _may_name(piece.text[:-1].strip()):
+        elif piece.text.endswith(COLONS) and not piece.is_linked and _may_name(piece.text[:-1].strip()):
             yield replace(piece, text=piece.text[:-1].strip(), is_label=True)
         else:
             yield piece
@@ -155,7 +170,8 @@ def _piece(value: Value, raw: str) -> Value:
     """Dates and prices go by their kind, so that a piece that is missing before them does not shift them."""
     text = raw.strip()
     kind = " (date)" if is_date(text) else " (price)" if is_price(text) else ""
-    return Value(text, Place(value.place.path + kind, value.place.element), value.line, value.link, raw=raw)
+    place = Place(value.place.path + kind, value.place.element)
+    return Value(text, place, value.line, value.link, raw=raw, in_card=value.in_card)
 
 
 def labels_in(text: str) -> list[re.Match[str]]:

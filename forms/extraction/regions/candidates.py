@@ -113,10 +113,17 @@ def _cut_of(locator: Locator) -> Locator:
 
 def _widest_first(ranked: list[Candidate]) -> list[Candidate]:
     """The neatest list may be one kind of result among several, or lie within a few of the true records."""
-    wider = [item for item in ranked[1:] if item.score > WIDER_SHARE * ranked[0].score and _takes_in(item, ranked[0])]
+    contenders = (item for item in ranked[1:] if item.score > _least_share(item) * ranked[0].score)
+    wider = [item for item in contenders if _takes_in(item, ranked[0])]
     if not wider:
         return ranked
     return [replace(wider[0], score=ranked[0].score * 1.3), *(item for item in ranked if item is not wider[0])]
+
+
+def _least_share(item: Candidate) -> float:
+    """Many like records that each have the query's words are results, however long a table one of them quotes."""
+    is_borne_out = len(item.blocks) >= 10 and item.signs["likeness"] > -0.2 and item.signs["query"] > 0.9
+    return WIDER_SHARE / 10 if is_borne_out else WIDER_SHARE
 
 
 def _takes_in(outer: Candidate, inner: Candidate) -> bool:

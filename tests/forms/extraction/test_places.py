@@ -1,0 +1,84 @@
+"""Which markup makes a field of its own, and which does not."""
+
+from fixtures.result_pages import PLANTS, page
+from formdiver.forms.extraction.extractor import extract_page
+
+SAMPLE = PLANTS[:12]
+SENTENCE = "{name} grows best in plot {id}, where the soil is deep and the wind is low."
+
+
+def rows_of(item, before=""):
+    """`item` gives the markup of the record at a position."""
+    items = "".join(f"<article>{item(n).format(**plant, n=n + 1)}</article>" for n, plant in enumerate(SAMPLE))
+    rows = [record.fields for record in extract_page(page(before + items))]
+    assert [row["title"] for row in rows] == [plant["name"] for plant in SAMPLE]
+    return rows
+
+
+def titled(rest):
+    return f'<h3><a href="/plant/{{id}}">{{name}}</a></h3>{rest}'
+
+
+def posted(n, more=""):
+    return titled(f"<div class=post>{f'<p>{SENTENCE}</p>' * (1 + n % 4)}{more}</div>")
+
+
+def columns(rows):
+    return {name for row in rows for name in row} - {"title", "title_url"}
+
+
+def test_a_table_or_a_list_of_links_in_one_text_makes_no_columns():
+    links = "".join(f"<li><p><a href=/seed/{n}>Seed {n}</a></p>" for n in range(5))
+    more = f"<table><tr><td>Lime<td>Peat<tr><td>Sand<td>Clay</table><ul>{links}</ul>"
+    rows = rows_of(lambda n: posted(n, more * (n == 5)))
+    (text,) = columns(rows)
+    assert rows[5][text].endswith("Lime Peat Sand Clay Seed 0 Seed 1 Seed 2 Seed 3 Seed 4")
+
+
+def test_a_table_that_follows_every_text_keeps_its_fields():
+    rows = rows_of(lambda n: posted(n, "<table><tr><td>Bed {n}<td>{n}.5 m</table>"))
+    assert {"Bed 3", "3.5 m"} < set(rows[2].values())
+
+
+def test_a_long_table_in_one_result_is_not_the_list():
+    cells = "".join(
+        f"<tr><td><a href=/m/{n}>Notes of a walk in the garden, day {n}</a><td>Gardener {n}" for n in range(60)
+    )
+    table = f"<table><tr><th>Notes<th>Writer{cells}</table>"
+    assert len(rows_of(lambda n: posted(n, table * (n == 5)), "<form><input name=q value=soil></form>")) == 12
+
+
+def test_labels_name_their_values_in_a_card_that_is_one_link():
+    card = "<a href=/plant/{id}><p class=title>{name}</p><p>Height: {n} m</p><p>Rating: <span>{n}0%</span></p></a>"
+    row = rows_of(lambda n: card)[2]
+    assert (row["Height"], row["Rating"]) == ("3 m", "30%")
+    assert [name for name in row if name.endswith("_url")] == ["title_url"]
+
+
+def test_a_date_does_not_join_a_list_that_has_its_markup():
+    def item(n):
+        growers = "".join(f"<span class=note>Grower {letter}{'abcdefghijkl'[n]}</span> " for letter in "ABCD"[: n % 4])
+        return titled(f"<div><span class=note>May {{n}}, 2020</span></div><div>{growers}</div>")
+
+    assert {"May 4, 2020", "Grower Ad; Grower Bd; Grower Cd"} < set(rows_of(item)[3].values())
+
+
+def test_a_class_that_one_record_adds_makes_no_second_column():
+    items = "".join(
+        f"<article>{titled(f'<div><p {mark}>{SENTENCE}</p></div>')}</article>".format(**plant)
+        for plant, mark in zip(SAMPLE, ("", "", "class=Lead"), strict=False)
+    )
+    rows = [record.fields for record in extract_page(page(items))]
+    assert len(rows) == 3
+    assert len(columns(rows)) == 1
+
+
+def test_the_word_that_opens_a_dates_own_element_makes_no_column():
+    line = "<div><span class=score>{n} points</span> <span class=when>submitted <time>May {n}, 2020</time></span></div>"
+    row = rows_of(lambda n: titled(line))[2]
+    assert {row[name] for name in columns([row])} == {"3 points", "May 3, 2020"}
+
+
+def test_a_labelled_value_that_a_record_repeats_stands_once():
+    rows = rows_of(lambda n: titled("<div><p>Width: {n} in</p><p>Width: {n}0 cm</p></div>" * 2))
+    assert rows[2]["Width"] == "3 in; 30 cm"
