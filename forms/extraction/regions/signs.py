@@ -67,6 +67,7 @@ def signs_of(blocks: list[Block], locator: Locator, statistics: PageStatistics) 
         **_cut(blocks, records, locator, statistics),
         **_against_statement({len(blocks), round(count)}, statistics),
         **_place(middle.head, statistics),
+        **({"chrome": 1.0} if _runs_into_sidebar(records) else {}),
     }
 
 
@@ -117,8 +118,12 @@ def _values(records: list[Block], statistics: PageStatistics) -> Signs:
     links = [[link.get("href", "") for one in block.elements for link in islice(one.iter("a"), 6)] for block in records]
     return {
         "dates": fmean(any(map(_has_date, (one.heading, *statistics.measure(one).texts[:20]))) for one in records),
-        "documents": fmean(any(ending(url) in vocabulary.DOCUMENT_ENDINGS for url in urls) for urls in links),
+        "documents": fmean(any(map(_is_document, urls)) for urls in links),
     }
+
+
+def _is_document(url: str) -> bool:
+    return ending(url) in vocabulary.DOCUMENT_ENDINGS or url.partition("?")[0].rstrip("/").endswith("download")
 
 
 @lru_cache(maxsize=4096)
@@ -197,6 +202,13 @@ def _place(element: HtmlElement | None, statistics: PageStatistics) -> Signs:
         "outside_main": element is not None and statistics.main is not None and not lies_in(element, [statistics.main]),
         "aside": element is not None and is_under_aside_heading(element, statistics),
     }
+
+
+def _runs_into_sidebar(records: list[Block]) -> bool:
+    """Teasers beside the results often have their markup, and a wide selector takes in both."""
+    heads = heads_of(records)
+    ends = (heads[0], heads[-1]) if heads else ()
+    return len({next(head.iterancestors("aside", "nav"), None) is None for head in ends}) > 1
 
 
 def is_under_aside_heading(element: HtmlElement, statistics: PageStatistics) -> bool:

@@ -1,6 +1,6 @@
 """Which markup makes a field of its own, and which does not."""
 
-from fixtures.result_pages import PLANTS, page
+from fixtures.result_pages import PLANTS, each, page
 from formdiver.forms.extraction.extractor import extract_page
 
 SAMPLE = PLANTS[:12]
@@ -82,3 +82,19 @@ def test_the_word_that_opens_a_dates_own_element_makes_no_column():
 def test_a_labelled_value_that_a_record_repeats_stands_once():
     rows = rows_of(lambda n: titled("<div><p>Width: {n} in</p><p>Width: {n}0 cm</p></div>" * 2))
     assert rows[2]["Width"] == "3 in; 30 cm"
+
+
+def test_teasers_in_a_sidebar_are_no_records_though_they_have_their_markup():
+    def listed(plants):
+        return f"<div class=posts>{each(f'<article class=post>{posted(0)}</article>', plants)}</div>"
+
+    found = extract_page(page(f"<div class=body>{listed(SAMPLE)}</div><aside>{listed(PLANTS[20:25])}</aside>"))
+    assert [record.fields["title"] for record in found] == [plant["name"] for plant in SAMPLE]
+
+
+def test_links_to_downloads_are_likelier_records_than_links_to_pages():
+    def listed(name, address, plants):
+        return f"<ul class={name}>{each(f'<li><a href={address}>Report on {{name}}, plot {{id}}</a>', plants)}</ul>"
+
+    html = listed("walks", "/walk/{id}", PLANTS[12:25]) + listed("papers", "/paper/{id}/download", SAMPLE)
+    assert sum("/download" in str(record.fields) for record in extract_page(page(html))) == 12
