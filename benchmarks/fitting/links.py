@@ -40,6 +40,7 @@ LINK_PRIOR = {
     "lone name: under all of it": 5,
     "lone name: listed under all of it": 5,
     "lone name: like relevant ones": 3,
+    "an anchor has any word": 0,
     "has all of the name": 1,
     "has part of the name": 1,
     "has the core": 1,
@@ -61,12 +62,17 @@ LINK_PRIOR = {
     "list has relevant pages": 3,
     "list has irrelevant pages": -1,
     "only in margins": -0.5,
+    "relevant pages so far": 0,
     "depth": -0.3,
 }
 PAGE_PRIOR = {
     "any page": -2,
     "topic has examples": 0,
-    "promise": 0.6,
+    "lone name: promise": 0.6,
+    "words of the links to it": 1,
+    "under a relevant entry": 1,
+    "links to relevant pages": 1,
+    "its links have the words": 1,
     "title has all of the name": 2,
     "like the relevant pages": 1,
     "many links": -1.5,
@@ -106,7 +112,7 @@ class Apprentice(Online):
 
     def worth(self, visit: Visit) -> float:
         if visit.depth and visit.terms:
-            clues = page_clues(visit, self.leads, self.promise(self.leads[visit.url]))
+            clues = page_clues(visit, self.leads, self.link_weights)
             importance = min(10, 200 / len(self._good))  # a large topic must not outweigh the others
             self._lessons.pages.append(yes_or_no(self._exercise.site, clues, visit.url in self._good, importance))
         return super().worth(visit)

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from math import log
 
 from ....forms.linking.visits import Visit
+from ....forms.weights import Features, weighted_sum
 from .leads import Family, Lead, Leads
 from .scent import Scent, TopicMatch, Trace, rarity
 
@@ -38,6 +39,7 @@ def _by_words(lead: Lead, scent: Scent) -> Clues:
         }
     return clues | {
         "topic has examples": 1.0,
+        "an anchor has any word": bool(lead.texts),
         "has all of the name": _whole(own),
         "has part of the name": own.name,
         "has the core": own.core,
@@ -57,7 +59,7 @@ def _by_verdicts(lead: Lead, leads: Leads) -> Clues:
     alike_address, unlike_address = _likeness(lead.by_address, known)
     alike_list, unlike_list = _likeness(lead.by_list + lead.by_parent, known)
     return {
-        "under a relevant entry": max((entry.worth or 0 for entry in lead.above), default=0),
+        "under a relevant entry": _worth_above(lead),
         "over relevant entries": lead.below.worth / (lead.below.worth + 1),
         "over mostly relevant entries": lead.below.worth / (lead.below.size + 1),
         "words of relevant pages": sum(used) / (len(used) + 1),
@@ -70,28 +72,41 @@ def _by_verdicts(lead: Lead, leads: Leads) -> Clues:
         "lone name: like relevant ones": (not leads.scent.topic.examples) * max(alike_address, alike_list),
         "list has irrelevant pages": unlike_list,
         "only in margins": lead.only_in_margins,
+        "relevant pages so far": log(1 + leads.pages.worth) / 2,  # the more are found, the fewer are left
         "depth": min(lead.depth, 6) / 3,
     }
 
 
-def page_clues(visit: Visit, leads: Leads, promise: float) -> Clues:
-    """`promise` is the log odds that its links gave it: a page filed under the topic need not repeat its words."""
-    topic, title = leads.scent.topic, leads.scent.strength(leads.scent.trace(visit.title))
+def page_clues(visit: Visit, leads: Leads, link_weights: Features) -> Clues:
+    """A page filed under the topic need not repeat its words, so what its links said of it counts too."""
+    scent, lead = leads.scent, leads[visit.url]
+    title, links = scent.strength(scent.trace(visit.title)), len(visit.links)
     clues = {
         "any page": 1.0,
-        "promise": max(-3, min(promise, 4)),
         "title has all of the name": _whole(title),
         "like the relevant pages": 5 * leads.likeness(visit),
-        "many links": log(max(len(visit.links) / 50, 1)),
+        "many links": log(max(links / 50, 1)),
     }
-    if not topic.examples:
-        return clues | {"lone name: score": visit.score**2}
+    if not scent.topic.examples:
+        promise = weighted_sum(link_clues(lead, leads), link_weights)
+        return clues | {"lone name: score": visit.score**2, "lone name: promise": max(-3, min(promise, 4))}
+    # Such a topic is no one section. If its neighbours' verdicts counted, a wrong section would bear itself out.
+    cited = sum(leads[link.url].worth or 0 for link in visit.links if not link.in_margin)
+    scented = sum(scent.strength(scent.trace(link.text)).words for link in visit.links)
     return clues | {
         "topic has examples": 1.0,
         "score": visit.score**2,
         "title has the core": title.core,
         "title has an example": title.example,
+        "words of the links to it": weighted_sum(_by_words(lead, scent), link_weights) / 3,
+        "under a relevant entry": _worth_above(lead),
+        "links to relevant pages": log(1 + cited) / log(5 + links),
+        "its links have the words": 3 * scented / (5 + links),
     }
+
+
+def _worth_above(lead: Lead) -> float:
+    return max((entry.worth or 0 for entry in lead.above), default=0)
 
 
 def _strongest(scent: Scent, traces: Iterable[Trace]) -> TopicMatch:

@@ -43,5 +43,5 @@ class Online(BuiltIn):
 
     def worth(self, visit: Visit) -> float:
         """The chance of that, now that the page has been read."""
-        clues = page_clues(visit, self.leads, self.promise(self.leads[visit.url]))
+        clues = page_clues(visit, self.leads, self.link_weights)
         return (1 + tanh(weighted_sum(clues, self.page_weights) / 2)) / 2 if visit.terms else 0.0
