@@ -25,7 +25,15 @@ USES = {
     "waste": (REPEATS, GUESSES, FAILURES, accounts.RETRIES, accounts.RETURNS, accounts.UNREAD),
 }
 _PROBING = {purposes.NONSENSE, purposes.WILDCARD, purposes.DEFAULTS, purposes.WITNESS, purposes.WIDEN, purposes.TRIAL}
-_CHECKING = {purposes.CHECK, purposes.CANARY, purposes.CONTROL, purposes.FAIR_SAMPLE, *purposes.REREADINGS, "audit"}
+_CHECKING = {
+    purposes.CHECK,
+    purposes.OMISSION,
+    purposes.CANARY,
+    purposes.CONTROL,
+    purposes.FAIR_SAMPLE,
+    *purposes.REREADINGS,
+    "audit",
+}
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from typing import Any
 from ..model import Request
 from .data import Flat, Path
 from .formats import plain
-from .patterns import Pattern, Unfit, fit, fit_table, paths_in, read_pattern, render
+from .patterns import Pair, Pattern, Unfit, fit, fit_table, paths_in, read_pattern, render
 from .slots import Slots, like
 
 Values = Mapping[str, str]
@@ -29,6 +29,13 @@ def _fields(values: Values) -> Flat:
 
 def _traits(value: str) -> set[str]:
     return {trait for trait in _TRAITS if re.search(trait, value)}
+
+
+def _fitting(pattern: Pattern | None, pairs: Sequence[Pair]) -> Pattern | None:
+    try:
+        return pattern if pattern and all(render(pattern, fields) == text for fields, text in pairs) else None
+    except Unfit:
+        return None
 
 
 @dataclass
@@ -53,13 +60,14 @@ class Template:
                 return base.changed({slot: like(base.values.get(slot), text) for slot, text in texts.items()})
         return None
 
-    def add(self, values: Values, request: Slots, lists: Sequence[Any]) -> None:
+    def add(self, values: Values, request: Slots, lists: Sequence[Any], known: Mapping[Path, Pattern]) -> None:
+        """`known` are the places that these inputs have in other sets. They decide between two that fit alike."""
         expected = self.request_for(values)
         self.samples = [*(sample for sample in self.samples[-_KEPT:] if sample[0] != values), (values, request)]
         if expected and all(expected.values.get(slot) == request.values.get(slot) for slot in self.patterns):
             return
         before = self.patterns
-        self._fit(lists)
+        self._fit(lists, known)
         self.is_confirmed &= self.patterns == before
 
     def telling(self) -> list[tuple[Values, Slots]]:
@@ -68,13 +76,15 @@ class Template:
         kept = [*list(bases.values())[-_SAVED:], *self.samples[-3 if self.is_confirmed else -_SAVED :]]
         return [sample for sample in self.samples if any(sample is one for one in kept)]
 
-    def _fit(self, lists: Sequence[Any]) -> None:
+    def _fit(self, lists: Sequence[Any], known: Mapping[Path, Pattern]) -> None:
         samples = self.samples[-_FITTED:]
         self.patterns = {}
         for slot in samples[-1][1].parameters:
             pairs = [(_fields(values), plain(request.values.get(slot))) for values, request in samples]
             is_varied = len({text for _, text in pairs}) > 1
-            if is_varied and (pattern := fit(pairs) or fit_table(pairs, lists, inverse=True)):
+            if is_varied and (
+                pattern := _fitting(known.get(slot), pairs) or fit(pairs) or fit_table(pairs, lists, inverse=True)
+            ):
                 self.patterns[slot] = pattern
         placed = {str(path[0]) for pattern in self.patterns.values() for path in paths_in(pattern)}
         self.carried = {name for name in placed if len({values[name] for values, _ in samples}) > 1}
@@ -89,7 +99,9 @@ class Asking:
         return self._templates.setdefault(frozenset(values), Template())
 
     def add(self, values: Values, request: Slots, lists: Sequence[Any]) -> None:
-        self.template_of(values).add(values, request, lists)
+        confirmed = (one for one in self._templates.values() if one.is_confirmed)
+        known = {slot: pattern for one in confirmed for slot, pattern in one.patterns.items()}
+        self.template_of(values).add(values, request, lists, known)
         for name, value in values.items():
             self._traits.setdefault(name, set()).update(_traits(value))
 

@@ -271,6 +271,10 @@ class LearnedRequest:
         alike = [reply for reply in alike if self._slots(reply.request, demonstration.encoding).endpoint == endpoint]
         if alike and not self.holds_rows(alike[-1], demonstration.step):
             self.showing.learn_empty(alike[-1])
+            values, sent = demonstration.step.query.values, self._slots(alike[-1].request, demonstration.encoding)
+            is_sent = values and set(values.values()) <= set(map(plain, sent.parameters.values()))
+            if is_sent and not self.asking.template_of(values).samples:  # the first of the two that show their places
+                self.asking.add(values, sent, self._menus)
 
     def _learn_asking(
         self, demonstration: Demonstration, reply: Page, records: Sequence[Record]

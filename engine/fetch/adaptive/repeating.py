@@ -55,6 +55,8 @@ class ApiFetcher:
         """It is learned from later, when the reader has read it and has settled on the names of the columns."""
         self._demonstrations.append(Demonstration(step, page, replies, background, self._cookies(), form.html.encoding))
         self._parents_seen.add(self._parent_values(step))
+        if step.page == 1 and not step.attempt:  # it serves as a second opinion, whatever it was made for
+            self._served = min(self._served, 1)
 
     def to_save(self, form: Form) -> dict[str, Any] | None:
         if not self._learned or self._view.has_met_tabs or self._strikes >= MOST_STRIKES or self._credit < 0:

@@ -9,12 +9,13 @@ from ...model import Values
 from ...model.purposes import CHECK
 from ...words.tokens import normalize
 from ..behaviour.comparing import is_same
-from ..facts import Listing, Slice
+from ..facts import Listing, Slice, text_columns
 from ..site_model import SiteModel
 from ..splitting.menus import showing_column
 
 Fields = dict[str, str]
 Matching = Callable[[Fields], bool]  # one way in which the site may apply a filter
+ROWS_FOR_COLUMNS = 10
 WORDS_TO_CALIBRATE = 2  # a box may search text that the rows do not show
 
 
@@ -70,7 +71,8 @@ class Tallies:
     def _expect(self, whole: Slice, dimension: str, listing: Listing) -> list[frozenset[str]]:
         """By each way of matching. There is none where no column shows the input, or the rows are too many to keep."""
         model, filters = self._model, listing.query.filters
-        stamp = whole.filters, len(whole.ids), dimension in model.ranges and model.ranges[dimension].gauge
+        searched = model.boxes[dimension].columns() if dimension in model.boxes else None
+        stamp = whole.filters, len(whole.ids), searched, dimension in model.ranges and model.ranges[dimension].gauge
         if self._expected.get(filters, (None,))[0] != stamp:
             kept = model.ledger.rows
             rows = {key: kept[key].fields for key in whole.ids} if whole.ids.keys() <= kept.keys() else {}
@@ -89,7 +91,9 @@ class Tallies:
             column = self._model.facets.columns.get(dimension)
             return [lambda row: row.get(column, "").casefold() == value.casefold()] if column else []
         if dimension in self._model.boxes:
-            return [way for fold in (str.lower, normalize) for way in self._holding(dimension, fold(value), fold)]
+            return [
+                way for fold in (str.lower, normalize) for way in self._holding(whole, dimension, fold(value), fold)
+            ]
         return self._of(whole, dimension, value)
 
     def _of(self, whole: Slice, menu: str, value: str) -> list[Matching]:
@@ -98,7 +102,7 @@ class Tallies:
         texts = {text.casefold() for one in options if one.value == value for text in (one.label, one.value)}
         return [lambda row: row.get(shown[0], "").casefold() in texts] if shown else []
 
-    def _holding(self, name: str, term: str, fold: Callable[[str], str]) -> list[Matching]:
+    def _holding(self, whole: Slice, name: str, term: str, fold: Callable[[str], str]) -> list[Matching]:
         box = self._model.boxes[name]
         word = re.compile(rf"(?<![^\W_]){re.escape(term)}(?![^\W_])")
 
@@ -108,12 +112,16 @@ class Tallies:
         def anywhere(row: Fields) -> str:
             return fold("\n".join(text for column, text in row.items() if not column.endswith("_url")))
 
+        def within(column: str) -> Matching:
+            return lambda row: term in fold(row.get(column, ""))
+
         return [
             lambda row: any(line.startswith(term) for line in searched(row).split("\n")),
             lambda row: term in searched(row),
             lambda row: term in anywhere(row),
             lambda row: bool(word.search(searched(row))),
             lambda row: bool(word.search(anywhere(row))),
+            *map(within, text_columns(self._model.ledger.sample(whole.ids, ROWS_FOR_COLUMNS))),
         ]
 
     def _within_window(self, name: str, filters: Values) -> list[Matching]:

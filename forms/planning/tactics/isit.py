@@ -8,7 +8,7 @@ from itertools import combinations, islice
 
 from ....lvs.table import Entry, Origin
 from ...model import Values, Verdict, with_values
-from ...model.purposes import COMBINATION, SEED, SPLIT, TEMPLATE_PROBE
+from ...model.purposes import COMBINATION, NONSENSE, SEED, SPLIT, TEMPLATE_PROBE
 from ..behaviour.caps import State
 from ..behaviour.templates import SAMPLE, Judgement, Template
 from ..facts import URGENT, Move, Slice, Tactic
@@ -16,7 +16,7 @@ from ..site_model import SiteModel
 from .keywords import Keywords
 
 PROBES_EACH = 2  # of each input alone, unless the first settles what it does
-LISTS_WANTED = 3
+LISTS_WANTED = 3  # for the columns to be learned from
 PROBE_GAIN = URGENT / 10
 MOST_SETS = 20
 WORDS_IN_A_SET = 60
@@ -64,11 +64,13 @@ class Isit(Tactic):
                 yield from model.propose_first(root, name, values, TEMPLATE_PROBE, PROBE_GAIN)
 
     def _is_settled(self, name: str) -> bool:
-        """Whether it has both listed records and left some out, and there are lists enough to learn columns from."""
+        """Whether it has both listed records and left some out, and no further list is wanted for its own sake."""
         model, ledger = self._model, self._model.ledger
-        has_listed = any(part.own_ids for part in ledger.parts(ledger.root, name))
-        lists = islice((own for own in ledger.listings.values() if own.pages), LISTS_WANTED)
-        return name in model.templates.filtering and has_listed and len(list(lists)) == LISTS_WANTED
+        parts = ledger.parts(ledger.root, name)
+        has_missed = any(one.purpose == NONSENSE and not one.ids and model.state(one) is State.WHOLE for one in parts)
+        lists = list(islice((own for own in ledger.listings.values() if own.pages), LISTS_WANTED))
+        is_filter = has_missed or name in model.templates.filtering
+        return is_filter and any(part.own_ids for part in parts) and len(lists) == LISTS_WANTED
 
     def _rearrangement_probes(self) -> Iterator[Move]:
         """Under a cap, a sort passes for a filter. On a slice that is listed whole it cannot."""

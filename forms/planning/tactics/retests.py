@@ -16,12 +16,14 @@ from ...model.purposes import (
     WILDCARD,
 )
 from ...state import has_tokens
+from ..behaviour.spellings import Bounds
 from ..facts import URGENT, Ending, Listing, Move, Tactic
 from ..site_model import SiteModel
 
 AUDITS = 3  # empty first pages that are asked again, to learn whether the site's can be believed
 FIRST_STREAK = 8  # answers without rows, after which a query that is known to work is repeated
 CANARY_ATTEMPTS = 4
+LAST = 1e-9  # the gain of what is asked only when nothing else is left
 _MEANT_TO_FAIL = frozenset({NONSENSE, WILDCARD, *BOX_PROBES, RANGE_PROBE, OTHER_ENCODING})
 
 
@@ -64,9 +66,25 @@ class Retests(Tactic):
     def _is_worth_auditing(self, step: Step) -> bool:
         """Audits are kept for answers that could hide records. Of the probes, only a lone option's can."""
         names = [name for name, _ in step.query.filters]
+        if self._windows(step.query) == [None]:  # it will be asked again, with its ends written otherwise
+            return False
         if step.purpose == TEMPLATE_PROBE and self._model.ledger.known:
             return len(names) == 1 and names[0] in self._model.menus
         return bool(names) and step.purpose not in (CHECK, OMISSION)
+
+    def _windows(self, query: Query) -> list[Bounds | None]:
+        model = self._model
+        items = (model.ranges[name] for name in model.ledger.template(query.filters) if name in model.ranges)
+        return [item.bounds(query.filters) for item in items if item.spelling]
+
+    def _lacking_beside(self, listing: Listing) -> int | None:
+        """For the empty end of a sweep under a true total, which will show whether it hid anything: what that lacks."""
+        model, root = self._model, self._model.ledger.root
+        is_end = any(bounds and None in bounds for bounds in self._windows(listing.query))
+        if not is_end or listing.pages or listing.verdict is not Verdict.EMPTY or self._false_empties:
+            return None
+        is_vouched = (model.caps.total(root) or 0) > len(root.own_ids) and not model.modes
+        return model.caps.unmet(root) if is_vouched else None
 
     def _note_answer(self, outcome: Outcome) -> None:
         step = outcome.step
@@ -81,7 +99,7 @@ class Retests(Tactic):
 
     def _retries(self, listing: Listing) -> int:
         verdict = listing.verdict
-        if listing.purpose == NONSENSE and verdict is not Verdict.EXPIRED:
+        if (listing.purpose == NONSENSE and verdict is not Verdict.EXPIRED) or self._lacking_beside(listing) == 0:
             return 0
         if verdict is Verdict.EXPIRED:
             return 3
@@ -104,10 +122,10 @@ class Retests(Tactic):
             if listing.doubts > self._retries(listing) or self._model.views.is_outdated(listing):
                 del self._doubted[query]
             elif not listing.busy:
-                yield Move(listing.next_step(), URGENT, needed=True)
+                yield Move(listing.next_step(), LAST if self._lacking_beside(listing) else URGENT, needed=True)
         if self._good and len(self._streak) >= 3 and not self._canary_is_out:
             # A short streak is looked into only when nothing else is left, so that a crawl never ends on one.
-            gain = URGENT if len(self._streak) >= self._streak_limit or self._canary_attempts else 1e-9
+            gain = URGENT if len(self._streak) >= self._streak_limit or self._canary_attempts else LAST
             yield Move(Step(self._good, purpose=CANARY, attempt=self._canary_attempts), gain, needed=True)
         yield from self._encoding_probes()
 

@@ -6,8 +6,9 @@ from functools import cached_property
 
 import pytest
 
-from fixtures.register import Register, _menu
+from fixtures.register import Listed, Register, _menu
 from fixtures.simulation import planner_for, run
+from formdiver.forms.model import Verdict
 from formdiver.forms.model.purposes import CHECK, TEMPLATE_PROBE
 
 TOWNS = [f"Town {first}{second}" for first in "abcdefgh" for second in "abcdefghij"]
@@ -111,3 +112,24 @@ def test_a_list_that_falls_in_long_steps_is_swept_from_its_head():
     planner, steps = crawled(site)
     assert planner.coverage().is_proved
     assert len(steps) <= 36
+
+
+@dataclass
+class ShyOfItsEnd(Register):
+    """Says "no results" the first time that it is asked for a window of weights with no upper end."""
+
+    has_lied: bool = False
+
+    def answer(self, asked, page):
+        is_end = asked.get("grams_from") and int(asked.get("grams_to") or 10**6) >= 10**6
+        if is_end and not self.has_lied and self._find({name: value for name, value in asked.items() if value}):
+            self.has_lied = True
+            return Listed(Verdict.EMPTY, message="No results found.")
+        return super().answer(asked, page)
+
+
+def test_the_empty_end_of_a_sweep_is_asked_again_while_the_total_is_unmet():
+    site = ShyOfItsEnd(230, ("grams",), 50, 50, "announced")
+    planner, _ = crawled(site)
+    assert site.has_lied
+    assert planner.known == site.numbers
