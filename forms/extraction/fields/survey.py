@@ -10,7 +10,7 @@ from ..markup.runs import is_further_line, stem
 from ..markup.sources import HEADINGS, LINK, Sources, outline, site_name
 from ..markup.values import COLONS
 from ..texts.kinds import is_address, is_code, is_date, is_number, is_price, share
-from ..texts.spans import is_of_kind, kind_of
+from ..texts.spans import is_of_kind, kind_of, share_of_kind
 from ..wrapper import Pattern
 from .naming import is_title, role_name
 from .prose import continuations
@@ -58,7 +58,7 @@ class Survey:
                 wraps = len(counts) > 1 and fmean(lengths) > WRAPPED and path not in self.pattern.layout.separators
                 found.update(members if wraps and len(set(map(_place, members))) == 1 else ())
             elif listed and len(counts) > 2 and max(counts) >= MAX_REPEATS and self._thins_out(members):
-                found.update(self._of_one_kind(members))
+                found.update(() if self._ends_in_a_field(members) else self._of_one_kind(members))
         return found
 
     def _of_one_kind(self, members: list[str]) -> list[str]:
@@ -70,6 +70,12 @@ class Survey:
     def _thins_out(self, members: list[str]) -> bool:
         """Few records reach the end of a list, while the last of several fields may well be in all."""
         return len(self.table[members[-1]]) < 0.8 * len({row for member in members for row in self.table[member]})
+
+    def _ends_in_a_field(self, members: list[str]) -> bool:
+        """A place that holds only numbers, after one that holds none, is a field that some records lack."""
+        first, last = self.texts(members[0]), self.texts(members[-1])
+        kind = kind_of(last) if len(last) > self.count / 2 else ""
+        return kind in ("number", "year") and not share_of_kind(first, kind)
 
     def likeliest_title(self, sources: list[str]) -> str:
         def merit(source: str) -> float:

@@ -326,6 +326,16 @@ def test_a_list_of_varying_length_is_one_column():
     assert [fields["tag"] for fields in found[:3]] == ["t0", "t1; t2", "t2; t3; t4"]
 
 
+def test_like_elements_of_unlike_kinds_are_fields_though_several_are_optional():
+    def card(n, plant):
+        values = [("Herb", "Grass")[n % 2], *[plant["origin"]] * (n % 5 > 0), "Kept", *[plant["year"]] * (n % 3 > 0)]
+        lines = "".join(f'<p class="muted">{value}</p>' for value in values)
+        return f'<article><h3><a href="/plant/{plant["id"]}">{plant["name"]}</a></h3>{lines}</article>'
+
+    found = extract_page(page("".join(card(n, plant) for n, plant in enumerate(PLANTS[:30]))))
+    assert [one.fields.get("year") for one in found] == [PLANTS[n]["year"] if n % 3 else None for n in range(30)]
+
+
 def test_paragraphs_of_varying_number_are_one_text():
     def item(n, plant):
         return f"<article><h3>{LINK}</h3><div>{'<p>{about}</p>' * (1 + n % 3)}</div></article>".format(**plant)
