@@ -30,7 +30,7 @@ from .tactics.standing_list import StandingList
 from .values import LvsValues
 
 PATIENCE = 20  # guesses in a row that bring nothing, before guessing stops
-PATIENCE_IN_DOUBT, DOUBTFUL_SHARE = 40, 0.02  # while more than this share is estimated to be missing
+PATIENCE_IN_DOUBT, DOUBTFUL_SHARE = 40, 0.005  # while more than this share is estimated to be missing
 PATIENCE_WHEN_SHORT = 60  # while a stated total shows records to be missing, or none has been found
 PATIENCE_GROWTH = 0.1  # more for each request made so far
 FREE_GUESS = 0.5  # what one counts for that the page answers by itself, at no cost to the site

@@ -37,6 +37,7 @@ class SliceStatus:
     splits: list[Split] = field(default_factory=list)  # the last may be under way
     is_loose: bool = False  # its splits are spent, and it may still hide records
     loose: list[Slice] = field(default_factory=list)  # every such slice from here down
+    leaky: frozenset[str] = frozenset()  # inputs whose parts left some of its records over
 
     def take(self, move: Move | None) -> None:
         self.is_busy = True
@@ -47,19 +48,25 @@ class SliceStatus:
 class Tree:
     def __init__(self, model: SiteModel, arrangements: Arrangements) -> None:
         self._model, self._arrangements = model, arrangements
-        self._statuses: dict[Values, tuple[tuple[int, int], SliceStatus]] = {}
+        self._statuses: dict[Values, tuple[object, SliceStatus]] = {}
         self._rankings: dict[Values, tuple[object, list[str]]] = {}
         self._spent: dict[Values, set[str]] = {}  # by slice: inputs whose every value has been read whole
         self._spent_in = 0  # the epoch
 
     def status(self, part: Slice) -> SliceStatus:
-        stamp = part.version, self._model.epoch
+        stamp = part.version, self._model.epoch, self._leaky_by_default(part)
         if self._spent_in != stamp[1]:
             self._spent, self._spent_in = {}, stamp[1]
         kept = self._statuses.get(part.filters)
         if not kept or kept[0] != stamp:
             kept = self._statuses[part.filters] = stamp, self._assess(part)
         return kept[1]
+
+    def _leaky_by_default(self, part: Slice) -> frozenset[str]:
+        """A setting that lists nothing by itself has no rows to show that some records lack a value."""
+        ledger = self._model.ledger
+        is_blind = part.filters and ledger.is_root(part) and self._model.state(part) is State.UNLISTED
+        return self.status(ledger.root).leaky if is_blind else frozenset()
 
     def _assess(self, part: Slice) -> SliceStatus:
         state, status = self._model.state(part), SliceStatus()
@@ -119,6 +126,8 @@ class Tree:
                 is_tiled = unmet is None and self._is_held(split.dimension) and all(one.is_proved for one in below)
                 status.is_proved = not status.is_busy and (unmet == 0 or is_tiled)
                 return
+            if not (part.filters or left_over or split.has_holes) and split.parts and strays(part, split):
+                status.leaky |= {split.dimension}
         status.is_proved = self._model.caps.unmet(part) == 0
         status.is_loose = not status.is_proved
         status.loose = [] if status.is_proved else [*left_over, part]
@@ -157,6 +166,8 @@ class Tree:
         """Whether nothing suggests records that belong to none of the parts."""
         caps = self._model.caps
         if not part.ids and not any(self._model.state(child) is State.OVERFLOW for child in split.parts):
+            return False
+        if split.dimension in self._leaky_by_default(part):
             return False
         stated = sum(caps.total(child) or len(child.ids) for child in split.parts)
         adds_up = not caps.unmet(part) or stated >= (caps.total(part) or 0)

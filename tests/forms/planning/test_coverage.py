@@ -45,6 +45,12 @@ def test_no_stop_on_the_way_claims_a_proof(seed):
         assert planner.coverage().share != 1 or planner.model.ledger.known == site.numbers, site
 
 
+def test_a_menu_that_left_records_over_under_the_default_is_not_trusted_under_another_setting():
+    inputs = ("colour", "shape", "status")
+    site = Register(120, inputs, per_page=50, needs=("any",), missing=0.06, states_total=False, seed=3)
+    assert crawled(site)[1] == site.numbers
+
+
 def test_menus_under_a_silent_cap_with_no_total_give_an_estimate():
     site = Register(size=230, inputs=("colour", "shape"), cap=50, states_total=False)
     coverage, known, _ = crawled(site)
