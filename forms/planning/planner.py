@@ -30,7 +30,8 @@ from .tactics.standing_list import StandingList
 from .values import LvsValues
 
 PATIENCE = 20  # guesses in a row that bring nothing, before guessing stops
-PATIENCE_IN_DOUBT, DOUBTFUL_SHARE = 40, 0.005  # while more than this share is estimated to be missing
+PATIENCE_IN_DOUBT, DOUBTFUL_SHARE = 40, 0.02  # while more than this share is estimated to be missing
+SMALL_TABLE = 200  # records: here one that is likelier missing than not is doubt enough
 PATIENCE_WHEN_SHORT = 60  # while a stated total shows records to be missing, or none has been found
 PATIENCE_GROWTH = 0.1  # more for each request made so far
 FREE_GUESS = 0.5  # what one counts for that the page answers by itself, at no cost to the site
@@ -133,7 +134,7 @@ class Planner:
 
     def _is_in_doubt(self) -> bool:
         missing = sum(self._estimator.missing(part).likely for part in self._branches.loose())
-        return missing > DOUBTFUL_SHARE * len(self.known)
+        return missing > (0.5 if len(self.known) < SMALL_TABLE else DOUBTFUL_SHARE * len(self.known))
 
     def observe(self, outcome: Outcome) -> int:
         """Gives the number of new records."""
