@@ -251,7 +251,8 @@ def _are_labels(groups: list[list[Value]], records: int, *, by_turns: bool = Fal
     steps = stem(values[0].place.path).split(" > ")
     several = any(len(set(map(_pair_of, group)) - {None}) > 1 for group in groups)
     if not by_turns and any(name.partition(".")[0] in ("dt", "th") for name in steps[-2:]):
-        return len(set(texts)) <= len(texts) / 2 or (records < 3 and len(values) > len(groups))
+        is_a_mark = values[0].place.is_badge and len(groups) < records / 2  # beside the titles of some records
+        return not is_a_mark and (len(set(texts)) <= len(texts) / 2 or (records < 3 and len(values) > len(groups)))
     named = any(word in steps[-1].lower() for word in ("label", "key", "term"))
     element = values[0].place.element
     named &= element is None or not is_badge_class(element.get("class", ""))

@@ -336,6 +336,13 @@ def test_like_elements_of_unlike_kinds_are_fields_though_several_are_optional():
     assert [one.fields.get("year") for one in found] == [PLANTS[n]["year"] if n % 3 else None for n in range(30)]
 
 
+def test_a_badge_beside_a_term_is_no_label():
+    plants = [plant | {"mark": ' <span class="badge">New</span>' * (n % 4 == 0)} for n, plant in enumerate(PLANTS[:20])]
+    items = each('<dt><a href="/plant/{id}">{name}</a>{mark}</dt><dd>{origin}</dd><dd>{about}</dd>', plants)
+    found = extract_page(page(f"<dl>{items}</dl>"))
+    assert [one.fields.get("summary") for one in found] == [plant["about"] for plant in plants]
+
+
 def test_paragraphs_of_varying_number_are_one_text():
     def item(n, plant):
         return f"<article><h3>{LINK}</h3><div>{'<p>{about}</p>' * (1 + n % 3)}</div></article>".format(**plant)
