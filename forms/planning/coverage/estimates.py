@@ -25,7 +25,7 @@ from .tallies import Tallies
 
 FEWEST_HITS, FEWEST_RECAPTURES = 25, 4  # in a sample that is to bound anything
 SLACK = 0.03  # of the known records, either way: samples say little of the last few
-SHYNESS = 1.25  # records with few words evade every sample, so more may be missing than chance alone allows
+SHYNESS = 1.15  # records with few words evade every sample, so more may be missing than chance alone allows
 WIDEST = 0.36  # a wider range of coverage says nothing
 SMALL_ERROR = 0.04  # of the share recaptured: further samples would hardly narrow the range
 
