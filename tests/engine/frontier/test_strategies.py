@@ -203,8 +203,12 @@ def test_online_looks_in_the_contents_when_no_link_has_the_scent(text):
     assert order("online", pages, budget=3) == ["/77", "/9"]
 
 
-def test_online_reads_one_site_map_before_links_that_have_half_the_scent():
-    links = [*((f"/{n}", f"Birds in stamp {n}") for n in range(5)), *many("n", 40), ("/77", "Site map")]
+def test_online_reads_one_site_map_before_links_that_have_an_example():
+    links = [
+        *((f"/{n}", f"Owls, birds {n}") for n in range(2)),
+        *many("n", 40),
+        ("/77", "Site map"),
+    ]
     pages = {"/": page("Home", *links)}
     assert order("online", pages, "birds of prey: owls, hawks", budget=2) == ["/77"]
 

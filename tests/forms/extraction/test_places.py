@@ -42,7 +42,7 @@ def test_a_table_that_follows_every_text_keeps_its_fields():
 
 def test_a_long_table_in_one_result_is_not_the_list():
     cells = "".join(
-        f"<tr><td><a href=/m/{n}>Notes of a walk in the garden, day {n}</a><td>Gardener {n}" for n in range(60)
+        f"<tr><td><a href=/m/{n}>Notes on the soil, from a walk, day {n}</a><td>Gardener {n}" for n in range(80)
     )
     table = f"<table><tr><th>Notes<th>Writer{cells}</table>"
     assert len(rows_of(lambda n: posted(n, table * (n == 5)), "<form><input name=q value=soil></form>")) == 12
