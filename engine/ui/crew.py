@@ -1,6 +1,7 @@
 """The server's workers: starts and stops them, and keeps what they last said."""
 
 import multiprocessing
+import time
 from contextlib import ExitStack, suppress
 from threading import Thread
 from urllib.parse import urlsplit
@@ -12,6 +13,7 @@ from .order import Activity
 from .worker import Farewell, Headway, work
 
 MOST_NOTICES = 20
+LONG_SILENCE = 30  # seconds
 PATIENCE = 30  # seconds, for a worker to put its things in order
 _SPAWNING = multiprocessing.get_context("spawn")
 
@@ -23,6 +25,7 @@ class Shift:
         order = shelf.order
         self.activity, self.is_stopping = order.activity, False
         self.headway: Headway | None = None
+        self._heard_at = time.monotonic()
         self._line, theirs = _SPAWNING.Pipe()
         self._process = _SPAWNING.Process(target=work, args=(shelf.root, shelf.name, order, theirs))
         self._process.start()
@@ -33,6 +36,12 @@ class Shift:
     @property
     def is_on(self) -> bool:
         return self._listener.is_alive()
+
+    @property
+    def long_silence(self) -> float | None:
+        """The seconds since its last headway, if they are so many that the work looks stuck."""
+        seconds = time.monotonic() - self._heard_at
+        return seconds if seconds > LONG_SILENCE else None
 
     def stop(self) -> None:
         self.is_stopping = True
@@ -50,7 +59,7 @@ class Shift:
         with suppress(EOFError, OSError), self._line:
             while not isinstance(message := self._line.recv(), Farewell):
                 if isinstance(message, Headway):
-                    self.headway = message
+                    self.headway, self._heard_at = message, time.monotonic()
                 elif len(notices) < MOST_NOTICES:
                     notices[message] = None
             failure = message.failure

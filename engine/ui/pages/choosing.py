@@ -1,5 +1,6 @@
 """After the first look: what was found, and what the user wants of the site."""
 
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import cast, get_args
@@ -124,8 +125,9 @@ def _check(call: Call, order: Order, form: Form) -> None:
         try:
             parts_of(form, order.part)
         except Mismatch as fault:
-            is_backwards = "ends before it begins" in str(fault)
-            raise Refused(call.say("A range ends before it begins.") if is_backwards else str(fault)) from None
+            backwards = re.search("of .(.*). ends before it begins", str(fault))
+            told = backwards and call.say("The range of “{field}” ends before it begins.", field=backwards[1])
+            raise Refused(told or str(fault)) from None
     if order.mode == "list":
         if not order.listed:
             raise Refused(call.say("Choose the file with your list first."))
