@@ -8,7 +8,6 @@ from lxml.html import HtmlElement
 from ..html.lines import breaks_in
 from ..html.text import fold
 from ..model import Record
-from ..words import vocabulary
 from .details.record_page import as_listed, page_fields
 from .fields.audit import Audit, complaint
 from .fields.kin import repeats_labels
@@ -16,6 +15,7 @@ from .fields.patterns import Namer, extend_pattern
 from .fields.rows import read_rows
 from .further import further_pattern
 from .identity.ids import Fields, Identifier
+from .identity.passing import without_echoes
 from .learning import examine
 from .markup.abridging import LONG
 from .markup.links import Resolver, fits, parameters, without
@@ -49,7 +49,6 @@ class Application:
         self.identify = Identifier(wrapper)
         self._background, self._is_exact = background, is_exact
         self._namers = [Namer(pattern) for pattern in wrapper.patterns]
-        self._echoes = [name for name in wrapper.passing if name.lower() in vocabulary.ECHO_PARAMETERS]
         self._false_alarms = 0
         self._links = self._link_columns()
 
@@ -67,7 +66,7 @@ class Application:
                 if fields := self._namers[index](row.sources):
                     if len(rows) == 1 and self.is_at_home(statistics):
                         fields.setdefault(self.wrapper.link, statistics.document.url)
-                    found.records.append(self._record(fields, row.elements))
+                    found.records.append(self._record(fields, row.elements, statistics))
                     found.rows.append(row.elements)
                     found.elements.extend(row.elements)
         if len(found.records) > 1 and len(self._background.addresses) < _FEW_PAGES:
@@ -182,19 +181,19 @@ class Application:
             return Extraction()
         shown = set(fields.values())
         holders = [element for element, measure in statistics.measures.items() if " ".join(measure.texts[:9]) in shown]
-        return Extraction([self._record(fields, [statistics.root])], holders, [holders], own_page=True)
+        return Extraction([self._record(fields, [statistics.root], statistics)], holders, [holders], own_page=True)
 
     def _lists_several(self, statistics: PageStatistics) -> bool:
         """Whether a page on which the labels come round again gives them several values."""
         fields = as_listed(statistics, self._background, self.wrapper, at_home=False)
         return sum("; " in text for text in fields.values()) > 1 and not self.is_at_home(statistics)
 
-    def _record(self, fields: Fields, elements: list[HtmlElement]) -> Record:
+    def _record(self, fields: Fields, elements: list[HtmlElement], page: PageStatistics) -> Record:
         url = fields.get(self.wrapper.link)
         identity = self.identify(fields)
         for name in self._links:
             if name in fields:
-                fields[name] = without(fields[name], self._echoes)
+                fields[name] = without_echoes(fields[name], self.wrapper.passing, page.typed)
         return Record(identity, fields, url, breaks_in(fields.values(), elements))
 
     def _link_columns(self) -> set[str]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import Any, get_args, get_origin, get_type_hints
@@ -79,6 +79,14 @@ class Wrapper:
     def columns(self) -> list[str]:
         names = [column.name for pattern in self.patterns for column in pattern.columns]
         return list(dict.fromkeys(names + self.page_columns))
+
+    def is_abridged(self, names: Collection[str]) -> bool:
+        """Whether a record with these columns may be from a list that shows fewer than another list of the site."""
+        if len(self.patterns) < 2:
+            return False
+        lists = [{column.name for column in pattern.columns} for pattern in self.patterns]
+        shown = set().union(*lists).intersection(names)
+        return any(shown <= own < other for own in lists for other in lists)
 
     def implied(self) -> dict[str, str]:
         """For each column that began as a constant, what the records read before it varied say there."""

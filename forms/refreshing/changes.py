@@ -67,8 +67,9 @@ def _listing_the_query(outcome: Outcome) -> list[str]:
 
 
 def changed_columns(old: Fields, new: Fields, wrapper: Wrapper) -> list[str]:
-    """A child table's items are in a column too."""
-    names = (name for name in {**old, **new} if name not in wrapper.changing and name != CHILD_TABLES)
+    """A child table's items are in a column too. A list that never shows a column says nothing of it."""
+    compared = [name for name in old if name in new] if any(map(wrapper.is_abridged, (old, new))) else {**old, **new}
+    names = (name for name in compared if name not in wrapper.changing and name != CHILD_TABLES)
     return [name for name in names if not _is_same(old.get(name, ""), new.get(name, ""), wrapper)]
 
 

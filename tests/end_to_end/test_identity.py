@@ -3,6 +3,7 @@
 import pytest
 
 from fixtures.grants import Grants, grants
+from fixtures.result_pages import PLANTS, each
 from fixtures.server import serve
 from formdiver.engine import open_crawl
 from formdiver.forms.extraction.identity.likeness import is_moved
@@ -79,6 +80,24 @@ def refreshed(formdiver):
         return [summary[name] for name in ("added", "changed", "removed")]
 
     return run
+
+
+def test_a_record_that_a_list_of_names_showed_first_gets_the_values_of_the_full_list(harvest, refreshed):
+    def site(hit):
+        if hit.path == "/":
+            return '<form action="/find"><label>Search <input name="q"></label><button>Search</button></form>'
+        word = hit.values().get("q", "").lower()
+        named = [plant for plant in PLANTS if word == plant["name"].lower().split()[1]]
+        others = [plant for plant in PLANTS if plant not in named and word in f"{plant['name']} seed".lower().split()]
+        link = '<a href="/plant/{id}">{name}</a>'
+        card = f"<div class=hit><h3>{link}</h3><p>Origin: {{origin}}</p><p>Year: {{year}}</p></div>"
+        lists = f"<ul class=names>{each(f'<li>{link}', named)}</ul><div class=hits>{each(card, others)}</div>"
+        return lists if named or others else "<p>No results found.</p>"
+
+    with serve(site) as server:
+        records = list(harvest(server, seed=["amber", "barley", "blue", "clover", "seed"]).records())
+        assert refreshed() == [0, 0, 0]
+    assert {(one["title"], one.get("Year")) for one in records} == {(one["name"], one["year"]) for one in PLANTS}
 
 
 def test_a_column_of_codes_identifies_its_record_whatever_its_header(harvest, refreshed):

@@ -11,7 +11,7 @@ from ..markup.links import template, without
 from ..texts.codes import are_codes
 from ..texts.kinds import is_date, is_number, is_score, look_of, share, terms_of
 from ..wrapper import Wrapper
-from .passing import link_key, passing_parameters
+from .passing import link_key, passing_parameters, refines_the_search
 from .sightings import KeyOf, Sighted, Sightings
 
 
@@ -47,7 +47,9 @@ def learn_key(wrapper: Wrapper, pages: Sequence[Sighted]) -> list[str]:
 
     unnamed = (name for name in study.plain if name not in study.headed and wrapper.link)
     wrapper.looks = {name: " ".join(sorted(set(map(look_of, study.values(name)[:200])))[:12]) for name in unnamed}
-    return [name for name in study.texts if name not in wrapper.key and _is_noise(study, name, name in changing)]
+    noise = [name for name in study.texts if _is_noise(study, name, name in changing)]
+    noise += [name for name in study.links if name != wrapper.link and refines_the_search(study, name, wrapper.passing)]
+    return [name for name in noise if name not in wrapper.key]
 
 
 def _acts(study: Sightings, link: str) -> bool:

@@ -202,7 +202,7 @@ class Linker:
         return bool(url and canonical(url, passing) == canonical(outcome.url, passing))
 
     def _meet(self, page: _Matching, known: Record, row: Record) -> str:
-        """Keeps the fullest of each text."""
+        """Keeps the fullest of each text, and the values that only a fuller list shows."""
         is_renewed = known.id in self._unmet or known.id in self._unlisted
         self._unmet.discard(known.id)
         page.rows.setdefault(known.id, row)
@@ -213,6 +213,8 @@ class Linker:
         self._unlisted.discard(known.id)
         kept, other = (row, known) if is_renewed else (known, row)
         fuller = [name for name, text in other.fields.items() if is_fuller(text, kept.fields.get(name, ""))]
+        if self._wrapper().is_abridged(kept.fields):
+            fuller += [name for name in other.fields if name not in kept.fields]
         fullest = kept.shown | {name: other.shown[name] for name in fuller}
         if is_renewed or fullest != known.shown:
             page.known[known.id] = Record.showing(known.id, fullest, known.url)

@@ -1,11 +1,11 @@
 """The parameters of a record's link that belong to the query or the visit, and that it can do without."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from urllib.parse import unquote_plus
 
 from ...words import vocabulary
-from ..markup.links import FRAGMENT, canonical, parameters
+from ..markup.links import FRAGMENT, canonical, parameters, without
 from ..texts.kinds import share
 from .sightings import KeyOf, Sightings, counts_up
 
@@ -30,6 +30,33 @@ def passing_parameters(study: Sightings, link: str) -> list[str]:
         if seems and study.tells_apart(link_key(link, [*dropped, name])):
             dropped.append(name)
     return dropped
+
+
+def without_echoes(url: str, passing: Sequence[str], typed: Iterable[str]) -> str:
+    """The link to export. Other passing parameters stay, since the page may not open without them."""
+    found = parameters(url) if passing else {}
+    conventional = vocabulary.ECHO_PARAMETERS
+    return without(
+        url, [name for name in passing if name.lower() in conventional or _echoes(found.get(name, ""), typed)]
+    )
+
+
+def _echoes(value: str, typed: Iterable[str]) -> bool:
+    return not _words(unquote_plus(value)).isdisjoint(_words(" ".join(typed)))
+
+
+def _words(text: str) -> set[str]:
+    return set(re.findall(r"\w+", text.lower()))
+
+
+def refines_the_search(study: Sightings, link: str, passing: Sequence[str]) -> bool:
+    """Whether a link repeats the query and moves with it, as "more from this section" does. It is no record's value."""
+    key_of = link_key(link, passing)
+    again = [(first, second) for first, second in study.sighted_again() if link in first and link in second]
+    rows = [(row, page.typed) for page in study.pages for row in page.rows if link in row and page.typed]
+    carrying = sum(any(_echoes(value, typed) for value in parameters(key_of(row)).values()) for row, typed in rows)
+    moved = sum(key_of(first) != key_of(second) for first, second in again)
+    return carrying > USUAL * len(rows) and 2 * moved > len(again)
 
 
 def _seems_passing(study: Sightings, name: str, columns: list[list[str]]) -> bool:

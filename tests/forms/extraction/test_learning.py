@@ -63,6 +63,18 @@ def test_the_exported_link_has_no_session_but_the_one_to_fetch_has():
     assert (record.fields["title_url"], record.url) == (f"{SITE}/plant/1000", f"{SITE}/plant/1000?PHPSESSID=abc")
 
 
+def test_no_exported_link_carries_the_query():
+    def render(plants, word):
+        item = (
+            f'<li><a href="/plant/{{id}}?w[]={word}">{{name}}</a> <a href="/find?x={word}+in:{{origin}}">{{origin}}</a>'
+        )
+        return f"<ul>{each(item + '<p>{about}</p></li>', plants)}</ul>"
+
+    _, records = harvest(render)
+    links = {text for record in records.values() for text in record.fields.values() if text.startswith(SITE)}
+    assert links == {f"{SITE}/plant/{plant['id']}" for plant in PLANTS}
+
+
 def test_scores_and_relative_times_do_not_split_a_record():
     visits = count(1)
 
