@@ -26,7 +26,8 @@ class Hindrance:
 def hindrance_in(message: str) -> Hindrance:
     kind = next((kind for kind, wording in _KINDS.items() if re.search(wording, message)), "other")
     address = re.search(r"https?://\S+", message)
-    return Hindrance(kind, message, address[0].rstrip(":;") if address else "")
+    cause = re.sub(r"^cannot read \S+ (?=\S+ is unreachable)", "", message)  # which names the site itself
+    return Hindrance(kind, cause, address[0].rstrip(":;") if address else "")
 
 
 def take_step(order: Order, step: str, delay: float) -> None:
