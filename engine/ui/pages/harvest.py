@@ -7,6 +7,7 @@ from typing import Any
 
 from aiohttp import web
 
+from ....forms.planning.tactics.opening import NONSENSE_WORD
 from ...base.errors import FormdiverError
 from ...jobs.resuming import needs_its_command
 from ...report.curve import curve_of
@@ -32,6 +33,8 @@ HAS_MOVED_ON = 205  # tells the page to load itself again
 def show(call: Call) -> web.StreamResponse:
     shelf = call.shelf
     if facts := _under_way(call):
+        with suppress(web.HTTPNotFound), call.look() as look:  # the store knows no title at first
+            facts["title"] = look.site["form"]["title"]
         return call.page("looking.html" if facts["activity"] == "look" else "running.html", **facts)
     if shelf.db.exists():
         return using.show(call)
@@ -70,7 +73,9 @@ def _found_so_far(call: Call, store: Store, doing: str) -> dict[str, Any]:
     if not searches:
         return {}
     stated = searches[0].plan.get("stated_total") if len(searches) == 1 and not summary["scope"] else None
-    if step := re.fullmatch(r"(.*), page (\d+)", doing):
+    if NONSENSE_WORD in doing:
+        doing = call.say("a made-up word, to see how the site says that nothing was found")
+    elif step := re.fullmatch(r"(.*), page (\d+)", doing):
         doing = call.say(
             "{search} (page {n})", search=SearchWords(searches[0].form, language).query(step[1]), n=step[2]
         )
