@@ -181,6 +181,7 @@ def _caps(evidence: Evidence, ground: str | None) -> Iterator[Obligation]:
         checks = CheckQueries(model, evidence.arrangements, evidence.indexes, clearance)
         if step := next(checks.wanted(for_proof=bool(ground)), None):
             is_bounded = clearance.reaches_far_end and not RoundTotal(model, part).is_doubted
+            is_bounded &= bool(model.caps.total(part)) or not is_round(found)  # a site may sort what it has cut
             room = Missing() if not ground else few(found) if is_bounded else _UNKNOWN
             yield Obligation(part, "narrower queries have not yet borne out the count", room, step)
         elif may_be_cap(model, clearance):

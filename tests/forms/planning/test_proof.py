@@ -34,6 +34,18 @@ def test_a_true_total_is_proved_however_round(size, per_page, inputs):
     assert (coverage.basis, len(known)) == ("proved", size)
 
 
+class SortsWhatItCut(Register):
+    def _ordered(self, found, asked):
+        return super()._ordered(found[: self.cap], asked)
+
+
+@pytest.mark.parametrize("limit", range(2, 12))
+def test_a_crawl_that_stops_early_takes_no_silent_cap_for_the_end(limit):
+    site = SortsWhatItCut(900, ("order", "colour", "found"), per_page=50, cap=100, states_total=False)
+    coverage, known = crawled(site, limit)
+    assert (coverage.share or 0) <= len(known) / site.size + 0.05
+
+
 @pytest.mark.parametrize("size", [75, 200])
 def test_a_list_that_no_query_can_test_is_no_proof(size):
     coverage, _ = crawled(Register(size, ("name",), ignored=("name",)))
