@@ -32,6 +32,7 @@ from .finder import FormPage
 HUGE_PAGE = 2_000_000  # bytes
 ROWLESS_SAMPLES = 30  # past the first pages, those without records are not kept for reading again
 REPLAN_GROWTH = 1.1  # in pages; planning afresh goes through them all, so a long crawl does it seldom
+EARLY_PAGES = 30  # with records, within which a wrapper is learned
 
 
 class Harvest:
@@ -65,6 +66,7 @@ class Harvest:
             reader.learn(step, page)
         self._revision = reader.extractor.revision
         self._linkage: dict[str, Any] = search.learned.get("linkage", {})
+        self._listed = search.pages  # pages with records, as those of earlier runs are taken to be
         self._is_outdated = False  # pages that the planner has seen were amended
         if self._samples:
             self._reread()
@@ -154,9 +156,16 @@ class Harvest:
         self.pending = [step for step in self.pending if step is not outcome.step]
         self.planner.observe(outcome)
         self._is_outdated |= bool(amendments and amendments.rows)
-        if self._is_outdated and self.search.pages >= REPLAN_GROWTH * self._planned_at:
+        self._listed += bool(outcome.records)
+        if self._is_due_for_replanning(outcome):
             self._replan()
         return page_id
+
+    def _is_due_for_replanning(self, outcome: Outcome) -> bool:
+        """Snippets depend on the words asked, so those must not depend on when the wrapper changed its mind."""
+        has_snippets = bool(self.reader.extractor.wrapper.changing) and self._span is None
+        is_early = has_snippets and bool(outcome.records) and self._listed <= EARLY_PAGES
+        return is_early or (self._is_outdated and self.search.pages >= REPLAN_GROWTH * self._planned_at)
 
     def _reread(self) -> None:
         outcomes = [self.reader.read(step, page) for step, page in self._samples.values()]

@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 from typer.testing import CliRunner
 
+from fixtures.notes import Notes
 from fixtures.permits import PERMITS, Permits
 from fixtures.register import Register
 from fixtures.server import serve
@@ -77,6 +78,16 @@ def test_a_saved_recipe_is_short_and_gives_the_same_table(harvest):
     assert [dict(list(row.items())[:-4]) for row in first.records()] == [
         dict(list(row.items())[:-4]) for row in second.records()
     ]
+
+
+def test_a_saved_recipe_asks_the_same_words_and_so_gets_the_same_snippets(harvest):
+    with serve(Notes()) as server:
+        first = harvest(server, seed="water", save_recipe="site.toml")
+        asked = [hit.values() for hit in server.hits]
+        server.hits.clear()
+        second = harvest(server, seed="water", recipe="site.toml", db="second.db")
+    assert [hit.values() for hit in server.hits] == asked
+    assert [list(row.items())[:-4] for row in first.records()] == [list(row.items())[:-4] for row in second.records()]
 
 
 def test_leaving_columns_out_loses_no_record_and_voids_no_proof(harvest):
