@@ -104,7 +104,8 @@ class Cover:
 
     def _read(self, asked: list[Slice]) -> list[str]:
         """The terms that no longer one can add to. An empty answer to a short one may mean that it was too short."""
-        counts = self._index.frequencies(self._part)
+        is_plain = self._box.match is Match.PREFIX and not self._box.fragments.wildcard
+        counts = {} if is_plain else self._index.frequencies(self._part)  # they may be of unsearched columns too
         whole = (part for part in asked if part.ids and self._model.state(part) is State.WHOLE)
         sizes = ((self._box.term_in(part.filters), len(part.ids)) for part in whole)
         return [term for term, size in sizes if size + FEW_STRAYS >= READ_SHARE * counts.get(term, 0)]
