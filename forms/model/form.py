@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import cached_property
 
 from ..html.controls import Control, HtmlForm, Option
 from .query import Values
@@ -45,6 +46,16 @@ class Input:
     @property
     def is_menu(self) -> bool:
         return self.type in ("select", "radio", "checkbox") or (self.type == "hidden" and bool(self.options))
+
+    @cached_property
+    def labels(self) -> dict[str, str]:
+        """Of the options, by value."""
+        return {one.value: one.label for one in reversed(self.options)}
+
+    @cached_property
+    def values_shown_as(self) -> dict[str, str]:
+        """The options' values, by the casefolded texts that may stand for them in a row."""
+        return {text.casefold(): one.value for one in self.options for text in (one.value, one.label) if one.value}
 
 
 @dataclass(frozen=True)

@@ -222,7 +222,7 @@ class SiteModel:
         """A dependent menu's options are those that came with its parent's value."""
         brought = (wider.menus.get(item.name) for wider in self.ledger.enclosing(part.filters))
         options = next(filter(None, brought), item.options)
-        return tuple(option for option in options if not (_may_hide(item) and self._is_usual(item, option)))
+        return tuple(one for one in options if not self._is_usual(item, one)) if _may_hide(item) else options
 
     def alternatives(self, item: Input) -> list[Option]:
         return [option for option in item.options if not self._is_usual(item, option)]

@@ -31,8 +31,7 @@ class LvsValues:
                 model.lvs.reward(box.label, value, outcome.score, self.columns_for(box))
                 self._fruitful[name].update([value] if outcome.records else ())
             elif item := model.menus.get(name):
-                label = next((option.label for option in item.options if option.value == value), value)
-                model.lvs.reward(item.label or name, label, outcome.score)
+                model.lvs.reward(item.label or name, item.labels.get(value, value), outcome.score)
 
     def columns_for(self, box: Box) -> list[str]:
         """Those in which a value that the box accepted stands as a whole cell: both ends of a route, say."""

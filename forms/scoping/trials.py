@@ -78,7 +78,7 @@ def _should_narrow(form: Form, name: str, value: str) -> bool:
 
 
 def _try(trial: ValueTrial, item: Input, value: str, page: Outcome, controls: ControlPages) -> None:
-    query, label = page.step.query, next((one.label for one in item.options if one.value == value), value)
+    query, label = page.step.query, item.labels.get(value, value)
     held, column = f"{item.label or item.name}={label}", menu_column(item, value, page.records)
     shows_others = bool(column and 2 * sum(column.excludes(row.fields) for row in page.records) > len(page.records))
     without = replace(query, view=tuple(pair for pair in query.view if pair[0] != item.name))

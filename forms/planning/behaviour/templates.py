@@ -95,7 +95,7 @@ class Templates:
         filters, records = outcome.step.query.filters, outcome.records
         if menu.name in self.filtering | self.rearranging or len(records) < ROWS_OF_AN_OPTION:
             return
-        options = {text.casefold(): one.value for one in menu.options for text in (one.value, one.label) if one.value}
+        options = menu.values_shown_as
         chosen, wider = dict(filters)[menu.name], self._ledger.slices.get(self._ledger.without(filters, menu.name))
         usual = self._ledger.sample(wider.ids, 200) if wider else []
         for column in records[0].fields:

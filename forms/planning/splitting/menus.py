@@ -51,8 +51,9 @@ class MenuSplit:
         """A list that is sorted by the menu's value holds the whole of each value before its last."""
         listing = max(self._whole.listings.values(), key=lambda own: len(own.ids), default=None)
         rows = self._model.ledger.sample(listing.ids, len(listing.ids) + 1) if listing else []
-        shown = showing_column(list(self._options.values()), rows[:40])
-        if not listing or not shown or listing.is_unstable or len(rows) != len(listing.ids):
+        if not (listing and rows) or listing.is_unstable or len(rows) != len(listing.ids):
+            return
+        if not (shown := showing_column(list(self._options.values()), rows[:40])):
             return
         labels = [row.get(shown[0], "").casefold() for row in rows]
         runs = [label for label, _ in groupby(labels)]
