@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cached_property
-from itertools import islice
+from itertools import islice, product
 from string import ascii_lowercase, digits
 
 from ....lvs.keywords import keywords
@@ -27,6 +27,7 @@ from .cover import Cover, Forecast, Kind
 from .sampling import Sampler
 
 SLICES_AT_ONCE = 6
+TURN = 2  # queries in a row that bring a slice nothing
 FADING = 0.9  # of a cover's promise, with each of its queries that brings nothing
 GIVE_UP_AFTER = 100  # requests in a row that bring nothing
 
@@ -61,13 +62,17 @@ class Keywords(Tactic):
         for box in islice(filter(RoundTotal(model, model.ledger.root).wants_words, model.boxes.values()), 1):
             yield from self._sampler.moves(model.ledger.root, box, is_test=True)
         loose = self._branches.loose() if model.boxes else []
-        pairs = ((part, box) for part in loose for box in model.boxes.values() if self._may_fill(part, box))
-        for part, box in islice(pairs, SLICES_AT_ONCE * len(model.boxes)):
+        pairs = sorted(product(loose, model.boxes.values()), key=lambda pair: self._turns_wasted(*pair))
+        for part, box in islice((pair for pair in pairs if self._may_fill(*pair)), SLICES_AT_ONCE * len(model.boxes)):
             yield from self._probe(box)
             yield from self._seeds_and_lvs_values(part, box)
             if self._barren[part.filters, box.name] < GIVE_UP_AFTER and self._passes(part, box):
                 yield from self._guessed(part, box)
                 yield from self._sampler.moves(part, box)
+
+    def _turns_wasted(self, part: Slice, box: Box) -> int:
+        """Slices that have run dry make room, or patience would end before the later ones were ever asked."""
+        return self._barren[part.filters, box.name] // TURN
 
     def _may_fill(self, part: Slice, box: Box) -> bool:
         templates, template = self._model.templates, self._model.ledger.template(part.filters)

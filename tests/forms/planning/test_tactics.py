@@ -323,3 +323,10 @@ def test_a_box_is_not_written_off_for_words_that_every_record_holds():
     planner = planner_for(site)
     run(planner, site)
     assert len(planner.known) > 0.95 * site.size
+
+
+def test_words_reach_every_option_of_a_required_menu(monkeypatch):
+    monkeypatch.setitem(MENUS, "colour", [f"Shade{letter}" for letter in "abcdefghijklmnop"])
+    site = Register(240, ("name", "colour"), needs=("name", "colour"))
+    planner, _ = harvest(site, seeds=[record["name"].split()[0] for record in site.records[:5]])
+    assert {record["colour"] for record in site.records if record["number"] in planner.known} == set(MENUS["colour"])
