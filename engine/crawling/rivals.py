@@ -66,8 +66,8 @@ class Rivalry:
             return None
         if harvest.records:
             failing = _failing_with_records(planner.model, pages)
-        elif any(trial.distinct for trial in planner.model.templates.trials.values()):
-            failing = None  # too many records match, so it does search something
+        elif _has_matches(planner):
+            failing = None
         else:
             failing = Failing.BARREN if has_ended else Failing.SLOW if pages >= HEARING else None
         is_new = failing and failing not in self._past and any(self._contenders(found, failing))
@@ -133,6 +133,11 @@ def _is_chosen(harvest: Harvest) -> bool:
     return bool("form" in harvest.search.learned or harvest.job.recipe.names_form or any(harvest.scopes))
 
 
+def _has_matches(planner: Planner) -> bool:
+    """A form that says that too many records match does search something, though it has listed none."""
+    return bool(planner.known) or any(trial.distinct for trial in planner.model.templates.trials.values())
+
+
 def _has_only_boxes(model: SiteModel) -> bool:
     return bool(model.boxes) and not (model.menus or model.ranges)
 
@@ -149,10 +154,10 @@ def _failing_with_records(model: SiteModel, pages: int) -> Failing | None:
 async def _finds_records(harvest: Harvest, rival: FormPage, fetcher: AdaptiveFetcher, reader: Reader) -> bool:
     planner = planner_maker(harvest.job, rival)(None)
     for _ in range(HEARING):
-        if planner.known or not (step := planner.next_step()):
+        if _has_matches(planner) or not (step := planner.next_step()):
             break
         planner.observe(reader.learn(step, await fetcher.fetch(rival.form, step)))
-    return bool(planner.known)
+    return _has_matches(planner)
 
 
 async def _finds_the_same(harvest: Harvest, rival: FormPage, fetcher: AdaptiveFetcher, reader: Reader) -> bool:

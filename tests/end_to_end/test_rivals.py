@@ -31,6 +31,15 @@ def test_a_form_that_finds_nothing_gives_way(harvest, rest):
     assert (len(asked_at(server, "/old")) > 25) == ("header" in rest)  # a margin's box waits until guesses are spent
 
 
+def test_a_rival_whose_first_answers_are_too_many_wins(harvest):
+    site = FrontPage(
+        pebbles(size=200, inputs=("name", "colour", "shape", "shore"), cap=3, cap_kind="too-many"), BROKEN + ADVANCED
+    )
+    with serve(site) as server:
+        result = harvest(server, max_requests=150)
+    assert numbers(result) and set(numbers(result)) <= site.register.numbers
+
+
 def test_a_form_that_finds_nothing_never_gives_way_to_an_unsafe_one(harvest):
     with serve(FrontPage(pebbles(), BROKEN + SIGN_UP)) as server:
         assert harvest(server).summary["records"] == 0
