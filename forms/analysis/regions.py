@@ -9,6 +9,7 @@ from lxml.html import HtmlElement
 from ..html.text import page_titles
 from ..words import CHANGES, concepts, says
 from ..words.markup import named
+from ..words.states import is_shelved
 from .fields import Field
 from .form_score import form_score
 from .labels import common_ancestor
@@ -76,7 +77,10 @@ def _territories(whole: Part, anchor: HtmlElement) -> Iterator[HtmlElement]:
 
 
 def _is_foreign(field: Field) -> bool:
-    return bool(hazard_of(field, False)) or field.type == "email" or field.means("personal", "login", "subscribe")
+    if hazard_of(field, False) or field.type == "email" or field.means("personal", "subscribe"):
+        return True
+    shows_shelved = says(field.label, "listing", "include") and is_shelved(field.label)
+    return field.means("login") and not shows_shelved  # 注销 is "log out", and also "struck off"
 
 
 def _stands_apart(region: Part, whole: Part, others: list[Field]) -> bool:

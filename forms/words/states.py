@@ -19,7 +19,7 @@ LIVE_STATES = {
 SHELVED_STATES = "inactive closed resolved archived expired withdrawn 已关闭 已归档 已失效 已注销 已關閉 已歸檔".split()
 STATE_LABEL = re.compile(r"status|state|状态|狀態", re.IGNORECASE)
 _SHELVED = {*SHELVED_STATES, *(word for words in LIVE_STATES.values() for word in words)}
-_SHELVED |= {*"revoked cancelled canceled lapsed dissolved completed done fixed 无效 撤销 已完成 已结束".split()}
+_SHELVED |= {*"revoked cancelled canceled lapsed dissolved completed done fixed 无效 撤销 註銷 已完成 已结束".split()}
 
 
 def is_shelved(text: str) -> bool:

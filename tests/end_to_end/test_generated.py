@@ -9,7 +9,7 @@ from formdiver.forms.analyzer import analyze_forms
 from formdiver.forms.extraction.extractor import Extractor
 from formdiver.forms.model import Page, Query, Request, Step, Verdict
 from formdiver.forms.model.purposes import NONSENSE
-from formdiver.forms.parser import parse
+from formdiver.forms.parser import Document, parse
 from formdiver.forms.reading import Reader
 
 
@@ -92,3 +92,11 @@ def test_too_many_is_no_empty_answer_though_the_forms_page_says_it_too():
     reader.meet(analyze_forms(blank)[0], blank)
     reader.learn(Step(Query(), purpose=NONSENSE), asked(f"/search?{site.inputs.keyword.name}=zqxj"))
     assert reader.read(Step(Query()), asked("/search?x=")).verdict is Verdict.TOO_MANY
+
+
+def test_the_labelled_lines_of_a_footer_are_no_record():
+    site, extractor = GeneratedSite(Traits.drawn(400476)), Extractor()
+    blank, refusal = (Document(answer(site, to).body.decode(), f"http://site.test{to}") for to in ("/", "/search?lb=1"))
+    extractor.add_background(blank)
+    assert "电话：" in refusal.root.text_content()
+    assert extractor.extract(refusal).records == []

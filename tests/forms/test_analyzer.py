@@ -95,6 +95,13 @@ def test_a_page_wide_form_offers_only_its_search():
     assert parse_qs(fill(form, Query()).body.decode()).keys() == {"csrf", "__VIEWSTATE", "go"}
 
 
+@pytest.mark.parametrize(("label", "is_offered"), [("含已注销企业", True), ("顯示註銷記錄", True), ("注销账户", False)])
+def test_struck_off_records_are_told_from_logging_out(label, is_offered):
+    box = f"<p><label><input type=checkbox name=c1 value=1>{label}</label>"
+    (form,) = analyze_forms(page(post(STATE + SEARCH.replace("<p><input type=submit", f"{box}<p><input type=submit"))))
+    assert ("c1" in [item.name for item in form.inputs]) == is_offered
+
+
 def test_a_page_wide_form_is_not_a_search_for_the_box_in_its_margin():
     box = "<div><input name=q><input type=submit name=go value=Search></div>"
     assert not analyze_forms(page(post(f"{STATE}{box}<h1>Log in</h1>{LOGIN}")))[0].searchable

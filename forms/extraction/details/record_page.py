@@ -119,12 +119,19 @@ def page_fields(statistics: PageStatistics, background: Background) -> Fields:
     sources = _new_sources(statistics, background)
     fields = {name: text for source, text in sources.items() if (name := site_name(source))}
     typed = {value.lower() for value in statistics.typed}
-    new = [text for text in fields.values() if text.lower() not in typed and not background.shows(text)]
-    if len(new) < LEAST_PAIRS - 1 or len(fields) < LEAST_PAIRS:
+    own = [text for name, text in fields.items() if not _is_standing(name, text, background)]
+    new = [text for text in own if text.lower() not in typed and not background.shows(text)]
+    if len(new) < LEAST_PAIRS - 1 or len(own) < LEAST_PAIRS:
         return {}
     title = _title(sources)
     has_title = title in fields.values() or "title" in map(str.lower, fields)
     return {"title": title} | fields if title and not has_title else fields
+
+
+def _is_standing(label: str, value: str, background: Background) -> bool:
+    """Whether the two are cut from a line that every page has, such as a footer's "Tel: 123 Fax: 456"."""
+    pages = background.pages
+    return bool(pages) and all(any(label in text and value in text for text in page) for page in pages)
 
 
 def as_listed(statistics: PageStatistics, background: Background, wrapper: Wrapper, *, at_home: bool) -> Fields:
