@@ -176,7 +176,7 @@ class Application:
             fields = as_listed(statistics, self._background, wrapper, at_home=self.is_at_home(statistics))
         else:
             fields = page_fields(statistics, self._background)
-            wrapper.page_columns += [name for name in fields if name not in wrapper.page_columns]
+        wrapper.page_columns += [name for name in fields if name not in wrapper.columns()]
         if not fields:
             return Extraction()
         shown = set(fields.values())

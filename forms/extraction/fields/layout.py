@@ -252,6 +252,7 @@ def _are_labels(groups: list[list[Value]], records: int, *, by_turns: bool = Fal
     several = any(len(set(map(_pair_of, group)) - {None}) > 1 for group in groups)
     if not by_turns and any(name.partition(".")[0] in ("dt", "th") for name in steps[-2:]):
         is_a_mark = values[0].place.is_badge and len(groups) < records / 2  # beside the titles of some records
+        is_a_mark |= all(map(_follows_a_link, values))
         return not is_a_mark and (len(set(texts)) <= len(texts) / 2 or (records < 3 and len(values) > len(groups)))
     named = any(word in steps[-1].lower() for word in ("label", "key", "term"))
     element = values[0].place.element
@@ -262,6 +263,12 @@ def _are_labels(groups: list[list[Value]], records: int, *, by_turns: bool = Fal
     distinct = all(len({value.text for value in group}) == len(group) for group in groups)
     paired = by_turns or all(_pair_of(value) is not None for value in values)
     return steady and distinct and paired and (several or named) and len(set(texts)) <= len(texts) / 2
+
+
+def _follows_a_link(value: Value) -> bool:
+    """What stands under a linked title says more of that record, and names nothing."""
+    before = () if value.place.element is None else value.place.element.itersiblings("a", preceding=True)
+    return any(link.get("href") and has_words(link.text_content()) for link in before)
 
 
 def _pair_of(value: Value) -> HtmlElement | None:

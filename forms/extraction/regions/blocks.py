@@ -99,7 +99,15 @@ def _headings(root: HtmlElement, locator: Locator, heads: list[HtmlElement]) -> 
             levels[element] = source, opening_text(element)
         elif may_head(element, is_selected=element in selected or element.getparent() in parents):
             levels[element] = source, heading_text(element)
-    return levels
+    further = _further_rows(levels, selected) if locator.siblings else ()
+    return {element: level for element, level in levels.items() if element not in further}
+
+
+def _further_rows(levels: Headings, heads: set[HtmlElement]) -> set[HtmlElement]:
+    """Where marked rows head the groups, plain wide ones that each follow a record's first row are more of it."""
+    rows = [one for one in levels if one.tag == "tr"]
+    plain = {row for row in rows if not is_heading(row) and not is_date_alone(levels[row][1])}
+    return plain if len(plain) < len(rows) and all(row.getprevious() in heads for row in plain) else set()
 
 
 def opening_text(holder: HtmlElement) -> str:

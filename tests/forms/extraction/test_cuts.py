@@ -184,6 +184,14 @@ def test_one_heading_over_the_whole_list_counts_only_if_it_is_a_date(heading, gr
     assert {one.fields.get("group") for one in found} == {group}
 
 
+def test_a_records_wide_second_row_is_no_heading_among_headings():
+    second = '<tr class="more"><td colspan="3">Sown in {year} by {name}</td></tr>'
+    days = by_day('<tr><td colspan="3"><b>{day}</b></td></tr>%s', ROW + second)
+    found = extract_page(page(f"<table>{days}</table>"))
+    assert [one.fields["group"] for one in found] == [plant["day"] for plant in LOTS]
+    assert all(plant["year"] in str(one.fields) for plant, one in zip(LOTS, found, strict=True))
+
+
 def test_a_bold_last_line_of_some_records_is_no_heading():
     def item(plant):
         last = f"<p><b>Only {plant['year'][2:]} left</b></p>" * (int(plant["id"]) % 2 == 0)

@@ -154,6 +154,15 @@ def test_a_record_page_fills_columns_that_the_list_does_not_name():
     assert all(record.fields == listed[identity].fields for identity, record in records.items())
 
 
+def test_a_record_page_keeps_values_that_fit_one_unnamed_column_equally_well():
+    item = '<p><a href="/plant/{id}">{name}</a> <span>{origin}</span> <span>{id}</span></p>'
+    extractor, _ = harvest(lambda plants, word: each(item, plants))
+    own = page(each(SHEET, PLANTS[7:8]), path=f"/plant/{PLANTS[7]['id']}")
+    [record] = extractor.extract(own).records
+    assert (record.fields["Year"], record.fields["Lot"]) == (PLANTS[7]["year"], PLANTS[7]["id"])
+    assert set(record.fields) <= set(extractor.columns())
+
+
 def test_a_list_of_the_frame_with_the_same_markup_is_left_out():
     def render(plants, word):
         return f"<div>{cards(plants) if plants else ''}</div><div>{picks}</div>"

@@ -343,6 +343,12 @@ def test_a_badge_beside_a_term_is_no_label():
     assert [one.fields.get("summary") for one in found] == [plant["about"] for plant in plants]
 
 
+def test_a_line_under_a_linked_term_is_no_label():
+    item = f"<dt>{LINK}<br><small>{{origin}}</small></dt><dd><b>Year:</b> {{year}}</dd>"
+    found = extract_page(page(f"<dl>{each(item, PLANTS[:30])}</dl>"))
+    assert [plant["origin"] in one.fields.values() for plant, one in zip(PLANTS, found, strict=False)] == [True] * 30
+
+
 def test_paragraphs_of_varying_number_are_one_text():
     def item(n, plant):
         return f"<article><h3>{LINK}</h3><div>{'<p>{about}</p>' * (1 + n % 3)}</div></article>".format(**plant)
