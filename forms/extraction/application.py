@@ -165,8 +165,8 @@ class Application:
         return rows
 
     def _read_own_page(self, statistics: PageStatistics) -> Extraction:
-        wrapper = self.wrapper
-        if not wrapper.columns() or self._says_little(statistics):
+        wrapper, columns = self.wrapper, self.wrapper.columns()
+        if not columns or self._says_little(statistics):
             return Extraction()
         if any(
             repeats_labels(statistics.root, pattern.labels()) for pattern in wrapper.patterns[:1]
@@ -176,7 +176,7 @@ class Application:
             fields = as_listed(statistics, self._background, wrapper, at_home=self.is_at_home(statistics))
         else:
             fields = page_fields(statistics, self._background)
-        wrapper.page_columns += [name for name in fields if name not in wrapper.columns()]
+        wrapper.page_columns += [name for name in fields if name not in columns]
         if not fields:
             return Extraction()
         shown = set(fields.values())

@@ -153,13 +153,8 @@ def as_listed(statistics: PageStatistics, background: Background, wrapper: Wrapp
     unfilled = (name for name in (wrapper.link.removesuffix("_url"), wrapper.witness, "title") if name in texts)
     if title and title not in fields.values() and (name := next((n for n in unfilled if n not in fields), None)):
         fields[name] = title
-    spare = {site_name(source): text for source, text in sources.items() if text not in fields.values()}
-    spare.pop("", None)
-    unnamed = {name: looks.split() for name, looks in wrapper.looks.items() if name not in fields}
-    fields |= _by_looks(unnamed, list(spare.values()))
-    # Where looks cannot tell which value is a column's, each that may be keeps its own label.
-    wanted = {look for name in unnamed.keys() - fields.keys() for look in unnamed[name]}
-    unplaced = {name: text for name, text in spare.items() if look_of(text) in wanted and text not in fields.values()}
+    placed, unplaced = _for_unnamed_columns(sources, fields, wrapper)
+    fields |= placed
     if fields and wrapper.link and (at_home or not wrapper.link_shape):
         fields[wrapper.link] = statistics.document.url
     elif wrapper.link:  # a list of one, in another layout
@@ -167,6 +162,17 @@ def as_listed(statistics: PageStatistics, background: Background, wrapper: Wrapp
         if url := next((url for url in linked if fits(url, wrapper.link_shape)), None):
             fields[wrapper.link] = url
     return {name: fields[name] for name in wrapper.columns() if name in fields} | (unplaced if fields else {})
+
+
+def _for_unnamed_columns(sources: Sources, filled: Fields, wrapper: Wrapper) -> tuple[Fields, Fields]:
+    """The values that their looks place, and under their own labels those that may be an unfilled column's."""
+    taken = set(filled.values())
+    spare = {name: text for source, text in sources.items() if (name := site_name(source)) and text not in taken}
+    unnamed = {name: looks.split() for name, looks in wrapper.looks.items() if name not in filled}
+    placed = _by_looks(unnamed, list(spare.values()))
+    wanted = {look for name in unnamed.keys() - placed.keys() for look in unnamed[name]}
+    left = {name: text for name, text in spare.items() if text not in placed.values()}
+    return placed, {name: text for name, text in left.items() if look_of(text) in wanted}
 
 
 def _by_looks(columns: dict[str, list[str]], texts: list[str]) -> Fields:
