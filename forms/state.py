@@ -95,6 +95,12 @@ def carries(request: Request, query: Query, encoding: str) -> bool:
     return all(is_said(name.casefold(), value.casefold()) for name, value in query.filters)
 
 
+def names_filters(request: Request, query: Query) -> bool:
+    """Whether the address gives every filter a value, however the site has respelt it."""
+    given = {unquote_plus(name) for name, value in _pairs(urlsplit(request.url).query) if value}
+    return all(name in given for name, value in query.filters if value)
+
+
 def with_query_restored(pager: Request, search: Request) -> Request | None:
     """A pager's link that dropped the search's parameters, given them back. None if it leads elsewhere."""
     link, searched = urlsplit(pager.url), urlsplit(search.url)

@@ -1,6 +1,8 @@
 """Submits a plain form and pages through its results over HTTP, keeping up whatever session the site holds."""
 
-from collections.abc import Awaitable, Callable
+import asyncio
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
 from dataclasses import replace
 
 from ...forms import state
@@ -31,6 +33,7 @@ class HttpFetcher:
         self._last_reply: tuple[Query, int] | None = None  # with its length
         self._tidying = Tidying()
         self._probed: tuple[Request, Page] | None = None  # the latest probe, as the blank form writes it
+        self._under_way: set[asyncio.Future[None]] = set()
         self.serial = False
         self.enter: Callable[[], Awaitable[Page]] | None = None  # takes the steps that lead to the form
 
@@ -49,14 +52,30 @@ class HttpFetcher:
             raise FetchFailed("only a browser can press this site's facets")
         is_posted = self.request_for(form, step.query).method == "POST"
         self.serial = self.serial or is_posted or bool(state.renewable_tokens(form.html))
-        if step.attempt and (self.serial or (step.attempt > 1 and self._client.cookies())):
-            self._client.renew()
-            self._form_is_stale, self._last_search = True, None
-        if step.page == 1 or (step.number == 1 and step.via is None):  # the first page may hold every tab
-            return await self._first_page(form, step)
-        if step.via is None:
-            raise FetchFailed("only a browser can press this site's pager")
-        return await self._later_page(form, step, step.via, is_posted)
+        if step.via and step.page > 1 and not is_posted:
+            self._note_pager(form, step.query, step.via)
+        async with self._turn():
+            if step.attempt and (self.serial or (step.attempt > 1 and self._client.cookies())):
+                self._client.renew()
+                self._form_is_stale, self._last_search = True, None
+            if step.page == 1 or (step.number == 1 and step.via is None):  # the first page may hold every tab
+                return await self._first_page(form, step)
+            if step.via is None:
+                raise FetchFailed("only a browser can press this site's pager")
+            return await self._later_page(form, step, step.via)
+
+    @asynccontextmanager
+    async def _turn(self) -> AsyncIterator[None]:
+        """Steps that were issued together, before the site was known to hold a session, also go one at a time."""
+        earlier, own = set(self._under_way), asyncio.get_running_loop().create_future()
+        self._under_way.add(own)
+        try:
+            if self.serial and earlier:
+                await asyncio.wait(earlier)
+            yield
+        finally:
+            self._under_way.remove(own)
+            own.set_result(None)
 
     async def _first_page(self, form: Form, step: Step) -> Page:
         request, is_probe = self.request_for(form, step.query), step.purpose in (RANGE_PROBE, TEMPLATE_PROBE)
@@ -114,22 +133,30 @@ class HttpFetcher:
             html = self._filled[chosen]
         return html
 
-    async def _later_page(self, form: Form, step: Step, via: Request, is_posted: bool) -> Page:
-        if not is_posted and (step.query.filters or self._pager_drops_query):
-            self._pager_is_stateless = bool(step.query.filters) and state.carries(via, step.query, form.html.encoding)
-            if not self._pager_is_stateless:
-                restored = state.with_query_restored(via, self.request_for(form, step.query))
-                via, self._pager_is_stateless = restored or via, restored is not None
-                self._pager_drops_query |= restored is not None
-            if not self._pager_is_stateless and not self.serial:
-                self.serial, self._last_search = True, None
+    def _note_pager(self, form: Form, query: Query, via: Request) -> None:
+        if not query.filters and not self._pager_drops_query:
+            return
+        self._pager_is_stateless = bool(query.filters) and (
+            state.carries(via, query, form.html.encoding) or state.names_filters(via, query)
+        )
+        self._pager_drops_query |= not self._pager_is_stateless
+        if not self._pager_is_stateless and not self.serial:
+            self.serial, self._last_search = True, None
+
+    async def _later_page(self, form: Form, step: Step, via: Request) -> Page:
         was_renewed = self._form_is_stale and self._last_search is None
         if was_renewed or (self._last_search != step.query and not self._pager_is_stateless):
             with charged_to(RETURNS):
                 via = await self._regain_place(form, step, via)
-        page = await self._client.send(via)
+        page = await self._turn_page(form, step.query, via)
         self._take_tokens(form, page)
         return page
+
+    async def _turn_page(self, form: Form, query: Query, via: Request) -> Page:
+        """A link that leaves the search out is given it back, though the site may still go by its session alone."""
+        if self._pager_drops_query and not self._pager_is_stateless:
+            via = state.with_query_restored(via, self.request_for(form, query)) or via
+        return await self._client.send(via)
 
     async def _regain_place(self, form: Form, step: Step, via: Request) -> Request:
         """Repeats the search. The old request is tried as it is, then with new tokens, then by walking the pages."""
@@ -146,7 +173,7 @@ class HttpFetcher:
         if step.attempt != 2:
             return fresh if step.number == 2 else state.rebased(via, fresh)
         for number in range(2, step.number):
-            fresh = self._next_request(step, await self._client.send(fresh), number)
+            fresh = self._next_request(step, await self._turn_page(form, step.query, fresh), number)
             if fresh is None:
                 return via
         return fresh

@@ -116,12 +116,13 @@ def test_an_option_that_depends_on_another_is_matched_too(harvest):
 
 @pytest.mark.parametrize("is_in_session", [False, True])
 def test_a_pager_that_leaves_the_held_value_out_still_turns_the_parts_pages(harvest, is_in_session):
-    site, searches = TownPermits(size=100), []
+    site, searches, turned = TownPermits(size=100), [], []
 
     def forgetful(hit):
         if "page=" not in hit.target:
             searches.append(hit.target)
         elif is_in_session:
+            turned.append((hit.target.partition("&page=")[0], searches[-1]))
             hit = replace(hit, target=f"{searches[-1]}&page={hit.values()['page']}")
         page = site(hit)
         return page and re.sub(r'href="/find\?[^"]*page=', 'href="/find?page=', page)
@@ -129,6 +130,7 @@ def test_a_pager_that_leaves_the_held_value_out_still_turns_the_parts_pages(harv
     with serve(forgetful) as server:
         result = harvest(server, set={"Town": ["Ashby", "Dunham"]}, concurrency=3)
     assert (numbers(result), result.summary["coverage"]) == (site.numbers(["Ashby", "Dunham"]), 1.0)
+    assert [(meant, held) for meant, held in turned if meant != held] == []
 
 
 def test_a_replay_and_spot_checks_keep_to_the_scopes(harvest):
