@@ -15,12 +15,14 @@ from ...words.vocabulary import SUMMARY_WORDS
 from ..markup.badges import is_badge_class
 from ..markup.elements import EMPHASIS_TAGS, name_words
 from ..markup.runs import Place, TextRun, in_heading, stem
+from ..markup.sources import sequels_in
 from ..markup.values import COLONS, GAP, ODD, ONLY, Layout, Value, is_odd, labels_in, separator_of, split_at, values_of
 from ..texts.kinds import ends_sentence, has_words, is_label, is_price, is_prose, share
 from .naming import is_title
 
 REACH = 12  # runs on either side of an element that are looked at
 PARAGRAPH = 50  # bytes that make paragraphs running text, on average
+SEQUEL_SAMPLE = 25  # records
 PROSE = 25  # characters of free text beside an element that make it part of a sentence
 _BARS, _DASHES = (" · ", " | ", " • ", "｜"), (" - ", " – ", " — ", " / ")
 
@@ -57,6 +59,8 @@ def learn_layout(
         else:
             _learn_text(layout, path, [value for group in groups for value in group], len(records), terms)
     layout.embeds = {path for body in layout.bodies for path in _embeds(body, places)}
+    sequels = Counter(one for runs in records[:SEQUEL_SAMPLE] for one in sequels_in(runs, layout))
+    layout.sequels = {one for one, count in sequels.items() if 2 * count > max(min(len(records), SEQUEL_SAMPLE), 2)}
     return layout
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -11,7 +11,7 @@ from ..identity.ids import Fields
 from ..markup.elements import is_sponsored
 from ..markup.linked_data import PREFIX, things
 from ..markup.links import Resolver
-from ..markup.runs import TextRun, is_further_line, stem
+from ..markup.runs import TextRun, is_further_line, joined_text, stem
 from ..markup.sources import HEADINGS, LINK, Sources, repeated_form, site_name
 from ..markup.traits import learn_traits
 from ..markup.values import ODD, ONLY
@@ -39,7 +39,7 @@ def learn_pattern(locator: Locator, pages: Sequence[PageStatistics]) -> tuple[Pa
     sampled = [blocks_of(page.root, locator)[:LAYOUT_SAMPLE] for page in pages]
     headers = divided_columns([block for blocks in sampled for block in blocks]) if locator.headed else set()
     listed = zip(pages, sampled, strict=True)
-    records = [runs for page, blocks in listed for runs in _runs(locator, page, blocks, headers)]
+    records = _distinct(runs for page, blocks in listed for runs in _runs(locator, page, blocks, headers))
     pattern = Pattern(locator, replace(learn_layout(records, terms), divided=headers))
     pattern.linked_data = any(things(page.root, Resolver(page.document)) for page in pages)
 
@@ -68,6 +68,11 @@ def learn_pattern(locator: Locator, pages: Sequence[PageStatistics]) -> tuple[Pa
     pattern.traits = {source: text for source, text in traits.items() if pattern.column_of(source)}
     drop_lists(pattern)
     return pattern, [[row.sources for row in rows] for rows in by_page]
+
+
+def _distinct(records: Iterable[list[TextRun]]) -> list[list[TextRun]]:
+    """What recurs is taken for the template, so a record that several searches found must count once."""
+    return list({joined_text(runs): runs for runs in records}.values())
 
 
 def _may_be_none(row: SourceRow, usual: list[str]) -> bool:

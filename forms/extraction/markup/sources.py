@@ -54,9 +54,7 @@ def outline(source: str) -> str:
 
 
 def sources_of(runs: list[TextRun], layout: Layout) -> Sources:
-    if layout.bodies:
-        runs = with_bodies(runs, layout.bodies, layout.embeds)
-    values = [piece for value in values_of(runs, layout.parts) for piece in pieces_of(value, layout)]
+    values = _pieces(runs, layout)
     sources: Sources = {}
     counts: dict[str, int] = {}
     position = 0
@@ -67,6 +65,8 @@ def sources_of(runs: list[TextRun], layout: Layout) -> Sources:
             sources[value.place.path] = f"{sources.get(value.place.path, '')} {value.text}".lstrip()
         elif value.is_label:
             named = _named_by(value, values, position)
+            if named and layout.sequels and _sequel(value, named[0]) in layout.sequels:
+                continue  # its value is blank
             position += len(named)
             own = _without_asides(named)
             _add_labelled(sources, value.text, own)
@@ -81,6 +81,27 @@ def sources_of(runs: list[TextRun], layout: Layout) -> Sources:
             _add(sources, source, value.text, value.link)
             _add(sources, source + INSTANT, instant_of(value.place.element, value.text), "")
     return sources
+
+
+def _pieces(runs: list[TextRun], layout: Layout) -> list[Value]:
+    if layout.bodies:
+        runs = with_bodies(runs, layout.bodies, layout.embeds)
+    return [piece for value in values_of(runs, layout.parts) for piece in pieces_of(value, layout)]
+
+
+def sequels_in(runs: list[TextRun], layout: Layout) -> set[str]:
+    """The blocks that come after a label and the value on its line, and so are fields of their own."""
+    values = _pieces(runs, layout)
+    return {
+        _sequel(label, after)
+        for label, value, after in zip(values, values[1:], values[2:], strict=False)
+        if label.is_label and not value.is_label and not after.is_label and label.line == value.line != after.line
+        if _block_of(after.place.element) not in (None, _block_of(value.place.element))
+    }
+
+
+def _sequel(label: Value, after: Value) -> str:
+    return "" if after.line == label.line else f"{label.text}: {stem(after.place.path)}"
 
 
 def _named_by(label: Value, values: list[Value], start: int) -> list[Value]:

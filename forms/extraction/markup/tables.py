@@ -89,16 +89,16 @@ def header_of(table: HtmlElement, rows: list[HtmlElement]) -> Header | None:
     wide = [row for row in rows[:8] if len(own_cells(row)) > 1]
     if not wide:
         return None
-    if not _is_marked(wide[0]) and not _looks_like_header(wide[0], wide[1:]):
+    if not is_header_row(wide[0]) and not _looks_like_header(wide[0], wide[1:]):
         return _header_above(table, wide[0])
     if stack := _stack(wide):
         return Header(_distinct([_name(cell) for row in stack for cell in own_cells(row)]), stack, is_stacked=True)
     heads = wide[:1]
     for row in wide[1:3]:
-        if _is_marked(row) and any(cell.get("colspan") or cell.get("rowspan") for cell in heads[-1]):
+        if is_header_row(row) and any(cell.get("colspan") or cell.get("rowspan") for cell in heads[-1]):
             heads.append(row)
     names = _names(heads)
-    return Header(names, heads) if sum(map(bool, names)) > 1 or _is_marked(wide[0]) else None
+    return Header(names, heads) if sum(map(bool, names)) > 1 or is_header_row(wide[0]) else None
 
 
 def own_cells(row: HtmlElement) -> list[HtmlElement]:
@@ -111,7 +111,7 @@ def _widths(row: HtmlElement) -> list[int]:
 
 def _stack(wide: list[HtmlElement]) -> list[HtmlElement]:
     """The header's rows, if the rows below take their shapes in turn. Under a header of groups, all have one shape."""
-    heads = list(takewhile(_is_marked, wide))
+    heads = list(takewhile(is_header_row, wide))
     body, lines = wide[len(heads) :], len(heads)
     if not 1 < lines <= len(body) or list(map(_widths, heads)) != list(map(_widths, body[:lines])):
         return []
@@ -130,7 +130,7 @@ def stacked_records(header: Header, body: list[HtmlElement]) -> list[list[HtmlEl
     """The rows of each. A record may lack its last ones."""
     shapes = list(map(_widths, header.rows))
     records: list[list[HtmlElement]] = []
-    for row in filterfalse(_is_marked, body):
+    for row in filterfalse(is_header_row, body):
         if records and shapes[len(records[-1]) :][:1] == [_widths(row)]:
             records[-1].append(row)
         elif _widths(row) == shapes[0]:
@@ -158,12 +158,12 @@ def _header_continued(table: HtmlElement, first: HtmlElement) -> Header | None:
     """Of a list in several tables, the first alone may have the header."""
     for other in table.xpath("preceding-sibling::table[(tr|*/tr)/th][1]") if len(first) > 2 else ():
         head, *body = rows_of(other)
-        if body and _is_marked(head) and list(map(_kind, own_cells(body[0]))) == list(map(_kind, own_cells(first))):
+        if body and is_header_row(head) and list(map(_kind, own_cells(body[0]))) == list(map(_kind, own_cells(first))):
             return Header(_names([head]), [])
     return None
 
 
-def _is_marked(row: HtmlElement) -> bool:
+def is_header_row(row: HtmlElement) -> bool:
     parent = row.getparent()
     if parent is not None and parent.tag == "thead":
         return True

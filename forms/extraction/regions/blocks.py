@@ -268,7 +268,9 @@ def is_marked_heading(element: HtmlElement) -> bool:
 def _is_across(element: HtmlElement) -> bool:
     if element.tag != "tr" or len(element) != 1 or element[0].get("colspan") is None:
         return False
-    return any(len(row) > 1 for row in islice(element.itersiblings("tr"), 2)) or element.getnext() is None
+    if element.getnext() is None:  # the table's last row has nothing to head
+        return bool(element.xpath("parent::thead | parent::tbody/following-sibling::*"))
+    return any(len(row) > 1 for row in islice(element.itersiblings("tr"), 2))
 
 
 def is_heading(element: HtmlElement) -> bool:

@@ -10,7 +10,7 @@ from ...html.text import text_of
 from ...words import says
 from ..markup.elements import HEADING_TAGS, steady_names
 from ..markup.selectors import contexts, tag_name
-from ..markup.tables import header_of, rows_of, table_of
+from ..markup.tables import header_of, is_header_row, rows_of, table_of
 from ..texts.kinds import is_date
 from ..wrapper import Locator
 from .blocks import Block, heading_text, heads_of, is_marked_heading, may_head, opening_text
@@ -25,7 +25,9 @@ MOST_RECORDS = 300
 def with_headings(candidate: Candidate, statistics: PageStatistics) -> Locator:
     """The locator, with the headings that stand between its records if there are any."""
     locator = candidate.locator
-    blocks = [block for block in candidate.blocks[:MOST_RECORDS] if block.head is not None]
+    blocks = [
+        block for block in candidate.blocks[:MOST_RECORDS] if block.head is not None and not is_header_row(block.head)
+    ]
     records = [block for block in blocks if not _is_heading(block)]
     if len(records) < 0.4 * len(blocks) or not records:
         return locator

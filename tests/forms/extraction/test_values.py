@@ -157,3 +157,27 @@ def test_parts_of_a_word_stay_together(text):
     rows = each(f"<tr><td>{{name}}</td><td>{text}</td></tr>", PLANTS[:5])
     document = page(f"<table><tr><th>Name</th><th>Note</th></tr>{rows}</table>")
     assert extract_page(document)[0].fields["Note"] == document.root.find(".//td[2]").text_content()
+
+
+def test_a_label_with_no_value_does_not_take_the_block_below_it():
+    plants = [plant | {"origin": plant["origin"] * bool(at % 5)} for at, plant in enumerate(PLANTS)]
+    item = f"<div>{LINK}<br><b>Year:</b> {{year}}<br><b>Origin:</b> {{origin}}<p>{{about}}</p></div>"
+    truth = {plant["name"]: [str(plant["year"]), plant["origin"], plant["about"]] for plant in plants}
+    assert_aligned(extract_page(page(each(item, plants))), truth)
+
+
+def test_titles_that_many_searches_find_again_are_no_labels():
+    item = '<dt><a href="javascript:show({id})">{name}</a></dt><dd>Year: {year}</dd><dd>Origin: {origin}</dd>'
+    extractor = Extractor()
+    for start in range(5):
+        plants = PLANTS[start : start + 8]
+        records = extractor.extract(page(f"<dl>{each(item, plants)}</dl>")).records
+    assert all(plant["name"] in record.fields.values() for plant, record in zip(plants, records, strict=True))
+
+
+def test_a_lone_header_that_sorts_is_not_the_record_above_the_first_heading():
+    item = f'<tr><td>{LINK}</td></tr><tr class="more"><td colspan="1">{{about}}</td></tr>'
+    days = {f"2024-03-1{day}": PLANTS[day * (day + 1) // 2 :][: day + 1] for day in range(4)}
+    rows = "".join(f'<tr class="group"><td><b>{day}</b></td></tr>{each(item, own)}' for day, own in days.items())
+    records = extract_page(page(f'<table><thead><tr><th><a href="?by=name">Name</a></th></tr></thead>{rows}</table>'))
+    assert_aligned(records, {plant["name"]: [day, plant["about"]] for day, own in days.items() for plant in own})
