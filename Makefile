@@ -6,10 +6,8 @@ BIN := .venv/bin
 demo: setup
 	$(BIN)/formdiver demo
 
-# Many tests start processes, and each would otherwise compile the source anew where bytecode is not written.
 # Browsers and clusters often wait, so there is one more process than two cores could keep busy.
 test: setup
-	$(BIN)/python -m compileall -q engine forms lvs fixtures
 	$(BIN)/pytest -n 3 --dist worksteal -m "not long"
 
 long: setup
@@ -26,7 +24,9 @@ lint: .venv/.installed
 	for part in engine forms lvs; do ln -sfn ../../$$part .typecheck/formdiver/$$part; done
 	cd .typecheck && ../$(BIN)/mypy --config-file ../pyproject.toml -p formdiver
 
+# pip compiles what it installs, but not an editable install. Where Python may write no bytecode, every start would.
 setup: .venv/.installed
+	$(BIN)/python -m compileall -q engine forms lvs fixtures
 	sh .ci/install-browser $(BIN)/python
 
 .venv/.installed: pyproject.toml requirements.txt
