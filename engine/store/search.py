@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict
-from typing import Any, cast
+from typing import Any
 
 import orjson
 from sqlalchemy import Connection, delete, func, insert, select, update
@@ -27,7 +27,12 @@ AND (SELECT refresh FROM page WHERE search_id = ?1 ORDER BY id DESC LIMIT 1) > 0
 """
 _NTH_PAGE = "SELECT id, sightings FROM page WHERE search_id = ? AND refresh = ? ORDER BY id LIMIT 1 OFFSET ?"
 _ONE_RECORD = "FROM record WHERE search_id = ? AND key = ?"
-_ADD_PAGE = insert(PageRow)
+_ADD_PAGE = """
+INSERT INTO page (search_id, run_id, refresh, fetched_at, requests, query, step, sample,
+url, verdict, "new", reply, sightings)
+VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+"""
+_REVISE_PAGE = 'UPDATE page SET url = ?, verdict = ?, "new" = ?, reply = ?, sightings = ? WHERE id = ?'
 _BATCH = 500
 
 
@@ -82,17 +87,10 @@ class SearchStore:
     ) -> int:
         """Gives the page's id."""
         learned = self.screen(outcome, learned)
-        facts: dict[str, Any] = {
-            "search_id": self.id,
-            "run_id": self._store.run_id,
-            "refresh": self.refresh,
-            "fetched_at": at,
-            "requests": outcome.requests,
-        }
-        facts |= {"query": str(outcome.step.query), "step": outcome.step.to_data(), **_findings(outcome, new)}
+        asking = self.id, self._store.run_id, self.refresh, at, outcome.requests, str(outcome.step.query)
+        facts = *asking, json.dumps(outcome.step.to_data()), sample and pack_page(sample), *_findings(outcome, new)
         with self._store.transaction() as connection:
-            added = connection.execute(_ADD_PAGE, facts | {"sample": sample and pack_page(sample)})
-            page_id: int = cast(Any, added.inserted_primary_key).id
+            page_id = self._database.insert(_ADD_PAGE, *facts)
             self._upsert_records(outcome.records, page_id, outcome)
             self._amend(amendments or Amendments())
             self._note(connection, columns, learned)
@@ -131,8 +129,7 @@ class SearchStore:
             for page_id, outcome in outcomes.items():
                 before = len(seen)
                 seen.update(record.id for record in outcome.records)
-                findings = _findings(outcome, len(seen) - before)
-                connection.execute(update(PageRow).where(col(PageRow.id) == page_id).values(findings))
+                self._database.run(_REVISE_PAGE, *_findings(outcome, len(seen) - before), page_id)
                 self._upsert_records(outcome.records, page_id)
             self._note(connection, columns, learned)
 
@@ -243,9 +240,9 @@ class SearchStore:
             self._note(connection, columns, learned)
 
 
-def _findings(outcome: Outcome, new: int) -> dict[str, Any]:
-    facts = {"url": outcome.url, "verdict": str(outcome.verdict), "new": new, "reply": pack_reply(outcome)}
-    return facts | {"sightings": " ".join(record.id for record in outcome.records)}
+def _findings(outcome: Outcome, new: int) -> tuple[str, str, int, str, str]:
+    sightings = " ".join([record.id for record in outcome.records])
+    return outcome.url, str(outcome.verdict), new, json.dumps(pack_reply(outcome)), sightings
 
 
 def enrol(store: Store, url: str, asked: dict[str, Any]) -> SearchStore:

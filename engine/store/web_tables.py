@@ -19,15 +19,15 @@ address = plain_table(
     Column("priority", Float),
     required("done", Boolean),
 )
+# A PostgreSQL store is made by the migrations. Naming its dialect here would load that for every command.
 queue = Index(
     "ix_address_queue",
     address.c.host,
     address.c.priority.desc(),
     address.c.id,
     sqlite_where=text(WAITS),
-    postgresql_where=text(WAITS),
 )
-Index("ix_address_host", address.c.host, sqlite_where=text("done"), postgresql_where=text("done"))
+Index("ix_address_host", address.c.host, sqlite_where=text("done"))
 
 # What came of one address, in the order of the crawl.
 visit = plain_table(
