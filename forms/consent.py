@@ -29,7 +29,8 @@ _LONGEST_CAPTION = 12  # words; a longer link is a record's title
 _FEW = 4  # short cells or entries that link; more make a page one of data
 _LITTLE_TEXT = 120
 _REACH = 200  # characters on either side of a word
-_NO_LETTERS = bytes(code for code in range(128) if not chr(code).isalpha())
+_ASCII, _LOWER = bytes(range(128)), bytes(range(256)).lower()
+_NOT_LATIN = bytes(code for code in range(256) if not bytes([code]).isalpha())
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,8 +80,9 @@ def terms_on(page: Page, encoding: str | None = None) -> Agreement | None:
 
 def _passages(markup: str) -> Iterator[str]:
     """The pieces of text, and the values of attributes, that hold a word of agreement."""
-    letters = markup.encode(errors="replace").translate(None, _NO_LETTERS).decode().lower()  # far less to search
-    stems = [stem for stem in STEMS if stem.replace(" ", "") in letters]
+    encoded = markup.encode(errors="replace")  # as bytes, it is soon cut down to the letters that a stem may be among
+    latin, others = encoded.translate(_LOWER, _NOT_LATIN).decode(), encoded.translate(None, _ASCII).decode().lower()
+    stems = [stem for stem in STEMS if stem.replace(" ", "") in (latin if stem.isascii() else others)]
     markup = markup.lower() if stems else ""
     for stem in stems:
         at = -1

@@ -51,9 +51,7 @@ def is_hidden(element: HtmlElement) -> bool:
 
 
 def visibility(element: HtmlElement) -> Visibility:
-    if is_hidden(element):
-        return Visibility.HIDDEN
-    return _by_classes(classes) if (classes := element.get("class")) else Visibility.SHOWN
+    return Visibility.HIDDEN if is_hidden(element) else _by_classes(element.get("class") or "")
 
 
 @lru_cache(maxsize=4096)

@@ -9,6 +9,8 @@ from lxml.html import HtmlElement
 from ..html.text import BLOCK_TAGS, UNSEEN_TAGS, Visibility, visibility
 
 _SILENT_TAGS = UNSEEN_TAGS | {"select", "textarea", "button", "noscript", "iframe"}
+_LINE_TAGS = BLOCK_TAGS | {"label"}
+_TELLING = (Visibility.SHOWN, Visibility.SPOKEN)
 _BREAK, _RECORDS, _JOINT = "\x00", "\x01", "\x02"
 _DIGIT = re.compile(r"\d")
 _DIGITS_MEET = re.compile(r"(?=[\s\x02])(?:(?<=\d)\s*\x02[\s\x02]*|(?<=[a-z])\x02\x02+)(?=\d)")
@@ -51,15 +53,17 @@ def _pieces(root: HtmlElement, listing: set[HtmlElement]) -> list[str]:
             pieces.append(item)
             continue
         tag = item.tag
-        if item.tail and item is not root:
-            pending.append(item.tail)
+        if (tail := item.tail) and item is not root:
+            pending.append(tail)
         if item in listing:
             pieces.append(_RECORDS)
         elif tag in _SILENT_TAGS or (tag == "a" and _DIGIT.search("".join(item.itertext()))):
             pieces.append(_BREAK)  # a link's number is that of a page or of a facet
-        elif isinstance(tag, str) and visibility(item) in (Visibility.SHOWN, Visibility.SPOKEN):
-            edge = _BREAK if tag in BLOCK_TAGS or tag == "label" else _JOINT
-            pieces += (edge, item.text or "")
-            pending.append(edge)
-            pending += reversed(item)
+        elif isinstance(tag, str) and (not item.keys() or visibility(item) in _TELLING):
+            edge = _BREAK if tag in _LINE_TAGS else _JOINT
+            if len(item):
+                pieces += (edge, item.text or "")
+                pending += (edge, *item[::-1])
+            else:
+                pieces += (edge, item.text or "", edge)
     return pieces

@@ -1,6 +1,6 @@
 """How a site asks for agreement. These are patterns and not phrases, as they must rule a page out before it is parsed.
 
-All are in lower case. An agreeing control's wording holds one of the STEMS.
+All are in lower case. An agreeing control's wording holds one of the STEMS. A stem is all ASCII, or has none of it.
 """
 
 import re

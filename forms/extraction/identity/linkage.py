@@ -111,8 +111,9 @@ class Linker:
         ordinals = self._repeats.count(replace(outcome, records=tuple(records)), self._is_keyed())
         if page.guesses and (reading := self._repeats.reading(replace(outcome.step, page=outcome.step.page + 1))):
             self._guesses.setdefault(reading, {}).update(page.guesses)
-        copies = (self._copy(record, ordinal) for record, ordinal in zip(records, ordinals, strict=True))
-        return replace(outcome, records=tuple(copies)), self.corrections(page.amendments, page.known)
+        if max(ordinals, default=1) > 1:
+            records = [self._copy(record, ordinal) for record, ordinal in zip(records, ordinals, strict=True)]
+        return replace(outcome, records=tuple(records)), self.corrections(page.amendments, page.known)
 
     def corrections(self, amendments: Amendments, known: Mapping[str, Record]) -> Amendments:
         """Adds what the pages so far have shown about the equal rows of earlier ones."""

@@ -34,8 +34,9 @@ def passing_parameters(study: Sightings, link: str) -> list[str]:
 
 def without_echoes(url: str, passing: Sequence[str], typed: Iterable[str]) -> str:
     """The link to export. Other passing parameters stay, since the page may not open without them."""
-    found = parameters(url) if passing else {}
-    conventional = vocabulary.ECHO_PARAMETERS
+    if not passing:
+        return without(url)
+    found, conventional = parameters(url), vocabulary.ECHO_PARAMETERS
     return without(
         url, [name for name in passing if name.lower() in conventional or _echoes(found.get(name, ""), typed)]
     )

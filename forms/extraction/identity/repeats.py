@@ -48,6 +48,14 @@ class ListReading:
         is_over = self.total is not None and len(self.rows) > self.total
         return is_over or (self.pages - 1 <= self._echoing > 1 and not self.adds_up)
 
+    def add_if_new(self, ids: list[str]) -> bool:
+        """Takes the rows of a page at one stroke, if none of them is a repeat."""
+        if are_new := len(set(ids)) == len(ids) and self.counts.keys().isdisjoint(ids):
+            self.counts.update(ids)
+            self.rows += ids
+            self.ordinals += [1] * len(ids)
+        return are_new
+
     def shown_again(self, ids: list[str], outcome: Outcome) -> list[int]:
         """The ordinals of the page's first rows, where those are a whole earlier page or the end of the last."""
         has_room = self.counts[ids[0]] < LONGEST_RUN if self.total is None else len(self.rows) < self.total
@@ -129,7 +137,8 @@ class Repeats:
         reading.pages, reading.last_page = reading.pages + 1, step.page
         reading.has_moved |= total is not None and total != reading.total
         again = reading.shown_again(ids, outcome)
-        start, repeats = len(reading.rows), list(self._add(reading, outcome, len(again)))
+        start = len(reading.rows)
+        repeats = [] if reading.add_if_new(ids[len(again) :]) else list(self._add(reading, outcome, len(again)))
         reading.has_ended = not outcome.more
         self._unsettled.update(one.id for one in repeats)
         if before != (reading.is_padded, reading.adds_up):
