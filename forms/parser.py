@@ -18,6 +18,7 @@ from .html.addresses import absolute
 from .html.concealment import conceal
 from .html.controls import FORM_END, HtmlForm, read_forms
 from .html.curtains import lift_curtains
+from .html.plain_rows import PlainColumn, plain_rows
 from .html.printed_data import tabulate_printed_data
 from .html.text import reveal, text_of
 from .model import Page
@@ -110,9 +111,8 @@ class Document:
 
 def parse(page: Page, encoding: str | None = None, *, repair: bool = True) -> Document:
     """`encoding` overrules what the page declares."""
-    content_type = f"text/html; charset={encoding}" if encoding and not page.rendered else page.content_type
-    declared, html = html_to_unicode(content_type, page.body, url=page.url)
-    document = Document(html, page.url, encoding or page.hints.get("encoding") or declared, repair=repair)
+    html, encoding = _decoded(page, encoding)
+    document = Document(html, page.url, encoding, repair=repair)
     conceal(document.root, page.hints.get("concealed", ()))
     tabulate_printed_data(document.root)
     if page.rendered:
@@ -120,6 +120,27 @@ def parse(page: Page, encoding: str | None = None, *, repair: bool = True) -> Do
     else:
         lift_curtains(document.root)
     return document
+
+
+def parse_around_plain_rows(page: Page, encoding: str | None = None) -> tuple[Document, list[PlainColumn]] | None:
+    """The page less those rows, without repair, and their values. None where the rest alone would read otherwise."""
+    if page.rendered or page.hints.get("concealed") or len(page.body) > MAX_TAGS:
+        return None
+    html, encoding = _decoded(page, encoding)
+    if not (plain := plain_rows(html)):
+        return None
+    document = Document(plain.rest, page.url, encoding, repair=False)
+    if tabulate_printed_data(document.root):
+        return None
+    lift_curtains(document.root)
+    return document, plain.columns
+
+
+def _decoded(page: Page, encoding: str | None) -> tuple[str, str]:
+    """Its source, and the encoding in which its forms are sent."""
+    content_type = f"text/html; charset={encoding}" if encoding and not page.rendered else page.content_type
+    declared, html = html_to_unicode(content_type, page.body, url=page.url)
+    return html, encoding or page.hints.get("encoding") or declared
 
 
 def _checked_size(html: str) -> int:

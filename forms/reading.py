@@ -6,13 +6,15 @@ from .extraction.wrapper import Wrapper
 from .html.text import squeezed
 from .model import Form, Learned, Outcome, Page, Step, Verdict
 from .model.purposes import NONSENSE
-from .parser import Document, parse
+from .parser import Document, parse, parse_around_plain_rows
 from .recipe import Mismatch, Recipe
 from .recipe.drafts import Drafts
 from .recipe.pager import selector_for
 from .response import boilerplate_of
 from .viewing import PageView, guess_next
 from .words import says
+
+PLAIN_TRIES = 3  # pages that look plain and are not, beyond those that are, before it is no longer tried
 
 
 class Reader(PageView):
@@ -22,6 +24,7 @@ class Reader(PageView):
         self.drafts: Drafts | None = None
         self._pager_misses: int | None = 0  # None once the user's selector has matched
         self._markup_is_sound: bool | None = None  # whether the quick parse gives this site's records
+        self._plain_tries = 0 if self.recipe.selects_in_page else PLAIN_TRIES
 
     def meet(self, form: Form, document: Document) -> None:
         """Learns from the blank form's page what is on every page."""
@@ -33,6 +36,7 @@ class Reader(PageView):
     def keep_drafts(self) -> None:
         """For a recipe that is to be saved."""
         self.drafts = Drafts(self.extractor, lambda: self._blank_text)
+        self._plain_tries = 0
 
     def _outcome(self, reading: PageReading) -> Outcome:
         if self.drafts and reading.page.status < 400:
@@ -77,15 +81,25 @@ class Reader(PageView):
 
     def _read_quickly(self, step: Step, page: Page) -> PageReading | None:
         """Only a page in the midst of a list, with all its rows and a link onwards, is trusted without repair."""
-        document = parse(page, self._encoding, repair=False)
-        found = self.rules.rows.read(document, self.extractor.reread(document, step.query.typed))
-        reading = self._reading(step, page, document, found)
+        reading = self._read_plain(step, page) or self._read_unrepaired(step, page)
         onwards = reading.following and reading.following.request
         if not onwards or onwards.method != "GET" or reading.found.unexplained:
             return None
         if self._accounts.rows_due(reading) or self._accounts.shortfall(reading) or self._accounts.is_cut(reading):
             return None
         return reading
+
+    def _read_plain(self, step: Step, page: Page) -> PageReading | None:
+        if not self._plain_tries or not (parsed := parse_around_plain_rows(page, self._encoding)):
+            return None
+        found = self.extractor.reread_plain(*parsed, step.query.typed)
+        self._plain_tries += 1 if found else -1
+        return self._reading(step, page, parsed[0], found) if found else None
+
+    def _read_unrepaired(self, step: Step, page: Page) -> PageReading:
+        document = parse(page, self._encoding, repair=False)
+        found = self.rules.rows.read(document, self.extractor.reread(document, step.query.typed))
+        return self._reading(step, page, document, found)
 
     def _noted(self, reading: PageReading) -> Outcome:
         outcome = self._outcome(reading)

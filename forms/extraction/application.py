@@ -6,12 +6,14 @@ from urllib.parse import unquote_plus
 from lxml.html import HtmlElement
 
 from ..html.lines import breaks_in
+from ..html.plain_rows import HEAD, PlainColumn
 from ..html.text import fold
 from ..model import Record
 from .details.record_page import as_listed, page_fields
 from .fields.audit import Audit, complaint
 from .fields.kin import repeats_labels
 from .fields.patterns import Namer, extend_pattern
+from .fields.plain_table import has_plain_cells, plain_table
 from .fields.rows import read_rows
 from .further import further_pattern
 from .identity.ids import Fields, Identifier
@@ -69,12 +71,33 @@ class Application:
                     found.records.append(self._record(fields, row.elements, statistics))
                     found.rows.append(row.elements)
                     found.elements.extend(row.elements)
-        if len(found.records) > 1 and len(self._background.addresses) < _FEW_PAGES:
-            self._background.addresses.add(statistics.document.url)
+        if len(found.records) > 1:
+            self._note_list(statistics)
         found = found if found.records else self._read_own_page(statistics)
         unread = (one for reading in readings for one in reading.unread if not _overlaps([one], set(found.elements)))
         first = next(unread, None)
         return found if first is None else replace(found, unexplained=(complaint(first),))
+
+    def read_plain(self, statistics: PageStatistics, columns: list[PlainColumn]) -> Extraction | None:
+        """Of a page less its plain rows: what `read` gives for the whole page, or None. The wrapper gains nothing.
+
+        The last of the `HEAD` stands in for the elements of the rows that were taken out.
+        """
+        if len(self.wrapper.patterns) != 1 or not has_plain_cells(self.wrapper.patterns[0]):
+            return None
+        resolve = Resolver(statistics.document)
+        (reading,) = self._audited_readings(statistics.root, resolve)
+        if reading.unread or not (rows := plain_table(reading.rows, columns, self._namers[0], resolve)):
+            return None
+        self._note_list(statistics)
+        kept = [row.elements[0] for row in reading.rows]
+        elements = [*kept[:HEAD], *[kept[HEAD - 1]] * (len(rows) - len(kept)), kept[-1]]
+        records = [self._record(fields, [], statistics) for fields in rows]
+        return Extraction(records, elements, [[element] for element in elements])
+
+    def _note_list(self, statistics: PageStatistics) -> None:
+        if len(self._background.addresses) < _FEW_PAGES:
+            self._background.addresses.add(statistics.document.url)
 
     def _sample_of_new(self, index: int, reading: Audit) -> list[Block]:
         """Some of the blocks that hold what the pattern does not know, if any do, among some of the others."""
@@ -194,7 +217,7 @@ class Application:
         for name in self._links:
             if name in fields:
                 fields[name] = without_echoes(fields[name], self.wrapper.passing, page.typed)
-        return Record(identity, fields, url, breaks_in(fields.values(), elements))
+        return Record(identity, fields, url, breaks_in(fields.values(), elements) if elements else {})
 
     def _link_columns(self) -> set[str]:
         columns = (column for pattern in self.wrapper.patterns for column in pattern.columns)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from ..html.plain_rows import PlainColumn
 from ..model import Record
 from ..parser import Document
 from .application import Application, Extraction
@@ -94,6 +95,9 @@ class Extractor:
 
     def reread(self, document: Document, typed: Sequence[str] = ()) -> Extraction:
         return self._applied.read(PageStatistics(document, typed))
+
+    def reread_plain(self, rest: Document, columns: list[PlainColumn], typed: Sequence[str] = ()) -> Extraction | None:
+        return self._applied.read_plain(PageStatistics(rest, typed), columns)
 
     def _learn(self, statistics: PageStatistics, found: Extraction) -> Extraction:
         self._seen.add(statistics.texts)

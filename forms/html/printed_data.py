@@ -9,14 +9,17 @@ from lxml.html import HtmlElement, builder
 from .text import fold, text_of
 
 
-def tabulate_printed_data(root: HtmlElement) -> None:
-    """The data must be most of the page, since a record may quote some too."""
+def tabulate_printed_data(root: HtmlElement) -> bool:
+    """Says whether it found any. The data must be most of the page, since a record may quote some too."""
+    is_found = False
     for block in list(root.iter("pre")):
         text = block.text_content()
         if '":' in text and (parts := _parts(text)) and 2 * len(text) > len(text_of(root)):
             block.clear(keep_tail=True)
             block.tag = "div"
             block.extend(parts)
+            is_found = True
+    return is_found
 
 
 def _parts(text: str) -> list[HtmlElement]:

@@ -83,6 +83,11 @@ class Recipe:
                     raise Mismatch(f"{selector!r} has to select elements, and not their text or address")
         self._check_names()
 
+    @property
+    def selects_in_page(self) -> bool:
+        """Whether it has selectors of the user's, which may look at any part of a page of results."""
+        return bool(self.selector or self.pager or self.total or self.columns.picks or self.notes.wrapper)
+
     def _check_names(self) -> None:
         names = [*self.columns.picks, *self.examples]
         for setting, name in [*(("key", name) for name in self.key), ("link", self.link)]:

@@ -95,7 +95,7 @@ def _named_cells(blocks: list[Block]) -> Iterator[tuple[HtmlElement, list[tuple[
         if header := header_of(table, rows):
             for (row, *_), cells in _lines(header, under(header, rows)):
                 if row in wanted:
-                    named = zip(_cell_sources(header.names, len(cells)), cells, strict=False)
+                    named = zip(cell_sources(header.names, len(cells)), cells, strict=False)
                     yield row, [(name, cell) for name, cell in named if cell is not None]
 
 
@@ -110,7 +110,7 @@ def _by_table(blocks: list[Block]) -> list[tuple[HtmlElement, dict[HtmlElement, 
     return list(tables.items())
 
 
-def _cell_sources(names: list[str], width: int) -> list[str]:
+def cell_sources(names: list[str], width: int) -> list[str]:
     padded = names + [""] * (width - len(names))
     return [f"[{name}]" if name else f"[column {index}]" for index, name in enumerate(padded, 1)]
 
@@ -120,10 +120,10 @@ def _table_rows(
 ) -> list[SourceRow]:
     rows = rows_of(table)
     header = header_of(table, rows)
-    if header is None or not _is_same_table(_cell_sources(header.names, 0), pattern):
+    if header is None or not _is_same_table(cell_sources(header.names, 0), pattern):
         return []
     width = len(header.names)
-    names = _cell_sources(header.names, width + SPARE_COLUMNS)
+    names = cell_sources(header.names, width + SPARE_COLUMNS)
     body = under(header, rows)
     start = len(rows) - len(body)
     found: list[SourceRow] = []

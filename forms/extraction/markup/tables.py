@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import filterfalse, pairwise, takewhile
 
+from lxml.etree import tostring
 from lxml.html import HtmlElement
 
 from ...html.text import text_of
@@ -13,9 +14,12 @@ from ..texts.kinds import has_words, is_label, is_number, is_pager
 from .elements import is_shown, own_words
 
 MAX_SPAN = 100
+HEADERS_KEPT, LONGEST_KEPT = 16, 50_000  # the second in bytes
 _ARROWS = " ▲▼△▽▴▾▵▿↑↓⇅↕⬆⬇⇧⇩⏶⏷◆♦^:：*\ufe0e\ufe0f\u200b"
 
 Cells = list[HtmlElement | None]  # None where a cell from the left reaches across
+
+_names_by_markup: dict[bytes, list[str]] = {}
 
 
 @dataclass(frozen=True)
@@ -206,6 +210,18 @@ def _heads_figures(row: HtmlElement, below: list[HtmlElement]) -> bool:
 
 
 def _names(heads: list[HtmlElement]) -> list[str]:
+    """Every page of a list has the same header, and writing its markup out takes a tenth as long as reading it."""
+    markup = b"".join(map(tostring, heads))
+    if (names := _names_by_markup.get(markup)) is None:
+        names = _read_names(heads)
+        if len(_names_by_markup) >= HEADERS_KEPT:
+            _names_by_markup.clear()
+        if len(markup) <= LONGEST_KEPT:
+            _names_by_markup[markup] = names
+    return names.copy()
+
+
+def _read_names(heads: list[HtmlElement]) -> list[str]:
     levels: list[list[str]] = []
     for cells in grid(heads):
         levels.append([])
