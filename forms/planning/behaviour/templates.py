@@ -97,11 +97,10 @@ class Templates:
             return
         options = menu.values_shown_as
         chosen, wider = dict(filters)[menu.name], self._ledger.slices.get(self._ledger.without(filters, menu.name))
-        usual = self._ledger.sample(wider.ids, 200) if wider else []
         for column in records[0].fields:
-            if all(options.get(record.fields.get(column, "").casefold()) == chosen for record in records) and any(
-                options.get(row.get(column, "").casefold()) not in (None, chosen) for row in usual
-            ):
+            is_shown = all(options.get(record.fields.get(column, "").casefold()) == chosen for record in records)
+            usual = self._ledger.sample(wider.ids, 200) if wider and is_shown else []
+            if any(options.get(row.get(column, "").casefold()) not in (None, chosen) for row in usual):
                 self.filtering.add(menu.name)
 
     def note_spelling(self, dimension: str, *, is_settled: bool) -> None:
