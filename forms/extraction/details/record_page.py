@@ -1,6 +1,7 @@
 """Reads a page that shows one record, as a search with one hit may lead to."""
 
 import re
+from urllib.parse import urlsplit
 
 from lxml.html import HtmlElement
 
@@ -147,7 +148,9 @@ def as_listed(statistics: PageStatistics, background: Background, wrapper: Wrapp
     fields = {name: sources[source] for name, source in found.items()}
     fields |= {f"{name}_url": sources[source + LINK] for name, source in found.items() if source + LINK in sources}
     met = found.keys() | {text.rstrip(":： ") for text in statistics.texts}.intersection(texts)  # a value may be blank
-    if not at_home and (len(found) < 2 or len(met) < len(texts) / 2 or not page_fields(statistics, background)):
+    is_named = len(found) >= 2 and len(met) >= len(texts) / 2
+    is_sent_away = not wrapper.link and _is_elsewhere(statistics.document.url, background)
+    if not (at_home or ((is_named or is_sent_away) and page_fields(statistics, background))):
         return {}
     title = _title(sources)
     unfilled = (name for name in (wrapper.link.removesuffix("_url"), wrapper.witness, "title") if name in texts)
@@ -162,6 +165,11 @@ def as_listed(statistics: PageStatistics, background: Background, wrapper: Wrapp
         if url := next((url for url in linked if fits(url, wrapper.link_shape)), None):
             fields[wrapper.link] = url
     return {name: fields[name] for name in wrapper.columns() if name in fields} | (unplaced if fields else {})
+
+
+def _is_elsewhere(url: str, background: Background) -> bool:
+    """Whether a search has led to another place than the form's page and the lists are at."""
+    return urlsplit(url).path not in {urlsplit(other).path for other in background.addresses}
 
 
 def _for_unnamed_columns(sources: Sources, filled: Fields, wrapper: Wrapper) -> tuple[Fields, Fields]:

@@ -9,7 +9,7 @@ from lxml.html import HtmlElement
 
 from ...html.text import fold, is_hidden
 from ...words import vocabulary
-from ..markup.elements import HEADING_TAGS, is_chrome
+from ..markup.elements import HEADING_TAGS, is_chrome, step
 from ..markup.links import Resolver, fits
 from ..markup.sources import LINK, Sources, outline, site_name, sources_of, texts_of
 from ..markup.traits import fit, learn_traits
@@ -107,10 +107,14 @@ class Kin:
         is_alike = min(shared, len(texts)) >= LIKE_SHARE * len(usual)
         links = [url for source, url in sources.items() if source.endswith(LINK)]
         if self._shape and any(fits(url, self._shape) for url in links):
-            return is_alike or labels > 1 or (is_between and self._opens_with_own_link(sources))
+            lacks_one = shared >= max(len(usual) - 1, 1) and self._is_fellow(element)
+            return is_alike or lacks_one or labels > 1 or (is_between and self._opens_with_own_link(sources))
         if (links and self._shape and labels < 2) or not is_alike or len(texts) < 2:
             return False
         return self._looks_the_part(texts, 1.0 if is_between else 1.5)
+
+    def _is_fellow(self, element: HtmlElement) -> bool:
+        return bool(self.own_links(element)) and any(step(row.elements[0]) == step(element) for row in self._rows)
 
     def _opens_with_own_link(self, sources: Sources) -> bool:
         texts = [source for source in texts_of(sources) if not site_name(source)]

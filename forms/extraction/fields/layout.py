@@ -256,7 +256,7 @@ def _are_labels(groups: list[list[Value]], records: int, *, by_turns: bool = Fal
     several = any(len(set(map(_pair_of, group)) - {None}) > 1 for group in groups)
     if not by_turns and any(name.partition(".")[0] in ("dt", "th") for name in steps[-2:]):
         is_a_mark = values[0].place.is_badge and len(groups) < records / 2  # beside the titles of some records
-        is_a_mark |= all(map(_follows_a_link, values))
+        is_a_mark |= _follow_titles(values, len(groups))
         return not is_a_mark and (len(set(texts)) <= len(texts) / 2 or (records < 3 and len(values) > len(groups)))
     named = any(word in steps[-1].lower() for word in ("label", "key", "term"))
     element = values[0].place.element
@@ -269,10 +269,13 @@ def _are_labels(groups: list[list[Value]], records: int, *, by_turns: bool = Fal
     return steady and distinct and paired and (several or named) and len(set(texts)) <= len(texts) / 2
 
 
-def _follows_a_link(value: Value) -> bool:
-    """What stands under a linked title says more of that record, and names nothing."""
-    before = () if value.place.element is None else value.place.element.itersiblings("a", preceding=True)
-    return any(link.get("href") and has_words(link.text_content()) for link in before)
+def _follow_titles(values: list[Value], records: int) -> bool:
+    """What stands under a title says more of that record, and names nothing. A title is linked, or each has its own."""
+    elements = [value.place.element for value in values if value.place.element is not None]
+    linked = [fold("".join(one.xpath("preceding-sibling::a[@href]//text()"))) for one in elements]
+    before = [fold("".join(one.xpath("preceding-sibling::node()/descendant-or-self::text()"))) for one in elements]
+    are_own = len(values) == records > 2 and len(set(before)) > records / 2
+    return len(elements) == len(values) and all(map(has_words, before if are_own else linked))
 
 
 def _pair_of(value: Value) -> HtmlElement | None:

@@ -45,7 +45,7 @@ def learn_key(wrapper: Wrapper, pages: Sequence[Sighted]) -> list[str]:
         wrapper.witness = _witness(study, [name for name in study.plain if name not in (*key, *changing)])
     wrapper.key, wrapper.open_key = key or _steady_columns(study, wrapper.changing), not key
 
-    unnamed = (name for name in study.plain if name not in study.headed and wrapper.link)
+    unnamed = (name for name in study.plain if name not in study.headed)
     wrapper.looks = {name: " ".join(sorted(set(map(look_of, study.values(name)[:200])))[:12]) for name in unnamed}
     noise = [name for name in study.texts if _is_noise(study, name, name in changing)]
     noise += [name for name in study.links if name != wrapper.link and refines_the_search(study, name, wrapper.passing)]

@@ -8,10 +8,11 @@ from lxml.html import Element, HtmlElement
 
 from ...html.text import fold, is_hidden, text_of
 from ...words import vocabulary
-from ..markup.elements import HEADING_TAGS, is_shown, own_words, step
+from ..markup.elements import HEADING_TAGS, is_shown, is_sponsored, own_words, step
 from ..markup.runs import Node, content
 from ..markup.selectors import select
 from ..markup.sources import HEADING, SECTION, Sources
+from ..markup.values import COLONS
 from ..texts.kinds import has_words, is_date, is_pager
 from ..wrapper import Locator
 from .cuts import Piece, leads
@@ -19,6 +20,7 @@ from .days import is_date_alone
 
 NOTE = "+"  # opens the path of an element that follows its record
 LONGEST_HEADING = 100  # characters
+MOST_FELLOWS = 40  # that a heading is compared with
 _DIVIDING_WORDS = frozenset({"group", "heading", "header", "divider"})
 _NEWLINE = Element("br")  # stands for the end of a line of preformatted text, and is part of no page
 _HEADING_TAGS = HEADING_TAGS | {"th", "thead", "caption", "legend", "summary", "header", "b", "strong"}
@@ -162,7 +164,7 @@ def _following(
     for sibling in chain([head], head.itersiblings()):
         if sibling is not head and sibling in stops:
             return nodes, True
-        if sibling is head or is_shown(sibling):
+        if sibling is head or (is_shown(sibling) and not _interrupts(sibling, head)):
             if (most := most - 1) < -1:
                 break
             nodes.append(sibling)
@@ -170,6 +172,11 @@ def _following(
             return nodes, True
         nodes.append(sibling.tail or "")
     return nodes, False
+
+
+def _interrupts(sibling: HtmlElement, head: HtmlElement) -> bool:
+    """An advertisement between two records is no part of the first. A bare paid link may be the record's own."""
+    return is_sponsored(sibling) and len(sibling) > 1 and sibling.tag != "dd" and not is_sponsored(head)
 
 
 def _from(start: Piece, head: HtmlElement) -> list[Node]:
@@ -277,7 +284,15 @@ def is_heading(element: HtmlElement) -> bool:
     """Whether a short element is marked as a heading: by its tag or class, or by those of all that it holds."""
     text = text_of(element)
     whole = (one for one in element.iter("*") if one is element or text_of(one) == text) if len(text) < 100 else ()
-    return any(one.tag in _HEADING_TAGS or not vocabulary.GROUP_WORDS.isdisjoint(own_words(one)) for one in whole)
+    is_marked = any(one.tag in _HEADING_TAGS or not vocabulary.GROUP_WORDS.isdisjoint(own_words(one)) for one in whole)
+    return is_marked and not _is_blank_label(element, text)
+
+
+def _is_blank_label(element: HtmlElement, text: str) -> bool:
+    """Whether its fellows have a value after the same words."""
+    fellows = chain(element.itersiblings(element.tag, preceding=True), element.itersiblings(element.tag))
+    others = map(text_of, islice(fellows, MOST_FELLOWS)) if text.endswith(COLONS) else ()
+    return any(other.startswith(text) and other != text for other in others)
 
 
 def heading_text(element: HtmlElement) -> str:

@@ -90,7 +90,8 @@ def is_pager(text: str) -> bool:
     if words:
         return vocabulary.PAGER_WORDS.issuperset(words) and len(text.split()) > 1
     numbers = [int(number) for number in re.findall(r"\d+", text)]
-    return len(numbers) > 1 and numbers[1] - numbers[0] == 1 and numbers == sorted(numbers) and numbers[0] < 1000
+    counts_up = len(numbers) > 1 and numbers[1] - numbers[0] == 1 and numbers == sorted(numbers) and numbers[0] < 1000
+    return counts_up and not is_date(text)
 
 
 def is_label(text: str) -> bool:

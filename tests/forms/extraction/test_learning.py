@@ -366,3 +366,19 @@ def test_a_very_long_list_is_learned_from_a_sample_and_read_whole():
     assert [record.url for record in records] == [f"{SITE}/plant/{plant['id']}" for plant in plants]
     assert len({record.id for record in records}) == len(plants)
     assert (records[100].fields["Origin"], records[100].fields["Origin_url"]) == ("Tonga", f"{SITE}/land/7")
+
+
+def test_a_lone_hits_page_is_a_record_though_the_list_has_no_links_and_no_labels():
+    item = "<li>{name} <span class=a>{origin}</span> <span class=b>{year}</span><p>{about}</p></li>"
+    extractor, _ = harvest(lambda plants, word: f"<ul>{each(item, plants)}</ul>")
+    (record,) = extractor.extract(page(each(SHEET, PLANTS[:1]), path="/plant/1"), ["moss"]).records
+    assert {PLANTS[0]["name"], PLANTS[0]["origin"], str(PLANTS[0]["year"])} <= set(record.fields.values())
+
+
+def test_a_record_that_has_only_its_title_is_one_of_its_list():
+    item = '<li><a href="/plant/{id}">{name}</a><span>{origin}</span></li>'
+    extractor, _ = harvest(lambda plants, word: f"<ul>{each(item, plants)}</ul>")
+    data = extractor.wrapper.to_data()
+    data["patterns"][0]["selector"] = "li:has(> span)"
+    bare = each(item.replace("<span>{origin}</span>", ""), PLANTS[5:7])
+    assert len(ids(Extractor(Wrapper.from_data(data)), f"<ul>{each(item, PLANTS[:5])}{bare}</ul>")) == 7

@@ -181,3 +181,35 @@ def test_a_lone_header_that_sorts_is_not_the_record_above_the_first_heading():
     rows = "".join(f'<tr class="group"><td><b>{day}</b></td></tr>{each(item, own)}' for day, own in days.items())
     records = extract_page(page(f'<table><thead><tr><th><a href="?by=name">Name</a></th></tr></thead>{rows}</table>'))
     assert_aligned(records, {plant["name"]: [day, plant["about"]] for day, own in days.items() for plant in own})
+
+
+def test_small_print_under_a_plain_title_is_no_label():
+    item = "<dt>{name}<br><small>{origin}</small></dt><dd>{year}</dd>"
+    records = extract_page(page(f"<dl>{each(item, PLANTS)}</dl>"))
+    assert_aligned(records, {plant["name"]: [plant["origin"], str(plant["year"])] for plant in PLANTS})
+
+
+def test_an_advertisement_between_records_is_part_of_neither():
+    item = f"<dt>{LINK}</dt><dd>{{origin}}</dd><dd>{{about}}</dd>"
+    advert = '<div><a href="/offer" rel="sponsored">Cheap compost</a><p>Two sacks for one.</p></div>'
+    listed = advert.join(each(item, PLANTS[start : start + 4]) for start in (0, 4, 8))
+    records = extract_page(page(f"<dl>{listed}</dl>"))
+    assert [len(record.fields) for record in records] == [4] * 12
+
+
+def test_a_date_whose_numbers_count_up_heads_its_rows():
+    days = {"07/02/2024": PLANTS[:3], "08/09/2024": PLANTS[3:6], "11/12/2024": PLANTS[6:9], "12/01/2024": PLANTS[9:12]}
+    item = f"<tr><td>{LINK}</td><td>{{origin}}</td></tr>"
+    rows = "".join(f'<tr><td colspan="2"><b>{day}</b></td></tr>{each(item, own)}' for day, own in days.items())
+    records = extract_page(page(f"<table><tr><th>title</th><th>Origin</th></tr>{rows}</table>"))
+    assert_aligned(records, {plant["name"]: [day, plant["origin"]] for day, own in days.items() for plant in own})
+
+
+def test_a_bold_label_with_no_value_heads_no_group():
+    plants = [plant | {"origin": plant["origin"] * bool(at % 4 - 1)} for at, plant in enumerate(PLANTS)]
+    item = f'<tr><td>{LINK}</td><td>{{year}}</td></tr><tr><td colspan="2"><b>Origin:</b> {{origin}}</td></tr>'
+    beds = {"North bed": plants[:6], "South bed": plants[6:12]}
+    rows = "".join(f'<tr><td colspan="2"><b>{bed}</b></td></tr>{each(item, own)}' for bed, own in beds.items())
+    records = extract_page(page(f"<table><tr><th>title</th><th>Year</th></tr>{rows}</table>"))
+    truth = {plant["name"]: [bed, str(plant["year"]), plant["origin"]] for bed, own in beds.items() for plant in own}
+    assert_aligned(records, truth)
