@@ -1,6 +1,7 @@
 """The search within a form that wraps a whole page, or among controls that no form owns."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import takewhile
 from urllib.parse import urlsplit
 
@@ -30,7 +31,8 @@ def wraps_page(whole: Part) -> bool:
 
 def search_region(whole: Part) -> Part | None:
     """None also where the page is there for something else, and only has a search box in its margin."""
-    regions = (_region(whole, anchor) for anchor in _anchors(whole)[:_MOST_ANCHORS])
+    own = _without_site_search(whole) if whole.html.index is None else whole
+    regions = (_region(own, anchor) for anchor in _anchors(own)[:_MOST_ANCHORS])
     best = max((region for region in regions if kind_of(region) == "search"), key=form_score, default=None)
     if best is None or whole.html.index is None:
         return best
@@ -40,13 +42,29 @@ def search_region(whole: Part) -> Part | None:
     return best if _stands_apart(best, whole, others) and _is_main(best, whole, others) else None
 
 
+def _without_site_search(whole: Part) -> Part:
+    """The box at the head of every page is no part of this page's own search, unless all else there may refine it."""
+    rest = [field for field in whole.shown if not _is_in_head(field.element)]
+    has_button = any(button.act == "search" and not _is_in_head(button.element) for button in whole.buttons)
+    if not (any(field.is_box for field in rest) if has_button else len(rest) == 1 and _takes_keywords(rest[0])):
+        return whole
+    fields = [field for field in whole.fields if not (_takes_keywords(field) and _is_in_head(field.element))]
+    return replace(whole, fields=fields)
+
+
+def _is_in_head(element: HtmlElement) -> bool:
+    banner = "ancestor::*[self::nav or self::header or @role='banner' or @role='navigation'][not(ancestor::main)]"
+    return bool(element.xpath(banner))
+
+
+def _takes_keywords(field: Field) -> bool:
+    return field.is_box and (field.type == "search" or field.means("search", "keyword"))
+
+
 def _anchors(whole: Part) -> list[HtmlElement]:
     anchors = [button.element for act in ("search", "show") for button in whole.buttons if button.act == act]
     if whole.html.index is None:
-        boxes = (field for field in whole.shown if field.is_box)
-        return anchors + [
-            field.element for field in boxes if field.type == "search" or field.means("search", "keyword")
-        ]
+        return anchors + [field.element for field in whole.shown if _takes_keywords(field)]
     return anchors + [button.element for button in whole.buttons if button.act in ("submit", "unknown")]
 
 

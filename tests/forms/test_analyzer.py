@@ -205,3 +205,16 @@ def test_a_button_in_the_pages_head_is_not_pressed_for_a_loose_box():
     assert analyze_forms(Document(head + box, "http://trees.test/"))[0].button is None
     beside = analyze_forms(Document(f"{head}{box}<button>Dig</button>", "http://trees.test/"))[0].button
     assert beside.element.text == "Dig"
+
+
+@pytest.mark.parametrize(
+    ("main", "names"),
+    [
+        ("<input type=search name=q>", ["q"]),
+        ("<label>Title <input name=title></label><button>Search</button>", ["title"]),
+        ("<input type=search name=brand><label><input type=checkbox name=oak> Oak</label>", ["site", "brand", "oak"]),
+    ],
+)
+def test_the_sites_loose_box_joins_only_controls_that_may_refine_it(main, names):
+    form = choose_form(analyze_forms(page(f"<nav><input name=site placeholder=Search></nav><div>{main}</div>")))
+    assert [item.name for item in form.inputs] == names
