@@ -21,6 +21,7 @@ from .regions.headings import with_headings
 from .regions.lone import lone_record
 from .regions.statistics import PageStatistics
 from .regions.track import HEEDED, Track
+from .texts.kinds import share
 from .wrapper import Locator, Wrapper
 
 LEAST_SCORE = 25.0  # below it, a list is more likely a menu or a message
@@ -84,6 +85,8 @@ def _may_be_results(candidate: Candidate, statistics: PageStatistics, background
     if len(measures) < 7 and all(measure.fields < 2 and not measure.has_link for measure in measures):
         # A few plain sentences are advice on searching, unless they hold the query.
         return novelty >= LEAST_NOVELTY and len(texts) > 1 and all(map(statistics.heeded_by, texts))
+    if statistics.terms and _is_site_menu(candidate, statistics) and share(texts, statistics.heeded_by) < HEEDED:
+        return False
     one_holds_form = len(measures) < 7 and len({measure.boxes > 0 for measure in measures}) > 1
     if one_holds_form and any(measure.texts and all(map(background.shows, measure.texts)) for measure in measures):
         return False  # another has nothing new, so they are the regions of the page
@@ -93,6 +96,15 @@ def _may_be_results(candidate: Candidate, statistics: PageStatistics, background
     heeds = not statistics.terms or all(map(statistics.heeded_by, texts))
     absent_once = len(background.pages) > 1 and novelty > 0.05
     return (heeds or absent_once) and candidate.score >= 4 * LEAST_SCORE and len(measures) > 3
+
+
+def _is_site_menu(candidate: Candidate, statistics: PageStatistics) -> bool:
+    """Whether it is marked as navigation, and leads to the page that it is on."""
+    heads = heads_of(candidate.blocks)
+    if not heads or not heads[0].xpath("ancestor::*[self::nav or @role='navigation']"):
+        return False
+    links = (link.get("href") for head in heads for link in head.iter("a"))
+    return statistics.document.url.partition("#")[0] in map(Resolver(statistics.document), links)
 
 
 def choose_list(samples: Sequence[Sample], background: Background) -> list[Locator]:

@@ -53,6 +53,17 @@ class Audit:
             self.unread += lumps
             self._read([block for block in self.blocks if block.elements and block.elements[0] not in lumps])
 
+    def drop_teasers(self) -> None:
+        """A selector may meet a box that every page has instead of the list. Its rows hold little, and nothing new."""
+        usual, shows = self._pattern.usual, self._background.shows
+        are_sparse = all(2 * len(row.sources) < len(usual) for row in self.rows)
+        if (
+            self.rows
+            and are_sparse
+            and all(shows(text) for row in self.rows for text in texts_of(row.sources).values())
+        ):
+            self._read([])
+
     def take_leftovers(self, taken: Collection[HtmlElement]) -> None:
         """`taken` are the elements of every pattern's rows."""
         locator = self._pattern.locator

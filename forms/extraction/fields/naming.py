@@ -36,6 +36,8 @@ _SIGNS = {"email": "@", "title": r"[^\W\d]"} | dict.fromkeys(
 )
 _ONSET = r"(?:s?[cpt]h?[lr]?|s?qu|[bfg][lr]|[dw]r|[sw]h|s[klmnw]|tw|[b-df-hj-np-tv-z])?"
 _SPOKEN = rf"(?=.{{3,13}}$){_ONSET}(?:[aeiouy][b-df-hj-np-tv-xz]{{0,4}})+"
+# What CSS modules append to a name: four or five letters in mixed case that spell no words, as "docNo" does.
+_MODULE_HASH = re.compile(r"_+(?=[A-Za-z]{4,5}$)(?![a-z]{2,}[A-Z][a-z]+$)(?=.+[A-Z])(?=.*[a-z]).*")
 _STRUCK = frozenset({"s", "del", "strike"})
 CLASS_REACH = 3  # steps of a path
 
@@ -64,8 +66,7 @@ def markup_name(source: str, reach: int = 2) -> str:
     if source.startswith(PREFIX):
         return "_".join(name_words(source.rpartition(".")[2].removeprefix(PREFIX)))
     for name in reversed(stem(source).split(" > ")[-reach:]):
-        classed = "" if name.startswith("[") else name.partition(".")[2].rpartition("__")[2].partition("--")[0]
-        words = [word for word in name_words(classed) if word not in _EMPTY_WORDS and (len(word) > 2 or word == "id")]
+        words = [word for word in _class_words(name) if word not in _EMPTY_WORDS and (len(word) > 2 or word == "id")]
         if words and words[-1] in vocabulary.SUMMARY_WORDS:
             return "summary"
         if words:
@@ -126,7 +127,8 @@ def _classes(source: str, others: Collection[str]) -> tuple[list[Words], list[Wo
 
 
 def _class_words(step: str) -> Words:
-    return () if step.startswith("[") else name_words(step.partition(".")[2].rpartition("__")[2].partition("--")[0])
+    name = "" if step.startswith("[") else _MODULE_HASH.sub("", step.partition(".")[2])
+    return name_words(name.rpartition("__")[2].partition("--")[0])
 
 
 def _field_names(words: Words, role: str) -> Iterator[str]:

@@ -14,6 +14,7 @@ from .ids import Fields
 
 KeyOf = Callable[[Fields], str]
 _AROUND_RANK = "#.()[]、 "
+_BETWEEN_CRUMBS = " ›»>/|"
 
 
 @dataclass(frozen=True)
@@ -59,7 +60,13 @@ class Sightings:
         if name.lower() in vocabulary.QUERY_NAMES or share(values, is_relative_time) > 0.2:
             return True
         is_summary = name.startswith("summary") and name not in self.headed
-        return name != "title" and (is_summary or share(values, is_excerpt) > 0.25)
+        return name != "title" and (is_summary or share(values, is_excerpt) > 0.25 or self._may_end_in_title(name))
+
+    def _may_end_in_title(self, name: str) -> bool:
+        """Whether it is a trail of breadcrumbs, which goes on to the title where a search has matched that."""
+        trails = {(row.get("title", ""), row[name]) for row in self.rows if name in row and name not in self.headed}
+        longer = ((title, trail.removesuffix(title)) for title, trail in trails if title and trail.endswith(title))
+        return any((title, stem.rstrip(_BETWEEN_CRUMBS)) in trails for title, stem in longer if stem)
 
     def _counts_rows(self, name: str) -> bool:
         """Whether the column counts up from 1 through every page, as row numbers do, and ids in order."""

@@ -290,7 +290,7 @@ def is_heading(element: HtmlElement) -> bool:
 
 def _is_blank_label(element: HtmlElement, text: str) -> bool:
     """Whether its fellows have a value after the same words."""
-    fellows = chain(element.itersiblings(element.tag, preceding=True), element.itersiblings(element.tag))
+    fellows = chain(element.itersiblings("*", preceding=True), element.itersiblings("*"))
     others = map(text_of, islice(fellows, MOST_FELLOWS)) if text.endswith(COLONS) else ()
     return any(other.startswith(text) and other != text for other in others)
 

@@ -1,7 +1,8 @@
 """The named signs that a list is the list of results, and is cut into records at the right places."""
 
 import math
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Collection, Sequence
 from functools import lru_cache
 from itertools import chain, islice, takewhile
 from statistics import fmean, median
@@ -134,6 +135,9 @@ def _has_date(text: str) -> bool:
 def _cut(blocks: list[Block], records: list[Block], locator: Locator, statistics: PageStatistics) -> Signs:
     middle = records[len(records) // 2]
     heads = heads_of(blocks) if locator.siblings else []
+    close = _spread(records, CLOSE_SAMPLE)
+    counts = Counter(text for block in close for text in set(statistics.measure(block).texts))
+    recurring = {text for text, count in counts.items() if count > max(1, len(close) / 2)}
     return {
         "spanning": len(records[0].nodes) > 1,
         "lead": locator.lead > 0,  # the same records may be found by their first element
@@ -142,7 +146,7 @@ def _cut(blocks: list[Block], records: list[Block], locator: Locator, statistics
         "late_title": bool(locator.siblings) and _has_late_title(middle),
         "headings": bool(locator.siblings) and not locator.headed and _are_groups(records, statistics),
         "left_out": 0.0 if locator.headed else _left_out(middle, blocks, statistics),
-        "nested": fmean(_nesting(block, statistics) for block in _spread(records, CLOSE_SAMPLE)),
+        "nested": fmean(_nesting(block, statistics, recurring) for block in close),
         "bundled": bundling([(block, statistics.measure(block)) for block in _spread(records, 2 * CLOSE_SAMPLE)]),
         "inline": _is_in_sentence(middle),
         "cells": middle.head is not None and middle.head.tag == "td",
@@ -222,13 +226,18 @@ def is_under_aside_heading(element: HtmlElement, statistics: PageStatistics) -> 
     return False
 
 
-def _nesting(block: Block, statistics: PageStatistics) -> float:
-    """1 if the block is mostly a list of like things with several fields each, as a row of a grid is."""
+def _nesting(block: Block, statistics: PageStatistics, recurring: Collection[str] = ()) -> float:
+    """1 if the block is mostly a list of like things with several fields each, as a row of a grid is.
+
+    Things that each open with another of the texts `recurring` in the list's blocks are labelled fields.
+    """
     total = statistics.measure(block).size
     children = block.elements
     while children:
         inner = [statistics.measures[child] for child in children if child in statistics.measures]
         rich = [measure for measure in inner if measure.fields > 2 - measure.has_link and len(measure.shape) > 2]
+        labels = {text for measure in rich for text in measure.texts[:1] if text in recurring}
+        rich = rich if len(labels) < len(rich) else []
         if len(rich) > 1 and sum(measure.size for measure in rich) > 0.7 * total and fmean(likeness(rich)) > 0.8:
             return 1.0
         if sum(child.tag == "li" and child.find("a") is not None for child in children) > max(2, 0.9 * len(inner)):

@@ -382,3 +382,38 @@ def test_a_record_that_has_only_its_title_is_one_of_its_list():
     data["patterns"][0]["selector"] = "li:has(> span)"
     bare = each(item.replace("<span>{origin}</span>", ""), PLANTS[5:7])
     assert len(ids(Extractor(Wrapper.from_data(data)), f"<ul>{each(item, PLANTS[:5])}{bare}</ul>")) == 7
+
+
+def test_a_hit_on_the_title_and_one_on_the_text_are_one_record():
+    item = '<article><h3><a href="/plant/{id}">{name}</a></h3><p class=trail>%s</p><p>{about}</p></article>'
+    _, records = harvest(lambda plants, word: each(item % "Herbs", plants) + each(item % "Herbs › {name}", plants[:2]))
+    assert len(records) == len(PLANTS)
+
+
+def test_the_menu_beside_a_hits_own_page_is_no_list_of_results():
+    menu = each('<li><a href="/plant/{id}">{name}</a></li>', PLANTS)
+    document = page(
+        f"<nav><ul>{menu}</ul></nav>{each('<h1>{name}</h1>', PLANTS[:1])}", path=f"/plant/{PLANTS[0]['id']}"
+    )
+    extractor = Extractor()
+    extractor.add_background(page(""))
+    assert extractor.extract(document, ["moss"]).records == []
+
+
+def test_the_labelled_rows_of_a_records_table_are_no_records():
+    tags = '<a href="/tag/{origin}">{origin}</a> <a href="/tag/{year}">{year}</a>'
+    rows = {"No.": "{id}", "Plant": '<a href="/plant/{id}">{name}</a>', "Sown": "{year}-03-01", "Tags": tags}
+    item = "".join(f"<tr><td>{label}</td><td>{value}</td></tr>" for label, value in rows.items())
+    assert len(ids(Extractor(), each(f"<table class=record>{item}</table>", PLANTS[:10]))) == 10
+
+
+def test_a_standing_box_in_the_place_of_the_list_gives_no_rows():
+    item = '<li><a href="/plant/{id}">{name}</a> <i>{origin}</i> <tt>{year}</tt><p>{about}</p></li>'
+    latest = "<div><ul>{}</ul></div>".format(each('<li><a href="/plant/{id}">{name}</a></li>', PLANTS[-4:]))
+    extractor, _ = harvest(lambda plants, word: f"<div><ul>{each(item, plants)}</ul></div>")
+    data = extractor.wrapper.to_data()
+    data["patterns"][0]["selector"] = "div:nth-of-type(1) > ul > li"
+    extractor = Extractor(Wrapper.from_data(data))
+    extractor.add_background(page(f"<section>{latest}</section>"))
+    found = extractor.extract(page(f"<section>{latest}<div><ul>{each(item, PLANTS[:6])}</ul></div></section>")).records
+    assert [record.fields["title"] for record in found] == [plant["name"] for plant in PLANTS[:6]]

@@ -213,3 +213,9 @@ def test_a_bold_label_with_no_value_heads_no_group():
     records = extract_page(page(f"<table><tr><th>title</th><th>Year</th></tr>{rows}</table>"))
     truth = {plant["name"]: [bed, str(plant["year"]), plant["origin"]] for bed, own in beds.items() for plant in own}
     assert_aligned(records, truth)
+
+
+@pytest.mark.parametrize("name", ["hitCountry_uIbk", "Card_country__aBxYz", "country"])
+def test_the_hash_of_a_css_module_is_no_part_of_a_name(name):
+    item = f'<div><h3>{LINK}</h3><p class="{name}">{{origin}}</p><p>{{about}}</p></div>'
+    assert extract_page(page(each(item, PLANTS)))[0].fields["country"] == PLANTS[0]["origin"]
