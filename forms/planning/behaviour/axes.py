@@ -150,6 +150,14 @@ TypedAxis = DateAxis | YearAxis | NumberAxis
 Axis = TypedAxis | MenuAxis
 
 
+def counts_years(axis: Axis) -> bool:
+    """Whether it steps from each year to the next."""
+    if not isinstance(axis, MenuAxis):
+        return isinstance(axis, YearAxis)
+    first, last = axis.quantities[0], axis.quantities[-1]
+    return first >= 1000 and last - first == len(axis.quantities) - 1
+
+
 def far_ends(axis: Axis, today: date) -> list[Ends]:
     """The widest first. The last, for times, is for a site that refuses the future."""
     if isinstance(axis, DateAxis | YearAxis):

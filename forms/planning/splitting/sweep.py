@@ -12,7 +12,7 @@ from math import inf, isinf
 
 from ...model import Values, Verdict, with_values
 from ...model.purposes import RANGE_PROBE
-from ..behaviour.axes import Axis, YearAxis
+from ..behaviour.axes import Axis, counts_years
 from ..behaviour.caps import State
 from ..behaviour.comparing import is_same
 from ..behaviour.ranges import RangeInput
@@ -24,7 +24,7 @@ FILL = 0.78  # of what a slice can safely hold: fuller windows overflow too ofte
 GROWTH = 4  # the most that a window is widened over its neighbour
 SURE = 0.8  # of the width that one page of records suggests
 OVERLAP_FROM = 30  # wider windows share their end with the next, in case the site keeps finer values than it shows
-POINTS_TRIED = 3  # windows that told nothing, before those of one value are no longer tried
+POINTS_TRIED = 3  # windows of one value that were empty amid records, before no more are tried
 RUN_OUT = 5  # times the usual gap between records
 _TOO_FULL = (State.OVERFLOW, State.SUSPECT, State.UNSTABLE)
 
@@ -55,8 +55,8 @@ class Sweep:
         self._windows = sorted(windows, key=lambda window: (window.low, window.high))
         self._kept = [window for window in self._windows if not window.is_too_full or window.is_narrowest]
         self.parts = [window.part for window in self._kept]
-        is_exact = item.is_exact or (isinstance(axis, YearAxis) and not item.gauge)
-        self._may_try_point = is_exact and len(parts) - len(self._windows) <= POINTS_TRIED
+        is_exact = item.is_exact or (not item.gauge and counts_years(axis))
+        self._may_try_point = is_exact and self._points_missed(parts) < POINTS_TRIED
         self.presumed: set[str] = set()
         safe = model.caps.safe_size or max(len(whole.ids) / 3, model.page_rows)
         if model.state(whole) is State.UNSTABLE:
@@ -73,6 +73,13 @@ class Sweep:
         """A window of one value holds nothing on a site that leaves an end out."""
         is_empty = not part.ids and self._model.state(part) is State.WHOLE
         return is_empty and bounds[0] == bounds[1] and not (self._includes_low and self._includes_high)
+
+    def _points_missed(self, parts: list[Slice]) -> int:
+        """One that is empty where the wider window is too says nothing of how the site takes its ends."""
+        asked = ((part, self._item.bounds(part.filters)) for part in parts)
+        points = [self._sign * (bounds[0] or 0) for part, bounds in asked if bounds and self._is_void(part, bounds)]
+        empty = [window for window in self._kept if not (window.part.ids or window.is_too_full)]
+        return sum(not any(window.low <= point <= window.high for window in empty) for point in points)
 
     def _window(self, part: Slice, bounds: Bounds) -> Window:
         low, high = self._turned(-inf if bounds[0] is None else bounds[0], inf if bounds[1] is None else bounds[1])
@@ -164,12 +171,22 @@ class Sweep:
         if total and total - sum(self._size(window.part) for window in self._kept) <= self._target:
             return inf
         is_far_out = bool(known) and before.high > known[-1] + self._axis.stride
-        if not ahead and (is_far_out or self._have_run_out(before, known, count)):
+        is_blind_to_more = not known and count and self._is_crowded_beyond(start)
+        if not (ahead or is_blind_to_more) and (is_far_out or self._have_run_out(before, known, count)):
             return inf
         first = known[0] if isinf(before.low) and known else before.low
         width = self._axis.stride if isinf(first) else max(before.high - first + 1, 1)
         end = start + max(int(width * min(self._target / max(count, 1), GROWTH)), 1) - 1
         return max(end, ahead[0] - 1) if ahead and not count else end
+
+    def _is_crowded_beyond(self, start: float) -> bool:
+        """Whether an open window that held too many still has more than one window's worth from here on."""
+        crowded = (one for one in self._windows if one.is_too_full and one.low <= start and isinf(one.high))
+        return any(self._left_in(window, start) > self._target for window in crowded)
+
+    def _left_in(self, window: Window, start: float) -> float:
+        taken = (other.part for other in self._kept if window.low <= other.low and other.high < start)
+        return self._likely_size(window.part) - sum(map(self._size, taken))
 
     def _have_run_out(self, before: Window, known: list[int], count: int) -> bool:
         """Whether the last window ended on a gap far wider than those between its records."""
@@ -180,8 +197,7 @@ class Sweep:
 
     def _within(self, window: Window, start: float) -> float:
         """Where to end, given that this window held too many."""
-        taken = sum(self._size(other.part) for other in self._kept if window.low <= other.low and other.high < start)
-        if taken and self._likely_size(window.part) - taken <= self._target:
+        if self._likely_size(window.part) > self._left_in(window, start) <= self._target:
             return inf
         return min(self._by_sample(window.part, start, window.low, window.high), window.high - 1)
 
@@ -220,5 +236,7 @@ class Sweep:
         return self._model.caps.total(part) or len(part.ids)
 
     def _likely_size(self, part: Slice) -> float:
-        guess = self._target * (8 if part is self._whole else 1.6)
+        rough = max((listing.rough_total or 0 for listing in part.listings.values()), default=0)
+        is_counted = rough > max(len(part.own_ids), self._model.caps.cap or inf)
+        guess = rough if is_counted else self._target * (8 if part is self._whole else 1.6)
         return self._model.caps.total(part) or max(guess, len(part.ids))
