@@ -10,6 +10,7 @@ from ....lvs.labels import labels_match
 from ....lvs.terms import is_cjk, terms
 from ...model import Input, Outcome, Values, Verdict, with_values
 from ...model.purposes import (
+    ANY_OF,
     BOX_PROBES,
     HEAD_PROBE,
     INNER_PROBE,
@@ -31,6 +32,7 @@ SHORT = 4  # a longer value is not refused for its length
 LONGEST_TERM = 30
 OPERATORS = frozenset({"and", "or", "not"})
 WRONG_GUESSES = 6
+FAILED_JOINS = 2
 FIRST_ROWS = 60  # from which the searched columns are guessed
 LOST_CHARACTERS = 4  # that known records hold and a search does not find
 FEW_WORDS = 8  # to a record. With more, it stands under too many prefixes for those to divide the records
@@ -71,7 +73,8 @@ class Box:
         self._shortest_head = SHORT  # that has found something before a wildcard
         self._lost_characters = 0
         self._searches_unshown = False
-        self._exclusion_balance = 0
+        self._exclusion_balance = self._failed_joins = 0
+        self._has_joined = False  # a query for any of several words has found records
         self._takes_long: dict[tuple[str, ...], bool] = {}  # by template
         self._always_equal = self._always_leading = True
         self._probes: Counter[str] = Counter()
@@ -169,10 +172,8 @@ class Box:
         if purpose not in (TRUNCATION_PROBE, LETTER_PROBE):
             self._note_length(outcome, value)
             self._note_lone_character(outcome, value)
-        if EXCLUDING in value and purpose != NOT_PROBE:
-            # If most find nothing, the list that they exclude was probably cut short without a word.
-            self._exclusion_balance += 1 if has_matches else -1
-            self.excludes &= self._exclusion_balance >= 0 and not self._lists_the_excluded(outcome, value)
+        if purpose == ANY_OF:
+            self._note_joined(outcome, value)
         if purpose in BOX_PROBES and not min_length <= len(value) < self.min_length:  # or it is asked again, longer
             self._probes[purpose] += not step.attempt
             judge = self._judge_operator if purpose in (OR_PROBE, NOT_PROBE) else self._judge_match
@@ -184,11 +185,17 @@ class Box:
     def _note_prefix(self, outcome: Outcome) -> None:
         """Where any word of a long text may begin with it, each letter lists nearly everything again."""
         query = outcome.step.query
-        if self._always_leading or len(query.filters) > 1:
+        if self._always_leading:
+            return
+        words = sum(len(terms(self.text(record.fields))) for record in outcome.records)
+        is_wordy = words > FEW_WORDS * len(outcome.records)
+        wider = self._ledger.slices.get(self._ledger.without(query.filters, self.name))
+        is_counted = bool(wider and any(own.total for own in wider.listings.values()))  # then they stop once it is met
+        self.prefixes_overlap |= is_wordy and not is_counted
+        if len(query.filters) > 1:
             return
         if not outcome.more:  # the list may have been cut, so its length tells nothing
-            words = sum(len(terms(self.text(record.fields))) for record in outcome.records)
-            self.prefixes_overlap |= self._searches_unshown or words > FEW_WORDS * len(outcome.records)
+            self.prefixes_overlap |= self._searches_unshown or is_wordy
             return
         sizes = self._prefix_sizes
         sizes[query.filters] = max(outcome.response.total or 0, len(self._ledger.listings[query].ids))
@@ -197,6 +204,23 @@ class Box:
         repeated = [sizes[own.query.filters] for own in listings if own.new <= own.rows / 10]
         # The squares of their shares add up to a third where a record has three words, and pass one at about five.
         self.prefixes_overlap |= sum(size**2 for size in repeated) > max(len(self._ledger.known), *sizes.values()) ** 2
+
+    def _note_joined(self, outcome: Outcome, value: str) -> None:
+        """Snippets can make a site that wants every word seem to take any. Then known words together find nothing."""
+        if EXCLUDING in value:
+            # If most find nothing, the list that they exclude was probably cut short without a word.
+            self._exclusion_balance += 1 if outcome.has_matches else -1
+            self.excludes &= self._exclusion_balance >= 0 and not self._lists_the_excluded(outcome, value)
+            return
+        words = set(self.words_of(value))
+        self._has_joined |= outcome.has_matches and len(words) > 2
+        if self._has_joined or outcome.verdict is not Verdict.EMPTY or len(words) < 2:
+            return
+        wider = self._ledger.slices.get(self._ledger.without(outcome.step.query.filters, self.name))
+        rows = self._ledger.sample(wider.ids, 100) if wider else []
+        self._failed_joins += any(not words.isdisjoint(self.candidates(row)) for row in rows)
+        if self._failed_joins >= FAILED_JOINS:
+            self.joiner, self.excludes, self._failed_joins = None, False, 0
 
     def _lists_the_excluded(self, outcome: Outcome, value: str) -> bool:
         """A site that takes NOT for a stop word asks for the excluded words as well."""
@@ -220,7 +244,7 @@ class Box:
             self._shortest_head = min(self._shortest_head, len(term))
         if outcome.has_matches or len(outcome.step.query.filters) > 1 or len(term) >= self._shortest_head:
             return
-        if not any(term in self.candidates(row) for row in self._ledger.sample(self._ledger.rows, 100)):
+        if not any(term in self.candidates(row) for row in self._findable(100)):
             return
         if self.fragments.repeats:
             self.fragments = Fragments()
@@ -242,6 +266,8 @@ class Box:
         names = text_columns(rows)
         cells = {name: [row.get(name, "").lower() for row in rows] for name in names}
         shown = [name for name in names if sum(value in cell for cell in cells[name]) >= 0.05 * len(rows)]
+        is_anywhere = len(value) < 3 and value.isascii() and bool(self.echoes)  # a letter or two stand in any column
+        shown = [name for name in shown if not is_anywhere or name in self.echoes]
         self._echo_counts.update(
             name for name in shown if len(rows) < 5 or len(set(cells[name])) > 1 or cells[name][0] == value
         )
@@ -251,7 +277,7 @@ class Box:
         self._always_leading &= any(all(cell.startswith(value) for cell in column) for column in cells.values())
         lacking = sum(value[:STEM] not in _text(row) for row in rows)
         self._searches_unshown |= lacking > UNSHOWN * len(rows) + 1
-        may_be_inside = self.match is Match.PREFIX and not self._searches_unshown
+        may_be_inside = self.match is Match.PREFIX and not self._searches_unshown and len(value) > 2
         if may_be_inside and sum(_is_only_inside(value, self.text(row)) for row in rows) > len(rows) / 5:
             self.match = Match.SUBSTRING  # the probe for that had met no record
 
@@ -314,7 +340,12 @@ class Box:
         return (repeated(letter, self.min_length), LETTER_PROBE) if letter else None
 
     def _sampled_cells(self) -> list[str]:
-        return [cell.lower() for row in self._ledger.sample(self._ledger.rows, 100) for cell in self._cells(row)]
+        return [cell.lower() for row in self._findable(100) for cell in self._cells(row)]
+
+    def _findable(self, limit: int) -> list[dict[str, str]]:
+        """Records that a probe can find. Those of another setting of the form would make it seem to fail."""
+        context = self._ledger.slices.get(self.context)
+        return self._ledger.sample(context.ids if context and context.ids else self._ledger.rows, limit)
 
     def _match_probe(self) -> tuple[str, str] | None:
         cells = self._sampled_cells()
@@ -330,7 +361,7 @@ class Box:
         """Two rare words that no known record has together."""
         if (tried := self._probes[OR_PROBE]) >= len(JOINERS):
             return None
-        texts = [self.text(row).lower() for row in self._ledger.sample(self._ledger.rows, 200)]
+        texts = [self.text(row).lower() for row in self._findable(200)]
         rare = rare_words(texts, self.min_length)
         chosen = rare[-4:-2] if tried == len(JOINERS) - 1 else rare[-2:]
         return (JOINERS[tried].join(chosen), OR_PROBE) if len(chosen) == 2 else None
