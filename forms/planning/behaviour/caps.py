@@ -10,6 +10,7 @@ from .views import Views
 
 SUSPECT_SHARE = 0.72  # of a cap that may vary, or that was only announced
 PLAUSIBLE_SHARE = 0.6  # of the longest list: one that was cut shorter than this was not cut by the cap
+ROUGH = 1.1  # a rough total this far beyond a list is no rounding
 TIES = 4  # lists of one length that show a cap; one fewer at a round number, and one more if they are short
 SHORTEST_TIE, SHORT_TIE = 5, 20  # rows
 
@@ -44,7 +45,7 @@ class Caps:
         self._counts_pass_cap = False
         self._announced = announced
         self._cut: dict[Query, Listing] = {}
-        self._longest = 0
+        self.longest = 0
         self._tied: dict[Listing, Slice] = {}
         self._tie = 0
         self._says_when_cut = False
@@ -67,14 +68,14 @@ class Caps:
     def safe_size(self) -> float | None:
         """The most records that a slice can hold and still be believed whole."""
         if self._suspect_from is None:
-            return 1.15 * self._longest + 1 if self._says_when_cut and self._longest >= 10 else None
+            return 1.15 * self.longest + 1 if self._says_when_cut and self.longest >= 10 else None
         return self.cap if self.admits_cuts else self._suspect_from - 1
 
     def observe(self, outcome: Outcome, listing: Listing, touched: list[Slice]) -> None:
         response = outcome.response
         self._announced = response.cap or self._announced
         self._says_when_cut |= response.truncated or response.verdict is Verdict.TOO_MANY
-        self._longest = max(self._longest, listing.length)
+        self.longest = max(self.longest, listing.length)
         for part in dict.fromkeys([*touched, *self._note_tie(listing, touched[0])]):
             for own in part.listings.values():
                 own.was_cut = self._was_cut(own, part)
@@ -84,14 +85,14 @@ class Caps:
                     self._cut.pop(own.query, None)
         self._settle()
         counted = (max(self._counts.count(part) or 0 for part in touched), self._counts.least(touched[0]))
-        self._counts_pass_cap |= self.is_observed and max(counted) > self._longest
+        self._counts_pass_cap |= self.is_observed and max(counted) > self.longest
 
     def _note_tie(self, listing: Listing, part: Slice) -> list[Slice]:
         """Lists that overlap and differ, yet end at the greatest length seen, were cut there. Gives their slices."""
         count = listing.length
         if (
             listing.is_open
-            or count < max(self._longest, SHORTEST_TIE)
+            or count < max(self.longest, SHORTEST_TIE)
             or (listing.total or listing.rows) != listing.rows
         ):
             return []
@@ -106,18 +107,24 @@ class Caps:
     def _was_cut(self, listing: Listing, part: Slice) -> bool:
         if listing.is_open or not listing.pages or listing.is_unstable or self._views.is_outdated(listing):
             return False
-        if listing.length == self._tie == self._longest:
+        if listing.length == self._tie == self.longest:
+            return True
+        if (
+            listing.rows == self.longest
+            and is_round(listing.rows)
+            and (listing.rough_total or 0) > ROUGH * listing.rows
+        ):
             return True
         has_more = len(part.ids) > len(listing.ids) or self._counts.least(part) > listing.rows
         return listing.truncated or listing.failed or listing.is_short_of_total or has_more
 
     def _settle(self) -> None:
-        cuts = [listing for listing in self._cut.values() if _shows_cap(listing, self._longest)]
+        cuts = [listing for listing in self._cut.values() if _shows_cap(listing, self.longest)]
         lengths = {listing.length for listing in cuts}
         self.is_observed = bool(cuts)
         self._totals_pass_cap = bool(cuts) and all((listing.total or 0) > listing.rows for listing in cuts)
         self._says_when_cut &= not any(_was_cut_silently(listing) for listing in cuts)
-        announced = self._announced if self._announced and self._announced >= self._longest else None
+        announced = self._announced if self._announced and self._announced >= self.longest else None
         self.cap = min(lengths, default=announced)
         is_fixed = len(lengths) == 1 and (len(cuts) > 1 or self.cap == announced or is_round(self.cap or 0))
         self._suspect_from = self.cap and (self.cap if is_fixed else SUSPECT_SHARE * self.cap)
@@ -125,7 +132,7 @@ class Caps:
     def explains_end(self, listing: Listing) -> bool:
         """Whether another list was cut no later. One that failed by accident would pass for the cap itself."""
         others = (other for other in self._cut.values() if other is not listing)
-        return any(other.length <= listing.length and _shows_cap(other, self._longest) for other in others)
+        return any(other.length <= listing.length and _shows_cap(other, self.longest) for other in others)
 
     def is_suspect(self, count: int) -> bool:
         return self._suspect_from is not None and count >= self._suspect_from and not self.admits_cuts
@@ -150,7 +157,7 @@ class Caps:
         if not listing.truncated or not listing.total:
             return False
         listed = (self.cap or len(part.ids)) if listing.is_open else listing.rows
-        return PLAUSIBLE_SHARE * self._longest <= listing.total <= listed
+        return PLAUSIBLE_SHARE * self.longest <= listing.total <= listed
 
     def unmet(self, part: Slice) -> int | None:
         total = self.total(part)
@@ -181,7 +188,7 @@ class Caps:
 
     def _is_past_cap(self, listing: Listing, part: Slice) -> bool:
         least = self._counts.least(part) if listing.pages else 0
-        return (self.is_observed and max(listing.total or 0, least) > self._longest) or least > (listing.total or least)
+        return (self.is_observed and max(listing.total or 0, least) > self.longest) or least > (listing.total or least)
 
 
 def _was_cut_silently(listing: Listing) -> bool:
