@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Set
 from dataclasses import replace
-from math import sqrt
+from math import pow, sqrt
 from typing import Protocol
 
 from ...lvs.manager import LvsManager
@@ -12,6 +12,7 @@ from .behaviour.caps import State
 from .coverage.claim import unproved
 from .coverage.estimates import Estimator
 from .coverage.proof import Evidence, prove
+from .coverage.strata import Strata
 from .facts import URGENT, Listing, Move, Slice, Tactic
 from .plan import describe_plan
 from .site_model import Priors, SiteModel
@@ -32,6 +33,8 @@ from .values import LvsValues
 PATIENCE = 20  # guesses in a row that bring nothing, before guessing stops
 PATIENCE_IN_DOUBT, DOUBTFUL_SHARE = 40, 0.02  # while more than this share is estimated to be missing
 SMALL_TABLE = 200  # records: here one that is likelier missing than not is doubt enough
+ROUNDS = 3  # unless the guesses since the last new record have listed this many times as many rows as it has
+STRATA_GROWTH = 0.75  # patience grows by this power of their number
 PATIENCE_WHEN_SHORT = 60  # while a stated total shows records to be missing, or none has been found
 PATIENCE_GROWTH = 0.1  # more for each request made so far
 FREE_GUESS = 0.5  # what one counts for that the page answers by itself, at no cost to the site
@@ -62,16 +65,16 @@ class Planner:
         self.roots = roots = Roots(model, tree)
         self._branches = branches = Branches(model, tree, roots, arrangements)
         values = LvsValues(model)
-        self._estimator = estimator = Estimator(model, tree, branches, values)
+        self._estimator = estimator = Estimator(model, tree, branches, values, Strata(model, roots))
         keywords = Keywords(model, branches, estimator, values)
         self.retests = Retests(model)
-        self._evidence = Evidence(model, tree, roots, arrangements, keywords.indexes, estimator.tallies)
+        self._evidence = Evidence(model, tree, roots, arrangements, estimator.tallies)
         self._checks = Checks(self._evidence)
         self._tactics: list[Tactic] = [Opening(model), StandingList(model), Isit(model, keywords), roots, branches]
         self._tactics += [keywords, Captions(model, branches), Paging(model, branches, estimator)]
         self._tactics += [self.retests, self._checks]
         self._drought = 0.0
-        self._steps = 0
+        self._steps = self._rows_in_drought = 0
 
     @property
     def trouble(self) -> str | None:
@@ -129,12 +132,15 @@ class Planner:
         earned = PATIENCE_GROWTH * min(self._steps, 2000)
         if is_short:
             return PATIENCE_WHEN_SHORT + earned
-        is_spent = self._drought >= PATIENCE + earned
-        return (PATIENCE_IN_DOUBT if is_spent and self._is_in_doubt() else PATIENCE) + earned
+        return (self._patience_in_doubt() if self._drought >= PATIENCE + earned else PATIENCE) + earned
 
-    def _is_in_doubt(self) -> bool:
-        missing = sum(self._estimator.missing(part).likely for part in self._branches.loose())
-        return missing > (0.5 if len(self.known) < SMALL_TABLE else DOUBTFUL_SHARE * len(self.known))
+    def _patience_in_doubt(self) -> float:
+        missing, known = sum(self._estimator.missing(part).likely for part in self._branches.loose()), len(self.known)
+        is_small = known < SMALL_TABLE and self._rows_in_drought < ROUNDS * known
+        usual = PATIENCE_IN_DOUBT if missing > (0.5 if is_small else DOUBTFUL_SHARE * known) else PATIENCE
+        # A word has to be asked in each stratum, so a run of guesses there tries fewer words.
+        strata = len(self._estimator.strata.all()) if missing > DOUBTFUL_SHARE / 2 * known else 0
+        return max(usual, PATIENCE * pow(strata, STRATA_GROWTH))
 
     def observe(self, outcome: Outcome) -> int:
         """Gives the number of new records."""
@@ -153,6 +159,7 @@ class Planner:
         self.model.refresh()
         self._steps += 1
         self._drought = 0 if new else self._drought + self._weight(outcome, listing) * outcome.step.is_guess
+        self._rows_in_drought = 0 if new else self._rows_in_drought + len(outcome.records)
         return new
 
     def _weight(self, outcome: Outcome, listing: Listing) -> float:

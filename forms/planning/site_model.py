@@ -20,6 +20,7 @@ from .behaviour.presets import Presets
 from .behaviour.ranges import HeldRange, RangeInput
 from .behaviour.spelling_search import SpellingSearch
 from .behaviour.templates import Templates
+from .behaviour.terms import TermIndex
 from .behaviour.views import Views
 from .facts import Ledger, Listing, Move, Slice
 
@@ -57,6 +58,7 @@ class SiteModel:
         typed = [item for item in filters if not item.is_menu and item.name not in paired and item.type != "hidden"]
         typed.sort(key=lambda item: (item.holds != "text", not item.required))
         self.boxes = {item.name: Box(item, self.ledger, priors.min_length) for item in typed}
+        self.indexes = {name: TermIndex(self.ledger, box) for name, box in self.boxes.items()}
         self.spellings = {
             name: SpellingSearch(pairs[name], form, one, self.ledger, has_boxes=bool(typed))
             for name, one in self.ranges.items()

@@ -74,7 +74,17 @@ class Templates:
         # The records of a slice that overflows are somewhere among its parts, however many of those are empty.
         extended = tuple(sorted((*template, dimension)))
         has_rows = any(listing.pages for listing in part.listings.values())
-        return extended not in self._barren or (has_rows and not self.trials[extended].refusals)
+        is_barren = extended in self._barren and not (has_rows and not self.trials[extended].refusals)
+        return not is_barren and (has_rows or not self._is_refused_anyway(extended))
+
+    def _is_refused_anyway(self, template: Template) -> bool:
+        """What the site refuses under a default that it otherwise accepts, it refuses under the other settings."""
+        modes = self._ledger.modes
+        plain = self.trials.get(tuple(name for name in template if name not in modes))
+        if modes.isdisjoint(template) or not plain or not 0 < len(plain.refusals) == len(plain.signatures):
+            return False
+        usual = (trial for other, trial in self.trials.items() if modes.isdisjoint(other))
+        return any(len(trial.refusals) < len(trial.signatures) for trial in usual)
 
     def observe(self, outcome: Outcome, listing: Listing, new: int) -> None:
         filters = listing.query.filters
@@ -93,6 +103,9 @@ class Templates:
     def observe_option(self, outcome: Outcome, menu: Input) -> None:
         """A menu filters if every row shows the chosen option, in a column that otherwise shows others of its own."""
         filters, records = outcome.step.query.filters, outcome.records
+        trial = self.trials[template := self._ledger.template(filters)]
+        if len(trial.refusals) == len(trial.signatures) >= max(len(menu.options) - 1, 2):  # it has no more to try
+            self._barren.add(template)
         if menu.name in self.filtering | self.rearranging or len(records) < ROWS_OF_AN_OPTION:
             return
         options = menu.values_shown_as
@@ -112,6 +125,9 @@ class Templates:
             self.filtering.add(dimension)
             self.rearranging.discard(dimension)
             self._barren = {template for template in self._barren if dimension not in template}
+            for trial in (trial for template, trial in self.trials.items() if dimension in template and trial.distinct):
+                trial.signatures = {key: one for key, one in trial.signatures.items() if key not in trial.refusals}
+                trial.refusals = set()
 
     def _count(self, template: Template, trial: Trial, outcome: Outcome) -> None:
         filters = outcome.step.query.filters

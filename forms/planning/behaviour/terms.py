@@ -16,9 +16,9 @@ from .boxes import Box
 RECENT_ROWS = 400
 FREQUENCY_SAMPLE = 1200
 SAME_QUERY_DISCOUNT = 0.75  # records that one query found share its topic, which that query has used up
-SPENT_WEIGHT = 0.1  # a part of a word that has been asked finds more only where another word has it too
+SPENT_WEIGHT = 0.025  # a part of a word that has been asked finds more only where another word has it too
 MANY_WORDS = 30  # in a longer text most parts stand in several words, and telling which do not is slow
-FEW_RECORDS = 10
+MATCHED_PEER = 0.3  # the weight of another stratum's record, if a word that was asked in this one would find it
 YAKE_ROWS = 40
 # YAKE proposes terms unless this many records are known, their texts are shorter than this, and no cap hides any.
 ENOUGH_RECORDS, LONG_TEXT = 150, 200  # the second in bytes
@@ -47,6 +47,23 @@ class TermIndex:
             self._terms[record_id] = self._box.candidates(row.fields)
         return self._terms[record_id]
 
+    def unmatched(self, ids: set[str], values: list[str]) -> set[str]:
+        """The records that none of these values would find."""
+        self._forget_if_outdated()
+        box = self._box
+        asked = {word.lower() for value in values for word in box.words_of(value)}
+        found_by = {(box.name, value) for value in values}
+        return {
+            key
+            for key, row in self._rows(ids)
+            if asked.isdisjoint(self.of(key, row)) and found_by.isdisjoint(row.origin.query.filters)
+        }
+
+    def _forget_if_outdated(self) -> None:
+        key = self._box.key, self._box.columns()
+        if key != self._key or len(self._terms) > 10 * FREQUENCY_SAMPLE:
+            self._key, self._terms, self._words = key, {}, {}
+
     def _spent(self, record_id: str, row: KnownRecord, is_spent: Callable[[str], bool]) -> set[str]:
         """The terms that the record has only within words that have been used up."""
         if record_id not in self._words:
@@ -59,10 +76,8 @@ class TermIndex:
 
     def frequencies(self, part: Slice) -> dict[str, float]:
         """How many of the slice's known records hold each term."""
-        key = self._box.key, self._box.columns()
-        if key != self._key or len(self._terms) > 10 * FREQUENCY_SAMPLE:
-            self._key, self._terms, self._words = key, {}, {}
-        if self._counted[0] != (stamp := (key, part, len(part.ids))):
+        self._forget_if_outdated()
+        if self._counted[0] != (stamp := (self._key, part, len(part.ids))):
             self._counted = stamp, self._count(part)
         return self._counted[1]
 
@@ -74,31 +89,44 @@ class TermIndex:
         return {term: count * len(part.ids) / len(rows) for term, count in counts.items()}
 
     def rank(
-        self, part: Slice, unseen: float, is_spent: Callable[[str], bool] | None, *, is_capped: bool
+        self,
+        part: Slice,
+        unseen: float,
+        is_spent: Callable[[str], bool] | None,
+        escaping: set[str] | None,
+        *,
+        is_capped: bool,
     ) -> list[Term]:
         """In no order. A slice with no records yet borrows the terms of the whole site.
 
-        So does another setting of the form while it has few, since their words may lead to no other.
+        A stratum always does, and most from the `escaping` records, which its words so far would not have found.
         """
-        root = self._ledger.root
-        is_enough = len(part.ids) >= (min(FEW_RECORDS, len(root.ids)) if self._ledger.is_root(part) else 1)
-        source = part if part.ids and is_enough else root
-        frequencies = self.frequencies(source)
-        recent = self._rows(islice(reversed(source.ids), RECENT_ROWS))
-        half_life = min(max(3 * unseen, 25), 200)
+        borrows = not part.ids or escaping is not None
+        frequencies = self.frequencies(part)
+        own = self._rows(islice(reversed(part.ids), RECENT_ROWS))
+        others = filterfalse(part.ids.__contains__, reversed(self._ledger.rows))
+        peers = self._rows(islice(others, RECENT_ROWS - len(own) // 2)) if borrows else []
+        worth = _by_recency(own, unseen) | _by_recency(peers, unseen)
+        if escaping is not None:
+            worth |= {key: 1 if key in escaping else MATCHED_PEER for key, _ in peers}
         by_query: defaultdict[Listing, defaultdict[str, float]] = defaultdict(lambda: defaultdict(float))
-        whole = 0.0
-        for age, (record_id, row) in enumerate(recent):
-            weight = 0.5 ** (age / half_life) / row.sightings
-            whole += weight
-            weights = by_query[row.origin]
-            spent = self._spent(record_id, row, is_spent) if is_spent else ()
-            for term in self.of(record_id, row):
-                weights[term] += weight * SPENT_WEIGHT if term in spent else weight
-        found = self._yake(recent, len(source.ids), is_capped)
+        spent_parts: dict[str, float] = {}
+        for record_id, row in own + peers:
+            weight, weights = worth[record_id], by_query[row.origin]
+            spent = self._spent(record_id, row, is_spent) if is_spent else set()
+            for term in self.of(record_id, row) - spent:
+                weights[term] += weight
+            spent_parts.update((term, weight) for term in spent if weight > spent_parts.get(term, 0))
+        # However common a word is, that makes its parts no likelier in other words. So each word counts once.
+        vocabulary = "\n".join({word for key in worth for word in self._words[key]}) if spent_parts else ""
+        summed = _discounted(by_query.values())
+        for term, weight in spent_parts.items():
+            summed[term] = summed.get(term, 0) + SPENT_WEIGHT * weight * vocabulary.count(term)
+        found = self._yake(own + peers, len(self._ledger.rows if borrows else part.ids), is_capped)
+        whole = sum(worth.values())
         return [
-            Term(term, weight / whole, frequencies.get(term, 1) if source is part and part.ids else 0, term in found)
-            for term, weight in _discounted(by_query.values()).items()
+            Term(term, weight / whole, frequencies.get(term, 0 if borrows else 1), term in found)
+            for term, weight in summed.items()
         ]
 
     def _rows(self, ids: Iterable[str]) -> list[tuple[str, KnownRecord]]:
@@ -112,6 +140,11 @@ class TermIndex:
             )
             self._keywords, self._keywords_from = frozenset(keywords(text, 40) if is_of_use else ()), known
         return self._keywords
+
+
+def _by_recency(latest: list[tuple[str, KnownRecord]], unseen: float) -> dict[str, float]:
+    half_life = min(max(3 * unseen, 25), 200)
+    return {key: 0.5 ** (age / half_life) / row.sightings for age, (key, row) in enumerate(latest)}
 
 
 def _discounted(queries: Iterable[dict[str, float]]) -> dict[str, float]:

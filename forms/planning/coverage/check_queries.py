@@ -1,7 +1,7 @@
 """The queries that are still wanted of a list that looks whole: the cheapest and those aimed at its far end first."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from itertools import chain, filterfalse, islice
 from math import ceil, inf
 
@@ -10,7 +10,6 @@ from ...model.purposes import CHECK
 from ..behaviour.boxes import Box, Match
 from ..behaviour.caps import State, is_round
 from ..behaviour.obedience import Obedience
-from ..behaviour.terms import TermIndex
 from ..facts import Listing, Slice
 from ..site_model import SiteModel
 from ..splitting.arrangements import Arrangements
@@ -29,10 +28,8 @@ REACH_FOR_AN_ESTIMATE = 0.9  # of the known records. A proof wants them all
 
 
 class CheckQueries:
-    def __init__(
-        self, model: SiteModel, arrangements: Arrangements, indexes: Mapping[str, TermIndex], clearance: Clearance
-    ) -> None:
-        self._model, self._arrangements, self._indexes = model, arrangements, indexes
+    def __init__(self, model: SiteModel, arrangements: Arrangements, clearance: Clearance) -> None:
+        self._model, self._arrangements = model, arrangements
         self._clearance, self._whole = clearance, clearance.whole
 
     def wanted(self, *, for_proof: bool) -> Iterator[Step]:
@@ -166,7 +163,7 @@ class CheckQueries:
 
     def _terms_of(self, box: Box, rows: list[dict[str, str]]) -> Iterator[str]:
         """Of each row in turn. The word by which a list may be sorted comes first, then the commonest that fit."""
-        counts = self._indexes[box.name].frequencies(self._whole)
+        counts = self._model.indexes[box.name].frequencies(self._whole)
         most = min(SHORT_LIST * self._model.page_rows, len(self._whole.ids) - 1)
 
         def ranked(row: dict[str, str]) -> list[str]:
@@ -198,7 +195,7 @@ class CheckQueries:
 
     def _unreached_terms(self, box: Box) -> Iterator[str]:
         """By the records that each would reach for a request."""
-        model, whole, index = self._model, self._whole, self._indexes[box.name]
+        model, whole, index = self._model, self._whole, self._model.indexes[box.name]
         counts = index.frequencies(whole)
         unreached = list(filterfalse(self._clearance.reached.__contains__, whole.ids)) or list(whole.ids)
         sampled = ((key, model.ledger.rows.get(key)) for key in unreached[:: len(unreached) // ROWS_SAMPLED + 1])

@@ -4,6 +4,7 @@ Any guess under it may find an unseen record, which says nothing. A control does
 """
 
 from collections.abc import Iterator
+from itertools import islice
 
 from ...model import Values
 from ..behaviour.caps import State
@@ -12,6 +13,7 @@ from ..site_model import SiteModel
 
 FEWEST_COMPARED, ENOUGH_COMPARED = 4, 120  # records of the default's lists
 MOST_CONTROLS = 12
+OPTIONS_COMPARED = 5
 LONGEST_CONTROL = 5  # pages
 
 
@@ -24,7 +26,20 @@ class ControlQueries:
         model = self._model
         if not part.filters or not model.ledger.is_root(part) or part.own_ids or not model.is_guessed_at:
             return False
+        if any(self._divides(name) for name, _ in part.filters):
+            return False
         return not any(self._has_more(child, twin) for child, twin in self._pairs(part))
+
+    def _divides(self, mode: str) -> bool:
+        """Whether some option has listed none of the default's records. An empty list then says little of another."""
+        model = self._model
+        pairs = (
+            pair
+            for part in model.ledger.parts(model.ledger.root, mode)[:OPTIONS_COMPARED]
+            for pair in self._pairs(part)
+        )
+        read = ((child, twin) for child, twin in pairs if child.ids and twin.ids and model.state(twin) is State.WHOLE)
+        return any(child.ids.keys().isdisjoint(twin.ids) for child, twin in islice(read, MOST_CONTROLS))
 
     def compared(self, part: Slice) -> int:
         """How many of the default's records the controls have listed, or 0 while they are too few to tell."""

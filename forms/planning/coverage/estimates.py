@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from itertools import dropwhile, pairwise
 from math import inf, prod, sqrt
 
 from ...model import Outcome, Values
@@ -15,12 +15,13 @@ from ..splitting.branches import Branches
 from ..splitting.facets import FacetSplit
 from ..splitting.prefixes import PrefixSplit
 from ..splitting.sweep import Sweep
-from ..splitting.tree import Split, Tree, strays
+from ..splitting.tree import SliceStatus, Split, Tree, strays
 from ..values import LvsValues
 from .clearance import Clearance
 from .control_queries import ControlQueries
 from .recapture import Catch, Recaptures
 from .round_total import RoundTotal
+from .strata import Strata, blended, borrowed_share
 from .tallies import Tallies
 
 FEWEST_HITS, FEWEST_RECAPTURES = 25, 4  # in a sample that is to bound anything
@@ -55,7 +56,8 @@ def _about(likely: float, spread: float, slack: float = 0) -> Missing:
 
 
 class Estimator:
-    def __init__(self, model: SiteModel, tree: Tree, branches: Branches, values: LvsValues) -> None:
+    def __init__(self, model: SiteModel, tree: Tree, branches: Branches, values: LvsValues, strata: Strata) -> None:
+        self.strata = strata
         self._model, self._tree, self._branches, self._values = model, tree, branches, values
         self._recaptures, self.controls, self.tallies = Recaptures(model), ControlQueries(model), Tallies(model)
         self._catches: dict[Values, tuple[tuple[int, int], Catch]] = {}
@@ -76,7 +78,8 @@ class Estimator:
         if (lacking := self._model.facets.least(part) - len(part.ids)) > 0:
             return lacking
         if (catch := self._catch(part)).recaptured >= 2:
-            return max(catch.odds * len(part.ids), self._largest_total(part) - len(part.ids), 1)
+            likely = catch.odds * len(part.ids) + self._unasked_words(part)
+            return max(likely, self._largest_total(part) - len(part.ids), 1 / max(len(self.strata.all()), 1))
         is_root = self._model.ledger.is_root(part)
         return max(len(part.ids), 5 * self._model.page_rows) if is_root else max(len(part.ids) / 2, 1)
 
@@ -85,9 +88,21 @@ class Estimator:
         if any(map(self._counted, self._model.ledger.enclosing(part.filters))):
             return False
         is_rough = self._model.ledger.is_root(part) and self._catch(part).error > SMALL_ERROR
-        return is_rough or not self._by_recapture(part)
+        return is_rough or self._catch(part).size < FEWEST_HITS or not self._by_recapture(part)
 
     def _catch(self, part: Slice) -> Catch:
+        own, strata = self._own_catch(part), self.strata.all()
+        if part not in strata:
+            return own
+        pooled = sum(map(self._own_catch, strata), Catch(0, 0, 0))
+        return blended(own, pooled, len(part.ids) / max(len(self._model.ledger.known), 1))
+
+    def _unasked_words(self, part: Slice) -> float:
+        """What a borrowed sample overlooks: a stratum may have had fewer words than those that lent it."""
+        share = borrowed_share(self._own_catch(part)) if part in self.strata.all() else 0
+        return share and share * self.strata.unasked(part)
+
+    def _own_catch(self, part: Slice) -> Catch:
         stamp, kept = (part.version, self._model.epoch), self._catches.get(part.filters)
         if not kept or kept[0] != stamp:
             kept = self._catches[part.filters] = stamp, self._recaptures.catch(part)
@@ -108,7 +123,7 @@ class Estimator:
 
     def _missing(self, part: Slice) -> Missing:
         model = self._model
-        if self.controls.is_idle(part):
+        if self.controls.is_idle(part) and (self._tree.status(part).is_loose or self.controls.compared(part)):
             return self._beside_default(part)
         if model.state(part) is State.WHOLE:
             return Missing()
@@ -119,7 +134,7 @@ class Estimator:
         status = self._tree.status(part)
         estimate = self._by_text(part) if status.is_loose else None
         if not estimate and status.splits:
-            estimate = self._by_splits(part, status.splits, status.is_loose)
+            estimate = self._by_splits(part, self._telling_splits(status), status.is_loose)
         if (not estimate or estimate.most == inf) and rough > len(part.ids):
             return Missing(max(0.75 * rough - len(part.ids), 0), rough - len(part.ids), 1.5 * rough, is_counted=False)
         # Another setting of the form may hold as much as the default, however little has been found under it.
@@ -138,13 +153,17 @@ class Estimator:
         return few(len(part.ids)) if is_cleared else None
 
     def _by_recapture(self, part: Slice) -> Missing | None:
-        catch, known = self._catch(part), len(part.ids)
-        if catch.size < FEWEST_HITS or catch.recaptured < FEWEST_RECAPTURES:
+        catch, known, is_stratum = self._catch(part), len(part.ids), part in self.strata.all()
+        whole = len(self._model.ledger.known)
+        if (
+            catch.size < min(FEWEST_HITS, whole / 2 if is_stratum else known / 2)
+            or catch.recaptured < FEWEST_RECAPTURES
+        ):
             return None
         floor = max(self._largest_total(part) - known, 0)
-        missing = _about(max(catch.odds * known, floor), catch.spread, SLACK * known)
+        missing = _about(max(catch.odds * known + self._unasked_words(part), floor), catch.spread, SLACK * known)
         missing = replace(missing, least=max(missing.least, floor))
-        is_telling = known / (known + missing.least) - known / (known + missing.most) <= WIDEST
+        is_telling = whole / (whole + missing.least) - whole / (whole + missing.most) <= WIDEST
         return replace(missing, most=SHYNESS * missing.most) if is_telling else None
 
     def _beside_default(self, part: Slice) -> Missing:
@@ -177,6 +196,15 @@ class Estimator:
             return missing
         is_reading = self._model.state(part) is State.READING or self._tree.status(part).is_busy
         return _about(missing.likely, 8) if missing.most == inf and is_reading else missing
+
+    def _telling_splits(self, status: SliceStatus) -> list[Split]:
+        """A split that has left nothing over speaks alone, and none speaks that was replaced before its end."""
+        *earlier, last = status.splits
+        if status.is_loose or not earlier:
+            return status.splits
+        if not status.is_busy and all(self.missing(child).most < inf for child in last.parts):
+            return [last]
+        return [*dropwhile(lambda split: split.has_holes and not any(split.pending()), earlier), last]
 
     def _by_splits(self, part: Slice, splits: list[Split], is_loose: bool) -> Missing | None:
         first = splits[0]

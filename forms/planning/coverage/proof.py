@@ -3,7 +3,7 @@
 It changes nothing. `Checks` turns obligations into moves, and the statement of coverage turns them into gaps.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
@@ -12,7 +12,6 @@ from math import inf
 from ...model import Step
 from ...model.purposes import NONSENSE, RECOUNT
 from ..behaviour.caps import SUSPECT_SHARE, State, is_round
-from ..behaviour.terms import TermIndex
 from ..facts import CATCH_UPS, Listing, Slice
 from ..site_model import SiteModel
 from ..splitting.arrangements import Arrangements
@@ -54,7 +53,6 @@ class Evidence:
     tree: Tree
     roots: Roots
     arrangements: Arrangements
-    indexes: Mapping[str, TermIndex]
     tallies: Tallies
 
     @cached_property
@@ -178,7 +176,7 @@ def _caps(evidence: Evidence, ground: str | None) -> Iterator[Obligation]:
     model = evidence.model
     for part in _suspects(evidence):
         clearance, found = Clearance(model, evidence.tree, evidence.tallies, part), len(part.ids)
-        checks = CheckQueries(model, evidence.arrangements, evidence.indexes, clearance)
+        checks = CheckQueries(model, evidence.arrangements, clearance)
         if step := next(checks.wanted(for_proof=bool(ground)), None):
             is_bounded = clearance.reaches_far_end and not RoundTotal(model, part).is_doubted
             is_bounded &= bool(model.caps.total(part)) or not is_round(found)  # a site may sort what it has cut
@@ -209,7 +207,7 @@ def _near_caps(evidence: Evidence) -> Iterator[Obligation]:
     loose = (part for root in roots for part in evidence.tree.status(root).loose)
     for part in islice((part for part in loose if model.state(part) is State.SUSPECT), NEAR_CAPS_CHECKED):
         clearance = Clearance(model, evidence.tree, evidence.tallies, part)
-        if step := next(CheckQueries(model, evidence.arrangements, evidence.indexes, clearance).near_cap(), None):
+        if step := next(CheckQueries(model, evidence.arrangements, clearance).near_cap(), None):
             yield Obligation(part, "narrower queries have not yet borne out the count", Missing(), step)
             return
 

@@ -38,6 +38,9 @@ class Catch:
     def size(self) -> float:
         return self.lone + self.recaptured
 
+    def __add__(self, other: "Catch") -> "Catch":
+        return Catch(self.lone + other.lone, self.recaptured + other.recaptured, other.brevity)
+
     @property
     def odds(self) -> float:
         """Records missing for each one known."""
@@ -57,8 +60,9 @@ class Catch:
 class Recaptures:
     def __init__(self, model: SiteModel) -> None:
         self._model = model
-        self._finders: dict[str, Listing | None] = {}  # of the records that words have found; None once there are two
+        self._finders: dict[str, list[Listing]] = {}  # of the records that words have found; none once two words have
         self._lone: Counter[Listing] = Counter()
+        self._bound: Counter[Listing] = Counter()  # hits that a list of a kindred word had held, and so are no sample
         self._rare: dict[Listing, list[str]] = {}  # the words of the short lists
         self._kin: defaultdict[Listing, set[Listing]] = defaultdict(set)  # earlier ones, which it was bound to meet
         self._words = self._matches = 0  # in some hits' texts, and those of them that the query matched
@@ -68,20 +72,27 @@ class Recaptures:
         for name, value in typed if outcome.step.page == 1 and outcome.records else ():
             self._note_first_page(outcome, listing, self._model.boxes[name], value)
         is_rare = listing in self._rare
+        kin = [one for one in self._kin.get(listing, ()) if not one.was_cut]
         for record in outcome.records:
-            if finder := self._finders.get(record.id):
-                if self._typed(finder) != typed and not (is_rare and finder in self._kin.get(listing, ())):
-                    self._finders[record.id] = None
-                    self._lone[finder] -= 1
+            self._bound[listing] += any(record.id in one.ids for one in kin)
+            if finders := self._finders.get(record.id):
+                if self._typed(finders[0]) == typed:  # the same word under another setting is no recapture
+                    if all(one.query.filters != listing.query.filters for one in finders):
+                        finders.append(listing)
+                        self._lone[listing] += 1
+                elif not is_rare or self._kin[listing].isdisjoint(finders):
+                    self._finders[record.id] = []
+                    self._lone.subtract(finders)
             elif typed and record.id not in self._finders:
                 is_new = record.id in rows and rows[record.id].origin is listing
-                self._finders[record.id] = listing if is_new else None
+                self._finders[record.id] = [listing] * is_new
                 self._lone[listing] += is_new
 
     def _note_first_page(self, outcome: Outcome, listing: Listing, box: Box, value: str) -> None:
         words = [word.lower() for word in box.words_of(value)]
         others = (one for one in self._rare if not one.was_cut and self._typed(one) != self._typed(listing))
-        self._kin[listing].update(one for one in others if _are_kin(words, self._rare[one], box.match))
+        alike = (one for one in others if _are_kin(words, self._rare[one], box.match))
+        self._kin[listing].update(one for one in alike if self._settings(one) == self._settings(listing))
         if (outcome.response.total or (inf if outcome.more else len(outcome.records))) <= SHORT_LIST:
             self._rare = dict([*self._rare.items(), (listing, words)][-LISTS_KEPT:])
         texts = [box.text(record.fields).lower() for record in outcome.records[:5]]
@@ -91,24 +102,28 @@ class Recaptures:
     def _typed(self, listing: Listing) -> list[tuple[str, str]]:
         return [pair for pair in listing.query.filters if pair[0] in self._model.boxes]
 
+    def _settings(self, listing: Listing) -> list[tuple[str, str]]:
+        return [pair for pair in listing.query.filters if pair[0] in self._model.ledger.modes]
+
     def catch(self, part: Slice) -> Catch:
         lone = recaptured = 0.0
         for box in self._model.boxes.values():
             for child in self._samples(part, box):
                 # Each word was taken from a known record, which was then bound to come back.
-                hits = max(len(child.ids) - len(box.words_of(dict(child.filters)[box.name])), 0)
+                bound = max(self._bound[listing] for listing in child.listings.values())
+                hits = max(len(child.ids) - bound - len(box.words_of(dict(child.filters)[box.name])), 0)
                 alone = min(sum(self._lone[listing] for listing in child.listings.values()), hits)
                 lone += alone / (1 + LIKENESS * hits)
                 recaptured += (hits - alone) / (1 + LIKENESS * hits)
         return Catch(lone, recaptured, min(self._matches / max(self._words, 1), BRIEFEST))
 
     def _samples(self, part: Slice, box: Box) -> Iterator[Slice]:
-        """The queries that were obeyed, not cut and no kin of an earlier one. The longest may have been cut."""
+        """The queries that were obeyed and not cut. The longest may have been cut."""
         asked = self._model.ledger.parts(part, box.name)[-LISTS_KEPT:] if box.can_sample else []
         longest = max(SHORTEST_CAP, *(len(one.own_ids) for one in (part, *asked)))
         for child in asked:
             listing = next((own for own in child.listings.values() if own.pages), None)
-            if not listing or len(child.ids) >= longest or not all(one.was_cut for one in self._kin.get(listing, ())):
+            if not listing or len(child.ids) >= longest:
                 continue
             is_fair = EXCLUDING not in dict(child.filters)[box.name] and self._model.state(child) is State.WHOLE
             if is_fair and box.answers.verdict(listing) is Obedience.OBEYED:

@@ -51,6 +51,7 @@ class Ledger:
         self.open: dict[Query, Listing] = {}
         self.unsettled: dict[Query, Listing] = {}  # some page of theirs was unexplained, or their total has moved
         self.latest: Query | None = None  # that was asked
+        self.version = 0  # rises whenever any slice changes
         self.known: set[str] = set()
         self.rows: OrderedDict[str, KnownRecord] = OrderedDict()
         self._parts: defaultdict[tuple[Values, str], list[Slice]] = defaultdict(list)
@@ -93,6 +94,7 @@ class Ledger:
     def expect(self, step: Step) -> Listing:
         listing = self._listing(step)
         listing.busy, self.latest = True, step.query
+        self.version += 1
         for enclosing in self.enclosing(step.query.filters):
             enclosing.version += 1
         return listing
@@ -123,6 +125,7 @@ class Ledger:
                 self._credit(part.filters, part.ids)
 
     def _credit(self, filters: Values, ids: dict[str, None]) -> None:
+        self.version += 1
         for enclosing in self.enclosing(filters):
             enclosing.ids.update(ids)
             enclosing.version += 1

@@ -9,13 +9,14 @@ from itertools import islice, product, takewhile
 from math import inf, prod
 
 from ...model import Outcome, Values, with_values
-from ...model.purposes import GROUP_PROBE, MODE
+from ...model.purposes import GROUP_PROBE, MODE, SEED
 from ..behaviour.caps import State
 from ..facts import URGENT, Listing, Move, Slice, Tactic
 from ..site_model import SiteModel
 from .tree import LEAST_GAIN, Tree
 
 SHARED_ROWS, PASSED_OVER = 8, 2  # before two lists in one order show that one lies within the other
+WORDS_COMPARED = 40
 FEW_OPTIONS = 12  # up to this many, each is tried even if the first few changed nothing
 FEW_COMBINATIONS = 40
 
@@ -74,9 +75,24 @@ class Roots(Tactic):
         for wider in (part for part in flipped if all(self._is_box(name) for name, _ in set(part.filters) - own)):
             has_more = model.caps.admits_cuts and (model.caps.total(wider) or 0) > (model.caps.total(root) or inf)
             overlaps = not root.ids.keys().isdisjoint(wider.ids)
-            if overlaps and (has_more or (wider.own_ids and root.ids.keys() < wider.ids.keys())):
+            is_within = root.ids.keys() < wider.ids.keys() if wider.own_ids else self._words_find_more(root, wider)
+            if overlaps and (has_more or is_within):
                 return True
         return False
+
+    def _words_find_more(self, root: Slice, wider: Slice) -> bool:
+        """Where neither lists anything by itself, the words that were read under both have to tell."""
+        model, ledger = self._model, self._model.ledger
+        asked = (child for name in model.boxes for child in ledger.parts(wider, name)[:WORDS_COMPARED])
+        added = set(wider.filters) - set(root.filters)
+        pairs = ((ledger.slices.get(tuple(one for one in child.filters if one not in added)), child) for child in asked)
+        read = [
+            (twin.ids.keys(), child.ids.keys())
+            for twin, child in pairs
+            if twin and model.state(twin) is model.state(child) is State.WHOLE
+        ]
+        is_within = all(some <= more for some, more in read) and any(some < more for some, more in read)
+        return is_within and sum(len(some) for some, _ in read) >= SHARED_ROWS
 
     def _is_box(self, mode: str) -> bool:
         return self._model.menus[mode].type == "checkbox" and mode not in self._model.required
@@ -113,6 +129,7 @@ class Roots(Tactic):
             yield self._model.propose(filters, GROUP_PROBE, URGENT / 4, needed=True)
         statuses = [self._tree.status(root) for root in self.all()]
         yield from (status.move for status in statuses if status.move)
+        yield from self._seed_elsewhere()
         # Until the default is read, every record is new, and that tells nothing of a mode.
         if self._widening or self._model.required or not any(status.is_busy for status in statuses):
             untried = list(islice(self.untried(), FEW_OPTIONS + 1))
@@ -121,6 +138,18 @@ class Roots(Tactic):
             is_due = is_due and not self._model.groups.awaits_witness
             gain = self._model.page_rows * (1 if is_due else 0.5) if is_due or self._widening else LEAST_GAIN
             yield from (self._model.propose(filters, MODE, gain, needed=True) for filters in untried[:1])
+
+    def _seed_elsewhere(self) -> Iterator[Move]:
+        """A seed that the default lacks is likelier under another setting than a blind guess is under this one."""
+        model, box = self._model, self._model.main_box
+        if model.ledger.known or not (box and model.priors.seeds):
+            return
+        seed = {box.name: model.priors.seeds[0]}
+        asked = model.ledger.slices.get(with_values((), seed))
+        if asked and model.state(asked) is State.WHOLE:
+            settings = islice(self.untried(), FEW_OPTIONS)
+            for filters in islice(filter(None, (model.narrowed(asked, dict(one)) for one in settings)), 1):
+                yield model.propose(filters, SEED, URGENT / 5, needed=True)
 
     def untried(self) -> Iterator[Values]:
         model = self._model

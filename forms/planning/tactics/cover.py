@@ -8,8 +8,9 @@ from math import log1p, log2, prod
 
 from ...model.purposes import ANY_OF, FREQUENT, KEYWORD
 from ..behaviour.boxes import EXCLUDING, Box, Match
-from ..behaviour.caps import State
-from ..behaviour.terms import Term, TermIndex
+from ..behaviour.caps import State, is_round
+from ..behaviour.terms import Term
+from ..coverage.strata import Strata
 from ..facts import Odds, Slice
 from ..site_model import SiteModel
 
@@ -32,10 +33,9 @@ class Forecast:
 
 
 class Cover:
-    def __init__(
-        self, model: SiteModel, part: Slice, box: Box, index: TermIndex, odds: defaultdict[Kind, Odds]
-    ) -> None:
-        self._model, self._part, self._box, self._index, self._odds = model, part, box, index, odds
+    def __init__(self, model: SiteModel, part: Slice, box: Box, strata: Strata, odds: defaultdict[Kind, Odds]) -> None:
+        self._model, self._part, self._box, self._strata, self._odds = model, part, box, strata, odds
+        self._index = model.indexes[box.name]
         self._queue: list[Forecast] = []
         self._ranked_at: tuple[int, int, object] = (-1, 0, None)
         self._unseen = 1.0
@@ -45,7 +45,8 @@ class Cover:
         asked = self._model.ledger.parts(self._part, self._box.name)
         known, before, key = self._ranked_at
         latest = [self._model.state(part) for part in asked[-3:] if self._box.excludes]
-        now = len(self._part.ids), len(asked), (self._box.key, latest)
+        sources = self._model.ledger.known if self._part in self._strata.all() else self._part.ids
+        now = len(sources), len(asked), (self._box.key, latest)
         in_a_row = 1 if self._finds_parts and self._ranked < FEW_TO_RANK else ASKED_BEFORE_RANKING
         if now[0] > 1.15 * known or now[1] - before >= in_a_row or now[2] != key or self._is_spent(before):
             self._ranked_at, self._unseen = now, unseen
@@ -56,7 +57,7 @@ class Cover:
 
     @property
     def _finds_parts(self) -> bool:
-        return self._box.match is Match.SUBSTRING
+        return self._box.match is Match.SUBSTRING or (self._box.match is Match.PREFIX and self._box.can_sample)
 
     def _is_spent(self, asked_before: int) -> bool:
         return 0 < len(self._queue) <= len(self._model.ledger.parts(self._part, self._box.name)) - asked_before
@@ -64,25 +65,40 @@ class Cover:
     def _rank(self, asked: list[Slice], unseen: float) -> list[Forecast]:
         box = self._box
         values = {box.term_in(part.filters): self._model.state(part) is State.WHOLE for part in asked}
-        used = {word: is_whole for value, is_whole in values.items() for word in box.words_of(value)}
+        cut = {box.term_in(part.filters) for part in asked if self._may_be_cut(part)}
+        used = {
+            word: is_whole for value, is_whole in values.items() if value not in cut for word in box.words_of(value)
+        }
         read = self._read(asked) if box.match in (Match.PREFIX, Match.SUBSTRING) else []
-        is_spent = cache(lambda word: word in values or any(value in word for value in read))
+        holds = str.startswith if box.match is Match.PREFIX else str.__contains__
+        is_spent = cache(lambda word: word in used or any(holds(word, value) for value in read))
         is_capped = bool(self._model.caps.cap)
-        found = self._index.rank(self._part, unseen, is_spent if self._finds_parts else None, is_capped=is_capped)
+        escaping = self._strata.escaping(self._part) if self._part in self._strata.all() else None
+        spent = is_spent if self._finds_parts else None
+        found = self._index.rank(self._part, unseen, spent, escaping, is_capped=is_capped)
         self._ranked = len(found)
         terms = [term for term in found if not used.get(term.text)]
         forecasts = {term.text: self._forecast(term, unseen) for term in terms if term.text not in values}
         ranked = nlargest(
             20 * QUEUE, forecasts.values(), key=lambda one: (one.gain * self._odds[one.kind].value, one.value)
         )
-        holds = str.startswith if box.match is Match.PREFIX else str.__contains__
         ranked = [one for one in ranked if not any(holds(one.value, value) for value in read)]
         if not box.joiner:
             return [replace(one, value=box.value_for(one.value)) for one in ranked[:QUEUE]]
         by_text = {term.text: term for term in terms if term.text not in used}
         if rest := self._beyond_widest(asked, list(by_text.values()), unseen):
             return [rest]
-        return self._joined([by_text[one.value] for one in ranked if one.value in by_text], unseen)
+        safe = self._model.caps.safe_size or (self._model.caps.longest if cut else None)
+        return self._joined([by_text[one.value] for one in ranked if one.value in by_text], unseen, safe)
+
+    def _may_be_cut(self, part: Slice) -> bool:
+        """Of a query for any of many words, which are then asked again in fewer at a time."""
+        model, count = self._model, len(part.own_ids)
+        if len(self._box.words_of(dict(part.filters)[self._box.name])) < 2:
+            return False
+        if model.state(part) is not State.WHOLE:
+            return model.state(part) in (State.OVERFLOW, State.SUSPECT)
+        return is_round(count) and count == model.caps.longest and not model.caps.admits_cuts
 
     def _beyond_widest(self, asked: list[Slice], terms: list[Term], unseen: float) -> Forecast | None:
         """Once one query has read most of the slice, excluding its words leaves mostly new records."""
@@ -126,9 +142,9 @@ class Cover:
         within_cap = 1 if matches <= cap else max(1 - known / cap, 0.2 * cap / matches)
         return new * min(self._model.page_rows / matches, 1) * within_cap
 
-    def _joined(self, terms: list[Term], unseen: float) -> list[Forecast]:
+    def _joined(self, terms: list[Term], unseen: float, safe: float | None) -> list[Forecast]:
         """One query for any of many terms fills its pages, and brings each record once."""
-        safe, size = self._model.caps.safe_size, len(self._part.ids) or 1
+        size = len(self._part.ids) or 1
         is_early = unseen > size and not safe
         longest = self._box.max_length / (1 + self._box.excludes)  # leaves room to exclude these words later
         chosen: list[Term] = []
@@ -137,7 +153,8 @@ class Cover:
             next_missed, next_not_known = missed * (1 - term.share), not_known * (1 - min(term.known / size, 1))
             matches = (1 - next_missed) * unseen + (1 - next_not_known) * size
             is_too_long = len(self._any_of([*chosen, term])) > longest or len(chosen) >= MOST_JOINED
-            if not is_too_long and not (chosen and safe and matches > 0.7 * safe):
+            is_kin = self._finds_parts and any(one.text in term.text or term.text in one.text for one in chosen)
+            if not (is_too_long or is_kin) and not (chosen and safe and matches > 0.7 * safe):
                 chosen.append(term)
                 missed, not_known = next_missed, next_not_known
         gain = self._gain(1 - missed, (1 - not_known) * size, unseen) if chosen else 0

@@ -16,7 +16,6 @@ from ..behaviour.boxes import Box, Match
 from ..behaviour.caps import State
 from ..behaviour.obedience import Obedience
 from ..behaviour.templates import Judgement
-from ..behaviour.terms import TermIndex
 from ..coverage.estimates import Estimator
 from ..coverage.round_total import RoundTotal
 from ..facts import URGENT, Listing, Move, Odds, Slice, Tactic
@@ -29,14 +28,14 @@ from .sampling import Sampler
 SLICES_AT_ONCE = 6
 TURN = 2  # queries in a row that bring a slice nothing
 FADING = 0.9  # of a cover's promise, with each of its queries that brings nothing
+WHOLE_VALUE = 0.001  # of a guess's gain: less than any word or part of one promises
 GIVE_UP_AFTER = 100  # requests in a row that bring nothing
 
 
 class Keywords(Tactic):
     def __init__(self, model: SiteModel, branches: Branches, estimator: Estimator, values: LvsValues) -> None:
         self._model, self._branches, self._estimator, self._values = model, branches, estimator, values
-        self.indexes = {name: TermIndex(model.ledger, box) for name, box in model.boxes.items()}
-        self._sampler = Sampler(model, estimator, self.indexes)
+        self._sampler = Sampler(model, estimator)
         self._covers: dict[tuple[Values, str], Cover] = {}
         self._odds: defaultdict[str, defaultdict[Kind, Odds]] = defaultdict(lambda: defaultdict(Odds))  # by box
         self._forecasts: dict[Values, tuple[str, Forecast]] = {}
@@ -50,7 +49,9 @@ class Keywords(Tactic):
             return
         for name in (name for name, _ in filters if name in self._model.boxes):
             cover = self._model.ledger.without(filters, name), name
-            self._barren[cover] = 0 if new else self._barren[cover] + 1
+            # Blind guesses under one setting say nothing of the words that another's records will bring.
+            is_blind = bool(self._model.modes) and not self._model.ledger.known
+            self._barren[cover] = 0 if new or is_blind else self._barren[cover] + 1
         if outcome.step.page == 1 and (kept := self._forecasts.pop(filters, None)):
             name, forecast = kept
             # The same small number on both sides: a tiny forecast that misses says little.
@@ -81,16 +82,19 @@ class Keywords(Tactic):
         is_root = self._model.ledger.is_root(part)
         if not is_root:
             is_likely_whole = self._model.state(part) is State.SUSPECT and len(part.ids) < (self._model.caps.cap or 0)
-            is_spent = self._barren[part.filters, box.name] >= (6 if is_likely_whole else GIVE_UP_AFTER // 4)
+            limit = 6 if is_likely_whole else GIVE_UP_AFTER // 4 if self._model.ledger.known else GIVE_UP_AFTER
+            is_spent = self._barren[part.filters, box.name] >= limit
         else:
             is_spent = self._is_outdone(box) and templates.judgement((box.name,)) is Judgement.BARREN
-            is_spent |= bool(template) and self._barren[part.filters, box.name] >= GIVE_UP_AFTER // 5
-        return is_free and len(template) < templates.max_inputs and not is_spent and bool(part.ids or is_root)
+            is_extra = bool(template) and part not in self._estimator.strata.all()
+            is_spent |= is_extra and self._barren[part.filters, box.name] >= GIVE_UP_AFTER // 5
+        has_records = bool(part.ids) or self._model.state(part) is State.OVERFLOW
+        return is_free and len(template) < templates.max_inputs and not is_spent and (has_records or is_root)
 
     def _passes(self, part: Slice, box: Box) -> bool:
         """The best box of a form is the way in, whatever its score."""
         templates, template = self._model.templates, self._model.ledger.template(part.filters)
-        if not template:
+        if not template or (part in self._estimator.strata.all() and not self._is_outdone(box)):
             return templates.passes(box.name) or not self._is_outdone(box)
         # Where a word is required, a setting of the form lists nothing by itself, and that says nothing against it.
         is_sound = self._model.ledger.is_root(part) or templates.passes(*template)
@@ -112,7 +116,7 @@ class Keywords(Tactic):
         """What the user supplied is always asked of the whole site, and so is each value of a closed set."""
         is_whole_site = self._model.ledger.is_root(part)
         is_main = box is self._model.main_box
-        if is_whole_site and (is_main or box.misses < 3):
+        if (is_whole_site or not self._model.ledger.known) and (is_main or box.misses < 3):
             yield from self._first_unasked(part, box, self._model.priors.seeds, SEED, needed=is_main)
         for fresh in (False, True):
             entries = self._values.entries(box, fresh=fresh)
@@ -124,7 +128,7 @@ class Keywords(Tactic):
                 # In a box that matches words, a known record's whole value mostly finds that record again.
                 is_apt = entry.origin is Origin.USER or box.match is Match.EXACT or not box.hits
                 if is_apt or self._passes(part, box):
-                    yield from (move if is_apt else replace(move, gain=move.gain / 20) for move in moves)
+                    yield from (move if is_apt else replace(move, gain=move.gain * WHOLE_VALUE) for move in moves)
                 break
 
     def _stands_alone(self, box: Box) -> bool:
@@ -135,12 +139,12 @@ class Keywords(Tactic):
         controls = self._estimator.controls
         if box.match is Match.EXACT or (controls.is_idle(part) and controls.compared(part)):
             return
-        if not box.hits and self._model.ledger.is_root(part):
+        if not self._model.ledger.known or (not box.hits and self._model.ledger.is_root(part)):
             yield from self._first_unasked(part, box, self._starters, STARTER, needed=False)
         if self._model.ledger.known:
             key = part.filters, box.name
             if key not in self._covers:
-                self._covers[key] = Cover(self._model, part, box, self.indexes[box.name], self._odds[box.name])
+                self._covers[key] = Cover(self._model, part, box, self._estimator.strata, self._odds[box.name])
             if forecast := self._covers[key].best(self._estimator.unseen(part)):
                 yield from self._move(part, box, forecast, needed=False)
 
@@ -175,7 +179,7 @@ class Keywords(Tactic):
         given = [entry for entry in entries if entry.origin is Origin.USER]
         words = list(model.priors.seeds)
         if len(given) + len(words) < limit and box.match is not Match.EXACT:
-            counts = self.indexes[box.name].frequencies(model.ledger.root) if model.ledger.known else {}
+            counts = model.indexes[box.name].frequencies(model.ledger.root) if model.ledger.known else {}
             commonest = sorted(counts, key=lambda term: (-counts[term], term))[:limit]
             words += [*map(box.value_for, commonest)] or (() if given else self._starters)
         learned = [entry for entry in entries if entry.origin is not Origin.USER]

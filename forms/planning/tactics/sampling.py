@@ -8,7 +8,6 @@ from ....lvs.terms import is_cjk
 from ...model import Values, Verdict
 from ...model.purposes import FAIR_SAMPLE
 from ..behaviour.boxes import SHORT, Box
-from ..behaviour.terms import TermIndex
 from ..coverage.estimates import Estimator
 from ..facts import URGENT, Listing, Move, Slice
 from ..site_model import SiteModel
@@ -23,8 +22,8 @@ MOST_FOR_A_BOUND = 20  # of them are asked whatever they bring, since without a 
 
 
 class Sampler:
-    def __init__(self, model: SiteModel, estimator: Estimator, indexes: dict[str, TermIndex]) -> None:
-        self._model, self._estimator, self._indexes = model, estimator, indexes
+    def __init__(self, model: SiteModel, estimator: Estimator) -> None:
+        self._model, self._estimator = model, estimator
         self._requests = self._spent = 0
 
     def observe(self, listing: Listing) -> None:
@@ -59,14 +58,15 @@ class Sampler:
 
     def _draw(self, part: Slice, box: Box, latest: list[Slice]) -> Values | None:
         """The latest lists tell how many hits to expect for each known record that shows a word."""
-        model, counts = self._model, self._indexes[box.name].frequencies(part)
+        model, counts = self._model, self._model.indexes[box.name].frequencies(part)
         hits = sum(map(self._matches, latest))
         shown = sum(counts.get(box.term_in(child.filters), 1) for child in latest)
         at_first = 1.5 * (1 + self._estimator.unseen(part) / len(part.ids))
         rows = min(PAGES * model.page_rows, 0.4 * (model.caps.cap or model.caps.safe_size or 100))
         aim = max(rows * (shown + 2) / (hits + 2 * at_first), 1)
         words = (term for term in counts if term.isalpha() and (len(term) >= SHORT or is_cjk(term)))
-        asked = [box.term_in(child.filters) for child in model.ledger.parts(part, box.name)]
+        values = (dict(child.filters)[box.name] for child in model.ledger.parts(part, box.name))
+        asked = [word for value in values for word in box.words_of(value)]
 
         def lot(word: str) -> tuple[int, int, str]:
             """The characters of one word find the same records, and so they come after whole words."""
