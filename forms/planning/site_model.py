@@ -201,10 +201,17 @@ class SiteModel:
             yield self.propose(filters, purpose, gain, needed=True)
 
     def format_probes(self, part: Slice, gain: float) -> Iterator[Move]:
-        for search in self.spellings.values():
-            place = self._word_for_range() if search.needs_company else part
+        for name, search in self.spellings.items():
+            place = self._word_for_range() if search.needs_company else self._listed_within(part, name)
             if place and (values := search.probe()) and (filters := self.narrowed(place, values)):
                 yield self.propose(filters, RANGE_PROBE, gain, needed=True)
+
+    def _listed_within(self, part: Slice, bounded: str) -> Slice:
+        """Where too many are refused, a window is refused as well whether it was obeyed or not."""
+        if part.own_ids or self.state(part) is not State.OVERFLOW or self.ranges[bounded].spelling:
+            return part
+        narrower = (child for name in (*self.menus, *self.boxes) for child in self.ledger.parts(part, name)[:20])
+        return max((child for child in narrower if child.own_ids), key=lambda child: len(child.ids), default=part)
 
     def _word_for_range(self) -> Slice | None:
         """One that overflows; or any, while the site lists nothing without both."""

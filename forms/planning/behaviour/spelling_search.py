@@ -175,10 +175,9 @@ class SpellingSearch:
         values = dict(listing.query.filters)
         self._asked.add(self._own(values))
         self._wider = self._ledger.without(listing.query.filters, self._range.name)
-        self._like_refusals += any(_are_refused_alike(listing, own) for own in self._wider_listings())
-        is_required = any(item.required for item in self._range.inputs)
-        lacks_word = self._like_refusals >= LIKE_REFUSALS - is_required and (self._ledger.known or is_required)
-        if lacks_word and self._has_boxes and not self.needs_company:
+        is_alike = any(_are_refused_alike(listing, own) for own in self._wider_listings())
+        self._like_refusals += is_alike
+        if self._has_boxes and not self.needs_company and self._lacks_word(listing, is_alike):
             self.needs_company = True
             self.start_again()
             return
@@ -197,6 +196,15 @@ class SpellingSearch:
             self._settle_on_lead()
         if self._range.spelling and outcome.records:
             self._range.observe(outcome, listing)
+
+    def _lacks_word(self, listing: Listing, is_alike: bool) -> bool:
+        """A site that refuses one spelling as it does the empty form, and faults another, has read the first."""
+        is_required = any(item.required for item in self._range.inputs)
+        is_told_apart = bool(self._like_refusals) and listing.verdict is Verdict.REFUSED and not is_alike
+        if not is_told_apart and self._like_refusals < LIKE_REFUSALS - is_required:
+            return False
+        has_too_many = any(own.verdict is Verdict.TOO_MANY for own in self._ledger.listings.values())
+        return is_required or has_too_many or bool(self._ledger.known)
 
     def _spelling_of(self, values: dict[str, str]) -> Spelling | None:
         """A year may be read in several calendars, and is likeliest in that which brings it nearest our time."""
@@ -232,6 +240,8 @@ class SpellingSearch:
         if self._is_wide(spelling, values) and Finding.EMPTY in self._findings.get(spelling, ()):
             is_answered = outcome.has_matches or answer is Finding.REFUSED
             answer = Finding.CHANGED if is_answered else Finding.IGNORED
+        elif self._is_wide(spelling, values) and is_unchanged and not rows:
+            return []  # so wide a window holds too many whether it was obeyed or not
         self._findings.setdefault(spelling, []).append(answer)
         return []
 
