@@ -53,12 +53,13 @@ class Branches(Tactic):
         within = {part.filters for part in loose}
         yield from self._other_end()
         for part in self.unsettled() if within else ():
-            if self.lies_within(part, within) and (move := self._branch_move(part)):
+            if self.loose_around(part.filters, within) and (move := self._branch_move(part)):
                 yield move
 
-    def lies_within(self, part: Slice, loose: set[Values]) -> bool:
-        """Elsewhere a split is going to read these records anyway, or has done."""
-        return any(wider.filters in loose for wider in self._model.ledger.enclosing(part.filters))
+    def loose_around(self, filters: Values, loose: set[Values]) -> Slice | None:
+        """The widest. Where there is none, a split is going to read these records anyway, or has done."""
+        around = [wider for wider in self._model.ledger.enclosing(filters) if wider.filters in loose]
+        return around[-1] if around else None
 
     def _branch_move(self, part: Slice) -> Move | None:
         if self.is_partition(part):

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from functools import cache
 
 from ...model import Outcome
 from ...model.purposes import ANY_OF
@@ -32,12 +33,14 @@ class Paging(Tactic):
             return
         if () in loose and (widest := self._holding_most()):
             yield from () if widest.busy else [Move(widest.next_step(), model.page_rows, needed=True)]
-        unseen = self._estimator.unseen(model.ledger.root) if () in loose else 0
-        promises = {own: self._promise(own, unseen) * self._ease(own) for own in model.ledger.open.values()}
+        unseen, promises = cache(self._estimator.unseen), {}
+        for own in model.ledger.open.values():
+            if whole := self._branches.loose_around(own.query.filters, loose):
+                promises[own] = self._promise(own, len(whole.ids), unseen(whole)) * self._ease(own)
         for listing in sorted(promises, key=promises.__getitem__, reverse=True):
             part = model.ledger.slices[listing.query.filters]
             is_idle = listing.busy or model.views.is_outdated(listing) or model.is_moot(part)
-            if promises[listing] and not is_idle and self._branches.lies_within(part, loose):
+            if promises[listing] and not is_idle:
                 yield Move(listing.next_step(), promises[listing] * model.page_rows)
                 return
 
@@ -61,19 +64,19 @@ class Paging(Tactic):
         """The share of the work that goes on new pages. A search within the browser shows none of it in requests."""
         return STAY / (STAY + self._model.ledger.detour(listing.next_step()))
 
-    def _promise(self, listing: Listing, unseen: float) -> float:
+    def _promise(self, listing: Listing, known: int, unseen: float) -> float:
         """The share of new records to expect of its further pages."""
         if listing.total == listing.rows:
             return 0
-        promise = max(listing.novelty, self._long_run(listing, unseen) * FADING ** self._barren[listing])
+        promise = max(listing.novelty, self._long_run(listing, known, unseen) * FADING ** self._barren[listing])
         if listing.purpose != ANY_OF and any(box.joiner for box in self._model.boxes.values()):
             promise = listing.novelty / 2  # one query for many words is going to read it again
         # A list that has stopped paying keeps a little, so that it is returned to when nothing is better.
         return max(promise, 0.002 / (1 + listing.pages))
 
-    def _long_run(self, listing: Listing, unseen: float) -> float:
+    def _long_run(self, listing: Listing, known: int, unseen: float) -> float:
         """The same records tend to head every list, so its tail is richer than its last few pages suggest."""
-        known, total = len(self._model.ledger.known), listing.total or listing.rough_total or 0
+        total = listing.total or listing.rough_total or 0
         if not unseen or 0 < total <= listing.rows:
             return 0
         unseen = max(unseen, min(total, self._model.caps.cap or total) - known)
