@@ -20,6 +20,7 @@ from ..texts.kinds import terms_of
 from ..wrapper import Wrapper
 from .ids import Fields, Identifier, derived_id
 from .likeness import differences, is_alike
+from .lone_hits import LoneHits
 from .lookalikes import Lookalikes
 from .repeats import ListReading, Repeats, RowPlace
 from .telling import Nearness, Telling
@@ -63,6 +64,7 @@ class Linker:
         self._copies: dict[str, list[str]] = {}  # by the first of some equal records: the others
         self._guesses: WeakKeyDictionary[ListReading, dict[str, tuple[RowPlace, Record]]] = WeakKeyDictionary()
         self._lookalikes = Lookalikes(wrapper, self._telling, every_record, span)
+        self._lone_hits = None if span else LoneHits(wrapper, every_record)
         self._index(every_record())
         self._ordinals = {copy: (first, n) for first, rest in self._copies.items() for n, copy in enumerate(rest, 2)}
         sizes = {first: 1 + len(rest) for first, rest in self._copies.items() if first in self._unmet}
@@ -145,12 +147,19 @@ class Linker:
         ids = ["" if self._has_new_key(page, row) else self._same(page, row) for row in rows]
         strangers = {index: row for index, row in enumerate(rows) if not ids[index] and self._has_new_key(page, row)}
         alike = self._lookalikes.of(strangers, page.known, self._recall, page.nearness, page.terms)
+        alike = dict(self._counterparts(page, strangers)) | alike
         for index, row in enumerate(rows):
             if index in strangers and index not in alike and self._has_new_key(page, row):
                 ids[index] = self._add(page, row, None)
             elif not ids[index]:
                 ids[index] = self._same(page, row) or self._likest(page, index, alike.get(index, ()))
         return [row if row.id == found else replace(row, id=found) for row, found in zip(rows, ids, strict=True)]
+
+    def _counterparts(self, page: _Matching, rows: Mapping[int, Record]) -> Iterator[tuple[int, list[Record]]]:
+        is_lone = _is_lone(page.outcome)
+        for index, row in rows.items() if is_lone or self._lone else ():
+            if self._lone_hits and (known := self._lone_hits.counterpart(row, is_lone, self._lone, self._recall)):
+                yield index, [page.known.setdefault(known.id, known)]
 
     def _has_new_key(self, page: _Matching, row: Record) -> bool:
         return row.id not in page.known and not (row.id in self._namesakes and self._family(page, row))
@@ -233,6 +242,8 @@ class Linker:
             self._namesakes[row.id].append(record_id)
         page.known[record_id] = page.rows[record_id] = replace(row, id=record_id) if record_id != row.id else row
         self._lookalikes.add(record_id, row.fields)
+        if self._lone_hits:
+            self._lone_hits.add(record_id, row.fields)
         if _is_lone(page.outcome):
             self._lone.add(record_id)
             self._unlisted.update([record_id] * self._is_own_page(page.outcome))

@@ -164,7 +164,7 @@ def _following(
     for sibling in chain([head], head.itersiblings()):
         if sibling is not head and sibling in stops:
             return nodes, True
-        if sibling is head or (is_shown(sibling) and not _interrupts(sibling, head)):
+        if sibling is head or (is_shown(sibling) and (is_sponsored(head) or not _interrupts(sibling))):
             if (most := most - 1) < -1:
                 break
             nodes.append(sibling)
@@ -174,9 +174,9 @@ def _following(
     return nodes, False
 
 
-def _interrupts(sibling: HtmlElement, head: HtmlElement) -> bool:
+def _interrupts(sibling: HtmlElement) -> bool:
     """An advertisement between two records is no part of the first. A bare paid link may be the record's own."""
-    return is_sponsored(sibling) and len(sibling) > 1 and sibling.tag != "dd" and not is_sponsored(head)
+    return is_sponsored(sibling) and len(sibling) > 1 and sibling.tag != "dd"
 
 
 def _from(start: Piece, head: HtmlElement) -> list[Node]:
@@ -198,7 +198,7 @@ def divided(holder: HtmlElement, divider: str, headings: Collection[HtmlElement]
             breaks = 0 if node.strip() else breaks
         elif node in headings:
             parts.append([])
-        elif is_shown(node):
+        elif is_shown(node) and not _interrupts(node):
             parts[-1].append(node)
             breaks = breaks + 1 if (is_blank(node) if divider == "blank" else node.tag == tag) else 0
             if breaks >= needed:

@@ -8,7 +8,7 @@ from lxml.html import HtmlElement
 
 from ...html.text import text_of
 from ...words import says
-from ..markup.elements import HEADING_TAGS, steady_names
+from ..markup.elements import HEADING_TAGS, steady_names, step
 from ..markup.selectors import contexts, tag_name
 from ..markup.tables import header_of, is_header_row, rows_of, table_of
 from ..texts.kinds import is_date
@@ -28,7 +28,7 @@ def with_headings(candidate: Candidate, statistics: PageStatistics) -> Locator:
     blocks = [
         block for block in candidate.blocks[:MOST_RECORDS] if block.head is not None and not is_header_row(block.head)
     ]
-    records = [block for block in blocks if not _is_heading(block)]
+    records = _records_among(blocks, locator)
     if len(records) < 0.4 * len(blocks) or not records:
         return locator
     walk = _HeadingWalk(locator, records, statistics)
@@ -42,6 +42,16 @@ def with_headings(candidate: Candidate, statistics: PageStatistics) -> Locator:
         levels[1] = next((kind for kind in levels[1:] if _is_dated(kinds[kind][0])), levels[1])
     headings, sections, *_ = *levels, "", ""
     return replace(locator, headings=headings, sections=sections)
+
+
+def _records_among(blocks: list[Block], locator: Locator) -> list[Block]:
+    """Between dividers, what stands alone and is marked as the others' titles are is a record with no more to it."""
+    openings = [step(head) for head in heads_of([block for block in blocks if not _is_heading(block)])]
+
+    def is_title(head: HtmlElement | None) -> bool:
+        return head is not None and openings.count(step(head)) > 0.8 * len(openings) and not _is_dated(head)
+
+    return [block for block in blocks if not _is_heading(block) or (locator.divider and is_title(block.head))]
 
 
 def _is_heading(block: Block) -> bool:
