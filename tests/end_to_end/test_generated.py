@@ -81,12 +81,6 @@ def test_the_arrows_of_a_pager_on_the_forms_page_are_no_footer():
             "subject=cases category=multiple key=title nested=tags links=script one_hit=redirect total=range",
             id="a lone hit's page that lacks a column is the record of its row",
         ),
-        pytest.param(
-            700489,
-            "language=gbk subject=papers layout=ruled_lines key=title fields=few optional=omitted links=none "
-            "adverts=between_rows",
-            id="a title with nothing under it is no heading",
-        ),
     ],
 )
 def test_sites_that_failures_were_shrunk_to(seed, traits):

@@ -10,7 +10,7 @@ from ...words.vocabulary import MESSAGE_WORDS
 from ..fields.layout import learn_layout
 from ..fields.naming import markup_name
 from ..identity.ids import Fields
-from ..markup.elements import own_words
+from ..markup.elements import displayed_value, own_words
 from ..markup.links import Resolver, fits
 from ..markup.runs import TextRun, content, runs_of
 from ..markup.sources import LINK, Sources, site_name, sources_of
@@ -110,7 +110,9 @@ def page_runs(statistics: PageStatistics, frame: set[HtmlElement]) -> list[TextR
 
 def _captions(root: HtmlElement) -> set[HtmlElement]:
     """Buttons, and the labels that do have a control: read-only pages use labels too."""
-    controls = {control.get("id") for control in root.iter("input", "select", "textarea")} - {None}
+    controls = {
+        control.get("id") for control in root.iter("input", "select", "textarea") if not displayed_value(control)
+    } - {None}
     labels = (item for item in root.iter("label") if item.get("for") in controls or item.find(".//input") is not None)
     return {element for caption in (*labels, *root.iter("button")) for element in caption.iter()}
 
@@ -195,7 +197,9 @@ def _by_looks(columns: dict[str, list[str]], texts: list[str]) -> Fields:
 
 
 def _new_sources(statistics: PageStatistics, background: Background) -> Sources:
-    runs = page_runs(statistics, frame_of(statistics))
+    # The search form may be on it, and its date pickers are read-only too.
+    boxes = {box.getparent() for box in statistics.root.iter("input") if displayed_value(box)}
+    runs = page_runs(statistics, frame_of(statistics) | {box for box in boxes if box is not None})
     sources = sources_of(runs, learn_layout([runs]))
     everywhere = frozenset.intersection(*background.pages) if background.pages else frozenset()
     return {source: text for source, text in sources.items() if site_name(source) or text not in everywhere}

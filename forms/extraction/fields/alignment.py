@@ -25,6 +25,7 @@ MOST_SLOTS = 9
 LONGEST_LEAD = 4  # words
 _LETTER = r"[^\W\d_a-z]"  # of a script that may have no spaces
 _BRACKETED = r"\([^()]+\)|\[[^][]+\]|（[^（）]+）|【[^【】]+】"
+_BARE_KINDS = ("date", "time", "year", "size")  # around an amount, brackets may mean that it is owed
 _AREA_CODE = r"\(\d{2,4}\) \d{3}"
 _TOKEN = (
     rf"(?i)(?P<date>{SHAPES['date']})|(?P<price>(?<![^ ])[$€£¥￥]\d[\d.,]*\d(?![^ ]))"
@@ -46,7 +47,8 @@ def learn_template(texts: Sequence[str]) -> str:
     brackets = lines[0][:1] + lines[0][-1:]
     if all(re.fullmatch(_BRACKETED, line) and line[0] == brackets[0] for line in lines):
         inner = learn_template(bare := [line[1:-1] for line in lines])
-        inner = inner or f"{{{TEXT}}}" * Stretch(Joint(), tuple(bare)).is_choice
+        stretch = Stretch(Joint(), tuple(bare))
+        inner = inner or f"{{{TEXT}}}" * (stretch.is_choice or stretch.kind in _BARE_KINDS)
         return inner and Joint(brackets=brackets).around(inner)
     candidates = [] if _are_sentences(lines) else list(_candidates(lines))
     merits = {text: merit for text in [*candidates, _dangling(lines)] if text and (merit := _merit(text, lines))}
@@ -55,7 +57,7 @@ def learn_template(texts: Sequence[str]) -> str:
 
 def numbering(texts: Sequence[str]) -> str:
     """The template of titles that open with their places in the list, or ""."""
-    found = [one for text in texts if (one := re.match(r"(\d{1,6})([.)] |、)(?=.)", text))]
+    found = [one for text in texts if (one := re.match(r"(\d{1,6})([.)] |、|[.．](?=[^\x00-\x7f]))(?=.)", text))]
     counted = sum(int(after[1]) - int(one[1]) == 1 for one, after in pairwise(found))
     return f"{{number}}{found[0][2]}{{{TEXT}}}" if len(found) == len(texts) > 2 and counted > 0.7 * len(found) else ""
 
@@ -96,8 +98,16 @@ def _candidates(lines: list[str]) -> Iterator[str]:
             found = borne_out(
                 [one for whole in map(Stretch, joints, zip(*rows, strict=True)) for one in whole.parted()]
             )
-            if 1 < len(found) <= MOST_SLOTS or (len(found) == 1 and found[0].joint.lead):
+            if _ends_in_a_verb(found):
+                yield _with_all_choices(found[:-1], found[-1].values[0] + tail, lines)
+            elif 1 < len(found) <= MOST_SLOTS or (len(found) == 1 and found[0].joint.lead):
                 yield _with_all_choices(found, tail, lines)
+
+
+def _ends_in_a_verb(found: list[Stretch]) -> bool:
+    """Chinese says what was done on a date straight after it."""
+    is_dated = 1 < len(found) <= MOST_SLOTS and found[-2].kind == "date" and found[-1].joint == Joint()
+    return is_dated and len(set(found[-1].values)) == 1 and found[-1].values[0].isalpha()
 
 
 def _tokens(line: str) -> list[Token]:

@@ -3,14 +3,14 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator
-from itertools import groupby
+from itertools import chain, groupby
 
 from lxml.html import HtmlElement
 
 from ...html.text import BLOCK_TAGS, fold, is_hidden, text_of
 from ...statements.totals import totals_in
 from ...words import vocabulary
-from ..markup.elements import EMPHASIS_TAGS, is_highlight, is_shown, is_sponsored
+from ..markup.elements import EMPHASIS_TAGS, is_highlight, is_ligature, is_shown, is_sponsored
 from ..markup.instants import instant_of
 from ..markup.links import Resolver
 from ..markup.runs import (
@@ -285,11 +285,23 @@ def _cell(cell: HtmlElement, name: str, resolve: Resolver) -> Sources:
     if badges and not has_words(joined_text(plain)):
         plain, text, badges = runs, badges, ""
     else:
-        text = joined_text(plain) or (image.get("alt", "").strip() if image is not None else "")
+        text = joined_text(plain) or _stand_in(cell, image)
     sources = {name: text, name + LINK: next((run.link for run in (*plain, *runs) if run.link), "")}
     sources[name + INSTANT], sources[name + BADGES] = instant_of(cell, text), badges
     sources[name + IMAGE] = image_address(image, resolve) if image is not None else ""
     return {source: value for source, value in sources.items() if value}
+
+
+def _stand_in(cell: HtmlElement, image: HtmlElement | None) -> str:
+    """What a cell with no text shows instead: a picture, an icon, a button with the value on it, or a tick."""
+    shown = [one for one in cell.iterdescendants("*") if not is_hidden(one)]
+    icons = (text_of(one) for one in shown if is_ligature(one) and next(one.iterancestors("a", "button"), None) is None)
+    buttons = (one.get("value", "") for one in shown if one.tag == "input" and one.get("type") in ("submit", "button"))
+    boxes = (
+        one for one in shown if one.get("type") == "checkbox" and "disabled" in one.attrib and not one.get("value")
+    )
+    ticks = ("yes" if "checked" in box.attrib else "no" for box in boxes)
+    return fold(image.get("alt", "") if image is not None else next(chain(icons, buttons, ticks), ""))
 
 
 def _badge_of(run: TextRun) -> Place | None:

@@ -5,15 +5,16 @@ from collections.abc import Sequence
 
 from lxml.html import HtmlElement
 
-from ...html.text import fold
+from ...html.text import Visibility, fold, text_of, visibility
 from ...words import fields
-from ..markup.elements import name_words
+from ..markup.elements import is_ligature, is_shown, name_words
 from ..markup.runs import TextRun
 from ..markup.values import Layout, Value, values_of
 from ..texts.kinds import has_words, is_action, is_label
+from .naming import lead_name
 
 _NAMING = ("data-label", "data-title", "data-th", "aria-label", "title", "alt", "data-field")
-_ICON_TAGS = ("i", "svg", "img", "span")
+_ICON_TAGS = ("i", "svg", "img", "span", "mat-icon")
 _REACH = 3  # elements around a value that may hold nothing else
 
 
@@ -35,7 +36,10 @@ def hints_of(records: Sequence[list[TextRun]], layout: Layout) -> dict[str, str]
 def _hint(value: Value) -> str:
     element = value.place.element
     around = [] if element is None else [element, *element.iterancestors()][:_REACH]
-    own = [one for one in around if fold(one.text_content()) == value.text]
+    own = [one for one in around if text_of(one, lambda part: not is_shown(part)) == value.text]
+    spoken = (text_of(one[0]) for one in own if len(one) and visibility(one[0]) is Visibility.SPOKEN)
+    if name := next((name for text in spoken if (name := lead_name(text))), ""):
+        return name
     icons = [icon for one in own for icon in _icons_before(one)]
     for one in (*own, *icons):
         if "author" in one.get("rel", "").split():
@@ -43,7 +47,7 @@ def _hint(value: Value) -> str:
         names = (fold(one.get(attribute, "")).rstrip(":： ") for attribute in _NAMING)
         if name := next((name for name in names if _is_name(name, one)), ""):
             return name
-    words = (word for icon in icons for word in name_words(icon.get("class", "")))
+    words = (word for icon in icons for word in name_words(f"{icon.get('class', '')} {icon.text or ''}"))
     return next((fields.ICONS[word] for word in words if word in fields.ICONS), "")
 
 
@@ -58,4 +62,4 @@ def _icons_before(element: HtmlElement) -> list[HtmlElement]:
     first = element[0] if len(element) and not (element.text or "").strip() else None
     near = (one for one in (first, element.getprevious()) if one is not None and one.tag in _ICON_TAGS)
     bare = (one for one in near if one is first or not (one.tail or "").strip())
-    return [one for one in bare if one.tag == "svg" or not one.text_content().strip()]
+    return [one for one in bare if one.tag == "svg" or is_ligature(one) or not one.text_content().strip()]

@@ -84,7 +84,13 @@ def borne_out(found: list[Stretch]) -> list[Stretch]:
     """Gives each joint that the values do not bear out back to them. A line that has one sure joint is asked less."""
     sure = _pruned(found, is_composite=False)
     is_composite = len(sure) > 1 or any(one.joint.lead for one in sure) or any(map(_is_amount_after, found, found[1:]))
+    is_composite |= sum(bool(re.search(STRONG, one.joint.separator)) for one in found) > 1 and _are_disjoint(found)
     return _pruned(found, is_composite=True) if is_composite else sure
+
+
+def _are_disjoint(found: list[Stretch]) -> bool:
+    """Unlike the members of a list, which may take any place in it."""
+    return sum(len(set(one.values)) for one in found) == len({value for one in found for value in one.values})
 
 
 def _pruned(found: list[Stretch], *, is_composite: bool) -> list[Stretch]:
@@ -155,7 +161,8 @@ def _is_unmarked_boundary(left: Stretch, right: Stretch, is_composite: bool) -> 
     kinds, separator = {left.kind, right.kind} - {""}, right.joint.separator
     is_unspaced = not (left.values[0][-1] + right.values[0][0]).isascii()  # so that a space is a separator
     if separator and is_unspaced:
-        return bool(kinds & _SELF_BOUNDED) or _vary_apart(left, right) or (is_composite and bool(kinds))
+        is_bounded = bool(kinds & _SELF_BOUNDED) or right.kind == "year"
+        return is_bounded or _vary_apart(left, right) or (is_composite and bool(kinds))
     if separator and left.kind == "code" and (right.is_choice or right.kind):
         return True
     if separator and _is_amount_after(left, right):
@@ -177,6 +184,8 @@ def _are_alike(left: Stretch, right: Stretch) -> bool:
         return unit_of(left.values) == unit_of(right.values)
     if left.kind in ("number", "year") and right.kind in ("count", "duration", "size", "price"):
         return not right.joint.brackets and not right.joint.separator.strip(" -–—")
+    if left.kind == "number" and len(set(right.values)) == 1 and not right.kind:  # the second is the first's unit
+        return not right.joint.brackets and not right.joint.separator.strip()
     if (left.kind, right.kind) == ("size", "count"):
         return bool(right.joint.brackets)
     if left.kind and right.kind:

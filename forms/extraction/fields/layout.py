@@ -16,7 +16,20 @@ from ..markup.badges import is_badge_class
 from ..markup.elements import EMPHASIS_TAGS, name_words
 from ..markup.runs import Place, TextRun, in_heading, stem
 from ..markup.sources import sequels_in
-from ..markup.values import COLONS, GAP, ODD, ONLY, Layout, Value, is_odd, labels_in, separator_of, split_at, values_of
+from ..markup.values import (
+    COLONS,
+    GAP,
+    ODD,
+    ONLY,
+    Layout,
+    Value,
+    bracketed_labels,
+    is_odd,
+    labels_in,
+    separator_of,
+    split_at,
+    values_of,
+)
 from ..texts.kinds import ends_sentence, has_words, is_label, is_price, is_prose, share
 from .naming import is_title
 
@@ -58,10 +71,18 @@ def learn_layout(
             layout.labels.add(path + ODD)
         else:
             _learn_text(layout, path, [value for group in groups for value in group], len(records), terms)
+    layout.words |= _bracketed_words(records)
     layout.embeds = {path for body in layout.bodies for path in _embeds(body, places)}
     sequels = Counter(one for runs in records[:SEQUEL_SAMPLE] for one in sequels_in(runs, layout))
     layout.sequels = {one for one, count in sequels.items() if 2 * count > max(min(len(records), SEQUEL_SAMPLE), 2)}
     return layout
+
+
+def _bracketed_words(records: Sequence[list[TextRun]]) -> set[str]:
+    """A record has one category, but several labels, and most records have the same."""
+    found = [set(bracketed_labels("".join(run.text for run in runs if not run.link))) for runs in records]
+    counts = Counter(label for labels in found if len(labels) > 1 for label in labels)
+    return set(counts) if sum(count > 0.8 * len(records) for count in counts.values()) > 1 else set()
 
 
 def _embeds(body: str, places: dict[str, dict[int, list[Value]]]) -> set[str]:

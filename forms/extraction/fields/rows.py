@@ -19,6 +19,8 @@ from ..wrapper import Pattern
 from .cells import table_rows
 from .slots import align
 
+_BOLD = ("b", "strong")
+
 
 def read_rows(
     root: HtmlElement, pattern: Pattern, resolve: Resolver, blocks: list[Block] | None = None
@@ -105,7 +107,7 @@ def is_record(sources: Sources, usual: list[str]) -> bool:
     if not usual or not sources:
         return bool(sources)
     shared = [source for source in usual if source in sources]
-    if len(shared) == len(sources) and any(map(_is_telling, shared)):
+    if len(shared) == len(sources) and (any(map(_is_telling, shared)) or (shared == usual[:1] and shared[0] in _BOLD)):
         return True
     if len(shared) >= math.ceil(len(usual) / 3) + (len(sources) == 1 and len(usual) > 2):
         return True

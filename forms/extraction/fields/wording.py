@@ -12,7 +12,7 @@ from lxml.html import HtmlElement
 
 from ...html.text import lies_in, text_of
 from ...words import vocabulary
-from ..markup.elements import own_words
+from ..markup.elements import own_words, step
 from ..markup.runs import TextRun
 from ..markup.values import GLUE, Layout, Value, pieces_of, values_of
 from ..regions.blocks import Block
@@ -39,6 +39,9 @@ def clues_in(records: Sequence[list[TextRun]], layout: Layout) -> Clues:
             if before and _follows_a_number(value, before):
                 clues.units |= set() if is_mark(value.text.lower()) else {value.text}
                 clues.wording |= {value.text} if not value.is_part and not value.text[0].isupper() else set()
+            elif before and _stands_under_a_figure(value, before):
+                clues.units.add(value.text)
+                clues.wording.add(value.text)
     clues.wording |= clues.leads | {text for text, urls in links.items() if len(urls - {""}) > 1}
     return clues
 
@@ -95,6 +98,8 @@ def _is_term_of(element: HtmlElement, after: Value) -> bool:
     is_marked = element.tag in ("dt", "th", "b", "strong") or own_words(element)[-1:] in (("label",), ("key",))
     if not is_marked or parent is None or parent[0] is not element:
         return False
+    if (beside := parent.getnext()) is not None and text_of(parent) == text_of(element) and beside.tag == parent.tag:
+        return text_of(beside) == after.text  # each has a cell of a grid
     return element.tag == "dt" or "".join(parent.text_content().split()).endswith("".join(after.text.split()))
 
 
@@ -106,3 +111,13 @@ def _follows_a_number(value: Value, before: Value) -> bool:
         and not value.raw.lstrip().startswith(tuple(GLUE))
     )
     return follows and is_label(value.text) and len(value.text.encode()) < 13
+
+
+def _stands_under_a_figure(value: Value, before: Value) -> bool:
+    """As its caption does in a row of like tiles, each of which holds only the two."""
+    tile = None if value.place.element is None else value.place.element.getparent()
+    if tile is None or not is_label(value.text) or kind_of([before.text]) not in ("number", "year", "price"):
+        return False
+    fellows = (tile.getprevious(), tile.getnext())
+    is_in_row = any(one is not None and list(map(step, one)) == list(map(step, tile)) for one in fellows)
+    return is_in_row and [text_of(child) for child in tile] == [before.text, value.text]

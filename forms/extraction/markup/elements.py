@@ -5,13 +5,14 @@ from functools import lru_cache
 
 from lxml.html import HtmlElement
 
-from ...html.text import Visibility, visibility
+from ...html.text import Visibility, is_hidden, visibility
 from ...words import vocabulary
 
 HEADING_TAGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 EMPHASIS_TAGS = frozenset({"b", "strong", "em", "i", "u", "font", "mark", "sub", "sup", "wbr", "nobr"})
 CONTROL_TAGS = frozenset({"select", "textarea", "input", "iframe", "object", "canvas"})
 _PLAIN_NAME = re.compile(r"[A-Za-z_][A-Za-z_-]*\d?")
+_ICON_FONT = re.compile(r"\bmaterial-(?:icons|symbols)\b")
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 
 
@@ -53,7 +54,36 @@ def _telling(names: tuple[str, ...]) -> str:
 def is_shown(element: HtmlElement) -> bool:
     """Whether its text may be a record's value."""
     is_text = isinstance(element.tag, str) and element.tag not in CONTROL_TAGS
-    return is_text and visibility(element) in (Visibility.SHOWN, Visibility.FOLDED)
+    if not is_text or is_ligature(element):
+        return False
+    state = visibility(element)
+    return state is Visibility.SHOWN or (state is Visibility.FOLDED and not _is_sort_key(element))
+
+
+def is_ligature(element: HtmlElement) -> bool:
+    """Whether its text only names the icon that a font draws in its place."""
+    return element.tag in ("mat-icon", "md-icon") or bool(_ICON_FONT.search(element.get("class") or ""))
+
+
+def _is_sort_key(folded: HtmlElement) -> bool:
+    """Figures that a script sorts by, before the value as it is shown."""
+    is_figures = folded.tag == "span" and not len(folded) and re.fullmatch(r"[\d.:/ T-]+", (folded.text or "").strip())
+    is_first = (parent := folded.getparent()) is not None and parent.tag == "td" and parent[0] is folded
+    return bool(is_figures and is_first and ((folded.tail or "").strip() or folded.getnext() is not None))
+
+
+def displayed_value(control: HtmlElement) -> str:
+    """Of a control that cannot be changed, and so only shows a value."""
+    if (
+        control.tag not in ("input", "textarea")
+        or is_hidden(control)
+        or {"readonly", "disabled"}.isdisjoint(control.keys())
+    ):
+        return ""
+    if control.tag == "textarea":
+        return control.text or ""
+    kind = control.get("type", "text").lower()
+    return control.get("value", "") if kind in ("text", "number", "date", "tel", "email", "url") else ""
 
 
 def is_highlight(element: HtmlElement) -> bool:

@@ -10,7 +10,7 @@ from lxml.html import HtmlElement
 
 from ...html.text import BLOCK_TAGS, fold, text_of
 from .badges import is_badge
-from .elements import EMPHASIS_TAGS, HEADING_TAGS, is_highlight, is_shown, step
+from .elements import EMPHASIS_TAGS, HEADING_TAGS, displayed_value, is_highlight, is_shown, step
 from .links import Resolver
 
 Node = HtmlElement | str
@@ -142,7 +142,8 @@ class _RunWalker:
             elif node.tag in ("br", "hr"):
                 self.line += 1
             elif not is_shown(node):
-                continue
+                if value := displayed_value(node):
+                    self.runs.append(TextRun(value, self.line, block, inlines, link))
             elif depth > MAX_DEPTH or is_highlight(node):
                 self.runs.append(TextRun(_spaced(node) or " ", self.line, block, inlines, link))
             else:

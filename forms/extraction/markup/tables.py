@@ -153,8 +153,8 @@ def _header_above(table: HtmlElement, first: HtmlElement) -> Header | None:
     """Grids that scroll keep their header in a table of its own."""
     for other in table.xpath("preceding::table[1][count(.//tr) = 1][.//th]"):
         names = _names(rows_of(other))
-        if len(names) == len(first):
-            return Header(names, [])
+        if len(names) >= len(first) and not any(names[len(first) :]):  # a blank cell may stand over the scroll bar
+            return Header(names[: len(first)], [])
     return _header_continued(table, first)
 
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from itertools import groupby, pairwise
+from itertools import chain, groupby, pairwise
 
 from lxml.html import HtmlElement
 
@@ -21,8 +21,14 @@ GLUE = " |·•,;，；、/–—"
 _BARS = r"\s[|·•]\s|｜"
 _GAP = r"\s*(?:[\u2003\u3000]|\s\xa0\s)\s*"
 _COLON = r" ?(?::(?=\s|$|[^\x00-\x7f])|：)"
+# A short Chinese label is spaced out to the width of the others. A letter after a colon is the value before it.
+_SPACED_OUT = r"(?<![^\s])(?<![:：]\s)[\u4e00-\u9fff](?:\s+[\u4e00-\u9fff]){1,2}(?=[:：])"
+_BRACKETED_LABEL = r"【([^\W\d]{2,8})】[:：]? ?"
 # A phrase at the start or after a comma, or else one word.
-_LABEL = rf"(?:^|(?<=[;,，；] )|(?<=[，；]))([^\W\d][^:：;,，；]{{0,39}}?){_COLON}|(?<= )([^\W\d]{{2,12}}\.?){_COLON}"
+_LABEL = (
+    rf"(?:^|(?<=[;,，；] )|(?<=[，；]))([^\W\d][^:：;,，；]{{0,39}}?){_COLON}"
+    rf"|(?<= )({_SPACED_OUT}|[^\W\d]{{2,12}}\.?){_COLON}"
+)
 
 
 @dataclass
@@ -130,9 +136,8 @@ def pieces_of(value: Value, layout: Layout) -> Iterator[Value]:
     if layout.labels and value.text and (path in layout.labels or (path + ODD in layout.labels and is_odd(value))):
         yield replace(value, text=value.text.rstrip(":： "), is_label=True)
         return
-    if not value.link and (credit := _credit(value.text)):
-        for name, text in zip(("author", "date"), credit, strict=True):
-            yield from (replace(value, text=name, is_label=True), replace(value, text=text, raw=text))
+    if pairs := _credited(value) or ("【" in value.text and list(_bracketed_pairs(value, layout.words))):
+        yield from pairs
         return
     pieces = [value]
     if layout.separators and (separator := separator_of(value, layout)):
@@ -151,20 +156,48 @@ def pieces_of(value: Value, layout: Layout) -> Iterator[Value]:
             yield piece
 
 
+def bracketed_labels(text: str) -> list[str]:
+    """With their brackets. A title's category is written so too, so only those that a layout has are believed."""
+    return [f"【{name}】" for name in re.findall(_BRACKETED_LABEL, text)] if "【" in text else []
+
+
+def _bracketed_pairs(value: Value, known: set[str]) -> Iterator[Value]:
+    marks = [
+        mark for mark in re.finditer(_BRACKETED_LABEL, value.text) if f"【{mark[1]}】" in known and not value.is_linked
+    ]
+    starts = [mark.start() for mark in marks]
+    if marks and (before := value.text[: starts[0]].strip(GLUE)):
+        yield replace(value, text=before, raw=before)
+    for mark, end in zip(marks, [*starts[1:], None], strict=False):
+        yield replace(value, text=mark[1], is_label=True)
+        if text := value.text[mark.end() : end].strip(GLUE):
+            yield replace(value, text=text, raw=text)
+
+
 def separator_of(value: Value, layout: Layout) -> str:
     return layout.separators.get(stem(value.place.path)) or layout.separators.get(value.place.path + ONLY, "")
 
 
 def split_at(value: Value, separator: str) -> list[str]:
     if separator == GAP and fold(value.raw) == value.text:
-        return [fold(piece) for piece in re.split(_GAP, value.raw.strip())]
+        return [
+            fold(piece)
+            for piece in re.split(_GAP, re.sub(_SPACED_OUT, lambda label: fold(label[0]), value.raw.strip()))
+        ]
     return value.text.split(separator) if separator else [value.text]
 
 
-def _credit(text: str) -> tuple[str, str] | None:
+def _credited(value: Value) -> list[Value]:
     """The two parts of "Posted by Ann on 3 May 2020". A percentage after them is a relevance score."""
-    found = re.fullmatch(CREDIT, text) if "y " in text[:16] and len(text) < 120 else None
-    return (found[1], found[2]) if found and is_date(found[2]) and not is_date(found[1]) else None
+    text = value.text
+    found = re.fullmatch(CREDIT, text) if not value.link and "y " in text[:16] and len(text) < 120 else None
+    if not found or not is_date(found[2]) or is_date(found[1]):
+        return []
+    pairs = (
+        (replace(value, text=name, is_label=True), replace(value, text=own, raw=own))
+        for name, own in (("author", found[1]), ("date", found[2]))
+    )
+    return list(chain.from_iterable(pairs))
 
 
 def _piece(value: Value, raw: str) -> Value:

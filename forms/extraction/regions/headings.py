@@ -28,7 +28,7 @@ def with_headings(candidate: Candidate, statistics: PageStatistics) -> Locator:
     blocks = [
         block for block in candidate.blocks[:MOST_RECORDS] if block.head is not None and not is_header_row(block.head)
     ]
-    records = _records_among(blocks, locator)
+    records = _records_among(blocks)
     if len(records) < 0.4 * len(blocks) or not records:
         return locator
     walk = _HeadingWalk(locator, records, statistics)
@@ -44,14 +44,15 @@ def with_headings(candidate: Candidate, statistics: PageStatistics) -> Locator:
     return replace(locator, headings=headings, sections=sections)
 
 
-def _records_among(blocks: list[Block], locator: Locator) -> list[Block]:
-    """Between dividers, what stands alone and is marked as the others' titles are is a record with no more to it."""
-    openings = [step(head) for head in heads_of([block for block in blocks if not _is_heading(block)])]
+def _records_among(blocks: list[Block]) -> list[Block]:
+    """What stands alone, and cannot be told from the titles that open the others, is a record with no more to it."""
+    full = heads_of([block for block in blocks if not _is_heading(block)])
+    titles = [step(head) for head in full if may_head(head, is_selected=True)]
 
     def is_title(head: HtmlElement | None) -> bool:
-        return head is not None and openings.count(step(head)) > 0.8 * len(openings) and not _is_dated(head)
+        return head is not None and titles.count(step(head)) > 0.8 * len(full) and not _is_dated(head)
 
-    return [block for block in blocks if not _is_heading(block) or (locator.divider and is_title(block.head))]
+    return [block for block in blocks if not _is_heading(block) or is_title(block.head)]
 
 
 def _is_heading(block: Block) -> bool:

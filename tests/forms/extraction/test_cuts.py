@@ -312,3 +312,10 @@ def test_a_marked_word_opens_no_record():
     hits = each(quoted, PLANTS[:20]) + each(f"<li>{LINK}</li>", PLANTS[20:60])
     records = extract_page(page(f"<div id=search-results><ul class=search>{hits}</ul></div>", "种子"))
     assert [record.url for record in records] == [f"{SITE}/plant/{plant['id']}" for plant in PLANTS[:60]]
+
+
+def test_a_title_with_nothing_under_it_is_no_heading():
+    full, bare = "<b>{name}</b><br>Origin: {origin}<br>Year: {year}<hr>", "<b>{name}</b><hr>"
+    listed = "".join(each(bare if at % 5 == 0 else full, [plant]) for at, plant in enumerate(PLANTS[:20]))
+    records = extract_page(page(f"<div>{listed}</div>"))
+    assert [record.fields["title"] for record in records] == [plant["name"] for plant in PLANTS[:20]]

@@ -305,3 +305,43 @@ def test_a_line_that_is_worded_in_two_ways_gives_a_state_and_no_column_of_joinin
 def test_a_number_after_brackets_is_a_value_of_its_own():
     lines = [f"（{plant['name']}） {plant['id']}" for plant in SAMPLE]
     assert list(LineTemplate(learn_template(lines)).divide(lines[0]).values()) == [SAMPLE[0]["name"], SAMPLE[0]["id"]]
+
+
+@pytest.mark.parametrize(
+    ("line", "fields"),
+    [
+        ("<span>[{year}-03-01]</span>", {"date": "1950-03-01"}),
+        ("<p>【产地】{origin}　【年份】{year}</p>", {"产地": "Peru", "年份": "1950"}),
+        ("<p>年份：{year}　　产　地：{origin}</p>", {"年份": "1950", "产 地": "Peru"}),
+        ("<p>{origin} / {year}-03-01发布</p>", {"category": "Peru", "date": "1950-03-01"}),
+        ("<p>第{id}出版社 {year}</p>", {"text": "第1000出版社", "year": "1950"}),
+        ('<p><i class="material-icons">person</i>{origin}</p>', {"author": "Peru"}),
+        ('<p><span class="sr-only">Country</span> {origin}</p>', {"Country": "Peru"}),
+        ('<p>Origin: <input readonly value="{origin}"></p>', {"Origin": "Peru"}),
+        ("<p>{n} 个回复 - {id} 次查看</p>", {"个回复": "1 个回复", "次查看": "1000 次查看"}),
+        (
+            "<div><div><b>Grower</b></div><div>{origin}</div><div><b>Sown</b></div><div>{year}</div></div>",
+            {"Grower": "Peru", "Sown": "1950"},
+        ),
+        (
+            "<div><div><p>{id}</p><p>Seeds</p></div><div><p>{year}</p><p>Sown</p></div></div>",
+            {"seeds": "1000", "sown": "1950"},
+        ),
+    ],
+)
+def test_the_sites_wording_is_no_part_of_a_value(line, fields):
+    records = extract_page(
+        page(each(f'<div class=hit><h3><a href="/p/{{id}}">{{name}}</a></h3>{line}</div>', PLANTS[:20]))
+    )
+    assert {name: text for name, text in records[0].fields.items() if not name.startswith("title")} == fields
+
+
+def test_a_category_in_brackets_is_no_label():
+    plants = [plant | {"kind": ("通知", "公告")[at % 2]} for at, plant in enumerate(PLANTS[:20])]
+    records = extract_page(page("<ul>" + each("<li><p>【{kind}】{name}</p><p>{year}-03-01</p></li>", plants) + "</ul>"))
+    assert len({tuple(record.fields) for record in records}) == 1
+
+
+def test_three_unlike_values_between_dashes_are_three():
+    lines = [f"{plant['name']} - Bed {chr(65 + at)} - Row {chr(97 + at)}" for at, plant in enumerate(PLANTS[:24])]
+    assert len(LineTemplate(learn_template(lines)).divide(lines[0])) == 3

@@ -219,3 +219,27 @@ def test_a_bold_label_with_no_value_heads_no_group():
 def test_the_hash_of_a_css_module_is_no_part_of_a_name(name):
     item = f'<div><h3>{LINK}</h3><p class="{name}">{{origin}}</p><p>{{about}}</p></div>'
     assert extract_page(page(each(item, PLANTS)))[0].fields["country"] == PLANTS[0]["origin"]
+
+
+@pytest.mark.parametrize(
+    ("cell", "value"),
+    [
+        ('<input readonly value="{origin}">', "Peru"),
+        ('<input type="submit" value="{origin}">', "Peru"),
+        ('<input type="checkbox" disabled checked>', "yes"),
+        ('<input value="{origin}">', None),
+        ('<span class="d-none">{year}0301</span>1 March {year}', "1 March 1950"),
+        ("<mat-icon>place</mat-icon> {origin}", "Peru"),
+        ("<mat-icon>check</mat-icon>", "check"),
+    ],
+)
+def test_a_cells_value_is_what_a_reader_sees_in_it(cell, value):
+    rows = each(f"<tr><td>{LINK}</td><td>{{year}}</td><td>{cell}</td></tr>", PLANTS[:9])
+    records = extract_page(page(f"<table><tr><th>Name</th><th>Year</th><th>Note</th></tr>{rows}</table>"))
+    assert records[0].fields.get("Note") == value
+
+
+def test_a_header_in_a_table_of_its_own_may_reach_over_the_scroll_bar():
+    rows = each("<tr><td>{name}</td><td>{origin}</td></tr>", PLANTS[:9])
+    records = extract_page(page(f"<table><tr><th>Name</th><th>Origin</th><th></th></tr></table><table>{rows}</table>"))
+    assert records[0].fields == {"Name": "Amber Barley", "Origin": "Peru"}
