@@ -21,6 +21,7 @@ from .check_queries import CheckQueries
 from .clearance import Clearance
 from .estimates import Missing, few
 from .omissions import Omissions
+from .refused import RefusedSlices
 from .round_total import RoundTotal
 from .tallies import Tallies
 
@@ -72,7 +73,12 @@ def prove(evidence: Evidence, *, has_doubts: bool = False) -> Proof:
     """`has_doubts` while answers that were not believed are yet to be asked again."""
     model, ground = evidence.model, _ground(evidence)
     obligations = [*_presets(model), *_unaccounted(model), *_counts(evidence, ground), *_caps(evidence, ground)]
-    obligations += [*_round_total(model), *_near_caps(evidence), *_omissions(evidence, ground)]
+    obligations += [
+        *_round_total(model),
+        *_near_caps(evidence),
+        *_refused(evidence, ground),
+        *_omissions(evidence, ground),
+    ]
     is_awaited = ground and not obligations and any(listing.busy for listing in model.ledger.open.values())
     if ground and (has_doubts or is_awaited):
         obligations.append(Obligation(model.ledger.root, "some answers are still in doubt", _UNLIKELY))
@@ -210,6 +216,16 @@ def _near_caps(evidence: Evidence) -> Iterator[Obligation]:
         if step := next(CheckQueries(model, evidence.arrangements, clearance).near_cap(), None):
             yield Obligation(part, "narrower queries have not yet borne out the count", Missing(), step)
             return
+
+
+def _refused(evidence: Evidence, ground: str | None) -> Iterator[Obligation]:
+    roots = () if ground or evidence.roots.is_busy else evidence.roots.all()
+    refused = RefusedSlices(evidence.model, evidence.tree, roots)
+    for part, step in islice(refused.checks(), 1):
+        yield Obligation(part, "narrower queries have not yet borne out the count", Missing(), step)
+    for part, likely in refused.beyond_reach():
+        cause = "more records match than the site will list, and no input splits this slice whole"
+        yield Obligation(part, cause, Missing(0, likely, 2 * likely + 2, is_counted=False))
 
 
 def may_be_cap(model: SiteModel, clearance: Clearance) -> bool:
