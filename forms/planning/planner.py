@@ -33,7 +33,7 @@ from .values import LvsValues
 PATIENCE = 20  # guesses in a row that bring nothing, before guessing stops
 PATIENCE_IN_DOUBT, DOUBTFUL_SHARE = 40, 0.02  # while more than this share is estimated to be missing
 SMALL_TABLE = 200  # records: here one that is likelier missing than not is doubt enough
-ROUNDS = 3  # unless the guesses since the last new record have listed this many times as many rows as it has
+ROUNDS = 3  # rows for each known record: guesses that list so many and none new leave no small doubt
 STRATA_GROWTH = 0.75  # patience grows by this power of their number
 PATIENCE_WHEN_SHORT = 60  # while a stated total shows records to be missing, or none has been found
 PATIENCE_GROWTH = 0.1  # more for each request made so far
@@ -136,10 +136,11 @@ class Planner:
 
     def _patience_in_doubt(self) -> float:
         missing, known = sum(self._estimator.missing(part).likely for part in self._branches.loose()), len(self.known)
-        is_small = known < SMALL_TABLE and self._rows_in_drought < ROUNDS * known
+        is_gone_over = self._rows_in_drought >= ROUNDS * known
+        is_small = known < SMALL_TABLE and not is_gone_over
         usual = PATIENCE_IN_DOUBT if missing > (0.5 if is_small else DOUBTFUL_SHARE * known) else PATIENCE
         # A word has to be asked in each stratum, so a run of guesses there tries fewer words.
-        strata = len(self._estimator.strata.all()) if missing > DOUBTFUL_SHARE / 2 * known else 0
+        strata = len(self._estimator.strata.all()) if missing > DOUBTFUL_SHARE / 2 * known and not is_gone_over else 0
         return max(usual, PATIENCE * pow(strata, STRATA_GROWTH))
 
     def observe(self, outcome: Outcome) -> int:
