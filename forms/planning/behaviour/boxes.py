@@ -58,6 +58,7 @@ class Box:
         self.fragments = Fragments()
         self._either = ""  # the query that showed the joiner
         self._head = ""  # of a known word, which it does not find
+        self._end, self._end_columns = "", frozenset[str]()  # likewise, and where it was thought to search then
         self.hits = self.misses = 0  # first pages with and without rows
         self.echoes: list[str] = []  # the columns that show what was typed, the surest first
         self._echo_counts: Counter[str] = Counter()
@@ -310,6 +311,8 @@ class Box:
         elif purpose == HEAD_PROBE and not (self._always_equal and word_of_a_phrase(self._sampled_cells())):
             self.match = Match.EXACT if self._always_equal else Match.WORD
         self._head = value if purpose == HEAD_PROBE else self._head
+        if purpose == INNER_PROBE:
+            self._end, self._end_columns = value, self.columns()
 
     def probe(self) -> tuple[str, str] | None:
         """The next value that would tell how the box matches, and its purpose."""
@@ -319,11 +322,21 @@ class Box:
             return None
         if self.match is Match.UNKNOWN:
             return self._match_probe()
+        if end := self._second_end():
+            return end, INNER_PROBE
         if wildcards := self._likely_wildcards()[self._probes[TRUNCATION_PROBE] :]:
             return self._head + wildcards[0], TRUNCATION_PROBE
         if self.match is Match.EXACT or self._always_leading:
             return None
         return self._or_probe() or self._letter_probe()
+
+    def _second_end(self) -> str | None:
+        """The first may have failed only because it was taken from a column that the box does not search."""
+        is_open = self.match in (Match.WORD, Match.PREFIX) and not self.fragments.wildcard
+        if not is_open or self._probes[INNER_PROBE] != 1 or self.columns() == self._end_columns:
+            return None
+        cells = self._sampled_cells()
+        return None if any(self._end in cell for cell in cells) else word_end(cells, self.min_length)
 
     def _likely_wildcards(self) -> list[str]:
         """An index of words often refuses a lone star, whereas a pattern for whole values would match them all."""

@@ -11,7 +11,7 @@ from ....lvs.keywords import keywords
 from ....lvs.table import Entry, Origin
 from ....lvs.terms import common_terms
 from ...model import Outcome, Values
-from ...model.purposes import SEED, STARTER, VALUE
+from ...model.purposes import BOX_PROBES, SEED, STARTER, VALUE
 from ..behaviour.boxes import Box, Match
 from ..behaviour.caps import State
 from ..behaviour.obedience import Obedience
@@ -51,7 +51,8 @@ class Keywords(Tactic):
             cover = self._model.ledger.without(filters, name), name
             # Blind guesses under one setting say nothing of the words that another's records will bring.
             is_blind = bool(self._model.modes) and not self._model.ledger.known
-            self._barren[cover] = 0 if new or is_blind else self._barren[cover] + 1
+            is_guess = outcome.step.purpose not in BOX_PROBES  # a probe is not meant to find new records
+            self._barren[cover] = 0 if new or is_blind else self._barren[cover] + is_guess
         if outcome.step.page == 1 and (kept := self._forecasts.pop(filters, None)):
             name, forecast = kept
             # The same small number on both sides: a tiny forecast that misses says little.

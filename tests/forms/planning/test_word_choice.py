@@ -1,6 +1,8 @@
 """Which words are asked, and which are not worth asking."""
 
 import random
+from dataclasses import replace
+from itertools import permutations
 
 from fixtures.library import Library, invented_texts
 from fixtures.register import Register
@@ -55,3 +57,22 @@ def test_a_rough_total_far_beyond_a_round_list_shows_the_cap():
     for page in range(1, 6):
         planner.observe(site.outcome(Step(planner.model.views.query((("q", "marsh"),)), page=page)))
     assert planner.model.caps.cap == 50
+
+
+class Tagged(Library):
+    """Shows tags, which its box does not search. Those of the first two texts happen to repeat a word of theirs."""
+
+    def outcome(self, step):
+        outcome = super().outcome(step)
+        tags = dict.fromkeys("01", "extraordinarily marsh")
+        tagged = (replace(one, fields=one.fields | {"tags": tags.get(one.id, "plain")}) for one in outcome.records)
+        return replace(outcome, records=tuple(tagged))
+
+
+def test_a_probe_that_was_taken_from_an_unsearched_column_is_made_again():
+    words = ["heron", "otter", "badger", "falcon", "lagoon", "meadow", "willow"]
+    texts = ["marsh heron", "marsh otter", *(f"{one} {other}" for one, other in permutations(words, 2))]
+    site = Tagged(texts, substrings=True)
+    planner = planner_for(site, seeds=("marsh",))
+    run(planner, site, 60)
+    assert planner.model.boxes["q"].match == "substring"
