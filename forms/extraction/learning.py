@@ -17,7 +17,7 @@ from .markup.tables import header_of, rows_of, table_of
 from .regions.blocks import Block, heads_of
 from .regions.candidates import Candidate, assess, find_lists
 from .regions.evidence import Background
-from .regions.headings import with_headings
+from .regions.headings import from_titles, with_headings
 from .regions.lone import lone_record
 from .regions.statistics import PageStatistics
 from .regions.track import HEEDED, Track
@@ -121,7 +121,8 @@ def choose_list(samples: Sequence[Sample], background: Background) -> list[Locat
         return []
     best = _widened(best, listed, background)
     grouped = (sample.with_headings(best, background) for sample in listed)
-    return [max(grouped, key=lambda locator: bool(locator.headings) + bool(locator.sections))]
+    best = max(grouped, key=lambda locator: bool(locator.headings) + bool(locator.sections))
+    return [from_titles(best, [sample.statistics.root for sample in listed])]
 
 
 def _widened(locator: Locator, samples: Sequence[Sample], background: Background) -> Locator:

@@ -25,7 +25,7 @@ MOST_SLOTS = 9
 LONGEST_LEAD = 4  # words
 _LETTER = r"[^\W\d_a-z]"  # of a script that may have no spaces
 _BRACKETED = r"\([^()]+\)|\[[^][]+\]|（[^（）]+）|【[^【】]+】"
-_BARE_KINDS = ("date", "time", "year", "size")  # around an amount, brackets may mean that it is owed
+_BARE_KINDS = ("date", "time", "year", "size", "code")  # around an amount, brackets may mean that it is owed
 _AREA_CODE = r"\(\d{2,4}\) \d{3}"
 _TOKEN = (
     rf"(?i)(?P<date>{SHAPES['date']})|(?P<price>(?<![^ ])[$€£¥￥]\d[\d.,]*\d(?![^ ]))"

@@ -280,6 +280,8 @@ def _value_nodes(cell: HtmlElement, name: str) -> list[Node]:
 def _cell(cell: HtmlElement, name: str, resolve: Resolver) -> Sources:
     runs = runs_of(_value_nodes(cell, name), resolve)
     image = next((item for item in cell.iter("img") if not is_hidden(item)), None)
+    unpressed = [run for run in runs if not any(_is_button(place) for place in run.inlines)]
+    runs = unpressed if has_words(joined_text(unpressed)) else runs
     plain = [run for run in runs if not _badge_of(run)]
     badges = "; ".join(filter(None, (joined_text(own) for badge, own in groupby(runs, _badge_of) if badge)))
     if badges and not has_words(joined_text(plain)):
@@ -302,6 +304,10 @@ def _stand_in(cell: HtmlElement, image: HtmlElement | None) -> str:
     )
     ticks = ("yes" if "checked" in box.attrib else "no" for box in boxes)
     return fold(image.get("alt", "") if image is not None else next(chain(icons, buttons, ticks), ""))
+
+
+def _is_button(place: Place) -> bool:
+    return place.element is not None and place.element.tag == "button"
 
 
 def _badge_of(run: TextRun) -> Place | None:

@@ -1,5 +1,6 @@
 """Chooses a column's name from all that the page says of it, the most direct word first."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import pairwise
@@ -10,6 +11,8 @@ from ..markup.sources import INSTANT, LINK, Sources, site_name, texts_of
 from .naming import VAGUE_ROLES, Clues, lead_name, markup_name, menu_name, role_name
 from .pieces import lead_of, line_of
 from .survey import Survey
+
+_SPACED_OUT = r"[\u4e00-\u9fff](?: [\u4e00-\u9fff])+"  # to the width of the other labels
 
 Neighbours = dict[str, Counter[str]]  # by source, the wording that stands on one side of it
 
@@ -30,7 +33,7 @@ class ColumnNames:
     def of(self, source: str) -> str:
         pattern, texts = self._survey.pattern, self._survey.texts(source)
         if name := site_name(source) or pattern.captions.get(source, ""):
-            return name
+            return name.replace(" ", "") if re.fullmatch(_SPACED_OUT, name) else name
         if len(set(texts)) == 1 and markup_name(source) == texts[0].lower():
             return "category"  # the class name is the value, not its name
         if len(set(texts)) == 1 and self._survey.has_alternative(source):

@@ -14,11 +14,10 @@ from ...words.fields import FIRM_ENDINGS
 from ...words.vocabulary import SUMMARY_WORDS
 from ..markup.badges import is_badge_class
 from ..markup.elements import EMPHASIS_TAGS, name_words
-from ..markup.runs import Place, TextRun, in_heading, stem
+from ..markup.runs import GAP, Place, TextRun, in_heading, stem
 from ..markup.sources import sequels_in
 from ..markup.values import (
     COLONS,
-    GAP,
     ODD,
     ONLY,
     Layout,
@@ -142,7 +141,18 @@ def _parts(records: Sequence[list[TextRun]], terms: frozenset[str]) -> set[str]:
             for sighting in _sightings(list(line)):
                 plain = sighting.place.path.rpartition(" > ")[2].partition("[")[0] in EMPHASIS_TAGS
                 sightings[sighting.place.path if plain else stem(sighting.place.path) + "[*]"].append(sighting)
-    return {path for path, seen in sightings.items() if _is_part(path, seen, len(records), terms)}
+    bold: dict[str, list[_Occurrence]] = defaultdict(list)
+    for path, seen in sightings.items():
+        bold[stem(path) + "[*]"] += seen if stem(path).rpartition(" > ")[2] in ("b", "strong") else []
+    labels = {path for path, seen in bold.items() if _open_their_lines(seen, len(records))}
+    return labels | {path for path, seen in sightings.items() if _is_part(path, seen, len(records), terms)}
+
+
+def _open_their_lines(seen: list[_Occurrence], records: int) -> bool:
+    """Whether they are labels with no colon: several to a record, the same in many, and each before a value."""
+    texts = [item.text for item in seen]
+    recur = records > 2 and len(seen) > 1.5 * records and 1 < len(set(texts)) <= len(texts) / 3
+    return recur and all(is_label(item.text) and not item.before and not item.after.startswith(COLONS) for item in seen)
 
 
 def _is_part(path: str, seen: list[_Occurrence], records: int, terms: frozenset[str]) -> bool:
@@ -279,6 +289,8 @@ def _are_labels(groups: list[list[Value]], records: int, *, by_turns: bool = Fal
         is_a_mark = values[0].place.is_badge and len(groups) < records / 2  # beside the titles of some records
         is_a_mark |= _follow_titles(values, len(groups))
         return not is_a_mark and (len(set(texts)) <= len(texts) / 2 or (records < 3 and len(values) > len(groups)))
+    if steps[-1].partition(".")[0] == "label" and records > 2:
+        return len(set(texts)) <= len(texts) / 2
     named = any(word in steps[-1].lower() for word in ("label", "key", "term"))
     element = values[0].place.element
     named &= element is None or not is_badge_class(element.get("class", ""))
@@ -302,6 +314,8 @@ def _follow_titles(values: list[Value], records: int) -> bool:
 def _pair_of(value: Value) -> HtmlElement | None:
     """The element in which this value stands first of two, or by turns with others."""
     element = value.place.element
+    if element is not None and element.tag in ("b", "strong") and _has_line_to_itself(element):
+        return element
     while element is not None and (parent := element.getparent()) is not None:
         if has_words(parent.text or ""):
             break
@@ -311,6 +325,12 @@ def _pair_of(value: Value) -> HtmlElement | None:
             return parent if opens or (element.tag == "td" and not (count % 2 or parent.index(element) % 2)) else None
         element = parent
     return None
+
+
+def _has_line_to_itself(element: HtmlElement) -> bool:
+    """With the text that follows it, between line breaks."""
+    near = [one for one in (element.getprevious(), element.getnext()) if one is not None]
+    return has_words(element.tail or "") and any(one.tag == "br" for one in near)
 
 
 def _separators(path: str, values: list[Value]) -> dict[str, str]:

@@ -7,7 +7,7 @@ from lxml.html import HtmlElement
 
 from ...statements.totals import Strength, totals_in
 from ...words import says
-from ..markup.elements import is_chrome, is_sponsored, steady_names
+from ..markup.elements import HEADING_TAGS, is_chrome, is_sponsored, steady_names
 from ..markup.linked_data import SELECTOR, describe, things
 from ..markup.links import Resolver, clickable_in
 from ..markup.runs import Node, TextRun, content, followed_by, runs_of
@@ -19,7 +19,7 @@ from ..wrapper import Pattern
 from .cells import table_rows
 from .slots import align
 
-_BOLD = ("b", "strong")
+_TITLE_TAGS = HEADING_TAGS | {"b", "strong"}
 
 
 def read_rows(
@@ -107,7 +107,9 @@ def is_record(sources: Sources, usual: list[str]) -> bool:
     if not usual or not sources:
         return bool(sources)
     shared = [source for source in usual if source in sources]
-    if len(shared) == len(sources) and (any(map(_is_telling, shared)) or (shared == usual[:1] and shared[0] in _BOLD)):
+    if len(shared) == len(sources) and (
+        any(map(_is_telling, shared)) or (shared == usual[:1] and shared[0] in _TITLE_TAGS)
+    ):
         return True
     if len(shared) >= math.ceil(len(usual) / 3) + (len(sources) == 1 and len(usual) > 2):
         return True

@@ -13,6 +13,7 @@ EMPHASIS_TAGS = frozenset({"b", "strong", "em", "i", "u", "font", "mark", "sub",
 CONTROL_TAGS = frozenset({"select", "textarea", "input", "iframe", "object", "canvas"})
 _PLAIN_NAME = re.compile(r"[A-Za-z_][A-Za-z_-]*\d?")
 _ICON_FONT = re.compile(r"\bmaterial-(?:icons|symbols)\b")
+_PRIVATE_GLYPH = re.compile(r"\s*[\ue000-\uf8ff]\s*")
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 
 
@@ -54,15 +55,29 @@ def _telling(names: tuple[str, ...]) -> str:
 def is_shown(element: HtmlElement) -> bool:
     """Whether its text may be a record's value."""
     is_text = isinstance(element.tag, str) and element.tag not in CONTROL_TAGS
-    if not is_text or is_ligature(element):
+    if not is_text or is_ligature(element) or _is_footnote_mark(element):
         return False
     state = visibility(element)
     return state is Visibility.SHOWN or (state is Visibility.FOLDED and not _is_sort_key(element))
 
 
 def is_ligature(element: HtmlElement) -> bool:
-    """Whether its text only names the icon that a font draws in its place."""
-    return element.tag in ("mat-icon", "md-icon") or bool(_ICON_FONT.search(element.get("class") or ""))
+    """Whether its text only names the icon that a font draws in its place, by a word or a private character."""
+    if not (classes := element.get("class")):
+        return element.tag in ("mat-icon", "md-icon")
+    return element.tag in ("mat-icon", "md-icon") or bool(
+        _ICON_FONT.search(classes) or (not len(element) and _PRIVATE_GLYPH.fullmatch(element.text or ""))
+    )
+
+
+def is_icon(element: HtmlElement) -> bool:
+    is_blank = element.tag == "i" and bool(element.get("class")) and not len(element) and not element.text
+    return is_blank or element.tag == "svg" or (isinstance(element.tag, str) and is_ligature(element))
+
+
+def _is_footnote_mark(element: HtmlElement) -> bool:
+    link = element.find("a") if element.tag == "sup" else None
+    return link is not None and link.get("href", "").startswith("#") and len(element.text_content().strip()) < 6
 
 
 def _is_sort_key(folded: HtmlElement) -> bool:
@@ -75,11 +90,13 @@ def _is_sort_key(folded: HtmlElement) -> bool:
 def displayed_value(control: HtmlElement) -> str:
     """Of a control that cannot be changed, and so only shows a value."""
     if (
-        control.tag not in ("input", "textarea")
+        control.tag not in ("input", "textarea", "select")
         or is_hidden(control)
         or {"readonly", "disabled"}.isdisjoint(control.keys())
     ):
         return ""
+    if control.tag == "select":
+        return "; ".join(option.text_content() for option in control.iterfind(".//option[@selected]"))
     if control.tag == "textarea":
         return control.text or ""
     kind = control.get("type", "text").lower()

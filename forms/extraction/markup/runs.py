@@ -10,11 +10,12 @@ from lxml.html import HtmlElement
 
 from ...html.text import BLOCK_TAGS, fold, text_of
 from .badges import is_badge
-from .elements import EMPHASIS_TAGS, HEADING_TAGS, displayed_value, is_highlight, is_shown, step
+from .elements import EMPHASIS_TAGS, HEADING_TAGS, displayed_value, is_highlight, is_icon, is_shown, step
 from .links import Resolver
 
 Node = HtmlElement | str
 BODY = " > *"  # ends the path that stands for all the running text within an element
+GAP = "\u2003"  # a separator that stands for any wide white space, or for an icon
 MAX_DEPTH = 40  # within a record; anything deeper is read as one text
 _UNSTEPPED = frozenset({"tbody", "noscript"})  # present or not, depending on who parsed the page
 _PROSE_TAGS = frozenset("p blockquote pre ul ol h3 h4 h5 h6".split())
@@ -141,6 +142,8 @@ class _RunWalker:
                 self.runs += [TextRun(node, self.line, block, inlines, link)] if node else ()
             elif node.tag in ("br", "hr"):
                 self.line += 1
+            elif is_icon(node):
+                self.runs += [TextRun(GAP, self.line, block, inlines, link)] * self._is_between_words()
             elif not is_shown(node):
                 if value := displayed_value(node):
                     self.runs.append(TextRun(value, self.line, block, inlines, link))
@@ -151,6 +154,9 @@ class _RunWalker:
                 counts[name] = count = counts.get(name, 0) + 1
                 name = name if count == 1 else f"{name}[{count}]"
                 self._enter(node, Place(f"{path} > {name}" if path else name, node), block, inlines, link, depth)
+
+    def _is_between_words(self) -> bool:
+        return bool(self.runs) and self.runs[-1].line == self.line and self.runs[-1].text[-1:].isspace()
 
     def _enter(
         self, element: HtmlElement, place: Place, block: Place, inlines: tuple[Place, ...], link: str, depth: int

@@ -10,20 +10,20 @@ from lxml.html import HtmlElement
 from ...html.text import fold
 from ...words.vocabulary import CREDIT
 from ..texts.kinds import has_words, is_date, is_label, is_price
-from .runs import BODY, Place, TextRun, in_heading, stem
+from .runs import BODY, GAP, Place, TextRun, in_heading, stem
 
 ODD = "[odd]"  # after the path of elements that are labels and values by turns
 ONLY = "[only]"  # after a path that stands for that one position
-GAP = "\u2003"  # a separator that stands for any wide white space
 CARD_LINES = 3
 COLONS = (":", "：")
 GLUE = " |·•,;，；、/–—"
 _BARS = r"\s[|·•]\s|｜"
 _GAP = r"\s*(?:[\u2003\u3000]|\s\xa0\s)\s*"
-_COLON = r" ?(?::(?=\s|$|[^\x00-\x7f])|：)"
+_COLON = r" ?(?::(?=\s|$|[^\x00-\x7f])|(?<=[^\x00-\x7f]):|(?<=[a-z]):(?=[A-Z\d$])|：)"
 # A short Chinese label is spaced out to the width of the others. A letter after a colon is the value before it.
 _SPACED_OUT = r"(?<![^\s])(?<![:：]\s)[\u4e00-\u9fff](?:\s+[\u4e00-\u9fff]){1,2}(?=[:：])"
-_BRACKETED_LABEL = r"【([^\W\d]{2,8})】[:：]? ?"
+_BRACKETED_LABEL = r"[【\[]([\u4e00-\u9fff]{2,8})[】\]][:：]? ?"
+_BRACKETED_PAIR = r"[【\[]([^\W\d]{2,8}[:：][^][【】]*)[】\]]"
 # A phrase at the start or after a comma, or else one word.
 _LABEL = (
     rf"(?:^|(?<=[;,，；] )|(?<=[，；]))([^\W\d][^:：;,，；]{{0,39}}?){_COLON}"
@@ -75,6 +75,8 @@ def values_of(runs: list[TextRun], parts: set[str]) -> list[Value]:
         if links:
             link = links.pop() if len(links) == 1 else ""
             text = fold(raw).removeprefix("| ").removesuffix(" |")
+            if text.endswith(("]", "】")) and not re.sub(_BRACKETED_PAIR, "", text).strip():
+                text = raw = " | ".join(re.findall(_BRACKETED_PAIR, text))
             values.append(Value(text, place, line, link, is_part=place is not members[0].block, raw=raw))
         elif values and values[-1].line == line:
             values[-1].raw += " "
@@ -136,7 +138,7 @@ def pieces_of(value: Value, layout: Layout) -> Iterator[Value]:
     if layout.labels and value.text and (path in layout.labels or (path + ODD in layout.labels and is_odd(value))):
         yield replace(value, text=value.text.rstrip(":： "), is_label=True)
         return
-    if pairs := _credited(value) or ("【" in value.text and list(_bracketed_pairs(value, layout.words))):
+    if pairs := _credited(value) or (layout.words and list(_bracketed_pairs(value, layout.words))):
         yield from pairs
         return
     pieces = [value]
@@ -158,7 +160,7 @@ def pieces_of(value: Value, layout: Layout) -> Iterator[Value]:
 
 def bracketed_labels(text: str) -> list[str]:
     """With their brackets. A title's category is written so too, so only those that a layout has are believed."""
-    return [f"【{name}】" for name in re.findall(_BRACKETED_LABEL, text)] if "【" in text else []
+    return [f"【{name}】" for name in re.findall(_BRACKETED_LABEL, text)]
 
 
 def _bracketed_pairs(value: Value, known: set[str]) -> Iterator[Value]:
@@ -211,7 +213,14 @@ def _piece(value: Value, raw: str) -> Value:
 def labels_in(text: str) -> list[re.Match[str]]:
     if ":" not in text and "：" not in text:
         return []
-    return [match for match in re.finditer(_LABEL, text) if _may_name(match[1] or match[2])]
+    found = (match for match in re.finditer(_LABEL, text) if _may_name(match[1] or match[2]))
+    return [match for match in found if not _opens_an_identifier(match)]
+
+
+def _opens_an_identifier(match: re.Match[str]) -> bool:
+    """As "doi:" does. With no space after its colon, an English label is one word with a capital."""
+    is_tight = re.match(r"[A-Za-z\d$]", match.string[match.end() :]) and re.search(r"[a-z]:$", match[0])
+    return bool(is_tight) and not re.fullmatch(r"[A-Z][a-z]+", match[1] or match[2])
 
 
 def _may_name(text: str) -> bool:

@@ -1,6 +1,6 @@
 """Finds the headings that divide a list into groups, and those above them that divide it into sections."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
 
@@ -9,16 +9,17 @@ from lxml.html import HtmlElement
 from ...html.text import text_of
 from ...words import says
 from ..markup.elements import HEADING_TAGS, steady_names, step
-from ..markup.selectors import contexts, tag_name
+from ..markup.selectors import contexts, select, tag_name
 from ..markup.tables import header_of, is_header_row, rows_of, table_of
 from ..texts.kinds import is_date
 from ..wrapper import Locator
-from .blocks import Block, heading_text, heads_of, is_marked_heading, may_head, opening_text
+from .blocks import Block, blocks_of, heading_text, heads_of, is_marked_heading, may_head, opening_text
 from .candidates import Candidate
 from .days import is_date_alone
 from .statistics import PageStatistics
 
 REACH = 5  # elements before a record that are looked at, and levels above it
+FEWEST_TITLES = 8
 MOST_RECORDS = 300
 
 
@@ -42,6 +43,19 @@ def with_headings(candidate: Candidate, statistics: PageStatistics) -> Locator:
         levels[1] = next((kind for kind in levels[1:] if _is_dated(kinds[kind][0])), levels[1])
     headings, sections, *_ = *levels, "", ""
     return replace(locator, headings=headings, sections=sections)
+
+
+def from_titles(locator: Locator, roots: Sequence[HtmlElement]) -> Locator:
+    """Headings that never stand over more than one record are the titles of the records, which start with them."""
+    pages = [blocks_of(root, locator) for root in roots] if locator.headings and not locator.sections else []
+    blocks = [block for page in pages for block in page]
+    if len(blocks) < FEWEST_TITLES or locator.headed or locator.divider or any(is_date(one.heading) for one in blocks):
+        return locator
+    titles = {title for root in roots for title in select(root, locator.headings)}
+    follow = all(block.elements[0].getprevious() in titles for block in blocks)
+    if not follow or any(len({block.heading for block in page}) < 0.9 * len(page) for page in pages):
+        return locator
+    return Locator(locator.headings, max(len(block.elements) for block in blocks) + 3)
 
 
 def _records_among(blocks: list[Block]) -> list[Block]:

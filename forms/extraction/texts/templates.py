@@ -49,7 +49,8 @@ class Slot:
         if self.kind in (TEXT, NAME):
             return joint - (self.kind == NAME) * len(value) / LONGEST_LINE / 10
         if value in self.options or (self.kind != CHOICE and is_of_kind(value, self.kind)):
-            return joint + FITTING + len(value) / LONGEST_LINE / 10
+            is_date = self.kind == "code" and is_of_kind(value, "date")  # which is rather a date slot's
+            return joint + FITTING - is_date * PARTED / 2 + len(value) / LONGEST_LINE / 10
         if value.lower() in NO_VALUE or not value.strip("-–—"):
             return joint + PARTED / 2
         if self.kind == CHOICE:

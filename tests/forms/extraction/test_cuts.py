@@ -319,3 +319,10 @@ def test_a_title_with_nothing_under_it_is_no_heading():
     listed = "".join(each(bare if at % 5 == 0 else full, [plant]) for at, plant in enumerate(PLANTS[:20]))
     records = extract_page(page(f"<div>{listed}</div>"))
     assert [record.fields["title"] for record in records] == [plant["name"] for plant in PLANTS[:20]]
+
+
+def test_headings_that_each_stand_over_one_record_are_titles():
+    full, bare = "<h3>{name}</h3><p>Origin: {origin}</p><p>Year: {year}</p>", "<h3>{name}</h3>"
+    listed = "".join(each(bare if at % 4 == 1 else full, [plant]) for at, plant in enumerate(PLANTS[:20]))
+    records = extract_page(page(f"<div>{listed}</div>"))
+    assert [record.fields["title"] for record in records] == [plant["name"] for plant in PLANTS[:20]]

@@ -312,12 +312,20 @@ def test_a_number_after_brackets_is_a_value_of_its_own():
     [
         ("<span>[{year}-03-01]</span>", {"date": "1950-03-01"}),
         ("<p>【产地】{origin}　【年份】{year}</p>", {"产地": "Peru", "年份": "1950"}),
-        ("<p>年份：{year}　　产　地：{origin}</p>", {"年份": "1950", "产 地": "Peru"}),
+        ("<p>年份：{year}　　产　地：{origin}</p>", {"年份": "1950", "产地": "Peru"}),
         ("<p>{origin} / {year}-03-01发布</p>", {"category": "Peru", "date": "1950-03-01"}),
         ("<p>第{id}出版社 {year}</p>", {"text": "第1000出版社", "year": "1950"}),
         ('<p><i class="material-icons">person</i>{origin}</p>', {"author": "Peru"}),
         ('<p><span class="sr-only">Country</span> {origin}</p>', {"Country": "Peru"}),
         ('<p>Origin: <input readonly value="{origin}"></p>', {"Origin": "Peru"}),
+        ("<p>[产地] {origin}</p><p>[年份] {year}</p>", {"产地": "Peru", "年份": "1950"}),
+        ("<p>[产地：{origin}] [年份：{year}]</p>", {"产地": "Peru", "年份": "1950"}),
+        ("<p>产地:{origin} 年份:{year}</p>", {"产地": "Peru", "年份": "1950"}),
+        ("<p>Origin:{origin}</p><p>hdl:{id}/{n}</p>", {"Origin": "Peru", "text": "hdl:1000/1"}),
+        (
+            '<p><i class="iconfont">&#xe612;</i>{origin} <i class="fa"></i> {year}</p>',
+            {"category": "Peru", "year": "1950"},
+        ),
         ("<p>{n} 个回复 - {id} 次查看</p>", {"个回复": "1 个回复", "次查看": "1000 次查看"}),
         (
             "<div><div><b>Grower</b></div><div>{origin}</div><div><b>Sown</b></div><div>{year}</div></div>",
@@ -345,3 +353,10 @@ def test_a_category_in_brackets_is_no_label():
 def test_three_unlike_values_between_dashes_are_three():
     lines = [f"{plant['name']} - Bed {chr(65 + at)} - Row {chr(97 + at)}" for at, plant in enumerate(PLANTS[:24])]
     assert len(LineTemplate(learn_template(lines)).divide(lines[0])) == 3
+
+
+def test_a_date_does_not_fill_the_place_of_a_missing_code():
+    assert LineTemplate("{text} / {code} / {date}发布").divide("Peru / 2017-09-13发布") == {
+        "text": "Peru",
+        "date": "2017-09-13",
+    }

@@ -230,6 +230,9 @@ def test_the_hash_of_a_css_module_is_no_part_of_a_name(name):
         ('<input value="{origin}">', None),
         ('<span class="d-none">{year}0301</span>1 March {year}', "1 March 1950"),
         ("<mat-icon>place</mat-icon> {origin}", "Peru"),
+        ("<select disabled><option>None<option selected>{origin}</select>", "Peru"),
+        ('{year}<sup><a href="#note">1</a></sup> <button>Copy</button>', "1950"),
+        ('<i class="iconfont">&#xe612;</i>{origin}', "Peru"),
         ("<mat-icon>check</mat-icon>", "check"),
     ],
 )
@@ -243,3 +246,15 @@ def test_a_header_in_a_table_of_its_own_may_reach_over_the_scroll_bar():
     rows = each("<tr><td>{name}</td><td>{origin}</td></tr>", PLANTS[:9])
     records = extract_page(page(f"<table><tr><th>Name</th><th>Origin</th><th></th></tr></table><table>{rows}</table>"))
     assert records[0].fields == {"Name": "Amber Barley", "Origin": "Peru"}
+
+
+@pytest.mark.parametrize("pair", ["<b>%s</b> %s<br>", "<label>%s</label> <span>%s</span><br>"])
+def test_labels_with_no_colon_keep_their_values_where_one_is_left_out(pair):
+    plants = [plant | {"origin": plant["origin"] * bool(at % 3)} for at, plant in enumerate(PLANTS[:21])]
+
+    def card(plant):
+        values = {"Lot": plant["id"], "Origin": plant["origin"], "Sown": plant["year"]}
+        return each(f"<div><h3>{LINK}</h3>{''.join(pair % item for item in values.items() if item[1])}</div>", [plant])
+
+    records = extract_page(page("".join(map(card, plants))))
+    assert_aligned(records, {plant["name"]: [plant["id"], plant["origin"], plant["year"]] for plant in plants})
