@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from itertools import groupby
+from itertools import groupby, takewhile
 
 from lxml.html import HtmlElement
 
@@ -132,6 +132,7 @@ class _RunWalker:
         self.resolve = resolve
         self.runs: list[TextRun] = []
         self.line = 0
+        self._iconed_line: int | None = None
 
     def visit(
         self, nodes: Iterable[Node], path: str, block: Place, inlines: tuple[Place, ...], link: str, depth: int
@@ -143,7 +144,7 @@ class _RunWalker:
             elif node.tag in ("br", "hr"):
                 self.line += 1
             elif is_icon(node):
-                self.runs += [TextRun(GAP, self.line, block, inlines, link)] * self._is_between_words()
+                self._pass_icon(TextRun(GAP, self.line, block, inlines, link))
             elif not is_shown(node):
                 if value := displayed_value(node):
                     self.runs.append(TextRun(value, self.line, block, inlines, link))
@@ -155,8 +156,13 @@ class _RunWalker:
                 name = name if count == 1 else f"{name}[{count}]"
                 self._enter(node, Place(f"{path} > {name}" if path else name, node), block, inlines, link, depth)
 
-    def _is_between_words(self) -> bool:
-        return bool(self.runs) and self.runs[-1].line == self.line and self.runs[-1].text[-1:].isspace()
+    def _pass_icon(self, gap: TextRun) -> None:
+        """In a line that opens with an icon, each further one starts another value."""
+        before = [run.text for run in takewhile(lambda run: run.line == self.line, reversed(self.runs))]
+        if not "".join(before).strip():
+            self._iconed_line = self.line
+        elif self._iconed_line == self.line and before[0][-1:].isspace():
+            self.runs.append(gap)
 
     def _enter(
         self, element: HtmlElement, place: Place, block: Place, inlines: tuple[Place, ...], link: str, depth: int
