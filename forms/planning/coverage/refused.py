@@ -68,7 +68,10 @@ class RefusedSlices:
     def beyond_reach(self) -> Iterator[tuple[Slice, float]]:
         """How many records are likely to lack a value, where no other input is left to find them."""
         for part, name in self._split_once.items():
-            if (share := self._blanks[name]) and not self._another(part, name):
+            # A wider slice that goes on to other inputs or to words may find them, and its estimate speaks for them.
+            wider = (one for one in self._model.ledger.enclosing(part.filters) if one in self._splits)
+            is_last_word = all(one in self._split_once for one in wider)
+            if (share := self._blanks[name]) and is_last_word and not self._another(part, name):
                 yield part, len(part.ids) * share / (1 - share)
 
     def _listed_without(self, part: Slice, dimension: str) -> set[str]:
