@@ -16,9 +16,10 @@ from .model.purposes import NONSENSE
 from .parser import Document
 from .responses.endings import Endings
 from .statements.lines import Lines
-from .statements.spans import Span
+from .statements.spans import Span, stated_pages
 
 CUT_SHORT = "a page was cut short, as by a server error, so records may be missing"
+NEAR = 3  # lines from the records, within which a count of pages is theirs
 _UNREAD: dict[str, Any] = {"response": Response(Verdict.EMPTY), "records": (), "more": False, "next_request": None}
 
 
@@ -72,6 +73,8 @@ class Accounts:
             counts_ahead = reading.following and span.total and rows == span.rows - 1
             stated = f"a page says that it shows rows {span.first:,} to {span.last:,}, and {rows:,} were read from it"
             return [] if counts_ahead or self._fits(reading, span) else [stated]
+        if (pages := _unreached_pages(reading)) > 1:
+            return [f"a page says that its list has {pages:,} pages, and no way to the second was found"]
         size, last = self._sizes.get(_list_of(reading), (0, 0))
         if reading.following and reading.response.total and rows < size and min(last, reading.step.number - 1) > 1:
             return [f"a page in the midst of the list gave {rows:,} rows, where those before it gave {size:,}"]
@@ -182,6 +185,13 @@ def _with_own_total(response: Response, reading: PageReading, own: ResultList) -
     if own.count is not None:
         return replace(response, total=min(own.count, response.total or own.count))
     return response if own.states_total else replace(response, total=None)
+
+
+def _unreached_pages(reading: PageReading) -> int:
+    """Of a list that seems to have one. Where a total is stated, that shows what is missing."""
+    if reading.following or reading.step.number > 1 or reading.found.own_page or reading.response.total is not None:
+        return 0
+    return stated_pages(reading.lines.before[-NEAR:] + reading.lines.after[:NEAR]) or 0
 
 
 def _list_of(reading: PageReading) -> Hashable:

@@ -33,6 +33,15 @@ def stated_span(lines: Iterable[str], number: int) -> Span | None:
     return spans[0] if len({span[:2] for span in spans}) == 1 else None
 
 
+def stated_pages(lines: Iterable[str]) -> int | None:
+    """How many pages the list is said to have: "Page 1 of 12", "共12页". Rival statements cancel out."""
+    counts = set()
+    for words, numbers in (tokenize(line) for line in lines if len(line) <= LONGEST_LINE):
+        matches = (match for match in (find_matches(words) if numbers else ()) if match.concept == "page_count")
+        counts |= {numbers[max(at for at in numbers if match.start <= at < match.end)] for match in matches}
+    return counts.pop() if len(counts) == 1 else None
+
+
 def _spans_in(line: str) -> Iterator[Span]:
     if sum(map(str.isdecimal, line)) < 2:
         return

@@ -5,7 +5,7 @@ from enum import IntEnum
 from functools import lru_cache
 from typing import NamedTuple
 
-from ..words import BOUNDARY, NUMBER, find_matches, tokenize
+from ..words import BOUNDARY, NUMBER, PhraseMatch, find_matches, tokenize
 
 _NOT_COUNTS = ("other_number", "cap", "min_length", "span")
 _REACH = 3  # words between a number and the word that explains it
@@ -69,6 +69,17 @@ class _Sentence:
         }
         # In "page 1 of 6 - 57 entries" the dash joins nothing.
         self.matches = [match for match in matches if match.concept != "span" or match.start not in page_counts]
+        self.matches = [match for match in self.matches if not self._borrows_words(match)]
+
+    def _borrows_words(self, match: PhraseMatch) -> bool:
+        """In "20 per page, 57 total" the words "per page" stand beside both numbers, and 57 has a word of its own."""
+        own = set(range(match.start, match.end))
+        numbers = {at for at in own if self.words[at] == NUMBER}
+        if match.concept != "other_number" or len(numbers) != 1:
+            return False
+        others = (set(range(one.start, one.end)) for one in self.matches if one.concept == match.concept)
+        is_shared = any(other & own and not other & numbers for other in others)
+        return is_shared and any(self._before(at, "total") or self._after(at, "found", reach=0) for at in numbers)
 
     def readings(self) -> Iterator[tuple[int, Strength, bool, int | None]]:
         for at, word in enumerate(self.words):

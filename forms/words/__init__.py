@@ -5,7 +5,7 @@ are ignored. In a phrase, `#` is a whole number, `..` is up to four words, `stem
 and `^` and `$` are the start and the end of a sentence. english.py has every concept.
 """
 
-from .matching import CHANGES, concepts, find_matches, says
+from .matching import CHANGES, PhraseMatch, concepts, find_matches, says
 from .tokens import BOUNDARY, NUMBER, tokenize
 
-__all__ = ["BOUNDARY", "CHANGES", "NUMBER", "concepts", "find_matches", "says", "tokenize"]
+__all__ = ["BOUNDARY", "CHANGES", "NUMBER", "PhraseMatch", "concepts", "find_matches", "says", "tokenize"]

@@ -174,7 +174,10 @@ WORDS = {
         try again later, database error, sql error, fatal error, unexpected error, traceback, timed out, time limit,
         under maintenance, too busy, bad gateway, search failed, ^error$, runtime error, could not be completed,
         rate limit*, not connect, unable to connect, connection failed, please wait .. #, overloaded, slow down,
-        service unavailable, is unavailable, ^exception, unhandled exception, application exception, once every #
+        service unavailable, is unavailable, ^exception, unhandled exception, application exception, once every #,
+        down for maintenance, undergoing maintenance, warning mysql*, mysql error, sqlstate, query failed,
+        timeout expired, network error, failed to load, unable to load, exceeded .. daily, daily .. limit .. reached,
+        reached .. daily, quota .. exceeded
     """,
     "throttle": """
         too many requests, too many searches, too many queries, between searches, between requests, ^slow down,
@@ -228,6 +231,7 @@ WORDS = {
         visitors #, # guests, # members online, total .. price #, # downloads, ^top #, on #, for #, with #, buy #,
         select #, compare .. #, save #, # new
     """,
+    "page_count": "page # of #, page of #, page # / #, # of # pages",
     "cap": """
         first #, up to #, at most #, max* #, maximum of #, limited to #, limit of #, limit is #, no more than #,
         capped at #, truncated to #, truncated at #, cut off at #, only # .. shown, only # .. displayed,
@@ -239,7 +243,8 @@ WORDS = {
         first # .. listed, first # of, first # only, truncated, cut off, cut short, not all .. shown,
         not all .. displayed, not shown, were omitted, limit reached, been limited, were limited, was limited,
         only # .. shown, only # .. displayed, only # .. listed, more .. than can be, showing .. top #,
-        displaying .. top #, maximum reached, maximum .. reached, been omitted, limit .. reached
+        displaying .. top #, maximum reached, maximum .. reached, been omitted, limit .. reached, partial list,
+        partial results
     """,
     "size": """
         searching #, search #, search .. of #, search over #, search all #, search among #, search our #, any of the #,

@@ -2,9 +2,11 @@ from urllib.parse import parse_qs
 
 import pytest
 
+from formdiver.forms.extraction.extractor import Extractor
 from formdiver.forms.extraction.paging import find_next, find_offers
-from formdiver.forms.model import Offer
+from formdiver.forms.model import Offer, Page, Query, Request, Step
 from formdiver.forms.parser import Document
+from formdiver.forms.reading import Reader
 
 SITE = "http://trees.test/"
 RECORDS = "<ol>" + "".join(f"<li class=r>Oak <a href=/tree?n={n}>Next</a>" for n in range(10)) + "</ol>"
@@ -107,6 +109,7 @@ def test_no_next_page(html):
             {"__EVENTARGUMENT": "Page$6"},
         ),
         ("<select name=page><option>1<option selected>2<option>3</select>", 2, {"page": "3"}),
+        ("Page <input name=page value=1> of 6 <input type=submit name=go value=Go>", 1, {"page": "2", "go": "Go"}),
         ("<select name=per_page><option>10</select><select name=page><option>1<option>2</select>", 1, {"page": "2"}),
         (
             "<input type=hidden name=p value=1><a href='javascript:go(2)'>下一页</a>"
@@ -195,3 +198,20 @@ def test_a_small_number_in_an_address_is_read_by_its_link(below, address):
     document = Document(f"<ol><li>Red oak</li><li>Pin oak</li></ol>{below}", "http://trees.test/find?q=oak")
     found = find_next(document, 1, document.root.xpath("//ol/li"))
     assert (found and found.request.url) == address
+
+
+def test_a_menu_with_no_name_turns_pages_if_its_addresses_do():
+    options = "".join(f"<option value='?q=a&page={n}'>{n}" for n in (1, 2, 3))
+    assert next_of(f"<select>{options}</select>", 1).request.url == f"{SITE}find?q=a&page=2"
+
+
+def test_the_box_of_the_last_page_leads_nowhere():
+    assert next_of("<form>Page <input name=page value=6> of 6</form>", 6) is None
+
+
+@pytest.mark.parametrize(("line", "is_doubted"), [("Page 1 of 6", True), ("第1页 共6页", True), ("Page 1 of 1", False)])
+def test_further_pages_that_no_control_leads_to_are_reported(line, is_doubted):
+    rows = "".join(f"<tr><td>Oak {n}<td>Bed {n}" for n in range(10))
+    html = f"<table><tr><th>Tree<th>Place{rows}</table><p>{line}</p>".encode()
+    page = Page(Request(SITE), SITE, 200, "text/html; charset=utf-8", html)
+    assert bool(Reader(Extractor()).learn(Step(Query()), page).unexplained) == is_doubted
