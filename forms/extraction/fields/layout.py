@@ -34,6 +34,7 @@ from .naming import is_title
 
 REACH = 12  # runs on either side of an element that are looked at
 PARAGRAPH = 50  # bytes that make paragraphs running text, on average
+MOST_ROLES = 5  # labels that take turns where a record has one, as "Author" and "Editor" do. More are titles
 SEQUEL_SAMPLE = 25  # records
 PROSE = 25  # characters of free text beside an element that make it part of a sentence
 _BARS, _DASHES = (" · ", " | ", " • ", "｜"), (" - ", " – ", " — ", " / ")
@@ -287,7 +288,9 @@ def _are_labels(groups: list[list[Value]], records: int, *, by_turns: bool = Fal
     several = any(len(set(map(_pair_of, group)) - {None}) > 1 for group in groups)
     if not by_turns and any(name.partition(".")[0] in ("dt", "th") for name in steps[-2:]):
         is_a_mark = values[0].place.is_badge and len(groups) < records / 2  # beside the titles of some records
-        is_a_mark |= _follow_titles(values, len(groups))
+        is_a_mark |= _follow_titles(values, len(groups)) or (
+            len(values) == len(groups) and len(set(texts)) > MOST_ROLES
+        )
         return not is_a_mark and (len(set(texts)) <= len(texts) / 2 or (records < 3 and len(values) > len(groups)))
     if steps[-1].partition(".")[0] == "label" and records > 2:
         return len(set(texts)) <= len(texts) / 2

@@ -90,18 +90,24 @@ def _pieces(runs: list[TextRun], layout: Layout) -> list[Value]:
 
 
 def sequels_in(runs: list[TextRun], layout: Layout) -> set[str]:
-    """The blocks that come after a label and the value on its line, and so are fields of their own."""
+    """The elements that come after a label and the value on its line, and so are fields of their own."""
     values = _pieces(runs, layout)
     return {
         _sequel(label, after)
         for label, value, after in zip(values, values[1:], values[2:], strict=False)
-        if label.is_label and not value.is_label and not after.is_label and label.line == value.line != after.line
-        if _block_of(after.place.element) not in (None, _block_of(value.place.element))
+        if label.is_label and not value.is_label and not after.is_label and label.line == value.line
+        if _is_apart(value, after)
     }
 
 
+def _is_apart(value: Value, after: Value) -> bool:
+    if after.line == value.line:
+        return after.is_part and stem(after.place.path) != stem(value.place.path)
+    return _block_of(after.place.element) not in (None, _block_of(value.place.element))
+
+
 def _sequel(label: Value, after: Value) -> str:
-    return "" if after.line == label.line else f"{label.text}: {stem(after.place.path)}"
+    return f"{label.text}: {stem(after.place.path)}"
 
 
 def _named_by(label: Value, values: list[Value], start: int) -> list[Value]:

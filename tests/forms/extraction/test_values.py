@@ -159,15 +159,16 @@ def test_parts_of_a_word_stay_together(text):
     assert extract_page(document)[0].fields["Note"] == document.root.find(".//td[2]").text_content()
 
 
-def test_a_label_with_no_value_does_not_take_the_block_below_it():
+@pytest.mark.parametrize("about", ["<p>{about}</p>", ' <span class="about">{about}</span>'])
+def test_a_label_with_no_value_does_not_take_the_element_after_it(about):
     plants = [plant | {"origin": plant["origin"] * bool(at % 5)} for at, plant in enumerate(PLANTS)]
-    item = f"<div>{LINK}<br><b>Year:</b> {{year}}<br><b>Origin:</b> {{origin}}<p>{{about}}</p></div>"
+    item = f"<div>{LINK}<br><b>Year:</b> {{year}}<br><b>Origin:</b> {{origin}}{about}</div>"
     truth = {plant["name"]: [str(plant["year"]), plant["origin"], plant["about"]] for plant in plants}
     assert_aligned(extract_page(page(each(item, plants))), truth)
 
 
 def test_titles_that_many_searches_find_again_are_no_labels():
-    item = '<dt><a href="javascript:show({id})">{name}</a></dt><dd>Year: {year}</dd><dd>Origin: {origin}</dd>'
+    item = '<dt>{n}. <a href="javascript:show({id})">{name}</a></dt><dd>Year: {year}</dd><dd>Origin: {origin}</dd>'
     extractor = Extractor()
     for start in range(5):
         plants = PLANTS[start : start + 8]
