@@ -153,8 +153,11 @@ class DetailReader:
         if in_bodies:
             kept = self._by_place(loose) | {source: text for source, text in sources.items() if has_label(source)}
             sources = {source: kept[source] for source in (*sources, *kept) if source in kept}
+        # The site's frame may have the same path as a body.
+        own = [run for line in lines_of(loose) if joined_text(line) not in self._common for run in line]
+        rest = self._by_place(own) if not sources.keys().isdisjoint(bodies) else {}
         for source, text in bodies.items():
-            sources[source] = f"{text} {sources.get(source, '')}".rstrip()
+            sources[source] = f"{text} {rest.get(source, '')}".rstrip()
         linked = next(iter(things(page.document.root, Resolver(page.document))), {})
         sources = with_items(sources, runs, known, in_bodies)
         for source in {table.source for table in headed} & tables.keys() & sources.keys():  # a title is a label too

@@ -107,7 +107,7 @@ def _is_apart(value: Value, after: Value) -> bool:
 
 
 def _sequel(label: Value, after: Value) -> str:
-    return f"{label.text}: {stem(after.place.path)}"
+    return f"{label.text}: {'+ ' * (after.line == label.line)}{stem(after.place.path)}"
 
 
 def _named_by(label: Value, values: list[Value], start: int) -> list[Value]:

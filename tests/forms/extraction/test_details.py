@@ -98,3 +98,24 @@ def test_line_items_keep_their_rows_and_so_do_the_items_within_them():
         "Bulbs | 2001 | Few",
         "Bulbs | 2001 | Many",
     ]
+
+
+def test_a_frame_with_the_markup_of_the_text_is_no_part_of_it():
+    def own(plant):
+        return page(f"<h1>{plant['name']}</h1><p>{plant['about']}</p><p>It was first sown here in {plant['year']}.</p>")
+
+    learned = DetailReader()
+    learned.learn([(record(plant), own(plant)) for plant in PLANTS[:90:9]])
+    assert learned.read(record(PLANTS[3]), own(PLANTS[3])) == {
+        "text": f"{PLANTS[3]['about']} It was first sown here in 1989."
+    }
+
+
+def test_boxes_that_cannot_be_changed_show_values():
+    def own(plant):
+        rows = (f'<tr><td>{name}</td><td><input readonly value="{plant[name]}"></td></tr>' for name in ("id", "about"))
+        return page(f"<h1>{plant['name']}</h1><table>{''.join(rows)}</table>")
+
+    learned = DetailReader()
+    learned.learn([(record(plant), own(plant)) for plant in PLANTS[:90:9]])
+    assert learned.read(record(PLANTS[3]), own(PLANTS[3])) == {name: PLANTS[3][name] for name in ("id", "about")}

@@ -326,6 +326,7 @@ def test_a_number_after_brackets_is_a_value_of_its_own():
             '<p><i class="iconfont">&#xe612;</i>{origin} <i class="fa"></i> {year}</p>',
             {"category": "Peru", "year": "1950"},
         ),
+        ("<p><b>Origin:</b> <span>{origin}</span></p><p><span>{year}</span></p>", {"Origin": "Peru", "year": "1950"}),
         ("<p>{n} 个回复 - {id} 次查看</p>", {"个回复": "1 个回复", "次查看": "1000 次查看"}),
         (
             "<div><div><b>Grower</b></div><div>{origin}</div><div><b>Sown</b></div><div>{year}</div></div>",

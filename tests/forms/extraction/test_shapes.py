@@ -186,7 +186,7 @@ SHAPES = {
     "a score and a size in brackets": (
         "<dl>%s</dl>",
         f"<dt>{LINK} (score: {{n}})</dt><dd>{{about}}</dd><dd>({{id}} bytes)</dd>",
-        TITLED | {"summary": "{about}", "size": "({id} bytes)"},
+        TITLED | {"summary": "{about}", "size": "{id} bytes"},
     ),
     "links that sort and filter in the header": (
         "<table><tr>"
