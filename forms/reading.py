@@ -75,7 +75,8 @@ class Reader(PageView):
 
     def _note_standing_refusal(self, empty: Document) -> None:
         """The form's page may hold the answer to the empty query. "Too many" is then a verdict, and no mere hint."""
-        if refusals := {line for line in self._boilerplate - boilerplate_of(empty) if says(line, "too_many", "vague")}:
+        passing = self._boilerplate - boilerplate_of(empty)
+        if refusals := {line for line in passing if says(line, "too_many", "vague", "narrow")}:
             self._boilerplate -= refusals
             self.extractor.revision += self.is_learning
 

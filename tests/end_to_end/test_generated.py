@@ -81,6 +81,11 @@ def test_the_arrows_of_a_pager_on_the_forms_page_are_no_footer():
             "subject=cases category=multiple key=title nested=tags links=script one_hit=redirect total=range",
             id="a lone hit's page that lacks a column is the record of its row",
         ),
+        pytest.param(
+            900330,
+            "language=gbk subject=papers landing=all_records category=menu status=narrow_default cap=refusal",
+            id="a plea to narrow the search is no empty answer, though the form's page has it too",
+        ),
     ],
 )
 def test_sites_that_failures_were_shrunk_to(seed, traits):

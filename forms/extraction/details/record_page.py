@@ -63,7 +63,7 @@ def _is_pair(block: Block) -> bool:
     if len(cells) == 1:
         cells = [cell for cell in cells[0] if isinstance(cell.tag, str)]
     label = text_of(cells[0]) if cells else ""
-    opening = re.match(r"([^:：]+)[:：](?:\s|[^\x00-\x7f])", block.text())
+    opening = re.match(r"([^:：]+)(?::\s|:[^\x00-\x7f]|：.)", block.text())
     if not cells or next(cells[0].iter("a"), None) is not None:
         return False
     if cells[0].tag == "dt":

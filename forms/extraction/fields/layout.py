@@ -300,6 +300,8 @@ def _are_labels(groups: list[list[Value]], records: int, *, by_turns: bool = Fal
     if records == 1:
         return several and (named or "td" in steps[-2:]) and (by_turns or None not in map(_pair_of, values))
     steady = max(Counter(texts).values()) >= max(2, 0.7 * len(groups))
+    if steps[-1] in ("b", "strong"):  # a title may be bold too
+        steady &= sum(count == 1 for count in Counter(texts).values()) < records / 2
     distinct = all(len({value.text for value in group}) == len(group) for group in groups)
     paired = by_turns or all(_pair_of(value) is not None for value in values)
     return steady and distinct and paired and (several or named) and len(set(texts)) <= len(texts) / 2

@@ -11,6 +11,7 @@ from lxml.html import HtmlElement
 from ...html.text import text_of
 from ...parser import Document
 from ...weights import weighted_sum, weights_of
+from ..markup.elements import HEADING_TAGS
 from ..markup.links import Resolver, parameters
 from .blocks import Block
 from .signs import SAMPLE, Signs
@@ -54,7 +55,7 @@ class Background:
 
 def weigh(signs: Signs, blocks: list[Block], statistics: PageStatistics, background: Background) -> float:
     sample = blocks[:SAMPLE]
-    if not signs or 2 * sum(_is_facet_value(block, statistics.document) for block in sample) >= len(sample):
+    if not signs or 2 * sum(_is_of_a_facet(block, statistics.document) for block in sample) >= len(sample):
         return 0.0
     lists: dict[HtmlElement | None, list[Measure]] = defaultdict(list)
     for block in blocks[:SAMPLE] + blocks[SAMPLE:][-SAMPLE:] if background.pages else ():
@@ -65,10 +66,17 @@ def weigh(signs: Signs, blocks: list[Block], statistics: PageStatistics, backgro
     return novelty * math.exp(weighted_sum(signs, weights_of("lists")))
 
 
-def _is_facet_value(block: Block, document: Document) -> bool:
-    """A name and a count that ask this page's search again. Beside a refusal, they would be the best list there is."""
-    links = [link for element in block.elements for link in element.iter("a")]
-    if len(links) != 1 or len(block.elements) != 1 or not _COUNTED_NAME.fullmatch(text_of(block.elements[0])):
+def _is_of_a_facet(block: Block, document: Document) -> bool:
+    """One value, or a heading with a list of them. Beside a refusal, they would be the best list there is."""
+    listed = [one for one in block.elements if one.tag not in HEADING_TAGS] or block.elements
+    values = listed[0].findall("li") if len(listed) == 1 and listed[0].tag == "ul" else listed
+    return bool(values) and len(listed) == 1 and all(_is_facet_value(value, document) for value in values)
+
+
+def _is_facet_value(element: HtmlElement, document: Document) -> bool:
+    """A name and a count that ask this page's search again."""
+    links = list(element.iter("a"))
+    if len(links) != 1 or not _COUNTED_NAME.fullmatch(text_of(element)):
         return False
     url = document.resolve(links[0].get("href", "")) or ""
     here, there = parameters(document.url), parameters(url)

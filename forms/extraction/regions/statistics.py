@@ -150,7 +150,7 @@ def _measure(element: HtmlElement, measures: dict[HtmlElement, Measure]) -> Meas
                     (name, f"{previous}+{child.tag}") if child.tag in BLOCK_TAGS else (name, f"+{child.tag!s}")
                 )
                 previous = str(child.tag)
-            elif child.tag == "br" and child.tail and not child.tail.isspace():
+            elif child.tag == "br" and _has_own_line_after(child):
                 measure.fields += own
         own |= measure.add_text(child.tail)
     measure.fields += own
@@ -163,6 +163,13 @@ def _measure(element: HtmlElement, measures: dict[HtmlElement, Measure]) -> Meas
         measure.shape.add(f"{len(element)} cells")
     measure.has_heading |= element.tag in HEADING_TAGS and measure.size > 0
     return measure
+
+
+def _has_own_line_after(line_break: HtmlElement) -> bool:
+    """Of plain text, or of a bold label and its value."""
+    label = line_break.getnext()
+    is_labelled = label is not None and label.tag in ("b", "strong") and bool((label.tail or "").strip())
+    return is_labelled or bool((line_break.tail or "").strip())
 
 
 def _is_box(control: HtmlElement) -> bool:

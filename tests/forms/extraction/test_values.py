@@ -259,3 +259,11 @@ def test_labels_with_no_colon_keep_their_values_where_one_is_left_out(pair):
 
     records = extract_page(page("".join(map(card, plants))))
     assert_aligned(records, {plant["name"]: [plant["id"], plant["origin"], plant["year"]] for plant in plants})
+
+
+@pytest.mark.parametrize("label", ["b", "strong"])
+def test_a_bold_title_over_bold_labels_is_a_title(label):
+    pairs = (f"<br>\n<{label}>{name}:</{label}> {{{key}}}" for name, key in (("Lot", "id"), ("Sown", "year")))
+    item = f"<div class=entry><b>{{name}}<br><small>{{origin}}</small></b>{''.join(pairs)}</div>"
+    records = extract_page(page(each(item, PLANTS[:25])))
+    assert_aligned(records, {plant["name"]: [plant["origin"], plant["id"], plant["year"]] for plant in PLANTS[:25]})
