@@ -67,6 +67,7 @@ class Harvest:
         self._revision = reader.extractor.revision
         self._linkage: dict[str, Any] = search.learned.get("linkage", {})
         self._listed = search.pages  # pages with records, as those of earlier runs are taken to be
+        self._needs_values = False  # the site refuses the empty query
         self._is_outdated = False  # pages that the planner has seen were amended
         if self._samples:
             self._reread()
@@ -157,14 +158,15 @@ class Harvest:
         self.planner.observe(outcome)
         self._is_outdated |= bool(amendments and amendments.rows)
         self._listed += bool(outcome.records)
+        self._needs_values |= not outcome.step.query.filters and outcome.verdict is Verdict.REFUSED
         if self._is_due_for_replanning(outcome):
             self._replan()
         return page_id
 
     def _is_due_for_replanning(self, outcome: Outcome) -> bool:
-        """Snippets depend on the words asked, so those must not depend on when the wrapper changed its mind."""
-        has_snippets = bool(self.reader.extractor.wrapper.changing) and self._span is None
-        is_early = has_snippets and bool(outcome.records) and self._listed <= EARLY_PAGES
+        """Where the table depends on the words asked, those must not depend on when the wrapper changed its mind."""
+        goes_by_words = (bool(self.reader.extractor.wrapper.changing) or self._needs_values) and self._span is None
+        is_early = goes_by_words and bool(outcome.records) and self._listed <= EARLY_PAGES
         return is_early or (self._is_outdated and self.search.pages >= REPLAN_GROWTH * self._planned_at)
 
     def _reread(self) -> None:
