@@ -67,7 +67,7 @@ class Harvest:
         self._revision = reader.extractor.revision
         self._linkage: dict[str, Any] = search.learned.get("linkage", {})
         self._listed = search.pages  # pages with records, as those of earlier runs are taken to be
-        self._needs_values = False  # the site refuses the empty query
+        self._needs_values = False  # the site refuses the empty query, and has a box for guesses
         self._is_outdated = False  # pages that the planner has seen were amended
         if self._samples:
             self._reread()
@@ -158,7 +158,8 @@ class Harvest:
         self.planner.observe(outcome)
         self._is_outdated |= bool(amendments and amendments.rows)
         self._listed += bool(outcome.records)
-        self._needs_values |= not outcome.step.query.filters and outcome.verdict is Verdict.REFUSED
+        if not outcome.step.query.filters and outcome.verdict is Verdict.REFUSED:
+            self._needs_values = any(item.type in ("text", "search") for item in self.form.inputs)
         if self._is_due_for_replanning(outcome):
             self._replan()
         return page_id
