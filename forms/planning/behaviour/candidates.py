@@ -64,7 +64,12 @@ class Candidates:
             yield from self._dates(rows)
         else:
             yield from self._years(rows) if holds == "year" else ()
-            yield from (NumberAxis(decimal_mark=mark) for mark in ("." if self._low.type == "number" else ".,"))
+            yield from (NumberAxis(decimal_mark=mark) for mark in (".," if self._may_type_fractions(rows) else "."))
+
+    def _may_type_fractions(self, rows: Sequence[Row]) -> bool:
+        """Whole numbers are written alike with either mark, and what one spelling meets would be put down to both."""
+        shown = (quantity for gauge in self._gauges.of("number") for quantity in gauge.quantities(rows))
+        return self._low.type != "number" and any(int(quantity.as_tuple().exponent) < 0 for quantity in shown)
 
     def _shown(self, rows: Sequence[Row], holds: str) -> list[tuple[Gauge, str]]:
         cells = ((gauge, row[gauge.column]) for gauge in self._gauges.of(holds) for row in rows if gauge.of(row))

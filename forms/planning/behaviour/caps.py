@@ -4,8 +4,9 @@ from enum import Enum, auto
 from itertools import islice
 from typing import Protocol
 
-from ...model import Outcome, Query, Verdict
+from ...model import Outcome, Verdict
 from ..facts import Listing, Slice
+from .overcounts import Overcounts
 from .views import Views
 
 SUSPECT_SHARE = 0.72  # of a cap that may vary, or that was only announced
@@ -44,7 +45,8 @@ class Caps:
         self._views, self._counts = views, counts
         self._counts_pass_cap = False
         self._announced = announced
-        self._cut: dict[Query, Listing] = {}
+        self._cut: dict[Listing, None] = {}
+        self.overcounts = Overcounts()
         self.longest = 0
         self._tied: dict[Listing, Slice] = {}
         self._tie = 0
@@ -57,7 +59,8 @@ class Caps:
 
     @property
     def key(self) -> object:
-        return self._suspect_from, self._totals_pass_cap, self._says_when_cut, self._counts_pass_cap
+        passing = self._totals_pass_cap, self._counts_pass_cap
+        return self._suspect_from, self._says_when_cut, *passing, self.overcounts.key
 
     @property
     def admits_cuts(self) -> bool:
@@ -76,13 +79,14 @@ class Caps:
         self._announced = response.cap or self._announced
         self._says_when_cut |= response.truncated or response.verdict is Verdict.TOO_MANY
         self.longest = max(self.longest, listing.length)
-        for part in dict.fromkeys([*touched, *self._note_tie(listing, touched[0])]):
+        swayed = self.overcounts.observe(touched, self.longest, says_when_cut=self._says_when_cut)
+        for part in dict.fromkeys([*touched, *swayed, *self._note_tie(listing, touched[0])]):
             for own in part.listings.values():
                 own.was_cut = self._was_cut(own, part)
                 if own.was_cut:
-                    self._cut[own.query] = own
+                    self._cut[own] = None
                 else:
-                    self._cut.pop(own.query, None)
+                    self._cut.pop(own, None)
         self._settle()
         counted = (max(self._counts.count(part) or 0 for part in touched), self._counts.least(touched[0]))
         self._counts_pass_cap |= self.is_observed and max(counted) > self.longest
@@ -116,10 +120,11 @@ class Caps:
         ):
             return True
         has_more = len(part.ids) > len(listing.ids) or self._counts.least(part) > listing.rows
-        return listing.truncated or listing.failed or listing.is_short_of_total or has_more
+        is_short = listing.is_short_of_total and not self.overcounts.explain(listing)
+        return listing.truncated or listing.failed or is_short or has_more
 
     def _settle(self) -> None:
-        cuts = [listing for listing in self._cut.values() if _shows_cap(listing, self.longest)]
+        cuts = [listing for listing in self._cut if _shows_cap(listing, self.longest)]
         lengths = {listing.length for listing in cuts}
         self.is_observed = bool(cuts)
         self._totals_pass_cap = bool(cuts) and all((listing.total or 0) > listing.rows for listing in cuts)
@@ -131,7 +136,7 @@ class Caps:
 
     def explains_end(self, listing: Listing) -> bool:
         """Whether another list was cut no later. One that failed by accident would pass for the cap itself."""
-        others = (other for other in self._cut.values() if other is not listing)
+        others = (other for other in self._cut if other is not listing)
         return any(other.length <= listing.length and _shows_cap(other, self.longest) for other in others)
 
     def is_suspect(self, count: int) -> bool:
@@ -180,9 +185,10 @@ class Caps:
             return State.READING
         if not listing.pages:
             is_empty = listing.verdict is Verdict.EMPTY and part.filters and not part.ids
-            is_empty = is_empty and not (listing.total or self._counts.least(part))
+            is_counted = listing.total and not self.overcounts.explain(listing)
+            is_empty = is_empty and not (is_counted or self._counts.least(part))
             return State.WHOLE if is_empty else State.UNLISTED
-        if listing.query in self._cut:
+        if listing in self._cut:
             return State.OVERFLOW
         return State.SUSPECT if self.is_suspect(listing.length) else State.WHOLE
 

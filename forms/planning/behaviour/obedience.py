@@ -99,9 +99,13 @@ class Answers:
         return bool(self._nonsense and self._nonsense.verdict is Verdict.EMPTY)
 
     @property
+    def nonsense_rows(self) -> int:
+        return len(self._nonsense.ids) if self._nonsense else 0
+
+    @property
     def may_narrow(self) -> bool:
         """A box that lists rows for a nonsense word has yet to show that it does."""
-        return not (self._nonsense and self._nonsense.ids) or self.obedience is Obedience.OBEYED
+        return not self.nonsense_rows or self.obedience is Obedience.OBEYED
 
     @property
     def obedience(self) -> Obedience:

@@ -271,7 +271,8 @@ class SpellingSearch:
             # Where nothing at all has been listed, any window that is not refused is worth a sweep.
             is_only_hope = is_spent and Finding.EMPTY in findings and not self._ledger.known
             if (Finding.IGNORED not in findings[-1:] and has_changed and (is_blind or is_spent)) or is_only_hope:
-                self._range.settle_on(self._fitted(spelling, None))
+                # Columns that might have borne it out did not, so they show some other quantity.
+                self._range.settle_on(self._fitted(spelling, None), None if is_blind else [])
                 return
 
     def _review(self, outcome: Outcome, listing: Listing, spelling: Spelling) -> None:
@@ -285,8 +286,15 @@ class SpellingSearch:
         other = self._windows.setdefault(listing.first_page, bounds)
         ends = ((bounds[0], other[1]), (other[0], bounds[1]))
         are_apart = any(low is not None and high is not None and low > high + 2 for low, high in ends)
-        if (are_apart and len(listing.first_page) > 2) or self._unnarrowed[spelling] >= HOPELESS:
+        if (are_apart and len(listing.first_page) > 2 and not self._lack_quantity(outcome)) or self._unnarrowed[
+            spelling
+        ] >= HOPELESS:
             self.reject(spelling)
+
+    def _lack_quantity(self, outcome: Outcome) -> bool:
+        """A site may let the records that have no value through every window."""
+        gauges = self._range.gauges.of(self._range.axis.holds) if self._range.axis else []
+        return bool(gauges) and not gauges[0].quantities(record.fields for record in outcome.records)
 
     def reject(self, spelling: Spelling) -> None:
         self._findings[spelling], self._windows, self._point = [Finding.IGNORED], {}, None

@@ -9,7 +9,7 @@ from ..behaviour.caps import State
 from ..facts import Ending, Slice
 from ..site_model import SiteModel
 from .estimates import WIDEST, Estimator, Missing
-from .proof import Evidence, Proof
+from .proof import FEWER_THAN_COUNTED, Evidence, Proof
 
 ALMOST = 0.9999
 UNBOUNDED_SHARE = 0.05  # of the records: with more than this in slices of unknown size, no figure is given
@@ -53,6 +53,8 @@ def _reason(model: SiteModel, gaps: list[Gap]) -> str:
         return f"no record matches {held}" if model.priors.held else "no query found any record"
     if gaps:
         return "further queries stopped bringing new records"
+    if model.caps.unmet(model.ledger.root) or model.caps.overcounts.are_shown:
+        return FEWER_THAN_COUNTED
     return "every slice was read to its end, but the site states no total that would show a record outside them all"
 
 

@@ -29,6 +29,7 @@ SMALLEST_CAP = 10
 LISTS_SUSPECTED = 3
 NEAR_CAPS_CHECKED = 20
 NEARLY_LONGEST = 0.8  # a cap may vary
+FEWER_THAN_COUNTED = "its pages held fewer records than the site counts"
 
 
 @dataclass(frozen=True)
@@ -74,6 +75,7 @@ def prove(evidence: Evidence, *, has_doubts: bool = False) -> Proof:
     model, ground = evidence.model, _ground(evidence)
     obligations = [*_presets(model), *_unaccounted(model), *_counts(evidence, ground), *_caps(evidence, ground)]
     obligations += [
+        *_overcounts(model),
         *_round_total(model),
         *_near_caps(evidence),
         *_refused(evidence, ground),
@@ -153,10 +155,17 @@ def _counts(evidence: Evidence, ground: str | None) -> Iterator[Obligation]:
             cause = f"the table has {found:,} rows where the site counts {total:,}: some have left it, or stand twice"
             yield Obligation(root, cause, few(found))
         elif ground and (unmet := model.caps.unmet(root)):
-            yield Obligation(root, "its pages held fewer records than the site counts", Missing(unmet, unmet, unmet))
+            yield Obligation(root, FEWER_THAN_COUNTED, Missing(unmet, unmet, unmet))
         elif ground and _may_count_the_departed(model, root):
             cause = "records left the site during the crawl, so meeting its total cannot show that none was missed"
             yield Obligation(root, cause, few(found))
+
+
+def _overcounts(model: SiteModel) -> Iterator[Obligation]:
+    """Where no total covers the whole site, those of its parts still count records that were never read."""
+    if model.caps.overcounts.are_shown and model.caps.unmet(model.ledger.root) is None:
+        likely = model.caps.overcounts.unlisted * len(model.ledger.known)
+        yield Obligation(model.ledger.root, FEWER_THAN_COUNTED, Missing(0, likely, 2 * likely, is_counted=False))
 
 
 def _is_cap_in_disguise(model: SiteModel, listing: Listing, root: Slice) -> bool:

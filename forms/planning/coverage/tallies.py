@@ -37,7 +37,7 @@ class Tallies:
         """For the checks that have stated a total, by the ways of matching that the finished ones bore out."""
         listings = self._checks(whole, dimension)
         credible = self.credible(whole, dimension)
-        stating = (listing for listing in listings if listing.is_open and listing.total and credible)
+        stating = (listing for listing in listings if listing.is_open and listing.total)
         return {listing: self._count(whole, dimension, listing, credible) for listing in stating}
 
     def credible(self, whole: Slice, dimension: str) -> list[int]:
@@ -56,17 +56,14 @@ class Tallies:
         return [listing for part in parts for listing in self._model.views.current(part) if listing.pages]
 
     def _count(self, whole: Slice, dimension: str, listing: Listing, credible: list[int]) -> Count:
-        expected = self._expect(whole, dimension, listing)
+        expected = self._expect(whole, dimension, listing) if credible else []
         fitting = {ids for way, ids in enumerate(expected) if way in credible and listing.ids.keys() <= ids}
         matched = next((ids for ids in fitting if len(ids) == listing.total), None)
-        has_surplus = bool(fitting) and (listing.total or 0) > max(map(len, fitting))
+        if (total := listing.total or 0) < len(whole.ids):
+            return Count(matched, len(fitting) == 1, bool(fitting) and total > max(map(len, fitting)))
         # An ignored input counts the whole again. So does a window that is cut at the cap, but it begins otherwise.
-        is_other_list = dimension in self._model.ranges and not any(
-            is_same(listing, own) for own in whole.listings.values()
-        )
-        return Count(
-            matched, len(fitting) == 1, has_surplus and ((listing.total or 0) < len(whole.ids) or is_other_list)
-        )
+        is_repeat = any(is_same(listing, own) for own in whole.listings.values())
+        return Count(matched, len(fitting) == 1, dimension in self._model.ranges and not is_repeat)
 
     def _expect(self, whole: Slice, dimension: str, listing: Listing) -> list[frozenset[str]]:
         """By each way of matching. There is none where no column shows the input, or the rows are too many to keep."""

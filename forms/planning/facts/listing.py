@@ -38,6 +38,7 @@ class Listing:
         self.far_ends: list[list[str]] = []  # of each tab that has ended, the last row first
         self.pages = 0
         self.rows = 0
+        self.fullest_page = 0  # rows
         self.new = 0  # records that no other query had brought
         self.novelty = 1.0  # share of new records on the latest pages
         self.twins = 0  # rows that the site itself lists twice, side by side
@@ -157,7 +158,7 @@ class Listing:
         self.rows += len(ids) - self._count_repeats(records, ids, change)
         self._take(ids)
         self._page_marks.add(mark)
-        self._previous = ids
+        self._previous, self.fullest_page = ids, max(self.fullest_page, len(ids))
         self._barren = 0 if len(self._tab_ids) > before else self._barren + 1
         self.novelty = (new / len(ids) + self.novelty / 2) / 1.5 if self.pages else new / len(ids)
         self.pages, self.new = self.pages + 1, self.new + new
@@ -191,6 +192,9 @@ class Listing:
         if len(set(ids)) < len(ids):
             self.twins += len(ids) - len({(record.id, *record.fields.items()) for record in records})
         old = [record_id for record_id in ids if record_id in self._tab_ids]
+        if self.twins and old and set(old) == {ids[0]} == set(self._previous[-1:]):  # twins on two pages
+            self.twins += 1
+            return 0
         if len(old) <= change:  # records added on earlier pages have pushed these down
             return len(old)
         # A page that opens with the previous one's tail overlaps it, and skips nothing.

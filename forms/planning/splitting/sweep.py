@@ -58,7 +58,8 @@ class Sweep:
         is_exact = item.is_exact or (not item.gauge and counts_years(axis))
         self._may_try_point = is_exact and self._points_missed(parts) < POINTS_TRIED
         self.presumed: set[str] = set()
-        safe = model.caps.safe_size or max(len(whole.ids) / 3, model.page_rows)
+        listed = 0 if model.state(whole) is State.WHOLE else model.caps.longest
+        safe = model.caps.safe_size or max(len(whole.ids) / 3, model.page_rows, listed)
         if model.state(whole) is State.UNSTABLE:
             safe = min(safe, model.page_rows)
         self._target = max(FILL * safe, 1)
@@ -157,8 +158,12 @@ class Sweep:
         scale = len(known) / max(len(self._whole.ids), 1) if len(self._whole.ids) > 1000 else 1
         crowded = int(self._target * scale) + 1
         ends = [ahead[crowded] - 1 if len(ahead) > crowded else inf, self._by_density(start, before, known, ahead)]
-        too_full = (window for window in self._windows if window.is_too_full and window.low <= start <= window.high)
+        too_full = [window for window in self._windows if window.is_too_full and window.low <= start <= window.high]
         ends += [self._within(window, start) for window in too_full]
+        # Forecasts that have failed twice may go on failing by one step at a time.
+        failed = sorted(window.high for window in too_full if window.high < inf and window.low + 1 >= start)
+        first = ahead[0] if isinf(start) and ahead else start
+        ends += [(first + failed[0]) // 2] if len(failed) > 1 and -inf < first <= failed[0] else []
         end = max(min(ends), start)
         return inf if end >= self._limits[1] else end
 
@@ -168,6 +173,8 @@ class Sweep:
         if before is None:
             return self._by_sample(self._whole, start, -inf, inf)
         count, total = self._size(before.part), self._model.caps.total(self._whole)
+        if known and not self._positions(before.part.ids):  # records with no value may pass through every window
+            count = 0
         if total and total - sum(self._size(window.part) for window in self._kept) <= self._target:
             return inf
         is_far_out = bool(known) and before.high > known[-1] + self._axis.stride
@@ -230,6 +237,8 @@ class Sweep:
             return origin if isinf(high) else max(high - stride - 3 * max(origin - high, 0), self._limits[0])
         if isinf(high):
             return start + stride + max(start - origin, 0) // 2 if start - low < stride else inf
+        if self._axis.holds != "number" and self._sign > 0 and start < (today := self._item.reach.latest):
+            high = min(high, today)  # few records are dated ahead
         return start + int((high - (start if isinf(low) else low) + 1) * share) - 1
 
     def _size(self, part: Slice) -> int:

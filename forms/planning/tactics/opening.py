@@ -66,9 +66,16 @@ class Opening(Tactic):
                 views.withdrawn.add((box.name, wildcard))
             elif outcome.has_matches:
                 views.learned[box.name] = wildcard
-        elif box and box.name in views.learned and self._outgrows_wildcard(listing):
+        if box and box.name in views.learned and self._is_wildcard_belied(box):
             views.withdrawn.add((box.name, views.learned.pop(box.name)))
 
-    def _outgrows_wildcard(self, listing: Listing) -> bool:
-        wild = [own for own in self._model.ledger.root.listings.values() if own.purpose == WILDCARD and own.pages]
-        return any(not own.is_open and len(listing.ids) > 2 * max(len(own.ids), own.total or 0) for own in wild)
+    def _is_wildcard_belied(self, box: Box) -> bool:
+        """A site may offer a few records for a query that matches none, and the wildcard may be such a query."""
+        model = self._model
+        for own in model.ledger.root.listings.values():
+            if own.purpose == WILDCARD and own.pages and not own.is_open:
+                size = max(len(own.ids), own.total or 0)
+                is_offer = own.pages == 1 and box.answers.nonsense_rows == size < len(model.ledger.known)
+                if is_offer or model.caps.longest > 2 * size:
+                    return True
+        return False

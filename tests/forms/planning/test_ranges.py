@@ -150,3 +150,17 @@ def test_records_with_no_date_are_found_though_they_sort_last(cap):
         record["found"] = ""
     planner, _ = harvest(site)
     assert planner.known == site.numbers
+
+
+@pytest.mark.parametrize(("lag", "sorted_by"), [(30, "found"), (5000, None)])
+def test_a_cap_given_as_the_total_is_found_though_the_list_shows_another_date(lag, sorted_by):
+    site = DatedRegister(size=600, cap=100, cap_kind="as-total", lag=lag, rush=0.4, sorted_by=sorted_by)
+    planner, _ = harvest(site)
+    assert planner.known == site.numbers
+
+
+def test_records_with_no_date_may_lie_within_every_period():
+    site = DatedRegister(400, ("name", "found"), cap=100, cap_kind="too-many", missing=0.03, passes_blanks=True)
+    planner, outcomes = harvest(site, seeds=(site.records[0]["name"].split()[0],))
+    assert planner.known == site.numbers
+    assert len(outcomes) < 70

@@ -131,3 +131,10 @@ class LinksRepeatTheQuery(Library):
 
 def test_a_wildcard_that_the_records_links_repeat_is_believed():
     assert harvest(LinksRepeatTheQuery(TEXTS, per_page=50, negates=True))[0].coverage().is_proved
+
+
+def test_a_wildcard_that_only_gets_what_is_offered_for_no_match_is_withdrawn():
+    site = Register(size=300, inputs=("name", "colour"), needs=("any",), offers=12)
+    planner = planner_for(site, seeds=(site.records[-1]["name"],))
+    run(planner, site, 120)
+    assert planner.known == site.numbers
