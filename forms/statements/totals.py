@@ -25,7 +25,10 @@ class Total(NamedTuple):
 
 
 def best_total(totals: Iterable[Total]) -> Total | None:
+    """A figure such as "more than 50" gives way to an exact count beyond it."""
     ranked = sorted(totals, key=lambda total: -total.strength)
+    exact = max((one.value for one in ranked if not one.approximate and one.strength > Strength.BARE), default=0)
+    ranked = [one for one in ranked if not (one.approximate and one.value < exact)]
     rivals = {total.value for total in ranked if total.strength == ranked[0].strength}
     return ranked[0] if len(rivals) == 1 else None
 

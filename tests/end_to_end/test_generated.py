@@ -86,6 +86,16 @@ def test_the_arrows_of_a_pager_on_the_forms_page_are_no_footer():
             "language=gbk subject=papers landing=all_records category=menu status=narrow_default cap=refusal",
             id="a plea to narrow the search is no empty answer, though the form's page has it too",
         ),
+        pytest.param(
+            900220,
+            "subject=goods size=large category=menu amounts=native total=none cap=announced",
+            id="a column of codes does not stand for a price that the list does not show",
+        ),
+        pytest.param(
+            900577,
+            "subject=papers category=menu header=none key=title headings=category adverts=between_rows",
+            id="an advertisement across a table heads no group",
+        ),
     ],
 )
 def test_sites_that_failures_were_shrunk_to(seed, traits):
@@ -110,3 +120,11 @@ def test_the_labelled_lines_of_a_footer_are_no_record():
     extractor.add_background(blank)
     assert "电话：" in refusal.root.text_content()
     assert extractor.extract(refusal).records == []
+
+
+def test_a_forms_own_bare_labels_are_no_record():
+    assert attempt(Traits.drawn(900740)).score.short == []
+
+
+def test_a_fee_that_the_list_does_not_show_splits_it():
+    assert attempt(Traits.drawn(900470)).score.requests < 60

@@ -123,7 +123,7 @@ def page_fields(statistics: PageStatistics, background: Background) -> Fields:
     fields = {name: text for source, text in sources.items() if (name := site_name(source))}
     typed = {value.lower() for value in statistics.typed}
     own = [text for name, text in fields.items() if not _is_standing(name, text, background)]
-    new = [text for text in own if text.lower() not in typed and not background.shows(text)]
+    new = [text for text in own if text.lower() not in typed and not background.holds(text)]
     if len(new) < LEAST_PAIRS - 1 or len(own) < LEAST_PAIRS:
         return {}
     title = _title(sources)

@@ -58,7 +58,8 @@ class Survey:
                 wraps = len(counts) > 1 and fmean(lengths) > WRAPPED and path not in self.pattern.layout.separators
                 found.update(members if wraps and len(set(map(_place, members))) == 1 else ())
             elif listed and len(counts) > 2 and max(counts) >= MAX_REPEATS and self._thins_out(members):
-                found.update(() if self._ends_in_a_field(members) else self._of_one_kind(members))
+                are_fields = self._ends_in_a_field(members) or self._keep_their_places(members)
+                found.update(() if are_fields else self._of_one_kind(members))
         return found
 
     def _of_one_kind(self, members: list[str]) -> list[str]:
@@ -76,6 +77,12 @@ class Survey:
         first, last = self.texts(members[0]), self.texts(members[-1])
         kind = kind_of(last) if len(last) > self.count / 2 else ""
         return kind in ("number", "year") and not share_of_kind(first, kind)
+
+    def _keep_their_places(self, members: list[str]) -> bool:
+        """A tag or an author may take any place in a list, while each field has a few values of its own."""
+        first, second = (self.texts(member) for member in members[:2])
+        recur = all(1 < len(set(texts)) <= len(texts) / 3 for texts in (first, second))
+        return recur and sum(text in first for text in second) < len(second) / 10
 
     def likeliest_title(self, sources: list[str]) -> str:
         def merit(source: str) -> float:

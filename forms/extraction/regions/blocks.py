@@ -256,7 +256,7 @@ def may_head(element: HtmlElement, *, is_selected: bool = False) -> bool:
     if element.tag == "tr" and any(islice(filter(None, map(text_of, element)), 1, None)):  # a second cell has text
         return False
     text = text_of(element)
-    if not has_words(text) or len(text) > LONGEST_HEADING or is_hidden(element):
+    if not has_words(text) or len(text) > LONGEST_HEADING or is_hidden(element) or is_sponsored(element):
         return False
     if not is_selected:
         return is_marked_heading(element) or is_heading(element) or is_date(heading_text(element))

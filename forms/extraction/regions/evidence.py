@@ -41,6 +41,10 @@ class Background:
     def shows(self, text: str) -> bool:
         return any(text in page for page in self.pages)
 
+    def holds(self, text: str) -> bool:
+        """Also as the first words of a text, which is how a form's own labels come to be cut into values."""
+        return any(own == text or own.startswith(f"{text} ") for page in self.pages for own in page)
+
     def novelty(self, measures: Sequence[Measure]) -> float:
         """The share of the text that is new. Text on only some of the pages may be results that the form page lists."""
         texts = [text for measure in measures for text in measure.texts]

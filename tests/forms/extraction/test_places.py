@@ -98,3 +98,13 @@ def test_links_to_downloads_are_likelier_records_than_links_to_pages():
 
     html = listed("walks", "/walk/{id}", PLANTS[12:25]) + listed("papers", "/paper/{id}/download", SAMPLE)
     assert sum("/download" in str(record.fields) for record in extract_page(page(html))) == 12
+
+
+def test_like_elements_with_a_few_values_each_are_fields_though_some_records_lack_them():
+    def facts(n):
+        shown = (
+            [("Peru", "Nepal", "Kenya")[n % 3]] * (n != 5) + [("Stored", "Sown")[n % 2]] + [f"${n}.50"] * (n % 4 == 0)
+        )
+        return titled("".join(f"<span class=fact>{text}</span> " for text in shown))
+
+    assert {"Nepal", "Sown"} < set(rows_of(facts)[1].values())
