@@ -62,9 +62,17 @@ def _without_the_pages_own(buttons: list[Button], form: HtmlForm) -> list[Button
 
 def _without_records_own(buttons: list[Button]) -> list[Button]:
     """Where there is no form, the page's buttons include those beside each record, such as "View" and "Delete"."""
-    captions = {button: caption_of(button.element) for button in buttons if button.act != "search"}
-    counts = Counter(filter(None, captions.values()))
-    return [one for one in buttons if counts[captions.get(one, "")] < 3 and not one.element.xpath(_IN_DATA_ROW)]
+    looks = {button: _look_of(button) for button in buttons if button.act != "search"}
+    counts = Counter(filter(None, looks.values()))
+    return [one for one in buttons if counts[looks.get(one, "")] < 3 and not one.element.xpath(_IN_DATA_ROW)]
+
+
+def _look_of(button: Button) -> str:
+    """One that is captioned with its record's name has only its place in common with its fellows."""
+    caption, places = caption_of(button.element), (button.element, *button.element.iterancestors())
+    if button.act != "unknown" or not caption:
+        return caption
+    return " ".join(f"{one.tag!s}.{one.get('class', '')}" for one in places)
 
 
 def _act_in(form: HtmlForm, element: HtmlElement) -> str:
@@ -87,10 +95,11 @@ def _heads_its_results(form: HtmlForm) -> bool:
 
 
 def search_button(buttons: list[Button]) -> Button | None:
-    """Among equals the first, which is the one that the Enter key presses."""
+    """Among equals the first, which is the one that the Enter key presses. Outside a form, only the caption counts."""
     usable = [button for button in buttons if button.act in _SEARCHING]
     usable = [button for button in usable if button.submits or button.act in ("search", "show")]
-    return min(usable, key=lambda button: (not button.submits, _SEARCHING.index(button.act)), default=None)
+    is_loose = not any(button.element.xpath("ancestor::form | @form") for button in usable)
+    return min(usable, key=lambda one: (not (one.submits or is_loose), _SEARCHING.index(one.act)), default=None)
 
 
 def caption_of(element: HtmlElement) -> str:

@@ -92,7 +92,9 @@ def _in_one_box(field: Field) -> Range | None:
     if not field.is_box or field.type in ("week", "datetime-local", "range") or "keyword" in field.concepts:
         return None
     hints = (field.label, field.hint, field.controls[0].value)
-    if _open_ended(field) and not any(map(separator_in, hints)):
+    if (end := _open_ended(field)) and end.holds == "date" and says(field.label, "between"):
+        return Range(field.name, field.name, end.label, "date")
+    if end and not any(map(separator_in, hints)):
         return None
     is_marked = field.is_named("date") or marked(field.element, "date")
     is_worded = any(map(says_date, hints[:2])) or (is_marked and (not field.label or says(field.label, "date")))
@@ -141,13 +143,20 @@ def _are_ends(low: Field, high: Field) -> bool:
         return False
     if _end(high) == "high" and not _without_ends(high.label) and _end(low) != "high":
         return True
-    if _follows_dash(high) and _are_alike(low, high):
+    if _are_hinted_ends(low, high) or (_follows_dash(high) and _are_alike(low, high)):
         return True
     if (_end(low), _end(high)) == ("low", "high"):
         return _stem(low) == _stem(high) or _without_ends(low.label).lower() == _without_ends(high.label).lower()
     is_numbered = low.name[-1:] + high.name[-1:] in ("01", "12") and low.name[:-1] == high.name[:-1]
     shares_label = high.label in ("", low.label) and (is_numbered or bool(legend_of(low.element)))
     return shares_label and low.type == high.type and _holds(low) == _holds(high) != "text" and _are_alike(low, high)
+
+
+def _are_hinted_ends(low: Field, high: Field) -> bool:
+    """Two boxes under one label, which show "Start date" and "End date" while they are empty."""
+    has_own_label = high.label not in (high.hint, low.label, low.hint) and _without_ends(high.label)
+    is_one_thing = _without_ends(low.hint).lower() == _without_ends(high.hint).lower()
+    return says(low.hint, *_LOW) and says(high.hint, *_HIGH) and is_one_thing and not has_own_label
 
 
 def _are_alike(low: Field, high: Field) -> bool:

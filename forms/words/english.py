@@ -92,6 +92,7 @@ WORDS = {
     "optional": "optional, not required",
     "low": "from, since, after, start, starting, begin*, earliest, between, not before, no earlier than",
     "high": "to, until, till, before, end, ending, latest, through, thru, ^and$, not after, no later than",
+    "between": "between",
     "least": "min, minimum, at least, lowest, more than, greater than, over$, above$",
     "most": "max, maximum, at most, up to, highest, less than, under$, below$, no more than",
     "number": """
@@ -122,7 +123,7 @@ WORDS = {
         following page, further, onward*, following #, ^continued$
     """,
     "previous": "prev, previous, newer, ^back$, first, last, ^end$, earlier items, preceding",
-    "more": "^more$, more results, load more, show more, view more, see more",
+    "more": "^more$, more results, load more, show more, view more, see more, load # more, show # more",
     "more_values": "^more, # more, show all, view all, see all, ^expand",
     "page": "page, pages, results, records, items, entries, rows, posts, hits, matches, set, go, to, the",
     "empty": """

@@ -218,3 +218,12 @@ def test_a_button_in_the_pages_head_is_not_pressed_for_a_loose_box():
 def test_the_sites_loose_box_joins_only_controls_that_may_refine_it(main, names):
     form = choose_form(analyze_forms(page(f"<nav><input name=site placeholder=Search></nav><div>{main}</div>")))
     assert [item.name for item in form.inputs] == names
+
+
+@pytest.mark.parametrize(
+    ("own", "pressed"), [("<button type=button>Search</button><button>GO</button>", "Search"), ("", None)]
+)
+def test_a_records_own_button_is_not_pressed_for_a_loose_box(own, pressed):
+    records = "".join(f"<div class=item><button>{name}</button></div>" for name in ("Oak Cafe", "Elm Bar", "Ash Inn"))
+    form = choose_form(analyze_forms(page(f"<input type=search name=q>{own}{records}")))
+    assert (form.button and form.button.element.text) == pressed

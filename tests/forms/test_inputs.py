@@ -124,6 +124,15 @@ def test_hints(html, attribute, value):
         ("Planted since <input type=date name=a>", Range("a", None, "Planted", "date")),
         ("Sown <input name=a placeholder=YYYY> to <input name=b placeholder=YYYY>", Range("a", "b", "Sown", "year")),
         ("发布日期 <input name=a placeholder='开始日期 - 结束日期'>", Range("a", "a", "发布日期", "date")),
+        (
+            "发布日期 <input name=a placeholder=开始日期> <input name=b placeholder=结束日期>",
+            Range("a", "b", "发布日期", "date"),
+        ),
+        (
+            "Filed <input name=a placeholder='Start date'><input name=b placeholder='End date'>",
+            Range("a", "b", "Filed", "date"),
+        ),
+        ("Filed between <input name=a>", Range("a", "a", "Filed", "date")),
         ("Sitting <input type=date name=a>", Range("a", "a", "Sitting", "date")),
         ("年度 <input name=a>", Range("a", "a", "年度", "year")),
         ("<input name=a placeholder=发表日期><input name=b placeholder=->", Range("a", "b", "发表日期", "date")),

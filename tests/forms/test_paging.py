@@ -131,6 +131,9 @@ def test_pagers_that_post_a_form(inner, page, sent):
     [
         "<button>Load more</button>",
         "<button type=button>Show more</button>",
+        "<button type=button>Show 10 more</button>",
+        "<button type=button>Load 20 more</button>",
+        "<button type=button>再显示10条</button>",
         "<a href=# onclick=turn(2)>Next</a>",
         "<p class=pager><a href=#>Previous</a> <a href=#>Next</a>",
         "<ul class=pager><li class=active><a>1</a><li><a>2</a></ul>",

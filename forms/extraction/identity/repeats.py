@@ -7,7 +7,7 @@ Rows with a page of their own are doubted on one page too: a search may list a r
 
 from collections import Counter, OrderedDict, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from ...model import Outcome, Query, Step
@@ -56,13 +56,13 @@ class ListReading:
             self.ordinals += [1] * len(ids)
         return are_new
 
-    def shown_again(self, ids: list[str], outcome: Outcome) -> list[int]:
-        """The ordinals of the page's first rows, where those are a whole earlier page or the end of the last."""
+    def shown_again(self, ids: list[str], outcome: Outcome) -> range:
+        """Where the page's first rows stand in the list, if those are a whole earlier page or the end of the last."""
         has_room = self.counts[ids[0]] < LONGEST_RUN if self.total is None else len(self.rows) < self.total
         may_be_equal_rows = len(set(ids)) == 1 and has_room and not outcome.cumulative
         mark = hash(tuple(ids))
         if mark in self._marks and not may_be_equal_rows:
-            return self.ordinals[self._marks[mark] :][: len(ids)]
+            return range(self._marks[mark], len(self.rows))[: len(ids)]
         length = 0
         if ids[0] in self.counts:
             self._echoing += 1
@@ -70,7 +70,7 @@ class ListReading:
             length = next((n for n in lengths if ids[:n] == self.rows[-n:]), 0)
             length *= outcome.cumulative or len(set(ids[:length])) > 1
         self._marks[mark] = len(self.rows) - length
-        return self.ordinals[len(self.rows) - length :]
+        return range(len(self.rows) - length, len(self.rows))
 
 
 @dataclass(slots=True)
@@ -84,6 +84,7 @@ class _Repeat:
     is_adjacent: bool
     is_linked: bool  # to a page of its own, so that only the total makes two of it
     ordinal: int = 0  # which of the equal records it was last said to be
+    later_places: list[RowPlace] = field(default_factory=list)  # at which pages showed it again
 
 
 class Repeats:
@@ -137,6 +138,8 @@ class Repeats:
         reading.pages, reading.last_page = reading.pages + 1, step.page
         reading.has_moved |= total is not None and total != reading.total
         again = reading.shown_again(ids, outcome)
+        for one in (one for one in (reading.repeats if again else ()) if one.position in again):
+            one.later_places.append(RowPlace(self.pages - 1, again.index(one.position)))
         start = len(reading.rows)
         repeats = [] if reading.add_if_new(ids[len(again) :]) else list(self._add(reading, outcome, len(again)))
         reading.has_ended = not outcome.more
@@ -148,7 +151,7 @@ class Repeats:
         self._weigh()
         for one in repeats:
             one.ordinal = reading.ordinals[one.position] = given[one.place.row] if given else self._ordinal(one)
-        return again + reading.ordinals[start:]
+        return reading.ordinals[again.start : again.stop] + reading.ordinals[start:]
 
     def _add(self, reading: ListReading, outcome: Outcome, start: int) -> Iterator[_Repeat]:
         on_page: Counter[str] = Counter()
@@ -222,13 +225,15 @@ class Repeats:
 
     def corrections(self) -> tuple[dict[RowPlace, tuple[str, int]], list[tuple[str, int]]]:
         """The rows that now have another ordinal, and the records that no row stands for any longer."""
-        changed, withdrawn = {}, []
+        changed: dict[RowPlace, tuple[str, int]] = {}
+        withdrawn = []
         for key in sorted(self._unsettled):
             repeats = self._repeats[key]
             before = max(one.ordinal for one in repeats)
             for one in repeats:
                 if one.ordinal != (ordinal := self._ordinal(one)):
-                    one.ordinal, changed[one.place] = ordinal, (key, ordinal)
+                    one.ordinal = ordinal
+                    changed |= dict.fromkeys((one.place, *one.later_places), (key, ordinal))
             left = max(self._known.get(key, 1), *(one.ordinal for one in repeats))
             withdrawn += [(key, ordinal) for ordinal in range(left + 1, before + 1)]
         self._unsettled = set()
