@@ -20,11 +20,15 @@ Values = Mapping[str, str]
 _FITTED = 30
 _KEPT = 500
 _SAVED = 20
+_PERIOD = re.compile(r"(\d[\d./-]+\d)(?: - | ?[~至] ?| to )(\d[\d./-]+\d)")
 _TRAITS = (r"[^\x00-\x7f]", r"\s", r"[A-Z]", r"[&=+%#/?]", r"[\"'\\]", r"[*]")  # what a script may encode or drop
 
 
 def _fields(values: Values) -> Flat:
-    return {(name,): value for name, value in values.items()}
+    """A script may send the ends of a period apart."""
+    periods = {name: found for name, value in values.items() if (found := _PERIOD.fullmatch(value))}
+    ends: Flat = {(name, end): found[end] for name, found in periods.items() for end in (1, 2)}
+    return {(name,): value for name, value in values.items()} | ends
 
 
 def _traits(value: str) -> set[str]:
@@ -86,7 +90,8 @@ class Template:
                 pattern := _fitting(known.get(slot), pairs) or fit(pairs) or fit_table(pairs, lists, inverse=True)
             ):
                 self.patterns[slot] = pattern
-        placed = {str(path[0]) for pattern in self.patterns.values() for path in paths_in(pattern)}
+        paths = {path for pattern in self.patterns.values() for path in paths_in(pattern)}
+        placed = {name for name in samples[-1][0] if (name,) in paths or {(name, 1), (name, 2)} <= paths}
         self.carried = {name for name in placed if len({values[name] for values, _ in samples}) > 1}
 
 

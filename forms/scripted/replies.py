@@ -9,7 +9,7 @@ from typing import Any
 from ..extraction.extractor import extract_page
 from ..html.lines import tidy_lines
 from ..html.text import fold
-from ..model import Page, Record, Response, Verdict
+from ..model import FAULTS, Page, Record, Response, Verdict
 from ..parser import Document
 from ..response import analyze_response
 from ..words import says
@@ -22,6 +22,7 @@ Identify = Callable[[dict[str, str]], str]
 
 _CUT = re.compile(r"(is)?(truncated|capped|limited|toomany|overflow)")
 _MESSAGE = re.compile(r".*(msg|message)|err(or)?s?")  # unlike a tip or a notice, which any reply may carry
+_LONGEST_FAILURE = 5000  # bytes
 _TROUBLE = re.compile(r"err(or)?s?(msg|message)?")
 
 
@@ -48,6 +49,18 @@ def read_reply(page: Page, identify: Identify, typed: Sequence[str] = (), rows_p
     around = leaves(data, skip=tuple(layout["rows"]))
     counts = Response(Verdict.RESULTS, total, layout.get("approximate", False), layout.get("cap"), _says_cut(around))
     return Reply(records, counts if records else _rowless(page, around, typed, counts), [row for _, row in found])
+
+
+def declares_failure(reply: Page) -> bool:
+    """Whether a reply with no rows says, under a status of 200, that the search was not made."""
+    data = data_in(reply)
+    if not isinstance(data, dict) or len(reply.body) > _LONGEST_FAILURE or find_rows(data)[1]:
+        return False
+    said = _said(reply, around := leaves(data), ())
+    is_named = ("code", "status", "statuscode", "errcode", "errorcode").__contains__
+    codes = (whole(value) or 0 for path, value in around.items() if len(path) == 1 and is_named(name_of(path)))
+    is_coded = any(code in (401, 403, 429) or 500 <= code < 600 for code in codes)
+    return said.verdict in FAULTS or (is_coded and said.verdict is Verdict.EMPTY and not said.message)
 
 
 def _shown(row: Flat, layout: Mapping[str, Any]) -> dict[str, str]:
@@ -78,7 +91,7 @@ def _guessed(page: Page, data: Any, identify: Identify, typed: Sequence[str], st
         if value and any(_TROUBLE.fullmatch(name_of([key])) for key in place)
     ]
     is_trouble = bool(path and _TROUBLE.fullmatch(name_of(path)))
-    if page.status >= 400 or data is None or is_trouble or (trouble and not rows):
+    if page.status >= 400 or data is None or is_trouble or (trouble and not rows) or declares_failure(page):
         failed = Response(Verdict.ERROR, message=fold(trouble[0])[:200] if trouble else "the reply holds no list")
         said = _said(page, leaves(data), typed)
         return Reply((), failed if page.status < 400 and said.verdict in (Verdict.EMPTY, Verdict.RESULTS) else said)

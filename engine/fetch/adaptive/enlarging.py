@@ -73,7 +73,7 @@ class Enlarger:
         if not shared or shared != ours[: len(shared)]:
             self._sizes = []
             return page
-        self._size = granted
+        self._size, self._tries = granted, self._tries - 1  # it has cost nothing
         if (larger.response.total or 0) > granted:
             self._sizes = []
         return large

@@ -28,9 +28,9 @@ ACTION_SECONDS = 180.0  # working a widget, or a worker's task, may wait for req
 SETTLE_SECONDS = 900.0  # requests have deadlines of their own, and a site may ask for a long rest
 PATIENCE_SECONDS = 5.0  # for signs of work that no request bears out
 LONG_POLL_SECONDS = 15.0
-_SCRIPTS = (
-    "dom words activity labels widgets calendar overlays filling grids unrolling pagers snapshot scrolling".split()
-)
+_SCRIPTS = """
+    dom words activity labels widgets strips calendar overlays filling grids unrolling pagers snapshot scrolling
+""".split()
 _NAVIGATED = ("context was destroyed", "detached", "because of a navigation", "Cannot find context")
 # Answered once the worker has done what it was asked before.
 _WORKER_IS_FREE = "new Promise(done => setTimeout(done))"

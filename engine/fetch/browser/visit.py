@@ -9,6 +9,7 @@ from ....forms.model import Hints, Page, Query
 from ....forms.model.source_end import fragment_end, page_end
 from ....forms.scripted.data import text_in
 from ....forms.scripted.formats import without_markup
+from ....forms.scripted.replies import declares_failure
 from ....forms.scripted.truncation import is_truncated
 from ..entrance import Entrance
 from ..scope import OutOfScope
@@ -95,7 +96,8 @@ def since(previous: ShownResults | None, exchanges: list[Exchange]) -> list[Exch
 
 def _has_failed(exchange: Exchange) -> bool:
     if exchange.reply:
-        return not exchange.is_main and (exchange.reply.status in _NOT_ANSWERS or is_truncated(exchange.reply))
+        reply = exchange.reply
+        return not exchange.is_main and (reply.status in _NOT_ANSWERS or is_truncated(reply) or declares_failure(reply))
     return not isinstance(exchange.error, OutOfScope)
 
 

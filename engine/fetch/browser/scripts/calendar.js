@@ -1,6 +1,10 @@
 // Date pickers whose box cannot be typed into.
 
-const MOST_TURNS = 1500;
+const PICKING_MS = 60000;
+const MOST_TURNS_AT_ONCE = 240;
+const DATE = /\d{4}[-/.年]\d{1,2}[-/.月]\d{1,2}|[a-z]{3,} \d{1,2}(st|nd|rd|th)?,? \d{4}|\d{1,2} [a-z]{3,},? \d{4}|\d{1,2}\/\d{1,2}\/\d{4}/gi;
+const pickedTexts = new WeakMap(); // by box: what it was last asked to hold
+const sharers = new WeakSet(); // boxes whose calendar takes both ends of a period at once
 
 function isDatePicker(box) {
   const parts = [box, ...ancestorsOf(box).slice(0, 2)].map(classesOf);
@@ -8,31 +12,63 @@ function isDatePicker(box) {
   return isBox(box) && WORDS.dateHint.test(hints.join(" "));
 }
 
-/** The day as the number yyyymmdd, or 0. */
-function dayOf(text) {
-  const numeric = /(\d{4})[-/.年](\d{1,2})[-/.月](\d{1,2})/.exec(text);
-  if (numeric) return numeric[1] * 10000 + numeric[2] * 100 + Number(numeric[3]);
-  const worded = /[a-z]{3,} \d{1,2}(st|nd|rd|th)?,? \d{4}|\d{1,2} [a-z]{3,},? \d{4}|\d{1,2}\/\d{1,2}\/\d{4}/i.exec(text);
-  const date = new Date(worded ? worded[0].replace(/(\d)(st|nd|rd|th)/, "$1") : NaN);
-  return date.getFullYear() * 10000 + (date.getMonth() + 1) * 100 + date.getDate() || 0;
+/** Each as the number yyyymmdd. */
+function daysIn(text) {
+  const dateOf = (written) => new Date(written.replace(/^(\d{4})\D(\d+)\D/, "$1/$2/").replace(/(\d)(st|nd|rd|th)/, "$1"));
+  const dates = (text.match(DATE) || []).map(dateOf);
+  return dates.map((date) => date.getFullYear() * 10000 + (date.getMonth() + 1) * 100 + date.getDate()).filter(Boolean);
 }
 
+const monthsOf = (day) => Math.trunc(day / 10000) * 12 + (Math.trunc(day / 100) % 100);
+
+/** The month that is named nearest above a cell, as the number yyyymm00. Menus and boxes may name it. */
+function monthOver(cell) {
+  const isLeftOut = (part) => part.matches("select") || !part.checkVisibility();
+  for (const around of ancestorsOf(cell).slice(0, 8).filter((part) => !part.matches("body, html"))) {
+    const chosen = findAll("option:checked, input", around).map((control) => control.label || control.value);
+    const text = [...chosen, ...[...textsIn(around, isLeftOut)].map((node) => node.data)].join(" ");
+    const [year] = /\b[12]\d{3}\b/.exec(text) || [];
+    const [, ...figures] = /(\d\d?) ?月|\d{4}[-/.](\d\d?)/.exec(text) || [];
+    const month = Number(figures.find(Boolean)) || WORDS.months.findIndex((name) => name.test(text)) + 1;
+    if (year && month) return year * 10000 + month * 100;
+  }
+  return 0;
+}
+
+/** A cell may say its date. Otherwise a month is a run of cells that count from 1 to 28 or more. */
 function daysOnShow() {
   const DATED = ["data-date", "data-day", "datetime", "aria-label", "title"];
-  const cells = findAll(DATED.map((name) => `[${name}]`).join()).filter((cell) => /^\d{1,2}$/.test(fold(cell.textContent)));
-  const dated = cells.filter(isShown).map((cell) => [dayOf(DATED.map((name) => cell.getAttribute(name)).join(" ")), cell]);
-  return new Map(dated.filter(([day]) => day));
+  const isDay = (cell) => /^\s*\d\d?\s*$/.test(cell.textContent) && isShown(cell);
+  const cells = findAll(DATED.map((name) => `[${name}]`).join()).filter(isDay);
+  const days = new Map(cells.map((cell) => [daysIn(DATED.map((name) => cell.getAttribute(name)).join(" "))[0], cell]).filter(([day]) => day));
+  if (days.size >= 28) return days;
+  const runs = [[]];
+  for (const cell of findAll(":is(td, a, button, span, div, li):not(:has(> :not(:empty)))").filter(isDay)) {
+    if (Number(cell.textContent) === 1) runs.push([]);
+    if (Number(cell.textContent) === runs.at(-1).length + 1) runs.at(-1).push(cell);
+  }
+  const isSheet = (run) => run.length >= 28 && Math.abs(boxOf(run[0]).left - boxOf(run[7]).left) < SLACK && boxOf(run[0]).left !== boxOf(run[1]).left;
+  for (const run of runs.filter(isSheet)) {
+    const month = monthOver(run[0]);
+    for (const [place, cell] of month ? run.entries() : []) days.set(month + place + 1, cell);
+  }
+  return days;
 }
 
-function turner(cell, direction, byYear) {
-  const wording = (button) => `${button.getAttribute("aria-label") || ""} ${button.title} ${classesOf(button)}`;
-  const turns = (button) => (direction.test(wording(button)) || direction.test(textOf(button))) && !/^\d+$/.test(textOf(button));
+/** Of two buttons that turn one way, the outer one turns by years, unless they say otherwise. */
+function turner(cell, isEarlier, byYear) {
+  const direction = isEarlier ? WORDS.earlier : WORDS.later;
+  const wording = (button) => `${button.getAttribute("aria-label") || ""} ${button.title} ${classesOf(button)} ${button.getAttribute("data-testid")}`;
+  const turns = (button) => (direction.test(wording(button)) || direction.test(textOf(button))) && !/\d/.test(textOf(button));
   for (const around of ancestorsOf(cell).slice(0, 8)) {
-    const buttons = findAll("*", around).filter((button) => isClickable(button) && isShown(button) && turns(button) && !leadsAway(button));
-    const fitting = buttons.find((button) => WORDS.year.test(wording(button)) === byYear);
-    if (buttons.length) return fitting || buttons[0];
+    const found = findAll("*", around).filter((button) => turns(button) && isClickable(button) && isShown(button) && !leadsAway(button));
+    const buttons = found.filter((button) => !found.some((other) => other !== button && other.contains(button)));
+    buttons.sort((one, other) => (boxOf(other).left - boxOf(one).left) * (isEarlier ? 1 : -1));
+    const yearly = buttons.find((button) => WORDS.year.test(wording(button))) || buttons[1];
+    const monthly = buttons.find((button) => button !== yearly);
+    if (buttons.length) return yearly && (byYear || !monthly) ? [yearly, 12] : [monthly, 1];
   }
-  return null;
+  return [];
 }
 
 /** Saves turning month by month, where the calendar has a box or a menu for the year. */
@@ -43,26 +79,76 @@ function jumpToYear(cell, shown, wanted) {
   else if (control) typeInto(control, String(wanted)), key(control, "Enter");
 }
 
-async function pickDay(box, text) {
-  const wanted = dayOf(text);
-  if (!wanted) return false;
+/** Gives the day's cell, unless the open calendar does not go that far. */
+async function turnTo(wanted) {
+  const [[shown, anyCell] = []] = daysOnShow();
+  if (anyCell) jumpToYear(anyCell, Math.trunc(shown / 10000), Math.trunc(wanted / 10000));
+  const deadline = performance.now() + PICKING_MS;
+  for (let stalls = 0, last = 0; stalls < 3 && performance.now() < deadline; ) {
+    await still(400);
+    const days = daysOnShow();
+    if (days.has(wanted)) return days.get(wanted);
+    const [middle, cell] = [...days][Math.min(15, days.size - 1)] || [];
+    stalls = middle === last ? stalls + 1 : 0;
+    last = middle;
+    const ahead = monthsOf(wanted) - monthsOf(middle);
+    let [button, stride] = cell ? turner(cell, wanted < middle, Math.abs(ahead) > 11) : [];
+    if (!button) break;
+    // Waiting for each month to slide in would take minutes.
+    for (let turns = Math.min(Math.trunc(Math.abs(ahead) / stride) || 1, MOST_TURNS_AT_ONCE); turns && button; turns -= 1) {
+      await click(button);
+      button = current(button);
+    }
+  }
+  return null;
+}
+
+async function pickDay(day) {
+  const cell = await turnTo(day);
+  if (!cell) return false;
+  // A period's far end may be wherever the mouse last came.
+  for (const part of [cell, ...ancestorsOf(cell).slice(0, 2)]) part.dispatchEvent(new MouseEvent("mouseenter"));
+  await announce(cell, "mouseover", "mousemove");
+  click(cell);
+  await still(400);
+  return true;
+}
+
+/** Some calendars keep a choice to themselves until it is confirmed. */
+async function confirmDays(box) {
+  const [[, cell] = []] = daysOnShow();
+  const panels = cell ? ancestorsOf(cell).filter((part) => !isWithin(box, part)) : [];
+  const confirms = (button) => WORDS.confirms.test(textOf(button)) && isClickable(button) && isShown(button);
+  const button = panels.slice(-1).flatMap((panel) => findAll("*", panel)).findLast(confirms);
+  if (button && !button.closest(":disabled")) click(button), await still(400);
+}
+
+/** The other end of a period, which may share this box's calendar. */
+function twinOf(box) {
+  const boxes = ancestorsOf(box).slice(0, 4).map((around) => findAll("input[readonly]", around)).find((found) => found.length > 1);
+  return boxes?.length === 2 ? boxes.find((other) => other !== box) : null;
+}
+
+async function pickAll(box, days) {
   box.focus({ preventScroll: true });
   click(box);
   await still(400);
-  const [[shown, anyCell] = []] = daysOnShow();
-  if (anyCell) jumpToYear(anyCell, Math.trunc(shown / 10000), Math.trunc(wanted / 10000));
-  await still(400);
-  for (let turn = 0, last = 0; turn < MOST_TURNS; turn += 1) {
-    const days = daysOnShow();
-    if (days.has(wanted)) return click(days.get(wanted)), true;
-    const [[first, cell] = []] = days;
-    const button = cell && first !== last && turner(cell, wanted < first ? WORDS.earlier : WORDS.later, Math.abs(wanted - first) > 11000);
-    if (!button) break;
-    last = first;
-    click(button);
-    await pause(0);
-    if (daysOnShow().has(first)) await still(400);
+  for (const day of days) if (!(await pickDay(day))) return key(box, "Escape"), false;
+  await confirmDays(box);
+  return true;
+}
+
+/** Takes a day, or the two ends of a period. Says whether the calendar offered them. */
+async function pickDays(box, text) {
+  const [days, twin] = [daysIn(text), twinOf(box)];
+  const [twinsValue, otherEnd] = [twin?.value, daysIn(pickedTexts.get(twin) || "")];
+  if (!days.length || !(sharers.has(box) || (await pickAll(box, days)))) return false;
+  pickedTexts.set(box, text);
+  if (twin && !sharers.has(box) && (twin.value !== twinsValue || !/\d/.test(box.value))) {
+    sharers.add(box).add(twin);
+    key(box, "Escape"); // it may be waiting for the other end
+    await still(400);
   }
-  key(box, "Escape");
-  return false;
+  if (sharers.has(box)) return !otherEnd.length || pickAll(box, [...days, ...otherEnd].sort());
+  return days.every((day) => box.value.includes(String(day).slice(2, 4))); // a day that is ruled out may be drawn
 }

@@ -1,10 +1,11 @@
 // Finds a form again from its description, sets its inputs and sends it.
 
-const formOf = (control) => (control.form instanceof HTMLFormElement ? control.form : ancestorsOf(control).find((part) => part.localName === "form")) || null;
+const formOf = (control) => (control.form instanceof HTMLFormElement ? control.form : ancestorsOf(control).find((part) => part.localName === "form")) || widgets.get(control)?.form || null;
 const allControls = () => [...findAll(CONTROLS).filter((control) => !ancestorsOf(control).some((part) => widgets.has(part)) && !widgets.has(control)), ...widgets.keys()].filter((control) => control.isConnected);
 
 /** The form, or the loose controls, most like `wanted`: {loose, id, names, twin}. */
 function locate(wanted) {
+  if (!wanted.names.every((name) => allControls().some((control) => nameOf(control) === name))) findStrips();
   nameControls();
   let best = { score: 0, form: null, controls: [] };
   let twins = 0;
@@ -29,9 +30,10 @@ const sameValues = (some, others) => JSON.stringify([...some].filter(Boolean).so
 
 function valuesOf(control) {
   const widget = widgets.get(control);
+  if (widget?.isStrip) return chosenIn(widget);
   if (widget) return widget.startsEmpty && !widget.isMute && displayOf(widget) === widget.rest ? [] : [widget.chosen];
   if (control.matches("select")) return [...control.selectedOptions].map((option) => option.value);
-  return isBox(control) || control.checked || control.type === "hidden" ? [control.value] : [];
+  return isBox(control) || control.checked || control.type === "hidden" ? [tickValue(control)] : [];
 }
 
 function setSelect(select, values) {
@@ -40,13 +42,15 @@ function setSelect(select, values) {
   return sameValues(valuesOf(select), values);
 }
 
+/** No person can clear a radio button, and a script would not hear of it. */
 function setTicks(boxes, values) {
+  if (boxes[0].type === "radio" && !boxes.some((box) => values.includes(tickValue(box)))) return false;
   for (const box of boxes) {
-    const wanted = values.includes(box.value);
+    const wanted = values.includes(tickValue(box));
     if (box.checked !== wanted && (wanted || box.type === "checkbox")) box.click();
     box.checked = wanted;
   }
-  return values.every((value) => !value || boxes.some((box) => box.value === value));
+  return values.every((value) => !value || boxes.some((box) => tickValue(box) === value));
 }
 
 /** A box that only takes what its suggestions offer drops the text when it is left. */
@@ -68,7 +72,8 @@ async function setSuggested(box, text) {
 }
 
 async function setBox(box, text) {
-  if (text && box.readOnly && !box.getAttribute("name") && (await pickDay(box, text))) return true;
+  if (box.readOnly && !box.getAttribute("name") && (await pickDays(box, text))) return true;
+  if (pickedTexts.has(box)) return false; // the page would keep the picked day, whatever the box showed
   const isPicker = isDatePicker(box) && box.type !== "date";
   if (text && !isPicker && box.matches("[role=combobox]")) return setSuggested(box, text);
   typeInto(box, text);
@@ -140,7 +145,7 @@ function improvisedButton(anchor) {
 
 function describedButton(controls, { name, value, text, place }) {
   const fits = (control) => /^(submit|image|button)$/.test(control.type) && (control.getAttribute("name") || "") === name && (control.getAttribute("value") || "") === value && fold(control.textContent).replaceAll(" ", "") === text;
-  return controls.filter(fits).filter((button) => !tried.has(button))[place];
+  return controls.filter(fits).filter((button) => !isSpent(button))[place];
 }
 
 let pressedAt = -Infinity;

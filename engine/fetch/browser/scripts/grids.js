@@ -101,6 +101,18 @@ function unmarkedGrids() {
   return grids.filter((grid, place) => grids.findIndex((other) => other.bodies[0] === grid.bodies[0]) === place);
 }
 
+const columnsIn = (style) => style.gridTemplateColumns.split(" ").filter((size) => size.endsWith("px")).length;
+
+/** A style sheet's grid whose children are cells, with no element for a row. Its first line is dressed as captions. */
+function isFlatGrid(holder, style) {
+  const [cells, width] = [[...holder.children].filter((cell) => cell.checkVisibility()), columnsIn(style)];
+  if (width < 3 || cells.length < 2 * width || cells.length % width || holder.querySelector("input:not([type=checkbox]), select")) return false;
+  const dress = (cell) => ["fontWeight", "backgroundColor", "color"].map((name) => getComputedStyle(cell)[name]) + classesOf(cell);
+  const isCaption = (cell, place) => wordsOf(cell).length < 40 && !/\d{3}/.test(wordsOf(cell)) && dress(cell) !== dress(cells[place + width]);
+  const isInLine = (cell, place) => place < width || boxOf(cell).top > boxOf(cells[place - width]).top;
+  return cells.slice(0, width).every(isCaption) && cells.slice(0, 3 * width).every(isInLine);
+}
+
 function isHeaderApart(table) {
   const rows = table.rows.length <= 4 ? rowsIn(table) : [];
   const isNamed = () => [rows[0], table, ...ancestorsOf(table).slice(0, 3)].some((part) => /head/i.test(classesOf(part)));
@@ -216,8 +228,11 @@ class Sheet {
     if (!line.cells.get(column)?.text) line.cells.set(column, { text: textOf(cell), html: this.write(cell), span, depth: cell.rowSpan || 1 });
   }
 
+  /** Less those that sum up others. */
   add(lines) {
-    this.lines.push(...lines.sort((one, other) => one.middle - other.middle));
+    const isSparse = (line) => 2 * [...line.cells.values()].filter((cell) => cell.text).length <= this.columns.size;
+    const records = lines.filter((line) => !(WORDS.summaryClass.test(line.row.attributes.class) && isSparse(line)));
+    this.lines.push(...records.sort((one, other) => one.middle - other.middle));
   }
 
   get orderedColumns() {

@@ -25,18 +25,18 @@ function boxOfText(text) {
 }
 
 /** How far a text lies from a control; Infinity where it cannot be its label. */
-function labelDistance(text, control, isTicked) {
+function labelDistance(text, control, isTick) {
   const sameLine = text.bottom > control.top + 2 && text.top < control.bottom - 2;
   if (!text.width) return Infinity;
-  if (sameLine && text.right <= control.left + 4) return (control.left - text.right) / 4 + (isTicked ? 30 : 0);
-  if (sameLine && text.left >= control.right - 4) return text.left - control.right + (isTicked ? 0 : 70);
+  if (sameLine && text.right <= control.left + 4) return (control.left - text.right) / 4 + (isTick ? 30 : 0);
+  if (sameLine && text.left >= control.right - 4) return text.left - control.right + (isTick ? 0 : 70);
   const isAbove = text.bottom <= control.top + 4 && text.left < control.right && text.right > control.left - 20;
   return isAbove ? control.top - text.bottom + 25 : Infinity;
 }
 
 function nearestText(control) {
   const box = control.getBoundingClientRect();
-  const isTicked = control.matches("[type=checkbox], [type=radio]");
+  const isTick = control.matches("[type=checkbox], [type=radio]");
   const skip = (element) => element === control || element.matches("select, textarea, button, script, style, h1, h2") || isWidget(element);
   for (const around of ancestorsOf(control).slice(0, 6)) {
     if (around.textContent.length > 20000) break;
@@ -44,7 +44,7 @@ function nearestText(control) {
     for (const text of textsIn(around, skip)) {
       const words = fold(text.data);
       if (words.length > LONGEST_LABEL || !/\p{L}/u.test(words)) continue;
-      const distance = labelDistance(boxOfText(text), box, isTicked);
+      const distance = labelDistance(boxOfText(text), box, isTick);
       if (distance < best.distance) best = { distance, words };
     }
     if (best.words) return best.words;
@@ -70,11 +70,24 @@ function giveName(control, taken, label = ownLabel(control)) {
 
 const nameOf = (control) => control.getAttribute("name") || givenNames.get(control) || "";
 
+/** A script keeps radio buttons with no name in step by itself. Those that stand together share one. */
+function nameRadios(radios, taken) {
+  const holderOf = (radio) => ancestorsOf(radio).find((around) => radios.some((other) => other !== radio && isWithin(other, around)));
+  for (const [holder, group] of Map.groupBy(radios, holderOf)) {
+    const named = group.find((radio) => givenNames.has(radio)) || group[0];
+    giveName(named, taken, holder && (ownLabel(holder) || nearestText(holder)));
+    for (const radio of group) givenNames.set(radio, givenNames.get(named));
+  }
+}
+
+/** Nor need they have values. */
+const tickValue = (box) => (box.type === "radio" && !box.hasAttribute("value") && givenNames.has(box) ? ownLabel(box) || nearestText(box) : box.value);
+
 function nameControls() {
   const controls = findAll("input, select, textarea").filter((control) => !/^(submit|image|button|reset|hidden)$/.test(control.type));
   const taken = new Set([...findAll("[name]:is(input, select, textarea)"), ...controls, ...widgets.keys()].map(nameOf));
   for (const [root, widget] of widgets) giveName(root, taken, widget.label);
-  for (const control of controls) {
-    if (!control.getAttribute("name") && !ancestorsOf(control).some(isWidget)) giveName(control, taken);
-  }
+  const unnamed = controls.filter((control) => !control.getAttribute("name") && !ancestorsOf(control).some(isWidget));
+  nameRadios(unnamed.filter((control) => control.type === "radio" && !control.closest("tr:has(td + td + td)")), taken);
+  for (const control of unnamed) giveName(control, taken);
 }

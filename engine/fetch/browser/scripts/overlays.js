@@ -31,6 +31,7 @@ function wayOutOf(layer) {
 }
 
 const tried = new WeakSet();
+const inputsBefore = new WeakMap(); // by button that was pressed to open the search: how many were on show
 
 /** Whether it pressed anything. */
 function dismissOverlay() {
@@ -61,7 +62,11 @@ function isReachable(layer) {
   });
 }
 
-api.showsInputs = () => findAll(`input:not([type=hidden]), select, textarea, ${COMBOBOX}`).some(isShown);
+const inputsOnShow = () => findAll(`input:not([type=hidden]), select, textarea, ${COMBOBOX}`).filter(isShown);
+api.showsInputs = () => inputsOnShow().length > 0;
+
+/** One that has opened nothing may be the search's own. */
+const isSpent = (button) => tried.has(button) && inputsBefore.get(button) !== inputsOnShow().length;
 
 /** Among other inputs, a search button may be theirs. One that opens something says so, or stands in the page's head. */
 function opensSearch(button, isAlone) {
@@ -78,7 +83,7 @@ function revealSearch() {
   const isAlone = !api.showsInputs();
   const isFree = (button) => (!button.form || button.readOnly) && !tried.has(button) && !leadsAway(button) && isShown(button);
   const button = findAll("button, a, [role=button], input[readonly]").find((one) => isFree(one) && opensSearch(one, isAlone));
-  if (button) tried.add(button), act(), button.focus({ preventScroll: true }), click(button);
+  if (button) tried.add(button), inputsBefore.set(button, inputsOnShow().length), act(), button.focus({ preventScroll: true }), click(button);
   return Boolean(button);
 }
 
@@ -86,5 +91,7 @@ function revealSearch() {
 api.prepare = async (isEntered) => {
   if (!isEntered && (dismissOverlay() || revealSearch())) return true;
   await findWidgets();
+  findStrips();
+  nameControls();
   return false;
 };

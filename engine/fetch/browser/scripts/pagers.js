@@ -1,5 +1,5 @@
-// A grid's own controls, which are no part of the search: ticks that select rows, the box for a page's number, and the
-// menu of page sizes. Those that belong to a <form> are left to its analysis.
+// A grid's own controls, which are no part of the search: ticks that select rows or columns, the box for a page's number,
+// and the menu of page sizes. Those that belong to a <form> are left to its analysis.
 
 const SIZE_OPENER = `${COMBOBOX}, [aria-haspopup], [data-toggle=dropdown], [data-bs-toggle=dropdown], input[readonly], [class*=elect], [class*=ropdown]`;
 const USUAL_SIZES = [5, 10, 12, 15, 20, 24, 25, 30, 40, 50, 100, 200];
@@ -16,6 +16,14 @@ function belongsToRow(control, grids) {
   const isInGrid = row.matches("[role=row]") || row.closest("table")?.tHead || grids.some((grid) => holds([...grid.headers, ...grid.bodies]));
   const filtersColumn = isInHeader || row.closest("tfoot") || !row.previousElementSibling?.querySelector(control.localName) && !row.nextElementSibling?.querySelector(control.localName);
   return Boolean(isInGrid) && (control.matches("[type=checkbox], [type=radio]") || !filtersColumn);
+}
+
+/** The ticks that show and hide columns bear their headings. Changing one would change how every record reads. */
+function columnSwitches() {
+  const headings = new Set(findAll(HEAD_CELL).map(wordsOf));
+  const boxes = findAll("[type=checkbox]").filter((box) => !formOf(box) && !box.closest(ROW) && (box.checked || !isShown(parentOf(box))));
+  const switches = boxes.filter((box) => headings.has(ownLabel(box) || wordsOf(parentOf(box))));
+  return new Set(switches.filter((box) => box.checked).length > 2 ? switches : []);
 }
 
 function isInPager(control, depth = 8) {

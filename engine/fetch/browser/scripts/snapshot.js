@@ -19,12 +19,22 @@ function isOutOfSight(control) {
   return control.matches("[aria-hidden=true]") || control.getBoundingClientRect().right + scrollX < 0;
 }
 
+/** A box of a closed pop-up, such as a calendar's year, with no name or wording to be known by. */
+const isInnerPart = (box) => isBox(box) && givenNames.has(box) && !box.id && !box.placeholder && !isShown(parentOf(box)) && /^(text|number)(_\d+)?$/.test(nameOf(box));
+
+/** A row's own control shows one of its values. */
+function heldBy(control) {
+  if (!isShown(control)) return "";
+  return control.matches("select") ? [...control.selectedOptions].map((option) => option.label).join(", ") : isBox(control) && control.type !== "password" ? control.value : "";
+}
+
 class Snapshot {
   /** `scope` tells this frame's ids and handles from those of the others; `nested` says that it lies in a form. */
   constructor(scope, nested) {
     Object.assign(this, { scope, nested, roots: new Map([[document, scope ? `-${scope}` : ""]]), forms: new Map() });
     Object.assign(this, { out: [], hoisted: [], frames: [], labelled: 0, buttons: improvisedButtons() });
     Object.assign(this, { sheets: new Map(), tabulated: new Set(), grids: findGrids() });
+    this.omitted = new Set([...columnSwitches(), ...[...widgets.values()].flatMap((widget) => widget.items || []).filter((item) => !isShown(item))]);
   }
 
   suffix(element) {
@@ -59,6 +69,7 @@ class Snapshot {
     if (drawn !== control || (!isBox(control) && [...(control.labels || [])].some(isShown))) {
       for (const name of ["data-fd-hidden", "hidden", "style", "aria-hidden", "tabindex"]) delete attributes[name];
     } else if (isOutOfSight(control)) attributes["data-fd-hidden"] = "";
+    else if (givenNames.has(control) && isShown(control)) delete attributes.tabindex; // with no name, it is no trap
     if (!widgets.has(control) && turnsPages(control)) attributes.disabled = "";
     const isLabelled = !("data-fd-hidden" in attributes) && !control.matches("button, [type=submit], [type=button], [type=hidden]");
     const label = isLabelled && ++this.labelled <= MOST_LABELLED && nearestText(drawn);
@@ -67,7 +78,7 @@ class Snapshot {
 
   markValue(control, attributes) {
     const isLive = control.matches("input") && isBox(control) && control.type !== "password";
-    const value = isLive ? control.value : control.getAttribute("value");
+    const value = isLive || control.type === "radio" ? tickValue(control) : control.getAttribute("value");
     if (value !== null && control.type !== "password") attributes.value = value;
     if (control.checked || control.selected) attributes[control.checked ? "checked" : "selected"] = "";
     if (control.readOnly && isDatePicker(control)) delete attributes.readonly;
@@ -124,6 +135,17 @@ class Snapshot {
     this.out.push(`${tagWith("table", table)}<thead><tr>${head}</tr></thead>${tagWith("tbody", body)}${sheet.bodyHtml()}</tbody></table>`);
   }
 
+  flatGrid(holder, style, within) {
+    const [cells, width] = [[...holder.children].filter((cell) => cell.checkVisibility()), columnsIn(style)];
+    this.out.push("<table>");
+    for (const [place, cell] of cells.entries()) {
+      if (place % width === 0) this.out.push(place === width ? "</thead><tbody><tr>" : place ? "<tr>" : "<thead><tr>");
+      this.out.push(place < width ? "<th>" : "<td>");
+      this.node(cell, within);
+    }
+    this.out.push("</table>");
+  }
+
   form(form, attributes, within) {
     attributes.id = this.formId(form);
     if (this.scope) attributes.action ||= document.URL;
@@ -146,7 +168,8 @@ class Snapshot {
     const tag = node.localName;
     if (this.sheets.has(node)) this.sheet(this.sheets.get(node), node);
     if (this.tabulated.has(node)) return;
-    if ((widgets.has(node) || /^(input|select|textarea)$/.test(tag)) && belongsToRow(node, this.grids)) return;
+    if ((widgets.has(node) || /^(input|select|textarea)$/.test(tag)) && belongsToRow(node, this.grids)) return this.out.push(escaped(heldBy(node)));
+    if (this.omitted.has(node) || isInnerPart(node)) return;
     if (widgets.has(node)) return this.widget(node, within);
     if (this.buttons.has(node)) return this.out.push(`<button type="button">${escaped(captionOf(node) || "Search")}</button>`);
     if (tag === "meta" && node.matches("[charset], [http-equiv=content-type i]")) return;
@@ -162,6 +185,7 @@ class Snapshot {
     }
     if (isControl) this.markValue(node, attributes);
     if (isControl && tag !== "option") this.markControl(node, attributes, within);
+    if (style.display === "grid" && isFlatGrid(node, style)) return this.flatGrid(node, style, within);
     if (tag === "form") return this.form(node, attributes, within);
     if (tag === "iframe" || tag === "frame") return this.frame(node, isHidden, within);
     if (tag !== "body" && tag !== "frameset") return this.element(node, tag, attributes, within);
@@ -201,7 +225,7 @@ api.setValue = async ([index, value]) => {
   if (widgets.has(control)) await choose(widgets.get(control), value);
   else if (control.matches("select")) setSelect(control, [value]);
   else if (isBox(control)) await setBox(control, value);
-  else setTicks([control], [control.value]);
+  else setTicks([control], [tickValue(control)]);
 };
 
 api.frame = (index) => frames[index].element;

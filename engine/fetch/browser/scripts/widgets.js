@@ -25,10 +25,20 @@ function isClosedMenu(element) {
   return WORDS.selectClass.test(classesOf(element)) && element.matches(":is([tabindex], :has([tabindex])):has(svg, i)") && isPlain;
 }
 
+const DROPDOWN = "[aria-haspopup=true], [aria-haspopup=menu], [data-toggle=dropdown], [data-bs-toggle=dropdown]";
+
+/** Most such buttons offer things to do. One that offers values shows the present one, or asks for one. */
+function dropsValues(button) {
+  const shown = textOf(button).split(/[:：]\s*/).at(-1);
+  const isLabelled = /[:：]/.test(textOf(button)) || /[:：]$/.test(nearestText(button));
+  const isApart = button.closest("nav, header, footer") || parentOf(button).querySelector("input:not([type=hidden])");
+  return !isApart && !WORDS.acts.test(textOf(button)) && (WORDS.any.test(shown) || WORDS.choose.test(shown) || isLabelled);
+}
+
 function looksLikeMenu(element) {
   if (element.matches("select, [list], [type=submit], [aria-haspopup=dialog]") || leadsAway(element) || isDatePicker(element)) return false;
   if (element.offsetHeight > TALLEST_MENU || element.querySelector("form")) return false; // a search dialog has a list too
-  if (element.matches(COMBOBOX)) return true;
+  if (element.matches(COMBOBOX) || (element.matches(DROPDOWN) && dropsValues(element))) return true;
   const near = [element, ...ancestorsOf(element).slice(0, 3)];
   if (element.matches("input")) {
     return isBox(element) && element.readOnly && near.some((part) => WORDS.menuClass.test(classesOf(part)));
@@ -56,9 +66,11 @@ const boxIn = (widget) => [widget.trigger, ...findAll("input", widget.root)].fin
 const isDisabled = (widget) => widget.trigger.matches(":disabled, [aria-disabled=true]");
 const displayOf = (widget) => fold(`${textOf(widget.root)} ${boxIn(widget)?.value || ""}`);
 
+const ITEM = "[role=option], [role^=menuitem], li, dd, [data-value]";
+
 function itemsOnShow() {
-  const isItem = (element) => element.matches("[role=option], li, dd, [data-value]") || WORDS.optionClass.test(classesOf(element));
-  return findAll("[role=option], li, dd, [data-value], div[class], a[class]").filter((element) => isItem(element) && isShown(element));
+  const isItem = (element) => element.matches(ITEM) || WORDS.optionClass.test(classesOf(element));
+  return findAll(`${ITEM}, :is(div, a, button)[class]`).filter((element) => isItem(element) && isShown(element));
 }
 
 /** The options of the menu that has opened since `before` was taken. */
@@ -148,6 +160,7 @@ const valueOf = (item) => item.getAttribute("data-value") ?? item.getAttribute("
 async function readOptions(widget) {
   const listed = await open(widget);
   const options = new Map();
+  widget.items = listed();
   for await (const items of windowsOf(listed)) {
     for (const item of items) options.set(valueOf(item), textOf(item));
   }
@@ -179,6 +192,7 @@ async function examine(trigger) {
   const isTyped = box && !box.readOnly && !box.disabled;
   if (isTyped && (!widget.options.length || (await keepsText(box)))) return;
   if (!trigger.matches(COMBOBOX) && !widget.options.length && !isDisabled(widget) && !box) return;
+  if (!trigger.matches(COMBOBOX) && trigger.matches(DROPDOWN) && widget.options.some(([, label]) => WORDS.acts.test(label))) return;
   widget.chosen = widget.options.find(([, label]) => label === widget.rest)?.[0] ?? "";
   widget.startsEmpty = !widget.options.some(([, label]) => label === widget.rest);
   widget.label ||= box?.placeholder || (widget.startsEmpty ? widget.rest : "");
@@ -187,13 +201,12 @@ async function examine(trigger) {
 
 async function findWidgets() {
   const isCovered = (element) => [element, ...ancestorsOf(element)].some(isWidget);
-  const candidates = findAll(`${COMBOBOX}, input[readonly], [class*=elect], [class*=ombo]`).filter((part) => looksLikeMenu(part) && !turnsPages(part) && !belongsToRow(part, []));
+  const candidates = findAll(`${COMBOBOX}, ${DROPDOWN}, input[readonly], [class*=elect], [class*=ombo]`).filter((part) => looksLikeMenu(part) && !turnsPages(part) && !belongsToRow(part, []));
   for (const trigger of candidates.slice(0, MOST_WIDGETS)) {
     if (examined.has(trigger) || isCovered(trigger) || !isShown(drawnBoxOf(trigger))) continue;
     examined.add(trigger);
     await examine(trigger);
   }
-  nameControls();
 }
 
 /** Reads again the menus that had nothing to offer at first, since they wait for a parent. */
@@ -219,28 +232,37 @@ async function clear(widget) {
   return displayOf(widget) === widget.rest;
 }
 
-async function pick(widget, value) {
-  const listed = await open(widget);
+async function itemFor(listed, value) {
   for await (const items of windowsOf(listed)) {
     const item = items.find((candidate) => valueOf(candidate) === value);
-    if (!item) continue;
-    const label = textOf(item);
-    click(item);
-    await idle();
-    await close(widget, listed);
-    return label;
+    if (item) return item;
   }
-  await close(widget, listed);
   return null;
+}
+
+const isTicked = (item) => Boolean(item) && (saysChosen(item) || isClassed(item, WORDS.chosenClass));
+
+/** A menu that stays open with both values ticked takes several, so the `old` one is pressed off. */
+async function pick(widget, value, old) {
+  const listed = await open(widget);
+  const item = await itemFor(listed, value);
+  const label = item && textOf(item);
+  if (item) click(item), await idle();
+  const other = old && old !== value && isTicked(listed().find((one) => valueOf(one) === value)) && (await itemFor(listed, old));
+  if (isTicked(other)) (widget.takesSeveral = true), click(other), await idle();
+  await close(widget, listed);
+  return label;
 }
 
 /** Whether the widget now shows `value` and nothing else. */
 async function choose(widget, value) {
+  if (widget.isStrip) return chooseInStrip(widget, value);
   const labelOf = (wanted) => widget.options.find(([offered]) => offered === wanted)?.[1];
   const old = displayOf(widget) === widget.rest ? "" : labelOf(widget.chosen);
+  const before = widget.chosen;
   widget.chosen = value;
-  if (labelOf(value) === undefined && !value) return !widget.isMute && clear(widget);
-  const label = await pick(widget, value);
+  if (labelOf(value) === undefined && !value) return widget.takesSeveral ? (await pick(widget, before)) !== null : !widget.isMute && clear(widget);
+  const label = await pick(widget, value, before);
   if (label === null) return false;
   const shown = displayOf(widget);
   widget.isMute = widget.startsEmpty && shown === widget.rest; // it shows its choice where we cannot read it

@@ -1,6 +1,6 @@
 import pytest
 
-from fixtures.script_sites import names, services
+from fixtures.script_sites import KINDS, matching, names, services
 from formdiver.forms.analyzer import analyze_forms, choose_form
 from formdiver.forms.parser import Document
 
@@ -14,6 +14,14 @@ def test_a_grid_is_one_table_and_its_own_controls_are_no_inputs(visit, markup, p
     assert [item.name for item in visitor.form.inputs] == ["q"]
     visitor.assert_exact(q="heron")
     assert visitor.hits("/api/search")[-1].values()["size"] == "50"
+
+
+@pytest.mark.parametrize("page", ["styled-grid.html", "styled-grid.html?editable"])
+def test_cells_with_no_rows_or_with_controls_are_values_and_ticks_for_columns_are_no_inputs(visit, page):
+    visitor = visit(page)
+    assert [item.name for item in visitor.form.inputs] == ["q"]
+    shown = [{"Name": boat["name"], "Kind": KINDS[boat["kind"]], "Port": boat["port"]} for boat in matching(q="heron")]
+    assert [record.fields for record in visitor.page_of(q="heron").records] == shown
 
 
 def test_frozen_row_numbers_under_a_blank_header_hide_no_column(visit):

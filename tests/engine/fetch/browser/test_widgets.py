@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from fixtures import script_sites
-from fixtures.script_sites import matching, names
+from fixtures.script_sites import matching, names, services
 from fixtures.server import serve
 from formdiver.engine import crawl
 from formdiver.engine.base.errors import BudgetSpent
@@ -89,6 +89,44 @@ def test_a_date_is_picked_from_a_calendar(visit):
     visitor = visit("calendar.html")
     assert visitor.form.input("since").holds == "date"
     assert visitor.names(since="2020-03-05") == names(since="2020-03-05") != []
+
+
+def test_a_row_of_chips_is_a_menu_and_a_row_of_commands_is_not(visit):
+    visitor = visit("chips.html")
+    coast, kind, _ = visitor.form.inputs
+    assert (coast.label, coast.default, [one.label for one in kind.options]) == (
+        "Coast",
+        ("North",),
+        ["Ketch", "Sloop"],
+    )
+    assert visitor.names(q="ar", coasts="South", kinds="Sloop") == names(q="ar", coast="South", kind="K2")
+    assert visitor.names(q="ar") == names(q="ar", coast="North")
+    assert not visitor.hits("/changed")
+
+
+def test_drawn_choices_keep_nothing_of_the_search_before(visit):
+    visitor = visit("drawn-choices.html")
+    assert visitor.names(port="Wick", kind="K1") == names(port="Wick", kind="K1")
+    assert visitor.names(port="Looe", kind="K2", Coast="South") == names(port="Looe", kind="K2")
+    assert len(visitor.hits("/drawn-choices.html")) == 1
+    assert visitor.names(port="Wick", kind="K2") == names(port="Wick", kind="K2")
+
+
+def test_a_period_is_picked_from_days_that_do_not_say_their_dates_and_then_sent_without_them(visit):
+    visitor = visit("period.html", mode="auto")
+    for since, until in [(f"{year}-02-27", f"{year}-11-03") for year in range(2015, 2021)]:
+        assert visitor.names(built=f"{since} - {until}") == names(since=since, until=until) != []
+        visitor.reader.extractor.learning = False
+    assert visitor.routes["api"]
+    assert visitor.page_of().response.total == len(names())
+
+
+def test_a_failure_under_a_status_of_200_is_neither_the_old_rows_nor_the_end(visit):
+    visitor = visit("", services.overloaded)
+    assert visitor.page_of(q="ar").more
+    assert visitor.page_of(2, q="ar").verdict is Verdict.ERROR
+    assert visitor.page_of(q="heron").records
+    assert visitor.page_of(q="tern").verdict is Verdict.ERROR
 
 
 def test_a_recipes_pager_is_pressed(tmp_path):
