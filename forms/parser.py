@@ -18,6 +18,7 @@ from .html.addresses import absolute
 from .html.concealment import conceal
 from .html.controls import FORM_END, HtmlForm, read_forms
 from .html.curtains import lift_curtains
+from .html.panels import unfold_panels
 from .html.plain_rows import PlainColumn, plain_rows
 from .html.printed_data import tabulate_printed_data
 from .html.text import reveal, text_of
@@ -115,6 +116,7 @@ def parse(page: Page, encoding: str | None = None, *, repair: bool = True) -> Do
     document = Document(html, page.url, encoding, repair=repair)
     conceal(document.root, page.hints.get("concealed", ()))
     tabulate_printed_data(document.root)
+    unfold_panels(document.root)
     if page.rendered:
         document.is_rendered, document.end = True, SourceEnd.from_hints(page.hints)
     else:

@@ -72,7 +72,7 @@ def divided_columns(blocks: list[Block]) -> set[str]:
     parted: dict[tuple[str, str], list[str]] = defaultdict(list)
     for name, cell in (pair for _, cells in _named_cells(blocks) for pair in cells):
         filled[name] += bool(len(cell) or (cell.text or "").strip())
-        if len(cell) and (seam := _seam(cell)):
+        if len(cell) and (seam := _seam(cell) or _two_lines(name, cell)):
             parted[name, seam[0]].append(seam[1])
     usual = ((name, texts) for (name, _), texts in parted.items() if len(texts) >= max(3, 0.6 * filled[name]))
     return {name for name, texts in usual if len(set(texts)) > 1}
@@ -87,6 +87,12 @@ def _seam(cell: HtmlElement) -> tuple[str, str] | None:
     shape = "".join(node if isinstance(node, str) else "\0" if node is marked[0] else " | " for node in nodes)
     found = re.fullmatch(r"(.*\w.* [-–—|] )\0|\0 [-–—|] .*\w.*", fold(shape).strip(" |"))
     return found and (f"{marked[0].tag!s} {'last' if found[1] else 'first'}", text_of(marked[0]))
+
+
+def _two_lines(name: str, cell: HtmlElement) -> tuple[str, str] | None:
+    """Plain lines are one value that wraps, unless their header names two things, as "Applicant/Town" does."""
+    is_pair = name.count("/") == 1 and len(cell) == 1 and cell[0].tag == "br" and has_words(cell.text or "")
+    return ("br", fold(cell[0].tail or "")) if is_pair else None
 
 
 def _named_cells(blocks: list[Block]) -> Iterator[tuple[HtmlElement, list[tuple[str, HtmlElement]]]]:

@@ -84,7 +84,8 @@ class _Builder:
         texts = {
             source: self.pattern.column_of(source.removesuffix(LINK)) for source in sources if source.endswith(LINK)
         }
-        for source in sorted(sources, key=lambda item: (not texts.get(item), not is_title(item))):
+        titled = {source for source, text in texts.items() if text and text.name == "title"}
+        for source in sorted(sources, key=lambda item: (not texts.get(item), item not in titled, not is_title(item))):
             if text := texts.get(source):
                 self._add_link(source, text)
             else:

@@ -90,14 +90,19 @@ def _pieces(runs: list[TextRun], layout: Layout) -> list[Value]:
 
 
 def sequels_in(runs: list[TextRun], layout: Layout) -> set[str]:
-    """The elements that come after a label and the value on its line, and so are fields of their own."""
+    """The elements that come after a label and the value in its block, and so are fields of their own."""
     values = _pieces(runs, layout)
     return {
         _sequel(label, after)
         for label, value, after in zip(values, values[1:], values[2:], strict=False)
-        if label.is_label and not value.is_label and not after.is_label and label.line == value.line
-        if _is_apart(value, after)
+        if label.is_label and not value.is_label and not after.is_label and _is_apart(value, after)
+        if label.line == value.line or _encloses(label, value, after)
     }
+
+
+def _encloses(label: Value, value: Value, after: Value) -> bool:
+    holder = [block for block in [_block_of(label.place.element)] if block is not None]
+    return lies_in(value.place.element, holder) and not lies_in(after.place.element, holder)
 
 
 def _is_apart(value: Value, after: Value) -> bool:
@@ -178,7 +183,7 @@ def _described(term: HtmlElement) -> list[HtmlElement]:
 def _add_labelled(sources: Sources, label: str, named: list[Value]) -> None:
     shown = [value for value in named if value.raw]
     if len(shown) == 1:
-        text = shown[0].text
+        text = shown[0].text.removesuffix(" :")
     else:
         lines = ("".join(value.raw for value in line) for _, line in groupby(shown, lambda value: value.line))
         text = fold(" ".join(lines)).strip(GLUE)

@@ -108,3 +108,33 @@ def test_like_elements_with_a_few_values_each_are_fields_though_some_records_lac
         return titled("".join(f"<span class=fact>{text}</span> " for text in shown))
 
     assert {"Nepal", "Sown"} < set(rows_of(facts)[1].values())
+
+
+def test_a_label_whose_block_is_empty_does_not_take_the_next_field():
+    def fields(n):
+        origin = f"<div class=origin><span>Origin: </span><div>{'{origin}' * (n != 4)}</div></div>"
+        return titled(origin + "<div class=sown>3 May {year}</div>")
+
+    row = rows_of(fields)[4]
+    assert "Origin" not in row
+    assert row["date"] == f"3 May {SAMPLE[4]['year']}"
+
+
+def test_a_catalogues_colon_after_a_place_makes_no_label():
+    imprint = (
+        "<p><span class=label>Imprint: </span><span class=place>{origin} : </span><span class=press>Press {id}</span>"
+    )
+    assert [row["Imprint"] for row in rows_of(lambda n: titled(imprint))] == [plant["origin"] for plant in SAMPLE]
+
+
+def test_coloured_tags_that_open_a_link_are_no_part_of_its_title():
+    rows = rows_of(
+        lambda n: '<h3><a href="/plant/{id}"><font color=red>【{origin}】</font>{name}</a></h3><p>' + SENTENCE
+    )
+    assert [(row["category"], row["title_url"][-4:]) for row in rows] == [(one["origin"], one["id"]) for one in SAMPLE]
+
+
+def test_two_lines_under_a_header_of_two_names_are_two_values():
+    body = each("<tr><td>{id}<td>{name}<br>{origin}", SAMPLE)
+    rows = extract_page(page(f"<table><tr><th>Id<th>Name/Origin{body}</table>"))
+    assert [row.fields["Origin"] for row in rows] == [plant["origin"] for plant in SAMPLE]

@@ -1,0 +1,44 @@
+"""The further fields that a record keeps folded away until its row is pressed."""
+
+import re
+
+from lxml.etree import XPath
+from lxml.html import HtmlElement
+
+from .text import HIDDEN_MARK, is_hidden, reveal, squeezed, text_of
+
+LEAST_FIELDS = 2
+_FOLDED = XPath(
+    f"(//tr | //div | //dl | //ul)[@hidden or @{HIDDEN_MARK} or contains(@style, 'none')]"
+    "[not(.//input[not(@type='hidden')] | .//select | .//textarea)][not(@role='tabpanel' or @role='dialog')]"
+)
+_TEXTS_BESIDE_TERMS = XPath(".//text()[not(ancestor::dt | parent::th)]")
+_LABEL = re.compile(r"[^\W\d](?::\s|\s*：)")
+
+
+def unfold_panels(root: HtmlElement) -> None:
+    """One that holds a single field is unfolded with its fuller fellows."""
+    panels = [one for one in _FOLDED(root) if is_hidden(one) and _is_a_records(one)]
+    kinds = {(one.tag, one.get("class")) for one in panels if _adds_fields(one)}
+    for panel in panels:
+        if (panel.tag, panel.get("class")) in kinds:
+            reveal(panel)
+
+
+def _is_a_records(panel: HtmlElement) -> bool:
+    """It is a wide row under a full one, or the part of an item that a control in the item opens."""
+    if panel.tag == "tr":
+        above = panel.getprevious()
+        return above is not None and not is_hidden(above) and len(above) > len(panel) and above.find("td") is not None
+    opens = "boolean(..//*[@aria-expanded or ($id and (@aria-controls=$id or @data-target=concat('#', $id)))])"
+    return bool(panel.xpath("parent::li | parent::*/parent::li") or panel.xpath(opens, id=panel.get("id", "")))
+
+
+def _adds_fields(panel: HtmlElement) -> bool:
+    """A copy of the record for small screens adds none, nor does a script's model with no values."""
+    holder = panel.getprevious() if panel.tag == "tr" else panel.getparent()
+    shown, text = squeezed(text_of(holder)) if holder is not None else "", text_of(panel)
+    labels = len(panel.xpath(".//dt | .//th")) or len(_LABEL.findall(text))
+    values = (squeezed(re.split("[:：]", piece)[-1]) for piece in _TEXTS_BESIDE_TERMS(panel))
+    new = [value for value in values if value not in shown]
+    return min(labels, len(new)) >= LEAST_FIELDS and "{" not in text

@@ -1,0 +1,44 @@
+import pytest
+
+from fixtures.result_pages import PLANTS, each
+from formdiver.forms.extraction.extractor import extract_page
+from formdiver.forms.model import Page, Request
+from formdiver.forms.parser import parse
+
+SAMPLE = PLANTS[:10]
+TABLE = "<table><tr><th>Name<th>Id</tr>{}</table>"
+
+
+def rows_of(frame, item, plants=SAMPLE):
+    html = frame.format(each(item, plants))
+    page = Page(Request("/find"), "http://seeds.test/find", 200, "text/html; charset=utf-8", html.encode())
+    return [record.fields for record in extract_page(parse(page))]
+
+
+@pytest.mark.parametrize(
+    ("frame", "item"),
+    [
+        (
+            TABLE,
+            "<tr><td>{name}<td>{id}<tr style='display:none'><td colspan=2><b>Origin:</b> {origin}<br>Year: {year}",
+        ),
+        (
+            "<main>{}</main>",
+            "<div class=item><h3><button aria-controls=p{id}>{name}</button></h3>"
+            "<dl id=p{id} hidden><dt>Origin<dd>{origin}<dt>Year<dd>{year}</dl></div>",
+        ),
+        (
+            "<ul>{}</ul>",
+            "<li><a href=/plant/{id}>{name}</a><div style='display:none'><p>Origin：{origin}<p>Year：{year}</div>",
+        ),
+    ],
+)
+def test_fields_that_are_folded_away_are_read(frame, item):
+    assert [(row["Origin"], row["Year"]) for row in rows_of(frame, item)] == [
+        (plant["origin"], plant["year"]) for plant in SAMPLE
+    ]
+
+
+def test_a_folded_copy_of_the_row_adds_no_columns():
+    item = "<tr><td>{name}<td>{id}<tr hidden><td colspan=2><p>Called: {name}<p>Number: {id}"
+    assert rows_of(TABLE, item) == [{"Name": plant["name"], "Id": plant["id"]} for plant in SAMPLE]
