@@ -35,10 +35,10 @@ def _is_a_records(panel: HtmlElement) -> bool:
 
 
 def _adds_fields(panel: HtmlElement) -> bool:
-    """A copy of the record for small screens adds none, nor does a script's model with no values."""
-    holder = panel.getprevious() if panel.tag == "tr" else panel.getparent()
-    shown, text = squeezed(text_of(holder)) if holder is not None else "", text_of(panel)
+    """A pop-up or a copy for small screens opens with the record's title again, and a model has no values."""
+    holders = panel.xpath("self::tr/preceding-sibling::tr[1]") or panel.xpath("(parent::*/parent::li | ..)[1]")
+    shown, text = squeezed(text_of(holders[0])), text_of(panel)
     labels = len(panel.xpath(".//dt | .//th")) or len(_LABEL.findall(text))
     values = (squeezed(re.split("[:：]", piece)[-1]) for piece in _TEXTS_BESIDE_TERMS(panel))
-    new = [value for value in values if value not in shown]
-    return min(labels, len(new)) >= LEAST_FIELDS and "{" not in text
+    are_new = [value not in shown for value in values if value]
+    return min(labels, sum(are_new)) >= LEAST_FIELDS and are_new[0] and "{" not in text

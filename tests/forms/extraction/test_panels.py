@@ -39,6 +39,6 @@ def test_fields_that_are_folded_away_are_read(frame, item):
     ]
 
 
-def test_a_folded_copy_of_the_row_adds_no_columns():
-    item = "<tr><td>{name}<td>{id}<tr hidden><td colspan=2><p>Called: {name}<p>Number: {id}"
+def test_a_pop_up_that_opens_with_the_records_name_adds_no_columns():
+    item = "<tr><td>{name}<td>{id}<tr hidden><td colspan=2><p>{name}<p>Origin: {origin}<p>Year: {year}"
     assert rows_of(TABLE, item) == [{"Name": plant["name"], "Id": plant["id"]} for plant in SAMPLE]
