@@ -19,7 +19,6 @@ from .statements.lines import Lines
 from .statements.spans import Span, stated_pages
 
 CUT_SHORT = "a page was cut short, as by a server error, so records may be missing"
-NEAR = 3  # lines from the records, within which a count of pages is theirs
 _UNREAD: dict[str, Any] = {"response": Response(Verdict.EMPTY), "records": (), "more": False, "next_request": None}
 
 
@@ -191,7 +190,7 @@ def _unreached_pages(reading: PageReading) -> int:
     """Of a list that seems to have one. Where a total is stated, that shows what is missing."""
     if reading.following or reading.step.number > 1 or reading.found.own_page or reading.response.total is not None:
         return 0
-    return stated_pages(reading.lines.before[-NEAR:] + reading.lines.after[:NEAR]) or 0
+    return stated_pages(reading.lines.nearest) or 0
 
 
 def _list_of(reading: PageReading) -> Hashable:

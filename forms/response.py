@@ -20,7 +20,6 @@ from .words import says
 
 SIGN_IN, CHALLENGE, ERROR = "a sign-in page", "a verification page", "an error page"
 _MISSING = re.compile(r"(?i)not found|does not exist|no longer available|不存在|未找到|找不到")
-_NEAR = 3  # lines from the records, for a count that has nothing else in its favour
 _FEW_ROWS = 8
 _SHORT_PAGE = 1000  # characters
 _BOXES = ("text", "email", "number", "tel", "password")
@@ -112,7 +111,7 @@ def _with_counts(response: Response, rows: int, total: Total | None, remarks: Re
 
 
 def _totals(lines: Lines, rows: int, echo: Echo, boilerplate: frozenset[str]) -> Iterator[Total]:
-    near = {*lines.before[-_NEAR:], *lines.after[:_NEAR]} if rows else set()
+    near = lines.nearest if rows else []
     for line in dict.fromkeys(lines.before + lines.after):
         if len(line) > LONGEST_LINE or not _DIGITS.search(line):
             continue

@@ -99,7 +99,12 @@ def search_button(buttons: list[Button]) -> Button | None:
     usable = [button for button in buttons if button.act in _SEARCHING]
     usable = [button for button in usable if button.submits or button.act in ("search", "show")]
     is_loose = not any(button.element.xpath("ancestor::form | @form") for button in usable)
-    return min(usable, key=lambda one: (not (one.submits or is_loose), _SEARCHING.index(one.act)), default=None)
+
+    def doubt(button: Button) -> tuple[bool, bool, int]:
+        opens_a_panel = bool(button.element.xpath("@aria-expanded | @aria-haspopup[. != 'false']"))
+        return not (button.submits or is_loose), opens_a_panel, _SEARCHING.index(button.act)
+
+    return min(usable, key=doubt, default=None)
 
 
 def caption_of(element: HtmlElement) -> str:

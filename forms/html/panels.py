@@ -8,6 +8,7 @@ from lxml.html import HtmlElement
 from .text import HIDDEN_MARK, is_hidden, reveal, squeezed, text_of
 
 LEAST_FIELDS = 2
+OPENING = 12  # characters by which a text is known, since the record may show it cut short
 _FOLDED = XPath(
     f"(//tr | //div | //dl | //ul)[@hidden or @{HIDDEN_MARK} or contains(@style, 'none')]"
     "[not(.//input[not(@type='hidden')] | .//select | .//textarea)][not(@role='tabpanel' or @role='dialog')]"
@@ -40,5 +41,5 @@ def _adds_fields(panel: HtmlElement) -> bool:
     shown, text = squeezed(text_of(holders[0])), text_of(panel)
     labels = len(panel.xpath(".//dt | .//th")) or len(_LABEL.findall(text))
     values = (squeezed(re.split("[:：]", piece)[-1]) for piece in _TEXTS_BESIDE_TERMS(panel))
-    are_new = [value not in shown for value in values if value]
+    are_new = [value[:OPENING] not in shown for value in values if value]
     return min(labels, sum(are_new)) >= LEAST_FIELDS and are_new[0] and "{" not in text

@@ -15,12 +15,18 @@ _BREAK, _RECORDS, _JOINT = "\x00", "\x01", "\x02"
 _DIGIT = re.compile(r"\d")
 _DIGITS_MEET = re.compile(r"(?=[\s\x02])(?:(?<=\d)\s*\x02[\s\x02]*|(?<=[a-z])\x02\x02+)(?=\d)")
 _WORDS_MEET = re.compile(r"\x02(?<=[a-z]\x02)\x02*(?=[A-Z])")
+_NEAR = 3  # lines
 LONGEST_LINE = 400  # anything longer is content, not a message
 
 
 class Lines(NamedTuple):
     before: list[str]  # the records; the whole page if it has none
     after: list[str]
+
+    @property
+    def nearest(self) -> list[str]:
+        """To the records. A bare count is theirs only here."""
+        return self.before[-_NEAR:] + self.after[:_NEAR]
 
 
 def read_lines(root: HtmlElement, listing: Sequence[HtmlElement] = ()) -> Lines:

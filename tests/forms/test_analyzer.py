@@ -227,3 +227,8 @@ def test_a_records_own_button_is_not_pressed_for_a_loose_box(own, pressed):
     records = "".join(f"<div class=item><button>{name}</button></div>" for name in ("Oak Cafe", "Elm Bar", "Ash Inn"))
     form = choose_form(analyze_forms(page(f"<input type=search name=q>{own}{records}")))
     assert (form.button and form.button.element.text) == pressed
+
+
+def test_a_button_that_opens_the_filters_is_not_the_search():
+    html = "<input type=search name=q><button aria-haspopup=dialog>Filter</button><button>Search</button>"
+    assert choose_form(analyze_forms(page(html))).button.element.text == "Search"

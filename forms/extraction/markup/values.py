@@ -160,12 +160,18 @@ def pieces_of(value: Value, layout: Layout) -> Iterator[Value]:
 
 def bracketed_labels(text: str) -> list[str]:
     """With their brackets. A title's category is written so too, so only those that a layout has are believed."""
-    return [f"【{name}】" for name in re.findall(_BRACKETED_LABEL, text)]
+    return list(map(_in_brackets, re.finditer(_BRACKETED_LABEL, text)))
+
+
+def _in_brackets(label: re.Match[str]) -> str:
+    return f"【{label[1]}】"
 
 
 def _bracketed_pairs(value: Value, known: set[str]) -> Iterator[Value]:
     marks = [
-        mark for mark in re.finditer(_BRACKETED_LABEL, value.text) if f"【{mark[1]}】" in known and not value.is_linked
+        mark
+        for mark in re.finditer(_BRACKETED_LABEL, value.text)
+        if _in_brackets(mark) in known and not value.is_linked
     ]
     starts = [mark.start() for mark in marks]
     if marks and (before := value.text[: starts[0]].strip(GLUE)):

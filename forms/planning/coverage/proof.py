@@ -26,6 +26,7 @@ from .round_total import RoundTotal
 from .tallies import Tallies
 
 SMALLEST_CAP = 10
+SCORE = 20  # rows: a cap of so many pages ends a list at a multiple of it
 LISTS_SUSPECTED = 3
 NEAR_CAPS_CHECKED = 20
 NEARLY_LONGEST = 0.8  # a cap may vary
@@ -199,7 +200,7 @@ def _caps(evidence: Evidence, ground: str | None) -> Iterator[Obligation]:
             yield Obligation(part, "narrower queries have not yet borne out the count", room, step)
         elif may_be_cap(model, clearance):
             # How the number looks proves nothing, but it does say which is likelier.
-            room = _UNKNOWN if is_round(found) else _UNLIKELY
+            room = _UNKNOWN if is_round(found) or found % SCORE == 0 else _UNLIKELY
             yield Obligation(part, f"the list ends at {found:,}, which may be a cap that no query could test", room)
 
 

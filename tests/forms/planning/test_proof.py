@@ -138,3 +138,10 @@ class Shelving(Register):
 def test_a_word_that_lifts_a_hidden_filter_is_asked_before_a_proof(hint):
     site = Shelving(90, ("name",))
     assert crawled(site, **hint)[1] == site.numbers
+
+
+def test_a_list_of_whole_pages_that_nothing_can_test_gets_no_figure():
+    site = Register(300, ("name",), cap=120, cap_kind="as-total", ignored=("name",))
+    planner = planner_for(site)
+    run(planner, site)
+    assert (len(planner.known), planner.coverage().share) == (120, None)
