@@ -134,7 +134,8 @@ def _unaccounted(model: SiteModel) -> Iterator[Obligation]:
         for step, causes in listing.flaws.values():
             fresh = [cause for cause in causes if cause not in said] if len(said) < 20 else []
             said.update(fresh)
-            room = _UNLIKELY if model.caps.unmet(part) == 0 else _UNKNOWN
+            is_counted = model.caps.overcounts.are_shown  # what such pages lack is in the figure already
+            room = Missing() if is_counted else _UNLIKELY if model.caps.unmet(part) == 0 else _UNKNOWN
             yield from (Obligation(part, f"page {step.page}: {cause}", room) for cause in fresh)
     if any(own.totals.has_fallen for own in listings) and any(own.totals.risen for own in listings):
         cause = "records came and went during the crawl, so the site's total cannot show that none was missed"
