@@ -6,7 +6,7 @@ import math
 import re
 from base64 import b64encode
 from collections.abc import Callable
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta, timezone, tzinfo
 from decimal import ROUND_HALF_UP, Context, Decimal
 from functools import partial
 from typing import Any
@@ -33,6 +33,9 @@ _DATES = (
     "{0.year}年{0.month}月|{0.year}-{0.month}-{0.day}|{0:%H:%M:%S}|{0:%H:%M}|{3}:{0:%M:%S} {4}|{3}:{0:%M} {4}|"
     "{3:02}:{0:%M} {4}|{2}|{2}000"
 ).split("|")
+_ZONES = {"date": UTC, "local date": None, "Chinese date": timezone(timedelta(hours=8))}
+if datetime.fromtimestamp(0).astimezone().utcoffset():  # a few days may fit either, and most scripts write local time
+    _ZONES = {"local date": None} | _ZONES
 _UNITS = (100, 1000, 10**4, 10**6, 10**8, 2**10, 2**20)  # cents, thousands, 万, millions, 亿, kilobytes, megabytes
 
 
@@ -86,16 +89,18 @@ def _in_unit(value: Any, unit: int, inner: Format) -> str:
     return "" if isinstance(value, bool | list) else inner(float(value) / unit)
 
 
-def _date(value: Any, layout: str) -> str:
+def _date(value: Any, layout: str, zone: tzinfo | None = UTC) -> str:
+    """With no `zone`, in this machine's, as its browser would."""
     if isinstance(value, str) and (wrapped := re.fullmatch(r"/Date\((-?\d+)\)/", value)):
         value = int(wrapped[1])
     if isinstance(value, str) and not value.isdecimal():
         moment = datetime.fromisoformat(value)
+        moment = moment.astimezone(zone) if moment.tzinfo and zone is not UTC else moment
     elif abs(stamp := float(value)) >= 1e8:
-        moment = datetime.fromtimestamp(stamp / 1000 if abs(stamp) > 1e11 else stamp, UTC)
+        moment = datetime.fromtimestamp(stamp / 1000 if abs(stamp) > 1e11 else stamp, zone)
     else:
         return ""
-    seconds, half = int(moment.replace(tzinfo=UTC).timestamp()), "AM" if moment.hour < 12 else "PM"
+    seconds, half = int(moment.replace(tzinfo=zone).timestamp()), "AM" if moment.hour < 12 else "PM"
     return layout.format(moment, _MONTHS[moment.month - 1], seconds, moment.hour % 12 or 12, half)
 
 
@@ -131,7 +136,11 @@ FORMATS: dict[str, Format] = {
     },
     **{f"size{places}": partial(_number, places=places, marks=".", signed=False) for places in (1, 2, 3, 4)},
     **{f"percent{places}": partial(_number, places=places, marks=".", scale=100) for places in (0, 1, 2)},
-    **{f"date {layout}": partial(_date, layout=layout) for layout in _DATES},
+    **{
+        f"{name} {layout}": partial(_date, layout=layout, zone=zone)
+        for name, zone in _ZONES.items()
+        for layout in _DATES
+    },
 }
 FORMATS |= {
     f"{name} in {unit}": partial(_in_unit, unit=unit, inner=FORMATS[name])

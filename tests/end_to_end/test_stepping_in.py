@@ -8,7 +8,7 @@ from urllib.request import urlopen
 import pytest
 
 from fixtures.register import Register
-from fixtures.server import serve
+from fixtures.server import Reply, serve
 from fixtures.walls import CHECK, SIGN_IN, Walled
 from formdiver.engine.fetch.browser.launch import find_browser
 from formdiver.forms.parser import Document
@@ -49,6 +49,16 @@ def test_a_verification_in_the_middle_loses_no_record(harvest, status):
     with serve(site) as server:
         summary = harvest(server, headed=True).summary
     assert (summary["status"], summary["records"], summary["gaps"], site.passes) == ("finished", 90, [], 1)
+
+
+def test_the_window_sends_the_users_headers_to_their_site_alone(harvest):
+    with serve(lambda _: "") as other:
+        site = Walled(Register(size=25), f'<img src="/moved">{CHECK}')
+        moved = Reply("", 302, headers={"Location": other.url})
+        with serve(lambda hit: moved if hit.path == "/moved" else site(hit)) as server:
+            assert harvest(server, headed=True, header=["X-Key: 7"]).summary["records"] == 25
+    assert {hit.headers.get("x-key") for hit in server.hits if hit.path in ("/picture", "/pass")} == {"7"}
+    assert {hit.headers.get("x-key") for hit in other.hits} == {None}
 
 
 def test_a_wall_that_stays_waits_for_the_person_as_long_as_the_budget_allows(harvest):

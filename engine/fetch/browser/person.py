@@ -18,6 +18,7 @@ from ....forms.parser import Document, UnreadablePage
 from ....forms.response import is_past_wall
 from ...base.errors import FormdiverError, Walled
 from ...base.urls import host_in, origin_of
+from ..access import Access
 from ..client import Client
 from .launch import find_browser
 from .window import lend_window
@@ -71,6 +72,8 @@ class Person:
         return settings | ({"proxy": _proxy_settings(proxy.url)} if proxy else {})
 
     async def _show(self, request: Request, is_watched: bool, window: Window) -> None:
+        if self._client.access.headers:
+            await _add_headers(window, self._client.access)
         if request.method == "POST":
             await window.route(lambda _: True, partial(_send_as, request), times=1)
         await window.goto(request.url, wait_until="commit")
@@ -79,6 +82,23 @@ class Person:
             if not (is_watched and await _is_past(window, request.url)):
                 calm_since = time.monotonic()
             await asyncio.sleep(GLANCE)
+
+
+async def _add_headers(window: Window, access: Access) -> None:
+    """Hop by hop. Playwright's own way would carry them along a redirect to another site."""
+    from playwright.async_api import Error
+
+    session = await window.context.new_cdp_session(window)
+
+    async def send_on(event: dict[str, Any]) -> None:
+        own, added = event["request"]["headers"], access.headers_for(event["request"]["url"])
+        merged = {name.lower(): {"name": name, "value": value} for name, value in (own | added).items()}
+        changes = {"headers": list(merged.values())} if added else {}
+        with suppress(Error):  # the window has moved on
+            await session.send("Fetch.continueRequest", {"requestId": event["requestId"], **changes})
+
+    session.on("Fetch.requestPaused", send_on)
+    await session.send("Fetch.enable")
 
 
 async def _send_as(request: Request, route: Route) -> None:

@@ -16,11 +16,12 @@ from ...base.errors import BudgetSpent, FetchFailed
 from .driver import Driver, NotTaken, prepare, wanted_values
 from .facets import MOST_UNFOLDINGS, FacetPanel
 from .launch import BrowserFailed
+from .patience import Patience
 from .snapshot import Snapshot
 from .stepping import TabStage
 from .tab import BrowserTab, Unrolling
 from .traffic import Exchange, Kind
-from .visit import ShownResults, SiteBehaviour, asks_for, since, source_hints
+from .visit import Parameter, ShownResults, SiteBehaviour, asks_for, parameters_in, since, source_hints
 
 Look = Callable[[Page, Step], Snapshot]
 
@@ -39,7 +40,8 @@ class Session:
             None  # scrolling is the only way to know that there is more, and it brings it
         )
         self._driver: Driver | None = None
-        self._streamed: Snapshot | None = None  # what the page showed when a stream was last waited for
+        self._patience = Patience(tab, self._look_now, behaviour)
+        self._turned: set[Parameter] = set()  # those by which the pager has asked for the page on show
         self._facets = FacetPanel(tab, self._look_now)
         self._form_url: str | None = None  # set while the tab holds the form's page and has not left it
 
@@ -48,7 +50,8 @@ class Session:
         relay = self.tab.relay
         if not from_memory:
             relay.forget_documents()
-        self.visit = self._ahead = self._driver = self._form_url = self._streamed = None
+        self.visit = self._ahead = self._driver = self._form_url = self._patience.streamed = None
+        self._turned = set()
         self._facets.chosen.clear()
         relay.exchanges.clear()
         relay.keeps_documents = True
@@ -81,7 +84,8 @@ class Session:
         self.searches += 1
         if query.link:
             return await self.jump(fill(form, query).url, Step(query))
-        if self._form_url != url or not await self._facets.release(query.facets):
+        is_stuck = self._turned and self._behaviour.keeps_page
+        if self._form_url != url or is_stuck or not await self._facets.release(query.facets):
             await self.load(url, from_memory=not state.has_tokens(form.html))
         try:
             return await self._search(form, query, is_last_try=False)
@@ -107,6 +111,12 @@ class Session:
         if not self._main() and await self.tab.act_everywhere("enlargePages"):
             await self.tab.settle()
         visit = await self._arrive(Step(query))
+        if await self._patience.await_timers(visit.snapshot, before.snapshot if before else None):
+            visit = await self._arrive(Step(query))
+        turned, self._turned = self._turned, set()
+        if turned & parameters_in(visit.exchanges):
+            self._behaviour.keeps_page = True
+            raise Doubt
         is_unexplained = not visit.exchanges or not (visit.snapshot.rows or visit.snapshot.view.knows_columns)
         if is_unexplained and not is_last_try and await self.tab.carry_streams():
             raise Doubt
@@ -161,7 +171,7 @@ class Session:
         typed = self._look(await self._snapshot(), Step(query)) if has_reacted else None
         since_typing = len(self.tab.relay.exchanges)
         await driver.submit(values)
-        if typed and self._has_opened_first_hit(typed, self.tab.relay.exchanges[since_typing:]):
+        if typed and await self._has_opened_first_hit(typed, self.tab.relay.exchanges[since_typing:]):
             behaviour.searches_as_typed = True
             raise Doubt
         if self._main() and typed is None:
@@ -172,10 +182,11 @@ class Session:
             behaviour.searches_as_typed = bool(typed and typed.repeats(sent))
         return None
 
-    def _has_opened_first_hit(self, typed: Snapshot, exchanges: list[Exchange]) -> bool:
+    async def _has_opened_first_hit(self, typed: Snapshot, exchanges: list[Exchange]) -> bool:
         """Enter may do only that. A search that is sent, and redirects to its best hit, still has pages of results."""
         sent = (other for other in exchanges if other.is_main and not typed.leads_to(other.request.url))
-        return typed.leads_to(self.tab.url) and not any(asks_for(other, typed.query) for other in sent)
+        is_there = typed.leads_to(self.tab.url) or typed.suggests(await self.tab.look(None, 200))
+        return is_there and not any(asks_for(other, typed.query) for other in sent)
 
     async def advance(self) -> ShownResults:
         """The next page. Where there turns out to be none, the same rows again, marked as such."""
@@ -201,6 +212,7 @@ class Session:
             raise FetchFailed("the pager's button cannot be pressed")
         if ahead is None:
             return replace(current, hints={"more": False, "cumulative": True})
+        self._turned = parameters_in(ahead.exchanges) - parameters_in(current.exchanges) or self._turned
         ahead.hints["cumulative"] = any(row in ahead.snapshot.text for row in current.snapshot.rows[-1:])
         return await self._stay_at(ahead)
 
@@ -327,22 +339,11 @@ class Session:
 
     async def _snapshot(self, unrolling: Unrolling = None) -> Page:
         if self.tab.relay.streams.are_carried:
-            await self._await_rows()
+            await self._patience.await_stream()
         main = self._main()
         if main and main.reply:
             return await self.tab.snapshot(main.request, main.reply.status, unrolling)
         return await self.tab.snapshot(None, 200, unrolling)
-
-    async def _await_rows(self) -> None:
-        """Nothing ends an answer on a stream, so a page that shows no new rows may still be waiting for them."""
-        streams, before = self.tab.relay.streams, self._streamed
-        while True:
-            now = self._streamed = await self._look_now()
-            if now.rows and not (before and now.repeats(before)):
-                return streams.brought_rows()
-            if not await streams.linger(briefly=before is None):
-                return None
-            await self.tab.settle()
 
     def _main(self) -> Exchange | None:
         return next((exchange for exchange in reversed(self.tab.relay.exchanges) if exchange.is_main), None)

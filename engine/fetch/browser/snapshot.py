@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable
 from functools import cached_property
-from urllib.parse import parse_qsl, urlsplit
+from urllib.parse import parse_qsl, unquote_plus, urlsplit
 
 from lxml.html import HtmlElement
 
@@ -68,6 +68,19 @@ class Snapshot:
             return False
         carriers = [one for one in self._targets(self.document.root.iter("a")) if self._carries_query(one)]
         return not self._carries_query(url) or len(carriers) > 1
+
+    def suggests(self, page: Page) -> bool:
+        """Whether that is another page, headed as the first suggestion is. One with no link is known only by this."""
+        first = self.document.root.find(".//*[@role='option']")
+        if (
+            first is None
+            or page.url == self.page.url
+            or any(word in unquote_plus(page.url) for word in self.query.typed)
+        ):
+            return False
+        headings = {squeezed(heading.text_content()) for heading in parse(page).root.iter("h1", "h2")}
+        names = {squeezed(part.text_content()) for part in first.iter("*")}
+        return bool(headings & names - {"", *map(squeezed, self.query.typed)})
 
     def _targets(self, links: Iterable[HtmlElement]) -> set[str]:
         addresses = (address for link in links if (address := address_of(link)))

@@ -36,13 +36,26 @@ def read(body, status=200, **hints):
         ([True, False, True, True, False, False], lambda value: "Open" if value else "Closed"),
         ([696800, 50, 1234567, 10000, 99950, 5], lambda value: f"{value / 10000:.2f}万"),
         ([f"2021-03-04T{hour}:05:00" for hour in range(10, 16)], lambda v: f"3/4/2021, {v[11:13]}:05"),
+        ([1614700800000 + day * 86400000 for day in range(6)], lambda v: f"2021-03-0{v // 86400000 - 18685}"),
         (["x1", None, "y2", "z3", None, "w4"], lambda value: value or "—"),
         (
             ["a b", "c/d", "é", "f", "g&h", "i"],
             lambda v: "/p/" + "".join(c if c in "abcdfghi" else "".join(f"%{b:02X}" for b in c.encode()) for c in v),
         ),
     ],
-    ids=["thousands", "decimals", "date", "list", "markup", "flag", "unit", "time", "dash", "link"],
+    ids=[
+        "thousands",
+        "decimals",
+        "date",
+        "list",
+        "markup",
+        "flag",
+        "unit",
+        "time",
+        "midnight in China",
+        "dash",
+        "link",
+    ],
 )
 def test_values_come_out_as_the_page_shows_them(values, shown):
     data = {"data": {"items": [{"name": name, "value": value} for name, value in zip(NAMES, values, strict=True)]}}

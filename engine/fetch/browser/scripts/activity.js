@@ -1,6 +1,7 @@
 // What the page is still doing: timers, requests, workers, redrawing, and its own signs of being busy.
 
 const LONGEST_DEBOUNCE = 2000;
+const LONGEST_PAUSE = 5000; // between two questions about a job
 const ROUNDS_OF_A_POLL = 3;
 const QUIET = 40;
 const SHORTEST_POLL = 200;
@@ -11,6 +12,7 @@ const activity = { changedAt: 0, changes: 0, drawn: 0, sent: 0, owed: 0, leaving
 const timers = new Set();
 const rounds = new Map(); // how often each callback was scheduled since the last action
 const scheduled = new Map(); // the signature of each timer that has yet to fire
+let standing = new Set(); // the signatures of those that were going before the last action
 const requests = new Set();
 const drawnLinks = new Set(); // the pages to which a script has drawn links since the last action
 const tick = { isRunning: false, endedAt: -Infinity, actedAt: 0 };
@@ -168,14 +170,18 @@ async function still(limit) {
 /** Called before each thing that we do to the page, so that what follows can be put down to it. */
 function act() {
   forgetRounds();
+  standing = new Set([...scheduled.values(), ...rounds.keys()]);
   drawnLinks.clear();
   Object.assign(tick, { endedAt: -Infinity, actedAt: performance.now() });
   Object.assign(activity, { owed: 0, leaving: false });
 }
 
+const mayBringAnswer = (signature) => parseFloat(signature) >= SHORTEST_POLL && parseFloat(signature) <= LONGEST_PAUSE && !standing.has(signature);
+
 api.state = async () => ({
   still: await still(500),
   timers: timers.size,
+  later: [...scheduled.values()].filter(mayBringAnswer).length + [...requests].filter((request) => request.isPoll && !standing.size).length,
   loading: document.readyState !== "complete",
   requests: [...requests].filter((request) => !request.isPoll).map((request) => request.url),
   signs: [...busySigns(), ...(activity.owed ? ["a worker's answer"] : [])],

@@ -89,6 +89,7 @@ class Snapshot {
     const attributes = { "aria-label": widget.label, "data-fd-id": this.handle(root) };
     this.markControl(root, attributes, within);
     if (isDisabled(widget)) attributes.disabled = "";
+    if (widget.isSwitch) return this.out.push(tagWith("input", { ...attributes, type: "checkbox", ...(saysChosen(root) && { checked: "" }) }));
     const blank = widget.startsEmpty && !widget.options.some(([value]) => !value) ? [["", ""]] : [];
     const [chosen = ""] = valuesOf(root);
     const option = ([value, label]) => `${tagWith("option", value === chosen ? { value, selected: "" } : { value })}${escaped(label)}</option>`;

@@ -1,8 +1,12 @@
-// Choices that are all on show, as chips, toggles or links with no address. Each row of them is a widget like any menu.
+// Choices that are all on show, as chips, toggles, links with no address or a tree. Each row of them is a widget like
+// any menu, and a switch is one with a single choice.
 // Tabs, and values with counts, are left to the reader.
 
 const MOST_CHOICES = 60;
 const LONGEST_CHOICE = 40;
+const SWITCH = ":is([role=switch], [role=checkbox]):not(input)";
+const TREE_NODE = "[role=treeitem]";
+const MARGINS = "nav, header, footer, [role=navigation]";
 const STATES = ["aria-checked", "aria-pressed", "aria-selected"];
 
 const partsOf = (item) => [item, ...findAll("*", item)];
@@ -20,15 +24,29 @@ function chosenAmong(items) {
 /** A label may stand first among them. */
 function choicesIn(holder) {
   const isChoice = (item) => isShown(item) && partsOf(item).slice(0, 3).some(isClickable) && textOf(item) && !/[:：]$/.test(textOf(item));
-  return [...holder.children].filter(isChoice);
+  const nodes = holder.matches("[role=tree]") && findAll(TREE_NODE, holder).map((node) => (node.querySelector(TREE_NODE) ? node.firstElementChild : node));
+  return (nodes || [...holder.children]).filter(isChoice);
 }
 
 function mayBeStrip(holder) {
-  const size = holder.childElementCount;
+  const isTree = holder.matches("[role=tree]");
+  const size = isTree ? findAll(TREE_NODE, holder).length : holder.childElementCount;
   if (size < 2 || size > MOST_CHOICES || holder.textContent.length > 3 * size * LONGEST_CHOICE) return false;
-  const isElsewhere = holder.closest(`nav, header, footer, [role=navigation], [role=tablist], thead, ${ARIA_GRID}`);
-  return !isElsewhere && !holder.querySelector("input, select, textarea, ul, table, [role=tab], [type=submit]");
+  const isElsewhere = holder.closest(`${MARGINS}, [role=tablist], thead, ${ARIA_GRID}`);
+  return !isElsewhere && !holder.querySelector("input, select, textarea, table, [role=tab], [type=submit]") && (isTree || !holder.querySelector("ul"));
 }
+
+/** It ends in a colon, or stands to their left in no larger type. */
+function labelOfStrip(holder, first) {
+  const around = [holder, ...ancestorsOf(holder).slice(0, 2)].map((part) => part.previousElementSibling);
+  const size = (part) => parseFloat(getComputedStyle(part).fontSize);
+  const leads = (part) => part.nodeType === Node.ELEMENT_NODE && !partsOf(part).some((one) => isClickable(one) || one.matches(CONTROLS)) && size(part) <= size(first) + 2 && labelDistance(boxOf(part), boxOf(first)) < 15;
+  const isLabel = (node) => node && /^(?=.*\p{L})\D{2,24}$/u.test(fold(node.textContent)) && (/[:：]\s*$/.test(node.textContent) || leads(node));
+  return fold([holder.firstChild, holder.firstElementChild, ...around].find(isLabel)?.textContent).replace(/\s*[:：]$/, "") || undefined;
+}
+
+/** Whether several records show it, as they would the value that they were chosen by. */
+const recurs = (text) => [...textsIn(document.body, (part) => part.matches("script, a, button"))].filter((node) => fold(node.data) === text).length > 4;
 
 /** Buttons that do things may stand in a row too, so it takes a sign that one of these is to be chosen. */
 function stripAt(holder) {
@@ -41,14 +59,20 @@ function stripAt(holder) {
   const isTab = (part) => WORDS.tabClass.test(classesOf(part));
   if (items.flatMap(partsOf).some(sends) || items.some(isCounted) || [holder, parentOf(holder), ...items].some(isTab) || isInPager(holder, 1)) return null;
   const around = [holder, ...ancestorsOf(holder).slice(0, 2)];
-  const written = [holder.firstChild, holder.firstElementChild, ...around.map((part) => part.previousElementSibling)];
-  const caption = written.map((node) => fold(node?.textContent)).find((text) => text.length <= LONGEST_LABEL && /\p{L}\s*[:：]$/u.test(text));
-  const hasOneChosen = chosenAmong(items).length === 1;
+  const [caption, chosen] = [labelOfStrip(holder, items[0]), chosenAmong(items)];
+  const hasOneChosen = chosen.length === 1;
   const isDeclared = items.every((item) => item.matches("[role=radio], [aria-pressed]")) || around.some((part) => WORDS.stripClass.test(classesOf(part)));
-  if (!(isDeclared && items.length > 2) && !(hasOneChosen && (caption || WORDS.any.test(captions[0])))) return null;
-  const label = ownLabel(holder) || caption?.replace(/\s*[:：]$/, "");
+  if (!(isDeclared && items.length > 2) && !(hasOneChosen && (caption || holder.matches("[role=tree][aria-label]") || WORDS.any.test(captions[0]) || recurs(textOf(chosen[0]))))) return null;
+  const label = ownLabel(holder) || caption;
   const options = captions.map((text) => [text, text]);
   return { trigger: holder, root: holder, label, options, startsEmpty: !hasOneChosen, isStrip: true, form: scriptedFormNear(holder) };
+}
+
+/** A drawn switch may as well change a setting, so its label has to say that it filters. */
+function switchAt(root) {
+  const label = [ownLabel(root), nearestText(root), textOf(root)].find((text) => WORDS.narrows.test(text));
+  const isFree = isShown(root) && !root.closest(`${MARGINS}, ${ROW}, [aria-disabled=true]`) && !parentOf(root).querySelector("input");
+  return isFree && label ? { trigger: root, root, label, options: [], isStrip: true, isSwitch: true, form: scriptedFormNear(root) } : null;
 }
 
 /** A form with no address sends whatever its script knows of, inside it or not. */
@@ -57,23 +81,33 @@ function scriptedFormNear(holder) {
   return forms.length === 1 && !forms[0].hasAttribute("action") && !forms[0].closest("nav, header") ? forms[0] : null;
 }
 
-/** A page may draw them anew at any time. Those that recur belong to the records, and hidden fields speak for their own. */
+/** The form's analysis can set such a field without a browser. */
+function setsHiddenField({ root }) {
+  const written = partsOf(root).flatMap((part) => [...part.attributes].filter(({ name }) => /^(data-|onclick|href)/.test(name)));
+  const words = new Set(written.flatMap(({ value }) => value.split(/['"(),;= ]/)));
+  return findAll("form [type=hidden]").some((field) => field.parentElement === parentOf(root) || (field.value && words.has(field.value)));
+}
+
+/** A page may draw them anew at any time. Those that recur belong to the records. */
 function findStrips() {
   for (const [root, widget] of widgets) if (widget.isStrip && !root.isConnected) widgets.delete(root);
-  const isFree = (holder) => ![holder, ...ancestorsOf(holder)].some(isWidget) && !parentOf(holder).querySelector(":scope > [type=hidden]");
-  const strips = findAll("body :is(div, span, ul, dl, dd, p, td):has(> * + *)").map(stripAt).filter((strip) => strip && isFree(strip.root));
+  const isFree = (strip) => strip && ![strip.root, ...ancestorsOf(strip.root)].some(isWidget) && !setsHiddenField(strip);
+  const strips = [...findAll("[role=tree], body :is(div, span, ul, dl, dd, p, td):has(> * + *)").map(stripAt), ...findAll(SWITCH).map(switchAt)].filter(isFree);
   const alike = Map.groupBy(strips, (strip) => `${strip.label} ${strip.options}`);
   for (const [strip, ...others] of alike.values()) if (!others.length && widgets.size < MOST_WIDGETS) widgets.set(strip.root, strip);
   const isUnclaimed = (text) => !findAll("input, select").some((control) => ownLabel(control) === text);
   for (const strip of strips) strip.label ??= [nearestText(strip.root)].find(isUnclaimed) || "";
 }
 
-const chosenIn = (strip) => (strip.isMute ? [strip.chosen] : chosenAmong(choicesIn(strip.root)).map(textOf));
+function chosenIn(strip) {
+  if (strip.isSwitch) return saysChosen(strip.root) ? ["on"] : [];
+  return strip.isMute ? [strip.chosen] : chosenAmong(choicesIn(strip.root)).map(textOf);
+}
 
 /** Where several may be chosen, the others are pressed off. */
 async function chooseInStrip(strip, value) {
   const pressOn = async (text) => {
-    const item = choicesIn(strip.root).find((one) => textOf(one) === text);
+    const item = strip.isSwitch ? strip.root : choicesIn(strip.root).find((one) => textOf(one) === text);
     if (item) click(partsOf(item).find((part) => part.matches(CLICKABLE)) || item), await idle();
     return Boolean(item);
   };

@@ -129,6 +129,27 @@ def test_a_failure_under_a_status_of_200_is_neither_the_old_rows_nor_the_end(vis
     assert visitor.page_of(q="tern").verdict is Verdict.ERROR
 
 
+def test_a_tree_and_a_switch_that_filter_are_inputs_and_another_switch_is_left_alone(visit):
+    visitor = visit("sidebar.html")
+    assert [(item.name, item.default) for item in visitor.form.inputs[:2]] == [("Port", ("Wick",)), ("sloops", ("on",))]
+    assert visitor.names(q="ar", Port="Looe", sloops="on") == names(q="ar", port="Looe", kind="K2")
+    assert visitor.names(q="ar", sloops="") == names(q="ar", port="Wick")
+    assert not visitor.hits("/changed")
+
+
+@pytest.mark.parametrize("site", [services.forgetful, services.deferred])
+def test_a_search_is_read_from_its_first_page_and_when_its_job_is_done(visit, site):
+    visitor = visit("", site)
+    for word in ("heron", "tern"):
+        assert visitor.names(q=word) == names(q=word)
+
+
+def test_suggestions_with_no_links_are_read_and_not_opened(visit):
+    visitor = visit("suggestions.html")
+    for word in ("heron", "tern"):
+        assert sorted(record.fields["title"] for record in visitor.page_of(q=word).records) == names(q=word)
+
+
 def test_a_recipes_pager_is_pressed(tmp_path):
     def site(hit):
         if hit.path == "/kit.js":
