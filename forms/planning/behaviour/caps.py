@@ -2,6 +2,7 @@
 
 from enum import Enum, auto
 from itertools import islice
+from math import sqrt
 from typing import Protocol
 
 from ...model import Outcome, Verdict
@@ -51,6 +52,7 @@ class Caps:
         self._tied: dict[Listing, Slice] = {}
         self._tie = 0
         self._says_when_cut = False
+        self._least_refused = 0  # of the totals that were too many to list
         self.cap: int | None = None
         self.is_observed = False
         self.longest_elsewhere = 0  # of the lists that the site has shown to other planners
@@ -71,6 +73,8 @@ class Caps:
     def safe_size(self) -> float | None:
         """The most records that a slice can hold and still be believed whole."""
         if self._suspect_from is None:
+            if self._least_refused:  # to guess too high costs one request
+                return sqrt(max(self.longest, 10) * self._least_refused)
             return 1.15 * self.longest + 1 if self._says_when_cut and self.longest >= 10 else None
         return self.cap if self.admits_cuts else self._suspect_from - 1
 
@@ -78,6 +82,8 @@ class Caps:
         response = outcome.response
         self._announced = response.cap or self._announced
         self._says_when_cut |= response.truncated or response.verdict is Verdict.TOO_MANY
+        if response.verdict is Verdict.TOO_MANY and response.total and not response.approximate:
+            self._least_refused = min(self._least_refused or response.total, response.total)
         self.longest = max(self.longest, listing.length)
         swayed = self.overcounts.observe(touched, self.longest, says_when_cut=self._says_when_cut)
         for part in dict.fromkeys([*touched, *swayed, *self._note_tie(listing, touched[0])]):

@@ -18,7 +18,7 @@ class Overcounts:
         self._short: dict[Listing, Slice] = {}
         self._longest = 0
         self._witnessed: set[tuple[int, int]] = set()  # totals, each with the rows that came
-        self._is_belied = False  # a narrower query has found what a witness lacked
+        self._belying: set[Listing] = set()  # a narrower query has found what they counted and lacked
         self._has_cap = False
 
     @property
@@ -27,7 +27,7 @@ class Overcounts:
 
     @property
     def are_shown(self) -> bool:
-        return len(self._witnessed) >= WITNESSES and not self._is_belied
+        return len(self._witnessed) >= WITNESSES and not self._belying
 
     def observe(self, touched: Iterable[Slice], longest: int, *, says_when_cut: bool) -> list[Slice]:
         """Gives the slices whose lists are to be judged again."""
@@ -43,8 +43,10 @@ class Overcounts:
         total = listing.total or 0
         if total >= WITHIN_CAP * self._longest:
             self._has_cap |= total > MOST_COUNTED * listing.rows
+        elif len(part.ids) > total:  # it counts only some of its slice, as a list of the latest does
+            self._belying.discard(listing)
         elif len(part.ids) > len(listing.ids):
-            self._is_belied = True
+            self._belying.add(listing)
         elif not (listing.truncated or listing.is_unstable or listing.is_shifted):
             self._witnessed.add((total, listing.rows))
 

@@ -11,9 +11,9 @@ from itertools import pairwise
 from math import inf, isinf
 
 from ...model import Values, Verdict, with_values
-from ...model.purposes import RANGE_PROBE
+from ...model.purposes import CHECK, RANGE_PROBE
 from ..behaviour.axes import Axis, counts_years
-from ..behaviour.caps import State
+from ..behaviour.caps import State, is_round
 from ..behaviour.comparing import is_same
 from ..behaviour.ranges import RangeInput
 from ..behaviour.spellings import Bounds
@@ -25,6 +25,7 @@ GROWTH = 4  # the most that a window is widened over its neighbour
 SURE = 0.8  # of the width that one page of records suggests
 OVERLAP_FROM = 30  # wider windows share their end with the next, in case the site keeps finer values than it shows
 POINTS_TRIED = 3  # windows of one value that were empty amid records, before no more are tried
+SMALL = 30  # rows: shorter lists often end at a round length by chance
 RUN_OUT = 5  # times the usual gap between records
 _TOO_FULL = (State.OVERFLOW, State.SUSPECT, State.UNSTABLE)
 
@@ -53,7 +54,8 @@ class Sweep:
         written = (self._window(part, bounds) for part, bounds in asked if bounds and not self._is_void(part, bounds))
         windows = (window for window in written if window.is_narrowest or not window.is_refused)
         self._windows = sorted(windows, key=lambda window: (window.low, window.high))
-        self._kept = [window for window in self._windows if not window.is_too_full or window.is_narrowest]
+        fitting = [window for window in self._windows if not window.is_too_full or window.is_narrowest]
+        self._kept = [window for window in fitting if not self._is_moot(window, fitting)]
         self.parts = [window.part for window in self._kept]
         is_exact = item.is_exact or (not item.gauge and counts_years(axis))
         self._may_try_point = is_exact and self._points_missed(parts) < POINTS_TRIED
@@ -69,6 +71,12 @@ class Sweep:
 
     def _positions(self, ids: Collection[str]) -> list[int]:
         return [self._sign * position for position in self._item.positions(ids)]
+
+    def _is_moot(self, window: Window, others: list[Window]) -> bool:
+        """One that was left unread for too full may lie within another that has since turned out whole."""
+        around = (one for one in others if one.low <= window.low and window.high <= one.high)
+        state = self._model.state
+        return state(window.part) is State.READING and any(state(one.part) is State.WHOLE for one in around)
 
     def _is_void(self, part: Slice, bounds: Bounds) -> bool:
         """A window of one value holds nothing on a site that leaves an end out."""
@@ -92,8 +100,10 @@ class Sweep:
         return Window(first, last, part, is_too_full, is_narrowest, is_refused)
 
     def _counts_to_cap(self, part: Slice) -> bool:
-        """Then the rest of its list is not worth reading."""
+        """Then the rest of its list is not worth reading. Until a cap is known, a round length is the sign of one."""
         caps = self._model.caps
+        if not (caps.cap or caps.admits_cuts or part.purpose == CHECK) and is_round(caps.longest):
+            return any(not own.is_open and own.length == caps.longest > SMALL for own in part.listings.values())
         stated = (listing.total or 0 for listing in self._model.views.current(part))
         return caps.is_observed and not caps.total(part) and any(map(caps.is_suspect, stated))
 
@@ -239,7 +249,10 @@ class Sweep:
             return start + stride + max(start - origin, 0) // 2 if start - low < stride else inf
         if self._axis.holds != "number" and self._sign > 0 and start < (today := self._item.reach.latest):
             high = min(high, today)  # few records are dated ahead
-        return start + int((high - (start if isinf(low) else low) + 1) * share) - 1
+        width = (high - (start if isinf(low) else low) + 1) * share
+        is_barren = not any(one.part.ids for one in self._kept if low <= one.low <= start)
+        passed = start - low if is_barren and not isinf(low) else 0
+        return start + int(max(width, min(passed, (high - start) / 2))) - 1
 
     def _size(self, part: Slice) -> int:
         return self._model.caps.total(part) or len(part.ids)
