@@ -26,6 +26,7 @@ SURE = 0.8  # of the width that one page of records suggests
 OVERLAP_FROM = 30  # wider windows share their end with the next, in case the site keeps finer values than it shows
 POINTS_TRIED = 3  # windows of one value that were empty amid records, before no more are tried
 SMALL = 30  # rows: shorter lists often end at a round length by chance
+FEWEST_SAMPLED = 10  # records that a window is sized by
 RUN_OUT = 5  # times the usual gap between records
 _TOO_FULL = (State.OVERFLOW, State.SUSPECT, State.UNSTABLE)
 
@@ -168,6 +169,7 @@ class Sweep:
         scale = len(known) / max(len(self._whole.ids), 1) if len(self._whole.ids) > 1000 else 1
         crowded = int(self._target * scale) + 1
         ends = [ahead[crowded] - 1 if len(ahead) > crowded else inf, self._by_density(start, before, known, ahead)]
+        ends += filter(None, [self._by_share(start)])
         too_full = [window for window in self._windows if window.is_too_full and window.low <= start <= window.high]
         ends += [self._within(window, start) for window in too_full]
         # Forecasts that have failed twice may go on failing by one step at a time.
@@ -176,6 +178,15 @@ class Sweep:
         ends += [(first + failed[0]) // 2] if len(failed) > 1 and -inf < first <= failed[0] else []
         end = max(min(ends), start)
         return inf if end >= self._limits[1] else end
+
+    def _by_share(self, start: float) -> float | None:
+        """The slice's own list is a sample of it, and the windows so far tell what share. It shows a rush coming."""
+        sample = sorted(self._positions(self._whole.own_ids))
+        passed, read = bisect_left(sample, start), sum(len(one.part.ids) for one in self._kept if one.high < start)
+        step = int(self._target * passed / max(read, 1))
+        return (
+            sample[passed + step] - 1 if min(step, passed) >= FEWEST_SAMPLED and passed + step < len(sample) else None
+        )
 
     def _by_density(self, start: float, before: Window | None, known: list[int], ahead: list[int]) -> float:
         if before is None and self._item.reach.span:

@@ -164,3 +164,17 @@ def test_records_with_no_date_may_lie_within_every_period():
     planner, outcomes = harvest(site, seeds=(site.records[0]["name"].split()[0],))
     assert planner.known == site.numbers
     assert len(outcomes) < 70
+
+
+@pytest.mark.parametrize(
+    ("traits", "most"),
+    [
+        pytest.param({"cap_kind": "too-many", "per_page": 50}, 52, id="the totals that were refused"),
+        pytest.param({"cap": 200, "states_total": False, "skew": 1}, 105, id="the sample that the whole list gave"),
+    ],
+)
+def test_windows_are_sized_by(traits, most):
+    site = DatedRegister(**{"size": 900, "cap": 100} | traits)
+    planner, outcomes = harvest(site)
+    assert planner.known == site.numbers
+    assert len(outcomes) < most
