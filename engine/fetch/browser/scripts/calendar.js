@@ -125,7 +125,7 @@ async function confirmDays(box) {
 
 /** The other end of a period, which may share this box's calendar. */
 function twinOf(box) {
-  const boxes = ancestorsOf(box).slice(0, 4).map((around) => findAll("input[readonly]", around)).find((found) => found.length > 1);
+  const boxes = ancestorsOf(box).slice(0, 4).map((around) => findAll("input", around).filter(isDatePicker)).find((found) => found.length > 1);
   return boxes?.length === 2 ? boxes.find((other) => other !== box) : null;
 }
 

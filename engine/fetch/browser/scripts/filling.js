@@ -72,7 +72,8 @@ async function setSuggested(box, text) {
 }
 
 async function setBox(box, text) {
-  if (box.readOnly && !box.getAttribute("name") && (await pickDays(box, text))) return true;
+  const isPicked = (box.readOnly && !box.getAttribute("name")) || pickedTexts.has(box) || sharers.has(box);
+  if (isPicked && (await pickDays(box, text))) return true;
   if (pickedTexts.has(box)) return false; // the page would keep the picked day, whatever the box showed
   const isPicker = isDatePicker(box) && box.type !== "date";
   if (text && !isPicker && box.matches("[role=combobox]")) return setSuggested(box, text);
@@ -84,6 +85,8 @@ async function setBox(box, text) {
     await still(400);
     box.blur();
     await still(400);
+    const isDropped = daysIn(text).some((day) => !box.value.includes(String(day).slice(2, 4)));
+    if (isDropped && !isPicked && (await pickDays(box, text))) return true;
   }
   return Boolean(box.value) === Boolean(text);
 }

@@ -33,6 +33,16 @@ function isInPager(control, depth = 8) {
   return alone.some((part) => isNamed(part) || WORDS.paging.test(textOf(part)));
 }
 
+/** Two or four bare pictures around the count of pages. The first of the latter half leads on. */
+function isBareNext(button) {
+  const isBare = (one) => one.matches("button, a:not([href])") && !captionOf(one) && !wordsOf(one) && one.querySelector("svg, i, img");
+  const row = parentOf(button);
+  const bare = isBare(button) && !row.closest(ROW) ? [...row.children].filter(isBare) : [];
+  const countsPages = (part) => /^(\D{0,8}\d+ ?(\/|of) ?\d+\D{0,6}|(\d+ )+\d+)$/.test(textOf(part)) || (part.textContent.length < 100 && WORDS.paging.test(textOf(part)));
+  const isUnnamed = () => bare.every((one) => !WORDS.earlier.test(one.outerHTML) && !WORDS.later.test(one.outerHTML));
+  return [2, 4].includes(bare.length) && bare[bare.length / 2] === button && isUnnamed() && [row, parentOf(row)].some(countsPages);
+}
+
 const sizeIn = (text) => (/^\D{0,12}\d{1,5}\D{0,16}$/.test(text) ? Number(text.match(/\d+/)[0]) : 0);
 const shownBy = (opener) => fold(`${textOf(opener)} ${[opener, ...findAll("input", opener)].find(isBox)?.value || ""}`);
 

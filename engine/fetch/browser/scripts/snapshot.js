@@ -184,6 +184,7 @@ class Snapshot {
     if (marksAll || (!isHidden && tag !== "option" && (isControl || style.cursor === "pointer" || node.matches(`${CLICKABLE}, li, [role], [tabindex], [class*=next], [class*=more]`)))) {
       attributes["data-fd-id"] = this.handle(node);
     }
+    if (/^(a|button)$/.test(tag) && isBareNext(node)) attributes["aria-label"] = "Next page";
     if (isControl) this.markValue(node, attributes);
     if (isControl && tag !== "option") this.markControl(node, attributes, within);
     if (style.display === "grid" && isFlatGrid(node, style)) return this.flatGrid(node, style, within);

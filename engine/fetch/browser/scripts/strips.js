@@ -45,8 +45,12 @@ function labelOfStrip(holder, first) {
   return fold([holder.firstChild, holder.firstElementChild, ...around].find(isLabel)?.textContent).replace(/\s*[:：]$/, "") || undefined;
 }
 
-/** Whether several records show it, as they would the value that they were chosen by. */
-const recurs = (text) => [...textsIn(document.body, (part) => part.matches("script, a, button"))].filter((node) => fold(node.data) === text).length > 4;
+/** Orders, layouts, menus and commands are drawn alike. Values are named as such, or the records show them. */
+function areValues(holder, label, captions) {
+  if (WORDS.any.test(captions[0]) || WORDS.subject.test(label) || captions.every((caption) => /^(19|20)\d\d/.test(caption))) return true;
+  const texts = textsIn(document.body, (part) => part === holder || part.matches("script, a, button"));
+  return [...texts].filter((node) => captions.includes(fold(node.data)) && !parentOf(node).matches(CLICKABLE)).length > 3;
+}
 
 /** Buttons that do things may stand in a row too, so it takes a sign that one of these is to be chosen. */
 function stripAt(holder) {
@@ -59,11 +63,9 @@ function stripAt(holder) {
   const isTab = (part) => WORDS.tabClass.test(classesOf(part));
   if (items.flatMap(partsOf).some(sends) || items.some(isCounted) || [holder, parentOf(holder), ...items].some(isTab) || isInPager(holder, 1)) return null;
   const around = [holder, ...ancestorsOf(holder).slice(0, 2)];
-  const [caption, chosen] = [labelOfStrip(holder, items[0]), chosenAmong(items)];
-  const hasOneChosen = chosen.length === 1;
-  const isDeclared = items.every((item) => item.matches("[role=radio], [aria-pressed]")) || around.some((part) => WORDS.stripClass.test(classesOf(part)));
-  if (!(isDeclared && items.length > 2) && !(hasOneChosen && (caption || holder.matches("[role=tree][aria-label]") || WORDS.any.test(captions[0]) || recurs(textOf(chosen[0]))))) return null;
-  const label = ownLabel(holder) || caption;
+  const [label, hasOneChosen] = [ownLabel(holder) || labelOfStrip(holder, items[0]), chosenAmong(items).length === 1];
+  const isDeclared = items.every((item) => item.matches(`[role=radio], [aria-pressed], ${TREE_NODE}`)) || around.some((part) => WORDS.stripClass.test(classesOf(part)));
+  if (!(hasOneChosen || isDeclared) || (WORDS.acts.test(label) && !WORDS.search.test(label)) || !areValues(holder, label || "", captions)) return null;
   const options = captions.map((text) => [text, text]);
   return { trigger: holder, root: holder, label, options, startsEmpty: !hasOneChosen, isStrip: true, form: scriptedFormNear(holder) };
 }

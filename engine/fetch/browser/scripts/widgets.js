@@ -27,12 +27,12 @@ function isClosedMenu(element) {
 
 const DROPDOWN = "[aria-haspopup=true], [aria-haspopup=menu], [data-toggle=dropdown], [data-bs-toggle=dropdown]";
 
-/** Most such buttons offer things to do. One that offers values shows the present one, or asks for one. */
+/** Most such buttons offer things to do. One that offers values shows that all are chosen, or names their kind. */
 function dropsValues(button) {
   const shown = textOf(button).split(/[:：]\s*/).at(-1);
-  const isLabelled = /[:：]/.test(textOf(button)) || /[:：]$/.test(nearestText(button));
+  const label = `${textOf(button)} ${nearestText(button)}`;
   const isApart = button.closest("nav, header, footer") || parentOf(button).querySelector("input:not([type=hidden])");
-  return !isApart && !WORDS.acts.test(textOf(button)) && (WORDS.any.test(shown) || WORDS.choose.test(shown) || isLabelled);
+  return !isApart && !WORDS.acts.test(label) && (WORDS.any.test(shown) || WORDS.subject.test(label));
 }
 
 function looksLikeMenu(element) {

@@ -19,7 +19,7 @@ def test_each_query_gets_its_own_results(visit, page):
         assert visitor.names(**{box.name: word}) == names(q=word)
 
 
-@pytest.mark.parametrize("page", ["load-more", "infinite", "recycled", "script-pager"])
+@pytest.mark.parametrize("page", ["load-more", "infinite", "recycled", "script-pager", "bare-pager"])
 def test_lists_are_read_to_their_end(visit, page):
     visitor = visit(f"{page}.html")
     assert visitor.names(q="ll") == names(q="ll")
@@ -91,11 +91,11 @@ def test_a_date_is_picked_from_a_calendar(visit):
     assert visitor.names(since="2020-03-05") == names(since="2020-03-05") != []
 
 
-def test_a_row_of_chips_is_a_menu_and_a_row_of_commands_is_not(visit):
+def test_a_row_of_chips_is_a_menu_and_rows_of_settings_and_commands_are_not(visit):
     visitor = visit("chips.html")
     coast, kind, _ = visitor.form.inputs
     assert (coast.label, coast.default, [one.label for one in kind.options]) == (
-        "Coast",
+        "Region",
         ("North",),
         ["Ketch", "Sloop"],
     )
@@ -121,6 +121,11 @@ def test_a_period_is_picked_from_days_that_do_not_say_their_dates_and_then_sent_
     assert visitor.page_of().response.total == len(names())
 
 
+def test_a_period_is_picked_where_the_box_drops_what_is_typed(visit):
+    found = visit("period.html?typed").names(built="2019-02-27 - 2019-11-03")
+    assert found == names(since="2019-02-27", until="2019-11-03")
+
+
 def test_a_failure_under_a_status_of_200_is_neither_the_old_rows_nor_the_end(visit):
     visitor = visit("", services.overloaded)
     assert visitor.page_of(q="ar").more
@@ -131,8 +136,8 @@ def test_a_failure_under_a_status_of_200_is_neither_the_old_rows_nor_the_end(vis
 
 def test_a_tree_and_a_switch_that_filter_are_inputs_and_another_switch_is_left_alone(visit):
     visitor = visit("sidebar.html")
-    assert [(item.name, item.default) for item in visitor.form.inputs[:2]] == [("Port", ("Wick",)), ("sloops", ("on",))]
-    assert visitor.names(q="ar", Port="Looe", sloops="on") == names(q="ar", port="Looe", kind="K2")
+    assert [(item.name, item.default) for item in visitor.form.inputs[:2]] == [("Town", ("Wick",)), ("sloops", ("on",))]
+    assert visitor.names(q="ar", Town="Looe", sloops="on") == names(q="ar", port="Looe", kind="K2")
     assert visitor.names(q="ar", sloops="") == names(q="ar", port="Wick")
     assert not visitor.hits("/changed")
 
