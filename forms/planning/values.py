@@ -41,7 +41,9 @@ class LvsValues:
     def mentions(self, box: Box, part: Slice) -> Counter[str]:
         """How often each value stands in such a column, other than the one that echoes the box. Teaches nothing."""
         rows, accepted = self._model.ledger.sample(part.ids, 10_000), self._fruitful[box.name]
-        columns = {name for row in rows for name, value in row.items() if value in accepted} - set(box.echoes[:1])
+        columns = {name for row in rows for name, value in row.items() if value in accepted} - set(
+            box.searched.echoes[:1]
+        )
         return Counter(value for row in rows for name, value in row.items() if name in columns)
 
     def given(self, box: Box) -> list[str]:

@@ -6,8 +6,7 @@ from dataclasses import replace
 from enum import StrEnum
 from itertools import islice
 
-from ....lvs.labels import labels_match
-from ....lvs.terms import is_cjk, terms
+from ....lvs.terms import terms
 from ...model import Input, Outcome, Values, Verdict, with_values
 from ...model.purposes import (
     ANY_OF,
@@ -21,10 +20,12 @@ from ...model.purposes import (
     TRUNCATION_PROBE,
     WORD_PROBE,
 )
-from ..facts import Ledger, text_columns
+from ..facts import Ledger, Listing, text_columns
 from .fragments import WILDCARDS, Fragments, repeated
+from .misses import Misses, Spot, drops_last_words, seems_uncut
 from .obedience import STEM, Answers, Obedience
 from .probe_words import commonest_letter, rare_words, word_end, word_head, word_of_a_phrase
+from .searched import SearchedColumns
 
 EXCLUDING = ") NOT ("
 JOINERS = (" OR ", " ", " | ", " OR ")  # the likeliest gets a second pair of words
@@ -32,9 +33,8 @@ SHORT = 4  # a longer value is not refused for its length
 LONGEST_TERM = 30
 OPERATORS = frozenset({"and", "or", "not"})
 WRONG_GUESSES = 6
-FAILED_JOINS = 2
-FIRST_ROWS = 60  # from which the searched columns are guessed
-LOST_CHARACTERS = 4  # that known records hold and a search does not find
+FAILED_JOINS, SHORT_JOIN = 2, 60  # the second in characters
+ROWS_DUE = 150  # known records that a list is held to
 FEW_WORDS = 8  # to a record. With more, it stands under too many prefixes for those to divide the records
 UNSHOWN = 0.2  # of a query's rows: if more lack its word, the box searches text that they do not show
 
@@ -60,19 +60,16 @@ class Box:
         self._head = ""  # of a known word, which it does not find
         self._end, self._end_columns = "", frozenset[str]()  # likewise, and where it was thought to search then
         self.hits = self.misses = 0  # first pages with and without rows
-        self.echoes: list[str] = []  # the columns that show what was typed, the surest first
-        self._echo_counts: Counter[str] = Counter()
+        self.searched = SearchedColumns(self.label, ledger)
         self.gathers = False  # one value has matched several records
         self.prefixes_overlap = False  # a record stands under so many that they are no way to split
         self._prefix_sizes: dict[Values, int] = {}
         self.context: Values = ()  # the other filters with which it first found something
         self.answers = Answers(item.name, ledger)
         self._ledger = ledger
-        self._likely: list[str] = []
-        self._likely_from = 0  # how many rows
         self._shortest_hit, self._longest_hit = SHORT + 1, 0
         self._shortest_head = SHORT  # that has found something before a wildcard
-        self._lost_characters = 0
+        self._misses = Misses()
         self._searches_unshown = False
         self._exclusion_balance = self._failed_joins = 0
         self._has_joined = False  # a query for any of several words has found records
@@ -101,26 +98,12 @@ class Box:
 
     def columns(self) -> frozenset[str]:
         """Those that it probably searches. Empty where any might be."""
-        return frozenset(self.echoes or (self._likely_columns() if self.misses < WRONG_GUESSES else ()))
+        return frozenset(self.searched.echoes or (self.searched.guessed() if self.misses < WRONG_GUESSES else ()))
 
     def _cells(self, row: dict[str, str]) -> list[str]:
         if not (columns := self.columns()).isdisjoint(row):  # a long list may give snippets for its first rows alone
             return [value for name, value in row.items() if name in columns]
         return [value for name, value in row.items() if not name.endswith("_url") and any(map(str.isalpha, value))]
-
-    def _likely_columns(self) -> list[str]:
-        """Those named like the box, or else those with many different words: not categories, codes or dates."""
-        if len(self._ledger.rows) > self._likely_from < FIRST_ROWS:
-            rows = [row.fields for row in islice(self._ledger.rows.values(), FIRST_ROWS)]
-            self._likely_from = len(rows)
-            names = text_columns(rows)
-            words = {
-                name: set(filter(str.isalpha, terms(" ".join(row.get(name, "") for row in rows)))) for name in names
-            }
-            named = [name for name in names if labels_match(self.label, name) and words[name]]
-            most = max(map(len, words.values()), default=0)
-            self._likely = named or [name for name in names if len(words[name]) > most / 3]
-        return self._likely
 
     def beginnings(self, row: dict[str, str]) -> Iterable[str]:
         """The texts whose first characters a prefix is compared with."""
@@ -155,11 +138,13 @@ class Box:
         self.min_length = max(self.min_length, outcome.response.min_length or 0)
         if purpose == SPLIT and len(value) == self.min_length and outcome.records:
             self._note_prefix(outcome)
+        listing = self._ledger.listings[step.query]
+        self._note_misses(listing, value)
         if step.page != 1 or (step.attempt and not outcome.records):
             return
         stems = [word.lower()[:STEM] for word in self.words_of(value)]
         self.answers.observe(outcome, value, stems, is_probe=purpose in BOX_PROBES)
-        if outcome.records and self.answers.verdict(self._ledger.listings[step.query]) is Obedience.IGNORED:
+        if outcome.records and self.answers.verdict(listing) is Obedience.IGNORED:
             outcome = replace(outcome, records=())  # they say nothing of how the box matches
         has_matches = outcome.has_matches
         self.hits, self.misses = self.hits + has_matches, self.misses + (not has_matches)
@@ -172,7 +157,6 @@ class Box:
             self._note_fragment(outcome, value)
         if purpose not in (TRUNCATION_PROBE, LETTER_PROBE):
             self._note_length(outcome, value)
-            self._note_lone_character(outcome, value)
         if purpose == ANY_OF:
             self._note_joined(outcome, value)
         if purpose in BOX_PROBES and not min_length <= len(value) < self.min_length:  # or it is asked again, longer
@@ -219,9 +203,8 @@ class Box:
             return
         wider = self._ledger.slices.get(self._ledger.without(outcome.step.query.filters, self.name))
         rows = self._ledger.sample(wider.ids, 100) if wider else []
-        self._failed_joins += any(not words.isdisjoint(self.candidates(row)) for row in rows)
-        if self._failed_joins >= FAILED_JOINS:
-            self.joiner, self.excludes, self._failed_joins = None, False, 0
+        if any(not words.isdisjoint(self.candidates(row)) for row in rows):
+            self._fail_join()
 
     def _lists_the_excluded(self, outcome: Outcome, value: str) -> bool:
         """A site that takes NOT for a stop word asks for the excluded words as well."""
@@ -254,26 +237,41 @@ class Box:
         else:  # longer beginnings find little more than whole words do
             self.match, self.fragments = Match.WORD, Fragments()
 
-    def _note_lone_character(self, outcome: Outcome, value: str) -> None:
-        """An index of Chinese words or pairs of characters holds no single ones, and does not say so."""
-        if len(value) > 1 or not is_cjk(value) or self._shortest_hit == 1 or outcome.verdict is not Verdict.EMPTY:
+    def _note_misses(self, listing: Listing, term: str) -> None:
+        """A site may drop short words, correct a word's part into a word, or read a long query's start, unsaid."""
+        if not self.hits or listing.doubts > 1 or not seems_uncut(listing):  # an empty answer counts once
             return
-        if len(outcome.step.query.filters) == 1 and any(value in cell for cell in self._sampled_cells()):
-            self._lost_characters += 1
-            self.min_length = max(self.min_length, 1 + (self._lost_characters >= LOST_CHARACTERS))
+        wider = self._ledger.slices.get(self._ledger.without(listing.query.filters, self.name))
+        ids = islice(wider.ids, 0, None, len(wider.ids) // ROWS_DUE + 1) if wider else ()
+        texts = {key: self.text(row.fields).lower() for key in ids if (row := self._ledger.rows.get(key))}
+        if len(words := self.words_of(term)) > 1:
+            if len(words) > 2 and EXCLUDING not in term and drops_last_words(words, listing, texts):
+                self._distrust_join(term)
+            return
+        self._misses.note(term.lower(), listing, texts)
+        if len(term) < min(SHORT, self._shortest_hit) and self._misses.rule_out_length(len(term)):
+            self.min_length = max(self.min_length, len(term) + 1)
+        if self.match is Match.SUBSTRING and self._misses.rule_out(Spot.INSIDE):
+            self.match = Match.PREFIX
+        if self.match is Match.PREFIX and not self._always_leading and self._misses.rule_out(Spot.START):
+            self.match, self.fragments = Match.WORD, Fragments()
+
+    def _distrust_join(self, value: str) -> None:
+        """If short ones fail too, the site takes any word only where no record has them all."""
+        if len(value) > SHORT_JOIN:
+            self.max_length = min(self.max_length, len(value) // 2)
+        else:
+            self._fail_join()
+
+    def _fail_join(self) -> None:
+        self._failed_joins += 1
+        if self._failed_joins >= FAILED_JOINS:
+            self.joiner, self.excludes, self._failed_joins = None, False, 0
 
     def _note_echoes(self, outcome: Outcome, value: str) -> None:
         rows = [record.fields for record in outcome.records[:50]]
-        names = text_columns(rows)
-        cells = {name: [row.get(name, "").lower() for row in rows] for name in names}
-        shown = [name for name in names if sum(value in cell for cell in cells[name]) >= 0.05 * len(rows)]
-        is_anywhere = len(value) < 3 and value.isascii() and bool(self.echoes)  # a letter or two stand in any column
-        shown = [name for name in shown if not is_anywhere or name in self.echoes]
-        self._echo_counts.update(
-            name for name in shown if len(rows) < 5 or len(set(cells[name])) > 1 or cells[name][0] == value
-        )
-        counts = self._echo_counts.most_common()
-        self.echoes = [name for name, count in counts if count >= counts[0][1] / 4]
+        cells = {name: [row.get(name, "").lower() for row in rows] for name in text_columns(rows)}
+        self.searched.note(value, cells)
         self._always_equal &= any(all(cell == value for cell in column) for column in cells.values())
         self._always_leading &= any(all(cell.startswith(value) for cell in column) for column in cells.values())
         lacking = sum(value[:STEM] not in _text(row) for row in rows)

@@ -1,6 +1,6 @@
 """Keyword iteration within one slice: the next terms for one box, by the new records to expect of each."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass, replace
 from functools import cache
 from heapq import nlargest
@@ -69,6 +69,8 @@ class Cover:
         used = {
             word: is_whole for value, is_whole in values.items() if value not in cut for word in box.words_of(value)
         }
+        overflowing = Counter(word for value in cut for word in box.words_of(value))
+        used |= {word: False for word, count in overflowing.items() if count > 1 and word not in used}
         read = self._read(asked) if box.match in (Match.PREFIX, Match.SUBSTRING) else []
         holds = str.startswith if box.match is Match.PREFIX else str.__contains__
         is_spent = cache(lambda word: word in used or any(holds(word, value) for value in read))
@@ -96,6 +98,8 @@ class Cover:
         model, count = self._model, len(part.own_ids)
         if len(self._box.words_of(dict(part.filters)[self._box.name])) < 2:
             return False
+        if len(dict(part.filters)[self._box.name]) > self._box.max_length:
+            return True
         if model.state(part) is not State.WHOLE:
             return model.state(part) in (State.OVERFLOW, State.SUSPECT)
         return is_round(count) and count == model.caps.longest and not model.caps.admits_cuts
