@@ -21,7 +21,7 @@ from .snapshot import Snapshot
 from .stepping import TabStage
 from .tab import BrowserTab, Unrolling
 from .traffic import Exchange, Kind
-from .visit import Parameter, ShownResults, SiteBehaviour, asks_for, parameters_in, since, source_hints
+from .visit import ShownResults, SiteBehaviour, asks_for, since, source_hints
 
 Look = Callable[[Page, Step], Snapshot]
 
@@ -41,7 +41,6 @@ class Session:
         )
         self._driver: Driver | None = None
         self._patience = Patience(tab, self._look_now, behaviour)
-        self._turned: set[Parameter] = set()  # those by which the pager has asked for the page on show
         self._facets = FacetPanel(tab, self._look_now)
         self._form_url: str | None = None  # set while the tab holds the form's page and has not left it
 
@@ -51,7 +50,7 @@ class Session:
         if not from_memory:
             relay.forget_documents()
         self.visit = self._ahead = self._driver = self._form_url = self._patience.streamed = None
-        self._turned = set()
+        self._behaviour.leftovers.forget()
         self._facets.chosen.clear()
         relay.exchanges.clear()
         relay.keeps_documents = True
@@ -84,8 +83,7 @@ class Session:
         self.searches += 1
         if query.link:
             return await self.jump(fill(form, query).url, Step(query))
-        is_stuck = self._turned and self._behaviour.keeps_page
-        if self._form_url != url or is_stuck or not await self._facets.release(query.facets):
+        if self._form_url != url or not await self._facets.release(query.facets):
             await self.load(url, from_memory=not state.has_tokens(form.html))
         try:
             return await self._search(form, query, is_last_try=False)
@@ -113,9 +111,7 @@ class Session:
         visit = await self._arrive(Step(query))
         if await self._patience.await_timers(visit.snapshot, before.snapshot if before else None):
             visit = await self._arrive(Step(query))
-        turned, self._turned = self._turned, set()
-        if turned & parameters_in(visit.exchanges):
-            self._behaviour.keeps_page = True
+        if not (visit.document or query.facets) and self._behaviour.leftovers.taint(query, visit.exchanges):
             raise Doubt
         is_unexplained = not visit.exchanges or not (visit.snapshot.rows or visit.snapshot.view.knows_columns)
         if is_unexplained and not is_last_try and await self.tab.carry_streams():
@@ -212,7 +208,7 @@ class Session:
             raise FetchFailed("the pager's button cannot be pressed")
         if ahead is None:
             return replace(current, hints={"more": False, "cumulative": True})
-        self._turned = parameters_in(ahead.exchanges) - parameters_in(current.exchanges) or self._turned
+        self._behaviour.leftovers.note_turn(current.exchanges, ahead.exchanges)
         ahead.hints["cumulative"] = any(row in ahead.snapshot.text for row in current.snapshot.rows[-1:])
         return await self._stay_at(ahead)
 

@@ -7,21 +7,19 @@ from ....forms.decoding import decoding_hints
 from ....forms.html.text import squeezed
 from ....forms.model import Hints, Page, Query
 from ....forms.model.source_end import fragment_end, page_end
-from ....forms.scripted.data import Path, text_in, whole
+from ....forms.scripted.data import text_in
 from ....forms.scripted.formats import without_markup
 from ....forms.scripted.replies import declares_failure
-from ....forms.scripted.slots import Slots
 from ....forms.scripted.truncation import is_truncated
 from ..entrance import Entrance
 from ..scope import OutOfScope
 from .driver import Menus
+from .leftovers import Leftovers
 from .snapshot import Snapshot
 from .traffic import Exchange, Kind
 
 _NOT_ANSWERS = frozenset({401, 403, 408, 419, 429, 440, *range(500, 600)})
 _TELLING = 8  # characters, by which a row is known again in a reply
-
-Parameter = tuple[str, Path, int]
 
 
 @dataclass
@@ -68,7 +66,7 @@ class SiteBehaviour:
     searches_as_typed: bool | None = None
     searches_in_page: bool = False  # results have come with no request
     scrolls: bool = False  # scrolling has brought rows
-    keeps_page: bool = False  # a new search asks for the page that the last list was turned to
+    leftovers: Leftovers = field(default_factory=Leftovers)
     answers_late: bool = False  # rows have come after the page had settled
     vain_waits: int = 0  # for such rows
     longest_whole_list: int = 0  # one much shorter than this is not a full page, so there is no need to scroll it
@@ -98,13 +96,6 @@ class SiteBehaviour:
 def since(previous: ShownResults | None, exchanges: list[Exchange]) -> list[Exchange]:
     old = {id(exchange) for exchange in previous.exchanges} if previous else set()
     return [exchange for exchange in exchanges if id(exchange) not in old]
-
-
-def parameters_in(exchanges: list[Exchange]) -> set[Parameter]:
-    """The short numbers in the latest request to each source of data."""
-    latest = {other.endpoint: other.request for other in exchanges if other.kind is Kind.DATA}
-    sent = ((endpoint, *pair) for endpoint, request in latest.items() for pair in Slots(request).parameters.items())
-    return {(endpoint, slot, number) for endpoint, slot, value in sent if 0 < (number := whole(value) or 0) < 10**6}
 
 
 def _has_failed(exchange: Exchange) -> bool:

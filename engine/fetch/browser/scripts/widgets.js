@@ -168,7 +168,7 @@ async function readOptions(widget) {
   widget.options = [...options];
 }
 
-/** A keyword box may offer suggestions too, but it keeps what is typed, where a menu drops it. */
+/** A keyword box may offer suggestions too, but it keeps what is typed, where a menu with no arrow drops it. */
 async function keepsText(box) {
   if (box.readOnly || box.disabled) return false;
   const before = box.value;
@@ -190,7 +190,8 @@ async function examine(trigger) {
   widget.label = ownLabel(trigger) || (box && ownLabel(box)) || nearestText(root);
   if (!isDisabled(widget)) await readOptions(widget);
   const isTyped = box && !box.readOnly && !box.disabled;
-  if (isTyped && (!widget.options.length || (await keepsText(box)))) return;
+  const hasArrow = findAll("*", root).some((part) => WORDS.arrowClass.test(classesOf(part))) && !WORDS.opensSearch.test(`${widget.label} ${box?.placeholder}`);
+  if (isTyped && (!widget.options.length || (!hasArrow && (await keepsText(box))))) return;
   if (!trigger.matches(COMBOBOX) && !widget.options.length && !isDisabled(widget) && !box) return;
   if (!trigger.matches(COMBOBOX) && trigger.matches(DROPDOWN) && widget.options.some(([, label]) => WORDS.acts.test(label))) return;
   widget.chosen = widget.options.find(([, label]) => label === widget.rest)?.[0] ?? "";

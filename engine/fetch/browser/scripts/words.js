@@ -20,6 +20,7 @@ const WORDS = {
   opensSearch: /\bsearch|搜\s*索|搜\s*尋|检\s*索|檢\s*索/i,
   menuClass: /select|dropdown|drop-down|combo|chosen|choices/i,
   selectClass: /(^|[\s_-])select(or|box)?($|\s)/i,
+  arrowClass: /(^|[\s_-])(arrow|caret)(-?down)?($|\s)/i,
   optionClass: /option|item|result|choice|tree.?node/i,
   dateHint: /(?<!up|vali|candi|man|accommo)date|calendar|picker|pickr|yyyy|日期|时间|時間/i,
   earlier: /prev|back\b|(arrow|chevron|angle)\S*left|[上前][个個]?一?[个個]?[月年]|^[<‹«]+$/i,

@@ -149,6 +149,14 @@ def test_a_search_is_read_from_its_first_page_and_when_its_job_is_done(visit, si
         assert visitor.names(q=word) == names(q=word)
 
 
+def test_a_box_with_an_arrow_is_a_menu_and_a_value_that_outlives_its_box_is_noticed(visit):
+    visitor = visit("editable-menu.html")
+    assert [option.value for option in visitor.form.inputs[0].options] == ["Wick", "Looe"]
+    assert visitor.names(q="heron") == names(q="heron")
+    assert visitor.names(q="heron", since="2019") == names(q="heron", since="2019")
+    assert visitor.names(q="tern", Port="Looe") == names(q="tern", port="Looe")
+
+
 def test_suggestions_with_no_links_are_read_and_not_opened(visit):
     visitor = visit("suggestions.html")
     for word in ("heron", "tern"):
