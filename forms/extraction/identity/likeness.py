@@ -1,7 +1,7 @@
 """How two rows differ, and so whether they are likely to be one record."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from enum import Enum, auto
 
 from ..markup.links import canonical
@@ -53,7 +53,12 @@ def may_be_reworded(one: str, other: str) -> bool:
 
 def differences(old: Fields, new: Fields, wrapper: Wrapper, terms: Collection[str] = ()) -> Differences:
     """Of the texts that both have, less those known to follow the query. `terms` are the new row's query's."""
-    found = {}
+    return dict(each_difference(old, new, wrapper, terms))
+
+
+def each_difference(
+    old: Fields, new: Fields, wrapper: Wrapper, terms: Collection[str] = ()
+) -> Iterator[tuple[str, Difference]]:
     for name, text in new.items():
         before = old.get(name, text)
         if (
@@ -63,8 +68,7 @@ def differences(old: Fields, new: Fields, wrapper: Wrapper, terms: Collection[st
         ):
             continue
         if are_one_text(before, text) is False and not (is_relative_time(before) and is_relative_time(text)):
-            found[name] = _kind(name, before, text, terms)
-    return found
+            yield name, _kind(name, before, text, terms)
 
 
 def _kind(name: str, old: str, new: str, terms: Collection[str]) -> Difference:

@@ -7,7 +7,7 @@ from ..texts.elision import are_one_text
 from ..texts.kinds import is_code, is_date, is_excerpt, is_number, is_relative_time
 from ..wrapper import Wrapper
 from .ids import Fields
-from .likeness import Difference, differences, growth, is_link, is_moved, may_count
+from .likeness import Difference, differences, each_difference, growth, is_link, is_moved, may_count
 from .telling import SLIGHT_GROWTH, Nearness, Telling
 
 MOST_IN_BLOCK = 30  # the latest records with the same firm values, which are all that a row is compared with
@@ -89,27 +89,34 @@ class Lookalikes:
         for index, other in pairs:
             self._learn(other, rows[index], nearness(other.id))
         fitting: dict[int, list[Record]] = {}
+        pairs = [
+            (index, other) for index, other in pairs if self._may_be(other, rows[index], nearness(other.id), terms)
+        ]
         for index, other in sorted(pairs, key=lambda pair: (nearness(pair[1].id), _distance(pair[1], rows[pair[0]]))):
-            if self._may_be(other, rows[index], nearness(other.id), terms):
-                fitting.setdefault(index, []).append(other)
+            fitting.setdefault(index, []).append(other)
         return fitting
 
     def _learn(self, other: Record, row: Record, nearness: Nearness) -> None:
         """A number that falls or leaps is no counter. One list's namesakes show that links do more than move."""
-        found = differences(other.fields, row.fields, self._wrapper())
-        if Difference.SNIPPET in found.values():
-            return
-        numbers = (Difference.NUMBER, Difference.RISE) if nearness else (Difference.NUMBER,)
-        self._telling.add(name for name, kind in found.items() if kind in numbers and not row.url)
-        if nearness and row.url and not found and not self._elided.difference(self._wrapper().changing):
-            self._telling.add([self._wrapper().link])
+        wrapper = self._wrapper()
+        if row.url:
+            may_tell = nearness and not self._elided.difference(wrapper.changing)
+            if may_tell and not any(each_difference(other.fields, row.fields, wrapper)):
+                self._telling.add([wrapper.link])
+        elif Difference.SNIPPET not in (found := differences(other.fields, row.fields, wrapper)).values():
+            numbers = (Difference.NUMBER, Difference.RISE) if nearness else (Difference.NUMBER,)
+            self._telling.add(name for name, kind in found.items() if kind in numbers)
 
     def _may_be(self, other: Record, row: Record, nearness: Nearness, terms: Collection[str]) -> bool:
         wrapper, old, new = self._wrapper(), other.fields, row.fields
-        found = differences(old, new, wrapper, terms)
-        counters = (Difference.TICK,) if nearness or row.url else (Difference.TICK, Difference.RISE)
-        if any(kind not in counters or name in self._telling.columns for name, kind in found.items()):
+        if other.url and row.url and wrapper.link in self._telling.columns:
             return False
+        counters = (Difference.TICK,) if nearness or row.url else (Difference.TICK, Difference.RISE)
+        found = []
+        for name, kind in each_difference(old, new, wrapper, terms):
+            if kind not in counters or name in self._telling.columns:
+                return False
+            found.append(name)
         growths = [growth(old[name], new[name]) for name in found]
         if min(growths, default=0) < 0 or (nearness and not 0 < max(growths, default=0) <= SLIGHT_GROWTH):
             return False
@@ -121,7 +128,7 @@ class Lookalikes:
             return False
         if not other.url or not row.url:
             return all(old.get(name) == new.get(name) for name in wrapper.key if is_link(new.get(name, "")))
-        return wrapper.link not in self._telling.columns and (has_code or is_moved(other.url, row.url, wrapper))
+        return has_code or is_moved(other.url, row.url, wrapper)
 
 
 def _distance(other: Record, row: Record) -> int:

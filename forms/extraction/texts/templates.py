@@ -85,7 +85,7 @@ class LineTemplate:
 
     def divide(self, line: str) -> dict[str, str]:
         """The values, by their slots' keys."""
-        return dict(self.read(line)[1])
+        return dict(_reading(self, line)[1])
 
     def read(self, line: str) -> Reading:
         """The reading that explains the most of the line."""
@@ -138,3 +138,4 @@ def _is_balanced(value: str) -> bool:
 
 
 template_of = lru_cache(maxsize=256)(LineTemplate)
+_reading = lru_cache(maxsize=2048)(LineTemplate.read)  # a row is divided to see if it is known, and again to be named
