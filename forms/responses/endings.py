@@ -80,6 +80,8 @@ class Endings:
         witnesses = {mark: [own for _, own in fellows] + [self._form_marks] for mark in (Mark.CLOSED, Mark.BALANCED)}
         witnesses[Mark.FOOTER] = [own for is_rendered, own in fellows if is_rendered == document.is_rendered]
         witnesses[Mark.FOOTER] += [self._form_marks] * (is_like_form and Mark.FOOTER in self._form_marks)
+        if document.is_rendered and is_like_form:  # a search that loads no page passes for closed, and is no witness
+            witnesses[Mark.CLOSED] = [self._form_marks]
         usual = {mark for mark, seen in witnesses.items() if 2 * sum(mark in own for own in seen) >= max(len(seen), 1)}
         return usual - marks - (set() if self._footer else {Mark.FOOTER})
 

@@ -1,8 +1,11 @@
 import pytest
 
+from formdiver.forms.model.source_end import SourceEnd
 from formdiver.forms.parser import Document
 from formdiver.forms.response import Claims, analyze_response, boilerplate_of, form_page_claims, signature
+from formdiver.forms.responses.endings import Endings
 from formdiver.forms.statements.dates import date_formats_in
+from formdiver.forms.statements.lines import read_lines
 
 FRAME = "<h1>Trees</h1><form><input name=q><button>Search</button></form><p>Enter at least 3 characters.</p>"
 
@@ -241,3 +244,15 @@ def test_a_tilde_makes_a_total_rough():
 def test_a_404_that_repeats_the_query_is_an_empty_list(title, verdict):
     frame = f"<title>{title}</title><form><input name=q value=larch></form>"
     assert reply("", rows=0, typed=["larch"], status=404, frame=frame).verdict.name == verdict
+
+
+def test_a_page_drawn_by_scripts_may_be_left_unclosed_as_the_forms_page_is():
+    def drawn(end):
+        document = page(f"{FRAME}<ol><li>Oak</ol>")
+        document.is_rendered, document.end = True, end
+        return document, read_lines(document.root, list(document.root.iter("li")))
+
+    (loaded, lines), (searched, _) = drawn(SourceEnd(is_closed=False)), drawn(SourceEnd())
+    endings = Endings(loaded)
+    endings.note(searched, lines, "search", is_whole=True)
+    assert not endings.is_odd(loaded, lines, list(loaded.root.iter("li")), "load")

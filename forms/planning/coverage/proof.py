@@ -11,7 +11,7 @@ from math import inf
 
 from ...model import Step
 from ...model.purposes import NONSENSE, RECOUNT
-from ..behaviour.caps import SUSPECT_SHARE, State, is_round
+from ..behaviour.caps import ROUGH, SUSPECT_SHARE, State, is_round
 from ..facts import CATCH_UPS, Listing, Slice
 from ..site_model import SiteModel
 from ..splitting.arrangements import Arrangements
@@ -155,7 +155,7 @@ def _counts(evidence: Evidence, ground: str | None) -> Iterator[Obligation]:
             yield Obligation(root, "the site's total may have moved since it was read", few(found), step, True)
         elif ground and found > total + listing.twins and not _is_cap_in_disguise(model, listing, root):
             cause = f"the table has {found:,} rows where the site counts {total:,}: some have left it, or stand twice"
-            yield Obligation(root, cause, few(found))
+            yield Obligation(root, cause, few(found) if found <= ROUGH * total else _UNKNOWN)
         elif ground and (unmet := model.caps.unmet(root)):
             yield Obligation(root, FEWER_THAN_COUNTED, Missing(unmet, unmet, unmet))
         elif ground and _may_count_the_departed(model, root):
