@@ -25,6 +25,7 @@ function isClosedMenu(element) {
   return WORDS.selectClass.test(classesOf(element)) && element.matches(":is([tabindex], :has([tabindex])):has(svg, i)") && isPlain;
 }
 
+const arrowIn = (holder) => findAll("*", holder).find((part) => WORDS.arrowClass.test(classesOf(part)));
 const DROPDOWN = "[aria-haspopup=true], [aria-haspopup=menu], [data-toggle=dropdown], [data-bs-toggle=dropdown]";
 
 /** Most such buttons offer things to do. One that offers values shows that all are chosen, or names their kind. */
@@ -41,7 +42,7 @@ function looksLikeMenu(element) {
   if (element.matches(COMBOBOX) || (element.matches(DROPDOWN) && dropsValues(element))) return true;
   const near = [element, ...ancestorsOf(element).slice(0, 3)];
   if (element.matches("input")) {
-    return isBox(element) && element.readOnly && near.some((part) => WORDS.menuClass.test(classesOf(part)));
+    return isBox(element) && (element.readOnly || Boolean(arrowIn(parentOf(element)))) && near.some((part) => WORDS.menuClass.test(classesOf(part)));
   }
   // With no ARIA to go by: a small box, named as a menu, that holds a hidden list of things that are not links.
   const items = [...element.querySelectorAll("li, dd, [data-value]")];
@@ -104,7 +105,7 @@ async function open(widget) {
   const before = new Set(itemsOnShow());
   const listed = () => optionsOnShow(before);
   const keyed = boxIn(widget) || widget.trigger;
-  const ways = [() => click(widget.trigger), () => key(keyed, "ArrowDown"), () => click(widget.root)];
+  const ways = [() => click(widget.trigger), () => key(keyed, "ArrowDown"), () => click(arrowIn(widget.root) || widget.root)];
   act();
   keyed.focus({ preventScroll: true });
   for (const way of ways) {
@@ -190,7 +191,7 @@ async function examine(trigger) {
   widget.label = ownLabel(trigger) || (box && ownLabel(box)) || nearestText(root);
   if (!isDisabled(widget)) await readOptions(widget);
   const isTyped = box && !box.readOnly && !box.disabled;
-  const hasArrow = findAll("*", root).some((part) => WORDS.arrowClass.test(classesOf(part))) && !WORDS.opensSearch.test(`${widget.label} ${box?.placeholder}`);
+  const hasArrow = arrowIn(root) && !WORDS.opensSearch.test(`${widget.label} ${box?.placeholder}`);
   if (isTyped && (!widget.options.length || (!hasArrow && (await keepsText(box))))) return;
   if (!trigger.matches(COMBOBOX) && !widget.options.length && !isDisabled(widget) && !box) return;
   if (!trigger.matches(COMBOBOX) && trigger.matches(DROPDOWN) && widget.options.some(([, label]) => WORDS.acts.test(label))) return;
@@ -202,7 +203,7 @@ async function examine(trigger) {
 
 async function findWidgets() {
   const isCovered = (element) => [element, ...ancestorsOf(element)].some(isWidget);
-  const candidates = findAll(`${COMBOBOX}, ${DROPDOWN}, input[readonly], [class*=elect], [class*=ombo]`).filter((part) => looksLikeMenu(part) && !turnsPages(part) && !belongsToRow(part, []));
+  const candidates = findAll(`${COMBOBOX}, ${DROPDOWN}, input[readonly], [class*=elect], [class*=ombo], [class*=ombo] > input`).filter((part) => looksLikeMenu(part) && !turnsPages(part) && !belongsToRow(part, []));
   for (const trigger of candidates.slice(0, MOST_WIDGETS)) {
     if (examined.has(trigger) || isCovered(trigger) || !isShown(drawnBoxOf(trigger))) continue;
     examined.add(trigger);
