@@ -42,6 +42,7 @@ from ..markup.tables import (
 from ..markup.values import Layout, labels_in
 from ..regions.blocks import Block, SourceRow, heading_text, is_heading, may_head
 from ..texts.kinds import has_words, is_pager
+from ..texts.spans import kind_of
 from ..wrapper import Pattern
 
 SPARE_COLUMNS = 20  # cells beyond the header's last that are still read
@@ -72,7 +73,7 @@ def divided_columns(blocks: list[Block]) -> set[str]:
     parted: dict[tuple[str, str], list[str]] = defaultdict(list)
     for name, cell in (pair for _, cells in _named_cells(blocks) for pair in cells):
         filled[name] += bool(len(cell) or (cell.text or "").strip())
-        if len(cell) and (seam := _seam(cell) or _two_lines(name, cell)):
+        if len(cell) and (seam := _seam(cell) or _plain_lines(name, cell)):
             parted[name, seam[0]].append(seam[1])
     usual = ((name, texts) for (name, _), texts in parted.items() if len(texts) >= max(3, 0.6 * filled[name]))
     return {name for name, texts in usual if len(set(texts)) > 1}
@@ -89,10 +90,14 @@ def _seam(cell: HtmlElement) -> tuple[str, str] | None:
     return found and (f"{marked[0].tag!s} {'last' if found[1] else 'first'}", text_of(marked[0]))
 
 
-def _two_lines(name: str, cell: HtmlElement) -> tuple[str, str] | None:
-    """Plain lines are one value that wraps, unless their header names two things, as "Applicant/Town" does."""
-    is_pair = name.count("/") == 1 and len(cell) == 1 and cell[0].tag == "br" and has_words(cell.text or "")
-    return ("br", fold(cell[0].tail or "")) if is_pair else None
+def _plain_lines(name: str, cell: HtmlElement) -> tuple[str, str] | None:
+    """They are one value that wraps, unless they have labels, or end in a contact, or their header names two things."""
+    lines = list(filter(has_words, (fold(text or "") for text in (cell.text, *(one.tail for one in cell)))))
+    if len(lines) < 2 or any(one.tag != "br" for one in cell):
+        return None
+    are_labelled = all(any(not found.start() for found in labels_in(line)) for line in lines)
+    is_pair = name.count("/") == 1 or kind_of(lines[:1]) != kind_of(lines[1:]) in ("phone", "email")
+    return ("br", lines[-1]) if are_labelled or (is_pair and len(lines) == 2) else None
 
 
 def _named_cells(blocks: list[Block]) -> Iterator[tuple[HtmlElement, list[tuple[str, HtmlElement]]]]:

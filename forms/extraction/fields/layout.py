@@ -34,6 +34,7 @@ from .parts import learn_parts
 PARAGRAPH = 50  # bytes that make paragraphs running text, on average
 MOST_ROLES = 5  # labels that take turns where a record has one, as "Author" and "Editor" do. More are titles
 SEQUEL_SAMPLE = 25  # records
+_IMPRINT = r"([^\W\d][^:：]{1,30}?) ?[:：] ?[^\W\d][^:：]*[,，] ?[\[c©]?\d{4}\S{0,4}"
 _BARS, _DASHES = (" · ", " | ", " • ", "｜"), (" - ", " – ", " — ", " / ")
 
 
@@ -103,6 +104,8 @@ def _learn_text(layout: Layout, path: str, values: list[Value], records: int, te
         layout.separators |= _separators(path, values)
         pieces = [piece.strip() for value in values for piece in split_at(value, separator_of(value, layout))]
         labels, throughout = _labels_within(pieces, records, terms)
+        if places := _opening_values(pieces, records):
+            labels, throughout = labels - places, False
         is_excerpt = not SUMMARY_WORDS.isdisjoint(name_words(path.rpartition(" > ")[2])[-1:])
         if throughout:
             layout.labelled.add(path)
@@ -110,6 +113,14 @@ def _learn_text(layout: Layout, path: str, values: list[Value], records: int, te
             layout.unlabelled.add(path)  # a label within an excerpt is part of what it quotes
             return
         layout.words |= labels
+
+
+def _opening_values(pieces: list[str], records: int) -> set[str]:
+    """What stands before the colon in an imprint, such as "Leeds: Oak Press, 1990". A record has just one of them."""
+    found = (re.fullmatch(_IMPRINT, piece) for piece in pieces)
+    places = Counter(imprint[1] for imprint in found if imprint)
+    is_one_each = 0.6 * records <= places.total() <= records
+    return set(places) if is_one_each and max(places.values()) < 0.9 * places.total() else set()
 
 
 def _follows_a_label(value: Value) -> bool:

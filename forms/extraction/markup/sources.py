@@ -65,7 +65,7 @@ def sources_of(runs: list[TextRun], layout: Layout) -> Sources:
             sources[value.place.path] = f"{sources.get(value.place.path, '')} {value.text}".lstrip()
         elif value.is_label:
             named = _named_by(value, values, position)
-            if named and layout.sequels and _sequel(value, named[0]) in layout.sequels:
+            if named and not _is_one_text(value, named[0]) and _sequel(value, named[0]) in layout.sequels:
                 continue  # its value is blank
             position += len(named)
             own = _without_asides(named)
@@ -95,7 +95,7 @@ def sequels_in(runs: list[TextRun], layout: Layout) -> set[str]:
     return {
         _sequel(label, after)
         for label, value, after in zip(values, values[1:], values[2:], strict=False)
-        if label.is_label and not value.is_label and not after.is_label and _is_apart(value, after)
+        if label.is_label and not value.is_label and not after.is_label and _is_apart(label, value, after)
         if label.line == value.line or _encloses(label, value, after)
     }
 
@@ -105,7 +105,13 @@ def _encloses(label: Value, value: Value, after: Value) -> bool:
     return lies_in(value.place.element, holder) and not lies_in(after.place.element, holder)
 
 
-def _is_apart(value: Value, after: Value) -> bool:
+def _is_one_text(label: Value, value: Value) -> bool:
+    return label.place is value.place and label.line == value.line
+
+
+def _is_apart(label: Value, value: Value, after: Value) -> bool:
+    if _is_one_text(label, value):
+        return not _is_one_text(label, after)
     if after.line == value.line:
         return after.is_part and stem(after.place.path) != stem(value.place.path)
     return _block_of(after.place.element) not in (None, _block_of(value.place.element))

@@ -138,7 +138,8 @@ def pieces_of(value: Value, layout: Layout) -> Iterator[Value]:
     if layout.labels and value.text and (path in layout.labels or (path + ODD in layout.labels and is_odd(value))):
         yield replace(value, text=value.text.rstrip(":： "), is_label=True)
         return
-    if pairs := _credited(value) or (layout.words and list(_bracketed_pairs(value, layout.words))):
+    is_barred = bool(layout.separators) and " | " in separator_of(value, layout)
+    if pairs := (not is_barred and _credited(value)) or (layout.words and list(_bracketed_pairs(value, layout.words))):
         yield from pairs
         return
     pieces = [value]
@@ -249,8 +250,8 @@ def _pairs(value: Value, known: set[str], *, is_labelled: bool) -> Iterator[Valu
             label = _label(match, known)
             begin = match.start() if match[1] else match.end(2) - len(label)
             # Within a long value or straight after a label, a colon is the value's own.
-            is_long = start and len(text) - start > 120 and label not in known
-            if is_long or (start and not has_words(text[start:begin])) or not (is_labelled or label in known):
+            is_within = start and (len(text) - start > 120 or not has_words(text[start:begin]))
+            if label not in known and (is_within or not is_labelled):
                 continue
             if before := text[start:begin].strip(GLUE).removesuffix(" -"):
                 yield replace(value, text=before, raw=before)

@@ -1,5 +1,7 @@
 """Which markup makes a field of its own, and which does not."""
 
+import pytest
+
 from fixtures.result_pages import PLANTS, each, page
 from formdiver.forms.extraction.extractor import extract_page
 
@@ -138,3 +140,30 @@ def test_two_lines_under_a_header_of_two_names_are_two_values():
     body = each("<tr><td>{id}<td>{name}<br>{origin}", SAMPLE)
     rows = extract_page(page(f"<table><tr><th>Id<th>Name/Origin{body}</table>"))
     assert [row.fields["Origin"] for row in rows] == [plant["origin"] for plant in SAMPLE]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "Origin: {known}<br>Plot {id}",
+        "<p><span>Origin: {known}</span><span>Plot {id}</span>",
+        "<p>Keeper: {name} Origin: {known} Place: Plot {id}",
+    ],
+)
+def test_a_blank_label_does_not_take_the_value_after_it(line):
+    rows = rows_of(lambda n: titled(line.replace("{known}", "{origin}" * (n != 4))))
+    assert "Origin" not in rows[4]
+    assert f"Plot {SAMPLE[4]['id']}" in rows[4].values()
+
+
+@pytest.mark.parametrize("imprint", ["{origin}: Press {name}, {year}", "{origin}：{name}出版社，{year}"])
+def test_the_place_in_an_imprint_names_no_column(imprint):
+    assert columns(rows_of(lambda n: titled(f"<p>{imprint}"))).isdisjoint(plant["origin"] for plant in SAMPLE)
+
+
+@pytest.mark.parametrize(
+    ("cell", "own"), [("Origin: {origin}<br>Year: {year}", "{origin}"), ("{name}<br>020-555{id}", "{name}")]
+)
+def test_plain_lines_in_a_cell_are_values_where_labels_or_kinds_tell_them_apart(cell, own):
+    rows = extract_page(page(f"<table><tr><th>Id<th>More{each('<tr><td>{id}<td>' + cell, SAMPLE)}</table>"))
+    assert all(own.format(**plant) in row.fields.values() for row, plant in zip(rows, SAMPLE, strict=True))
