@@ -198,6 +198,8 @@ class Session:
             if await self.tab.press(handle):
                 await self.tab.settle()
             ahead = await self._arrive(_after(current), current)
+            if self._behaviour.answers_late and await self._patience.await_timers(ahead.snapshot, current.snapshot):
+                ahead = await self._arrive(_after(current), current)
             is_same = not ahead.snapshot.adds_to(current.snapshot)
             if error := self._behaviour.failure_of(ahead, is_same, current):
                 return self._failed(ahead, error, is_last_try=True)
