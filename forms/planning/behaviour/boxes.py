@@ -22,7 +22,7 @@ from ...model.purposes import (
 )
 from ..facts import Ledger, Listing, text_columns
 from .fragments import WILDCARDS, Fragments, repeated
-from .misses import Misses, Spot, drops_last_words, seems_uncut
+from .misses import Misses, WordPart, drops_last_words, seems_uncut
 from .obedience import STEM, Answers, Obedience
 from .probe_words import commonest_letter, rare_words, word_end, word_head, word_of_a_phrase
 from .searched import SearchedColumns
@@ -251,9 +251,9 @@ class Box:
         self._misses.note(term.lower(), listing, texts)
         if len(term) < min(SHORT, self._shortest_hit) and self._misses.rule_out_length(len(term)):
             self.min_length = max(self.min_length, len(term) + 1)
-        if self.match is Match.SUBSTRING and self._misses.rule_out(Spot.INSIDE):
+        if self.match is Match.SUBSTRING and self._misses.rule_out(WordPart.INSIDE):
             self.match = Match.PREFIX
-        if self.match is Match.PREFIX and not self._always_leading and self._misses.rule_out(Spot.START):
+        if self.match is Match.PREFIX and not self._always_leading and self._misses.rule_out(WordPart.START):
             self.match, self.fragments = Match.WORD, Fragments()
 
     def _distrust_join(self, value: str) -> None:

@@ -16,21 +16,21 @@ FAILURES = 3  # terms, and as many more as have passed
 LOST_TERMS = 3  # and one more for each character, since common short words may be stop words
 
 
-class Spot(Enum):
-    """Where a term stands in a word."""
+class WordPart(Enum):
+    """Which part of a word a term is."""
 
     WHOLE = auto()
     START = auto()
     INSIDE = auto()
 
 
-def spot_of(term: str, text: str) -> Spot | None:
+def part_of(term: str, text: str) -> WordPart | None:
     """The one that most boxes would find."""
     if term not in text:
         return None
     if not re.search(opening := rf"(?<![^\W_]){re.escape(term)}", text):
-        return Spot.INSIDE
-    return Spot.WHOLE if re.search(rf"{opening}(?![^\W_])", text) else Spot.START
+        return WordPart.INSIDE
+    return WordPart.WHOLE if re.search(rf"{opening}(?![^\W_])", text) else WordPart.START
 
 
 def seems_uncut(listing: Listing) -> bool:
@@ -40,21 +40,21 @@ def seems_uncut(listing: Listing) -> bool:
 
 class Misses:
     def __init__(self) -> None:
-        self._balance: Counter[Spot] = Counter()  # terms that failed there, less those that passed
+        self._balance: Counter[WordPart] = Counter()  # terms that failed there, less those that passed
         self._lost: Counter[int] = Counter()  # by length: terms that found nothing at all
 
     def note(self, term: str, listing: Listing, texts: dict[str, str]) -> None:
         """`texts` are what the box searches in some known records, by their ids."""
-        spots = {key: spot_of(term, text) for key, text in texts.items()}
+        parts = {key: part_of(term, text) for key, text in texts.items()}
         if listing.verdict is Verdict.EMPTY and not listing.pages:
             is_no_word = len(term) == 1 or not is_cjk(term)  # most Chinese words are short
-            self._lost[len(term)] += is_no_word and any(spots.values())
-        for spot in () if is_cjk(term) or (len(term) < 4 and not listing.pages) else (Spot.START, Spot.INSIDE):
-            if len(due := [key for key in spots if spots[key] is spot]) >= FEWEST_DUE:
-                self._balance[spot] += 1 if _lacks_most(listing, due) else -1
+            self._lost[len(term)] += is_no_word and any(parts.values())
+        for part in () if is_cjk(term) or (len(term) < 4 and not listing.pages) else (WordPart.START, WordPart.INSIDE):
+            if len(due := [key for key in parts if parts[key] is part]) >= FEWEST_DUE:
+                self._balance[part] += 1 if _lacks_most(listing, due) else -1
 
-    def rule_out(self, spot: Spot) -> bool:
-        return self._balance[spot] >= FAILURES
+    def rule_out(self, part: WordPart) -> bool:
+        return self._balance[part] >= FAILURES
 
     def rule_out_length(self, length: int) -> bool:
         return self._lost[length] >= LOST_TERMS + length
@@ -64,7 +64,7 @@ def drops_last_words(words: Sequence[str], listing: Listing, texts: dict[str, st
     """Whether a query for any of many words was read only up to some length."""
 
     def due(some: Sequence[str]) -> list[str]:
-        return [key for key, text in texts.items() if any(spot_of(word, text) is Spot.WHOLE for word in some)]
+        return [key for key, text in texts.items() if any(part_of(word, text) is WordPart.WHOLE for word in some)]
 
     first, last = due(words[: len(words) // 3]), due(words[len(words) // 2 :])
     unmatched = [key for key in last if key not in set(first)]
