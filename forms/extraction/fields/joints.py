@@ -147,7 +147,8 @@ def _is_boundary(left: Stretch, right: Stretch, is_composite: bool) -> bool:
         return bool(kinds) or is_apart or (is_composite and len(set(left.values)) > 1)
     if is_bracketed:
         is_closed = bool(left.joint.brackets) and (is_composite or (bool(right.kind) and not left.kind))
-        return bool(kinds - {"number", "duration"}) or is_apart or is_closed
+        is_tag = is_composite and right.joint.brackets in ("[]", "【】")
+        return bool(kinds - {"number", "duration"}) or is_apart or is_closed or is_tag
     if separator.strip() == ":":
         return bool(kinds & _SELF_BOUNDED and len(set(left.values)) > 1)
     if separator.strip():

@@ -5,11 +5,11 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from urllib.parse import unquote_plus
 
 from lxml.html import HtmlElement
 
 from ...html.text import text_of
-from ...parser import Document
 from ...weights import weighted_sum, weights_of
 from ..markup.elements import HEADING_TAGS
 from ..markup.links import Resolver, parameters
@@ -59,7 +59,7 @@ class Background:
 
 def weigh(signs: Signs, blocks: list[Block], statistics: PageStatistics, background: Background) -> float:
     sample = blocks[:SAMPLE]
-    if not signs or 2 * sum(_is_of_a_facet(block, statistics.document) for block in sample) >= len(sample):
+    if not signs or 2 * sum(_is_of_a_facet(block, statistics) for block in sample) >= len(sample):
         return 0.0
     lists: dict[HtmlElement | None, list[Measure]] = defaultdict(list)
     for block in blocks[:SAMPLE] + blocks[SAMPLE:][-SAMPLE:] if background.pages else ():
@@ -70,19 +70,21 @@ def weigh(signs: Signs, blocks: list[Block], statistics: PageStatistics, backgro
     return novelty * math.exp(weighted_sum(signs, weights_of("lists")))
 
 
-def _is_of_a_facet(block: Block, document: Document) -> bool:
+def _is_of_a_facet(block: Block, page: PageStatistics) -> bool:
     """One value, or a heading with a list of them. Beside a refusal, they would be the best list there is."""
     listed = [one for one in block.elements if one.tag not in HEADING_TAGS] or block.elements
     values = listed[0].findall("li") if len(listed) == 1 and listed[0].tag == "ul" else listed
-    return bool(values) and len(listed) == 1 and all(_is_facet_value(value, document) for value in values)
+    return bool(values) and len(listed) == 1 and all(_is_facet_value(value, page) for value in values)
 
 
-def _is_facet_value(element: HtmlElement, document: Document) -> bool:
+def _is_facet_value(element: HtmlElement, page: PageStatistics) -> bool:
     """A name and a count that ask this page's search again."""
     links = list(element.iter("a"))
     if len(links) != 1 or not _COUNTED_NAME.fullmatch(text_of(element)):
         return False
+    document = page.document
     url = document.resolve(links[0].get("href", "")) or ""
     here, there = parameters(document.url), parameters(url)
     repeats_search = "" in there.values() or bool(here and here.items() <= there.items())
+    repeats_search |= bool(page.typed) and set(page.typed) <= set(map(unquote_plus, there.values()))
     return repeats_search and url.partition("?")[0] == document.url.partition("?")[0]
