@@ -61,7 +61,7 @@ class Sweep:
         is_exact = item.is_exact or (not item.gauge and counts_years(axis))
         self._may_try_point = is_exact and self._points_missed(parts) < POINTS_TRIED
         self.presumed: set[str] = set()
-        listed = 0 if model.state(whole) is State.WHOLE else model.caps.longest
+        listed = 0 if model.state(whole) is State.WHOLE or model.caps.total(whole) else model.caps.longest
         safe = model.caps.safe_size or max(len(whole.ids) / 3, model.page_rows, listed)
         if model.state(whole) is State.UNSTABLE:
             safe = min(safe, model.page_rows)
