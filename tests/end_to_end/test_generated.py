@@ -122,8 +122,16 @@ def test_the_labelled_lines_of_a_footer_are_no_record():
     assert extractor.extract(refusal).records == []
 
 
-def test_a_forms_own_bare_labels_are_no_record():
-    assert attempt(Traits.drawn(900740)).score.short == []
+@pytest.mark.parametrize(
+    "seed",
+    [
+        pytest.param(900740, id="a form's own bare labels are no record"),
+        pytest.param(901084, id="a bracketed tag in a line of values is a column"),
+        pytest.param(901171, id="the facets beside a posted search's refusal are no records"),
+    ],
+)
+def test_sites_that_failed(seed):
+    assert attempt(Traits.drawn(seed)).score.short == []
 
 
 def test_a_fee_that_the_list_does_not_show_splits_it():
