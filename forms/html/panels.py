@@ -8,6 +8,7 @@ from lxml.html import HtmlElement
 from .text import HIDDEN_MARK, is_hidden, reveal, squeezed, text_of
 
 LEAST_FIELDS = 2
+MOST_PARTS = 20  # children of a record's element
 OPENING = 12  # characters by which a text is known, since the record may show it cut short
 _FOLDED = XPath(
     f"(//tr | //div | //dl | //ul)[@hidden or @{HIDDEN_MARK} or contains(@style, 'none')]"
@@ -31,6 +32,8 @@ def _is_a_records(panel: HtmlElement) -> bool:
     if panel.tag == "tr":
         above = panel.getprevious()
         return above is not None and not is_hidden(above) and len(above) > len(panel) and above.find("td") is not None
+    if (item := panel.getparent()) is None or item.tag == "body" or len(item) > MOST_PARTS:
+        return False
     opens = "boolean(..//*[@aria-expanded or ($id and (@aria-controls=$id or @data-target=concat('#', $id)))])"
     return bool(panel.xpath("parent::li | parent::*/parent::li") or panel.xpath(opens, id=panel.get("id", "")))
 

@@ -42,6 +42,7 @@ class Misses:
     def __init__(self) -> None:
         self._balance: Counter[WordPart] = Counter()  # terms that failed there, less those that passed
         self._lost: Counter[int] = Counter()  # by length: terms that found nothing at all
+        self._longest = 0  # of the lists
 
     def note(self, term: str, listing: Listing, texts: dict[str, str]) -> None:
         """`texts` are what the box searches in some known records, by their ids."""
@@ -49,7 +50,11 @@ class Misses:
         if listing.verdict is Verdict.EMPTY and not listing.pages:
             is_no_word = len(term) == 1 or not is_cjk(term)  # most Chinese words are short
             self._lost[len(term)] += is_no_word and any(parts.values())
-        for part in () if is_cjk(term) or (len(term) < 4 and not listing.pages) else (WordPart.START, WordPart.INSIDE):
+        self._longest = max(self._longest, listing.rows)
+        may_be_cut = listing.rows == self._longest > 0  # a cap need not be round
+        if is_cjk(term) or may_be_cut or (len(term) < 4 and not listing.pages):
+            return
+        for part in (WordPart.START, WordPart.INSIDE):
             if len(due := [key for key in parts if parts[key] is part]) >= FEWEST_DUE:
                 self._balance[part] += 1 if _lacks_most(listing, due) else -1
 
