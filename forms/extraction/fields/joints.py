@@ -129,7 +129,8 @@ def _is_lead(one: Stretch, before: Stretch | None, is_composite: bool) -> bool:
     if last not in fields.PREPOSITIONS:
         return bool(one.kind) and not is_within_text and _names_a_field(last)
     if is_within_text:
-        return is_composite and is_varied and (bool(one.kind) or one.is_choice or last == "in")
+        is_sure = is_composite or one.kind == "price"
+        return is_sure and is_varied and (bool(one.kind) or one.is_choice or last == "in")
     return (_is_participle(words[0]) or (len(words) == 1 and one.joint.lead.islower())) and (
         last != "for" or bool(one.kind)
     )

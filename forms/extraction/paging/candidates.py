@@ -43,8 +43,8 @@ def candidates(document: Document, page: int | None, listing: Sequence[HtmlEleme
     for element in (element for element in offered if not _leads_nowhere(document, element, texts)):
         address, signs = address_of(element), own.get(element, [])
         ahead = None if address is None else advance(document.url, _target(document, address))
-        if ahead == 0 and page == 1 and "arrow" in signs and not positions_in(document.url):
-            ahead = None  # pages may be counted from 0
+        if ahead == 0 and page == 1 and not positions_in(document.url):  # pages may be counted from 0
+            ahead = None if "arrow" in signs else int(any(sign.endswith("more") for sign in signs))
         is_apart = address is not None and bool(counted) and address not in counted
         placed = {
             "any control": True,
