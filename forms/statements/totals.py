@@ -147,6 +147,8 @@ class _Sentence:
         return bool(verbs - fillers) or self._before(part, "total") is not None
 
     def _stands_alone(self, at: int) -> bool:
+        if self._within(at + 1, "next", "previous"):  # the number of the last page, before its dead links
+            return False
         rest = self.words[at + 1 : self.words.index(BOUNDARY, at)]
         return self.words[at - 1] == BOUNDARY and 1 <= len(rest) <= _REACH + 1 and all(map(str.isalpha, rest))
 

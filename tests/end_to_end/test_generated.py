@@ -129,6 +129,7 @@ def test_the_labelled_lines_of_a_footer_are_no_record():
         pytest.param(901084, id="a bracketed tag in a line of values is a column"),
         pytest.param(901184, id="a price after a preposition is a column"),
         pytest.param(901215, id="a bare More leads on where pages are counted from 0"),
+        pytest.param(901374, id="a list of ten is no page size where a longer one was shown"),
         pytest.param(901171, id="the facets beside a posted search's refusal are no records"),
     ],
 )

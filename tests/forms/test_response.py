@@ -36,6 +36,7 @@ def reply(html, rows=10, typed=(), status=200, frame=FRAME):
         ("11..20 out of 57", 57),
         ("Showing 1 to 10 of 57 entries (filtered from 900 total entries)", 57),
         ("Showing 10 of 57", 57),
+        ("<a href=?p=20>20</a> <b>21</b> Next Last", None),
         ("<p>More than 50 records matched.<p>Page 1 of 5 (118 items)", 118),
         ("We found 12 glyphs", 12),
         ("57 record(s) matched. Page 1 of 6.", 57),

@@ -22,7 +22,7 @@ class PageSize:
         self._refused: set[int] = set()
         self._working = 0  # the largest size that filled a page
         self._limit: int | None = None  # the rows shown when more were asked for
-        self._default_rows = 0
+        self._default_rows = self._most_rows = 0
         self._default_works = False
 
     @property
@@ -49,6 +49,7 @@ class PageSize:
         size, rows = self.of(outcome.step.query), len(outcome.records)
         if outcome.step.page != 1 or outcome.cumulative:
             return
+        self._most_rows = max(self._most_rows, rows)
         if size is None:
             self._default_rows = max(self._default_rows, rows if outcome.more else 0)
         elif rows >= FULL * size:
@@ -61,7 +62,8 @@ class PageSize:
 
     def _looks_clamped(self, outcome: Outcome) -> bool:
         rows, total = len(outcome.records), outcome.response.total
-        return rows in self._offered and not self._working and (total is None or total > rows)
+        is_largest = rows == self._most_rows and not self._working
+        return rows in self._offered and is_largest and (total is None or total > rows)
 
     def _take_offer(self, outcome: Outcome) -> None:
         for offer in outcome.offers:
