@@ -70,7 +70,8 @@ class Planner:
         self.retests = Retests(model)
         self._evidence = Evidence(model, tree, roots, arrangements, estimator.tallies)
         self._checks = Checks(self._evidence)
-        self._tactics: list[Tactic] = [Opening(model), StandingList(model), Isit(model, keywords), roots, branches]
+        isit = Isit(model, keywords, values)
+        self._tactics: list[Tactic] = [Opening(model), StandingList(model), isit, roots, branches]
         self._tactics += [keywords, Captions(model, branches), Paging(model, branches, estimator)]
         self._tactics += [self.retests, self._checks]
         self._drought = 0.0

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict, deque
 
 from ...lvs.table import Entry, Origin
-from ..model import Outcome, Record
+from ..model import Input, Outcome, Record
 from .behaviour.boxes import Box
 from .facts import ROWS_KEPT, Slice
 from .site_model import SiteModel
@@ -41,9 +41,8 @@ class LvsValues:
     def mentions(self, box: Box, part: Slice) -> Counter[str]:
         """How often each value stands in such a column, other than the one that echoes the box. Teaches nothing."""
         rows, accepted = self._model.ledger.sample(part.ids, 10_000), self._fruitful[box.name]
-        columns = {name for row in rows for name, value in row.items() if value in accepted} - set(
-            box.searched.echoes[:1]
-        )
+        columns = {name for row in rows for name, value in row.items() if value in accepted}
+        columns.difference_update(box.searched.echoes[:1])
         return Counter(value for row in rows for name, value in row.items() if name in columns)
 
     def given(self, box: Box) -> list[str]:
@@ -59,6 +58,11 @@ class LvsValues:
             entries = [entry for entry in entries if box.min_length <= len(entry.value) <= box.max_length]
             self._entries[box.name] = self._replies, entries
         return entries
+
+    def option_weights(self, menu: Input) -> dict[str, float]:
+        """By an option's label. One that the records have shown weighs more. It teaches the table too."""
+        self._learn()
+        return {entry.value: entry.weight for entry in self._model.lvs.values_for(menu.label or menu.name)}
 
     def _guesses(self, box: Box) -> list[Entry]:
         if box.hits or box.misses < MISSES_BEFORE_GUESSING:

@@ -13,6 +13,7 @@ from ..behaviour.caps import State
 from ..behaviour.templates import SAMPLE, Judgement, Template
 from ..facts import URGENT, Move, Slice, Tactic
 from ..site_model import SiteModel
+from ..values import LvsValues
 from .keywords import Keywords
 
 PROBES_EACH = 2  # of each input alone, unless the first settles what it does
@@ -23,8 +24,8 @@ WORDS_IN_A_SET = 60
 
 
 class Isit(Tactic):
-    def __init__(self, model: SiteModel, keywords: Keywords) -> None:
-        self._model, self._keywords = model, keywords
+    def __init__(self, model: SiteModel, keywords: Keywords, values: LvsValues) -> None:
+        self._model, self._keywords, self._values = model, keywords, values
         self._assignments: dict[Template, tuple[int, Iterator[dict[str, str]], dict[str, str] | None]] = {}
 
     def moves(self) -> Iterator[Move]:
@@ -94,7 +95,7 @@ class Isit(Tactic):
         if name in model.boxes:
             return self._keywords.likeliest(model.boxes[name], limit)
         item = model.menus[name]
-        weights = {entry.value: entry.weight for entry in model.lvs.values_for(item.label or name)}
+        weights = self._values.option_weights(item)
         options = model.options(model.ledger.root, item)
         entries = [Entry(name, option.value, weights.get(option.label, 0.1), Origin.MENU) for option in options]
         return sorted(entries, key=lambda entry: -entry.weight)

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import pytest
 
-from fixtures.register import Listed, Register, _menu
+from fixtures.register import MENUS, Listed, Register, _menu
 from fixtures.simulation import planner_for, run
 from formdiver.forms.model import Verdict
 from formdiver.forms.model.purposes import CHECK, TEMPLATE_PROBE
@@ -28,6 +28,17 @@ def test_a_menu_that_a_column_bears_out_is_probed_once_and_a_sort_twice():
     assert planner.known == site.numbers
     assert (probed["shape"], probed["style"]) == (1, 2)
     assert planner.model.templates.filtering == {"colour", "shape"}
+
+
+def test_a_menu_is_probed_with_an_option_that_the_records_have_shown():
+    site = Register(400, ("colour", "shape"), cap=60, cap_kind="announced")
+    unused = MENUS["colour"][:2]
+    site.records[:] = [record for record in site.records if record["colour"] not in unused]
+    planner, steps = crawled(site)
+    probed = {one.query.values.get("colour") for one in steps if one.purpose == TEMPLATE_PROBE} - {None}
+    assert planner.known == site.numbers
+    assert probed
+    assert probed.isdisjoint(unused)
 
 
 def test_the_empty_answer_to_a_probe_of_a_box_is_not_audited():
