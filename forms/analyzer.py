@@ -7,7 +7,7 @@ from .analysis.counted_lists import lasting_controls
 from .analysis.fields import read_fields
 from .analysis.form_score import form_score
 from .analysis.groups import find_groups
-from .analysis.hidden import carriers, hidden_filters
+from .analysis.hidden import carriers, hidden_filters, script_filters
 from .analysis.inputs import describe
 from .analysis.labels import Labels
 from .analysis.nearby import search_links
@@ -55,10 +55,8 @@ def analyze_form(html: HtmlForm, labels: Labels | None = None) -> Form:
     if kind != "search":
         return Form(html, kind, False, ordered, ranges)
     ordered += tuple({field.name: bounded(describe(field, Role.FILTER), ranges) for field in behind}.values())
-    button, filters = (
-        part.button.control if part.button else None,
-        hidden_filters(part, {field.name for field in behind}),
-    )
+    button, root = part.button.control if part.button else None, html.element.getroottree().getroot()
+    filters = (*hidden_filters(part, {field.name for field in behind}), *script_filters(root, ordered))
     presets, groups = find_presets(ordered, ranges), find_groups(part.shown, inputs, labels)
     return Form(html, kind, True, ordered, ranges, button, form_score(part), presets, filters, groups)
 

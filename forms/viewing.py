@@ -207,7 +207,12 @@ class PageView:
 
 
 def guess_next(document: Document, number: int, found: Extraction | None) -> NextPage | None:
-    return None if found and found.own_page else find_next(document, number or None, found.elements if found else ())
+    """A box for a page's number, which the browser has marked, is the last resort."""
+    if found and found.own_page:
+        return None
+    following = find_next(document, number or None, found.elements if found else ())
+    box = document.root.find(".//input[@data-fd-turns]") if document.is_rendered and not following else None
+    return following if box is None else NextPage(None, box)
 
 
 def _is_json(page: Page) -> bool:

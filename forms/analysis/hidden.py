@@ -1,15 +1,18 @@
 """Hidden fields that restrict a search: those that carry a period or an offered choice, and those that only look so."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from html import escape
+from typing import NamedTuple
 from urllib.parse import parse_qsl, urlsplit
 
 from lxml.html import HtmlElement
 
 from ..html.controls import Control, Option
 from ..html.text import UNSENT_MARK, text_of
+from ..model import Input, Role
 from ..words import CHANGES, says
-from ..words.markup import named, words_of
+from ..words.markup import marked, named, words_of
 from .fields import Field
 from .part import COMMAND_NAME, Part
 from .presets import is_dated
@@ -19,6 +22,34 @@ from .roles import NEUTRAL_VALUES
 _LONGEST_VALUE = 40
 _NEARBY = 2  # levels above a hidden field, within which a control may be the one that sets it
 _NUMBER = re.compile(r"\d+(\.\d+)?")
+
+
+class SentFilter(NamedTuple):
+    """A value that the page's script sends. The browser notes it in its snapshot."""
+
+    name: str
+    value: str
+    shown: str  # as every record shows it; nothing for the first day of a period
+
+    @property
+    def markup(self) -> str:
+        return '<meta data-fd-sent="{}" content="{}" title="{}">'.format(*map(escape, self))
+
+
+def script_filters(root: HtmlElement, inputs: Sequence[Input]) -> Iterator[tuple[str, str]]:
+    """Those that no input and no tab accounts for. A tick may stand for any value."""
+    chosen = [(item, value) for item in inputs for value in item.default if value and item.role is Role.FILTER]
+    labels = {one.label for item, value in chosen for one in item.options if one.value == value}
+    for mark in root.iterfind(".//meta[@data-fd-sent]"):
+        sent = SentFilter(*(mark.get(name, "") for name in ("data-fd-sent", "content", "title")))
+        if sent.shown:
+            tabs = (text_of(one) for one in root.iter("*") if one.get("role") == "tab" or marked(one, "tab"))
+            is_set = any(item.type == "checkbox" or value == sent.value for item, value in chosen)
+            is_set = is_set or any(sent.shown in label for label in (*labels, *tabs))
+        else:
+            is_set = any(item.holds in ("date", "year") or (value,) != item.widest for item, value in chosen)
+        if not is_set:
+            yield sent.name, sent.value
 
 
 def carriers(part: Part) -> list[Field]:

@@ -8,6 +8,7 @@ from urllib.parse import parse_qsl, unquote, urlsplit
 from lxml.html import HtmlElement
 
 from ..html.controls import HtmlForm
+from ..html.text import HANDLE_MARK
 from ..model import Role
 from .buttons import Button, search_button
 from .fields import Field, is_concealed
@@ -46,6 +47,12 @@ class Part:
     @property
     def says_search(self) -> bool:
         return self.button is not None and self.button.act == "search"
+
+    @cached_property
+    def has_only_live_menus(self) -> bool:
+        """Menus that a browser found with no form, box or button have to act by themselves."""
+        are_live = all(HANDLE_MARK in field.element.attrib and not field.is_box for field in self.shown)
+        return self.html.index is None and are_live and not self.button and not any(one.changes for one in self.buttons)
 
     @cached_property
     def headings(self) -> list[str]:

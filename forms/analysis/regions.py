@@ -64,7 +64,7 @@ def _takes_keywords(field: Field) -> bool:
 def _anchors(whole: Part) -> list[HtmlElement]:
     anchors = [button.element for act in ("search", "show") for button in whole.buttons if button.act == act]
     if whole.html.index is None:
-        return anchors + [field.element for field in whole.shown if _takes_keywords(field)]
+        return anchors + [field.element for field in whole.shown if _takes_keywords(field) or whole.has_only_live_menus]
     return anchors + [button.element for button in whole.buttons if button.act in ("submit", "unknown")]
 
 

@@ -30,7 +30,7 @@ def search_signs(part: Part) -> dict[str, bool]:
     return {
         "button searches": act == "search",
         "button shows": act == "show",
-        "sent on a change": any(map(reloads, part.shown)),
+        "sent on a change": any(map(reloads, part.shown)) or (options_for_all > 0 and part.has_only_live_menus),
         "button says that it lists": _lists(part),
         "menus and a button that shows": act == "show" and all(field.type == "select" for field in part.shown),
         "search role": any(field.type == "search" for field in part.boxes)

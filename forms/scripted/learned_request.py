@@ -14,7 +14,7 @@ from .asking import Asking, Template
 from .data import Path, data_in, rows_at, whole
 from .demonstrations import Demonstration, carriers
 from .formats import plain
-from .paging import Batch, PagingSlots, facts_of, is_whole_list, learn_paging, says_more
+from .paging import Batch, PagingSlots, facts_of, is_whole_list, learn_paging, says_more, unstamped
 from .showing import Read, Showing
 from .slots import ABSENT, Slots
 from .tokens import Token, find_tokens
@@ -60,6 +60,9 @@ class LearnedRequest:
         self._idle: set[Path] = set()  # counters that a trial has got wrong, and yet passed
         self._longest_unpaged, self._shortest_paged = 0, float("inf")
         self._pager_is_sent = True  # a whole page shows its own pager, unless a script draws it
+        self._firsts: dict[str, Query] = {}  # the query whose first page each request has brought
+        self._searched: Query | None = None  # the browser's latest
+        self._is_in_session = False  # one request has served two queries, so the server remembers the search
         self._unplaced: list[Demonstration] = []  # pages with no records, from before the request was known
 
     def learn(self, demonstration: Demonstration) -> RequestTrial | None:
@@ -70,6 +73,7 @@ class LearnedRequest:
         loaded = demonstration.replies if step.query.filters else [*demonstration.background, *demonstration.replies]
         replies = carriers(loaded, fresh) if step.page == 1 or place or not shown.cumulative else []
         self._leave_place(step.query)
+        self._note_session(demonstration, replies)
         if not replies:
             self._learn_empty(demonstration, shown)
             return None
@@ -84,6 +88,13 @@ class LearnedRequest:
         self._unplaced = []
         return self._learn_asking(demonstration, replies[0], fresh) if step.page == 1 else None
 
+    def _note_session(self, demonstration: Demonstration, carrying: Sequence[Page]) -> None:
+        self._searched = query = demonstration.step.query
+        if demonstration.step.page == 1:
+            asked = (unstamped(reply.request) for reply in carrying or demonstration.replies)
+            self._is_in_session |= any(self._firsts.get(one, query).values != query.values for one in asked)
+            self._firsts |= {unstamped(reply.request): query for reply in carrying[:1]}
+
     def _leave_place(self, query: Query) -> None:
         places = self._places_left | ({self._place.step.query: self._place} if self._place else {})
         self._places_left = {other: places[other] for other in list(places)[-PLACES_KEPT:] if other != query}
@@ -96,6 +107,8 @@ class LearnedRequest:
 
     def request_for(self, step: Step) -> Request | None:
         if not self.showing.is_proven or self._latest is None:
+            return None
+        if self._is_in_session and (step.page == 1 or step.query != self._searched):
             return None
         if step.page == 1:
             slots = self.asking.request_for(step.query.values)

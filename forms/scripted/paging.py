@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from ..html.addresses import absolute
+from ..model import Request
 from .data import Flat, Path, is_in_list, leaves, name_of, totals_in
 from .formats import plain
 from .slots import ABSENT, Slots, like
@@ -99,6 +100,10 @@ def _numbered(request: Slots, slot: Path, number: int) -> Any:
 
 def _is_stamp(first: str, second: str) -> bool:
     return _NOISE.sub("", first) == _NOISE.sub("", second)
+
+
+def unstamped(request: Request) -> str:
+    return _NOISE.sub("", f"{request.url} {request.body!r}")
 
 
 def facts_of(data: Any, rows_path: Sequence[str | int] | None, rows: Sequence[Any]) -> Flat:

@@ -46,6 +46,7 @@ class Driver:
         self._description = _described(form)
         self._typed: str | None = None
         self._found: Frame | None = None
+        self._is_sent = False  # by the button of the panel that holds the inputs
         self.has_typed = False  # whether the latest filling ended with text in a box
         self.dependents: Menus = {}  # the menus whose options have changed since the form was blank
         self.parents: set[str] = set()  # the inputs that changed them
@@ -54,6 +55,7 @@ class Driver:
         """Whether anything had to be changed."""
         changed = self.has_typed = False
         self._found = None
+        has_panels = await self._tab.act_everywhere("openPanels", self._description)
         for _ in range(2):  # setting a parent may reset a menu that was right
             frame = await self._frame()
             differing = await self._tab.call(frame, "differing", [self._description, _plain(values)]) or []
@@ -62,6 +64,7 @@ class Driver:
                 changed |= await self._set(name, values[name])
             if not any(item.is_menu and item.name in names for item in self._form.inputs):
                 break
+        self._is_sent = has_panels and await self._tab.act_everywhere("applyPanels", self._description)
         return changed
 
     async def submit(self, values: Mapping[str, Sequence[str]]) -> None:
@@ -72,6 +75,10 @@ class Driver:
             await self._submit(values)
 
     async def _submit(self, values: Mapping[str, Sequence[str]]) -> None:
+        if self._is_sent:
+            self._is_sent = False
+            await self._tab.settle()
+            return
         before = self._tab.relay.count, self._tab.total("changes")
         extras = [[name, value] for name in values if not self._can_set(name) for value in values[name]]
         await self._tab.act(await self._frame(), "submit", [self._description, self._button(), self._typed, extras])

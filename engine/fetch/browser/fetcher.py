@@ -10,7 +10,9 @@ from playwright.async_api import Error
 
 from ....forms import state
 from ....forms.html.controls import HtmlForm
-from ....forms.model import Form, Page, Request, Step
+from ....forms.html.text import text_of
+from ....forms.model import Form, Page, Query, Request, Step
+from ....forms.scripted.constants import sent_filters
 from ....forms.viewing import PageView
 from ...base.accounts import BROWSER_SEARCHES, current_account
 from ..client import Client
@@ -20,6 +22,7 @@ from .relay import Relay
 from .session import Session
 from .snapshot import Snapshot
 from .tab import BrowserTab
+from .traffic import Kind
 from .visit import ShownResults, SiteBehaviour
 
 T = TypeVar("T")
@@ -44,8 +47,17 @@ class BrowserFetcher:
     async def open(self, url: str) -> Page:
         page = await self._do(lambda session: session.load(url))
         if self._blank is None:  # later pages are records' own
+            page = self._with_sent_filters(page, url)
             self._opened[page.url] = url, page
         return page
+
+    def _with_sent_filters(self, page: Page, url: str) -> Page:
+        loaded = self.session.background if self.session and page.rendered else []
+        if not (replies := [other.reply for other in loaded if other.kind is Kind.DATA and other.reply]):
+            return page
+        shown = self.look(page, Step(Query()))
+        filters = sent_filters(replies, shown.found.records, text_of(shown.document.root), url)
+        return replace(page, body=page.body + "".join(one.markup for one in filters).encode())
 
     async def visit(self, form: Form, step: Step) -> ShownResults:
         session = self.session

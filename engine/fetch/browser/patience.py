@@ -16,13 +16,17 @@ MOST_VAIN_WAITS = 3
 class Patience:
     def __init__(self, tab: BrowserTab, look: Callable[[], Awaitable[Snapshot]], behaviour: SiteBehaviour) -> None:
         self._tab, self._look, self._behaviour = tab, look, behaviour
-        self.streamed: Snapshot | None = None  # what the page showed when a stream was last waited for
+        self._streamed: Snapshot | None = None  # what the page showed when a stream was last waited for
+
+    def forget(self) -> None:
+        """The page has been loaded again."""
+        self._streamed = None
 
     async def await_stream(self) -> None:
         """Nothing ends an answer on a stream, so a page that shows no new rows may still be waiting for them."""
-        streams, before = self._tab.relay.streams, self.streamed
+        streams, before = self._tab.relay.streams, self._streamed
         while True:
-            now = self.streamed = await self._look()
+            now = self._streamed = await self._look()
             if _is_news(now, before):
                 return streams.brought_rows()
             if not await streams.linger(briefly=before is None):

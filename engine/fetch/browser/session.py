@@ -49,7 +49,8 @@ class Session:
         relay = self.tab.relay
         if not from_memory:
             relay.forget_documents()
-        self.visit = self._ahead = self._driver = self._form_url = self._patience.streamed = None
+        self.visit = self._ahead = self._driver = self._form_url = None
+        self._patience.forget()
         self._behaviour.leftovers.forget()
         self._facets.chosen.clear()
         relay.exchanges.clear()
@@ -108,9 +109,7 @@ class Session:
         await self._refine(driver, form, query, is_last_try)
         if not self._main() and await self.tab.act_everywhere("enlargePages"):
             await self.tab.settle()
-        visit = await self._arrive(Step(query))
-        if await self._patience.await_timers(visit.snapshot, before.snapshot if before else None):
-            visit = await self._arrive(Step(query))
+        visit = await self._await_rows(Step(query), before)
         if not (visit.document or query.facets) and self._behaviour.leftovers.taint(query, visit.exchanges):
             raise Doubt
         is_unexplained = not visit.exchanges or not (visit.snapshot.rows or visit.snapshot.view.knows_columns)
@@ -197,9 +196,7 @@ class Session:
             del self.tab.relay.exchanges[:-6]
             if await self.tab.press(handle):
                 await self.tab.settle()
-            ahead = await self._arrive(_after(current), current)
-            if self._behaviour.answers_late and await self._patience.await_timers(ahead.snapshot, current.snapshot):
-                ahead = await self._arrive(_after(current), current)
+            ahead = await self._await_rows(_after(current), current)
             is_same = not ahead.snapshot.adds_to(current.snapshot)
             if error := self._behaviour.failure_of(ahead, is_same, current):
                 return self._failed(ahead, error, is_last_try=True)
@@ -319,6 +316,15 @@ class Session:
         if error := self._behaviour.failure_of(ahead, is_unchanged, visit):
             self.visit = self._form_url = None
             raise error.error or FetchFailed(f"{error.request} answers {error.reply and error.reply.status}")
+
+    async def _await_rows(self, step: Step, before: ShownResults | None) -> ShownResults:
+        """A later page is waited for only where a search has been answered late."""
+        previous = before if step.page > 1 else None
+        visit = await self._arrive(step, previous)
+        may_be_late = step.page == 1 or self._behaviour.answers_late
+        if may_be_late and await self._patience.await_timers(visit.snapshot, before.snapshot if before else None):
+            return await self._arrive(step, previous)
+        return visit
 
     async def _arrive(
         self, step: Step, previous: ShownResults | None = None, unrolling: Unrolling = "anew"

@@ -12,7 +12,7 @@ from lxml.html import HtmlElement
 from ....forms.extraction.application import Extraction
 from ....forms.extraction.paging import NextPage
 from ....forms.extraction.paging.choosing import Chosen
-from ....forms.html.text import HANDLE_MARK, squeezed
+from ....forms.html.text import HANDLE_MARK, squeezed, text_of
 from ....forms.model import Page, Step
 from ....forms.parser import Document, UnreadablePage, parse
 from ....forms.pressing import address_of
@@ -47,11 +47,12 @@ class Snapshot:
     @cached_property
     def rows(self) -> list[str]:
         """Each row's text, which can be looked for in another page whatever the extractor makes of that one."""
-        return [squeezed("".join(part.text_content() for part in row)) for row in self.found.rows]
+        return [squeezed("".join(map(text_of, row))) for row in self.found.rows]
 
     @cached_property
     def text(self) -> str:
-        return squeezed(self.document.root.text_content())
+        """A script may keep the rows of every page, and hide all but some."""
+        return "\n".join([squeezed(text_of(self.document.root)), *self.rows])
 
     def adds_to(self, other: Snapshot) -> bool:
         return any(row not in other.text for row in reversed(self.rows))

@@ -9,7 +9,7 @@ const POLL_MARK = "#formdiver-poll"; // tells the relay; a fragment is never sen
 const PREVIEW_MARK = "#formdiver-preview";
 
 const activity = { changedAt: 0, changes: 0, drawn: 0, sent: 0, owed: 0, leaving: false, watchesScroll: false };
-const timers = new Set();
+const timers = new Map(); // the delay of each that is waited for
 const rounds = new Map(); // how often each callback was scheduled since the last action
 const scheduled = new Map(); // the signature of each timer that has yet to fire
 let standing = new Set(); // the signatures of those that were going before the last action
@@ -54,7 +54,7 @@ for (const name of ["setTimeout", "setInterval"]) {
     };
     const id = schedule(fire, delay, ...rest);
     scheduled.set(id, signature);
-    if (isAwaited && delay > QUIET / 2) timers.add(id); // shorter ones fall within the quiet time
+    if (isAwaited && delay > QUIET / 2) timers.set(id, delay); // shorter ones fall within the quiet time
     return id;
   });
 }
@@ -133,7 +133,7 @@ const redrawing = new MutationObserver((mutations) => {
   activity.changes += mutations.length;
   for (const { addedNodes } of mutations) {
     for (const node of addedNodes) {
-      activity.drawn += node.textContent.length;
+      activity.drawn += node.textContent?.length || 0;
       const links = node.querySelectorAll && document.readyState !== "loading" ? [node, ...node.querySelectorAll("a")] : [];
       for (const link of links) if (link.pathname) drawnLinks.add(link.origin + link.pathname);
     }
@@ -158,10 +158,10 @@ function busySigns() {
   return signs.map((sign) => `${sign.localName}#${sign.id}.${classesOf(sign)}`);
 }
 
-/** Waits until the page has been still for a moment, or for `limit` ms at most. */
-async function still(limit) {
+/** Waits until the page has been still for a moment, or for `limit` ms at most. Timers above `longest` are let run. */
+async function still(limit, longest = Infinity) {
   const start = performance.now();
-  const isStill = () => !timers.size && performance.now() - Math.max(start, activity.changedAt) >= QUIET;
+  const isStill = () => [...timers.values()].every((delay) => delay > longest) && performance.now() - Math.max(start, activity.changedAt) >= QUIET;
   do await pause(QUIET + 1);
   while (!isStill() && performance.now() - start < limit);
   return isStill();

@@ -1,6 +1,7 @@
 // Finds a form again from its description, sets its inputs and sends it.
 
-const formOf = (control) => (control.form instanceof HTMLFormElement ? control.form : ancestorsOf(control).find((part) => part.localName === "form")) || widgets.get(control)?.form || null;
+const ownerOf = (control) => (control.form instanceof HTMLFormElement ? control.form : ancestorsOf(control).find((part) => part.localName === "form")) || widgets.get(control)?.form || null;
+const formOf = (control) => (panelOf(control)?.joins ? panelOf(control).form : ownerOf(control));
 const allControls = () => [...findAll(CONTROLS).filter((control) => !ancestorsOf(control).some((part) => widgets.has(part)) && !widgets.has(control)), ...widgets.keys()].filter((control) => control.isConnected);
 
 /** The form, or the loose controls, most like `wanted`: {loose, id, names, twin}. */
@@ -131,14 +132,14 @@ function saysSearch(element) {
 /** Those of the page's forms and loose inputs that have no search button of the usual kind. */
 function improvisedButtons() {
   const groups = [...Map.groupBy(allControls().filter(isShown), formOf).values()];
-  const lacking = groups.filter((controls) => !controls.some((control) => control.matches("button, [type=submit], [type=image]") && saysSearch(control)));
+  const lacking = groups.filter((controls) => !controls.some((control) => control.matches("button, [type=submit], [type=image]") && saysSearch(control) && !isOpener(control)));
   const found = lacking.slice(0, 10).map((controls) => improvisedButton(controls.find(isBox) || controls[0]));
   return new Set(found.filter((button) => button && !/PostBack/.test(button.outerHTML)));
 }
 
 /** A link, picture or <div> near the inputs that serves as their search button. */
 function improvisedButton(anchor) {
-  const serves = (element) => !element.matches(`label, ${CONTROLS}`) && !element.querySelector(CONTROLS) && !leadsAway(element) && isClickable(element) && isShown(element) && saysSearch(element);
+  const serves = (element) => !element.matches(`label, ${CONTROLS}`) && !element.querySelector(CONTROLS) && !leadsAway(element) && !isOpener(element) && isClickable(element) && isShown(element) && saysSearch(element);
   for (const around of ancestorsOf(anchor).slice(0, 6)) {
     const found = around.textContent.length < 20000 && findAll("*", around).find(serves);
     if (found) return found;
@@ -148,7 +149,7 @@ function improvisedButton(anchor) {
 
 function describedButton(controls, { name, value, text, place }) {
   const fits = (control) => /^(submit|image|button)$/.test(control.type) && (control.getAttribute("name") || "") === name && (control.getAttribute("value") || "") === value && fold(control.textContent).replaceAll(" ", "") === text;
-  return controls.filter(fits).filter((button) => !isSpent(button))[place];
+  return controls.filter(fits).filter((button) => !isSpent(button) && !isOpener(button))[place];
 }
 
 let pressedAt = -Infinity;

@@ -27,7 +27,9 @@ function wayOutOf(layer) {
   if (WORDS.cookies.test(text)) {
     return saying(WORDS.reject) || saying(WORDS.close) || (isModal(layer) && /cookie/i.test(text) && saying(WORDS.accept));
   }
-  return (isModal(layer) || layer.matches("dialog, [role=dialog]")) && saying(WORDS.close);
+  // A notice that asks nothing, and has one button, is only being acknowledged.
+  const isNotice = !/[?？]|是否/.test(text) && new Set(buttons.map(captionOf)).size === 1 && !layer.querySelector("input:not([type=button]), textarea");
+  return (isModal(layer) || layer.matches("dialog, [role=dialog]")) && (saying(WORDS.close) || (isNotice && !WORDS.agrees.test(text) && saying(WORDS.acknowledges)));
 }
 
 const tried = new WeakSet();
@@ -90,8 +92,13 @@ function revealSearch() {
 /** Whether it pressed anything, and so has to be called again. */
 api.prepare = async (isEntered) => {
   if (!isEntered && (dismissOverlay() || revealSearch())) return true;
+  if (!isEntered) await dropFilters();
   await findWidgets();
+  if (!isEntered) await findPanels();
   findStrips();
+  await unfoldStrips();
   nameControls();
+  await pinCustomPeriods();
+  isBlank = false;
   return false;
 };

@@ -35,11 +35,12 @@ function isInPager(control, depth = 8) {
 
 /** Two or four bare pictures around the count of pages. The first of the latter half leads on. */
 function isBareNext(button) {
-  const isBare = (one) => one.matches("button, a:not([href])") && !captionOf(one) && !wordsOf(one) && one.querySelector("svg, i, img");
+  const isGlyph = (one) => /^[a-z]+(_[a-z]+)+$/.test(wordsOf(one)); // an icon font draws it from its name
+  const isBare = (one) => one.matches("button, a:not([href])") && (isGlyph(one) || (!captionOf(one) && !wordsOf(one) && one.querySelector("svg, i, img")));
   const row = parentOf(button);
   const bare = isBare(button) && !row.closest(ROW) ? [...row.children].filter(isBare) : [];
   const countsPages = (part) => /^(\D{0,8}\d+ ?(\/|of) ?\d+\D{0,6}|(\d+ )+\d+)$/.test(textOf(part)) || (part.textContent.length < 100 && WORDS.paging.test(textOf(part)));
-  const isUnnamed = () => bare.every((one) => !WORDS.earlier.test(one.outerHTML) && !WORDS.later.test(one.outerHTML));
+  const isUnnamed = () => bare.every((one) => isGlyph(one) || (!WORDS.earlier.test(one.outerHTML) && !WORDS.later.test(one.outerHTML)));
   return [2, 4].includes(bare.length) && bare[bare.length / 2] === button && isUnnamed() && [row, parentOf(row)].some(countsPages);
 }
 
@@ -61,6 +62,24 @@ function turnsPages(control) {
   if (control.matches(SIZE_OPENER) && USUAL_SIZES.includes(sizeShownAt(control))) return isInPager(control);
   const mayHoldPage = isBox(control) && /^(text|number|tel)$/.test(control.type) && /^\d*$/.test(control.value) && control.offsetWidth < NARROW;
   return mayHoldPage && !WORDS.search.test(control.placeholder) && isInPager(control, 4);
+}
+
+/** For a pager's box: the number of the next page, if the words around it say that there is one. */
+function pageAfter(box) {
+  const around = isBox(box) && box.offsetWidth && box.offsetWidth < NARROW ? ancestorsOf(box).slice(0, 4).filter((part) => part.textContent.length < 200) : [];
+  const [, current = box.value, last] = around.map((part) => WORDS.pageOfPages.exec(textOf(part))).find(Boolean) || [];
+  return Number(current) > 0 && Number(current) < Number(last) && turnsPages(box) ? Number(current) + 1 : 0;
+}
+
+function jumpOn(box) {
+  const page = String(pageAfter(box));
+  const near = ancestorsOf(box).slice(0, 2).flatMap((around) => findAll("*", around));
+  const button = near.find((part) => WORDS.jumps.test(captionOf(part)) && isClickable(part) && !leadsAway(part) && box.compareDocumentPosition(part) & Node.DOCUMENT_POSITION_FOLLOWING);
+  act();
+  typeInto(box, page);
+  announce(box, "change");
+  if (button) press(button);
+  else key(box, "Enter", ["keydown", "keypress", "keyup"]), box.blur();
 }
 
 function bestSize(items, textOfItem) {
@@ -85,6 +104,8 @@ async function enlargeDrawn(opener) {
 
 /** Chooses the largest page size, so that a list takes fewer pages. Says whether that changed anything. */
 api.enlargePages = async () => {
+  const [whole, ...others] = findAll(CLICKABLE).filter((one) => one.textContent.length < 60 && WORDS.allResults.test(textOf(one)) && isShown(one));
+  if (whole && !others.length && !leadsAway(whole) && !formOf(whole)) return press(whole), true;
   for (const select of findAll("select").filter((one) => !one.disabled && isShown(parentOf(one)) && turnsPages(one))) {
     const best = bestSize([...select.options], (option) => option.label);
     if (best) return best.index !== select.selectedIndex && sizeIn(select.selectedOptions[0]?.label || "") < sizeIn(best.label) && (act(), setSelect(select, [best.value]));

@@ -35,6 +35,14 @@ class Snapshot {
     Object.assign(this, { out: [], hoisted: [], frames: [], labelled: 0, buttons: improvisedButtons() });
     Object.assign(this, { sheets: new Map(), tabulated: new Set(), grids: findGrids() });
     this.omitted = new Set([...columnSwitches(), ...[...widgets.values()].flatMap((widget) => widget.items || []).filter((item) => !isShown(item))]);
+    for (const panel of panels) this.panel(panel);
+  }
+
+  /** Its opener is no search button, and its own button is one only where it does not refine the page's search. */
+  panel(panel) {
+    const applier = applierOf(panel);
+    this.omitted.add(panel.opener);
+    if (applier) (panel.joins ? this.omitted : this.buttons).add(applier);
   }
 
   suffix(element) {
@@ -89,7 +97,7 @@ class Snapshot {
     const attributes = { "aria-label": widget.label, "data-fd-id": this.handle(root) };
     this.markControl(root, attributes, within);
     if (isDisabled(widget)) attributes.disabled = "";
-    if (widget.isSwitch) return this.out.push(tagWith("input", { ...attributes, type: "checkbox", ...(saysChosen(root) && { checked: "" }) }));
+    if (widget.isSwitch) return this.out.push(tagWith("input", { ...attributes, type: "checkbox", ...(isOn(root) && { checked: "" }) }));
     const blank = widget.startsEmpty && !widget.options.some(([value]) => !value) ? [["", ""]] : [];
     const [chosen = ""] = valuesOf(root);
     const option = ([value, label]) => `${tagWith("option", value === chosen ? { value, selected: "" } : { value })}${escaped(label)}</option>`;
@@ -170,9 +178,9 @@ class Snapshot {
     if (this.sheets.has(node)) this.sheet(this.sheets.get(node), node);
     if (this.tabulated.has(node)) return;
     if ((widgets.has(node) || /^(input|select|textarea)$/.test(tag)) && belongsToRow(node, this.grids)) return this.out.push(escaped(heldBy(node)));
-    if (this.omitted.has(node) || isInnerPart(node)) return;
+    if (this.omitted.has(node) || isInnerPart(node) || pinned.has(nameOf(node))) return;
     if (widgets.has(node)) return this.widget(node, within);
-    if (this.buttons.has(node)) return this.out.push(`<button type="button">${escaped(captionOf(node) || "Search")}</button>`);
+    if (this.buttons.has(node)) return this.out.push(`<button type="button">${escaped((saysSearch(node) && captionOf(node)) || "Search")}</button>`);
     if (tag === "meta" && node.matches("[charset], [http-equiv=content-type i]")) return;
     if (tag === "slot") return [...childrenOf(node)].forEach((child) => this.node(child, within));
     const isControl = /^(input|select|textarea|button|option)$/.test(tag);
@@ -185,6 +193,7 @@ class Snapshot {
       attributes["data-fd-id"] = this.handle(node);
     }
     if (/^(a|button)$/.test(tag) && isBareNext(node)) attributes["aria-label"] = "Next page";
+    if (tag === "input" && pageAfter(node)) attributes["data-fd-turns"] = "";
     if (isControl) this.markValue(node, attributes);
     if (isControl && tag !== "option") this.markControl(node, attributes, within);
     if (style.display === "grid" && isFlatGrid(node, style)) return this.flatGrid(node, style, within);
@@ -235,11 +244,12 @@ api.frame = (index) => frames[index].element;
 /** A page that redraws itself all the time may have put an equal element in its place. */
 const current = (element) => (!element || element.isConnected ? element : findAll(element.localName).find((other) => other.isEqualNode(element) && isShown(other)));
 
-/** A pager that is a menu of pages is moved on by one. */
+/** A pager that is a menu of pages, or a box for a page's number, is moved on by one. */
 api.press = (index) => {
   const element = current(handles[index]);
   if (!element) return false;
   if (element.matches("select")) act(), setSelect(element, [element.options[element.selectedIndex + 1]?.value ?? element.value]);
+  else if (isBox(element)) jumpOn(element);
   else press(element);
   return true;
 };

@@ -3,6 +3,7 @@
 const LONGEST_PAGE = 500; // rows; a list that has room for more is taken a portion at a time
 const PORTION = 60;
 const UNROLLING_MS = 40000;
+const LONGEST_THROTTLE = 300; // ms; a longer timer mostly only notes that the scrolling has ended
 const STRIDE = 0.85; // of a window, so that each has a row in common with the one before
 
 const lastWindows = new WeakMap(); // by scroller: the keys of the lines at which unrolling stopped
@@ -37,19 +38,30 @@ function columnScroller(grid) {
   return scroller && fills(row.parentElement, scroller) && scroller.scrollWidth - drawn > 2 * SLACK ? scroller : null;
 }
 
+const viewOf = (scroller) => (scroller === document.scrollingElement ? { top: 0, bottom: innerHeight } : boxOf(scroller));
+
+/** Whether cells are drawn from edge to edge of the window. What sticks to an edge does not count, since it leaves a gap. */
+function isFilled(sheet, scroller, isAcross) {
+  const [grid, view] = [follow(sheet, scroller), viewOf(scroller)];
+  const rows = grid.rows.filter(wordsOf).filter((row) => !WORDS.busyText.test(wordsOf(row)));
+  const boxes = isAcross ? rows.slice(-1).flatMap(cellsOf).map(boxOf) : [...grid.headRows, ...rows].map(boxOfRow);
+  const [from, to] = isAcross ? ["left", "right"] : ["top", "bottom"];
+  const reach = boxes.sort((one, other) => one[from] - other[from]).reduce((edge, box) => (box[from] < edge + 2 * SLACK ? Math.max(edge, box[to]) : edge), view[from]);
+  return reach > view[to] - 2 * SLACK;
+}
+
 /** Whether it moved. */
-async function scrollGrid(scroller, place) {
+async function scrollGrid(sheet, scroller, place) {
   const position = () => `${Math.round(scroller.scrollLeft)} ${Math.round(scroller.scrollTop)}`;
   const before = position();
   scroller.scrollTo({ ...place, behavior: "instant" });
   if (position() === before) return false;
   forgetRounds(); // a throttle's timer is as much awaited on the last window as on the first
   await painted();
-  await still(1000);
+  await still(1000, LONGEST_THROTTLE);
+  if (!isFilled(sheet, scroller, "left" in place)) await still(1000);
   return true;
 }
-
-const viewOf = (scroller) => (scroller === document.scrollingElement ? { top: 0, bottom: innerHeight } : boxOf(scroller));
 
 /** A grid may make its tables anew for each window. */
 function follow(sheet, scroller) {
@@ -63,8 +75,8 @@ async function readWindow(sheet, down, across) {
   const isInView = (box) => !down || (box.bottom > viewOf(down).top && box.top < viewOf(down).bottom);
   const lines = [];
   do sheet.read(follow(sheet, down || across).rows.filter((row) => isInView(boxOfRow(row))), lines, across?.scrollLeft || 0);
-  while (across && (await scrollGrid(across, { left: across.scrollLeft + 0.7 * across.clientWidth })));
-  if (across) await scrollGrid(across, { left: 0 });
+  while (across && (await scrollGrid(sheet, across, { left: across.scrollLeft + 0.7 * across.clientWidth })));
+  if (across) await scrollGrid(sheet, across, { left: 0 });
   return lines.filter(hasWords);
 }
 
@@ -74,8 +86,8 @@ async function readWindow(sheet, down, across) {
  */
 async function unroll(sheet, down, across, onwards) {
   const start = performance.now();
-  if (across) await scrollGrid(across, { left: 0 });
-  if (down && !onwards && (await scrollGrid(down, { top: 0 }))) await idle();
+  if (across) await scrollGrid(sheet, across, { left: 0 });
+  if (down && !onwards && (await scrollGrid(sheet, down, { top: 0 }))) await idle();
   const most = down?.scrollHeight > 1.1 * LONGEST_PAGE * boxOfRow(follow(sheet, down || across).widestRow).height ? PORTION : Infinity;
   let known = (onwards && lastWindows.get(down)) || new Set();
   for (;;) {
@@ -84,7 +96,7 @@ async function unroll(sheet, down, across, onwards) {
     if (!down) return false;
     lastWindows.set(down, (known = new Set(lines.map(keyOf))));
     const sent = activity.sent;
-    if (!(await scrollGrid(down, { top: down.scrollTop + STRIDE * down.clientHeight }))) {
+    if (!(await scrollGrid(sheet, down, { top: down.scrollTop + STRIDE * down.clientHeight }))) {
       if (sheet.lines.length) return false;
       return sheet.add(lines), false;
     }

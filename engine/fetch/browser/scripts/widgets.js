@@ -45,10 +45,24 @@ function looksLikeMenu(element) {
     return isBox(element) && (element.readOnly || Boolean(arrowIn(parentOf(element)))) && near.some((part) => WORDS.menuClass.test(classesOf(part)));
   }
   // With no ARIA to go by: a small box, named as a menu, that holds a hidden list of things that are not links.
-  const items = [...element.querySelectorAll("li, dd, [data-value]")];
-  const holdsList = items.length > 1 && !items.some((item) => isShown(item) || item.querySelector("form, button") || leadsAway(item.querySelector("a") || item));
-  return (holdsList || isClosedMenu(element)) && !element.querySelector(`${COMBOBOX}, select`) && /select|combo/i.test(classesOf(element)) && element.offsetHeight < 70;
+  const isNamed = /select|combo/i.test(classesOf(element));
+  const items = hiddenItemsOf(element);
+  const holdsValues = () => items.length > 1 && !element.closest(MARGINS) && (WORDS.any.test(wordsOf(items[0])) || WORDS.subject.test(textOf(element)) || WORDS.changes.test(textOf(switcherIn(element) || element)));
+  const isMenu = isNamed ? items.length > 1 || isClosedMenu(element) : holdsValues() && !items.some((item) => WORDS.acts.test(wordsOf(item))) && !WORDS.acts.test(textOf(element));
+  return isMenu && !element.querySelector(`${COMBOBOX}, ${DROPDOWN}, select${isNamed ? "" : ", input"}`) && element.offsetHeight < 70;
 }
+
+const switcherIn = (element) => findAll("a, span, button", element).find((part) => WORDS.changes.test(textOf(part)) && isShown(part));
+
+/** None if any is shown, or is a link. */
+function hiddenItemsOf(element) {
+  const listed = [...element.querySelectorAll("li, dd, [data-value]")];
+  const items = listed.length ? listed : largestFamily([...element.querySelectorAll("a")]);
+  return items.some((item) => isShown(item) || item.querySelector("form, button") || leadsAway(item.querySelector("a") || item)) ? [] : items;
+}
+
+/** The elements that show a caption beside a hidden list. */
+const captionedLists = () => findAll(":is(ul, dl, div):has(> :is(li, dd, a) + *)").filter((list) => !list.checkVisibility({ visibilityProperty: true })).map((list) => ancestorsOf(list).find(isShown)).filter((around) => around && textOf(around).length < 40);
 
 function drawnBoxOf(trigger) {
   const hasEdge = (element) => {
@@ -103,9 +117,10 @@ async function idle(limit = 10000) {
 /** Gives the function that lists the open menu's options. */
 async function open(widget) {
   const before = new Set(itemsOnShow());
-  const listed = () => optionsOnShow(before);
+  const hidden = hiddenItemsOf(widget.trigger);
+  const listed = () => [optionsOnShow(before), hidden.filter(isShown)].find((items) => items.length) || [];
   const keyed = boxIn(widget) || widget.trigger;
-  const ways = [() => click(widget.trigger), () => key(keyed, "ArrowDown"), () => click(arrowIn(widget.root) || widget.root)];
+  const ways = [() => click(switcherIn(widget.trigger) || widget.trigger), () => key(keyed, "ArrowDown"), () => click(arrowIn(widget.root) || widget.root)];
   act();
   keyed.focus({ preventScroll: true });
   for (const way of ways) {
@@ -113,7 +128,8 @@ async function open(widget) {
     await idle();
     if (listed().length || widget.trigger.matches("[aria-expanded=true]")) break;
   }
-  return listed;
+  // A style sheet opens it under a real mouse, but its items hear a click all the same.
+  return listed().length || hidden.length < 2 ? listed : () => hidden;
 }
 
 async function close(widget, listed) {
@@ -123,10 +139,10 @@ async function close(widget, listed) {
     () => key(document.activeElement === document.body ? keyed : document.activeElement, "Escape"),
     () => keyed.blur(),
     () => click(document.body.appendChild(outside)),
-    () => click(widget.trigger),
+    () => click(switcherIn(widget.trigger) || widget.trigger),
   ];
   for (const way of ways) {
-    if (!listed().length) break;
+    if (!listed().some(isShown)) break;
     way();
     outside.remove();
     await still(1000);
@@ -183,31 +199,48 @@ async function keepsText(box) {
   return keeps;
 }
 
+function captionOfMenu(trigger, root) {
+  const box = boxIn({ trigger, root });
+  return ownLabel(trigger) || (box && ownLabel(box)) || nearestText(root);
+}
+
 async function examine(trigger) {
   const root = drawnBoxOf(trigger);
   const widget = { trigger, root, options: [], chosen: "" };
   const box = boxIn(widget);
   widget.rest = displayOf(widget);
-  widget.label = ownLabel(trigger) || (box && ownLabel(box)) || nearestText(root);
+  widget.label = widget.caption = captionOfMenu(trigger, root);
   if (!isDisabled(widget)) await readOptions(widget);
   const isTyped = box && !box.readOnly && !box.disabled;
   const hasArrow = arrowIn(root) && !WORDS.opensSearch.test(`${widget.label} ${box?.placeholder}`);
   if (isTyped && (!widget.options.length || (!hasArrow && (await keepsText(box))))) return;
   if (!trigger.matches(COMBOBOX) && !widget.options.length && !isDisabled(widget) && !box) return;
   if (!trigger.matches(COMBOBOX) && trigger.matches(DROPDOWN) && widget.options.some(([, label]) => WORDS.acts.test(label))) return;
-  widget.chosen = widget.options.find(([, label]) => label === widget.rest)?.[0] ?? "";
-  widget.startsEmpty = !widget.options.some(([, label]) => label === widget.rest);
+  const pieces = [widget.rest, ...widget.rest.split(/[:：]\s*|\s*\[/).map(fold)]; // as in "Town: Wick [change]"
+  const held = pieces.map((piece) => widget.options.find(([, label]) => label === piece)).find(Boolean);
+  Object.assign(widget, { chosen: held?.[0] ?? "", startsEmpty: !held });
   widget.label ||= box?.placeholder || (widget.startsEmpty ? widget.rest : "");
   widgets.set(root, widget);
 }
 
+/** A menu that has been drawn anew, as a dialog's are each time, is still the one that was read. */
+function recognize(trigger) {
+  const root = drawnBoxOf(trigger);
+  const known = [...widgets.values()].find((widget) => !widget.isStrip && !widget.root.isConnected && widget.caption === captionOfMenu(trigger, root));
+  if (!known) return false;
+  givenNames.set(root, nameOf(known.root));
+  widgets.delete(known.root);
+  return widgets.set(root, Object.assign(known, { trigger, root }));
+}
+
 async function findWidgets() {
   const isCovered = (element) => [element, ...ancestorsOf(element)].some(isWidget);
-  const candidates = findAll(`${COMBOBOX}, ${DROPDOWN}, input[readonly], [class*=elect], [class*=ombo], [class*=ombo] > input`).filter((part) => looksLikeMenu(part) && !turnsPages(part) && !belongsToRow(part, []));
+  const marked = findAll(`${COMBOBOX}, ${DROPDOWN}, input[readonly], [class*=elect], [class*=ombo], [class*=ombo] > input`);
+  const candidates = [...new Set([...marked, ...captionedLists()])].filter((part) => looksLikeMenu(part) && !turnsPages(part) && !belongsToRow(part, []));
   for (const trigger of candidates.slice(0, MOST_WIDGETS)) {
     if (examined.has(trigger) || isCovered(trigger) || !isShown(drawnBoxOf(trigger))) continue;
     examined.add(trigger);
-    await examine(trigger);
+    if (!recognize(trigger)) await examine(trigger);
   }
 }
 

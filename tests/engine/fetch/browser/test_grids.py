@@ -28,6 +28,10 @@ def test_frozen_row_numbers_under_a_blank_header_hide_no_column(visit):
     assert visit("", services.grid("numbered", "icons")).names(q="heron") == names(q="heron")
 
 
+def test_a_row_of_sums_is_no_record(visit):
+    visit("", services.grid("split", sums=True)).assert_exact(q="heron")
+
+
 def test_a_window_on_a_growing_list_misses_no_row(visit):
     visitor = visit("", services.grid("plain", "none", "scrolling", windowed=True))
     assert visitor.names(q="ll") == names(q="ll")

@@ -26,6 +26,11 @@ def test_lists_are_read_to_their_end(visit, page):
     assert visitor.names(q="ar") == names(q="ar")
 
 
+@pytest.mark.parametrize("page", ["kept-rows.html", "kept-rows.html?glyphs"])
+def test_all_results_are_asked_for_and_turned_through_where_other_pages_are_only_hidden(visit, page):
+    assert visit(page).names(q="ll") == names(q="ll")
+
+
 def test_any_page_can_be_asked_for_first(visit):
     outcome = visit("script-pager.html").page_of(3, q="ar")
     assert [record.fields["Name"] for record in outcome.records] == [boat["name"] for boat in matching(q="ar")[20:30]]

@@ -1,0 +1,50 @@
+import pytest
+
+from fixtures.script_sites import names, services
+
+
+def test_a_drawers_inputs_are_the_searchs_own(visit):
+    visitor = visit("drawer.html")
+    assert [item.name for item in visitor.form.inputs] == ["q", "Port", "Kind"]
+    assert visitor.names(q="ar", Port="Looe", Kind="K2") == names(q="ar", port="Looe", kind="K2")
+    assert visitor.names(q="heron") == names(q="heron")
+    assert not visitor.hits("/changed")
+
+
+def test_a_notice_is_acknowledged_and_a_search_by_name_preferred(visit):
+    assert visit("modes.html").names(q="heron") == names(q="heron")
+
+
+def test_filters_that_are_in_force_at_first_are_dropped_or_become_inputs(visit):
+    visitor = visit("in-force.html")
+    port, size, tick, _ = visitor.form.inputs
+    assert (port.default, tick.default, visitor.form.hidden_filters) == (("Wick",), ("on",), ())
+    assert visitor.names(q="ar", **{port.name: "Looe", size.name: "Small"}) == names(q="ar", port="Looe")
+    assert visitor.hits("/api/search")[-1].values()["length"] == "Small"
+    assert not visitor.hits("/changed")
+
+
+@pytest.mark.parametrize(
+    ("values", "extra", "filters"),
+    [
+        ({"since": "2019-01-01", "kind": "K2"}, "<p>Sloop</p>", {"since", "kind"}),
+        (
+            {"until": "2030-01-01", "lang": "en", "kind": "K2"},
+            '<select><option value="K2">Sloop<option>Yawl</select>',
+            set(),
+        ),
+    ],
+)
+def test_a_filter_that_only_the_script_sets_is_known(visit, values, extra, filters):
+    assert dict(visit("", services.narrowed(values, extra)).form.hidden_filters).keys() == filters
+
+
+def test_a_list_is_not_read_on_in_a_session_that_holds_another_search(visit):
+    visitor = visit("", services.Remembering(), mode="auto")
+    visitor.names(q="ll")
+    visitor.reader.extractor.learning = False
+    first = visitor.page_of(q="ar")
+    visitor.page_of(q="er")
+    second = visitor.page_of(2, first.next_request, q="ar")
+    assert second.records
+    assert {record.fields["Name"] for record in second.records} <= set(names(q="ar"))
