@@ -31,6 +31,10 @@ PREPOSITIONS = BY_WORDS | _words("on in at from to via under since until for")
 CONNECTIVES = PREPOSITIONS | _words("By and & , ; | · • ， ； 、 ( ) （ ） 于 於 在")
 NUMBER_MARKS = _words("no no. nos. nr. nº № # id number ref ref.")
 REGISTERS = _words("isbn issn doi sku 文号 文號 案号 案號")
+COUNTERS = _words(
+    "views replies comments likes downloads votes hits citations 阅读 阅读量 浏览 浏览量 点击 点击量 "
+    "评论 回复 点赞 下载 被引 被引量 閱讀 瀏覽 點閱 評論 回覆"
+) | {"cited by"}
 IRREGULAR_PARTICIPLES = _words("written sent held built sold made born due heard found")
 AUTHORING_WORDS = _words("posted written submitted created published authored started opened sent uploaded asked")
 FIRM_ENDINGS = _words("ltd ltd. limited inc inc. llc llp plc co. corp. gmbh county street road")
@@ -59,6 +63,7 @@ FIELD_NOUNS = _words(
     "status stock street subject subtitle supplier tag tags team time topic topics town type user username vendor "
     "venue version views volume votes weight year zip"
 )
+LIST_NOUNS = _words("author authors creator creators contributors tag tags keyword keywords subjects topics categories")
 DATE_NOUNS = _words("date time deadline start end expiry due year")
 MONEY_NOUNS = _words("price amount budget cost discount fee fine rent salary shipping total")
 PROSE_NOUNS = _words("summary abstract description excerpt note notes subtitle caption keywords")
