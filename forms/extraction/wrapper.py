@@ -13,6 +13,7 @@ from .markup.values import Layout
 from .texts.templates import template_of
 
 DIVIDERS = ("br", "br br", "hr", "blank")  # the last is an empty paragraph
+COLUMNS = "columns"  # as a divider: the line feeds of fixed-width text
 
 
 @dataclass(frozen=True)
@@ -154,8 +155,8 @@ def _pattern(data: dict[str, Any]) -> Pattern:
     locator = Locator(**read_settings(Locator, data, "a pattern", *_kinds(Pattern), "columns", "layout"))
     if not locator.selector:
         raise ValueError("a pattern needs a selector")
-    if locator.divider and locator.divider not in DIVIDERS:
-        raise ValueError(f"the divider {locator.divider!r} is not one of {', '.join(map(repr, DIVIDERS))}")
+    if locator.divider and locator.divider not in (dividers := (*DIVIDERS, COLUMNS)):
+        raise ValueError(f"the divider {locator.divider!r} is not one of {', '.join(map(repr, dividers))}")
     compiled(*filter(None, (locator.selector, locator.headings, locator.sections)))
     columns = list(map(_column, read_setting(data, "columns", list, dict)))
     names = [column.name for column in columns]

@@ -8,13 +8,15 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from difflib import SequenceMatcher
 from itertools import groupby, pairwise
 from statistics import fmean
 
 from ...words import fields
-from ..texts.kinds import ends_sentence, is_excerpt, share
+from ..texts.citations import citation_template
+from ..texts.kinds import ends_sentence, is_date, is_excerpt, share
 from ..texts.spans import DOCUMENT_NUMBER, SHAPES, is_of_kind, kind_of
-from ..texts.templates import CHOICE, LONGEST_LINE, NAME, TEXT, template_of
+from ..texts.templates import CHOICE, LONGEST_LINE, NAME, TEXT, LineTemplate
 from .joints import STRONG, Joint, Stretch, borne_out, is_mark
 
 LEAST_LINES, SAMPLE = 3, 150
@@ -44,12 +46,18 @@ def learn_template(texts: Sequence[str]) -> str:
     lines = list(texts[:: len(texts) // SAMPLE + 1])
     if len(lines) < LEAST_LINES or kind_of(lines):
         return ""
+    if template := citation_template(lines) or _captioned(lines):
+        return template
     brackets = lines[0][:1] + lines[0][-1:]
     if all(re.fullmatch(_BRACKETED, line) and line[0] == brackets[0] for line in lines):
         inner = learn_template(bare := [line[1:-1] for line in lines])
         stretch = Stretch(Joint(), tuple(bare))
         inner = inner or f"{{{TEXT}}}" * (stretch.is_choice or stretch.kind in _BARE_KINDS)
         return inner and Joint(brackets=brackets).around(inner)
+    if all(line.endswith((".", "。")) and not is_excerpt(line) for line in lines) and _are_formulaic(lines):
+        inner = learn_template([line[:-1] for line in lines])
+        if inner and TEXT not in inner:
+            return inner + lines[0][-1]
     candidates = [] if _are_sentences(lines) else list(_candidates(lines))
     merits = {text: merit for text in [*candidates, _dangling(lines)] if text and (merit := _merit(text, lines))}
     return max(merits, key=lambda text: merits[text], default="")
@@ -60,6 +68,32 @@ def numbering(texts: Sequence[str]) -> str:
     found = [one for text in texts if (one := re.match(r"(\d{1,6})([.)] |、|[.．](?=[^\x00-\x7f]))(?=.)", text))]
     counted = sum(int(after[1]) - int(one[1]) == 1 for one, after in pairwise(found))
     return f"{{number}}{found[0][2]}{{{TEXT}}}" if len(found) == len(texts) > 2 and counted > 0.7 * len(found) else ""
+
+
+def before_a_date(texts: Sequence[str]) -> str:
+    """The template of names that a date follows with no label of its own, or ""."""
+    if share(texts[:SAMPLE], lambda text: len(text) < 80 and is_date(text[-24:])) < 0.9:
+        return ""
+    template = learn_template(texts)
+    return template if re.fullmatch(rf"\{{{TEXT}\}}(?: |{STRONG})\{{date\}}", template) else ""
+
+
+def _captioned(lines: list[str]) -> str:
+    """A count after the word for what it counts, or a number before the verb that leads to the next value."""
+    forms = {re.sub(r"\d+(?:[.,]\d+)*", "{number}", line) for line in lines}
+    form = forms.pop() if len(forms) == 1 and len(set(lines)) > 1 else ""
+    if found := re.fullmatch(r"([^\W\d]+(?: [a-z]+)?) ?([(（])?\{number\}(?(2)[)）])", form):
+        return form if found[2] or found[1].lower() in fields.COUNTERS else ""
+    found = re.fullmatch(r"#?\{number\} ([a-z]+)(?: on| by)?", form)
+    return form.removeprefix("#") if found and found[1] in fields.AUTHORING_WORDS else ""
+
+
+def _are_formulaic(lines: list[str]) -> bool:
+    """Whether only their dates and numbers tell them apart."""
+    short = (
+        line if len(line) > LONGEST_LINE else re.sub(rf"(?i){SHAPES['date']}|\d+", "", line) for line in lines[:30]
+    )
+    return len(set(short)) <= min(READINGS, len(set(lines[:30])) / 3)
 
 
 def _are_sentences(lines: list[str]) -> bool:
@@ -79,7 +113,7 @@ def _dangling(lines: list[str]) -> str:
 
 
 def _merit(text: str, lines: list[str]) -> tuple[float, int] | None:
-    template = template_of(text)
+    template = LineTemplate(text)
     worths = [template.read(line)[0] for line in lines]
     return (sum(worths), -len(template.slots)) if sum(map(bool, worths)) >= RECURRING * len(lines) else None
 
@@ -93,6 +127,7 @@ def _candidates(lines: list[str]) -> Iterator[str]:
     for line in tokens:
         joints, values, tail = _skeleton(line, constant)
         skeletons[joints, tail].append(values)
+    merged: list[Stretch] = []
     for (joints, tail), rows in sorted(skeletons.items(), key=lambda item: -len(item[1]))[:READINGS]:
         if len(rows) >= max(LEAST_LINES, OPTIONAL * len(lines)) and len(joints) <= 2 * MOST_SLOTS:
             found = borne_out(
@@ -102,6 +137,19 @@ def _candidates(lines: list[str]) -> Iterator[str]:
                 yield _with_all_choices(found[:-1], found[-1].values[0] + tail, lines)
             elif 1 < len(found) <= MOST_SLOTS or (len(found) == 1 and found[0].joint.lead):
                 yield _with_all_choices(found, tail, lines)
+                before, merged = merged, _merged(merged, found)
+                if before and len(found) < len(merged) > len(before):
+                    yield _with_all_choices(merged, tail, lines)
+
+
+def _merged(known: list[Stretch], found: list[Stretch]) -> list[Stretch]:
+    """Lines may have other words in one place, as "Opened on" and "Closed on". Each then has a slot."""
+    old, new = ([(one.joint, one.kind) for one in own] for own in (known, found))
+    merged = []
+    for change, start, end, first, last in SequenceMatcher(None, old, new).get_opcodes():
+        added = [] if change == "equal" else [one for one in found[first:last] if one.joint.lead and one.kind]
+        merged += known[start:end] + added
+    return merged if known and len(merged) <= MOST_SLOTS else known or found
 
 
 def _ends_in_a_verb(found: list[Stretch]) -> bool:
@@ -173,7 +221,7 @@ def _lead_within(run: list[Token], is_opening: bool, following: str) -> tuple[in
 
 def _with_all_choices(found: list[Stretch], tail: str, lines: list[str]) -> str:
     """Lines of other skeletons have further values for the slots that take few."""
-    first = template_of(_written(found) + tail)
+    first = LineTemplate(_written(found) + tail)
     divided = [values for line in lines if len(values := first.divide(line)) > 1]
     fuller = (
         replace(one, values=(*one.values, *_recurring([values.get(slot.key, "") for values in divided])))

@@ -7,7 +7,7 @@ from itertools import groupby, islice, takewhile
 from lxml.html import HtmlElement
 
 from ...words import vocabulary
-from ..markup.elements import own_words
+from ..markup.elements import own_words, step
 from ..markup.sources import HEADINGS, INSTANT, texts_of
 from ..regions.blocks import SourceRow
 from ..regions.statistics import PageStatistics
@@ -29,7 +29,9 @@ def find_captions(rows: list[SourceRow], statistics: PageStatistics) -> dict[str
         )
         shape = _shape_of(len(texts), shapes) or _shape_of(len(texts), by_cell)
         fitting = len(set(texts)) == len(shape) >= 2 and all(map(_is_caption, texts))
-        if fitting and (_is_marked(element) or (element is first and _stands_out(rows))):
+        if fitting and (
+            _is_marked(element) or (_stands_out(rows) if element is first else _has_cells_of(element, first))
+        ):
             return dict(zip(shape, texts, strict=True))
     # A cell of buttons may have no caption. Then each stands over what has its own place.
     own = {source: rows[0].sources[source] for source in _shown(rows[0])}
@@ -70,6 +72,12 @@ def _is_marked(element: HtmlElement) -> bool:
     return any(
         not vocabulary.HEADER_WORDS.isdisjoint(own_words(item)) for item in (element, *element[:1]) if item.keys()
     )
+
+
+def _has_cells_of(element: HtmlElement, row: HtmlElement) -> bool:
+    """Tabs above a list are links, and are not made as its rows are."""
+    cells = [[step(cell) for cell in one.iterchildren("*")] for one in (element, row)]
+    return len(cells[0]) > 2 and cells[0] == cells[1] and element.find(".//a") is None
 
 
 def _stands_out(rows: list[SourceRow]) -> bool:

@@ -39,7 +39,7 @@ from ..markup.tables import (
     table_of,
     under,
 )
-from ..markup.values import Layout, labels_in
+from ..markup.values import COLONS, Layout, labels_in
 from ..regions.blocks import Block, SourceRow, heading_text, is_heading, may_head
 from ..texts.kinds import has_words, is_pager
 from ..texts.spans import kind_of
@@ -328,7 +328,9 @@ def _badge_of(run: TextRun) -> Place | None:
 def _divided_cell(cell: HtmlElement, name: str, layout: Layout, resolve: Resolver) -> Sources:
     """The first value is the column's own, and the others follow under their paths or labels."""
     sources = sources_of(runs_of(_value_nodes(cell, name), resolve, name), layout)
-    first = next((source for source in sources if source.startswith(name) and " @" not in source), name)
+    own = [source for source in sources if source.startswith(name) and " @" not in source]
+    is_prefixed = len(own) > 1 and sources[own[0]].endswith(COLONS) and own[0] + LINK not in sources
+    first = own[is_prefixed] if own else name
     if stem(first).endswith((" > li", " > li > a", "] > a")):
         for entry in [source for source in sources if source != first and stem(source) == stem(first)]:
             sources[first] += f"; {sources.pop(entry)}"

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import pairwise
 
-from ...words.fields import FIELD_NOUNS
+from ...words.fields import CONNECTIVES, FIELD_NOUNS
 from ..markup.runs import stem
 from ..markup.sources import INSTANT, LINK, Sources, site_name, texts_of
 from .naming import VAGUE_ROLES, Clues, lead_name, markup_name, menu_name, role_name
@@ -23,12 +23,21 @@ class ColumnNames:
         self._survey, self._clues = survey, clues
         self._leads: Neighbours = defaultdict(Counter)
         self._units: Neighbours = defaultdict(Counter)
+        self._companions: Neighbours = defaultdict(Counter)  # by the source of the wording, the values beside it
         for row in whole_rows:
             for (first, before), (second, after) in pairwise(texts_of(row).items()):
-                if before in clues.leads and first + LINK not in row:
+                if before in clues.leads and row.get(first + LINK) in (None, row.get(second + LINK)):
                     self._leads[second][before] += 1
+                    self._companions[first][second] += bool(lead_name(before)) or before.lower() in CONNECTIVES
                 if after in clues.units:
                     self._units[first][after.lower()] += 1
+                    self._companions[second][first] += 1
+
+    def goes_with_a_value(self, source: str) -> bool:
+        """Whether the words come and go with the value beside them. A badge stands before only some."""
+        table = self._survey.table
+        beside = self._companions[source].items()
+        return any(count >= 0.9 * max(len(table[source]), len(table.get(one, ()))) for one, count in beside)
 
     def of(self, source: str) -> str:
         pattern, texts = self._survey.pattern, self._survey.texts(source)
@@ -71,4 +80,5 @@ def _under_header(source: str, name: str) -> str:
     header = site_name(line_of(source)) or site_name(source.partition(" > ")[0].rpartition("]")[0] + "]")
     if name in ("text", "category") and len(halves := header.split("/")) == 2 and halves[1].strip():
         return halves[1].strip()
-    return f"{header} {name}" if header else name
+    is_apart = name == "date" and line_of(source).endswith(":") and not source.endswith(INSTANT)
+    return f"{header} {name}" if header and not is_apart else name

@@ -57,12 +57,16 @@ class _Builder:
         labelled = {stem(one) for one, before in carried.items() if site_name(before)}
         lists = {source for source in self.survey.lists(wanted) if stem(source) not in labelled}
         carried = {one: before for one, before in carried.items() if one not in lists}
-        title = self._title([source for source in wanted if source not in lists and source not in carried])
+        title = self._likeliest_title([source for source in wanted if source not in lists and source not in carried])
         # The site's own names and the title are served first, so that nothing else can take them.
         wanted.sort(key=lambda one: (not site_name(one), one != title, one.startswith(PREFIX), -len(self.table[one])))
         for source in (source for source in wanted if source not in carried):
             if source not in lists:
-                self._add_text(source, "title" if source == title else "", runs_on=source in carried.values())
+                self._add_text(
+                    source,
+                    "title" if source == title and self._is_title(source) else "",
+                    runs_on=source in carried.values(),
+                )
             elif not self.pattern.column_of(source):
                 self._add(self._names.of(source), repeated_form(source))
         for source in (source for source in self.table if source in carried):
@@ -138,9 +142,10 @@ class _Builder:
             constant = False
         else:
             is_usual = len(texts) >= 0.8 * self.count or texts[0].lower() in vocabulary.PAGER_WORDS
-            constant = len(texts) >= 3 and is_usual and not any(map(str.isdigit, texts[0]))
             is_wording = texts[0] in self.wording or source.startswith(PREFIX)
-            constant = constant and is_wording and not self.survey.has_alternative(source)
+            constant = is_usual and is_wording and not any(map(str.isdigit, texts[0]))
+            constant = len(texts) >= 3 and (constant or self._names.goes_with_a_value(source))
+            constant = constant and not self.survey.has_alternative(source)
         return constant and (len(set(texts)) > 1 or self._note_constant(source))
 
     def _may_be_state(self, text: str) -> bool:
@@ -151,13 +156,14 @@ class _Builder:
         self.pattern.constants[source] = next(iter(self.table[source].values()))
         return True
 
-    def _title(self, sources: list[str]) -> str | None:
-        if not self.first_time or self.pattern.locator.headed or self.pattern.captions:
-            return None
-        best = self.survey.likeliest_title(sources)
-        if not best or markup_name(best).endswith("name"):
-            return None
-        return best if self.survey.is_marked_title(best) or self._names.of(best) == "text" else None
+    def _likeliest_title(self, sources: list[str]) -> str:
+        is_named = not self.first_time or self.pattern.locator.headed or self.pattern.captions
+        return "" if is_named else self.survey.likeliest_title(sources)
+
+    def _is_title(self, likeliest: str) -> bool:
+        if markup_name(likeliest).endswith("name"):
+            return False
+        return self.survey.is_marked_title(likeliest) or self._names.of(likeliest) == "text"
 
     def _is_copy(self, source: str) -> bool:
         values = self.table[source]
@@ -165,9 +171,12 @@ class _Builder:
         return all(any(other.get(row) == url for other in others) for row, url in values.items())
 
     def _has_own_link(self) -> bool:
+        """Beside a title that is no link, an author's or a website's is not the record's."""
         for column in self.pattern.columns:
             urls = [url for item in column.sources if item.endswith(LINK) for url in self.table.get(item, {}).values()]
-            if len(urls) >= 0.9 * self.count and len(set(urls)) > 0.4 * len(urls):
+            pages = {url for url in urls if not url.startswith(("mailto:", "tel:"))}
+            is_the_records = column.name in ("title_url", "link_url") or "title" not in self.taken
+            if len(urls) >= 0.9 * self.count and len(pages) > 0.4 * len(urls) and is_the_records:
                 return True
         return False
 

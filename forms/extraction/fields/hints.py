@@ -37,7 +37,8 @@ def _hint(value: Value) -> str:
     element = value.place.element
     around = [] if element is None else [element, *element.iterancestors()][:_REACH]
     own = [one for one in around if text_of(one, lambda part: not is_shown(part)) == value.text]
-    spoken = (text_of(one[0]) for one in own if len(one) and visibility(one[0]) is Visibility.SPOKEN)
+    labels = (label for one in own for label in (*one[:1], one.getprevious()) if label is not None)
+    spoken = (text_of(label) for label in labels if visibility(label) is Visibility.SPOKEN)
     if name := next((name for text in spoken if (name := lead_name(text))), ""):
         return name
     icons = [icon for one in own for icon in _icons_before(one)]

@@ -97,7 +97,8 @@ class Kin:
         """A heading, an echo of the query or a sum may be laid out as a record is, but not between two of them."""
         if element.find(".//select") is not None or element.find(".//form//input[@type='text']") is not None:
             return False
-        sources = sources_of(next(block_runs([Block([element])], self._resolve)), self._pattern.layout)
+        layout = self._pattern.layout
+        sources = sources_of(next(block_runs([Block([element])], self._resolve, layout.marks)), layout)
         texts, usual = texts_of(sources), texts_of(dict.fromkeys(self._pattern.usual, ""))
         if not texts or not usual or len(texts) > 2 * len(usual) + 3:
             return False

@@ -7,12 +7,13 @@ from statistics import fmean
 
 from lxml.html import HtmlElement
 
-from ...html.text import fold
+from ...html.text import fold, text_of
 from ...words.fields import FIRM_ENDINGS
 from ...words.vocabulary import SUMMARY_WORDS
 from ..markup.badges import is_badge_class
+from ..markup.date_blocks import learn_date_blocks
 from ..markup.elements import name_words
-from ..markup.runs import GAP, TextRun, in_heading, stem
+from ..markup.runs import GAP, TextRun, in_heading, is_anchor, stem
 from ..markup.sources import sequels_in
 from ..markup.values import (
     COLONS,
@@ -28,6 +29,7 @@ from ..markup.values import (
     values_of,
 )
 from ..texts.kinds import ends_sentence, has_words, is_label, is_prose, share
+from ..texts.spans import kind_of
 from .naming import is_title
 from .parts import learn_parts
 
@@ -41,12 +43,14 @@ _BARS, _DASHES = (" · ", " | ", " • ", "｜"), (" - ", " – ", " — ", " / 
 def learn_layout(
     records: Sequence[list[TextRun]], terms: frozenset[str] = frozenset(), *, whole_pages: bool = False
 ) -> Layout:
-    layout = Layout(parts=learn_parts(records, terms))
+    layout = Layout(
+        parts=learn_parts(records, terms), dates=set() if whole_pages else learn_date_blocks(records[:SEQUEL_SAMPLE])
+    )
     places: dict[str, dict[int, list[Value]]] = defaultdict(dict)
-    for index, runs in enumerate(records):
-        for value in values_of(runs, layout.parts):
-            if value.text:
-                places[stem(value.place.path)].setdefault(index, []).append(value)
+    divided = [[value for value in values_of(runs, layout.parts) if value.text] for runs in records]
+    for index, values in enumerate(divided):
+        for value in values:
+            places[stem(value.place.path)].setdefault(index, []).append(value)
     for path, by_record in places.items():
         groups = list(by_record.values())
         if path.endswith(" > p") and _is_running_text(groups, whole_pages):
@@ -57,11 +61,24 @@ def learn_layout(
             layout.labels.add(path + ODD)
         else:
             _learn_text(layout, path, [value for group in groups for value in group], len(records), terms)
+    layout.unlabelled |= _prefixes(divided)
     layout.words |= _bracketed_words(records)
     layout.embeds = {path for body in layout.bodies for path in _embeds(body, places)}
     sequels = Counter(one for runs in records[:SEQUEL_SAMPLE] for one in sequels_in(runs, layout))
     layout.sequels = {one for one, count in sequels.items() if 2 * count > max(min(len(records), SEQUEL_SAMPLE), 2)}
     return layout
+
+
+def _prefixes(records: list[list[Value]]) -> set[str]:
+    """The places of words such as "Poll:" before some titles. A label would stand before all of them."""
+    titles = [next((at for at, value in enumerate(values) if value.is_linked), None) for values in records]
+    found = [(values[at], values[:at][-1:]) for values, at in zip(records, titles, strict=True) if at is not None]
+    if len(found) < 0.9 * len(records) or len({title.place.path for title, _ in found}) > 1:
+        return set()
+    prefixes = [
+        one for title, before in found for one in before if one.line == title.line and one.text.endswith(COLONS)
+    ]
+    return {stem(one.place.path) for one in prefixes} if len(prefixes) < 0.8 * len(found) else set()
 
 
 def _bracketed_words(records: Sequence[list[TextRun]]) -> set[str]:
@@ -104,7 +121,7 @@ def _learn_text(layout: Layout, path: str, values: list[Value], records: int, te
         layout.separators |= _separators(path, values)
         pieces = [piece.strip() for value in values for piece in split_at(value, separator_of(value, layout))]
         labels, throughout = _labels_within(pieces, records, terms)
-        if places := _opening_values(pieces, records):
+        if places := _opening_values(pieces, records) | _openings_under_labels(values):
             labels, throughout = labels - places, False
         is_excerpt = not SUMMARY_WORDS.isdisjoint(name_words(path.rpartition(" > ")[2])[-1:])
         if throughout:
@@ -123,10 +140,28 @@ def _opening_values(pieces: list[str], records: int) -> set[str]:
     return set(places) if is_one_each and max(places.values()) < 0.9 * places.total() else set()
 
 
+def _openings_under_labels(values: list[Value]) -> set[str]:
+    """A value that has its label may have a colon too. What stands before that names a field only if all have it."""
+    openings: dict[str, list[str]] = defaultdict(list)
+    for value in values:
+        if label := _label_before(value):
+            openings[label] += [match[1] for match in labels_in(value.text[:60]) if not match.start()] or [""]
+    found = {text for texts in openings.values() for text in texts if texts.count(text) < 0.8 * len(texts)}
+    imprints = (re.fullmatch(_IMPRINT, value.text) for value in values if _label_before(value))
+    return (found - {""}) | {imprint[1] for imprint in imprints if imprint}
+
+
+def _label_before(value: Value) -> str:
+    before = None if value.place.element is None else value.place.element.getprevious()
+    if before is None or has_words(before.tail or "") or before.find(".//a") is not None:
+        return ""
+    text = text_of(before)
+    return text if (text.endswith(COLONS) or before.tag in ("dt", "th")) and is_label(text.rstrip(":： ")) else ""
+
+
 def _follows_a_label(value: Value) -> bool:
     """As the place does in "Publisher: Leeds : Oak Press", where a catalogue's own punctuation has a colon."""
-    before = None if value.place.element is None else value.place.element.getprevious()
-    return before is not None and value.text.endswith(" :") and before.text_content().strip().endswith(COLONS)
+    return value.text.endswith(" :") and bool(_label_before(value))
 
 
 def _has_sections(text: str) -> bool:
@@ -139,7 +174,8 @@ def _has_sections(text: str) -> bool:
 
 def _is_title(path: str, values: list[Value]) -> bool:
     linked = (value.link if is_title(path) else value.is_linked for value in values)
-    return in_heading(path) or 2 * sum(map(bool, linked)) > len(values)
+    is_scripted = is_anchor(path) and not any(value.link for value in values)
+    return in_heading(path) or is_scripted or 2 * sum(map(bool, linked)) > len(values)
 
 
 def _are_labels(groups: list[list[Value]], records: int, *, by_turns: bool = False) -> bool:
@@ -152,9 +188,8 @@ def _are_labels(groups: list[list[Value]], records: int, *, by_turns: bool = Fal
     several = any(len(set(map(_pair_of, group)) - {None}) > 1 for group in groups)
     if not by_turns and any(name.partition(".")[0] in ("dt", "th") for name in steps[-2:]):
         is_a_mark = values[0].place.is_badge and len(groups) < records / 2  # beside the titles of some records
-        is_a_mark |= _follow_titles(values, len(groups)) or (
-            len(values) == len(groups) and len(set(texts)) > MOST_ROLES
-        )
+        is_a_mark |= _follow_titles(values, len(groups)) or all(map(_stands_before_a_title, values))
+        is_a_mark |= len(values) == len(groups) and len(set(texts)) > MOST_ROLES
         return not is_a_mark and (len(set(texts)) <= len(texts) / 2 or (records < 3 and len(values) > len(groups)))
     if steps[-1].partition(".")[0] == "label" and records > 2:
         return len(set(texts)) <= len(texts) / 2
@@ -178,6 +213,12 @@ def _follow_titles(values: list[Value], records: int) -> bool:
     before = [fold("".join(one.xpath("preceding-sibling::node()/descendant-or-self::text()"))) for one in elements]
     are_own = len(values) == records > 2 and len(set(before)) > records / 2
     return len(elements) == len(values) and all(map(has_words, before if are_own else linked))
+
+
+def _stands_before_a_title(value: Value) -> bool:
+    following = None if value.place.element is None else value.place.element.getnext()
+    is_link = following is not None and following.tag == "a" and len(following.text_content()) > 5
+    return is_link and not value.text.endswith(COLONS)
 
 
 def _pair_of(value: Value) -> HtmlElement | None:
@@ -222,6 +263,7 @@ def _separator(values: list[Value]) -> str:
         if len(parted) >= 0.6 * len(values):
             later = [piece.strip() for pieces in parted for piece in pieces[1:]]
             is_gap = separator == GAP and len({pieces[0] for pieces in parted}) > 1 and not is_prose(later)
+            is_gap = is_gap and not kind_of([value.text for value in values])
             if separator in _BARS or is_gap or share(later, _opens_with_label) > 0.6:
                 return separator
     return ""

@@ -11,7 +11,7 @@ from ...parser import Document
 from ...words import fields, vocabulary
 from ..markup.elements import name_words
 from ..markup.linked_data import PREFIX
-from ..markup.runs import BODY, in_heading, stem
+from ..markup.runs import BODY, in_heading, is_struck, stem
 from ..markup.sources import HEADINGS
 from ..texts.kinds import (
     is_action,
@@ -38,7 +38,6 @@ _ONSET = r"(?:s?[cpt]h?[lr]?|s?qu|[bfg][lr]|[dw]r|[sw]h|s[klmnw]|tw|[b-df-hj-np-
 _SPOKEN = rf"(?=.{{3,13}}$){_ONSET}(?:[aeiouy][b-df-hj-np-tv-xz]{{0,4}})+"
 # What CSS modules append to a name: four or five letters in mixed case that spell no words, as "docNo" does.
 _MODULE_HASH = re.compile(r"_+(?=[A-Za-z]{4,5}$)(?![a-z]{2,}[A-Z][a-z]+$)(?=.+[A-Z])(?=.*[a-z]).*")
-_STRUCK = frozenset({"s", "del", "strike"})
 CLASS_REACH = 3  # steps of a path
 
 Words = tuple[str, ...]
@@ -83,7 +82,7 @@ def role_name(source: str, texts: Collection[str], others: Collection[str] = ())
     if source.endswith(BODY):
         return "text"
     role = _role(texts)
-    if role == "price" and not _STRUCK.isdisjoint(step.partition(".")[0] for step in stem(source).split(" > ")):
+    if role == "price" and is_struck(source):
         return "old_price"
     own, shared = _classes(source, others)
     names = [name for words in own for name in _field_names(words, role)]
@@ -97,6 +96,8 @@ def _role(texts: Collection[str]) -> str:
     kind = kind_of(texts)
     if kind == "url" or share(texts, is_address) >= 0.8:
         return "display_url"
+    if kind == "code" and share(texts, re.compile(r"(?:0\d|1[0-2])-[0-3]\d").fullmatch) == 1:
+        return "date"
     if kind == "count":
         return "_".join(unit_of(texts).lower().split())
     if role := kind or next((name for name, test in _ROLES if share(texts, test) >= 0.8), ""):
@@ -121,14 +122,16 @@ def _classes(source: str, others: Collection[str]) -> tuple[list[Words], list[Wo
         )
         if words and (not elsewhere[step] or (not distance and words[-1] in fields.FIELD_NOUNS)):
             own.append(words)
-        elif words and elsewhere[step] < 2:
+        elif words and elsewhere[step] < 2 and words[-1] not in ("title", "name"):  # those are the other value's
             shared.append(words)
     return own, shared
 
 
 def _class_words(step: str) -> Words:
     name = "" if step.startswith("[") else _MODULE_HASH.sub("", step.partition(".")[2])
-    return name_words(name.rpartition("__")[2].partition("--")[0])
+    base, _, modifier = name.rpartition("__")[2].partition("--")
+    is_field = not fields.FIELD_NOUNS.isdisjoint(name_words(modifier)[-1:]) or modifier.startswith("name-")
+    return name_words(modifier.removeprefix("name-") if is_field else base)
 
 
 def _field_names(words: Words, role: str) -> Iterator[str]:

@@ -138,12 +138,12 @@ def _is_term(text: str, terms: frozenset[str]) -> bool:
 
 def _emphasis_stands_apart(seen: list[_Occurrence], records: int, terms: frozenset[str]) -> bool:
     """Bold and italic mostly mark the query's words, so they must hold one position in every record to count."""
+    texts = [item.text.lower() for item in seen]
+    if all(_is_a_tag(item) for item in seen) and (len(set(texts)) > 1 or any(item.after for item in seen)):
+        return True
     if len(seen) < 0.6 * records or any(item.in_price for item in seen):
         return False
-    texts = [item.text.lower() for item in seen]
     if len(set(texts)) > 2 and sum(_ends_a_line(item, terms) for item in seen) >= 0.9 * len(seen):
-        return True
-    if len(set(texts)) > 1 and all(_is_a_tag(item) for item in seen):
         return True
     if len(seen) < 0.8 * records or any(item.linked for item in seen):
         return False

@@ -7,14 +7,17 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
+from lxml.html import HtmlElement
+
 from ..identity.ids import Fields
 from ..markup.elements import is_sponsored
 from ..markup.linked_data import PREFIX, things
 from ..markup.links import Resolver
+from ..markup.marks import learn_marks
 from ..markup.runs import TextRun, is_further_line, joined_text, stem
 from ..markup.sources import HEADINGS, LINK, Sources, repeated_form, site_name
 from ..markup.traits import learn_traits
-from ..markup.values import ODD, ONLY
+from ..markup.values import ODD, ONLY, Layout
 from ..regions.blocks import Block, SourceRow, blocks_of
 from ..regions.statistics import PageStatistics
 from ..texts.kinds import ends_sentence, is_action, is_prose
@@ -31,16 +34,18 @@ from .slots import add_slots, drop_lists, learn_slots
 from .wording import captions_in, clues_in
 
 LAYOUT_SAMPLE = 25  # records a page
+MARK_SAMPLE = 60  # records
 
 
 def learn_pattern(locator: Locator, pages: Sequence[PageStatistics]) -> tuple[Pattern, list[list[Sources]]]:
     """The pattern, and the rows that it reads on each page."""
     terms = frozenset[str]().union(*(page.terms for page in pages))
     sampled = [blocks_of(page.root, locator)[:LAYOUT_SAMPLE] for page in pages]
-    headers = divided_columns([block for blocks in sampled for block in blocks]) if locator.headed else set()
+    every = [block for blocks in sampled for block in blocks]
+    first = Layout(divided=divided_columns(every)) if locator.headed else Layout(marks=learn_marks(_elements(every)))
     listed = zip(pages, sampled, strict=True)
-    records = _distinct(runs for page, blocks in listed for runs in _runs(locator, page, blocks, headers))
-    pattern = Pattern(locator, replace(learn_layout(records, terms), divided=headers))
+    records = _distinct(runs for page, blocks in listed for runs in _runs(locator, page, blocks, first))
+    pattern = Pattern(locator, replace(learn_layout(records, terms), divided=first.divided, marks=first.marks))
     pattern.linked_data = any(things(page.root, Resolver(page.document)) for page in pages)
 
     def read() -> list[list[SourceRow]]:
@@ -68,6 +73,10 @@ def learn_pattern(locator: Locator, pages: Sequence[PageStatistics]) -> tuple[Pa
     pattern.traits = {source: text for source, text in traits.items() if pattern.column_of(source)}
     drop_lists(pattern)
     return pattern, [[row.sources for row in rows] for rows in by_page]
+
+
+def _elements(blocks: list[Block]) -> list[HtmlElement]:
+    return [element for block in blocks[:: len(blocks) // MARK_SAMPLE + 1] for element in block.elements]
 
 
 def _distinct(records: Iterable[list[TextRun]]) -> list[list[TextRun]]:
@@ -102,7 +111,7 @@ def extend_pattern(wrapper: Wrapper, pattern: Pattern, page: PageStatistics, blo
     def read() -> list[SourceRow]:
         return read_rows(page.root, pattern, resolve, blocks)
 
-    records = _runs(pattern.locator, page, blocks, pattern.layout.divided)
+    records = _runs(pattern.locator, page, blocks, pattern.layout)
     learned = learn_layout(records, page.terms)
     known = {stem(source) for source in pattern.known}
     rows = read()
@@ -158,9 +167,10 @@ def _links(rows: list[Sources], source: str) -> list[str]:
     return [row[source + LINK] for row in rows if source + LINK in row]
 
 
-def _runs(locator: Locator, page: PageStatistics, blocks: list[Block], headers: set[str]) -> list[list[TextRun]]:
+def _runs(locator: Locator, page: PageStatistics, blocks: list[Block], layout: Layout) -> list[list[TextRun]]:
     resolve = Resolver(page.document)
-    return list(filter(None, cell_runs(blocks, resolve, headers) if locator.headed else block_runs(blocks, resolve)))
+    runs = cell_runs(blocks, resolve, layout.divided) if locator.headed else block_runs(blocks, resolve, layout.marks)
+    return list(filter(None, runs))
 
 
 class Namer:

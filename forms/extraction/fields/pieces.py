@@ -5,12 +5,12 @@ from ..markup.linked_data import PREFIX
 from ..markup.sources import INSTANT, LINK, Sources
 from ..texts.templates import template_of
 from ..wrapper import Pattern
-from .alignment import learn_template, numbering
+from .alignment import before_a_date, learn_template, numbering
 from .survey import Survey
 
 
 def learn_lines(survey: Survey, sources: list[str], wording: set[str]) -> None:
-    """Titles, lists and running text are never divided, nor is what the site names as one field."""
+    """Titles, lists and running text are never divided, and a labelled value only loses a date at its end."""
     pattern = survey.pattern
     unnamed = (source for source in sources if not survey.is_named(source) and not source.endswith(INSTANT))
     lines = [source for source in unnamed if not source.startswith((PREFIX, "[column "))]
@@ -23,6 +23,9 @@ def learn_lines(survey: Survey, sources: list[str], wording: set[str]) -> None:
         may_be_title = bool(pattern.columns) or (bool(title) and texts == survey.texts(title))
         is_kept_whole = may_be_title and survey.is_marked_title(source)
         if template := numbering(texts) or ("" if is_kept_whole else learn_template(_once(survey, source, title))):
+            pattern.templates[source] = template
+    for source in (one for one in sources if one.endswith(":")):
+        if template := before_a_date(survey.texts(source)):
             pattern.templates[source] = template
 
 

@@ -32,7 +32,17 @@ def continuations(rows: Sequence[Sources], running: Collection[str] = ()) -> dic
             return False
         return is_further_line(source) or before in found or before in running or source in found.values()
 
-    return {source: before for source, before in found.items() if is_sure(source, before)}
+    sure = {source: before for source, before in found.items() if is_sure(source, before)}
+    return _rest_of_paragraphs(sure, steps) | sure
+
+
+def _rest_of_paragraphs(sure: dict[str, str], steps: dict[str, list[Step]]) -> dict[str, str]:
+    """A line may happen to end with its sentence, or the next start with a figure, where most lines run on."""
+    paragraphs: dict[str, list[str]] = defaultdict(list)
+    for source in filter(is_further_line, steps):
+        paragraphs[source.rpartition(":")[0]].append(source)
+    wrapped = (own for own in paragraphs.values() if len(own) > 3 and 2 * len(sure.keys() & own) > len(own))
+    return {source: steps[source][0][0] for own in wrapped for source in own if _is_full(steps[source][0][1])}
 
 
 def _carried_on(source: str, steps: list[Step], count: int) -> str:

@@ -14,8 +14,10 @@ from ..markup.runs import Node, TextRun, content, followed_by, runs_of
 from ..markup.sources import LINK, Sources, outline, sources_of, texts_of
 from ..markup.tables import grid
 from ..regions.blocks import NOTE, Block, SourceRow, blocks_of
+from ..regions.fixed_width import Cells, text_of_words
+from ..regions.stated import is_about_the_list
 from ..texts.kinds import is_action, is_pager
-from ..wrapper import Pattern
+from ..wrapper import COLUMNS, Pattern
 from .cells import table_rows
 from .slots import align
 
@@ -30,8 +32,10 @@ def read_rows(
     blocks = blocks_of(root, pattern.locator) if blocks is None else blocks
     if pattern.locator.headed:
         rows = table_rows(blocks, pattern, resolve)
+    elif pattern.locator.divider == COLUMNS:
+        rows = [SourceRow(_fixed_sources(block.cells or {}, resolve), block.elements) for block in blocks]
     else:
-        rows = _innermost(_block_rows(blocks, pattern, resolve))
+        rows = _within_the_list(_innermost(_block_rows(blocks, pattern, resolve)))
     if rows and (not any(source.endswith(LINK) for source in rows[0].sources) or _target(rows[0], resolve)):
         _add_targets(rows if clickable_in(root) else [], resolve)
     if rows and _states_total(rows[0], len(rows) - 1):
@@ -42,6 +46,14 @@ def read_rows(
     if pattern.linked_data:
         describe([row.sources for row in rows], things(root, resolve))
     return rows
+
+
+def _fixed_sources(cells: Cells, resolve: Resolver) -> Sources:
+    sources: Sources = {}
+    for source, words in cells.items():
+        links = (link for word in words if word.element is not None for link in word.element.iter("a"))
+        sources |= {source: text_of_words(words), source + LINK: next((resolve(one.get("href")) for one in links), "")}
+    return {source: text for source, text in sources.items() if text}
 
 
 def _add_targets(rows: list[SourceRow], resolve: Resolver) -> None:
@@ -57,7 +69,7 @@ def _target(row: SourceRow, resolve: Resolver) -> str:
 
 
 def _block_rows(blocks: list[Block], pattern: Pattern, resolve: Resolver) -> list[SourceRow]:
-    sources = (sources_of(runs, pattern.layout) for runs in block_runs(blocks, resolve))
+    sources = (sources_of(runs, pattern.layout) for runs in block_runs(blocks, resolve, pattern.layout.marks))
     read = [
         (block, found, block.is_kin or is_record(found, pattern.usual))
         for block, found in zip(blocks, sources, strict=True)
@@ -91,14 +103,14 @@ def _is_other_kind(block: Block, sources: Sources, lists: set[HtmlElement | None
     return linked and len(texts) > 1 and bool(steady_names(first.get("class", "")))
 
 
-def block_runs(blocks: list[Block], resolve: Resolver) -> Iterator[list[TextRun]]:
+def block_runs(blocks: list[Block], resolve: Resolver, marks: set[str]) -> Iterator[list[TextRun]]:
     merged = _merged_cells(blocks)
     for block in blocks:
         first = block.nodes[0]
         if len(block.nodes) > 1 or isinstance(first, str) or first.tag == "a":
-            runs = runs_of(block.nodes, resolve)
+            runs = runs_of(block.nodes, resolve, marks=marks)
         else:
-            runs = runs_of(merged.get(first) or content(first), resolve)
+            runs = runs_of(merged.get(first) or content(first), resolve, marks=marks)
         yield followed_by(runs, runs_of(block.notes, resolve, NOTE)) if block.notes else runs
 
 
@@ -156,6 +168,19 @@ def _is_furniture(block: Block, sources: Sources, captions: dict[str, str]) -> b
         return any(element.find(".//a") is not None for element in block.elements)
     first = block.nodes[0]
     return not isinstance(first, str) and first.tag == "tr" and first.find("td") is None
+
+
+def _within_the_list(rows: list[SourceRow]) -> list[SourceRow]:
+    """A pager or a count at either end may have the markup of the records, but not all of their values."""
+
+    def is_outside(row: SourceRow, neighbour: SourceRow) -> bool:
+        if not row.elements or row.sources.keys() >= neighbour.sources.keys():
+            return False
+        return all(map(is_about_the_list, row.elements)) and not any(map(is_about_the_list, neighbour.elements))
+
+    if len(rows) > 1 and is_outside(rows[0], rows[1]):
+        rows = rows[1:]
+    return rows[:-1] if len(rows) > 1 and is_outside(rows[-1], rows[-2]) else rows
 
 
 def _innermost(rows: list[SourceRow]) -> list[SourceRow]:

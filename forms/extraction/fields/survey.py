@@ -6,13 +6,14 @@ from collections.abc import Sequence
 from functools import partial
 from statistics import fmean
 
-from ..markup.runs import is_further_line, stem
+from ...words.fields import LIST_NOUNS
+from ..markup.runs import is_anchor, is_further_line, stem
 from ..markup.sources import HEADINGS, LINK, Sources, outline, site_name
 from ..markup.values import COLONS
 from ..texts.kinds import is_address, is_code, is_date, is_number, is_price, share
 from ..texts.spans import is_of_kind, kind_of, share_of_kind
 from ..wrapper import Pattern
-from .naming import is_title, role_name
+from .naming import CLASS_REACH, is_title, markup_name, role_name
 from .prose import continuations
 from .twins import Table
 
@@ -53,11 +54,17 @@ class Survey:
         for path, members in families.items():
             counts = {sum(row in self.table[member] for member in members) for row in range(self.count)} - {0}
             listed = re.search(r"(?:^| )(?:a|li|\w+\.[\w-]+)$", path) and not re.search(r"\btd\b[^>]*(?:> a)?$", path)
+            is_named_a_list = path.endswith(" > span") and markup_name(path, CLASS_REACH) in LIST_NOUNS
             if any(map(is_further_line, members)):
                 lengths = [len(text) for member in members for text in self.table[member].values()]
                 wraps = len(counts) > 1 and fmean(lengths) > WRAPPED and path not in self.pattern.layout.separators
                 found.update(members if wraps and len(set(map(_place, members))) == 1 else ())
-            elif listed and len(counts) > 2 and max(counts) >= MAX_REPEATS and self._thins_out(members):
+            elif (
+                (listed or is_named_a_list)
+                and len(counts) > 2
+                and max(counts) >= MAX_REPEATS
+                and self._thins_out(members)
+            ):
                 are_fields = self._ends_in_a_field(members) or self._keep_their_places(members)
                 found.update(() if are_fields else self._of_one_kind(members))
         return found
@@ -91,8 +98,10 @@ class Survey:
             plain = share(texts, lambda text: not any(test(text) for test in (is_number, is_dated, is_price)))
             plain *= 1 - 0.5 * share(texts, lambda text: text.endswith(COLONS))
             plain *= 1 if "{text}" in self.pattern.templates.get(source, "{text}") else 0.3
-            marked = 1 + 2 * is_title(source) + 2 * (source + LINK in self.table)
-            plain *= (1 - 0.7 * share(texts, is_code)) * (1 - 0.9 * share(texts, is_address))
+            marked = 1 + 2 * is_title(source) + 2 * (source + LINK in self.table or is_anchor(source))
+            are_serial = len(texts) > 4 and len({re.sub(r"\d+", "0", text) for text in texts}) == 1
+            plain *= len(texts) / self.count * (0.4 if "subtitle" in source else 1)
+            plain *= (1 - 0.7 * (are_serial or share(texts, is_code))) * (1 - 0.9 * share(texts, is_address))
             plain *= 0.4 if marked == 1 and role_name(source, texts) == "summary" else 1
             length = min(fmean(len(text.encode(errors="replace")) for text in texts), 20)
             return marked * plain * length * len(set(texts)) / self.count * 0.93 ** sources.index(source)
@@ -101,7 +110,7 @@ class Survey:
         return best if best and merit(best) else ""
 
     def is_marked_title(self, source: str) -> bool:
-        return is_title(source) or source + LINK in self.table
+        return is_title(source) or source + LINK in self.table or is_anchor(source)
 
 
 def _place(source: str) -> str:

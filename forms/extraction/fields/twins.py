@@ -2,7 +2,7 @@
 
 from statistics import fmean
 
-from ..markup.runs import stem
+from ..markup.runs import is_struck, stem
 from ..markup.sources import outline, repeated_form, site_name
 from ..texts.spans import kind_of
 from ..wrapper import Column, Pattern
@@ -48,6 +48,10 @@ class Twins:
         is_same_attribute &= source.partition(" {")[2] == other.partition(" {")[2]
         if site_name(other) or not is_same_attribute or not self._hold_the_same(source, other):
             return False
+        if is_struck(source) != is_struck(other):
+            return False
+        if stem(source).replace("ins > ", "") == stem(other).replace("ins > ", "") and "ins > " in source + other:
+            return True  # a price that takes the place of one that is struck out
         ends = [stem(item.partition(" @")[0]).rpartition(" > ")[2] for item in (source, other)]
         if ends[0] == ends[1] and ("." in ends[0] or outline(source) == outline(other)):
             return True

@@ -74,8 +74,10 @@ def _is_control(value: Value) -> bool:
 
 def _introduces(value: Value, after: Value) -> bool:
     words = value.text.lower().split()
-    if value.link or value.text.endswith((":", "：")):
-        return not value.link
+    if value.is_linked or value.text.endswith((":", "：")):
+        return not value.is_linked
+    if value.line == after.line and not after.is_part and after.raw.startswith((":", "：")):
+        return True
     if words[-1] in vocabulary.LEADING_WORDS:
         return True
     if len(words) < 4 and words[-1] in vocabulary.FIELD_NAMES and _are_neighbours(value, after):

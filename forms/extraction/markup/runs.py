@@ -1,7 +1,7 @@
 """A record's markup as a flat list of runs of text, each with its place in the record."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Set
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import groupby, takewhile
@@ -12,6 +12,7 @@ from ...html.text import BLOCK_TAGS, fold, text_of
 from .badges import is_badge
 from .elements import EMPHASIS_TAGS, HEADING_TAGS, displayed_value, is_highlight, is_icon, is_shown, step
 from .links import Resolver
+from .marks import marked_step
 
 Node = HtmlElement | str
 BODY = " > *"  # ends the path that stands for all the running text within an element
@@ -49,13 +50,22 @@ def in_heading(path: str) -> bool:
     return any(name.partition(".")[0] in HEADING_TAGS for name in stem(path).split(" > "))
 
 
+def is_anchor(path: str) -> bool:
+    """Also where only a script follows it, so that it has no address."""
+    return stem(path).rpartition(" > ")[2].partition(".")[0] == "a"
+
+
+def is_struck(path: str) -> bool:
+    return any(name.partition(".")[0] in ("s", "del", "strike") for name in stem(path).split(" > "))
+
+
 def is_further_line(path: str) -> bool:
     """The second and later pieces of an element's own text end in ":2" and so on."""
     return path.rpartition(":")[2].isdigit()
 
 
-def runs_of(nodes: Iterable[Node], resolve: Resolver, path: str = "") -> list[TextRun]:
-    walk = _RunWalker(resolve)
+def runs_of(nodes: Iterable[Node], resolve: Resolver, path: str = "", marks: Set[str] = frozenset()) -> list[TextRun]:
+    walk = _RunWalker(resolve, marks)
     walk.visit(nodes, path, Place(path or ".", None), (), "", 0)
     return walk.runs
 
@@ -128,8 +138,8 @@ def image_address(image: HtmlElement, resolve: Resolver) -> str:
 
 
 class _RunWalker:
-    def __init__(self, resolve: Resolver) -> None:
-        self.resolve = resolve
+    def __init__(self, resolve: Resolver, marks: Set[str]) -> None:
+        self.resolve, self._marks = resolve, marks
         self.runs: list[TextRun] = []
         self.line = 0
         self._iconed_line: int | None = None
@@ -151,7 +161,7 @@ class _RunWalker:
             elif depth > MAX_DEPTH or is_highlight(node):
                 self.runs.append(TextRun(_spaced(node) or " ", self.line, block, inlines, link))
             else:
-                name = step(node)
+                name = marked_step(node, self._marks) if self._marks else step(node)
                 counts[name] = count = counts.get(name, 0) + 1
                 name = name if count == 1 else f"{name}[{count}]"
                 self._enter(node, Place(f"{path} > {name}" if path else name, node), block, inlines, link, depth)

@@ -10,6 +10,7 @@ from lxml.html import HtmlElement
 
 from ...html.text import BLOCK_TAGS, fold, lies_in
 from ..texts.kinds import has_words
+from .date_blocks import with_dates
 from .elements import EMPHASIS_TAGS
 from .instants import instant_of
 from .runs import BODY, TextRun, stem, with_bodies
@@ -84,6 +85,8 @@ def sources_of(runs: list[TextRun], layout: Layout) -> Sources:
 
 
 def _pieces(runs: list[TextRun], layout: Layout) -> list[Value]:
+    if layout.dates:
+        runs = with_dates(runs, layout.dates)
     if layout.bodies:
         runs = with_bodies(runs, layout.bodies, layout.embeds)
     return [piece for value in values_of(runs, layout.parts) for piece in pieces_of(value, layout)]
@@ -136,7 +139,9 @@ def _named_by(label: Value, values: list[Value], start: int) -> list[Value]:
     beside = holder is not None and lies_in(following[0].place.element, [holder, *holder.itersiblings()][:2])
     first = following[0].place.path
     if beside and not (holder is not None and holder.tag == "li" and not lies_in(following[0].place.element, [holder])):
-        items = [value for value in following if " > li" in first and stem(value.place.path) == stem(first)]
+        box = None if holder is None else holder.getnext()
+        is_listed = " > li" in first or (box is not None and len(box) > 1 and box.getnext() is None)
+        items = [value for value in following if is_listed and stem(value.place.path) == stem(first)]
         return items if items == following[: len(items)] and items else _first_field(following)
     return _first_field(following) if holder is None else []
 

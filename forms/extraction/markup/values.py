@@ -18,7 +18,7 @@ CARD_LINES = 3
 COLONS = (":", "：")
 GLUE = " |·•,;，；、/–—"
 _BARS = r"\s[|·•]\s|｜"
-_GAP = r"\s*(?:[\u2003\u3000]|\s\xa0\s)\s*"
+_GAP = r"\s*(?:[\u2003\u3000]|\s\xa0\s|\xa0\xa0)\s*"
 _COLON = r" ?(?::(?=\s|$|[^\x00-\x7f])|(?<=[^\x00-\x7f]):|(?<=[a-z]):(?=[A-Z\d$])|：)"
 # A short Chinese label is spaced out to the width of the others. A letter after a colon is the value before it.
 _SPACED_OUT = r"(?<![^\s])(?<![:：]\s)[\u4e00-\u9fff](?:\s+[\u4e00-\u9fff]){1,2}(?=[:：])"
@@ -35,6 +35,8 @@ _LABEL = (
 class Layout:
     """How the text of one kind of record divides into values. Paths are given without positions."""
 
+    marks: set[str] = field(default_factory=set)  # that stand for an element in a path, in place of its first class
+    dates: set[str] = field(default_factory=set)  # elements that show one date in several pieces
     parts: set[str] = field(default_factory=set)  # inline elements that are values of their own
     labels: set[str] = field(default_factory=set)  # elements that name the value after them
     labelled: set[str] = field(default_factory=set)  # text of the form "label: value"

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import accumulate, chain, islice, pairwise, takewhile
+from itertools import accumulate, chain, groupby, islice, pairwise, takewhile
 
 from lxml.html import Element, HtmlElement
 
@@ -14,9 +14,11 @@ from ..markup.selectors import select
 from ..markup.sources import HEADING, SECTION, Sources
 from ..markup.values import COLONS
 from ..texts.kinds import has_words, is_date, is_pager
-from ..wrapper import Locator
+from ..wrapper import COLUMNS, Locator
 from .cuts import Piece, leads
 from .days import is_date_alone
+from .fixed_width import Cells, fixed_rows, text_of_words
+from .stated import is_about_the_list
 
 NOTE = "+"  # opens the path of an element that follows its record
 LONGEST_HEADING = 100  # characters
@@ -37,6 +39,7 @@ class Block:
     is_kin: bool = False  # the selector missed it, and it was found to be a record
     section: str = ""  # the heading above its heading
     found_by: HtmlElement | None = None  # where that is not its first element
+    cells: Cells | None = None  # of a line of fixed-width text
 
     @property
     def head(self) -> HtmlElement | None:
@@ -149,11 +152,19 @@ def spanning(heads: list[HtmlElement], most: int, headings: Collection[HtmlEleme
     for head, met, (nodes, closed) in zip(heads, openings, runs, strict=True):
         elements = Block(nodes).elements
         for count, element in enumerate(elements[1:] if not closed else (), 2):
-            if count > longest or (kinds and step(element) not in kinds) or is_pager(text_of(element)):
+            if count > longest or (kinds and step(element) not in kinds) or _ends_the_list(element, runs[0]):
                 nodes = nodes[: nodes.index(element)]
                 break
         blocks.append(Block([*_from(met[-1], head), *nodes] if met else nodes, found_by=head))
     return blocks
+
+
+def _ends_the_list(element: HtmlElement, first: tuple[list[Node], bool]) -> bool:
+    """Records may count something too, but then the `first` does as well."""
+    nodes, is_closed = first
+    if is_pager(text_of(element)):
+        return True
+    return is_about_the_list(element) and not (is_closed and any(map(is_about_the_list, Block(nodes).elements)))
 
 
 def _following(
@@ -189,6 +200,8 @@ def _from(start: Piece, head: HtmlElement) -> list[Node]:
 
 
 def divided(holder: HtmlElement, divider: str, headings: Collection[HtmlElement] = ()) -> list[Block]:
+    if divider == COLUMNS:
+        return [Block(_nodes_in(cells), cells=cells) for cells in fixed_rows(holder)]
     tag, needed = divider[:2], len(divider.split())
     parts: list[list[Node]] = [[]]
     breaks = 0
@@ -204,6 +217,14 @@ def divided(holder: HtmlElement, divider: str, headings: Collection[HtmlElement]
             if breaks >= needed:
                 parts.append([])
     return _under_dates([block for block in map(Block, parts) if block.text()])
+
+
+def _nodes_in(cells: Cells) -> list[Node]:
+    nodes: list[Node] = []
+    for words in cells.values():
+        for element, own in groupby(words, lambda word: word.element):
+            nodes.append(text_of_words(list(own)) if element is None else element)
+    return list(dict.fromkeys(nodes))
 
 
 def is_blank(element: HtmlElement) -> bool:

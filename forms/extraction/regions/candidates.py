@@ -8,7 +8,8 @@ from itertools import pairwise
 from lxml.html import HtmlElement
 
 from ...html.text import text_of
-from ..markup.elements import HEADING_TAGS, is_chrome
+from ...words import vocabulary
+from ..markup.elements import HEADING_TAGS, is_chrome, own_words, step
 from ..markup.selectors import contexts, shared_marks
 from ..markup.tables import header_of, records_under, rows_of, table_of
 from ..wrapper import Locator
@@ -164,16 +165,29 @@ def _best_selector(group: Group, places: list[str], statistics: PageStatistics, 
         # A selector by position is brittle, so it has to do clearly better.
         if best is None or candidate.score > best.score * (1.15 if ":nth-of-type" in selector else 1.02):
             best = candidate
-        if len(candidate.blocks) <= len(group.blocks):
+        if len(candidate.blocks) <= len(group.blocks) or _are_sections(candidate, group, statistics):
             break
     assert best is not None
     return _wherever(group, best, statistics, background)
+
+
+def _are_sections(wide: Candidate, group: Group, statistics: PageStatistics) -> bool:
+    """Whether like boxes side by side each hold what the site calls results, though some kinds show fewer values."""
+    heads = heads_of(wide.blocks)
+    if not wide.signs or wide.signs["not_as_stated"] or statistics.stated.agrees_with(len(group.blocks)):
+        return False
+    if not all(vocabulary.RESULT_WORDS.intersection(own_words(head)[:2]) for head in heads):
+        return False
+    ways = {tuple(map(step, head.iterancestors())) for head in heads}
+    return len(ways) == 1 and wide.signs["query"] >= 0.5
 
 
 def _selectors(group: Group, places: list[str]) -> list[str]:
     if group.locator.divider:
         return [place.rstrip(" >") or "html" for place in places]
     selectors = [place + group.locator.selector for place in places]
+    if group.parent.tag == "tbody" and not group.locator.headed:  # its rows may hold tables of their own
+        selectors[1:1] = [f"{places[0]}> tbody > {group.locator.selector}"]
     if group.locator.selector.isalnum() and not group.locator.headed:
         # Names made by a style tool tell nothing, but they do pick out the list.
         selectors[-1:-1] = (selectors[0] + mark for mark in shared_marks(heads_of(group.blocks)))

@@ -14,8 +14,8 @@ from ...words import vocabulary
 from ..markup.elements import EMPHASIS_TAGS, own_words, steady_names, step
 from ..markup.selectors import tag_name
 from ..markup.tables import header_of, is_wide_row, records_under, rows_of
-from ..texts.kinds import is_label, is_pager
-from ..wrapper import DIVIDERS, Locator
+from ..texts.kinds import has_words, is_label, is_pager
+from ..wrapper import COLUMNS, DIVIDERS, Locator
 from .blocks import Block, divided, first_text, is_blank, is_heading, spanning
 from .bundles import address_kind
 from .cuts import lead_of
@@ -38,6 +38,9 @@ def groups_in(parent: HtmlElement, statistics: PageStatistics) -> Iterator[Group
         return
     if parent.tag == "table":
         yield from _headed_table(parent)
+    if parent.tag == "pre" and _is_tabular(parent, rows := divided(parent, COLUMNS)):
+        yield Group(parent, Locator("", divider=COLUMNS), rows)
+        return
     children = [child for child in parent if child in statistics.measures and statistics.measures[child].size]
     if parent.tag == "tr" and all(statistics.measures[child].fields < 2 for child in children):
         return
@@ -49,11 +52,22 @@ def groups_in(parent: HtmlElement, statistics: PageStatistics) -> Iterator[Group
             yield Group(parent, Locator(selector, siblings, lead=lead), spanning(heads, siblings, lead=lead))
     yield from _cycles(parent, children, statistics)
     if len(parent) > 1:
-        for divider in DIVIDERS:
-            breaks = list(filter(is_blank, parent)) if divider == "blank" else parent.findall(divider[:2])
-            has_breaks = len(breaks) > 1 or (parent.tag == "pre" and "br" in divider)
-            if has_breaks and len(blocks := divided(parent, divider)) > 1 + (divider == "br"):
-                yield Group(parent, Locator("", divider=divider), blocks)
+        yield from _between_dividers(parent)
+
+
+def _between_dividers(parent: HtmlElement) -> Iterator[Group]:
+    for divider in DIVIDERS:
+        breaks = list(filter(is_blank, parent)) if divider == "blank" else parent.findall(divider[:2])
+        has_breaks = len(breaks) > 1 or (parent.tag == "pre" and "br" in divider)
+        if has_breaks and len(blocks := divided(parent, divider)) > 1 + (divider == "br"):
+            yield Group(parent, Locator("", divider=divider), blocks)
+
+
+def _is_tabular(pre: HtmlElement, rows: list[Block]) -> bool:
+    """Unlike a message with a few aligned lines, or labels beside their values."""
+    widths = [len(row.cells or ()) for row in rows]
+    lines = [line for line in pre.text_content().splitlines() if has_words(line)]
+    return len(rows) > 1 and sum(width > 2 for width in widths) >= 0.7 * max(len(lines) - 3, len(rows))
 
 
 def _cycles(parent: HtmlElement, children: list[HtmlElement], statistics: PageStatistics) -> Iterator[Group]:

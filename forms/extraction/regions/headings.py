@@ -1,8 +1,9 @@
 """Finds the headings that divide a list into groups, and those above them that divide it into sections."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import islice
+from itertools import islice, takewhile
 
 from lxml.html import HtmlElement
 
@@ -62,11 +63,21 @@ def _records_among(blocks: list[Block]) -> list[Block]:
     """What stands alone, and cannot be told from the titles that open the others, is a record with no more to it."""
     full = heads_of([block for block in blocks if not _is_heading(block)])
     titles = [step(head) for head in full if may_head(head, is_selected=True)]
+    cards = Counter(map(_way_to_title, full or heads_of(blocks)))
 
     def is_title(head: HtmlElement | None) -> bool:
-        return head is not None and titles.count(step(head)) > 0.8 * len(full) and not _is_dated(head)
+        if head is None or _is_dated(head):
+            return False
+        is_card = len(way := _way_to_title(head)) > 1 and cards[way] > 0.8 * cards.total()
+        return is_card or titles.count(step(head)) > 0.8 * len(full)
 
     return [block for block in blocks if not _is_heading(block) or is_title(block.head)]
+
+
+def _way_to_title(card: HtmlElement) -> tuple[str, ...]:
+    title = next(card.iter(*HEADING_TAGS), card)
+    within = takewhile(lambda one: one is not card, (title, *title.iterancestors()))
+    return *map(step, within), step(card)
 
 
 def _is_heading(block: Block) -> bool:

@@ -12,7 +12,7 @@ from lxml.html import HtmlElement
 
 from ...html.text import lies_in, text_of
 from ...words import vocabulary
-from ..markup.elements import HEADING_TAGS, is_highlight, own_words
+from ..markup.elements import HEADING_TAGS, is_highlight, own_words, step
 from ..markup.links import ending, parameters
 from ..markup.tables import is_wide_row
 from ..texts.kinds import is_date, is_pager
@@ -59,9 +59,8 @@ def signs_of(blocks: list[Block], locator: Locator, statistics: PageStatistics) 
         "strays": 1 - len(kept) / len(measured),
         "likeness": (fmean(alike) if len(alike) > 1 else 0.7) - 1,
         "query": fmean(map(statistics.heeded_by, texts)),
-        "headed": locator.headed or bool(locator.opening),  # menus and teasers do not name their fields
-        # One of a few blocks holds the search form, so they are regions of the page.
-        "form": len(measured) < 7 and 0 < sum(measure.boxes > 0 for _, measure in measured) <= len(measured) / 2,
+        "headed": locator.headed or bool(locator.opening or middle.cells),  # menus and teasers name no fields
+        "form": _are_regions([measure for _, measure in measured], statistics),
         "facet": median(measure.size for measure in measures) < 60 and _refines_query(middle.elements, statistics),
         **_content(measures),
         **_values(_spread(records, CLOSE_SAMPLE), statistics),
@@ -70,6 +69,14 @@ def signs_of(blocks: list[Block], locator: Locator, statistics: PageStatistics) 
         **_place(middle.head, statistics),
         **({"chrome": 1.0} if _runs_into_sidebar(records) else {}),
     }
+
+
+def _are_regions(measures: list[Measure], statistics: PageStatistics) -> bool:
+    """One of a few blocks holds the search form, or a whole list under the line that counts it."""
+    if len(measures) > 6:
+        return False
+    counted = sum(len(one.links) > 9 and statistics.stated.is_among(one.texts) for one in measures)
+    return 0 < (counted or sum(one.boxes > 0 for one in measures)) <= len(measures) / 2
 
 
 def _spread(blocks: list[Block], most: int) -> list[Block]:
@@ -161,6 +168,9 @@ def _are_groups(records: list[Block], statistics: PageStatistics) -> bool:
     if all(one.tag in HEADING_TAGS and is_date_alone(text_of(one)) for one in openings):
         return True
     largest = max(records, key=lambda block: statistics.measure(block).fields)
+    titled = [step(one) for one in largest.elements[1:] if statistics.measures.get(one, Measure()).has_heading]
+    if len(titled) > 2 and len(set(titled)) == 1:
+        return True
     return bool(_nesting(largest, statistics) or bundling([(largest, statistics.measure(largest))]))
 
 

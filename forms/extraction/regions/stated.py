@@ -2,13 +2,16 @@
 
 import re
 from collections import Counter
+from collections.abc import Collection
 from functools import cached_property
 
 from lxml.html import HtmlElement
 
+from ...html.text import text_of
 from ...statements.lines import read_lines
-from ...statements.spans import Span, stated_span
+from ...statements.spans import Span, stated_pages, stated_span
 from ...statements.totals import Strength, totals_in
+from ...words import says, vocabulary
 
 LONGEST_STATEMENT = 160  # characters
 MOST_REPEATS = 3  # a statement stands above and below its list; a line that comes more often is a record's own
@@ -37,6 +40,27 @@ class Stated:
             self._is_total[count] = any(total.value == count and total.strength > Strength.BARE for total in totals)
         return self._is_total[count]
 
+    def is_among(self, texts: Collection[str]) -> bool:
+        """Whether one of the texts says how many records were found."""
+        lines = (line for line in self._lines if line in texts)
+        return any(total.strength >= Strength.FOUND for line in lines for total in totals_in(line, 0))
+
     def rules_out(self, count: int) -> bool:
         span = self.span
         return span is not None and not self.agrees_with(count) and abs(count - span.rows) > max(1, SLACK * span.rows)
+
+
+def is_about_the_list(element: HtmlElement) -> bool:
+    """Whether it counts a list's records or turns its pages, and leads nowhere else."""
+    text, links = text_of(element), [text_of(link) for link in element.iter("a")]
+    if len(text) > LONGEST_STATEMENT or not all(map(_turns_pages, links)):
+        return False
+    if any(says(link, "next", "previous") for link in links):
+        return True
+    is_total = any(total.strength > Strength.BARE for total in totals_in(text, 0))
+    return is_total or bool(stated_pages([text]) or stated_span([text], 0))
+
+
+def _turns_pages(link: str) -> bool:
+    words = re.findall(r"[^\W\d]+", link.lower())
+    return vocabulary.PAGER_WORDS.issuperset(words) and not re.search(r"\d{5}|\d\D+\d", link)

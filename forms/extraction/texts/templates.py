@@ -13,6 +13,7 @@ from functools import lru_cache
 from string import ascii_lowercase
 
 from ...words.quantities import NO_VALUE
+from .citations import CITATION, NAMES, parts_of
 from .spans import SHAPES, is_of_kind
 
 TEXT, NAME, CHOICE = "text", "name", "choice"
@@ -137,5 +138,22 @@ def _is_balanced(value: str) -> bool:
     return not re.match(r"[^(\[（【]*[)\]）】]", value)
 
 
-template_of = lru_cache(maxsize=256)(LineTemplate)
+class CitationTemplate:
+    """Written "{citation title}", with the part that also takes a line that is no reference."""
+
+    def __init__(self, home: str) -> None:
+        self.slots = [Slot(name, TEXT, frozenset(), "", name, "") for name in NAMES]
+        self.home = self.slots[NAMES.index(home)]
+
+    def divide(self, line: str) -> dict[str, str]:
+        return dict(_parts(line)) or {self.home.key: line}
+
+
+@lru_cache(maxsize=256)
+def template_of(text: str) -> LineTemplate | CitationTemplate:
+    home = text.removeprefix(f"{{{CITATION} ").removesuffix("}")
+    return CitationTemplate(home) if home in NAMES and text.startswith("{") else LineTemplate(text)
+
+
+_parts = lru_cache(maxsize=2048)(parts_of)
 _reading = lru_cache(maxsize=2048)(LineTemplate.read)  # a row is divided to see if it is known, and again to be named

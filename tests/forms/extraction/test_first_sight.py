@@ -1,0 +1,256 @@
+"""Markup that common kinds of site have, read over several queries as a crawl would."""
+
+import pytest
+
+from fixtures.result_pages import PLANTS, SITE, WORDS, each, harvest, page
+from formdiver.forms.extraction.extractor import extract_page
+from formdiver.forms.extraction.fields.alignment import learn_template
+from formdiver.forms.extraction.markup.date_blocks import date_of
+from formdiver.forms.extraction.texts.citations import parts_of
+from formdiver.forms.extraction.wrapper import Wrapper
+
+LINK = '<a href="/plant/{id}">{name}</a>'
+TITLED = {"title": "{name}", "title_url": SITE + "/plant/{id}"}
+PEOPLE = [f"{first} {last}" for first in ("Ann", "Bo", "Cy", "Di", "Ed") for last in ("Lee", "Chan", "Dorn", "Fry")]
+
+
+def more(plant):
+    n = PLANTS.index(plant)
+    day = {"day": f"{n % 28 + 1:02}", "month": f"{n % 12 + 1:02}", "count": str(n * 7 % 90)}
+    return plant | day | {"grower": PEOPLE[n % 20], "keeper": PEOPLE[n * 3 % 19], "turn": n % 3}
+
+
+def check(item, fields, around="<div>%s</div>"):
+    """Either may be a list, of which the plants take each member in turn."""
+    items, wanted = ([one] * 3 if not isinstance(one, list) else one for one in (item, fields))
+
+    def render(plants, _):
+        return around % "".join(items[plant["turn"]].format(**plant) for plant in map(more, plants))
+
+    extractor, records = harvest(render, WORDS[:4])
+    shown = [more(plant) for plant in PLANTS if any(word in plant["name"] for word in WORDS[:4])]
+    expected = [{name: text.format(**plant) for name, text in wanted[plant["turn"]].items()} for plant in shown]
+    assert sorted(sorted(one.fields.items()) for one in records.values()) == sorted(
+        sorted(one.items()) for one in expected
+    )
+    assert Wrapper.from_data(extractor.wrapper.to_data()) == extractor.wrapper
+
+
+def without(fields, name):
+    return {key: text for key, text in fields.items() if key != name}
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "names"),
+    [
+        ('<p class="field field-author">%s</p>', '<p class="field field-editor">%s</p>', ("author", "editor")),
+        ('<p class="fact fact--author">%s</p>', '<p class="fact fact--owner">%s</p>', ("author", "owner")),
+        ('<p data-label="Grown by">%s</p>', '<p data-label="Keeper">%s</p>', ("Grown by", "Keeper")),
+        (
+            '<dt class="sr-only">Grower</dt><dd>%s</dd>',
+            '<dt class="sr-only">Keeper</dt><dd>%s</dd>',
+            ("Grower", "Keeper"),
+        ),
+        ('<p class="mt-2 font-bold">%s</p>', '<p class="mt-1">%s</p>', ("text", "text_2")),
+    ],
+)
+def test_like_values_keep_their_columns_by_their_marks(first, second, names):
+    first, second = first % "{grower}", second % "{keeper}"
+    items = [f"<article><h3>{LINK}</h3><dl>{one}</dl></article>" for one in (first + second, first, second)]
+    fields = TITLED | {names[0]: "{grower}", names[1]: "{keeper}"}
+    check(items, [fields, without(fields, names[1]), without(fields, names[0])])
+
+
+def test_a_pager_with_the_markup_of_the_records_is_none():
+    pager = '<table><tr><td>页次：1/3 每页10</td><td><a href="/find?p=2">下一页</a></td></tr></table>'
+    item = f"<table><tr><td>{{origin}}</td><td>{LINK}</td><td>{{year}}</td></tr></table>"
+    check(item, TITLED | {"category": "{origin}", "year": "{year}"}, f"<div>%s{pager}</div>")
+
+
+def test_a_lone_record_does_not_take_in_the_count_below_it():
+    item = f"<h3>{LINK}</h3><div>{{about}}</div>"
+    extractor, _ = harvest(lambda plants, _: f"<div>{each(item, plants)}</div>", WORDS[:4])
+    (record,) = extractor.extract(page(f"<div>{each(item, PLANTS[:1])}<p>11 results</p></div>")).records
+    assert "11 results" not in record.fields.values()
+
+
+def test_the_rows_of_a_table_within_a_record_are_no_records():
+    inner = "<tr><td>Grower:</td><td>{grower}</td></tr><tr><td>Origin:</td><td>{origin}</td></tr>"
+    item = f"<tr><td><div>{LINK}</div><table>{inner}</table></td></tr>"
+    check(item, TITLED | {"Grower": "{grower}", "Origin": "{origin}"}, '<table class="items">%s</table>')
+
+
+def test_a_card_with_only_a_title_is_no_heading():
+    card = '<div class="result"><h3>{name}</h3><div>%s</div></div>'
+    full, bare = card % "Sown: {year}", card % ""
+    fields = {"title": "{name}", "Sown": "{year}"}
+    check([full, bare, full], [fields, without(fields, "Sown"), fields])
+
+
+def test_cards_with_only_titles_keep_their_headings():
+    cards = [each("<article><h3>{name}</h3></article>", PLANTS[start : start + 6]) for start in (0, 6)]
+    found = extract_page(page(f'<div class="results"><h2>Peru</h2>{cards[0]}<h2>Chile</h2>{cards[1]}</div>'))
+    assert [record.fields["group"] for record in found] == ["Peru"] * 6 + ["Chile"] * 6
+
+
+def test_a_button_gives_the_link_where_the_title_has_none():
+    item = '<article><h3>{name}</h3><a href="mailto:p{id}@a.test">p{id}@a.test</a>'
+    item += '<p><a href="/plant/{id}">View</a></article>'
+    mail = {"email": "p{id}@a.test", "email_url": "mailto:p{id}@a.test"}
+    check(item, {"title": "{name}", "link_url": SITE + "/plant/{id}"} | mail)
+
+
+def test_the_place_in_an_imprint_is_no_label():
+    item = f"<article><h3>{LINK}</h3><dl><dt>Grower:</dt><dd>{{grower}}</dd>%s</dl></article>"
+    imprint, fields = "{origin} : Oak Press, {year}", TITLED | {"Grower": "{grower}"}
+    check(
+        [item % f"<dt>Published:</dt><dd>{imprint}</dd>", item % "", item % ""],
+        [fields | {"Published": imprint}, fields, fields],
+    )
+
+
+def test_a_word_before_a_title_is_no_label():
+    item = f'<dt><span class="project">{{origin}}</span> {LINK}</dt><dd>{{about}}</dd>'
+    check(item, TITLED | {"project": "{origin}", "summary": "{about}"}, "<dl>%s</dl>")
+
+
+def test_a_prefix_of_some_titles_does_not_take_them():
+    item, fields = f"<tr><td><div>%s{LINK}</div></td><td>{{year}}</td></tr>", {"Name": "{name}", "Year": "{year}"}
+    fields["Name_url"] = TITLED["title_url"]
+    table = "<table><tr><th>Name</th><th>Year</th></tr>%s</table>"
+    check([item % "Rare: ", item % "", item % ""], [fields | {"Name category": "Rare:"}, fields, fields], table)
+
+
+def test_an_optional_tag_is_parted_from_its_title():
+    item = '<li><a href="/plant/{id}">%s{name}</a> <span>{year}</span></li>'
+    fields = TITLED | {"year": "{year}"}
+    check(
+        [item % "<font>[新]</font>", item % "", item % ""],
+        [fields | {"category": "[新]"}, fields, fields],
+        "<ul>%s</ul>",
+    )
+
+
+def test_the_wording_of_an_optional_value_gets_no_column():
+    item = f"<article><h3>{LINK}</h3><p>{{about}}</p>%s</article>"
+    sown, fields = item % "<div>Sown on <time>{year}-{month}-{day}</time></div>", TITLED | {"summary": "{about}"}
+    check([sown, item % "", item % ""], [fields | {"Sown": "{year}-{month}-{day}"}, fields, fields])
+
+
+def test_a_reduced_price_shares_the_column_of_the_others():
+    item, price = f'<li>{LINK}<div class="price">%s</div></li>', '<span class="price">$%s.50</span>'
+    reduced, fields = f"<del>{price % '{id}'}</del> <ins>{price % '{count}'}</ins>", TITLED | {"price": "${count}.50"}
+    check(
+        [item % reduced, *[item % (price % "{count}")] * 2],
+        [fields | {"old_price": "${id}.50"}, fields, fields],
+        "<ul>%s</ul>",
+    )
+
+
+def test_a_row_of_captions_is_known_by_its_cells():
+    row = '<ul><li class="a">%s</li><li class="b">%s</li><li class="c">%s</li></ul>'
+    fields = {"名称": "{name}", "名称_url": TITLED["title_url"], "产地": "{origin}", "年份": "{year}"}
+    around = f"<div>{(row % ('名称', '产地', '年份')).replace('<ul', '<ul class=tit')}%s</div>"
+    check((row % (LINK, "{origin}", "{year}")).replace("<ul", "<ul class=con"), fields, around)
+
+
+@pytest.mark.parametrize("gap", ["&nbsp;&nbsp;", " "])
+def test_a_date_is_parted_from_the_labelled_value_before_it(gap):
+    item = f"<article><h3>{LINK}</h3><p>来源：{{origin}}局{gap}{{year}}-{{month}}-{{day}}</p></article>"
+    check(item, TITLED | {"来源": "{origin}局", "date": "{year}-{month}-{day}"})
+
+
+def test_a_date_in_pieces_is_one_value():
+    item = f"<article><div><b>{{day}}</b><span>{{year}}-{{month}}</span></div><h3>{LINK}</h3></article>"
+    check(item, TITLED | {"date": "{year}-{month}-{day}"})
+
+
+@pytest.mark.parametrize(
+    ("pieces", "date"),
+    [
+        ("Jul|9|2020", "9 Jul 2020"),
+        ("07-09|2020", "2020-07-09"),
+        ("9日|2020年7月", "2020-07-09"),
+        ("07/09|2020", ""),
+        ("7|9|2020", ""),
+    ],
+)
+def test_the_pieces_of_a_date(pieces, date):
+    assert date_of(pieces.split("|")) == date
+
+
+def test_fixed_width_text_is_a_table():
+    def line(plant):
+        origin = plant["origin"] * bool(plant["turn"])
+        name = LINK.format(**plant) + " " * (17 - len(plant["name"]))
+        return f"{name}{plant['grower']:11}{origin:8}{plant['count']:>5}\n"
+
+    plants = list(map(more, PLANTS[:12]))
+    header = f"Our seeds\n\n{'Name':17}{'Grown by':11}Origin  Count\n{'-' * 41}\n"
+    found = extract_page(page(f"<pre>{header}{''.join(map(line, plants))}\n12 rows</pre>"))
+    names = {"Name": "name", "Grown by": "grower", "Origin": "origin", "Count": "count"}
+    assert [without(record.fields, "Name_url") for record in found] == [
+        {name: one[key] for name, key in names.items() if one["turn"] or key != "origin"} for one in plants
+    ]
+    assert found[0].url == f"{SITE}/plant/1000"
+
+
+@pytest.mark.parametrize(
+    ("line", "template"),
+    [
+        ("阅读({count})", "阅读({number})"),
+        ("Cited by {count}", "Cited by {number}"),
+        ("Route {count}", ""),
+        ("#{id} opened", "{number} opened"),
+        ("Sown {day} May {year}; picked {day} June {year}.", "Sown {date}; picked {date}."),
+        ("{grower} ({year})", "{text} ({year})"),
+    ],
+)
+def test_templates(line, template):
+    assert learn_template([line.format(**more(plant)) for plant in PLANTS[:20]]) == template
+
+
+def test_other_words_in_one_place_each_have_a_column():
+    item = f"<article><h3>{LINK}</h3><p>00{{id}} - %s on {{day}} May {{year}}</p></article>"
+    verbs, fields = ("Planted", "Picked", "Stored"), TITLED | {"number": "00{id}"}
+    check([item % verb for verb in verbs], [fields | {verb: "{day} May {year}"} for verb in verbs])
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "Lee, A. B. (2020). Dry soil: a review. J Soil, 3(2), 1-5.",
+        "Lee, A. B. Dry soil: a review. J Soil. 2020 Jul;3(2):1-5.",
+        'Lee, A. B. "Dry soil: a review." J Soil 3, no. 2 (2020): 1-5.',
+        'Lee, A. B., "Dry soil: a review," J Soil, vol. 3, no. 2, pp. 1-5, 2020.',
+        "[1] Lee, A. B. Dry soil: a review[J]. J Soil，2020，3（2）：1-5.",
+    ],
+)
+def test_the_styles_of_a_reference(line):
+    parts = parts_of(line)
+    assert parts.pop("authors").rstrip(".") == "Lee, A. B"
+    place = {"journal": "J Soil", "year": "2020", "volume": "3", "issue": "2", "pages": "1-5"}
+    assert parts == {"title": "Dry soil: a review"} | place
+
+
+@pytest.mark.parametrize("line", ["Ages 3, 10-12", "Genesis 1:1-5", "May 3, 2020", "Lee v. Fry, 12 F.3d 45 (2020)"])
+def test_other_figures_are_no_reference(line):
+    assert not parts_of(line)
+
+
+def test_a_reference_around_its_link():
+    item = f"<p>{{grower}}, {{keeper}} ({{year}}). {LINK}. Soil of {{origin}}, {{count}}({{day}}), {{id}}-2000.</p>"
+    place = {"journal": "Soil of {origin}", "volume": "{count}", "issue": "{day}", "pages": "{id}-2000"}
+    check(item, TITLED | {"authors": "{grower}, {keeper}", "year": "{year}"} | place)
+
+
+def test_a_title_that_only_a_script_follows_stays_whole():
+    item = '<li><a href="javascript:go({id})">{name} | Seed bank</a><div>{about}</div></li>'
+    check(item, {"title": "{name} | Seed bank", "summary": "{about}"}, "<ol>%s</ol>")
+
+
+def test_sections_with_fewer_values_are_part_of_the_list():
+    full = f'<tr class="result"><td>{LINK} <span>{{year}}</span> <i>{{origin}}</i><p>{{about}}</p></td></tr>'
+    tables = each(full, PLANTS[:7]), each(f'<tr class="result"><td>{LINK}</td></tr>', PLANTS[7:10])
+    sections = "".join(f'<div class="section"><table class="found">{rows}</table></div>' for rows in tables)
+    assert len(extract_page(page(sections, "barley"))) == 10
