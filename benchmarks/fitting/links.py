@@ -47,6 +47,7 @@ LINK_PRIOR = {
     "has an example": 1.5,
     "opens with an example": 1.5,
     "address has the words": 1.5,
+    "address has the core": 1,
     "under the name or an example": 1,
     "listed under all of the name": 1,
     "has no words, but stands under some": 1,
@@ -62,6 +63,7 @@ LINK_PRIOR = {
     "list has relevant pages": 3,
     "list has irrelevant pages": -1,
     "only in margins": -0.5,
+    "a translation": -6,
     "relevant pages so far": 0,
     "depth": -0.3,
 }
@@ -78,6 +80,7 @@ PAGE_PRIOR = {
     "many links": -1.5,
     "lone name: score": 8,
     "score": 4,
+    "the words are prominent": 1.5,
     "title has the core": 1,
     "title has an example": 1.5,
 }

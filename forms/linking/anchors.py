@@ -9,6 +9,7 @@ from lxml.html import HtmlElement
 from ..analysis.acts import changes_site
 from ..parser import Document
 from .flow import Flow
+from .visits import TRANSLATION
 
 NOFOLLOW, CHANGES_SITE = "nofollow", "would change the site"
 _LONGEST_TEXT, _REACH = 200, 60  # characters
@@ -19,7 +20,7 @@ _PIECES = 12  # enough to fill the reach
 class Anchor:
     url: str
     text: str = ""
-    context: str = ""  # the text around it, then on a line of its own the heading that it stands under
+    context: str = ""  # the rest of its entry or paragraph, then on a line of its own the heading that it stands under
     place: str = ""  # the blocks around it, such as "1 div ul li": the first word counts nested lists, or is "margin"
     block: int = 0  # the same for links of one list or table on the page
 
@@ -59,10 +60,22 @@ def _enter(anchors: dict[str, Anchor], url: str, text: str, element: HtmlElement
             anchors[url] = replace(first, text=text)
             return
         del anchors[url]  # its neighbours are those of its new place
-    context = f"{flow.text(start - _PIECES, start)[-_REACH:]} {flow.text(end, end + _PIECES)[:_REACH]}"
+    first_piece, past = flow.entry_around(start, end)
+    before, after = flow.text(max(first_piece, start - _PIECES), start), flow.text(end, min(past, end + _PIECES))
+    context = f"{before[-_REACH:]} {after[: 2 * _REACH]}"
     place = " ".join(("margin" if spot.in_margin else str(spot.lists), *spot.path))
+    if _switches_language(element, spot.in_margin):
+        place = TRANSLATION
     heading = "" if spot.in_margin or spot.kind == "heading" else flow.heading_over(start)[:_REACH]
     anchors[url] = Anchor(url, text, f"{context.strip()}\n{heading}".rstrip(), place, spot.block)
+
+
+def _switches_language(link: HtmlElement, in_margin: bool) -> bool:
+    """In running text, `hreflang` alone only warns that a source is foreign."""
+    if not (language := link.get("hreflang", "")[:2].lower()):
+        return False
+    own = link.getroottree().getroot().get("lang", "")[:2].lower()
+    return "alternate" in link.get("rel", "").lower() or (in_margin and own not in ("", language))
 
 
 def _description(element: HtmlElement) -> str:

@@ -15,6 +15,7 @@ _LISTS = frozenset({"ul", "ol", "dl", "table", "nav", "section", "div"})
 _KINDS = {"a": "link", "h1": "title", "h2": "heading", "h3": "heading", "select": "menu"}
 _MARKED = frozenset({"a", "area", "frame", "iframe", "form"})
 _PATH_LENGTH = 3
+_LONGEST_MARKER = 12  # a number or a date may stand before an entry's link
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,6 +33,7 @@ class Spot:
 class Flow:
     pieces: list[tuple[str, Spot]] = field(default_factory=list)
     marks: dict[HtmlElement, tuple[int, int, Spot]] = field(default_factory=dict)  # first piece, and the one past it
+    lines: list[int] = field(default_factory=list)  # the pieces with which a block begins, other than a table's cell
 
     def text(self, start: int, end: int, *kinds: str) -> str:
         pieces = self.pieces[max(start, 0) : end]
@@ -41,6 +43,18 @@ class Flow:
         """The last heading of the page's body that ends before this piece."""
         at = bisect_right(self._headings, position, key=lambda heading: heading[0])
         return self._headings[at - 1][1] if at else ""
+
+    def entry_around(self, start: int, end: int) -> tuple[int, int]:
+        """The pieces that speak of a link: from the start of its line, up to the next line that opens with a link."""
+        line, entries = self.lines[bisect_right(self.lines, start) - 1], self._entries
+        following = bisect_right(entries, max(line, end - 1))
+        return line, entries[following] if following < len(entries) else len(self.pieces)
+
+    @cached_property
+    def _entries(self) -> list[int]:
+        starts = ((self.lines[bisect_right(self.lines, start) - 1], start) for start, _, _ in self.marks.values())
+        near = ((line, start) for line, start in starts if start - line <= _LONGEST_MARKER)
+        return sorted({line for line, start in near if len(self.text(line, start)) <= _LONGEST_MARKER})
 
     @cached_property
     def _headings(self) -> list[tuple[int, str]]:
@@ -67,7 +81,7 @@ class Flow:
 
 def flow_of(root: HtmlElement) -> Flow:
     """What a style hides is kept, since menus and tabs hide links that a reader can reach."""
-    flow, blocks = Flow(), 0
+    flow, blocks = Flow(lines=[0]), 0
     pending: list[tuple[HtmlElement, Spot, int | None]] = [(root, Spot(), None)]
     while pending:
         element, outer, start = pending.pop()
@@ -77,6 +91,8 @@ def flow_of(root: HtmlElement) -> Flow:
             blocks += tag in _LISTS
             spot = _inside(element, outer, blocks) if gap or tag in _KINDS else outer
             pending.append((element, outer, len(flow.pieces)))
+            if gap and tag not in ("td", "th"):
+                flow.lines.append(len(flow.pieces))
             pending += ((child, spot, None) for child in reversed(element))
             if text := gap + (element.text or ""):
                 flow.pieces.append((text, spot))

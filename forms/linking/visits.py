@@ -8,6 +8,8 @@ from urllib.parse import unquote
 
 from ...lvs.relevance import RELEVANT, Terms, Topic
 
+TRANSLATION = "margin translation"  # the place of a link to the same page in another language
+
 
 @dataclass(frozen=True, slots=True)
 class Link:

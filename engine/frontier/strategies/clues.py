@@ -46,6 +46,7 @@ def _by_words(lead: Lead, scent: Scent) -> Clues:
         "has an example": own.example,
         "opens with an example": opening.example,
         "address has the words": address.words,
+        "address has the core": address.core,
         "under the name or an example": max(over.example, over.name),
         "listed under all of the name": _whole(title),
         "has no words, but stands under some": (not own.words) * max(over.words, title.words),
@@ -72,6 +73,7 @@ def _by_verdicts(lead: Lead, leads: Leads) -> Clues:
         "lone name: like relevant ones": (not leads.scent.topic.examples) * max(alike_address, alike_list),
         "list has irrelevant pages": unlike_list,
         "only in margins": lead.only_in_margins,
+        "a translation": lead.is_translation,
         "relevant pages so far": log(1 + leads.pages.worth) / 2,  # the more are found, the fewer are left
         "depth": min(lead.depth, 6) / 3,
     }
@@ -96,6 +98,7 @@ def page_clues(visit: Visit, leads: Leads, link_weights: Features) -> Clues:
     return clues | {
         "topic has examples": 1.0,
         "score": visit.score**2,
+        "the words are prominent": scent.prominence(visit.terms),
         "title has the core": title.core,
         "title has an example": title.example,
         "words of the links to it": weighted_sum(_by_words(lead, scent), link_weights) / 3,

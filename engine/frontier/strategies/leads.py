@@ -8,7 +8,7 @@ from itertools import pairwise
 from math import sqrt
 from typing import TypeVar
 
-from ....forms.linking.visits import Link, Visit, address_words
+from ....forms.linking.visits import TRANSLATION, Link, Visit, address_words
 from ....lvs.stems import stem_set, stems
 from .scent import Scent, Trace, rarity
 
@@ -64,6 +64,7 @@ class Lead:
     cited: float = 0.0  # the worth of the pages that link to it
     inflow: float = 0.0  # the same, where each page shares its worth among its links
     only_in_margins: bool = True
+    is_translation: bool = False  # of a page that has some of the topic's words, and so is in the user's language
 
 
 class Leads(dict[str, Lead]):
@@ -124,6 +125,7 @@ class Leads(dict[str, Lead]):
             lead.cited += worth
             lead.inflow += worth / sqrt(len(visit.links))
             lead.only_in_margins &= link.in_margin
+            lead.is_translation |= link.place == TRANSLATION and visit.score > 0
             _join(lead, lead.by_list, lists[link.block], MOST_KEPT)
             entries = {at: entry for at, entry in entries.items() if at < level}
             if level:

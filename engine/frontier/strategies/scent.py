@@ -13,6 +13,7 @@ from ....lvs.stems import stem_set
 Trace = frozenset[tuple[str, float]]  # the topic's terms that a text holds, and how surely
 
 MOST_REMEMBERED = 50_000
+LEADING_TERMS = 15
 IN_COMPOUND = 0.7  # as "zip" is in "zipfile"
 UNUSED = 0.3  # the rarity that a term has while no link holds it: the site may have another word for it
 
@@ -21,7 +22,7 @@ class TopicMatch(NamedTuple):
     name: float = 0.0  # the share that it holds of the topic's name
     example: float = 0.0  # of one example, and less for an example that many links hold
     words: float = 0.0  # of all the topic's words together
-    core: float = 0.0  # of a word of the name that the examples repeat
+    core: float = 0.0  # of a word that the user gave twice
 
 
 class Scent:
@@ -31,7 +32,7 @@ class Scent:
     def __init__(self, topic: Topic) -> None:
         self.topic = topic
         self._terms = Counter(term for query in (*topic.names, *topic.examples) for term in query)
-        self._core = {term for name in topic.names for term in name if topic.examples and self._terms[term] > 1}
+        self._core = {term for term, count in self._terms.items() if topic.examples and count > 1}
         self._holders: Counter[str] = Counter()
         self._links = 0
         self._strengths: dict[Trace, TopicMatch] = {}
@@ -63,6 +64,11 @@ class Scent:
                 max((weights[term] for term in held if term in self._core), default=0),
             )
         return self._strengths[trace]
+
+    def prominence(self, terms: Terms) -> float:
+        """How high the topic's words stand among a page's most used. A long page holds them all somewhere."""
+        leading = nlargest(LEADING_TERMS, (word for word in terms if len(word) > 1), key=terms.__getitem__)
+        return sum(1 / place for place, word in enumerate(leading, 2) if self._held_by(word))
 
     def _as_example(self, example: Terms, held: Terms) -> float:
         return self._share(example, held) ** 2 * min(1, sum(self._rarity(term) for term in example if term in held))
