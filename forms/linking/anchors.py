@@ -60,7 +60,7 @@ def _enter(anchors: dict[str, Anchor], url: str, text: str, element: HtmlElement
             anchors[url] = replace(first, text=text)
             return
         del anchors[url]  # its neighbours are those of its new place
-    first_piece, past = flow.entry_around(start, end)
+    first_piece, past = flow.entry_around(start)
     before, after = flow.text(max(first_piece, start - _PIECES), start), flow.text(end, min(past, end + _PIECES))
     context = f"{before[-_REACH:]} {after[: 2 * _REACH]}"
     place = " ".join(("margin" if spot.in_margin else str(spot.lists), *spot.path))

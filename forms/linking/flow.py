@@ -4,7 +4,7 @@ from bisect import bisect_right
 from collections import defaultdict
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import groupby
+from itertools import groupby, takewhile
 
 from lxml.html import HtmlElement
 
@@ -33,7 +33,8 @@ class Spot:
 class Flow:
     pieces: list[tuple[str, Spot]] = field(default_factory=list)
     marks: dict[HtmlElement, tuple[int, int, Spot]] = field(default_factory=dict)  # first piece, and the one past it
-    lines: list[int] = field(default_factory=list)  # the pieces with which a block begins, other than a table's cell
+    blocks: dict[HtmlElement, int] = field(default_factory=dict)  # the first piece of each, but for a table's cells
+    lines: list[int] = field(default_factory=list)  # the pieces before which such a block begins or ends
 
     def text(self, start: int, end: int, *kinds: str) -> str:
         pieces = self.pieces[max(start, 0) : end]
@@ -44,17 +45,27 @@ class Flow:
         at = bisect_right(self._headings, position, key=lambda heading: heading[0])
         return self._headings[at - 1][1] if at else ""
 
-    def entry_around(self, start: int, end: int) -> tuple[int, int]:
-        """The pieces that speak of a link: from the start of its line, up to the next line that opens with a link."""
-        line, entries = self.lines[bisect_right(self.lines, start) - 1], self._entries
-        following = bisect_right(entries, max(line, end - 1))
-        return line, entries[following] if following < len(entries) else len(self.pieces)
+    def entry_around(self, start: int) -> tuple[int, int]:
+        """The first piece and the one past the last that speak of the link which starts here."""
+        line, entries = self._line_of(start), self._entries
+        following = bisect_right(entries, line, key=lambda entry: entry[1])
+        first, opened = entries[following - 1] if following else (0, -1)
+        past = entries[following][0] if following < len(entries) else len(self.pieces)
+        return first if opened == line else line, past
 
     @cached_property
-    def _entries(self) -> list[int]:
-        starts = ((self.lines[bisect_right(self.lines, start) - 1], start) for start, _, _ in self.marks.values())
-        near = ((line, start) for line, start in starts if start - line <= _LONGEST_MARKER)
-        return sorted({line for line, start in near if len(self.text(line, start)) <= _LONGEST_MARKER})
+    def _entries(self) -> list[tuple[int, int]]:
+        """For each line that opens with a link: where the largest block that it leads begins, and where it does."""
+        entries: list[tuple[int, int]] = []
+        for element, (start, _, _) in self.marks.items():
+            line, last = self._line_of(start), entries[-1][1] if entries else -1
+            if line > last and start - line <= _LONGEST_MARKER and len(self.text(line, start)) <= _LONGEST_MARKER:
+                starts = (self.blocks[outer] for outer in element.iterancestors() if outer in self.blocks)
+                entries.append((min(takewhile(last.__lt__, starts), default=line), line))
+        return entries
+
+    def _line_of(self, piece: int) -> int:
+        return self.lines[bisect_right(self.lines, piece) - 1]
 
     @cached_property
     def _headings(self) -> list[tuple[int, str]]:
@@ -87,12 +98,14 @@ def flow_of(root: HtmlElement) -> Flow:
         element, outer, start = pending.pop()
         tag = element.tag
         gap = " " if tag in BLOCK_TAGS else ""
+        if ends_line := gap and tag not in ("td", "th"):
+            flow.lines.append(len(flow.pieces))
         if start is None and isinstance(tag, str) and tag not in UNSEEN_TAGS:
             blocks += tag in _LISTS
             spot = _inside(element, outer, blocks) if gap or tag in _KINDS else outer
             pending.append((element, outer, len(flow.pieces)))
-            if gap and tag not in ("td", "th"):
-                flow.lines.append(len(flow.pieces))
+            if ends_line:
+                flow.blocks[element] = len(flow.pieces)
             pending += ((child, spot, None) for child in reversed(element))
             if text := gap + (element.text or ""):
                 flow.pieces.append((text, spot))

@@ -213,6 +213,15 @@ def test_online_reads_one_site_map_before_links_that_have_an_example():
     assert order("online", pages, "birds of prey: owls, hawks", budget=2) == ["/77"]
 
 
+def test_online_leaves_translations_for_last_but_not_a_foreign_source():
+    body = (
+        '<html lang="en"><title>Birds</title><nav><a href="/fr/birds" hreflang="fr">fr</a></nav>'
+        '<p><a href="/de/birds" hreflang="de" rel="alternate">de</a><p><a href="/staff">Staff</a>'
+        '<p>Birds are counted in <a href="/census/birds" hreflang="fr">this census</a>.'
+    )
+    assert order("online", {"/": body})[:2] == ["/census/birds", "/staff"]
+
+
 def test_online_sees_a_word_within_a_compound():
     pages = {"/": page("Home", *many("n", 9), "/seabirds", *many("m", 9))}
     assert order("online", pages, budget=2) == ["/seabirds"]

@@ -97,6 +97,24 @@ def test_a_link_takes_its_place_in_a_list_and_knows_the_heading_over_it():
     ]
 
 
+@pytest.mark.parametrize(
+    "entry",
+    [
+        '<li><a href="/{0}">{0}</a>: {1}',
+        '<dt><a href="/{0}">{0}</a><dd><p>{1}',
+        '<h4>1. <a href="/{0}">{0}</a></h4><p>{1}</p>',
+        '<div><b>Wader</b><p>{1}</p><a href="/{0}">Read more</a></div>',
+        '<table><tr><td>2020-01-02<td><a href="/{0}">{0}</a><td>{1}</table>',
+    ],
+)
+def test_a_link_s_context_is_its_own_entry(entry):
+    said = {"knot": "probes the mudflats", "ruff": "dances in meadows", "stint": "runs along tidelines"}
+    found = outline("".join(entry.format(*pair) for pair in said.items()))
+    assert [[text for text in said.values() if text in one.context] for one in found.anchors] == [
+        [text] for text in said.values()
+    ]
+
+
 def test_near_duplicates_are_told_from_different_texts():
     words = [f"w{number}" for number in range(500)]
     texts = [" ".join(Random(seed).choices(words, k=2000)) for seed in range(20)]
