@@ -74,6 +74,7 @@ ECHO_PARAMETERS = _words(
 ACTIONS = _phrases(
     "view, view details, view more, details, detail, more, more info, read more, learn more, see more, show, open, "
     "edit, delete, select, compare, save, share, print, download, buy, buy now, add to cart, add to basket, go, "
+    "less, show more, show less, expand, collapse, 展开, 收起, 展開, "
     "查看, 详情, 详细, 查看详情, 更多, 阅读全文, 编辑, 删除, 下载, 预订, 购买, 收藏, 加入购物车, 詳情, 詳細, 檢視, "
     "編輯, 刪除, 下載, 詳細を見る, もっと見る, 続きを読む, 表示, ansehen, anzeigen, mehr, weiterlesen, bearbeiten, "
     "in den warenkorb, voir, détails, lire la suite, modifier, ajouter au panier, ver, ver más, detalles, leer más, "
@@ -81,8 +82,8 @@ ACTIONS = _phrases(
 )
 BADGE_TEXTS = _words("new hot updated featured sale 新 热 熱 荐 置顶 置頂 推荐 推薦 热门 熱門 最新 精华 原创")
 ASIDE_HEADINGS = _phrases(
-    "news, related, popular, trending, recommended, you may, most read, latest, recently, sponsored, notices, "
-    "see also, 热门, 推荐, 相关, 最新, 公告, 熱門, 推薦, 相關, 関連, 人気, おすすめ, お知らせ, "
+    "news, related, popular, trending, recommended, you may, you might, most read, latest, recently, sponsored, "
+    "notices, see also, 热门, 推荐, 相关, 最新, 公告, 熱門, 推薦, 相關, 関連, 人気, おすすめ, お知らせ, "
     "beliebt, ähnliche, aktuelles, populaire, actualités, relacionad, noticias, notícias, "
     "новости, популярн, похожие"
 )
