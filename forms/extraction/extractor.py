@@ -20,6 +20,7 @@ PLAIN_PAGES, USUAL_PAGES, MOST_PAGES = 4, 12, 24  # pages with records that lear
 ENOUGH_ROWS = 80
 SURVEYED_PAGES = 5  # after these, a page that the wrapper reads is not searched for a better list
 KEPT_EMPTY_PAGES = 6
+MOST_MISCOUNTS = 2  # vain searches for one more row, which some sites count to see if a next page exists
 _REVIEWS = (1, 2, 4, 7, 12, 18, 24)  # learning afresh after every page would cost more than it tells
 
 
@@ -51,7 +52,7 @@ class Extractor:
         self._samples: list[Sample] = []
         self._empty: list[Sample] = []
         self._seen: set[frozenset[str]] = set()
-        self._rows = 0
+        self._rows = self._miscounts = 0
 
     @property
     def wrapper(self) -> Wrapper:
@@ -86,11 +87,15 @@ class Extractor:
         """For a page that says it shows more `rows` than were read: a closer look, which may add to the wrapper."""
         statistics = PageStatistics(document, typed)
         found = self._applied.read(statistics)
+        is_one_ahead = len(found.records) == rows - 1 > 0 and not found.unexplained
+        if is_one_ahead and self._miscounts >= MOST_MISCOUNTS:
+            return found
         while len(found.records) < rows and self._applied.add_pattern(statistics, found, rows):
             self.revision += self.learning
             before, found = found, self._applied.read(statistics)
             if len(found.records) <= len(before.records):
                 break
+        self._miscounts += is_one_ahead and len(found.records) < rows
         return found
 
     def reread(self, document: Document, typed: Sequence[str] = ()) -> Extraction:

@@ -12,7 +12,7 @@ from .naming import VAGUE_ROLES, Clues, lead_name, markup_name, menu_name, role_
 from .pieces import lead_of, line_of
 from .survey import Survey
 
-_SPACED_OUT = r"[\u4e00-\u9fff](?: [\u4e00-\u9fff])+"  # to the width of the other labels
+_SPACED_OUT = r"(?<=[\u4e00-\u9fff]) (?=[\u4e00-\u9fff（])"  # to the width of the other labels, or by a line break
 
 Neighbours = dict[str, Counter[str]]  # by source, the wording that stands on one side of it
 
@@ -42,7 +42,7 @@ class ColumnNames:
     def of(self, source: str) -> str:
         pattern, texts = self._survey.pattern, self._survey.texts(source)
         if name := site_name(source) or pattern.captions.get(source, ""):
-            return name.replace(" ", "") if re.fullmatch(_SPACED_OUT, name) else name
+            return re.sub(_SPACED_OUT, "", name)
         if len(set(texts)) == 1 and markup_name(source) == texts[0].lower():
             return "category"  # the class name is the value, not its name
         if len(set(texts)) == 1 and self._survey.has_alternative(source):

@@ -1,5 +1,6 @@
 """Names that a page gives to values without showing them: in attributes, or by the icon before each."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
@@ -9,6 +10,7 @@ from ...html.text import Visibility, fold, text_of, visibility
 from ...words import fields
 from ..markup.elements import is_ligature, is_shown, name_words
 from ..markup.runs import TextRun
+from ..markup.tables import grid, header_of, rows_of, table_of
 from ..markup.values import Layout, Value, values_of
 from ..texts.kinds import has_words, is_action, is_label
 from .naming import lead_name
@@ -30,6 +32,20 @@ def hints_of(records: Sequence[list[TextRun]], layout: Layout) -> dict[str, str]
         hint, count = Counter(map(_hint, values)).most_common(1)[0]
         if hint and count >= max(2, 0.9 * len(values)) and len({value.text for value in values}) > 1:
             found[path] = hint
+    return found
+
+
+def header_hints(row: HtmlElement) -> dict[str, str]:
+    """For the columns over this row whose header is only a picture, an icon or a button."""
+    table = table_of(row)
+    header = None if table is None else header_of(table, rows_of(table))
+    found = {}
+    for number, cell in enumerate(next(grid(header.rows[-1:]), []) if header else (), 1):
+        inner = () if cell is None else (one for one in cell.iter("*") if one.get("type") != "checkbox")
+        said = (one.get(name, "") for one in inner for name in ("alt", "aria-label", "title", "value"))
+        names = (re.sub(r"(?i)^(?:sort|order)(?:ed)? by ", "", fold(text)) for text in said)
+        if name := next((name for name in names if is_label(name) and not is_action(name)), ""):
+            found[f"[column {number}]"] = name
     return found
 
 

@@ -9,7 +9,7 @@ from lxml.html import HtmlElement
 
 from ...html.text import fold, is_hidden
 from ...words import vocabulary
-from ..markup.elements import HEADING_TAGS, is_chrome, step
+from ..markup.elements import HEADING_TAGS, is_chrome, is_sponsored, linked_title, own_words, step
 from ..markup.links import Resolver, fits
 from ..markup.sources import LINK, Sources, outline, site_name, sources_of, texts_of
 from ..markup.traits import fit, learn_traits
@@ -106,6 +106,8 @@ class Kin:
         shared = sum(_bare(source) in outlines for source in usual)
         labels = sum(f"{label}:" in texts for label in self._labels)
         is_alike = min(shared, len(texts)) >= LIKE_SHARE * len(usual)
+        if self._is_titled_alike(element):
+            return True
         links = [url for source, url in sources.items() if source.endswith(LINK)]
         if self._shape and any(fits(url, self._shape) for url in links):
             lacks_one = shared >= max(len(usual) - 1, 1) and self._is_fellow(element)
@@ -113,6 +115,17 @@ class Kin:
         if (links and self._shape and labels < 2) or not is_alike or len(texts) < 2:
             return False
         return self._looks_the_part(texts, 1.0 if is_between else 1.5)
+
+    def _is_titled_alike(self, element: HtmlElement) -> bool:
+        """A site's search lists people beside news, each in its own markup and with its own kind of address."""
+        if not self._rows or element.getparent() not in self._parents or is_chrome(element) or is_sponsored(element):
+            return False
+        title = linked_title(element)
+        is_own = (
+            not vocabulary.ADVERT_WORDS.intersection(own_words(element))
+            and len(element.findall(f".//{title or 'h1'}")) == 1
+        )
+        return bool(title) and is_own and title == linked_title(self._rows[0].elements[0])
 
     def _is_fellow(self, element: HtmlElement) -> bool:
         return bool(self.own_links(element)) and any(step(row.elements[0]) == step(element) for row in self._rows)

@@ -39,7 +39,7 @@ def learn_parts(records: Sequence[list[TextRun]], terms: frozenset[str]) -> set[
                 sightings[sighting.place.path if plain else stem(sighting.place.path) + "[*]"].append(sighting)
     bold: dict[str, list[_Occurrence]] = defaultdict(list)
     for path, seen in sightings.items():
-        bold[stem(path) + "[*]"] += seen if stem(path).rpartition(" > ")[2] in ("b", "strong") else []
+        bold[stem(path) + "[*]"] += seen if stem(path).rpartition(" > ")[2] in ("b", "strong", "em", "i") else []
     labels = {path for path, seen in bold.items() if _open_their_lines(seen, len(records))}
     return labels | {path for path, seen in sightings.items() if _is_part(path, seen, len(records), terms)}
 

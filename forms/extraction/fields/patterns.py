@@ -25,6 +25,7 @@ from ..wrapper import Locator, Pattern, Wrapper
 from .captions import find_captions
 from .cells import cell_runs, divided_columns
 from .columns import add_columns
+from .hints import header_hints
 from .layout import learn_layout
 from .matching import LIKELY, SURE, NewField, match_columns
 from .naming import menus_of
@@ -60,12 +61,13 @@ def learn_pattern(locator: Locator, pages: Sequence[PageStatistics]) -> tuple[Pa
         pattern.captions = next(filter(None, map(find_captions, by_page, pages)), {})
     if pattern.captions or any(_may_be_none(row, pattern.usual) for rows in by_page for row in rows):
         by_page = read()
-    sources = [row.sources for rows in by_page for row in rows]
+    sources = _once_each(by_page)
     pattern.known = []
     pattern.linked_data &= any(source.startswith(PREFIX) for row in sources for source in row)
     clues = clues_in(records[:: len(records) // (2 * LAYOUT_SAMPLE) + 1], pattern.layout)
     clues.wording.update(*map(_actions, sampled))
     clues.menus = {} if locator.headed else menus_of(page.document for page in pages[:2])
+    clues.hints |= header_hints(every[0].elements[0]) if locator.headed and every else {}
     add_columns(pattern, sources, clues)
     traits = learn_traits(sources)
     if pattern.templates:
@@ -82,6 +84,15 @@ def _elements(blocks: list[Block]) -> list[HtmlElement]:
 def _distinct(records: Iterable[list[TextRun]]) -> list[list[TextRun]]:
     """What recurs is taken for the template, so a record that several searches found must count once."""
     return list({joined_text(runs): runs for runs in records}.values())
+
+
+def _once_each(by_page: list[list[SourceRow]]) -> list[Sources]:
+    """A list that grows shows its rows again, and their values would seem to take turns."""
+    found: list[Sources] = []
+    for rows in by_page:
+        earlier = {tuple(row.values()) for row in found}
+        found += [row.sources for row in rows if tuple(row.sources.values()) not in earlier]
+    return found
 
 
 def _may_be_none(row: SourceRow, usual: list[str]) -> bool:

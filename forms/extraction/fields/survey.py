@@ -53,7 +53,9 @@ class Survey:
         found: set[str] = set()
         for path, members in families.items():
             counts = {sum(row in self.table[member] for member in members) for row in range(self.count)} - {0}
-            listed = re.search(r"(?:^| )(?:a|li|\w+\.[\w-]+)$", path) and not re.search(r"\btd\b[^>]*(?:> a)?$", path)
+            listed = re.search(r"(?:^| )(?:a|li|\w+[.-][\w.-]+)$", path) and not re.search(
+                r"\btd\b[^>]*(?:> a)?$", path
+            )
             is_named_a_list = path.endswith(" > span") and markup_name(path, CLASS_REACH) in LIST_NOUNS
             if any(map(is_further_line, members)):
                 lengths = [len(text) for member in members for text in self.table[member].values()]

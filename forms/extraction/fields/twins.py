@@ -48,10 +48,11 @@ class Twins:
         is_same_attribute &= source.partition(" {")[2] == other.partition(" {")[2]
         if site_name(other) or not is_same_attribute or not self._hold_the_same(source, other):
             return False
-        if is_struck(source) != is_struck(other):
+        own, others = (self.pattern.layout.marks.intersection(stem(one).split(" ")) for one in (source, other))
+        if is_struck(source) != is_struck(other) or (own - others and others - own):
             return False
-        if stem(source).replace("ins > ", "") == stem(other).replace("ins > ", "") and "ins > " in source + other:
-            return True  # a price that takes the place of one that is struck out
+        if (_is_wrapped(source, other) or _is_wrapped(other, source)) and self._are_of_one_kind(source, other):
+            return True
         ends = [stem(item.partition(" @")[0]).rpartition(" > ")[2] for item in (source, other)]
         if ends[0] == ends[1] and ("." in ends[0] or outline(source) == outline(other)):
             return True
@@ -62,6 +63,12 @@ class Twins:
             return True  # a paragraph to which an editor gave a class in some records
         kin = ends[0].rpartition("-")[0] == ends[1].rpartition("-")[0] != ""
         return outline(source) == outline(other) and (kin or self._fill_the_rows(source, other))
+
+    def _are_of_one_kind(self, source: str, other: str) -> bool:
+        """Any value may stand in a bare `span`, so there the kind must be one with a shape."""
+        kinds = {kind_of(self.table[one].values()) for one in (source, other) if one in self.table and " @" not in one}
+        is_bare = any(stem(one).partition(" @")[0] in ("span", "div", "a") for one in (source, other))
+        return len(kinds) < 2 and (any(kinds) or not is_bare)
 
     def _hold_the_same(self, source: str, other: str) -> bool:
         if " @" in source or other not in self.table:
@@ -80,3 +87,9 @@ class Twins:
         family = (rows for item, rows in self.table.items() if outline(item) == outline(source))
         turns = [row for rows in family if len(rows) < self.count for row in rows]
         return len(set(turns)) == len(turns) == self.count > 3
+
+
+def _is_wrapped(source: str, other: str) -> bool:
+    """In one more element, as a reduced price is, or the text of a card that has a picture."""
+    steps, bare = (stem(one.partition(" @")[0]).split(" > ") for one in (source, other))
+    return any(steps[:at] + steps[at + 1 :] == bare for at in range(len(steps) - 1))

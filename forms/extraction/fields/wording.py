@@ -13,6 +13,7 @@ from lxml.html import HtmlElement
 from ...html.text import lies_in, text_of
 from ...words import vocabulary
 from ..markup.elements import own_words, step
+from ..markup.marks import caption_of
 from ..markup.runs import TextRun
 from ..markup.values import GLUE, Layout, Value, pieces_of, values_of
 from ..regions.blocks import Block
@@ -39,7 +40,7 @@ def clues_in(records: Sequence[list[TextRun]], layout: Layout) -> Clues:
             if before and _follows_a_number(value, before):
                 clues.units |= set() if is_mark(value.text.lower()) else {value.text}
                 clues.wording |= {value.text} if not value.is_part and not value.text[0].isupper() else set()
-            elif before and _stands_under_a_figure(value, before):
+            elif before and _stands_under_a_figure(value, before, layout):
                 clues.units.add(value.text)
                 clues.wording.add(value.text)
     clues.wording |= clues.leads | {text for text, urls in links.items() if len(urls - {""}) > 1}
@@ -115,9 +116,11 @@ def _follows_a_number(value: Value, before: Value) -> bool:
     return follows and is_label(value.text) and len(value.text.encode()) < 13
 
 
-def _stands_under_a_figure(value: Value, before: Value) -> bool:
+def _stands_under_a_figure(value: Value, before: Value, layout: Layout) -> bool:
     """As its caption does in a row of like tiles, each of which holds only the two."""
     tile = None if value.place.element is None else value.place.element.getparent()
+    if tile is not None and layout.marks and f"{tile.tag!s}.{caption_of(tile)}" in layout.marks:
+        return text_of(tile).endswith(value.text)
     if tile is None or not is_label(value.text) or kind_of([before.text]) not in ("number", "year", "price"):
         return False
     fellows = (tile.getprevious(), tile.getnext())

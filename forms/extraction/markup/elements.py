@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from lxml.html import HtmlElement
 
-from ...html.text import Visibility, is_hidden, visibility
+from ...html.text import Visibility, is_hidden, text_of, visibility
 from ...words import vocabulary
 
 HEADING_TAGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
@@ -120,3 +120,11 @@ def is_chrome(element: HtmlElement) -> bool:
     if element.tag in vocabulary.CHROME_TAGS or element.get("role") in vocabulary.CHROME_ROLES:
         return True
     return element.tag not in ("body", "html", "main") and not vocabulary.CHROME_WORDS.isdisjoint(own_words(element))
+
+
+def linked_title(card: HtmlElement) -> str:
+    """The tag of its first heading, if a link is all of that and the card has more to it."""
+    title = next(card.iterdescendants(*HEADING_TAGS), None)
+    if title is None or (link := title.find(".//a[@href]")) is None:
+        return ""
+    return str(title.tag) if text_of(link) == text_of(title) != text_of(card) else ""

@@ -3,13 +3,14 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Set
+from itertools import islice
 from zlib import crc32
 
 from lxml.html import HtmlElement
 
 from ...html.text import Visibility, text_of, visibility
 from ...words.fields import FIELD_NOUNS
-from ..texts.kinds import has_words
+from ..texts.kinds import has_words, is_label
 from .elements import name_words, steady_names, step
 
 MOST_FIELDS = 20
@@ -19,8 +20,8 @@ Family = list[list[HtmlElement]]  # the like siblings in each record
 
 
 def marked_step(element: HtmlElement, marks: Set[str]) -> str:
-    own = (_given_name(element), *element.get("class", "").split(), _look(element))
-    return f"{element.tag!s}.{mark}" if (mark := next(filter(marks.__contains__, own), "")) else step(element)
+    own = (_given_name(element), caption_of(element), *element.get("class", "").split(), _look(element))
+    return next(filter(marks.__contains__, (f"{element.tag!s}.{mark}" for mark in own)), "") or step(element)
 
 
 def learn_marks(records: Iterable[HtmlElement]) -> set[str]:
@@ -32,12 +33,15 @@ def learn_marks(records: Iterable[HtmlElement]) -> set[str]:
                 siblings[step(child)].append(child)
         for name, members in siblings.items():
             families[step(parent), name].append(members)
-    found = (next(filter(None, _rival_marks(family)), ()) for family in families.values() if max(map(len, family)) > 1)
-    return {mark for marks in found for mark in marks}
+    several = (family for family in families.values() if max(map(len, family)) > 1)
+    return {
+        f"{family[0][0].tag!s}.{mark}" for family in several for mark in next(filter(None, _rival_marks(family)), ())
+    }
 
 
 def _rival_marks(family: Family) -> Iterator[set[str]]:
     yield _borne_out(family, [list(map(_given_name, members)) for members in family])
+    yield _borne_out(family, [list(map(caption_of, members)) for members in family])
     shared = set.intersection(*(set(one.classes) for members in family for one in members))
     classes = _borne_out(family, [[_further_class(one, shared) for one in members] for members in family])
     if 2 * sum(not FIELD_NOUNS.isdisjoint(name_words(name)) for name in classes) >= len(classes):
@@ -73,6 +77,16 @@ def _given_name(element: HtmlElement) -> str:
     if not name and (label := element.getprevious()) is not None and label.get("class"):
         name = text_of(label) if visibility(label) is Visibility.SPOKEN else ""
     return "-".join(re.findall(r"[^\W_]+", name)) if 0 < len(name) < 40 else ""
+
+
+def caption_of(tile: HtmlElement) -> str:
+    """The words after a tile's one value, as "bed" in "<b>2</b> beds", less a plural's ending."""
+    has_two = len(tile) == 2 or (len(tile) == 1 and bool((tile[0].tail or "").strip()))
+    if not has_two or tile.find("a") is not None or (tile.text or "").strip():
+        return ""
+    texts = [text for piece in islice(tile.itertext(), 7) if (text := piece.strip())]
+    is_caption = len(texts) == 2 and len(texts[1]) < 25 and is_label(texts[1]) and not re.search(r"\d", texts[1])
+    return "-".join(["of", *re.findall(r"[^\W_]+", texts[1].removesuffix("s"))]) if is_caption else ""
 
 
 def _further_class(element: HtmlElement, shared: set[str]) -> str:

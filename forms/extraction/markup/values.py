@@ -35,7 +35,9 @@ _LABEL = (
 class Layout:
     """How the text of one kind of record divides into values. Paths are given without positions."""
 
-    marks: set[str] = field(default_factory=set)  # that stand for an element in a path, in place of its first class
+    marks: set[str] = field(
+        default_factory=set
+    )  # steps that tell an element from its like, where its first class does not
     dates: set[str] = field(default_factory=set)  # elements that show one date in several pieces
     parts: set[str] = field(default_factory=set)  # inline elements that are values of their own
     labels: set[str] = field(default_factory=set)  # elements that name the value after them

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
-from itertools import islice
+from itertools import islice, takewhile
 
 from lxml.html import HtmlElement
 
@@ -43,6 +43,8 @@ def candidates(document: Document, page: int | None, listing: Sequence[HtmlEleme
     for element in (element for element in offered if not _leads_nowhere(document, element, texts)):
         address, signs = address_of(element), own.get(element, [])
         ahead = None if address is None else advance(document.url, _target(document, address))
+        if ahead == 0 and _leads_back(element, texts):
+            continue
         if ahead == 0 and page == 1 and not positions_in(document.url):  # pages may be counted from 0
             ahead = None if "arrow" in signs else int(any(sign.endswith("more") for sign in signs))
         is_apart = address is not None and bool(counted) and address not in counted
@@ -138,6 +140,12 @@ def _leads_nowhere(document: Document, element: HtmlElement, texts: dict[HtmlEle
         return _leads_elsewhere(element) or _is_inert(element, texts)
     target = _target(document, address)
     return not target.startswith("http") or target == document.url.partition("#")[0] or _leads_elsewhere(element)
+
+
+def _leads_back(element: HtmlElement, texts: dict[HtmlElement, str]) -> bool:
+    """On a list's only page, "Next" may have the address that "First" has."""
+    before = takewhile(lambda one: one is not element, _controls_beside(element))
+    return any(address_of(one) == address_of(element) and _wording(texts.get(one, "")) == _ELSEWHERE for one in before)
 
 
 def _target(document: Document, address: str) -> str:

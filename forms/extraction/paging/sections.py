@@ -11,6 +11,7 @@ from ...html.text import fold, is_hidden, lies_in, text_of
 from ...parser import Document
 from ...pressing import address_of
 from ...statements.totals import Strength
+from ...words import says
 from ...words.markup import is_margin
 from .addresses import positions_in
 from .candidates import leads_on
@@ -87,7 +88,8 @@ def _other_holders(known: list[HtmlElement], pagers: list[HtmlElement]) -> list[
         for node in steps:
             if node in known or any(lies_in(holder, (node,)) for holder in known) or lies_in(node, known):
                 break
-            if not is_margin(node) and (holders := list(holders_in(node))):
+            is_aside = is_margin(node) or says(_heading_in(node), "suggestion")
+            if not is_aside and (holders := list(holders_in(node))):
                 others.append(holders[-1])
                 break
     return [holder for holder in dict.fromkeys(others) if not any(lies_in(pager, (holder,)) for pager in pagers)]

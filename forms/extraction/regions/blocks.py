@@ -152,7 +152,8 @@ def spanning(heads: list[HtmlElement], most: int, headings: Collection[HtmlEleme
     for head, met, (nodes, closed) in zip(heads, openings, runs, strict=True):
         elements = Block(nodes).elements
         for count, element in enumerate(elements[1:] if not closed else (), 2):
-            if count > longest or (kinds and step(element) not in kinds) or _ends_the_list(element, runs[0]):
+            is_unlike = count > longest or (kinds and step(element) not in kinds)
+            if (is_unlike and (head.tag, element.tag) != ("dt", "dd")) or _ends_the_list(element, runs[0]):
                 nodes = nodes[: nodes.index(element)]
                 break
         blocks.append(Block([*_from(met[-1], head), *nodes] if met else nodes, found_by=head))

@@ -200,6 +200,8 @@ def _wherever(group: Group, best: Candidate, statistics: PageStatistics, backgro
         return best
     anywhere = assess(group.locator, statistics, background)
     added = set(heads_of(anywhere.blocks)).difference(heads_of(best.blocks))
+    if any(is_under_aside_heading(element, statistics) for element in heads_of(anywhere.blocks)):
+        return best
     around = (item for element in added for item in element.iterancestors())
     return anywhere if added and anywhere.score > best.score and not any(map(statistics.is_frame, around)) else best
 

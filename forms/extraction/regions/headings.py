@@ -9,7 +9,7 @@ from lxml.html import HtmlElement
 
 from ...html.text import text_of
 from ...words import says
-from ..markup.elements import HEADING_TAGS, steady_names, step
+from ..markup.elements import HEADING_TAGS, linked_title, steady_names, step
 from ..markup.selectors import contexts, select, tag_name
 from ..markup.tables import header_of, is_header_row, rows_of, table_of
 from ..texts.kinds import is_date
@@ -106,6 +106,8 @@ class _HeadingWalk:
     def _text(self, element: HtmlElement) -> str:
         if element in self._holders and element not in self._inside:
             return opening_text(element)
+        if (title := linked_title(element)) and title == linked_title(self._records[0].elements[0]):
+            return ""  # a record of another kind
         is_selected = bool(self._locator.siblings) and element.getparent() in self._parents
         return heading_text(element) if may_head(element, is_selected=is_selected) else ""
 

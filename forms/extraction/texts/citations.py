@@ -6,18 +6,21 @@ from collections.abc import Collection
 from ...words.fields import MONTH
 
 CITATION = "citation"
-NAMES = ("title", "authors", "journal", "volume", "issue", "pages", "year", "note")
+NAMES = ("title", "authors", "journal", "volume", "issue", "pages", "year", "month", "note")
 LONGEST = 600  # characters
 USUAL = 0.6  # of a list's lines. Books and reports stand among the articles
 
 _YEAR = r"(?P<year>(?:1[6-9]|20)\d\d)[a-z]?"
 _MONTH = rf"(?i:(?:{MONTH})\.?)"
-_VOLUME = r"(?i:vol\. ?)?(?P<volume>\d{1,4})"
-_ISSUE = r"(?: ?\((?P<issue>[^()]{1,12})\)|,? (?i:no)\. ?(?P<number>\d[\d/–-]*))"
-_PAGES = r"(?:pp?\. ?)?(?P<pages>[A-Za-z]?\d+(?: ?[-–—+] ?[A-Za-z]?\d+)*)"
+_SEASON = r"(?:\d\d? )?[A-Z][a-z]+\.?(?: ?[-–/] ?[A-Z][a-z]+\.?| \d\d?)?,?"
+_VOLUME = r"(?i:vol\. ?|volume )?(?P<volume>\d{1,4})"
+_ISSUE = r"(?: ?\((?P<issue>[^()]{1,12})\)|,? (?i:no\. ?|iss\. ?|issue )(?P<number>\d[\d/–-]*))"
+_PAGES = r"(?i:pp?\. ?|pages? )?(?P<pages>[A-Za-z]?\d+(?: ?[-–—+] ?[A-Za-z]?\d+)*)"
+_DATE = rf"(?:(?: \(|, )(?:(?P<month>{_SEASON}) )?{_YEAR}\)?)"
+_LATE_YEAR = rf"(?:(?:,(?: (?P<later>{_MONTH}))? | \()(?P<late>(?:19|20)\d\d)\)?)"
 _PLACES = (
-    rf"{_YEAR}(?: {_MONTH}(?:-\w+| \d\d?)?)?(?:[,;] ?|(?=\())(?:{_VOLUME})?{_ISSUE}?: ?{_PAGES}",  # 2020;3(2):1-5
-    rf"{_VOLUME}{_ISSUE}?(?: \({_YEAR}\))?[,:.] ?{_PAGES}(?:(?:,(?: {_MONTH})? | \()(?P<late>(?:19|20)\d\d)\)?)?",
+    rf"{_YEAR}(?: (?P<month>{_MONTH}(?:-\w+| \d\d?)?))?(?:[,;] ?|(?=\())(?:{_VOLUME})?{_ISSUE}?: ?{_PAGES}",
+    rf"{_VOLUME}{_ISSUE}?{_DATE}?[,:.] ?{_PAGES}{_LATE_YEAR}?",
     rf"{_YEAR}[,;] ?(?:{_VOLUME})?{_ISSUE}",
 )
 _END = r"(?:\.?|[.,] (?P<note>(?i:https?:|doi|iss?[bs]n|epub|pmid|retrieved|available).*))$"
@@ -26,7 +29,7 @@ _NAME_WORD = r"(?:[^\W\da-z][\w'’.-]*|and|&|et al\.?|v[ao]n|de[nr]?|d[ai]|l[ae
 _AUTHORS = rf"{_NAME_WORD}(?:(?:[,;] ?| |、){_NAME_WORD})*"
 _SEVERAL = r"\b[A-Z]\b|[,，、] ?\w"
 _HEADS = (
-    rf"(?P<authors>{_AUTHORS}) \({_YEAR}(?:, [^()]+)?\)[.:,]?(?: |$)",
+    rf"(?P<authors>{_AUTHORS}) \({_YEAR}(?:, (?P<month>[^()]+))?\)[.:,]?(?: |$)",
     rf"(?P<authors>{_AUTHORS})[,.] (?=[\"“])",
     rf"(?P<authors>{_AUTHORS}?)\.(?: |$|(?=[^\x00-\x7f]))(?![A-Z]\.|[A-Z][\w'’-]+(?:[,.]| and )|and |& )",
 )
@@ -44,7 +47,9 @@ def parts_of(line: str) -> dict[str, str]:
         return {}
     plain = line.translate(_WIDE)  # as long as the line, whose own characters the parts keep
     start = numbered.end() if (numbered := re.match(r"\[\d+\] ?|[,.] ", plain)) else 0
-    places = (re.compile(rf"(?:^|(?<=[,. ]))(?<!\d[,.]){one}{_END}").search(plain, start) for one in _PLACES)
+    places = (
+        re.compile(rf"(?:^|(?<=[,. ]))(?<!\d[,.])(?<![Nn]o\. ){one}{_END}").search(plain, start) for one in _PLACES
+    )
     place = next(filter(_is_sure, places), None)
     end = place.start() if place else len(line)
     head = next(filter(None, (re.compile(one).match(plain, start, end) for one in _HEADS)), None)
@@ -66,7 +71,7 @@ def _is_sure(place: re.Match[str] | None) -> bool:
     if place is None:
         return False
     parts = {name for name, text in place.groupdict().items() if text}
-    return len(parts - {"note"}) > 2 or "pp." in place[0]
+    return len(parts - {"note", "month", "later"}) > 2 or "pp." in place[0]
 
 
 def _divided(middle: str) -> tuple[str, str]:
@@ -78,9 +83,9 @@ def _divided(middle: str) -> tuple[str, str]:
 
 
 def _groups(found: re.Match[str] | None, line: str) -> dict[str, str]:
-    names = {"number": "issue", "late": "year"}
+    names = {"number": "issue", "late": "year", "later": "month"}
     spans = {name: found.span(name) for name, text in found.groupdict().items() if text} if found else {}
-    return {names.get(name, name): line[slice(*span)] for name, span in spans.items()}
+    return {names.get(name, name): line[slice(*span)].rstrip(",") for name, span in spans.items()}
 
 
 def citation_template(lines: Collection[str]) -> str:

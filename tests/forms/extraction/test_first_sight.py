@@ -3,11 +3,18 @@
 import pytest
 
 from fixtures.result_pages import PLANTS, SITE, WORDS, each, harvest, page
-from formdiver.forms.extraction.extractor import extract_page
+from formdiver.forms.extraction import application
+from formdiver.forms.extraction.extractor import Extractor, extract_page
 from formdiver.forms.extraction.fields.alignment import learn_template
+from formdiver.forms.extraction.learning import examine
 from formdiver.forms.extraction.markup.date_blocks import date_of
+from formdiver.forms.extraction.paging.lists import Asked
+from formdiver.forms.extraction.paging.next_page import find_next
+from formdiver.forms.extraction.paging.sections import sections
 from formdiver.forms.extraction.texts.citations import parts_of
 from formdiver.forms.extraction.wrapper import Wrapper
+from formdiver.forms.statements.lines import read_lines
+from formdiver.forms.statements.totals import best_total, totals_in
 
 LINK = '<a href="/plant/{id}">{name}</a>'
 TITLED = {"title": "{name}", "title_url": SITE + "/plant/{id}"}
@@ -223,12 +230,14 @@ def test_other_words_in_one_place_each_have_a_column():
         "Lee, A. B. Dry soil: a review. J Soil. 2020 Jul;3(2):1-5.",
         'Lee, A. B. "Dry soil: a review." J Soil 3, no. 2 (2020): 1-5.',
         'Lee, A. B., "Dry soil: a review," J Soil, vol. 3, no. 2, pp. 1-5, 2020.',
+        'Lee, A. B. "Dry soil: a review." J Soil, Volume 3, Issue 2 (Jul., 2020), Pages 1-5',
         "[1] Lee, A. B. Dry soil: a review[J]. J Soil，2020，3（2）：1-5.",
     ],
 )
 def test_the_styles_of_a_reference(line):
     parts = parts_of(line)
     assert parts.pop("authors").rstrip(".") == "Lee, A. B"
+    assert parts.pop("month", "Jul").rstrip(".") == "Jul"
     place = {"journal": "J Soil", "year": "2020", "volume": "3", "issue": "2", "pages": "1-5"}
     assert parts == {"title": "Dry soil: a review"} | place
 
@@ -254,3 +263,107 @@ def test_sections_with_fewer_values_are_part_of_the_list():
     tables = each(full, PLANTS[:7]), each(f'<tr class="result"><td>{LINK}</td></tr>', PLANTS[7:10])
     sections = "".join(f'<div class="section"><table class="found">{rows}</table></div>' for rows in tables)
     assert len(extract_page(page(sections, "barley"))) == 10
+
+
+def test_records_of_another_kind_are_no_headings():
+    news = f'<article class="news"><span class="type">{{origin}}</span><h3>{LINK}</h3><p>{{about}}</p></article>'
+    person = '<div class="person"><h3><a href="/people/{id}">{name}</a></h3><address>{grower}</address></div>'
+
+    def render(plants, _):
+        return f"<div>{''.join((news, news, person)[one['turn']].format(**one) for one in map(more, plants))}</div>"
+
+    _, records = harvest(render, WORDS[:4])
+    assert len(records) == 36
+    assert all("group" not in record.fields and "title" in record.fields for record in records.values())
+
+
+def test_a_card_with_a_picture_wraps_the_same_values():
+    values = f"<h3>{LINK}</h3><p>{{about}}</p><span>{{year}}-{{month}}-{{day}}</span>"
+    fields = TITLED | {"summary": "{about}", "date": "{year}-{month}-{day}"}
+    pictured, image = (
+        f'<li><img src="/{{id}}.jpg"><div class="words">{values}</div></li>',
+        {"image_url": SITE + "/{id}.jpg"},
+    )
+    check([pictured, f"<li>{values}</li>", pictured], [fields | image, fields, fields | image], "<ul>%s</ul>")
+
+
+def test_labels_in_italics_need_no_colon():
+    origin, grower = "<p><em>产地</em>{origin}</p>", "<p><em>种植者</em>{grower}</p>"
+    item, fields = (
+        f"<li><h3>{LINK}</h3>%s<p><em>年份</em>{{year}}</p></li>",
+        TITLED | {"产地": "{origin}", "年份": "{year}"},
+    )
+    check(
+        [item % (origin + grower), item % origin, item % origin],
+        [fields | {"种植者": "{grower}"}, fields, fields],
+        "<ul>%s</ul>",
+    )
+
+
+def test_rows_that_a_growing_list_shows_again_do_not_make_a_category():
+    extractor = Extractor()
+    for end in range(10, 80, 10):
+        extractor.extract(page(each('<div class="hit"><div>{name}</div><div>{year}</div></div>', PLANTS[:end])))
+    assert extractor.columns() == ["title", "year"]
+
+
+def test_a_row_that_is_only_counted_is_not_sought_for_ever(monkeypatch):
+    item = f"<article><h3>{LINK}</h3><p>{{about}}</p></article>"
+    extractor, _ = harvest(lambda plants, _: each(item, plants))
+    looks = []
+    monkeypatch.setattr(application, "examine", lambda *page: looks.append(page) or examine(*page))
+    for _ in range(5):
+        assert len(extractor.extract_again(page(each(item, PLANTS[:10])), rows=11).records) == 10
+    assert len(looks) == 2
+
+
+@pytest.mark.parametrize(
+    ("markup", "total"),
+    [
+        ("<table><tr><td>Records found:</td><td>57</td></tr></table>", 57),
+        ("<div>57</div><div>results found</div>", 57),
+        ("<ul><li>共</li><li>57</li><li>条</li></ul>", 57),
+        ('<div class="pages"><a href="javascript:;">共57条记录</a></div>', 57),
+        ('<div><a title="总数"><b>57</b></a></div>', 57),
+        ("<ul><li>Results:</li><li>1</li><li>2</li></ul>", None),
+        ('<div><a href="#">57 items</a></div>', None),
+    ],
+)
+def test_a_total_in_an_element_of_its_own(markup, total):
+    found = best_total(
+        one for line in read_lines(page(markup).root).before for one in totals_in(line, 10) if one.strength > 1
+    )
+    assert (found and found.value) == total
+
+
+def test_next_does_not_lead_where_first_does():
+    pager = '<div class="pages"><a href="/find?p=1">首页</a> <a href="/find?p=%d">下一页</a></div>'
+    assert find_next(page(pager % 1, "a"), 1) is None
+    assert find_next(page(pager % 2, "a"), 1)
+
+
+def test_figures_keep_their_columns_by_the_words_after_them():
+    pods, seeds = "<li><b>{day}</b> <abbr>pods</abbr></li>", "<li><b>{count}</b> <abbr>seeds</abbr></li>"
+    items = [f"<article><h3>{LINK}</h3><ul>{one}</ul></article>" for one in (pods + seeds, pods, seeds)]
+    fields = TITLED | {"pods": "{day}", "seeds": "{count}"}
+    check(items, [fields, without(fields, "seeds"), without(fields, "pods")])
+
+
+def test_headers_that_are_icons_or_wrap():
+    head = '<tr><th>植物<br>名称</th><th>Origin</th><th><i class="fa" title="Year sown"></i></th></tr>'
+    fields = {"植物名称": "{name}", "Origin": "{origin}", "Year sown": "{year}"}
+    check("<tr><td>{name}</td><td>{origin}</td><td>{year}</td></tr>", fields, f"<table>{head}%s</table>")
+
+
+def test_a_recommendation_above_the_list_is_no_record():
+    item = f'<div class="result"><h3>{LINK}</h3><p>{{about}}</p></div>'
+    advice = '<div class="result"><h3><a href="/guide">All about barley</a></h3><p>Our guide to sowing it.</p></div>'
+    content = f'<section><h2>Recommended</h2>{advice}</section><div class="list">{each(item, PLANTS[:10])}</div>'
+    assert len(extract_page(page(content, "barley"))) == 10
+
+
+def test_suggestions_do_not_take_the_pager_below_them():
+    item = f'<div class="card"><h4>{LINK}</h4><p>{{about}}</p></div>'
+    others = f"<div><h3>You might also like</h3>{each(item, PLANTS[50:56])}</div>"
+    document = page(f'<div id="hits">{each(item, PLANTS[:10])}</div>{others}<a href="/find?q=a&p=2">Next</a>', "a")
+    assert not sections(document, list(document.root.get_element_by_id("hits")), Asked(["a"], set(), "", set()))
