@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 from math import ceil
 
 from ..model import Outcome
-from ..planning.behaviour.caps import SUSPECT_SHARE, is_round
+from ..planning.behaviour.caps import is_round
 from ..planning.coverage.proof import SMALLEST_CAP
+from ..planning.facts.listing import SUSPECT_SHARE
 
 
 @dataclass

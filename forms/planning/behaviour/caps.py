@@ -7,10 +7,10 @@ from typing import Protocol
 
 from ...model import Outcome, Verdict
 from ..facts import Listing, Slice
+from ..facts.listing import SUSPECT_SHARE
 from .overcounts import Overcounts
 from .views import Views
 
-SUSPECT_SHARE = 0.72  # of a cap that may vary, or that was only announced
 PLAUSIBLE_SHARE = 0.6  # of the longest list: one that was cut shorter than this was not cut by the cap
 ROUGH = 1.1  # a rough total this far beyond a list is no rounding
 TIES = 4  # lists of one length that show a cap; one fewer at a round number, and one more if they are short

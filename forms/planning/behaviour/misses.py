@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from enum import Enum, auto
 
 from ....lvs.terms import is_cjk
@@ -68,13 +68,12 @@ class Misses:
 def drops_last_words(words: Sequence[str], listing: Listing, texts: dict[str, str]) -> bool:
     """Whether a query for any of many words was read only up to some length."""
 
-    def due(some: Sequence[str]) -> list[str]:
-        return [key for key, text in texts.items() if any(part_of(word, text) is WordPart.WHOLE for word in some)]
+    def due(some: Sequence[str]) -> set[str]:
+        return {key for key, text in texts.items() if any(part_of(word, text) is WordPart.WHOLE for word in some)}
 
-    first, last = due(words[: len(words) // 3]), due(words[len(words) // 2 :])
-    unmatched = [key for key in last if key not in set(first)]
+    unmatched = due(words[len(words) // 2 :]) - due(words[: len(words) // 3])
     return len(unmatched) >= FEWEST_DUE and _lacks_most(listing, unmatched) and bool(listing.pages)
 
 
-def _lacks_most(listing: Listing, due: Sequence[str]) -> bool:
+def _lacks_most(listing: Listing, due: Collection[str]) -> bool:
     return sum(key in listing.ids for key in due) < LISTED_SHARE * len(due)

@@ -7,9 +7,9 @@ counts still stand against the claim of completeness.
 from collections.abc import Iterable
 
 from ..facts import Listing, Slice
+from ..facts.listing import SUSPECT_SHARE
 
 WITNESSES = 2  # lists that fall short of a total which no cap would reach
-WITHIN_CAP = 0.72  # of the longest list, since a cap may vary
 MOST_COUNTED = 1.5  # for each row listed
 
 
@@ -41,7 +41,7 @@ class Overcounts:
 
     def _note(self, listing: Listing, part: Slice) -> None:
         total = listing.total or 0
-        if total >= WITHIN_CAP * self._longest:
+        if total >= SUSPECT_SHARE * self._longest:
             self._has_cap |= total > MOST_COUNTED * listing.rows
         elif len(part.ids) > total:  # it counts only some of its slice, as a list of the latest does
             self._belying.discard(listing)

@@ -11,8 +11,9 @@ from math import inf
 
 from ...model import Step
 from ...model.purposes import NONSENSE, RECOUNT
-from ..behaviour.caps import ROUGH, SUSPECT_SHARE, State, is_round
+from ..behaviour.caps import ROUGH, State, is_round
 from ..facts import CATCH_UPS, Listing, Slice
+from ..facts.listing import SUSPECT_SHARE
 from ..site_model import SiteModel
 from ..splitting.arrangements import Arrangements
 from ..splitting.roots import Roots

@@ -10,6 +10,7 @@ from ...model import Outcome, Query, Record, Step, Tab, Verdict
 from ...model.purposes import RECOUNT, REREAD, REREADINGS, STEP_BACK
 from .churn import Totals
 
+SUSPECT_SHARE = 0.72  # of a cap that may vary, or that was only announced: a list this long may have been cut
 BARREN_PAGES = 4  # a pager that serves this many pages of old rows is going round in circles
 MAX_PAGES = 100_000  # of one query
 FAR_END = 3  # rows
