@@ -153,6 +153,7 @@ class Planner:
             self.model.facets.observe_values(outcome, facet)
             self.model.refresh()
             return 0
+        outcome = self.model.ledger.fixed_total.struck_from(outcome)
         listing, new = self.model.observe(outcome)
         self._arrangements.observe(outcome, listing, new)
         self._estimator.observe(outcome, listing, new)

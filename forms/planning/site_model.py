@@ -107,15 +107,15 @@ class SiteModel:
             self.require(
                 name for name, _ in outcome.step.query.filters if name in self.menus and not _may_hide(self.menus[name])
             )
+        trust = self.facets.trust, self.ledger.fixed_total.figure
         listing, new = self.ledger.observe(outcome)
         filters = listing.query.filters
         self.views.observe(outcome)
         self.presets.observe(outcome)
         self.groups.review()
         self.menus = self.groups.with_choices(self.menus)
-        trust = self.facets.trust
         self.facets.observe(outcome, listing)
-        swayed = self.ledger.slices.values() if self.facets.trust != trust else ()
+        swayed = self.ledger.slices.values() if (self.facets.trust, self.ledger.fixed_total.figure) != trust else ()
         self.caps.observe(outcome, listing, [*self.ledger.enclosing(filters), *swayed])
         self.templates.observe(outcome, listing, new)
         for dimension in self.ledger.template(filters):

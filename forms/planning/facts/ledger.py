@@ -7,6 +7,8 @@ from itertools import combinations, islice
 
 from ...html.controls import Option
 from ...model import Outcome, Query, Step, Values
+from .churn import Totals
+from .fixed_total import FixedTotal
 from .listing import Listing
 
 ROWS_KEPT = 30_000  # the planner needs samples of the records' values, not all of them
@@ -53,6 +55,7 @@ class Ledger:
         self.latest: Query | None = None  # that was asked
         self.version = 0  # rises whenever any slice changes
         self.known: set[str] = set()
+        self.fixed_total = FixedTotal()
         self.rows: OrderedDict[str, KnownRecord] = OrderedDict()
         self._parts: defaultdict[tuple[Values, str], list[Slice]] = defaultdict(list)
         self._split_on: defaultdict[Values, dict[str, None]] = defaultdict(dict)  # by slices that are yet to be asked
@@ -105,6 +108,8 @@ class Ledger:
         self._keep_rows(outcome, listing)
         new = len(self.known) - before
         listing.observe(outcome, new)
+        if self.fixed_total.note(listing):
+            self._forget_total(listing.total)
         if listing.is_open:
             self.open[listing.query] = listing
         else:
@@ -123,6 +128,12 @@ class Ledger:
         for part in self.slices.values():
             if mode in dict(part.filters):
                 self._credit(part.filters, part.ids)
+
+    def _forget_total(self, total: int | None) -> None:
+        for listing in self.listings.values():
+            if listing.query.filters and listing.total == total:
+                listing.total, listing.totals = None, Totals()
+                self._credit(listing.query.filters, {})
 
     def _credit(self, filters: Values, ids: dict[str, None]) -> None:
         self.version += 1

@@ -23,6 +23,20 @@ def test_a_site_that_counts_more_than_it_lists_is_not_split_without_end(cap, cap
     assert coverage.reason == "its pages held fewer records than the site counts"
 
 
+class StatesItsSize(Register):
+    def _page(self, found, page):
+        return replace(super()._page(found, page), total=self.size)
+
+
+@pytest.mark.parametrize("cap_kind", ["silent", "announced"])
+def test_a_total_that_is_the_same_for_every_query_counts_only_the_whole_site(cap_kind):
+    site = StatesItsSize(400, ("name", "colour", "found"), cap=100, cap_kind=cap_kind)
+    planner, outcomes = harvest(site)
+    assert planner.known == site.numbers
+    assert len(outcomes) < 90
+    assert planner.coverage().is_proved
+
+
 def test_short_lists_are_split_again_once_a_narrower_query_has_found_what_they_lacked():
     class LosesFirstRows(Register):
         def _page(self, found, page):
