@@ -166,7 +166,9 @@ class RangeInput:
         rows = [record.fields for record in outcome.records]
         obeyed = [gauge for gauge in self._credible() if gauge.obeys(rows, axis, bounds)]
         has_open_end = None in bounds and not isinstance(self.spelling, OneEnd)
-        if outcome.step.page == 1 and has_open_end and self._mistook_open_end(listing, bounds, obeyed):
+        # Where a list is sorted by the range, its first pages lie within a window that the site has dropped.
+        is_telling = outcome.step.page == 1 or (rows and self._obeyed and not obeyed)
+        if is_telling and has_open_end and self._mistook_open_end(listing, bounds, obeyed):
             self._spoilt.add(filters)
         elif outcome.step.page == 1:
             self.reach.note_width(bounds, is_refused=outcome.verdict is Verdict.REFUSED)

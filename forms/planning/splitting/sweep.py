@@ -176,8 +176,15 @@ class Sweep:
         failed = sorted(window.high for window in too_full if window.high < inf and window.low + 1 >= start)
         first = ahead[0] if isinf(start) and ahead else start
         ends += [(first + failed[0]) // 2] if len(failed) > 1 and -inf < first <= failed[0] else []
-        end = max(min(ends), start)
+        end = max(min(ends), self._past_nothing(start, before, too_full))
         return inf if end >= self._limits[1] else end
+
+    def _past_nothing(self, start: float, before: Window | None, too_full: list[Window]) -> float:
+        """The least end. After an empty window a forecast is known to be wrong, so the next is twice as wide."""
+        nearest = min((window.high for window in too_full), default=inf)
+        if not before or before.part.ids or before.is_too_full or before.is_refused or isinf(nearest - before.low):
+            return start
+        return min(start + 2 * (before.high - before.low + 1) - 1, (start + nearest) // 2)
 
     def _by_share(self, start: float) -> float | None:
         """The slice's own list is a sample of it, and the windows so far tell what share. It shows a rush coming."""

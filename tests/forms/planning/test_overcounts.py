@@ -37,6 +37,13 @@ def test_a_total_that_is_the_same_for_every_query_counts_only_the_whole_site(cap
     assert planner.coverage().is_proved
 
 
+def test_empty_windows_widen_though_a_total_promises_records_in_them():
+    inputs = ("name", "colour", "found")
+    site = StatesItsSize(906, inputs, 10, cap=100, needs=("any",), skew=1, sorted_by="found", seed=122)
+    outcomes = run(planner_for(site, seeds=("kilota",)), site, 120)
+    assert sum(not outcome.records for outcome in outcomes) < 50
+
+
 def test_short_lists_are_split_again_once_a_narrower_query_has_found_what_they_lacked():
     class LosesFirstRows(Register):
         def _page(self, found, page):

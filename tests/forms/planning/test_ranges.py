@@ -60,6 +60,14 @@ def test_no_total_is_needed(spelling, cap_kind):
     assert len(outcomes) < 60
 
 
+def test_a_dropped_window_is_found_out_on_a_later_page_of_a_sorted_list():
+    inputs = ("name", "colour", "shape", "found")
+    site = DatedRegister(381, inputs, 10, 100, states_total=False, sorted_by="found", if_open="ignored", skew=1)
+    planner, outcomes = harvest(site)
+    assert planner.known == site.numbers
+    assert len(outcomes) < 150
+
+
 def test_years_are_taken_from_the_dates_and_not_from_other_numbers():
     _, outcomes = harvest(DatedRegister(size=210, cap=60, layout="year boxes"))
     years = {int(year) for outcome in outcomes for _, year in outcome.step.query.filters}
