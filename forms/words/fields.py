@@ -73,7 +73,7 @@ LOOKS = _words(
     "uppercase lowercase capitalize mono subtle quiet faded dim typography root chip pill tile panel widget "
     "component element module layout frame holder item extra misc other infos lockup url href anchor expander "
     "collapsed expanded visible hidden only mobile desktop default custom generic smaller larger medium tiny normal "
-    "equalize num str ui warm cool hot very"
+    "equalize num str ui warm cool hot very success danger warning"
 )
 ICONS = _names("""
     author user person author
@@ -90,3 +90,24 @@ ICONS = _names("""
     downloads download
     organization building
 """)
+# The folders and parameters of the addresses that a value links to.
+LINKED = _names("""
+    author author authors creator au
+    user user users u member members memberlist profile uid username
+    tags tag tags tagged label labels
+    forum forum forums viewforum forumdisplay board
+    journal journal journals
+    company company companies employer employers gongsi
+""")
+# What values are, by their wording. The first that fits is taken.
+WORDED = {
+    "organization": r"(?i).+(?:\b(?:ltd|limited|inc|llc|llp|plc|corp|corporation|company|group|gmbh|university)\.?"
+    r"|公司|集团|集團|研究[院所]|大学|大學|学院|學院|医院|醫院|中心|[局厅廳委]|委员会|办公室|政府)"
+    r"|(?:department|ministry|university|office) (?:of|for) .+",
+    "court": r"(?i).*(?:法院|\bcourt(?: of [\w ]+)?)",
+    "address": r"(?i)\d+\w? .*\b(?:street|st|road|rd|avenue|ave|drive|dr|lane|ln|way|blvd|boulevard)\b.*"
+    r"|.+[路街道巷]\d+[号號].*",
+    "location": r"[A-Z][\w .'-]+, [A-Z]{2}(?: \d{5}(?:-\d{4})?)?",
+    "status": r"(?i)(?:in)?active|open|closed|pending|expired|suspended|revoked|dissolved|approved|rejected|withdrawn"
+    r"|cancell?ed|completed|resolved|(?:un)?available|存续|在业|注销|吊销|有效|失效|废止|进行中|已[\u4e00-\u9fff]{1,2}",
+}
