@@ -52,7 +52,8 @@ def learn_template(texts: Sequence[str]) -> str:
     if all(re.fullmatch(_BRACKETED, line) and line[0] == brackets[0] for line in lines):
         inner = learn_template(bare := [line[1:-1] for line in lines])
         stretch = Stretch(Joint(), tuple(bare))
-        inner = inner or f"{{{TEXT}}}" * (stretch.is_choice or stretch.kind in _BARE_KINDS)
+        is_tag = brackets in ("[]", "【】") and not stretch.kind and len(set(bare)) > 1
+        inner = inner or f"{{{TEXT}}}" * (is_tag or stretch.is_choice or stretch.kind in _BARE_KINDS)
         return inner and Joint(brackets=brackets).around(inner)
     if all(line.endswith((".", "。")) and not is_excerpt(line) for line in lines) and _are_formulaic(lines):
         inner = learn_template([line[:-1] for line in lines])
@@ -239,7 +240,8 @@ def _recurring(values: list[str]) -> list[str]:
 def _written(found: list[Stretch], fuller: Sequence[Stretch] = ()) -> str:
     untyped = [one for one in found if not one.kind]
     free = [one for one in untyped if not one.is_choice or len(untyped) == 1]
-    longest = max(free, key=lambda one: fmean(map(len, one.values)), default=None)
+    # Of two that are about as long, the first is the one that a line with only one of them has.
+    longest = max(free, key=lambda one: fmean(map(len, one.values)) * (1.3 if one is free[0] else 1), default=None)
     text = ""
     for one, full in zip(found, fuller or found, strict=True):
         slot = TEXT if one is longest else NAME if one in free else one.kind or "|".join(sorted(set(full.values)))

@@ -28,7 +28,7 @@ def find_captions(rows: list[SourceRow], statistics: PageStatistics) -> dict[str
             else []
         )
         shape = _shape_of(len(texts), shapes) or _shape_of(len(texts), by_cell)
-        fitting = len(set(texts)) == len(shape) >= 2 and all(map(_is_caption, texts))
+        fitting = len(set(texts)) == len(shape) >= 2 and all(map(_is_caption, texts)) and not _is_menu(element)
         if fitting and (
             _is_marked(element) or (_stands_out(rows) if element is first else _has_cells_of(element, first))
         ):
@@ -63,6 +63,11 @@ def _above(first: HtmlElement, statistics: PageStatistics, most: int) -> list[Ht
 def _is_caption(text: str) -> bool:
     """That over the rows' numbers or over a share may be a sign alone."""
     return text in ("#", "№", "%") or (is_label(text) and not any(map(str.isdigit, text)))
+
+
+def _is_menu(element: HtmlElement) -> bool:
+    """A site's own header is marked alike. The links of captions only sort the one page."""
+    return len({re.split("[?#(]", link.get("href", ""))[0] for link in element.iter("a")} - {""}) > 1
 
 
 def _is_marked(element: HtmlElement) -> bool:

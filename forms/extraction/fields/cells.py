@@ -12,7 +12,7 @@ from ...statements.totals import totals_in
 from ...words import vocabulary
 from ..markup.elements import EMPHASIS_TAGS, is_highlight, is_ligature, is_shown, is_sponsored
 from ..markup.instants import instant_of
-from ..markup.links import Resolver
+from ..markup.links import Resolver, ending
 from ..markup.runs import (
     Node,
     Place,
@@ -47,6 +47,7 @@ from ..wrapper import Pattern
 
 SPARE_COLUMNS = 20  # cells beyond the header's last that are still read
 LONGEST_HEADING = 60  # characters
+MOST_FILES = 8  # in one cell, beside its first link
 BADGES = " > *.badges"  # after a header: all the badges in its cell
 
 
@@ -95,7 +96,7 @@ def _plain_lines(name: str, cell: HtmlElement) -> tuple[str, str] | None:
     lines = list(filter(has_words, (fold(text or "") for text in (cell.text, *(one.tail for one in cell)))))
     if len(lines) < 2 or any(one.tag != "br" for one in cell):
         return None
-    are_labelled = all(any(not found.start() for found in labels_in(line)) for line in lines)
+    are_labelled = all(any(not found.start() for found in labels_in(line)) for line in lines[1:])
     is_pair = name.count("/") == 1 or kind_of(lines[:1]) != kind_of(lines[1:]) in ("phone", "email")
     return ("br", lines[-1]) if are_labelled or (is_pair and len(lines) == 2) else None
 
@@ -301,6 +302,9 @@ def _cell(cell: HtmlElement, name: str, resolve: Resolver) -> Sources:
         text = joined_text(plain) or _stand_in(cell, image)
     sources = {name: text, name + LINK: next((run.link for run in (*plain, *runs) if run.link), "")}
     sources[name + INSTANT], sources[name + BADGES] = instant_of(cell, text), badges
+    files = dict.fromkeys(run.link for run in runs if run.link and ending(run.link) in vocabulary.DOCUMENT_ENDINGS)
+    further = enumerate([url for url in files if url != sources[name + LINK]][:MOST_FILES], 2)
+    sources |= {f"{name[:-1]} file {number}]{LINK}": url for number, url in further}
     sources[name + IMAGE] = image_address(image, resolve) if image is not None else ""
     return {source: value for source, value in sources.items() if value}
 

@@ -7,8 +7,8 @@ from itertools import pairwise
 
 from ...words.fields import CONNECTIVES, FIELD_NOUNS
 from ..markup.runs import stem
-from ..markup.sources import INSTANT, LINK, Sources, site_name, texts_of
-from .naming import VAGUE_ROLES, Clues, lead_name, markup_name, menu_name, role_name
+from ..markup.sources import HEADINGS, INSTANT, LINK, Sources, site_name, texts_of
+from .naming import VAGUE_ROLES, Clues, lead_name, markup_name, menu_name, role_name, worded_name
 from .pieces import lead_of, line_of
 from .survey import Survey
 
@@ -26,7 +26,11 @@ class ColumnNames:
         self._companions: Neighbours = defaultdict(Counter)  # by the source of the wording, the values beside it
         for row in whole_rows:
             for (first, before), (second, after) in pairwise(texts_of(row).items()):
-                if before in clues.leads and row.get(first + LINK) in (None, row.get(second + LINK)):
+                if (
+                    before in clues.leads
+                    and before not in clues.units
+                    and row.get(first + LINK) in (None, row.get(second + LINK))
+                ):
                     self._leads[second][before] += 1
                     self._companions[first][second] += bool(lead_name(before)) or before.lower() in CONNECTIVES
                 if after in clues.units:
@@ -42,7 +46,7 @@ class ColumnNames:
     def of(self, source: str) -> str:
         pattern, texts = self._survey.pattern, self._survey.texts(source)
         if name := site_name(source) or pattern.captions.get(source, ""):
-            return re.sub(_SPACED_OUT, "", name)
+            return "author" if name == "by" else re.sub(_SPACED_OUT, "", name)
         if len(set(texts)) == 1 and markup_name(source) == texts[0].lower():
             return "category"  # the class name is the value, not its name
         if len(set(texts)) == 1 and self._survey.has_alternative(source):
@@ -66,7 +70,9 @@ class ColumnNames:
         if name in FIELD_NOUNS and name not in ("date", *VAGUE_ROLES):
             return name
         lead, unit = (_usual(side[source], len(texts)) for side in (self._leads, self._units))
-        return lead_name(lead) or unit or name
+        links = list(self._survey.table.get(source + LINK, {}).values())
+        is_plain = name in ("text", "category") and source not in HEADINGS
+        return lead_name(lead) or unit or (worded_name(texts, links) if is_plain else "") or name
 
 
 def _usual(texts: Counter[str], count: int) -> str:

@@ -163,7 +163,7 @@ class _Builder:
     def _is_title(self, likeliest: str) -> bool:
         if markup_name(likeliest).endswith("name"):
             return False
-        return self.survey.is_marked_title(likeliest) or self._names.of(likeliest) == "text"
+        return self.survey.is_marked_title(likeliest) or self._names.of(likeliest) in ("text", "organization")
 
     def _is_copy(self, source: str) -> bool:
         values = self.table[source]

@@ -299,6 +299,11 @@ def _longer_labels(found: list[list[re.Match[str]]], labels: set[str]) -> set[st
             ending, count = Counter(" ".join(words[-size:]) for words in stretches).most_common(1)[0]
             is_varied = len({tuple(words[:-size]) for words in stretches if len(words) > size}) > 1
             is_cased = label[0].islower() or (label.isascii() and ending.lower() not in FIRM_ENDINGS)
-            if is_varied and count >= max(3, 0.4 * len(stretches)) and ending[:1].isupper() and is_cased:
+            if (
+                is_varied
+                and count >= max(3, 0.4 * len(stretches))
+                and re.fullmatch(r"[A-Z][^()]*", ending)
+                and is_cased
+            ):
                 longer |= {f"{ending} {label}"} if count == len(stretches) or label[0].islower() else set()
     return set(filter(is_label, longer))

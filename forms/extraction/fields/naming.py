@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 
 from ...analysis.labels import Labels, trimmed
 from ...html.text import text_of
@@ -99,7 +100,7 @@ def _role(texts: Collection[str]) -> str:
     if kind == "code" and share(texts, re.compile(r"(?:0\d|1[0-2])-[0-3]\d").fullmatch) == 1:
         return "date"
     if kind == "count":
-        return "_".join(unit_of(texts).lower().split())
+        return re.sub(r"^[个個次条條篇人](?=[^\x00-\x7f]{2}$)", "", "_".join(unit_of(texts).lower().split()))
     if role := kind or next((name for name, test in _ROLES if share(texts, test) >= 0.8), ""):
         return role
     if is_prose(texts):
@@ -166,6 +167,15 @@ def _are_plain_words(words: Sequence[str]) -> bool:
     if len(unknown) == len(words) and (len(words) > 2 or max(map(len, words)) < 4):
         return False
     return all(word not in fields.LOOKS and re.fullmatch(_SPOKEN, word) for word in unknown)
+
+
+def worded_name(texts: Collection[str], links: Collection[str]) -> str:
+    """For plain words that nothing else names: by where they link to, or by how they are worded."""
+    places = Counter(word for url in links for word in set(name_words(url.split("/", 3)[-1].partition("=")[0])[:2]))
+    linked = (fields.LINKED.get(word) for word, count in places.items() if count >= 0.9 * len(texts))
+    sample = [text for text in list(texts)[:60] if len(text) < 100]
+    worded = (name for name, form in fields.WORDED.items() if share(sample, re.compile(form).fullmatch) >= 0.7)
+    return next(filter(None, chain(linked, worded)), "")
 
 
 def lead_name(lead: str) -> str:

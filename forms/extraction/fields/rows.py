@@ -71,7 +71,7 @@ def _target(row: SourceRow, resolve: Resolver) -> str:
 def _block_rows(blocks: list[Block], pattern: Pattern, resolve: Resolver) -> list[SourceRow]:
     sources = (sources_of(runs, pattern.layout) for runs in block_runs(blocks, resolve, pattern.layout.marks))
     read = [
-        (block, found, block.is_kin or is_record(found, pattern.usual))
+        (block, found, block.is_kin or is_record(found, pattern.usual) or _fills_usual_columns(found, pattern))
         for block, found in zip(blocks, sources, strict=True)
     ]
     lists = {block.elements[0].getparent() for block, _, fits in read if fits and block.elements}
@@ -126,6 +126,14 @@ def is_record(sources: Sources, usual: list[str]) -> bool:
     if len(shared) >= math.ceil(len(usual) / 3) + (len(sources) == 1 and len(usual) > 2):
         return True
     return len(sources) > 1 and any(_shares_most(sources, usual, form) for form in (outline, _last_class))
+
+
+def _fills_usual_columns(sources: Sources, pattern: Pattern) -> bool:
+    """The pattern may know a second markup for the same values."""
+    usual, own = (
+        {one.name for source in some if (one := pattern.column_of(source))} for some in (pattern.usual, sources)
+    )
+    return len(usual & own) > max(len(usual) / 2, 1)
 
 
 def _shares_most(sources: Sources, usual: list[str], form: Callable[[str], str]) -> bool:

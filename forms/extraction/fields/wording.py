@@ -13,7 +13,7 @@ from lxml.html import HtmlElement
 from ...html.text import lies_in, text_of
 from ...words import vocabulary
 from ..markup.elements import own_words, step
-from ..markup.marks import caption_of
+from ..markup.marks import is_captioned
 from ..markup.runs import TextRun
 from ..markup.values import GLUE, Layout, Value, pieces_of, values_of
 from ..regions.blocks import Block
@@ -119,7 +119,7 @@ def _follows_a_number(value: Value, before: Value) -> bool:
 def _stands_under_a_figure(value: Value, before: Value, layout: Layout) -> bool:
     """As its caption does in a row of like tiles, each of which holds only the two."""
     tile = None if value.place.element is None else value.place.element.getparent()
-    if tile is not None and layout.marks and f"{tile.tag!s}.{caption_of(tile)}" in layout.marks:
+    if tile is not None and is_captioned(tile, layout.marks):
         return text_of(tile).endswith(value.text)
     if tile is None or not is_label(value.text) or kind_of([before.text]) not in ("number", "year", "price"):
         return False

@@ -2,7 +2,8 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Set
+from collections.abc import Callable, Iterable, Iterator, Set
+from functools import lru_cache
 from itertools import islice
 from zlib import crc32
 
@@ -11,17 +12,96 @@ from lxml.html import HtmlElement
 from ...html.text import Visibility, text_of, visibility
 from ...words.fields import FIELD_NOUNS
 from ..texts.kinds import has_words, is_label
-from .elements import name_words, steady_names, step
+from .elements import is_icon, name_words, steady_names, step
 
 MOST_FIELDS = 20
-_NAMING = ("data-label", "data-th", "data-title", "data-field", "data-testid", "data-test", "data-qa", "data-cy")
+_NAMING = ("data-label", "data-th", "data-title", "data-field", "data-testid", "data-test", "data-qa", "title")
+_LEAD = re.compile(r"\s*((?:[A-Za-z]+ ){1,3}?|[\u4e00-\u9fff]{2,6} ?)(?:[(（#$£€]?\d|[A-Z][a-z]+\.? \d|\s*$)")
 
 Family = list[list[HtmlElement]]  # the like siblings in each record
+Marker = Callable[[HtmlElement], str]
 
 
-def marked_step(element: HtmlElement, marks: Set[str]) -> str:
-    own = (_given_name(element), caption_of(element), *element.get("class", "").split(), _look(element))
-    return next(filter(marks.__contains__, (f"{element.tag!s}.{mark}" for mark in own)), "") or step(element)
+def _given_name(element: HtmlElement) -> str:
+    """In an attribute, or in a label before it that only screen readers say."""
+    name = next(filter(None, map(element.get, _NAMING)), "")
+    if not name and (label := element.getprevious()) is not None and label.get("class"):
+        name = text_of(label) if visibility(label) is Visibility.SPOKEN else ""
+    return name if len(name) < 40 else ""
+
+
+def _caption(tile: HtmlElement) -> str:
+    """The words after a tile's one value, as "bed" in "<b>2</b> beds", less a plural's ending."""
+    has_two = len(tile) == 2 or (len(tile) == 1 and bool((tile[0].tail or "").strip()))
+    if not has_two or tile.find("a") is not None or (tile.text or "").strip():
+        return ""
+    texts = [text for piece in islice(tile.itertext(), 7) if (text := piece.strip())]
+    is_caption = len(texts) == 2 and len(texts[1]) < 25 and is_label(texts[1]) and not re.search(r"\d", texts[1])
+    return texts[1].removesuffix("s") if is_caption else ""
+
+
+def _icon(element: HtmlElement) -> str:
+    icon = element[0] if len(element) and not (element.text or "").strip() else None
+    if icon is None or not is_icon(icon):
+        return ""
+    named = (name for name in icon.get("class", "").split() if "-" in name and not re.search(r"\d|-fw$", name))
+    return (icon.text or "").strip() or max(named, key=len, default="").partition("-")[2]
+
+
+def _lead(element: HtmlElement) -> str:
+    """The words before a figure or a date."""
+    found = _LEAD.match(element.text or "")
+    return found[1] if found and (len(element) or found[0].strip() != found[1].strip()) else ""
+
+
+def _destination(element: HtmlElement) -> str:
+    """The first folder or the script of a link."""
+    found = re.match(r"(?:\w*:?//[^/]*)?[./]*([A-Za-z_-]+)(?:/|(?:\.\w+)?\?)", element.get("href", ""))
+    return found[1] if found else ""
+
+
+def _look(element: HtmlElement) -> str:
+    """Stands for all of its classes, which may say nothing but how it is drawn."""
+    names = element.get("class", "")
+    return names and f"{step(element).partition('.')[2]} {crc32(names.encode(errors='replace')) % 100_000:05}"
+
+
+# By the prefix that a mark has in a path. A bare mark is one of the element's own classes.
+_MARKERS: dict[str, Marker] = {
+    "as": _given_name,
+    "of": _caption,
+    "by": _icon,
+    "on": _lead,
+    "to": _destination,
+    "in": _look,
+}
+
+
+def _mark(element: HtmlElement, prefix: str) -> str:
+    words = re.findall(r"[^\W_]+", _MARKERS[prefix](element))
+    return f"{element.tag!s}.{prefix}-{'-'.join(words)}" if words else ""
+
+
+@lru_cache(maxsize=64)
+def stepper(marks: frozenset[str]) -> Marker:
+    """Gives an element's step in a path. Only the kinds of mark that its tag has are looked for."""
+    prefixes: dict[object, set[str]] = defaultdict(set)
+    for tag, _, name in (mark.partition(".") for mark in marks):
+        prefixes[tag] |= _MARKERS.keys() & {name.partition("-")[0]}
+    ordered = {tag: sorted(own) for tag, own in prefixes.items()}
+
+    def marked_step(element: HtmlElement) -> str:
+        if element.tag not in ordered:
+            return step(element)
+        own = [_mark(element, prefix) for prefix in ordered[element.tag]]
+        own += (f"{element.tag!s}.{name}" for name in element.get("class", "").split())
+        return next(filter(marks.__contains__, own), "") or step(element)
+
+    return marked_step if marks else step
+
+
+def is_captioned(tile: HtmlElement, marks: Set[str]) -> bool:
+    return bool(marks) and _mark(tile, "of") in marks
 
 
 def learn_marks(records: Iterable[HtmlElement]) -> set[str]:
@@ -34,21 +114,28 @@ def learn_marks(records: Iterable[HtmlElement]) -> set[str]:
         for name, members in siblings.items():
             families[step(parent), name].append(members)
     several = (family for family in families.values() if max(map(len, family)) > 1)
-    return {
-        f"{family[0][0].tag!s}.{mark}" for family in several for mark in next(filter(None, _rival_marks(family)), ())
-    }
+    return {mark for family in several for mark in next(filter(None, _rival_marks(family)), ())}
 
 
 def _rival_marks(family: Family) -> Iterator[set[str]]:
-    yield _borne_out(family, [list(map(_given_name, members)) for members in family])
-    yield _borne_out(family, [list(map(caption_of, members)) for members in family])
+    """Positions do while no record lacks a member, and they outlast a new style sheet or a new wording."""
+
+    def by(prefix: str) -> set[str]:
+        return _borne_out(family, [[_mark(one, prefix) for one in members] for members in family])
+
+    yield from map(by, ("as", "of"))
     shared = set.intersection(*(set(one.classes) for members in family for one in members))
     classes = _borne_out(family, [[_further_class(one, shared) for one in members] for members in family])
-    if 2 * sum(not FIELD_NOUNS.isdisjoint(name_words(name)) for name in classes) >= len(classes):
+    if 2 * sum(not FIELD_NOUNS.isdisjoint(name_words(name.partition(".")[2])) for name in classes) >= len(classes):
         yield classes
-    if len(set(map(len, family))) > 1:  # a new style sheet changes looks, so positions are better while they hold
+    if len(set(map(len, family))) > 1:
         yield classes
-        yield _borne_out(family, [list(map(_look, members)) for members in family])
+        yield from map(by, ("by", "on", "to", "in"))
+
+
+def _further_class(element: HtmlElement, shared: set[str]) -> str:
+    names = (name for name in steady_names(element.get("class", "")) if name not in shared)
+    return next((f"{element.tag!s}.{name}" for name in names), "")
 
 
 def _borne_out(family: Family, marks: list[list[str]]) -> set[str]:
@@ -62,40 +149,10 @@ def _borne_out(family: Family, marks: list[list[str]]) -> set[str]:
             texts[mark].append(text_of(member))
             company[mark].update(own)
     varied = {mark for mark, own in texts.items() if len(set(own)) > 1 and len(own) >= len(family) / 4}
-    fields = {mark for mark in texts if varied <= company[mark] and (mark in varied or len(set(texts[mark])) > 1)}
+    fields = {mark for mark, own in texts.items() if varied <= company[mark] and len(set(own)) > 1}
     return fields - {""} if len(varied & fields) > 1 and len(texts) <= MOST_FIELDS else set()
 
 
 def _count_up(marks: list[str]) -> bool:
-    numbers = [int(found[0]) if (found := re.search(r"\d+$", mark)) else -9 for mark in marks]
+    numbers = [int(found[0]) if (found := re.search(r"\d{1,5}$", mark)) else -9 for mark in marks]
     return numbers[0] in (0, 1) and numbers == list(range(numbers[0], numbers[0] + len(marks)))
-
-
-def _given_name(element: HtmlElement) -> str:
-    """In an attribute, or in a label before it that only screen readers say."""
-    name = next(filter(None, map(element.get, _NAMING)), "")
-    if not name and (label := element.getprevious()) is not None and label.get("class"):
-        name = text_of(label) if visibility(label) is Visibility.SPOKEN else ""
-    return "-".join(re.findall(r"[^\W_]+", name)) if 0 < len(name) < 40 else ""
-
-
-def caption_of(tile: HtmlElement) -> str:
-    """The words after a tile's one value, as "bed" in "<b>2</b> beds", less a plural's ending."""
-    has_two = len(tile) == 2 or (len(tile) == 1 and bool((tile[0].tail or "").strip()))
-    if not has_two or tile.find("a") is not None or (tile.text or "").strip():
-        return ""
-    texts = [text for piece in islice(tile.itertext(), 7) if (text := piece.strip())]
-    is_caption = len(texts) == 2 and len(texts[1]) < 25 and is_label(texts[1]) and not re.search(r"\d", texts[1])
-    return "-".join(["of", *re.findall(r"[^\W_]+", texts[1].removesuffix("s"))]) if is_caption else ""
-
-
-def _further_class(element: HtmlElement, shared: set[str]) -> str:
-    return next((name for name in steady_names(element.get("class", "")) if name not in shared), "")
-
-
-def _look(element: HtmlElement) -> str:
-    """Stands for all of its classes, which may say nothing but how it is drawn."""
-    names = element.get("class", "")
-    return names and f"{step(element).partition('.')[2]}-{crc32(names.encode(errors='replace')) % 100_000:05}".lstrip(
-        "-"
-    )

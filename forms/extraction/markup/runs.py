@@ -10,9 +10,9 @@ from lxml.html import HtmlElement
 
 from ...html.text import BLOCK_TAGS, fold, text_of
 from .badges import is_badge
-from .elements import EMPHASIS_TAGS, HEADING_TAGS, displayed_value, is_highlight, is_icon, is_shown, step
+from .elements import EMPHASIS_TAGS, HEADING_TAGS, displayed_value, is_highlight, is_icon, is_shown
 from .links import Resolver
-from .marks import marked_step
+from .marks import stepper
 
 Node = HtmlElement | str
 BODY = " > *"  # ends the path that stands for all the running text within an element
@@ -139,7 +139,7 @@ def image_address(image: HtmlElement, resolve: Resolver) -> str:
 
 class _RunWalker:
     def __init__(self, resolve: Resolver, marks: Set[str]) -> None:
-        self.resolve, self._marks = resolve, marks
+        self.resolve, self._step = resolve, stepper(frozenset(marks))
         self.runs: list[TextRun] = []
         self.line = 0
         self._iconed_line: int | None = None
@@ -161,7 +161,7 @@ class _RunWalker:
             elif depth > MAX_DEPTH or is_highlight(node):
                 self.runs.append(TextRun(_spaced(node) or " ", self.line, block, inlines, link))
             else:
-                name = marked_step(node, self._marks) if self._marks else step(node)
+                name = self._step(node)
                 counts[name] = count = counts.get(name, 0) + 1
                 name = name if count == 1 else f"{name}[{count}]"
                 self._enter(node, Place(f"{path} > {name}" if path else name, node), block, inlines, link, depth)

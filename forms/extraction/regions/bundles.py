@@ -12,7 +12,7 @@ from lxml.html import HtmlElement
 from ..markup.elements import step
 from ..markup.links import ending
 from .blocks import Block
-from .statistics import Measure
+from .statistics import Measure, PageStatistics
 
 MOST_LINKS = 30  # of a block, that are looked at
 FILLED = 0.6  # share of a group's text that its records take up at least
@@ -25,6 +25,18 @@ def bundling(blocks: Sequence[tuple[Block, Measure]]) -> float:
     counts = [_records_in(block, measure, stock) for block, measure in blocks]
     are_two_fields = set(counts) == {2} and len(blocks[0][0].nodes) == 1  # the site itself has put them together
     return 0.0 if are_two_fields else fmean(map(math.log, counts))
+
+
+def swallow_fellows(blocks: Sequence[Block], statistics: PageStatistics) -> bool:
+    """Whether some runs of siblings open more than once, as when they are found by a part that records may lack."""
+
+    def openings(block: Block) -> int:
+        linked = ((one, links[0][1]) for one in block.elements if (links := statistics.measure(Block([one])).links))
+        addresses = [(one, link.get("href", "").partition("#")[0]) for one, link in linked if len(one)]
+        makes = {url: (one.tag, [child.tag for child in one], address_kind(url)) for one, url in addresses[::-1]}
+        return sum(make == makes[addresses[0][1]] for make in makes.values())
+
+    return len({openings(block) for block in blocks} - {0}) > 1
 
 
 def _records_in(block: Block, measure: Measure, stock: set[str]) -> int:

@@ -18,7 +18,7 @@ from ..markup.tables import is_wide_row
 from ..texts.kinds import is_date, is_pager
 from ..wrapper import Locator
 from .blocks import Block, heads_of, may_head
-from .bundles import bundling
+from .bundles import bundling, swallow_fellows
 from .cuts import lead_of
 from .days import is_date_alone
 from .statistics import Measure, PageStatistics, likeness
@@ -145,10 +145,11 @@ def _cut(blocks: list[Block], records: list[Block], locator: Locator, statistics
     close = _spread(records, CLOSE_SAMPLE)
     counts = Counter(text for block in close for text in set(statistics.measure(block).texts))
     recurring = {text for text, count in counts.items() if count > max(1, len(close) / 2)}
+    is_spanning = bool(heads) and not (locator.headed or locator.opening)
     return {
         "spanning": len(records[0].nodes) > 1,
         "lead": locator.lead > 0,  # the same records may be found by their first element
-        "miscut": not (locator.headed or locator.opening) and lead_of(heads) not in (None, locator.lead),
+        "miscut": is_spanning and (lead_of(heads) not in (None, locator.lead) or swallow_fellows(records, statistics)),
         # A title opens its record, so one that comes after other pieces is likely to belong to the next.
         "late_title": bool(locator.siblings) and _has_late_title(middle),
         "headings": bool(locator.siblings) and not locator.headed and _are_groups(records, statistics),

@@ -58,6 +58,12 @@ def without(fields, name):
             '<dt class="sr-only">Keeper</dt><dd>%s</dd>',
             ("Grower", "Keeper"),
         ),
+        (
+            '<p><i class="fa fa-user"></i> %s</p>',
+            '<p><i class="fa fa-building"></i> %s</p>',
+            ("author", "organization"),
+        ),
+        ('<p title="Grower">%s</p>', '<p title="Keeper">%s</p>', ("Grower", "Keeper")),
         ('<p class="mt-2 font-bold">%s</p>', '<p class="mt-1">%s</p>', ("text", "text_2")),
     ],
 )
@@ -367,3 +373,46 @@ def test_suggestions_do_not_take_the_pager_below_them():
     others = f"<div><h3>You might also like</h3>{each(item, PLANTS[50:56])}</div>"
     document = page(f'<div id="hits">{each(item, PLANTS[:10])}</div>{others}<a href="/find?q=a&p=2">Next</a>', "a")
     assert not sections(document, list(document.root.get_element_by_id("hits")), Asked(["a"], set(), "", set()))
+
+
+def test_dates_keep_their_columns_by_the_words_before_them():
+    sown, picked = "<span>Sown {day} May {year}</span> ", "<span>Picked {day} June {year}</span>"
+    items = [f"<article><h3>{LINK}</h3><p>{one}</p></article>" for one in (sown + picked, sown, picked)]
+    fields = TITLED | {"Sown": "{day} May {year}", "Picked": "{day} June {year}"}
+    check(items, [fields, without(fields, "Picked"), without(fields, "Sown")])
+
+
+def test_the_menu_of_the_site_is_no_row_of_captions():
+    menu = "".join(f'<a href="/{name}">{name}</a>' for name in ("Home", "Shop", "Help"))
+    item = f"<article><h3>{LINK}</h3><p>{{about}}</p><b>{{year}}</b></article>"
+    check(item, TITLED | {"summary": "{about}", "year": "{year}"}, f'<div id="header">{menu}</div><div>%s</div>')
+
+
+def test_every_file_of_a_cell_has_its_link():
+    item = '<tr><td>{name}</td><td><a href="/{id}.pdf">Report</a> | <a href="/{id}.csv">Data</a></td></tr>'
+    fields = {"Name": "{name}", "Files": "Report | Data", "Files_url": SITE + "/{id}.pdf"}
+    check(
+        item, fields | {"Files file 2_url": SITE + "/{id}.csv"}, "<table><tr><th>Name</th><th>Files</th></tr>%s</table>"
+    )
+
+
+def test_records_are_not_found_by_a_summary_that_some_lack():
+    title, summary = f"<p><b>{{year}}</b> {LINK}</p>", "<blockquote>{about} {about}</blockquote>"
+    runs = "".join((title + summary * bool(one["turn"])).format(**one) for one in map(more, PLANTS[:12]))
+    assert [record.fields["title"] for record in extract_page(page(f"<div>{runs}</div>"))] == [
+        one["name"] for one in PLANTS[:12]
+    ]
+
+
+@pytest.mark.parametrize(
+    ("value", "name"),
+    [
+        ("{grower} Seeds Ltd", "organization"),
+        ("{count} {origin} Road", "address"),
+        ("{origin}路{count}号", "address"),
+        ('<a href="/users/{count}">{grower}</a>', "user"),
+    ],
+)
+def test_names_from_the_wording_or_the_link_of_a_value(value, name):
+    found = extract_page(page(each(f"<article><h3>{LINK}</h3><p>{value}</p></article>", list(map(more, PLANTS[:12])))))
+    assert list(found[0].fields)[2] == name

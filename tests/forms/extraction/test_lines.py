@@ -327,7 +327,7 @@ def test_a_number_after_brackets_is_a_value_of_its_own():
             {"category": "Peru", "year": "1950"},
         ),
         ("<p><b>Origin:</b> <span>{origin}</span></p><p><span>{year}</span></p>", {"Origin": "Peru", "year": "1950"}),
-        ("<p>{n} 个回复 - {id} 次查看</p>", {"个回复": "1 个回复", "次查看": "1000 次查看"}),
+        ("<p>{n} 个回复 - {id} 次查看</p>", {"回复": "1 个回复", "查看": "1000 次查看"}),
         (
             "<div><div><b>Grower</b></div><div>{origin}</div><div><b>Sown</b></div><div>{year}</div></div>",
             {"Grower": "Peru", "Sown": "1950"},
