@@ -56,7 +56,7 @@ def analyze_form(html: HtmlForm, labels: Labels | None = None) -> Form:
         return Form(html, kind, False, ordered, ranges)
     ordered += tuple({field.name: bounded(describe(field, Role.FILTER), ranges) for field in behind}.values())
     button, root = part.button.control if part.button else None, html.element.getroottree().getroot()
-    filters = (*hidden_filters(part, {field.name for field in behind}), *script_filters(root, ordered))
+    filters = (*hidden_filters(part, {field.name for field in behind}), *script_filters(root, ordered, bool(ranges)))
     presets, groups = find_presets(ordered, ranges), find_groups(part.shown, inputs, labels)
     return Form(html, kind, True, ordered, ranges, button, form_score(part), presets, filters, groups)
 

@@ -1,6 +1,6 @@
 """Reads a page by what has been learned of the site so far. It is all that a fetcher is given of the reader."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from lxml.html import HtmlElement
@@ -16,9 +16,10 @@ from .extraction.paging.lists import Asked
 from .extraction.paging.next_page import NextPage, find_next
 from .extraction.paging.offers import find_offers
 from .html.controls import Option
+from .html.text import HANDLE_MARK, HIDDEN_MARK, text_of
 from .model import Form, Outcome, Page, Request, Response, Step, Verdict
 from .parser import Document, UnreadablePage, parse
-from .pressing import request_for
+from .pressing import address_of, is_safe, request_for
 from .recipe import Recipe
 from .recipe.pager import named_pager
 from .recipe.rules import Rules
@@ -29,6 +30,10 @@ from .scripted.truncation import is_truncated, whole_part
 from .state import counterpart
 from .statements.lines import read_lines
 from .statements.spans import stated_span
+from .words import says
+
+_NEXT_IN_VIEW = f"following::*[normalize-space()][not(ancestor-or-self::*[@{HIDDEN_MARK}])][1]"
+_LONGEST_CAPTION = 15
 
 
 def failure(step: Step, cause: str, requests: int = 1) -> Outcome:
@@ -207,12 +212,25 @@ class PageView:
 
 
 def guess_next(document: Document, number: int, found: Extraction | None) -> NextPage | None:
-    """A box for a page's number, which the browser has marked, is the last resort."""
     if found and found.own_page:
         return None
-    following = find_next(document, number or None, found.elements if found else ())
-    box = document.root.find(".//input[@data-fd-turns]") if document.is_rendered and not following else None
-    return following if box is None else NextPage(None, box)
+    listing = found.elements if found else ()
+    return find_next(document, number or None, listing) or next(_last_resorts(document, listing), None)
+
+
+def _last_resorts(document: Document, listing: Sequence[HtmlElement]) -> Iterator[NextPage]:
+    """What only a browser can work: a box for a page's number, and a bare "More" that stands right under the list."""
+    if not document.is_rendered:
+        return
+    yield from (NextPage(None, box) for box in document.root.iterfind(".//input[@data-fd-turns]"))
+    for under in listing[-1].xpath(_NEXT_IN_VIEW) if len(listing) > 2 else ():
+        caption = text_of(under)
+        if len(caption) > _LONGEST_CAPTION or not says(caption, "more") or says(caption, "empty"):
+            return
+        controls = [one for one in under.iter("*") if HANDLE_MARK in one.attrib and text_of(one) == caption]
+        is_offered = controls and not any(address_of(one) or is_disabled(one) for one in controls)
+        if is_offered and is_safe(document, controls[-1]):
+            yield NextPage(None, controls[-1])
 
 
 def _is_json(page: Page) -> bool:

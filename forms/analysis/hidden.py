@@ -36,7 +36,7 @@ class SentFilter(NamedTuple):
         return '<meta data-fd-sent="{}" content="{}" title="{}">'.format(*map(escape, self))
 
 
-def script_filters(root: HtmlElement, inputs: Sequence[Input]) -> Iterator[tuple[str, str]]:
+def script_filters(root: HtmlElement, inputs: Sequence[Input], has_range: bool) -> Iterator[tuple[str, str]]:
     """Those that no input and no tab accounts for. A tick may stand for any value."""
     chosen = [(item, value) for item in inputs for value in item.default if value and item.role is Role.FILTER]
     labels = {one.label for item, value in chosen for one in item.options if one.value == value}
@@ -47,7 +47,7 @@ def script_filters(root: HtmlElement, inputs: Sequence[Input]) -> Iterator[tuple
             is_set = any(item.type == "checkbox" or value == sent.value for item, value in chosen)
             is_set = is_set or any(sent.shown in label for label in (*labels, *tabs))
         else:
-            is_set = any(item.holds in ("date", "year") or (value,) != item.widest for item, value in chosen)
+            is_set = has_range or any((value,) != item.widest for item, value in chosen)
         if not is_set:
             yield sent.name, sent.value
 

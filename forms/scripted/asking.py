@@ -24,11 +24,15 @@ _PERIOD = re.compile(r"(\d[\d./-]+\d)(?: - | ?[~至] ?| to )(\d[\d./-]+\d)")
 _TRAITS = (r"[^\x00-\x7f]", r"\s", r"[A-Z]", r"[&=+%#/?]", r"[\"'\\]", r"[*]")  # what a script may encode or drop
 
 
+def _parts(name: str, value: str) -> Flat:
+    """A script may send the ends of a period apart, or the levels of a cascading menu."""
+    parts = found.groups() if (found := _PERIOD.fullmatch(value)) else value.split(" / ")
+    return {(name, place): part for place, part in enumerate(parts, 1) if len(parts) > 1}
+
+
 def _fields(values: Values) -> Flat:
-    """A script may send the ends of a period apart."""
-    periods = {name: found for name, value in values.items() if (found := _PERIOD.fullmatch(value))}
-    ends: Flat = {(name, end): found[end] for name, found in periods.items() for end in (1, 2)}
-    return {(name,): value for name, value in values.items()} | ends
+    parts = {path: part for name, value in values.items() for path, part in _parts(name, value).items()}
+    return {(name,): value for name, value in values.items()} | parts
 
 
 def _traits(value: str) -> set[str]:
@@ -91,7 +95,8 @@ class Template:
             ):
                 self.patterns[slot] = pattern
         paths = {path for pattern in self.patterns.values() for path in paths_in(pattern)}
-        placed = {name for name in samples[-1][0] if (name,) in paths or {(name, 1), (name, 2)} <= paths}
+        parts = {name: _parts(name, value).keys() for name, value in samples[-1][0].items()}
+        placed = {name for name in parts if (name,) in paths or (parts[name] and parts[name] <= paths)}
         self.carried = {name for name in placed if len({values[name] for values, _ in samples}) > 1}
 
 

@@ -9,7 +9,7 @@ from typing import Any
 from ..model import Record
 from .data import Flat, Path, collections, fields_of
 from .formats import gist, without_markup
-from .patterns import Pair, Pattern, fit, fit_seen, fit_table
+from .patterns import Pair, Pattern, fit, fit_cut, fit_seen, fit_table
 
 Match = tuple[Flat, Record]
 
@@ -107,7 +107,7 @@ def _link_column(names: Iterable[str], records: Sequence[Record]) -> str | None:
 
 
 def _pattern(pairs: Sequence[Pair], lists: Sequence[Any]) -> Pattern | None:
-    return fit(pairs) or fit_table(pairs, lists) or fit_seen(pairs)
+    return fit(pairs) or fit_cut(pairs) or fit_table(pairs, lists) or fit_seen(pairs)
 
 
 def _with_blank(pairs: Sequence[Pair]) -> tuple[Pattern, str] | None:

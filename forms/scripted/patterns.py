@@ -1,13 +1,15 @@
 """How a text is made from data: a shown value from a reply's row, or a request's parameter from the inputs.
 
 A pattern is plain JSON data, a list of parts. Each is a constant text, {"path", "format"}, or {"paths", "table"}.
+One with a format may have a "cut": the longest text that is left whole, how much of a longer one is kept, and its mark.
 """
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice
+from itertools import chain, islice, product
 from typing import Any
 
+from ..html.text import fold
 from .data import EACH, Flat, Path, collections, fields_of
 from .formats import FORMATS, plain, written
 
@@ -33,7 +35,9 @@ def render(pattern: Pattern, fields: Flat) -> str:
 
 def _piece(part: dict[str, Any], fields: Flat) -> str:
     if "format" in part:
-        return written(fields.get(tuple(part["path"])), part["format"])
+        text = written(fields.get(tuple(part["path"])), part["format"])
+        longest, kept, mark = part.get("cut") or (len(text), 0, "")
+        return text[:kept] + mark if len(text) > longest else text
     key = _key(fields, part["paths"])
     if key not in part["table"]:
         raise Unfit(f"the value {key!r} has not been seen before")
@@ -71,6 +75,16 @@ def fit(pairs: Sequence[Pair]) -> Pattern | None:
         if all(render(pattern, fields).strip() == text.strip() for fields, text in pairs)
     )
     return next(fitting, None)
+
+
+def fit_cut(pairs: Sequence[Pair]) -> Pattern | None:
+    """One value, which the page shortens to a number of characters."""
+    if not (cuts := [found for _, text in pairs if (found := re.fullmatch(r"(.+?)(\.{3,}|…+)", text))]):
+        return None
+    kept, mark = max(len(found[1]) for found in cuts), cuts[0][2]
+    ways = product(pairs[0][0], ("plain", "text"), (kept, kept + len(mark), 0))
+    patterns = ([{"path": list(path), "format": name, "cut": [longest, kept, mark]}] for path, name, longest in ways)
+    return next((one for one in patterns if all(fold(render(one, fields)) == text for fields, text in pairs)), None)
 
 
 def _sources(pairs: Sequence[Pair]) -> list[Source]:

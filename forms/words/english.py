@@ -71,7 +71,7 @@ WORDS = {
     "fixed": """
         columns, fields to, show fields, display fields, output, display as, view as, show as, show results as,
         display format, result* format, layout, query name, save as, save .. search, case sensitive, match case,
-        highlight*, leave .. blank$, leave .. empty$, do not fill
+        highlight*, leave .. blank$, leave .. empty$, do not fill, ^remember, as .. default$, auto refresh, dark mode
     """,
     "mode": """
         all words, any word*, all .. words, any of .. words, all terms, any term*, exact phrase, exact match, ^phrase$,

@@ -83,9 +83,13 @@ class Driver:
         extras = [[name, value] for name in values if not self._can_set(name) for value in values[name]]
         await self._tab.act(await self._frame(), "submit", [self._description, self._button(), self._typed, extras])
         await self._tab.settle()
-        if self.has_typed and self._form.button and before == (self._tab.relay.count, self._tab.total("changes")):
+        if before != (self._tab.relay.count, self._tab.total("changes")):
+            return
+        if not self._form.button:
+            await self._tab.act(await self._frame(), "pressPicture", self._description)
+        elif self.has_typed:
             await self._tab.act(await self._frame(), "enter", [self._description, self._typed])
-            await self._tab.settle()
+        await self._tab.settle()
 
     def _can_set(self, name: str) -> bool:
         return any(control.name == name for control in self._form.html.controls)

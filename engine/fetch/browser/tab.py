@@ -29,8 +29,8 @@ SETTLE_SECONDS = 900.0  # requests have deadlines of their own, and a site may a
 PATIENCE_SECONDS = 5.0  # for signs of work that no request bears out
 LONG_POLL_SECONDS = 15.0
 _SCRIPTS = """
-    dom words activity labels widgets strips calendar overlays panels filling
-    grids unrolling pagers snapshot scrolling
+    dom words activity labels widgets cascades strips calendar overlays panels
+    filling grids unrolling pagers snapshot scrolling
 """.split()
 _NAVIGATED = ("context was destroyed", "detached", "because of a navigation", "Cannot find context")
 # Answered once the worker has done what it was asked before.

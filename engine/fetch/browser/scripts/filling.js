@@ -95,9 +95,13 @@ async function setBox(box, text) {
 /** Gives "same", "set", "missing" (the form has no such input) or "refused" (it does not hold the values). */
 api.set = async ([wanted, name, values]) => {
   const controls = shownIfAny(settable(wanted, name));
-  const [first] = controls;
-  if (!first) return "missing";
+  if (!controls.length) return "missing";
   if (sameValues(controls.flatMap(valuesOf), values)) return "same";
+  return (await setControls(controls, values)) ? "set" : "refused";
+};
+
+async function setControls(controls, values) {
+  const [first] = controls;
   act();
   let holds = true;
   if (widgets.has(first)) holds = await choose(widgets.get(first), values[0] || "");
@@ -105,8 +109,8 @@ api.set = async ([wanted, name, values]) => {
   else if (first.type === "hidden") first.value = values[0];
   else if (!isBox(first)) holds = setTicks(controls, values);
   else for (const [index, box] of controls.entries()) holds &&= index >= values.length || (await setBox(box, values[index]));
-  return holds ? "set" : "refused";
-};
+  return holds;
+}
 
 /** The inputs whose values are not yet those wanted. */
 api.differing = ([wanted, settings]) => {
@@ -124,7 +128,7 @@ api.menus = async (wanted) => {
 
 function saysSearch(element) {
   const caption = captionOf(element);
-  const icons = [element, ...element.querySelectorAll("*")].map((part) => `${part.id} ${classesOf(part)} ${part.getAttribute("src") || ""}`);
+  const icons = [element, ...element.querySelectorAll("*")].map((part) => `${part.id} ${classesOf(part)} ${part.getAttribute("src") || ""} ${part.getAttribute("onclick") || ""}`);
   if (WORDS.notSearch.test(caption)) return false;
   return caption ? caption.length < 20 && WORDS.search.test(caption) : WORDS.searchIcon.test(icons.join(" ")) && !WORDS.notSearch.test(icons.join(" "));
 }
@@ -174,6 +178,15 @@ api.enter = ([wanted, typed]) => {
   const box = settable(wanted, typed).find(isBox);
   act();
   if (box) key(box, "Enter", ["keydown", "keypress", "keyup"]);
+};
+
+/** Where there is no button and the key does nothing: a picture with no words, right after an input. */
+api.pressPicture = (wanted) => {
+  const inputs = locate(wanted).controls.filter((control) => wanted.names.includes(nameOf(control)) && isShown(control)).map(boxOf);
+  const follows = (box) => inputs.some((input) => box.left > input.right - 2 && box.left < input.right + NARROW && Math.abs(middleOf(box) - middleOf(input)) < SLACK);
+  const isBare = (part) => !captionOf(part) && !WORDS.notSearch.test(part.outerHTML) && !WORDS.clear.test(part.outerHTML) && !part.querySelector(CONTROLS);
+  const picture = findAll("img, a, span, div, i").findLast((part) => follows(boxOf(part)) && isShown(part) && isClickable(part) && !leadsAway(part) && isBare(part));
+  if (picture) press(picture);
 };
 
 /** `extras` are parameters that no input carries. */

@@ -5,7 +5,7 @@ const LONGEST_LABEL = 40;
 function ownLabel(control) {
   const root = control.getRootNode();
   const ids = (control.getAttribute("aria-labelledby") || "").split(/\s+/);
-  const named = ids.map((id) => root.getElementById(id)).find((label) => label && !isWithin(label, control));
+  const named = ids.map((id) => root.getElementById?.(id)).find((label) => label && !isWithin(label, control));
   const label = named || control.labels?.[0];
   const words = label && [...label.childNodes].filter((node) => !node.contains(control)).map((node) => node.textContent);
   return fold(control.getAttribute("aria-label")) || fold(words?.join(" "));
@@ -81,7 +81,7 @@ function nameRadios(radios, taken) {
 }
 
 /** Nor need they have values. */
-const tickValue = (box) => (box.type === "radio" && !box.hasAttribute("value") && givenNames.has(box) ? ownLabel(box) || nearestText(box) : box.value);
+const tickValue = (box) => (box.type === "radio" && !box.hasAttribute("value") && (givenNames.has(box) || !box.closest("form[action]")) ? ownLabel(box) || nearestText(box) : box.value);
 
 function nameControls() {
   const controls = findAll("input, select, textarea").filter((control) => !/^(submit|image|button|reset|hidden)$/.test(control.type));

@@ -83,7 +83,7 @@ function revealSearch() {
   const takesWords = (box) => isBox(box) && !box.readOnly && !box.matches("[type=email], [type=password]") && isShown(box) && !turnsPages(box);
   if (findAll("input, textarea").some(takesWords)) return false;
   const isAlone = !api.showsInputs();
-  const isFree = (button) => (!button.form || button.readOnly) && !tried.has(button) && !leadsAway(button) && isShown(button);
+  const isFree = (button) => (!button.form || button.readOnly) && !tried.has(button) && !leadsAway(button) && isShown(button) && !opensFilters(button);
   const button = findAll("button, a, [role=button], input[readonly]").find((one) => isFree(one) && opensSearch(one, isAlone));
   if (button) tried.add(button), inputsBefore.set(button, inputsOnShow().length), act(), button.focus({ preventScroll: true }), click(button);
   return Boolean(button);
@@ -98,7 +98,8 @@ api.prepare = async (isEntered) => {
   findStrips();
   await unfoldStrips();
   nameControls();
-  await pinCustomPeriods();
+  await pinBroaderChoices();
+  nameControls();
   isBlank = false;
   return false;
 };

@@ -2,6 +2,7 @@
 // a "Custom" period. They are opened as the page loads, so that they are read as inputs, and again for each search.
 
 const MOST_PANELS = 3;
+const MOST_MODES = 8;
 const panels = []; // {opener, holder, names, joins, form}
 const pinned = new Set(); // the names of menus that have to stay as they were set
 const OPENS = "[aria-haspopup], [aria-expanded], [aria-controls], [data-toggle], [data-bs-toggle], summary";
@@ -10,17 +11,25 @@ const panelOf = (element) => panels.find((panel) => isWithin(element, panel.hold
 const isOpener = (element) => panels.some(({ opener }) => isWithin(element, opener) || isWithin(opener, element));
 const choicesOnShow = () => (findStrips(), [...new Set([...inputsOnShow(), ...widgets.keys()])].filter((part) => isShown(part) && !turnsPages(part)));
 
+const searchInputs = () => inputsOnShow().filter((input) => !turnsPages(input) && !input.closest(MARGINS));
+
+/** Nobody can guess a licence's number, so a search by name is the way in. */
+function isTabByNumber(holder) {
+  const isChoice = holder.childElementCount <= MOST_MODES && !holder.closest(ROW) && !WORDS.sorts.test(`${textOf(holder)} ${labelOfStrip(holder, holder.firstElementChild)}`);
+  return isChoice && chosenAmong([...holder.children]).some((chosen) => WORDS.byNumber.test(textOf(chosen)));
+}
+
 /** A bare "Filter" beside menus is their own button, unless it says that it opens something. */
 function opensFilters(button) {
   const caption = captionOf(button).replace(/^[^\p{L}]+|[^\p{L}]+$/gu, "");
-  const isMode = (one) => WORDS.broadMode.test(textOf(one));
-  const isBare = WORDS.filters.test(caption);
-  if (!(isBare || WORDS.moreFilters.test(caption) || isMode(button)) || !isShown(button) || !isClickable(button)) return false;
-  const isElsewhere = leadsAway(button) || button.closest(`form[action], form[method], ${ROW}, footer, [href^='#/'], [aria-expanded=true], details[open] > summary`);
+  const [isBare, isMode] = [WORDS.filters.test(caption), WORDS.byWords.test(caption)];
+  if (!(isBare || isMode || WORDS.moreFilters.test(caption)) || !isShown(button) || !isClickable(button)) return false;
+  const isElsewhere = leadsAway(button) || button.closest(`form[action], form[method], label, footer, [href^='#/'], [aria-expanded=true], details[open] > summary`);
   if (isElsewhere || (button.form && button.type === "submit") || /PostBack/.test(button.outerHTML) || isWidget(button)) return false;
-  if (isMode(button)) return ![button, parentOf(button)].some((tab) => chosenAmong([...parentOf(tab).children]).some(isMode));
+  if (button.closest(ROW) && button.closest("table")?.tHead) return isBare && isHeadRow(button.closest(ROW)) && !searchInputs().length;
+  if (isMode) return [button, parentOf(button)].some((tab) => isTabByNumber(parentOf(tab)));
   const hasRival = () => findAll(CLICKABLE).some((other) => !isWithin(other, button) && !isWithin(button, other) && isShown(other) && saysSearch(other));
-  return !isBare || button.matches(OPENS) || inputsOnShow().filter((input) => !turnsPages(input)).length < 2 || hasRival();
+  return !isBare || button.matches(OPENS) || searchInputs().length < 2 || hasRival();
 }
 
 /** "Expand" also unfolds a record's text, so it has to stand among inputs. */
@@ -70,7 +79,7 @@ async function shut(panel) {
 /** A builder of conditions, with a column and an operator, is worth less than the inputs that the page has already. */
 async function findPanels() {
   for (const opener of openers().filter((one) => !tried.has(one)).slice(0, MOST_PANELS)) {
-    if (!isShown(opener)) continue;
+    if (!opensFilters(opener)) continue; // any longer
     const { fresh, holder, kept, hasLost } = await unfold(opener);
     const panel = { opener, holder, caption: captionOf(opener) };
     if (!holder && hasLost) await pressInPlace(opener); // it was open
@@ -99,16 +108,26 @@ async function dropFilters() {
   }
 }
 
-/** Periods such as "Last 30 days" add up to less than everything, unless "All" is among them. */
-async function pinCustomPeriods() {
-  for (const menu of allControls().filter((control) => (widgets.has(control) || control.matches("select")) && !control.closest("form[action]"))) {
-    const options = widgets.get(menu)?.options || [...menu.options].map((option) => [option.value, option.label]);
-    const offer = (words) => options.find(([, label]) => words.test(label));
-    if (!offer(WORDS.custom) || !offer(WORDS.period) || offer(WORDS.any) || offer(/^$/)) continue;
-    pinned.add(nameOf(menu));
-    act();
-    await (widgets.has(menu) ? choose(widgets.get(menu), offer(WORDS.custom)[0]) : setSelect(menu, [offer(WORDS.custom)[0]]));
+/** Periods such as "Last 30 days" add up to less than everything, and a search by number finds nothing. */
+function broaderChoice(options, held, label) {
+  const offer = (words) => options.find(([, caption]) => words.test(caption));
+  if (offer(WORDS.any) || offer(/^$/) || WORDS.sorts.test(label)) return null;
+  if (offer(WORDS.period)) return offer(WORDS.custom);
+  return options.length <= MOST_MODES && WORDS.byNumber.test(options.find(([value]) => value === held)?.[1]) ? offer(WORDS.byWords) : null;
+}
+
+/** Such a choice brings the boxes that take the search, so the menu itself is no input. */
+async function pinBroaderChoices() {
+  const menus = allControls().filter((control) => (widgets.has(control) || control.matches("select, [type=radio]")) && !control.closest("form[action]") && !belongsToRow(control, []));
+  for (const [name, controls] of Map.groupBy(menus, nameOf)) {
+    const [first] = controls;
+    const optionsOf = (control) => widgets.get(control)?.options || (control.options ? [...control.options].map((one) => [one.value, one.label]) : [[tickValue(control), ownLabel(control) || nearestText(control)]]);
+    const [value] = broaderChoice(controls.flatMap(optionsOf), controls.flatMap(valuesOf)[0], `${name} ${nearestText(first)}`) || [];
+    if (value === undefined) continue;
+    pinned.add(name);
+    await setControls(controls, [value]);
     await idle();
+    await findWidgets();
   }
 }
 

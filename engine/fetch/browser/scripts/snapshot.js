@@ -232,11 +232,7 @@ api.markEverything = () => void (marksAll = true);
 
 api.setValue = async ([index, value]) => {
   const control = current(handles[index]);
-  act();
-  if (widgets.has(control)) await choose(widgets.get(control), value);
-  else if (control.matches("select")) setSelect(control, [value]);
-  else if (isBox(control)) await setBox(control, value);
-  else setTicks([control], [tickValue(control)]);
+  await setControls([control], [control.matches("[type=checkbox], [type=radio]") ? tickValue(control) : value]);
 };
 
 api.frame = (index) => frames[index].element;

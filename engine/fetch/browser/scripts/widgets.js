@@ -45,7 +45,7 @@ function looksLikeMenu(element) {
     return isBox(element) && (element.readOnly || Boolean(arrowIn(parentOf(element)))) && near.some((part) => WORDS.menuClass.test(classesOf(part)));
   }
   // With no ARIA to go by: a small box, named as a menu, that holds a hidden list of things that are not links.
-  const isNamed = /select|combo/i.test(classesOf(element));
+  const isNamed = /select|combo|cascad/i.test(classesOf(element));
   const items = hiddenItemsOf(element);
   const holdsValues = () => items.length > 1 && !element.closest(MARGINS) && (WORDS.any.test(wordsOf(items[0])) || WORDS.subject.test(textOf(element)) || WORDS.changes.test(textOf(switcherIn(element) || element)));
   const isMenu = isNamed ? items.length > 1 || isClosedMenu(element) : holdsValues() && !items.some((item) => WORDS.acts.test(wordsOf(item))) && !WORDS.acts.test(textOf(element));
@@ -69,10 +69,11 @@ function drawnBoxOf(trigger) {
     const style = getComputedStyle(element);
     return parseFloat(style.borderBottomWidth) > 0 || style.boxShadow !== "none";
   };
+  const isClipped = (element) => boxOf(parentOf(element)).width === 1; // it is there for screen readers
   const holdsOthers = (element) => findAll("input:not([type=hidden]), select, label", element).some((other) => !isWithin(other, trigger) && isShown(other));
   for (const element of [trigger, ...ancestorsOf(trigger).slice(0, 4)]) {
     if (element.offsetHeight > 90 || holdsOthers(element)) break;
-    if (hasEdge(element)) return element;
+    if (hasEdge(element) && !isClipped(element)) return element;
   }
   return trigger;
 }
@@ -118,7 +119,7 @@ async function idle(limit = 10000) {
 async function open(widget) {
   const before = new Set(itemsOnShow());
   const hidden = hiddenItemsOf(widget.trigger);
-  const listed = () => [optionsOnShow(before), hidden.filter(isShown)].find((items) => items.length) || [];
+  const listed = (skipped = []) => [optionsOnShow(new Set([...before, ...skipped])), hidden.filter(isShown)].find((items) => items.length) || [];
   const keyed = boxIn(widget) || widget.trigger;
   const ways = [() => click(switcherIn(widget.trigger) || widget.trigger), () => key(keyed, "ArrowDown"), () => click(arrowIn(widget.root) || widget.root)];
   act();
@@ -181,8 +182,9 @@ async function readOptions(widget) {
   for await (const items of windowsOf(listed)) {
     for (const item of items) options.set(valueOf(item), textOf(item));
   }
+  const paths = cascades(widget) && widget.items.some(branches) && (await allPaths(listed));
   await close(widget, listed);
-  widget.options = [...options];
+  Object.assign(widget, { options: paths ? paths.map((path) => [path, path]) : [...options], hasPaths: Boolean(paths) });
 }
 
 /** A keyword box may offer suggestions too, but it keeps what is typed, where a menu with no arrow drops it. */
@@ -235,7 +237,7 @@ function recognize(trigger) {
 
 async function findWidgets() {
   const isCovered = (element) => [element, ...ancestorsOf(element)].some(isWidget);
-  const marked = findAll(`${COMBOBOX}, ${DROPDOWN}, input[readonly], [class*=elect], [class*=ombo], [class*=ombo] > input`);
+  const marked = findAll(`${COMBOBOX}, ${DROPDOWN}, input[readonly], [class*=elect], [class*=ascad], [class*=ombo], [class*=ombo] > input`);
   const candidates = [...new Set([...marked, ...captionedLists()])].filter((part) => looksLikeMenu(part) && !turnsPages(part) && !belongsToRow(part, []));
   for (const trigger of candidates.slice(0, MOST_WIDGETS)) {
     if (examined.has(trigger) || isCovered(trigger) || !isShown(drawnBoxOf(trigger))) continue;
@@ -280,10 +282,10 @@ const isTicked = (item) => Boolean(item) && (saysChosen(item) || isClassed(item,
 /** A menu that stays open with both values ticked takes several, so the `old` one is pressed off. */
 async function pick(widget, value, old) {
   const listed = await open(widget);
-  const item = await itemFor(listed, value);
+  const item = await (widget.hasPaths ? leafFor : itemFor)(listed, value);
   const label = item && textOf(item);
   if (item) click(item), await idle();
-  const other = old && old !== value && isTicked(listed().find((one) => valueOf(one) === value)) && (await itemFor(listed, old));
+  const other = old && old !== value && !widget.hasPaths && isTicked(listed().find((one) => valueOf(one) === value)) && (await itemFor(listed, old));
   if (isTicked(other)) (widget.takesSeveral = true), click(other), await idle();
   await close(widget, listed);
   return label;

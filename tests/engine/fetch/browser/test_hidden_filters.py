@@ -11,8 +11,9 @@ def test_a_drawers_inputs_are_the_searchs_own(visit):
     assert not visitor.hits("/changed")
 
 
-def test_a_notice_is_acknowledged_and_a_search_by_name_preferred(visit):
-    assert visit("modes.html").names(q="heron") == names(q="heron")
+@pytest.mark.parametrize("page", ["modes.html", "modes.html?radios"])
+def test_a_notice_is_acknowledged_and_a_search_by_name_preferred(visit, page):
+    assert visit(page).names(q="heron") == names(q="heron")
 
 
 def test_filters_that_are_in_force_at_first_are_dropped_or_become_inputs(visit):

@@ -8,7 +8,7 @@ from fixtures.server import serve
 from formdiver.engine import crawl
 from formdiver.engine.base.errors import BudgetSpent
 from formdiver.engine.fetch.budget import Budget
-from formdiver.forms.model import Verdict
+from formdiver.forms.model import Role, Verdict
 
 
 @pytest.mark.parametrize("page", ["loose", "as-typed", "frames", "shadow", "in-dialog"])
@@ -29,6 +29,10 @@ def test_lists_are_read_to_their_end(visit, page):
 @pytest.mark.parametrize("page", ["kept-rows.html", "kept-rows.html?glyphs"])
 def test_all_results_are_asked_for_and_turned_through_where_other_pages_are_only_hidden(visit, page):
     assert visit(page).names(q="ll") == names(q="ll")
+
+
+def test_a_bare_more_under_the_list_leads_on(visit):
+    assert visit("load-more.html?bare").names(q="ll") == names(q="ll")
 
 
 def test_any_page_can_be_asked_for_first(visit):
@@ -81,6 +85,13 @@ def test_a_select_widget_is_an_ordinary_menu(visit, page):
     assert visitor.names(q="ar", **{menu.name: values["Sloop"]}) == names(q="ar", kind="K2")
     assert visitor.names(q="ar", **{menu.name: values["Yawl"]}) == names(q="ar", kind="K3")
     assert visitor.names(q="heron") == names(q="heron")
+
+
+def test_a_cascade_offers_its_paths_and_a_bare_picture_sends_the_search(visit):
+    visitor = visit("cascade.html")
+    assert [option.label for option in visitor.form.input("Port").options][1:3] == ["North / Thurso", "South / Fowey"]
+    assert [item.name for item in visitor.form.inputs if item.role is Role.FILTER] == ["Port", "q"]
+    assert visitor.names(q="ar", Port="South / Looe") == names(q="ar", port="Looe")
 
 
 def test_a_dependent_menu_gets_its_options(visit):
