@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import takewhile
+from itertools import islice, takewhile
 from urllib.parse import urlsplit
 
 from lxml.html import HtmlElement
 
-from ..html.text import page_titles
+from ..html.text import page_titles, text_of
 from ..words import CHANGES, concepts, says
 from ..words.markup import named
 from ..words.states import is_shelved
@@ -21,6 +21,7 @@ from .vetoes import hazard_of
 _STATE_FIELDS = ("__VIEWSTATE", "__EVENTTARGET", "javax.faces.ViewState", "jakarta.faces.ViewState")
 _MOST_BYSTANDERS = 4  # the boxes of a login and of a newsletter
 _MOST_ANCHORS = 5
+_LONGEST_NOTICE = 1000  # characters
 
 
 def wraps_page(whole: Part) -> bool:
@@ -82,7 +83,8 @@ def _territories(whole: Part, anchor: HtmlElement) -> Iterator[HtmlElement]:
     own = {anchor, *anchor.iterancestors()}
     with_field = {ancestor for field in whole.shown for ancestor in field.element.iterancestors()}
     with_button = {ancestor for button in whole.buttons for ancestor in button.element.iterancestors()}
-    foreign = [field.element for field in whole.fields if _is_foreign(field)]
+    is_loose = whole.html.index is None
+    foreign = [field.element for field in whole.fields if _is_foreign(field) or (is_loose and _acts_alone(field))]
     rivals = [button.element for button in whole.buttons if button.changes or button.act in ("search", "submit")]
     # A mere "Go" may apply an order or a page size to this search. With a box of its own, it is another search.
     with_box = {ancestor for field in whole.shown if field.is_box for ancestor in field.element.iterancestors()}
@@ -99,6 +101,16 @@ def _is_foreign(field: Field) -> bool:
         return True
     shows_shelved = says(field.label, "listing", "include") and is_shelved(field.label)
     return field.means("login") and not shows_shelved  # 注销 is "log out", and also "struck off"
+
+
+def _acts_alone(field: Field) -> bool:
+    """With no form to hold it back, such a control may act when it is set: a menu of commands, a chat, a consent."""
+    if field.is_box:
+        return any(says(text, "message") for text in (field.label, field.hint))
+    if field.type == "select":
+        return any(says(option.label, "commands") for option in field.sample[:1])
+    around = (text for one in islice(field.element.iterancestors(), 4) if len(text := text_of(one)) < _LONGEST_NOTICE)
+    return field.type == "checkbox" and any("cookie" in text.lower() for text in around)
 
 
 def _stands_apart(region: Part, whole: Part, others: list[Field]) -> bool:

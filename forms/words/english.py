@@ -87,6 +87,8 @@ WORDS = {
         all fields, any field
     """,
     "broad": "all fields, any field, full text, anywhere, everything, ^keyword*, entire post*, title* and",
+    "message": "type .. message, write .. message, your message, ask .. assistant, ask .. question, chat",
+    "commands": "bulk action*, batch action*, ^actions$, with selected, select .. action$, choose .. action$",
     "setting": "language, currency, theme, style, skin, time zone, font size",
     "required": "required, mandatory, compulsory",
     "optional": "optional, not required",
@@ -154,6 +156,7 @@ WORDS = {
         not a valid, enter a valid, not allowed, cannot be empty, cannot be blank, not understood, unrecognised,
         unrecognized, syntax error, malformed, bad request, please correct, ^enter, ^choose, ^select a, ^select the,
         ^select at least, ^specify, ^type a, ^provide, you need to, needs at least, should be, ^syntax, bad date,
+        cannot exceed, may not exceed, must not exceed,
         wrong format, not recogni*, is needed, are needed, ^unknown, is missing, has to be, have to be, is too long,
         are too long, must fill, must type, must give, check the format, incorrect format
     """,

@@ -29,7 +29,7 @@ SETTLE_SECONDS = 900.0  # requests have deadlines of their own, and a site may a
 PATIENCE_SECONDS = 5.0  # for signs of work that no request bears out
 LONG_POLL_SECONDS = 15.0
 _SCRIPTS = """
-    dom words activity labels widgets cascades strips calendar overlays panels
+    dom words activity toasts labels widgets cascades strips calendar overlays panels
     filling grids unrolling pagers snapshot scrolling
 """.split()
 _NAVIGATED = ("context was destroyed", "detached", "because of a navigation", "Cannot find context")
@@ -43,6 +43,10 @@ Unrolling = Literal["anew", "onwards"] | None  # how a snapshot goes through gri
 def _script() -> str:
     folder = Path(__file__).with_name("scripts")
     return "(() => {" + "\n".join((folder / f"{name}.js").read_text("utf-8") for name in _SCRIPTS) + "})()"
+
+
+def _alerts(messages: Iterable[str]) -> str:
+    return "".join(f'<p role="alert">{html.escape(message)}</p>' for message in messages)
 
 
 def _gist(cookie: Cookie) -> tuple[str, ...]:
@@ -231,7 +235,7 @@ class BrowserTab:
     async def snapshot(self, request: Request | None, status: int, unrolling: Unrolling = None) -> Page:
         """With the messages of the alerts since the last one."""
         page = await self.look(request, status, unrolling)
-        alerts = "".join(f'<p role="alert">{html.escape(message)}</p>' for message in self._messages)
+        alerts = _alerts(self._messages)
         self._messages.clear()
         return replace(page, body=page.body + alerts.encode())  # a parser moves what follows </html> into the body
 
@@ -253,7 +257,7 @@ class BrowserTab:
         if taken is None:
             return "", "utf-8"
         markup: str = taken["html"]
-        hoisted = taken["hoisted"]
+        hoisted = taken["hoisted"] + _alerts(taken["toasts"])
         self.unrolled += taken["unrolled"]
         for index, is_nested in enumerate(taken["frames"]):
             inner = await self._frame_within(frame, index)

@@ -172,6 +172,7 @@ function act() {
   forgetRounds();
   standing = new Set([...scheduled.values(), ...rounds.keys()]);
   drawnLinks.clear();
+  toasts.clear();
   Object.assign(tick, { endedAt: -Infinity, actedAt: performance.now() });
   Object.assign(activity, { owed: 0, leaving: false });
 }

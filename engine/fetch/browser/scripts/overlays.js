@@ -92,7 +92,7 @@ function revealSearch() {
 /** Whether it pressed anything, and so has to be called again. */
 api.prepare = async (isEntered) => {
   if (!isEntered && (dismissOverlay() || revealSearch())) return true;
-  if (!isEntered) await dropFilters();
+  if (!isEntered) await dropFilters(), await tryTabs();
   await findWidgets();
   if (!isEntered) await findPanels();
   findStrips();

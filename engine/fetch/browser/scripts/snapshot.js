@@ -224,7 +224,7 @@ api.snapshot = async ([scope, nested, unrolling]) => {
   const doctype = scope || document.compatMode === "BackCompat" ? "" : "<!doctype html>";
   const html = doctype + snapshot.out.join("").toWellFormed();
   const unrolled = [...snapshot.sheets.values()].filter((sheet) => sheet.isUnrolled).map((sheet) => sheet.hasRest);
-  return { html, unrolled, hoisted: snapshot.hoisted.join(""), frames: frames.map(({ nested }) => nested), encoding: document.characterSet };
+  return { html, unrolled, toasts: passedToasts(), hoisted: snapshot.hoisted.join(""), frames: frames.map(({ nested }) => nested), encoding: document.characterSet };
 };
 
 /** A recipe's step may mean any element, so in the next snapshot each gets a handle. */

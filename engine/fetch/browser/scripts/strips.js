@@ -5,6 +5,7 @@
 const MOST_CHOICES = 60;
 const LONGEST_CHOICE = 40;
 const SWITCH = ":is([role=switch], [role=checkbox], [class*=check], [class*=switch]):not(input, label)";
+const HOLDER = "[role=tree], body :is(div, span, ul, dl, dd, p, td):has(> * + *)";
 const TREE_NODE = "[role=treeitem]";
 const MARGINS = "nav, header, footer, [role=navigation]";
 const STATES = ["aria-checked", "aria-pressed", "aria-selected"];
@@ -55,9 +56,11 @@ function labelOfStrip(holder, first) {
   return fold([holder.firstChild, holder.firstElementChild, ...around].find(isLabel)?.textContent).replace(/\s*[:：]$/, "") || undefined;
 }
 
+const areYears = (captions) => captions.every((caption) => /^(19|20)\d\d/.test(caption));
+
 /** Orders, layouts, menus and commands are drawn alike. Values are named as such, or the records show them. */
 function areValues(holder, label, captions) {
-  if (WORDS.any.test(captions[0]) || WORDS.subject.test(label) || captions.every((caption) => /^(19|20)\d\d/.test(caption)) || WORDS.period.test(captions[0])) return true;
+  if (WORDS.any.test(captions[0]) || WORDS.subject.test(label) || areYears(captions) || WORDS.period.test(captions[0])) return true;
   return areShownByRecords(holder, captions);
 }
 
@@ -74,13 +77,13 @@ function filtersByTabs(holder, items, captions) {
   const [chosen, ...others] = chosenAmong(items).map(choiceOf);
   const isCounted = items.some((item) => choiceOf(item) !== textOf(item));
   const hasPanels = findAll("[aria-controls]", holder).filter((tab) => document.getElementById(tab.getAttribute("aria-controls"))?.querySelector(ROW)).length > 1;
-  const isFilter = () => !(isCounted && WORDS.any.test(chosen)) && !hasPanels && areShownByRecords(holder, captions);
+  const isFilter = () => !(isCounted && WORDS.any.test(chosen)) && !hasPanels && (areYears(captions) || areShownByRecords(holder, captions));
   if (isBlank && chosen && !others.length && isFilter()) tabsTaken.add(captions.join());
   return tabsTaken.has(captions.join());
 }
 
 /** Buttons that do things may stand in a row too, so it takes a sign that one of these is to be chosen. */
-function stripAt(holder) {
+function stripAt(holder, areTabsTaken = filtersByTabs) {
   const items = mayBeStrip(holder) ? choicesIn(holder) : [];
   const captions = items.map(choiceOf);
   const isValue = (caption) => caption.length <= LONGEST_CHOICE && !WORDS.acts.test(caption);
@@ -89,13 +92,13 @@ function stripAt(holder) {
   const isTab = (part) => WORDS.tabClass.test(classesOf(part)) || part.closest("[role=tablist]") || part.matches("[role=tab]");
   if (items.flatMap(partsOf).some(sends) || isInPager(holder, 1)) return null;
   const areTabs = items.some((item) => choiceOf(item) !== textOf(item)) || [holder, parentOf(holder), ...items].some(isTab);
-  if (areTabs && !filtersByTabs(holder, items, captions)) return null;
+  if (areTabs && !areTabsTaken(holder, items, captions)) return null;
   const around = [holder, ...ancestorsOf(holder).slice(0, 2)];
   const [label, hasOneChosen] = [ownLabel(holder) || labelOfStrip(holder, items[0]), chosenAmong(items).length === 1];
   const isDeclared = items.every((item) => item.matches(`[role=radio], [aria-pressed], ${TREE_NODE}`)) || around.some((part) => WORDS.stripClass.test(classesOf(part)));
   if (!(hasOneChosen || isDeclared) || (WORDS.acts.test(label) && !WORDS.search.test(label)) || !(areTabs || areValues(holder, label || "", captions))) return null;
   const options = captions.map((text) => [text, text]);
-  return { trigger: holder, root: holder, label, options, startsEmpty: !hasOneChosen, isStrip: true, form: scriptedFormNear(holder) };
+  return { trigger: holder, root: holder, label, options, startsEmpty: !hasOneChosen, isStrip: true, areTabs, form: scriptedFormNear(holder) };
 }
 
 /** A drawn switch may as well change a setting, so its label has to say that it filters. */
@@ -120,6 +123,26 @@ function setsHiddenField({ root }) {
   return findAll("form [type=hidden]").some((field) => field.parentElement === parentOf(root) || (field.value && words.has(field.value)));
 }
 
+/**
+ * Tabs that come before the inputs may be a site's sections, or part one list. They do that if the next tab brings
+ * other rows under the same headings, and leaves the inputs and the route as they are.
+ */
+async function tryTabs() {
+  const inputs = searchInputs();
+  const isBefore = (holder) => inputs.every((input) => holder.compareDocumentPosition(input) === Node.DOCUMENT_POSITION_FOLLOWING);
+  const isOpenQuestion = (holder, items, captions) => isBefore(holder) && !filtersByTabs(holder, items, captions) && chosenAmong(items).length === 1 && !captions.some((caption) => WORDS.any.test(caption) || WORDS.byWords.test(caption));
+  const strips = inputs.length && activity.sent ? findAll(HOLDER).map((holder) => stripAt(holder, isOpenQuestion)) : [];
+  const frame = () => `${location.pathname} ${location.hash.split("?")[0]} ${findAll(HEAD_CELL).map(wordsOf)}`;
+  for (const strip of strips.filter((one) => one?.areTabs).slice(0, 2)) {
+    const [[chosen], before, text, sent] = [chosenIn(strip), frame(), wordsOf(document.body), activity.sent];
+    const [other] = strip.options.find(([value]) => value !== chosen);
+    if (strip.options.some(([caption]) => WORDS.account.test(caption)) || !(await pressChoice(strip, other, pressInPlace))) continue;
+    const isSameList = frame() === before && inputs.every(isShown) && activity.sent > sent && wordsOf(document.body) !== text;
+    if (isSameList) tabsTaken.add(strip.options.map(([value]) => value).join());
+    if (!(await pressChoice(strip, chosen, pressInPlace)) && frame() !== before) history.back();
+  }
+}
+
 /** A long row shows its first values, and the others on request. */
 async function unfoldStrips() {
   for (const { root } of [...widgets.values()].filter((widget) => widget.isStrip && !widget.isSwitch)) {
@@ -134,7 +157,7 @@ async function unfoldStrips() {
 function findStrips() {
   for (const [root, widget] of widgets) if (widget.isStrip && !root.isConnected) widgets.delete(root);
   const isFree = (strip) => strip && ![strip.root, ...ancestorsOf(strip.root)].some(isWidget) && !setsHiddenField(strip);
-  const strips = [...findAll("[role=tree], body :is(div, span, ul, dl, dd, p, td):has(> * + *)").map(stripAt), ...findAll(SWITCH).map(switchAt)].filter(isFree);
+  const strips = [...findAll(HOLDER).map((holder) => stripAt(holder)), ...findAll(SWITCH).map(switchAt)].filter(isFree);
   const alike = Map.groupBy(strips, (strip) => `${strip.label} ${strip.options}`);
   for (const [strip, ...others] of alike.values()) if (!others.length && widgets.size < MOST_WIDGETS && !ancestorsOf(strip.root).some(isWidget)) widgets.set(strip.root, strip);
   const isUnclaimed = (text) => !findAll("input, select").some((control) => ownLabel(control) === text);
@@ -146,18 +169,19 @@ function chosenIn(strip) {
   return strip.isMute ? [strip.chosen] : chosenAmong(choicesIn(strip.root)).map(choiceOf);
 }
 
+async function pressChoice(strip, text, press = (item) => (click(item), idle())) {
+  const item = strip.isSwitch ? strip.root : choicesIn(strip.root).find((one) => choiceOf(one) === text);
+  if (item) await press(partsOf(item).find((part) => part.matches(CLICKABLE)) || item);
+  return Boolean(item);
+}
+
 /** Where several may be chosen, the others are pressed off. */
 async function chooseInStrip(strip, value) {
-  const pressOn = async (text) => {
-    const item = strip.isSwitch ? strip.root : choicesIn(strip.root).find((one) => choiceOf(one) === text);
-    if (item) click(partsOf(item).find((part) => part.matches(CLICKABLE)) || item), await idle();
-    return Boolean(item);
-  };
-  if (value && (strip.isMute || !chosenIn(strip).includes(value)) && !(await pressOn(value))) return false;
+  if (value && (strip.isMute || !chosenIn(strip).includes(value)) && !(await pressChoice(strip, value))) return false;
   if (!strip.root.isConnected) return true;
   strip.chosen = value;
   strip.isMute ||= Boolean(value) && !chosenIn(strip).includes(value);
   if (strip.isMute) return Boolean(value);
-  for (const other of chosenIn(strip)) if (other !== value) await pressOn(other);
+  for (const other of chosenIn(strip)) if (other !== value) await pressChoice(strip, other);
   return !strip.root.isConnected || sameValues(chosenIn(strip), [value]);
 }

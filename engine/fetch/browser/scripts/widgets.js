@@ -42,7 +42,7 @@ function looksLikeMenu(element) {
   if (element.matches(COMBOBOX) || (element.matches(DROPDOWN) && dropsValues(element))) return true;
   const near = [element, ...ancestorsOf(element).slice(0, 3)];
   if (element.matches("input")) {
-    return isBox(element) && (element.readOnly || Boolean(arrowIn(parentOf(element)))) && near.some((part) => WORDS.menuClass.test(classesOf(part)));
+    return isBox(element) && (element.readOnly || Boolean(arrowIn(parentOf(element)))) && (WORDS.prompts.test(element.placeholder) || near.some((part) => WORDS.menuClass.test(classesOf(part))));
   }
   // With no ARIA to go by: a small box, named as a menu, that holds a hidden list of things that are not links.
   const isNamed = /select|combo|cascad/i.test(classesOf(element));
@@ -140,6 +140,7 @@ async function close(widget, listed) {
     () => key(document.activeElement === document.body ? keyed : document.activeElement, "Escape"),
     () => keyed.blur(),
     () => click(document.body.appendChild(outside)),
+    () => pressInPopUp(widget, listed, WORDS.cancels),
     () => click(switcherIn(widget.trigger) || widget.trigger),
   ];
   for (const way of ways) {
@@ -279,6 +280,14 @@ async function itemFor(listed, value) {
 
 const isTicked = (item) => Boolean(item) && (saysChosen(item) || isClassed(item, WORDS.chosenClass));
 
+/** A pop-up that stays open may keep the choice to itself until it is confirmed, and close only when told to. */
+async function pressInPopUp(widget, listed, words) {
+  const item = listed().find(isShown);
+  const popUp = item && ancestorsOf(item).findLast((part) => !isWithin(widget.root, part));
+  const button = popUp && buttonOf({ holder: popUp }, words);
+  if (button && !button.closest(`${ITEM}, :disabled`)) click(button), await idle();
+}
+
 /** A menu that stays open with both values ticked takes several, so the `old` one is pressed off. */
 async function pick(widget, value, old) {
   const listed = await open(widget);
@@ -287,6 +296,7 @@ async function pick(widget, value, old) {
   if (item) click(item), await idle();
   const other = old && old !== value && !widget.hasPaths && isTicked(listed().find((one) => valueOf(one) === value)) && (await itemFor(listed, old));
   if (isTicked(other)) (widget.takesSeveral = true), click(other), await idle();
+  await pressInPopUp(widget, listed, WORDS.confirms);
   await close(widget, listed);
   return label;
 }

@@ -1,6 +1,7 @@
 import pytest
 
 from fixtures.script_sites import names, services
+from formdiver.forms.model import Verdict
 
 
 def test_a_drawers_inputs_are_the_searchs_own(visit):
@@ -22,6 +23,14 @@ def test_filters_that_are_in_force_at_first_are_dropped_or_become_inputs(visit):
     assert (port.default, tick.default, visitor.form.hidden_filters) == (("Wick",), ("on",), ())
     assert visitor.names(q="ar", **{port.name: "Looe", size.name: "Small"}) == names(q="ar", port="Looe")
     assert visitor.hits("/api/search")[-1].values()["length"] == "Small"
+    assert not visitor.hits("/changed")
+
+
+def test_tabs_over_the_inputs_are_tried_and_controls_that_act_are_left_alone(visit):
+    visitor = visit("sections.html")
+    tabs, _, port = visitor.form.inputs
+    assert visitor.page_of(q="a").verdict is Verdict.REFUSED  # by a message that has gone
+    assert visitor.names(q="ar", **{tabs.name: "Lower", port.name: "Looe"}) == names(q="ar", port="Looe")
     assert not visitor.hits("/changed")
 
 
