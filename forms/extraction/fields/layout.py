@@ -115,7 +115,11 @@ def _learn_text(layout: Layout, path: str, values: list[Value], records: int, te
     ended = [text for text in texts if text.endswith(COLONS) and len(labels_in(text)) < 2]
     if records > 3 and len(set(ended)) > max(3, 0.6 * len(ended)):
         layout.unlabelled.add(path)  # they differ from record to record, as the names of speakers do
-    elif share(texts, _has_sections) > 0.5 or (len(set(ended)) > 1 and all(map(_follows_a_label, values))):
+    elif (
+        share(texts, _has_sections) > 0.5
+        or (len(set(ended)) > 1 and all(map(_follows_a_label, values)))
+        or (len(values) <= records and _are_quotations(texts))
+    ):
         layout.unlabelled.add(path)
     elif not _is_title(path, values):
         layout.separators |= _separators(path, values)
@@ -162,6 +166,18 @@ def _label_before(value: Value) -> str:
 def _follows_a_label(value: Value) -> bool:
     """As the place does in "Publisher: Leeds : Oak Press", where a catalogue's own punctuation has a colon."""
     return value.text.endswith(" :") and bool(_label_before(value))
+
+
+def _are_quotations(texts: list[str]) -> bool:
+    """A site's own label opens every text. A salutation or a numbered section is part of the document."""
+    if (
+        len(texts) < 4
+        or share(texts, lambda text: len(text.encode(errors="replace")) > 60 and ends_sentence(text)) < 0.7
+    ):
+        return False
+    openings = Counter(match[1] for text in texts for match in labels_in(text[:60]) if not match.start())
+    steady = [label for label, count in openings.items() if count >= 0.85 * len(texts)]
+    return any(map(labels_in, texts)) and all(re.match("各|[一二三四五六]、", label) for label in steady)
 
 
 def _has_sections(text: str) -> bool:

@@ -8,7 +8,7 @@ from itertools import groupby
 
 from ...html.text import fold
 from ..markup.elements import EMPHASIS_TAGS
-from ..markup.runs import Place, TextRun, in_heading, stem
+from ..markup.runs import Place, TextRun, in_heading, is_anchor, stem
 from ..markup.values import (
     COLONS,
 )
@@ -41,7 +41,21 @@ def learn_parts(records: Sequence[list[TextRun]], terms: frozenset[str]) -> set[
     for path, seen in sightings.items():
         bold[stem(path) + "[*]"] += seen if stem(path).rpartition(" > ")[2] in ("b", "strong", "em", "i") else []
     labels = {path for path, seen in bold.items() if _open_their_lines(seen, len(records))}
-    return labels | {path for path, seen in sightings.items() if _is_part(path, seen, len(records), terms)}
+    parts = {path for path, seen in sightings.items() if _is_part(path, seen, len(records), terms)}
+    return labels | (parts - _optional_link(records, sightings))
+
+
+def _optional_link(records: Sequence[list[TextRun]], sightings: dict[str, list[_Occurrence]]) -> set[str]:
+    """A title that only some records link must have one path in all, so there the link is no element of its own."""
+    firsts = [first for runs in records if (first := next((run for run in runs if has_words(run.text)), None))]
+    links = [next((place.path for place in run.inlines if is_anchor(place.path)), "") for run in firsts]
+    unlinked = sum(not path for path, _ in groupby(links))  # a single stretch may be what follows the list
+    if unlinked < 2 or len(set(links)) != 2 or len({run.block.path for run in firsts}) > 1:
+        return set()
+    link = stem(max(links))
+    seen = sightings.get(f"{link}[*]", [])
+    is_whole = len(seen) == sum(map(bool, links)) and not any(has_words(item.after) for item in seen)
+    return {path for path in sightings if path.startswith((f"{link}[", f"{link} > "))} if is_whole else set()
 
 
 def _open_their_lines(seen: list[_Occurrence], records: int) -> bool:

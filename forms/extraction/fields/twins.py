@@ -51,6 +51,8 @@ class Twins:
         own, others = (self.pattern.layout.marks.intersection(stem(one).split(" ")) for one in (source, other))
         if is_struck(source) != is_struck(other) or (own - others and others - own):
             return False
+        if self._are_prices(source, other):
+            return True
         if (_is_wrapped(source, other) or _is_wrapped(other, source)) and self._are_of_one_kind(source, other):
             return True
         ends = [stem(item.partition(" @")[0]).rpartition(" > ")[2] for item in (source, other)]
@@ -63,6 +65,12 @@ class Twins:
             return True  # a paragraph to which an editor gave a class in some records
         kin = ends[0].rpartition("-")[0] == ends[1].rpartition("-")[0] != ""
         return outline(source) == outline(other) and (kin or self._fill_the_rows(source, other))
+
+    def _are_prices(self, source: str, other: str) -> bool:
+        """A reduced price has an element of its own, within the one that holds any other price."""
+        outer, inner = sorted((source, other), key=len)
+        kinds = (kind_of(self.table.get(one, {}).values()) for one in (source, other))
+        return inner.startswith(f"{outer} > ") and all(kind == "price" for kind in kinds)
 
     def _are_of_one_kind(self, source: str, other: str) -> bool:
         """Any value may stand in a bare `span`, so there the kind must be one with a shape."""

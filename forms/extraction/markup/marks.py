@@ -150,6 +150,12 @@ def _borne_out(family: Family, marks: list[list[str]]) -> set[str]:
             company[mark].update(own)
     varied = {mark for mark, own in texts.items() if len(set(own)) > 1 and len(own) >= len(family) / 4}
     fields = {mark for mark, own in texts.items() if varied <= company[mark] and len(set(own)) > 1}
+    fields -= {  # two that take turns in one place
+        mark
+        for mark in fields
+        for other in texts.keys() - company[mark]
+        if len(texts[mark]) + len(texts[other]) == len(family)
+    }
     return fields - {""} if len(varied & fields) > 1 and len(texts) <= MOST_FIELDS else set()
 
 

@@ -10,7 +10,7 @@ from lxml.html import HtmlElement
 
 from ...html.text import BLOCK_TAGS, fold, text_of
 from .badges import is_badge
-from .elements import EMPHASIS_TAGS, HEADING_TAGS, displayed_value, is_highlight, is_icon, is_shown
+from .elements import EMPHASIS_TAGS, HEADING_TAGS, displayed_value, is_highlight, is_icon, is_shown, name_words
 from .links import Resolver
 from .marks import stepper
 
@@ -20,6 +20,7 @@ GAP = "\u2003"  # a separator that stands for any wide white space, or for an ic
 MAX_DEPTH = 40  # within a record; anything deeper is read as one text
 _UNSTEPPED = frozenset({"tbody", "noscript"})  # present or not, depending on who parsed the page
 _PROSE_TAGS = frozenset("p blockquote pre ul ol h3 h4 h5 h6".split())
+_STRUCK = frozenset("old was strike struck strikethrough through".split())
 _INDEX = re.compile(r"\[\d+\]|:\d+$")
 
 
@@ -56,7 +57,8 @@ def is_anchor(path: str) -> bool:
 
 
 def is_struck(path: str) -> bool:
-    return any(name.partition(".")[0] in ("s", "del", "strike") for name in stem(path).split(" > "))
+    steps = [name.partition(".") for name in stem(path).split(" > ")]
+    return any(tag in ("s", "del", "strike") or not _STRUCK.isdisjoint(name_words(name)) for tag, _, name in steps[-3:])
 
 
 def is_further_line(path: str) -> bool:

@@ -17,6 +17,7 @@ ONLY = "[only]"  # after a path that stands for that one position
 CARD_LINES = 3
 COLONS = (":", "：")
 GLUE = " |·•,;，；、/–—"
+_CENTS = re.compile(r"([$£¥￥]) ?(\d[\d,]*) (\d\d)")  # that only their style sets apart
 _BARS = r"\s[|·•]\s|｜"
 _GAP = r"\s*(?:[\u2003\u3000]|\s\xa0\s|\xa0\xa0)\s*"
 _COLON = r" ?(?::(?=\s|$|[^\x00-\x7f])|(?<=[^\x00-\x7f]):|(?<=[a-z]):(?=[A-Z\d$])|：)"
@@ -79,6 +80,8 @@ def values_of(runs: list[TextRun], parts: set[str]) -> list[Value]:
         if links:
             link = links.pop() if len(links) == 1 else ""
             text = fold(raw).removeprefix("| ").removesuffix(" |")
+            if len(members) > 1 and (cents := _CENTS.fullmatch(text)):
+                text = raw = "{}{}.{}".format(*cents.groups())
             if text.endswith(("]", "】")) and not re.sub(_BRACKETED_PAIR, "", text).strip():
                 text = raw = " | ".join(re.findall(_BRACKETED_PAIR, text))
             values.append(Value(text, place, line, link, is_part=place is not members[0].block, raw=raw))

@@ -11,7 +11,7 @@ from lxml.html import HtmlElement
 
 from ...html.text import text_of
 from ...words import vocabulary
-from ..markup.elements import EMPHASIS_TAGS, own_words, steady_names, step
+from ..markup.elements import EMPHASIS_TAGS, HEADING_TAGS, own_words, steady_names, step
 from ..markup.selectors import tag_name
 from ..markup.tables import header_of, is_wide_row, records_under, rows_of
 from ..texts.kinds import has_words, is_label, is_pager
@@ -193,6 +193,11 @@ def _reach(heads: list[HtmlElement], statistics: PageStatistics) -> int:
         gaps.append(count)
         filled += size > 2
     usual = [count for count in gaps if count <= MAX_SIBLINGS]  # the others lie between two parts of the list
-    if filled < 0.7 * len(gaps) or len(usual) < 0.9 * len(gaps) or (heads[0].tag in EMPHASIS_TAGS and not min(gaps)):
+    are_titles = heads[0].tag in HEADING_TAGS and all(statistics.measures[head].has_link for head in heads)
+    if (
+        filled < (0.2 if are_titles else 0.7) * len(gaps)
+        or len(usual) < 0.9 * len(gaps)
+        or (heads[0].tag in EMPHASIS_TAGS and not min(gaps))
+    ):
         return 0
     return max(usual) + 3

@@ -416,3 +416,35 @@ def test_records_are_not_found_by_a_summary_that_some_lack():
 def test_names_from_the_wording_or_the_link_of_a_value(value, name):
     found = extract_page(page(each(f"<article><h3>{LINK}</h3><p>{value}</p></article>", list(map(more, PLANTS[:12])))))
     assert list(found[0].fields)[2] == name
+
+
+def test_a_title_that_some_records_do_not_link():
+    item, fields = "<tr><td>%s<br>{grower}</td><td>{year}</td></tr>", TITLED | {"text": "{grower}", "year": "{year}"}
+    check(
+        [item % LINK, item % "{name}", item % LINK], [fields, without(fields, "title_url"), fields], "<table>%s</table>"
+    )
+
+
+def test_the_colours_of_a_state_do_not_part_its_column():
+    item = f'<article><h3>{LINK}</h3><p><span class="px-2 bg-%s-100">{{origin}}</span> %s</p></article>'
+    grower, fields = '<span class="mt-1">{grower}</span>', TITLED | {"category": "{origin}"}
+    items = [item % ("green", grower), item % ("green", ""), item % ("red", "")]
+    check(items, [fields | {"text": "{grower}"}, fields, fields])
+
+
+def test_the_colons_of_a_quoted_document_name_no_fields():
+    texts = [
+        "各有关单位：{name}的种子已经入库，请于{year}年前到种子库领取并登记造册。",
+        "一、项目编号：{id} 二、项目名称：{name}种子采购 三、中标信息...",
+    ]
+    items = [f"<article><h3>{LINK}</h3><p>{text}</p></article>" for text in texts]
+    check([*items, items[1]], [TITLED | {"summary": text} for text in (*texts, texts[1])])
+
+
+def test_a_price_has_one_column_and_its_decimal_point():
+    item, price = f'<li>{LINK}<p class="price">%s</p></li>', "${count}<sup>50</sup>"
+    reduced = f'<span class="price-old">${{id}}</span> <span class="price">{price}</span>'
+    fields = TITLED | {"price": "${count}.50"}
+    check(
+        [item % reduced, item % price, item % price], [fields | {"old_price": "${id}"}, fields, fields], "<ul>%s</ul>"
+    )
