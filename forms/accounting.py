@@ -158,7 +158,8 @@ def with_tabs(outcome: Outcome, reading: PageReading, chosen: Chosen) -> Outcome
     step = outcome.step
     if outcome.verdict not in (Verdict.RESULTS, Verdict.EMPTY) and reading.response.verdict is not Verdict.RESULTS:
         return outcome
-    if step.number == 1 and chosen.missing and not (step.via and outcome.records and not chosen.levels):
+    is_said = reading.response.verdict is Verdict.EMPTY and bool(reading.response.message)
+    if step.number == 1 and chosen.missing and not (step.via and (outcome.records or is_said) and not chosen.levels):
         return replace(outcome, **_UNREAD, unexplained=(f"the tab “{step.tab}” could not be found again",))
     if not chosen.levels or outcome.response.message == CUT_SHORT:
         return outcome
@@ -168,7 +169,6 @@ def with_tabs(outcome: Outcome, reading: PageReading, chosen: Chosen) -> Outcome
     if outcome.records:
         is_alone = step.page == 1 and not outcome.tabs and not own.nodes
         return outcome if is_alone else replace(outcome, response=_with_own_total(outcome.response, reading, own))
-    is_said = reading.response.verdict is Verdict.EMPTY and bool(reading.response.message)
     if own.count or (chosen.unopened is not None and not (is_said and own.nodes)):
         cause = "could not be read" if own.is_open or own.request or reading.page.rendered else "needs a browser"
         outcome = replace(outcome, unexplained=(*outcome.unexplained, f"the tab “{own.name}” {cause}"))
@@ -179,6 +179,8 @@ def with_tabs(outcome: Outcome, reading: PageReading, chosen: Chosen) -> Outcome
 
 def _with_own_total(response: Response, reading: PageReading, own: ResultList) -> Response:
     """A figure outside the list, unlike one in its caption or in its pager, may be the sum of all the lists."""
+    if own.is_teaser:
+        return Response(response.verdict, reading.rows)
     if reading.span or response.approximate:
         return response
     if own.count is not None:

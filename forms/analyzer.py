@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from .analysis.alternatives import button_choice
 from .analysis.buttons import read_buttons
 from .analysis.counted_lists import lasting_controls
 from .analysis.fields import read_fields
@@ -58,7 +59,8 @@ def analyze_form(html: HtmlForm, labels: Labels | None = None) -> Form:
     button, root = part.button.control if part.button else None, html.element.getroottree().getroot()
     filters = (*hidden_filters(part, {field.name for field in behind}), *script_filters(root, ordered, bool(ranges)))
     presets, groups = find_presets(ordered, ranges), find_groups(part.shown, inputs, labels)
-    return Form(html, kind, True, ordered, ranges, button, form_score(part), presets, filters, groups)
+    choice, buttons = button_choice(part)
+    return Form(html, kind, True, ordered + choice, ranges, button, form_score(part), presets, filters, groups, buttons)
 
 
 def _purpose(whole: Part) -> tuple[Part, str]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import csv
 import re
 from collections.abc import Collection
 from copy import copy, deepcopy
@@ -20,7 +21,7 @@ from .html.controls import FORM_END, HtmlForm, read_forms
 from .html.curtains import lift_curtains
 from .html.panels import unfold_panels
 from .html.plain_rows import PlainColumn, plain_rows
-from .html.printed_data import tabulate_printed_data
+from .html.printed_data import as_html, tabulate_printed_data
 from .html.text import reveal, text_of
 from .model import Page
 from .model.source_end import SourceEnd, page_end
@@ -142,6 +143,10 @@ def _decoded(page: Page, encoding: str | None) -> tuple[str, str]:
     """Its source, and the encoding in which its forms are sent."""
     content_type = f"text/html; charset={encoding}" if encoding and not page.rendered else page.content_type
     declared, html = html_to_unicode(content_type, page.body, url=page.url)
+    try:
+        html = as_html(html, "" if page.rendered else page.content_type)
+    except csv.Error as error:
+        raise UnreadablePage(f"the reply is no sound CSV file: {error}") from None
     return html, encoding or page.hints.get("encoding") or declared
 
 

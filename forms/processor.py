@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from urllib.parse import quote_from_bytes, unquote, unquote_plus, urlsplit, urlunsplit
 
 from lxml.html import HtmlElement
@@ -10,7 +11,7 @@ from w3lib.encoding import resolve_encoding
 from .html.addresses import encoded, sending_encoding
 from .html.controls import BUTTON_TYPES, CHECKED_TYPES, Control, HtmlForm
 from .html.text import UNSENT_MARK
-from .model import ALL_BUT, EVERY_BOX, Form, Headers, Input, Query, Request, is_facet, trial_name
+from .model import ALL_BUT, BUTTON, EVERY_BOX, Form, Headers, Input, Query, Request, is_facet, trial_name
 
 Settings = Mapping[str, Sequence[str]]  # input name -> the values that it is to send
 Entry = tuple[str, str | None]  # None stands for a file input with no file
@@ -35,7 +36,7 @@ def settings_for(form: Form, query: Query) -> dict[str, tuple[str, ...]]:
 
 
 def _chosen(form: Form, query: Query) -> dict[str, tuple[str, ...]]:
-    values = {name: value for name, value in query.values.items() if not is_facet(name)}
+    values = {name: value for name, value in query.values.items() if not is_facet(name) and name != BUTTON}
     ticked: dict[str, tuple[str, ...]] = {}
     for group in (*form.groups, *(item for item in form.inputs if item.type == "checkbox")):
         for name in values.keys() & {group.name, trial_name(group.name)}:
@@ -52,7 +53,18 @@ def _ticks(form: Form, group: Input, value: str) -> dict[str, tuple[str, ...]]:
     return {box.name: (box.options[0].value,) if box.name in ticked else () for box in boxes}
 
 
+def pressed_for(form: Form, query: Query) -> Form:
+    """The form with the one button that the query asks for, and no choice of others."""
+    if not (choice := form.input(BUTTON)):
+        return form
+    buttons = {option.value: button for option, button in zip(choice.options, form.buttons, strict=True)}
+    wanted = buttons.get(query.values.get(BUTTON, ""), form.buttons[0])
+    inputs = tuple(item for item in form.inputs if item is not choice)
+    return replace(form, inputs=inputs, button=wanted, buttons=())
+
+
 def fill(form: Form, query: Query, encoding: str | None = None) -> Request:
+    form = pressed_for(form, query)
     settings = settings_for(form, query)
     if query.link:
         return _follow(form.html, query.link, settings, _chosen(form, query).keys(), encoding)

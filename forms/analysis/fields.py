@@ -57,6 +57,11 @@ class Field:
     def concepts(self) -> frozenset[str]:
         return concepts(self.label) | concepts(self.hint)
 
+    @property
+    def takes_identifier(self) -> bool:
+        """Such a box finds a record only for those who know its number."""
+        return self.is_box and ("identifier" in self.concepts or self.label.endswith("#"))
+
     def is_named(self, *wanted: str) -> bool:
         """Frameworks put the names of containers before the control's own."""
         return named((self.name or self.element.get("id", "")).rpartition("$")[2], *wanted)

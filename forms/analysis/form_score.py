@@ -18,7 +18,8 @@ def form_score(part: Part) -> float:
     signs = (
         (min(len(filters), 6), True),
         (0.25 * min(len(part.shown) - len(filters), 4), True),
-        (2, any(field.is_box for field in filters)),
+        (0.5, any(field.is_box for field in filters)),
+        (1.5, any(field.is_box and not field.takes_identifier for field in filters)),
         (1, part.says_search),
         (1, any("autofocus" in field.element.attrib for field in filters)),
         (1, any(node.tag == "main" or node.get("role") == "main" for node in around)),

@@ -27,6 +27,10 @@ _LONGEST_NOTICE = 1000  # characters
 def wraps_page(whole: Part) -> bool:
     if whole.html.index is None or any(control.name in _STATE_FIELDS for control in whole.html.controls):
         return True
+    searches = {(one.control.name, one.control.value) for one in whole.buttons if one.act in ("search", "show")}
+    is_by_number_first = len(searches) > 1 and len(whole.boxes) > 1 and whole.boxes[0].takes_identifier
+    if is_by_number_first and not any(button.changes for button in whole.buttons):
+        return True  # another button may search by name
     return len(whole.buttons) > 1 and bool(whole.element.xpath("boolean(.//h1 | .//main | .//nav)"))
 
 

@@ -1,12 +1,26 @@
-"""A page that prints a service's JSON as its text, redrawn as the table that the data stands for."""
+"""A page that prints a service's JSON as its text, or a CSV file, redrawn as the table that the data stands for."""
 
+import csv
 from collections.abc import Iterator
+from html import escape
+from io import StringIO
 from typing import Any
 
 import orjson
 from lxml.html import HtmlElement, builder
 
 from .text import fold, text_of
+
+DELIMITERS = {"text/csv": ",", "application/csv": ",", "text/tab-separated-values": "\t"}
+
+
+def as_html(text: str, content_type: str) -> str:
+    """A file of delimited values becomes a table under its first line. Anything else stays as it is."""
+    if not (delimiter := DELIMITERS.get(content_type.partition(";")[0].strip().lower())):
+        return text
+    lines = enumerate(filter(None, csv.reader(StringIO(text, newline=""), delimiter=delimiter)))
+    rows = ("".join(f"<{'td' if at else 'th'}>{escape(cell)}" for cell in cells) for at, cells in lines)
+    return f"<table><tr>{'<tr>'.join(rows)}</table>"
 
 
 def tabulate_printed_data(root: HtmlElement) -> bool:

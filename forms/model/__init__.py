@@ -7,6 +7,7 @@ from .messages import Headers, Hints, Page, Request
 from .outcome import FAULTS, Facet, FacetValue, Listed, Offer, Outcome, Record, Response, Tab, Verdict
 from .query import (
     ALL_BUT,
+    BUTTON,
     ENCODING,
     EVERY_BOX,
     LINK,
@@ -22,8 +23,8 @@ from .query import (
 )
 
 __all__ = [
-    "ALL_BUT", "ENCODING", "EVERY_BOX", "FAULTS", "LINK", "UNBEGUN", "UNCHECKED", "Basis", "Coverage", "Facet",
-    "FacetValue", "Form", "Gap", "Headers", "Hints", "Input", "Learned", "Listed", "Offer", "Outcome", "Page", "Plan",
-    "Preset", "Query", "Range", "Record", "Request", "Response", "Role", "Step", "Tab", "Values", "Verdict", "describe",
-    "facet_name", "is_facet", "trial_name", "with_values",
+    "ALL_BUT", "BUTTON", "ENCODING", "EVERY_BOX", "FAULTS", "LINK", "UNBEGUN", "UNCHECKED", "Basis", "Coverage",
+    "Facet", "FacetValue", "Form", "Gap", "Headers", "Hints", "Input", "Learned", "Listed", "Offer", "Outcome", "Page",
+    "Plan", "Preset", "Query", "Range", "Record", "Request", "Response", "Role", "Step", "Tab", "Values", "Verdict",
+    "describe", "facet_name", "is_facet", "trial_name", "with_values",
 ]  # fmt: skip

@@ -94,6 +94,7 @@ class Form:
     presets: tuple[Preset, ...] = ()
     hidden_filters: Values = ()  # hidden fields that look like filters, and for which no other value is offered
     groups: tuple[Input, ...] = ()  # of checkboxes that have a name each. Those names are a group's options.
+    buttons: tuple[Control, ...] = ()  # one for each option of the input named BUTTON, where there is a choice
 
     def input(self, name: str) -> Input | None:
         return next((item for item in self.inputs if item.name == name), None)

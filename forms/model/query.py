@@ -12,6 +12,7 @@ Values = tuple[tuple[str, str], ...]  # (input name, value), sorted by name
 UNCHECKED = ""  # the value that clears a checkbox
 EVERY_BOX = "(every box)"  # the value that ticks a whole group
 ALL_BUT = "(all but) "  # before a box's value: ticks the rest of its group
+BUTTON = "(button)"  # the name of the choice between a form's search buttons
 # Entries of the view that are not sent.
 ENCODING = "(encoding)"
 LINK = "(link)"  # the address to ask in place of the form's

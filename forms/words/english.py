@@ -86,6 +86,9 @@ WORDS = {
         ^title*, ^author*, ^subject$, ^keyword*, ^isbn, ^abstract$, ^description$, ^name$, ^publisher$, full text,
         all fields, any field
     """,
+    "name": "name$, ^title*, ^keyword*",
+    "identifier": "number$, no$, ^id$, id$, code$, ^isbn, ^doi$",
+    "on_screen": "^html, ^web, screen, ^browser$, ^online$",
     "broad": "all fields, any field, full text, anywhere, everything, ^keyword*, entire post*, title* and",
     "message": "type .. message, write .. message, your message, ask .. assistant, ask .. question, chat",
     "commands": "bulk action*, batch action*, ^actions$, with selected, select .. action$, choose .. action$",
@@ -126,6 +129,14 @@ WORDS = {
     """,
     "previous": "prev, previous, newer, ^back$, first, last, ^end$, earlier items, preceding",
     "more": "^more$, more results, load more, show more, view more, see more, load # more, show # more",
+    "all_results": """
+        ^view all, ^show all, ^see all, ^display all, ^list all, view .. results, show .. results, see .. results,
+        display .. results, view .. records, show .. records, display .. records, view .. matches, ^all # results,
+        more results in, more results from, omitted results
+    """,
+    "other_period": "previous year, previous month, previous week, next year, next month, next week, prev* day",
+    "pictured": "map, chart, graph, timeline",
+    "matches": "^matches$, ^hits$, ^results$, ^records$, ^found$, number of .. matches, number of .. records",
     "more_values": "^more, # more, show all, view all, see all, ^expand",
     "page": "page, pages, results, records, items, entries, rows, posts, hits, matches, set, go, to, the",
     "empty": """

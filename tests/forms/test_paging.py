@@ -43,6 +43,7 @@ def postback(argument, text):
         "<p><a href=1 aria-current=page>1</a> <a href=on>2</a> <a href=3>3</a>",
         "<p>[1] <a href=on>[2]</a>",
         "<p>1-10 <a href=on>11-20</a> <a href=3>21-30</a>",
+        "<p>1-10 | <a href=on>11-17</a>",
         "<div class=pager><a href=on>›</a> <a href=9>»</a></div>",
         "<a href=9>Next 10 pages</a> <a href=on>Next</a>",
         "<button onclick=\"location.href='on'\">Next</button>",

@@ -13,6 +13,7 @@ from ....forms.analysis.nearby import search_links
 from ....forms.analyzer import analyze_forms, choose_form
 from ....forms.model import Form, Page, Step
 from ....forms.parser import UnreadablePage, parse
+from ....forms.processor import pressed_for
 from ....forms.viewing import PageView
 from ...base.accounts import LESSONS, charged_to
 from ...base.errors import FetchFailed
@@ -106,7 +107,7 @@ class AdaptiveFetcher:
         """Any page of any query, in any order: the search is repeated where it has to be."""
         self.client.gate.budget.check_time()  # a search within the page passes no gate
         self._begin(form)
-        learner = self._learner
+        learner, form = self._learner, pressed_for(form, step.query)
         if learner is None:
             return await self._with_no_browser(form, step)
         if (step.attempt < 2 or learner.is_plain) and (page := await self._without_browser(learner, form, step)):

@@ -35,7 +35,7 @@ def candidates(document: Document, page: int | None, listing: Sequence[HtmlEleme
     """`page` is the number of this page, and `listing` holds its records."""
     texts = {element: shown_text(element) for element in pressables(document.root, listing)}
     own = _own_signs_by_control(document, texts, page, listing)
-    numbered = dict(following_numbers(texts, page))
+    numbered = dict(following_numbers(texts, page, len(listing)))
     offered = [element for element in {**own, **numbered} if not is_disabled(element)]
     counted = {address_of(element) for element in numbered} - {None}
     targets = Counter(text for text, _ in {(texts[element], address_of(element)) for element in offered})

@@ -9,6 +9,8 @@ from ...model import Tab
 from ...parser import Document
 from ..application import Extraction
 from .lists import Asked, ResultList
+from .menus import menu_lists
+from .onward import onward_lists
 from .sections import sections
 from .tabs import tab_sets
 
@@ -71,7 +73,10 @@ def _divisions(chosen: Chosen, asked: Asked) -> Iterator[list[ResultList]]:
     if chosen.found.own_page:
         return
     yield from tab_sets(chosen.document, chosen.found.elements, asked)
+    yield from menu_lists(chosen.document, chosen.found.elements, asked)
     if lists := sections(chosen.document, chosen.found.elements, asked):
+        yield lists
+    if lists := onward_lists(chosen.document, chosen.found.elements, asked):
         yield lists
 
 

@@ -23,6 +23,7 @@ class ResultList:
     request: Request | None = None
     obstacle: str = ""  # why it cannot be opened
     is_wanted: bool = True  # it may hold records that the others lack
+    is_teaser: bool = False  # it is the first few of the one other list, of which its total and its notices speak
 
     @property
     def states_total(self) -> bool:

@@ -13,9 +13,11 @@ _ELLIPSES = ("...", "…")
 _SPAN = re.compile(r"\[?(\d{1,7}) ?[-–] ?(\d{1,7})\]?")
 
 
-def following_numbers(texts: Mapping[HtmlElement, str], page: int | None) -> Iterator[tuple[HtmlElement, bool]]:
+def following_numbers(
+    texts: Mapping[HtmlElement, str], page: int | None, rows: int
+) -> Iterator[tuple[HtmlElement, bool]]:
     """`texts` is what each link and button shows. Yields candidates, and whether each is in a pager."""
-    numbers = {element: number for element, text in texts.items() if (number := _number(text)) is not None}
+    numbers = {element: number for element, text in texts.items() if (number := _number(text, rows)) is not None}
     for row, links in _rows(numbers).items():
         linked = {numbers[link]: link for link in reversed(links)}
         plain = _plain_numbers(row, set(links))
@@ -31,12 +33,12 @@ def following_numbers(texts: Mapping[HtmlElement, str], page: int | None) -> Ite
             yield link, is_pager
 
 
-def _number(text: str) -> int | None:
-    """The page that a link stands for: "3", or "21-30"."""
+def _number(text: str, rows: int = 0) -> int | None:
+    """The page that a link stands for: "3", or "21-30". A last "31-37" is short of this page's `rows`."""
     if len(text) > 15 or not any(map(str.isdecimal, text)):
         return None
     if span := _SPAN.fullmatch(text):
-        first, size = int(span[1]), int(span[2]) - int(span[1]) + 1
+        first, size = int(span[1]), max(int(span[2]) - int(span[1]) + 1, rows)
         return (first - 1) // size + 1 if size > 1 and (first - 1) % size == 0 else None
     return page_number(text)
 

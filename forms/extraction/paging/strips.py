@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
+from string import ascii_letters
 
 from lxml.html import HtmlElement
 
@@ -18,6 +19,7 @@ MOST_TABS = 40
 _LONGEST_CAPTION = 50
 _FIGURE = r"\d[\d,.' ]*[+kK万]?"
 _BRACKETED = re.compile(rf"\s*[(（\[【]\s*共?({_FIGURE})\s*[^\s\d)）\]】]{{0,8}}\s*[)）\]】]")
+_YEAR = re.compile(r"(?:1[6-9]|20)\d\d ?年?度?")
 _SEPARATORS = " |·•/:：-–"
 _HEADED_LISTS = "(h2 | h3 | h4 | h5 | h6)[not(*)][following-sibling::*[1][self::ul or self::ol]]"
 _TOGGLES = ("data-toggle", "data-bs-toggle")
@@ -53,6 +55,22 @@ class Strip:
     def is_counted(self) -> bool:
         return sum(bool(leaf.figure) for leaf in self.leaves) > 1
 
+    @property
+    def is_serial(self) -> bool:
+        """Whether it runs through initials or years."""
+        serial = (is_year(leaf.name) or leaf.name in [*ascii_letters] for leaf in self.leaves)
+        return sum(serial) >= max(2, len(self.leaves) - 2)
+
+    def leaf_of(self, listing: Sequence[HtmlElement]) -> Leaf | None:
+        """The first initial or year that all the records have."""
+        texts = [[fold(text) for text in record.itertext()] for record in listing]
+
+        def has(record: list[str], name: str) -> bool:
+            return any(name[:4] in text if name[0].isdecimal() else text[:1].upper() == name.upper() for text in record)
+
+        borne_out = [leaf for leaf in self.leaves if texts and all(has(record, leaf.name) for record in texts)]
+        return next(iter(borne_out), None)
+
     def open_leaf(self, document: Document) -> Leaf | None:
         """By the first sign that sets one apart."""
         signs: list[Callable[[Leaf], bool]] = [
@@ -65,6 +83,10 @@ class Strip:
         ]
         chosen = (list(filter(sign, self.leaves)) for sign in signs)
         return next((leaves[0] for leaves in chosen if len(leaves) == 1), None)
+
+
+def is_year(caption: str) -> bool:
+    return bool(_YEAR.fullmatch(caption))
 
 
 def find_strips(document: Document, listing: Sequence[HtmlElement]) -> Iterator[Strip]:

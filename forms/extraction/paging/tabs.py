@@ -34,12 +34,15 @@ class _Tabs:
         self._document, self._strip, self._listing, self._asked = document, strip, listing, asked
         self._panels = {leaf.panel for leaf in strip.leaves if leaf.panel is not None}
         self._is_on_form_page = self._is_unchanged(strip.element)
+        self._divides: Leaf | None = None  # the initial or year to which the list is confined
+        if strip.is_serial:
+            self._divides = strip.leaf_of(listing) if listing else strip.open_leaf(document)
 
     def lists(self) -> list[ResultList]:
         strip = self._strip
-        if not (strip.is_marked or strip.is_counted or any(map(self._names_subset, strip.leaves))):
+        if not (strip.is_marked or strip.is_counted or self._divides or any(map(self._names_subset, strip.leaves))):
             return []
-        shown = strip.open_leaf(self._document) or self._presumably_open()
+        shown = strip.open_leaf(self._document) or self._divides or self._presumably_open()
         if shown is None or not self._bears_on_results(shown):
             return []
         lists = [found for leaf in strip.leaves if (found := self._list_of(leaf, leaf is shown))]
@@ -137,7 +140,8 @@ class _Tabs:
         if not leaf.figure and any(named(name, "sort", "page_size", "setting") for name in changed):
             return False
         if self._asked.is_kept_by(document, url):
-            return bool(leaf.figure) or (strip.is_marked and not self._is_in_header()) or self._names_subset(leaf)
+            is_tab = (strip.is_marked or bool(self._divides)) and not self._is_in_header()
+            return bool(leaf.figure) or is_tab or self._names_subset(leaf)
         is_same_page = url.partition("?")[0] == document.url.partition("?")[0]
         if self._is_on_form_page:
             return is_same_page and not self._asked.typed and (bool(leaf.figure) or self._is_switch(leaf))
@@ -148,7 +152,8 @@ class _Tabs:
         strip = self._strip
         if strip.is_counted and not self._is_on_form_page:
             return True
-        if not (strip.is_marked or strip.is_counted or self._names_subset(leaf)) or self._is_in_header():
+        is_tab = strip.is_marked or strip.is_counted or self._divides or self._names_subset(leaf)
+        if not is_tab or self._is_in_header():
             return False
         boxes, later = strip.element.xpath(_BOXES), strip.element.xpath(f"following::{_BOXES[2:]}")
         return not (self._is_on_form_page and len(later) == len(boxes) > 0)

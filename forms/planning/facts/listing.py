@@ -14,6 +14,7 @@ SUSPECT_SHARE = 0.72  # of a cap that may vary, or that was only announced: a li
 BARREN_PAGES = 4  # a pager that serves this many pages of old rows is going round in circles
 MAX_PAGES = 100_000  # of one query
 FAR_END = 3  # rows
+TABS_SUSPECTED = 4
 STEPS_BACK = 8  # pages, to find where the rows stood before they shifted
 CATCH_UPS = 3  # readings from the head of a list that keeps growing
 FLAWS_KEPT = 20  # pages
@@ -36,7 +37,7 @@ class Listing:
     def _restart(self) -> None:
         self.ids: dict[str, None] = {}  # in the site's order
         self.first_page: frozenset[str] = frozenset()
-        self.far_ends: list[list[str]] = []  # of each tab that has ended, the last row first
+        self._far_ends: list[tuple[int, list[str]]] = []  # of each tab that has ended, with its length
         self.pages = 0
         self.rows = 0
         self.fullest_page = 0  # rows
@@ -90,6 +91,11 @@ class Listing:
     def length(self) -> int:
         """What a cap would limit: the rows of one tab."""
         return self._longest_tab if self._tabs else len(self.ids)
+
+    @property
+    def far_ends(self) -> list[list[str]]:
+        """The last rows of the longest tabs, which a cap would cut first. Each has the very last first."""
+        return [rows for _, rows in sorted(self._far_ends, key=lambda end: -end[0])[:TABS_SUSPECTED]]
 
     @property
     def last_rows(self) -> int:
@@ -205,7 +211,7 @@ class Listing:
 
     def _end_tab(self, last: Step) -> None:
         tail = [*reversed(self._previous), *islice(reversed(self.ids), FAR_END)]
-        self.far_ends += [list(dict.fromkeys(tail))[:FAR_END]] if self._tab_ids else []
+        self._far_ends += [(len(self._tab_ids), list(dict.fromkeys(tail))[:FAR_END])] if self._tab_ids else []
         self._trail.clear()
         if not self._tabs:
             self._catch_up()

@@ -179,10 +179,13 @@ function act() {
 
 const mayBringAnswer = (signature) => parseFloat(signature) >= SHORTEST_POLL && parseFloat(signature) <= LONGEST_PAUSE && !standing.has(signature);
 
+/** A page that says "Please wait" goes on to the results by itself. */
+const reloadsSoon = () => parseFloat(document.querySelector("meta[http-equiv=refresh i]")?.content) * 1000 <= LONGEST_PAUSE;
+
 api.state = async () => ({
   still: await still(500),
   timers: timers.size,
-  later: [...scheduled.values()].filter(mayBringAnswer).length + [...requests].filter((request) => request.isPoll && !standing.size).length,
+  later: [...scheduled.values()].filter(mayBringAnswer).length + [...requests].filter((request) => request.isPoll && !standing.size).length + reloadsSoon(),
   loading: document.readyState !== "complete",
   requests: [...requests].filter((request) => !request.isPoll).map((request) => request.url),
   signs: [...busySigns(), ...(activity.owed ? ["a worker's answer"] : [])],

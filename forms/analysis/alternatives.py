@@ -1,0 +1,34 @@
+"""Buttons that send one form to other records, as "Search people" and "Search firms" do, taken as one more input."""
+
+from ..html.controls import Control, Option
+from ..model import BUTTON, Input
+from ..words import says, tokenize
+from .buttons import caption_of
+from .part import Part
+
+_NO_OTHER_RECORDS = ("advanced", "help", "navigation", "narrow", "export", "pictured", "sort", "harmless", "clear")
+
+
+def button_choice(part: Part) -> tuple[tuple[Input, ...], tuple[Control, ...]]:
+    """The input, if there is a choice, and the button behind each of its options."""
+    if not part.button or part.button.control.type != "submit":
+        return (), ()
+    own = caption_of(part.button.element)
+    rivals = (one for one in part.buttons if one.act in ("search", "show") and one.control.type == "submit")
+    sent = (one.control for one in rivals if one.control.name and not one.element.get("formaction"))
+    others = {caption: one for one in sent if _differs(caption := caption_of(one.element), own)}
+    if not others:
+        return (), ()
+    options = tuple(Option(caption, caption) for caption in (own, *others))
+    return (Input(BUTTON, "radio", "Button", options=options, default=(own,)),), (part.button.control, *others.values())
+
+
+def _differs(caption: str, own: str) -> bool:
+    if caption == own or says(caption, *_NO_OTHER_RECORDS):
+        return False
+    return says(caption, "all_results") or all(map(_says_for_what, (caption, own)))
+
+
+def _says_for_what(caption: str) -> bool:
+    words = [word for word in tokenize(caption).words if word.isalpha()]
+    return says(caption, "search") and len(words) > (1 if caption.isascii() else 2)

@@ -1,0 +1,134 @@
+"""Lists that an answer only leads to: by "View all results", or by a link and a count for each group of its matches."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import islice
+
+from lxml.html import HtmlElement
+
+from ...analysis.acts import changes_site
+from ...html.text import is_hidden, squeezed, text_of
+from ...model import Request
+from ...parser import Document
+from ...pressing import address_of, is_safe, request_for
+from ...words import says
+from ...words.markup import is_margin
+from ...words.states import is_shelved
+from .controls import is_within, pressables, shown_text
+from .lists import Asked, ResultList, parameters, total_within
+from .next_page import find_next
+
+MOST_GROUPS = 200
+_LONGEST_CAPTION = 80
+_GROUP = re.compile(r"(?P<name>.{1,80}?)[ :：(（\[]+(?P<count>\d[\d,]{0,9})(?: ?[^\W\d]{1,9})?[)）\]]?")
+
+
+def onward_lists(document: Document, listing: Sequence[HtmlElement], asked: Asked) -> list[ResultList]:
+    """With the page's own list first, which may hold the first few of their records. Nothing if it leads to none."""
+    onward = _Onward(document, listing, asked)
+    if groups := onward.groups():
+        return [ResultList("", is_open=True, count=0), *groups]
+    wholes, others = onward.wholes(), [*onward.wider(), *onward.other_periods()]
+    return [ResultList("", is_open=True, is_teaser=len(wholes) == 1), *wholes, *others] if wholes or others else []
+
+
+class _Onward:
+    def __init__(self, document: Document, listing: Sequence[HtmlElement], asked: Asked) -> None:
+        self._document, self._listing, self._asked = document, listing, asked
+        captions = ((control, shown_text(control)) for control in pressables(document.root, listing))
+        self._captions = {control: text for control, text in captions if 0 < len(text) <= _LONGEST_CAPTION}
+
+    def wholes(self) -> list[ResultList]:
+        offers = (one for one in self._saying("all_results") if not says(self._captions[one], "export", "pictured"))
+        lists = self._lists(control for control in offers if not is_shelved(self._captions[control]))
+        is_paged = bool(lists and self._listing and find_next(self._document, None, self._listing))
+        return [] if is_paged else lists  # the pager leads to the same records
+
+    def wider(self) -> list[ResultList]:
+        """As by "Include expired licences"."""
+        offers = (one for one in self._saying("include", "listing") if self._keeps_search(one))
+        return self._lists(one for one in offers if is_shelved(text := self._captions[one]) and not says(text, "only"))
+
+    def other_periods(self) -> list[ResultList]:
+        """Such a chain has no end to read to."""
+        links = (one for one in self._saying("other_period") if self._keeps_search(one))
+        obstacle = "the site shows one period at a time"
+        return [ResultList(self._captions[link], obstacle=obstacle) for link in islice(links, 1)]
+
+    def _saying(self, *concepts: str) -> Iterator[HtmlElement]:
+        for control, caption in self._captions.items():
+            if says(caption, *concepts) and squeezed(caption) not in self._asked.blank_text:
+                yield from filter(self._is_in_body, [control])
+
+    def _lists(self, controls: Iterable[HtmlElement]) -> list[ResultList]:
+        found = {request: control for control in controls if (request := self._continuation(control))}
+        names = [self._captions[control] for control in found.values()]
+        names = [name if names.count(name) == 1 else f"{name} {at}" for at, name in enumerate(names, 1)]
+        pairs = zip(names, found.items(), strict=True)
+        return [ResultList(name, control=control, request=request) for name, (request, control) in pairs]
+
+    def groups(self) -> list[ResultList]:
+        """Records may have a link and a number too, so rows that were read need a header or a total to say it."""
+        if len(self._listing) > MOST_GROUPS or not all(map(_group_in, self._listing)):
+            return []
+        items = self._listing or [_item_of(link) for link in islice(self._document.root.iter("a"), 5 * MOST_GROUPS)]
+        groups = [group for group in map(_group_in, items) if group and self._is_own(group)]
+        if self._listing and (len(groups) < len(items) or not self._count_matches(groups)):
+            return []
+        asked = ((group, self._continuation(group.control)) for group in groups if group.control is not None)
+        return list({group.name: replace(group, request=request) for group, request in asked if request}.values())
+
+    def _is_own(self, group: ResultList) -> bool:
+        link = group.control
+        return link is not None and self._keeps_search(link) and self._is_in_body(link) and not is_within(link, "facet")
+
+    def _count_matches(self, groups: list[ResultList]) -> bool:
+        if any(says(text_of(one), "matches") for one in self._listing[0].xpath("ancestor::table[1]//th")):
+            return True
+        total = total_within([self._document.root], self._listing)
+        return total is not None and total.value == sum(group.count or 0 for group in groups) > len(groups)
+
+    def _is_in_body(self, control: HtmlElement) -> bool:
+        return not any(is_hidden(node) or is_margin(node) for node in (control, *control.iterancestors()))
+
+    def _continuation(self, control: HtmlElement) -> Request | None:
+        """A site may keep the search in its session. Then only a total beyond the rows shows that it goes on."""
+        document, request = self._document, request_for(self._document, control)
+        if not request or not request.url.startswith(document.resolve("/") or "") or not is_safe(document, control):
+            return None
+        if changes_site(request.url if address_of(control) else "", shown_text(control), control):
+            return None
+        if request.method == "GET" and self._is_here(request.url):
+            return None
+        if self._keeps_search(control):
+            return request
+        total = total_within([document.root], self._listing)
+        is_elsewhere = request.method == "GET" and any(parameters(document.url).values())
+        return request if total and total.value > len(self._listing) and not (is_elsewhere and self._listing) else None
+
+    def _is_here(self, url: str) -> bool:
+        here = self._document.url
+        return url.partition("?")[0] == here.partition("?")[0] and parameters(url).items() <= parameters(here).items()
+
+    def _keeps_search(self, link: HtmlElement) -> bool:
+        document, address = self._document, address_of(link)
+        if not (url := address and document.resolve(address)) or not self._asked.is_kept_by(document, url):
+            return False
+        own = parameters(url)
+        return all(
+            own.get(name, "") == value for name, value in parameters(document.url).items() if name in self._asked.varied
+        )
+
+
+def _item_of(link: HtmlElement) -> HtmlElement:
+    return next((one for one in islice(link.iterancestors(), 2) if one.tag in ("li", "tr", "p")), link)
+
+
+def _group_in(item: HtmlElement) -> ResultList | None:
+    """It has one link, a name and a count, and nothing else."""
+    links = list(islice(item.iter("a"), 2)) if len(item) <= 2 else []
+    counted = _GROUP.fullmatch(shown_text(item)) if len(links) == 1 else None
+    if not counted:
+        return None
+    return ResultList(counted["name"], False, (item,), int(counted["count"].replace(",", "")), links[0])

@@ -1,0 +1,67 @@
+import pytest
+
+from fixtures import roundabout as sites
+from fixtures.roundabout import COLUMNS, RECORDS, Roundabout, link, table
+from fixtures.server import serve
+from formdiver.engine import crawl
+
+WHOLE = sorted([record[name] for name in COLUMNS] for record in RECORDS)
+PLAIN = """
+    CountFirst CountAndButton Teaser TeaserOfEachGroup CountOfEachGroup ByInitial ByMenuOfYears IncludesByLink CsvFile
+    PdfUnlessTold ByNumberUnlessTold ButtonForEachBox ButtonForEachKind ButtonForAll ByYear
+"""
+DRAWN = "CountAndButton PleaseWait ButtonForEachKind"
+
+
+def harvest(site, tmp_path, browser="never"):
+    with serve(site) as server:
+        found = crawl(server.url, db=tmp_path / "crawl.db", delay=0, browser=browser, max_requests=250)
+    rows = sorted([record.get(name.title(), "") for name in COLUMNS] for record in found.records())
+    return rows, found.summary, server.hits
+
+
+@pytest.mark.parametrize(
+    ("name", "browser"), [*((name, "never") for name in PLAIN.split()), *((name, "auto") for name in DRAWN.split())]
+)
+def test_every_record_is_reached(name, browser, tmp_path):
+    rows, summary, _ = harvest(getattr(sites, name)(), tmp_path, browser)
+    assert rows == WHOLE
+    assert summary["coverage"] > 0.95
+
+
+def test_a_list_of_one_period_is_a_gap(tmp_path):
+    rows, summary, _ = harvest(sites.YearAfterYear(), tmp_path)
+    assert len(rows) < len(WHOLE)
+    assert summary["coverage"] is None
+    assert "one period at a time" in summary["gaps"][0]["cause"]
+
+
+@pytest.mark.parametrize(
+    "offer",
+    [
+        lambda asked: f"<footer>{link('/list', asked, 'View all results')}</footer>",
+        lambda asked: link("/list", asked, "Export all results"),
+        lambda asked: link("/list", asked, "Show all results on a map"),
+        lambda asked: link("/list", asked, "View all", action="delete"),
+        lambda asked: '<a href="/list">View all news</a>',
+    ],
+)
+def test_other_offers_are_left_alone(offer, tmp_path):
+    class Offering(Roundabout):
+        def answer(self, asked, found):
+            return table(found) + offer(asked)
+
+    rows, _, hits = harvest(Offering(), tmp_path)
+    assert rows == WHOLE
+    assert "/list" not in {hit.path for hit in hits}
+
+
+def test_records_with_a_link_and_a_number_are_no_groups(tmp_path):
+    class Ranking(Roundabout):
+        def answer(self, asked, found):
+            rows = (f"<tr><td>{link('/list', asked, one['name'], id=one['number'])}<td>{one['grams']}" for one in found)
+            return f"<table><tr><th>Name<th>Grams{''.join(rows)}</table>" if found else sites.NOTHING
+
+    rows, _, hits = harvest(Ranking(), tmp_path)
+    assert [name for _, name, _, _ in rows] == sorted(record["name"] for record in RECORDS)
+    assert "/list" not in {hit.path for hit in hits}
