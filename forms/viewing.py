@@ -15,7 +15,7 @@ from .extraction.paging.facets import find_facets
 from .extraction.paging.lists import Asked
 from .extraction.paging.next_page import NextPage, find_next
 from .extraction.paging.offers import find_offers
-from .html.controls import Option
+from .html.controls import BUTTON_TYPES, Option
 from .html.text import HANDLE_MARK, HIDDEN_MARK, text_of
 from .model import Form, Outcome, Page, Request, Response, Step, Verdict
 from .parser import Document, UnreadablePage, parse
@@ -141,7 +141,8 @@ class PageView:
         others = (item for item in self._form.inputs if item.widest is None or item.type in ("text", "search"))
         varied = {*step.query.values, *(item.name for item in others)}
         menus = {item.name for item in self._form.inputs if item.is_menu}
-        return choose_list(document, step.tab, Asked(typed, varied, self._blank_text, menus), as_stated)
+        sent = {control.name for control in self._form.html.controls if control.type not in BUTTON_TYPES}
+        return choose_list(document, step.tab, Asked(typed, varied, self._blank_text, menus, sent), as_stated)
 
     def _read_json(self, step: Step, page: Page) -> Outcome:
         page = recoded(page, self._encoding)

@@ -3,9 +3,11 @@
 from ..html.controls import Control, Option
 from ..model import BUTTON, Input
 from ..words import says, tokenize
+from ..words.tokens import is_initial
 from .buttons import caption_of
 from .part import Part
 
+_ALPHABET = 15  # buttons: a lone X removes something
 _NO_OTHER_RECORDS = ("advanced", "help", "navigation", "narrow", "export", "pictured", "sort", "harmless", "clear")
 
 
@@ -14,7 +16,9 @@ def button_choice(part: Part) -> tuple[tuple[Input, ...], tuple[Control, ...]]:
     if not part.button or part.button.control.type != "submit":
         return (), ()
     own = caption_of(part.button.element)
-    rivals = (one for one in part.buttons if one.act in ("search", "show") and one.control.type == "submit")
+    initials = [one for one in part.buttons if one.act == "unknown" and is_initial(caption_of(one.element))]
+    searching = [one for one in part.buttons if one.act in ("search", "show")]
+    rivals = (one for one in searching + initials * (len(initials) >= _ALPHABET) if one.control.type == "submit")
     sent = (one.control for one in rivals if one.control.name and not one.element.get("formaction"))
     others = {caption: one for one in sent if _differs(caption := caption_of(one.element), own)}
     if not others:
@@ -26,7 +30,7 @@ def button_choice(part: Part) -> tuple[tuple[Input, ...], tuple[Control, ...]]:
 def _differs(caption: str, own: str) -> bool:
     if caption == own or says(caption, *_NO_OTHER_RECORDS):
         return False
-    return says(caption, "all_results") or all(map(_says_for_what, (caption, own)))
+    return is_initial(caption) or says(caption, "all_results") or all(map(_says_for_what, (caption, own)))
 
 
 def _says_for_what(caption: str) -> bool:

@@ -136,6 +136,7 @@ WORDS = {
     """,
     "other_period": "previous year, previous month, previous week, next year, next month, next week, prev* day",
     "pictured": "map, chart, graph, timeline",
+    "wider": "search .. archive*, older records, historical records, remove .. filter*",
     "matches": "^matches$, ^hits$, ^results$, ^records$, ^found$, number of .. matches, number of .. records",
     "more_values": "^more, # more, show all, view all, see all, ^expand",
     "page": "page, pages, results, records, items, entries, rows, posts, hits, matches, set, go, to, the",

@@ -2,6 +2,8 @@
 
 import re
 
+from .matching import says
+
 # Each live state, with the likeliest words for its opposite.
 LIVE_STATES = {
     live: tuple(shelved.split())
@@ -24,3 +26,8 @@ _SHELVED |= {*"revoked cancelled canceled lapsed dissolved completed done fixed 
 
 def is_shelved(text: str) -> bool:
     return any(word in text.casefold() for word in _SHELVED)
+
+
+def widens(caption: str) -> bool:
+    """As "Include expired licences" does, and not "Show expired only"."""
+    return is_shelved(caption) and says(caption, "include", "listing") and not says(caption, "only")

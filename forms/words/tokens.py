@@ -46,3 +46,7 @@ def tokenize(text: str) -> Tokens:
             numbers[len(words)] = int("".join(filter(str.isdecimal, token[0])))
         words.append(_STAND_INS.get(token.lastgroup or "", token[0]))
     return Tokens((*words, BOUNDARY), numbers)
+
+
+def is_initial(caption: str) -> bool:
+    return len(caption) == 1 and caption.isascii() and caption.isalpha()

@@ -8,9 +8,10 @@ from formdiver.engine import crawl
 WHOLE = sorted([record[name] for name in COLUMNS] for record in RECORDS)
 PLAIN = """
     CountFirst CountAndButton Teaser TeaserOfEachGroup CountOfEachGroup ByInitial ByMenuOfYears IncludesByLink CsvFile
-    PdfUnlessTold ByNumberUnlessTold ButtonForEachBox ButtonForEachKind ButtonForAll ByYear
+    PdfUnlessTold ByNumberUnlessTold ButtonForEachBox ButtonForEachKind ButtonForAll ByYear NarrowedBySite
+    NarrowedByMenu NarrowedByCheckbox NarrowedByChip
 """
-DRAWN = "CountAndButton PleaseWait ButtonForEachKind"
+DRAWN = "CountAndButton PleaseWait ButtonForEachKind SetsItsCookie"
 
 
 def harvest(site, tmp_path, browser="never"):
@@ -27,6 +28,19 @@ def test_every_record_is_reached(name, browser, tmp_path):
     rows, summary, _ = harvest(getattr(sites, name)(), tmp_path, browser)
     assert rows == WHOLE
     assert summary["coverage"] > 0.95
+
+
+def test_an_alphabet_of_buttons_is_pressed_in_turn(tmp_path):
+    assert harvest(sites.ButtonForEachInitial(), tmp_path)[0] == WHOLE
+
+
+@pytest.mark.parametrize("narrowed", [sites.NarrowedBySite, sites.NarrowedByMenu, sites.NarrowedByChip])
+def test_a_search_is_not_widened_beyond_the_collection_that_its_form_names(narrowed, tmp_path):
+    class OneCollection(narrowed):
+        controls = f'{sites.BY_NAME}<input type="hidden" name="shown" value="kept">'
+
+    rows, _, _ = harvest(OneCollection(), tmp_path)
+    assert len(rows) == sum(record["status"] == "kept" for record in RECORDS)
 
 
 def test_a_list_of_one_period_is_a_gap(tmp_path):

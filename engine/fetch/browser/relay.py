@@ -184,7 +184,9 @@ class Relay:
         is_kept_document = kind is Kind.DOCUMENT and self.keeps_documents and request.method == "GET"
         may_be_file = kind is Kind.DATA and request.method == "GET" and not self.is_poll(request.url)
         cache = self._assets if kind is Kind.ASSET or may_be_file else self._documents if is_kept_document else {}
-        if request.url in cache:
+        # A page that sets a cookie and loads itself again has to be given the new answer.
+        is_reload = is_kept_document and any(other.reply and other.reply.url == request.url for other in self.exchanges)
+        if request.url in cache and not is_reload:
             return cache[request.url]
         queues = not self.is_poll(request.url)
         answer = await self._courier.deliver(request, asset=kind is Kind.ASSET, hop=hop, queues=queues)

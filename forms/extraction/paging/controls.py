@@ -6,7 +6,7 @@ from itertools import islice
 from lxml.html import HtmlElement
 
 from ...html.text import HANDLE_MARK, fold, is_hidden
-from ...words.markup import marked, named
+from ...words.markup import is_margin, marked, named
 
 _BUTTON_TYPES = ("submit", "image", "button")
 _SCRIPTED_TAGS = ("li", "span", "div")
@@ -72,6 +72,10 @@ def is_disabled(element: HtmlElement) -> bool:
         if "disabled" in node.attrib or node.get("aria-disabled") == "true" or named(classes_of(node), "disabled"):
             return True
     return element.tag != "link" and is_hidden(element)
+
+
+def is_in_body(element: HtmlElement) -> bool:
+    return not any(is_hidden(node) or is_margin(node) for node in (element, *element.iterancestors()))
 
 
 def is_within(element: HtmlElement, *wanted: str, depth: int = 4) -> bool:

@@ -38,6 +38,13 @@ class Asked:
     varied: Collection[str] = ()  # inputs whose other values are other queries' business
     blank_text: str = ""  # of the form's page, without spaces
     menus: Collection[str] = ()  # the form's own, for which a facet may stand
+    sent: Collection[str] = ()  # the names of all its controls. Hidden ones may confine it to one collection
+
+    def is_sent_alike(self, document: Document, url: str) -> bool:
+        """Whether an address differs from the page's only in what the form has no say in."""
+        here, there = parameters(document.url), parameters(url)
+        is_same_page = url.partition("?")[0] == document.url.partition("?")[0]
+        return is_same_page and all(there.get(name, "") == here[name] for name in here.keys() & self.sent)
 
     def is_kept_by(self, document: Document, url: str) -> bool:
         """Whether an address repeats the search. That of the empty query has nothing to repeat but its empty boxes."""

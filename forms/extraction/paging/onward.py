@@ -8,14 +8,13 @@ from itertools import islice
 from lxml.html import HtmlElement
 
 from ...analysis.acts import changes_site
-from ...html.text import is_hidden, squeezed, text_of
+from ...html.text import squeezed, text_of
 from ...model import Request
 from ...parser import Document
 from ...pressing import address_of, is_safe, request_for
 from ...words import says
-from ...words.markup import is_margin
-from ...words.states import is_shelved
-from .controls import is_within, pressables, shown_text
+from ...words.states import widens
+from .controls import descriptions, is_in_body, is_within, pressables, shown_text
 from .lists import Asked, ResultList, parameters, total_within
 from .next_page import find_next
 
@@ -36,19 +35,19 @@ def onward_lists(document: Document, listing: Sequence[HtmlElement], asked: Aske
 class _Onward:
     def __init__(self, document: Document, listing: Sequence[HtmlElement], asked: Asked) -> None:
         self._document, self._listing, self._asked = document, listing, asked
-        captions = ((control, shown_text(control)) for control in pressables(document.root, listing))
+        captions = ((control, _caption_of(control)) for control in pressables(document.root, listing))
         self._captions = {control: text for control, text in captions if 0 < len(text) <= _LONGEST_CAPTION}
 
     def wholes(self) -> list[ResultList]:
         offers = (one for one in self._saying("all_results") if not says(self._captions[one], "export", "pictured"))
-        lists = self._lists(control for control in offers if not is_shelved(self._captions[control]))
+        lists = self._lists(control for control in offers if not widens(self._captions[control]))
         is_paged = bool(lists and self._listing and find_next(self._document, None, self._listing))
         return [] if is_paged else lists  # the pager leads to the same records
 
     def wider(self) -> list[ResultList]:
-        """As by "Include expired licences"."""
-        offers = (one for one in self._saying("include", "listing") if self._keeps_search(one))
-        return self._lists(one for one in offers if is_shelved(text := self._captions[one]) and not says(text, "only"))
+        """As by "Include expired licences", "Search the archive", or the cross on a filter that we did not set."""
+        offers = (one for one in self._saying("include", "listing") if widens(self._captions[one]))
+        return self._lists(filter(self._keeps_search, (*offers, *self._saying("wider"))))
 
     def other_periods(self) -> list[ResultList]:
         """Such a chain has no end to read to."""
@@ -59,7 +58,7 @@ class _Onward:
     def _saying(self, *concepts: str) -> Iterator[HtmlElement]:
         for control, caption in self._captions.items():
             if says(caption, *concepts) and squeezed(caption) not in self._asked.blank_text:
-                yield from filter(self._is_in_body, [control])
+                yield from filter(is_in_body, [control])
 
     def _lists(self, controls: Iterable[HtmlElement]) -> list[ResultList]:
         found = {request: control for control in controls if (request := self._continuation(control))}
@@ -81,16 +80,13 @@ class _Onward:
 
     def _is_own(self, group: ResultList) -> bool:
         link = group.control
-        return link is not None and self._keeps_search(link) and self._is_in_body(link) and not is_within(link, "facet")
+        return link is not None and self._keeps_search(link) and is_in_body(link) and not is_within(link, "facet")
 
     def _count_matches(self, groups: list[ResultList]) -> bool:
         if any(says(text_of(one), "matches") for one in self._listing[0].xpath("ancestor::table[1]//th")):
             return True
         total = total_within([self._document.root], self._listing)
         return total is not None and total.value == sum(group.count or 0 for group in groups) > len(groups)
-
-    def _is_in_body(self, control: HtmlElement) -> bool:
-        return not any(is_hidden(node) or is_margin(node) for node in (control, *control.iterancestors()))
 
     def _continuation(self, control: HtmlElement) -> Request | None:
         """A site may keep the search in its session. Then only a total beyond the rows shows that it goes on."""
@@ -115,10 +111,14 @@ class _Onward:
         document, address = self._document, address_of(link)
         if not (url := address and document.resolve(address)) or not self._asked.is_kept_by(document, url):
             return False
-        own = parameters(url)
-        return all(
-            own.get(name, "") == value for name, value in parameters(document.url).items() if name in self._asked.varied
-        )
+        here, there = parameters(document.url), parameters(url)
+        compared = {*self._asked.varied, *(there.keys() & self._asked.sent)}
+        return all(there.get(name, "") == here[name] for name in here.keys() & compared)
+
+
+def _caption_of(control: HtmlElement) -> str:
+    text = shown_text(control)
+    return text if len(text) > 1 else next(iter(descriptions(control)), text)
 
 
 def _item_of(link: HtmlElement) -> HtmlElement:

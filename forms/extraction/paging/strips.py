@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
-from string import ascii_letters
 
 from lxml.html import HtmlElement
 
@@ -12,6 +11,7 @@ from ...html.text import fold, is_hidden
 from ...parser import Document
 from ...pressing import address_of
 from ...words.markup import marked, named
+from ...words.tokens import is_initial
 from ..texts.kinds import is_pager
 from .controls import classes_of, is_within, outside, pressables, shown_text
 
@@ -58,7 +58,7 @@ class Strip:
     @property
     def is_serial(self) -> bool:
         """Whether it runs through initials or years."""
-        serial = (is_year(leaf.name) or leaf.name in [*ascii_letters] for leaf in self.leaves)
+        serial = (is_year(leaf.name) or is_initial(leaf.name) for leaf in self.leaves)
         return sum(serial) >= max(2, len(self.leaves) - 2)
 
     def leaf_of(self, listing: Sequence[HtmlElement]) -> Leaf | None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import cached_property
 from urllib.parse import urlsplit
 
 from lxml.html import HtmlElement
@@ -13,6 +14,7 @@ from ...parser import Document
 from ...pressing import address_of, is_safe, request_for
 from ...words import CHANGES, concepts, says
 from ...words.markup import is_margin, named
+from ...words.states import is_shelved
 from .controls import is_within
 from .lists import Asked, ResultList, holders_in, parameters, total_within
 from .strips import Leaf, Strip, find_strips
@@ -40,7 +42,8 @@ class _Tabs:
 
     def lists(self) -> list[ResultList]:
         strip = self._strip
-        if not (strip.is_marked or strip.is_counted or self._divides or any(map(self._names_subset, strip.leaves))):
+        is_divided = strip.is_marked or strip.is_counted or self._divides or self._is_narrowed
+        if not (is_divided or any(map(self._names_subset, strip.leaves))):
             return []
         shown = strip.open_leaf(self._document) or self._divides or self._presumably_open()
         if shown is None or not self._bears_on_results(shown):
@@ -49,6 +52,13 @@ class _Tabs:
         if whole := next((one for one in lists if not one.obstacle and self._holds_all(one, lists)), None):
             return [replace(one, is_wanted=one is whole) for one in lists]
         return lists
+
+    @cached_property
+    def _is_narrowed(self) -> bool:
+        """Whether the site has chosen for us, as in "Open | Closed", or "Past year" beside "Any time"."""
+        wider = [leaf for leaf in self._strip.leaves if says(leaf.name, "any") or is_shelved(leaf.name)]
+        shown = self._strip.open_leaf(self._document) if wider else None
+        return shown is not None and not says(shown.name, "any")
 
     def _holds_all(self, whole: ResultList, lists: list[ResultList]) -> bool:
         """“All types” may, and “All current” may not, so such a name needs the others' counts to add up to its own."""
@@ -140,7 +150,8 @@ class _Tabs:
         if not leaf.figure and any(named(name, "sort", "page_size", "setting") for name in changed):
             return False
         if self._asked.is_kept_by(document, url):
-            is_tab = (strip.is_marked or bool(self._divides)) and not self._is_in_header()
+            is_subset = bool(self._divides) or (self._is_narrowed and self._asked.is_sent_alike(document, url))
+            is_tab = (strip.is_marked or is_subset) and not self._is_in_header()
             return bool(leaf.figure) or is_tab or self._names_subset(leaf)
         is_same_page = url.partition("?")[0] == document.url.partition("?")[0]
         if self._is_on_form_page:

@@ -14,6 +14,7 @@ SUSPECT_SHARE = 0.72  # of a cap that may vary, or that was only announced: a li
 BARREN_PAGES = 4  # a pager that serves this many pages of old rows is going round in circles
 MAX_PAGES = 100_000  # of one query
 FAR_END = 3  # rows
+FEWEST_JOINTS = 3
 TABS_SUSPECTED = 4
 STEPS_BACK = 8  # pages, to find where the rows stood before they shifted
 CATCH_UPS = 3  # readings from the head of a list that keeps growing
@@ -69,6 +70,7 @@ class Listing:
         self._page_marks: set[int] = set()
         self._previous: list[str] = []
         self._barren = 0
+        self._joints = 0  # pages that opened with the last row of the one before
 
     @property
     def is_open(self) -> bool:
@@ -163,6 +165,8 @@ class Listing:
             return
         before = len(self._tab_ids)
         self.rows += len(ids) - self._count_repeats(records, ids, change)
+        # One such row may be a tie that changed places, unless every page opens with one.
+        self.is_unstable |= 0 < self._joints < max(self.pages, 1 if outcome.more else FEWEST_JOINTS)
         self._take(ids)
         self._page_marks.add(mark)
         self._previous, self.fullest_page = ids, max(self.fullest_page, len(ids))
@@ -205,7 +209,8 @@ class Listing:
         if len(old) <= change:  # records added on earlier pages have pushed these down
             return len(old)
         # A page that opens with the previous one's tail overlaps it, and skips nothing.
-        overlaps = len(old) > 1 and old == ids[: len(old)] == self._previous[-len(old) :]
+        overlaps = old == ids[: len(old)] == self._previous[-len(old) :]
+        self._joints += len(old) == 1 and overlaps
         self.is_unstable |= bool(old) and not overlaps
         return 0
 

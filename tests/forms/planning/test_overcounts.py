@@ -55,6 +55,18 @@ def test_short_lists_are_split_again_once_a_narrower_query_has_found_what_they_l
     assert planner.known == site.numbers
 
 
+def test_pages_that_each_open_with_the_last_row_before_are_in_a_stable_order():
+    class Overlapping(Register):
+        def _page(self, found, page):
+            rows = found[(page - 1) * 19 :]
+            return replace(super()._page(rows, 1), total=None)
+
+    site = Overlapping(130, ("name", "colour"))
+    planner, _ = harvest(site)
+    assert planner.known == site.numbers
+    assert planner.coverage().share > 0.95
+
+
 def test_a_row_that_is_listed_twice_across_two_pages_does_not_make_the_order_unstable():
     class Joined(Register):
         def _ordered(self, found, asked):
