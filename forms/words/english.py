@@ -76,7 +76,7 @@ WORDS = {
     "mode": """
         all words, any word*, all .. words, any of .. words, all terms, any term*, exact phrase, exact match, ^phrase$,
         whole word*, ^and$, ^or$, contains, starts with, begins with, ends with, equals, is not, greater than$,
-        less than$, boolean, fuzzy
+        less than$, boolean, fuzzy, ^equal$
     """,
     "scope": """
         search in, search within, search by, search field*, search on, look in, ^in$, ^within$, ^field$, in field*,

@@ -7,7 +7,7 @@ from dataclasses import replace
 from ....forms import state
 from ....forms.extraction.paging.choosing import MOST_LEVELS
 from ....forms.html.controls import HtmlForm
-from ....forms.model import Form, Page, Query, Request, Step, describe
+from ....forms.model import Form, Page, Query, Request, Step, Verdict, describe
 from ....forms.parser import parse
 from ....forms.processor import fill
 from ....forms.scripted.data import data_in
@@ -40,6 +40,7 @@ class Session:
             None  # scrolling is the only way to know that there is more, and it brings it
         )
         self._driver: Driver | None = None
+        self._idle: Snapshot | None = None  # what the page shows where that answers no search
         self._patience = Patience(tab, self._look_now, behaviour)
         self._facets = FacetPanel(tab, self._look_now)
         self._form_url: str | None = None  # set while the tab holds the form's page and has not left it
@@ -74,6 +75,7 @@ class Session:
             return await self.load(url, from_memory=True)
         self.background, self._form_url = list(relay.exchanges), url
         page, main = await self._snapshot(), self._main()
+        self._idle = self._look(page, Step(Query()))
         return replace(page, hints=page.hints | source_hints(main.reply)) if main and main.reply else page
 
     async def _lacks_inputs(self) -> bool:
@@ -120,6 +122,8 @@ class Session:
         is_unchanged = bool(before and not visit.document and visit.snapshot.repeats(before.snapshot))
         if error := self._behaviour.failure_of(visit, is_unchanged):
             return self._failed(visit, error, is_last_try)
+        if refusal := self._refusal_over(visit, before.snapshot if before else self._idle):
+            return refusal
         was_answered = (
             self.tab.total("drawn") - drawn >= sum(map(len, visit.snapshot.rows)) / 2 if is_unchanged else True
         )
@@ -133,6 +137,18 @@ class Session:
         if query.filters and not is_unchanged and not visit.document and visit.snapshot.rows:
             self._behaviour.searches_in_page = not visit.exchanges
         return await self._stay_at(visit)
+
+    def _refusal_over(self, visit: ShownResults, before: Snapshot | None) -> ShownResults | None:
+        """A page that only says why it will not search keeps the rows that it had, and those are no answer."""
+        shown = visit.snapshot
+        if not (self.tab.said and before and not visit.document and shown.repeats(before)):
+            return None
+        said = self._look(self.tab.messages_alone(shown.page), shown.step)
+        response = shown.view.read(said.step, said.page).response
+        if response.verdict not in (Verdict.TOO_MANY, Verdict.REFUSED) or response.cap:
+            return None
+        self._idle = shown
+        return ShownResults(said, visit.exchanges)
 
     async def _refine(self, driver: Driver, form: Form, query: Query, is_last_try: bool) -> None:
         before = self.tab.relay.count, self.tab.total("drawn")

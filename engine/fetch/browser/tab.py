@@ -64,6 +64,7 @@ class BrowserTab:
         self._messages: list[str] = []
         self._held: dict[tuple[str, ...], Cookie] = {}
         self.states: list[dict[str, Any]] = []  # of each frame, when last settled
+        self.said: list[str] = []  # in alerts and passing messages, as of the latest snapshot
         self.unrolled: list[bool] = []  # for each grid that the latest snapshot scrolled through: whether rows are left
         window.on("dialog", self._answer_dialog)
         window.on("popup", lambda popup: popup.close())
@@ -239,8 +240,11 @@ class BrowserTab:
         self._messages.clear()
         return replace(page, body=page.body + alerts.encode())  # a parser moves what follows </html> into the body
 
+    def messages_alone(self, page: Page) -> Page:
+        return replace(page, body=_alerts(self.said).encode())
+
     async def look(self, request: Request | None, status: int, unrolling: Unrolling = None) -> Page:
-        self._scopes, self.unrolled = {}, []
+        self._scopes, self.unrolled, self.said = {}, [], list(self._messages)
         markup, encoding = await self._markup(self._window.main_frame, False, unrolling)
         body = markup.encode()
         url = self._window.url
@@ -257,7 +261,8 @@ class BrowserTab:
         if taken is None:
             return "", "utf-8"
         markup: str = taken["html"]
-        hoisted = taken["hoisted"] + _alerts(taken["toasts"])
+        hoisted = taken["hoisted"] + _alerts(taken["passed"])
+        self.said += taken["toasts"]
         self.unrolled += taken["unrolled"]
         for index, is_nested in enumerate(taken["frames"]):
             inner = await self._frame_within(frame, index)

@@ -143,7 +143,7 @@ function improvisedButtons() {
 
 /** A link, picture or <div> near the inputs that serves as their search button. */
 function improvisedButton(anchor) {
-  const serves = (element) => !element.matches(`label, ${CONTROLS}`) && !element.querySelector(CONTROLS) && !leadsAway(element) && !isOpener(element) && isClickable(element) && isShown(element) && saysSearch(element);
+  const serves = (element) => !element.matches(`label, ${CONTROLS}`) && !element.querySelector(CONTROLS) && !leadsAway(element) && !isOpener(element) && !ancestorsOf(element).concat(element).some(isSpent) && isClickable(element) && isShown(element) && saysSearch(element);
   for (const around of ancestorsOf(anchor).slice(0, 6)) {
     const found = around.textContent.length < 20000 && findAll("*", around).find(serves);
     if (found) return found;

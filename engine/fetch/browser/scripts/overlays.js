@@ -82,9 +82,10 @@ function opensSearch(button, isAlone) {
 function revealSearch() {
   const takesWords = (box) => isBox(box) && !box.readOnly && !box.matches("[type=email], [type=password]") && isShown(box) && !turnsPages(box);
   if (findAll("input, textarea").some(takesWords)) return false;
-  const isAlone = !api.showsInputs();
+  const isAlone = inputsOnShow().every(turnsPages);
   const isFree = (button) => (!button.form || button.readOnly) && !tried.has(button) && !leadsAway(button) && isShown(button) && !opensFilters(button);
-  const button = findAll("button, a, [role=button], input[readonly]").find((one) => isFree(one) && opensSearch(one, isAlone));
+  const pictures = isAlone ? findAll("[title], [onclick], i, span, svg").filter((one) => !textOf(one) && isClickable(one)) : [];
+  const button = [...findAll("button, a, [role=button], input[readonly]"), ...pictures].find((one) => isFree(one) && opensSearch(one, isAlone));
   if (button) tried.add(button), inputsBefore.set(button, inputsOnShow().length), act(), button.focus({ preventScroll: true }), click(button);
   return Boolean(button);
 }
@@ -101,5 +102,6 @@ api.prepare = async (isEntered) => {
   await pinBroaderChoices();
   nameControls();
   isBlank = false;
+  toasts.clear();
   return false;
 };

@@ -1,7 +1,7 @@
 // Filters that a page draws only on request: in a drawer, a dialog or a fold, under another way to search, or behind
 // a "Custom" period. They are opened as the page loads, so that they are read as inputs, and again for each search.
 
-const MOST_PANELS = 3;
+const MOST_PANELS = 8;
 const MOST_MODES = 8;
 const panels = []; // {opener, holder, names, joins, form}
 const pinned = new Set(); // the names of menus that have to stay as they were set
@@ -19,15 +19,22 @@ function isTabByNumber(holder) {
   return isChoice && chosenAmong([...holder.children]).some((chosen) => WORDS.byNumber.test(textOf(chosen)));
 }
 
+/** One of the groups under a heading such as "Filter by". */
+function foldsFilter(button) {
+  const holdsFilters = (around) => WORDS.filterHeading.test(textOf(around).slice(0, 20)) || /filter|facet/i.test(`${around.id} ${classesOf(around)} ${around.ariaLabel}`);
+  const isFolded = button.matches("[aria-expanded=false]:not([aria-haspopup], [role=combobox]), details:not([open]) > summary") && !WORDS.acts.test(textOf(button));
+  return isFolded && ancestorsOf(button).slice(0, 5).some((around) => around.textContent.length < 3000 && !around.querySelector(ROW) && holdsFilters(around));
+}
+
 /** A bare "Filter" beside menus is their own button, unless it says that it opens something. */
 function opensFilters(button) {
   const caption = captionOf(button).replace(/^[^\p{L}]+|[^\p{L}]+$/gu, "");
   const [isBare, isMode] = [WORDS.filters.test(caption), WORDS.byWords.test(caption)];
-  if (!(isBare || isMode || WORDS.moreFilters.test(caption)) || !isShown(button) || !isClickable(button)) return false;
+  if (!(isBare || isMode || foldsFilter(button) || WORDS.moreFilters.test(caption)) || !isShown(button) || !isClickable(button)) return false;
   const isElsewhere = leadsAway(button) || button.closest(`form[action], form[method], label, footer, [href^='#/'], [aria-expanded=true], details[open] > summary`);
   if (isElsewhere || (button.form && button.type === "submit") || /PostBack/.test(button.outerHTML) || isWidget(button)) return false;
   if (button.closest(ROW) && button.closest("table")?.tHead) return isBare && isHeadRow(button.closest(ROW)) && !searchInputs().length;
-  if (isMode) return [button, parentOf(button)].some((tab) => isTabByNumber(parentOf(tab)));
+  if (isMode && !foldsFilter(button)) return [button, parentOf(button)].some((tab) => isTabByNumber(parentOf(tab)));
   const hasRival = () => findAll(CLICKABLE).some((other) => !isWithin(other, button) && !isWithin(button, other) && isShown(other) && saysSearch(other));
   return !isBare || button.matches(OPENS) || searchInputs().length < 2 || hasRival();
 }
@@ -82,7 +89,7 @@ async function findPanels() {
     if (!opensFilters(opener)) continue; // any longer
     const { fresh, holder, kept, hasLost } = await unfold(opener);
     const panel = { opener, holder, caption: captionOf(opener) };
-    if (!holder && hasLost) await pressInPlace(opener); // it was open
+    if (!holder && (hasLost || opener.matches("[aria-expanded=true]"))) await pressInPlace(opener); // as it was
     if (!holder && !WORDS.filters.test(panel.caption)) panels.push({ ...panel, holder: opener, names: [] }); // it is no search button
     if (!holder) continue;
     if (kept.length && fresh.some((input) => WORDS.operator.test(heldBy(input) || textOf(input)))) {

@@ -38,11 +38,12 @@ class Snapshot {
     for (const panel of panels) this.panel(panel);
   }
 
-  /** Its opener is no search button, and its own button is one only where it does not refine the page's search. */
+  /** Its opener is no search button, and its own buttons count only where it does not refine the page's search. */
   panel(panel) {
     const applier = applierOf(panel);
     this.omitted.add(panel.opener);
     if (applier) (panel.joins ? this.omitted : this.buttons).add(applier);
+    for (const button of panel.joins ? findAll("button, [type=button], [type=submit]", panel.holder) : []) if (!isWidget(button)) this.omitted.add(button);
   }
 
   suffix(element) {
@@ -224,7 +225,7 @@ api.snapshot = async ([scope, nested, unrolling]) => {
   const doctype = scope || document.compatMode === "BackCompat" ? "" : "<!doctype html>";
   const html = doctype + snapshot.out.join("").toWellFormed();
   const unrolled = [...snapshot.sheets.values()].filter((sheet) => sheet.isUnrolled).map((sheet) => sheet.hasRest);
-  return { html, unrolled, toasts: passedToasts(), hoisted: snapshot.hoisted.join(""), frames: frames.map(({ nested }) => nested), encoding: document.characterSet };
+  return { html, unrolled, toasts: [...toasts.keys()], passed: passedToasts(), hoisted: snapshot.hoisted.join(""), frames: frames.map(({ nested }) => nested), encoding: document.characterSet };
 };
 
 /** A recipe's step may mean any element, so in the next snapshot each gets a handle. */

@@ -12,6 +12,10 @@ def test_a_drawers_inputs_are_the_searchs_own(visit):
     assert not visitor.hits("/changed")
 
 
+def test_an_icon_opens_the_box_and_folded_groups_of_filters_are_opened(visit):
+    assert visit("folds.html").names(q="heron") == names(q="heron")
+
+
 @pytest.mark.parametrize("page", ["modes.html", "modes.html?radios"])
 def test_a_notice_is_acknowledged_and_a_search_by_name_preferred(visit, page):
     assert visit(page).names(q="heron") == names(q="heron")
@@ -29,7 +33,7 @@ def test_filters_that_are_in_force_at_first_are_dropped_or_become_inputs(visit):
 def test_tabs_over_the_inputs_are_tried_and_controls_that_act_are_left_alone(visit):
     visitor = visit("sections.html")
     tabs, _, port = visitor.form.inputs
-    assert visitor.page_of(q="a").verdict is Verdict.REFUSED  # by a message that has gone
+    assert visitor.page_of(q="a").verdict is Verdict.REFUSED  # by a passing message, over the old rows
     assert visitor.names(q="ar", **{tabs.name: "Lower", port.name: "Looe"}) == names(q="ar", port="Looe")
     assert not visitor.hits("/changed")
 
