@@ -100,13 +100,24 @@ class _Sentence:
         if self._is_part(at):
             return Strength.FOUND if self._counts_matches(at) else None
         is_counted = self._after(at, "counted", reach=1) is not None
-        if self._after(at, "found") is not None or self._before(at, "total") is not None:
+        if self._after(at, "found") is not None or self._is_after_total(at):
             return Strength.FOUND
         if self._before(at, "shown") is not None or self._is_shown_after(at):
             return None  # "showing 20 results" may be one page of them
         if is_counted or (self._before(at, "counted") == 1 and self.words[at + 1] == BOUNDARY):
             return Strength.COUNTED
         return Strength.BARE if self._stands_alone(at) else None
+
+    def _is_after_total(self, at: int) -> bool:
+        """One character may only end another word, as in a facet's "安全 23". Then nothing says what is counted."""
+        start = self._before(at, "total")
+        if start != at - 1 or self.words[start].isascii() or self.words[at + 1] != BOUNDARY:
+            return start is not None
+        return (
+            len(self.words[start]) > 1
+            or self.words[start - 1] in (BOUNDARY, NUMBER)
+            or self._within(start - 1, "counted", "of", "other_number")
+        )
 
     def _is_shown_after(self, at: int) -> bool:
         """As in "20 results shown", and not in "57 results, showing page 2"."""

@@ -302,9 +302,9 @@ def _cell(cell: HtmlElement, name: str, resolve: Resolver) -> Sources:
         text = joined_text(plain) or _stand_in(cell, image)
     sources = {name: text, name + LINK: next((run.link for run in (*plain, *runs) if run.link), "")}
     sources[name + INSTANT], sources[name + BADGES] = instant_of(cell, text), badges
-    files = dict.fromkeys(run.link for run in runs if run.link and ending(run.link) in vocabulary.DOCUMENT_ENDINGS)
-    further = enumerate([url for url in files if url != sources[name + LINK]][:MOST_FILES], 2)
-    sources |= {f"{name[:-1]} file {number}]{LINK}": url for number, url in further}
+    further = dict.fromkeys(run.link for run in runs if run.link and run.link != sources[name + LINK])
+    if files := [url for url in further if ending(url) in vocabulary.DOCUMENT_ENDINGS]:
+        sources |= {f"{name[:-1]} file {number}]{LINK}": url for number, url in enumerate(files[:MOST_FILES], 2)}
     sources[name + IMAGE] = image_address(image, resolve) if image is not None else ""
     return {source: value for source, value in sources.items() if value}
 

@@ -187,7 +187,8 @@ def lead_name(lead: str) -> str:
     if lower[-1] in fields.BY_WORDS:
         return "author" if fields.AUTHORING_WORDS.issuperset(lower[:-1]) else " ".join(words)
     name = " ".join(words[:-1] if lower[-1] in ("on", "at") else words)
-    return "" if name.lower() in fields.CONNECTIVES or (len(name) < 4 and name.isascii() and name.islower()) else name
+    is_short = len(name) < 4 and name.isascii() and name.islower() and name not in fields.REGISTERS
+    return "" if name.lower() in fields.CONNECTIVES or is_short else name
 
 
 def menus_of(documents: Iterable[Document]) -> Menus:

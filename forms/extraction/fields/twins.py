@@ -82,6 +82,8 @@ class Twins:
         if " @" in source or other not in self.table:
             return True
         texts = [list(self.table[item].values()) for item in (source, other)]
+        if len(kinds := set(map(kind_of, texts)) - {""}) > 1 and kinds & {"url", "email", "phone"}:
+            return False
         short, long = sorted(fmean(map(len, values)) for values in texts)
         constant = [len(values) > 3 and len(set(values)) == 1 for values in texts]
         varied = [len(set(values)) > max(3, len(values) / 2) for values in texts]

@@ -55,6 +55,11 @@ def contexts(parent: HtmlElement) -> list[str]:
     return [*(list(dict.fromkeys(found))[:3] or [general]), exact]
 
 
+def without_inner_tables(context: str) -> str:
+    """One of the `contexts`, in which each table stands for its own rows alone. Only a repaired page meets it."""
+    return re.sub(r"(?<![\w.#-])(table[^ ]*) (?!>)", r"\1 > tbody > ", context)
+
+
 def _by_position(element: HtmlElement) -> str:
     tag = tag_name(element)
     if tag in ("*", "body"):

@@ -10,9 +10,10 @@ from lxml.html import HtmlElement
 from ...html.text import text_of
 from ...words import vocabulary
 from ..markup.elements import HEADING_TAGS, is_chrome, own_words, step
-from ..markup.selectors import contexts, shared_marks
+from ..markup.selectors import contexts, select, shared_marks, without_inner_tables
+from ..markup.sources import site_name
 from ..markup.tables import header_of, records_under, rows_of, table_of
-from ..wrapper import Locator
+from ..wrapper import COLUMNS, Locator
 from .blocks import Block, blocks_of, heads_of
 from .days import is_date_alone
 from .evidence import Background, weigh
@@ -142,7 +143,7 @@ def assess(locator: Locator, statistics: PageStatistics, background: Background)
     blocks = blocks_of(statistics.root, locator)
     if locator.headed:
         blocks = _under_headers(blocks)
-    elif _is_chain(blocks):
+    elif _is_chain(blocks) or (locator.divider == COLUMNS and _are_quoted(locator, blocks, statistics)):
         blocks = []
     return _weighed(locator, blocks, statistics, background)
 
@@ -150,6 +151,13 @@ def assess(locator: Locator, statistics: PageStatistics, background: Background)
 def _weighed(locator: Locator, blocks: list[Block], statistics: PageStatistics, background: Background) -> Candidate:
     signs = signs_of(blocks, locator, statistics)
     return Candidate(locator, weigh(signs, blocks, statistics, background), blocks, signs)
+
+
+def _are_quoted(locator: Locator, lines: list[Block], statistics: PageStatistics) -> bool:
+    """Aligned lines with no header may be a log that a record quotes: then others do too, or the page counts one."""
+    if any(site_name(source) for line in lines[:1] for source in line.cells or ()):
+        return False
+    return len(select(statistics.root, locator.selector)) > 1 or statistics.stated.agrees_with(1)
 
 
 def _is_chain(blocks: list[Block]) -> bool:
@@ -185,9 +193,10 @@ def _are_sections(wide: Candidate, group: Group, statistics: PageStatistics) -> 
 def _selectors(group: Group, places: list[str]) -> list[str]:
     if group.locator.divider:
         return [place.rstrip(" >") or "html" for place in places]
+    is_bare_row = group.parent.tag == "tbody" and not group.locator.headed and "." not in group.locator.selector
+    if is_bare_row and sum(head.find(".//tr") is not None for head in heads_of(group.blocks)) > len(group.blocks) / 2:
+        places = list(map(without_inner_tables, places))
     selectors = [place + group.locator.selector for place in places]
-    if group.parent.tag == "tbody" and not group.locator.headed:  # its rows may hold tables of their own
-        selectors[1:1] = [f"{places[0]}> tbody > {group.locator.selector}"]
     if group.locator.selector.isalnum() and not group.locator.headed:
         # Names made by a style tool tell nothing, but they do pick out the list.
         selectors[-1:-1] = (selectors[0] + mark for mark in shared_marks(heads_of(group.blocks)))

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Collection
+from functools import cache
 
 from ...words.fields import MONTH
 
 CITATION = "citation"
-NAMES = ("title", "authors", "journal", "volume", "issue", "pages", "year", "month", "note")
+NAMES = ("title", "authors", "journal", "volume", "issue", "pages", "year", "month", "doi", "note")
 LONGEST = 600  # characters
 USUAL = 0.6  # of a list's lines. Books and reports stand among the articles
 
@@ -47,10 +48,8 @@ def parts_of(line: str) -> dict[str, str]:
         return {}
     plain = line.translate(_WIDE)  # as long as the line, whose own characters the parts keep
     start = numbered.end() if (numbered := re.match(r"\[\d+\] ?|[,.] ", plain)) else 0
-    places = (
-        re.compile(rf"(?:^|(?<=[,. ]))(?<!\d[,.])(?<![Nn]o\. ){one}{_END}").search(plain, start) for one in _PLACES
-    )
-    place = next(filter(_is_sure, places), None)
+    may_have_place = len(re.findall(r"\d+", plain)) > 1
+    place = next(filter(_is_sure, (one.search(plain, start) for one in _places())), None) if may_have_place else None
     end = place.start() if place else len(line)
     head = next(filter(None, (re.compile(one).match(plain, start, end) for one in _HEADS)), None)
     is_dated = head is not None and "year" in head.groupdict()
@@ -63,7 +62,14 @@ def parts_of(line: str) -> dict[str, str]:
     if head and not title:
         title, journal = journal, ""
     parts = _groups(head, line) | {"title": title, "journal": journal} | _groups(place, line)
+    if doi := re.fullmatch(r"(?i)doi: ?(\S+?)\.?", parts.get("note", "")):
+        parts |= {"note": "", "doi": doi[1]}
     return {name: text for name, text in parts.items() if text}
+
+
+@cache
+def _places() -> list[re.Pattern[str]]:
+    return [re.compile(rf"(?=[\dVv])(?:^|(?<=[,. ]))(?<!\d[,.])(?<![Nn]o\. ){one}{_END}") for one in _PLACES]
 
 
 def _is_sure(place: re.Match[str] | None) -> bool:

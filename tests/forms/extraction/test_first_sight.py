@@ -1,5 +1,7 @@
 """Markup that common kinds of site have, read over several queries as a crawl would."""
 
+import time
+
 import pytest
 
 from fixtures.result_pages import PLANTS, SITE, WORDS, each, harvest, page
@@ -87,10 +89,11 @@ def test_a_lone_record_does_not_take_in_the_count_below_it():
     assert "11 results" not in record.fields.values()
 
 
-def test_the_rows_of_a_table_within_a_record_are_no_records():
+@pytest.mark.parametrize("frame", ["%s", "<table><tr><td>Menu</td><td>%s</td></tr></table>"])
+def test_the_rows_of_a_table_within_a_record_are_no_records(frame):
     inner = "<tr><td>Grower:</td><td>{grower}</td></tr><tr><td>Origin:</td><td>{origin}</td></tr>"
-    item = f"<tr><td><div>{LINK}</div><table>{inner}</table></td></tr>"
-    check(item, TITLED | {"Grower": "{grower}", "Origin": "{origin}"}, '<table class="items">%s</table>')
+    item = f"<tr><td></td><td><div>{LINK}</div><table>{inner}</table></td></tr>"
+    check(item, TITLED | {"Grower": "{grower}", "Origin": "{origin}"}, frame % "<table>%s</table>")
 
 
 def test_a_card_with_only_a_title_is_no_heading():
@@ -331,6 +334,8 @@ def test_a_row_that_is_only_counted_is_not_sought_for_ever(monkeypatch):
         ("<ul><li>共</li><li>57</li><li>条</li></ul>", 57),
         ('<div class="pages"><a href="javascript:;">共57条记录</a></div>', 57),
         ('<div><a title="总数"><b>57</b></a></div>', 57),
+        ('<a href="?f=1">食品安全</a> <span>57</span>', None),
+        ("<p>记录共57</p>", 57),
         ("<ul><li>Results:</li><li>1</li><li>2</li></ul>", None),
         ('<div><a href="#">57 items</a></div>', None),
     ],
@@ -448,3 +453,23 @@ def test_a_price_has_one_column_and_its_decimal_point():
     check(
         [item % reduced, item % price, item % price], [fields | {"old_price": "${id}"}, fields, fields], "<ul>%s</ul>"
     )
+
+
+def test_aligned_lines_that_records_quote_are_no_table():
+    log = "".join(f"{{year}}-01-{n:02}   sown    bed{n:02}   {{name}}\n" for n in range(1, 13))
+    assert len(extract_page(page(each(f"<div>{LINK} <i>{{origin}}</i><pre>{log}</pre></div>", PLANTS[:3])))) == 3
+
+
+def test_references_take_no_time_by_their_length():
+    start = time.process_time()
+    for line in (
+        "Aa Bb " * 99,
+        "A. " * 190,
+        "1-" * 290 + "x",
+        "张三，" * 190 + "1",
+        "A.B-C'" * 95 + "!",
+        "Aa. " * 140 + "b (1",
+    ):
+        parts_of(line)
+        parts_of(f"Lee, A. (2020). {line[:560]}. x. y")
+    assert time.process_time() - start < 1
