@@ -37,21 +37,16 @@ def _is_scope(field: Field) -> bool:
     return (parts >= 2 and parts >= 0.3 * len(field.sample)) or (parts >= 1 and field.means("scope"))
 
 
-def _is_output(field: Field) -> bool:
-    """A library's "Format" may offer PDF and HTML too, but also any format."""
-    labels = [option.label for option in field.sample]
-    has_both = any(says(label, "on_screen") for label in labels) and any(says(label, "export") for label in labels)
-    return has_both and field.type != "checkbox" and not any_option(field)
-
-
 def broadest_option(field: Field) -> Option | None:
     """Of a "search in" menu, of a choice between exact and partial matches, or of one between a page and a file."""
     values = {value for control in field.controls for value in control.selected}
     chosen = [option.label for option in field.sample if option.value in values]
     if _is_scope(field):  # a number is found only by those who know it
         wanted = ["any", "broad", *["name"] * any(says(label, "identifier") for label in chosen)]
+    elif _is_operator(field):
+        wanted = ["partial"]
     else:
-        wanted = ["partial"] if _is_operator(field) else ["on_screen"] if _is_output(field) else []
+        wanted = ["on_screen"] * any(says(label, "export") for label in chosen)
     return next((option for concept in wanted for option in field.sample if says(option.label, concept)), None)
 
 
@@ -93,7 +88,7 @@ def _is_fixed(field: Field) -> bool:
     if field.is_box:
         is_offset = field.means("offset") and field.controls[0].value.isdecimal()
         return is_offset or field.is_named("fixed") or ("fixed" in field.concepts and "number" not in field.concepts)
-    if _is_mode(field) or _is_scope(field) or _is_output(field) or _adds_criterion(field):
+    if _is_mode(field) or _is_scope(field) or _adds_criterion(field):
         return True
     if field.type != "checkbox" and any(says(option.label, "any") for option in field.sample):
         return False

@@ -70,6 +70,27 @@ def test_other_offers_are_left_alone(offer, tmp_path):
     assert "/list" not in {hit.path for hit in hits}
 
 
+@pytest.mark.parametrize("captions", [("All", "Boats", "Cars"), ("2023", "2022", "2021")])
+def test_filters_that_are_only_offered_cost_no_request(captions, tmp_path):
+    class Filtering(Roundabout):
+        def answer(self, asked, found):
+            filters = " ".join(link("/find", asked, one, only=one) for one in captions)
+            return f"<p><b>Filter:</b> {filters}</p>{table(found)}"
+
+    rows, _, hits = harvest(Filtering(), tmp_path)
+    assert rows == WHOLE
+    assert not any("only" in hit.values() for hit in hits)
+
+
+def test_a_link_to_other_things_is_not_taken_for_the_rest_of_a_capped_list(tmp_path):
+    class Capped(Roundabout):
+        def answer(self, asked, found):
+            return f'<p>{len(found)} records found.</p>{table(found[:20])}<a href="/list">View all articles</a>'
+
+    _, _, hits = harvest(Capped(), tmp_path)
+    assert "/list" not in {hit.path for hit in hits}
+
+
 def test_records_with_a_link_and_a_number_are_no_groups(tmp_path):
     class Ranking(Roundabout):
         def answer(self, asked, found):

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import cached_property
 from itertools import islice
 
 from lxml.html import HtmlElement
@@ -12,7 +13,7 @@ from ...html.text import squeezed, text_of
 from ...model import Request
 from ...parser import Document
 from ...pressing import address_of, is_safe, request_for
-from ...words import says
+from ...words import says, tokenize
 from ...words.states import widens
 from .controls import descriptions, is_in_body, is_within, pressables, shown_text
 from .lists import Asked, ResultList, parameters, total_within
@@ -41,8 +42,11 @@ class _Onward:
     def wholes(self) -> list[ResultList]:
         offers = (one for one in self._saying("all_results") if not says(self._captions[one], "export", "pictured"))
         lists = self._lists(control for control in offers if not widens(self._captions[control]))
-        is_paged = bool(lists and self._listing and find_next(self._document, None, self._listing))
-        return [] if is_paged else lists  # the pager leads to the same records
+        if not (lists and self._listing):
+            return lists
+        # A pager leads to the same records, and beside a whole list "all results" are some other collection's.
+        is_whole = self._total is not None and self._total <= len(self._listing)
+        return [] if is_whole or find_next(self._document, None, self._listing) else lists
 
     def wider(self) -> list[ResultList]:
         """As by "Include expired licences", "Search the archive", or the cross on a filter that we did not set."""
@@ -85,11 +89,15 @@ class _Onward:
     def _count_matches(self, groups: list[ResultList]) -> bool:
         if any(says(text_of(one), "matches") for one in self._listing[0].xpath("ancestor::table[1]//th")):
             return True
+        return self._total == sum(group.count or 0 for group in groups) > len(groups)
+
+    @cached_property
+    def _total(self) -> int | None:
         total = total_within([self._document.root], self._listing)
-        return total is not None and total.value == sum(group.count or 0 for group in groups) > len(groups)
+        return total.value if total and not total.approximate else None
 
     def _continuation(self, control: HtmlElement) -> Request | None:
-        """A site may keep the search in its session. Then only a total beyond the rows shows that it goes on."""
+        """A site may keep the search in its session. Then the caption has to speak of the stated matches."""
         document, request = self._document, request_for(self._document, control)
         if not request or not request.url.startswith(document.resolve("/") or "") or not is_safe(document, control):
             return None
@@ -99,9 +107,9 @@ class _Onward:
             return None
         if self._keeps_search(control):
             return request
-        total = total_within([document.root], self._listing)
-        is_elsewhere = request.method == "GET" and any(parameters(document.url).values())
-        return request if total and total.value > len(self._listing) and not (is_elsewhere and self._listing) else None
+        caption = shown_text(control)
+        has_figure = self._total in tokenize(caption).numbers.values()
+        return request if self._total and (has_figure or (not self._listing and says(caption, "counted"))) else None
 
     def _is_here(self, url: str) -> bool:
         here = self._document.url

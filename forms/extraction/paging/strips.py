@@ -41,6 +41,16 @@ class Leaf:
         return int(re.sub(r"\D", "", self.figure)) if self.figure[-1:].isdecimal() else None
 
     @property
+    def is_serial(self) -> bool:
+        return is_year(self.name) or is_initial(self.name)
+
+    def fits(self, record: HtmlElement) -> bool:
+        """Whether a record shows this year, or a value with this initial."""
+        if is_year(self.name):
+            return self.name[:4] in record.text_content()
+        return any(fold(text)[:1].upper() == self.name.upper() for text in record.itertext())
+
+    @property
     def parts(self) -> list[HtmlElement]:
         return [part for part in (self.item, self.control) if part is not None]
 
@@ -57,19 +67,7 @@ class Strip:
 
     @property
     def is_serial(self) -> bool:
-        """Whether it runs through initials or years."""
-        serial = (is_year(leaf.name) or is_initial(leaf.name) for leaf in self.leaves)
-        return sum(serial) >= max(2, len(self.leaves) - 2)
-
-    def leaf_of(self, listing: Sequence[HtmlElement]) -> Leaf | None:
-        """The first initial or year that all the records have."""
-        texts = [[fold(text) for text in record.itertext()] for record in listing]
-
-        def has(record: list[str], name: str) -> bool:
-            return any(name[:4] in text if name[0].isdecimal() else text[:1].upper() == name.upper() for text in record)
-
-        borne_out = [leaf for leaf in self.leaves if texts and all(has(record, leaf.name) for record in texts)]
-        return next(iter(borne_out), None)
+        return sum(leaf.is_serial for leaf in self.leaves) >= max(2, len(self.leaves) - 2)
 
     def open_leaf(self, document: Document) -> Leaf | None:
         """By the first sign that sets one apart."""

@@ -14,14 +14,16 @@ from ...parser import Document
 from ...pressing import address_of, is_safe, request_for
 from ...words import CHANGES, concepts, says
 from ...words.markup import is_margin, named
-from ...words.states import is_shelved
+from ...words.states import LIVE_STATES, is_shelved
 from .controls import is_within
 from .lists import Asked, ResultList, holders_in, parameters, total_within
+from .next_page import find_next
 from .strips import Leaf, Strip, find_strips
 
 _REARRANGING = ("view", "sort", "sorted", "export", "page_size")
 _ELSEWHERE = ("navigation", "advanced", "help")
 _PLACEHOLDER = 30  # characters that a panel may show while it waits for its script
+_TELLING_ROWS = 5
 _BOXES = "//input[not(@type) or @type='text' or @type='search']"
 
 
@@ -36,16 +38,13 @@ class _Tabs:
         self._document, self._strip, self._listing, self._asked = document, strip, listing, asked
         self._panels = {leaf.panel for leaf in strip.leaves if leaf.panel is not None}
         self._is_on_form_page = self._is_unchanged(strip.element)
-        self._divides: Leaf | None = None  # the initial or year to which the list is confined
-        if strip.is_serial:
-            self._divides = strip.leaf_of(listing) if listing else strip.open_leaf(document)
 
     def lists(self) -> list[ResultList]:
         strip = self._strip
-        is_divided = strip.is_marked or strip.is_counted or self._divides or self._is_narrowed
+        is_divided = strip.is_marked or strip.is_counted or self._confined_to or self._is_narrowed
         if not (is_divided or any(map(self._names_subset, strip.leaves))):
             return []
-        shown = strip.open_leaf(self._document) or self._divides or self._presumably_open()
+        shown = self._confined_to or strip.open_leaf(self._document) or self._presumably_open()
         if shown is None or not self._bears_on_results(shown):
             return []
         lists = [found for leaf in strip.leaves if (found := self._list_of(leaf, leaf is shown))]
@@ -54,11 +53,27 @@ class _Tabs:
         return lists
 
     @cached_property
+    def _confined_to(self) -> Leaf | None:
+        """The initial or year to which the list is confined. The first page of a sorted list fits one too."""
+        strip, listing = self._strip, self._listing
+        if not strip.is_serial:
+            return None
+        fitting = [leaf for leaf in strip.leaves if leaf.is_serial and all(map(leaf.fits, listing))]
+        if (shown := strip.open_leaf(self._document)) in fitting:
+            return shown
+        is_telling = fitting and len(listing) >= _TELLING_ROWS and not find_next(self._document, None, listing)
+        return fitting[0] if is_telling else None
+
+    @cached_property
     def _is_narrowed(self) -> bool:
         """Whether the site has chosen for us, as in "Open | Closed", or "Past year" beside "Any time"."""
-        wider = [leaf for leaf in self._strip.leaves if says(leaf.name, "any") or is_shelved(leaf.name)]
-        shown = self._strip.open_leaf(self._document) if wider else None
-        return shown is not None and not says(shown.name, "any")
+        leaves = self._strip.leaves
+        general = next((leaf for leaf in leaves if says(leaf.name, "any")), None)
+        if not (general or any(is_shelved(leaf.name) for leaf in leaves)):
+            return False
+        shown = self._strip.open_leaf(self._document)
+        is_label = shown is leaves[0] and shown.control is None and shown.name.casefold() not in LIVE_STATES
+        return shown is not None and shown is not general and not is_label
 
     def _holds_all(self, whole: ResultList, lists: list[ResultList]) -> bool:
         """“All types” may, and “All current” may not, so such a name needs the others' counts to add up to its own."""
@@ -150,7 +165,7 @@ class _Tabs:
         if not leaf.figure and any(named(name, "sort", "page_size", "setting") for name in changed):
             return False
         if self._asked.is_kept_by(document, url):
-            is_subset = bool(self._divides) or (self._is_narrowed and self._asked.is_sent_alike(document, url))
+            is_subset = bool(self._confined_to) or (self._is_narrowed and self._asked.is_sent_alike(document, url))
             is_tab = (strip.is_marked or is_subset) and not self._is_in_header()
             return bool(leaf.figure) or is_tab or self._names_subset(leaf)
         is_same_page = url.partition("?")[0] == document.url.partition("?")[0]
@@ -163,7 +178,7 @@ class _Tabs:
         strip = self._strip
         if strip.is_counted and not self._is_on_form_page:
             return True
-        is_tab = strip.is_marked or strip.is_counted or self._divides or self._names_subset(leaf)
+        is_tab = strip.is_marked or strip.is_counted or self._confined_to or self._names_subset(leaf)
         if not is_tab or self._is_in_header():
             return False
         boxes, later = strip.element.xpath(_BOXES), strip.element.xpath(f"following::{_BOXES[2:]}")
