@@ -66,7 +66,7 @@ def show(traits):
         print(hit.method, unquote(f"{hit.target} {hit.body.decode('latin-1')}", traits.encoding))
     for row in made.rows[:5]:
         print({name: value for name, value in row.items() if not name.startswith("_")})
-    print(traits, made.summary["reason"], *made.summary["gaps"], described(made.score), sep="\n")
+    print(traits, made.summary.get("reason"), *made.summary.get("gaps", ()), described(made.score), sep="\n")
 
 
 def serve_until_stopped(traits):

@@ -102,6 +102,7 @@ class Survey:
             plain *= 1 if "{text}" in self.pattern.templates.get(source, "{text}") else 0.3
             marked = 1 + 2 * is_title(source) + 2 * (source + LINK in self.table or is_anchor(source))
             are_serial = len(texts) > 4 and len({re.sub(r"\d+", "0", text) for text in texts}) == 1
+            are_serial &= not (is_title(source) and source + LINK in self.table)  # "Bulletin 12" may be all there is
             plain *= len(texts) / self.count * (0.4 if "subtitle" in source else 1)
             plain *= (1 - 0.7 * (are_serial or share(texts, is_code))) * (1 - 0.9 * share(texts, is_address))
             plain *= 0.4 if marked == 1 and role_name(source, texts) == "summary" else 1

@@ -36,9 +36,7 @@ _LABEL = (
 class Layout:
     """How the text of one kind of record divides into values. Paths are given without positions."""
 
-    marks: set[str] = field(
-        default_factory=set
-    )  # steps that tell an element from its like, where its first class does not
+    marks: set[str] = field(default_factory=set)  # steps that tell an element from others of its first class
     dates: set[str] = field(default_factory=set)  # elements that show one date in several pieces
     parts: set[str] = field(default_factory=set)  # inline elements that are values of their own
     labels: set[str] = field(default_factory=set)  # elements that name the value after them
