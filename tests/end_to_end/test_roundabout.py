@@ -11,7 +11,7 @@ PLAIN = """
     PdfUnlessTold ByNumberUnlessTold ButtonForEachBox ButtonForEachKind ButtonForAll ByYear NarrowedBySite
     NarrowedByMenu NarrowedByCheckbox NarrowedByChip
 """
-DRAWN = "CountAndButton PleaseWait ButtonForEachKind SetsItsCookie"
+DRAWN = "CountAndButton PleaseWait ScriptedButtonForEachKind ButtonForEachKind SetsItsCookie"
 
 
 def harvest(site, tmp_path, browser="never"):

@@ -42,7 +42,7 @@ def wanted_values(form: Form, query: Query) -> dict[str, tuple[str, ...]]:
 
 class Driver:
     def __init__(self, tab: BrowserTab, form: Form) -> None:
-        self._tab, self._form = tab, form
+        self._tab, self.form = tab, form
         self._description = _described(form)
         self._typed: str | None = None
         self._found: Frame | None = None
@@ -62,7 +62,7 @@ class Driver:
             names = [name for name in differing if self._can_set(name)]
             for name in names:
                 changed |= await self._set(name, values[name])
-            if not any(item.is_menu and item.name in names for item in self._form.inputs):
+            if not any(item.is_menu and item.name in names for item in self.form.inputs):
                 break
         self._is_sent = has_panels and await self._tab.act_everywhere("applyPanels", self._description)
         return changed
@@ -85,17 +85,17 @@ class Driver:
         await self._tab.settle()
         if before != (self._tab.relay.count, self._tab.total("changes")):
             return
-        if not self._form.button:
+        if not self.form.button:
             await self._tab.act(await self._frame(), "pressPicture", self._description)
         elif self.has_typed:
             await self._tab.act(await self._frame(), "enter", [self._description, self._typed])
         await self._tab.settle()
 
     def _can_set(self, name: str) -> bool:
-        return any(control.name == name for control in self._form.html.controls)
+        return any(control.name == name for control in self.form.html.controls)
 
     async def _set(self, name: str, values: Sequence[str]) -> bool:
-        item, frame = self._form.input(name), await self._frame()
+        item, frame = self.form.input(name), await self._frame()
         outcome = await self._tab.act(frame, "set", [self._description, name, list(values)])
         # A dependent menu loses its default along with its options, and an input may go when it does not apply.
         is_default = item is not None and tuple(values) in (item.default, item.widest)
@@ -111,15 +111,15 @@ class Driver:
         return True
 
     def _depends(self, name: str) -> bool:
-        item = self._form.input(name)
+        item = self.form.input(name)
         return name in self.dependents or (item is not None and item.is_menu and not item.options)
 
     async def _read_menus(self, changed: str) -> None:
         shown = await self._tab.act(await self._frame(), "menus", self._description) or {}
-        blank = {control.name: {option.value for option in control.options} for control in self._form.html.controls}
+        blank = {control.name: {option.value for option in control.options} for control in self.form.html.controls}
         before, self.dependents = self.dependents, {}
         for name, offered in shown.items():
-            item = self._form.input(name)
+            item = self.form.input(name)
             options = tuple(Option(*pair) for pair in offered if item and pair[0] and (pair[0],) != item.widest)
             if not {option.value for option in options} <= blank.get(name, set()):
                 self.dependents[name] = options
@@ -144,7 +144,7 @@ class Driver:
             text = "".join(control.element.text_content().split())
             return {"name": control.name, "value": control.element.get("value", ""), "text": text}
 
-        button, controls = self._form.button, self._form.html.controls
+        button, controls = self.form.button, self.form.html.controls
         if button is None or button.element.tag == "a":
             return None
         alike = [other for other in controls if other.type == button.type and described(other) == described(button)]

@@ -100,7 +100,8 @@ class Session:
 
     async def _search(self, form: Form, query: Query, is_last_try: bool) -> ShownResults:
         before, self.visit, self._ahead = self._ahead or self.visit, None, None
-        self._driver = driver = self._driver or Driver(self.tab, form)
+        kept = self._driver if self._driver and self._driver.form.button is form.button else None
+        self._driver = driver = kept or Driver(self.tab, form)
         drawn = self.tab.total("drawn")
         self.tab.relay.exchanges.clear()
         if before and self._behaviour.scrolls:
