@@ -96,6 +96,12 @@ def postback(form: HtmlForm, target: str, argument: str = "", settings: Settings
     return submit(form, {**(settings or {}), "__EVENTTARGET": (target,), "__EVENTARGUMENT": (argument,)})
 
 
+def submit_choice(form: HtmlForm, control: Control, value: str) -> Request:
+    """What setting one menu or checkbox sends: its own postback, or else the form with no button."""
+    settings = {control.name: (value,)}
+    return postback(form, *event, settings) if (event := postback_of(control.element)) else submit(form, settings)
+
+
 def submit(form: HtmlForm, settings: Settings, button: Control | None = None, encoding: str | None = None) -> Request:
     """Settings that name no control are sent after the others."""
     encoding = sending_encoding(encoding or _accepted_encoding(form))

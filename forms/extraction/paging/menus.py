@@ -7,10 +7,9 @@ from lxml.html import HtmlElement
 
 from ...html.controls import Control, HtmlForm
 from ...html.text import fold, text_of
-from ...model import Request
 from ...parser import Document
 from ...pressing import is_safe_form, owner_of
-from ...processor import postback, postback_of, submit
+from ...processor import submit, submit_choice
 from ...words import says
 from ...words.markup import named
 from ...words.states import LIVE_STATES, is_shelved, widens
@@ -29,7 +28,7 @@ def menu_lists(document: Document, listing: Sequence[HtmlElement], asked: Asked)
         if name and name not in asked.sent and not named(name, "sort", "page_size", "setting"):
             choices = _of_menu(element, listing, asked) if element.tag == "select" else _of_checkbox(element)
             if choices and is_in_body(element) and (owner := _owner(document, element, asked)):
-                yield [replace(one, request=_request(value, *owner)) for one, value in choices]
+                yield [replace(one, request=submit_choice(*owner, value)) for one, value in choices]
 
 
 def _of_menu(select: HtmlElement, listing: Sequence[HtmlElement], asked: Asked) -> list[Choice]:
@@ -78,8 +77,3 @@ def _owner(document: Document, select: HtmlElement, asked: Asked) -> tuple[HtmlF
         return None
     kept = {value.casefold() for control in owned[0].controls for value in control.selected}
     return owned if kept.issuperset(value.casefold() for value in asked.typed) else None
-
-
-def _request(value: str, form: HtmlForm, select: Control) -> Request | None:
-    settings = {select.name: (value,)}
-    return postback(form, *event, settings) if (event := postback_of(select.element)) else submit(form, settings)

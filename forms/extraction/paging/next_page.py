@@ -9,7 +9,7 @@ from lxml.html import HtmlElement
 from ...model import Request
 from ...parser import Document
 from ...pressing import is_safe, is_safe_form, owner_of, request_for
-from ...processor import postback, postback_of, submit
+from ...processor import submit, submit_choice
 from ...weights import weighted_sum, weights_of
 from ...words.markup import named
 from .addresses import advance
@@ -67,7 +67,6 @@ def _following_option(document: Document, select: HtmlElement, page: int | None)
         if not value.isdecimal() and any(sign in value for sign in "/?."):
             yield NextPage(request_for(document, select.makeelement("a", {"href": value})), option)
         elif owned and owned[1].name and is_safe_form(owned[0]):
-            event, settings = postback_of(select), {owned[1].name: (value,)}
-            yield NextPage(postback(owned[0], *event, settings) if event else submit(owned[0], settings), option)
+            yield NextPage(submit_choice(*owned, value), option)
         else:
             yield NextPage(None, option)
