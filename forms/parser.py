@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import csv
 import re
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from copy import copy, deepcopy
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any, TypeVar
 
 from lxml.etree import ElementDefaultClassLookup
 from lxml.html import HtmlComment, HtmlElement
@@ -35,6 +36,8 @@ _FORM_END_TAG = re.compile(r"</form\s*>", re.IGNORECASE)
 # lxml.html calls a Python function for each element touched, to give forms and inputs classes that we never use.
 _ONE_CLASS = ElementDefaultClassLookup(HtmlElement, HtmlComment)
 
+T = TypeVar("T")
+
 
 class UnreadablePage(ValueError):
     """The page is past a limit, so reading it could lose records unnoticed."""
@@ -54,6 +57,7 @@ class Document:
         self.encoding = encoding  # the one in which this page's forms and links are sent
         self.is_rendered = False
         self._html = html
+        self._findings: dict[object, tuple[object, Any]] = {}
         self.tags = _checked_size(html)
         if self.tags > _MANY_TAGS:  # this may take a tree of its own, which is then gone before ours is built
             self.end = page_end(html)
@@ -88,9 +92,16 @@ class Document:
     def forms(self) -> list[HtmlForm]:
         return read_forms(self.root, self.url, self.encoding, self.resolve)
 
+    def finding(self, subject: object, grounds: object, find: Callable[[], T]) -> T:
+        """Learning goes over its pages again and again. What it found in one holds until its grounds change."""
+        if subject not in self._findings or self._findings[subject][0] != grounds:
+            self._findings[subject] = grounds, find()
+        found: T = self._findings[subject][1]
+        return found
+
     def copy(self) -> Document:
         twin = copy(self)
-        twin.root = deepcopy(self.root)
+        twin.root, twin._findings = deepcopy(self.root), {}
         twin.selector = Selector(root=twin.root, type="html")
         for name in ("links", "forms"):
             vars(twin).pop(name, None)

@@ -34,6 +34,7 @@ VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
 """
 _REVISE_PAGE = 'UPDATE page SET url = ?, verdict = ?, "new" = ?, reply = ?, sightings = ? WHERE id = ?'
 _BATCH = 500
+_RECALLED = 10_000  # records, which later pages may list again
 
 
 class SearchStore:
@@ -165,9 +166,10 @@ class SearchStore:
         with self._store.reading() as connection:
             versions = self._database.run(_LATER_VERSIONS, self.id, self.refresh)
             then = {key: Record.showing(key, json.loads(fields)) for key, fields in versions}
+            found: dict[str, Record] = {}
             for row in connection.execute(select(PageRow).where(self._my_pages).order_by(col(PageRow.id))):
-                keys = row.sightings.split()
-                found = self.current(keys)
+                keys, found = row.sightings.split(), found if len(found) < _RECALLED else {}
+                found |= self.current([key for key in keys if key not in found])
                 # A look-up drops the records that no row matches.
                 records = [record for key in keys if (record := then.get(key) or found.get(key))]
                 yield unpack_outcome(row.step, row.reply, records, row.url, row.requests)

@@ -5,6 +5,7 @@ A break takes the place of one space, so `fold` gives the value that was read, a
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from itertools import pairwise
 
 from lxml.html import HtmlElement
@@ -14,6 +15,8 @@ from .text import BLOCK_TAGS, Visibility, fold, visibility
 LINES_MARK = "data-fd-lines"  # in a browser's snapshot: a style sheet keeps the element's line feeds
 _LINE, _PARAGRAPH = "\x01", "\x02"  # one character each, so that a value is as long with them as without
 _PARAGRAPH_TAGS = frozenset({"p", "blockquote", "pre", "hr", "h1", "h2", "h3", "h4", "h5", "h6"})
+_EDGES = dict.fromkeys(BLOCK_TAGS, "\0") | dict.fromkeys(_PARAGRAPH_TAGS, _PARAGRAPH)
+_READ = Visibility.SHOWN, Visibility.FOLDED
 _BREAKING_TAGS = BLOCK_TAGS - {"tr", "td", "th"}
 _BREAKS = re.compile(f" ?[{_LINE}{_PARAGRAPH}\0][ {_LINE}{_PARAGRAPH}\0]*")
 _KEEPS_LINES = re.compile(r"white-?space(?:\s*:\s*|-)(?:pre|break-spaces)|\bpre-(?:line|wrap)\b", re.IGNORECASE)
@@ -76,19 +79,21 @@ def _spelled(marked: str) -> str:
 
 def _pieces(top: HtmlElement) -> Iterator[str]:
     """The edge of a box is a NUL, which no page holds: several in a row make one break."""
-    pending: list[tuple[HtmlElement | str, bool]] = [(top, False)]
+    pending: list[tuple[HtmlElement | str, str]] = [(top, "\n")]  # each with what a line feed stands for there
     while pending:
-        item, keeps_lines = pending.pop()
+        item, feed = pending.pop()
         if isinstance(item, str):
-            yield item.replace("\n", _LINE) if keeps_lines else item
-        elif isinstance(item.tag, str) and visibility(item) in (Visibility.SHOWN, Visibility.FOLDED):
-            edge = _PARAGRAPH if item.tag in _PARAGRAPH_TAGS else "\0" * (item.tag in BLOCK_TAGS)
-            yield _LINE if item.tag == "br" else edge
-            looks = f"{item.get('style', '')} {item.get('class', '')}"
-            keeps_lines = (
-                keeps_lines or item.tag == "pre" or LINES_MARK in item.attrib or bool(_KEEPS_LINES.search(looks))
-            )
-            pending.append((edge, False))
-            for child in reversed(item):
-                pending += ((child.tail or "", keeps_lines), (child, keeps_lines))
-            pending.append((item.text or "", keeps_lines))
+            yield item.replace("\n", feed)
+        elif isinstance(tag := item.tag, str) and visibility(item) in _READ:
+            edge = _EDGES.get(tag, "")
+            if tag == "pre" or LINES_MARK in item.attrib or _keeps_lines(item.get("style", ""), item.get("class", "")):
+                feed = _LINE
+            yield (_LINE if tag == "br" else edge) + (item.text or "").replace("\n", feed)
+            pending.append((edge, feed))
+            for child in item[::-1] if len(item) else ():
+                pending += ((child.tail or "", feed), (child, feed))
+
+
+@lru_cache(maxsize=4096)
+def _keeps_lines(style: str, classes: str) -> bool:
+    return bool(_KEEPS_LINES.search(f"{style} {classes}"))

@@ -73,7 +73,7 @@ def squeezed(text: str) -> str:
 
 
 def text_of(element: HtmlElement, leaves_out: Callable[[HtmlElement], bool] = is_hidden) -> str:
-    return fold("".join(_pieces(element, leaves_out)) if len(element) else element.text or "")
+    return fold("".join(text_pieces(element, leaves_out)) if len(element) else element.text or "")
 
 
 def page_titles(element: HtmlElement) -> list[str]:
@@ -82,18 +82,23 @@ def page_titles(element: HtmlElement) -> list[str]:
     return [text_of(title) for tag in ("h1", "title") for title in islice(root.iter(tag), 1)]
 
 
-def _pieces(element: HtmlElement, leaves_out: Callable[[HtmlElement], bool]) -> Iterator[str]:
-    pending: list[HtmlElement | str] = [element]
-    while pending:
-        item = pending.pop()
-        if isinstance(item, str):
-            yield item
-            continue
-        yield item.text or ""
-        for child in reversed(item):
-            pending.append(child.tail or "")
+def text_pieces(element: HtmlElement, leaves_out: Callable[[HtmlElement], bool]) -> Iterator[str]:
+    yield element.text or ""
+    after: list[tuple[HtmlElement | None, str]] = [(element[0] if len(element) else None, "")]
+    while after:
+        child, closing = after.pop()
+        yield closing
+        while child is not None:
+            following, tail = child.getnext(), child.tail or ""
             if isinstance(child.tag, str) and not leaves_out(child):
-                pending.extend((" ", child, " ") if child.tag in BLOCK_TAGS else (child,))
+                edge = " " if child.tag in BLOCK_TAGS else ""
+                yield edge + (child.text or "")
+                tail = edge + tail
+                if len(child):
+                    after.append((following, tail))
+                    following, tail = child[0], ""
+            yield tail
+            child = following
 
 
 def lies_in(element: HtmlElement | None, nodes: Collection[HtmlElement]) -> bool:

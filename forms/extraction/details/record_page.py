@@ -196,11 +196,15 @@ def _by_looks(columns: dict[str, list[str]], texts: list[str]) -> Fields:
     return fields
 
 
-def _new_sources(statistics: PageStatistics, background: Background) -> Sources:
+def _page_sources(statistics: PageStatistics) -> Sources:
     # The search form may be on it, and its date pickers are read-only too.
     boxes = {box.getparent() for box in statistics.root.iter("input") if displayed_value(box)}
     runs = page_runs(statistics, frame_of(statistics) | {box for box in boxes if box is not None})
-    sources = sources_of(runs, learn_layout([runs]))
+    return sources_of(runs, learn_layout([runs]))
+
+
+def _new_sources(statistics: PageStatistics, background: Background) -> Sources:
+    sources = statistics.document.finding(_page_sources, None, lambda: _page_sources(statistics))
     everywhere = frozenset.intersection(*background.pages) if background.pages else frozenset()
     return {source: text for source, text in sources.items() if site_name(source) or text not in everywhere}
 

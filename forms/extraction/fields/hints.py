@@ -3,12 +3,13 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from itertools import islice
 
 from lxml.html import HtmlElement
 
 from ...html.text import Visibility, fold, text_of, visibility
 from ...words import fields
-from ..markup.elements import is_ligature, is_shown, name_words
+from ..markup.elements import is_ligature, name_words, shows_only
 from ..markup.runs import TextRun
 from ..markup.tables import grid, header_of, rows_of, table_of
 from ..markup.values import Layout, Value, values_of
@@ -51,8 +52,8 @@ def header_hints(row: HtmlElement) -> dict[str, str]:
 
 def _hint(value: Value) -> str:
     element = value.place.element
-    around = [] if element is None else [element, *element.iterancestors()][:_REACH]
-    own = [one for one in around if text_of(one, lambda part: not is_shown(part)) == value.text]
+    around = [] if element is None else [element, *islice(element.iterancestors(), _REACH - 1)]
+    own = [one for one in around if shows_only(one, value.text)]
     labels = (label for one in own for label in (*one[:1], one.getprevious()) if label is not None)
     spoken = (text_of(label) for label in labels if visibility(label) is Visibility.SPOKEN)
     if name := next((name for text in spoken if (name := lead_name(text))), ""):

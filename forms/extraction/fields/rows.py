@@ -17,11 +17,12 @@ from ..regions.blocks import NOTE, Block, SourceRow, blocks_of
 from ..regions.fixed_width import Cells, text_of_words
 from ..regions.stated import is_about_the_list
 from ..texts.kinds import is_action, is_pager
-from ..wrapper import COLUMNS, Pattern
+from ..wrapper import COLUMNS, Pattern, settings_of
 from .cells import table_rows
 from .slots import align
 
 _TITLE_TAGS = HEADING_TAGS | {"b", "strong"}
+_Markup = tuple[tuple[Node, ...], tuple[HtmlElement, ...]]  # a block's own nodes, and its notes
 
 
 def read_rows(
@@ -69,10 +70,9 @@ def _target(row: SourceRow, resolve: Resolver) -> str:
 
 
 def _block_rows(blocks: list[Block], pattern: Pattern, resolve: Resolver) -> list[SourceRow]:
-    sources = (sources_of(runs, pattern.layout) for runs in block_runs(blocks, resolve, pattern.layout.marks))
     read = [
         (block, found, block.is_kin or is_record(found, pattern.usual) or _fills_usual_columns(found, pattern))
-        for block, found in zip(blocks, sources, strict=True)
+        for block, found in zip(blocks, _block_sources(blocks, pattern, resolve), strict=True)
     ]
     lists = {block.elements[0].getparent() for block, _, fits in read if fits and block.elements}
     return [
@@ -103,15 +103,32 @@ def _is_other_kind(block: Block, sources: Sources, lists: set[HtmlElement | None
     return linked and len(texts) > 1 and bool(steady_names(first.get("class", "")))
 
 
+def _block_sources(blocks: list[Block], pattern: Pattern, resolve: Resolver) -> Iterator[Sources]:
+    layout = pattern.layout
+    read: dict[_Markup, Sources] = resolve.document.finding(pattern.locator, settings_of(layout), dict)
+    for markup in _markups(blocks):
+        if markup not in read:
+            read[markup] = sources_of(_runs(markup, resolve, layout.marks), layout)
+        yield read[markup]
+
+
 def block_runs(blocks: list[Block], resolve: Resolver, marks: set[str]) -> Iterator[list[TextRun]]:
+    return (_runs(markup, resolve, marks) for markup in _markups(blocks))
+
+
+def _markups(blocks: list[Block]) -> Iterator[_Markup]:
     merged = _merged_cells(blocks)
     for block in blocks:
-        first = block.nodes[0]
-        if len(block.nodes) > 1 or isinstance(first, str) or first.tag == "a":
-            runs = runs_of(block.nodes, resolve, marks=marks)
-        else:
-            runs = runs_of(merged.get(first) or content(first), resolve, marks=marks)
-        yield followed_by(runs, runs_of(block.notes, resolve, NOTE)) if block.notes else runs
+        nodes, first = block.nodes, block.nodes[0]
+        if len(nodes) == 1 and not isinstance(first, str) and first.tag != "a":
+            nodes = merged.get(first) or content(first)
+        yield tuple(nodes), tuple(block.notes)
+
+
+def _runs(markup: _Markup, resolve: Resolver, marks: set[str]) -> list[TextRun]:
+    nodes, notes = markup
+    runs = runs_of(nodes, resolve, marks=marks)
+    return followed_by(runs, runs_of(notes, resolve, NOTE)) if notes else runs
 
 
 def is_record(sources: Sources, usual: list[str]) -> bool:

@@ -109,8 +109,8 @@ class Survey:
             length = min(fmean(len(text.encode(errors="replace")) for text in texts), 20)
             return marked * plain * length * len(set(texts)) / self.count * 0.93 ** sources.index(source)
 
-        best = max((one for one in sources if not site_name(one) and one not in HEADINGS), key=merit, default="")
-        return best if best and merit(best) else ""
+        merits = {one: merit(one) for one in sources if not site_name(one) and one not in HEADINGS}
+        return max(filter(merits.get, merits), key=merits.__getitem__, default="")
 
     def is_marked_title(self, source: str) -> bool:
         return is_title(source) or source + LINK in self.table or is_anchor(source)

@@ -5,15 +5,16 @@ from functools import lru_cache
 
 from lxml.html import HtmlElement
 
-from ...html.text import Visibility, is_hidden, text_of, visibility
+from ...html.text import UNSEEN_TAGS, Visibility, fold, is_hidden, squeezed, text_of, text_pieces, visibility
 from ...words import vocabulary
 
 HEADING_TAGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 EMPHASIS_TAGS = frozenset({"b", "strong", "em", "i", "u", "font", "mark", "sub", "sup", "wbr", "nobr"})
 CONTROL_TAGS = frozenset({"select", "textarea", "input", "iframe", "object", "canvas"})
+_LIGATURE_TAGS = frozenset({"mat-icon", "md-icon"})
+_TEXTLESS_TAGS = CONTROL_TAGS | UNSEEN_TAGS | _LIGATURE_TAGS
 _PLAIN_NAME = re.compile(r"[A-Za-z_][A-Za-z_-]*\d?")
 _ICON_FONT = re.compile(r"\bmaterial-(?:icons|symbols)\b")
-_PRIVATE_GLYPH = re.compile(r"\s*[\ue000-\uf8ff]\s*")
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 
 
@@ -42,32 +43,47 @@ def _is_steady(name: str) -> bool:
 
 def step(element: HtmlElement) -> str:
     """One step of a path, such as "span.price"."""
-    names = steady_names(element.get("itemprop") or element.get("class") or "")
-    return f"{element.tag!s}.{_telling(names)}" if names else str(element.tag)
+    return _step(element.tag, element.get("itemprop") or element.get("class") or "")
 
 
 @lru_cache(maxsize=4096)
-def _telling(names: tuple[str, ...]) -> str:
+def _step(tag: object, classes: str) -> str:
     """Of "overdue status", the second names the field and the first its value."""
-    return next((name for name in names if name in vocabulary.STANDING_WORDS), names[0])
+    if not (names := steady_names(classes)):
+        return str(tag)
+    return f"{tag}.{next((name for name in names if name in vocabulary.STANDING_WORDS), names[0])}"
 
 
 def is_shown(element: HtmlElement) -> bool:
     """Whether its text may be a record's value."""
-    is_text = isinstance(element.tag, str) and element.tag not in CONTROL_TAGS
-    if not is_text or is_ligature(element) or _is_footnote_mark(element):
+    tag = element.tag
+    if not isinstance(tag, str) or tag in _TEXTLESS_TAGS or (tag == "sup" and _is_footnote_mark(element)):
         return False
+    if not element.keys():
+        return True
     state = visibility(element)
-    return state is Visibility.SHOWN or (state is Visibility.FOLDED and not _is_sort_key(element))
+    is_seen = state is Visibility.SHOWN or (state is Visibility.FOLDED and not _is_sort_key(element))
+    return is_seen and not is_ligature(element)
+
+
+def shows_only(element: HtmlElement, text: str) -> bool:
+    """The element may be a whole list, so its text is read no further than it takes to tell."""
+    pieces, room = [], len(text)
+    for piece in text_pieces(element, lambda part: not is_shown(part)):
+        pieces.append(piece)
+        if (room := room - len(squeezed(piece))) < 0:
+            return False
+    return fold("".join(pieces)) == text
 
 
 def is_ligature(element: HtmlElement) -> bool:
     """Whether its text only names the icon that a font draws in its place, by a word or a private character."""
+    if element.tag in _LIGATURE_TAGS:
+        return True
     if not (classes := element.get("class")):
-        return element.tag in ("mat-icon", "md-icon")
-    return element.tag in ("mat-icon", "md-icon") or bool(
-        _ICON_FONT.search(classes) or (not len(element) and _PRIVATE_GLYPH.fullmatch(element.text or ""))
-    )
+        return False
+    is_glyph = not len(element) and "\ue000" <= (text := (element.text or "").strip()) <= "\uf8ff" and len(text) == 1
+    return is_glyph or ("material-" in classes and bool(_ICON_FONT.search(classes)))
 
 
 def is_icon(element: HtmlElement) -> bool:
@@ -75,9 +91,9 @@ def is_icon(element: HtmlElement) -> bool:
     return is_blank or element.tag == "svg" or (isinstance(element.tag, str) and is_ligature(element))
 
 
-def _is_footnote_mark(element: HtmlElement) -> bool:
-    link = element.find("a") if element.tag == "sup" else None
-    return link is not None and link.get("href", "").startswith("#") and len(element.text_content().strip()) < 6
+def _is_footnote_mark(raised: HtmlElement) -> bool:
+    link = raised.find("a")
+    return link is not None and link.get("href", "").startswith("#") and len(raised.text_content().strip()) < 6
 
 
 def _is_sort_key(folded: HtmlElement) -> bool:

@@ -15,8 +15,9 @@ LONGEST = 40  # characters of the date as shown
 def instant_of(element: HtmlElement | None, text: str) -> str:
     if element is None or len(text) > LONGEST:
         return ""
-    parent = element.getparent() if len(element) == 0 else None
-    for one in (*islice(element.iter("*"), 4), *([parent] if parent is not None and len(parent) == 1 else [])):
+    is_alone = not len(element) and element.getnext() is None and element.getprevious() is None
+    parent = element.getparent() if is_alone else None
+    for one in islice(element.iter("*"), 4) if len(element) else (element,) if parent is None else (element, parent):
         stated = one.get("datetime") or one.get("title")
         if stated and _is_full_date(fold(stated)) and _lacks_a_year(text) and fold(one.text_content()) in text:
             return fold(stated)

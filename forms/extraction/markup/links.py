@@ -27,7 +27,7 @@ _CLICKABLE = XPath("(descendant-or-self::*/@onclick | descendant-or-self::*/@dat
 
 class Resolver:
     def __init__(self, document: Document) -> None:
-        self._document = document
+        self.document = document
 
     def __call__(self, reference: str | None) -> str:
         """The absolute address, or "" for a bare "#", a script that opens no plain address, and the like."""
@@ -35,7 +35,7 @@ class Resolver:
             return ""
         if reference.startswith("javascript:"):
             return self._opened_by(reference)
-        url = self._document.resolve(reference) or ""
+        url = self.document.resolve(reference) or ""
         return "" if url[:11].lower().startswith(("javascript:", "data:", "about:", "blob:", "vbscript:")) else url
 
     def target(self, element: HtmlElement) -> str:

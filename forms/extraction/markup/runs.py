@@ -155,10 +155,10 @@ class _RunWalker:
                 self.runs += [TextRun(node, self.line, block, inlines, link)] if node else ()
             elif node.tag in ("br", "hr"):
                 self.line += 1
-            elif is_icon(node):
-                self._pass_icon(TextRun(GAP, self.line, block, inlines, link))
-            elif not is_shown(node):
-                if value := displayed_value(node):
+            elif not is_shown(node) or (node.tag == "i" and is_icon(node)):
+                if is_icon(node):
+                    self._pass_icon(TextRun(GAP, self.line, block, inlines, link))
+                elif value := displayed_value(node):
                     self.runs.append(TextRun(value, self.line, block, inlines, link))
             elif depth > MAX_DEPTH or is_highlight(node):
                 self.runs.append(TextRun(_spaced(node) or " ", self.line, block, inlines, link))

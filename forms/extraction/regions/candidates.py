@@ -36,6 +36,11 @@ class Candidate:
 
 
 def find_lists(statistics: PageStatistics, background: Background) -> list[Candidate]:
+    grounds = statistics.typed, tuple(background.pages)
+    return statistics.document.finding(find_lists, grounds, lambda: _ranked_lists(statistics, background))
+
+
+def _ranked_lists(statistics: PageStatistics, background: Background) -> list[Candidate]:
     groups = (group for parent in statistics.measures for group in groups_in(parent, statistics))
     ranked = sorted(groups, key=lambda group: -_weighed(group.locator, group.blocks, statistics, background).score)
     found: dict[Locator, Candidate] = {}

@@ -96,8 +96,8 @@ def _has_one_widest(met: Sequence[Piece]) -> bool:
 
 def lead_of(heads: Sequence[HtmlElement]) -> int | None:
     """How many pieces before each head belong to its record, or None if this page cannot tell."""
-    parents = Counter(head.getparent() for head in heads)
-    run = [head for head in heads if head.getparent() is parents.most_common(1)[0][0]] if len(parents) > 1 else heads
+    usual = Counter(head.getparent() for head in heads).most_common(1)
+    run: Sequence[HtmlElement] = [head for head in heads if head.getparent() is usual[0][0]]
     stops = set(run)
     run = _regular(run, stops)
     if len(run) < 2:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache, partial
 from math import inf
 
 from ...model import Values
@@ -15,6 +16,7 @@ from ..splitting.menus import showing_column
 
 Fields = dict[str, str]
 Matching = Callable[[Fields], bool]  # one way in which the site may apply a filter
+Expected = Callable[[], frozenset[str]]  # the records that one way gives; most ways are ruled out before it is asked
 ROWS_FOR_COLUMNS = 10
 WORDS_TO_CALIBRATE = 2  # a box may search text that the rows do not show
 
@@ -31,7 +33,7 @@ class Count:
 class Tallies:
     def __init__(self, model: SiteModel) -> None:
         self._model = model
-        self._expected: dict[Values, tuple[object, list[frozenset[str]]]] = {}
+        self._expected: dict[Values, tuple[object, list[Expected]]] = {}
 
     def counts(self, whole: Slice, dimension: str) -> dict[Listing, Count]:
         """For the checks that have stated a total, by the ways of matching that the finished ones bore out."""
@@ -48,7 +50,7 @@ class Tallies:
         ways = list(range(len(self._expect(whole, dimension, listings[0]))))
         for listing in ended:
             expected = self._expect(whole, dimension, listing)
-            ways = [way for way in ways if way < len(expected) and expected[way] == listing.ids.keys()]
+            ways = [way for way in ways if way < len(expected) and expected[way]() == listing.ids.keys()]
         return ways
 
     def _checks(self, whole: Slice, dimension: str) -> list[Listing]:
@@ -57,7 +59,7 @@ class Tallies:
 
     def _count(self, whole: Slice, dimension: str, listing: Listing, credible: list[int]) -> Count:
         expected = self._expect(whole, dimension, listing) if credible else []
-        fitting = {ids for way, ids in enumerate(expected) if way in credible and listing.ids.keys() <= ids}
+        fitting = {ids() for way, ids in enumerate(expected) if way in credible and listing.ids.keys() <= ids()}
         matched = next((ids for ids in fitting if len(ids) == listing.total), None)
         if (total := listing.total or 0) < len(whole.ids):
             return Count(matched, len(fitting) == 1, bool(fitting) and total > max(map(len, fitting)))
@@ -65,11 +67,12 @@ class Tallies:
         is_repeat = any(is_same(listing, own) for own in whole.listings.values())
         return Count(matched, len(fitting) == 1, dimension in self._model.ranges and not is_repeat)
 
-    def _expect(self, whole: Slice, dimension: str, listing: Listing) -> list[frozenset[str]]:
+    def _expect(self, whole: Slice, dimension: str, listing: Listing) -> list[Expected]:
         """By each way of matching. There is none where no column shows the input, or the rows are too many to keep."""
         model, filters = self._model, listing.query.filters
         searched = model.boxes[dimension].columns() if dimension in model.boxes else None
-        stamp = whole.filters, len(whole.ids), searched, dimension in model.ranges and model.ranges[dimension].gauge
+        item = model.ranges.get(dimension)
+        stamp = whole.filters, len(whole.ids), searched, item and (item.gauge, item.axis)
         if self._expected.get(filters, (None,))[0] != stamp:
             kept = model.ledger.rows
             rows = {key: kept[key].fields for key in whole.ids} if whole.ids.keys() <= kept.keys() else {}
@@ -77,7 +80,7 @@ class Tallies:
             if dimension in model.boxes:  # one quick pass spares the others most of the rows
                 term = normalize(dict(filters)[dimension])
                 rows = {key: row for key, row in rows.items() if term in normalize("\n".join(row.values()))}
-            self._expected[filters] = stamp, [frozenset(key for key in rows if way(rows[key])) for way in ways]
+            self._expected[filters] = stamp, [cache(partial(_matched, rows, way)) for way in ways]
         return self._expected[filters][1]
 
     def _ways(self, whole: Slice, dimension: str, filters: Values) -> list[Matching]:
@@ -132,3 +135,7 @@ class Tallies:
 
         first, last = -inf if low is None else low, inf if high is None else high
         return [within(first, last), within(first, last - 1), within(first + 1, last - 1)]
+
+
+def _matched(rows: dict[str, Fields], way: Matching) -> frozenset[str]:
+    return frozenset(key for key, row in rows.items() if way(row))
