@@ -61,7 +61,7 @@ class Reader(PageView):
             found = self.extractor.extract_again(chosen.document, step.query.typed, rows=due)
             reading = self._reading(step, page, chosen.document, self.rules.rows.read(chosen.document, found))
         outcome = with_tabs(self._noted(reading), reading, chosen)
-        if step.purpose == NONSENSE and outcome.verdict is Verdict.EMPTY:
+        if step.purpose == NONSENSE and (outcome.verdict is Verdict.EMPTY or self._denies_matches(reading)):
             self.extractor.add_background(document)
             self._note_standing_refusal(document)
         if chosen.document is not document:
@@ -72,6 +72,13 @@ class Reader(PageView):
             quick = self._read_quickly(step, page)
             self._markup_is_sound = quick is not None and self._outcome(quick) == outcome
         return outcome
+
+    def _denies_matches(self, reading: PageReading) -> bool:
+        """In spite of its rows, which are then those of some box beside the results."""
+        lines = (line for side in reading.lines for line in side if line not in self._boilerplate)
+        return bool(reading.rows and not reading.response.total and not reading.following) and any(
+            says(line, "empty") and not says(line, "aside") for line in lines
+        )
 
     def _note_standing_refusal(self, empty: Document) -> None:
         """The form's page may hold the answer to the empty query. "Too many" is then a verdict, and no mere hint."""

@@ -9,7 +9,7 @@ from .model import Form, Listed, Query
 from .parser import Document
 from .processor import fill
 
-LONG_LIST = 25  # rows: a shorter list with no further page is a sample, such as the latest additions
+LONG_LIST = 25  # rows, where there is no further page
 ROWS_KEPT = 50
 LINKS_KEPT = 3000
 
@@ -21,10 +21,11 @@ def standing_list(document: Document, form: Form) -> Listed | None:
     if len(found.records) < 2 or found.own_page or not controls:
         return None
     is_under = next(node for node in document.root.iter() if node in (controls[0], found.elements[0])) is controls[0]
-    if not is_under or not (len(found.records) >= LONG_LIST or find_next(document, 1, found.elements)):
+    if not is_under:
         return None
+    is_long = len(found.records) >= LONG_LIST or bool(find_next(document, 1, found.elements))
     is_same_page = fill(form, Query()).url.partition("?")[0] == document.url.partition("?")[0]
-    return Listed(document.url.partition("#")[0], tuple(found.records[:ROWS_KEPT]), is_same_page)
+    return Listed(document.url.partition("#")[0], tuple(found.records[:ROWS_KEPT]), is_same_page, is_long)
 
 
 def standing_links(document: Document) -> dict[str, str]:

@@ -257,7 +257,7 @@ def scoped_crawl(search: SearchStore, planners: Planners) -> ScopedPlanner | Non
 
 
 def planner_maker(job: CrawlJob, found: FormPage) -> Planners:
-    claims = form_page_claims(found.document)
+    claims, listed = form_page_claims(found.document), standing_list(found.document, found.form)
     priors = Priors(
         seeds=job.seeds,
         max_inputs=job.max_inputs,
@@ -266,7 +266,8 @@ def planner_maker(job: CrawlJob, found: FormPage) -> Planners:
         size=claims.size,
         cap=job.recipe.cap or claims.cap,
         min_length=claims.min_length,
-        listed=standing_list(found.document, found.form),
+        listed=listed if listed and listed.is_long else None,
+        teaser=None if listed and listed.is_long else listed,
         links=standing_links(found.document),
     )
     return Planners(found.form, priors, job.lvs)

@@ -1,6 +1,7 @@
 """Records from HTML pages. The wrapper is learned on a crawl's first pages, and only applied to the rest."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from ..html.plain_rows import PlainColumn
 from ..model import Record
@@ -9,7 +10,7 @@ from .application import Application, Extraction
 from .details.record_page import page_fields
 from .identity.keys import learn_key
 from .identity.sightings import Sighted
-from .learning import Sample, build_wrapper, choose_list, examine, user_locator
+from .learning import BlankForm, Sample, build_wrapper, choose_list, examine, user_locator
 from .markup.abridging import abridged
 from .markup.selectors import compiled, select
 from .regions.evidence import Background
@@ -47,6 +48,7 @@ class Extractor:
         self._selector, self._key = selector, list(wrapper.key)
         self._told = [selector] if selector else [pattern.locator.selector for pattern in wrapper.patterns]
         self._background = Background()
+        self._blank: BlankForm | None = None
         self._applied = Application(wrapper, self._background, is_exact=bool(selector))
         self._reviewed = wrapper.to_data()
         self._samples: list[Sample] = []
@@ -65,8 +67,10 @@ class Extractor:
         return self._applied.identify(fields)
 
     def add_background(self, document: Document) -> None:
-        """Takes note of a page that is likely to hold no results."""
-        if self._background.add(PageStatistics(abridged(document))) and self.learning and self._samples:
+        """Takes note of a page that is likely to hold no results. The first is the blank form's."""
+        statistics = PageStatistics(abridged(document))
+        self._blank = self._blank or BlankForm(statistics)
+        if self._background.add(statistics) and self.learning and self._samples:
             samples = (examine(sample.statistics, self._background) for sample in self._samples[:SURVEYED_PAGES])
             self._samples[:SURVEYED_PAGES] = filter(self._holds_records, samples)
             self._review()
@@ -112,6 +116,8 @@ class Extractor:
             sample = Sample(statistics, is_record_page=at_home or found.own_page)
         else:
             sample = examine(statistics, self._background)
+        if not (self.wrapper.patterns or sample.candidates or self._told):
+            sample = self._with_standing_list(sample)
         if not found.records and not self._holds_records(sample):
             self._empty = [*self._empty, sample][-KEPT_EMPTY_PAGES:]
             return found
@@ -125,6 +131,15 @@ class Extractor:
             self.learning = False
             self._samples, self._empty, self._seen = [], [], set()
         return found
+
+    def _with_standing_list(self, sample: Sample) -> Sample:
+        """Where the answer is part of the blank form's list, that is the list of results and no background."""
+        if not self._blank or not (listed := self._blank.narrowed_in(sample.statistics)):
+            return sample
+        blank = self._blank.statistics
+        self._background.forget({text for block in listed.blocks for text in blank.measure(block).texts})
+        self._samples.append(Sample(blank, [listed]))
+        return Sample(sample.statistics, [replace(listed, blocks=listed.blocks[:1])])
 
     def _holds_records(self, sample: Sample) -> bool:
         if self._told:

@@ -3,9 +3,11 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from lxml.html import HtmlElement
 
+from ..html.text import squeezed
 from .details.record_page import is_sheet, page_fields
 from .fields.patterns import Namer, learn_pattern
 from .identity.keys import learn_key
@@ -14,18 +16,20 @@ from .markup.linked_data import SELECTOR, things
 from .markup.links import Resolver
 from .markup.selectors import select
 from .markup.tables import header_of, rows_of, table_of
-from .regions.blocks import Block, heads_of
+from .regions.blocks import Block, blocks_of, heads_of
 from .regions.candidates import Candidate, assess, find_lists
 from .regions.evidence import Background
 from .regions.headings import from_titles, with_headings
 from .regions.lone import lone_record
+from .regions.signs import HEEDED
 from .regions.statistics import PageStatistics
-from .regions.track import HEEDED, Track
+from .regions.track import Track
 from .texts.kinds import share
 from .wrapper import Locator, Wrapper
 
 LEAST_SCORE = 25.0  # below it, a list is more likely a menu or a message
 LEAST_NOVELTY = 0.3
+BLANK_VOTE = 0.1  # of an answer that only repeats the blank form's page, whose list may be news
 CONTENDERS = 3  # lists of each page that are tried on the others
 
 
@@ -61,6 +65,29 @@ def examine(statistics: PageStatistics, background: Background) -> Sample:
     if not lists and len(described := things(statistics.root, Resolver(statistics.document))) > 1:
         lists = [Candidate(Locator(SELECTOR), LEAST_SCORE, [Block([" ".join(item.values())]) for item in described])]
     return Sample(statistics, _contenders(lists), assessed={item.locator: item for item in lists})
+
+
+class BlankForm:
+    """Its page's own list looks like part of the frame, until a search keeps just those rows that hold its word."""
+
+    def __init__(self, statistics: PageStatistics) -> None:
+        self.statistics = statistics
+
+    @cached_property
+    def _lists(self) -> list[Candidate]:
+        return find_lists(self.statistics, Background())[:CONTENDERS]
+
+    def narrowed_in(self, answer: PageStatistics) -> Candidate | None:
+        for listed in self._lists if answer.terms else ():
+            kept = _row_texts(blocks_of(answer.root, listed.locator), answer)
+            if kept and kept < _row_texts(listed.blocks, self.statistics) and all(map(answer.heeded_by, kept)):
+                return listed
+        return None
+
+
+def _row_texts(blocks: list[Block], statistics: PageStatistics) -> set[str]:
+    """Without spaces, which a highlighted word may bring."""
+    return {squeezed("".join(statistics.measure(block).texts)).lower() for block in blocks} - {""}
 
 
 def _contenders(lists: list[Candidate]) -> list[Candidate]:
@@ -142,8 +169,10 @@ def _merit(locator: Locator, track: Track, samples: Sequence[Sample], background
     votes = 0.0
     for sample in samples:
         if sample.candidates:
-            best = sample.candidates[0]
-            votes += min(sample.assess(locator, background).score / best.score, 1.5) * min(len(best.blocks), 5)
+            best, page = sample.candidates[0], sample.statistics
+            is_old = not page.terms and background.novelty([*map(page.measure, best.blocks)]) < LEAST_NOVELTY
+            weight = BLANK_VOTE if is_old else min(len(best.blocks), 5)
+            votes += weight * min(sample.assess(locator, background).score / best.score, 1.5)
     return votes if track.change is None else votes * max(track.change, 0.02)
 
 

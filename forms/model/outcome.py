@@ -47,6 +47,7 @@ class Listed:
     url: str
     records: tuple[Record, ...]
     answers_searches: bool  # the form is sent to the same address
+    is_long: bool = True
 
 
 @dataclass(frozen=True, slots=True)

@@ -39,7 +39,8 @@ class Priors:
     size: int | None = None  # of the whole collection
     cap: int | None = None
     min_length: int | None = None
-    listed: Listed | None = None
+    listed: Listed | None = None  # a list that the form's page shows by itself
+    teaser: Listed | None = None  # in its place, one so short that it may be a sample or news
     links: Mapping[str, str] = field(default_factory=dict)  # the captions of the page's links, by address
 
 

@@ -1,10 +1,11 @@
-"""Weighs the evidence that a list is the list of results. Each sign is a factor, and only a facet is ruled out."""
+"""Weighs the evidence that a list is the list of results. Each sign is a factor, and only the frame is ruled out."""
 
 import math
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 from urllib.parse import unquote_plus
 
 from lxml.html import HtmlElement
@@ -14,7 +15,7 @@ from ...weights import weighted_sum, weights_of
 from ..markup.elements import HEADING_TAGS
 from ..markup.links import Resolver, parameters
 from .blocks import Block
-from .signs import SAMPLE, Signs
+from .signs import HEEDED, SAMPLE, Signs
 from .statistics import Measure, PageStatistics
 
 _COUNTED_NAME = re.compile(r".{1,50}?[(（\[](?!(?:19|20)\d\d\D)\d[\d,]*[)）\]]")  # a year is no count
@@ -26,6 +27,7 @@ class Background:
 
     pages: list[frozenset[str]] = field(default_factory=list)
     links: set[str] = field(default_factory=set)
+    boxes: list[set[Hashable]] = field(default_factory=list)  # of each page
     addresses: set[str] = field(default_factory=set)  # of these pages, and of a few lists
 
     def add(self, statistics: PageStatistics) -> bool:
@@ -36,7 +38,18 @@ class Background:
         resolve = Resolver(statistics.document)
         self.links.update(resolve(link.get("href")) for link in statistics.root.iter("a"))
         self.pages.append(statistics.texts)
+        self.boxes.append({_box_of(one, statistics) for one in statistics.measures if len(one) > 2})
         return True
+
+    def always_has(self, holder: HtmlElement | None, statistics: PageStatistics) -> bool:
+        """As the blank form and an answer without matches both have a box of featured items, whichever those are."""
+        if holder is None or len(self.boxes) < 2:
+            return False
+        return all(_box_of(holder, statistics) in boxes for boxes in self.boxes)
+
+    def forget(self, texts: set[str]) -> None:
+        """Those of the first page that have turned out to be records."""
+        self.pages[0] -= texts
 
     def shows(self, text: str) -> bool:
         return any(text in page for page in self.pages)
@@ -57,6 +70,12 @@ class Background:
         return 1 - old / sum(map(len, texts))
 
 
+def _box_of(holder: HtmlElement, statistics: PageStatistics) -> Hashable:
+    """Its place and its make, without its words."""
+    around = ((one.tag, one.get("class"), one.get("id")) for one in (holder, *islice(holder.iterancestors(), 2)))
+    return *around, len(holder), statistics.measures.get(holder, Measure()).fields
+
+
 def weigh(signs: Signs, blocks: list[Block], statistics: PageStatistics, background: Background) -> float:
     sample = blocks[:SAMPLE]
     if not signs or 2 * sum(_is_of_a_facet(block, statistics) for block in sample) >= len(sample):
@@ -67,6 +86,9 @@ def weigh(signs: Signs, blocks: list[Block], statistics: PageStatistics, backgro
     novelty = background.novelty([measure for measures in lists.values() for measure in measures])
     if novelty > 0.2 and any(background.novelty(measures) < 0.15 for measures in lists.values()):
         novelty /= 2  # the selector also catches a list of the frame
+    standing = [background.always_has(holder, statistics) for holder in lists]
+    if any(standing) and not (all(standing) and signs["query"] >= HEEDED):
+        return 0.0
     return novelty * math.exp(weighted_sum(signs, weights_of("lists")))
 
 

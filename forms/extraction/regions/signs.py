@@ -26,6 +26,7 @@ from .statistics import Measure, PageStatistics, likeness
 SAMPLE = 40  # records that are enough to judge a list by
 CLOSE_SAMPLE = 5  # for the signs that take a walk through each
 USUAL_COUNT, USUAL_SIZE = 50, 150  # records and characters, beyond which more of them may tell less
+HEEDED = 0.7  # share of the records that hold a word of the query
 LEAST_LIKENESS = 0.3  # below it, a block is a heading or a pager among the records
 
 Signs = dict[str, float]

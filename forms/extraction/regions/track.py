@@ -6,10 +6,10 @@ from functools import cached_property
 from ...html.text import lies_in
 from .blocks import heads_of
 from .candidates import Candidate
+from .signs import HEEDED
 from .statistics import PageStatistics
 
 UNCHANGED = 0.1  # share of its records that vary, below which a list stays the same
-HEEDED = 0.7  # share of the records that hold a word of the query
 
 
 class Track:

@@ -9,8 +9,9 @@ from functools import cached_property
 from itertools import islice
 from math import inf
 
+from ....lvs.terms import common_terms
 from ...model import Step
-from ...model.purposes import NONSENSE, RECOUNT
+from ...model.purposes import CHECK, NONSENSE, RECOUNT, STARTER
 from ..behaviour.caps import ROUGH, State, is_round
 from ..facts import CATCH_UPS, Listing, Slice
 from ..facts.listing import SUSPECT_SHARE
@@ -31,6 +32,7 @@ SCORE = 20  # rows: a cap of so many pages ends a list at a multiple of it
 LISTS_SUSPECTED = 3
 NEAR_CAPS_CHECKED = 20
 NEARLY_LONGEST = 0.8  # a cap may vary
+STARTERS = "ae1"
 FEWER_THAN_COUNTED = "its pages held fewer records than the site counts"
 
 
@@ -82,6 +84,7 @@ def prove(evidence: Evidence, *, has_doubts: bool = False) -> Proof:
         *_near_caps(evidence),
         *_refused(evidence, ground),
         *_omissions(evidence, ground),
+        *_teaser(model, ground),
     ]
     is_awaited = ground and not obligations and any(listing.busy for listing in model.ledger.open.values())
     if ground and (has_doubts or is_awaited):
@@ -219,6 +222,18 @@ def _omissions(evidence: Evidence, ground: str | None) -> Iterator[Obligation]:
         yield from (Obligation(evidence.model.ledger.root, *doubt) for doubt in doubts)
 
 
+def _teaser(model: SiteModel, ground: str | None) -> Iterator[Obligation]:
+    """A site may answer the empty query with its form's page, whose news would pass for all that it holds."""
+    teaser, ledger, box = model.priors.teaser, model.ledger, model.main_box
+    if not (ground and teaser and box and box.answers.rejects_nonsense and len(teaser.records) == len(ledger.known)):
+        return
+    if not model.caps.total(ledger.root) and not any(part.own_ids for part in ledger.slices.values() if part.filters):
+        words = (word for word in (*common_terms(model.priors.page_text)[:2], *STARTERS) if len(word) >= box.min_length)
+        move = next(model.propose_first(ledger.root, box.name, words, STARTER, 0), None)
+        cause = "the form's page shows these rows by itself, and no search has found any of them"
+        yield Obligation(ledger.root, cause, _UNKNOWN, move and move.step)
+
+
 def _near_caps(evidence: Evidence) -> Iterator[Obligation]:
     """Lists that end near the cap and cannot be split. The estimate says what they may hide."""
     model, roots = evidence.model, () if evidence.roots.is_busy else evidence.roots.all()
@@ -261,7 +276,8 @@ def _suspects(evidence: Evidence) -> list[Slice]:
     whole = [root for root in roots if model.state(root) is State.WHOLE]
     if not roots or model.caps.is_observed or model.caps.admits_cuts:
         return sorted(roots, key=lambda root: -len(root.ids))[:1]
-    listed = whole or [part for part in model.ledger.slices.values() if model.state(part) is State.WHOLE]
+    relied_on = (part for part in model.ledger.slices.values() if part.purpose != CHECK)
+    listed = whole or [part for part in relied_on if model.state(part) is State.WHOLE]
     longest = sorted(listed, key=lambda part: -len(part.own_ids))[:LISTS_SUSPECTED]
     near = [part for part in longest if len(part.own_ids) >= NEARLY_LONGEST * len(longest[0].own_ids)]
     return near if whole else [*near[:1], *([] if roots[0] in near[:1] else roots[:1])]

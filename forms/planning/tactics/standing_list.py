@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import islice
 
-from ...model import LINK, Outcome, Step
+from ...model import LINK, Listed, Outcome, Step
 from ...model.purposes import AS_IT_STANDS, WITNESS
 from ..behaviour.caps import State
 from ..behaviour.obedience import is_same_record, witnesses
@@ -28,6 +28,7 @@ class StandingList(Tactic):
     def moves(self) -> Iterator[Move]:
         model, listed = self._model, self._listed
         if not listed:
+            yield from self._witness(None if model.ledger.known else model.priors.teaser)
             return
         query, state = model.views.query((), {LINK: listed.url}), model.state(model.ledger.root)
         is_cut = state in (State.OVERFLOW, State.SUSPECT) and not listed.answers_searches
@@ -36,6 +37,12 @@ class StandingList(Tactic):
                 yield Move(listing.next_step(), GAIN, needed=True)
         elif (is_cut or state is State.UNLISTED) and self._is_searched:
             yield Move(Step(query, purpose=AS_IT_STANDS), GAIN, needed=True)
-        elif (is_cut or state is State.UNLISTED) and (box := model.main_box):
+        else:
+            yield from self._witness(listed, is_cut)
+
+    def _witness(self, listed: Listed | None, is_cut: bool = False) -> Iterator[Move]:
+        """A short list looks like part of the page's frame, until a word of it brings its row."""
+        model = self._model
+        if listed and (is_cut or model.state(model.ledger.root) is State.UNLISTED) and (box := model.main_box):
             words = (witness.word for witness in islice(witnesses(listed.records), WORDS_TRIED))
             yield from model.propose_first(model.ledger.root, box.name, words, WITNESS, GAIN)
