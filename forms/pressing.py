@@ -23,6 +23,11 @@ def address_of(element: HtmlElement) -> str | None:
     return href if href and href[0] != "#" and not href.lower().startswith("javascript:") else None
 
 
+def address_in_script(script: str) -> str | None:
+    target = re.search(_GOES_TO, script.strip())
+    return target[2] if target else None
+
+
 def request_for(document: Document, element: HtmlElement) -> Request | None:
     if (address := address_of(element)) is not None:
         return _get(document, address)
@@ -91,8 +96,8 @@ def _scripted(document: Document, element: HtmlElement, script: str) -> Request 
     script = _inlined(document, script)
     if re.search(r"\b(fetch|ajax|XMLHttpRequest)\b|\.action\s*=", script):
         return None
-    if target := re.search(_GOES_TO, script):
-        return _get(document, target[2])
+    if address := address_in_script(script):
+        return _get(document, address)
     settings = {name: (value,) for name, value in re.findall(_SETS_FIELD, script)}
     if not settings or len(settings) != script.count(".value") or not ("submit(" in script or _is_submit(element)):
         return None

@@ -19,6 +19,17 @@ COMMON = {
     "ja": "の に は を と た が で い し 日 本 人 大 年 一 中 国 会 学 市 山 田 東 生 新 ン ス ト ル",
 }
 
+SURNAMES = {
+    "en": "smith johnson brown",
+    "de": "müller schmidt",
+    "fr": "martin bernard",
+    "es": "garcía rodríguez",
+    "pt": "silva santos",
+    "ru": "иванов смирнов",
+    "zh": "王 李 林",
+    "ja": "佐藤 田中",
+}
+
 # YAKE's own Chinese list holds single characters only.
 CHINESE_STOPWORDS = frozenset(
     "我们 你们 他们 她们 它们 自己 这个 那个 这些 那些 这样 这种 一个 一些 一种 什么 怎么 可以 没有 不是 就是 还是 "

@@ -5,7 +5,7 @@ import unicodedata
 from functools import cache, lru_cache
 
 from .chinese import CJK, HAN, KANA, segment, simplified, traditional
-from .languages import COMMON
+from .languages import COMMON, SURNAMES
 
 _ASCII_WORDS = str.maketrans({code: chr(code).lower() if chr(code).isalnum() else " " for code in range(128)})
 _SAMPLE_LENGTH = 20_000
@@ -65,6 +65,10 @@ def common_terms(sample_text: str) -> list[str]:
     if language == "zh" and _changes(sample, simplified(sample)) > _changes(sample, traditional(sample)):
         return traditional(COMMON[language]).split()
     return COMMON[language].split()
+
+
+def common_surnames(sample_text: str) -> list[str]:
+    return SURNAMES.get(language_of(sample_text), "").split()
 
 
 def _changes(before: str, after: str) -> int:

@@ -16,6 +16,7 @@ from .labels import is_starred_after, legend_of, text_after
 from .roles import any_option, broadest_option
 
 _LONGEST_STARRED_LABEL = 30
+_LONGEST_UNIT = 12
 _DATE_TYPES = ("date", "month", "week", "datetime-local")
 
 
@@ -38,7 +39,7 @@ def holds(field: Field) -> str:
     element = field.element
     if field.type in _DATE_TYPES:
         return "date"
-    if field.type in ("number", "range"):
+    if field.type in ("number", "range") or _is_reach(field):
         return "number"
     if any(map(date_formats_in, (field.label, field.hint, field.controls[0].value, _note(field)))):
         return "date"
@@ -51,6 +52,12 @@ def holds(field: Field) -> str:
         return "date"
     is_numeric = element.get("inputmode") in ("numeric", "decimal")
     return "number" if is_numeric or field.is_named("number") else "text"
+
+
+def _is_reach(field: Field) -> bool:
+    if not (field.is_box and field.controls[0].value.isdecimal() and "least" not in field.concepts):
+        return False
+    return "reach" in field.concepts or says(text_after(field.element)[:_LONGEST_UNIT], "unit")
 
 
 def _names_person(field: Field) -> bool:
@@ -73,6 +80,7 @@ def _box(field: Field, common: Input) -> Input:
         options=_suggestions(element),
         widest=("",) if is_settable else None,
         holds=holds(field),
+        is_reach=is_settable and _is_reach(field),
         min=element.get("min", ""),
         max=element.get("max", ""),
         step=element.get("step", ""),

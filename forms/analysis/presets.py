@@ -11,6 +11,7 @@ from ..words.markup import named
 
 # A day and a month of the same number read alike in either order.
 _FAR = {"low": ("1900", "01"), "high": ("2099", "12")}
+_FAR_REACHES = ("99999", "999")
 _YEAR, _MONTH, _DAY = r"(?:19|20|25)\d\d", r"(?:0?[1-9]|1[0-2])", r"(?:[0-2]?\d|3[01])"
 _NAMED_MONTH = r"[A-Za-z]{3,9}\.?"
 _DATE = re.compile(
@@ -49,6 +50,17 @@ def _magnitude(text: str) -> list[int]:
 
 
 def find_presets(inputs: Sequence[Input], ranges: Sequence[Range]) -> tuple[Preset, ...]:
+    bounding = {name for pair in ranges if pair.low and pair.high for name in pair.names}
+    far = [item for item in inputs if item.is_reach and item.name not in bounding]
+    return (*_of_bounds([item for item in inputs if item not in far], ranges), *map(_of_reach, far))
+
+
+def _of_reach(item: Input) -> Preset:
+    values = [item.max] if item.max else (value[: item.max_length] for value in _FAR_REACHES)
+    return Preset(((item.name, item.default[0]),), tuple(((item.name, value),) for value in dict.fromkeys(values)))
+
+
+def _of_bounds(inputs: Sequence[Input], ranges: Sequence[Range]) -> tuple[Preset, ...]:
     """Boxes and the hidden fields behind them hold the same values, and are one preset."""
     split = [pair for pair in ranges if pair.parts]
     inputs, parts = [item for item in inputs if not any(item.name in pair.names for pair in split)], inputs

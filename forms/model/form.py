@@ -34,6 +34,7 @@ class Input:
     widest: tuple[str, ...] | None = None
     required: bool = False
     holds: str = "text"  # for a box: "text", "number" or "date", going by its type, wording and hints
+    is_reach: bool = False  # it comes filled with how far a search goes: "the last [30] days", "within [10] miles"
     date_format: str = ""  # as strftime takes it, where the user has said
     placeholder: str = ""
     min: str = ""

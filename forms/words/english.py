@@ -125,7 +125,7 @@ WORDS = {
     "catalogue": "catalog, catalogue, database, directory, the register, registry, archive*, collection*",
     "next": """
         next, ^older$, older posts, older entries, older results, older articles, older stories, ^forward$,
-        following page, further, onward*, following #, ^continued$
+        following page, further, onward*, following #, ^continued$, ^earlier$
     """,
     "previous": "prev, previous, newer, ^back$, first, last, ^end$, earlier items, preceding",
     "more": "^more$, more results, load more, show more, view more, see more, load # more, show # more",
@@ -134,7 +134,13 @@ WORDS = {
         display .. results, view .. records, show .. records, display .. records, view .. matches, ^all # results,
         more results in, more results from, omitted results
     """,
-    "other_period": "previous year, previous month, previous week, next year, next month, next week, prev* day",
+    "other_period": """
+        previous year, previous month, previous week, previous period, next year, next month, next week, prev* day
+    """,
+    "forwarding": "not .. redirect*, t .. redirect*, not .. forwarded, being redirected, want to wait",
+    "reach": "radius, days back, number of days, days to show",
+    "unit": "^days, ^weeks, ^months, ^hours, ^miles, ^km, ^kilomet*",
+    "person": "surname, last name, family name, full name, ^name$, author, owner, licensee, party name",
     "pictured": "map, chart, graph, timeline",
     "wider": "search .. archive*, older records, historical records, remove .. filter*",
     "matches": "^matches$, ^hits$, ^results$, ^records$, ^found$, number of .. matches, number of .. records",

@@ -9,9 +9,9 @@ WHOLE = sorted([record[name] for name in COLUMNS] for record in RECORDS)
 PLAIN = """
     CountFirst CountAndButton Teaser TeaserOfEachGroup CountOfEachGroup ByInitial ByMenuOfYears IncludesByLink CsvFile
     PdfUnlessTold ByNumberUnlessTold ButtonForEachBox ButtonForEachKind ButtonForAll ByYear NarrowedBySite
-    NarrowedByMenu NarrowedByCheckbox NarrowedByChip
+    NarrowedByMenu NarrowedByCheckbox NarrowedByChip ByRunOfInitials RecentDays PleaseWait JumpPage ScriptedJump
 """
-DRAWN = "CountAndButton PleaseWait ScriptedButtonForEachKind ButtonForEachKind SetsItsCookie"
+DRAWN = "CountAndButton JumpPage ScriptedButtonForEachKind ButtonForEachKind SetsItsCookie"
 
 
 def harvest(site, tmp_path, browser="never"):
@@ -30,8 +30,17 @@ def test_every_record_is_reached(name, browser, tmp_path):
     assert summary["coverage"] > 0.95
 
 
-def test_an_alphabet_of_buttons_is_pressed_in_turn(tmp_path):
-    assert harvest(sites.ButtonForEachInitial(), tmp_path)[0] == WHOLE
+@pytest.mark.parametrize("site", [sites.ButtonForEachInitial, sites.BySurname])
+def test_a_way_in_is_found_where_no_common_word_is_one(site, tmp_path):
+    assert harvest(site(), tmp_path)[0] == WHOLE
+
+
+def test_a_page_that_found_nothing_is_not_followed_on(tmp_path):
+    class Apologising(Roundabout):
+        def answer(self, asked, found):
+            return table(found) + '<meta http-equiv="refresh" content="3;url=/list?id=1">' * (not found)
+
+    assert "/list" not in {hit.path for hit in harvest(Apologising(), tmp_path)[2]}
 
 
 @pytest.mark.parametrize("narrowed", [sites.NarrowedBySite, sites.NarrowedByMenu, sites.NarrowedByChip])

@@ -12,7 +12,8 @@ from ...analysis.acts import changes_site
 from ...html.text import squeezed, text_of
 from ...model import Request
 from ...parser import Document
-from ...pressing import address_of, is_safe, request_for
+from ...pressing import address_in_script, address_of, is_safe, request_for
+from ...statements.lines import read_lines
 from ...words import says, tokenize
 from ...words.states import widens
 from .controls import descriptions, is_in_body, is_within, pressables, shown_text
@@ -20,14 +21,16 @@ from .lists import Asked, ResultList, parameters, total_within
 from .next_page import find_next
 
 MOST_GROUPS = 200
+FORWARDED = "results"
 _LONGEST_CAPTION = 80
+_SOON = re.compile(r"""\s*\d(?:\.\d+)?\s*[;,]\s*(?:url\s*=\s*)?['"]?([^'"]+)""", re.IGNORECASE)  # within ten seconds
 _GROUP = re.compile(r"(?P<name>.{1,80}?)[ :：(（\[]+(?P<count>\d[\d,]{0,9})(?: ?[^\W\d]{1,9})?[)）\]]?")
 
 
 def onward_lists(document: Document, listing: Sequence[HtmlElement], asked: Asked) -> list[ResultList]:
     """With the page's own list first, which may hold the first few of their records. Nothing if it leads to none."""
     onward = _Onward(document, listing, asked)
-    if groups := onward.groups():
+    if groups := onward.groups() or onward.forwarded():
         return [ResultList("", is_open=True, count=0), *groups]
     wholes, others = onward.wholes(), [*onward.wider(), *onward.other_periods()]
     return [ResultList("", is_open=True, is_teaser=len(wholes) == 1), *wholes, *others] if wholes or others else []
@@ -54,10 +57,37 @@ class _Onward:
         return self._lists(filter(self._keeps_search, (*offers, *self._saying("wider"))))
 
     def other_periods(self) -> list[ResultList]:
-        """Such a chain has no end to read to."""
-        links = (one for one in self._saying("other_period") if self._keeps_search(one))
+        """Such a chain has no end to read to, unless it only steps through a menu of the form."""
+        links = (one for one, text in self._captions.items() if says(text, "other_period") and is_in_body(one))
+        own = (link for link in links if self._only_moves_on(self._document.resolve(address_of(link) or "#") or ""))
         obstacle = "the site shows one period at a time"
-        return [ResultList(self._captions[link], obstacle=obstacle) for link in islice(links, 1)]
+        return [ResultList(self._captions[link], obstacle=obstacle) for link in islice(own, 1)]
+
+    def _only_moves_on(self, url: str) -> bool:
+        here = parameters(self._document.url)
+        changed = {name for name, value in parameters(url).items() if here.get(name) != value}
+        return bool(changed) and changed.isdisjoint(self._asked.menus) and self._asked.is_kept_by(self._document, url)
+
+    def forwarded(self) -> list[ResultList]:
+        """From a page that only says "Please wait". One that says that nothing was found leads back to the form."""
+        root = self._document.root
+        if self._listing or not (address := next(self._forwarding_addresses(), None)):
+            return []
+        news = (line for line in read_lines(root).before if squeezed(line) not in self._asked.blank_text)
+        if not any(map(str.isdecimal, address)) and not self._asked.is_kept_by(self._document, address):
+            return []
+        request = self._step_from(root.makeelement("a", {"href": address}))
+        is_waiting = request and not any(says(line, "empty") for line in news)
+        return [ResultList(FORWARDED, request=request)] if is_waiting else []
+
+    def _forwarding_addresses(self) -> Iterator[str]:
+        root = self._document.root
+        for meta in root.iterfind(".//meta[@http-equiv]"):
+            if meta.get("http-equiv", "").lower() == "refresh" and (soon := _SOON.match(meta.get("content", ""))):
+                yield soon[1]
+        yield from filter(None, map(address_of, self._saying("forwarding")))
+        if len(text_of(root)) <= _LONGEST_CAPTION:
+            yield from filter(None, (address_in_script(script.text or "") for script in root.iter("script")))
 
     def _saying(self, *concepts: str) -> Iterator[HtmlElement]:
         for control, caption in self._captions.items():
@@ -98,18 +128,21 @@ class _Onward:
 
     def _continuation(self, control: HtmlElement) -> Request | None:
         """A site may keep the search in its session. Then the caption has to speak of the stated matches."""
+        request = self._step_from(control)
+        if not request or self._keeps_search(control):
+            return request
+        caption = shown_text(control)
+        has_figure = self._total in tokenize(caption).numbers.values()
+        return request if self._total and (has_figure or (not self._listing and says(caption, "counted"))) else None
+
+    def _step_from(self, control: HtmlElement) -> Request | None:
+        """Where it safely leads to another page of the site."""
         document, request = self._document, request_for(self._document, control)
         if not request or not request.url.startswith(document.resolve("/") or "") or not is_safe(document, control):
             return None
         if changes_site(request.url if address_of(control) else "", shown_text(control), control):
             return None
-        if request.method == "GET" and self._is_here(request.url):
-            return None
-        if self._keeps_search(control):
-            return request
-        caption = shown_text(control)
-        has_figure = self._total in tokenize(caption).numbers.values()
-        return request if self._total and (has_figure or (not self._listing and says(caption, "counted"))) else None
+        return None if request.method == "GET" and self._is_here(request.url) else request
 
     def _is_here(self, url: str) -> bool:
         here = self._document.url

@@ -20,6 +20,7 @@ _LONGEST_CAPTION = 50
 _FIGURE = r"\d[\d,.' ]*[+kK万]?"
 _BRACKETED = re.compile(rf"\s*[(（\[【]\s*共?({_FIGURE})\s*[^\s\d)）\]】]{{0,8}}\s*[)）\]】]")
 _YEAR = re.compile(r"(?:1[6-9]|20)\d\d ?年?度?")
+_DASH = re.compile(r" ?[-–—~至] ?")
 _SEPARATORS = " |·•/:：-–"
 _HEADED_LISTS = "(h2 | h3 | h4 | h5 | h6)[not(*)][following-sibling::*[1][self::ul or self::ol]]"
 _TOGGLES = ("data-toggle", "data-bs-toggle")
@@ -42,13 +43,18 @@ class Leaf:
 
     @property
     def is_serial(self) -> bool:
-        return is_year(self.name) or is_initial(self.name)
+        """A year or an initial, or a run of them, such as "A–E"."""
+        ends = _DASH.split(self.name, 1)
+        return all(map(is_year, ends)) or all(map(is_initial, ends))
 
     def fits(self, record: HtmlElement) -> bool:
-        """Whether a record shows this year, or a value with this initial."""
-        if is_year(self.name):
-            return self.name[:4] in record.text_content()
-        return any(fold(text)[:1].upper() == self.name.upper() for text in record.itertext())
+        """Whether a record shows such a year, or a value with such an initial."""
+        ends = [end[:4].upper() for end in _DASH.split(self.name, 1)]
+        if is_year(ends[0]):
+            shown = re.findall(r"(?=(\d{4}))", record.text_content())
+        else:
+            shown = [fold(text)[:1].upper() for text in record.itertext()]
+        return any(min(ends) <= one <= max(ends) for one in shown)
 
     @property
     def parts(self) -> list[HtmlElement]:

@@ -18,7 +18,7 @@ class PageSize:
         self._offered = {int(value) for value in offered if value.isdecimal() and int(value)}
         if item and self._is_free:
             self._offered |= {min(size, int(item.max)) if item.max.isdecimal() else size for size in TYPED_SIZES}
-        self._held = held
+        self._taken = {*held, *(item.name for item in form.inputs if item.is_reach)}
         self._refused: set[int] = set()
         self._working = 0  # the largest size that filled a page
         self._limit: int | None = None  # the rows shown when more were asked for
@@ -67,7 +67,7 @@ class PageSize:
 
     def _take_offer(self, outcome: Outcome) -> None:
         for offer in outcome.offers:
-            if offer.role == "page-size" and self.name is None and offer.name not in self._held:
+            if offer.role == "page-size" and self.name is None and offer.name not in self._taken:
                 self.name, self._is_free = offer.name, len(offer.values) == 1
                 self._offered = {int(value) for value in offer.values if value.isdecimal()}
                 self._offered.update(TYPED_SIZES if self._is_free else ())

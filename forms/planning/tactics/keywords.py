@@ -9,9 +9,10 @@ from string import ascii_lowercase, digits
 
 from ....lvs.keywords import keywords
 from ....lvs.table import Entry, Origin
-from ....lvs.terms import common_terms
+from ....lvs.terms import common_surnames, common_terms
 from ...model import Outcome, Values
 from ...model.purposes import BOX_PROBES, SEED, STARTER, VALUE
+from ...words import says
 from ..behaviour.boxes import Box, Match
 from ..behaviour.caps import State
 from ..behaviour.obedience import Obedience
@@ -141,7 +142,7 @@ class Keywords(Tactic):
         if box.match is Match.EXACT or (controls.is_idle(part) and controls.compared(part)):
             return
         if not self._model.ledger.known or (not box.hits and self._model.ledger.is_root(part)):
-            yield from self._first_unasked(part, box, self._starters, STARTER, needed=False)
+            yield from self._first_unasked(part, box, self._starters_for(box), STARTER, needed=False)
         if self._model.ledger.known:
             key = part.filters, box.name
             if key not in self._covers:
@@ -166,6 +167,10 @@ class Keywords(Tactic):
             purpose, _ = forecast.kind
             yield self._model.propose(filters, purpose, gain, needed=needed)
 
+    def _starters_for(self, box: Box) -> list[str]:
+        surnames = common_surnames(self._model.priors.page_text) if says(box.label, "person") else []
+        return surnames + self._starters
+
     @cached_property
     def _starters(self) -> list[str]:
         """Without seeds: the language's commonest words, the form page's own, and single characters."""
@@ -182,7 +187,7 @@ class Keywords(Tactic):
         if len(given) + len(words) < limit and box.match is not Match.EXACT:
             counts = model.indexes[box.name].frequencies(model.ledger.root) if model.ledger.known else {}
             commonest = sorted(counts, key=lambda term: (-counts[term], term))[:limit]
-            words += [*map(box.value_for, commonest)] or (() if given else self._starters)
+            words += [*map(box.value_for, commonest)] or (() if given else self._starters_for(box))
         learned = [entry for entry in entries if entry.origin is not Origin.USER]
         guesses = [Entry(box.label, word, 0.5, Origin.RESULTS) for word in words if len(word) >= box.min_length]
         return given + (learned if box.match is Match.EXACT else (guesses[:1] + learned[:1] + guesses[1:])[:limit])

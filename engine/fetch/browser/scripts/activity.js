@@ -43,7 +43,7 @@ function runTimer(callback, self, args, isTick) {
 // An interval counts until it first fires, since some libraries debounce with one.
 for (const name of ["setTimeout", "setInterval"]) {
   wrap(window, name, (schedule, [callback, delay = 0, ...rest]) => {
-    if (typeof callback !== "function") return schedule(callback, delay, ...rest);
+    if (typeof callback !== "function") return window[name](window.eval.bind(window, `${callback}`), delay);
     const signature = `${delay} ${Function.prototype.toString.call(callback).slice(0, 200)}`;
     const isAwaited = delay <= LONGEST_DEBOUNCE && (!isPeriodic(signature) || isOurEvent());
     const fire = function (...args) {
