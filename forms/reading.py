@@ -1,7 +1,9 @@
 """Turns a fetched page into an outcome, and learns from it the site's wrapper, its pager and how its pages end."""
 
+from collections import deque
+
 from .accounting import Accounts, PageReading, with_tabs
-from .extraction.extractor import Extractor
+from .extraction.extractor import MOST_PAGES, Extractor
 from .extraction.wrapper import Wrapper
 from .html.text import squeezed
 from .model import Form, Learned, Outcome, Page, Step, Verdict
@@ -15,6 +17,7 @@ from .viewing import PageView, guess_next
 from .words import says
 
 PLAIN_TRIES = 3  # pages that look plain and are not, beyond those that are, before it is no longer tried
+KEPT_TAGS = 30_000  # the tree of a larger page takes too much memory to be kept
 
 
 class Reader(PageView):
@@ -25,6 +28,7 @@ class Reader(PageView):
         self._pager_misses: int | None = 0  # None once the user's selector has matched
         self._markup_is_sound: bool | None = None  # whether the quick parse gives this site's records
         self._plain_tries = 0 if self.recipe.selects_in_page else PLAIN_TRIES
+        self._kept: deque[tuple[Page, Document]] = deque(maxlen=MOST_PAGES)  # likely to be read again
 
     def meet(self, form: Form, document: Document) -> None:
         """Learns from the blank form's page what is on every page."""
@@ -50,10 +54,17 @@ class Reader(PageView):
         self.drawn_facets.note(outcome.facets if page.rendered else ())
         return outcome
 
+    def _parsed(self, page: Page) -> Document:
+        return next((document for kept, document in self._kept if kept is page), None) or super()._parsed(page)
+
     def _learn_html(self, step: Step, page: Page) -> Outcome:
+        if not self.is_learning:
+            self._kept.clear()
         if self._markup_is_sound and step.number > 1 and (quick := self._read_quickly(step, page)):
             return self._noted(quick)
-        document = parse(page, self._encoding)
+        document = self._parsed(page)
+        if self.is_learning and document.tags < KEPT_TAGS:
+            self._kept.append((page, document))
         is_learned_from = page.status < 400 and step.purpose != NONSENSE and not self.rules.misses(step, document)
         chosen = self._choose(step, document, self.extractor.extract if is_learned_from else self.extractor.reread)
         reading = self._reading(step, page, chosen.document, chosen.found)

@@ -106,11 +106,14 @@ class PageView:
         """The page of a facet's further values teaches nothing else: its list would pass for records."""
         if page.status >= 400 or not self._form:
             return failure(step, f"HTTP {page.status}")
-        facets = find_facets(parse(page, self._encoding), (), self._form, step.query)
+        facets = find_facets(self._parsed(page), (), self._form, step.query)
         return Outcome(step, Response(Verdict.EMPTY), url=page.url, facets=facets)
 
+    def _parsed(self, page: Page) -> Document:
+        return parse(page, self._encoding)
+
     def _read_html(self, step: Step, page: Page) -> Outcome:
-        chosen = self._choose(step, parse(page, self._encoding), self.extractor.reread)
+        chosen = self._choose(step, self._parsed(page), self.extractor.reread)
         reading = self._reading(step, page, chosen.document, chosen.found)
         return with_tabs(self._outcome(reading), reading, chosen)
 

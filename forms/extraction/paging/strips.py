@@ -1,6 +1,7 @@
 """Rows of tabs as a page draws them: each tab's name, count, control and panel, and which of them is open."""
 
 import re
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
@@ -176,7 +177,10 @@ def _is_current(element: HtmlElement) -> bool:
 
 def _panels(row: HtmlElement, leaves: list[Leaf]) -> list[HtmlElement | None]:
     """Those that the tabs name, or else a run of as many like elements after them. Tabs that share one have none."""
-    panels = [_named_panel(row, leaf) for leaf in leaves]
+    by_id: dict[str, list[HtmlElement]] = defaultdict(list)
+    for one in row.xpath("//@id/parent::*[not(self::input)]"):
+        by_id[one.get("id")].append(one)
+    panels = [_named_panel(row, leaf, by_id) for leaf in leaves]
     if any(panel is not None for panel in panels):
         return [panel if panels.count(panel) == 1 else None for panel in panels]
     for before in (row, *islice(row.iterancestors(), 3)):
@@ -188,11 +192,11 @@ def _panels(row: HtmlElement, leaves: list[Leaf]) -> list[HtmlElement | None]:
     return panels
 
 
-def _named_panel(row: HtmlElement, leaf: Leaf) -> HtmlElement | None:
+def _named_panel(row: HtmlElement, leaf: Leaf, by_id: dict[str, list[HtmlElement]]) -> HtmlElement | None:
     panels: list[HtmlElement] = []
     for part in leaf.parts:
         for name in filter(None, (part.get(attribute, "").rpartition("#")[2] for attribute in _REFERENCES)):
-            panels += row.xpath("//*[@id=$name][not(self::input)]", name=name)
+            panels += by_id.get(name, ())
         if own := part.get("id"):
             panels += row.xpath("//*[@role='tabpanel'][@aria-labelledby=$name]", name=own)
     apart = (one for one in panels if row not in (one, *one.iterancestors()) and one not in row.iterancestors())
