@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from urllib.parse import quote_from_bytes, unquote, unquote_plus, urlsplit, urlunsplit
+from urllib.parse import unquote, unquote_plus, urlsplit, urlunsplit
 
 from lxml.html import HtmlElement
 from w3lib.encoding import resolve_encoding
@@ -26,6 +26,7 @@ _CHARSET_NAMES = {
     "cp949": "EUC-KR",
     "gb18030": "gb18030",
 }
+_UNSAFE = re.compile(rb"[^\w*. -]")
 _LINE_BREAK = re.compile(r"\r\n|\r|\n")
 
 
@@ -124,7 +125,7 @@ def referred_by(page_url: str) -> Headers:
 
 def _urlencoded(entries: Iterable[Entry], encoding: str) -> str:
     def escaped(text: str) -> str:
-        return quote_from_bytes(_encoded(text, encoding), safe="* ").replace("~", "%7E").replace(" ", "+")
+        return _UNSAFE.sub(lambda byte: b"%%%02X" % byte[0][0], _encoded(text, encoding)).decode().replace(" ", "+")
 
     return "&".join(f"{escaped(name)}={escaped(value or '')}" for name, value in entries)
 

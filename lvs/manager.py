@@ -38,6 +38,14 @@ class LvsManager:
             best.setdefault(entry.value, entry)
         return list(best.values())
 
+    def weights_of(self, label: str, values: Iterable[str]) -> dict[str, float]:
+        """Of those of these values that `values_for` would give."""
+        matches, weights = self._matching(label, ()), {}
+        for value in values:
+            if entries := [entry for name in matches if (entry := self.table.get(name, value))]:
+                weights[value] = max(entries, key=lambda entry: entry.weight * matches[entry.label]).weight
+        return weights
+
     def reward(self, label: str, value: str, score: float, also: Iterable[str] = ()) -> None:
         """Follow the score (`Outcome.score`) of a query that used this value: 0 lowers it, more raises it."""
         for name in self._matching(label, also):

@@ -19,6 +19,7 @@ _MOST_NODES = 20  # of one choice
 _FIGURE = r"(?P<figure>\d{1,3}(?:[,.' \u202f]\d{3})+|\d{1,9})(?P<rough>(?:[.,]\d)?\s?[kKM万]\+?|\+)?"
 _BRACKETED = re.compile(rf"[(（\[【]\s*共?{_FIGURE}\s*[^\s\d)）\]】]{{0,8}}\s*[)）\]】]$")
 _BARE = re.compile(rf"{_FIGURE}(?:\s*[条篇个项件筆條])?")
+_DIGIT = re.compile(r"\d")
 _PUNCTUATION = " |·•,;:：-–—›»"
 _ITEM_TAGS = ("li", "tr", "dd")
 _HEADING_TAGS = ("h2", "h3", "h4", "h5", "h6", "dt", "legend", "summary", "strong", "b", "th", "caption")
@@ -191,6 +192,8 @@ def _pieces_after(item: HtmlElement) -> Iterator[Piece]:
 
 def _caption(pieces: list[Piece]) -> tuple[str, int | None] | None:
     """A label may be a number itself, so brackets and the name of its element tell the count before its place does."""
+    if not any(_DIGIT.search(text) for text, _ in pieces):
+        return None
     pieces = [piece for piece in pieces if re.search(r"[\w()（）\[\]【】]", piece[0])]
     if not 0 < len(pieces) <= 6:
         return None

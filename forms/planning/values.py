@@ -1,8 +1,10 @@
 """Whole values for a box from the LVS table, which the result columns keep filling."""
 
 from collections import Counter, defaultdict, deque
+from collections.abc import Iterable
 
 from ...lvs.table import Entry, Origin
+from ..html.controls import Option
 from ..model import Input, Outcome, Record
 from .behaviour.boxes import Box
 from .facts import ROWS_KEPT, Slice
@@ -59,10 +61,10 @@ class LvsValues:
             self._entries[box.name] = self._replies, entries
         return entries
 
-    def option_weights(self, menu: Input) -> dict[str, float]:
+    def option_weights(self, menu: Input, options: Iterable[Option]) -> dict[str, float]:
         """By an option's label. One that the records have shown weighs more. It teaches the table too."""
         self._learn()
-        return {entry.value: entry.weight for entry in self._model.lvs.values_for(menu.label or menu.name)}
+        return self._model.lvs.weights_of(menu.label or menu.name, (option.label for option in options))
 
     def _guesses(self, box: Box) -> list[Entry]:
         if box.hits or box.misses < MISSES_BEFORE_GUESSING:

@@ -7,7 +7,7 @@ import orjson
 from selectolax.lexbor import LexborHTMLParser
 from w3lib.encoding import html_to_unicode
 
-from ..html.text import fold
+from ..html.text import fold, squeezed
 from ..words import says
 
 LONGEST_BODY = 64_000  # bytes, with the site's frame
@@ -35,6 +35,8 @@ def throttle_in(body: bytes, content_type: str) -> Throttle | None:
         page = LexborHTMLParser(text)
         is_alone = not page.css_first("input, select") and len(page.css("a")) <= _FEW_LINKS
         page.strip_tags(_FRAME)
+        if len(squeezed(page.text())) > LONGEST_TEXT:
+            return None
         page.unwrap_tags(["b", "strong", "em", "span", "font"])
         page.merge_text_nodes()
         lines = [*page.text(separator="\0").split("\0"), *(_ALERT.findall(text) if is_alone else ())]

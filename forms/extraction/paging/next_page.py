@@ -50,6 +50,8 @@ def _page_boxes(document: Document, listing: Sequence[HtmlElement]) -> Iterator[
 def _page_menu(document: Document, page: int | None, listing: Sequence[HtmlElement]) -> NextPage | None:
     """A menu of page numbers, where there is nothing else."""
     for select in outside(document.root, listing, "select"):
+        if any(page_number(shown_text(option)) != number for number, option in enumerate(select.iter("option"), 1)):
+            continue
         is_pager = named(select.get("name") or select.get("id", ""), "page") or is_within(select, "pager", depth=2)
         is_pager |= any(advance("", option.get("value", "")) is not None for option in select.iterfind("option"))
         if is_pager and (following := next(_following_option(document, select, page), None)):
@@ -59,8 +61,6 @@ def _page_menu(document: Document, page: int | None, listing: Sequence[HtmlEleme
 
 def _following_option(document: Document, select: HtmlElement, page: int | None) -> Iterator[NextPage]:
     options = list(select.iter("option"))
-    if [page_number(shown_text(option)) for option in options] != list(range(1, len(options) + 1)):
-        return
     current = next((at for at, option in enumerate(options, 1) if "selected" in option.attrib), page or 1)
     for option in options[current : current + 1]:
         value, owned = option.get("value", shown_text(option)), owner_of(document, select)

@@ -5,8 +5,8 @@ The records that turned up last escaped every earlier query, so they stand in fo
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
-from itertools import filterfalse, islice
+from itertools import chain, filterfalse, islice, starmap
+from typing import NamedTuple
 
 from ....lvs.keywords import keywords
 from ....lvs.terms import words
@@ -24,8 +24,7 @@ YAKE_ROWS = 40
 ENOUGH_RECORDS, LONG_TEXT = 150, 200  # the second in bytes
 
 
-@dataclass(frozen=True, slots=True)
-class Term:
+class Term(NamedTuple):
     text: str
     share: float  # of the unseen records that it should match
     known: float  # records that it would bring again
@@ -68,10 +67,10 @@ class TermIndex:
         """The terms that the record has only within words that have been used up."""
         if record_id not in self._words:
             self._words[record_id] = frozenset(words(self._box.text(row.fields).lower()))
-        if len(self._words[record_id]) > MANY_WORDS:
+        own = self._words[record_id]
+        if len(own) > MANY_WORDS or not (spent := "\n".join(filter(is_spent, own))):
             return set()
-        spent = "\n".join(filter(is_spent, self._words[record_id]))
-        others = "\n".join(filterfalse(is_spent, self._words[record_id]))
+        others = "\n".join(filterfalse(is_spent, own))
         return {term for term in self.of(record_id, row) if term in spent and term not in others}
 
     def frequencies(self, part: Slice) -> dict[str, float]:
@@ -83,9 +82,7 @@ class TermIndex:
 
     def _count(self, part: Slice) -> dict[str, float]:
         rows = self._rows(islice(part.ids, 0, None, len(part.ids) // FREQUENCY_SAMPLE + 1))
-        counts: Counter[str] = Counter()
-        for record_id, row in rows:
-            counts.update(self.of(record_id, row))
+        counts = Counter(chain.from_iterable(starmap(self.of, rows)))
         return {term: count * len(part.ids) / len(rows) for term, count in counts.items()}
 
     def rank(

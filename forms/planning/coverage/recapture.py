@@ -90,9 +90,9 @@ class Recaptures:
 
     def _note_first_page(self, outcome: Outcome, listing: Listing, box: Box, value: str) -> None:
         words = [word.lower() for word in box.words_of(value)]
-        others = (one for one in self._rare if not one.was_cut and self._typed(one) != self._typed(listing))
-        alike = (one for one in others if _are_kin(words, self._rare[one], box.match))
-        self._kin[listing].update(one for one in alike if self._settings(one) == self._settings(listing))
+        alike = (one for one, own in self._rare.items() if not one.was_cut and _are_kin(words, own, box.match))
+        others = (one for one in alike if self._typed(one) != self._typed(listing))
+        self._kin[listing].update(one for one in others if self._settings(one) == self._settings(listing))
         if (outcome.response.total or (inf if outcome.more else len(outcome.records))) <= SHORT_LIST:
             self._rare = dict([*self._rare.items(), (listing, words)][-LISTS_KEPT:])
         texts = [box.text(record.fields).lower() for record in outcome.records[:5]]

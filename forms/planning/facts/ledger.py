@@ -1,6 +1,6 @@
 """Every answer so far, indexed by the slice of the site that it speaks of. Facts only: no judgement is made here."""
 
-from collections import OrderedDict, defaultdict
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import combinations, islice
@@ -56,8 +56,9 @@ class Ledger:
         self.version = 0  # rises whenever any slice changes
         self.known: set[str] = set()
         self.fixed_total = FixedTotal()
-        self.rows: OrderedDict[str, KnownRecord] = OrderedDict()
+        self.rows: dict[str, KnownRecord] = {}  # oldest first
         self._parts: defaultdict[tuple[Values, str], list[Slice]] = defaultdict(list)
+        self._by_value: defaultdict[tuple[Values, str], dict[str, Slice]] = defaultdict(dict)
         self._split_on: defaultdict[Values, dict[str, None]] = defaultdict(dict)  # by slices that are yet to be asked
 
     def dimension(self, name: str) -> str:
@@ -76,6 +77,10 @@ class Ledger:
     def parts(self, whole: Slice, dimension: str) -> list[Slice]:
         """The slices that add a value for this dimension, in the order asked."""
         return self._parts.get((whole.filters, dimension), [])
+
+    def by_value(self, whole: Slice, name: str) -> Mapping[str, Slice]:
+        """The same, for an input that is a dimension by itself."""
+        return self._by_value.get((whole.filters, name), {})
 
     def enclosing(self, filters: Values) -> Iterator[Slice]:
         """Narrowest first, starting with the slice itself. Leaving a mode out means its default, not "any"."""
@@ -148,8 +153,8 @@ class Ledger:
             else:
                 self.rows[record.id] = KnownRecord(record.fields, listing)
                 self.known.add(record.id)
-        while len(self.rows) > ROWS_KEPT:
-            self.rows.popitem(last=False)
+        for oldest in list(islice(self.rows, max(len(self.rows) - ROWS_KEPT, 0))):
+            del self.rows[oldest]
 
     def _listing(self, step: Step) -> Listing:
         query = step.query
@@ -161,6 +166,7 @@ class Ledger:
             for dimension in self.template(query.filters):
                 wider = self.without(query.filters, dimension)
                 self._parts[wider, dimension].append(created)
+                self._by_value[wider, dimension][dict(query.filters).get(dimension, "")] = created
                 if wider not in self.slices:
                     self._split_on[wider][dimension] = None
         if query not in self.listings:

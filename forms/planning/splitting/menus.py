@@ -1,7 +1,9 @@
 """Splits a slice into the options of a menu."""
 
 from collections.abc import Iterator, Sequence
-from itertools import groupby, pairwise
+from functools import cached_property
+from itertools import chain, filterfalse, groupby, pairwise
+from operator import attrgetter
 
 from ...html.controls import Option
 from ...model import Input, Values, with_values
@@ -31,9 +33,9 @@ class MenuSplit:
     def __init__(self, model: SiteModel, whole: Slice, item: Input) -> None:
         self.dimension = item.name
         self._model, self._whole = model, whole
-        self._options = {option.value: option for option in model.options(whole, item)}
-        self._asked = {dict(part.filters)[item.name]: part for part in model.ledger.parts(whole, item.name)}
-        self.parts = list(self._asked.values())
+        self._options = model.options(whole, item)
+        self._asked = model.ledger.by_value(whole, item.name)
+        self.parts = list(model.ledger.parts(whole, item.name))
         self.presumed: set[str] = set()  # records whose options the slice's own list has already covered
         self._skipped: list[str] = []
         self._stride = SPOT_CHECK_EVERY
@@ -41,10 +43,12 @@ class MenuSplit:
             self._presume()
 
     def pending(self) -> Iterator[Values]:
-        skipped = set(self._skipped)
+        first = filterfalse(set(self._skipped).__contains__, map(attrgetter("value"), self._options))
         last = self._skipped if self._model.caps.total(self._whole) else self._skipped[:: self._stride]
-        for value in (*(value for value in self._options if value not in skipped), *last):
-            if value not in self._asked:
+        given = set()  # two options may have one value
+        for value in filterfalse(self._asked.__contains__, chain(first, last)):
+            if value not in given:
+                given.add(value)
                 yield with_values(self._whole.filters, {self.dimension: value})
 
     def _presume(self) -> None:
@@ -53,13 +57,13 @@ class MenuSplit:
         rows = self._model.ledger.sample(listing.ids, len(listing.ids) + 1) if listing else []
         if not (listing and rows) or listing.is_unstable or len(rows) != len(listing.ids):
             return
-        if not (shown := showing_column(list(self._options.values()), rows[:40])):
+        if len(self._labels) <= PRESUME_FROM or not (shown := showing_column(self._options, rows[:40])):
             return
         labels = [row.get(shown[0], "").casefold() for row in rows]
         runs = [label for label, _ in groupby(labels)]
         if len(runs) <= PRESUME_FROM or sum(left > right for left, right in pairwise(runs)) > len(runs) / 20:
             return
-        passed = [value for value, option in self._options.items() if option.label.casefold() < runs[-1]]
+        passed = [value for value, label in self._labels.items() if label.casefold() < runs[-1]]
         # A site that sorts only what its cap let through gives itself away here.
         if any(not self._asked[value].ids.keys() <= listing.ids.keys() for value in passed if value in self._asked):
             return
@@ -71,5 +75,9 @@ class MenuSplit:
         if sum(bool(part.ids) for part in beyond) >= OPTIONS_BEYOND:
             self._stride = max(len(self._skipped) // FEW_SPOT_CHECKS + 1, SPOT_CHECK_EVERY)
 
+    @cached_property
+    def _labels(self) -> dict[str, str]:
+        return {option.value: option.label for option in self._options}
+
     def _label(self, value: str) -> str:
-        return self._options[value].label.casefold() if value in self._options else ""
+        return self._labels.get(value, "").casefold()

@@ -5,7 +5,7 @@ Only a slice that overflows is refined. It is split on one input, and on another
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import combinations, islice
 from math import prod
 
 from ...model import Step, Values
@@ -51,12 +51,13 @@ class Tree:
         self._statuses: dict[Values, tuple[object, SliceStatus]] = {}
         self._rankings: dict[Values, tuple[object, list[str]]] = {}
         self._spent: dict[Values, set[str]] = {}  # by slice: inputs whose every value has been read whole
-        self._spent_in = 0  # the epoch
+        self._whole: dict[Slice, int] = {}  # the version in which each was found whole
+        self._epoch = 0  # of those two
 
     def status(self, part: Slice) -> SliceStatus:
         stamp = part.version, self._model.epoch, self._leaky_by_default(part)
-        if self._spent_in != stamp[1]:
-            self._spent, self._spent_in = {}, stamp[1]
+        if self._epoch != stamp[1]:
+            self._spent, self._whole, self._epoch = {}, {}, stamp[1]
         kept = self._statuses.get(part.filters)
         if not kept or kept[0] != stamp:
             kept = self._statuses[part.filters] = stamp, self._assess(part)
@@ -71,7 +72,7 @@ class Tree:
     def _assess(self, part: Slice) -> SliceStatus:
         state, status = self._model.state(part), SliceStatus()
         if state is State.WHOLE:
-            status.is_proved = True
+            status.is_proved, self._whole[part] = True, part.version
         elif state is State.UNASKED:
             status.take(self._model.propose(part.filters, part.purpose or SPLIT, self._model.page_rows, needed=True))
         elif listing := self._listing_to_read(part, state):
@@ -108,12 +109,13 @@ class Tree:
         left_over: list[Slice] = []
         for split in self.splits(part):
             status.splits.append(split)
-            below = [self.status(child) for child in split.parts]
+            # A whole part has nothing to add, and a long menu has thousands.
+            below = [self.status(child) for child in split.parts if self._whole.get(child) != child.version]
             for child in below:
                 if child.is_busy:
                     status.take(child.move)
             self._take_pending(split, status)
-            status.move = self._under_same_parent(split.parts, below) or status.move
+            status.move = self._under_same_parent(split.parts) or status.move
             if not (
                 status.is_busy or split.has_holes or any(child.loose for child in below) or self._is_outgrown(part)
             ):
@@ -132,15 +134,13 @@ class Tree:
         status.is_loose = not status.is_proved
         status.loose = [] if status.is_proved else [*left_over, part]
 
-    def _under_same_parent(self, parts: list[Slice], below: list[SliceStatus]) -> Move | None:
+    def _under_same_parent(self, parts: list[Slice]) -> Move | None:
         """Going back to the options of a dependent menu costs a request, so those of one parent are asked in a row."""
-        latest = self._model.ledger.latest
-        begun = (
-            status.move
-            for part, status in zip(parts, below, strict=True)
-            if part.menus and latest and set(part.filters) < set(latest.filters)
-        )
-        return next(begun, None)
+        ledger = self._model.ledger
+        latest = ledger.latest.filters if ledger.latest else ()
+        wider = (ledger.slices.get(some) for count in range(len(latest)) for some in combinations(latest, count))
+        begun = {part for part in wider if part and part.menus}
+        return next((self.status(part).move for part in parts if part in begun), None) if begun else None
 
     def _is_outgrown(self, part: Slice) -> bool:
         """Narrower queries have found more than its true total, so it hides some states, and its parts did too."""

@@ -1,10 +1,10 @@
 """Keyword iteration within one slice: the next terms for one box, by the new records to expect of each."""
 
 from collections import Counter, defaultdict
-from dataclasses import dataclass, replace
 from functools import cache
 from heapq import nlargest
 from math import log1p, log2, prod
+from typing import NamedTuple
 
 from ...model.purposes import ANY_OF, FREQUENT, KEYWORD
 from ..behaviour.boxes import EXCLUDING, Box, Match
@@ -25,8 +25,7 @@ READ_SHARE = 0.8  # of the known records that show a term: if its list has fewer
 Kind = tuple[str, int]  # terms of one kind tend to miss their forecasts alike
 
 
-@dataclass(frozen=True, slots=True)
-class Forecast:
+class Forecast(NamedTuple):
     value: str
     gain: float
     kind: Kind
@@ -86,7 +85,7 @@ class Cover:
         )
         ranked = [one for one in ranked if not any(holds(one.value, value) for value in read)]
         if not box.joiner:
-            return [replace(one, value=box.value_for(one.value)) for one in ranked[:QUEUE]]
+            return [one._replace(value=box.value_for(one.value)) for one in ranked[:QUEUE]]
         by_text = {term.text: term for term in terms if term.text not in used}
         if rest := self._beyond_widest(asked, list(by_text.values()), unseen):
             return [rest]

@@ -59,7 +59,8 @@ class Isit(Tactic):
     def _single_probes(self) -> Iterator[Move]:
         model, root = self._model, self._model.ledger.root
         for name in (*model.menus, *model.boxes):
-            asked = [part for part in model.ledger.parts(root, name) if part.purpose in (SPLIT, TEMPLATE_PROBE, SEED)]
+            probes = (part for part in model.ledger.parts(root, name) if part.purpose in (SPLIT, TEMPLATE_PROBE, SEED))
+            asked = list(islice(probes, PROBES_EACH))
             if len(asked) < PROBES_EACH and name not in model.ledger.modes and not self._is_settled(name):
                 values = (entry.value for entry in self._choices(name, PROBES_EACH + 2))
                 yield from model.propose_first(root, name, values, TEMPLATE_PROBE, PROBE_GAIN)
@@ -84,10 +85,9 @@ class Isit(Tactic):
                 yield from model.propose_first(witness, name, values, TEMPLATE_PROBE, PROBE_GAIN)
 
     def _witness(self, name: str) -> Slice | None:
-        model = self._model
-        small = (part for part in islice(model.ledger.slices.values(), 300) if 1 < len(part.ids) <= model.page_rows)
-        whole = (part for part in small if model.state(part) is State.WHOLE)
-        return next((part for part in whole if name not in dict(part.filters)), None)
+        model, rows = self._model, self._model.page_rows
+        others = (part for part in islice(model.ledger.slices.values(), 300) if name not in dict(part.filters))
+        return next((part for part in others if 1 < len(part.ids) <= rows and model.state(part) is State.WHOLE), None)
 
     def _choices(self, name: str, limit: int) -> list[Entry]:
         """A menu's options by the weights that their labels have earned, or a box's likeliest values."""
@@ -95,8 +95,8 @@ class Isit(Tactic):
         if name in model.boxes:
             return self._keywords.likeliest(model.boxes[name], limit)
         item = model.menus[name]
-        weights = self._values.option_weights(item)
         options = model.options(model.ledger.root, item)
+        weights = self._values.option_weights(item, options)
         entries = [Entry(name, option.value, weights.get(option.label, 0.1), Origin.MENU) for option in options]
         return sorted(entries, key=lambda entry: -entry.weight)
 

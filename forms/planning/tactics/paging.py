@@ -47,12 +47,13 @@ class Paging(Tactic):
     def _holding_most(self) -> Listing | None:
         """A list that holds most records brings each of them once. Guesses at its last ones would cost far more."""
         model = self._model
-        rows = model.ledger.sample(model.ledger.rows, SAMPLED_ROWS)
-        if model.caps.cap or model.caps.admits_cuts or len(rows) < FEWEST_ROWS or not (box := model.main_box):
+        if model.caps.cap or model.caps.admits_cuts or not (box := model.main_box):
             return None
         asked = model.ledger.parts(model.ledger.root, box.name) if box.match is Match.SUBSTRING else []
         letters = {part: term for part in asked if len(term := box.term_in(part.filters)) == 1}
-        texts = [box.text(row).lower() for row in rows] if letters else []
+        if not letters or len(rows := model.ledger.sample(model.ledger.rows, SAMPLED_ROWS)) < FEWEST_ROWS:
+            return None
+        texts = [box.text(row).lower() for row in rows]
         shares = {part: sum(letter in text for text in texts) / len(texts) for part, letter in letters.items()}
         most = [part for part in shares if shares[part] >= MOST and part.own_ids]
         if not most or any(model.state(part) is not State.READING for part in most):
