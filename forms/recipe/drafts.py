@@ -1,6 +1,7 @@
 """Selectors for what was learned, to be saved in a recipe. Each is kept only while it agrees on every page."""
 
 from collections.abc import Callable
+from itertools import islice
 from typing import Any
 
 from lxml.html import HtmlElement
@@ -19,6 +20,7 @@ from .picks import FOUND, Pick
 from .settings import Mismatch
 
 RIVALS = 4  # picks that are kept for one column
+RIVALLED_ROWS = 2000  # a pick that has agreed on so many is all that is kept, since each is tried on every row
 
 
 class Drafts:
@@ -27,6 +29,7 @@ class Drafts:
         self._extractor, self._frame = extractor, frame
         self._revision: int | None = None
         self._picks: dict[str, list[Pick]] = {}
+        self._rows = 0
         self._selector: str | None = None
         self._pager: str | None = None  # empty once it has failed
 
@@ -38,9 +41,9 @@ class Drafts:
             self._selector = None
         for name, picks in self._picks.items():
             values = [record.fields.get(name, "") for record in found.records]
-            self._picks[name] = [
-                pick for pick in picks if [pick.value_in(row, document) for row in found.rows] == values
-            ]
+            agreeing = (pick for pick in picks if [pick.value_in(row, document) for row in found.rows] == values)
+            self._picks[name] = list(islice(agreeing, RIVALS if self._rows < RIVALLED_ROWS else 1))
+        self._rows += len(found.rows)
         if found.own_page:
             self._picks = {}
         if found.records and self._pager != "":
@@ -52,7 +55,7 @@ class Drafts:
         return {} if self._revision is None else {"selector": self._selector, "pager": self._pager, "columns": columns}
 
     def _begin(self, document: Document, found: Extraction) -> None:
-        self._revision, self._picks, self._pager = self._extractor.revision, {}, None
+        self._revision, self._picks, self._pager, self._rows = self._extractor.revision, {}, None, 0
         patterns = self._extractor.wrapper.patterns
         self._selector = patterns[0].locator.selector if len(patterns) == 1 else None
         for record, row in zip(found.records, found.rows, strict=True):

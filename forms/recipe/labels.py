@@ -20,10 +20,8 @@ def plain_label(text: str) -> str:
 
 def labelled(record: HtmlElement, label: str) -> HtmlElement | str | None:
     wanted = plain_label(label)
-    if record.tag == "tr" and (cells := headed_cells(record)):
-        under = next((cell for name, cell in cells.items() if name == label or plain_label(name) == wanted), None)
-        if under is not None:
-            return under
+    if record.tag == "tr" and (cells := headed_cells(record)) and (name := _namesake(tuple(cells), wanted)):
+        return cells[name]
     if wanted not in plain_label(record.text_content()):
         return None
     spaced = r"\s*".join(map(re.escape, wanted))
@@ -36,6 +34,11 @@ def labelled(record: HtmlElement, label: str) -> HtmlElement | str | None:
             following = owner.itersiblings() if piece.is_tail else iter(owner)
             return _rest_of_line(piece[found.end() :], list(following))
     return None
+
+
+@lru_cache(maxsize=256)
+def _namesake(names: tuple[str, ...], wanted: str) -> str:
+    return next((name for name in names if plain_label(name) == wanted), "")
 
 
 def labels_of(record: HtmlElement) -> list[str]:
