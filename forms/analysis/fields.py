@@ -12,6 +12,7 @@ from ..html.text import is_hidden
 from ..words import concepts
 from ..words.markup import marked, named
 from .labels import Labels, legend_of, trimmed
+from .presets import is_dated
 
 _SAMPLE = 30
 _SENDS_FORM = re.compile(r"__doPostBack|PostBackWithOptions|submit\w*\s*\(", re.IGNORECASE)
@@ -97,7 +98,7 @@ def is_concealed(field: Field, form: HtmlElement) -> bool:
 
 def _is_panel(wrapper: HtmlElement, field: Field) -> bool:
     held = wrapper.xpath("count(.//input[not(@type='hidden')] | .//select)")
-    return marked(wrapper, "folded", "search") or held > 1 or not field.is_box
+    return marked(wrapper, "folded", "search") or held > 1 or not field.is_box or is_dated(field.controls[0].value)
 
 
 def _is_usable(control: Control) -> bool:

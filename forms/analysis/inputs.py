@@ -99,7 +99,7 @@ def _menu(field: Field, common: Input) -> Input:
         return replace(common, widest=(broadest.value,) if broadest else None)
     if general := any_option(field):
         narrower = tuple(option for option in options if option.value and option.value != general.value)
-        return replace(common, options=narrower, widest=(general.value,))
+        return replace(common, options=narrower, widest=(general.value,), is_prompted=not says(general.label, "any"))
     if field.type == "checkbox" or "multiple" in field.element.attrib:
         needs_one = common.default or common.required
         return replace(common, widest=tuple(option.value for option in options) if needs_one else ())

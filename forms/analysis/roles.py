@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from ..html.controls import Option
 from ..model import Role
 from ..words import says, tokenize
+from ..words.states import is_shelved
 from .fields import Field, reloads
 from .labels import trimmed
 
@@ -88,11 +89,21 @@ def _is_fixed(field: Field) -> bool:
     if field.is_box:
         is_offset = field.means("offset") and field.controls[0].value.isdecimal()
         return is_offset or field.is_named("fixed") or ("fixed" in field.concepts and "number" not in field.concepts)
+    if _divides_records(field):
+        return False
     if _is_mode(field) or _is_scope(field) or _adds_criterion(field):
         return True
     if field.type != "checkbox" and any(says(option.label, "any") for option in field.sample):
         return False
     return field.means("fixed", "offset") or "jump" in field.concepts or (field.means("setting") and reloads(field))
+
+
+def _divides_records(field: Field) -> bool:
+    """Whatever it is called, a choice between people and firms or between current and archived is no mere setting."""
+    labels = [option.label for option in field.sample] if field.type != "checkbox" else []
+    holders = {kind for kind in ("individual", "business") if any(says(label, kind) for label in labels)}
+    is_divided = len(holders) > 1 or any(map(is_shelved, labels))
+    return is_divided and not any(says(label, "broad", "mode") for label in labels)
 
 
 def _adds_criterion(field: Field) -> bool:

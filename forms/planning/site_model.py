@@ -68,7 +68,7 @@ class SiteModel:
         self.sorts = [item for item in form.inputs if item.role is Role.SORT and item.name not in untouched]
         self.views = Views(form, priors.held, untouched)
         # Beside a box for words, a single day that the form comes set to may be what lets those be asked at all.
-        swept = [name for name, pair in pairs.items() if pair.low != pair.high or not self.boxes]
+        swept = [name for name, pair in pairs.items() if pair.low != pair.high or pair.holds == "year" or not typed]
         self.presets = Presets(form, untouched, swept, self.ledger, self.views)
         self.groups = Groups(form, untouched, self.ledger, self.views)
         self.facets = Facets(self.ledger, self.views)

@@ -140,6 +140,8 @@ WORDS = {
     "forwarding": "not .. redirect*, t .. redirect*, not .. forwarded, being redirected, want to wait",
     "reach": "radius, days back, number of days, days to show",
     "unit": "^days, ^weeks, ^months, ^hours, ^miles, ^km, ^kilomet*",
+    "individual": "^individual*, ^person$, ^person name, ^people$",
+    "business": "^business*, ^company, ^firm, ^facility, ^organi*",
     "person": "surname, last name, family name, full name, ^name$, author, owner, licensee, party name",
     "pictured": "map, chart, graph, timeline",
     "wider": "search .. archive*, older records, historical records, remove .. filter*",

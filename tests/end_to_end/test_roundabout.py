@@ -10,6 +10,7 @@ PLAIN = """
     CountFirst CountAndButton Teaser TeaserOfEachGroup CountOfEachGroup ByInitial ByMenuOfYears IncludesByLink CsvFile
     PdfUnlessTold ByNumberUnlessTold ButtonForEachBox ButtonForEachKind ButtonForAll ByYear NarrowedBySite
     NarrowedByMenu NarrowedByCheckbox NarrowedByChip ByRunOfInitials RecentDays PleaseWait JumpPage ScriptedJump
+    BlankMenuIsItsFirst PeopleOrFirms ThisYearUnlessTold FoldedSince
 """
 DRAWN = "CountAndButton JumpPage ScriptedButtonForEachKind ButtonForEachKind SetsItsCookie"
 
@@ -52,11 +53,15 @@ def test_a_search_is_not_widened_beyond_the_collection_that_its_form_names(narro
     assert len(rows) == sum(record["status"] == "kept" for record in RECORDS)
 
 
-def test_a_list_of_one_period_is_a_gap(tmp_path):
-    rows, summary, _ = harvest(sites.YearAfterYear(), tmp_path)
+@pytest.mark.parametrize(
+    ("site", "cause"),
+    [(sites.YearAfterYear, "one period at a time"), (sites.OneShoreUnlessTold, "looks like a filter")],
+)
+def test_a_limit_that_cannot_be_lifted_is_a_gap(site, cause, tmp_path):
+    rows, summary, _ = harvest(site(), tmp_path)
     assert len(rows) < len(WHOLE)
     assert summary["coverage"] is None
-    assert "one period at a time" in summary["gaps"][0]["cause"]
+    assert cause in summary["gaps"][0]["cause"]
 
 
 @pytest.mark.parametrize(

@@ -28,9 +28,9 @@ class Presets:
         self._presets = [preset for preset in form.presets if all(name not in untouched for name, _ in preset.served)]
         self._swept = set(swept)
         self._filters = [pair for pair in form.hidden_filters if pair[0] not in untouched]
-        carried = {*untouched, *(item.name for item in form.inputs)}
-        hidden = (one for one in form.html.controls if one.type == "hidden" and one.name not in carried)
-        self._hidden = [(one.name, one.value) for one in hidden if one.name and sum(map(str.isalpha, one.value)) > 1]
+        carried = {*untouched, *(item.name for item in form.inputs if item.type != "text")}
+        filled = (one for one in form.html.controls if one.type in ("hidden", "text") and one.name not in carried)
+        self._filled = [(one.name, one.value) for one in filled if one.name and sum(map(str.isalpha, one.value)) > 1]
         views.presets = {name for preset in self._presets for name, _ in preset.served}
 
     def observe(self, outcome: Outcome) -> None:
@@ -49,14 +49,14 @@ class Presets:
             yield f"the form always sends {name}={value}, which looks like a filter, and it offers no other value", None
 
     def _echoed(self) -> Iterator[tuple[str, str]]:
-        """Hidden values that every record shows in one column."""
-        rows = self._ledger.sample(self._ledger.rows, 100) if self._hidden else []
+        """Values that every record shows in one column: hidden ones, and those that come back to a cleared box."""
+        rows = self._ledger.sample(self._ledger.rows, 100) if self._filled else []
         constant = (
             {text.casefold() for name, text in rows[0].items() if all(row.get(name) == text for row in rows)}
             if len(rows) >= CONSTANT_FROM
             else ()
         )
-        return (pair for pair in self._hidden if pair[1].casefold() in constant)
+        return (pair for pair in self._filled if pair[1].casefold() in constant)
 
     def _unsettled(self, preset: Preset) -> Unsettled | None:
         stuck = f"the form comes set to {describe(preset.served)}, and the site did not let that be widened"

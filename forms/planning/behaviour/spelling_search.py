@@ -12,7 +12,7 @@ from decimal import Decimal
 from enum import Enum, auto
 
 from ...model import Form, Outcome, Range, Values, Verdict
-from ...model.purposes import RANGE_PROBE
+from ...model.purposes import DEFAULTS, RANGE_PROBE
 from ..facts import Ledger, Listing
 from .axes import Axis, DateAxis, Ends, MenuAxis, NumberAxis, far_ends, within
 from .candidates import Candidates
@@ -164,7 +164,9 @@ class SpellingSearch:
         return TwoEnds(axis, BoxEnd(spelling.low.name, axis), BoxEnd(spelling.high.name, axis))
 
     def observe(self, outcome: Outcome, listing: Listing) -> None:
-        if outcome.step.purpose == RANGE_PROBE and not self._range.spelling:
+        # The day that a lone box comes set to is also the first to be tried, and is not asked twice.
+        is_served = outcome.step.purpose == DEFAULTS and len(self._range.inputs) == 1
+        if (outcome.step.purpose == RANGE_PROBE or is_served) and not self._range.spelling:
             if outcome.step.page == 1 and (outcome.records or not outcome.step.attempt):
                 self._judge(outcome, listing)
         elif self._range.spelling and outcome.step.purpose != RANGE_PROBE:

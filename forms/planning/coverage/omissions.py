@@ -180,8 +180,16 @@ class Omissions:
             absent = [one for one in unseen if rows or is_shelved(one.label)]
         else:
             is_state = len(options) <= MOST_STATES and STATE_LABEL.search(f"{menu.name} {menu.label}")
-            absent = [one for one in options if rows and (is_state or is_shelved(one.label))]
+            ends = (*options[:1], *options[-1:]) if self._may_fall_back(menu) else ()
+            absent = [one for one in options if rows and (is_state or is_shelved(one.label) or one in ends)]
         return [one.value for one in sorted(absent, key=lambda one: not is_shelved(one.label))]
+
+    def _may_fall_back(self, menu: Input) -> bool:
+        """A site may take a blank menu for its first or its latest option, until two have shown known records."""
+        model = self._model
+        prompted = (one.name for one in model.menus.values() if one.is_prompted)
+        asked = (part for part in model.ledger.parts(self._base, menu.name) if part.own_ids)
+        return menu.name in islice(prompted, TRIES) and len(list(islice(asked, 2))) < 2
 
 
 def _has_found(part: Slice) -> bool:
