@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cache
 from urllib.parse import urlsplit
 
 from lxml.html import HtmlElement
@@ -99,8 +100,11 @@ def _may_ask(passage: str) -> bool:
 
 
 def agreement_in(document: Document) -> Agreement | None:
+    """A page that states a total has worked, unless a layer covers it."""
+    has_worked = cache(lambda: any(map(_states_total, read_lines(document.root).before)))
     for agreement in agreements_in(document):
-        if _is_only_terms(agreement) and (found := _if_in_the_way(agreement)):
+        is_covered = any(COVER_MARK in one.attrib for one in agreement.control.iterancestors())
+        if (is_covered or not has_worked()) and _is_only_terms(agreement) and (found := _if_in_the_way(agreement)):
             return found
     return None
 
@@ -214,8 +218,6 @@ def _if_in_the_way(agreement: Agreement) -> Agreement | None:
         return None
     if any(COVER_MARK in one.attrib for one in ancestors):
         return agreement
-    if any(_states_total(line) for line in read_lines(root).before):
-        return None
     searches = [form for form in analyze_forms(agreement.document) if _is_main_search(form, agreement)]
     if layer is not None:
         rest = sum(len(line) for side in read_lines(root, [layer]) for line in side)

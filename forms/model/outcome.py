@@ -22,7 +22,7 @@ class Verdict(StrEnum):
 FAULTS = (Verdict.ERROR, Verdict.EXPIRED)  # say nothing of the query, so it may be asked again
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)  # never changed, though not frozen: that would triple the time to make one
 class Record:
     id: str  # 16 hex digits, the same in every query and run
     fields: dict[str, str]  # by column name; empty values are left out
@@ -31,6 +31,8 @@ class Record:
 
     @classmethod
     def showing(cls, id: str, shown: dict[str, str], url: str | None = None) -> "Record":
+        if "\n" not in "".join(shown.values()):
+            return cls(id, shown, url, {})
         folded = {name: fold(text) for name, text in shown.items() if "\n" in text}
         return cls(id, shown | folded, url, {text: shown[name] for name, text in folded.items()})
 

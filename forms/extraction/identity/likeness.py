@@ -76,7 +76,13 @@ def _kind(name: str, old: str, new: str, terms: Collection[str]) -> Difference:
         return Difference.TICK
     if is_date(new):
         return Difference.RISE if ":" in new and old[:10] == new[:10] and old < new else Difference.DATE
-    if len(new) > 3 and re.search(r"\d", new) and terms_of([new]) == terms and not terms_of([old]) >= set(terms):
+    if (
+        terms
+        and len(new) > 3
+        and re.search(r"\d", new)
+        and terms_of([new]) == terms
+        and not terms_of([old]) >= set(terms)
+    ):
         return Difference.ASKED
     if 0 < growth(old, new) <= 100 and not re.fullmatch(r"(?:19|20)\d\d\D?", new) and new not in terms:
         return Difference.RISE

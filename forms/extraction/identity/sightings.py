@@ -92,6 +92,8 @@ class Sightings:
                 if key := key_of(row):
                     plain = self.plain_values(row)
                     where, first = seen.setdefault(key, (index, plain))
+                    if first == plain:
+                        continue
                     pairs = [(a, b) for a, b in zip(first, plain, strict=True) if a and b and key not in (a, b)]
                     unlike = [a for a, b in pairs if _differ(a, b)]
                     differing, worded = len(unlike), not all(map(is_number, unlike))

@@ -2,15 +2,11 @@
 
 import re
 
+from ...html.text import squeezed
 from .kinds import is_excerpt
 
 LEAST_OVERLAP = 6  # characters that two excerpts share where one goes on from the other
 _ELLIPSIS = re.compile(r"[\[(]?(?:\.{3,}|…+)[\])]?")
-
-
-def _pieces(text: str) -> list[str]:
-    """The first or last is empty where the text is cut at that end."""
-    return _ELLIPSIS.split("".join(text.casefold().split()))
 
 
 def _is_within(pieces: list[str], whole: str) -> bool:
@@ -26,7 +22,11 @@ def _is_within(pieces: list[str], whole: str) -> bool:
 
 def are_one_text(first: str, second: str) -> bool | None:
     """Whether both are one text, whole or cut short. None for excerpts that neither overlap nor contradict."""
-    few, many = sorted((_pieces(first), _pieces(second)), key=len)
+    first, second = squeezed(first.casefold()), squeezed(second.casefold())
+    if not is_excerpt(first) and not is_excerpt(second):
+        return first == second
+    # The first or last piece is empty where a text is cut at that end.
+    few, many = sorted((_ELLIPSIS.split(first), _ELLIPSIS.split(second)), key=len)
     if len(few) == 1:
         return few == many or (len(many) > 1 and _is_within(many, few[0]))
     starts, ends = sorted((few[0], many[0]), key=len), sorted((few[-1], many[-1]), key=len)

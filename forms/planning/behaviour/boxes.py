@@ -21,7 +21,7 @@ from ...model.purposes import (
     WORD_PROBE,
 )
 from ..facts import Ledger, Listing, text_columns
-from .fragments import WILDCARDS, Fragments, repeated
+from .fragments import WILDCARDS, Fragments, parts_within, repeated
 from .misses import Misses, WordPart, drops_last_words, seems_uncut
 from .obedience import STEM, Answers, Obedience
 from .probe_words import commonest_letter, rare_words, word_end, word_head, word_of_a_phrase
@@ -116,10 +116,9 @@ class Box:
         lengths = range(shortest, shortest + 3)
         if self.match is Match.PREFIX:
             found = {name[:length].rstrip() for name in self.beginnings(row) for length in (*lengths, lengths[-1] + 2)}
-        elif self.match is Match.SUBSTRING:
-            lengths = range(shortest, max(self.min_length, 3) + 1)
-            found |= {word[at : at + size] for word in found for size in lengths for at in range(len(word) - size + 1)}
-        return frozenset(term for term in found if shortest <= len(term) <= LONGEST_TERM)
+        lengths = range(shortest, min(max(self.min_length, 3), LONGEST_TERM) + 1)
+        parts = (parts_within(word, lengths) for word in found) if self.match is Match.SUBSTRING else ()
+        return frozenset(term for term in found if shortest <= len(term) <= LONGEST_TERM).union(*parts)
 
     def value_for(self, term: str) -> str:
         return self.fragments.value(term, self.min_length)

@@ -1,6 +1,7 @@
 """How a box is asked for less than a word: with a wildcard after it, or several times over where once is too short."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 WILDCARDS = "*", "%"
 
@@ -20,6 +21,11 @@ class Fragments:
         if self.repeats and len(set(words)) == 1:
             return words[0]
         return value.removesuffix(self.wildcard)
+
+
+@lru_cache(maxsize=8192)
+def parts_within(word: str, lengths: range) -> frozenset[str]:
+    return frozenset(word[at : at + size] for size in lengths for at in range(len(word) - size + 1))
 
 
 def repeated(term: str, min_length: int) -> str:
