@@ -34,6 +34,7 @@ class Reader(PageView):
         """Learns from the blank form's page what is on every page."""
         self._form, self._boilerplate = form, boilerplate_of(document)
         self._blank_text, self._accounts = squeezed(document.root.text_content()), Accounts(document)
+        self._blank_links = frozenset(link.url for link in document.links)
         self.extractor.add_background(document)
         self.rules.meet(document)
 

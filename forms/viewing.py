@@ -49,6 +49,7 @@ class PageView:
         self._form: Form | None = None
         self._boilerplate: frozenset[str] = frozenset()
         self._blank_text = ""
+        self._blank_links: frozenset[str] = frozenset()
         self.drawn_facets = DrawnFacets()
         self._accounts = Accounts(Document("", ""))
 
@@ -98,9 +99,19 @@ class PageView:
         try:
             if step.query.lists_values:
                 return self._values_only(step, page)
+            if step.tab and self._is_other_section(page):
+                return Outcome(step, Response(Verdict.EMPTY), url=page.url)
             return _with_hints((self._read_json if _is_json(page) else read_html)(step, page), page)
         except UnreadablePage as refusal:
             return failure(step, str(refusal))
+
+    def _is_other_section(self, page: Page) -> bool:
+        """The form's page may have tabs for other things than its records. Under those the form is gone."""
+        html = self._form and self._form.html
+        if not html or html.index is None or page.status >= 400 or page.url not in self._blank_links:
+            return False
+        is_same_page = page.url.partition("?")[0] == html.page_url.partition("?")[0]
+        return is_same_page and not counterpart(html, self._parsed(page).forms)
 
     def _values_only(self, step: Step, page: Page) -> Outcome:
         """The page of a facet's further values teaches nothing else: its list would pass for records."""
@@ -145,7 +156,8 @@ class PageView:
         varied = {*step.query.values, *(item.name for item in others)}
         menus = {item.name for item in self._form.inputs if item.is_menu}
         sent = {control.name for control in self._form.html.controls if control.type not in BUTTON_TYPES}
-        return choose_list(document, step.tab, Asked(typed, varied, self._blank_text, menus, sent), as_stated)
+        asked = Asked(typed, varied, self._blank_text, menus, sent, self._blank_links)
+        return choose_list(document, step.tab, asked, as_stated)
 
     def _read_json(self, step: Step, page: Page) -> Outcome:
         page = recoded(page, self._encoding)

@@ -12,7 +12,7 @@ PLAIN = """
     NarrowedByMenu NarrowedByCheckbox NarrowedByChip ByRunOfInitials RecentDays PleaseWait JumpPage ScriptedJump
     BlankMenuIsItsFirst PeopleOrFirms ThisYearUnlessTold FoldedSince
 """
-DRAWN = "CountAndButton JumpPage ScriptedButtonForEachKind ButtonForEachKind SetsItsCookie"
+DRAWN = "CountAndButton JumpPage ScriptedButtonForEachKind ButtonForEachKind SetsItsCookie RewordsItsDates"
 
 
 def harvest(site, tmp_path, browser="never"):

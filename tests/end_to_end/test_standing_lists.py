@@ -11,6 +11,7 @@ from fixtures.server import serve
         (sites.short_list, "title", sites.MEMBERS, ()),
         (sites.news_until_a_word_is_typed, "Name", RECORDS, ()),
         (sites.changing_box_on_every_page, "title", RECORDS, RECORDS[0]["name"]),
+        (sites.one_section_of_several, "Name", RECORDS, RECORDS[0]["name"].split()[0]),
     ],
 )
 def test_searches_tell_the_records_from_what_a_page_always_shows(site, column, records, seed, harvest):

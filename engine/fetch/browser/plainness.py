@@ -1,7 +1,7 @@
 """Tells a site that only needs HTTP from one whose scripts take part in the search."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 from urllib.parse import parse_qs
 
@@ -34,7 +34,8 @@ class Plainness:
         except UnreadablePage:
             return
         sent = squeezed("".join(document.root.xpath("//text()[not(parent::script or parent::template)]")))
-        shown = [squeezed(text) for text in _shown_texts(visit.snapshot.document.root)]
+        times = set(document.root.xpath("//*[normalize-space()]/@datetime"))
+        shown = [squeezed(text) for text in _shown_texts(visit.snapshot.document.root, times)]
         drawn = sum(len(text) for text in set(shown) if text not in sent)
         tabs = (one.name for one in visit.snapshot.chosen.others if one.control is not None) if drawn else ()
         if any(squeezed(name) not in sent for name in tabs):
@@ -44,7 +45,7 @@ class Plainness:
         if self.has_pager and drawn <= TRIMMINGS * sum(map(len, shown)):
             self.raw = raw
         elif rows := visit.snapshot.found.elements:
-            has_rows = all(squeezed(text) in sent for row in rows for text in _shown_texts(row))
+            has_rows = all(squeezed(text) in sent for row in rows for text in _shown_texts(row, times))
             is_whole = self.has_pager or visit.snapshot.following is None or _has_further_rows(visit, sent)
             self.raw = raw if has_rows and is_whole else None
         elif not drawn and all(exchange.kind is Kind.DOCUMENT for exchange in visit.exchanges):
@@ -57,14 +58,16 @@ def _has_further_rows(visit: ShownResults, sent: str) -> bool:
     return len(sent) - kept > sum(len(squeezed(row)) for row in visit.snapshot.rows) / 2
 
 
-def _shown_texts(root: HtmlElement) -> Iterator[str]:
+def _shown_texts(root: HtmlElement, sent_times: Collection[str]) -> Iterator[str]:
     pending = [root]
     while pending:
         element = pending.pop()
         yield element.text or ""
         for child in element:
             yield child.tail or ""
-            if isinstance(child.tag, str) and not is_hidden(child) and child.tag != "select":
+            # Scripts reword a time as "3 days ago", or for the reader's zone. The page as sent says it as well.
+            is_reworded = child.get("datetime") and child.get("datetime") in sent_times
+            if isinstance(child.tag, str) and not (is_hidden(child) or is_reworded or child.tag == "select"):
                 pending.append(child)
 
 

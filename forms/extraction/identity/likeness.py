@@ -67,7 +67,7 @@ def each_difference(
             or (name in wrapper.changing and name not in (wrapper.witness, *wrapper.key))
         ):
             continue
-        if are_one_text(before, text) is False and not (is_relative_time(before) and is_relative_time(text)):
+        if are_one_text(before, text) is False and not (is_relative_time(before) or is_relative_time(text)):
             yield name, _kind(name, before, text, terms)
 
 

@@ -1,5 +1,6 @@
 """The several lists in which a page may divide one query's results, and what is known around them."""
 
+import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
@@ -39,6 +40,7 @@ class Asked:
     blank_text: str = ""  # of the form's page, without spaces
     menus: Collection[str] = ()  # the form's own, for which a facet may stand
     sent: Collection[str] = ()  # the names of all its controls. Hidden ones may confine it to one collection
+    blank_links: Collection[str] = ()  # the addresses to which the form's page leads
 
     def is_sent_alike(self, document: Document, url: str) -> bool:
         """Whether an address differs from the page's only in what the form has no say in."""
@@ -49,8 +51,9 @@ class Asked:
     def is_kept_by(self, document: Document, url: str) -> bool:
         """Whether an address repeats the search. That of the empty query has nothing to repeat but its empty boxes."""
         if self.typed:
-            sent = unquote_plus(url, encoding=document.encoding).casefold()
-            return all(value.casefold() in sent for value in self.typed)
+            sent = unquote_plus(url.split("/", 3)[-1], encoding=document.encoding).casefold()
+            wholes = (rf"(?<![a-z\d]){re.escape(value.casefold())}(?![a-z\d])" for value in self.typed)
+            return url not in self.blank_links and all(re.search(whole, sent) for whole in wholes)
         return any(not value and name in parameters(url) for name, value in parameters(document.url).items())
 
 

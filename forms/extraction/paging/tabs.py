@@ -169,7 +169,7 @@ class _Tabs:
             is_tab = (strip.is_marked or is_subset) and not self._is_in_header()
             return bool(leaf.figure) or is_tab or self._names_subset(leaf)
         is_same_page = url.partition("?")[0] == document.url.partition("?")[0]
-        if self._is_on_form_page:
+        if self._is_on_form_page or url in self._asked.blank_links:
             return is_same_page and not self._asked.typed and (bool(leaf.figure) or self._is_switch(leaf))
         return bool(leaf.figure) or (is_same_page and self._is_switch(leaf))
 
