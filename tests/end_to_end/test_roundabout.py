@@ -12,7 +12,9 @@ PLAIN = """
     NarrowedByMenu NarrowedByCheckbox NarrowedByChip ByRunOfInitials RecentDays PleaseWait JumpPage ScriptedJump
     BlankMenuIsItsFirst PeopleOrFirms ThisYearUnlessTold FoldedSince
 """
-DRAWN = "CountAndButton JumpPage ScriptedButtonForEachKind ButtonForEachKind SetsItsCookie RewordsItsDates"
+DRAWN = """
+    CountAndButton JumpPage ScriptedButtonForEachKind ButtonForEachKind SetsItsCookie RewordsItsDates WritesOneColumn
+"""
 
 
 def harvest(site, tmp_path, browser="never"):

@@ -7,6 +7,7 @@ from urllib.parse import parse_qs
 
 from lxml.html import HtmlElement
 
+from ....forms.extraction.texts.kinds import is_relative_time
 from ....forms.html.text import is_hidden, squeezed
 from ....forms.model import Form, Input, Page, Request, Role
 from ....forms.parser import UnreadablePage, parse
@@ -43,13 +44,23 @@ class Plainness:
         following = visit.snapshot.view.next_page(document, visit.snapshot.number)
         self.has_pager, self.needs_pressing = bool(following), bool(following and not following.request)
         if self.has_pager and drawn <= TRIMMINGS * sum(map(len, shown)):
-            self.raw = raw
+            rows = visit.snapshot.found.elements if drawn else []
+            self.raw = None if _have_drawn_values([[*_shown_texts(row, times)] for row in rows], sent) else raw
         elif rows := visit.snapshot.found.elements:
             has_rows = all(squeezed(text) in sent for row in rows for text in _shown_texts(row, times))
             is_whole = self.has_pager or visit.snapshot.following is None or _has_further_rows(visit, sent)
             self.raw = raw if has_rows and is_whole else None
         elif not drawn and all(exchange.kind is Kind.DOCUMENT for exchange in visit.exchanges):
             self.raw = raw
+
+
+def _have_drawn_values(rows: list[list[str]], sent: str) -> bool:
+    """Whether a script fills in a column, however small a part of the page that is. Numbering and ages add nothing."""
+    drawn = [
+        [text for text in row if squeezed(text).strip(".…") not in sent and not is_relative_time(text)] for row in rows
+    ]
+    values = {text for row in drawn for text in row if not text.strip(" .").isdecimal()}
+    return len(values) > 1 and 2 * sum(not values.isdisjoint(row) for row in drawn) > len(rows)
 
 
 def _has_further_rows(visit: ShownResults, sent: str) -> bool:
