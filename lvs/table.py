@@ -1,7 +1,7 @@
 """LVS TABLE: for each label, the values that could be typed, each with a weight from 0 to 1 and an origin."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -51,6 +51,9 @@ class LvsTable:
 
     def get(self, label: str, value: str) -> Entry | None:
         return self._sets.get(label, {}).get(value)
+
+    def has_any(self, label: str, values: Iterable[str]) -> bool:
+        return not self._sets.get(label, {}).keys().isdisjoint(values)
 
     def reweigh(self, entry: Entry, weight: float) -> None:
         self._sets[entry.label][entry.value] = entry._replace(weight=weight)

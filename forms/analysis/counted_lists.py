@@ -141,7 +141,7 @@ def _choice_of(control: HtmlElement) -> CountedChoice | None:
             break
         item = wrapper
     pieces = list(_pieces(item))
-    caption = _caption(pieces) or _caption([*pieces, *_pieces_after(item)])
+    caption = _caption(pieces) or ((after := list(_pieces_after(item))) and _caption(pieces + after))
     return CountedChoice(control, item, *caption) if caption else None
 
 

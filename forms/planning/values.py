@@ -38,7 +38,7 @@ class LvsValues:
     def columns_for(self, box: Box) -> list[str]:
         """Those in which a value that the box accepted stands as a whole cell: both ends of a route, say."""
         table, accepted = self._model.lvs.table, list(self._fruitful[box.name])[:200]
-        return [label for label in sorted(self._learned) if any(table.get(label, value) for value in accepted)]
+        return [label for label in sorted(self._learned) if table.has_any(label, accepted)]
 
     def mentions(self, box: Box, part: Slice) -> Counter[str]:
         """How often each value stands in such a column, other than the one that echoes the box. Teaches nothing."""

@@ -73,6 +73,8 @@ def _spelling(column: str, head: str, width: int, tail: str) -> str:
 def live_state(rows: Sequence[Row]) -> str | None:
     """The commonest value of a column that calls most records open, active or the like, and none closed."""
     for column in text_columns(rows[:FEWEST_ROWS]) if len(rows) >= FEWEST_ROWS else ():
+        if len({row.get(column, "").casefold() for row in rows[: 2 * MOST_STATES]}) > MOST_STATES:
+            continue
         states = Counter(row.get(column, "").casefold() for row in rows)
         live = [state for state, _ in states.most_common() if state in LIVE_STATES]
         is_mostly_live = len(states) <= MOST_STATES and 2 * sum(map(states.__getitem__, live)) > len(rows)

@@ -36,6 +36,8 @@ class Slice:
     def own_ids(self) -> dict[str, None]:
         """Those that its own lists have shown. Not to be changed: it may be a list's own index."""
         listed = [listing.ids for listing in self.listings.values()]
+        if len(listed) == 1:
+            return listed[0]
         longest = max(listed, key=len, default={})
         if all(ids is longest or ids.keys() <= longest.keys() for ids in listed):
             return longest

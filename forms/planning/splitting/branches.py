@@ -44,7 +44,8 @@ class Branches(Tactic):
 
     def loose(self) -> list[Slice]:
         found = self._roots.loose()
-        partitions = (part for part in self.unsettled() if self.is_partition(part)) if found else ()
+        has_partitions = found and any(box.match is Match.EXACT for box in self._model.boxes.values())
+        partitions = filter(self.is_partition, self.unsettled()) if has_partitions else ()
         return found + [part for partition in partitions for part in self._tree.status(partition).loose]
 
     def moves(self) -> Iterator[Move]:

@@ -6,9 +6,10 @@ the newest first, every position here is the axis's with its sign turned.
 
 from bisect import bisect_left
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import pairwise
 from math import inf, isinf
+from operator import attrgetter
 
 from ...model import Values, Verdict, with_values
 from ...model.purposes import CHECK, RANGE_PROBE
@@ -39,24 +40,31 @@ class Window:
     is_too_full: bool
     is_narrowest: bool
     is_refused: bool
+    state: State
+    size: int
+
+
+@dataclass
+class Windows:
+    """One slice's, as they were last judged. A long sweep has thousands, and a step changes one of them."""
+
+    grounds: object = None
+    by_part: dict[Slice, tuple[int, Window | None]] = field(default_factory=dict)  # with the part's version
 
 
 class Sweep:
     is_sequential = True  # each window is sized from the one before
 
-    def __init__(self, model: SiteModel, whole: Slice, item: RangeInput, axis: Axis) -> None:
+    def __init__(self, model: SiteModel, whole: Slice, item: RangeInput, axis: Axis, judged: Windows) -> None:
         self.dimension = item.name
         self._model, self._whole, self._item, self._axis = model, whole, item, axis
         self._sign = -1 if item.is_descending else 1
         self._limits = self._turned(*axis.limits)
         self._includes_low, self._includes_high = (item.includes_low, item.includes_high)[:: self._sign]
         parts = model.ledger.parts(whole, item.name)
-        asked = ((part, item.bounds(part.filters)) for part in parts if part.purpose != RANGE_PROBE)
-        written = (self._window(part, bounds) for part, bounds in asked if bounds and not self._is_void(part, bounds))
-        windows = (window for window in written if window.is_narrowest or not window.is_refused)
-        self._windows = sorted(windows, key=lambda window: (window.low, window.high))
+        self._windows = sorted(self._judge(parts, judged), key=attrgetter("low", "high"))
         fitting = [window for window in self._windows if not window.is_too_full or window.is_narrowest]
-        self._kept = [window for window in fitting if not self._is_moot(window, fitting)]
+        self._kept = [window for window in fitting if not _is_moot(window, fitting)]
         self.parts = [window.part for window in self._kept]
         is_exact = item.is_exact or (not item.gauge and counts_years(axis))
         self._may_try_point = is_exact and self._points_missed(parts) < POINTS_TRIED
@@ -73,11 +81,16 @@ class Sweep:
     def _positions(self, ids: Collection[str]) -> list[int]:
         return [self._sign * position for position in self._item.positions(ids)]
 
-    def _is_moot(self, window: Window, others: list[Window]) -> bool:
-        """One that was left unread for too full may lie within another that has since turned out whole."""
-        around = (one for one in others if one.low <= window.low and window.high <= one.high)
-        state = self._model.state
-        return state(window.part) is State.READING and any(state(one.part) is State.WHOLE for one in around)
+    def _judge(self, parts: list[Slice], judged: Windows) -> Iterator[Window]:
+        caps, repeatable = self._model.caps, self._whole.version if not self._item.gauge else None
+        grounds = self._model.epoch, self._sign, caps.cap, caps.longest, caps.is_observed, repeatable
+        if judged.grounds != grounds:
+            judged.grounds, judged.by_part = grounds, {}
+        for part in parts:
+            if not (kept := judged.by_part.get(part)) or kept[0] != part.version:
+                kept = judged.by_part[part] = part.version, self._window(part)
+            if kept[1]:
+                yield kept[1]
 
     def _is_void(self, part: Slice, bounds: Bounds) -> bool:
         """A window of one value holds nothing on a site that leaves an end out."""
@@ -86,19 +99,26 @@ class Sweep:
 
     def _points_missed(self, parts: list[Slice]) -> int:
         """One that is empty where the wider window is too says nothing of how the site takes its ends."""
-        asked = ((part, self._item.bounds(part.filters)) for part in parts)
+        asked = ((part, self._item.bounds(part.filters)) for part in parts if not part.ids)
         points = [self._sign * (bounds[0] or 0) for part, bounds in asked if bounds and self._is_void(part, bounds)]
         empty = [window for window in self._kept if not (window.part.ids or window.is_too_full)]
         return sum(not any(window.low <= point <= window.high for window in empty) for point in points)
 
-    def _window(self, part: Slice, bounds: Bounds) -> Window:
+    def _window(self, part: Slice) -> Window | None:
+        bounds = self._item.bounds(part.filters)
+        if part.purpose == RANGE_PROBE or not bounds or self._is_void(part, bounds):
+            return None
         low, high = self._turned(-inf if bounds[0] is None else bounds[0], inf if bounds[1] is None else bounds[1])
         first = low + (low != high and not self._includes_low)
         last = high - (low != high and not self._includes_high)
         is_narrowest = first >= last or last <= self._limits[0] or first >= self._limits[1]
         is_refused = any(listing.verdict is Verdict.REFUSED for listing in part.listings.values())
-        is_too_full = self._model.state(part) in _TOO_FULL or self._counts_to_cap(part) or self._repeats_whole(part)
-        return Window(first, last, part, is_too_full, is_narrowest, is_refused)
+        if is_refused and not is_narrowest:
+            return None
+        state = self._model.state(part)
+        is_too_full = state in _TOO_FULL or self._counts_to_cap(part) or self._repeats_whole(part)
+        size = self._model.caps.total(part) or len(part.ids)
+        return Window(first, last, part, is_too_full, is_narrowest, is_refused, state, size)
 
     def _counts_to_cap(self, part: Slice) -> bool:
         """Then the rest of its list is not worth reading. Until a cap is known, a round length is the sign of one."""
@@ -200,10 +220,10 @@ class Sweep:
             return inf
         if before is None:
             return self._by_sample(self._whole, start, -inf, inf)
-        count, total = self._size(before.part), self._model.caps.total(self._whole)
+        count, total = before.size, self._model.caps.total(self._whole)
         if known and not self._positions(before.part.ids):  # records with no value may pass through every window
             count = 0
-        if total and total - sum(self._size(window.part) for window in self._kept) <= self._target:
+        if total and total - sum(window.size for window in self._kept) <= self._target:
             return inf
         is_far_out = bool(known) and before.high > known[-1] + self._axis.stride
         is_blind_to_more = not known and count and self._is_crowded_beyond(start)
@@ -220,8 +240,8 @@ class Sweep:
         return any(self._left_in(window, start) > self._target for window in crowded)
 
     def _left_in(self, window: Window, start: float) -> float:
-        taken = (other.part for other in self._kept if window.low <= other.low and other.high < start)
-        return self._likely_size(window.part) - sum(map(self._size, taken))
+        taken = (other.size for other in self._kept if window.low <= other.low and other.high < start)
+        return self._likely_size(window.part) - sum(taken)
 
     def _have_run_out(self, before: Window, known: list[int], count: int) -> bool:
         """Whether the last window ended on a gap far wider than those between its records."""
@@ -272,11 +292,15 @@ class Sweep:
         passed = start - low if is_barren and not isinf(low) else 0
         return start + int(max(width, min(passed, (high - start) / 2))) - 1
 
-    def _size(self, part: Slice) -> int:
-        return self._model.caps.total(part) or len(part.ids)
-
     def _likely_size(self, part: Slice) -> float:
         rough = max((listing.rough_total or 0 for listing in part.listings.values()), default=0)
         is_counted = rough > max(len(part.own_ids), self._model.caps.cap or inf)
         guess = rough if is_counted else self._target * (8 if part is self._whole else 1.6)
         return self._model.caps.total(part) or max(guess, len(part.ids))
+
+
+def _is_moot(window: Window, others: list[Window]) -> bool:
+    """One that was left unread for too full may lie within another that has since turned out whole."""
+    return window.state is State.READING and any(
+        one.state is State.WHOLE and one.low <= window.low and window.high <= one.high for one in others
+    )

@@ -3,6 +3,7 @@
 Only a slice that overflows is refined. It is split on one input, and on another only if records were left over.
 """
 
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import combinations, islice
@@ -20,7 +21,7 @@ from .facets import FacetSplit, is_worth_splitting
 from .menus import MenuSplit, showing_column
 from .points import PointSplit, points
 from .prefixes import PrefixSplit
-from .sweep import Sweep
+from .sweep import Sweep, Windows
 
 Split = MenuSplit | FacetSplit | Sweep | PointSplit | PrefixSplit
 
@@ -50,6 +51,7 @@ class Tree:
         self._model, self._arrangements = model, arrangements
         self._statuses: dict[Values, tuple[object, SliceStatus]] = {}
         self._rankings: dict[Values, tuple[object, list[str]]] = {}
+        self._windows: defaultdict[tuple[Slice, str], Windows] = defaultdict(Windows)
         self._spent: dict[Values, set[str]] = {}  # by slice: inputs whose every value has been read whole
         self._whole: dict[Slice, int] = {}  # the version in which each was found whole
         self._epoch = 0  # of those two
@@ -66,7 +68,7 @@ class Tree:
     def _leaky_by_default(self, part: Slice) -> frozenset[str]:
         """A setting that lists nothing by itself has no rows to show that some records lack a value."""
         ledger = self._model.ledger
-        is_blind = part.filters and ledger.is_root(part) and self._model.state(part) is State.UNLISTED
+        is_blind = ledger.modes and part.filters and ledger.is_root(part) and self._model.state(part) is State.UNLISTED
         return self.status(ledger.root).leaky if is_blind else frozenset()
 
     def _assess(self, part: Slice) -> SliceStatus:
@@ -184,7 +186,10 @@ class Tree:
                 yield PrefixSplit(model, part, model.boxes[dimension])
             elif axis := model.ranges[dimension].axis:
                 item = model.ranges[dimension]
-                yield (PointSplit if item.takes_points else Sweep)(model, part, item, axis)
+                if item.takes_points:
+                    yield PointSplit(model, part, item, axis)
+                else:
+                    yield Sweep(model, part, item, axis, self._windows[part, dimension])
 
     def _ranked(self, part: Slice) -> list[str]:
         model = self._model

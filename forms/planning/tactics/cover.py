@@ -64,7 +64,7 @@ class Cover:
     def _rank(self, asked: list[Slice], unseen: float) -> list[Forecast]:
         box = self._box
         values = {box.term_in(part.filters): self._model.state(part) is State.WHOLE for part in asked}
-        cut = {box.term_in(part.filters) for part in asked if self._may_be_cut(part)}
+        cut = {box.term_in(part.filters) for part in asked if box.joiner and self._may_be_cut(part)}
         used = {
             word: is_whole for value, is_whole in values.items() if value not in cut for word in box.words_of(value)
         }
