@@ -1,13 +1,14 @@
 """Whether a page costs a discovery, or a refresh, more CPU at ten times the size.
 
-    python -m benchmarks.speed.growth [discovery] [crawl] [lookup] [--size N]
+    python -m benchmarks.speed.growth [discovery] [crawl] [sweep] [lookup] [--size N]
 
 Each is run on a small site, at the size, and at ten times the size. What the small site costs, which is mostly start-up
-and learning, is taken off the other two. Every site changes before it is refreshed.
+and learning, is taken off the other two. Every site but the sweep's changes before it is refreshed.
 """
 
 import argparse
 import random
+from datetime import date, timedelta
 from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -99,6 +100,33 @@ class Towns(Site):
         return summary["records"] == sum(len(self.licences(town)) for town in range(self.size))
 
 
+class Dates(Site):
+    """Licences by the day of issue, under a cap that holds two days."""
+
+    ENDS = '<label>From <input type="date" name="a"></label><label>To <input type="date" name="b"></label>'
+    FORM = f'<!doctype html><title>Licences</title><form action="/find">{ENDS}<button>Search</button></form>'
+    FIRST, A_DAY, CAP = date(1990, 1, 1), 4, 12
+
+    def __call__(self, hit):
+        if hit.path == "/":
+            return self.FORM
+        ends = (hit.values().get(name) or default for name, default in (("a", "1900-01-01"), ("b", "2100-01-01")))
+        first, last = ((date.fromisoformat(end) - self.FIRST).days for end in ends)
+        numbers = range(self.A_DAY * max(first, 0), self.A_DAY * min(last + 1, 2 * self.size))
+        rows = (f"<tr><td>L{one:07}<td>{phrase(one, 3)}<td>{self.issued(one)}" for one in numbers[: self.CAP])
+        table = f"<table><tr><th>Licence</th><th>Holder</th><th>Issued</th></tr>{''.join(rows)}</table>"
+        return self.FORM + (f"<p>{len(numbers)} results found.</p>{table}" if numbers else "<p>No licences found.</p>")
+
+    def issued(self, number):
+        return self.FIRST + timedelta(number // self.A_DAY)
+
+    def command(self, url, folder):
+        return "crawl", url
+
+    def check(self, summary):
+        return summary["records"] == 2 * self.size * self.A_DAY
+
+
 class Licences(Site):
     FORM = '<!doctype html><title>Licences</title><form><label>Licence <input name="n"></label><button>Search</button>'
 
@@ -138,7 +166,7 @@ def ratio(title, small, *larger):
 
 
 def main():
-    kinds = {"discovery": Web, "crawl": Towns, "lookup": Licences}
+    kinds = {"discovery": Web, "crawl": Towns, "sweep": Dates, "lookup": Licences}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("kinds", nargs="*")
     parser.add_argument("--size", type=int, default=500)

@@ -1,8 +1,9 @@
 """The columns that may show the quantity on which a range filters. The rows of a window obey the right one."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import lru_cache
 from math import inf
 
 from ....lvs.labels import label_match
@@ -28,7 +29,8 @@ class Gauge:
         return [quantity for quantity in map(self.of, rows) if quantity is not None]
 
     def positions(self, rows: Iterable[Row], axis: Axis) -> list[int]:
-        return list(map(axis.position, self.quantities(rows)))
+        place = _placer(self.reading, axis)
+        return [position for row in rows if (position := place(row.get(self.column, ""))) is not None]
 
     def obeys(self, rows: Sequence[Row], axis: Axis, bounds: Bounds) -> bool:
         """A site may round, or count its days in another time zone."""
@@ -42,6 +44,12 @@ class Gauge:
         margin = bounds[0] != bounds[1]
         low, high = -inf if bounds[0] is None else bounds[0] + margin, inf if bounds[1] is None else bounds[1] - margin
         return sum(low <= position <= high for position in self.positions(rows, axis))
+
+
+@lru_cache(maxsize=8)
+def _placer(reading: Reading, axis: Axis) -> Callable[[str], int | None]:
+    """Every step places a thousand records, and mostly the same ones."""
+    return lru_cache(maxsize=16_384)(lambda text: None if (found := reading(text)) is None else axis.position(found))
 
 
 class Gauges:

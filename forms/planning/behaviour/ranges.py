@@ -50,6 +50,7 @@ class RangeInput:
         self._takes_open_ends = False
         self._fruitful: list[int] = []  # the least and the greatest bound of the short windows that matched something
         self._spoilt: set[Values] = set()  # windows whose open end the site did not take
+        self._read: dict[Values, tuple[Spelling, Bounds | None]] = {}  # every step looks at every window
 
     @property
     def key(self) -> object:
@@ -138,7 +139,11 @@ class RangeInput:
 
     def bounds(self, filters: Values) -> Bounds | None:
         """As they were meant. None for a window in another spelling, or one that the site did not take as meant."""
-        sent = self.spelling.read(dict(filters)) if self.spelling and filters not in self._spoilt else None
+        if not self.spelling or filters in self._spoilt:
+            return None
+        spelling, sent = self._read.get(filters, (None, None))
+        if spelling is not self.spelling:
+            spelling, sent = self._read[filters] = self.spelling, self.spelling.read(dict(filters))
         return sent and self.reach.meant(sent)
 
     def landmarks(self) -> list[int]:
