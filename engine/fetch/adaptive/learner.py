@@ -66,7 +66,7 @@ class RequestLearner:
 
     async def open(self, url: str) -> Page:
         page = await self._browser.open(url)
-        loaded = self._browser.session.background if self._browser.session else []
+        loaded = self._browser.session.screen.background if self._browser.session else []
         self._form_pages[page.url] = _replies([other for other in loaded if other.kind is Kind.DOCUMENT])
         if self.api.head_start:
             self.api.head_start.loaded = _replies(loaded)
@@ -76,10 +76,10 @@ class RequestLearner:
 
     def first_page_for(self, form: Form, step: Step) -> int:
         """The page of this step's query with which the browser has to go on."""
-        session = self._browser.session
+        visit = self._browser.session and self._browser.session.screen.visit
         if not self._teaches or self._browser.can_jump(form, step):
             return step.page
-        return session.visit.snapshot.number + 1 if session and session.visit and self._browser.is_before(step) else 1
+        return visit.snapshot.number + 1 if visit and self._browser.is_before(step) else 1
 
     async def fetch(self, form: Form, step: Step) -> Page:
         visit = await self._browser.visit(form, step)
@@ -88,7 +88,7 @@ class RequestLearner:
             self._browser.note_link(visit)
             return visit.page
         self._warn_of_scope(visit)
-        background = self._browser.session.background if self._browser.session else []
+        background = self._browser.session.screen.background if self._browser.session else []
         plainness = Plainness(visit, self._encoding)
         page = visit.page
         if plainness.raw:

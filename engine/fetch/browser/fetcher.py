@@ -52,7 +52,7 @@ class BrowserFetcher:
         return page
 
     def _with_sent_filters(self, page: Page, url: str) -> Page:
-        loaded = self.session.background if self.session and page.rendered else []
+        loaded = self.session.screen.background if self.session and page.rendered else []
         if not (replies := [other.reply for other in loaded if other.kind is Kind.DATA and other.reply]):
             return page
         shown = self.look(page, Step(Query()))
@@ -62,7 +62,7 @@ class BrowserFetcher:
     async def visit(self, form: Form, step: Step) -> ShownResults:
         session = self.session
         is_doubted = step.attempt and not self.behaviour.searches_in_page  # such a search would only say the same again
-        if step.attempt == 1 and session and session.was_answered_empty(step.query):
+        if step.attempt == 1 and session and session.screen.was_answered_empty(step.query):
             is_doubted = False  # the page is given one more chance before it is loaded afresh
         if session and step.page == 1 and (is_doubted or session.searches >= SEARCHES_PER_CONTEXT):
             await self.rest()
@@ -84,7 +84,7 @@ class BrowserFetcher:
 
     def is_before(self, step: Step) -> bool:
         """Whether the browser stands on an earlier page of this step's list."""
-        visit = self.session and self.session.visit
+        visit = self.session and self.session.screen.visit
         here = visit.snapshot.step if visit else None
         return here is not None and (here.query, here.tab) == (step.query, step.tab) and here.number < step.number
 
@@ -153,18 +153,18 @@ class BrowserFetcher:
 
     async def _reach(self, session: Session, form: Form, step: Step) -> ShownResults:
         url, via = self._address_of(form), step.via
-        visit = session.visit if self.is_before(step) else None
+        visit = session.screen.visit if self.is_before(step) else None
         if not visit and via and self.can_jump(form, step):
-            return await session.jump(via.url, step)
-        if not visit and step.tab and session.is_at_head_of(step.query):
-            visit = await session.open_tab(replace(step, page=step.pages_before + 1))
+            return await session.turner.jump(via.url, step)
+        if not visit and step.tab and session.screen.is_at_head_of(step.query):
+            visit = await session.turner.open_tab(replace(step, page=step.pages_before + 1))
         if not visit:
             self._client.gate.budget.tally[BROWSER_SEARCHES] += 1
             visit = await session.search(form, url, step.query)
-            if step.tab and session.visit:
-                visit = await session.open_tab(replace(step, page=step.pages_before + 1))
+            if step.tab and session.screen.visit:
+                visit = await session.turner.open_tab(replace(step, page=step.pages_before + 1))
         for _ in range(visit.snapshot.number, step.number):
-            if session.visit is None or visit.hints.get("more") is False:
+            if session.screen.visit is None or visit.hints.get("more") is False:
                 return replace(visit, hints={"more": False, "cumulative": True})
-            visit = await session.advance()
+            visit = await session.turner.advance()
         return visit
