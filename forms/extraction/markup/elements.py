@@ -43,7 +43,7 @@ def _is_steady(name: str) -> bool:
 
 def step(element: HtmlElement) -> str:
     """One step of a path, such as "span.price"."""
-    return _step(element.tag, element.get("itemprop") or element.get("class") or "")
+    return _step(str(element.tag), element.get("itemprop") or element.get("class") or "")
 
 
 @lru_cache(maxsize=4096)

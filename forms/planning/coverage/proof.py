@@ -231,7 +231,7 @@ def _teaser(model: SiteModel, ground: str | None) -> Iterator[Obligation]:
         words = (word for word in (*common_terms(model.priors.page_text)[:2], *STARTERS) if len(word) >= box.min_length)
         move = next(model.propose_first(ledger.root, box.name, words, STARTER, 0), None)
         cause = "the form's page shows these rows by itself, and no search has found any of them"
-        yield Obligation(ledger.root, cause, _UNKNOWN, move and move.step)
+        yield Obligation(ledger.root, cause, _UNKNOWN, move.step if move else None)
 
 
 def _near_caps(evidence: Evidence) -> Iterator[Obligation]:
