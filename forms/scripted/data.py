@@ -9,17 +9,19 @@ from w3lib.encoding import html_to_unicode
 
 from ..model import Page
 from .formats import plain
+from .notations import literal_as_json, xml_data
 
 Path = tuple[str | int, ...]
 Flat = dict[Path, Any]
 
 MAX_DEPTH = 40
 EACH = "*"  # in a path: every item of a list
+CURSOR = re.compile(r"next|cursor|after|scroll|bookmark|continu|marker|token|last|since|(max|min|from)id")
 # What is left of an emoji in a text that was cut short. It could not be stored.
 _HALF_CHARACTER = re.compile(r"\\ud[89ab]\w\w(?!\\ud[c-f])|(?<!\\ud[89ab]\w\w)\\ud[c-f]\w\w", re.IGNORECASE)
 _TOTAL = re.compile(r"total|count$|hits$|found$|filtered$|matches$|^records$|^n(um|b)(results|rows|records)")
 _NOT_TOTAL = re.compile(r"page|size|time|facet|shard")
-_PADDING = re.compile(r"\s*(?:\)\]\}',?|(?:while\(1\)|for ?\(;;\));|(?:/\*\*/)?[\w$.&=' ]{1,200}\((?=\s*[\[{]))")
+_PADDING = re.compile(r"\s*(?:\)\]\}',?|(?:while\(1\)|for ?\(;;\));|(?:/\*\*/)?[\w$.&=' ]{0,200}[(=](?=\s*[\[{]))")
 
 
 def text_in(page: Page) -> str:
@@ -27,17 +29,24 @@ def text_in(page: Page) -> str:
 
 
 def data_in(page: Page) -> Any:
-    """The object or array that a reply holds, bare or padded as JSONP; None if it holds neither."""
+    """The object or array that a reply holds, bare, padded as JSONP or written as XML; None if it holds neither."""
     text = text_in(page)
     if padding := _PADDING.match(text):
         text = text[padding.end() :].rstrip().removesuffix(";").removesuffix(")")
-    data = decoded(text)
-    # Some services wrap their answer in a string: {"d": "[...]"}.
+    # Some services wrap their answer in a string: "[...]", or {"d": "[...]"}.
+    if text.startswith(('"{', '"[')):
+        text = at(decoded(f"[{text}]"), [0]) or ""
+    if (data := decoded(text)) is None:
+        data = decoded(literal_as_json(text)) if _opens_data(text) else xml_data(text, page.content_type)
     return {key: decoded(value) or value for key, value in data.items()} if isinstance(data, dict) else data
 
 
+def _opens_data(text: str) -> bool:
+    return text.lstrip()[:1] in ("{", "[")
+
+
 def decoded(text: object) -> Any:
-    if not isinstance(text, str) or text.lstrip()[:1] not in ("{", "["):
+    if not isinstance(text, str) or not _opens_data(text):
         return None
     try:
         return json.loads(_HALF_CHARACTER.sub(r"\\ufffd", text), strict=False)

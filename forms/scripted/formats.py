@@ -19,6 +19,7 @@ from ..html.text import fold, text_of
 
 Format = Callable[[Any], str]
 
+WIDE_ESCAPE = "\0u"  # stands for the %u of escape() where that is sent as it is, and must not be quoted
 _TAG = r"</?\w[^<]*>"
 _BAD_MARKUP = (ValueError, AssertionError, lxml.etree.LxmlError)  # lxml asserts that a fragment is no whole page
 _MONTHS = "January February March April May June July August September October November December".split()
@@ -91,8 +92,10 @@ def _in_unit(value: Any, unit: int, inner: Format) -> str:
 
 def _date(value: Any, layout: str, zone: tzinfo | None = UTC) -> str:
     """With no `zone`, in this machine's, as its browser would."""
-    if isinstance(value, str) and (wrapped := re.fullmatch(r"/Date\((-?\d+)\)/", value)):
+    if isinstance(value, str) and (wrapped := re.fullmatch(r"/Date\((-?\d+)([+-]\d{4})?\)/", value)):
         value = int(wrapped[1])
+    if isinstance(value, list):  # its year, month, day and so on
+        value = datetime(*value[:6]).isoformat()
     if isinstance(value, str) and not value.isdecimal():
         moment = datetime.fromisoformat(value)
         moment = moment.astimezone(zone) if moment.tzinfo and zone is not UTC else moment
@@ -102,6 +105,16 @@ def _date(value: Any, layout: str, zone: tzinfo | None = UTC) -> str:
         return ""
     seconds, half = int(moment.replace(tzinfo=zone).timestamp()), "AM" if moment.hour < 12 else "PM"
     return layout.format(moment, _MONTHS[moment.month - 1], seconds, moment.hour % 12 or 12, half)
+
+
+def _wide_escaped(text: str, mark: str) -> str:
+    return re.sub(r"[\u0100-\uffff]", lambda found: f"{mark}{ord(found[0]):04X}", text)
+
+
+def _escape(value: Any) -> str:
+    """As JavaScript's escape()."""
+    narrow = re.sub(r"[\x00-\xff]+", lambda found: quote(found[0], "@*+/", "latin-1"), plain(value))
+    return _wide_escaped(narrow, "%u")
 
 
 def _joined(value: Any, separator: str) -> str:
@@ -117,11 +130,15 @@ FORMATS: dict[str, Format] = {
     "component": lambda value: quote(plain(value), safe="!*'()"),
     "address": lambda value: quote(plain(value), safe="!#$%&'()*+,/:;=?@[]|"),
     "form": lambda value: quote_plus(plain(value), safe="*"),
+    "escape": _escape,
+    "bare escape": lambda value: _wide_escaped(plain(value), WIDE_ESCAPE),
     "escaped": lambda value: json.dumps(plain(value), ensure_ascii=False)[1:-1],
     "lower": lambda value: plain(value).lower(),
     "upper": lambda value: plain(value).upper(),
     "capital": lambda value: plain(value)[:1].upper() + plain(value)[1:],
     "spaced": lambda value: plain(value).replace("_", " "),
+    "sentence": lambda value: plain(value).replace("_", " ").capitalize(),
+    "truthy": lambda value: plain(value or None),
     "slug": lambda value: "-".join(re.findall(r"[a-z0-9]+", plain(value).lower())),
     "base64": lambda value: b64encode(plain(value).encode()).decode(),
     "count": lambda value: str(len(value)) if isinstance(value, list) else "",

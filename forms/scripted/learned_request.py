@@ -11,7 +11,7 @@ from urllib.parse import urlsplit
 
 from ..model import Hints, Outcome, Page, Query, Record, Request, Step, Verdict
 from .asking import Asking, Template
-from .data import Path, data_in, rows_at, whole
+from .data import Path, data_in, rows_at
 from .demonstrations import Demonstration, carriers
 from .formats import plain
 from .paging import Batch, PagingSlots, facts_of, is_whole_list, learn_paging, says_more, unstamped
@@ -43,6 +43,7 @@ class _ListPosition:
     reply: Page | None
     number: int  # of that reply within the list
     total: int | None  # as the page states it
+    repeats_search: bool  # each turn so far has changed nothing but the place in the list
 
 
 class LearnedRequest:
@@ -121,10 +122,14 @@ class LearnedRequest:
     def _place_left_before(self, step: Step) -> _ListPosition | None:
         """Only where a later page repeats the whole search, which no session then has to hold."""
         place = self._places_left.get(step.query)
-        if not (place and place.reply and place.step.page + 1 == step.page and self.paging) or self.paging.constants:
+        if not (place and place.reply and place.step.page + 1 == step.page and self._turns_plainly):
             return None
-        is_all_drawn = self._batch(place.reply, step).rows <= len(place.ids) and place.number == place.step.page == 1
-        return place if is_all_drawn else None
+        is_all_drawn = self._batch(place.reply, step).rows * place.number <= len(place.ids)
+        return place if is_all_drawn and place.number == place.step.page and place.repeats_search else None
+
+    @property
+    def _turns_plainly(self) -> bool:
+        return bool(self.paging and not self.paging.constants)
 
     def to_data(self, public: Callable[[Slots], Request]) -> dict[str, Any]:
         """`public` takes the secrets out of a request."""
@@ -208,14 +213,14 @@ class LearnedRequest:
         )
 
     def holds_rows(self, reply: Page, step: Step) -> bool:
-        return self.showing.view is not None and self._batch(reply, step).rows > 0
+        return self.showing.view is not None and reply.status < 400 and self._batch(reply, step).rows > 0
 
     def size_of(self, request: Request) -> int | None:
         """The number of rows that it asks for, if another can be put in its place."""
         paging = self.paging
-        if not paging or not paging.size_slot or (paging.cursors and self.rows_before(request)):
+        if not paging or (paging.cursors and self.rows_before(request)):
             return None
-        return whole(self._slots_of(request).values.get(paging.size_slot))
+        return paging.size_asked(self._slots_of(request))
 
     def rows_before(self, request: Request) -> int:
         return (self.paging and self.paging.rows_before(self._slots_of(request))) or 0
@@ -264,7 +269,9 @@ class LearnedRequest:
         if number == 1 and not shown.more:
             self._longest_unpaged = max(self._longest_unpaged, rows)
         ids = frozenset(record.id for record in shown.records)
-        self._place = _ListPosition(step, ids | place.ids if place else ids, earlier, number, shown.response.total)
+        repeats_search = place.repeats_search and self._turns_plainly if place else step.page == 1
+        ids |= place.ids if place else frozenset()
+        self._place = _ListPosition(step, ids, earlier, number, shown.response.total, repeats_search)
 
     def _learn_turn(self, query: Query, earlier: Batch, later: Slots, number: int) -> None:
         self._shortest_paged = min(self._shortest_paged, earlier.rows)

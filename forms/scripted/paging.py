@@ -7,15 +7,16 @@ from typing import Any
 
 from ..html.addresses import absolute
 from ..model import Request
-from .data import Flat, Path, is_in_list, leaves, name_of, totals_in
+from .data import CURSOR, Flat, Path, is_in_list, leaves, name_of, totals_in
 from .formats import plain
 from .slots import ABSENT, Slots, like
 
-_CURSOR = re.compile(r"next|cursor|after|scroll|bookmark|continu|marker|token|last|since|(max|min|from)id")
 _MORE = re.compile(r"(has|is)?(more|next)(page|pages|results|data|items)?")
 _END = re.compile(r"(is)?(last|lastpage|end|done|finished)")
-_SIZE = re.compile(r"size|limit|rows|perpage|length|^(count|first|take|top|num|max\w*|n|ps|rpp)$")
-_NOISE = re.compile(r"\d{10,}|0\.\d{6,}|[0-9a-f-]{32,36}")  # a time, a random number, a request's id
+_SIZE = re.compile(r"size|limit|rows|perpage|length|count$|num$|results$|^(first|take|top|max\w*|hits|r?n|ps|r?pp|sz)$")
+# A time, a random number, a request's id.
+_NOISE = re.compile(r"\d{10,}|0\.\d{6,}|[0-9a-f-]{32,36}|\d\d:\d\d:\d\d(\.\d+)?")
+_NOISY = re.compile(r"callback|jsonp|^(cb|rnd|rand|random|nonce)$|(request|trace)id")
 
 
 @dataclass(frozen=True)
@@ -36,8 +37,29 @@ class PagingSlots:
     link: Path | None = None
     size_slot: Path | None = None
 
+    @property
+    def _row_counters(self) -> list[Path]:
+        return sorted(
+            (slot for slot, (_, counts_rows) in self.counters.items() if counts_rows), key=self.counters.__getitem__
+        )
+
+    @property
+    def _last_row(self) -> Path | None:
+        """The counter that names it, a page's length after another."""
+        firsts = [self.counters[slot][0] for slot in self._row_counters]
+        is_window = len(firsts) == 2 and self.size - (firsts[1] - firsts[0]) in (0, 1)
+        return self._row_counters[1] if is_window else None
+
+    def size_asked(self, request: Slots) -> int | None:
+        """None where the request has no say in it."""
+        numbers = {slot: _whole(request.values.get(slot)) for slot in self._row_counters}
+        passed = [now - self.counters[slot][0] for slot, now in numbers.items() if now is not None]
+        if len(passed) == 2 and self._last_row:
+            return self.size + passed[1] - passed[0]
+        return _whole(request.values.get(self.size_slot)) if self.size_slot else None
+
     def size_of(self, request: Slots) -> int:
-        return (self.size_slot and _whole(request.values.get(self.size_slot))) or self.size
+        return self.size_asked(request) or self.size
 
     def following(self, batch: Batch) -> Slots:
         request = batch.request
@@ -54,11 +76,12 @@ class PagingSlots:
 
     def resized(self, request: Slots, size: int, row: int) -> Slots:
         """For the page of that size which holds the row. A cursor stays where it is."""
-        assert self.size_slot is not None
-        numbers, passed = {self.size_slot: size}, row // size
+        numbers, passed = {self.size_slot: size} if self.size_slot else {}, row // size
         for slot, (first, counts_rows) in self.counters.items():
             if passed or slot in request.values:
                 numbers[slot] = first + passed * (size if counts_rows else 1)
+        if self._last_row:
+            numbers[self._last_row] = self.counters[self._last_row][0] + (passed + 1) * size - self.size
         return request.changed({slot: _numbered(request, slot, number) for slot, number in numbers.items()})
 
     def has_more(self, batch: Batch, total: int | None) -> bool:
@@ -86,10 +109,12 @@ class PagingSlots:
     def explains(self, earlier: Batch, later: Slots) -> bool:
         expected = self.following(earlier).parameters
         slots = expected.keys() | later.parameters.keys()
-        pairs = ((plain(expected.get(slot)), plain(later.values.get(slot))) for slot in slots)
+        pairs = ((slot, plain(expected.get(slot)), plain(later.values.get(slot))) for slot in slots)
         return all(
-            ours == theirs or (_NOISE.search(ours) and _NOISE.search(theirs) and _is_stamp(ours, theirs))
-            for ours, theirs in pairs
+            ours == theirs
+            or _NOISY.search(name_of(slot))
+            or (_NOISE.search(ours) and _NOISE.search(theirs) and _is_stamp(ours, theirs))
+            for slot, ours, theirs in pairs
         )
 
 
@@ -127,7 +152,7 @@ def says_more(facts: Flat) -> bool | None:
 def is_whole_list(batch: Batch) -> bool:
     """Whether neither the request nor the reply speaks of further rows."""
     told = {place: value for place, value in batch.facts.items() if place[0] == "reply" and value}
-    goes_on = any(_CURSOR.search(name_of(place)) for place in told) or says_more(batch.facts)
+    goes_on = any(CURSOR.search(name_of(place)) for place in told) or says_more(batch.facts)
     is_limited = batch.rows in map(_whole, batch.request.parameters.values())
     return not (goes_on or is_limited or any(total > batch.rows for total in totals_in(told).values()))
 
@@ -148,19 +173,17 @@ def learn_paging(earlier: Batch, later: Slots, number: int) -> PagingSlots | Non
         if before[slot] is not None:
             paging.constants[slot] = ABSENT
     for slot, value in after.items():
-        if plain(value) != plain(before.get(slot)):
+        if plain(value) != plain(before.get(slot)) and not _NOISY.search(name_of(slot)):
             _explain(paging, slot, before.get(slot), value, earlier, number)
-    if sum(counts_rows for _, counts_rows in paging.counters.values()) > 1:
-        paging.size_slot = None  # a first and a last row
     return paging if paging.counters or paging.cursors else None
 
 
 def _explain(paging: PagingSlots, slot: Path, old: Any, new: Any, earlier: Batch, number: int) -> None:
     places = [place for place, value in earlier.facts.items() if plain(value) == plain(new)]
-    named = (place for place in places if _CURSOR.search(name_of(place)) and "last" not in name_of(place))
+    named = (place for place in places if CURSOR.search(name_of(place)) and "last" not in name_of(place))
     told = [place for place in named if place[0] == "reply"]
     counter = _counter(_whole(old), _whole(new), earlier.rows, number)
-    if told or (places and (_CURSOR.search(name_of(slot)) or not counter)):
+    if told or (places and (CURSOR.search(name_of(slot)) or not counter)):
         paging.cursors[slot] = (told or places)[0]
     elif counter:
         paging.counters[slot] = counter

@@ -96,7 +96,7 @@ def _sources(pairs: Sequence[Pair]) -> list[Source]:
         for path in paths:
             pieces = set()
             for fields, text in pairs:
-                if (piece := written(fields.get(path), name)) not in text or (not piece and path in fields):
+                if (piece := written(fields.get(path), name)) not in text or (not piece and fields.get(path)):
                     break
                 pieces.add(piece)
             else:

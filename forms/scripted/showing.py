@@ -14,6 +14,7 @@ from .views import Fragment, Rows, View, WholePage, fragments
 
 Read = Callable[[Step, Page], Outcome]
 
+EAGER_TRIES = 4  # at a view; then the gaps double, since the search is slowest where it fails
 _STATUS = re.compile(r"(ret|result|status|err|error)?code|status|state|success|ok|errno|errors?|(err)?(msg|message)")
 
 
@@ -22,6 +23,7 @@ class Showing:
         self._read = read
         self.view: View | None = None
         self.is_proven = False  # the view has given the browser's records for a page that it was not learned from
+        self._vain_tries = 0
         self._matches: list[Match] = []
         self._learned_from: set[str] = set()
         self._summary: dict[str, Any] = {}
@@ -76,6 +78,9 @@ class Showing:
     ) -> None:
         """A layout that has only met further fields or labels is as proven as it was."""
         before = self.view if self.is_proven else None
+        self._vain_tries = self._vain_tries + 1 if self.view is None else 0
+        if self._vain_tries > EAGER_TRIES and self._vain_tries.bit_count() > 1:
+            return
         views = self._views(records, replies, page, lists)
         self.view = next((view for view in views if self.gives(step, replies, records, view)), None)
         self.is_proven = isinstance(before, Rows) and isinstance(self.view, Rows) and self.view.extends(before)

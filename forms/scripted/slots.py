@@ -10,7 +10,9 @@ from typing import Any
 from urllib.parse import parse_qsl, quote, unquote, urlsplit, urlunsplit
 
 from ..model import Request
-from .data import Flat, Path, at, decoded, leaves, nodes
+from .data import Flat, Path, at, decoded, leaves
+from .formats import WIDE_ESCAPE
+from .packing import Packing, as_json, unpacked
 
 ABSENT = object()  # as a slot's new value, takes it out
 _REPEAT = "\0"  # parts a repeated parameter's name from its count
@@ -23,11 +25,12 @@ class Slots:
     def __init__(self, request: Request, encoding: str = "utf-8") -> None:
         self.request, self.encoding = request, encoding
         address = urlsplit(request.url)
+        self._packings: dict[Path, Packing] = {}
+        self._sent = {"query": self._parameters(address.query), **self._body()}
         self._tree: dict[str, Any] = {
             "path": [unquote(segment, encoding, "surrogateescape") for segment in address.path.split("/")],
-            "query": self._parameters(address.query),
             "headers": dict(request.headers),
-            **self._body(),
+            **unpacked(self._sent, self._packings),
         }
         self.values: Flat = leaves(self._tree)
 
@@ -46,12 +49,16 @@ class Slots:
         tree = deepcopy(self._tree)
         for slot, value in changes.items():
             _assign(tree, slot, value)
+        touched = {place for place in self._packings if at(tree, place) != at(self._tree, place)}
+        for place, (text, pack) in self._packings.items():
+            if isinstance(parts := at(tree, place), dict | list):
+                _assign(tree, place, pack(parts) if place in touched else text)
         address = urlsplit(self.request.url)
         if tree["path"] != self._tree["path"]:
             address = address._replace(
                 path="/".join(self._quoted(segment, "!$&'()*+,:;=@") for segment in tree["path"])
             )
-        if tree["query"] != self._tree["query"]:
+        if tree["query"] != self._sent["query"]:
             address = address._replace(query=self._urlencoded(tree["query"]))
         headers = tuple((name, str(value)) for name, value in tree["headers"].items())
         return Slots(
@@ -59,6 +66,7 @@ class Slots:
         )
 
     def _parameters(self, encoded: str) -> dict[str, Any]:
+        encoded = re.sub(r"%u(?=[0-9A-F]{4})", quote(WIDE_ESCAPE), encoded)
         return _named(parse_qsl(encoded, keep_blank_values=True, encoding=self.encoding, errors="surrogateescape"))
 
     @property
@@ -76,19 +84,19 @@ class Slots:
 
     def _encoded_body(self, tree: dict[str, Any]) -> bytes | None:
         kind = next(kind for kind in ("json", "parts", "form", "text") if kind in tree)
-        if tree[kind] == self._tree[kind]:
+        if tree[kind] == self._sent[kind]:
             return self.request.body
         if kind == "parts":
             head = f'--{self._boundary}\r\nContent-Disposition: form-data; name="'
             text = "".join(f'{head}{name}"\r\n\r\n{value}\r\n' for name, value in _pairs(tree[kind]))
             return self._bytes(f"{text}--{self._boundary}--\r\n")
-        return self._bytes(self._urlencoded(tree[kind]) if kind == "form" else _text(tree[kind]))
+        return self._bytes(self._urlencoded(tree[kind]) if kind == "form" else as_json(tree[kind]))
 
     def _urlencoded(self, parameters: dict[str, Any]) -> str:
         return "&".join(f"{self._quoted(name)}={self._quoted(value)}" for name, value in _pairs(parameters))
 
     def _quoted(self, text: Any, safe: str = "") -> str:
-        return quote(self._bytes(str(text)), safe)
+        return quote(self._bytes(str(text)), safe).replace(quote(WIDE_ESCAPE), "%u")
 
     def _bytes(self, text: str) -> bytes:
         has_stray_bytes = any("\udc80" <= character <= "\udcff" for character in text)
@@ -104,18 +112,12 @@ def like(old: Any, text: str) -> Any:
 def _named(pairs: Iterable[tuple[str, str]]) -> dict[str, Any]:
     named: dict[str, Any] = {}
     for name, value in pairs:
-        data = decoded(value)
-        is_json = data is not None and any(path for path, _ in nodes(data))
-        named[name if name not in named else f"{name}{_REPEAT}{len(named)}"] = data if is_json else value
+        named[name if name not in named else f"{name}{_REPEAT}{len(named)}"] = value
     return named
 
 
 def _pairs(named: dict[str, Any]) -> list[tuple[str, str]]:
-    return [(name.partition(_REPEAT)[0], _text(value)) for name, value in named.items()]
-
-
-def _text(value: Any) -> str:
-    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+    return [(name.partition(_REPEAT)[0], as_json(value)) for name, value in named.items()]
 
 
 def _assign(holder: Any, slot: Path, value: Any) -> None:

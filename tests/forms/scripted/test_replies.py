@@ -1,5 +1,7 @@
 import json
 import random
+from base64 import b64encode
+from urllib.parse import quote, unquote
 
 import pytest
 
@@ -8,7 +10,7 @@ from formdiver.forms.model import Page, Record, Request, Verdict
 from formdiver.forms.model.query import Query, Step
 from formdiver.forms.parser import Document
 from formdiver.forms.response import analyze_response
-from formdiver.forms.scripted.data import fields_of
+from formdiver.forms.scripted.data import data_in, fields_of
 from formdiver.forms.scripted.layout import learn_layout, match_rows
 from formdiver.forms.scripted.paging import Batch, facts_of, learn_paging
 from formdiver.forms.scripted.patterns import fit, render
@@ -18,6 +20,10 @@ from formdiver.forms.viewing import PageView
 
 URL = "http://site.test/api"
 NAMES = ["Wick", "Thurso", "Fowey", "Looe", "Oban", "Mallaig"]
+
+
+def packed(page):
+    return quote(b64encode(b'{"q":"a","page":%d}' % page), safe="")
 
 
 def read(body, status=200, **hints):
@@ -38,6 +44,12 @@ def read(body, status=200, **hints):
         ([696800, 50, 1234567, 10000, 99950, 5], lambda value: f"{value / 10000:.2f}万"),
         ([f"2021-03-04T{hour}:05:00" for hour in range(10, 16)], lambda v: f"3/4/2021, {v[11:13]}:05"),
         ([1614700800000 + day * 86400000 for day in range(6)], lambda v: f"2021-03-0{v // 86400000 - 18685}"),
+        ([[2021, month, 9] for month in range(1, 7)], lambda value: f"09/0{value[1]}/2021"),
+        (
+            [f"/Date({1614700800000 + day * 86400000}+0800)/" for day in range(6)],
+            lambda v: f"2021-03-0{int(v[6:19]) // 86400000 - 18685}",
+        ),
+        (["x1", False, "y2", "z3", 0, "w4"], lambda value: value or ""),
         (["x1", None, "y2", "z3", None, "w4"], lambda value: value or "—"),
         (
             ["a b", "c/d", "é", "f", "g&h", "i"],
@@ -55,6 +67,9 @@ def read(body, status=200, **hints):
         "unit",
         "time",
         "midnight in China",
+        "date in parts",
+        "date with its zone",
+        "false for nothing",
         "dash",
         "link",
     ],
@@ -190,8 +205,25 @@ def test_any_json_is_read_without_an_exception():
         ("?q=a", "?q=a&after=2", {}, "?q=a&after=19"),
         ("?q=a", "?q=a&c=k1", {"nextCursor": "k{}"}, "?q=a&c=k2"),
         ("?q=a", "?x=1", {"next": "/api?x={}"}, "?x=2"),
+        ("?p=1&callback=f17", "?p=2&callback=f52", {}, "?p=3&callback=f52"),
+        ("?q=%u79D1&p=1", "?q=%u79D1&p=2", {}, "?q=%u79D1&p=3"),
+        (*(f"?q={quote(f'{{key:a,pageIndex:{page}}}')}" for page in (1, 2)), {}, "?q=%7Bkey%3Aa%2CpageIndex%3A3%7D"),
+        ("?p=q%3Da%26page%3D0", "?p=q%3Da%26page%3D1", {}, "?p=q%3Da%26page%3D2"),
+        (*(f"?d={packed(page)}" for page in (1, 2)), {}, f"?d={packed(3)}"),
     ],
-    ids=["number", "window", "offset-in-path", "last-id", "cursor", "address"],
+    ids=[
+        "number",
+        "window",
+        "offset-in-path",
+        "last-id",
+        "cursor",
+        "address",
+        "callback",
+        "escape",
+        "literal",
+        "query-string",
+        "base64",
+    ],
 )
 def test_the_third_request_follows_from_the_first_two(first, second, facts, third):
     def batch(target, number, last_id):
@@ -200,6 +232,36 @@ def test_the_third_request_follows_from_the_first_two(first, second, facts, thir
 
     paging = learn_paging(batch(first, 1, 2), Slots(Request(URL + second)), 1)
     assert paging.following(batch(second, 2, 19)).request.url == URL + third
+    assert paging.explains(batch(second, 2, 19), Slots(Request(URL + third.replace("f52", "f9"))))
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "larger"),
+    [("?pn=0&rn=2", "?pn=2&rn=2", "?pn=50&rn=50"), ("?from=1&to=2", "?from=3&to=4", "?from=51&to=100")],
+)
+def test_a_page_is_made_larger(first, second, larger):
+    earlier, later = (Slots(Request(URL + target)) for target in (first, second))
+    paging = learn_paging(Batch(earlier, 2, {}), later, 1)
+    resized = paging.resized(later, 50, 60)
+    assert (resized.request.url, paging.size_of(resized), paging.rows_before(resized)) == (URL + larger, 50, 50)
+
+
+def test_a_cursor_stays_whole_whatever_it_holds():
+    assert Slots(Request(f"{URL}?after={packed(1)}")).parameters["query", "after"] == unquote(packed(1))
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        """var found = {total: "1", rows: [{name: 'It\\'s "A, b: c"',},]};""",
+        json.dumps(json.dumps({"total": "1", "rows": [{"name": 'It\'s "A, b: c"'}]})),
+        """<?xml version="1.0" encoding="utf-8"?><r><total>1</total><rows><name>It's "A, b: c"</name></rows></r>""",
+    ],
+    ids=["literal", "string", "xml"],
+)
+def test_data_is_read_in_other_notations(body):
+    data = data_in(Page(Request(URL), URL, 200, "text/plain", body.encode()))
+    assert data == {"total": "1", "rows": [{"name": 'It\'s "A, b: c"'}]}
 
 
 @pytest.mark.parametrize(

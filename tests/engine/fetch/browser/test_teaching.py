@@ -45,12 +45,13 @@ def test_a_learned_request_gives_what_the_page_shows(visit, path, service):
 
 def test_a_list_that_the_browser_has_left_is_read_on_over_http(visit):
     visitor = taught(visit, "script-pager.html")
-    visitor.read(Step(Query((("q", "e"),)), attempt=2))
+    for page in (1, 2):
+        visitor.read(Step(Query((("q", "e"),)), page, attempt=2))
     visitor.read(Step(Query((("q", "a"),)), attempt=2))
     in_browser = visitor.routes["browser"]
-    second = [record.fields["Name"] for record in visitor.page_of(2, q="e").records]
+    third = [record.fields["Name"] for record in visitor.page_of(3, q="e").records]
     assert visitor.routes["browser"] == in_browser
-    assert {boat["name"] for boat in matching(q="e")[10:20]} <= set(second)
+    assert {boat["name"] for boat in matching(q="e")[20:30]} <= set(third)
 
 
 def test_a_search_is_sent_once_while_no_records_are_known(visit):
