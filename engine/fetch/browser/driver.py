@@ -91,6 +91,13 @@ class Driver:
             await self._tab.act(await self._frame(), "enter", [self._description, self._typed])
         await self._tab.settle()
 
+    async def pick_suggestion(self) -> tuple[Menus, bool]:
+        """What the box that was typed into offers for its text, and whether that text could be picked."""
+        name = self._typed or ""
+        found = await self._tab.act(await self._frame(), "pickSuggestion", [self._description, name])
+        offered, is_picked = found or ((), False)
+        return {name: tuple(Option(text, text) for text in offered)} if offered else {}, is_picked
+
     def _can_set(self, name: str) -> bool:
         return any(control.name == name for control in self.form.html.controls)
 
@@ -108,6 +115,7 @@ class Driver:
             await self._read_menus(name)
         elif any(values) and not (item and item.type == "hidden"):
             self._typed, self.has_typed = name, True
+            self._tab.typed[name].extend(values)
         return True
 
     def _depends(self, name: str) -> bool:

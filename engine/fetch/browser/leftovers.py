@@ -1,4 +1,6 @@
-"""Notices a script that still sends what was meant for an earlier search: a cleared input's value, or a later page."""
+"""Notices a script that still sends what was meant for an earlier search: a value, or a later page."""
+
+import re
 
 from ....forms.model import Query
 from ....forms.scripted.data import Path
@@ -14,11 +16,12 @@ class Leftovers:
         self._usual: set[Parameter] = set()  # sent with no input set, or by a page that had nothing to remember
         self._suspects: set[Parameter] = set()
         self._brought: list[tuple[set[str], set[Parameter]]] = []  # by setting these inputs; by none, for a turn
+        self._typed: set[str] = set()  # a box may keep each text as a tag, and search for them all
         self._latest: tuple[Query, set[Parameter]] | None = None
 
     def forget(self) -> None:
         """The page has been loaded again."""
-        self._brought, self._latest = [], None
+        self._brought, self._latest, self._typed = [], None, set()
 
     def note_turn(self, earlier: list[Exchange], later: list[Exchange]) -> None:
         if turned := _parameters(later) - _parameters(earlier):
@@ -30,7 +33,10 @@ class Leftovers:
         if self._latest is None:
             self._usual |= self._suspects & sent
         cleared = (parameters for inputs, parameters in self._brought if inputs.isdisjoint(names))
-        self._suspects = (sent - self._usual) & set().union(*cleared)
+        earlier = {text for text in self._typed if not any(text in value for value in query.values.values())}
+        tagged = {one for one in sent if not earlier.isdisjoint([one[2], *re.split(r"[\s,;|]", one[2])])}
+        self._suspects = (sent - self._usual) & tagged.union(*cleared)
+        self._typed |= {text for text in query.typed if not text.isdecimal()}
         if self._suspects:
             return True
         before, held = self._latest or (Query(), set())

@@ -7,11 +7,11 @@ from .driver import Driver
 from .screen import Doubt, Screen
 from .snapshot import Snapshot
 from .traffic import Exchange
-from .visit import ShownResults, asks_for
+from .visit import asks_for
 
 
 async def ask(
-    screen: Screen, driver: Driver, values: Mapping[str, Sequence[str]], query: Query, before: ShownResults | None
+    screen: Screen, driver: Driver, values: Mapping[str, Sequence[str]], query: Query, before: Snapshot | None
 ) -> None:
     """Where typing is enough, sending the form too would only cost a request, or a whole new page."""
     behaviour, changes = screen.behaviour, screen.tab.total("changes")
@@ -34,9 +34,7 @@ async def ask(
         raise Doubt
     if screen.main() and typed is None:
         behaviour.searches_as_typed = False
-    elif (sent := screen.look(await screen.snapshot(), Step(query))).rows and not (
-        before and sent.repeats(before.snapshot)
-    ):
+    elif (sent := screen.look(await screen.snapshot(), Step(query))).rows and not (before and sent.repeats(before)):
         behaviour.searches_as_typed = bool(typed and typed.repeats(sent))
     return None
 

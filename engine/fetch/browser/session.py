@@ -94,48 +94,61 @@ class Session:
             await self.tab.act_everywhere("scrollHome")
         if is_last_try:  # the value may be offered only while the box is empty
             await self._facets.choose(query.facets)
-        await ask(self.screen, driver, wanted_values(form, query), query, before)
+        await ask(self.screen, driver, wanted_values(form, query), query, before.snapshot if before else self._idle)
         await self._refine(driver, form, query, is_last_try)
-        if not self.screen.main() and await self.tab.act_everywhere("enlargePages"):
-            await self.tab.settle()
-        visit = await self.screen.await_rows(Step(query), before)
-        if not (visit.document or query.facets) and self._behaviour.leftovers.taint(query, visit.exchanges):
-            raise Doubt
-        is_unexplained = not visit.exchanges or not (visit.snapshot.rows or visit.snapshot.view.knows_columns)
-        if is_unexplained and not is_last_try and await self.tab.carry_streams():
-            raise Doubt
+        visit = await self._answer(query, before)
+        if driver.has_typed and (refusal := self._refusal_in(visit, Verdict.REFUSED)):
+            refusal.menus, is_picked = await driver.pick_suggestion()
+            if is_picked:
+                await driver.submit(wanted_values(form, query))
+                visit = await self._answer(query, before)
+            elif refusal.menus:  # they are values to try, and no rows
+                self._idle = visit.snapshot
+                return refusal
         visit.menus = driver.dependents
         self._behaviour.parents |= driver.parents
-        is_unchanged = bool(before and not visit.document and visit.snapshot.repeats(before.snapshot))
+        return await self._checked(visit, before, drawn, is_last_try)
+
+    async def _checked(
+        self, visit: ShownResults, before: ShownResults | None, drawn: int, is_last_try: bool
+    ) -> ShownResults:
+        """`drawn` is how much the page had drawn before the search. Raises Doubt."""
+        shown, query = visit.snapshot, visit.snapshot.query
+        if not (visit.document or query.facets) and self._behaviour.leftovers.taint(query, visit.exchanges):
+            raise Doubt
+        is_unexplained = not visit.exchanges or not (shown.rows or shown.view.knows_columns)
+        if is_unexplained and not is_last_try and await self.tab.carry_streams():
+            raise Doubt
+        is_unchanged = bool(before and not visit.document and shown.repeats(before.snapshot))
         if error := self._behaviour.failure_of(visit, is_unchanged):
             return self.screen.failed(visit, error, is_last_try)
-        if refusal := self._refusal_over(visit, before.snapshot if before else self._idle):
+        earlier = before.snapshot if before else self._idle
+        refusal = self._refusal_in(visit, Verdict.TOO_MANY, Verdict.REFUSED)
+        if refusal and earlier and shown.repeats(earlier):  # the page has kept its rows, and those are no answer
+            self._idle = shown
             return refusal
-        was_answered = (
-            self.tab.total("drawn") - drawn >= sum(map(len, visit.snapshot.rows)) / 2 if is_unchanged else True
-        )
+        was_answered = not is_unchanged or self.tab.total("drawn") - drawn >= sum(map(len, shown.rows)) / 2
         is_repeat = before and (before.snapshot.query, before.snapshot.number) == (query, 1)
-        if (
-            not was_answered
-            and not is_repeat
-            and not any(other.reply and other.reply.status == 200 for other in visit.exchanges)
-        ):
+        if not (was_answered or is_repeat or any(one.reply and one.reply.status == 200 for one in visit.exchanges)):
             raise Doubt
-        if query.filters and not is_unchanged and not visit.document and visit.snapshot.rows:
+        if query.filters and not is_unchanged and not visit.document and shown.rows:
             self._behaviour.searches_in_page = not visit.exchanges
         return await self.turner.stay_at(visit)
 
-    def _refusal_over(self, visit: ShownResults, before: Snapshot | None) -> ShownResults | None:
-        """A page that only says why it will not search keeps the rows that it had, and those are no answer."""
+    async def _answer(self, query: Query, before: ShownResults | None) -> ShownResults:
+        for widening in ("openGroup",) if self.screen.main() else ("enlargePages", "openGroup"):
+            if await self.tab.act_everywhere(widening):
+                await self.tab.settle()
+        return await self.screen.await_rows(Step(query), before)
+
+    def _refusal_in(self, visit: ShownResults, *verdicts: Verdict) -> ShownResults | None:
+        """The page's messages alone, if they say why it will not search."""
         shown = visit.snapshot
-        if not (self.tab.said and before and not visit.document and shown.repeats(before)):
+        if not self.tab.said or visit.document:
             return None
         said = self.screen.look(self.tab.messages_alone(shown.page), shown.step)
         response = shown.view.read(said.step, said.page).response
-        if response.verdict not in (Verdict.TOO_MANY, Verdict.REFUSED) or response.cap:
-            return None
-        self._idle = shown
-        return ShownResults(said, visit.exchanges)
+        return ShownResults(said, visit.exchanges) if response.verdict in verdicts and not response.cap else None
 
     async def _refine(self, driver: Driver, form: Form, query: Query, is_last_try: bool) -> None:
         before = self.tab.relay.count, self.tab.total("drawn")

@@ -4,6 +4,7 @@ import asyncio
 import html
 import json
 import time
+from collections import defaultdict, deque
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
@@ -28,9 +29,10 @@ ACTION_SECONDS = 180.0  # working a widget, or a worker's task, may wait for req
 SETTLE_SECONDS = 900.0  # requests have deadlines of their own, and a site may ask for a long rest
 PATIENCE_SECONDS = 5.0  # for signs of work that no request bears out
 LONG_POLL_SECONDS = 15.0
+TEXTS_KEPT = 50
 _SCRIPTS = """
     dom words activity toasts labels widgets cascades strips calendar overlays panels
-    filling grids unrolling pagers snapshot scrolling
+    filling grids unrolling pagers groups echoes snapshot scrolling
 """.split()
 _NAVIGATED = ("context was destroyed", "detached", "because of a navigation", "Cannot find context")
 # Answered once the worker has done what it was asked before.
@@ -63,6 +65,7 @@ class BrowserTab:
         self._ornaments: set[str] = set()  # busy signs that never go away
         self._messages: list[str] = []
         self._held: dict[tuple[str, ...], Cookie] = {}
+        self.typed: defaultdict[str, deque[str]] = defaultdict(lambda: deque(maxlen=TEXTS_KEPT))  # by box
         self.states: list[dict[str, Any]] = []  # of each frame, when last settled
         self.said: list[str] = []  # in alerts and passing messages, as of the latest snapshot
         self.unrolled: list[bool] = []  # for each grid that the latest snapshot scrolled through: whether rows are left
@@ -255,7 +258,7 @@ class BrowserTab:
     async def _markup(self, frame: Frame, nested: bool, unrolling: Unrolling) -> tuple[str, str]:
         scope = str(len(self._scopes) or "")
         self._scopes[scope] = frame
-        taken = await self.call(frame, "snapshot", [scope, nested, unrolling])
+        taken = await self.call(frame, "snapshot", [scope, nested, unrolling, [*map(list, self.typed.values())]])
         if taken is None and not scope:
             raise Error("the page went away while it was being read")
         if taken is None:

@@ -20,7 +20,7 @@ class Kind(Enum):
     DOCUMENT = auto()
     DATA = auto()
     ASSET = auto()
-    SKIPPED = auto()  # pictures, fonts, media, beacons and event streams, and whatever would write
+    SKIPPED = auto()  # pictures, fonts, media, beacons, prefetches and event streams, and whatever would write
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,7 +47,7 @@ def request_of(event: dict[str, Any]) -> Request:
 
 
 def kind_of(resource_type: str, request: Request) -> Kind:
-    if request.method not in _READING_METHODS or is_mutation(request.body or b""):
+    if request.method not in _READING_METHODS or is_mutation(request.body or b"") or _is_prefetch(request):
         return Kind.SKIPPED
     if resource_type == "Document":
         return Kind.DOCUMENT
@@ -59,6 +59,12 @@ def kind_of(resource_type: str, request: Request) -> Kind:
     is_code = resource_type == "Other" and (urlsplit(request.url).path.endswith(_CODE) or accepted == "*/*")
     is_needed = resource_type in ("Script", "Stylesheet") or is_code
     return Kind.ASSET if is_needed and request.method == "GET" else Kind.SKIPPED
+
+
+def _is_prefetch(request: Request) -> bool:
+    """A router loads the page behind each link in view, and says so in a header."""
+    headers = ((name.lower(), value) for name, value in request.headers)
+    return any("prefetch" in name or (name.endswith("purpose") and "prefetch" in value) for name, value in headers)
 
 
 def is_mutation(sent: bytes) -> bool:

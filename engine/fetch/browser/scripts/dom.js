@@ -22,7 +22,8 @@ const isInert = matchMedia("(scripting: none)").matches;
 const pause = (ms) => new Promise((resume) => (isInert ? resume() : nativeTimeout(resume, ms)));
 const fold = (text) => (text || "").replace(/\s+/g, " ").trim();
 const classesOf = (element) => element.getAttribute("class") || "";
-const textOf = (element) => fold(element.innerText ?? element.textContent);
+const flatTextOf = (element) => fold([...textsIn(element, (part) => part.matches("script, style"))].map((text) => text.data).join(""));
+const textOf = (element) => fold(element.innerText ?? element.textContent) || (hasShadows && element.querySelector("slot") ? flatTextOf(element) : "");
 const parentOf = (node) => node.assignedSlot || node.parentElement || node.parentNode?.host || null;
 
 const CONTROLS = "input, select, textarea, button";
@@ -102,6 +103,17 @@ function key(element, name, types = ["keydown", "keyup"]) {
 
 function announce(element, ...types) {
   for (const type of types) element.dispatchEvent(new Event(type, { bubbles: true, composed: true }));
+}
+
+/** An editor keeps a model of its own, and hears only of the browser's own editing. */
+function writeInto(editor, text) {
+  const last = text.slice(-1) || "Backspace";
+  editor.focus({ preventScroll: true });
+  getSelection().selectAllChildren(editor);
+  key(editor, last, ["keydown"]);
+  document.execCommand(text ? "insertText" : "delete", false, text);
+  key(editor, last, ["keyup"]);
+  return Boolean(textOf(editor)) || !text;
 }
 
 function typeInto(box, text) {

@@ -27,11 +27,13 @@ api.likeness = (wanted) => locate(wanted).score;
 const settable = (wanted, name) => locate(wanted).controls.filter((control) => nameOf(control) === name && !/^(submit|image|button|reset)$/.test(widgets.has(control) ? "" : control.type));
 /** A hidden twin of a checkbox only carries its fallback. */
 const shownIfAny = (named) => (named.some((control) => control.type !== "hidden") ? named.filter((control) => control.type !== "hidden") : named);
+const takesText = (control) => isBox(control) || Boolean(widgets.get(control)?.isEditor);
 const sameValues = (some, others) => JSON.stringify([...some].filter(Boolean).sort()) === JSON.stringify([...others].filter(Boolean).sort());
 
 function valuesOf(control) {
   const widget = widgets.get(control);
   if (widget?.isStrip) return chosenIn(widget);
+  if (widget?.isEditor) return [textOf(control)];
   if (widget) return widget.startsEmpty && !widget.isMute && displayOf(widget) === widget.rest ? [] : [widget.chosen];
   if (control.matches("select")) return [...control.selectedOptions].map((option) => option.value);
   return isBox(control) || control.checked || control.type === "hidden" ? [tickValue(control)] : [];
@@ -54,23 +56,38 @@ function setTicks(boxes, values) {
   return values.every((value) => !value || boxes.some((box) => tickValue(box) === value));
 }
 
+/** `before` are the items that were on show without it. */
+async function suggestionsFor(box, text, before = new Set(itemsOnShow())) {
+  typeInto(box, text);
+  await idle();
+  const items = optionsOnShow(before);
+  return { items, exact: items.find((item) => textOf(item).toLowerCase() === text.toLowerCase()) };
+}
+
 /** A box that only takes what its suggestions offer drops the text when it is left. */
 async function setSuggested(box, text) {
   const before = new Set(itemsOnShow());
-  const offered = () => optionsOnShow(before);
-  typeInto(box, text);
-  await idle();
-  if (!offered().length) return true;
-  const exact = offered().find((item) => textOf(item).toLowerCase() === text.toLowerCase());
+  if (!(await suggestionsFor(box, text, before)).items.length) return true;
   box.blur();
   await still(400);
   if (box.value === text) return box.focus({ preventScroll: true }), true; // what it offers may be the results
-  typeInto(box, text);
-  await idle();
-  const item = offered().find((candidate) => exact && textOf(candidate) === textOf(exact)) || offered()[0];
-  if (item) click(item);
-  return Boolean(item);
+  const { items, exact = items[0] } = await suggestionsFor(box, text, before);
+  if (exact) click(exact);
+  return Boolean(exact);
 }
+
+/** Another keeps the text, and has the search refused. Gives what it offers, and whether the text was among that. */
+api.pickSuggestion = async ([wanted, name]) => {
+  const box = settable(wanted, name).find(isBox);
+  const text = box?.value;
+  if (!text) return null;
+  act();
+  await suggestionsFor(box, "");
+  const { items, exact } = await suggestionsFor(box, text);
+  const offered = items.map(textOf);
+  if (exact) click(exact), await idle();
+  return [offered, Boolean(exact)];
+};
 
 async function setBox(box, text) {
   const isPicked = (box.readOnly && !box.getAttribute("name")) || pickedTexts.has(box) || sharers.has(box);
@@ -104,7 +121,8 @@ async function setControls(controls, values) {
   const [first] = controls;
   act();
   let holds = true;
-  if (widgets.has(first)) holds = await choose(widgets.get(first), values[0] || "");
+  if (widgets.get(first)?.isEditor) holds = writeInto(first, values[0] || "");
+  else if (widgets.has(first)) holds = await choose(widgets.get(first), values[0] || "");
   else if (first.matches("select")) holds = setSelect(first, values);
   else if (first.type === "hidden") first.value = values[0];
   else if (!isBox(first)) holds = setTicks(controls, values);
@@ -122,7 +140,7 @@ api.differing = ([wanted, settings]) => {
 api.menus = async (wanted) => {
   await refreshWidgets();
   const optionsOf = (control) => widgets.get(control)?.options || [...control.options].filter((option) => !option.matches(":disabled")).map((option) => [option.value, option.label]);
-  const menus = locate(wanted).controls.filter((control) => widgets.has(control) || control.matches("select"));
+  const menus = locate(wanted).controls.filter((control) => widgets.get(control)?.options || control.matches("select"));
   return Object.fromEntries(menus.map((menu) => [nameOf(menu), optionsOf(menu)]));
 };
 
@@ -152,7 +170,7 @@ function improvisedButton(anchor) {
 }
 
 function describedButton(controls, { name, value, text, place }) {
-  const fits = (control) => /^(submit|image|button)$/.test(control.type) && (control.getAttribute("name") || "") === name && (control.getAttribute("value") || "") === value && fold(control.textContent).replaceAll(" ", "") === text;
+  const fits = (control) => /^(submit|image|button)$/.test(control.type) && (control.getAttribute("name") || "") === name && (control.getAttribute("value") || "") === value && flatTextOf(control).replaceAll(" ", "") === text;
   return controls.filter(fits).filter((button) => !isSpent(button) && !isOpener(button))[place];
 }
 
@@ -175,7 +193,7 @@ function press(element) {
 
 /** For a box that listens for the key, where its button did nothing. */
 api.enter = ([wanted, typed]) => {
-  const box = settable(wanted, typed).find(isBox);
+  const box = settable(wanted, typed).find(takesText);
   act();
   if (box) key(box, "Enter", ["keydown", "keypress", "keyup"]);
 };
@@ -193,7 +211,7 @@ api.pressPicture = (wanted) => {
 api.submit = ([wanted, described, typed, extras]) => {
   const { form, controls } = locate(wanted);
   const inputs = controls.filter((control) => wanted.names.includes(nameOf(control)) && control.type !== "hidden");
-  const box = inputs.find((control) => nameOf(control) === typed) || inputs.find(isBox);
+  const box = inputs.find((control) => nameOf(control) === typed) || inputs.find(takesText);
   if (form) {
     form.setAttribute("novalidate", ""); // as over HTTP, it is the site that says what it refuses
     stayInWindow(form, "target");
@@ -202,6 +220,7 @@ api.submit = ([wanted, described, typed, extras]) => {
   }
   const button = (described && describedButton(controls, described)) || (inputs.length && improvisedButton(box || inputs[0]));
   // A person's click leaves the box, and some widgets take their text only then.
+  sentBox = button && box;
   if (button) return inputs.forEach((input) => input.blur()), press(button);
   act();
   pressedAt = performance.now();

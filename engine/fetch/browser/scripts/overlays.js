@@ -64,7 +64,7 @@ function isReachable(layer) {
   });
 }
 
-const inputsOnShow = () => findAll(`input:not([type=hidden]), select, textarea, ${COMBOBOX}`).filter(isShown);
+const inputsOnShow = () => findAll(`input:not([type=hidden]), select, textarea, [role=searchbox], ${COMBOBOX}`).filter(isShown);
 api.showsInputs = () => inputsOnShow().length > 0;
 
 /** One that has opened nothing may be the search's own. */
@@ -81,7 +81,8 @@ function opensSearch(button, isAlone) {
 /** Where there is no box to type into, presses the button that opens the search. */
 function revealSearch() {
   const takesWords = (box) => isBox(box) && !box.readOnly && !box.matches("[type=email], [type=password]") && isShown(box) && !turnsPages(box);
-  if (findAll("input, textarea").some(takesWords)) return false;
+  findEditors();
+  if (findAll("input, textarea").some(takesWords) || [...widgets.keys()].some(takesText)) return false;
   const isAlone = inputsOnShow().every(turnsPages);
   const isFree = (button) => (!button.form || button.readOnly) && !tried.has(button) && !leadsAway(button) && isShown(button) && !opensFilters(button);
   const pictures = isAlone ? findAll("[title], [onclick], i, span, svg").filter((one) => !textOf(one) && isClickable(one)) : [];

@@ -30,11 +30,12 @@ function heldBy(control) {
 
 class Snapshot {
   /** `scope` tells this frame's ids and handles from those of the others; `nested` says that it lies in a form. */
-  constructor(scope, nested) {
+  constructor(scope, nested, typed) {
     Object.assign(this, { scope, nested, roots: new Map([[document, scope ? `-${scope}` : ""]]), forms: new Map() });
     Object.assign(this, { out: [], hoisted: [], frames: [], labelled: 0, buttons: improvisedButtons() });
-    Object.assign(this, { sheets: new Map(), tabulated: new Set(), grids: findGrids() });
+    Object.assign(this, { sheets: new Map(), tabulated: new Set(), grids: findGrids(), groups: groupsAsTabs() });
     this.omitted = new Set([...columnSwitches(), ...[...widgets.values()].flatMap((widget) => widget.items || []).filter((item) => !isShown(item))]);
+    for (const echo of [...repeatedToasts(), ...completions(), ...typed.flatMap(pastSearches)]) this.omitted.add(echo);
     for (const panel of panels) this.panel(panel);
   }
 
@@ -98,12 +99,24 @@ class Snapshot {
     const attributes = { "aria-label": widget.label, "data-fd-id": this.handle(root) };
     this.markControl(root, attributes, within);
     if (isDisabled(widget)) attributes.disabled = "";
+    if (widget.isEditor) return this.out.push(tagWith("input", { ...attributes, type: "search", value: textOf(root) }));
     if (widget.isSwitch) return this.out.push(tagWith("input", { ...attributes, type: "checkbox", ...(isOn(root) && { checked: "" }) }));
     const blank = widget.startsEmpty && !widget.options.some(([value]) => !value) ? [["", ""]] : [];
     const [chosen = ""] = valuesOf(root);
     const option = ([value, label]) => `${tagWith("option", value === chosen ? { value, selected: "" } : { value })}${escaped(label)}</option>`;
     this.out.push(tagWith("select", attributes), ...[...blank, ...widget.options].map(option), "</select>");
     for (const kept of findAll("input[type=hidden]", root)) this.node(kept, within);
+  }
+
+  /** The tabs come before the first group. */
+  group(group, within) {
+    const { run, shown } = this.groups;
+    const idOf = (one) => `fd-group-${this.scope}-${run.indexOf(one)}`;
+    const tab = (one) => `${tagWith("span", { role: "tab", "aria-selected": one === shown, "aria-controls": idOf(one), "data-fd-id": this.handle(one.heading) })}${escaped(textOf(one.heading))}</span>`;
+    if (group === run[0]) this.out.push('<div role="tablist">', ...run.map(tab), "</div>");
+    this.omitted.add(group.heading);
+    if (group === shown) this.element(group.root, "div", { role: "tabpanel", id: idOf(group) }, within);
+    else this.out.push(tagWith("div", { role: "tabpanel", id: idOf(group), hidden: "" }), "</div>");
   }
 
   handle(element) {
@@ -181,6 +194,8 @@ class Snapshot {
     if ((widgets.has(node) || /^(input|select|textarea)$/.test(tag)) && belongsToRow(node, this.grids)) return this.out.push(escaped(heldBy(node)));
     if (this.omitted.has(node) || isInnerPart(node) || pinned.has(nameOf(node))) return;
     if (widgets.has(node)) return this.widget(node, within);
+    const group = this.groups.run.find(({ root }) => root === node);
+    if (group) return this.group(group, within);
     if (this.buttons.has(node)) return this.out.push(`<button type="button">${escaped((saysSearch(node) && captionOf(node)) || "Search")}</button>`);
     if (tag === "meta" && node.matches("[charset], [http-equiv=content-type i]")) return;
     if (tag === "slot") return [...childrenOf(node)].forEach((child) => this.node(child, within));
@@ -213,10 +228,10 @@ class Snapshot {
 
 let frames = [];
 
-api.snapshot = async ([scope, nested, unrolling]) => {
+api.snapshot = async ([scope, nested, unrolling, typed]) => {
   handles = [];
   nameControls();
-  const snapshot = new Snapshot(scope, nested);
+  const snapshot = new Snapshot(scope, nested, typed);
   await snapshot.tabulate(unrolling);
   const top = scope ? document.body : document.documentElement;
   if (top) snapshot.node(top, nested ? false : null);
@@ -245,7 +260,9 @@ const current = (element) => (!element || element.isConnected ? element : findAl
 api.press = (index) => {
   const element = current(handles[index]);
   if (!element) return false;
-  if (element.matches("select")) act(), setSelect(element, [element.options[element.selectedIndex + 1]?.value ?? element.value]);
+  const group = groupsAsTabs().run.find(({ heading }) => heading === element);
+  if (group) showGroup(group);
+  else if (element.matches("select")) act(), setSelect(element, [element.options[element.selectedIndex + 1]?.value ?? element.value]);
   else if (isBox(element)) jumpOn(element);
   else press(element);
   return true;

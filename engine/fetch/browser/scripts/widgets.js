@@ -236,7 +236,17 @@ function recognize(trigger) {
   return widgets.set(root, Object.assign(known, { trigger, root }));
 }
 
+/** An editable element stands as a box. It has to say that it searches, since most take a comment or a message. */
+function findEditors() {
+  for (const root of findAll("[contenteditable]").filter((one) => one.isContentEditable && isShown(one) && !widgets.has(one))) {
+    const hint = ["aria-placeholder", "data-placeholder", "placeholder"].map((name) => root.getAttribute(name)).find(Boolean);
+    const label = ownLabel(root) || hint || nearestText(root);
+    if (root.closest("[role=searchbox], [role=search], search") || WORDS.opensSearch.test(`${label} ${hint}`)) widgets.set(root, { trigger: root, root, label, isEditor: true });
+  }
+}
+
 async function findWidgets() {
+  findEditors();
   const isCovered = (element) => [element, ...ancestorsOf(element)].some(isWidget);
   const marked = findAll(`${COMBOBOX}, ${DROPDOWN}, input[readonly], [class*=elect], [class*=ascad], [class*=ombo], [class*=ombo] > input`);
   const candidates = [...new Set([...marked, ...captionedLists()])].filter((part) => looksLikeMenu(part) && !turnsPages(part) && !belongsToRow(part, []));
@@ -250,7 +260,7 @@ async function findWidgets() {
 /** Reads again the menus that had nothing to offer at first, since they wait for a parent. */
 async function refreshWidgets() {
   for (const widget of widgets.values()) {
-    widget.waits ||= !widget.options.length;
+    widget.waits ||= widget.options?.length === 0;
     if (widget.waits && !isDisabled(widget) && displayOf(widget) === widget.rest) await readOptions(widget);
   }
 }

@@ -8,10 +8,11 @@ from fixtures.server import serve
 from formdiver.engine import crawl
 from formdiver.engine.base.errors import BudgetSpent
 from formdiver.engine.fetch.budget import Budget
-from formdiver.forms.model import Role, Verdict
+from formdiver.forms.model import Query, Role, Step, Verdict
+from formdiver.forms.parser import parse
 
 
-@pytest.mark.parametrize("page", ["loose", "as-typed", "frames", "shadow", "in-dialog"])
+@pytest.mark.parametrize("page", ["loose", "as-typed", "frames", "shadow", "in-dialog", "editor"])
 def test_each_query_gets_its_own_results(visit, page):
     visitor = visit(f"{page}.html")
     (box,) = visitor.form.inputs
@@ -177,6 +178,31 @@ def test_suggestions_with_no_links_are_read_and_not_opened(visit):
     visitor = visit("suggestions.html")
     for word in ("heron", "tern"):
         assert sorted(record.fields["title"] for record in visitor.page_of(q=word).records) == names(q=word)
+
+
+def test_what_a_page_makes_of_typed_words_is_no_result_and_narrows_no_later_search(visit):
+    visitor = visit("echoes.html")
+    for word in ("heron", "tern"):
+        assert visitor.names(q=word) == names(q=word)
+    page = visitor.run(visitor.fetcher.fetch(visitor.form, Step(Query((("q", "nothing"),)))))
+    assert parse(page).root.xpath("//li") == []
+    assert not visitor.hits("/boat/5003")
+
+
+def test_a_suggestion_is_picked_where_the_site_takes_nothing_else(visit):
+    visitor = visit("lookup.html")
+    assert visitor.names(port="Looe") == names(q="ar", port="Looe")
+    partial = visitor.page_of(port="o")
+    assert (partial.records, [option.value for option in partial.menus["port"]]) == ((), ["Fowey", "Looe"])
+    assert visitor.page_of(port="Oban").verdict is Verdict.REFUSED
+    assert visitor.names(port="Wick") == names(q="ar", port="Wick")
+
+
+def test_groups_that_load_when_they_are_opened_are_read_as_tabs(visit):
+    visitor = visit("groups.html")
+    first = visitor.page_of(q="ar")
+    others = [visitor.read(Step(first.step.query, 2, tab=tab.name, pages_before=1)) for tab in first.tabs]
+    assert sorted(record.fields["Name"] for one in (first, *others) for record in one.records) == names(q="ar")
 
 
 def test_a_recipes_pager_is_pressed(tmp_path):
