@@ -47,10 +47,10 @@ def step(element: HtmlElement) -> str:
 
 
 @lru_cache(maxsize=4096)
-def _step(tag: object, classes: str) -> str:
+def _step(tag: str, classes: str) -> str:
     """Of "overdue status", the second names the field and the first its value."""
     if not (names := steady_names(classes)):
-        return str(tag)
+        return tag
     return f"{tag}.{next((name for name in names if name in vocabulary.STANDING_WORDS), names[0])}"
 
 
