@@ -13,6 +13,7 @@ from ..html.text import UNSENT_MARK, text_of
 from ..model import Input, Role
 from ..words import CHANGES, says
 from ..words.markup import marked, named, words_of
+from ..words.states import LIVE_STATES, STATE_LABEL, widens
 from .fields import Field
 from .part import COMMAND_NAME, Part
 from .presets import is_dated
@@ -21,6 +22,7 @@ from .roles import NEUTRAL_VALUES
 
 _LONGEST_VALUE = 40
 _NEARBY = 2  # levels above a hidden field, within which a control may be the one that sets it
+_ON, _OFF = {"1", "true", "yes", "y", "on"}, {"0", "false", "no", "n", "off"}
 _NUMBER = re.compile(r"\d+(\.\d+)?")
 
 
@@ -74,12 +76,24 @@ def carriers(part: Part) -> list[Field]:
 def hidden_filters(part: Part, carried: set[str]) -> tuple[tuple[str, str], ...]:
     """The names and values of the rest that look like filters. No other value is known for them, so none is tried."""
     rest = (control for control in _preset(part) if control.name not in carried)
-    restricting = (control for control in rest if control.value.lower() not in NEUTRAL_VALUES | {"false"})
-    return tuple(
-        (control.name, control.value)
-        for control in restricting
-        if named(_own_name(control), "subject") or (is_dated(control.value) and named(_own_name(control), "period"))
-    )
+    hidden = [(control.name, control.value) for control in rest if _restricts(_own_name(control), control.value)]
+    action = urlsplit(part.html.element.get("action", "")).query if part.posts else ""
+    return (*hidden, *((name, value) for name, value in parse_qsl(action) if _keeps_to_live(name, value)))
+
+
+def _restricts(name: str, value: str) -> bool:
+    is_subject = named(name, "subject") or (is_dated(value) and named(name, "period"))
+    return _keeps_to_live(name, value) or (is_subject and value.lower() not in NEUTRAL_VALUES | _OFF)
+
+
+def _keeps_to_live(name: str, value: str) -> bool:
+    """As `state=active`, `currentOnly=true` and `include_expired=0` do."""
+    words, value = words_of(name), value.lower()
+    if value in _OFF:
+        return widens(words)
+    if value in _ON:
+        return says(words, "only") and not LIVE_STATES.keys().isdisjoint(words.split())
+    return value in LIVE_STATES and bool(STATE_LABEL.search(name))
 
 
 def _preset(part: Part) -> Iterator[Control]:

@@ -38,14 +38,23 @@ def _is_scope(field: Field) -> bool:
     return (parts >= 2 and parts >= 0.3 * len(field.sample)) or (parts >= 1 and field.means("scope"))
 
 
+def _is_depth(field: Field) -> bool:
+    """A choice of how much is shown of the same records."""
+    labels = [option.label for option in field.sample] if field.type in ("select", "radio") else []
+    has_both = all(any(says(label, depth) for label in labels) for depth in ("brief", "detailed"))
+    return has_both and all(says(label, "brief", "detailed", "view") for label in labels)
+
+
 def broadest_option(field: Field) -> Option | None:
-    """Of a "search in" menu, of a choice between exact and partial matches, or of one between a page and a file."""
+    """Of a "search in" menu, or of a choice: exact or partial matches, a summary or the details, a page or a file."""
     values = {value for control in field.controls for value in control.selected}
     chosen = [option.label for option in field.sample if option.value in values]
     if _is_scope(field):  # a number is found only by those who know it
         wanted = ["any", "broad", *["name"] * any(says(label, "identifier") for label in chosen)]
     elif _is_operator(field):
         wanted = ["partial"]
+    elif _is_depth(field):
+        wanted = ["detailed"]
     else:
         wanted = ["on_screen"] * any(says(label, "export") for label in chosen)
     return next((option for concept in wanted for option in field.sample if says(option.label, concept)), None)
@@ -91,7 +100,7 @@ def _is_fixed(field: Field) -> bool:
         return is_offset or field.is_named("fixed") or ("fixed" in field.concepts and "number" not in field.concepts)
     if _divides_records(field):
         return False
-    if _is_mode(field) or _is_scope(field) or _adds_criterion(field):
+    if _is_mode(field) or _is_scope(field) or _is_depth(field) or _adds_criterion(field):
         return True
     if field.type != "checkbox" and any(says(option.label, "any") for option in field.sample):
         return False

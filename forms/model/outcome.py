@@ -74,6 +74,9 @@ class Offer:
     values: tuple[str, ...]
 
 
+ABOUT_A_TAB = "the tab “"  # how the reason begins for which one was not read
+
+
 @dataclass(frozen=True, slots=True)
 class Tab:
     """A further list of the same query's results: another tab, or another table with a pager of its own."""

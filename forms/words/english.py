@@ -88,6 +88,8 @@ WORDS = {
     """,
     "name": "name$, ^title*, ^keyword*",
     "identifier": "number$, no$, ^id$, id$, code$, ^isbn, ^doi$",
+    "brief": "^summary, ^brief, ^short$, ^totals$",
+    "detailed": "^detail*, ^full$, ^full record*, ^full display, ^long$",
     "on_screen": "^html, ^web, screen, ^browser$, ^online$",
     "broad": "all fields, any field, full text, anywhere, everything, ^keyword*, entire post*, title* and",
     "message": "type .. message, write .. message, your message, ask .. assistant, ask .. question, chat",

@@ -47,7 +47,8 @@ CONVENTIONS = {
     "position": "<(page|row|rec|record|index|offset|num|no|result|item|len|length|size|count|char|chars|word)s?>",
     "subject": "status|<(active|archived?|category|cat|region|district|county|province|city|town|department|dept|"
     "period|days|months?|years?|zt|lb|fenlei|diqu)>",
-    "bookkeeping": "token|csrf|nonce|session|stamp|<(now|today|current|server|version|ver|build|cache|rand|random)>|"
+    "bookkeeping": "token|csrf|nonce|session|stamp|<(now|today|server|version|ver|build|cache|rand|random)>|"
+    "^(?!.*<only>).*<current>|"
     "^(view ?state|event|previous ?page)|<(page|sort|order|lang|locale|redirect|return|referr?er)>",
     "least": "<min|min$",
     "most": "<max|max$",

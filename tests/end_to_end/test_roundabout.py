@@ -10,7 +10,7 @@ PLAIN = """
     CountFirst CountAndButton Teaser TeaserOfEachGroup CountOfEachGroup ByInitial ByMenuOfYears IncludesByLink CsvFile
     PdfUnlessTold ByNumberUnlessTold ButtonForEachBox ButtonForEachKind ButtonForAll ByYear NarrowedBySite
     NarrowedByMenu NarrowedByCheckbox NarrowedByChip ByRunOfInitials RecentDays PleaseWait JumpPage ScriptedJump
-    BlankMenuIsItsFirst PeopleOrFirms ThisYearUnlessTold FoldedSince
+    BlankMenuIsItsFirst PeopleOrFirms ThisYearUnlessTold FoldedSince CountsThatDropTheQuery SummaryUnlessTold
 """
 DRAWN = """
     CountAndButton JumpPage ScriptedButtonForEachKind ButtonForEachKind SetsItsCookie RewordsItsDates WritesOneColumn
@@ -57,7 +57,14 @@ def test_a_search_is_not_widened_beyond_the_collection_that_its_form_names(narro
 
 @pytest.mark.parametrize(
     ("site", "cause"),
-    [(sites.YearAfterYear, "one period at a time"), (sites.OneShoreUnlessTold, "looks like a filter")],
+    [
+        (sites.YearAfterYear, "one period at a time"),
+        (sites.YearAfterYearCounted, "one period at a time"),
+        (sites.OneShoreUnlessTold, "looks like a filter"),
+        (sites.CurrentOnly, "currentOnly=true"),
+        (sites.WithoutExpired, "include_expired=0"),
+        (sites.ActiveInItsAddress, "state=active"),
+    ],
 )
 def test_a_limit_that_cannot_be_lifted_is_a_gap(site, cause, tmp_path):
     rows, summary, _ = harvest(site(), tmp_path)

@@ -109,12 +109,14 @@ class _Onward:
         groups = [group for group in map(_group_in, items) if group and self._is_own(group)]
         if self._listing and (len(groups) < len(items) or not self._count_matches(groups)):
             return []
-        asked = ((group, self._continuation(group.control)) for group in groups if group.control is not None)
+        asked = ((group, self._step_from(group.control)) for group in groups if group.control is not None)
         return list({group.name: replace(group, request=request) for group, request in asked if request}.values())
 
     def _is_own(self, group: ResultList) -> bool:
         link = group.control
-        return link is not None and self._keeps_search(link) and is_in_body(link) and not is_within(link, "facet")
+        if link is None or not is_in_body(link) or is_within(link, "facet"):
+            return False
+        return bool(self._listing) or self._keeps_search(link)
 
     def _count_matches(self, groups: list[ResultList]) -> bool:
         if any(says(text_of(one), "matches") for one in self._listing[0].xpath("ancestor::table[1]//th")):

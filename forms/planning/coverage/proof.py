@@ -11,6 +11,7 @@ from math import inf
 
 from ....lvs.terms import common_terms
 from ...model import Step
+from ...model.outcome import ABOUT_A_TAB
 from ...model.purposes import CHECK, NONSENSE, RECOUNT, STARTER
 from ..behaviour.caps import ROUGH, State, is_round
 from ..facts import CATCH_UPS, Listing, Slice
@@ -140,7 +141,9 @@ def _unaccounted(model: SiteModel) -> Iterator[Obligation]:
             said.update(fresh)
             is_counted = model.caps.overcounts.are_shown  # what such pages lack is in the figure already
             room = Missing() if is_counted else _UNLIKELY if model.caps.unmet(part) == 0 else _UNKNOWN
-            yield from (Obligation(part, f"page {step.page}: {cause}", room) for cause in fresh)
+            for cause in fresh:
+                is_apart = cause.startswith(ABOUT_A_TAB)  # one list's total says nothing of another's
+                yield Obligation(part, f"page {step.page}: {cause}", _UNKNOWN if is_apart else room)
     if any(own.totals.has_fallen for own in listings) and any(own.totals.risen for own in listings):
         cause = "records came and went during the crawl, so the site's total cannot show that none was missed"
         yield Obligation(model.ledger.root, cause, few(len(model.ledger.known)))
