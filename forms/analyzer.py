@@ -7,7 +7,7 @@ from .analysis.buttons import read_buttons
 from .analysis.counted_lists import lasting_controls
 from .analysis.fields import read_fields
 from .analysis.form_score import form_score
-from .analysis.groups import find_groups
+from .analysis.groups import find_groups, with_scopes_ticked
 from .analysis.hidden import carriers, hidden_filters, script_filters
 from .analysis.inputs import describe
 from .analysis.labels import Labels
@@ -58,7 +58,8 @@ def analyze_form(html: HtmlForm, labels: Labels | None = None) -> Form:
     ordered += tuple({field.name: bounded(describe(field, Role.FILTER), ranges) for field in behind}.values())
     button, root = part.button.control if part.button else None, html.element.getroottree().getroot()
     filters = (*hidden_filters(part, {field.name for field in behind}), *script_filters(root, ordered, bool(ranges)))
-    presets, groups = find_presets(ordered, ranges), find_groups(part.shown, inputs, labels)
+    presets = find_presets(ordered, ranges)
+    ordered, groups = with_scopes_ticked(ordered, find_groups(part.shown, inputs, labels))
     choice, buttons = button_choice(part)
     return Form(html, kind, True, ordered + choice, ranges, button, form_score(part), presets, filters, groups, buttons)
 

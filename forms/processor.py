@@ -39,7 +39,7 @@ def settings_for(form: Form, query: Query) -> dict[str, tuple[str, ...]]:
 def _chosen(form: Form, query: Query) -> dict[str, tuple[str, ...]]:
     values = {name: value for name, value in query.values.items() if not is_facet(name) and name != BUTTON}
     ticked: dict[str, tuple[str, ...]] = {}
-    for group in (*form.groups, *(item for item in form.inputs if item.type == "checkbox")):
+    for group in (*form.groups, *(item for item in form.inputs if item.is_multiple)):
         for name in values.keys() & {group.name, trial_name(group.name)}:
             ticked |= _ticks(form, group, values.pop(name))
     return ticked | {name: (value,) for name, value in values.items()}

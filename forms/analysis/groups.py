@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from itertools import groupby, pairwise
 
 from ..html.controls import Option
@@ -9,6 +10,7 @@ from ..model import Input, Role
 from ..words import says
 from .fields import Field
 from .labels import Labels, common_ancestor, text_before, trimmed
+from .roles import are_scopes
 
 _STEM = re.compile(r"(.+)(?:\[[^\[\]]*\]|[$_.:-][^$_.:-]+|(?<=\D)\d+)")
 
@@ -31,6 +33,16 @@ def find_groups(fields: Sequence[Field], inputs: Mapping[str, Input], labels: La
         options = tuple(Option(item.name, item.label) for item in members)
         groups[name] = Input(name, "checkbox", label or name, options=options, default=ticked, widest=ticked)
     return tuple(groups.values())
+
+
+def with_scopes_ticked(inputs: Sequence[Input], groups: Sequence[Input]) -> tuple[tuple[Input, ...], tuple[Input, ...]]:
+    """Boxes that say where the words are sought are all ticked, and are no group to split by."""
+    scopes = [group for group in groups if are_scopes(group.label, [one.label for one in group.options])]
+    boxes = {one.value for group in scopes for one in group.options}
+    ticked = (
+        replace(one, role=Role.FIXED, widest=(one.options[0].value,)) if one.name in boxes else one for one in inputs
+    )
+    return tuple(ticked), tuple(group for group in groups if group not in scopes)
 
 
 def _apart(run: list[Field]) -> Iterator[list[Field]]:

@@ -13,7 +13,7 @@ from ..words import says
 from ..words.markup import marked
 from .fields import Field, reloads
 from .labels import is_starred_after, legend_of, text_after
-from .roles import any_option, broadest_option
+from .roles import any_option, are_scopes, broadest_option
 
 _LONGEST_STARRED_LABEL = 30
 _LONGEST_UNIT = 12
@@ -28,6 +28,7 @@ def describe(field: Field, role: Role) -> Input:
         label=field.label,
         role=role,
         default=tuple(value for control in field.controls for value in control.selected),
+        is_multiple=field.type == "checkbox" or (field.type == "select" and "multiple" in element.attrib),
         required=is_required(field),
         reloads=reloads(field),
         placeholder=element.get("placeholder", ""),
@@ -94,13 +95,15 @@ def _menu(field: Field, common: Input) -> Input:
     common = replace(common, label=common.label or _caption(field) or field.name, options=options)
     if field.type == "checkbox" and len(options) == 1:
         return _lone_checkbox(common)
+    if field.type == "checkbox" and are_scopes(field.label, [option.label for option in options]):
+        return replace(common, widest=tuple(option.value for option in options))
     if common.role is not Role.FILTER:
         broadest = broadest_option(field) if common.role is Role.FIXED else None
         return replace(common, widest=(broadest.value,) if broadest else None)
     if general := any_option(field):
         narrower = tuple(option for option in options if option.value and option.value != general.value)
         return replace(common, options=narrower, widest=(general.value,), is_prompted=not says(general.label, "any"))
-    if field.type == "checkbox" or "multiple" in field.element.attrib:
+    if common.is_multiple:
         needs_one = common.default or common.required
         return replace(common, widest=tuple(option.value for option in options) if needs_one else ())
     return replace(common, widest=None if common.default or common.required else ())

@@ -29,6 +29,8 @@ def roles_of(fields: Sequence[Field]) -> dict[Field, Role]:
 
 def _is_scope(field: Field) -> bool:
     """A menu of the parts of a record in which the words are sought."""
+    if field.type == "checkbox":
+        return are_scopes(field.label, [option.label for option in field.sample])
     if field.type not in ("select", "radio"):
         return False
     offered = (any(says(option.label, concept) for option in field.sample) for concept in ("name", "identifier"))
@@ -36,6 +38,12 @@ def _is_scope(field: Field) -> bool:
         return True
     parts = sum(says(option.label, "field", "broad") for option in field.sample)
     return (parts >= 2 and parts >= 0.3 * len(field.sample)) or (parts >= 1 and field.means("scope"))
+
+
+def are_scopes(heading: str, labels: Sequence[str]) -> bool:
+    """Of checkboxes. Under another heading, "Abstract" and "Full text" ask for records that have one."""
+    parts = sum(says(label, "field", "part") for label in labels)
+    return says(heading, "scope") and parts >= max(2, len(labels) / 2)
 
 
 def _is_depth(field: Field) -> bool:
@@ -154,8 +162,13 @@ def _is_mode(field: Field) -> bool:
 
 
 def _is_operator(field: Field) -> bool:
-    modes = sum(option.label in _COMPARISONS or says(option.label, "mode") for option in field.sample)
-    return modes >= 2 and modes >= len(field.sample) / 4
+    """Words such as "Partial" and "Sensitive" also describe records, so they count only beside a surer one."""
+    labels = [option.label for option in field.sample]
+    modes = sum(label in _COMPARISONS or says(label, "mode") for label in labels)
+    is_sure = modes or all(any(says(label, way) for label in labels) for way in ("exact", "partial"))
+    if is_sure and len(labels) > 1 and all(says(label, "mode", "maybe_mode") for label in labels):
+        return True
+    return modes >= 2 and modes >= len(labels) / 4
 
 
 def _names_columns(field: Field) -> bool:

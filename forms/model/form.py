@@ -33,6 +33,7 @@ class Input:
     # none of a checkbox group. None where no such setting is known, as for a menu without an "any" option.
     widest: tuple[str, ...] | None = None
     is_prompted: bool = False  # a menu whose widest setting does not say "all": the site may choose for us
+    is_multiple: bool = False  # checkboxes, or a list in which several options may be chosen
     required: bool = False
     holds: str = "text"  # for a box: "text", "number" or "date", going by its type, wording and hints
     is_reach: bool = False  # it comes filled with how far a search goes: "the last [30] days", "within [10] miles"

@@ -71,25 +71,35 @@ WORDS = {
     "fixed": """
         columns, fields to, show fields, display fields, output, display as, view as, show as, show results as,
         display format, result* format, layout, query name, save as, save .. search, case sensitive, match case,
-        highlight*, leave .. blank$, leave .. empty$, do not fill, ^remember, as .. default$, auto refresh, dark mode
+        highlight*, leave .. blank$, leave .. empty$, do not fill, ^remember, as .. default$, auto refresh, dark mode,
+        display results as, match type, match mode, stemming, use synonyms, word forms, word variants, misspellings,
+        whole words only, show summaries, show excerpts
     """,
     "mode": """
         all words, any word*, all .. words, any of .. words, all terms, any term*, exact phrase, exact match, ^phrase$,
         whole word*, ^and$, ^or$, contains, starts with, begins with, ends with, equals, is not, greater than$,
-        less than$, boolean, fuzzy, ^equal$
+        less than$, boolean, fuzzy, ^equal$, one of .. words, part of .. word*, partial word*, partial match*,
+        entire word*, complete word*, substring, wildcard*, sounds like, soundex, ^phonetic$, ^insensitive$,
+        case insensitive, case sensitive, ignore case, match case, left anchored
     """,
+    "maybe_mode": """
+        ^all$, ^any$, ^exact, ^partial$, ^sensitive$, ^similar$, ^beginning$, ^begins$, ^ending$, ^is$, ^keyword*,
+        ^anywhere$, ^this sentence$, ^this phrase$, natural language
+    """,
+    "exact": "^exact$",
     "scope": """
         search in, search within, search by, search field*, search on, look in, ^in$, ^within$, ^field$, in field*,
-        search type, search scope
+        search type, search scope, search area
     """,
     "field": """
         ^title*, ^author*, ^subject$, ^keyword*, ^isbn, ^abstract$, ^description$, ^name$, ^publisher$, full text,
         all fields, any field
     """,
+    "part": "^body$, ^text$, ^content$, ^contents$, ^sender$, ^from$, ^summary$, ^notes$, ^comments$, ^tags$",
     "name": "name$, ^title*, ^keyword*",
     "identifier": "number$, no$, ^id$, id$, code$, ^isbn, ^doi$",
-    "brief": "^summary, ^brief, ^short$, ^totals$",
-    "detailed": "^detail*, ^full$, ^full record*, ^full display, ^long$",
+    "brief": "^summary, ^brief, ^totals$",
+    "detailed": "^detail*, ^full$, ^full record*, ^full display",
     "on_screen": "^html, ^web, screen, ^browser$, ^online$",
     "broad": "all fields, any field, full text, anywhere, everything, ^keyword*, entire post*, title* and",
     "message": "type .. message, write .. message, your message, ask .. assistant, ask .. question, chat",
@@ -127,7 +137,7 @@ WORDS = {
     "catalogue": "catalog, catalogue, database, directory, the register, registry, archive*, collection*",
     "next": """
         next, ^older$, older posts, older entries, older results, older articles, older stories, ^forward$,
-        following page, further, onward*, following #, ^continued$, ^earlier$
+        following page, further, onward*, following #, ^continued$, ^earlier$, continue search*, continue listing
     """,
     "previous": "prev, previous, newer, ^back$, first, last, ^end$, earlier items, preceding",
     "more": "^more$, more results, load more, show more, view more, see more, load # more, show # more",
@@ -291,7 +301,7 @@ WORDS = {
     "offset": "start with$, start at, start from, offset, page number, go to page",
     "jump": "jump, ^go to$, quick links, quick navigation, navigate",
     "refresh": "^update$",
-    "partial": "^contains, containing, partial*, substring, anywhere in",
+    "partial": "^contains, containing, partial*, substring, anywhere, part of .. word*, insensitive, ignore case",
     "event": "start, end, begin*",
     "ignored": "too common, words .. ignored, stop word*, stopword*",
 }

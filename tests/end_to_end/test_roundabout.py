@@ -11,15 +11,16 @@ PLAIN = """
     PdfUnlessTold ByNumberUnlessTold ButtonForEachBox ButtonForEachKind ButtonForAll ByYear NarrowedBySite
     NarrowedByMenu NarrowedByCheckbox NarrowedByChip ByRunOfInitials RecentDays PleaseWait JumpPage ScriptedJump
     BlankMenuIsItsFirst PeopleOrFirms ThisYearUnlessTold FoldedSince CountsThatDropTheQuery SummaryUnlessTold
+    ContinueSearch
 """
 DRAWN = """
     CountAndButton JumpPage ScriptedButtonForEachKind ButtonForEachKind SetsItsCookie RewordsItsDates WritesOneColumn
 """
 
 
-def harvest(site, tmp_path, browser="never"):
+def harvest(site, tmp_path, browser="never", **options):
     with serve(site) as server:
-        found = crawl(server.url, db=tmp_path / "crawl.db", delay=0, browser=browser, max_requests=250)
+        found = crawl(server.url, db=tmp_path / "crawl.db", delay=0, browser=browser, max_requests=250, **options)
     rows = sorted([record.get(name.title(), "") for name in COLUMNS] for record in found.records())
     return rows, found.summary, server.hits
 
@@ -36,6 +37,18 @@ def test_every_record_is_reached(name, browser, tmp_path):
 @pytest.mark.parametrize("site", [sites.ButtonForEachInitial, sites.BySurname])
 def test_a_way_in_is_found_where_no_common_word_is_one(site, tmp_path):
     assert harvest(site(), tmp_path)[0] == WHOLE
+
+
+def test_every_option_of_a_list_is_chosen_where_none_shows_less(tmp_path):
+    rows, summary, _ = harvest(sites.LatestUnlessChosen(), tmp_path)
+    assert rows == WHOLE
+    assert summary["coverage"] > 0.95
+
+
+def test_a_form_that_is_never_sent_blank_still_leaves_the_browser(tmp_path):
+    rows, summary, _ = harvest(sites.NeverSentBlank(), tmp_path, "auto", seeds=["a"])
+    assert rows == WHOLE
+    assert summary["browser_searches"] < 10
 
 
 def test_a_page_that_found_nothing_is_not_followed_on(tmp_path):

@@ -70,6 +70,13 @@ def test_widest_setting(html, widest, options):
         ("Start at <input name=x value=0>", "fixed"),
         ("Names start with <input name=x>", "filter"),
         (choices("radio", "All words", "Any word"), "fixed"),
+        (menu("x", "this sentence", "all of these words", "one of these words"), "fixed"),
+        (menu("x", "sensitive", "insensitive"), "fixed"),
+        (menu("x", "Exact", "Starts with", "Sounds like"), "fixed"),
+        (menu("x", "精准", "模糊"), "fixed"),
+        ("Payment " + menu("x", "Partial", "Full"), "filter"),
+        ("Site " + menu("x", "Sensitive", "Not sensitive"), "filter"),
+        ("Has: " + choices("checkbox", "Abstract", "Full text"), "filter"),
         ("Columns: " + choices("checkbox", "Girth", "Age"), "fixed"),
         (menu("c", "", "Name", "Year") + menu("o", "=", "contains") + "<input name=x>", "fixed"),
         (menu("c", "Title", "Author") + menu("o", "equals", "contains") + "<input name=x>", "filter"),
@@ -80,6 +87,16 @@ def test_widest_setting(html, widest, options):
 )
 def test_roles(html, role):
     assert form_of(html).input("x").role == role
+
+
+@pytest.mark.parametrize("names", ["xxx", "abc"])
+def test_boxes_that_say_where_to_search_are_all_ticked(names):
+    pairs = list(zip(names, ("Title", "Author", "Body"), strict=True))
+    boxes = "".join(f"<label><input type=checkbox name={name} value={part}>{part}</label>" for name, part in pairs)
+    form = form_of(f"<input name=q><fieldset><legend>Search in</legend>{boxes}</fieldset>")
+    assert not form.groups
+    assert [item.name for item in form.inputs if item.role == "filter"] == ["q"]
+    assert [(name, part) for name, parts in settings_for(form, Query()).items() for part in parts if part] == pairs
 
 
 def test_a_search_in_menu_is_held_at_its_broadest():

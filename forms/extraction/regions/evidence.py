@@ -33,11 +33,13 @@ class Background:
     def add(self, statistics: PageStatistics) -> bool:
         """False if the page tells nothing new."""
         self.addresses.add(statistics.document.url)
-        if statistics.texts in self.pages:
+        # An answer may list the options that were chosen, as it may the labels of ticked boxes.
+        texts = statistics.texts.union(map(text_of, statistics.root.iterfind(".//select[@multiple]//option")))
+        if texts in self.pages:
             return False
         resolve = Resolver(statistics.document)
         self.links.update(resolve(link.get("href")) for link in statistics.root.iter("a"))
-        self.pages.append(statistics.texts)
+        self.pages.append(texts)
         self.boxes.append({_box_of(one, statistics) for one in statistics.measures if len(one) > 2})
         return True
 

@@ -20,6 +20,7 @@ from .views import Views
 TELLING = 8  # records: a shorter list may be the same under two settings by chance
 WITNESSES = 2  # queries on which a setting is tried
 MOST = 0.6  # of what no box shows, every box still shows, if they are alternatives that some records lack
+MOST_CHOSEN = 300  # options of a list: more would not fit in an address
 MOST_EXCLUSIONS = 20  # boxes of a group that are each tried, to see whether they exclude
 
 
@@ -58,8 +59,9 @@ class Groups:
 
     def trials(self) -> Iterator[Values]:
         for group in self._unsettled.values():
-            asked = (filters for part in self._first_witnesses() for filters in self._extremes(group, part).values())
-            yield from (filters for filters in asked if filters not in self._ledger.slices)
+            witnesses = self._first_witnesses(group)
+            asked = (filters for part in witnesses for filters in self._extremes(group, part).values())
+            yield from (filters for filters in (*asked, *self._fruitful(group)) if filters not in self._ledger.slices)
         yield from (filters for _, _, filters in self._flipped() if filters not in self._ledger.slices)
         for group, part in self._narrowing.items():
             singles = self._singles(group, part) if self._listing(part.filters) else ()
@@ -67,7 +69,7 @@ class Groups:
 
     def review(self) -> None:
         for group in list(self._unsettled.values()):
-            for part in self._first_witnesses():
+            for part in self._first_witnesses(group):
                 tried = {setting: self._listing(filters) for setting, filters in self._extremes(group, part).items()}
                 answered = {setting: listing for setting, listing in tried.items() if listing}
                 if group.name in self._unsettled and answered == tried and (usual := self._listing(part.filters)):
@@ -140,10 +142,17 @@ class Groups:
         telling = [part for part, listing in self._answered().items() if self._is_telling(listing)]
         return telling[: 1 if self._ledger.root in telling else WITNESSES]
 
-    def _first_witnesses(self) -> list[Slice]:
+    def _first_witnesses(self, group: Input) -> list[Slice]:
         """With the group set wrongly, no query may ever find enough."""
         short = (part for part, listing in self._answered().items() if listing.verdict is not Verdict.TOO_MANY)
-        return self._witnesses()[:1] or list(islice(short, WITNESSES))
+        fruitful = filter(None, map(self._ledger.slices.get, self._fruitful(group)))
+        return self._witnesses()[:1] or [*islice(short, WITNESSES), *fruitful]
+
+    def _fruitful(self, group: Input) -> list[Values]:
+        """The first query that found records, if only under one of the group's options, with that left out."""
+        found = (part for part in islice(self._ledger.slices.values(), 100) if part.own_ids and part.filters)
+        guessed = (part.filters for part in found if part.purpose not in (NONSENSE, GROUP_PROBE))
+        return [] if self._witnesses() else [self._ledger.without(one, group.name) for one in islice(guessed, 1)]
 
     def _answered(self) -> dict[Slice, Listing]:
         earliest = islice(self._ledger.slices.values(), 100)
@@ -167,8 +176,9 @@ class Groups:
 
 
 def _is_group(item: Input) -> bool:
-    """Of boxes that share a name, none of which says "all"."""
-    return item.type == "checkbox" and UNCHECKED not in _names(item) and item.widest in ((), _names(item))
+    """Of boxes that share a name or a list that takes several options, none of which says "all"."""
+    is_short = item.type == "checkbox" or len(item.options) <= MOST_CHOSEN
+    return item.is_multiple and is_short and UNCHECKED not in _names(item) and item.widest in ((), _names(item))
 
 
 def _names(group: Input) -> tuple[str, ...]:

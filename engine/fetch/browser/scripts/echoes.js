@@ -13,8 +13,17 @@ function completions() {
   return [...lists].filter(([list, items]) => isUnder(list) && floats(list) && items.every((item) => isLine(item) && !leadsAway(item))).flatMap(([, items]) => items);
 }
 
-/** `typed` holds one box's texts, the latest last. A history has two that followed each other, and little else. */
-function pastSearches(typed) {
+/** Marked words stand in running text, and a record's tags have their like in the other records. */
+function standsApart(items) {
+  const holder = parentOf(items[0]);
+  const isWorded = (node) => node?.nodeType === Node.TEXT_NODE && /\p{L}/u.test(node.data);
+  const pathOf = (part) => [part, ...ancestorsOf(part)].map((one) => `${one.localName}#${one.id}.${one.classList[0]}`).join().replace(/[\d_-]/g, "");
+  return !items.some((item) => item.matches("b, strong, em, mark, font") || isWorded(item.nextSibling)) && findAll(holder.localName).filter((other) => pathOf(other) === pathOf(holder)).length === 1;
+}
+
+/** `sent` holds one box's texts, the latest last. A history has two that followed each other, and little else. */
+function pastSearches(sent) {
+  const typed = sent.filter((text, at) => sent.lastIndexOf(text) === at);
   const wordsIn = (item) => fold(piecesIn(item).map((text) => text.data).join("")) || fold(item.textContent).replace(/\s*[×✕]$/, "");
   const latest = typed.slice(-3, -1); // a record's text may mark this search's words, but no earlier one's
   const echoes = typed.length > 1 ? [...textsIn(document.documentElement, (part) => part.matches("head, script, select, tr:has(td + td + td)"))].filter((text) => latest.includes(fold(text.data))) : [];
@@ -23,6 +32,6 @@ function pastSearches(typed) {
     const alike = [...parentOf(item).children].filter((other) => other.localName === item.localName && other.classList[0] === item.classList[0]);
     const texts = alike.map(wordsIn);
     const isHistory = typed.slice(-3).filter((text) => texts.includes(text)).length > 1 && texts.filter((text) => typed.includes(text)).length > 0.7 * texts.length;
-    return isHistory ? alike : [];
+    return isHistory && standsApart(alike) ? alike : [];
   });
 }

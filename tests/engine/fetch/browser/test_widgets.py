@@ -189,6 +189,14 @@ def test_what_a_page_makes_of_typed_words_is_no_result_and_narrows_no_later_sear
     assert not visitor.hits("/boat/5003")
 
 
+def test_marked_words_and_tags_are_no_history_of_searches(visit):
+    visitor = visit("marked.html")
+    for words in ("heron", "tern", "heron", "heron tern"):
+        root = parse(visitor.run(visitor.fetcher.fetch(visitor.form, Step(Query((("q", words),)))))).root
+        assert [title.text_content() for title in root.iter("h3")] == ["A heron and a tern", "No tern but a heron"]
+        assert len(root.xpath("//li")) == 4
+
+
 def test_a_suggestion_is_picked_where_the_site_takes_nothing_else(visit):
     visitor = visit("lookup.html")
     assert visitor.names(port="Looe") == names(q="ar", port="Looe")
