@@ -110,7 +110,7 @@ WORDS = {
     "low": "from, since, after, start, starting, begin*, earliest, between, not before, no earlier than",
     "high": "to, until, till, before, end, ending, latest, through, thru, ^and$, not after, no later than",
     "between": "between",
-    "least": "min, minimum, at least, lowest, more than, greater than, over$, above$",
+    "least": "min, minimum, threshold, at least, lowest, more than, greater than, over$, above$",
     "most": "max, maximum, at most, up to, highest, less than, under$, below$, no more than",
     "number": """
         year, years, price, cost, amount, age, size, weight, height, length, width, depth, population, elevation,
