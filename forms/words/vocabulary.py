@@ -109,6 +109,7 @@ IDENTIFIER_ENDINGS = ("id", "号", "號", "码", "碼", "コード", "nummer")
 RELATIVE_TIME = (
     r"\b(?:ago|just now|yesterday|today|gestern|heute|il y a|hier|hace|ayer|hoy|há|atrás|ontem|назад|вчера|сегодня)\b"
     r"|\bvor \d|[秒钟鐘时時天日周週月年分間]前|刚刚|剛剛|昨天|今天|昨日"
+    r"|^\d{1,3} ?[个個小分]?[秒钟鐘时時天周週月年分][之以]前$"
 )
 CREDIT = r"(?i)\W*(?:\w+ )?by ([^\d:]{2,60}?)(?:,| on| at| [@|·•»–—-]) (.+?)(?: [\[(]\d+%[\])])?"
 SIZE_UNITS = ("byte", "Byte", "KB", "kB", "MB", "GB", "字节", "位元組", "バイト", "octet", "байт")

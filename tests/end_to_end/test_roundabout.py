@@ -45,10 +45,11 @@ def test_every_option_of_a_list_is_chosen_where_none_shows_less(tmp_path):
     assert summary["coverage"] > 0.95
 
 
-def test_a_form_that_is_never_sent_blank_still_leaves_the_browser(tmp_path):
-    rows, summary, _ = harvest(sites.NeverSentBlank(), tmp_path, "auto", seeds=["a"])
+@pytest.mark.parametrize("site", [sites.NeverSentBlank, sites.PagerOfRowNumbers])
+def test_a_plain_site_soon_leaves_the_browser(site, tmp_path):
+    rows, summary, _ = harvest(site(), tmp_path, "auto", seeds=["a"])
     assert rows == WHOLE
-    assert summary["browser_searches"] < 10
+    assert summary["browser_searches"] < 6
 
 
 def test_a_page_that_found_nothing_is_not_followed_on(tmp_path):

@@ -131,7 +131,7 @@ class RequestLearner:
             self._is_scripted = self.is_plain and visit.snapshot.number == step.number
         elif not (plainness.raw and plainness.has_pager) and visit.snapshot.page.rendered and not visit.snapshot.rows:
             return  # a page with no results does not show where results come from
-        elif not (visit.exchanges or step.query.filters or self.is_plain):
+        elif not (visit.exchanges or step.query.filters):
             return  # nor does a form that its script will not send empty
         elif not plainness.raw or not (self.is_plain or await self._is_sent_plainly(form, step.query, visit)):
             self._is_scripted = True

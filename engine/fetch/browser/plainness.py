@@ -7,10 +7,11 @@ from urllib.parse import parse_qs
 
 from lxml.html import HtmlElement
 
+from ....forms.extraction.paging.next_page import NextPage
 from ....forms.extraction.texts.kinds import is_relative_time
 from ....forms.html.text import is_hidden, squeezed
 from ....forms.model import Form, Input, Page, Request, Role
-from ....forms.parser import UnreadablePage, parse
+from ....forms.parser import Document, UnreadablePage, parse
 from .traffic import Kind
 from .visit import ShownResults
 
@@ -41,7 +42,7 @@ class Plainness:
         tabs = (one.name for one in visit.snapshot.chosen.others if one.control is not None) if drawn else ()
         if any(squeezed(name) not in sent for name in tabs):
             return  # a script draws the tabs
-        following = visit.snapshot.view.next_page(document, visit.snapshot.number)
+        following = visit.snapshot.view.next_page(document, visit.snapshot.number) or _shown_link(visit, document)
         self.has_pager, self.needs_pressing = bool(following), bool(following and not following.request)
         if self.has_pager and drawn <= TRIMMINGS * sum(map(len, shown)):
             rows = visit.snapshot.found.elements if drawn else []
@@ -52,6 +53,13 @@ class Plainness:
             self.raw = raw if has_rows and is_whole else None
         elif not drawn and all(exchange.kind is Kind.DOCUMENT for exchange in visit.exchanges):
             self.raw = raw
+
+
+def _shown_link(visit: ShownResults, sent: Document) -> NextPage | None:
+    """Some links to the next page are known only by the number of rows, which have been read in the drawn page."""
+    link = visit.snapshot.following
+    is_sent = link and link.request and sent.root.xpath("//a[@href=$href]", href=link.element.get("href", ""))
+    return link if is_sent else None
 
 
 def _have_drawn_values(rows: list[list[str]], sent: str) -> bool:

@@ -17,6 +17,7 @@ WHOLE, PARTIAL, FAILED = Result.WHOLE, Result.PARTIAL, Result.FAILED
     [
         ("83 months ago", "7 years ago", False),
         ("3天前", "2周前", False),
+        ("3 天之前", "2 个月以前", False),
         ("2 days ago", "closed", True),
         ("http://a.example:80/r?id=1&PHPSESSID=x", "https://a.example:81/r?id=1&PHPSESSID=y", False),
         ("http://a.example/r?id=1", "http://a.example/r?id=2", True),
