@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from ..html.controls import Option
 from ..model import Role
-from ..words import says, tokenize
+from ..words import concepts, says, tokenize
+from ..words.markup import words_of
 from ..words.states import is_shelved
 from .fields import Field, reloads
 from .labels import trimmed
@@ -162,13 +163,21 @@ def _is_mode(field: Field) -> bool:
 
 
 def _is_operator(field: Field) -> bool:
-    """Words such as "Partial" and "Sensitive" also describe records, so they count only beside a surer one."""
+    """A translated form keeps its values in English."""
     labels = [option.label for option in field.sample]
     modes = sum(label in _COMPARISONS or says(label, "mode") for label in labels)
-    is_sure = modes or all(any(says(label, way) for label in labels) for way in ("exact", "partial"))
-    if is_sure and len(labels) > 1 and all(says(label, "mode", "maybe_mode") for label in labels):
-        return True
-    return modes >= 2 and modes >= len(labels) / 4
+    are_many = modes >= 2 and modes >= len(labels) / 4
+    values = [words_of(option.value) for option in field.sample]
+    is_filter = len(NEUTRAL_VALUES.intersection(values)) == 1  # "all" beside "any" is a way of matching
+    return are_many or _are_modes(labels) or (not is_filter and _are_modes(values))
+
+
+def _are_modes(texts: list[str]) -> bool:
+    """Words such as "Partial" and "Sensitive" also describe records, so they count only beside a surer one."""
+    if len(texts) < 2 or not all(says(text, "mode", "maybe_mode") for text in texts):
+        return False
+    said = set().union(*map(concepts, texts))
+    return "mode" in said or {"exact", "partial"} <= said
 
 
 def _names_columns(field: Field) -> bool:

@@ -74,6 +74,8 @@ def test_widest_setting(html, widest, options):
         (menu("x", "sensitive", "insensitive"), "fixed"),
         (menu("x", "Exact", "Starts with", "Sounds like"), "fixed"),
         (menu("x", "精准", "模糊"), "fixed"),
+        ("<select name=x><option value=partial>osa sanasta<option value=exact>koko sana</select>", "fixed"),
+        ("<select name=x><option value=all>Everywhere<option value=OR>Oregon</select>", "filter"),
         ("Payment " + menu("x", "Partial", "Full"), "filter"),
         ("Site " + menu("x", "Sensitive", "Not sensitive"), "filter"),
         ("Has: " + choices("checkbox", "Abstract", "Full text"), "filter"),
