@@ -22,7 +22,7 @@ from ...model.purposes import (
 )
 from ..facts import Ledger, Listing, text_columns
 from .fragments import WILDCARDS, Fragments, parts_within, repeated
-from .misses import Misses, WordPart, drops_last_words, seems_uncut
+from .misses import Misses, WordPart, drops_last_words, is_telling, seems_uncut
 from .obedience import STEM, Answers, Obedience
 from .probe_words import commonest_letter, rare_words, word_end, word_head, word_of_a_phrase
 from .searched import SearchedColumns
@@ -70,7 +70,7 @@ class Box:
         self._shortest_hit, self._longest_hit = SHORT + 1, 0
         self._shortest_head = SHORT  # that has found something before a wildcard
         self._misses = Misses()
-        self._searches_unshown = False
+        self.searches_unshown = False
         self._exclusion_balance = self._failed_joins = 0
         self._has_joined = False  # a query for any of several words has found records
         self._takes_long: dict[tuple[str, ...], bool] = {}  # by template
@@ -179,7 +179,7 @@ class Box:
         if len(query.filters) > 1:
             return
         if not outcome.more:  # the list may have been cut, so its length tells nothing
-            self.prefixes_overlap |= self._searches_unshown or is_wordy
+            self.prefixes_overlap |= self.searches_unshown or is_wordy
             return
         sizes = self._prefix_sizes
         sizes[query.filters] = max(outcome.response.total or 0, len(self._ledger.listings[query].ids))
@@ -202,7 +202,7 @@ class Box:
             return
         wider = self._ledger.slices.get(self._ledger.without(outcome.step.query.filters, self.name))
         rows = self._ledger.sample(wider.ids, 100) if wider else []
-        if any(not words.isdisjoint(self.candidates(row)) for row in rows):
+        if any(not self.candidates(row).isdisjoint(filter(is_telling, words)) for row in rows):
             self._fail_join()
 
     def _lists_the_excluded(self, outcome: Outcome, value: str) -> bool:
@@ -265,7 +265,7 @@ class Box:
     def _fail_join(self) -> None:
         self._failed_joins += 1
         if self._failed_joins >= FAILED_JOINS:
-            self.joiner, self.excludes, self._failed_joins = None, False, 0
+            self.joiner, self.excludes, self._failed_joins, self._has_joined = None, False, 0, False
 
     def _note_echoes(self, outcome: Outcome, value: str) -> None:
         rows = [record.fields for record in outcome.records[:50]]
@@ -274,8 +274,8 @@ class Box:
         self._always_equal &= any(all(cell == value for cell in column) for column in cells.values())
         self._always_leading &= any(all(cell.startswith(value) for cell in column) for column in cells.values())
         lacking = sum(value[:STEM] not in _text(row) for row in rows)
-        self._searches_unshown |= lacking > UNSHOWN * len(rows) + 1
-        may_be_inside = self.match is Match.PREFIX and not self._searches_unshown and len(value) > 2
+        self.searches_unshown |= lacking > UNSHOWN * len(rows) + 1
+        may_be_inside = self.match is Match.PREFIX and not self.searches_unshown and len(value) > 2
         if may_be_inside and sum(_is_only_inside(value, self.text(row)) for row in rows) > len(rows) / 5:
             self.match = Match.SUBSTRING  # the probe for that had met no record
 

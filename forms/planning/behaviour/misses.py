@@ -33,6 +33,11 @@ def part_of(term: str, text: str) -> WordPart | None:
     return WordPart.WHOLE if re.search(rf"{opening}(?![^\W_])", text) else WordPart.START
 
 
+def is_telling(term: str) -> bool:
+    """Whether its absence from a list counts against the query. A site may drop any short word."""
+    return len(term) > 3 or is_cjk(term)
+
+
 def seems_uncut(listing: Listing) -> bool:
     is_cut = listing.truncated or listing.failed or listing.is_short_of_total or is_round(listing.rows)
     return not (listing.is_open or listing.is_unstable or is_cut)
@@ -71,7 +76,7 @@ def drops_last_words(words: Sequence[str], listing: Listing, texts: dict[str, st
     def due(some: Sequence[str]) -> set[str]:
         return {key for key, text in texts.items() if any(part_of(word, text) is WordPart.WHOLE for word in some)}
 
-    unmatched = due(words[len(words) // 2 :]) - due(words[: len(words) // 3])
+    unmatched = due([*filter(is_telling, words[len(words) // 2 :])]) - due(words[: len(words) // 3])
     return len(unmatched) >= FEWEST_DUE and _lacks_most(listing, unmatched) and bool(listing.pages)
 
 

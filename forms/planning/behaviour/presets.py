@@ -7,8 +7,9 @@ form as served, and unless it shows more, the farthest values become part of eve
 from collections.abc import Collection, Iterator
 from itertools import islice
 from math import inf
+from urllib.parse import parse_qs, urlsplit
 
-from ...model import FAULTS, Form, Outcome, Preset, Step, Values, describe, with_values
+from ...model import FAULTS, Form, Outcome, Preset, Step, Tab, Values, describe, with_values
 from ...model.purposes import DEFAULTS, NONSENSE, WIDEN
 from ..facts import Ledger, Listing, Slice
 from .comparing import fewest_matches, most_matches
@@ -36,6 +37,7 @@ class Presets:
     def observe(self, outcome: Outcome) -> None:
         """Takes a widening that finds no less than the form as served."""
         query = outcome.step.query
+        self._filters = [pair for pair in self._filters if not any(_sets_otherwise(tab, *pair) for tab in outcome.tabs)]
         if outcome.step.purpose != WIDEN or outcome.step.page != 1 or not outcome.has_matches:
             return
         for preset in self._presets:
@@ -106,3 +108,9 @@ class Presets:
     def _listing(self, filters: Values) -> Listing | None:
         part = self._ledger.slices.get(filters)
         return max(self._views.current(part), key=fewest_matches, default=None) if part else None
+
+
+def _sets_otherwise(tab: Tab, name: str, value: str) -> bool:
+    """Then the page does offer the field's other values, as further lists to read."""
+    sent = parse_qs(urlsplit(tab.request.url).query) if tab.request else {}
+    return sent.get(name, [value]) != [value]

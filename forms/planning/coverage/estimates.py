@@ -19,6 +19,7 @@ from ..splitting.tree import SliceStatus, Split, Tree, strays
 from ..values import LvsValues
 from .clearance import Clearance
 from .control_queries import ControlQueries
+from .isolates import Isolates
 from .recapture import Catch, Recaptures
 from .round_total import RoundTotal
 from .strata import Strata, blended, borrowed_share
@@ -60,6 +61,7 @@ class Estimator:
         self.strata = strata
         self._model, self._tree, self._branches, self._values = model, tree, branches, values
         self._recaptures, self.controls, self.tallies = Recaptures(model), ControlQueries(model), Tallies(model)
+        self._isolates = Isolates(model)
         self._catches: dict[Values, tuple[tuple[int, int], Catch]] = {}
 
     def observe(self, outcome: Outcome, listing: Listing, new: int) -> None:
@@ -163,6 +165,10 @@ class Estimator:
         floor = max(self._largest_total(part) - known, 0)
         missing = _about(max(catch.odds * known + self._unasked_words(part), floor), catch.spread, SLACK * known)
         missing = replace(missing, least=max(missing.least, floor))
+        isolated = self._isolates.odds(part) * known
+        missing = replace(
+            missing, likely=missing.likely + isolated, most=max(missing.most, missing.likely + 1.5 * isolated)
+        )
         is_telling = whole / (whole + missing.least) - whole / (whole + missing.most) <= WIDEST
         return replace(missing, most=SHYNESS * missing.most) if is_telling else None
 

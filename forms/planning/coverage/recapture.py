@@ -118,15 +118,21 @@ class Recaptures:
         return Catch(lone, recaptured, min(self._matches / max(self._words, 1), BRIEFEST))
 
     def _samples(self, part: Slice, box: Box) -> Iterator[Slice]:
-        """The queries that were obeyed and not cut. The longest may have been cut."""
+        """The queries that were obeyed and not cut. The longest may have been cut.
+
+        The records of a word that later queries exclude have had no chance to come back.
+        """
         asked = self._model.ledger.parts(part, box.name)[-LISTS_KEPT:] if box.can_sample else []
         longest = max(SHORTEST_CAP, *(len(one.own_ids) for one in (part, *asked)))
+        endings = {dict(child.filters)[box.name].partition(EXCLUDING)[2].removesuffix(")") for child in asked} - {""}
+        excluded = {word for ending in endings for word in box.words_of(ending)}
         for child in asked:
             listing = next((own for own in child.listings.values() if own.pages), None)
             if not listing or len(child.ids) >= longest:
                 continue
-            is_fair = EXCLUDING not in dict(child.filters)[box.name] and self._model.state(child) is State.WHOLE
-            if is_fair and box.answers.verdict(listing) is Obedience.OBEYED:
+            value = dict(child.filters)[box.name]
+            is_fair = EXCLUDING not in value and not excluded.issuperset(box.words_of(value))
+            if is_fair and self._model.state(child) is State.WHOLE and box.answers.verdict(listing) is Obedience.OBEYED:
                 yield child
 
 

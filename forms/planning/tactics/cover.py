@@ -1,9 +1,10 @@
 """Keyword iteration within one slice: the next terms for one box, by the new records to expect of each."""
 
 from collections import Counter, defaultdict
+from collections.abc import Set
 from functools import cache
 from heapq import nlargest
-from math import log1p, log2, prod
+from math import inf, log1p, log2, prod
 from typing import NamedTuple
 
 from ...model.purposes import ANY_OF, FREQUENT, KEYWORD
@@ -19,6 +20,7 @@ ASKED_BEFORE_RANKING = 3
 FEW_TO_RANK = 1000  # parts of words: so few are ranked after each query, which may have used some up
 KEYWORD_BONUS = 1.3  # until the replies say otherwise
 MOST_JOINED = 20
+RECENT = 60  # queries
 FEW_STRAYS = 3  # records
 READ_SHARE = 0.8  # of the known records that show a term: if its list has fewer, the site matched it otherwise
 
@@ -39,6 +41,7 @@ class Cover:
         self._ranked_at: tuple[int, int, object] = (-1, 0, None)
         self._unseen = 1.0
         self._ranked = 0  # terms
+        self._inflation = 1.0
 
     def best(self, unseen: float) -> Forecast | None:
         asked = self._model.ledger.parts(self._part, self._box.name)
@@ -77,7 +80,7 @@ class Cover:
         escaping = self._strata.escaping(self._part) if self._part in self._strata.all() else None
         spent = is_spent if self._finds_parts else None
         found = self._index.rank(self._part, unseen, spent, escaping, is_capped=is_capped)
-        self._ranked = len(found)
+        self._ranked, self._inflation = len(found), self._hits_per_showing(asked)
         terms = [term for term in found if not used.get(term.text)]
         forecasts = {term.text: self._forecast(term, unseen) for term in terms if term.text not in values}
         ranked = nlargest(
@@ -90,7 +93,17 @@ class Cover:
         if rest := self._beyond_widest(asked, list(by_text.values()), unseen):
             return [rest]
         safe = self._model.caps.safe_size or (self._model.caps.longest if cut else None)
-        return self._joined([by_text[one.value] for one in ranked if one.value in by_text], unseen, safe)
+        fresh = [by_text[one.value] for one in ranked if one.value in by_text]
+        return self._joined(fresh, unseen, safe and safe / self._inflation, values.keys())
+
+    def _hits_per_showing(self, asked: list[Slice]) -> float:
+        """Where the rows show little of the text that is searched, a term's list is longer than they suggest."""
+        if not self._model.caps.safe_size:
+            return 1
+        counts = self._index.frequencies(self._part)
+        whole = (part for part in asked[-RECENT:] if self._model.state(part) is State.WHOLE)
+        sizes = [(len(part.ids), counts[term]) for part in whole if counts.get(term := self._box.term_in(part.filters))]
+        return max((sum(hits for hits, _ in sizes) + QUEUE) / (sum(shown for _, shown in sizes) + QUEUE), 1)
 
     def _may_be_cut(self, part: Slice) -> bool:
         """Of a query for any of many words, which are then asked again in fewer at a time."""
@@ -140,12 +153,12 @@ class Cover:
     def _gain(self, share: float, known: float, unseen: float) -> float:
         new = share * unseen
         matches = known + new
-        cap = self._model.caps.safe_size or matches
+        cap = (self._model.caps.safe_size or inf) / self._inflation
         # A cap lets the same records through first each time, and those are mostly known.
         within_cap = 1 if matches <= cap else max(1 - known / cap, 0.2 * cap / matches)
         return new * min(self._model.page_rows / matches, 1) * within_cap
 
-    def _joined(self, terms: list[Term], unseen: float, safe: float | None) -> list[Forecast]:
+    def _joined(self, terms: list[Term], unseen: float, safe: float | None, asked: Set[str]) -> list[Forecast]:
         """One query for any of many terms fills its pages, and brings each record once."""
         size = len(self._part.ids) or 1
         is_early = unseen > size and not safe
@@ -157,7 +170,8 @@ class Cover:
             matches = (1 - next_missed) * unseen + (1 - next_not_known) * size
             is_too_long = len(self._any_of([*chosen, term])) > longest or len(chosen) >= MOST_JOINED
             is_kin = self._finds_parts and any(one.text in term.text or term.text in one.text for one in chosen)
-            if not (is_too_long or is_kin) and not (chosen and safe and matches > 0.7 * safe):
+            is_repeat = self._box.fragments.term(self._any_of([*chosen, term])) in asked  # and was cut
+            if not (is_too_long or is_kin or is_repeat) and not (chosen and safe and matches > 0.7 * safe):
                 chosen.append(term)
                 missed, not_known = next_missed, next_not_known
         gain = self._gain(1 - missed, (1 - not_known) * size, unseen) if chosen else 0

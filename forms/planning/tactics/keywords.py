@@ -27,6 +27,7 @@ from .cover import Cover, Forecast, Kind
 from .sampling import Sampler
 
 SLICES_AT_ONCE = 6
+FEW_KNOWN = 10  # records: their words may lead to no others
 TURN = 2  # queries in a row that bring a slice nothing
 FADING = 0.9  # of a cover's promise, with each of its queries that brings nothing
 WHOLE_VALUE = 0.001  # of a guess's gain: less than any word or part of one promises
@@ -149,6 +150,8 @@ class Keywords(Tactic):
                 self._covers[key] = Cover(self._model, part, box, self._estimator.strata, self._odds[box.name])
             if forecast := self._covers[key].best(self._estimator.unseen(part)):
                 yield from self._move(part, box, forecast, needed=False)
+            elif box.hits and len(self._model.ledger.known) < FEW_KNOWN and self._model.ledger.is_root(part):
+                yield from self._first_unasked(part, box, self._starters_for(box), STARTER, needed=False)
 
     def _first_unasked(
         self, part: Slice, box: Box, values: Iterable[str], purpose: str, needed: bool

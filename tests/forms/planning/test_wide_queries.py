@@ -138,3 +138,42 @@ def test_a_wildcard_that_only_gets_what_is_offered_for_no_match_is_withdrawn():
     planner = planner_for(site, seeds=(site.records[-1]["name"],))
     run(planner, site, 120)
     assert planner.known == site.numbers
+
+
+def test_guessing_goes_on_when_a_cap_cuts_the_best_query_for_many_words():
+    site = Library(invented_texts(random.Random(6), 250), per_page=50, cap=50, shown=60, boolean=True, prefixes=True)
+    assert len(harvest(site, limit=100)[0].known) > 0.92 * site.size
+
+
+def test_the_records_of_an_excluded_word_do_not_pass_for_hard_to_find():
+    planner, _ = harvest(Library(invented_texts(random.Random(7), 250), per_page=50, boolean=True))
+    assert planner.coverage().share == pytest.approx(len(planner.known) / 250, abs=0.04)
+
+
+def test_short_records_that_share_no_word_are_estimated():
+    planner, _ = harvest(Library(invented_texts(random.Random(9), 250), per_page=50, boolean=True))
+    assert len(planner.known) < 0.85 * 250
+    assert planner.coverage().share == pytest.approx(len(planner.known) / 250, abs=0.05)
+
+
+class SeemsToJoinBySpaces(Library):
+    """Only two words are ever joined by a space, and a longer query with OR is read up to its first word."""
+
+    def find(self, query):
+        words = query.strip("(").replace(" OR ", " ").split()
+        if len(words) == 2 or " OR " in query:
+            return set().union(*map(self._holding, words[: 2 if len(words) == 2 else 1]))
+        return super().find(query)
+
+
+def test_a_second_way_of_joining_words_is_tested_afresh():
+    planner, outcomes = harvest(SeemsToJoinBySpaces(invented_texts(random.Random(2), 200), per_page=50))
+    assert len(planner.known) > 0.97 * 200
+    assert sum(len(value.split()) > 2 and " OR " not in value for value in values(outcomes)) < 5
+
+
+def test_common_words_are_tried_when_a_seeds_record_leads_to_no_other():
+    site = Library(["quartz geode", *(f"{text} with moss" for text in TEXTS[:60])], per_page=100)
+    planner = planner_for(site, seeds=("quartz",))
+    run(planner, site, 60)
+    assert len(planner.known) == site.size
