@@ -1,7 +1,7 @@
 """Word lists, by language."""
 
 # Most frequent first. They tell a sample's language, and are the first things to search for when there is no seed.
-# Each list ends with content words, since many search engines ignore the grammatical ones.
+# Each list ends with content words, since many search engines ignore the grammatical ones or want longer ones.
 COMMON = {
     "en": "the of and in to a for is on with by from at as that it are this "
     "new one time first year people world state city water use work",
@@ -15,7 +15,8 @@ COMMON = {
     "novo tempo ano cidade mundo vida história água país trabalho",
     "ru": "и в на с по не что для из к о от за как это а у до при или "
     "год время россия город мир жизнь работа дело человек новый",
-    "zh": "的 一 中 人 大 国 是 在 有 年 不 上 学 和 生 地 市 业 会 文 行 公 家 新 山 工 出 东 水 天",
+    "zh": "的 一 中 公司 中国 人 大 国 是 在 年 学 生 地 市 业 山 管理 服务 建设 项目 中心 研究 关于 发展 "
+    "委员会 研究所 有限公司 人民政府 管理办法",
     "ja": "の に は を と た が で い し 日 本 人 大 年 一 中 国 会 学 市 山 田 東 生 新 ン ス ト ル",
 }
 

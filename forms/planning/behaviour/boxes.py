@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
 from enum import StrEnum
-from itertools import islice
+from itertools import chain, islice
 
-from ....lvs.terms import terms
+from ....lvs.terms import is_cjk, runs, terms
 from ...model import Input, Outcome, Values, Verdict, with_values
 from ...model.purposes import (
     ANY_OF,
@@ -117,7 +117,9 @@ class Box:
         if self.match is Match.PREFIX:
             found = {name[:length].rstrip() for name in self.beginnings(row) for length in (*lengths, lengths[-1] + 2)}
         lengths = range(shortest, min(max(self.min_length, 3), LONGEST_TERM) + 1)
-        parts = (parts_within(word, lengths) for word in found) if self.match is Match.SUBSTRING else ()
+        # Few Chinese words are long enough for a box that wants several characters.
+        wholes = chain(found, filter(is_cjk, runs(self.text(row))) if shortest > 1 else ())
+        parts = (parts_within(word, lengths) for word in wholes) if self.match is Match.SUBSTRING else ()
         return frozenset(term for term in found if shortest <= len(term) <= LONGEST_TERM).union(*parts)
 
     def value_for(self, term: str) -> str:
@@ -202,7 +204,7 @@ class Box:
             return
         wider = self._ledger.slices.get(self._ledger.without(outcome.step.query.filters, self.name))
         rows = self._ledger.sample(wider.ids, 100) if wider else []
-        if any(not self.candidates(row).isdisjoint(filter(is_telling, words)) for row in rows):
+        if any(is_telling(word) for row in rows for word in words & self.candidates(row)):
             self._fail_join()
 
     def _lists_the_excluded(self, outcome: Outcome, value: str) -> bool:

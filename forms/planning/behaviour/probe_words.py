@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from ....lvs.terms import is_cjk, terms
+from ....lvs.terms import is_cjk, runs, terms
 
 LONGEST_ENDING = 5  # that a stemmer takes off a word
 
@@ -14,6 +14,8 @@ def word_of_a_phrase(cells: list[str]) -> str | None:
 
 def word_end(cells: list[str], min_length: int) -> str | None:
     word = _long_word(_words(cells)[0])
+    if is_cjk(word) and len(word) <= min_length > 1:  # the end of one word with the start of the next has to do
+        return next((run[1 : min_length + 1] for run in runs(" ".join(cells)) if len(run) > min_length), None)
     return word[_cut(word, min_length) :] if len(word) > 1 else None
 
 

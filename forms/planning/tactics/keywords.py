@@ -179,7 +179,7 @@ class Keywords(Tactic):
         """Without seeds: the language's commonest words, the form page's own, and single characters."""
         text = self._model.priors.page_text
         common, own = common_terms(text), keywords(text, 12)
-        return list(dict.fromkeys([*common[:3], *own, *"ae1", *common[3:12], *ascii_lowercase, *digits]))
+        return list(dict.fromkeys([*common[:3], *own, *"ae1", *common[3:12], *ascii_lowercase, *digits, *common]))
 
     def likeliest(self, box: Box, limit: int) -> list[Entry]:
         """Values to try in a box of which little is known."""

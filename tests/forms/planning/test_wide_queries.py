@@ -2,6 +2,7 @@
 
 import random
 from dataclasses import replace
+from itertools import product
 
 import pytest
 
@@ -176,4 +177,13 @@ def test_common_words_are_tried_when_a_seeds_record_leads_to_no_other():
     site = Library(["quartz geode", *(f"{text} with moss" for text in TEXTS[:60])], per_page=100)
     planner = planner_for(site, seeds=("quartz",))
     run(planner, site, 60)
+    assert len(planner.known) == site.size
+
+
+@pytest.mark.parametrize(("min_length", "seeds"), [(2, ()), (3, ("江南航运",))])
+def test_chinese_names_are_reached_where_a_box_wants_more_than_their_words_have(min_length, seeds):
+    parts = ("江南 岭南 中国 西域", "航运 茶叶 铁路 园林 纺织", "研究 简史 图鉴")
+    site = Library(list(map("".join, product(*map(str.split, parts)))), substrings=True, min_length=min_length)
+    planner = planner_for(site, seeds=seeds, page_text="图书查询，请输入书名")
+    run(planner, site, 150)
     assert len(planner.known) == site.size
