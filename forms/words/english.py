@@ -72,7 +72,7 @@ WORDS = {
         columns, fields to, show fields, display fields, output, display as, view as, show as, show results as,
         display format, result* format, layout, query name, save as, save .. search, case sensitive, match case,
         highlight*, leave .. blank$, leave .. empty$, do not fill, ^remember, as .. default$, auto refresh, dark mode,
-        display results as, match type, match mode, stemming, use synonyms, word forms, word variants, misspellings,
+        display results as, match mode, stemming, use synonyms, word forms, word variants, misspellings,
         whole words only, show summaries, show excerpts
     """,
     "mode": """
@@ -137,7 +137,7 @@ WORDS = {
     "catalogue": "catalog, catalogue, database, directory, the register, registry, archive*, collection*",
     "next": """
         next, ^older$, older posts, older entries, older results, older articles, older stories, ^forward$,
-        following page, further, onward*, following #, ^continued$, ^earlier$, continue search*, continue listing
+        following page, further, onward*, following #, ^continued$, ^earlier$, ^continue search$, continue listing
     """,
     "previous": "prev, previous, newer, ^back$, first, last, ^end$, earlier items, preceding",
     "more": "^more$, more results, load more, show more, view more, see more, load # more, show # more",

@@ -1,21 +1,15 @@
 """A mailing list's archive. MHonArc has no search of its own, so it has the usual one, Namazu, with its stock pages."""
 
 import mailbox
-from datetime import datetime
-from email.message import EmailMessage
-from email.utils import format_datetime
 
-from benchmarks.trials import contents, installing, serving
+from benchmarks.trials import contents, installing, mails, serving
 from benchmarks.trials.trial import Trial
 from fixtures.marks import Truth
 
 TRIAL = Trial(
     "MHonArc 2.6.19, Namazu 2.0.21", "server", "en", seeds=("error", "upgrade", "page"), start="/cgi-bin/namazu.cgi"
 )
-MESSAGES = [
-    ticket | {"sent": format_datetime(datetime.fromisoformat(f"{ticket['day']}T10:30Z"))}
-    for ticket in sorted(contents.tickets(480), key=lambda ticket: ticket["day"])
-]
+MESSAGES = mails.messages(480)
 SETTINGS = """Index {home}/index
 Template {home}/index
 Replace {home}/www/ /
@@ -34,24 +28,15 @@ setenv.add-environment = ("NAMAZURC" => "{home}/namazurc")
 def build(home):
     installing.apt("mhonarc=2.6.19*", "namazu2=2.0.21*", "namazu2-index-tools=2.0.21*", "lighttpd")
     installing.emptied(home)
-    mails = mailbox.mbox(home / "users.mbox")
+    box = mailbox.mbox(home / "users.mbox")
     for message in MESSAGES:
-        mails.add(_mail(message))
-    mails.close()
+        box.add(mails.mail_of(message, "users@example.org"))
+    box.close()
     archive = installing.emptied(home / "www/users")
     installing.run("mhonarc", "-quiet", "-outdir", archive, home / "users.mbox")
     installing.run("mknmz", "--mhonarc", "--output-dir", installing.emptied(home / "index"), archive, env={"LANG": "C"})
     (installing.emptied(home / "www/cgi-bin") / "namazu.cgi").symlink_to("/usr/lib/cgi-bin/namazu.cgi")
     (home / "namazurc").write_text(SETTINGS.format(home=home))
-
-
-def _mail(message):
-    mail = EmailMessage()
-    mail["From"] = f"{message['author'].title()} <{message['author']}@example.org>"
-    mail["To"], mail["Subject"], mail["Date"] = "users@example.org", message["title"], message["sent"]
-    mail["Message-ID"] = f"<{message['number']}@example.org>"
-    mail.set_content(message["body"], cte="quoted-printable")
-    return mail
 
 
 def serve(home, port):
@@ -60,6 +45,5 @@ def serve(home, port):
 
 
 def truth():
-    records = [one | {"author": f"{one['author'].title()} <{one['author']}@example.org>"} for one in MESSAGES]
     # The form; then "+subject:/./" lists them all, a hundred to a page. Scores and snippets are left out.
-    return Truth(contents.shown(records, "title", "author", "sent"), "title", script_requests=6)
+    return Truth(contents.shown(MESSAGES, "title", "author", "sent"), "title", script_requests=6)

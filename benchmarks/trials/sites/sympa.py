@@ -2,11 +2,8 @@
 
 import os
 import re
-from datetime import datetime
-from email.message import EmailMessage
-from email.utils import format_datetime
 
-from benchmarks.trials import contents, installing, serving
+from benchmarks.trials import contents, installing, mails, serving
 from benchmarks.trials.trial import Trial
 from fixtures.marks import Truth
 
@@ -18,10 +15,7 @@ TRIAL = Trial(
     start="/sympa/arcsearch_form/users",
     changes=r"\w+ /sympa/(subscribe|signoff|sendpasswd|requestpasswd|remove_arc|send_me)\b",
 )
-MESSAGES = [
-    ticket | {"sent": datetime.fromisoformat(f"{ticket['day']}T10:30Z")}
-    for ticket in sorted(contents.tickets(420), key=lambda ticket: ticket["day"])
-]
+MESSAGES = mails.messages(420)
 PERL = """
     dbi archive-zip mailtools mime-tools net-dns class-singleton datetime-format-mail file-nfslock net-cidr io-stringy
     cgi-fast intl mime-charset mime-encwords template xml-libxml html-stripscripts-parser html-tree html-format
@@ -61,7 +55,7 @@ def build(home):
     for message in MESSAGES:
         month = home / f"var/lib/sympa/arc/users@lists.example.org/{message['day'][:7]}/arctxt"
         month.mkdir(parents=True, exist_ok=True)
-        (month / str(len([*month.iterdir()]) + 1)).write_bytes(bytes(_mail(message)))
+        (month / str(len([*month.iterdir()]) + 1)).write_bytes(bytes(mails.mail_of(message, "users@lists.example.org")))
     library = {"SYMPALIB": str(home / "usr/share/sympa/lib")}
     installing.run(home / "usr/lib/sympa/bin/sympa.pl", "--health_check", env=library)
     installing.run("perl", "-I", library["SYMPALIB"], home / "archive.pl")
@@ -83,21 +77,10 @@ def _move_in(home):
         link.symlink_to(target)
 
 
-def _mail(message):
-    mail = EmailMessage()
-    mail["From"] = f"{message['author'].title()} <{message['author']}@example.org>"
-    mail["To"], mail["Subject"] = "users@lists.example.org", message["title"]
-    mail["Date"], mail["Message-ID"] = format_datetime(message["sent"]), f"<{message['number']}@example.org>"
-    mail.set_content(message["body"], cte="quoted-printable")
-    return mail
-
-
 def serve(home, port):
     (home / "lighttpd.conf").write_text(SERVER.format(home=home, host=serving.HOST, port=port))
     return serving.process(home, port, "/usr/sbin/lighttpd", "-D", "-f", home / "lighttpd.conf")
 
 
 def truth():
-    mails = [_mail(message) for message in MESSAGES]
-    listed = [{"title": str(mail["Subject"]), "from": str(mail["From"]), "sent": str(mail["Date"])} for mail in mails]
-    return Truth(listed, "title", script_requests=10)
+    return Truth(contents.shown(MESSAGES, "title", "author", "sent"), "title", script_requests=10)
