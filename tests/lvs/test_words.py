@@ -46,7 +46,7 @@ def test_is_cjk():
 )
 def test_common_terms_are_in_the_samples_language(sample, expected):
     assert expected in common_terms(sample)
-    assert len(set(common_terms(sample))) >= 30
+    assert len(set(common_terms(sample))) == 30
 
 
 def test_english_keywords():

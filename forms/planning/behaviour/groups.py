@@ -59,9 +59,10 @@ class Groups:
 
     def trials(self) -> Iterator[Values]:
         for group in self._unsettled.values():
-            witnesses = self._first_witnesses(group)
-            asked = (filters for part in witnesses for filters in self._extremes(group, part).values())
-            yield from (filters for filters in (*asked, *self._fruitful(group)) if filters not in self._ledger.slices)
+            for witness in self._first_witnesses(group):
+                part = self._ledger.slices.get(witness)
+                asked = self._extremes(group, part).values() if part else [witness]
+                yield from (filters for filters in asked if filters not in self._ledger.slices)
         yield from (filters for _, _, filters in self._flipped() if filters not in self._ledger.slices)
         for group, part in self._narrowing.items():
             singles = self._singles(group, part) if self._listing(part.filters) else ()
@@ -69,7 +70,7 @@ class Groups:
 
     def review(self) -> None:
         for group in list(self._unsettled.values()):
-            for part in self._first_witnesses(group):
+            for part in filter(None, map(self._ledger.slices.get, self._first_witnesses(group))):
                 tried = {setting: self._listing(filters) for setting, filters in self._extremes(group, part).items()}
                 answered = {setting: listing for setting, listing in tried.items() if listing}
                 if group.name in self._unsettled and answered == tried and (usual := self._listing(part.filters)):
@@ -142,17 +143,18 @@ class Groups:
         telling = [part for part, listing in self._answered().items() if self._is_telling(listing)]
         return telling[: 1 if self._ledger.root in telling else WITNESSES]
 
-    def _first_witnesses(self, group: Input) -> list[Slice]:
-        """With the group set wrongly, no query may ever find enough."""
-        short = (part for part, listing in self._answered().items() if listing.verdict is not Verdict.TOO_MANY)
-        fruitful = filter(None, map(self._ledger.slices.get, self._fruitful(group)))
-        return self._witnesses()[:1] or [*islice(short, WITNESSES), *fruitful]
+    def _first_witnesses(self, group: Input) -> list[Values]:
+        """With the group set wrongly, no query may ever find enough. The last of these may be yet to be asked."""
+        if telling := self._witnesses():
+            return [telling[0].filters]
+        short = (part.filters for part, listing in self._answered().items() if listing.verdict is not Verdict.TOO_MANY)
+        return [*islice(short, WITNESSES), *self._fruitful(group)]
 
     def _fruitful(self, group: Input) -> list[Values]:
         """The first query that found records, if only under one of the group's options, with that left out."""
         found = (part for part in islice(self._ledger.slices.values(), 100) if part.own_ids and part.filters)
         guessed = (part.filters for part in found if part.purpose not in (NONSENSE, GROUP_PROBE))
-        return [] if self._witnesses() else [self._ledger.without(one, group.name) for one in islice(guessed, 1)]
+        return [self._ledger.without(one, group.name) for one in islice(guessed, 1)]
 
     def _answered(self) -> dict[Slice, Listing]:
         earliest = islice(self._ledger.slices.values(), 100)

@@ -20,7 +20,7 @@ from ..values import LvsValues
 from .clearance import Clearance
 from .control_queries import ControlQueries
 from .isolates import Isolates
-from .recapture import Catch, Recaptures
+from .recapture import Catch, Recaptures, never_seen
 from .round_total import RoundTotal
 from .strata import Strata, blended, borrowed_share
 from .tallies import Tallies
@@ -188,8 +188,7 @@ class Estimator:
             return None
         known = {*mentions, *self._values.given(box)}
         unasked = sum(model.narrowed(part, {box.name: value}) is not None for value in known)
-        once, twice = (sum(count == times for count in mentions.values()) for times in (1, 2))
-        unknown = once * (once - 1) / (2 * (twice + 1))  # Chao's lower bound
+        unknown = never_seen(mentions.values())
         recent = asked[-max(len(asked) // 4, 5) :]
         each = (sum(own.new for child in recent for own in child.listings.values()) + 0.5) / len(recent)
         unfinished = (child for child in self._branches.unsettled() if child in asked)

@@ -12,6 +12,7 @@ from ..behaviour.boxes import Box, Match
 from ..behaviour.caps import State
 from ..facts import Slice
 from ..site_model import SiteModel
+from .recapture import never_seen
 
 FEWEST_ROWS = 40
 MANY_WORDS = 12  # to a record: then nearly all share one
@@ -43,5 +44,4 @@ def _odds(rows: list[dict[str, str]], box: Box) -> float:
         return 0
     worded = list(map(box.candidates, rows))
     holders = Counter(chain.from_iterable(worded))
-    ties = Counter(sum(holders[word] > 1 for word in words) for words in worded)
-    return SHRINKAGE * ties[1] * (ties[1] - 1) / (2 * (ties[2] + 1)) / len(rows)
+    return SHRINKAGE * never_seen(sum(holders[word] > 1 for word in words) for words in worded) / len(rows)

@@ -2,7 +2,7 @@
 share of all records that no query has found."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from math import exp, hypot, inf, sqrt
 
@@ -55,6 +55,12 @@ class Catch:
     def error(self) -> float:
         """The standard error of the share recaptured."""
         return sqrt((self.lone + 1) * (self.recaptured + 1) / (self.size + 2) ** 3)
+
+
+def never_seen(sightings: Iterable[int]) -> float:
+    """Chao's lower bound, from how often each of the others was seen."""
+    times = Counter(sightings)
+    return times[1] * (times[1] - 1) / (2 * (times[2] + 1))
 
 
 class Recaptures:

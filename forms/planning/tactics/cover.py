@@ -21,6 +21,7 @@ FEW_TO_RANK = 1000  # parts of words: so few are ranked after each query, which 
 KEYWORD_BONUS = 1.3  # until the replies say otherwise
 MOST_JOINED = 20
 RECENT = 60  # queries
+PRIOR = 12  # hits that are taken to have shown their term, so that a short list says little
 FEW_STRAYS = 3  # records
 READ_SHARE = 0.8  # of the known records that show a term: if its list has fewer, the site matched it otherwise
 
@@ -103,7 +104,7 @@ class Cover:
         counts = self._index.frequencies(self._part)
         whole = (part for part in asked[-RECENT:] if self._model.state(part) is State.WHOLE)
         sizes = [(len(part.ids), counts[term]) for part in whole if counts.get(term := self._box.term_in(part.filters))]
-        return max((sum(hits for hits, _ in sizes) + QUEUE) / (sum(shown for _, shown in sizes) + QUEUE), 1)
+        return max((sum(hits for hits, _ in sizes) + PRIOR) / (sum(shown for _, shown in sizes) + PRIOR), 1)
 
     def _may_be_cut(self, part: Slice) -> bool:
         """Of a query for any of many words, which are then asked again in fewer at a time."""
