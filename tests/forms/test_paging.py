@@ -158,6 +158,8 @@ def test_pagers_that_need_a_browser(html):
             "<form><select name=per_page><option>10<option>99</select></form>",
             [Offer("page-size", "per_page", ("10", "99"))],
         ),
+        ("<a href='?q=a&_size=max'>CSV</a>", [Offer("page-size", "_size", ("max",))]),
+        ("<a href='/news.rss?limit=20'>RSS</a>", []),
         ("<form method=post><select name=sort><option>age</select></form>", []),
         ("<p>Pot: <a href='?size=10'>10 litres</a><p><a href='?order=Fagales'>Fagales</a>", []),
         ("<a href='/news?sort=date'>News</a> <a href='?n=2'>Next</a>", []),

@@ -1,5 +1,6 @@
 """The URL parameters by which a result page offers another page size or another order."""
 
+import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import islice
@@ -13,22 +14,28 @@ from ...words import says
 from ...words.markup import named
 from .controls import outside, shown_text
 
+_FORMAT = re.compile(r"\.(?:html|csv|tsv|json|xml|rss|atom|xlsx?)$")
 _SMALLEST_SIZE = 5
 _LARGEST_SIZE = 100_000
 
 
 def find_offers(document: Document, listing: Sequence[HtmlElement] = ()) -> tuple[Offer, ...]:
-    path = document.url.partition("?")[0]
+    path = _listed_at(document.url)
     offered: dict[tuple[str, str], dict[str, None]] = {}
     current = dict(_pairs(document.url.partition("?")[2]))
     stays: dict[str, bool] = {}
     for address, query, element in _choices(document, listing):
         found = [(role, name, value) for name, value in query if (role := _role(name, value, element, current))]
         if found and address not in stays:
-            stays[address] = not address or (document.resolve(address) or "").partition("?")[0] == path
+            stays[address] = not address or _listed_at(document.resolve(address) or "") == path
         for role, name, value in found if found and stays[address] else ():
             offered.setdefault((role, name), {})[value] = None
     return tuple(Offer(role, name, tuple(values)) for (role, name), values in offered.items())
+
+
+def _listed_at(url: str) -> str:
+    """A list's feed or download takes the same parameters as the list."""
+    return _FORMAT.sub("", url.partition("?")[0])
 
 
 def _choices(
@@ -85,7 +92,7 @@ def _role(name: str, value: str, element: HtmlElement, current: dict[str, str]) 
 
 def _is_about_paging(name: str, value: str, element: HtmlElement, current: dict[str, str]) -> bool:
     text = shown_text(element)
-    if name.lower().strip("_@") in ("limit", "rows", "num", "rpp", "take", "hits", "results"):
+    if name.lower().strip("_@") in ("limit", "rows", "num", "rpp", "take", "hits", "results") or value == "max":
         return True
     if says(text, "page_size", "any"):
         return True
