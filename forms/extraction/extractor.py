@@ -18,7 +18,7 @@ from .regions.statistics import PageStatistics, shown_query
 from .wrapper import Wrapper
 
 PLAIN_PAGES, USUAL_PAGES, MOST_PAGES = 4, 12, 24  # pages with records that learning takes
-ENOUGH_ROWS = 80
+ENOUGH_ROWS, MANY_ROWS = 80, 500
 SURVEYED_PAGES = 5  # after these, a page that the wrapper reads is not searched for a better list
 KEPT_EMPTY_PAGES = 6
 MOST_MISCOUNTS = 2  # vain searches for one more row, which some sites count to see if a next page exists
@@ -155,7 +155,7 @@ class Extractor:
         if pages >= MOST_PAGES or (pages >= USUAL_PAGES and self._rows >= ENOUGH_ROWS and queries > 2):
             return True
         plain = len(wrapper.key) == 1 and all(pattern.locator.headed for pattern in wrapper.patterns)
-        return plain and pages >= PLAIN_PAGES and self._rows >= 2 * ENOUGH_ROWS
+        return plain and pages > 1 and self._rows >= (2 * ENOUGH_ROWS if pages >= PLAIN_PAGES else MANY_ROWS)
 
     def _review(self) -> None:
         lists = [sample.statistics for sample in self._samples if not sample.is_record_page]

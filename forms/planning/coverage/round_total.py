@@ -93,12 +93,12 @@ class RoundTotal:
 
     def _hits(self) -> tuple[float, float]:
         """Of words whose lists were read to the end, weighed as for recapture: all, and those that the list has met."""
-        model = self._model
+        model, own = self._model, self._whole.own_ids
         size = listed = 0.0
         for part in (part for name in model.boxes for part in model.ledger.parts(self._whole, name)[:20]):
             if model.state(part) is State.WHOLE:
                 weight = 1 / (1 + LIKENESS * len(part.ids))
-                met = len(part.ids.keys() & self._whole.own_ids.keys())
+                met = len(part.ids.keys() & own.keys())
                 source = min(met, 1)  # the record from which the word was taken
                 size += weight * (len(part.ids) - source)
                 listed += weight * (met - source)

@@ -13,15 +13,21 @@ const isDrawn = (element) => element.checkVisibility({ visibilityProperty: true 
 const wordsOf = (element) => fold(element.textContent);
 const outermost = (selector, root) => findAll(selector, root).filter((part) => !root.contains(part.parentElement?.closest(CELL)) || part.parentElement.closest(CELL) === root);
 
-function cellsOf(row) {
+function partsOfRow(row) {
   const cells = outermost(CELL, row);
-  return (cells.length ? cells : [...row.children]).filter(isDrawn);
+  return cells.length ? cells : [...row.children];
 }
 
+const cellsOf = (row) => partsOfRow(row).filter(isDrawn);
+
 /** A row that only passes its cells to a CSS grid has no box of its own. */
-const boxOfRow = (row) => [row, ...row.children].map(boxOf).find((box) => box.height > 0) || boxOf(row);
-const rowsIn = (root) => outermost(ROW, root).filter((row) => boxOfRow(row).height > 2 && cellsOf(row).length);
-const isHeadRow = (row) => Boolean(row.closest("thead")) || cellsOf(row).every((cell) => cell.matches(HEAD_CELL)) || Boolean(row.querySelector("[role=columnheader]"));
+function boxOfRow(row) {
+  const own = boxOf(row);
+  return own.height > 0 ? own : [...row.children].map(boxOf).find((box) => box.height > 0) || own;
+}
+
+const rowsIn = (root) => outermost(ROW, root).filter((row) => boxOfRow(row).height > 2 && partsOfRow(row).some(isDrawn));
+const isHeadRow = (row) => Boolean(row.closest("thead")) || partsOfRow(row).every((cell) => cell.matches(HEAD_CELL) || !isDrawn(cell)) || Boolean(row.querySelector("[role=columnheader]"));
 const isBodyRow = (row) => !isHeadRow(row) && !row.closest("tfoot");
 const clips = (element) => getComputedStyle(element).overflowY !== "visible";
 
