@@ -28,6 +28,7 @@ COVER_MARK = "data-fd-cover"  # a browser puts it on a layer that covers the pag
 _LAYER_WORDS = frozenset("modal dialog popup overlay layer banner bar toast cookie cookies consent gdpr".split())
 _LONGEST_CAPTION = 12  # words; a longer link is a record's title
 _FEW = 4  # short cells or entries that link; more make a page one of data
+_MANY_ROWS = 400  # a page that came with more is the data itself
 _LITTLE_TEXT = 120
 _REACH = 200  # characters on either side of a word
 _ASCII, _LOWER = bytes(range(128)), bytes(range(256)).lower()
@@ -69,7 +70,7 @@ class Agreement:
 
 def terms_on(page: Page, encoding: str | None = None) -> Agreement | None:
     """Every page is asked this, so most are ruled out by their words before they are parsed."""
-    if "html" not in (page.content_type.lower() or "html"):
+    if "html" not in (page.content_type.lower() or "html") or (not page.rendered and _is_long_table(page)):
         return None
     declared = f"text/html; charset={encoding}" if encoding and not page.rendered else page.content_type
     text = html_to_unicode(declared, page.body)[1]
@@ -77,6 +78,10 @@ def terms_on(page: Page, encoding: str | None = None) -> Agreement | None:
         return agreement_in(parse(page, encoding)) if any(map(_may_ask, _passages(text))) else None
     except UnreadablePage:
         return None
+
+
+def _is_long_table(page: Page) -> bool:
+    return page.body.count(b"</tr>") > _MANY_ROWS
 
 
 def _passages(markup: str) -> Iterator[str]:

@@ -78,11 +78,14 @@ def find_browser(headed: bool = False) -> str:
     raise BrowserMissing
 
 
+def _user_caches() -> Path:
+    caches = {"darwin": "~/Library/Caches", "win32": os.environ.get("LOCALAPPDATA", "~")}
+    return Path(caches.get(sys.platform) or os.environ.get("XDG_CACHE_HOME") or "~/.cache").expanduser()
+
+
 def _playwright_builds() -> Iterator[str]:
     """Newest first. Asking Playwright itself would cost half a second even where there is none."""
-    caches = {"darwin": "~/Library/Caches", "win32": os.environ.get("LOCALAPPDATA", "~")}
-    usual = Path(caches.get(sys.platform) or os.environ.get("XDG_CACHE_HOME", "~/.cache"), "ms-playwright")
-    home = Path(os.environ.get("PLAYWRIGHT_BROWSERS_PATH") or usual).expanduser()
+    home = Path(os.environ.get("PLAYWRIGHT_BROWSERS_PATH") or _user_caches() / "ms-playwright").expanduser()
     builds = sorted(home.glob("chromium*"), key=lambda build: int(re.sub(r"\D", "", build.name) or 0), reverse=True)
     for program in _PLAYWRIGHT_PROGRAMS:
         for build in builds:
@@ -133,6 +136,9 @@ class Chromium:
         program = find_browser(self._headed)
         from playwright.async_api import async_playwright
 
+        # Playwright's driver is megabytes of script, which Node would compile anew at each start.
+        with suppress(RuntimeError):  # the user has no home folder
+            os.environ.setdefault("NODE_COMPILE_CACHE", str(_user_caches() / "formdiver"))
         self._playwright = self._playwright or await async_playwright().start()
         self._browser = await launch(self._playwright, program, self._headed, QUIET_FLAGS + _SEALED_FLAGS)
         # Only at this level does interception see every redirect hop, frame, window and worker.

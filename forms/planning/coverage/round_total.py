@@ -1,6 +1,7 @@
 """A round total may be the cap in disguise. It is tested while its list is read, as the crawl may stop first."""
 
 from collections.abc import Iterator
+from functools import cached_property
 from math import sqrt
 
 from ...model import Step
@@ -27,7 +28,7 @@ class RoundTotal:
         self._total = total = model.caps.total(whole) or 0
         self._may_be_cap = is_round(total) and not model.caps.admits_cuts and total != model.priors.size
 
-    @property
+    @cached_property
     def is_doubted(self) -> bool:
         return self._may_be_cap and (self._is_untestable or self._is_outnumbered or self._falls_short)
 
@@ -42,7 +43,7 @@ class RoundTotal:
     def wants_words(self, box: Box) -> bool:
         if not self._is_due or self._menu or not box.answers.may_narrow:
             return False
-        return len(self._model.ledger.parts(self._whole, box.name)) <= MOST_WORDS and self._hits()[0] < ENOUGH_HITS
+        return len(self._model.ledger.parts(self._whole, box.name)) <= MOST_WORDS and self._hits[0] < ENOUGH_HITS
 
     @property
     def _is_due(self) -> bool:
@@ -77,7 +78,7 @@ class RoundTotal:
         share = min(len(self._whole.own_ids) / self._total, 1)
         return any(
             share * size - listed > max(DEVIATIONS * sqrt(size * share * (1 - share)), LEAST_SHORTFALL * size)
-            for size, listed in (self._hits(), *self._windows())
+            for size, listed in (self._hits, *self._windows())
         )
 
     def _windows(self) -> Iterator[tuple[float, float]]:
@@ -91,6 +92,7 @@ class RoundTotal:
                         within = sum(low <= position <= high for position in known)
                         yield model.caps.total(part) or 0, within * len(own) / len(known)
 
+    @cached_property
     def _hits(self) -> tuple[float, float]:
         """Of words whose lists were read to the end, weighed as for recapture: all, and those that the list has met."""
         model, own = self._model, self._whole.own_ids
