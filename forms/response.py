@@ -145,6 +145,12 @@ def stand_in(document: Document) -> str | None:
     return ERROR if response.verdict is Verdict.ERROR or is_missing else None
 
 
+def is_merely_forbidden(document: Document, status: int) -> bool:
+    """As by a firewall that dislikes a sign or a word. Such a page asks nothing of a person."""
+    said = analyze_response(document, 200, (), (), 0, frozenset())
+    return status == 403 and (said.verdict is not Verdict.BLOCKED or says(said.message, "denied"))
+
+
 def is_past_wall(document: Document, status: int) -> bool:
     """Whether a person who was at a wall is through. A short page that asks for something else is a further stage."""
     if status in (401, 403, 429, 503) or stand_in(document) in (SIGN_IN, CHALLENGE):

@@ -10,12 +10,14 @@ from ...forms.extraction.identity.linkage import Amendments, Linker, link_all
 from ...forms.html.text import text_of
 from ...forms.model import Coverage, Form, Gap, Learned, Outcome, Page, Request, Step, Verdict
 from ...forms.model.description import describe_form
+from ...forms.model.purposes import DISPENSABLE
 from ...forms.model.scope import Scope, scopes_of
+from ...forms.parser import parse
 from ...forms.planning.planner import Planning
 from ...forms.planning.site_model import Priors
 from ...forms.reading import Reader
 from ...forms.recipe.heading import Heading
-from ...forms.response import form_page_claims
+from ...forms.response import form_page_claims, is_merely_forbidden
 from ...forms.scoping.makers import Planners
 from ...forms.scoping.planner import ScopedPlanner
 from ...forms.scoping.sieve import Screening
@@ -110,7 +112,7 @@ class Harvest:
         outcome = replace(self.reader.learn(step, page), requests=answer.requests)
         if len(page.body) > HUGE_PAGE:
             release_memory()
-        if outcome.verdict is Verdict.BLOCKED:
+        if outcome.verdict is Verdict.BLOCKED and not self._can_do_without(step, page):
             raise challenge_by(outcome, page, self.form)
         if self.reader.extractor.revision != self._revision:
             self._revision = self.reader.extractor.revision
@@ -125,6 +127,11 @@ class Harvest:
         if self._samples and not self.reader.extractor.learning:
             self._drop_samples()
         return self.reader.check_recipe(is_final=False)
+
+    def _can_do_without(self, step: Step, page: Page) -> bool:
+        """If more is forbidden than this one query, the planner's canary will meet the wall."""
+        is_dispensable = step.page == 1 and step.purpose in DISPENSABLE
+        return is_dispensable and is_merely_forbidden(parse(page, self.job.recipe.encoding), page.status)
 
     def settle(self) -> None:
         """Ends the learning of the wrapper, so that records keep their identities from here on."""

@@ -44,3 +44,6 @@ RECOUNT = "recount"  # the head of a list, for its total as it is now and for th
 STEP_BACK = "step back"  # the pages before one whose total had fallen
 REREAD = "reread"  # one that could not be accounted for in an earlier run
 REREADINGS = RECOUNT, STEP_BACK, REREAD
+
+# Queries of our own making, without which a crawl can go on.
+DISPENSABLE = WILDCARD, *BOX_PROBES, STARTER, CAPTION, KEYWORD, FREQUENT, ANY_OF, FAIR_SAMPLE, CHECK, OMISSION

@@ -227,6 +227,7 @@ WORDS = {
         automated requests, automated queries, checking your browser, access denied, been blocked, characters you see,
         characters shown, you are a person, you re a person, a real person, verify you are, prove you are
     """,
+    "denied": "access denied, been blocked",
     "login_wall": """
         must .. log in, must .. logged in, must .. sign in, must .. signed in, need .. log in, need .. logged in,
         need .. sign in, please log in, please login, please sign in, log in to continue, sign in to continue,

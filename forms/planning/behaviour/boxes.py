@@ -71,6 +71,7 @@ class Box:
         self._shortest_head = SHORT  # that has found something before a wildcard
         self._misses = Misses()
         self.searches_unshown = False
+        self.is_guarded = False  # a query was forbidden, so the site is sent no more signs or operators
         self._exclusion_balance = self._failed_joins = 0
         self._has_joined = False  # a query for any of several words has found records
         self._takes_long: dict[tuple[str, ...], bool] = {}  # by template
@@ -141,6 +142,8 @@ class Box:
             self._note_prefix(outcome)
         listing = self._ledger.listings[step.query]
         self._note_misses(listing, value)
+        if outcome.verdict is Verdict.BLOCKED:
+            self.is_guarded, self.joiner, self.excludes = True, None, False
         if step.page != 1 or (step.attempt and not outcome.records):
             return
         stems = [word.lower()[:STEM] for word in self.words_of(value)]
@@ -323,6 +326,8 @@ class Box:
             return self._match_probe()
         if end := self._second_end():
             return end, INNER_PROBE
+        if self.is_guarded:
+            return None
         if wildcards := self._likely_wildcards()[self._probes[TRUNCATION_PROBE] :]:
             return self._head + wildcards[0], TRUNCATION_PROBE
         if self.match is Match.EXACT or self._always_leading:

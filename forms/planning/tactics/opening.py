@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ...model import Outcome, Step, Values, with_values
+from ...model import Outcome, Step, Values, Verdict, with_values
 from ...model.purposes import DEFAULTS, NONSENSE, SEED, WILDCARD
 from ..behaviour.boxes import Box
 from ..behaviour.caps import State
@@ -28,7 +28,7 @@ class Opening(Tactic):
             yield from model.propose_first(root, main.name, [NONSENSE_WORD[: main.max_length]], NONSENSE, URGENT / 2)
         if model.state(root) is not State.UNLISTED:
             return
-        for wildcard in ({box.name: value} for value in self._wildcards(box)) if box else ():
+        for wildcard in ({box.name: value} for value in self._wildcards(box)) if box and not box.is_guarded else ():
             if not any(wildcard.items() <= dict(view).items() for view in root.listings):
                 yield Move(Step(model.views.query((), wildcard), purpose=WILDCARD), URGENT / 3, needed=True)
         if (defaults := self._defaults()) not in model.ledger.slices:
@@ -58,6 +58,7 @@ class Opening(Tactic):
         views, box = self._model.views, self._box
         if box and listing.purpose == WILDCARD and outcome.step.page == 1:
             wildcard = listing.query.values[box.name]
+            box.is_guarded |= outcome.verdict is Verdict.BLOCKED
             box.min_length = max(box.min_length, outcome.response.min_length or 0)
             rows = [record.fields for record in outcome.records]  # whose links may repeat the query, or hold escapes
             columns = text_columns(rows)

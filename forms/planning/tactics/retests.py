@@ -22,6 +22,7 @@ from ..site_model import SiteModel
 
 AUDITS = 3  # empty first pages that are asked again, to learn whether the site's can be believed
 FIRST_STREAK = 8  # answers without rows, after which a query that is known to work is repeated
+FORBIDDEN_STREAK = 2  # likewise, of forbidden ones
 CANARY_ATTEMPTS = 4
 LAST = 1e-9  # the gain of what is asked only when nothing else is left
 _MEANT_TO_FAIL = frozenset({NONSENSE, WILDCARD, *BOX_PROBES, RANGE_PROBE, OTHER_ENCODING})
@@ -37,7 +38,7 @@ class Retests(Tactic):
         self._false_empties = 0
         self._good: Query | None = None
         self._streak: dict[Query, Listing] = {}
-        self._streak_limit = FIRST_STREAK
+        self._streak_limit, self._forbidden = FIRST_STREAK, 0
         self._canary_attempts = 0
         self._canary_is_out = False
         self._foreign_misses: list[Query] | None = []  # None once a value outside ASCII has found something
@@ -48,6 +49,7 @@ class Retests(Tactic):
         if step.purpose in REREADINGS:
             return
         self._watch_encoding(outcome)
+        self._forbidden = self._forbidden + 1 if outcome.verdict is Verdict.BLOCKED else 0
         if outcome.has_matches:
             self._note_answer(outcome)
             return
@@ -123,9 +125,10 @@ class Retests(Tactic):
                 del self._doubted[query]
             elif not listing.busy:
                 yield Move(listing.next_step(), LAST if self._lacking_beside(listing) else URGENT, needed=True)
-        if self._good and len(self._streak) >= 3 and not self._canary_is_out:
+        is_due = len(self._streak) >= self._streak_limit or self._forbidden >= FORBIDDEN_STREAK
+        if self._good and (is_due or len(self._streak) >= 3) and not self._canary_is_out:
             # A short streak is looked into only when nothing else is left, so that a crawl never ends on one.
-            gain = URGENT if len(self._streak) >= self._streak_limit or self._canary_attempts else LAST
+            gain = URGENT if is_due or self._canary_attempts else LAST
             yield Move(Step(self._good, purpose=CANARY, attempt=self._canary_attempts), gain, needed=True)
         yield from self._encoding_probes()
 
@@ -133,7 +136,7 @@ class Retests(Tactic):
         self._canary_is_out = True
 
     def observe_canary(self, outcome: Outcome) -> None:
-        self._canary_is_out = False
+        self._canary_is_out, self._forbidden = False, 0
         if not outcome.records:
             self._canary_attempts += 1
             if self._canary_attempts >= CANARY_ATTEMPTS:
