@@ -7,10 +7,11 @@ from urllib.parse import urlsplit
 
 from lxml.html import HtmlElement
 
-from ..html.text import page_titles, text_of
+from ..html.text import lies_in, page_titles, text_of
 from ..words import CHANGES, concepts, says
 from ..words.markup import named
 from ..words.states import is_shelved
+from .buttons import Button
 from .fields import Field
 from .form_score import form_score
 from .labels import common_ancestor
@@ -80,7 +81,14 @@ def _region(whole: Part, anchor: HtmlElement) -> Part:
     buttons = [button for button in whole.buttons if button.element not in taken]
     buttons.sort(key=lambda button: button.element is not anchor)
     holders = [common_ancestor([anchor, field.element]) for field in fields] or [anchor]
-    return Part(whole.html, min(holders, key=lambda holder: len(list(holder.iterancestors()))), fields, buttons)
+    holder = min(holders, key=lambda holder: len(list(holder.iterancestors())))
+    return Part(whole.html, holder, fields, [one for one in buttons if not _acts_on_a_record(one, buttons, holder)])
+
+
+def _acts_on_a_record(button: Button, buttons: list[Button], search: HtmlElement) -> bool:
+    """Each row of a list beside the search may have its own, such as "Add to basket"."""
+    is_repeated = button.changes and sum(other.act == button.act for other in buttons) > 2
+    return is_repeated and not lies_in(button.element, (search,))
 
 
 def _territories(whole: Part, anchor: HtmlElement) -> Iterator[HtmlElement]:

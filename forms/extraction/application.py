@@ -112,6 +112,7 @@ class Application:
             return audits
         for audit in audits:
             audit.drop_lumps()
+            audit.drop_page_links()
             audit.drop_teasers()
         taken = {element for audit in audits for row in audit.rows for element in row.elements}
         for audit in audits:

@@ -200,6 +200,17 @@ def test_the_sites_own_search_is_no_part_of_a_search_that_shares_its_form():
     assert (form.button.name, [item.name for item in form.inputs]) == ("cases", ["title", "judge"])
 
 
+@pytest.mark.parametrize(("in_row", "is_search"), [("", True), ("<input name=qty value=1>", False)])
+def test_the_buttons_of_a_lists_rows_are_no_part_of_the_search_above_it(in_row, is_search):
+    search = "<div><label>Keywords <input name=q></label><input type=submit name=go value=Submit></div>"
+    rows = f"<tr><td>Atlas<td>{in_row}<td><button name=add>Add to basket</button>" * 4
+    html = f"<form method=post action=/books>{STATE}<h1>Books</h1>{search}<table>{rows}</table></form>"
+    form = choose_form(analyze_forms(Document(html, "http://books.test/books")))
+    sent = parse_qs(fill(form, Query()).body.decode(), keep_blank_values=True) if form else {}
+    assert "add" not in sent and ("go" in sent or not is_search)
+    assert not form or [item.name for item in form.inputs] == ["q"]
+
+
 def test_a_button_in_the_pages_head_is_not_pressed_for_a_loose_box():
     head, box = "<header><button>Launch</button></header>", '<input type="search" aria-label="Search the trees">'
     assert analyze_forms(Document(head + box, "http://trees.test/"))[0].button is None

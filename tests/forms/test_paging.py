@@ -221,3 +221,8 @@ def test_further_pages_that_no_control_leads_to_are_reported(line, is_doubted):
     html = f"<table><tr><th>Tree<th>Place{rows}</table><p>{line}</p>".encode()
     page = Page(Request(SITE), SITE, 200, "text/html; charset=utf-8", html)
     assert bool(Reader(Extractor()).learn(Step(Query()), page).unexplained) == is_doubted
+
+
+def test_numbers_alone_lead_on_where_the_address_counts_pages_from_0():
+    links = " ".join(f"<a href='?q=a&page={number - 1}'>{number}</a>" for number in (2, 3, 4))
+    assert next_of(f"<div>Page 1 of 9 <b>1</b> {links}</div>").request.url.endswith("page=1")

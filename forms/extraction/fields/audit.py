@@ -53,6 +53,17 @@ class Audit:
             self.unread += lumps
             self._read([block for block in self.blocks if block.elements and block.elements[0] not in lumps])
 
+    def drop_page_links(self) -> None:
+        """A pager may be a list with the markup of the records."""
+        if links := {row.elements[0] for row in self.rows if row.elements and self._turns_page(row)}:
+            self._read([block for block in self.blocks if block.elements and block.elements[0] not in links])
+
+    def _turns_page(self, row: SourceRow) -> bool:
+        if len(row.sources) > 2 or len(self._pattern.usual) <= 2:
+            return False
+        holder = row.elements[0].getparent()
+        return holder is not None and is_pager(" ".join(map(text_of, holder.iterchildren("*"))))
+
     def drop_teasers(self) -> None:
         """A selector may meet a box that every page has instead of the list. Its rows hold little, and nothing new."""
         usual, shows = self._pattern.usual, self._background.shows

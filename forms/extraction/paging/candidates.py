@@ -46,7 +46,8 @@ def candidates(document: Document, page: int | None, listing: Sequence[HtmlEleme
         if ahead == 0 and _leads_back(element, texts):
             continue
         if ahead == 0 and page == 1 and not positions_in(document.url):  # pages may be counted from 0
-            ahead = None if "arrow" in signs else int(any(sign.endswith("more") for sign in signs))
+            leads_further = element in numbered or any(sign.endswith("more") for sign in signs)
+            ahead = None if "arrow" in signs else int(leads_further)
         is_apart = address is not None and bool(counted) and address not in counted
         placed = {
             "any control": True,

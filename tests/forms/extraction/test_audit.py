@@ -162,3 +162,12 @@ def test_a_word_for_an_action_is_a_value_unless_it_is_a_control(cell, is_kept):
 def test_a_list_under_very_many_unclosed_elements_is_read():
     _, records = harvest(lambda plants, word: "<div>" * 900 + table(plants), WORDS[:2])
     assert len(records) == 19
+
+
+def test_a_pager_with_the_markup_of_the_list_gives_no_records():
+    def listed(plants):
+        return f"<div>{bare(plants)}</div>".replace(' class="seed"', "")
+
+    pager = "".join(f'<li><a href="/find?page={number}">{number}</a></li>' for number in (2, 3))
+    found = settled(listed)[0].extract(page(f"{listed(PLANTS[:10])}<div><ul><li>1</li>{pager}</ul></div>"))
+    assert [record.fields["title"] for record in found.records] == [plant["name"] for plant in PLANTS[:10]]
