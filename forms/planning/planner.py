@@ -20,6 +20,7 @@ from .splitting.arrangements import Arrangements
 from .splitting.branches import Branches
 from .splitting.roots import Roots
 from .splitting.tree import Tree
+from .tactics.blanks import Blanks
 from .tactics.captions import Captions
 from .tactics.checks import Checks
 from .tactics.isit import Isit
@@ -70,10 +71,11 @@ class Planner:
         self.retests = Retests(model)
         self._evidence = Evidence(model, tree, roots, arrangements, estimator.tallies)
         self._checks = Checks(self._evidence)
+        self._blanks = Blanks(model)
         isit = Isit(model, keywords, values)
         self._tactics: list[Tactic] = [Opening(model), StandingList(model), isit, roots, branches]
         self._tactics += [keywords, Captions(model, branches), Paging(model, branches, estimator)]
-        self._tactics += [self.retests, self._checks]
+        self._tactics += [self._blanks, self.retests, self._checks]
         self._drought = 0.0
         self._steps = self._rows_in_drought = 0
 
@@ -154,6 +156,7 @@ class Planner:
             self.model.refresh()
             return 0
         outcome = self.model.ledger.fixed_total.struck_from(outcome)
+        self._blanks.preview(outcome)
         listing, new = self.model.observe(outcome)
         self._arrangements.observe(outcome, listing, new)
         self._estimator.observe(outcome, listing, new)

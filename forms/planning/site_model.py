@@ -141,7 +141,7 @@ class SiteModel:
         """Takes over how the form behaves, and nothing of what it held."""
         self.views.size, self.views.rows_per_page = deepcopy(earlier.views.size), earlier.views.rows_per_page
         self.views.learned, self.views.withdrawn = dict(earlier.views.learned), set(earlier.views.withdrawn)
-        self.ledger.modes &= earlier.ledger.modes
+        self.ledger.modes = earlier.ledger.modes & (self.ledger.modes | self.menus.keys())
         self.groups.adopt(earlier.groups)
         self.menus = self.groups.with_choices(self.menus)
         self.require(earlier.required)
@@ -235,7 +235,8 @@ class SiteModel:
         return tuple(one for one in options if not self._is_usual(item, one)) if _may_hide(item) else options
 
     def alternatives(self, item: Input) -> list[Option]:
-        return [option for option in item.options if not self._is_usual(item, option)]
+        is_apart = item.name in self.ledger.modes and len(item.widest or ()) > 1  # together they show less
+        return [option for option in item.options if is_apart or not self._is_usual(item, option)]
 
     def _is_usual(self, item: Input, option: Option) -> bool:
         if (is_ticked := self.groups.is_ticked(item.name)) is not None:
