@@ -215,13 +215,12 @@ class SiteModel:
         return max((child for child in narrower if child.own_ids), key=lambda child: len(child.ids), default=part)
 
     def _word_for_range(self) -> Slice | None:
-        """One that overflows; or any, while the site lists nothing without both."""
+        """One that overflows; or any, while the site lists nothing without both; or else the one with most records."""
         words = [part for name in self.boxes for part in self.ledger.parts(self.base or self.ledger.root, name)[:200]]
         overflowing = (part for part in words if self.state(part) in (State.OVERFLOW, State.SUSPECT))
-        has_none_worked = not any(part.own_ids for part in words)
-        return next(overflowing, None) or next(
-            (one for one in words if has_none_worked and one.purpose != NONSENSE), None
-        )
+        if not any(part.own_ids for part in words):
+            return next(overflowing, None) or next((one for one in words if one.purpose != NONSENSE), None)
+        return next(overflowing, None) or max(words, key=lambda part: len(part.own_ids))
 
     def narrowed(self, part: Slice, values: Mapping[str, str]) -> Values | None:
         """None if that has been asked already."""

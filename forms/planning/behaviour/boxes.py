@@ -142,8 +142,7 @@ class Box:
             self._note_prefix(outcome)
         listing = self._ledger.listings[step.query]
         self._note_misses(listing, value)
-        if outcome.verdict is Verdict.BLOCKED:
-            self.is_guarded, self.joiner, self.excludes = True, None, False
+        self.note_guard(outcome)
         if step.page != 1 or (step.attempt and not outcome.records):
             return
         stems = [word.lower()[:STEM] for word in self.words_of(value)]
@@ -170,6 +169,10 @@ class Box:
         is_plain = purpose not in (OR_PROBE, NOT_PROBE, TRUNCATION_PROBE, LETTER_PROBE)
         if outcome.records and is_plain and not (self.joiner and self.joiner in value):
             self._note_echoes(outcome, value.lower())
+
+    def note_guard(self, outcome: Outcome) -> None:
+        if outcome.verdict is Verdict.BLOCKED:
+            self.is_guarded, self.joiner, self.excludes = True, None, False
 
     def _note_prefix(self, outcome: Outcome) -> None:
         """Where any word of a long text may begin with it, each letter lists nearly everything again."""

@@ -58,8 +58,14 @@ class PageSize:
     def _is_guess(self) -> bool:
         return not (self._is_in_menu or self._has_listed)
 
+    @property
+    def test(self) -> Values | None:
+        """The list on which a guess is yet to be tried."""
+        paged = (filters for filters, page in self._long.items() if page.more)
+        return next(paged, None) if self._is_guess and self.chosen else None
+
     def setting_for(self, filters: Values) -> dict[str, str]:
-        """A guess is tried only on a list whose first page is known, where a wrong answer cannot pass for a true one."""
+        """A guess is tried only on a list whose first page is known, where a wrong answer will show."""
         size = self.chosen if not self._is_guess or filters in self._long else None
         return {self.name: str(size)} if self.name and size else {}
 

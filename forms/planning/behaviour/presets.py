@@ -28,6 +28,7 @@ class Presets:
         self._ledger, self._views = ledger, views
         self._presets = [preset for preset in form.presets if all(name not in untouched for name, _ in preset.served)]
         self._swept = set(swept)
+        self.implicit: set[str] = set()  # the labels of ranges that stand for some window while they are blank
         self._filters = [pair for pair in form.hidden_filters if pair[0] not in untouched]
         carried = {*untouched, *(item.name for item in form.inputs if item.type != "text")}
         filled = (one for one in form.html.controls if one.type in ("hidden", "text") and one.name not in carried)
@@ -47,6 +48,11 @@ class Presets:
 
     def unsettled(self) -> Iterator[Unsettled]:
         yield from filter(None, map(self._unsettled, self._presets))
+        for label in sorted(self.implicit):
+            yield (
+                f"the site leaves records out while “{label}” is blank, and takes no value there for all of them",
+                None,
+            )
         for name, value in dict([*self._filters, *self._echoed()]).items():
             yield f"the form always sends {name}={value}, which looks like a filter, and it offers no other value", None
 

@@ -59,6 +59,12 @@ class SpellingSearch:
         self._findings, self._asked = {}, set()
         self._range.settle_on(self._range.spelling)
 
+    def try_with_words(self) -> None:
+        """On a site that lists records for words alone, a spelling that was refused without one has had no trial."""
+        if self._like_refusals and not (self.needs_company or self._range.spelling):
+            self.needs_company = True
+            self.start_again()
+
     @property
     def standing_window(self) -> Values:
         """What every query has to carry, on a site that wants both a word and a period."""

@@ -1,77 +1,134 @@
-"""A menu's blank or "All" may stand for a default, such as this year. Where only words list records, nothing else shows it.
+"""A blank menu or range may stand for a default, such as this year. Where only words list records, no total shows it.
 
-So a word whose whole list is known is asked under some options. One that has other records makes the menu a mode.
+So a word whose whole list is known is asked with the blank filled. If it then has other records, the menu becomes a
+mode, or the range's widest window goes with every query.
 """
 
 from collections.abc import Iterator
 from itertools import islice
 
-from ...model import Input, Outcome
-from ...model.purposes import OMISSION
+from ...model import Input, Outcome, Verdict, with_values
+from ...model.purposes import FREQUENT, OMISSION, WIDEN
+from ..behaviour.axes import far_ends
 from ..behaviour.caps import State
+from ..behaviour.ranges import RangeInput
 from ..facts import URGENT, Listing, Move, Slice, Tactic
 from ..facts.listing import SUSPECT_SHARE
 from ..site_model import SiteModel
 from ..splitting.menus import showing_column
 from ..splitting.tree import LEAST_GAIN
 
-WORDS_COMPARED = 15  # the one with the longest list is taken
+WORDS_COMPARED = 15
+WORDS_FOR_NARROW_WINDOWS = 3  # since one may well have no record there
 FEWEST_ROWS = 4
 EVERY_OPTION, SOME_OPTIONS = 6, 3  # of a menu that has no more, and of a longer one
-MOST_TRIALS = 18
-FOREIGN = 0.8  # of an option's records: a site that ranks loosely differs by fewer
+MOST_OPTIONS = 18  # of all menus
+FOREIGN = 0.2  # of a trial's records, and at least two: fewer may have come since the word was asked
 ROWS_SAMPLED = 200
 
-OptionTrial = tuple[Slice, str, str]  # a word, a menu and an option
+Setting = dict[str, str]
+BlankTrial = tuple[Slice, Setting, str]  # a word, what fills the blank, and the purpose
 
 
 class Blanks(Tactic):
     def __init__(self, model: SiteModel) -> None:
         self._model = model
-        self._planned: list[OptionTrial] | None = None
+        self._planned: tuple[list[Slice], list[Setting]] | None = None  # the words, the best first, and the options
+        self._outdated: list[Slice] = []  # words that were asked while a range was blank
 
     def preview(self, outcome: Outcome) -> None:
         """Comes before the model sees the page, whose records would pass for a sign that the word's list was cut."""
         model, filters = self._model, outcome.step.query.filters
-        for name in (name for name, _ in filters if name in model.menus and name not in model.ledger.modes):
+        for name in model.ledger.template(filters) if outcome.step.purpose in (OMISSION, WIDEN) else ():
             word = model.ledger.slices.get(model.ledger.without(filters, name))
-            if word and outcome.step.purpose == OMISSION and self._is_telling(word):
-                foreign = sum(record.id not in word.ids for record in outcome.records)
-                if foreign >= max(FOREIGN * len(outcome.records), 2):
-                    model.ledger.modes.add(name)
+            if not (word and self._is_telling(word)):
+                continue
+            if name in model.ranges:
+                self._judge_window(model.ranges[name], outcome, word)
+            elif name in model.menus and _has_others(outcome, word):
+                model.ledger.modes.add(name)
+
+    def _judge_window(self, item: RangeInput, outcome: Outcome, word: Slice) -> None:
+        model, window = self._model, dict(set(outcome.step.query.filters) - set(word.filters))
+        if outcome.step.purpose == OMISSION:
+            is_hiding = any(record.id not in word.ids for record in outcome.records)
+            model.presets.implicit.update([item.inputs[0].label] * is_hiding)
+        elif _has_others(outcome, word) and (widest := _widest_windows(item)):
+            window = window if window in widest else widest[-1]  # it ended on the day of an earlier run
+            self._outdated = [one for one in self._asked() if one.ids]
+            model.views.learned.update(window)
+            model.views.presets.update(window)
 
     def observe(self, outcome: Outcome, listing: Listing, new: int) -> None:
-        if self._planned is None and len(words := self._words()) == WORDS_COMPARED:
-            self._planned = self._trials(words)
+        if not self._planned and (words := self._telling()):
+            self._planned = self._plan(words) if len(words) == WORDS_COMPARED else None
+            for search in self._model.spellings.values():
+                search.try_with_words()
 
     def moves(self) -> Iterator[Move]:
         """A crawl that asks too few words to choose among makes do with those at its end."""
-        model, is_planned = self._model, self._planned is not None
-        for word, name, value in self._trials(self._words()) if self._planned is None else self._planned:
-            if name in model.menus and name not in model.ledger.modes:
-                yield from model.propose_first(word, name, [value], OMISSION, URGENT / 5 if is_planned else LEAST_GAIN)
+        model, gain = self._model, URGENT / 5 if self._planned else LEAST_GAIN
+        for word, setting, purpose in self._trials():
+            if filters := model.narrowed(word, setting):
+                yield model.propose(filters, purpose, gain, needed=True)
+                break
+        outdated = (word for word in self._outdated if not model.views.current(word))
+        yield from (model.propose(word.filters, FREQUENT, model.page_rows / 2) for word in islice(outdated, 1))
 
-    def _words(self) -> list[Slice]:
+    def _asked(self) -> list[Slice]:
         model, box = self._model, self._model.main_box
-        asked = model.ledger.parts(model.ledger.root, box.name) if box and model.menus and model.is_guessed_at else []
-        return list(islice(filter(self._is_telling, asked[: 10 * WORDS_COMPARED]), WORDS_COMPARED))
+        is_due = (model.menus or model.ranges) and model.is_guessed_at
+        return model.ledger.parts(model.ledger.root, box.name)[: 10 * WORDS_COMPARED] if box and is_due else []
+
+    def _telling(self) -> list[Slice]:
+        return list(islice(filter(self._is_telling, self._asked()), WORDS_COMPARED))
 
     def _is_telling(self, word: Slice) -> bool:
         """Whether its list is too short to have been cut."""
         is_short = FEWEST_ROWS <= len(word.ids) < SUSPECT_SHARE * self._model.caps.longest
         return is_short and self._model.state(word) is State.WHOLE
 
-    def _trials(self, words: list[Slice]) -> list[OptionTrial]:
-        if not words:
-            return []
-        model, word = self._model, max(words, key=lambda word: len(word.ids))
-        rows = model.ledger.sample(model.ledger.rows, ROWS_SAMPLED)
+    def _plan(self, words: list[Slice]) -> tuple[list[Slice], list[Setting]]:
+        """The best word has the longest list that leaves room on its page for further records."""
+        model, room = self._model, SUSPECT_SHARE * self._model.page_rows
+        rows = model.ledger.sample(model.ledger.rows, ROWS_SAMPLED) if words else []
         menus = (item for name, item in model.menus.items() if name not in model.modes | model.templates.rearranging)
-        return list(islice(((word, item.name, value) for item in menus for value in _doubtful(item, rows)), MOST_TRIALS))
+        options = islice(({item.name: value} for item in menus for value in _unshown(item, rows)), MOST_OPTIONS)
+        return sorted(words, key=lambda word: (len(word.ids) > room, -len(word.ids))), list(options if words else ())
+
+    def _trials(self) -> Iterator[BlankTrial]:
+        model, (words, options) = self._model, self._planned or self._plan(self._telling())
+        for name, item in model.ranges.items() if words else ():
+            is_blank = model.views.learned.keys().isdisjoint(one.name for one in item.inputs)
+            if item.spelling and is_blank and name not in model.priors.held_ranges:
+                yield from self._windows(item, words)
+        yield from ((words[0], one, OMISSION) for one in options if one.keys() <= model.menus.keys() - model.modes)
+
+    def _windows(self, item: RangeInput, words: list[Slice]) -> Iterator[BlankTrial]:
+        """Where no wide one is taken, those just beyond a word's records."""
+        for window in _widest_windows(item):
+            yield words[0], window, WIDEN
+            part = self._model.ledger.slices.get(with_values(words[0].filters, window))
+            if not part or any(own.verdict in (None, Verdict.RESULTS) for own in part.listings.values()):
+                return
+        for word in words[:WORDS_FOR_NARROW_WINDOWS] if not self._model.presets.implicit else ():
+            yield from ((word, window, OMISSION) for window in item.outer_windows(word.own_ids))
 
 
-def _doubtful(menu: Input, rows: list[dict[str, str]]) -> list[str]:
-    """Of the options that no record shows. The first is the likeliest default, so they are taken from the end."""
+def _has_others(outcome: Outcome, word: Slice) -> bool:
+    foreign = sum(record.id not in word.ids for record in outcome.records)
+    surplus = (outcome.response.total or 0) - len(word.ids) if not outcome.response.approximate else 0
+    return max(foreign, surplus) >= max(FOREIGN * len(outcome.records), 2)
+
+
+def _widest_windows(item: RangeInput) -> list[Setting]:
+    if not item.spelling or item.takes_points:
+        return []
+    return [item.spelling.write(*ends) for ends in far_ends(item.spelling.axis, item.today)]
+
+
+def _unshown(menu: Input, rows: list[dict[str, str]]) -> list[str]:
+    """Some of the options that no record shows. The first is the likeliest default, so the last go first."""
     column = showing_column(menu.options, rows) if rows else None
     shown = {menu.values_shown_as.get(row.get(column[0], "").casefold()) for row in rows} if column else set()
     values = [option.value for option in reversed(menu.options) if option.value not in shown]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ...model import Outcome, Step, Values, Verdict, with_values
+from ...model import Outcome, Step, Values, with_values
 from ...model.purposes import DEFAULTS, NONSENSE, SEED, WILDCARD
 from ..behaviour.boxes import Box
 from ..behaviour.caps import State
@@ -28,11 +28,18 @@ class Opening(Tactic):
             yield from model.propose_first(root, main.name, [NONSENSE_WORD[: main.max_length]], NONSENSE, URGENT / 2)
         if model.state(root) is not State.UNLISTED:
             return
+        yield from self._larger_page()
         for wildcard in ({box.name: value} for value in self._wildcards(box)) if box and not box.is_guarded else ():
             if not any(wildcard.items() <= dict(view).items() for view in root.listings):
                 yield Move(Step(model.views.query((), wildcard), purpose=WILDCARD), URGENT / 3, needed=True)
         if (defaults := self._defaults()) not in model.ledger.slices:
             yield model.propose(defaults, DEFAULTS, URGENT / 4, needed=True)
+
+    def _larger_page(self) -> Iterator[Move]:
+        """Every word that is asked before the size is known may have to be asked again."""
+        model, filters = self._model, self._model.views.size.test
+        if filters is not None and model.views.query(filters) not in model.ledger.listings:
+            yield model.propose(filters, model.ledger.slices[filters].purpose, URGENT / 4, needed=True)
 
     def _wildcards(self, box: Box) -> list[str]:
         """Where no record holds the nonsense word, to exclude it is to ask for every one."""
@@ -58,7 +65,7 @@ class Opening(Tactic):
         views, box = self._model.views, self._box
         if box and listing.purpose == WILDCARD and outcome.step.page == 1:
             wildcard = listing.query.values[box.name]
-            box.is_guarded |= outcome.verdict is Verdict.BLOCKED
+            box.note_guard(outcome)
             box.min_length = max(box.min_length, outcome.response.min_length or 0)
             rows = [record.fields for record in outcome.records]  # whose links may repeat the query, or hold escapes
             columns = text_columns(rows)

@@ -1,8 +1,9 @@
 from dataclasses import dataclass, replace
+from datetime import date
 
 import pytest
 
-from fixtures.register import Register
+from fixtures.register import Refusal, Register
 from fixtures.simulation import planner_for, run
 
 
@@ -44,3 +45,48 @@ def test_a_blank_that_stands_for_some_options_is_found_out(searched, states_tota
 @pytest.mark.parametrize("cap", [None, 15])
 def test_a_blank_that_means_all_is_believed(cap):
     assert not crawled(Defaulting(cap=cap)).model.modes
+
+
+@dataclass
+class Recent(Register):
+    """It wants a name, and with no first day it searches only the later half of its records."""
+
+    inputs: tuple = ("name", "found")
+    needs: tuple = ("name",)
+    match: str = "substring"
+    min_length: int = 2
+    is_open: bool = False
+    widest: int = 100_000  # days
+
+    def _matching(self, asked, bounds):
+        first, last = bounds.get("found_from"), bounds.get("found_to")
+        if first and last and (last - first).days > self.widest:
+            raise Refusal("Please enter a valid date range.")
+        middle = sorted(one["found"] for one in self.records)[self.size // 2]
+        return [one for one in super()._matching(asked, bounds) if first or self.is_open or one["found"] >= middle]
+
+
+@pytest.mark.parametrize("traits", [{}, {"states_total": False}, {"date_format": "%d/%m/%Y"}, {"widest": 60_000}])
+def test_a_blank_range_that_stands_for_a_period_is_widened(traits):
+    planner = crawled(site := Recent(**traits))
+    assert len(planner.known) >= 0.99 * site.size
+    assert planner.coverage().share > 0.95
+
+
+def test_such_a_period_is_a_gap_where_no_wide_one_is_taken():
+    coverage = crawled(Recent(widest=400)).coverage()
+    assert coverage.share is None
+    assert any("is blank" in gap.cause for gap in coverage.gaps)
+
+
+def test_a_blank_range_that_is_open_stays_blank():
+    assert not crawled(Recent(is_open=True)).model.views.learned
+
+
+def test_a_window_that_ends_today_moves_on_with_the_day():
+    site = Recent(widest=46_000)
+    outcomes = run(planner_for(site, seeds=["ba", "ce", "di"], today=date(2025, 1, 1).toordinal()), site)
+    later = planner_for(site, seeds=["ba", "ce", "di"], today=date(2025, 6, 1).toordinal())
+    for outcome in outcomes:
+        later.observe(outcome)
+    assert later.model.views.learned["found_to"] == "2025-06-01"
