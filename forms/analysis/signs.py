@@ -100,10 +100,12 @@ def _named_changes(part: Part) -> Iterator[tuple[str, str]]:
     names = [*identity, "/".join(part.address.rstrip("/").split("/")[-2:])]
     asked = [field for field in part.shown if field.is_box or field.type == "checkbox"]
     way = ", posted" if part.posts else ""
+    is_pager = not (part.posts or part.shown) and {button.act for button in part.buttons} == {"page"}
+    headings = [] if is_pager else part.headings  # those are its list's, such as "Latest updates"
     for act in ACTS:
         searches = {
             f"form named for a change{way}": [named(name, "search") for name in names if named(name, act)],
-            f"heading names a change{way}": [says(text, "search") for text in part.headings if says(text, act)],
+            f"heading names a change{way}": [says(text, "search") for text in headings if says(text, act)],
             "label names a change": ["search" in field.concepts for field in asked if act in field.concepts],
             "field named for a change": [field.means("search", "keyword") for field in asked if field.is_named(act)],
         }

@@ -216,7 +216,8 @@ class SiteModel:
 
     def _word_for_range(self) -> Slice | None:
         """One that overflows; or any, while the site lists nothing without both; or else the one with most records."""
-        words = [part for name in self.boxes for part in self.ledger.parts(self.base or self.ledger.root, name)[:200]]
+        whole, names = self.base or self.ledger.root, self.boxes or self.menus
+        words = [part for name in names for part in self.ledger.parts(whole, name)[:200]]
         overflowing = (part for part in words if self.state(part) in (State.OVERFLOW, State.SUSPECT))
         if not any(part.own_ids for part in words):
             return next(overflowing, None) or next((one for one in words if one.purpose != NONSENSE), None)

@@ -226,3 +226,9 @@ def test_further_pages_that_no_control_leads_to_are_reported(line, is_doubted):
 def test_numbers_alone_lead_on_where_the_address_counts_pages_from_0():
     links = " ".join(f"<a href='?q=a&page={number - 1}'>{number}</a>" for number in (2, 3, 4))
     assert next_of(f"<div>Page 1 of 9 <b>1</b> {links}</div>").request.url.endswith("page=1")
+
+
+@pytest.mark.parametrize(("method", "is_pressed"), [("get", True), ("post", False)])
+def test_a_pager_of_buttons_under_a_heading_that_names_a_change(method, is_pressed):
+    form = f"<form method={method} action=/find><input type=hidden name=q value=a><button name=p value=2>Next</button>"
+    assert bool(next_of(f"<h2>Checkout</h2>{form}</form>")) is is_pressed

@@ -42,3 +42,9 @@ def test_a_facet_whose_count_is_that_of_the_rows_is_no_open_tab():
     document = Document(f"<ul>{links}</ul><table>{rows}</table>", "http://grants.test/list?q=")
     assert list(tab_sets(document, document.root.xpath("//tr"), Asked()))
     assert not list(tab_sets(document, document.root.xpath("//tr"), Asked(menus={"type"})))
+
+
+def test_the_hidden_fields_of_a_pager_do_not_make_it_tabs():
+    numbers = " ".join(f"<button name=p value={number}>{number}</button>" for number in (2, 3, 4))
+    html = f"<form action=/list><input type=hidden name=ward value=all><b>1</b> {numbers}</form>"
+    assert not list(find_strips(Document(html, "http://grants.test/list"), []))

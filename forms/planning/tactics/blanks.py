@@ -76,17 +76,21 @@ class Blanks(Tactic):
         yield from (model.propose(word.filters, FREQUENT, model.page_rows / 2) for word in islice(outdated, 1))
 
     def _asked(self) -> list[Slice]:
-        model, box = self._model, self._model.main_box
-        is_due = (model.menus or model.ranges) and model.is_guessed_at
-        return model.ledger.parts(model.ledger.root, box.name)[: 10 * WORDS_COMPARED] if box and is_due else []
+        """On a form without a box, the options that it wants chosen take the place of words."""
+        model, root = self._model, self._model.base or self._model.ledger.root
+        if not (model.menus or model.ranges) or model.state(root) is not State.UNLISTED:
+            return []
+        names = [model.main_box.name] if model.main_box else model.menus
+        return [part for name in names for part in model.ledger.parts(root, name)[: 10 * WORDS_COMPARED]]
 
     def _telling(self) -> list[Slice]:
         return list(islice(filter(self._is_telling, self._asked()), WORDS_COMPARED))
 
     def _is_telling(self, word: Slice) -> bool:
         """Whether its list is too short to have been cut."""
-        is_short = FEWEST_ROWS <= len(word.ids) < SUSPECT_SHARE * self._model.caps.longest
-        return is_short and self._model.state(word) is State.WHOLE
+        model = self._model
+        longest = SUSPECT_SHARE * model.caps.longest if model.boxes else model.caps.longest
+        return FEWEST_ROWS <= len(word.ids) < longest and model.state(word) is State.WHOLE
 
     def _plan(self, words: list[Slice]) -> tuple[list[Slice], list[Setting]]:
         """The best word has the longest list that leaves room on its page for further records."""
@@ -94,7 +98,9 @@ class Blanks(Tactic):
         rows = model.ledger.sample(model.ledger.rows, ROWS_SAMPLED) if words else []
         menus = (item for name, item in model.menus.items() if name not in model.modes | model.templates.rearranging)
         options = islice(({item.name: value} for item in menus for value in _unshown(item, rows)), MOST_OPTIONS)
-        return sorted(words, key=lambda word: (len(word.ids) > room, -len(word.ids))), list(options if words else ())
+        return sorted(words, key=lambda word: (len(word.ids) > room, -len(word.ids))), list(
+            options if words and model.boxes else ()
+        )
 
     def _trials(self) -> Iterator[BlankTrial]:
         model, (words, options) = self._model, self._planned or self._plan(self._telling())

@@ -66,7 +66,17 @@ class Recent(Register):
         return [one for one in super()._matching(asked, bounds) if first or self.is_open or one["found"] >= middle]
 
 
-@pytest.mark.parametrize("traits", [{}, {"states_total": False}, {"date_format": "%d/%m/%Y"}, {"widest": 60_000}])
+@pytest.mark.parametrize(
+    "traits",
+    [
+        {},
+        {"states_total": False},
+        {"date_format": "%d/%m/%Y"},
+        {"widest": 60_000},
+        {"inputs": ("colour", "found"), "needs": ("colour",)},
+        {"inputs": ("name", "shore", "found"), "needs": ("name", "shore")},
+    ],
+)
 def test_a_blank_range_that_stands_for_a_period_is_widened(traits):
     planner = crawled(site := Recent(**traits))
     assert len(planner.known) >= 0.99 * site.size
