@@ -11,7 +11,7 @@ SHORTEST_PAGE = 10
 FULL = 0.9  # a page with this share of the rows asked for has honoured the size
 
 
-class _Page(NamedTuple):
+class _FirstPage(NamedTuple):
     rows: int
     more: bool
     total: int | None
@@ -45,7 +45,7 @@ class PageSize:
         self._default_rows = self._most_rows = 0
         self._has_listed = False  # under any size of ours
         self._is_in_menu = bool(item and item.is_menu)
-        self._long: dict[Values, _Page] = {}  # first pages of the usual size, of lists that may hold more
+        self._long: dict[Values, _FirstPage] = {}  # first pages of the usual size, of lists that may hold more
 
     @property
     def chosen(self) -> int | None:
@@ -90,7 +90,7 @@ class PageSize:
         self._take_offer(outcome)
         if outcome.step.page != 1 or outcome.cumulative:
             return
-        size, page, filters = self.of(outcome.step.query), _Page.of(outcome), outcome.step.query.filters
+        size, page, filters = self.of(outcome.step.query), _FirstPage.of(outcome), outcome.step.query.filters
         self._most_rows = max(self._most_rows, page.rows)
         if size is None:
             self._default_rows = max(self._default_rows, page.rows if page.more else 0)
