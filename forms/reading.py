@@ -7,7 +7,7 @@ from .extraction.extractor import MOST_PAGES, Extractor
 from .extraction.wrapper import Wrapper
 from .html.text import squeezed
 from .model import Form, Learned, Outcome, Page, Step, Verdict
-from .model.purposes import NONSENSE
+from .model.purposes import CHECK, NONSENSE
 from .parser import Document, parse, parse_around_plain_rows
 from .recipe import Mismatch, Recipe
 from .recipe.drafts import Drafts
@@ -61,7 +61,8 @@ class Reader(PageView):
     def _learn_html(self, step: Step, page: Page) -> Outcome:
         if not self.is_learning:
             self._kept.clear()
-        if self._markup_is_sound and step.number > 1 and (quick := self._read_quickly(step, page)):
+        read_quickly = self._read_quickly if step.number > 1 else self._read_check
+        if self._markup_is_sound and (quick := read_quickly(step, page)):
             return self._noted(quick)
         document = self._parsed(page)
         if self.is_learning and document.tags < KEPT_TAGS:
@@ -102,12 +103,21 @@ class Reader(PageView):
     def _read_quickly(self, step: Step, page: Page) -> PageReading | None:
         """Only a page in the midst of a list, with all its rows and a link onwards, is trusted without repair."""
         reading = self._read_plain(step, page) or self._read_unrepaired(step, page)
-        onwards = reading.following and reading.following.request
-        if not onwards or onwards.method != "GET" or reading.found.unexplained:
+        return reading if _links_onwards(reading) and self._has_all_rows(reading) else None
+
+    def _read_check(self, step: Step, page: Page) -> PageReading | None:
+        """The first page of a check is trusted too, or one that meets its total, if it is a plain table and no tab."""
+        if step.purpose != CHECK or step.tab or not (reading := self._read_plain(step, page)):
             return None
-        if self._accounts.rows_due(reading) or self._accounts.shortfall(reading) or self._accounts.is_cut(reading):
-            return None
-        return reading
+        is_whole = not reading.following and reading.rows == reading.response.total
+        is_sound = (is_whole or _links_onwards(reading)) and self._has_all_rows(reading)
+        return (
+            reading if is_sound and not self._choose(step, reading.document, lambda *_: reading.found).levels else None
+        )
+
+    def _has_all_rows(self, reading: PageReading) -> bool:
+        doubts = self._accounts.rows_due, self._accounts.shortfall, self._accounts.is_cut
+        return not (reading.found.unexplained or any(doubt(reading) for doubt in doubts))
 
     def _read_plain(self, step: Step, page: Page) -> PageReading | None:
         if not self._plain_tries or not (parsed := parse_around_plain_rows(page, self._encoding)):
@@ -139,6 +149,11 @@ class Reader(PageView):
         self.rules.check(is_final=is_final)
         if self._pager_misses:
             raise Mismatch(f"the pager selector {self.recipe.pager!r} matches nothing on a page that has a next page")
+
+
+def _links_onwards(reading: PageReading) -> bool:
+    onwards = reading.following and reading.following.request
+    return bool(onwards and onwards.method == "GET")
 
 
 def reader_for(recipe: Recipe, learned: Learned) -> Reader:

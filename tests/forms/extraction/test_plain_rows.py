@@ -7,8 +7,11 @@ import pytest
 
 from fixtures.generated.crawling import attempt
 from fixtures.generated.traits import Traits
+from formdiver.forms.analyzer import analyze_forms, choose_form
 from formdiver.forms.extraction.extractor import Extractor
 from formdiver.forms.model import Page, Query, Request, Step
+from formdiver.forms.model.purposes import CHECK
+from formdiver.forms.parser import Document
 from formdiver.forms.reading import Reader
 from formdiver.forms.recipe import Recipe
 
@@ -123,3 +126,21 @@ def test_generated_sites_read_the_same_either_way(monkeypatch):
     for seed, traits in enumerate([{"optional": "empty"}, {"header": "sort_links", "language": "chinese"}]):
         attempt(Traits(seed, {}).but(size="middling", pager="offsets", **traits))
     assert sum(plain) > 3
+
+
+TABS = '<ul class="tabs"><li class="active">Firms (900)</li><li><a href="?q=ash&in=people">People (7)</a></li></ul>'
+
+
+@pytest.mark.parametrize(("above", "tabs"), [("", []), (TABS, ["People"])])
+def test_the_first_page_of_a_check_is_read_from_the_source_unless_it_has_tabs(above, tabs):
+    reader, blank = (
+        settled(),
+        Document("<form><input name=q><button>Search</button></form>", "http://site.test/list/find"),
+    )
+    reader.meet(choose_form(analyze_forms(blank)), blank)
+    url, html = "http://site.test/list/find?q=ash", source(1).replace("<table", f"{above}<table")
+    step = Step(Query((("q", "ash"),)), purpose=CHECK)
+    page = Page(Request(url), url, 200, "text/html; charset=utf-8", html.encode())
+    assert bool(reader._read_check(step, page)) == (not tabs)
+    assert (outcome := reader.learn(step, page)) == reader.read(step, page)
+    assert [tab.name for tab in outcome.tabs] == tabs
