@@ -1,9 +1,10 @@
 """Whether a page costs a discovery, or a refresh, more CPU at ten times the size.
 
-    python -m benchmarks.speed.growth [discovery] [crawl] [sweep] [lookup] [--size N]
+    python -m benchmarks.speed.growth [discovery] [crawl] [sweep] [lookup] [--size N] [--rounds N]
 
 Each is run on a small site, at the size, and at ten times the size. What the small site costs, which is mostly start-up
-and learning, is taken off the other two. Every site but the sweep's changes before it is refreshed.
+and learning, is taken off the other two. Every site but the sweep's changes before it is refreshed. The sizes
+take turns, and each figure is the median of the rounds.
 """
 
 import argparse
@@ -11,6 +12,7 @@ import random
 from datetime import date, timedelta
 from functools import cache
 from pathlib import Path
+from statistics import median_low
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
@@ -158,6 +160,10 @@ def first_and_later(site):
     return samples
 
 
+def middle(samples):
+    return Sample(*map(median_low, zip(*samples, strict=True)))
+
+
 def ratio(title, small, *larger):
     each = [1000 * (one.cpu - small.cpu) / (one.requests - small.requests) for one in larger]
     for one, cpu in zip(larger, each, strict=True):
@@ -170,11 +176,13 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("kinds", nargs="*")
     parser.add_argument("--size", type=int, default=500)
+    parser.add_argument("--rounds", type=int, default=1)
     given = parser.parse_args()
     marks = []
     for name in given.kinds or kinds:
-        sites = map(kinds[name], (SMALL, given.size, 10 * given.size))
-        first, later = zip(*map(first_and_later, sites), strict=True)
+        sizes = SMALL, given.size, 10 * given.size
+        rounds = [[first_and_later(kinds[name](size)) for size in sizes] for _ in range(given.rounds)]
+        first, later = ([middle(one[at][run] for one in rounds) for at in range(len(sizes))] for run in (0, 1))
         own = ratio(name, *first)
         marks += [*[own] * (name == "discovery"), ratio(f"refresh of a {name}", *later)]
     hold(*marks)
