@@ -45,7 +45,7 @@ class Blanks(Tactic):
                 continue
             if name in model.ranges:
                 self._judge_window(model.ranges[name], outcome, word)
-            elif name in model.menus and _has_others(outcome, word):
+            elif name in model.menus and outcome.step.purpose == OMISSION and _has_others(outcome, word):
                 model.ledger.modes.add(name)
 
     def _judge_window(self, item: RangeInput, outcome: Outcome, word: Slice) -> None:
@@ -95,12 +95,13 @@ class Blanks(Tactic):
     def _plan(self, words: list[Slice]) -> tuple[list[Slice], list[Setting]]:
         """The best word has the longest list that leaves room on its page for further records."""
         model, room = self._model, SUSPECT_SHARE * self._model.page_rows
-        rows = model.ledger.sample(model.ledger.rows, ROWS_SAMPLED) if words else []
+        ranked = sorted(words, key=lambda word: (len(word.ids) > room, -len(word.ids)))
+        if not (words and model.boxes):
+            return ranked, []
+        rows = model.ledger.sample(model.ledger.rows, ROWS_SAMPLED)
         menus = (item for name, item in model.menus.items() if name not in model.modes | model.templates.rearranging)
-        options = islice(({item.name: value} for item in menus for value in _unshown(item, rows)), MOST_OPTIONS)
-        return sorted(words, key=lambda word: (len(word.ids) > room, -len(word.ids))), list(
-            options if words and model.boxes else ()
-        )
+        options = ({item.name: value} for item in menus for value in _unshown(item, rows))
+        return ranked, list(islice(options, MOST_OPTIONS))
 
     def _trials(self) -> Iterator[BlankTrial]:
         model, (words, options) = self._model, self._planned or self._plan(self._telling())

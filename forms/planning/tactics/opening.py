@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from ...model import Outcome, Step, Values, with_values
-from ...model.purposes import DEFAULTS, NONSENSE, SEED, WILDCARD
+from ...model.purposes import DEFAULTS, FREQUENT, NONSENSE, SEED, WILDCARD
 from ..behaviour.boxes import Box
 from ..behaviour.caps import State
 from ..facts import URGENT, Listing, Move, Tactic, text_columns
@@ -39,7 +39,7 @@ class Opening(Tactic):
         """Every word that is asked before the size is known may have to be asked again."""
         model, filters = self._model, self._model.views.size.test
         if filters is not None and model.views.query(filters) not in model.ledger.listings:
-            yield model.propose(filters, model.ledger.slices[filters].purpose, URGENT / 4, needed=True)
+            yield model.propose(filters, FREQUENT, URGENT / 4, needed=True)
 
     def _wildcards(self, box: Box) -> list[str]:
         """Where no record holds the nonsense word, to exclude it is to ask for every one."""
