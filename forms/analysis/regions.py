@@ -1,5 +1,6 @@
 """The search within a form that wraps a whole page, or among controls that no form owns."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice, takewhile
@@ -82,13 +83,13 @@ def _region(whole: Part, anchor: HtmlElement) -> Part:
     buttons.sort(key=lambda button: button.element is not anchor)
     holders = [common_ancestor([anchor, field.element]) for field in fields] or [anchor]
     holder = min(holders, key=lambda holder: len(list(holder.iterancestors())))
-    return Part(whole.html, holder, fields, [one for one in buttons if not _acts_on_a_record(one, buttons, holder)])
+    return Part(whole.html, holder, fields, _less_those_of_rows(buttons, holder))
 
 
-def _acts_on_a_record(button: Button, buttons: list[Button], search: HtmlElement) -> bool:
+def _less_those_of_rows(buttons: list[Button], search: HtmlElement) -> list[Button]:
     """Each row of a list beside the search may have its own, such as "Add to basket"."""
-    is_repeated = button.changes and sum(other.act == button.act for other in buttons) > 2
-    return is_repeated and not lies_in(button.element, (search,))
+    acts = Counter(button.act for button in buttons)
+    return [one for one in buttons if not (one.changes and acts[one.act] > 2) or lies_in(one.element, (search,))]
 
 
 def _territories(whole: Part, anchor: HtmlElement) -> Iterator[HtmlElement]:

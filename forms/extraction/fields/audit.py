@@ -51,18 +51,20 @@ class Audit:
     def drop_lumps(self) -> None:
         if lumps := [row.elements[0] for row in self.rows if row.elements and is_lump(row, self._pattern)]:
             self.unread += lumps
-            self._read([block for block in self.blocks if block.elements and block.elements[0] not in lumps])
+            self._drop(lumps)
 
     def drop_page_links(self) -> None:
         """A pager may be a list with the markup of the records."""
-        if links := {row.elements[0] for row in self.rows if row.elements and self._turns_page(row)}:
-            self._read([block for block in self.blocks if block.elements and block.elements[0] not in links])
+        if len(self._pattern.usual) <= 2:
+            return
+        sparse = [row.elements[0] for row in self.rows if row.elements and len(row.sources) <= 2]
+        holders = {holder for head in sparse if (holder := head.getparent()) is not None}
+        pagers = {holder for holder in holders if is_pager(" ".join(map(text_of, holder.iterchildren("*"))))}
+        if pagers:
+            self._drop({head for head in sparse if head.getparent() in pagers})
 
-    def _turns_page(self, row: SourceRow) -> bool:
-        if len(row.sources) > 2 or len(self._pattern.usual) <= 2:
-            return False
-        holder = row.elements[0].getparent()
-        return holder is not None and is_pager(" ".join(map(text_of, holder.iterchildren("*"))))
+    def _drop(self, heads: Collection[HtmlElement]) -> None:
+        self._read([block for block in self.blocks if block.elements and block.elements[0] not in heads])
 
     def drop_teasers(self) -> None:
         """A selector may meet a box that every page has instead of the list. Its rows hold little, and nothing new."""

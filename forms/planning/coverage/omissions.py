@@ -18,7 +18,7 @@ from ..behaviour.boxes import Box
 from ..behaviour.caps import State
 from ..facts import Slice
 from ..site_model import SiteModel
-from ..splitting.menus import showing_column
+from ..splitting.menus import absent_from, showing_column
 from .absences import FEWEST_ROWS, MOST_STATES, Row, Serials, live_state, serials_in, unlisted_links
 from .estimates import Missing, few
 
@@ -175,8 +175,7 @@ class Omissions:
             return []
         options = model.options(self._base, menu)
         if shown := showing_column(options, sample):
-            texts = {row.get(shown[0], "").casefold() for row in rows or sample}
-            unseen = (one for one in options if texts.isdisjoint((one.label.casefold(), one.value.casefold())))
+            unseen = absent_from(shown[0], options, rows or sample)
             absent = [one for one in unseen if rows or is_shelved(one.label)]
         else:
             is_state = len(options) <= MOST_STATES and STATE_LABEL.search(f"{menu.name} {menu.label}")

@@ -26,6 +26,11 @@ def showing_column(options: Sequence[Option], rows: Sequence[dict[str, str]]) ->
     return (best, 1 - shares[best]) if best and shares[best] >= 0.5 else None
 
 
+def absent_from(column: str, options: Sequence[Option], rows: Sequence[dict[str, str]]) -> list[Option]:
+    texts = {row.get(column, "").casefold() for row in rows}
+    return [one for one in options if texts.isdisjoint((one.label.casefold(), one.value.casefold()))]
+
+
 class MenuSplit:
     is_sequential = False
     has_holes = False

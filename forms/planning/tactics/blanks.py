@@ -15,7 +15,7 @@ from ..behaviour.ranges import RangeInput
 from ..facts import URGENT, Listing, Move, Slice, Tactic
 from ..facts.listing import SUSPECT_SHARE
 from ..site_model import SiteModel
-from ..splitting.menus import showing_column
+from ..splitting.menus import absent_from, showing_column
 from ..splitting.tree import LEAST_GAIN
 
 WORDS_COMPARED = 15
@@ -137,6 +137,6 @@ def _widest_windows(item: RangeInput) -> list[Setting]:
 def _unshown(menu: Input, rows: list[dict[str, str]]) -> list[str]:
     """Some of the options that no record shows. The first is the likeliest default, so the last go first."""
     column = showing_column(menu.options, rows) if rows else None
-    shown = {menu.values_shown_as.get(row.get(column[0], "").casefold()) for row in rows} if column else set()
-    values = [option.value for option in reversed(menu.options) if option.value not in shown]
+    options = absent_from(column[0], menu.options, rows) if column else menu.options
+    values = [option.value for option in reversed(options)]
     return values if len(values) <= EVERY_OPTION else values[len(values) // 6 :: len(values) // SOME_OPTIONS + 1]
