@@ -79,6 +79,12 @@ class Accounts:
             return [f"a page in the midst of the list gave {rows:,} rows, where those before it gave {size:,}"]
         return []
 
+    def meets_total(self, reading: PageReading) -> bool:
+        """Whether the list ends with this page, whose rows and those of the pages before it make up the total."""
+        size, last = self._sizes.get(_list_of(reading), (0, 0))
+        before = size * last if last == reading.step.number - 1 else 0
+        return not reading.following and reading.response.total == before + reading.rows
+
     def is_cut(self, reading: PageReading) -> bool:
         response, found = reading.response, reading.found
         if reading.page.status >= 400 or reading.step.purpose == NONSENSE or found.own_page:

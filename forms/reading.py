@@ -101,23 +101,23 @@ class Reader(PageView):
             self.extractor.revision += self.is_learning
 
     def _read_quickly(self, step: Step, page: Page) -> PageReading | None:
-        """Only a page in the midst of a list, with all its rows and a link onwards, is trusted without repair."""
         reading = self._read_plain(step, page) or self._read_unrepaired(step, page)
-        return reading if _links_onwards(reading) and self._has_all_rows(reading) else None
+        return reading if self._is_accounted_for(reading) else None
 
     def _read_check(self, step: Step, page: Page) -> PageReading | None:
-        """The first page of a check is trusted too, or one that meets its total, if it is a plain table and no tab."""
+        """Of first pages, only a check's is read quickly, if it is a plain table and no tab."""
         if step.purpose != CHECK or step.tab or not (reading := self._read_plain(step, page)):
             return None
-        is_whole = not reading.following and reading.rows == reading.response.total
-        is_sound = (is_whole or _links_onwards(reading)) and self._has_all_rows(reading)
-        return (
-            reading if is_sound and not self._choose(step, reading.document, lambda *_: reading.found).levels else None
-        )
+        if not self._is_accounted_for(reading):
+            return None
+        return None if self._choose(step, reading.document, lambda *_: reading.found).levels else reading
 
-    def _has_all_rows(self, reading: PageReading) -> bool:
-        doubts = self._accounts.rows_due, self._accounts.shortfall, self._accounts.is_cut
-        return not (reading.found.unexplained or any(doubt(reading) for doubt in doubts))
+    def _is_accounted_for(self, reading: PageReading) -> bool:
+        """Only a page with all its rows, which links onwards or meets its list's total, is trusted without repair."""
+        accounts = self._accounts
+        is_sound = _links_onwards(reading) or accounts.meets_total(reading)
+        doubts = accounts.rows_due, accounts.shortfall, accounts.is_cut
+        return is_sound and not (reading.found.unexplained or any(doubt(reading) for doubt in doubts))
 
     def _read_plain(self, step: Step, page: Page) -> PageReading | None:
         if not self._plain_tries or not (parsed := parse_around_plain_rows(page, self._encoding)):

@@ -6,7 +6,7 @@ from io import TextIOWrapper
 import typer
 
 from ..base.errors import Blocked, FormdiverError
-from ..base.tuning import tune_collector
+from ..base.tuning import spare_collector_while_loading
 from . import crawling, discovering, inspecting, looking_up, refreshing, serving, stores
 from .console import say
 
@@ -25,7 +25,7 @@ for module in (serving, crawling, looking_up, discovering, refreshing, inspectin
 
 
 def main() -> None:
-    tune_collector()
+    spare_collector_while_loading()
     if isinstance(sys.stdout, TextIOWrapper):  # on Windows a pipe has a code page that may lack the site's letters
         sys.stdout.reconfigure(errors="backslashreplace")
     try:

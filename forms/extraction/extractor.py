@@ -60,6 +60,10 @@ class Extractor:
     def wrapper(self) -> Wrapper:
         return self._applied.wrapper
 
+    @property
+    def _is_headed(self) -> bool:
+        return all(pattern.locator.headed for pattern in self.wrapper.patterns)
+
     def columns(self) -> list[str]:
         return self.wrapper.columns()
 
@@ -111,7 +115,8 @@ class Extractor:
     def _learn(self, statistics: PageStatistics, found: Extraction) -> Extraction:
         self._seen.add(statistics.texts)
         at_home = len(found.records) == 1 and self._applied.is_at_home(statistics)
-        is_read = found.records and len(self._samples) >= SURVEYED_PAGES
+        is_enlarged = self._is_headed and 0 < 2 * self._rows < len(found.records) >= MANY_ROWS
+        is_read = found.records and (len(self._samples) >= SURVEYED_PAGES or is_enlarged)
         if self._told or at_home or (is_read and not statistics.stated.rules_out(len(found.records))):
             sample = Sample(statistics, is_record_page=at_home or found.own_page)
         else:
@@ -154,7 +159,7 @@ class Extractor:
         queries = len({sample.statistics.typed for sample in self._samples})
         if pages >= MOST_PAGES or (pages >= USUAL_PAGES and self._rows >= ENOUGH_ROWS and queries > 2):
             return True
-        plain = len(wrapper.key) == 1 and all(pattern.locator.headed for pattern in wrapper.patterns)
+        plain = len(wrapper.key) == 1 and self._is_headed
         return plain and pages > 1 and self._rows >= (2 * ENOUGH_ROWS if pages >= PLAIN_PAGES else MANY_ROWS)
 
     def _review(self) -> None:

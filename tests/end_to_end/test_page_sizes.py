@@ -1,4 +1,5 @@
 from dataclasses import dataclass
+from functools import cached_property
 
 import pytest
 
@@ -7,7 +8,6 @@ from fixtures.roundabout import BY_NAME, link, table
 from fixtures.server import Reply, serve
 from formdiver.engine import crawl
 
-RECORDS = Register(size=430).records
 USUAL = 20
 
 
@@ -18,6 +18,11 @@ class Sized:
     named_by: str
     too_large: str = "obeyed"  # what becomes of one above 100
     has_pager: bool = True
+    size: int = 430
+
+    @cached_property
+    def records(self):
+        return Register(size=self.size).records
 
     def __call__(self, hit):
         box = f'<label>Results per page <input name="limit" value="{USUAL}"></label>' * (self.named_by == "box")
@@ -26,7 +31,7 @@ class Sized:
         return self._answer(hit.values()) if hit.path == "/find" else None
 
     def _answer(self, asked):
-        found = [record for record in RECORDS if asked.get("q", "") in record["name"]]
+        found = [record for record in self.records if asked.get("q", "") in record["name"]]
         size, page = int(asked.get("limit", USUAL)), int(asked.get("page", 1))
         match self.too_large if size > 100 else "obeyed":
             case "error":
@@ -46,7 +51,7 @@ class Sized:
 def pages_of_whole_list(site, tmp_path):
     with serve(site) as server:
         found = crawl(server.url, db=tmp_path / "crawl.db", delay=0, browser="never", max_requests=100)
-    assert sorted(record["Number"] for record in found.records()) == sorted(one["number"] for one in RECORDS)
+    assert sorted(record["Number"] for record in found.records()) == sorted(one["number"] for one in site.records)
     assert found.summary["coverage"] == 1
     assert not any(hit.path.endswith(".csv") for hit in server.hits)
     return sum(hit.path == "/find" and not hit.values()["q"] for hit in server.hits)
@@ -61,3 +66,15 @@ def test_a_larger_page_is_asked_for_wherever_its_size_is_named(site, tmp_path):
 @pytest.mark.parametrize("named_by", ["box", "pager"])
 def test_a_size_that_shows_less_gives_way_to_a_smaller_one(named_by, too_large, tmp_path):
     assert pages_of_whole_list(Sized(named_by, too_large), tmp_path) <= 8
+
+
+def test_a_very_long_list_is_read_a_thousand_rows_at_a_time(tmp_path):
+    assert pages_of_whole_list(Sized("pager", size=10_300), tmp_path) == 1 + 11
+
+
+def test_a_very_long_list_falls_back_on_the_size_that_works(tmp_path):
+    with serve(Sized("pager", "error", size=10_300)) as server:
+        crawl(server.url, db=tmp_path / "crawl.db", delay=0, browser="never", max_requests=20)
+    sizes = [hit.values()["limit"] for hit in server.hits if "limit" in hit.values()]
+    assert list(dict.fromkeys(sizes)) == ["1000", "500", "100"]
+    assert sizes.count("100") > 10

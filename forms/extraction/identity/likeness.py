@@ -53,7 +53,7 @@ def may_be_reworded(one: str, other: str) -> bool:
 
 def differences(old: Fields, new: Fields, wrapper: Wrapper, terms: Collection[str] = ()) -> Differences:
     """Of the texts that both have, less those known to follow the query. `terms` are the new row's query's."""
-    return dict(each_difference(old, new, wrapper, terms))
+    return {} if old == new else dict(each_difference(old, new, wrapper, terms))
 
 
 def each_difference(

@@ -7,6 +7,7 @@ from ...model import Form, Outcome, Query, Role, Values, Verdict
 from ..facts import Listing
 
 TYPED_SIZES = (500, 100)  # tried where the size is not chosen from a list
+LARGE_SIZE, LARGE_LIST = 1000, 10_000  # more sites refuse this size, so it is tried only where it saves much
 SHORTEST_PAGE = 10
 FULL = 0.9  # a page with this share of the rows asked for has honoured the size
 
@@ -36,8 +37,8 @@ class PageSize:
         self._is_free = bool(item and not item.is_menu)
         offered = [option.value for option in item.options] if item else []
         self._offered = {int(value) for value in offered if value.isdecimal() and int(value)}
-        if item and self._is_free:
-            self._offered |= {min(size, int(item.max)) if item.max.isdecimal() else size for size in TYPED_SIZES}
+        self._most = int(item.max) if item and item.max.isdecimal() else LARGE_SIZE
+        self._offer_typed(*TYPED_SIZES)
         self._taken = {*held, *(item.name for item in form.inputs if item.is_reach)}
         self._refused: set[int] = set()
         self._working = 0  # the largest size that filled a page
@@ -96,6 +97,8 @@ class PageSize:
             self._default_rows = max(self._default_rows, page.rows if page.more else 0)
             if self._is_guess and self.name and page.may_be_cut:
                 self._long[filters] = page
+                if (page.total or 0) >= LARGE_LIST:
+                    self._offer_typed(LARGE_SIZE)
         elif self._is_guess and filters in self._long and page.shows_less_than(self._long[filters]):
             self._refused.add(size)  # or the site has taken it for a filter
         else:
@@ -121,4 +124,7 @@ class PageSize:
             if offer.role == "page-size" and self.name is None and offer.name not in self._taken:
                 self.name, self._is_free = offer.name, len(offer.values) == 1
                 self._offered = {int(value) for value in offer.values if value.isdecimal()}
-                self._offered.update(TYPED_SIZES if self._is_free else ())
+                self._offer_typed(*TYPED_SIZES)
+
+    def _offer_typed(self, *sizes: int) -> None:
+        self._offered.update(min(size, self._most) for size in sizes if self._is_free)

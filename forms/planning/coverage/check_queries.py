@@ -23,6 +23,7 @@ SAMPLED_PARTS = 3
 BOXES = 2
 FAR_TERMS = 3
 TERM_REQUESTS, TERM_REQUESTS_IF_ROUND = 16, 28  # for each box
+AMPLE_REACH = 10_000  # records: a cap that hid one in a thousand would have shown ten times
 ROWS_SAMPLED = 600
 REACH_FOR_AN_ESTIMATE = 0.9  # of the known records. A proof wants them all
 
@@ -183,8 +184,9 @@ class CheckQueries:
         """Until this share of the known records is reached. A number that might be chosen as a limit buys more."""
         model, whole = self._model, self._whole
         spent = sum(max(own.pages, 1) for part in self._asked(box.name) for own in part.listings.values())
-        budget = TERM_REQUESTS_IF_ROUND if is_round(len(whole.ids)) else TERM_REQUESTS
-        if spent >= budget or len(self._clearance.reached) >= reach * len(whole.ids):
+        reached = len(self._clearance.reached)
+        budget = TERM_REQUESTS_IF_ROUND if is_round(len(whole.ids)) and reached < AMPLE_REACH else TERM_REQUESTS
+        if spent >= budget or reached >= reach * len(whole.ids):
             return
         if box.match is Match.UNKNOWN and (probe := box.probe()):
             context = model.ledger.slices.get(box.context, model.ledger.root)

@@ -100,7 +100,7 @@ class RoundTotal:
         for part in (part for name in model.boxes for part in model.ledger.parts(self._whole, name)[:20]):
             if model.state(part) is State.WHOLE:
                 weight = 1 / (1 + LIKENESS * len(part.ids))
-                met = len(part.ids.keys() & own.keys())
+                met = len(part.ids if len(own) == len(self._whole.ids) else part.ids.keys() & own.keys())
                 source = min(met, 1)  # the record from which the word was taken
                 size += weight * (len(part.ids) - source)
                 listed += weight * (met - source)

@@ -11,6 +11,7 @@ from ..site_model import SiteModel
 from ..splitting.branches import Branches
 
 FEWEST_MET = 3  # of the page's links among the records, before the others are taken for records too
+LARGE_SITE = 5000  # records, beside which those that one page links to hardly count
 MISSES = 5  # more than there were hits
 _NUMBERING = re.compile(r"^\d+(?:\.\d+)*\.?\s+")
 
@@ -23,7 +24,8 @@ class Captions(Tactic):
         self._hits = self._misses = 0
 
     def observe(self, outcome: Outcome, listing: Listing, new: int) -> None:
-        urls = (record.url for record in outcome.records if record.url) if new and self._unmet else ()
+        is_of_use = new and self._unmet and len(self._model.ledger.known) <= LARGE_SITE
+        urls = (record.url for record in outcome.records if record.url) if is_of_use else ()
         self._met += [link[0] for url in urls if (link := self._unmet.pop(_page_of(url), None))]
         if listing.purpose == CAPTION and outcome.step.page == 1 and not outcome.step.attempt:
             self._hits, self._misses = self._hits + bool(new), self._misses + (not new)
@@ -31,7 +33,7 @@ class Captions(Tactic):
     def moves(self) -> Iterator[Move]:
         model, box, root = self._model, self._model.main_box, self._model.ledger.root
         is_promising = len(self._met) >= FEWEST_MET and self._misses < MISSES + self._hits
-        if box and is_promising and root in self._branches.loose():
+        if box and is_promising and len(model.ledger.known) <= LARGE_SITE and root in self._branches.loose():
             shape = template(self._met)
             alike = (text for url, text in self._unmet.values() if not shape or fits(url, shape))
             fitting = (text for text in alike if box.min_length <= len(text) <= box.max_length)

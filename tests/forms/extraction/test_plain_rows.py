@@ -144,3 +144,15 @@ def test_the_first_page_of_a_check_is_read_from_the_source_unless_it_has_tabs(ab
     assert bool(reader._read_check(step, page)) == (not tabs)
     assert (outcome := reader.learn(step, page)) == reader.read(step, page)
     assert [tab.name for tab in outcome.tabs] == tabs
+
+
+@pytest.mark.parametrize(("total", "is_quick"), [(3 * ROWS, True), (3 * ROWS + 1, False)])
+def test_a_last_page_is_read_from_the_source_only_if_it_meets_the_total(total, is_quick):
+    reader, blank = settled(), Document("<form><input name=q><button>Search</button></form>", "http://site.test/")
+    reader.meet(choose_form(analyze_forms(blank)), blank)
+    sources = [source(number).replace("900 results", f"{total} results") for number in (1, 2, 3)]
+    for number in (1, 2):
+        reader.learn(*page_of(sources[number - 1], number))
+    last = page_of(sources[2].replace('<a href="?page=4">Next</a>', ""))
+    assert bool(reader._read_quickly(*last)) == is_quick
+    assert reader.learn(*last) == reader.read(*last)
