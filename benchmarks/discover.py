@@ -100,7 +100,7 @@ def describe(site: Site, case: Case, wanted: set[str]) -> str:
             if anchor.url in wanted and any(query.keys() <= stem_set(anchor.text) for query in queries):
                 named.add(anchor.url)
     return (
-        f"{case.words}: {len(wanted)} pages, median depth {median(depths[url] for url in wanted)}, {len(named)} named"
+        f"{case.words}: {len(wanted)} pages, median depth {median(depths[url] for url in wanted & depths.keys())}, {len(named)} named"
     )
 
 

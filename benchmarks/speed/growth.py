@@ -3,16 +3,18 @@
     python -m benchmarks.speed.growth [discovery] [crawl] [sweep] [lookup] [--size N] [--rounds N]
 
 Each is run on a small site, at the size, and at ten times the size. What the small site costs, which is mostly start-up
-and learning, is taken off the other two. Every site but the sweep's changes before it is refreshed. The sizes
-take turns, and each figure is the median of the rounds.
+and learning, is taken off the other two. Every site but the sweep's changes before it is refreshed. A shared machine
+changes its speed from minute to minute, so the two smaller sites are run again and again beside the largest. Each figure
+is the mean of its runs.
 """
 
 import argparse
 import random
+from concurrent.futures import ProcessPoolExecutor
 from datetime import date, timedelta
 from functools import cache
 from pathlib import Path
-from statistics import median_low
+from statistics import fmean
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
@@ -30,7 +32,7 @@ LETTERS, DIGITS = str.maketrans("0123456789", "bfhjkqvwxz"), str.maketrans("bfhj
 
 
 class Sample(NamedTuple):
-    requests: int
+    requests: float
     cpu: float
     megabytes: float
 
@@ -160,14 +162,27 @@ def first_and_later(site):
     return samples
 
 
-def middle(samples):
-    return Sample(*map(median_low, zip(*samples, strict=True)))
+def side_by_side(kind, size, rounds):
+    """For each of the three sizes, its runs."""
+    small, middling, large = [], [], []
+    with ProcessPoolExecutor(1) as beside:
+        for _ in range(rounds):
+            running = beside.submit(first_and_later, kind(10 * size))
+            while not running.done():
+                small.append(first_and_later(kind(SMALL)))
+                middling.append(first_and_later(kind(size)))
+            large.append(running.result())
+    return small, middling, large
+
+
+def mean(samples):
+    return Sample(*map(fmean, zip(*samples, strict=True)))
 
 
 def ratio(title, small, *larger):
     each = [1000 * (one.cpu - small.cpu) / (one.requests - small.requests) for one in larger]
     for one, cpu in zip(larger, each, strict=True):
-        print(f"{title}, {one.requests:,} requests: {cpu:.1f} ms of CPU each, {one.megabytes:.0f} MB", flush=True)
+        print(f"{title}, {one.requests:,.0f} requests: {cpu:.1f} ms of CPU each, {one.megabytes:.0f} MB", flush=True)
     return f"{title}, CPU for a page at ten times the size", each[1] / each[0], NOISE
 
 
@@ -180,9 +195,8 @@ def main():
     given = parser.parse_args()
     marks = []
     for name in given.kinds or kinds:
-        sizes = SMALL, given.size, 10 * given.size
-        rounds = [[first_and_later(kinds[name](size)) for size in sizes] for _ in range(given.rounds)]
-        first, later = ([middle(one[at][run] for one in rounds) for at in range(len(sizes))] for run in (0, 1))
+        sizes = side_by_side(kinds[name], given.size, given.rounds)
+        first, later = ([mean(one[run] for one in runs) for runs in sizes] for run in (0, 1))
         own = ratio(name, *first)
         marks += [*[own] * (name == "discovery"), ratio(f"refresh of a {name}", *later)]
     hold(*marks)

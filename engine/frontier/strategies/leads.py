@@ -18,6 +18,7 @@ MOST_KEPT = 6  # of each kind of thing that links say of one address
 MOST_WORDS = 12
 MOST_ALIKE = 200  # addresses of one family that are ranked again when one of them turns out to be worth this much:
 HEARTENING = 0.2
+NEWS = 1.2  # times its worth when they were last ranked: the more verdicts a family has, the less one more changes
 
 
 @dataclass(slots=True, eq=False)
@@ -27,6 +28,7 @@ class Family:
     size: int = 0
     visited: int = 0
     worth: float = 0.0
+    ranked_worth: float = 0.0
     on_topic: float = 0.0  # for a word: how much the relevant pages use it
     off_topic: float = 0.0
     members: list["Lead"] = field(default_factory=list)  # the first of them
@@ -90,7 +92,9 @@ class Leads(dict[str, Lead]):
         lead.worth = worth
         for family in (*lead.by_address, *lead.words, *lead.by_list, *lead.by_parent):
             family.count(worth)
-            yield from family.members if worth >= HEARTENING else ()
+            if worth >= HEARTENING and family.worth >= NEWS * family.ranked_worth:
+                family.ranked_worth = family.worth
+                yield from family.members
         yield from lead.above
         self._read_links(visit, worth)
         self.pages.count(worth)

@@ -237,6 +237,15 @@ def test_online_loses_no_address_when_it_starts_afresh(monkeypatch):
     assert sorted(order("online", TREE)) == ["/a", "/a1", "/a11", "/a2", "/b", "/b1"]
 
 
+def test_online_ranks_a_long_list_again_only_a_few_times(monkeypatch):
+    ranked, promise = [], online.Online.promise
+    monkeypatch.setattr(online.Online, "promise", lambda self, lead: ranked.append(lead.url) or promise(self, lead))
+    birds = {f"/birds/{number}": f"Birds of the {number}th isle" for number in range(200)}
+    pages = {path: page(title) for path, title in birds.items()} | {"/": page("Home", *birds.items())}
+    assert len(order("online", pages, budget=201)) == 200
+    assert len(ranked) < 60 * 200
+
+
 def test_tunnel_crosses_an_irrelevant_stretch_that_best_first_gives_up_on():
     nests = "<p>" + "Nests, feathers and eggs. " * 8
     pages = {
