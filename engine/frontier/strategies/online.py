@@ -11,7 +11,7 @@ from .leads import Lead, Leads
 from .scent import Scent
 from .scouting import Scout
 
-SHORTLIST, LONGLIST = 10, 300  # the best addresses, which are ranked again after each page and now and then
+SHORTLIST, LONGLIST = 30, 300  # the best addresses, which are ranked again after each page and now and then
 MOST_LEADS = 30_000  # then it starts afresh, which bounds its memory. The URL list keeps the ranks given so far
 
 
