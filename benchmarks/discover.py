@@ -99,9 +99,8 @@ def describe(site: Site, case: Case, wanted: set[str]) -> str:
                 queue.append(anchor.url)
             if anchor.url in wanted and any(query.keys() <= stem_set(anchor.text) for query in queries):
                 named.add(anchor.url)
-    return (
-        f"{case.words}: {len(wanted)} pages, median depth {median(depths[url] for url in wanted & depths.keys())}, {len(named)} named"
-    )
+    depth = median(depths[url] for url in wanted & depths.keys())
+    return f"{case.words}: {len(wanted)} pages, median depth {depth}, {len(named)} named"
 
 
 def harvest_rates(fetched: list[str], wanted: set[str]) -> list[float]:

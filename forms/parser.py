@@ -16,10 +16,12 @@ from parsel import Selector
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
 from w3lib.encoding import html_to_unicode
 
+from .html.abreast import unfold_abreast
 from .html.addresses import absolute
 from .html.concealment import conceal
 from .html.controls import FORM_END, HtmlForm, read_forms
 from .html.curtains import lift_curtains
+from .html.nesting import unnest
 from .html.panels import unfold_panels
 from .html.plain_rows import PlainColumn, plain_rows
 from .html.printed_data import as_html, tabulate_printed_data
@@ -129,6 +131,8 @@ def parse(page: Page, encoding: str | None = None, *, repair: bool = True) -> Do
     conceal(document.root, page.hints.get("concealed", ()))
     tabulate_printed_data(document.root)
     unfold_panels(document.root)
+    unfold_abreast(document.root)
+    unnest(document.root)
     if page.rendered:
         document.is_rendered, document.end = True, SourceEnd.from_hints(page.hints)
     else:
@@ -144,7 +148,7 @@ def parse_around_plain_rows(page: Page, encoding: str | None = None) -> tuple[Do
     if not (plain := plain_rows(html)):
         return None
     document = Document(plain.rest, page.url, encoding, repair=False)
-    if tabulate_printed_data(document.root):
+    if tabulate_printed_data(document.root) or unfold_abreast(document.root):
         return None
     lift_curtains(document.root)
     return document, plain.columns

@@ -12,7 +12,7 @@ from .extraction.extractor import Extractor
 from .extraction.paging.choosing import Chosen, choose_list
 from .extraction.paging.controls import is_disabled
 from .extraction.paging.facets import find_facets
-from .extraction.paging.lists import Asked
+from .extraction.paging.lists import Asked, parameters
 from .extraction.paging.next_page import NextPage, find_next
 from .extraction.paging.offers import find_offers
 from .html.controls import BUTTON_TYPES, Option
@@ -228,10 +228,18 @@ class PageView:
 
 
 def guess_next(document: Document, number: int, found: Extraction | None) -> NextPage | None:
-    if found and found.own_page:
-        return None
     listing = found.elements if found else ()
-    return find_next(document, number or None, listing) or next(_last_resorts(document, listing), None)
+    following = find_next(document, number or None, listing)
+    if found and found.own_page:
+        return following if following and (number > 1 or _extends_search(document, following)) else None
+    return following or next(_last_resorts(document, listing), None)
+
+
+def _extends_search(document: Document, following: NextPage) -> bool:
+    """As where a list shows one record a page. A record's own "Next" leads to a neighbour, whatever was asked."""
+    url = following.request.url if following.request else ""
+    is_same_page = url.partition("?")[0] == document.url.partition("?")[0]
+    return is_same_page and {}.items() < parameters(document.url).items() < parameters(url).items()
 
 
 def _last_resorts(document: Document, listing: Sequence[HtmlElement]) -> Iterator[NextPage]:

@@ -4,8 +4,8 @@
 
 Each is run on a small site, at the size, and at ten times the size. What the small site costs, which is mostly start-up
 and learning, is taken off the other two. Every site but the sweep's changes before it is refreshed. A shared machine
-changes its speed from minute to minute, so the two smaller sites are run again and again beside the largest. Each figure
-is the mean of its runs.
+changes its speed from minute to minute, so the two smaller sites are run again and again beside the largest. Each
+figure is the mean of its runs.
 """
 
 import argparse

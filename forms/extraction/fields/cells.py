@@ -41,9 +41,11 @@ from ..markup.tables import (
 )
 from ..markup.values import COLONS, Layout, labels_in
 from ..regions.blocks import Block, SourceRow, heading_text, is_heading, may_head
-from ..texts.kinds import has_words, is_pager
+from ..texts.kinds import has_words, is_number, is_pager
 from ..texts.spans import kind_of
 from ..wrapper import Pattern
+from .dittos import with_dittos
+from .sums import sums_up
 
 SPARE_COLUMNS = 20  # cells beyond the header's last that are still read
 LONGEST_HEADING = 60  # characters
@@ -154,8 +156,12 @@ def _table_rows(
         sources = _row_sources(names, cells, pattern.layout, resolve)
         if len(sources) == 1 and width > 2 and _heads_from_first_cell(row):
             heading = heading_text(row)
-        elif sources and _is_data(row, sources, names[0], whole=filled == width):
+        elif found and _continues(found[-1], row, sources, names[:width]):
+            found[-1].sources |= {name: f"{found[-1].sources[name]}; {text}" for name, text in sources.items()}
+            found[-1].elements.append(row)
+        elif sources and _is_data(row, sources, names[:width], whole=filled == width):
             above = wanted[row].under(heading)
+            sources = with_dittos(sources, found[-1].sources, pattern.layout.carried) if found else sources
             found.append(SourceRow(above | sources if above else sources, own))
     return found
 
@@ -184,6 +190,14 @@ def _heads_from_first_cell(row: HtmlElement) -> bool:
     if below is None or not len(below) or not text_of(row[0]) or not may_head(row, is_selected=True):
         return False
     return not is_heading(row) or not is_heading(below[0])
+
+
+def _continues(above: SourceRow, row: HtmlElement, sources: Sources, names: list[str]) -> bool:
+    """A row that is blank but for one further value of the record above, such as a second party."""
+    if len(sources) != 1 or len(names) < 3 or above.elements[-1].getnext() is not row or len(row) != len(names):
+        return False
+    known = list(texts_of(above.sources))
+    return len(known) > 2 and next(iter(sources)) in known[1:] and not is_number(*sources.values())
 
 
 def _is_same_table(sources: list[str], pattern: Pattern) -> bool:
@@ -221,11 +235,13 @@ def _is_note(row: HtmlElement) -> bool:
     return (len(row) > 1 or is_worded) and not is_heading(row) and not _is_in_foot(row)
 
 
-def _is_data(row: HtmlElement, sources: Sources, first: str, *, whole: bool) -> bool:
+def _is_data(row: HtmlElement, sources: Sources, names: list[str], *, whole: bool) -> bool:
     if next(row.iterchildren("td"), None) is None and row.xpath("following-sibling::tr[1]/td"):
         return False  # more of the header, such as units
-    opening = sources.get(first)
+    opening = sources.get(first := names[0])
     if opening == first[1:-1] and _repeats_header(sources):
+        return False
+    if sums_up(sources, len(names)):
         return False
     if whole and len(sources) > 2 and (opening is None or opening.lower() not in vocabulary.TOTAL_WORDS):
         return row.getnext() is not None or not _is_in_foot(row)

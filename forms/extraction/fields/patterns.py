@@ -25,6 +25,7 @@ from ..wrapper import Locator, Pattern, Wrapper
 from .captions import find_captions
 from .cells import cell_runs, divided_columns
 from .columns import add_columns
+from .dittos import carried_columns
 from .hints import header_hints
 from .layout import learn_layout
 from .matching import LIKELY, SURE, NewField, match_columns
@@ -53,6 +54,9 @@ def learn_pattern(locator: Locator, pages: Sequence[PageStatistics]) -> tuple[Pa
         return [read_rows(page.root, pattern, Resolver(page.document)) for page in pages]
 
     by_page = read()
+    if locator.headed and (carried := carried_columns([[row.sources for row in rows] for rows in by_page])):
+        pattern.layout.carried = carried
+        by_page = read()
     learn_slots(pattern, [row for rows in by_page for row in rows])
     pattern.usual = _usual([row.sources for rows in by_page for row in rows])
     if locator.headed:

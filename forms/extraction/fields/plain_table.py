@@ -11,6 +11,7 @@ from ..regions.blocks import SourceRow
 from ..wrapper import Locator, Pattern
 from .cells import cell_sources
 from .patterns import Namer
+from .sums import BLANKS, sums_up
 
 Columns = dict[str, list[str]]  # by source or by name, with "" where a row has no value
 
@@ -18,7 +19,8 @@ Columns = dict[str, list[str]]  # by source or by name, with "" where a row has 
 def has_plain_cells(pattern: Pattern) -> bool:
     """Whether a row is one record and a cell one value, whatever they say."""
     is_divided = pattern.slots or pattern.layout.divided or pattern.templates or pattern.connectives
-    return pattern.locator == Locator(pattern.locator.selector, headed=True) and not (is_divided or pattern.linked_data)
+    is_completed = pattern.linked_data or pattern.layout.carried
+    return pattern.locator == Locator(pattern.locator.selector, headed=True) and not (is_divided or is_completed)
 
 
 def plain_table(
@@ -31,6 +33,9 @@ def plain_table(
     by_source = dict(_by_source(header, columns, resolve))
     stayed = _rows({source: [*values[:HEAD], values[-1]] for source, values in by_source.items()})
     if stayed != [row.sources for row in kept] or not (named := _named(by_source, namer)):
+        return None
+    has_blanks = not all(BLANKS.isdisjoint(column.texts) for column in columns)
+    if has_blanks and any(sums_up(row, len(header)) for row in _rows(by_source)):
         return None
     rows = _rows(named)
     return rows if min(map(len, rows)) > 1 else None  # a lone value may be a heading

@@ -46,6 +46,7 @@ class Layout:
     bodies: set[str] = field(default_factory=set)  # elements whose paragraphs are one text
     embeds: set[str] = field(default_factory=set)  # tables and the like that a few of those texts hold
     divided: set[str] = field(default_factory=set)  # headers whose cells hold two values, though in one block
+    carried: set[str] = field(default_factory=set)  # headers under which a blank repeats the value above
     sequels: set[str] = field(default_factory=set)  # "label: path" comes after the value; "label: + path", on its line
     separators: dict[str, str] = field(default_factory=dict)  # text that holds several values
 

@@ -20,6 +20,7 @@ from .blocks import Block, divided, first_text, is_blank, is_heading, spanning
 from .bundles import address_kind
 from .cuts import lead_of
 from .statistics import PageStatistics
+from .tiles import holds_tiles
 
 MAX_SIBLINGS = 12
 _NEVER_FIRST = frozenset({"br", "hr", "img", "th", "thead", "tfoot", "body", "option", "label", "button"})
@@ -42,7 +43,8 @@ def groups_in(parent: HtmlElement, statistics: PageStatistics) -> Iterator[Group
         yield Group(parent, Locator("", divider=COLUMNS), rows)
         return
     children = [child for child in parent if child in statistics.measures and statistics.measures[child].size]
-    if parent.tag == "tr" and all(statistics.measures[child].fields < 2 for child in children):
+    are_fields = parent.tag == "tr" and all(statistics.measures[child].fields < 2 for child in children)
+    if are_fields and not holds_tiles(parent, statistics):
         return
     for selector, heads in _kinds(children, statistics):
         if len(heads) > 1 or _may_stand_alone(heads[0], statistics):

@@ -22,6 +22,7 @@ from .bundles import bundling, swallow_fellows
 from .cuts import lead_of
 from .days import is_date_alone
 from .statistics import Measure, PageStatistics, likeness
+from .tiles import holds_tiles
 
 SAMPLE = 40  # records that are enough to judge a list by
 CLOSE_SAMPLE = 5  # for the signs that take a walk through each
@@ -158,8 +159,13 @@ def _cut(blocks: list[Block], records: list[Block], locator: Locator, statistics
         "nested": fmean(_nesting(block, statistics, recurring) for block in close),
         "bundled": bundling([(block, statistics.measure(block)) for block in _spread(records, 2 * CLOSE_SAMPLE)]),
         "inline": _is_in_sentence(middle),
-        "cells": middle.head is not None and middle.head.tag == "td",
+        "cells": middle.head is not None and _is_field(middle.head, statistics),
     }
+
+
+def _is_field(cell: HtmlElement, statistics: PageStatistics) -> bool:
+    row = cell.getparent()
+    return cell.tag == "td" and row is not None and not holds_tiles(row, statistics)
 
 
 def _are_groups(records: list[Block], statistics: PageStatistics) -> bool:
@@ -243,6 +249,8 @@ def _nesting(block: Block, statistics: PageStatistics, recurring: Collection[str
 
     Things that each open with another of the texts `recurring` in the list's blocks are labelled fields.
     """
+    if len(block.nodes) == 1 and block.head is not None and holds_tiles(block.head, statistics, recurring):
+        return 1.0
     total = statistics.measure(block).size
     children = block.elements
     while children:

@@ -45,6 +45,7 @@ NOT_PLAIN = {
         '"/firms/215">F215</a></td><td>Ash 215</td><td>Town 5</td><td>15<',
         '"#">May 2020</a></td><td></td><td></td><td><',
     ),
+    "a subtotal": ('"/firms/215">F215</a></td><td>Ash 215</td><td>Town 5<', '"#">Subtotal</a></td><td></td><td><'),
     "a further cell": ("</td></tr>", "</td><td>new</td></tr>"),
     "a further name": ("<th>Staff</th>", "<th>Staff</th><th>Fee</th>"),
     "another name": ("<th>Staff</th>", "<th>Fee</th>"),

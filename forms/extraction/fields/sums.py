@@ -1,0 +1,20 @@
+"""The rows in which a table adds up others."""
+
+import re
+
+from ...words.vocabulary import TOTAL_WORDS
+from ..markup.sources import Sources
+
+BLANKS = frozenset({"", "-", "--", "–", "—", "——", "/"})
+_FIGURE = re.compile(r"[-+(]?[$€£¥￥]? ?\d[\d., ]*[%)元]?")
+_TOTAL = "|".join(sorted(TOTAL_WORDS))
+_CAPTION = re.compile(rf"(?:(?:grand|page|sub|running|overall)[ -]|[^\x00-\xff]{{0,4}})(?:{_TOTAL})(?: (?:for|of) .+)?")
+
+
+def sums_up(row: Sources, width: int) -> bool:
+    """It has a caption, figures and blanks. A firm may be called Total, but it has a link or no blank."""
+    texts = [text for text in row.values() if text not in BLANKS]
+    if not 1 < len(texts) < width:
+        return False
+    caption, *figures = texts
+    return all(map(_FIGURE.fullmatch, figures)) and bool(_CAPTION.fullmatch(caption.lower().rstrip(":：")))

@@ -1,0 +1,76 @@
+"""A narrow table may save room by setting its records side by side."""
+
+import re
+from itertools import islice
+
+from lxml.html import HtmlElement
+
+from .text import squeezed
+
+MOST_COLUMNS = 24
+TITLE_ROWS = 2  # of one cell, that may stand above the header
+FEWEST_BARE_ROWS = 3
+
+
+def unfold_abreast(root: HtmlElement) -> bool:
+    """Gives each such record a row of its own. Says whether there were any."""
+    is_found = False
+    for table in root.iter("table"):
+        first = next((row for row in islice(table.iter("tr"), TITLE_ROWS + 1) if len(row) > 1), None)
+        if first is None or not 4 <= len(first) <= MOST_COLUMNS or table.find(".//table") is not None:
+            continue
+        named = _named_width(first)
+        if not (width := named or _linked_width(first)) or table.xpath("boolean(.//*[@rowspan > 1])"):
+            continue
+        rows = table.xpath("(tr | */tr)[*[2]]")
+        if len(rows) > 1 and not _named_width(rows[1]) if named else _link_alike(rows, width):
+            is_found = True
+            for row in rows:
+                _split(row, width, is_header=bool(named) and row is first)
+    return is_found
+
+
+def _named_width(header: HtmlElement) -> int:
+    """After how many cells its names come round again, with a blank cell between the rounds or none; else 0."""
+    names = [squeezed(cell.text_content()) for cell in _cells(header)]
+    if not names or not names[0] or names[0] not in names[2:] or any(name[:1].isdigit() for name in names):
+        return 0
+    width = names.index(names[0], 2)
+    rounds = {tuple(filter(None, names[start : start + width])) for start in range(0, len(names), width)}
+    return width if len(rounds) == 1 and len(set(named := rounds.pop())) == len(named) > 1 else 0
+
+
+def _linked_width(row: HtmlElement) -> int:
+    """The same without a header: of cells that link to like pages, and others beside them."""
+    makes = [
+        (re.sub(r"[^/=]*/?$|\d", "", _address(cell)), cell.text_content().strip()[:1].isdigit()) for cell in _cells(row)
+    ]
+    widths = (width for width in range(2, len(makes) // 2 + 1) if not len(makes) % width)
+    width = next((width for width in widths if makes[width:] == makes[:-width]), 0)
+    return width if sum(bool(_address(cell)) for cell in _cells(row)[:width]) == 1 and row.find("th") is None else 0
+
+
+def _link_alike(rows: list[HtmlElement], width: int) -> bool:
+    """Each to a page of its own, where the two parties to a case or a match would come up again."""
+    addresses = [address for row in rows for cell in _cells(row) if (address := _address(cell))]
+    are_alike = len(rows) >= FEWEST_BARE_ROWS and all(_linked_width(row) == width for row in rows[:-1])
+    return are_alike and len(set(addresses)) == len(addresses)
+
+
+def _address(cell: HtmlElement) -> str:
+    return next((link.get("href", "") for link in cell.iter("a")), "")
+
+
+def _cells(row: HtmlElement) -> list[HtmlElement]:
+    """None where one reaches across columns."""
+    cells = list(row.iterchildren("td", "th"))
+    return [] if any(cell.get("colspan", "1") != "1" for cell in cells) else cells
+
+
+def _split(row: HtmlElement, width: int, *, is_header: bool) -> None:
+    cells = _cells(row)
+    for start in reversed(range(width, len(cells), width)):
+        own = row.makeelement("tr", row.attrib)
+        own.extend(cells[start : start + width])
+        if squeezed(own.text_content()) and not is_header:
+            row.addnext(own)
