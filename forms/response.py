@@ -37,11 +37,11 @@ class Claims:
 
 def analyze_response(
     document: Document,
-    status: int,
-    typed: Sequence[str],
-    listing: Sequence[HtmlElement],
-    rows: int,
-    boilerplate: frozenset[str],
+    status: int = 200,
+    typed: Sequence[str] = (),
+    listing: Sequence[HtmlElement] = (),
+    rows: int = 0,
+    boilerplate: frozenset[str] = frozenset(),
     lines: Lines | None = None,
 ) -> Response:
     """`listing` holds the `rows` extracted records, `lines` are those around it, and `typed` the values sent."""
@@ -135,7 +135,7 @@ def _first(numbers: Iterable[int | None]) -> int | None:
 
 def stand_in(document: Document) -> str | None:
     """What a page is, by its own words, if it stands in for a record's page or file. A real one may have such words."""
-    response = analyze_response(document, 200, (), (), 0, frozenset())
+    response = analyze_response(document)
     if response.verdict is Verdict.BLOCKED:
         return CHALLENGE if says(response.message, "challenge") else SIGN_IN
     if response.verdict is Verdict.EXPIRED:
@@ -147,7 +147,7 @@ def stand_in(document: Document) -> str | None:
 
 def is_merely_forbidden(document: Document, status: int) -> bool:
     """As by a firewall that dislikes a sign or a word. Such a page asks nothing of a person."""
-    said = analyze_response(document, 200, (), (), 0, frozenset())
+    said = analyze_response(document)
     return status == 403 and (said.verdict is not Verdict.BLOCKED or says(said.message, "denied"))
 
 

@@ -101,7 +101,7 @@ def agreed(fetcher: AdaptiveFetcher, found: FormPage) -> FormPage:
 
 def _wall(page: Page, document: Document, kinds: list[str]) -> Blocked | None:
     """A login form that the user pointed at is only a page with no search. One that stands in the way is a wall."""
-    response = analyze_response(document, page.status, (), (), 0, frozenset())
+    response = analyze_response(document, page.status)
     was_diverted = urlsplit(page.url).path.rstrip("/") != urlsplit(page.request.url).path.rstrip("/")
     is_demanded = was_diverted or "login" not in kinds or says(response.message, "login_wall", "challenge")
     if page.status in (401, 403) or (response.verdict is Verdict.BLOCKED and is_demanded):

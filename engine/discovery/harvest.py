@@ -144,7 +144,7 @@ def status_of(answer: Answer) -> VisitStatus:
 def is_wall(document: Document, outline: Outline) -> bool:
     if outline.forms or len(outline.anchors) > _MOST_LINKS_ON_A_WALL:
         return False
-    return analyze_response(document, 200, (), (), 0, frozenset()).verdict is Verdict.BLOCKED
+    return analyze_response(document).verdict is Verdict.BLOCKED
 
 
 def main_text(document: Document) -> str:

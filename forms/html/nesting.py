@@ -34,7 +34,7 @@ def _has_replies(item: HtmlElement) -> bool:
 
 
 def _make_of(item: HtmlElement) -> tuple[object, ...]:
-    address = next((link.get("href") for link in item.iter("a") if link.get("href")), "")
+    address = next(filter(None, (link.get("href", "") for link in item.iter("a"))), "")
     tags = [child.tag for child in item.iterchildren("*") if child.tag not in ("ul", "ol")]
     return tags, re.sub(r"[^/=]*/?$|\d", "", address)
 

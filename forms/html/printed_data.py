@@ -1,7 +1,9 @@
-"""A page that prints a service's JSON as its text, or a CSV file, redrawn as the table that the data stands for."""
+"""JSON or delimited values that a page prints, or a CSV file, redrawn as the table that the data stands for."""
 
 import csv
+import re
 from collections.abc import Iterator
+from contextlib import suppress
 from html import escape
 from io import StringIO
 from typing import Any
@@ -9,9 +11,10 @@ from typing import Any
 import orjson
 from lxml.html import HtmlElement, builder
 
-from .text import fold, text_of
+from .text import fold, is_rule, text_of
 
 DELIMITERS = {"text/csv": ",", "application/csv": ",", "text/tab-separated-values": "\t"}
+_NAME = re.compile(r"[^\W\d]\S*(?: \S+){0,2}")
 
 
 def as_html(text: str, content_type: str) -> str:
@@ -24,11 +27,12 @@ def as_html(text: str, content_type: str) -> str:
 
 
 def tabulate_printed_data(root: HtmlElement) -> bool:
-    """Says whether it found any. The data must be most of the page, since a record may quote some too."""
+    """Says whether it found any. A record may quote some too, so it must be most of the page, or the only such text."""
     is_found = False
-    for block in list(root.iter("pre")):
+    for block in (blocks := list(root.iter("pre"))):
         text = block.text_content()
-        if '":' in text and (parts := _parts(text)) and 2 * len(text) > len(text_of(root)):
+        parts = _parts(text) if '":' in text and 2 * len(text) > len(text_of(root)) else []
+        if parts := parts or (_delimited(text) if len(blocks) == 1 and not len(block) else []):
             block.clear(keep_tail=True)
             block.tag = "div"
             block.extend(parts)
@@ -46,6 +50,18 @@ def _parts(text: str) -> list[HtmlElement]:
     lists = [value for value in members.values() if isinstance(value, list) and all(isinstance(v, dict) for v in value)]
     remarks = [_remark(name, value) for name, value in members.items() if isinstance(value, str | int)]
     return [*remarks, _table(max(lists, key=len))] if lists else []
+
+
+def _delimited(text: str) -> list[HtmlElement]:
+    """Lines of equally many values under their names, perhaps in a box of rules."""
+    lines = [line.strip(" \r").strip("|") for line in text.split("\n") if line.strip() and not is_rule(line)]
+    for delimiter in "\t|," if len(lines) > 1 else ():
+        with suppress(csv.Error):
+            header, *rows = ([_safe(cell) for cell in row] for row in csv.reader(lines, delimiter=delimiter))
+            are_names = len(set(header)) == len(header) > 2 and all(map(_NAME.fullmatch, header))
+            if are_names and rows and all(len(row) == len(header) for row in rows):
+                return [_table([dict(zip(header, row, strict=True)) for row in rows])]
+    return []
 
 
 def _remark(name: str, value: str | int) -> HtmlElement:

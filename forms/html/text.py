@@ -103,3 +103,8 @@ def text_pieces(element: HtmlElement, leaves_out: Callable[[HtmlElement], bool])
 
 def lies_in(element: HtmlElement | None, nodes: Collection[HtmlElement]) -> bool:
     return element is not None and any(node in nodes for node in (element, *element.iterancestors()))
+
+
+def is_rule(line: str) -> bool:
+    """Of preformatted text: one that is drawn across it."""
+    return len(drawn := line.strip()) > 3 and not drawn.strip("-=_*+|: ")

@@ -119,7 +119,7 @@ def _said(page: Page, around: Flat, typed: Sequence[str]) -> Response:
     texts = ((path, value) for path, value in around.items() if isinstance(value, str))
     remarks = [text for path, text in texts if page.status >= 400 or _MESSAGE.fullmatch(name_of(path))][:10]
     document = Document("".join(f"<p>{escape(without_markup(remark))}</p>" for remark in remarks), page.url)
-    said = analyze_response(document, page.status, typed, (), 0, frozenset())
+    said = analyze_response(document, page.status, typed)
     if said.message == f"HTTP {page.status}" and remarks:
         said = replace(said, message=fold(remarks[0])[:200])
     # Unlike a page, a script's request is refused with these once its token has lapsed.

@@ -1,14 +1,14 @@
 """Tables as grids: merged cells repeated, and each column under the name that its header gives it."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import filterfalse, pairwise, takewhile
 
-from lxml.etree import tostring
+from lxml.etree import XPath, tostring
 from lxml.html import HtmlElement
 
-from ...html.text import text_of
+from ...html.text import fold, is_hidden, text_of
 from ...words.vocabulary import GADGET_PREFIXES, TOTAL_WORDS
 from ..texts.kinds import has_words, is_label, is_number, is_pager
 from .elements import is_shown, own_words
@@ -16,6 +16,10 @@ from .elements import is_shown, own_words
 MAX_SPAN = 100
 HEADERS_KEPT, LONGEST_KEPT = 16, 50_000  # the second in bytes
 _ARROWS = " ▲▼△▽▴▾▵▿↑↓⇅↕⬆⬇⇧⇩⏶⏷◆♦^:：*\ufe0e\ufe0f\u200b"
+_DRAWN_CAPTIONS = XPath(
+    ".//input[@type='submit']/@value | self::*[not(normalize-space(..))]//img[not(ancestor::a)]/@alt[. != '']",
+    smart_strings=False,
+)
 
 Cells = list[HtmlElement | None]  # None where a cell from the left reaches across
 
@@ -175,7 +179,7 @@ def is_header_row(row: HtmlElement) -> bool:
 
 
 def _looks_like_header(row: HtmlElement, below: list[HtmlElement]) -> bool:
-    texts = [text for cell in row.iterchildren("td", "th") if (text := text_of(cell))]
+    texts = [text for cell in row.iterchildren("td", "th") if (text := _caption(cell))]
     if not below or len(texts) < 2 or len(set(texts)) < len(texts) or row.find(".//table") is not None:
         return False
     if any(len(text) > 40 or is_number(text) or text.endswith((":", "：")) for text in texts):
@@ -247,8 +251,14 @@ def _name(cell: HtmlElement) -> str:
     if not is_shown(cell):
         return ""
     bare = text_of(cell, lambda child: not is_shown(child) or _is_gadget(child))
-    name = bare or text_of(cell, lambda child: not is_shown(child))
+    name = bare or _caption(cell, lambda child: not is_shown(child))
     return re.sub(r"(?i)\s*\((?:sorted )?(?:asc|desc)(?:ending)?\)$", "", name).strip(_ARROWS)
+
+
+def _caption(cell: HtmlElement, skip: Callable[[HtmlElement], bool] = is_hidden) -> str:
+    """A header may be a button that sorts, or in a row without text a picture of its name."""
+    drawn = _DRAWN_CAPTIONS(cell) if not (text := text_of(cell, skip)) and len(cell) else ()
+    return fold(drawn[0]) if len(drawn) == 1 else text
 
 
 def _is_gadget(element: HtmlElement) -> bool:
@@ -257,6 +267,12 @@ def _is_gadget(element: HtmlElement) -> bool:
     named = any(word.startswith(GADGET_PREFIXES) for word in words) and not (element.tag == "a" and element.text)
     is_sign = element.tag in ("a", "button") and not has_words(text_of(element))
     return named or is_sign or element.get("aria-hidden") == "true"
+
+
+def further_header(row: HtmlElement, names: list[str]) -> list[str]:
+    """The names with which a row amid the table heads the rest of it, if it has half of these."""
+    own = _names([row]) if len(row) > 1 and row[-1].tag == "th" and is_header_row(row) else []
+    return own if 2 * len(set(filter(None, names)).intersection(own)) >= len(names) else []
 
 
 def under(header: Header, rows: list[HtmlElement]) -> list[HtmlElement]:

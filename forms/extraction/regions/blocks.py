@@ -6,7 +6,7 @@ from itertools import accumulate, chain, groupby, islice, pairwise, takewhile
 
 from lxml.html import Element, HtmlElement
 
-from ...html.text import fold, is_hidden, text_of
+from ...html.text import fold, is_hidden, is_rule, text_of
 from ...words import vocabulary
 from ..markup.elements import HEADING_TAGS, is_shown, is_sponsored, own_words, step
 from ..markup.runs import Node, content
@@ -248,7 +248,7 @@ def _lines(preformatted: HtmlElement) -> Iterator[Node]:
         first, *others = node.split("\n") if isinstance(node, str) else (node,)
         yield first
         for line in others:
-            yield from (_NEWLINE, line)
+            yield from (_NEWLINE, "" if is_rule(line) else line)
 
 
 def _put_under_headings(root: HtmlElement, blocks: list[Block], levels: Headings) -> None:

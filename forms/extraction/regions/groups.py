@@ -55,6 +55,14 @@ def groups_in(parent: HtmlElement, statistics: PageStatistics) -> Iterator[Group
     yield from _cycles(parent, children, statistics)
     if len(parent) > 1:
         yield from _between_dividers(parent)
+    elif parent.tag == "pre" and _open_alike(paragraphs := divided(parent, "br br")):
+        yield Group(parent, Locator("", divider="br br"), paragraphs)
+
+
+def _open_alike(paragraphs: list[Block]) -> bool:
+    """With one label, unlike those of a message or a program."""
+    openings = {re.split("[:：]", paragraph.text())[0] for paragraph in paragraphs}
+    return len(paragraphs) > 1 and len(openings) == 1 and is_label(openings.pop())
 
 
 def _between_dividers(parent: HtmlElement) -> Iterator[Group]:

@@ -1,4 +1,4 @@
-"""How a text box matches: exactly, by word, by prefix or anywhere; how short a value it takes; whether it knows OR."""
+"""How a text box matches: exactly, by word, by prefix or anywhere, and how short a value it takes."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -7,7 +7,7 @@ from enum import StrEnum
 from itertools import chain, islice
 
 from ....lvs.terms import is_cjk, runs, terms
-from ...model import Input, Outcome, Values, Verdict, with_values
+from ...model import Input, Outcome, Values, Verdict
 from ...model.purposes import (
     ANY_OF,
     BOX_PROBES,
@@ -24,16 +24,14 @@ from ..facts import Ledger, Listing, text_columns
 from .fragments import WILDCARDS, Fragments, parts_within, repeated
 from .misses import Misses, WordPart, drops_last_words, is_telling, seems_uncut
 from .obedience import STEM, Answers, Obedience
+from .operators import EXCLUDING, JOINERS, RESERVED, Operators
 from .probe_words import commonest_letter, rare_words, word_end, word_head, word_of_a_phrase
 from .searched import SearchedColumns
 
-EXCLUDING = ") NOT ("
-JOINERS = (" OR ", " ", " | ", " OR ")  # the likeliest gets a second pair of words
 SHORT = 4  # a longer value is not refused for its length
 LONGEST_TERM = 30
-OPERATORS = frozenset({"and", "or", "not"})
 WRONG_GUESSES = 6
-FAILED_JOINS, SHORT_JOIN = 2, 60  # the second in characters
+SHORT_JOIN = 60  # characters
 ROWS_DUE = 150  # known records that a list is held to
 FEW_WORDS = 8  # to a record. With more, it stands under too many prefixes for those to divide the records
 UNSHOWN = 0.2  # of a query's rows: if more lack its word, the box searches text that they do not show
@@ -53,10 +51,8 @@ class Box:
         self.max_length = item.max_length or 400
         self.min_length = max(item.min_length, min_length or 0, 1)
         self.match = Match.UNKNOWN
-        self.joiner: str | None = None  # makes a query that matches any of its words
-        self.excludes = False  # it obeys "(a OR b) NOT (c OR d)"
         self.fragments = Fragments()
-        self._either = ""  # the query that showed the joiner
+        self.operators = Operators(item.name, ledger)
         self._head = ""  # of a known word, which it does not find
         self._end, self._end_columns = "", frozenset[str]()  # likewise, and where it was thought to search then
         self.hits = self.misses = 0  # first pages with and without rows
@@ -71,16 +67,13 @@ class Box:
         self._shortest_head = SHORT  # that has found something before a wildcard
         self._misses = Misses()
         self.searches_unshown = False
-        self.is_guarded = False  # a query was forbidden, so the site is sent no more signs or operators
-        self._exclusion_balance = self._failed_joins = 0
-        self._has_joined = False  # a query for any of several words has found records
         self._takes_long: dict[tuple[str, ...], bool] = {}  # by template
         self._always_equal = self._always_leading = True
         self._probes: Counter[str] = Counter()
 
     @property
     def key(self) -> object:
-        syntax = self.joiner, self.excludes, self.fragments
+        syntax = self.operators.joiner, self.operators.excludes, self.fragments
         return self.match, self.min_length, self.max_length, syntax, self.prefixes_overlap
 
     @property
@@ -112,7 +105,7 @@ class Box:
 
     def candidates(self, row: dict[str, str]) -> frozenset[str]:
         """The terms that should find this record."""
-        found = terms(self.text(row)) - (OPERATORS if self.joiner else frozenset())
+        found = terms(self.text(row)) - (RESERVED if self.operators.joiner else frozenset())
         shortest = 1 if self.fragments.repeats else self.min_length
         lengths = range(shortest, shortest + 3)
         if self.match is Match.PREFIX:
@@ -131,8 +124,7 @@ class Box:
 
     def words_of(self, value: str) -> list[str]:
         """Those that a query asked for."""
-        words = value.partition(EXCLUDING)[0].removeprefix("(").split(self.joiner) if self.joiner else [value]
-        return list(map(self.fragments.term, words))
+        return list(map(self.fragments.term, self.operators.wanted_in(value)))
 
     def observe(self, outcome: Outcome) -> None:
         step, purpose = outcome.step, outcome.step.purpose
@@ -142,7 +134,7 @@ class Box:
             self._note_prefix(outcome)
         listing = self._ledger.listings[step.query]
         self._note_misses(listing, value)
-        self.note_guard(outcome)
+        self.operators.note_guard(outcome)
         if step.page != 1 or (step.attempt and not outcome.records):
             return
         stems = [word.lower()[:STEM] for word in self.words_of(value)]
@@ -164,15 +156,10 @@ class Box:
             self._note_joined(outcome, value)
         if purpose in BOX_PROBES and not min_length <= len(value) < self.min_length:  # or it is asked again, longer
             self._probes[purpose] += not step.attempt
-            judge = self._judge_operator if purpose in (OR_PROBE, NOT_PROBE) else self._judge_match
-            judge(purpose, outcome, value)
+            self._judge(purpose, outcome, value)
         is_plain = purpose not in (OR_PROBE, NOT_PROBE, TRUNCATION_PROBE, LETTER_PROBE)
-        if outcome.records and is_plain and not (self.joiner and self.joiner in value):
+        if outcome.records and is_plain and not (self.operators.joiner and self.operators.joiner in value):
             self._note_echoes(outcome, value.lower())
-
-    def note_guard(self, outcome: Outcome) -> None:
-        if outcome.verdict is Verdict.BLOCKED:
-            self.is_guarded, self.joiner, self.excludes = True, None, False
 
     def _note_prefix(self, outcome: Outcome) -> None:
         """Where any word of a long text may begin with it, each letter lists nearly everything again."""
@@ -200,24 +187,16 @@ class Box:
     def _note_joined(self, outcome: Outcome, value: str) -> None:
         """Snippets can make a site that wants every word seem to take any. Then known words together find nothing."""
         if EXCLUDING in value:
-            # If most find nothing, the list that they exclude was probably cut short without a word.
-            self._exclusion_balance += 1 if outcome.has_matches else -1
-            self.excludes &= self._exclusion_balance >= 0 and not self._lists_the_excluded(outcome, value)
+            self.operators.note_exclusion(outcome, value)
             return
         words = set(self.words_of(value))
-        self._has_joined |= outcome.has_matches and len(words) > 2
-        if self._has_joined or outcome.verdict is not Verdict.EMPTY or len(words) < 2:
+        self.operators.has_joined |= outcome.has_matches and len(words) > 2
+        if self.operators.has_joined or outcome.verdict is not Verdict.EMPTY or len(words) < 2:
             return
         wider = self._ledger.slices.get(self._ledger.without(outcome.step.query.filters, self.name))
         rows = self._ledger.sample(wider.ids, 100) if wider else []
         if any(is_telling(word) for row in rows for word in words & self.candidates(row)):
-            self._fail_join()
-
-    def _lists_the_excluded(self, outcome: Outcome, value: str) -> bool:
-        """A site that takes NOT for a stop word asks for the excluded words as well."""
-        filters = with_values(outcome.step.query.filters, {self.name: value.partition(EXCLUDING)[2].removesuffix(")")})
-        excluded = self._ledger.slices.get(filters)
-        return bool(excluded and 2 * sum(one.id in excluded.ids for one in outcome.records) > len(outcome.records))
+            self.operators.note_failed_join()
 
     def _note_length(self, outcome: Outcome, value: str) -> None:
         """Many words may be too many. A value is too short only where longer ones are taken, and none was refused."""
@@ -268,12 +247,7 @@ class Box:
         if len(value) > SHORT_JOIN:
             self.max_length = min(self.max_length, len(value) // 2)
         else:
-            self._fail_join()
-
-    def _fail_join(self) -> None:
-        self._failed_joins += 1
-        if self._failed_joins >= FAILED_JOINS:
-            self.joiner, self.excludes, self._failed_joins, self._has_joined = None, False, 0, False
+            self.operators.note_failed_join()
 
     def _note_echoes(self, outcome: Outcome, value: str) -> None:
         rows = [record.fields for record in outcome.records[:50]]
@@ -287,24 +261,13 @@ class Box:
         if may_be_inside and sum(_is_only_inside(value, self.text(row)) for row in rows) > len(rows) / 5:
             self.match = Match.SUBSTRING  # the probe for that had met no record
 
-    def _judge_operator(self, purpose: str, outcome: Outcome, value: str) -> None:
-        """The words were taken from earlier lists, whose snippets of the same records may differ."""
-        shown_before = (self._ledger.rows.get(record.id, record).fields for record in outcome.records)
-        texts = [f"{_text(one.fields)} {_text(old)}" for one, old in zip(outcome.records, shown_before, strict=True)]
-        if purpose == OR_PROBE:
-            joiner = next(joiner for joiner in sorted(JOINERS, key=len, reverse=True) if joiner in value)
-            left, _, right = value.partition(joiner)
-            shown = {(left[:STEM] in text, right[:STEM] in text) for text in texts}
-            is_either = (False, True) in shown and ((True, False) in shown or (outcome.more and joiner.strip()))
-            if is_either and not self.joiner:
-                self.joiner, self._either = joiner, value
-        else:
-            left, _, right = self._either.partition(JOINERS[0])
-            self.excludes = any(right[:STEM] in text for text in texts) and not any(left in text for text in texts)
-
-    def _judge_match(self, purpose: str, outcome: Outcome, value: str) -> None:
+    def _judge(self, purpose: str, outcome: Outcome, value: str) -> None:
         texts = [_text(record.fields) for record in outcome.records]
-        if purpose == TRUNCATION_PROBE:
+        if purpose == OR_PROBE:
+            self.operators.judge_or(outcome, value)
+        elif purpose == NOT_PROBE:
+            self.operators.judge_not(outcome)
+        elif purpose == TRUNCATION_PROBE:
             if outcome.verdict is Verdict.TOO_MANY or any(_is_inside_word(value[:-1], text, purpose) for text in texts):
                 self.match, self.fragments = Match.PREFIX, Fragments(wildcard=value[-1])
         elif purpose == LETTER_PROBE:
@@ -321,15 +284,15 @@ class Box:
 
     def probe(self) -> tuple[str, str] | None:
         """The next value that would tell how the box matches, and its purpose."""
-        if self.joiner == JOINERS[0] and not self._probes[NOT_PROBE]:
-            return f"({self._either}{EXCLUDING}{self._either.partition(self.joiner)[0]})", NOT_PROBE
-        if not self.hits or not self._ledger.rows or self.joiner:
+        if not self._probes[NOT_PROBE] and (value := self.operators.not_probe()):
+            return value, NOT_PROBE
+        if not self.hits or not self._ledger.rows or self.operators.joiner:
             return None
         if self.match is Match.UNKNOWN:
             return self._match_probe()
         if end := self._second_end():
             return end, INNER_PROBE
-        if self.is_guarded:
+        if self.operators.is_guarded:
             return None
         if wildcards := self._likely_wildcards()[self._probes[TRUNCATION_PROBE] :]:
             return self._head + wildcards[0], TRUNCATION_PROBE
@@ -378,13 +341,11 @@ class Box:
         return (end, INNER_PROBE) if end else None
 
     def _or_probe(self) -> tuple[str, str] | None:
-        """Two rare words that no known record has together."""
         if (tried := self._probes[OR_PROBE]) >= len(JOINERS):
             return None
         texts = [self.text(row).lower() for row in self._findable(200)]
-        rare = rare_words(texts, self.min_length)
-        chosen = rare[-4:-2] if tried == len(JOINERS) - 1 else rare[-2:]
-        return (JOINERS[tried].join(chosen), OR_PROBE) if len(chosen) == 2 else None
+        value = self.operators.or_probe(rare_words(texts, self.min_length), tried)
+        return (value, OR_PROBE) if value else None
 
 
 def _text(row: dict[str, str]) -> str:

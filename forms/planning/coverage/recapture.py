@@ -8,9 +8,10 @@ from math import exp, hypot, inf, sqrt
 
 from ....lvs.terms import terms
 from ...model import Outcome
-from ..behaviour.boxes import EXCLUDING, Box, Match
+from ..behaviour.boxes import Box, Match
 from ..behaviour.caps import State
 from ..behaviour.obedience import Obedience
+from ..behaviour.operators import EXCLUDING
 from ..facts import Listing, Slice
 from ..site_model import SiteModel
 

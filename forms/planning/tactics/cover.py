@@ -8,8 +8,9 @@ from math import inf, log1p, log2, prod
 from typing import NamedTuple
 
 from ...model.purposes import ANY_OF, FREQUENT, KEYWORD
-from ..behaviour.boxes import EXCLUDING, Box, Match
+from ..behaviour.boxes import Box, Match
 from ..behaviour.caps import State, is_round
+from ..behaviour.operators import EXCLUDING
 from ..behaviour.terms import Term
 from ..coverage.strata import Strata
 from ..facts import Odds, Slice
@@ -47,7 +48,7 @@ class Cover:
     def best(self, unseen: float) -> Forecast | None:
         asked = self._model.ledger.parts(self._part, self._box.name)
         known, before, key = self._ranked_at
-        latest = [self._model.state(part) for part in asked[-3:] if self._box.excludes]
+        latest = [self._model.state(part) for part in asked[-3:] if self._box.operators.excludes]
         sources = self._model.ledger.known if self._part in self._strata.all() else self._part.ids
         now = len(sources), len(asked), (self._box.key, latest)
         in_a_row = 1 if self._finds_parts and self._ranked < FEW_TO_RANK else ASKED_BEFORE_RANKING
@@ -68,7 +69,7 @@ class Cover:
     def _rank(self, asked: list[Slice], unseen: float) -> list[Forecast]:
         box = self._box
         values = {box.term_in(part.filters): self._model.state(part) is State.WHOLE for part in asked}
-        cut = {box.term_in(part.filters) for part in asked if box.joiner and self._may_be_cut(part)}
+        cut = {box.term_in(part.filters) for part in asked if box.operators.joiner and self._may_be_cut(part)}
         used = {
             word: is_whole for value, is_whole in values.items() if value not in cut for word in box.words_of(value)
         }
@@ -88,7 +89,7 @@ class Cover:
             20 * QUEUE, forecasts.values(), key=lambda one: (one.gain * self._odds[one.kind].value, one.value)
         )
         ranked = [one for one in ranked if not any(holds(one.value, value) for value in read)]
-        if not box.joiner:
+        if not box.operators.joiner:
             return [one._replace(value=box.value_for(one.value)) for one in ranked[:QUEUE]]
         by_text = {term.text: term for term in terms if term.text not in used}
         if rest := self._beyond_widest(asked, list(by_text.values()), unseen):
@@ -122,7 +123,9 @@ class Cover:
         box = self._box
         read = (part for part in asked if self._model.state(part) is State.WHOLE)
         widest = max(read, key=lambda part: len(part.ids), default=None)
-        if not (box.excludes and box.joiner and widest and 2 * len(widest.ids) > len(self._part.ids)):
+        if not (
+            box.operators.excludes and box.operators.joiner and widest and 2 * len(widest.ids) > len(self._part.ids)
+        ):
             return None
         ending = f"{EXCLUDING}{dict(widest.filters)[box.name].partition(EXCLUDING)[0].removeprefix('(')})"
         chosen = nlargest(MOST_JOINED, terms, key=lambda term: (term.share, term.text))
@@ -133,7 +136,7 @@ class Cover:
         return Forecast(value, self._gain(share, known, unseen), (ANY_OF, 1)) if chosen else None
 
     def _any_of(self, terms: list[Term]) -> str:
-        return (self._box.joiner or "").join(self._box.value_for(term.text) for term in terms)
+        return (self._box.operators.joiner or "").join(self._box.value_for(term.text) for term in terms)
 
     def _read(self, asked: list[Slice]) -> list[str]:
         """The terms that no longer one can add to. An empty answer to a short one may mean that it was too short."""
@@ -163,7 +166,7 @@ class Cover:
         """One query for any of many terms fills its pages, and brings each record once."""
         size = len(self._part.ids) or 1
         is_early = unseen > size and not safe
-        longest = self._box.max_length / (1 + self._box.excludes)  # leaves room to exclude these words later
+        longest = self._box.max_length / (1 + self._box.operators.excludes)  # leaves room to exclude these words later
         chosen: list[Term] = []
         missed = not_known = 1.0
         for term in sorted(terms, key=lambda term: -term.share) if is_early else terms:

@@ -29,7 +29,9 @@ class Opening(Tactic):
         if model.state(root) is not State.UNLISTED:
             return
         yield from self._larger_page()
-        for wildcard in ({box.name: value} for value in self._wildcards(box)) if box and not box.is_guarded else ():
+        for wildcard in (
+            ({box.name: value} for value in self._wildcards(box)) if box and not box.operators.is_guarded else ()
+        ):
             if not any(wildcard.items() <= dict(view).items() for view in root.listings):
                 yield Move(Step(model.views.query((), wildcard), purpose=WILDCARD), URGENT / 3, needed=True)
         if (defaults := self._defaults()) not in model.ledger.slices:
@@ -65,7 +67,7 @@ class Opening(Tactic):
         views, box = self._model.views, self._box
         if box and listing.purpose == WILDCARD and outcome.step.page == 1:
             wildcard = listing.query.values[box.name]
-            box.note_guard(outcome)
+            box.operators.note_guard(outcome)
             box.min_length = max(box.min_length, outcome.response.min_length or 0)
             rows = [record.fields for record in outcome.records]  # whose links may repeat the query, or hold escapes
             columns = text_columns(rows)

@@ -70,7 +70,7 @@ class Paging(Tactic):
         if listing.total == listing.rows:
             return 0
         promise = max(listing.novelty, self._long_run(listing, known, unseen) * FADING ** self._barren[listing])
-        if listing.purpose != ANY_OF and any(box.joiner for box in self._model.boxes.values()):
+        if listing.purpose != ANY_OF and any(box.operators.joiner for box in self._model.boxes.values()):
             promise = listing.novelty / 2  # one query for many words is going to read it again
         # A list that has stopped paying keeps a little, so that it is returned to when nothing is better.
         return max(promise, 0.002 / (1 + listing.pages))

@@ -173,3 +173,44 @@ def test_a_page_of_one_record_leads_on_only_within_its_search(here, there, is_fo
     found = extractor.extract(document)
     assert found.own_page
     assert bool(guess_next(document, 1, found)) == is_followed
+
+
+def named_rows(content):
+    return [record.fields for record in Extractor().extract(parsed(content)).records]
+
+
+NAMED = [{"Name": plant["name"], "Origin": plant["origin"], "Year": plant["year"]} for plant in PAGES[0]]
+
+
+def test_a_further_header_names_the_rows_under_it():
+    turned = "<tr><th>Year</th><th>Name</th><th>Origin</th></tr>"
+    turned += each("<tr><td>{year}</td><td>{name}</td><td>{origin}</td></tr>", PLANTS[12:20])
+    assert named_rows(f"<table>{HEAD}{each(ROW, PLANTS[:12])}{turned}</table>") == NAMED
+
+
+@pytest.mark.parametrize("tag", ["td", "th"])
+@pytest.mark.parametrize("caption", ['<input type="submit" name="sort" value="%s">', '<img src="h.gif" alt="%s">'])
+def test_a_header_may_be_buttons_or_pictures(caption, tag):
+    header = "".join(f"<{tag}>{caption % name}</{tag}>" for name in NAMED[0])
+    assert named_rows(f"<table><tr>{header}</tr>{each(ROW, PAGES[0])}</table>") == NAMED
+
+
+@pytest.mark.parametrize(
+    ("header", "line"),
+    [
+        ("Name\tOrigin\tYear\n", "{name}\t{origin}\t{year}\n"),
+        ("Name,Origin,Year\n", '"{name}",{origin},{year}\n'),
+        ("+-----+\n| Name | Origin | Year |\n+-----+\n", "| {name:20} | {origin:8}| {year}|\n"),
+        ("", "Name: {name}\nOrigin: {origin}\nYear: {year}\n\n"),
+        ("", "Name:   {name}\nOrigin: {origin}\nYear:   {year}\n--------\n"),
+    ],
+)
+def test_printed_records_are_read_by_their_delimiters_or_labels(header, line):
+    assert named_rows(f"<pre>{header}{each(line, PAGES[0])}</pre>") == NAMED
+
+
+def test_a_printed_message_is_no_table():
+    text = (
+        "Dear all, as agreed, here it is\nthe hall, the kitchen, the stairs. They are shut\nuntil May.\n\nYours,\nAnn"
+    )
+    assert parsed(f"<pre>{text}</pre>").root.findtext(".//pre") == text

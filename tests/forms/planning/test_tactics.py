@@ -187,7 +187,7 @@ def test_or_and_not_are_used_where_the_site_obeys_them():
     for boolean in (False, True):
         planner, outcomes = harvest(Library(texts, boolean=boolean), seeds=texts[0].split())
         box = planner.model.boxes["q"]
-        assert (box.joiner, box.excludes) == ((" OR ", True) if boolean else (None, False))
+        assert (box.operators.joiner, box.operators.excludes) == ((" OR ", True) if boolean else (None, False))
         assert len(planner.model.ledger.known) > 590
         costs[boolean] = len(outcomes)
     assert costs[True] < costs[False]
@@ -237,7 +237,7 @@ def test_a_stemmer_is_no_prefix_search_and_queries_shrink_until_they_are_taken()
     ]
     planner, _ = harvest(Stemming(texts), seeds=("balak",))
     box = planner.model.boxes["q"]
-    assert (box.match, box.joiner) == ("word", " | ")
+    assert (box.match, box.operators.joiner) == ("word", " | ")
     assert len(planner.model.ledger.known) > 230
 
 
@@ -262,7 +262,7 @@ def test_excluding_a_list_that_was_silently_cut_is_given_up():
     words = [f"{a}{b}{c}" for a in ("ba", "do", "fi", "gu", "ke") for b in "lmnr" for c in ("ak", "et", "op")]
     texts = [f"the {words[n % 60]} {words[n * 7 % 59]} {words[n // 5]}{words[n % 47]}" for n in range(300)]
     planner, _ = harvest(Untotalled(texts, per_page=100, cap=100, boolean=True), seeds=("balak",))
-    assert not planner.model.boxes["q"].excludes
+    assert not planner.model.boxes["q"].operators.excludes
     assert len(planner.model.ledger.known) > 150
 
 

@@ -16,9 +16,9 @@ def test_a_box_that_only_seemed_to_take_any_word_is_asked_one_word_at_a_time():
     planner = planner_for(site, seeds=site.texts[0].split()[:1])
     box = planner.model.boxes["q"]
     run(planner, site, 12)
-    box.joiner = " "  # as snippets can make it seem
+    box.operators.joiner = " "  # as snippets can make it seem
     run(planner, site, 100)
-    assert box.joiner is None
+    assert box.operators.joiner is None
     assert len(planner.known) > 120
 
 
