@@ -1,15 +1,14 @@
 """A narrow table may save room by setting its records side by side."""
 
-import re
 from itertools import islice
 
 from lxml.html import HtmlElement
 
+from .addresses import address_stem
 from .text import squeezed
 
 MOST_COLUMNS = 24
 TITLE_ROWS = 2  # of one cell, that may stand above the header
-FEWEST_BARE_ROWS = 3
 
 
 def unfold_abreast(root: HtmlElement) -> bool:
@@ -41,20 +40,23 @@ def _named_width(header: HtmlElement) -> int:
 
 
 def _linked_width(row: HtmlElement) -> int:
-    """The same without a header: of cells that link to like pages, and others beside them."""
-    makes = [
-        (re.sub(r"[^/=]*/?$|\d", "", _address(cell)), cell.text_content().strip()[:1].isdigit()) for cell in _cells(row)
-    ]
+    """The same without a header: of cells that link to like pages, and values beside them."""
+    makes = list(map(_make_of, cells := _cells(row)))
     widths = (width for width in range(2, len(makes) // 2 + 1) if not len(makes) % width)
-    width = next((width for width in widths if makes[width:] == makes[:-width]), 0)
-    return width if sum(bool(_address(cell)) for cell in _cells(row)[:width]) == 1 and row.find("th") is None else 0
+    first = cells[: next((width for width in widths if makes[width:] == makes[:-width]), 0)]
+    unlinked = [cell.text_content() for cell in first if not _address(cell)]
+    is_record = len(unlinked) == len(first) - 1 and any(map(str.isalnum, "".join(unlinked)))
+    return len(first) if is_record and row.find("th") is None else 0
+
+
+def _make_of(cell: HtmlElement) -> tuple[str, bool]:
+    return address_stem(_address(cell)), cell.text_content().strip()[:1].isdigit()
 
 
 def _link_alike(rows: list[HtmlElement], width: int) -> bool:
     """Each to a page of its own, where the two parties to a case or a match would come up again."""
     addresses = [address for row in rows for cell in _cells(row) if (address := _address(cell))]
-    are_alike = len(rows) >= FEWEST_BARE_ROWS and all(_linked_width(row) == width for row in rows[:-1])
-    return are_alike and len(set(addresses)) == len(addresses)
+    return len(set(addresses)) == len(addresses) and all(_linked_width(row) == width for row in rows[:-1])
 
 
 def _address(cell: HtmlElement) -> str:

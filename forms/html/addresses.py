@@ -10,6 +10,7 @@ from ada_url import join_url
 _PRINTABLE = "".join(map(chr, range(0x21, 0x7F)))
 _SURROGATE = re.compile(r"[\ud800-\udfff]")
 _QUERY = re.compile(r"([^?#]*\?)([^#]*)(.*)", re.DOTALL)
+_LONGEST_STEM = 300
 _BLANKS = "".join(map(chr, range(0x21)))
 _BREAKS = dict.fromkeys(b"\t\r\n")
 _OTHER_SCHEME = re.compile(r"(?!https?:|file:)[a-z][a-z0-9+.-]*:", re.IGNORECASE | re.ASCII)
@@ -47,6 +48,11 @@ def _before_path(url: str) -> str | None:
         return join_url(url, "/")[:-1] if url.startswith(("http://", "https://")) and "|" not in url else None
     except ValueError:
         return None
+
+
+def address_stem(reference: str) -> str:
+    """What links to like pages share: all but their numbers and their last name or value. Empty only for no link."""
+    return re.sub(r"[^/=]*/?$|\d", "", reference[:_LONGEST_STEM]) + "*" * bool(reference)
 
 
 def escaped(text: str) -> str:

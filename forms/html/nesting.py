@@ -5,6 +5,8 @@ import re
 from lxml.etree import XPath
 from lxml.html import HtmlElement
 
+from .addresses import address_stem
+
 SHORTEST_CHAIN = 5
 _WITH_REPLIES = XPath("//li[*[last()][self::ul or self::ol]/li][*[1]/descendant-or-self::a[@href]]")
 _LAST_BOX = "(. | *[last()][self::font or self::b])/*[last()][self::div]"
@@ -36,7 +38,7 @@ def _has_replies(item: HtmlElement) -> bool:
 def _make_of(item: HtmlElement) -> tuple[object, ...]:
     address = next(filter(None, (link.get("href", "") for link in item.iter("a"))), "")
     tags = [child.tag for child in item.iterchildren("*") if child.tag not in ("ul", "ol")]
-    return tags, re.sub(r"[^/=]*/?$|\d", "", address)
+    return item.get("class", "").split()[:1], tags, address_stem(address)
 
 
 def _has_own_text(box: HtmlElement) -> bool:

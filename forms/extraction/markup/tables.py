@@ -257,7 +257,7 @@ def _name(cell: HtmlElement) -> str:
 
 def _caption(cell: HtmlElement, skip: Callable[[HtmlElement], bool] = is_hidden) -> str:
     """A header may be a button that sorts, or in a row without text a picture of its name."""
-    drawn = _DRAWN_CAPTIONS(cell) if not (text := text_of(cell, skip)) and len(cell) else ()
+    drawn = _DRAWN_CAPTIONS(cell) if not (text := text_of(cell, skip)) and len(cell) else []
     return fold(drawn[0]) if len(drawn) == 1 else text
 
 
