@@ -29,16 +29,19 @@ def unnest(root: HtmlElement) -> None:
 
 
 def _has_replies(item: HtmlElement) -> bool:
-    """They are made as it is, and hold more than a link, unlike the entries of a menu."""
+    """They are made as it is, and hold more than a link, unlike a menu's entries. A page's own sections are none."""
     make, replies = _make_of(item), item.xpath("*[last()]/li")
-    alike = [reply for reply in replies if _make_of(reply) == make]
+    alike = [reply for reply in replies if _make_of(reply) == make and _page_of(reply) != _page_of(item)]
     return 2 * len(alike) > len(replies) and all(_WORD.search("".join(_OWN_TEXTS(one))) for one in (item, alike[0]))
 
 
 def _make_of(item: HtmlElement) -> tuple[object, ...]:
-    address = next(filter(None, (link.get("href", "") for link in item.iter("a"))), "")
     tags = [child.tag for child in item.iterchildren("*") if child.tag not in ("ul", "ol")]
-    return item.get("class", "").split()[:1], tags, address_stem(address)
+    return item.get("class", "").split()[:1], tags, address_stem(_page_of(item))
+
+
+def _page_of(item: HtmlElement) -> str:
+    return next(filter(None, (link.get("href", "") for link in item.iter("a"))), "").partition("#")[0]
 
 
 def _has_own_text(box: HtmlElement) -> bool:

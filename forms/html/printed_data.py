@@ -54,7 +54,8 @@ def _parts(text: str) -> list[HtmlElement]:
 
 def _delimited(text: str) -> list[HtmlElement]:
     """Lines of equally many values under their names, perhaps in a box of rules."""
-    lines = [line.strip(" \r").strip("|") for line in text.split("\n") if line.strip() and not is_rule(line)]
+    lines = [line.strip(" \r") for line in text.split("\n") if line.strip() and not is_rule(line)]
+    lines = [line[1:-1] for line in lines] if all(line[0] == line[-1] == "|" for line in lines) else lines
     for delimiter in "\t|," if len(lines) > 1 else ():
         with suppress(csv.Error):
             header, *rows = ([_safe(cell) for cell in row] for row in csv.reader(lines, delimiter=delimiter))

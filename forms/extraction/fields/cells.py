@@ -35,10 +35,11 @@ from ..markup.tables import (
 )
 from ..markup.values import labels_in
 from ..regions.blocks import Block, SourceRow, heading_text, is_heading, may_head
-from ..texts.kinds import has_words, is_number, is_pager
+from ..texts.kinds import has_words, is_pager
 from ..texts.spans import kind_of
 from ..wrapper import Pattern
 from .cell_values import is_divided, row_sources
+from .continuations import with_continuations
 from .dittos import with_dittos
 from .sums import sums_up
 
@@ -152,14 +153,11 @@ def _table_rows(
         sources = row_sources(names, cells, pattern.layout, resolve)
         if len(sources) == 1 and width > 2 and _heads_from_first_cell(row):
             heading = heading_text(row)
-        elif found and _continues(found[-1], row, sources, names[:width]):
-            found[-1].sources |= {name: f"{found[-1].sources[name]}; {text}" for name, text in sources.items()}
-            found[-1].elements.append(row)
         elif sources and _is_data(row, sources, names[:width], whole=filled == width):
             above = wanted[row].under(heading)
             sources = with_dittos(sources, found[-1].sources, pattern.layout.carried) if found else sources
             found.append(SourceRow(above | sources if above else sources, own))
-    return found
+    return found if pattern.layout.carried else with_continuations(found, names[:width])
 
 
 def _lines(header: Header, body: list[HtmlElement]) -> Iterator[tuple[list[HtmlElement], Cells]]:
@@ -186,14 +184,6 @@ def _heads_from_first_cell(row: HtmlElement) -> bool:
     if below is None or not len(below) or not text_of(row[0]) or not may_head(row, is_selected=True):
         return False
     return not is_heading(row) or not is_heading(below[0])
-
-
-def _continues(above: SourceRow, row: HtmlElement, sources: Sources, names: list[str]) -> bool:
-    """A row that is blank but for one further value of the record above, such as a second party."""
-    if len(sources) != 1 or len(names) < 3 or above.elements[-1].getnext() is not row or len(row) != len(names):
-        return False
-    known = list(texts_of(above.sources))
-    return len(known) > 2 and next(iter(sources)) in known[1:] and not is_number(*sources.values())
 
 
 def _is_same_table(sources: list[str], pattern: Pattern) -> bool:

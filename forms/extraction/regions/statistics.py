@@ -76,6 +76,10 @@ class PageStatistics:
         return frozenset(self.measures[self.root].texts)
 
     @cached_property
+    def link_counts(self) -> Counter[str]:
+        return Counter(link.get("href", "") for _, link in self.measures[self.root].links)
+
+    @cached_property
     def main(self) -> HtmlElement | None:
         """What the page marks as its own content."""
         return next((one for one in self.measures if one.tag == "main" or one.get("role") == "main"), None)

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 
 from lxml.html import HtmlElement
 
-from .bundles import address_kind
+from ...html.addresses import address_stem
 from .statistics import Measure, PageStatistics
 
 _TILE_TAGS = ("td", "div", "li", "span")
@@ -22,14 +22,17 @@ def holds_tiles(row: HtmlElement, statistics: PageStatistics, recurring: Collect
         return False
     if any(tile.shape != tiles[0].shape or tile.texts[0] in recurring for tile in tiles):
         return False
-    return _link_alike(tiles) if any(tile.links for tile in tiles) else _read_alike(tiles)
+    return _link_alike(tiles, statistics) if any(tile.links for tile in tiles) else _read_alike(tiles)
 
 
-def _link_alike(tiles: Sequence[Measure]) -> bool:
-    """Each opens with a link to a page of its own, and those are pages of one kind."""
-    addresses = [tile.links[0][1].get("href", "") for tile in tiles if tile.links and not tile.links[0][0]]
-    are_named = len({tile.texts[0][:1].isdigit() for tile in tiles}) == 1
-    return are_named and len(set(addresses)) == len(tiles) and len(set(map(address_kind, addresses))) == 1
+def _link_alike(tiles: Sequence[Measure], statistics: PageStatistics) -> bool:
+    """Each opens with a link to a page of one kind, and of its own: an author's would come up again."""
+    if not all(tile.links and not tile.links[0][0] for tile in tiles):
+        return False
+    addresses = [[link.get("href", "") for _, link in tile.links] for tile in tiles]
+    are_own = all(own.count(own[0]) == statistics.link_counts[own[0]] for own in addresses)
+    makes = {(address_stem(own[0]), tile.texts[0][:1].isdigit()) for own, tile in zip(addresses, tiles, strict=True)}
+    return are_own and len(makes) == 1
 
 
 def _read_alike(tiles: Sequence[Measure]) -> bool:

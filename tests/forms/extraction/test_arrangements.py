@@ -58,6 +58,14 @@ def test_cells_that_link_alike_under_a_header_are_fields():
     assert rows == [[plant["name"], f"Wild {plant['name']}"] for plant in PLANTS]
 
 
+@pytest.mark.parametrize(
+    ("own", "other"), [("/wiki/P{id}", "/wiki/{origin}"), ("view.php?id={id}", "view.php?land={origin}{id}")]
+)
+def test_a_second_link_that_recurs_or_asks_otherwise_is_a_field(own, other):
+    row = f'<tr><td><a href="{own}">{{name}}</a></td><td><a href="{other}">{{origin}}</a></td></tr>'
+    assert table_of(lambda plants: f"<table>{each(row, plants)}</table>") == values("name", "origin")
+
+
 @pytest.mark.parametrize("width", [2, 3])
 @pytest.mark.parametrize("head", ["<th>Name</th><th>Year</th>", "<td><b>Name</b></td><td><b>Year</b></td>", ""])
 def test_records_side_by_side_are_a_row_each(head, width):
@@ -86,6 +94,12 @@ def thread(plants, is_deep):
 def test_every_message_of_a_thread_is_a_record(is_deep):
     rows = table_of(lambda plants: f"<ul>{''.join(thread(group, is_deep) for group in groups(plants))}</ul>")
     assert rows == values("name", "origin")
+
+
+def test_the_sections_of_a_hit_stay_within_it():
+    item = '<li><a href="/plant/1%s">Vetch</a> <span>Sown in May</span>%s</li>'
+    document = parsed(f"<ul>{item % ('', '<ul>' + item % ('#soil', '') + '</ul>')}</ul>")
+    assert len(document.root.xpath("//li/ul/li")) == 1
 
 
 def test_a_tree_of_counted_links_keeps_its_levels():
@@ -124,6 +138,17 @@ def test_a_row_with_one_further_value_belongs_to_the_record_above():
     rows = table_of(render)
     assert [row[0] for row in rows] == [plant["name"] for plant in PLANTS]
     assert [row[1] for row in rows[:4]] == ["Peru", "Chile", "Kenya; Togo", "Nepal; Togo"]
+
+
+def test_a_name_alone_is_a_record_where_others_lack_the_first_value_too():
+    rows = ("<td>{id}</td><td>{name}</td><td>{origin}</td>", "<td></td><td>{name}</td><td></td>")
+    rows += ("<td></td><td>{name}</td><td>{origin}</td>", rows[0])
+
+    def render(plants):
+        body = "".join(f"<tr>{rows[at % 4].format(**plant)}</tr>" for at, plant in enumerate(plants))
+        return f"<table><tr><th>Lot</th><th>Name</th><th>Origin</th></tr>{body}</table>"
+
+    assert [plant["name"] in row for plant, row in zip(PLANTS, table_of(render), strict=True)] == [True] * len(PLANTS)
 
 
 def by_origin(blank):
