@@ -12,6 +12,7 @@ from .scent import Scent
 from .scouting import Scout
 
 SHORTLIST, LONGLIST = 30, 300  # the best addresses, which are ranked again after each page and now and then
+SETTLING = 300  # pages, after which one more hardly moves the best ranks, and fewer are looked at again
 MOST_LEADS = 30_000  # then it starts afresh, which bounds its memory. The URL list keeps the ranks given so far
 
 
@@ -30,7 +31,8 @@ class Online(BuiltIn):
         self._visited.add(visit.url)
         self.leads.meet(visit)
         self._scout.note(visit, worth := self.worth(visit))
-        best = self.ranks.best(LONGLIST if self._timer.is_due() else SHORTLIST)
+        shortlist = SHORTLIST if len(self._visited) < SETTLING else SHORTLIST // 3
+        best = self.ranks.best(LONGLIST if self._timer.is_due() else shortlist)
         touched = dict.fromkeys((*self.leads.settle(visit, worth), *map(self.leads.__getitem__, best)))
         waiting = (lead for lead in touched if lead.url not in self._visited)
         ranks = {lead.url: max(self.promise(lead), self._scout.odds(lead)) for lead in waiting}
