@@ -238,8 +238,8 @@ def guess_next(document: Document, number: int, found: Extraction | None) -> Nex
 def _extends_search(document: Document, following: NextPage) -> bool:
     """As where a list shows one record a page. A record's own "Next" leads to a neighbour, whatever was asked."""
     url = following.request.url if following.request else ""
-    is_same_page = url.partition("?")[0] == document.url.partition("?")[0]
-    return is_same_page and {}.items() < parameters(document.url).items() < parameters(url).items()
+    is_same_page, asked = url.partition("?")[0] == document.url.partition("?")[0], parameters(document.url)
+    return is_same_page and bool(asked) and asked.items() < parameters(url).items()
 
 
 def _last_resorts(document: Document, listing: Sequence[HtmlElement]) -> Iterator[NextPage]:

@@ -115,7 +115,8 @@ class Extractor:
     def _learn(self, statistics: PageStatistics, found: Extraction) -> Extraction:
         self._seen.add(statistics.texts)
         at_home = len(found.records) == 1 and self._applied.is_at_home(statistics)
-        is_enlarged = self._is_headed and 0 < 2 * self._rows < len(found.records) >= MANY_ROWS
+        # A table that has grown with the page size is the list of results.
+        is_enlarged = self._is_headed and self._rows > 0 and len(found.records) >= max(2 * self._rows, MANY_ROWS)
         is_read = found.records and (len(self._samples) >= SURVEYED_PAGES or is_enlarged)
         if self._told or at_home or (is_read and not statistics.stated.rules_out(len(found.records))):
             sample = Sample(statistics, is_record_page=at_home or found.own_page)

@@ -2,13 +2,15 @@
 
 from itertools import islice
 
+from lxml.etree import XPath
 from lxml.html import HtmlElement
 
 from .addresses import address_stem
 from .text import squeezed
 
-MOST_COLUMNS = 24
+FEWEST_COLUMNS, MOST_COLUMNS = 4, 24
 TITLE_ROWS = 2  # of one cell, that may stand above the header
+_IS_LAYOUT = XPath("boolean(.//*[@rowspan > 1] | .//select | .//input[not(@type) or @type = 'text'])")
 
 
 def unfold_abreast(root: HtmlElement) -> bool:
@@ -16,13 +18,14 @@ def unfold_abreast(root: HtmlElement) -> bool:
     is_found = False
     for table in root.iter("table"):
         first = next((row for row in islice(table.iter("tr"), TITLE_ROWS + 1) if len(row) > 1), None)
-        if first is None or not 4 <= len(first) <= MOST_COLUMNS or table.find(".//table") is not None:
+        if first is None or not FEWEST_COLUMNS <= len(first) <= MOST_COLUMNS or table.find(".//table") is not None:
             continue
         named = _named_width(first)
-        if not (width := named or _linked_width(first)) or table.xpath("boolean(.//*[@rowspan > 1])"):
+        if not (width := named or _linked_width(first)) or _IS_LAYOUT(table):
             continue
         rows = table.xpath("(tr | */tr)[*[2]]")
-        if len(rows) > 1 and not _named_width(rows[1]) if named else _link_alike(rows, width):
+        is_borne_out = (len(rows) > 1 and not _named_width(rows[1])) if named else _link_alike(rows, width)
+        if is_borne_out:
             is_found = True
             for row in rows:
                 _split(row, width, is_header=bool(named) and row is first)
@@ -64,7 +67,7 @@ def _address(cell: HtmlElement) -> str:
 
 
 def _cells(row: HtmlElement) -> list[HtmlElement]:
-    """None where one reaches across columns."""
+    """Empty where one reaches across columns."""
     cells = list(row.iterchildren("td", "th"))
     return [] if any(cell.get("colspan", "1") != "1" for cell in cells) else cells
 

@@ -12,12 +12,7 @@ from ...statements.totals import totals_in
 from ...words import vocabulary
 from ..markup.elements import is_highlight, is_shown, is_sponsored
 from ..markup.links import Resolver
-from ..markup.runs import (
-    TextRun,
-    content,
-    followed_by,
-    runs_of,
-)
+from ..markup.runs import TextRun, content, followed_by, runs_of
 from ..markup.sources import HEADING, Sources, sources_of, texts_of
 from ..markup.tables import (
     Cells,
