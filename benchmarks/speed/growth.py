@@ -3,22 +3,21 @@
     python -m benchmarks.speed.growth [discovery] [crawl] [sweep] [lookup] [--size N] [--rounds N]
 
 Each is run on a small site, at the size, and at ten times the size. What the small site costs, which is mostly start-up
-and learning, is taken off the other two. Every site but the sweep's changes before it is refreshed. A shared machine
-changes its speed from minute to minute, so the two smaller sites are run again and again beside the largest. Each
-figure is the mean of its runs.
+and learning, is taken off the other two. Every site but the sweep's changes before it is refreshed. The smaller sites
+are run again and again beside the largest, and each figure is the mean of its runs.
 """
 
 import argparse
 import random
-from concurrent.futures import ProcessPoolExecutor
 from datetime import date, timedelta
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from statistics import fmean
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from benchmarks.speed.measure import FORMDIVER, hold, measure
+from benchmarks.speed.pairing import side_by_side
 from fixtures.register import SYLLABLES
 from fixtures.server import serve
 from formdiver.engine import open_crawl
@@ -148,8 +147,8 @@ class Licences(Site):
         return summary["records"] == self.size and summary.get("changed", 0) == self.is_later * self.size // CHANGING
 
 
-def first_and_later(site):
-    samples = []
+def first_and_later(kind, size):
+    site, samples = kind(size), []
     with serve(site) as server, TemporaryDirectory() as folder:
         db = Path(folder, "store.db")
         for words in ((*site.command(server.url, folder), "--db", db), ("refresh", db, "--all")):
@@ -160,19 +159,6 @@ def first_and_later(site):
             samples.append(Sample(len(server.hits), cost.cpu, cost.megabytes))
             site.is_later = True
     return samples
-
-
-def side_by_side(kind, size, rounds):
-    """For each of the three sizes, its runs."""
-    small, middling, large = [], [], []
-    with ProcessPoolExecutor(1) as beside:
-        for _ in range(rounds):
-            running = beside.submit(first_and_later, kind(10 * size))
-            while not running.done():
-                small.append(first_and_later(kind(SMALL)))
-                middling.append(first_and_later(kind(size)))
-            large.append(running.result())
-    return small, middling, large
 
 
 def mean(samples):
@@ -195,7 +181,7 @@ def main():
     given = parser.parse_args()
     marks = []
     for name in given.kinds or kinds:
-        sizes = side_by_side(kinds[name], given.size, given.rounds)
+        sizes = side_by_side(partial(first_and_later, kinds[name]), (SMALL, given.size, 10 * given.size), given.rounds)
         first, later = ([mean(one[run] for one in runs) for runs in sizes] for run in (0, 1))
         own = ratio(name, *first)
         marks += [*[own] * (name == "discovery"), ratio(f"refresh of a {name}", *later)]

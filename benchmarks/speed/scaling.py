@@ -6,12 +6,13 @@ python -m benchmarks.speed.scaling [records] [page] [concurrency] [help]
 import sys
 import time
 from pathlib import Path
-from statistics import median
+from statistics import fmean, median
 from tempfile import TemporaryDirectory
 
 import orjson
 
 from benchmarks.speed.measure import FORMDIVER, hold, measure
+from benchmarks.speed.pairing import side_by_side
 from fixtures.server import serve
 
 COLUMNS = ("Number", "Name", "Town", "Staff", "Sites", "Capital", "Class")
@@ -59,11 +60,15 @@ def crawl(size, towns, per_page, *flags, latency=0.0):
     return cost
 
 
+def one_list(size):
+    return crawl(size, 1, 100, "--browser", "never")
+
+
 def records():
-    each = []
-    for size in (50_000, 500_000):
-        cost = crawl(size, 1, 100, "--browser", "never")
-        each.append(1e6 * cost.cpu / size)
+    each, sizes = [], (50_000, 500_000)
+    for size, costs in zip(sizes, side_by_side(one_list, sizes, rounds=2), strict=True):
+        cost = max(costs, key=lambda one: one.megabytes)
+        each.append(1e6 * fmean(one.cpu for one in costs) / size)
         print(f"{size:,} records: {each[-1]:.0f} µs of CPU each, {cost.megabytes:.0f} MB", flush=True)
     hold(("CPU for each record, 500,000 against 50,000", each[1] / each[0], 1.1), ("MB", cost.megabytes, 300))
 

@@ -211,6 +211,8 @@ class RangeInput:
 
     def _note_ends(self, rows: Sequence[Row], axis: Axis, bounds: Bounds) -> None:
         """Where values lie between the positions, a bound that lets its own through still stops those."""
+        if self.includes_low and self.includes_high:
+            return
         low, high = bounds
         seen = self.gauge.quantities(rows) if self.gauge else []
         is_exact = self.is_exact or not self.gauge
