@@ -109,7 +109,14 @@ class Blanks(Tactic):
             is_blank = model.views.learned.keys().isdisjoint(one.name for one in item.inputs)
             if item.spelling and is_blank and name not in model.priors.held_ranges:
                 yield from self._windows(item, words)
-        yield from ((words[0], one, OMISSION) for one in options if one.keys() <= model.menus.keys() - model.modes)
+        doubted = {name for name in model.menus.keys() - model.modes if not self._is_split(name)}
+        yield from ((words[0], one, OMISSION) for one in options if one.keys() <= doubted)
+
+    def _is_split(self, menu: str) -> bool:
+        """Whether each option has been asked by itself, and that lists records. Then the blank hides nothing."""
+        model = self._model
+        parts = model.ledger.parts(model.base or model.ledger.root, menu)
+        return len(parts) >= len(model.menus[menu].options) and any(part.own_ids for part in parts)
 
     def _windows(self, item: RangeInput, words: list[Slice]) -> Iterator[BlankTrial]:
         """Where no wide one is taken, those just beyond a word's records."""

@@ -5,6 +5,7 @@ import pytest
 
 from fixtures.register import Refusal, Register
 from fixtures.simulation import planner_for, run
+from formdiver.forms.model.purposes import OMISSION
 
 
 @dataclass
@@ -45,6 +46,19 @@ def test_a_blank_that_stands_for_some_options_is_found_out(searched, states_tota
 @pytest.mark.parametrize("cap", [None, 15])
 def test_a_blank_that_means_all_is_believed(cap):
     assert not crawled(Defaulting(cap=cap)).model.modes
+
+
+class WantsEither(Defaulting):
+    def _matching(self, asked, bounds):
+        if not (asked.get("name") or asked.get("shore")):
+            raise Refusal("Please enter at least one criterion.")
+        return super()._matching(asked, bounds)
+
+
+def test_a_menu_that_is_read_option_by_option_is_not_tried_under_a_word():
+    planner = crawled(site := WantsEither(needs=()))
+    trials = [part for part in planner.model.ledger.slices.values() if part.purpose == OMISSION]
+    assert (len(planner.known), [part.filters for part in trials if len(part.filters) > 1]) == (site.size, [])
 
 
 @dataclass
