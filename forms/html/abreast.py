@@ -6,6 +6,7 @@ from lxml.etree import XPath
 from lxml.html import HtmlElement
 
 from .addresses import address_stem
+from .cells import first_address, own_cells
 from .text import squeezed
 
 FEWEST_COLUMNS, MOST_COLUMNS = 4, 24
@@ -47,28 +48,24 @@ def _linked_width(row: HtmlElement) -> int:
     makes = list(map(_make_of, cells := _cells(row)))
     widths = (width for width in range(2, len(makes) // 2 + 1) if not len(makes) % width)
     first = cells[: next((width for width in widths if makes[width:] == makes[:-width]), 0)]
-    unlinked = [cell.text_content() for cell in first if not _address(cell)]
+    unlinked = [cell.text_content() for cell in first if not first_address(cell)]
     is_record = len(unlinked) == len(first) - 1 and any(map(str.isalnum, "".join(unlinked)))
     return len(first) if is_record and row.find("th") is None else 0
 
 
 def _make_of(cell: HtmlElement) -> tuple[str, bool]:
-    return address_stem(_address(cell)), cell.text_content().strip()[:1].isdigit()
+    return address_stem(first_address(cell)), cell.text_content().strip()[:1].isdigit()
 
 
 def _link_alike(rows: list[HtmlElement], width: int) -> bool:
     """Each to a page of its own, where the two parties to a case or a match would come up again."""
-    addresses = [address for row in rows for cell in _cells(row) if (address := _address(cell))]
+    addresses = [address for row in rows for cell in _cells(row) if (address := first_address(cell))]
     return len(set(addresses)) == len(addresses) and all(_linked_width(row) == width for row in rows[:-1])
-
-
-def _address(cell: HtmlElement) -> str:
-    return next((link.get("href", "") for link in cell.iter("a")), "")
 
 
 def _cells(row: HtmlElement) -> list[HtmlElement]:
     """Empty where one reaches across columns."""
-    cells = list(row.iterchildren("td", "th"))
+    cells = own_cells(row)
     return [] if any(cell.get("colspan", "1") != "1" for cell in cells) else cells
 
 

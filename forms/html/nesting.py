@@ -6,6 +6,7 @@ from lxml.etree import XPath
 from lxml.html import HtmlElement
 
 from .addresses import address_stem
+from .cells import first_address
 
 SHORTEST_CHAIN = 5
 _WITH_REPLIES = XPath("//li[*[last()][self::ul or self::ol]/li][*[1]/descendant-or-self::a[@href]]")
@@ -41,7 +42,7 @@ def _make_of(item: HtmlElement) -> tuple[object, ...]:
 
 
 def _page_of(item: HtmlElement) -> str:
-    return next(filter(None, (link.get("href", "") for link in item.iter("a"))), "").partition("#")[0]
+    return first_address(item).partition("#")[0]
 
 
 def _has_own_text(box: HtmlElement) -> bool:

@@ -6,14 +6,15 @@ from itertools import islice
 
 from lxml.html import HtmlElement
 
+from ...html.cells import own_cells
 from ...html.lines import lines_of
 from ...html.text import text_of
 from ...model.children import ChildTable
-from ...words.vocabulary import TOTAL_WORDS
 from ..fields.naming import unused
+from ..fields.sums import says_total
 from ..markup.elements import HEADING_TAGS, is_shown
 from ..markup.links import Resolver, without
-from ..markup.tables import Cells, Header, grid, own_cells, rows_of, stacked_records, under
+from ..markup.tables import Cells, Header, grid, rows_of, stacked_records, under
 from ..regions.blocks import is_heading
 from ..texts.kinds import is_action, is_label, is_pager
 
@@ -74,7 +75,7 @@ def _is_no_item(row: HtmlElement, cells: Cells) -> bool:
     texts = [text for cell in own_cells(row) if (text := text_of(cell))]
     if not texts or row.xpath("boolean(parent::tfoot | parent::thead)"):
         return True
-    return texts[0].lower().rstrip(":：") in TOTAL_WORDS or (None in cells and is_pager(" ".join(texts)))
+    return says_total(texts[0]) or (None in cells and is_pager(" ".join(texts)))
 
 
 def _values(names: list[str], cells: Cells, resolve: Resolver) -> dict[str, str]:

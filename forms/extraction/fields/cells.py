@@ -7,9 +7,9 @@ from itertools import groupby
 
 from lxml.html import HtmlElement
 
+from ...html.cells import own_cells
 from ...html.text import fold, is_hidden, text_of
 from ...statements.totals import totals_in
-from ...words import vocabulary
 from ..markup.elements import is_highlight, is_shown, is_sponsored
 from ..markup.links import Resolver
 from ..markup.runs import TextRun, content, followed_by, runs_of
@@ -22,7 +22,6 @@ from ..markup.tables import (
     header_of,
     is_labelled_row,
     is_wide_row,
-    own_cells,
     rows_of,
     stacked_records,
     table_of,
@@ -36,7 +35,7 @@ from ..wrapper import Pattern
 from .cell_values import is_divided, row_sources
 from .continuations import with_continuations
 from .dittos import with_dittos
-from .sums import sums_up
+from .sums import says_total, sums_up
 
 SPARE_COLUMNS = 20  # cells beyond the header's last that are still read
 LONGEST_HEADING = 60  # characters
@@ -224,12 +223,11 @@ def _is_data(row: HtmlElement, sources: Sources, names: list[str], *, whole: boo
         return False
     if sums_up(sources, len(names)):
         return False
-    if whole and len(sources) > 2 and (opening is None or opening.lower() not in vocabulary.TOTAL_WORDS):
-        return row.getnext() is not None or not _is_in_foot(row)
+    if whole and len(sources) > 2 and row.getnext() is not None and not says_total(opening or ""):
+        return True
     texts = list(texts_of(sources).values()) or [""]
-    if texts[0].lower().rstrip(":：") in vocabulary.TOTAL_WORDS and (not whole or row.getnext() is None):
-        return False
-    return not _is_in_foot(row) and (whole or not is_pager(" ".join(texts)))
+    is_total = says_total(texts[0]) and (not whole or row.getnext() is None)
+    return not (is_total or _is_in_foot(row)) and (whole or not is_pager(" ".join(texts)))
 
 
 def _repeats_header(sources: Sources) -> bool:

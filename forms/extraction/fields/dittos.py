@@ -53,7 +53,7 @@ def with_dittos(row: Sources, above: Sources, carried: Collection[str]) -> Sourc
             repeated |= {source: above[source] for source in (name, name + LINK) if source in above}
         else:
             is_leading = False
-    return repeated | row | repeated if repeated else row
+    return repeated | row | repeated if repeated else row  # first for the order of the columns, last to replace marks
 
 
 def _cells(sources: Collection[str]) -> list[str]:

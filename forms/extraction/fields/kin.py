@@ -18,6 +18,7 @@ from ..regions.evidence import Background
 from ..texts.kinds import is_pager
 from ..wrapper import Pattern
 from .rows import block_runs
+from .sums import says_total
 
 DEEPEST = 3  # levels below a leftover at which its records are sought
 LIKE_SHARE = 0.6  # of the usual sources, which a record of the same kind has
@@ -135,7 +136,7 @@ class Kin:
         return len(texts_of(sources)) > 1 and any(fits(sources.get(one + LINK, ""), self._shape) for one in texts[:2])
 
     def _looks_the_part(self, texts: Sources, least: float) -> bool:
-        if next(iter(texts.values())).lower().rstrip(":：") in vocabulary.TOTAL_WORDS:
+        if says_total(next(iter(texts.values()))):
             return False
         known = [(text, self._traits[_bare(source)]) for source, text in texts.items() if _bare(source) in self._traits]
         if not known:

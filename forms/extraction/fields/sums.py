@@ -18,3 +18,8 @@ def sums_up(row: Sources, width: int) -> bool:
         return False
     caption, *figures = texts
     return all(map(_FIGURE.fullmatch, figures)) and bool(_CAPTION.fullmatch(caption.lower().rstrip(":：")))
+
+
+def says_total(caption: str) -> bool:
+    """In the bare word."""
+    return caption.lower().rstrip(":：") in TOTAL_WORDS

@@ -8,6 +8,7 @@ from itertools import filterfalse, pairwise, takewhile
 from lxml.etree import XPath, tostring
 from lxml.html import HtmlElement
 
+from ...html.cells import own_cells
 from ...html.text import fold, is_hidden, text_of
 from ...words.vocabulary import GADGET_PREFIXES, TOTAL_WORDS
 from ..texts.kinds import has_words, is_label, is_number, is_pager
@@ -109,10 +110,6 @@ def header_of(table: HtmlElement, rows: list[HtmlElement]) -> Header | None:
     return Header(names, heads) if sum(map(bool, names)) > 1 or is_header_row(wide[0]) else None
 
 
-def own_cells(row: HtmlElement) -> list[HtmlElement]:
-    return list(row.iterchildren("td", "th"))
-
-
 def _widths(row: HtmlElement) -> list[int]:
     return [_span(cell, "colspan") for cell in own_cells(row)]
 
@@ -179,7 +176,7 @@ def is_header_row(row: HtmlElement) -> bool:
 
 
 def _looks_like_header(row: HtmlElement, below: list[HtmlElement]) -> bool:
-    texts = [text for cell in row.iterchildren("td", "th") if (text := _caption(cell))]
+    texts = [text for cell in own_cells(row) if (text := _caption(cell))]
     if not below or len(texts) < 2 or len(set(texts)) < len(texts) or row.find(".//table") is not None:
         return False
     if any(len(text) > 40 or is_number(text) or text.endswith((":", "：")) for text in texts):
@@ -196,7 +193,7 @@ def _style(row: HtmlElement) -> tuple[str | None, ...]:
 
 
 def _is_bold(row: HtmlElement) -> bool:
-    cells = [cell for cell in row.iterchildren("td", "th") if text_of(cell)]
+    cells = [cell for cell in own_cells(row) if text_of(cell)]
     return all(cell.tag == "th" or next(cell.iter("b", "strong"), None) is not None for cell in cells)
 
 

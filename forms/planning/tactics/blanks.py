@@ -109,7 +109,7 @@ class Blanks(Tactic):
             is_blank = model.views.learned.keys().isdisjoint(one.name for one in item.inputs)
             if item.spelling and is_blank and name not in model.priors.held_ranges:
                 yield from self._windows(item, words)
-        doubted = {name for name in model.menus.keys() - model.modes if not self._is_split(name)}
+        doubted = {name for name in set().union(*options) - model.modes if not self._is_split(name)}
         yield from ((words[0], one, OMISSION) for one in options if one.keys() <= doubted)
 
     def _is_split(self, menu: str) -> bool:

@@ -123,9 +123,8 @@ class Cover:
         box = self._box
         read = (part for part in asked if self._model.state(part) is State.WHOLE)
         widest = max(read, key=lambda part: len(part.ids), default=None)
-        if not (
-            box.operators.excludes and box.operators.joiner and widest and 2 * len(widest.ids) > len(self._part.ids)
-        ):
+        can_exclude = box.operators.excludes and box.operators.joiner
+        if not (can_exclude and widest and 2 * len(widest.ids) > len(self._part.ids)):
             return None
         ending = f"{EXCLUDING}{dict(widest.filters)[box.name].partition(EXCLUDING)[0].removeprefix('(')})"
         chosen = nlargest(MOST_JOINED, terms, key=lambda term: (term.share, term.text))

@@ -29,9 +29,8 @@ class Opening(Tactic):
         if model.state(root) is not State.UNLISTED:
             return
         yield from self._larger_page()
-        for wildcard in (
-            ({box.name: value} for value in self._wildcards(box)) if box and not box.operators.is_guarded else ()
-        ):
+        wildcards = ({box.name: one} for one in self._wildcards(box)) if box and not box.operators.is_guarded else ()
+        for wildcard in wildcards:
             if not any(wildcard.items() <= dict(view).items() for view in root.listings):
                 yield Move(Step(model.views.query((), wildcard), purpose=WILDCARD), URGENT / 3, needed=True)
         if (defaults := self._defaults()) not in model.ledger.slices:

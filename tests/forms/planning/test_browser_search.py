@@ -8,6 +8,8 @@ import pytest
 
 from fixtures.library import Library, invented_texts
 from fixtures.simulation import planner_for, run
+from formdiver.forms.model.purposes import CAPTION
+from formdiver.forms.planning.tactics import captions
 
 PAGES = "http://book.test/chapter/"
 
@@ -68,3 +70,12 @@ def test_a_table_of_contents_leads_to_records_that_share_no_word_with_the_rest()
     planner = planner_for(site, seeds=site.texts[0].split()[:2], links=links | {"http://book.test/about": "About"})
     asked = [outcome.step.query.typed for outcome in run(planner, site)]
     assert len(planner.known) == site.size and ["About"] not in asked
+
+
+@pytest.mark.parametrize(("large", "is_asked"), [(1000, True), (5, False)])
+def test_captions_are_not_asked_of_a_site_far_larger_than_its_table_of_contents(large, is_asked, monkeypatch):
+    monkeypatch.setattr(captions, "LARGE_SITE", large)
+    site = Book([*invented_texts(random.Random(4), 40), "quixotic"], cap=10)
+    links = {f"{PAGES}{number}": text.split()[0] for number, text in enumerate(site.texts)}
+    planner = planner_for(site, seeds=site.texts[0].split()[:2], links=links)
+    assert any(outcome.step.purpose == CAPTION for outcome in run(planner, site)) == is_asked

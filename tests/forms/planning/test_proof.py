@@ -34,6 +34,14 @@ def test_a_true_total_is_proved_however_round(size, per_page, inputs):
     assert (coverage.basis, len(known)) == ("proved", size)
 
 
+@pytest.mark.parametrize("hidden", [0, 30])
+def test_checks_that_reached_a_great_many_records_tell_a_round_total_from_a_cap(hidden):
+    site = Register(30_000 + hidden, ("name",), per_page=1000, cap=30_000, cap_kind="as-total")
+    coverage, known = crawled(site, 65)  # the full budget for a round number would take 72
+    assert len(known) > 30_000 if hidden else coverage.basis == "proved"
+    assert coverage.basis != "proved" or known == site.numbers
+
+
 class SortsWhatItCut(Register):
     def _ordered(self, found, asked):
         return super()._ordered(found[: self.cap], asked)
