@@ -4,14 +4,16 @@
 
 Each is run on a small site, at the size, and at ten times the size. What the small site costs, which is mostly start-up
 and learning, is taken off the other two. Every site but the sweep's changes before it is refreshed. The smaller sites
-are run again and again beside the largest, and each figure is the mean of its runs.
+are run again and again beside the largest, refreshes beside refreshes, and each figure is the mean of its runs.
 """
 
 import argparse
 import random
+from contextlib import ExitStack
 from datetime import date, timedelta
-from functools import cache, partial
+from functools import cache
 from pathlib import Path
+from shutil import copytree, rmtree
 from statistics import fmean
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
@@ -23,6 +25,7 @@ from fixtures.server import serve
 from formdiver.engine import open_crawl
 
 SMALL = 50
+STORE = "store.db"
 NOISE = 1.1  # between two runs of the same work
 CHANGING = 10  # one page in so many
 WORDS = [first + second + third for first in SYLLABLES for second in SYLLABLES for third in SYLLABLES[:8]]
@@ -147,18 +150,37 @@ class Licences(Site):
         return summary["records"] == self.size and summary.get("changed", 0) == self.is_later * self.size // CHANGING
 
 
-def first_and_later(kind, size):
-    site, samples = kind(size), []
-    with serve(site) as server, TemporaryDirectory() as folder:
-        db = Path(folder, "store.db")
-        for words in ((*site.command(server.url, folder), "--db", db), ("refresh", db, "--all")):
-            server.hits.clear()
-            cost = measure(FORMDIVER, *words, "--delay", "0", "--browser", "never", "-q")
-            if not site.check(summary := open_crawl(db).summary):
-                raise SystemExit(f"{words[0]} did not read the whole site: {summary}")
-            samples.append(Sample(len(server.hits), cost.cpu, cost.megabytes))
-            site.is_later = True
-    return samples
+class Bench:
+    """A site that is being served, and the store of its latest first run."""
+
+    def __init__(self, site, stack):
+        self.site, self._server = site, stack.enter_context(serve(site))
+        self._folder = Path(stack.enter_context(TemporaryDirectory()))
+
+    def first(self):
+        rmtree(stored := self._folder / "first", ignore_errors=True)
+        stored.mkdir()
+        return self._sample(stored, *self.site.command(self._server.url, self._folder), "--db", stored / STORE)
+
+    def later(self):
+        self.site.is_later = True
+        rmtree(copy := self._folder / "later", ignore_errors=True)
+        copytree(self._folder / "first", copy)
+        return self._sample(copy, "refresh", copy / STORE, "--all")
+
+    def _sample(self, folder, *words):
+        self._server.hits.clear()
+        cost = measure(FORMDIVER, *words, "--delay", "0", "--browser", "never", "-q")
+        if not self.site.check(summary := open_crawl(folder / STORE).summary):
+            raise SystemExit(f"{words[0]} did not read the whole site: {summary}")
+        return Sample(len(self._server.hits), cost.cpu, cost.megabytes)
+
+
+def first_and_later(kind, sizes, rounds):
+    """For the first runs and for the refreshes, the mean at each size."""
+    with ExitStack() as stack:
+        benches = [Bench(kind(size), stack) for size in sizes]
+        return [list(map(mean, side_by_side(run, benches, rounds))) for run in (Bench.first, Bench.later)]
 
 
 def mean(samples):
@@ -181,8 +203,7 @@ def main():
     given = parser.parse_args()
     marks = []
     for name in given.kinds or kinds:
-        sizes = side_by_side(partial(first_and_later, kinds[name]), (SMALL, given.size, 10 * given.size), given.rounds)
-        first, later = ([mean(one[run] for one in runs) for runs in sizes] for run in (0, 1))
+        first, later = first_and_later(kinds[name], (SMALL, given.size, 10 * given.size), given.rounds)
         own = ratio(name, *first)
         marks += [*[own] * (name == "discovery"), ratio(f"refresh of a {name}", *later)]
     hold(*marks)

@@ -1,13 +1,13 @@
 """A shared machine changes its speed from minute to minute, so short runs are repeated beside the long one."""
 
-from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
 
 
 def side_by_side(run, sizes, rounds=1):
-    """For each size, what its runs gave. The last is the largest, and `run` must be fit to send to another process."""
+    """For each size, what its runs gave. The last is the largest."""
     *smaller, largest = sizes
     found = {size: [] for size in sizes}
-    with ProcessPoolExecutor(1) as beside:
+    with ThreadPoolExecutor(1) as beside:
         for _ in range(rounds):
             running = beside.submit(run, largest)
             while not running.done():
