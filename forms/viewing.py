@@ -15,6 +15,7 @@ from .extraction.paging.facets import find_facets
 from .extraction.paging.lists import Asked, parameters
 from .extraction.paging.next_page import NextPage, find_next
 from .extraction.paging.offers import find_offers
+from .extraction.running_headings import RunningHeadings
 from .html.controls import BUTTON_TYPES, Option
 from .html.text import HANDLE_MARK, HIDDEN_MARK, text_of
 from .model import Form, Outcome, Page, Request, Response, Step, Verdict
@@ -52,6 +53,7 @@ class PageView:
         self._blank_links: frozenset[str] = frozenset()
         self.drawn_facets = DrawnFacets()
         self._accounts = Accounts(Document("", ""))
+        self._headings = RunningHeadings()
 
     @property
     def is_learning(self) -> bool:
@@ -69,6 +71,7 @@ class PageView:
         return self.rules.as_shown(self._outcome_of(step, page, self._read_html))
 
     def _finished(self, outcome: Outcome, page: Page) -> Outcome:
+        outcome = self._headings.carried(outcome, self.extractor.wrapper)
         return self.rules.finished(outcome, page, is_reply=_is_json(page))
 
     def first_look(self, step: Step, document: Document, blank: Page | None, *, is_new: bool) -> Chosen:

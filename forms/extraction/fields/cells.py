@@ -35,7 +35,7 @@ from ..wrapper import Pattern
 from .cell_values import is_divided, row_sources
 from .continuations import with_continuations
 from .dittos import with_dittos
-from .sums import says_total, sums_up
+from .sums import is_marked_sum, says_total, sums_up
 
 SPARE_COLUMNS = 20  # cells beyond the header's last that are still read
 LONGEST_HEADING = 60  # characters
@@ -221,7 +221,7 @@ def _is_data(row: HtmlElement, sources: Sources, names: list[str], *, whole: boo
     opening = sources.get(first := names[0])
     if opening == first[1:-1] and _repeats_header(sources):
         return False
-    if sums_up(sources, len(names)):
+    if sums_up(sources, len(names)) or is_marked_sum(row, sources, len(names)):
         return False
     if whole and len(sources) > 2 and row.getnext() is not None and not says_total(opening or ""):
         return True

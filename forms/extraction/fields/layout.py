@@ -12,7 +12,7 @@ from ...words.fields import FIRM_ENDINGS
 from ...words.vocabulary import SUMMARY_WORDS
 from ..markup.badges import is_badge_class
 from ..markup.date_blocks import learn_date_blocks
-from ..markup.elements import name_words
+from ..markup.elements import name_words, own_words
 from ..markup.runs import GAP, TextRun, in_heading, is_anchor, stem
 from ..markup.sources import sequels_in
 from ..markup.values import (
@@ -212,6 +212,7 @@ def _are_labels(groups: list[list[Value]], records: int, *, by_turns: bool = Fal
     named = any(word in steps[-1].lower() for word in ("label", "key", "term"))
     element = values[0].place.element
     named &= element is None or not is_badge_class(element.get("class", ""))
+    named |= element is not None and any(own_words(one)[-1:] == ("value",) for one in element.itersiblings("*"))
     if records == 1:
         return several and (named or "td" in steps[-2:]) and (by_turns or None not in map(_pair_of, values))
     steady = max(Counter(texts).values()) >= max(2, 0.7 * len(groups))

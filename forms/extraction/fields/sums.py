@@ -2,10 +2,13 @@
 
 import re
 
+from lxml.html import HtmlElement
+
 from ...words.vocabulary import TOTAL_WORDS
 from ..markup.sources import Sources
 
 BLANKS = frozenset({"", "-", "--", "–", "—", "——", "/"})
+_SUM_CLASS = re.compile("summary|total|calc|aggregat|footer", re.IGNORECASE)
 _FIGURE = re.compile(r"[-+(]?[$€£¥￥]? ?\d[\d., ]*[%)元]?")
 _TOTAL = "|".join(sorted(TOTAL_WORDS))
 _CAPTION = re.compile(rf"(?:(?:grand|page|sub|running|overall)[ -]|[^\x00-\xff]{{0,4}})(?:{_TOTAL})(?: (?:for|of) .+)?")
@@ -18,6 +21,13 @@ def sums_up(row: Sources, width: int) -> bool:
         return False
     caption, *figures = texts
     return all(map(_FIGURE.fullmatch, figures)) and bool(_CAPTION.fullmatch(caption.lower().rstrip(":：")))
+
+
+def is_marked_sum(row: HtmlElement, values: Sources, width: int) -> bool:
+    """Whatever it says, it is half empty, and has a class for sums that the first three rows do not all share."""
+    if 2 * len(values) > width or not _SUM_CLASS.search(row.get("class", "")):
+        return False
+    return sum(bool(_SUM_CLASS.search(one.get("class", ""))) for one in row.xpath("../tr[td]")[:3]) < 3
 
 
 def says_total(caption: str) -> bool:

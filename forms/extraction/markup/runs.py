@@ -9,6 +9,7 @@ from itertools import groupby, takewhile
 from lxml.html import HtmlElement
 
 from ...html.text import BLOCK_TAGS, fold, text_of
+from ..texts.kinds import is_label
 from .badges import is_badge
 from .elements import EMPHASIS_TAGS, HEADING_TAGS, displayed_value, is_highlight, is_icon, is_shown, name_words
 from .links import Resolver
@@ -21,6 +22,7 @@ MAX_DEPTH = 40  # within a record; anything deeper is read as one text
 _UNSTEPPED = frozenset({"tbody", "noscript"})  # present or not, depending on who parsed the page
 _PROSE_TAGS = frozenset("p blockquote pre ul ol h3 h4 h5 h6".split())
 _STRUCK = frozenset("old was strike struck strikethrough through".split())
+_OPENING_COLON = re.compile(r"\s*(?:：|:(?!\S))")
 _INDEX = re.compile(r"\[\d+\]|:\d+$")
 
 
@@ -69,7 +71,18 @@ def is_further_line(path: str) -> bool:
 def runs_of(nodes: Iterable[Node], resolve: Resolver, path: str = "", marks: Set[str] = frozenset()) -> list[TextRun]:
     walk = _RunWalker(resolve, marks)
     walk.visit(nodes, path, Place(path or ".", None), (), "", 0)
-    return walk.runs
+    return _with_colons_joined(walk.runs)
+
+
+def _with_colons_joined(runs: list[TextRun]) -> list[TextRun]:
+    """To line them up, a site may give each label's colon an element of its own, or put it in the value's cell."""
+    for at, run in [(at, run) for at, run in enumerate(runs) if _OPENING_COLON.match(run.text)]:
+        label = next((one for one in reversed(runs[max(at - 4, 0) : at]) if one.text.strip()), None)
+        if label and not label.link and is_label(fold(label.text)):
+            rest, holder = run.text.lstrip()[1:], (run.inlines or [run.block])[-1].element
+            if label.line < run.line or (holder is not None and holder.text == run.text and not rest.strip()):
+                label.text, run.text = label.text.rstrip() + run.text.lstrip()[0], rest or " "
+    return runs
 
 
 def followed_by(runs: list[TextRun], more: list[TextRun]) -> list[TextRun]:

@@ -3,8 +3,9 @@
 A source is a table's "[Header]", a "Label:", or else a path such as "div.meta > span[2]".
 """
 
+from collections.abc import Iterator
 from functools import lru_cache
-from itertools import groupby, takewhile
+from itertools import groupby, islice, takewhile
 
 from lxml.html import HtmlElement
 
@@ -14,7 +15,7 @@ from .date_blocks import with_dates
 from .elements import EMPHASIS_TAGS
 from .instants import instant_of
 from .runs import BODY, TextRun, stem, with_bodies
-from .values import GLUE, Layout, Value, pieces_of, values_of
+from .values import COLONS, GLUE, Layout, Value, pieces_of, values_of
 
 LINK = " @href"
 IMAGE = " @src"
@@ -136,10 +137,10 @@ def _named_by(label: Value, values: list[Value], start: int) -> list[Value]:
     if holder is not None and holder.tag in ("dt", "th", "td") and not lies_in(following[0].place.element, [holder]):
         cells = _described(holder)
         return list(takewhile(lambda value: lies_in(value.place.element, cells), following))
-    beside = holder is not None and lies_in(following[0].place.element, [holder, *holder.itersiblings()][:2])
+    beside = holder is not None and lies_in(following[0].place.element, [holder, *islice(_after(holder), 1)])
     first = following[0].place.path
     if beside and not (holder is not None and holder.tag == "li" and not lies_in(following[0].place.element, [holder])):
-        box = None if holder is None else holder.getnext()
+        box = None if holder is None else next(_after(holder), None)
         is_listed = " > li" in first or (box is not None and len(box) > 1 and box.getnext() is None)
         items = [value for value in following if is_listed and stem(value.place.path) == stem(first)]
         return items if items == following[: len(items)] and items else _first_field(following)
@@ -182,9 +183,14 @@ def _block_of(element: HtmlElement | None) -> HtmlElement | None:
     return element
 
 
+def _after(label: HtmlElement, *tags: str) -> Iterator[HtmlElement]:
+    """Its later siblings, less one that only holds its colon."""
+    return (one for one in label.itersiblings(*tags or "*") if len(one) > 1 or one.text_content().strip() not in COLONS)
+
+
 def _described(term: HtmlElement) -> list[HtmlElement]:
     cells: list[HtmlElement] = []
-    for sibling in term.itersiblings("dt", "dd", "th", "td"):
+    for sibling in _after(term, "dt", "dd", "th", "td"):
         if sibling.tag in ("dt", "th") or (cells and sibling.tag == "td"):
             break
         cells.append(sibling)

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import chain, takewhile
 
 from lxml.html import HtmlElement
 
@@ -171,9 +172,8 @@ def _measure(element: HtmlElement, measures: dict[HtmlElement, Measure]) -> Meas
 
 def _has_own_line_after(line_break: HtmlElement) -> bool:
     """Of plain text, or of a bold label and its value."""
-    label = line_break.getnext()
-    is_labelled = label is not None and label.tag in ("b", "strong") and bool((label.tail or "").strip())
-    return is_labelled or bool((line_break.tail or "").strip())
+    bold = takewhile(lambda one: one.tag in ("b", "strong"), line_break.itersiblings())
+    return any((one.tail or "").strip() for one in chain([line_break], bold))
 
 
 def _is_box(control: HtmlElement) -> bool:

@@ -4,8 +4,9 @@ import pytest
 
 from fixtures.result_pages import PLANTS, SITE, each, page
 from formdiver.forms.extraction.extractor import Extractor
-from formdiver.forms.model import Page, Request
+from formdiver.forms.model import Page, Query, Request, Step
 from formdiver.forms.parser import parse
+from formdiver.forms.reading import Reader
 from formdiver.forms.viewing import guess_next
 
 LINK = '<a href="/plant/{id}">{name}</a>'
@@ -130,6 +131,14 @@ def test_a_row_that_adds_up_others_is_no_record(total):
     assert table_of(render) == values("name", "origin", "year")
 
 
+@pytest.mark.parametrize("own", ["", "summary"])
+def test_a_half_empty_row_with_a_class_for_sums_is_no_record_unless_the_records_have_it_too(own):
+    head = "<tr><th>Name<th>Origin<th>Year<th>Note"
+    row, last = f'<tr class="{own}"><td>{{name}}<td>{{origin}}<td><td>', '<tr class="summary"><td colspan=3>Shown<td>20'
+    rows = table_of(lambda plants: f"<table>{head}{each(row, plants)}{'' if own else last}</table>")
+    assert rows == values("name", "origin")
+
+
 def test_a_row_with_one_further_value_belongs_to_the_record_above():
     def render(plants):
         rows = (each(ROW, group) + "<tr><td></td><td>Togo</td><td></td></tr>" for group in groups(plants))
@@ -239,3 +248,21 @@ def test_a_printed_message_is_no_table():
         "Dear all, as agreed, here it is\nthe hall, the kitchen, the stairs. They are shut\nuntil May.\n\nYours,\nAnn"
     )
     assert parsed(f"<pre>{text}</pre>").root.findtext(".//pre") == text
+
+
+@pytest.mark.parametrize("has_pinned", [False, True])
+def test_a_heading_runs_on_to_the_next_page_unless_the_list_opens_with_rows_in_no_group(has_pinned):
+    reader, found = Reader(Extractor()), []
+    headings = {start: f"Bed {letter}" for start, letter in zip((int(has_pinned), 8, 15, 45), "ABCD", strict=True)}
+    for number, plants in enumerate(PAGES[:3]):
+        bands = (headings.get(place) for place in range(20 * number, 20 * number + 20))
+        rows = (
+            f"<tr><th colspan=3>{band}" * bool(band) + ROW.format(**one)
+            for band, one in zip(bands, plants, strict=True)
+        )
+        url, html = f"{SITE}/find?p={number}", f"<table>{HEAD}{''.join(rows)}</table>"
+        found += reader.learn(
+            Step(Query(), number + 1), Page(Request(url), url, 200, "text/html", html.encode())
+        ).records
+    running = None if has_pinned else "Bed C"
+    assert [record.fields.get("group") for record in found[15:]] == ["Bed C"] * 5 + [running] * 25 + ["Bed D"] * 15

@@ -5,6 +5,7 @@ const ROW = "tr, [role=row]";
 const HEAD_CELL = "th, [role=columnheader]";
 const CELL = `td, [role=cell], [role=gridcell], [role=rowheader], ${HEAD_CELL}`;
 const ARIA_GRID = ":is([role=grid], [role=table], [role=treegrid]):not(table)";
+const FAR_RIGHT = 1e6;
 const SLACK = 12; // pixels by which a cell may miss its header, as borders and scroll bars make it
 
 const boxOf = (element) => element.getBoundingClientRect();
@@ -14,7 +15,7 @@ const wordsOf = (element) => fold(element.textContent);
 const outermost = (selector, root) => findAll(selector, root).filter((part) => !root.contains(part.parentElement?.closest(CELL)) || part.parentElement.closest(CELL) === root);
 
 function partsOfRow(row) {
-  const cells = outermost(CELL, row);
+  const cells = outermost(CELL, row).filter((cell) => !isInRow(cell.closest(ROW) || row, row.parentElement || row));
   return cells.length ? cells : [...row.children];
 }
 
@@ -26,7 +27,8 @@ function boxOfRow(row) {
   return own.height > 0 ? own : [...row.children].map(boxOf).find((box) => box.height > 0) || own;
 }
 
-const rowsIn = (root) => outermost(ROW, root).filter((row) => boxOfRow(row).height > 2 && partsOfRow(row).some(isDrawn));
+const isInRow = (part, root) => [part.parentElement?.closest(ROW)].some((row) => row && row !== root && root.contains(row));
+const rowsIn = (root) => outermost(ROW, root).filter((row) => !isInRow(row, root) && boxOfRow(row).height > 2 && partsOfRow(row).some(isDrawn));
 const isHeadRow = (row) => Boolean(row.closest("thead")) || partsOfRow(row).every((cell) => cell.matches(HEAD_CELL) || !isDrawn(cell)) || Boolean(row.querySelector("[role=columnheader]"));
 const isBodyRow = (row) => !isHeadRow(row) && !row.closest("tfoot");
 const clips = (element) => getComputedStyle(element).overflowY !== "visible";
@@ -39,6 +41,13 @@ class Grid {
 
   get rows() {
     return this.bodies.flatMap(rowsIn).filter(isBodyRow);
+  }
+
+  /** With the bands among them that are no rows by their markup. */
+  get lines() {
+    const [rows, width] = [this.rows, this.headings.length];
+    const others = [...new Set(rows.map(parentOf))].flatMap((body) => [...body.children]).filter((line) => !line.matches(ROW));
+    return [...new Set([...rows, ...others.filter((line) => isBand(line, width))])];
   }
 
   /** A line of boxes that filter the columns names none of them. A blank one beside the others heads a frozen piece. */
@@ -55,6 +64,13 @@ class Grid {
     const loose = this.bodies.flatMap((body) => outermost("[role=columnheader]", body)).filter((cell) => !cell.closest(ROW));
     const innermost = (cell) => (cell.querySelector("[role=columnheader]") ? findAll("[role=columnheader]:not(:has([role=columnheader]))", cell) : cell);
     return [...this.headRows.flatMap(cellsOf), ...loose].flatMap(innermost).filter(isDrawn);
+  }
+
+  /** Of the columns that a grid which fits itself to the window has had no room for. */
+  get foldedHeadings() {
+    const hidden = this.headRows.slice(-1).flatMap(partsOfRow).filter((cell) => !isDrawn(cell));
+    const marked = () => [...this.headers, ...this.bodies, ...hidden, ...(this.widestRow?.children || [])];
+    return hidden.some(wordsOf) && marked().some((part) => WORDS.responsiveClass.test(classesOf(part))) ? hidden : [];
   }
 
   get isOneTable() {
@@ -161,7 +177,8 @@ function findGrids() {
   const tables = findAll("table").filter((table) => !declared.some((root) => root.contains(table)) && isDrawn(table));
   const split = splitGrids(tables.slice(0, 60));
   const isPlain = (table) => table.tHead && !split.some((grid) => [...grid.headers, ...grid.bodies].includes(table));
-  const whole = [...declared, ...(activity.watchesScroll ? tables.filter(isPlain) : [])].map((root) => new Grid([], [root]));
+  const plain = tables.filter(isPlain).map((table) => new Grid([], [table]));
+  const whole = [...declared.map((root) => new Grid([], [root])), ...plain.filter((grid) => activity.watchesScroll || grid.foldedHeadings.length)];
   return [...split, ...whole, ...(activity.watchesScroll ? unmarkedGrids() : [])].filter((grid) => grid.headings.length > 1 && grid.rows.length);
 }
 
@@ -208,10 +225,16 @@ class Sheet {
   read(rows, lines, shift) {
     const headings = this.headingsInView(shift);
     const pieces = [...Map.groupBy(headings, (one) => one.piece).values()].map((piece) => piece.sort(byLeft((one) => one.box)));
-    for (const row of headings.length ? rows : []) {
+    const folded = this.grid.foldedHeadings.map((cell, place) => this.column(`folded ${place}`, cell, { left: FAR_RIGHT + place }));
+    const unfolds = (row) => folded.length && cellsOf(row).length === 1 && folded.every(({ text }) => wordsOf(row).includes(text));
+    for (const row of headings.length ? rows.filter((one) => !unfolds(one)) : []) {
       const box = boxOfRow(row);
       const isLevel = (line) => Math.abs(line.middle - middleOf(box)) < Math.min(box.height, line.height) / 2;
       const line = lines.findLast(isLevel) || lines[lines.push({ middle: middleOf(box), height: box.height, row: this.write(row, false), index: row.getAttribute("aria-rowindex"), cells: new Map() }) - 1];
+      if (isBand(row, headings.length)) {
+        this.place(cellsOf(row).find((cell) => cell.matches(CELL) && wordsOf(cell)) || row, line, this.orderedColumns[0], headings.length);
+        continue;
+      }
       const cells = cellsOf(row).sort(byLeft(boxOf));
       const fellows = pieces.find((piece) => piece.length === cells.length && piece.every((one, place) => Math.abs(one.box.left - boxOf(cells[place]).left) < one.box.width / 2));
       const taken = new Set();
@@ -220,6 +243,8 @@ class Sheet {
         this.place(cell, line, taken.has(column) ? this.beside(column, place) : column, span);
         taken.add(column);
       }
+      const hidden = partsOfRow(row).filter((cell) => !isDrawn(cell));
+      if (hidden.length === folded.length) hidden.forEach((cell, place) => this.place(cell, line, folded[place], 1));
     }
     return lines;
   }
@@ -234,11 +259,8 @@ class Sheet {
     if (!line.cells.get(column)?.text) line.cells.set(column, { text: textOf(cell), html: this.write(cell), span, depth: cell.rowSpan || 1 });
   }
 
-  /** Less those that sum up others. */
   add(lines) {
-    const isSparse = (line) => 2 * [...line.cells.values()].filter((cell) => cell.text).length <= this.columns.size;
-    const records = lines.filter((line) => !(WORDS.summaryClass.test(line.row.attributes.class) && isSparse(line)));
-    this.lines.push(...records.sort((one, other) => one.middle - other.middle));
+    this.lines.push(...lines.toSorted((one, other) => one.middle - other.middle));
   }
 
   get orderedColumns() {

@@ -40,7 +40,8 @@ function isBareNext(button) {
   const row = parentOf(button);
   const bare = isBare(button) && !row.closest(ROW) ? [...row.children].filter(isBare) : [];
   const countsPages = (part) => /^(\D{0,8}\d+ ?(\/|of) ?\d+\D{0,6}|(\d+ )+\d+)$/.test(textOf(part)) || (part.textContent.length < 100 && WORDS.paging.test(textOf(part)));
-  return [2, 4].includes(bare.length) && bare[bare.length / 2] === button && !WORDS.earlier.test(button.outerHTML) && [row, parentOf(row)].some(countsPages);
+  const isCounted = () => [row, parentOf(row)].some(countsPages) || WORDS.paging.test(button.previousSibling.textContent.slice(0, 40));
+  return [2, 4].includes(bare.length) && bare[bare.length / 2] === button && !WORDS.earlier.test(button.outerHTML) && isCounted();
 }
 
 const sizeIn = (text) => (/^\D{0,12}\d{1,5}\D{0,16}$/.test(text) ? Number(text.match(/\d+/)[0]) : 0);

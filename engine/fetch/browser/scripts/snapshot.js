@@ -143,8 +143,8 @@ class Snapshot {
     for (const grid of this.grids) sheets.push(await sheetOf(grid, this.part.bind(this), unrolling));
     this.grids = sheets.map((sheet, place) => sheet?.grid || this.grids[place]);
     for (const sheet of sheets.filter((one) => one?.lines.length && one.grid.rows.length)) {
-      const { rows, headRows, headings, widestRow } = sheet.grid;
-      for (const part of [...rows, ...headRows, ...headings]) this.tabulated.add(part);
+      const { rows, lines, headRows, headings, widestRow } = sheet.grid;
+      for (const part of [...lines, ...headRows, ...headings]) this.tabulated.add(part);
       const tables = new Set([...rows, ...headRows].filter((row) => row.matches("tr")).map((row) => row.closest("table")));
       for (const table of tables) if (table && rowsIn(table).every((row) => this.tabulated.has(row))) this.tabulated.add(table);
       this.sheets.set((widestRow.matches("tr") && widestRow.closest("table")) || widestRow, sheet);
@@ -229,6 +229,7 @@ class Snapshot {
 let frames = [];
 
 api.snapshot = async ([scope, nested, unrolling, typed]) => {
+  if (unrolling) await unfoldGroups();
   handles = [];
   nameControls();
   const snapshot = new Snapshot(scope, nested, typed);

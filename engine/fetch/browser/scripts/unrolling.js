@@ -26,7 +26,7 @@ function rowScroller(grid) {
   const scroller = scrollerOf(row, "Height", "overflowY");
   const holder = scroller && fills(row.parentElement, scroller) ? scroller : row.parentElement;
   const top = boxOf(holder).top - holder.scrollTop;
-  const boxes = [...rowsIn(holder), ...grid.rows, ...grid.headRows].filter((one) => holder.contains(one) && wordsOf(one)).map(boxOfRow).filter((box) => box.bottom > top);
+  const boxes = [...rowsIn(holder), ...grid.lines, ...grid.headRows].filter((one) => holder.contains(one) && wordsOf(one)).map(boxOfRow).filter((box) => box.bottom > top);
   const drawn = sum([...new Map(boxes.map((box) => [Math.round(box.top), box.height])).values()]);
   return holder.scrollHeight - drawn > 0.8 * boxOfRow(row).height ? scroller || document.scrollingElement : null;
 }
@@ -74,7 +74,7 @@ function follow(sheet, scroller) {
 async function readWindow(sheet, down, across) {
   const isInView = (box) => !down || (box.bottom > viewOf(down).top && box.top < viewOf(down).bottom);
   const lines = [];
-  do sheet.read(follow(sheet, down || across).rows.filter((row) => isInView(boxOfRow(row))), lines, across?.scrollLeft || 0);
+  do sheet.read(follow(sheet, down || across).lines.filter((row) => isInView(boxOfRow(row))), lines, across?.scrollLeft || 0);
   while (across && (await scrollGrid(sheet, across, { left: across.scrollLeft + 0.7 * across.clientWidth })));
   if (across) await scrollGrid(sheet, across, { left: 0 });
   return lines.filter(hasWords);
@@ -110,9 +110,9 @@ async function unroll(sheet, down, across, onwards) {
 async function sheetOf(grid, write, unrolling) {
   const sheet = new Sheet(grid, write);
   const [down, across] = unrolling ? [rowScroller(grid), columnScroller(grid)] : [];
-  const [isOneTable, drawn] = [grid.isOneTable, new Set(grid.rows.filter(wordsOf).map((row) => Math.round(boxOfRow(row).top))).size];
+  const [isOneTable, drawn] = [grid.isOneTable && !grid.foldedHeadings.length, new Set(grid.rows.filter(wordsOf).map((row) => Math.round(boxOfRow(row).top))).size];
   if (down || across) sheet.hasRest = await unroll(sheet, down, across, unrolling === "onwards");
-  else if (!isOneTable) sheet.add(sheet.read(grid.rows, [], 0).filter(hasWords));
+  else if (!isOneTable) sheet.add(sheet.read(grid.lines, [], 0).filter(hasWords));
   if (down || across) grid = follow(sheet, down || across);
   const isDrawnNow = () => sheet.lines.length <= drawn && sheet.columns.size <= grid.headings.length && unrolling !== "onwards";
   sheet.isUnrolled = Boolean(down) && (sheet.hasRest || !isDrawnNow());

@@ -61,7 +61,8 @@ const WORDS = {
   currentClass: /(^|[_-])(active|selected|checked|current|cur|curr|on|this|hover|choosed?)$/i,
   chosenClass: /(^|[_-])(selected|checked)$/i,
   stripClass: /(chip|toggle|radio)s?-?(button-?)?group|(btn|button)-toggle|segmented/i,
-  summaryClass: /summary|total|calc|aggregat|footer/i,
+  responsiveClass: /responsive|collaps|breakpoint|\bdtr-|footable|tablesaw/i,
+  toggles: /toggle|expand|collaps|chevron|caret|arrow|\bangle|triangle/i,
   tabClass: /(^|[\s_-])(tabs?|pills|nav|menu|breadcrumbs?|steps?)($|[\s_-])/i,
   tickClass: /(^|[\s_-])(check-?box|check|switch)($|\s)/i,
 };

@@ -1,3 +1,5 @@
+from operator import itemgetter
+
 import pytest
 
 from fixtures.script_sites import KINDS, matching, names, services
@@ -22,6 +24,26 @@ def test_cells_with_no_rows_or_with_controls_are_values_and_ticks_for_columns_ar
     assert [item.name for item in visitor.form.inputs] == ["q"]
     shown = [{"Name": boat["name"], "Kind": KINDS[boat["kind"]], "Port": boat["port"]} for boat in matching(q="heron")]
     assert [record.fields for record in visitor.page_of(q="heron").records] == shown
+
+
+@pytest.mark.parametrize("page", ["banded-grid.html", "banded-grid.html?boxes"])
+def test_folded_groups_of_rows_are_opened_and_name_their_records(visit, page):
+    visitor = visit(page)
+    shown = [{"group": KINDS[boat["kind"]], "Name": boat["name"], "Port": boat["port"]} for boat in matching(q="heron")]
+    for _ in range(2):  # the groups stay open for the next search
+        found = [record.fields for record in visitor.page_of(q="heron").records]
+        assert sorted(found, key=itemgetter("Name")) == sorted(shown, key=itemgetter("Name"))
+    assert not visitor.hits("/drop")
+
+
+@pytest.mark.parametrize("mode", ["shut", "open", "fixed"])
+def test_columns_that_a_narrow_grid_has_no_room_for_are_read(visit, mode):
+    kinds = [{} if mode == "fixed" else {"Kind": KINDS[boat["kind"]]} for boat in matching(q="heron")]
+    shown = [
+        {"Name": boat["name"], "Port": boat["port"]} | kind
+        for boat, kind in zip(matching(q="heron"), kinds, strict=True)
+    ]
+    assert [record.fields for record in visit(f"narrow-grid.html?{mode}").page_of(q="heron").records] == shown
 
 
 def test_frozen_row_numbers_under_a_blank_header_hide_no_column(visit):
