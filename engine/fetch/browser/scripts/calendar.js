@@ -1,6 +1,8 @@
 // Date pickers whose box cannot be typed into.
 
 const PICKING_MS = 60000;
+const PICKED_DAYS = [15000101, 25000101]; // a page may list each day of a period, so a farther end is refused for a nearer
+const FEW_TURNS = 60; // that take less time than looking for a sheet of years
 const MOST_TURNS_AT_ONCE = 240;
 const DATE = /\d{4}[-/.年]\d{1,2}[-/.月]\d{1,2}|[a-z]{3,} \d{1,2}(st|nd|rd|th)?,? \d{4}|\d{1,2} [a-z]{3,},? \d{4}|\d{1,2}\/\d{1,2}\/\d{4}/gi;
 const pickedTexts = new WeakMap(); // by box: what it was last asked to hold
@@ -79,12 +81,35 @@ function jumpToYear(cell, shown, wanted) {
   else if (control) typeInto(control, String(wanted)), key(control, "Enter");
 }
 
+const pressablesIn = (panel) => findAll("button, a, td, li, span, div", panel).filter((part) => part.textContent.length < 30 && isClickable(part) && isShown(part) && !leadsAway(part));
+const yearOf = (part) => Number(/^(\d{4}) ?年?$/.exec(wordsOf(part))?.[1]);
+
+/** The calendar's title may open a sheet of years, and that one of months. Goes as near to the year as those do. */
+async function pickYear(cell, shown, wanted) {
+  const opensYears = (part) => wordsOf(part).includes(shown) || (WORDS.year.test(part.ariaLabel || "") && !WORDS.earlier.test(part.ariaLabel) && !WORDS.later.test(part.ariaLabel));
+  const frames = ancestorsOf(cell).slice(0, 10).filter((part) => !part.matches("body, html") && !part.querySelector("input"));
+  const panel = frames.find((part) => pressablesIn(part).some(opensYears));
+  if (!panel) return;
+  click(pressablesIn(panel).findLast(opensYears));
+  await still(400);
+  const miss = (part) => Math.abs(yearOf(part) - wanted);
+  const nearest = () => pressablesIn(panel).filter(yearOf).sort((one, other) => miss(one) - miss(other))[0];
+  for (let last = Infinity; nearest() && miss(nearest()) > 0 && miss(nearest()) < last; await pause(0)) {
+    const [button] = turner(nearest(), wanted < yearOf(nearest()), false);
+    last = miss(nearest());
+    if (button) click(button);
+  }
+  if (nearest()) click(nearest()), await still(400);
+  const january = !daysOnShow().size && pressablesIn(panel).findLast((part) => WORDS.months[0].test(wordsOf(part)) || wordsOf(part) === "1月");
+  if (january) click(january);
+}
+
 /** Gives the day's cell, unless the open calendar does not go that far. */
 async function turnTo(wanted) {
   const [[shown, anyCell] = []] = daysOnShow();
   if (anyCell) jumpToYear(anyCell, Math.trunc(shown / 10000), Math.trunc(wanted / 10000));
   const deadline = performance.now() + PICKING_MS;
-  for (let stalls = 0, last = 0; stalls < 3 && performance.now() < deadline; ) {
+  for (let stalls = 0, last = 0, jumpedFrom = Infinity; stalls < 3 && performance.now() < deadline; ) {
     await still(400);
     const days = daysOnShow();
     if (days.has(wanted)) return days.get(wanted);
@@ -94,6 +119,11 @@ async function turnTo(wanted) {
     const ahead = monthsOf(wanted) - monthsOf(middle);
     let [button, stride] = cell ? turner(cell, wanted < middle, Math.abs(ahead) > 11) : [];
     if (!button) break;
+    if (Math.abs(ahead) / stride > FEW_TURNS && Math.abs(ahead) < jumpedFrom) {
+      jumpedFrom = Math.abs(ahead) - 12;
+      await pickYear(cell, Math.trunc(middle / 10000), Math.trunc(wanted / 10000));
+      continue;
+    }
     // Waiting for each month to slide in would take minutes.
     for (let turns = Math.min(Math.trunc(Math.abs(ahead) / stride) || 1, MOST_TURNS_AT_ONCE); turns && button; turns -= 1) {
       await click(button);
@@ -142,6 +172,7 @@ async function pickAll(box, days) {
 async function pickDays(box, text) {
   const [days, twin] = [daysIn(text), twinOf(box)];
   const [twinsValue, otherEnd] = [twin?.value, daysIn(pickedTexts.get(twin) || "")];
+  if (days.some((day) => day < PICKED_DAYS[0] || day > PICKED_DAYS[1])) return false;
   if (!days.length || !(sharers.has(box) || (await pickAll(box, days)))) return false;
   pickedTexts.set(box, text);
   if (twin && !sharers.has(box) && (twin.value !== twinsValue || !/\d/.test(box.value))) {

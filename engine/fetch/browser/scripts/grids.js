@@ -138,7 +138,8 @@ function isFlatGrid(holder, style) {
 function isHeaderApart(table) {
   const rows = table.rows.length <= 4 ? rowsIn(table) : [];
   const isNamed = () => [rows[0], table, ...ancestorsOf(table).slice(0, 3)].some((part) => /head/i.test(classesOf(part)));
-  return rows.length > 0 && !table.querySelector("table") && (rows.every(isHeadRow) || isNamed());
+  const isLayout = findAll("table", table).some((inner) => !inner.closest("th")); // a column's filter may be laid out as one
+  return rows.length > 0 && !isLayout && (rows.every(isHeadRow) || isNamed());
 }
 
 /** Whether the table scrolls in a frame of its own right below the header, column for column. */

@@ -96,7 +96,8 @@ function stripAt(holder, areTabsTaken = filtersByTabs) {
   const around = [holder, ...ancestorsOf(holder).slice(0, 2)];
   const [label, hasOneChosen] = [ownLabel(holder) || labelOfStrip(holder, items[0]), chosenAmong(items).length === 1];
   const isDeclared = items.every((item) => item.matches(`[role=radio], [aria-pressed], ${TREE_NODE}`)) || around.some((part) => WORDS.stripClass.test(classesOf(part)));
-  if (!(hasOneChosen || isDeclared) || (WORDS.acts.test(label) && !WORDS.search.test(label)) || !(areTabs || areValues(holder, label || "", captions))) return null;
+  const isUnticked = isBlank && !chosenAmong(items).length && items.every((item) => item.matches("[role=checkbox], [role=option]"));
+  if (!(hasOneChosen || isDeclared || isUnticked) || (WORDS.acts.test(label) && !WORDS.search.test(label)) || !(areTabs || areValues(holder, label || "", captions))) return null;
   const options = captions.map((text) => [text, text]);
   return { trigger: holder, root: holder, label, options, startsEmpty: !hasOneChosen, isStrip: true, areTabs, form: scriptedFormNear(holder) };
 }

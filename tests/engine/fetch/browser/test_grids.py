@@ -46,6 +46,11 @@ def test_columns_that_a_narrow_grid_has_no_room_for_are_read(visit, mode):
     assert [record.fields for record in visit(f"narrow-grid.html?{mode}").page_of(q="heron").records] == shown
 
 
+def test_a_header_apart_may_hold_tables_that_lay_out_its_filters(visit):
+    shown = [{"Name": boat["name"], "Port": boat["port"]} for boat in matching(q="heron")]
+    assert [record.fields for record in visit("column-filters.html").page_of(q="heron").records] == shown
+
+
 def test_frozen_row_numbers_under_a_blank_header_hide_no_column(visit):
     assert visit("", services.grid("numbered", "icons")).names(q="heron") == names(q="heron")
 

@@ -108,6 +108,26 @@ def test_a_date_is_picked_from_a_calendar(visit):
     assert visitor.names(since="2020-03-05") == names(since="2020-03-05") != []
 
 
+def test_a_far_day_is_reached_by_the_calendars_sheet_of_years(visit):
+    visitor = visit("year-sheet.html")
+    assert visitor.names(since="2020-03-05") == names(since="2020-03-05") != []
+    assert int(visitor.hits("/api/search")[-1].values()["turns"]) < 20
+
+
+def test_a_calendar_is_not_turned_to_a_day_many_centuries_away(visit):
+    visitor = visit("year-sheet.html")
+    visitor.page_of(since="1000-01-13")
+    assert visitor.hits("/api/search")[-1].values()["turns"] == "0"
+
+
+@pytest.mark.parametrize("page", ["drawn-ticks.html", "drawn-ticks.html?listbox"])
+def test_drawn_ticks_or_options_of_which_none_is_chosen_are_a_menu(visit, page):
+    visitor = visit(page)
+    _, kind = visitor.form.inputs
+    assert visitor.names(q="heron", **{kind.name: "Sloop"}) == names(q="heron", kind="K2") != []
+    assert visitor.names(q="heron") == names(q="heron")
+
+
 def test_a_row_of_chips_is_a_menu_and_rows_of_settings_and_commands_are_not(visit):
     visitor = visit("chips.html")
     coast, kind, _ = visitor.form.inputs
