@@ -212,7 +212,7 @@ def _are_labels(groups: list[list[Value]], records: int, *, by_turns: bool = Fal
     named = any(word in steps[-1].lower() for word in ("label", "key", "term"))
     element = values[0].place.element
     named &= element is None or not is_badge_class(element.get("class", ""))
-    named |= element is not None and any(own_words(one)[-1:] == ("value",) for one in element.itersiblings("*"))
+    named |= element is not None and _is_title_of_a_value(element)
     if records == 1:
         return several and (named or "td" in steps[-2:]) and (by_turns or None not in map(_pair_of, values))
     steady = max(Counter(texts).values()) >= max(2, 0.7 * len(groups))
@@ -221,6 +221,11 @@ def _are_labels(groups: list[list[Value]], records: int, *, by_turns: bool = Fal
     distinct = all(len({value.text for value in group}) == len(group) for group in groups)
     paired = by_turns or all(_pair_of(value) is not None for value in values)
     return steady and distinct and paired and (several or named) and len(set(texts)) <= len(texts) / 2
+
+
+def _is_title_of_a_value(element: HtmlElement) -> bool:
+    is_named = own_words(element)[-1:] in (("title",), ("name",), ("caption",))
+    return is_named and any(own_words(one)[-1:] == ("value",) for one in element.itersiblings("*"))
 
 
 def _follow_titles(values: list[Value], records: int) -> bool:

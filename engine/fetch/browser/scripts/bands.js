@@ -5,7 +5,8 @@ const DEEPEST_GROUPS = 3;
 
 /** The picture before the band's words that folds its group. */
 function toggleOf(line) {
-  const isToggle = (part) => !wordsOf(part) && isDrawn(part) && WORDS.toggles.test(part.outerHTML) && !WORDS.acts.test(captionOf(part));
+  const namesOf = (part) => partsOf(part).flatMap((one) => ["class", "onclick", "src", "aria-label"].map((name) => one.getAttribute(name)));
+  const isToggle = (part) => !wordsOf(part) && isDrawn(part) && WORDS.toggles.test(namesOf(part).join()) && !WORDS.acts.test(captionOf(part));
   return findAll("button, a, i, svg, img, span, div", line).slice(0, 4).find((part) => isToggle(part) && !leadsAway(part) && !(part.form && part.type === "submit"));
 }
 

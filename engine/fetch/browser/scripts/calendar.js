@@ -86,7 +86,8 @@ const yearOf = (part) => Number(/^(\d{4}) ?年?$/.exec(wordsOf(part))?.[1]);
 
 /** The calendar's title may open a sheet of years, and that one of months. Goes as near to the year as those do. */
 async function pickYear(cell, shown, wanted) {
-  const opensYears = (part) => wordsOf(part).includes(shown) || (WORDS.year.test(part.ariaLabel || "") && !WORDS.earlier.test(part.ariaLabel) && !WORDS.later.test(part.ariaLabel));
+  const namesYear = (part) => wordsOf(part).includes(shown) || (WORDS.year.test(part.ariaLabel || "") && !WORDS.earlier.test(part.ariaLabel) && !WORDS.later.test(part.ariaLabel));
+  const opensYears = (part) => namesYear(part) && boxOf(part).top < boxOf(cell).top; // today's date may stand below
   const frames = ancestorsOf(cell).slice(0, 10).filter((part) => !part.matches("body, html") && !part.querySelector("input"));
   const panel = frames.find((part) => pressablesIn(part).some(opensYears));
   if (!panel) return;

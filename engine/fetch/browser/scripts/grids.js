@@ -14,8 +14,14 @@ const isDrawn = (element) => element.checkVisibility({ visibilityProperty: true 
 const wordsOf = (element) => fold(element.textContent);
 const outermost = (selector, root) => findAll(selector, root).filter((part) => !root.contains(part.parentElement?.closest(CELL)) || part.parentElement.closest(CELL) === root);
 
+/** Whether it lies in another row, beside that one's own cells, as its unfolded details do. */
+function isDetail(row, root) {
+  const outer = row?.parentElement?.closest(ROW);
+  return Boolean(outer) && root.contains(outer) && outer.querySelector(CELL)?.closest(ROW) === outer;
+}
+
 function partsOfRow(row) {
-  const cells = outermost(CELL, row).filter((cell) => !isInRow(cell.closest(ROW) || row, row.parentElement || row));
+  const cells = outermost(CELL, row).filter((cell) => !isDetail(cell.closest(ROW), row));
   return cells.length ? cells : [...row.children];
 }
 
@@ -27,8 +33,7 @@ function boxOfRow(row) {
   return own.height > 0 ? own : [...row.children].map(boxOf).find((box) => box.height > 0) || own;
 }
 
-const isInRow = (part, root) => [part.parentElement?.closest(ROW)].some((row) => row && row !== root && root.contains(row));
-const rowsIn = (root) => outermost(ROW, root).filter((row) => !isInRow(row, root) && boxOfRow(row).height > 2 && partsOfRow(row).some(isDrawn));
+const rowsIn = (root) => outermost(ROW, root).filter((row) => !isDetail(row, root) && boxOfRow(row).height > 2 && partsOfRow(row).some(isDrawn));
 const isHeadRow = (row) => Boolean(row.closest("thead")) || partsOfRow(row).every((cell) => cell.matches(HEAD_CELL) || !isDrawn(cell)) || Boolean(row.querySelector("[role=columnheader]"));
 const isBodyRow = (row) => !isHeadRow(row) && !row.closest("tfoot");
 const clips = (element) => getComputedStyle(element).overflowY !== "visible";

@@ -108,6 +108,10 @@ def test_a_date_is_picked_from_a_calendar(visit):
     assert visitor.names(since="2020-03-05") == names(since="2020-03-05") != []
 
 
+def test_bare_arrows_around_a_count_of_pages_need_no_box_of_their_own(visit):
+    assert visit("bare-pager.html?loose").names(q="ll") == names(q="ll")
+
+
 def test_a_far_day_is_reached_by_the_calendars_sheet_of_years(visit):
     visitor = visit("year-sheet.html")
     assert visitor.names(since="2020-03-05") == names(since="2020-03-05") != []
