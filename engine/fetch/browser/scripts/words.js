@@ -62,6 +62,7 @@ const WORDS = {
   chosenClass: /(^|[_-])(selected|checked)$/i,
   stripClass: /(chip|toggle|radio)s?-?(button-?)?group|(btn|button)-toggle|segmented/i,
   responsiveClass: /responsive|collaps|breakpoint|\bdtr-|footable|tablesaw/i,
+  closedBranch: /\btree\S*(expand(?!ed)|collapsed|closed|plus)/i,
   toggles: /toggle|expand|collaps|chevron|caret|(?<!n)arrow|\bangle|triangle/i,
   tabClass: /(^|[\s_-])(tabs?|pills|nav|menu|breadcrumbs?|steps?)($|[\s_-])/i,
   tickClass: /(^|[\s_-])(check-?box|check|switch)($|\s)/i,

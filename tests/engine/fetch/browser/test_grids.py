@@ -36,6 +36,14 @@ def test_folded_groups_of_rows_are_opened_and_name_their_records(visit, page):
     assert not visitor.hits("/drop")
 
 
+@pytest.mark.parametrize(("mode", "stride"), [("aria", 1), ("classes", 1), ("details", 4)])
+def test_the_branches_of_a_tree_are_opened_and_a_rows_own_details_are_not(visit, mode, stride):
+    visitor = visit(f"tree-grid.html?{mode}")
+    for _ in range(2):
+        found = [record.fields["Name"] for record in visitor.page_of(q="heron").records]
+        assert found == [boat["name"] for boat in matching(q="heron")][::stride]
+
+
 @pytest.mark.parametrize("mode", ["shut", "open", "fixed"])
 def test_columns_that_a_narrow_grid_has_no_room_for_are_read(visit, mode):
     kinds = [{} if mode == "fixed" else {"Kind": KINDS[boat["kind"]]} for boat in matching(q="heron")]
