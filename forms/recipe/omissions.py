@@ -1,10 +1,10 @@
 """Finds a record that the user's selector has left out. One is enough to void the proof."""
 
-import re
 from collections.abc import Collection, Iterator, Sequence
 
 from lxml.html import HtmlElement
 
+from ..extraction.fields.sums import opens_as_no_record
 from ..extraction.markup.elements import is_chrome, is_highlight, is_shown, own_words, step
 from ..extraction.markup.tables import Header, header_of, rows_of, table_of
 from ..extraction.regions.blocks import is_heading
@@ -52,8 +52,7 @@ def _is_the_sites(element: HtmlElement) -> bool:
         return True
     if element.tag == "tr" and (header := _header_over(element)) and element in header.rows:
         return True
-    opening = re.split(r"[\W\d]", text.lower())[0]
-    return opening in vocabulary.TOTAL_WORDS or not vocabulary.ADVERT_WORDS.isdisjoint((opening, *own_words(element)))
+    return opens_as_no_record(text) or not vocabulary.ADVERT_WORDS.isdisjoint(own_words(element))
 
 
 def _is_in_like_list(element: HtmlElement, head: HtmlElement, frame: str) -> bool:

@@ -28,6 +28,7 @@ from ..texts.kinds import has_words, is_action, is_pager
 from ..wrapper import Pattern
 from .kin import Kin
 from .rows import read_rows
+from .sums import opens_as_no_record
 
 QUOTED = 60  # characters of what could not be read
 
@@ -168,9 +169,8 @@ class Audit:
             return True
         if any(is_chrome(one) or _is_advert(one) for one in (element, *element[:1]) if isinstance(one.tag, str)):
             return True
-        opening = re.split(r"[\W\d]", text.lower())[0]
         is_total = len(text) < 100 and bool(totals_in(text, len(self.rows))) and not labels_in(text)
-        return is_total or opening in vocabulary.ADVERT_WORDS or opening in vocabulary.TOTAL_WORDS
+        return is_total or opens_as_no_record(text)
 
 
 def is_lump(row: SourceRow, pattern: Pattern) -> bool:

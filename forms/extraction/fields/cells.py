@@ -35,7 +35,7 @@ from ..wrapper import Pattern
 from .cell_values import is_divided, row_sources
 from .continuations import with_continuations
 from .dittos import with_dittos
-from .sums import is_marked_sum, says_total, sums_up
+from .sums import is_sum
 
 SPARE_COLUMNS = 20  # cells beyond the header's last that are still read
 LONGEST_HEADING = 60  # characters
@@ -218,16 +218,13 @@ def _is_note(row: HtmlElement) -> bool:
 def _is_data(row: HtmlElement, sources: Sources, names: list[str], *, whole: bool) -> bool:
     if next(row.iterchildren("td"), None) is None and row.xpath("following-sibling::tr[1]/td"):
         return False  # more of the header, such as units
-    opening = sources.get(first := names[0])
-    if opening == first[1:-1] and _repeats_header(sources):
+    if sources.get(names[0]) == names[0][1:-1] and _repeats_header(sources):
         return False
-    if sums_up(sources, len(names)) or is_marked_sum(row, sources, len(names)):
+    if is_sum(row, sources, len(names), is_whole=whole):
         return False
-    if whole and len(sources) > 2 and row.getnext() is not None and not says_total(opening or ""):
+    if whole and len(sources) > 2 and row.getnext() is not None:
         return True
-    texts = list(texts_of(sources).values()) or [""]
-    is_total = says_total(texts[0]) and (not whole or row.getnext() is None)
-    return not (is_total or _is_in_foot(row)) and (whole or not is_pager(" ".join(texts)))
+    return not _is_in_foot(row) and (whole or not is_pager(" ".join(texts_of(sources).values())))
 
 
 def _repeats_header(sources: Sources) -> bool:

@@ -4,8 +4,8 @@ import re
 
 from lxml.html import HtmlElement
 
-from ...words.vocabulary import TOTAL_WORDS
-from ..markup.sources import Sources
+from ...words.vocabulary import ADVERT_WORDS, TOTAL_WORDS
+from ..markup.sources import Sources, texts_of
 
 BLANKS = frozenset({"", "-", "--", "–", "—", "——", "/"})
 _SUM_CLASS = re.compile("summary|total|calc|aggregat|footer", re.IGNORECASE)
@@ -23,7 +23,14 @@ def sums_up(row: Sources, width: int) -> bool:
     return all(map(_FIGURE.fullmatch, figures)) and bool(_CAPTION.fullmatch(caption.lower().rstrip(":：")))
 
 
-def is_marked_sum(row: HtmlElement, values: Sources, width: int) -> bool:
+def is_sum(row: HtmlElement, values: Sources, width: int, *, is_whole: bool) -> bool:
+    """Amid the table, a row that has all its cells needs more than the word."""
+    if sums_up(values, width) or _is_marked(row, values, width):
+        return True
+    return (not is_whole or row.getnext() is None) and says_total(next(iter(texts_of(values).values()), ""))
+
+
+def _is_marked(row: HtmlElement, values: Sources, width: int) -> bool:
     """Whatever it says, it is half empty, and has a class for sums that the first three rows do not all share."""
     if 2 * len(values) > width or not _SUM_CLASS.search(row.get("class", "")):
         return False
@@ -33,3 +40,9 @@ def is_marked_sum(row: HtmlElement, values: Sources, width: int) -> bool:
 def says_total(caption: str) -> bool:
     """In the bare word."""
     return caption.lower().rstrip(":：") in TOTAL_WORDS
+
+
+def opens_as_no_record(text: str) -> bool:
+    """With the word for a sum, or for an advertisement."""
+    opening = re.split(r"[\W\d]", text.lower())[0]
+    return opening in TOTAL_WORDS or opening in ADVERT_WORDS

@@ -2,7 +2,8 @@
 // then its rows are not drawn.
 
 const LONGEST_BAND = 80; // characters
-const DEEPEST_GROUPS = 3;
+const MOST_UNFOLDED = 500; // on one page, since a tree may have no end
+const flatBodies = new WeakSet(); // whose toggles have turned out to open no records
 
 const namesOf = (element) => partsOf(element).flatMap((part) => ["class", "onclick", "src", "aria-label"].map((name) => part.getAttribute(name))).join(" ");
 
@@ -21,11 +22,12 @@ function isBand(line, width) {
 
 const linesIn = (body) => [...body.children].filter((line) => wordsOf(line) && boxOfRow(line).height > 2);
 
-/** A record with others under it. One that only has details of its own is not marked as part of a tree. */
+/** A record with others under it. Its toggle indents its text, whereas one for its details has a cell to itself. */
 function isClosedBranch(line) {
-  const isDeclared = line.matches("[aria-level][aria-expanded=false]");
-  const toggle = (isDeclared || line.querySelector("[class*=tree]")) && line.matches(ROW) && toggleOf(line);
-  return Boolean(toggle) && (isDeclared || WORDS.closedBranch.test(namesOf(toggle)));
+  const toggle = line.matches(ROW) && toggleOf(line);
+  if (!toggle || line.matches("[aria-level][aria-expanded]")) return Boolean(toggle) && line.ariaExpanded === "false";
+  const isOpen = WORDS.openBranch.test(namesOf(toggle)) || toggle.matches("[aria-expanded=true], [aria-haspopup]");
+  return !isOpen && WORDS.branch.test(namesOf(toggle)) && Boolean(wordsOf(toggle.closest(CELL) || toggle));
 }
 
 /** Nothing of its own follows it. The rows under a page's last band may be on the next page, unless others are folded too. */
@@ -36,21 +38,33 @@ function isFolded(lines, place, width) {
   return after ? isBand(after, width) && indent(after) < indent(band) + 4 : !before || isBand(before, width);
 }
 
-/** From the last to the first, since a grid may draw only what is in view. */
+/** Says whether it was a fold. One that only brought details, in a line across the grid, is shut again. */
+async function unfoldLine(body, place, width) {
+  const [lines, records] = [linesIn(body), (all) => all.filter((line) => 2 * partsOfRow(line).length > width).length];
+  const isBranch = lines[place] && !isBand(lines[place], width);
+  if (!lines[place] || (isBranch && !isClosedBranch(lines[place]))) return true;
+  const before = records(lines);
+  await pressInPlace(toggleOf(lines[place]));
+  const after = isBranch ? linesIn(body) : [];
+  const hasOnlyDetails = after.length > lines.length && records(after) === before;
+  if (hasOnlyDetails && toggleOf(after[place])) await pressInPlace(toggleOf(after[place]));
+  return !hasOnlyDetails;
+}
+
+/** Level by level, and from the last to the first, since a grid may draw only what is in view. */
 async function unfoldBands(body) {
   const width = findAll(HEAD_CELL, body.closest(`table, ${ARIA_GRID}`) || body).filter(isDrawn).length;
-  for (let depth = 0; depth < DEEPEST_GROUPS && width > 1; depth++) {
-    const lines = linesIn(body);
+  for (let lines = linesIn(body), before = 0, presses = 0; width > 1 && lines.length > before; lines = linesIn(body)) {
+    before = lines.length;
     const folded = [...lines.keys()].filter((place) => isFolded(lines, place, width) || isClosedBranch(lines[place]));
     for (const place of folded.reverse()) {
-      const line = linesIn(body)[place];
-      if (line && (isBand(line, width) || isClosedBranch(line))) await pressInPlace(toggleOf(line));
+      if (++presses > MOST_UNFOLDED) return;
+      if (!(await unfoldLine(body, place, width))) return void flatBodies.add(body);
     }
-    if (linesIn(body).length <= lines.length) return;
   }
 }
 
 async function unfoldGroups() {
-  const mayFold = (body) => body.firstElementChild?.textContent.length <= LONGEST_BAND || body.querySelector("[aria-level], [class*=tree]");
-  for (const body of findAll("tbody, [role=rowgroup]").filter(mayFold)) await unfoldBands(body);
+  const mayFold = (body) => WORDS.toggles.test(body.firstElementChild?.outerHTML) || body.querySelector("[aria-level], [class*=expand], [class*=tree-]");
+  for (const body of findAll("tbody, [role=rowgroup]").filter((one) => !flatBodies.has(one) && mayFold(one))) await unfoldBands(body);
 }

@@ -73,14 +73,6 @@ function turner(cell, isEarlier, byYear) {
   return [];
 }
 
-/** Saves turning month by month, where the calendar has a box or a menu for the year. */
-function jumpToYear(cell, shown, wanted) {
-  const isYear = (control) => Math.abs(control.value - shown) <= 1 && isShown(control);
-  const control = ancestorsOf(cell).slice(0, 8).flatMap((around) => findAll("input[type=number], select", around)).find(isYear);
-  if (control?.matches("select")) setSelect(control, [String(wanted)]);
-  else if (control) typeInto(control, String(wanted)), key(control, "Enter");
-}
-
 const pressablesIn = (panel) => findAll("button, a, td, li, span, div", panel).filter((part) => part.textContent.length < 30 && isClickable(part) && isShown(part) && !leadsAway(part));
 const yearOf = (part) => Number(/^(\d{4}) ?年?$/.exec(wordsOf(part))?.[1]);
 
@@ -105,10 +97,17 @@ async function pickYear(cell, shown, wanted) {
   if (january) click(january);
 }
 
+/** Saves turning month by month. */
+async function jumpToYear(cell, shown, wanted) {
+  const isYear = (control) => Math.abs(control.value - shown) <= 1 && isShown(control);
+  const control = ancestorsOf(cell).slice(0, 8).flatMap((around) => findAll("input[type=number], select", around)).find(isYear);
+  if (control?.matches("select")) setSelect(control, [String(wanted)]);
+  else if (control) typeInto(control, String(wanted)), key(control, "Enter");
+  else await pickYear(cell, shown, wanted);
+}
+
 /** Gives the day's cell, unless the open calendar does not go that far. */
 async function turnTo(wanted) {
-  const [[shown, anyCell] = []] = daysOnShow();
-  if (anyCell) jumpToYear(anyCell, Math.trunc(shown / 10000), Math.trunc(wanted / 10000));
   const deadline = performance.now() + PICKING_MS;
   for (let stalls = 0, last = 0, jumpedFrom = Infinity; stalls < 3 && performance.now() < deadline; ) {
     await still(400);
@@ -119,12 +118,13 @@ async function turnTo(wanted) {
     last = middle;
     const ahead = monthsOf(wanted) - monthsOf(middle);
     let [button, stride] = cell ? turner(cell, wanted < middle, Math.abs(ahead) > 11) : [];
-    if (!button) break;
-    if (Math.abs(ahead) / stride > FEW_TURNS && Math.abs(ahead) < jumpedFrom) {
+    const isFar = button ? Math.abs(ahead) / stride > FEW_TURNS : Math.abs(ahead) > 11;
+    if (isFar && Math.abs(ahead) < jumpedFrom) {
       jumpedFrom = Math.abs(ahead) - 12;
-      await pickYear(cell, Math.trunc(middle / 10000), Math.trunc(wanted / 10000));
+      await jumpToYear(cell, Math.trunc(middle / 10000), Math.trunc(wanted / 10000));
       continue;
     }
+    if (!button) break;
     // Waiting for each month to slide in would take minutes.
     for (let turns = Math.min(Math.trunc(Math.abs(ahead) / stride) || 1, MOST_TURNS_AT_ONCE); turns && button; turns -= 1) {
       await click(button);

@@ -110,9 +110,14 @@ function isLineOfCaptions(element) {
   return areSideBySide && captions.filter(Boolean).length >= 3 && captions.every((caption) => caption.length < 40 && !/\d{3}/.test(caption));
 }
 
+function drawnBefore(part) {
+  const before = part.previousElementSibling;
+  return !before || isDrawn(before) ? before : drawnBefore(before);
+}
+
 /** The captions stand right above the frame in which the rows scroll, or stick to its top. */
 function unmarkedGridIn(frame) {
-  const above = [frame, ...ancestorsOf(frame).slice(0, 2)].map((part) => part.previousElementSibling).find(Boolean);
+  const above = [frame, ...ancestorsOf(frame).slice(0, 2)].map(drawnBefore).find(Boolean);
   const sticking = withinDepth(frame, 2).filter((part) => getComputedStyle(part).position === "sticky");
   const header = [...sticking, above].filter(Boolean).flatMap((part) => withinDepth(part, 2)).find(isLineOfCaptions);
   if (!header || header.querySelector(CELL)) return null;

@@ -69,13 +69,15 @@ async function unfold(opener) {
   return { fresh, holder, kept: [...before].filter(isShown), hasLost: ![...before].every(isShown) };
 }
 
-function buttonOf({ holder }, words) {
+/** A panel may hold several forms. With `form`, the buttons of the others are passed over. */
+function buttonOf({ holder }, words, form) {
+  const isOthers = (part) => form && holder.contains(part.closest("form")) && part.closest("form") !== form;
   const fits = (part) => words.test(captionOf(part)) && captionOf(part).length < 30 && !WORDS.notSearch.test(captionOf(part));
-  const buttons = findAll("*", holder).filter((part) => isClickable(part) && isShown(part) && !leadsAway(part) && !isBox(part) && !part.closest("label") && fits(part));
+  const buttons = findAll("*", holder).filter((part) => isClickable(part) && isShown(part) && !leadsAway(part) && !isBox(part) && !part.closest("label") && fits(part) && !isOthers(part));
   return buttons.findLast((part) => part.matches(CLICKABLE)) || buttons.at(-1);
 }
 
-const applierOf = (panel) => buttonOf(panel, WORDS.applies) || buttonOf(panel, WORDS.search) || buttonOf(panel, WORDS.confirms);
+const applierOf = (panel, form) => [WORDS.applies, WORDS.search, WORDS.confirms].map((words) => buttonOf(panel, words, form)).find(Boolean);
 
 async function shut(panel) {
   const closer = buttonOf(panel, WORDS.close);
@@ -155,7 +157,7 @@ api.openPanels = async (wanted) => {
 api.applyPanels = async (wanted) => {
   let isSent = false;
   for (const panel of panelsOf(wanted)) {
-    const applier = applierOf(panel);
+    const applier = applierOf(panel, panel.joins ? null : locate(wanted).form);
     const layer = [panel.holder, ...findAll("[aria-modal=true], dialog", panel.holder)].some(isModal);
     if (applier) press(applier), await idle();
     else if (layer) await shut(panel);

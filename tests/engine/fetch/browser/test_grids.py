@@ -36,12 +36,12 @@ def test_folded_groups_of_rows_are_opened_and_name_their_records(visit, page):
     assert not visitor.hits("/drop")
 
 
-@pytest.mark.parametrize(("mode", "stride"), [("aria", 1), ("classes", 1), ("details", 4)])
+@pytest.mark.parametrize(("mode", "stride"), [("aria", 1), ("classes", 1), ("unmarked", 1), ("details", 4)])
 def test_the_branches_of_a_tree_are_opened_and_a_rows_own_details_are_not(visit, mode, stride):
     visitor = visit(f"tree-grid.html?{mode}")
     for _ in range(2):
-        found = [record.fields["Name"] for record in visitor.page_of(q="heron").records]
-        assert found == [boat["name"] for boat in matching(q="heron")][::stride]
+        shown = [{"Name": boat["name"], "Port": boat["port"]} for boat in matching(q="heron")]
+        assert [record.fields for record in visitor.page_of(q="heron").records] == shown[::stride]
 
 
 @pytest.mark.parametrize("mode", ["shut", "open", "fixed"])
@@ -57,6 +57,11 @@ def test_columns_that_a_narrow_grid_has_no_room_for_are_read(visit, mode):
 def test_a_header_apart_may_hold_tables_that_lay_out_its_filters(visit):
     shown = [{"Name": boat["name"], "Port": boat["port"]} for boat in matching(q="heron")]
     assert [record.fields for record in visit("column-filters.html").page_of(q="heron").records] == shown
+
+
+def test_panes_that_are_not_drawn_do_not_part_a_grid_from_its_captions(visit):
+    shown = [{"Name": boat["name"], "Kind": KINDS[boat["kind"]], "Port": boat["port"]} for boat in matching(q="heron")]
+    assert [record.fields for record in visit("panes.html").page_of(q="heron").records] == shown
 
 
 def test_frozen_row_numbers_under_a_blank_header_hide_no_column(visit):

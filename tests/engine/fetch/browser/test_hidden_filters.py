@@ -12,6 +12,10 @@ def test_a_drawers_inputs_are_the_searchs_own(visit):
     assert not visitor.hits("/changed")
 
 
+def test_a_form_that_shares_a_dialog_is_sent_by_its_own_button(visit):
+    assert visit("two-forms.html").names(q="ar", port="Looe") == names(q="ar", port="Looe")
+
+
 def test_an_icon_opens_the_box_and_folded_groups_of_filters_are_opened(visit):
     assert visit("folds.html").names(q="heron") == names(q="heron")
 
