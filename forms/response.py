@@ -53,6 +53,8 @@ def analyze_response(
         rowless = analyze_response(document, status, typed, (), 0, boilerplate)
         if rowless.message or rowless.total == 0:
             return rowless
+    if rows == 1 and total is None and not typed and _is_notice(listing):
+        return analyze_response(document, status, typed, (), 0, boilerplate)
     verdict, message = verdict_of(document, status, rows, total, remarks)
     if verdict in (Verdict.RESULTS, Verdict.TOO_MANY):
         return _with_counts(Response(verdict, message=message), rows, total, remarks)
@@ -92,6 +94,12 @@ def _is_furniture(listing: Sequence[HtmlElement], boilerplate: frozenset[str]) -
     """Whether the supposed records are parts of the site's frame, as can happen on a page that has none."""
     lines = [line for element in listing for line in read_lines(element).before]
     return 2 * sum(line in boilerplate for line in lines) >= len(lines) > 0
+
+
+def _is_notice(listing: Sequence[HtmlElement]) -> bool:
+    """Whether a supposed record has the page's heading, counts no records, and leads nowhere."""
+    lines = (line for one in listing if one.xpath(".//h1 and not(.//a[@href])") for line in read_lines(one).before)
+    return any(total.value == 0 for line in lines for total in totals_in(line, 0))
 
 
 def _with_counts(response: Response, rows: int, total: Total | None, remarks: Remarks) -> Response:

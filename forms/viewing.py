@@ -142,9 +142,8 @@ class PageView:
         if step.page != 1 or not (outcome.records or is_silent):
             return outcome
         mark = signature((record.id for record in outcome.records), document, step.query.typed, self._boilerplate)
-        return replace(
-            outcome, signature=mark, offers=() if found.own_page or is_silent else find_offers(document, found.elements)
-        )
+        offers = () if found.own_page or is_silent else find_offers(document, found.elements, outcome.next_request)
+        return replace(outcome, signature=mark, offers=offers)
 
     def _choose(self, step: Step, document: Document, read: Callable[[Document, list[str]], Extraction]) -> Chosen:
         """Sets apart the list that the step is to read."""

@@ -169,6 +169,17 @@ def test_offers(html, offers):
     assert list(find_offers(*result_page(html))) == offers
 
 
+def test_offers_may_have_the_address_of_the_next_page():
+    page = result_page("<a href='/list?q=a&limit=500'>500</a>")
+    assert find_offers(*page) == ()
+    assert find_offers(*page, Request(f"{SITE}list?q=a&after=9")) == (Offer("page-size", "limit", ("500",)),)
+
+
+@pytest.mark.parametrize("text", ["下一页（青檀）", "Next page (Oaks of the southern uplands and their pests)"])
+def test_a_next_link_may_name_the_record_that_it_leads_to(text):
+    assert next_of(f"<a href='?from=x'>{text}</a>").request.url == f"{SITE}find?from=x"
+
+
 def test_a_style_for_pressed_links_does_not_mark_the_current_page():
     links = (f"<a class='active:underline {'current' * (n == 2)}' href=p{n}>{n}</a>" for n in (1, 2, 3))
     assert next_of(f"<p>{' '.join(links)}", page=None).request.url == f"{SITE}p3"

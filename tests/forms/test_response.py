@@ -174,6 +174,12 @@ def test_rows_are_believed_unless_disowned():
     assert reply("Nothing found. You may like these:").verdict == "empty"
 
 
+@pytest.mark.parametrize(("title", "verdict"), [("Results", "empty"), ("<a href=/oak>Oak</a>", "results")])
+def test_a_notice_that_counts_nothing_is_no_lone_record(title, verdict):
+    document = page(f"<div><h1>{title}</h1><p>0 messages</p><p>That looks blank.</p></div>")
+    assert analyze_response(document, listing=list(document.root.iter("div")), rows=1).verdict == verdict
+
+
 def test_the_sites_frame_is_not_a_list_of_records():
     document = page(f"{FRAME}<p>Too many matches.")
     listing = list(document.root.iter("h1", "p"))

@@ -23,6 +23,7 @@ _DOUBLE_ARROWS = frozenset("»≫》⟫") | {">>", ">>>", "››", "＞＞"}  #
 _BACK_ARROWS = frozenset("<‹←«") | {"<<"}
 _NO_ADDRESS = re.compile(r"#?|javascript:\s*(void\s*\(0\))?;?")
 _COUNTED = re.compile(r"[(（]\d[\d,]*[)）]")
+_ASIDE = re.compile(r"(?<=\S)(?: \(| ?（).*[)）]$")  # "next (older)", or the title with which the next page starts
 _LONGEST_CAPTION = 40
 _WORDINGS = ("says next", "says more results", "arrow", "says show more", "double arrow", "says more")  # surest first
 _ELSEWHERE = "says something else"  # the previous or the last page, or the next article, month or anything else
@@ -96,7 +97,7 @@ def _own_signs(element: HtmlElement, text: str) -> Signs:
     signs = ["rel is next"] if "next" in element.get("rel", "").lower().split() else []
     if element.tag == "link":
         return signs
-    if len(text) > _LONGEST_CAPTION:
+    if len(text) > _LONGEST_CAPTION and len(text := _ASIDE.sub("", text)) > _LONGEST_CAPTION:
         return []
     said = [_wording(caption) for caption in (text, *descriptions(element))]
     if _ELSEWHERE in said and said[0] != "says next":
@@ -115,7 +116,7 @@ def _own_signs(element: HtmlElement, text: str) -> Signs:
 @lru_cache(maxsize=2048)
 def _wording(caption: str) -> str | None:
     symbols = caption.strip("[]() ").replace(" ", "")
-    caption = caption.partition(" (")[0] if caption.endswith(")") else caption  # "next (older)", "Next (10 more)"
+    caption = _ASIDE.sub("", caption)
     if symbols in _ARROWS or symbols in _DOUBLE_ARROWS:
         return "arrow" if symbols in _ARROWS else "double arrow"
     said = concepts(caption) if len(caption) <= _LONGEST_CAPTION else frozenset()

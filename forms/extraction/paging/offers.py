@@ -8,7 +8,7 @@ from urllib.parse import unquote_plus
 
 from lxml.html import HtmlElement
 
-from ...model import Offer
+from ...model import Offer, Request
 from ...parser import Document
 from ...words import says
 from ...words.markup import named
@@ -19,15 +19,18 @@ _SMALLEST_SIZE = 5
 _LARGEST_SIZE = 100_000
 
 
-def find_offers(document: Document, listing: Sequence[HtmlElement] = ()) -> tuple[Offer, ...]:
-    path = _listed_at(document.url)
+def find_offers(
+    document: Document, listing: Sequence[HtmlElement] = (), following: Request | None = None
+) -> tuple[Offer, ...]:
+    """A list's own links may spell its address otherwise than its form does, as the `following` page's then shows."""
+    paths = {_listed_at(one.url) for one in (document, following) if one}
     offered: dict[tuple[str, str], dict[str, None]] = {}
     current = dict(_pairs(document.url.partition("?")[2]))
     stays: dict[str, bool] = {}
     for address, query, element in _choices(document, listing):
         found = [(role, name, value) for name, value in query if (role := _role(name, value, element, current))]
         if found and address not in stays:
-            stays[address] = not address or _listed_at(document.resolve(address) or "") == path
+            stays[address] = not address or _listed_at(document.resolve(address) or "") in paths
         for role, name, value in found if found and stays[address] else ():
             offered.setdefault((role, name), {})[value] = None
     return tuple(Offer(role, name, tuple(values)) for (role, name), values in offered.items())

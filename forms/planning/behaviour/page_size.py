@@ -43,7 +43,7 @@ class PageSize:
         self._refused: set[int] = set()
         self._working = 0  # the largest size that filled a page
         self._limit: int | None = None  # the rows shown when more were asked for
-        self._default_rows = self._most_rows = 0
+        self.default_rows = self._most_rows = 0
         self._has_listed = False  # under any size of ours
         self._is_in_menu = bool(item and item.is_menu)
         self._long: dict[Values, _FirstPage] = {}  # first pages of the usual size, of lists that may hold more
@@ -53,7 +53,7 @@ class PageSize:
         fitting = {size for size in self._offered if size <= (self._limit or size)} - self._refused
         if self._limit and self._is_free:
             fitting.add(self._limit)
-        return max((size for size in fitting if size > self._default_rows), default=None)
+        return max((size for size in fitting if size > self.default_rows), default=None)
 
     @property
     def _is_guess(self) -> bool:
@@ -94,7 +94,7 @@ class PageSize:
         size, page, filters = self.of(outcome.step.query), _FirstPage.of(outcome), outcome.step.query.filters
         self._most_rows = max(self._most_rows, page.rows)
         if size is None:
-            self._default_rows = max(self._default_rows, page.rows if page.more else 0)
+            self.default_rows = max(self.default_rows, page.rows if page.more else 0)
             if self._is_guess and self.name and page.may_be_cut:
                 self._long[filters] = page
                 if (page.total or 0) >= LARGE_LIST:

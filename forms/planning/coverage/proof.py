@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
-from math import inf
+from math import inf, lcm
 
 from ....lvs.terms import common_terms
 from ...model import Step
@@ -208,7 +208,8 @@ def _caps(evidence: Evidence, ground: str | None) -> Iterator[Obligation]:
             yield Obligation(part, "narrower queries have not yet borne out the count", room, step)
         elif may_be_cap(model, clearance):
             # How the number looks proves nothing, but it does say which is likelier.
-            room = _UNKNOWN if is_round(found) or found % SCORE == 0 else _UNLIKELY
+            is_whole_pages = found % lcm(SCORE, model.views.size.default_rows or 1) == 0
+            room = _UNKNOWN if is_round(found) or is_whole_pages else _UNLIKELY
             yield Obligation(part, f"the list ends at {found:,}, which may be a cap that no query could test", room)
 
 

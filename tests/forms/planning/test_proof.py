@@ -153,3 +153,10 @@ def test_a_list_of_whole_pages_that_nothing_can_test_gets_no_figure():
     planner = planner_for(site)
     run(planner, site)
     assert (len(planner.known), planner.coverage().share) == (120, None)
+
+
+def test_an_untested_list_that_ends_amid_a_page_is_likely_whole():
+    site = Register(120, ("name",), per_page=25, ignored=("name",))
+    planner = planner_for(site)
+    run(planner, site)
+    assert 0.99 < planner.coverage().share < 1

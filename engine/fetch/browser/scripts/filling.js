@@ -159,9 +159,10 @@ function improvisedButtons() {
   return new Set(found.filter((button) => button && !/PostBack/.test(button.outerHTML)));
 }
 
-/** A link, picture or <div> near the inputs that serves as their search button. */
+/** A link, picture or <div> near the inputs that serves as their search button. One within another form is that form's. */
 function improvisedButton(anchor) {
-  const serves = (element) => !element.matches(`label, ${CONTROLS}`) && !element.querySelector(CONTROLS) && !leadsAway(element) && !isOpener(element) && !ancestorsOf(element).concat(element).some(isSpent) && isClickable(element) && isShown(element) && saysSearch(element);
+  const isOthers = (element) => ![null, ownerOf(anchor), formOf(anchor)].includes(element.closest("form"));
+  const serves = (element) => !isOthers(element) && !element.matches(`label, ${CONTROLS}`) && !element.querySelector(CONTROLS) && !leadsAway(element) && !isOpener(element) && !ancestorsOf(element).concat(element).some(isSpent) && isClickable(element) && isShown(element) && saysSearch(element);
   for (const around of ancestorsOf(anchor).slice(0, 6)) {
     const found = around.textContent.length < 20000 && findAll("*", around).find(serves);
     if (found) return found;

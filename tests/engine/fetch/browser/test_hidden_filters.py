@@ -16,6 +16,12 @@ def test_a_form_that_shares_a_dialog_is_sent_by_its_own_button(visit):
     assert visit("two-forms.html").names(q="ar", port="Looe") == names(q="ar", port="Looe")
 
 
+def test_a_form_with_no_button_does_not_borrow_its_neighbours(visit):
+    visitor = visit("neighbours.html")
+    assert visitor.names(q="heron") == names(q="heron")
+    assert not visitor.hits("/elsewhere")
+
+
 def test_an_icon_opens_the_box_and_folded_groups_of_filters_are_opened(visit):
     assert visit("folds.html").names(q="heron") == names(q="heron")
 
