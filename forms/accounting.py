@@ -161,8 +161,9 @@ class Accounts:
 
 def with_tabs(outcome: Outcome, reading: PageReading, chosen: Chosen) -> Outcome:
     """The outcome as that of one list among several."""
-    step = outcome.step
-    if outcome.verdict not in (Verdict.RESULTS, Verdict.EMPTY) and reading.response.verdict is not Verdict.RESULTS:
+    step, is_initial = outcome.step, any(one.is_initial for one in chosen.levels)
+    is_answered = outcome.verdict in (Verdict.RESULTS, Verdict.EMPTY) or (is_initial and not step.tab)
+    if not is_answered and reading.response.verdict is not Verdict.RESULTS:
         return outcome
     is_said = reading.response.verdict is Verdict.EMPTY and bool(reading.response.message)
     if step.number == 1 and chosen.missing and not (step.via and (outcome.records or is_said) and not chosen.levels):
@@ -175,7 +176,8 @@ def with_tabs(outcome: Outcome, reading: PageReading, chosen: Chosen) -> Outcome
     if outcome.records:
         is_alone = step.page == 1 and not outcome.tabs and not own.nodes
         return outcome if is_alone else replace(outcome, response=_with_own_total(outcome.response, reading, own))
-    if own.count or (chosen.unopened is not None and not (is_said and own.nodes)):
+    is_empty = outcome.verdict is Verdict.EMPTY if is_initial else is_said and bool(own.nodes)
+    if own.count or (chosen.unopened is not None and not is_empty):
         cause = "could not be read" if own.is_open or own.request or reading.page.rendered else "needs a browser"
         outcome = replace(outcome, unexplained=(*outcome.unexplained, f"the tab “{own.name}” {cause}"))
     elif not (outcome.tabs or step.tab):

@@ -158,7 +158,8 @@ class PageView:
         varied = {*step.query.values, *(item.name for item in others)}
         menus = {item.name for item in self._form.inputs if item.is_menu}
         sent = {control.name for control in self._form.html.controls if control.type not in BUTTON_TYPES}
-        asked = Asked(typed, varied, self._blank_text, menus, sent, self._blank_links)
+        form_page, is_blank = self._form.html.page_url, not (step.query.filters or typed)
+        asked = Asked(typed, varied, self._blank_text, menus, sent, self._blank_links, form_page, is_blank)
         return choose_list(document, step.tab, asked, as_stated)
 
     def _read_json(self, step: Step, page: Page) -> Outcome:

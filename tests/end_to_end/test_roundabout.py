@@ -137,3 +137,17 @@ def test_records_with_a_link_and_a_number_are_no_groups(tmp_path):
     rows, _, hits = harvest(Ranking(), tmp_path)
     assert [name for _, name, _, _ in rows] == sorted(record["name"] for record in RECORDS)
     assert "/list" not in {hit.path for hit in hits}
+
+
+@pytest.mark.parametrize(
+    ("site", "browser"), [(sites.InitialsBesideForm, "never"), (sites.InitialsBesideEmptyList, "auto")]
+)
+def test_initials_stand_in_for_the_empty_query_and_prove_nothing(site, browser, tmp_path):
+    rows, summary, hits = harvest(site(), tmp_path, browser)
+    assert rows == WHOLE
+    assert 0.95 < summary["coverage"] < 1
+    assert {hit.values().get("at") for hit in hits} >= set("AMZ")
+
+
+def test_an_index_of_other_pages_is_not_read(tmp_path):
+    assert "/list" not in {hit.path for hit in harvest(sites.IndexOfOtherPages(), tmp_path)[2]}

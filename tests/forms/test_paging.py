@@ -169,6 +169,19 @@ def test_offers(html, offers):
     assert list(find_offers(*result_page(html))) == offers
 
 
+def test_a_lone_double_arrow_that_posts_back_is_the_next_page():
+    arrows = "<a class=aspNetDisabled>&lt;&lt;</a> <a href=\"javascript:__doPostBack('On','')\">&gt;&gt;</a>"
+    assert b"__EVENTTARGET=On" in next_of(f"<form method=post>{STATE}<div><p>{arrows}</div></form>").request.body
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "is_pager"), [("Page", "of 3", True), ("转到第", "页", True), ("Show", "per page", False)]
+)
+def test_a_menu_is_a_pager_by_the_words_around_it(before, after, is_pager):
+    menu = f"{before} <select name=d><option selected>1<option>2<option>3</select> {after}"
+    assert (next_of(f"<form method=post>{STATE}<p>{menu}</form>") is not None) == is_pager
+
+
 def test_offers_may_have_the_address_of_the_next_page():
     page = result_page("<a href='/list?q=a&limit=500'>500</a>")
     assert find_offers(*page) == ()

@@ -55,7 +55,7 @@ def candidates(document: Document, page: int | None, listing: Sequence[HtmlEleme
             "following number": element in numbered,
             "following number in a pager": numbered.get(element, False),
             "stands as a pager": element in own and _stands_as_pager(element, texts, listing),
-            "no address": address is None and element not in numbered,
+            "no address": address is None and element not in numbered and not postback_of(element),
             "address one ahead": ahead == 1,
             "address further ahead": ahead is not None and ahead > 1,
             "address not ahead": ahead is not None and ahead < 1,
@@ -163,7 +163,8 @@ def _leads_elsewhere(element: HtmlElement) -> bool:
 
 
 def _stands_as_pager(element: HtmlElement, texts: dict[HtmlElement, str], listing: Sequence[HtmlElement]) -> bool:
-    if is_within(element, "pager") or _numbers_beside(element, texts):
+    before = element.getprevious()
+    if is_within(element, "pager") or _numbers_beside(element, texts) or texts.get(before) in _BACK_ARROWS:
         return True
     ends = [node for last in listing[-1:] for node in (last, *islice(last.iterancestors(), 2))]
     return any(node.getprevious() in ends for node in (element, *islice(element.iterancestors(), 2)))

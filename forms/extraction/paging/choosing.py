@@ -8,6 +8,7 @@ from lxml.html import HtmlElement
 from ...model import Tab
 from ...parser import Document
 from ..application import Extraction
+from .initials import initial_lists
 from .lists import Asked, ResultList
 from .menus import menu_lists
 from .onward import onward_lists
@@ -72,6 +73,8 @@ def choose_list(document: Document, name: str, asked: Asked, read: Callable[[Doc
 def _divisions(chosen: Chosen, asked: Asked) -> Iterator[list[ResultList]]:
     if chosen.found.own_page:
         return
+    if not chosen.levels and (lists := initial_lists(chosen.document, chosen.found.elements, asked)):
+        yield lists
     yield from tab_sets(chosen.document, chosen.found.elements, asked)
     yield from menu_lists(chosen.document, chosen.found.elements, asked)
     if lists := sections(chosen.document, chosen.found.elements, asked):

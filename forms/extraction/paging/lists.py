@@ -25,6 +25,7 @@ class ResultList:
     obstacle: str = ""  # why it cannot be opened
     is_wanted: bool = True  # it may hold records that the others lack
     is_teaser: bool = False  # it is the first few of the one other list, of which its total and its notices speak
+    is_initial: bool = False  # it is one letter's, and may well be empty
 
     @property
     def states_total(self) -> bool:
@@ -41,6 +42,8 @@ class Asked:
     menus: Collection[str] = ()  # the form's own, for which a facet may stand
     sent: Collection[str] = ()  # the names of all its controls. Hidden ones may confine it to one collection
     blank_links: Collection[str] = ()  # the addresses to which the form's page leads
+    form_page: str = ""  # its address
+    is_blank: bool = False  # no input restricts it
 
     def is_sent_alike(self, document: Document, url: str) -> bool:
         """Whether an address differs from the page's only in what the form has no say in."""

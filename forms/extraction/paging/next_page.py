@@ -11,6 +11,7 @@ from ...parser import Document
 from ...pressing import is_safe, is_safe_form, owner_of, request_for
 from ...processor import submit, submit_choice
 from ...weights import weighted_sum, weights_of
+from ...words import says
 from ...words.markup import named
 from .addresses import advance
 from .candidates import candidates
@@ -54,9 +55,18 @@ def _page_menu(document: Document, page: int | None, listing: Sequence[HtmlEleme
             continue
         is_pager = named(select.get("name") or select.get("id", ""), "page") or is_within(select, "pager", depth=2)
         is_pager |= any(advance("", option.get("value", "")) is not None for option in select.iterfind("option"))
+        is_pager |= _is_worded_as_pager(select)
         if is_pager and (following := next(_following_option(document, select, page), None)):
             return following
     return None
+
+
+def _is_worded_as_pager(select: HtmlElement) -> bool:
+    """As in "Page [1] of 12", or "转到第 [1] 页"."""
+    parent, before = select.getparent(), select.getprevious()
+    lead = (parent.text if parent is not None else "") if before is None else before.tail or shown_text(before)
+    around = f"{(lead or '')[-12:]} {(select.tail or '')[:3]}"
+    return says(around, "page") and not says(f"{around} {(select.tail or '')[:12]}", "page_size")
 
 
 def _following_option(document: Document, select: HtmlElement, page: int | None) -> Iterator[NextPage]:

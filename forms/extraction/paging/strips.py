@@ -22,6 +22,7 @@ _FIGURE = r"\d[\d,.' ]*[+kK万]?"
 _BRACKETED = re.compile(rf"\s*[(（\[【]\s*共?({_FIGURE})\s*[^\s\d)）\]】]{{0,8}}\s*[)）\]】]")
 _YEAR = re.compile(r"(?:1[6-9]|20)\d\d ?年?度?")
 _DASH = re.compile(r" ?[-–—~至] ?")
+_CODE = re.compile(r"\S*\d")  # whose prefix all records may share
 _SEPARATORS = " |·•/:：-–"
 _HEADED_LISTS = "(h2 | h3 | h4 | h5 | h6)[not(*)][following-sibling::*[1][self::ul or self::ol]]"
 _TOGGLES = ("data-toggle", "data-bs-toggle")
@@ -54,7 +55,7 @@ class Leaf:
         if is_year(ends[0]):
             shown = re.findall(r"(?=(\d{4}))", record.text_content())
         else:
-            shown = [fold(text)[:1].upper() for text in record.itertext()]
+            shown = [text[:1].upper() for text in map(fold, record.itertext()) if not _CODE.match(text)]
         return any(min(ends) <= one <= max(ends) for one in shown)
 
     @property
@@ -149,7 +150,11 @@ def _leaf(item: HtmlElement) -> Leaf | None:
     badges = (text for node in inner[1:] if re.fullmatch(_FIGURE, text := fold(node.text or "")) and text != name)
     if not figure and (figure := tail[1] if tail else next(badges, "")):
         name = name.removesuffix(figure).removeprefix(figure).strip(_SEPARATORS)
-    return Leaf(name, figure, item, controls[0] if controls else None) if any(map(str.isalnum, name)) else None
+    return (
+        Leaf(name, figure, item, controls[0] if controls else None)
+        if name == "#" or any(map(str.isalnum, name))
+        else None
+    )
 
 
 def _divided(caption: str) -> tuple[str, str]:

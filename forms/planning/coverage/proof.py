@@ -86,6 +86,7 @@ def prove(evidence: Evidence, *, has_doubts: bool = False) -> Proof:
         *_refused(evidence, ground),
         *_omissions(evidence, ground),
         *_teaser(model, ground),
+        *_initials(model, ground),
     ]
     is_awaited = ground and not obligations and any(listing.busy for listing in model.ledger.open.values())
     if ground and (has_doubts or is_awaited):
@@ -236,6 +237,12 @@ def _teaser(model: SiteModel, ground: str | None) -> Iterator[Obligation]:
         move = next(model.propose_first(ledger.root, box.name, words, STARTER, 0), None)
         cause = "the form's page shows these rows by itself, and no search has found any of them"
         yield Obligation(ledger.root, cause, _UNKNOWN, move.step if move else None)
+
+
+def _initials(model: SiteModel, ground: str | None) -> Iterator[Obligation]:
+    root = model.ledger.root
+    if ground and model.priors.size != len(root.ids) and any(own.is_by_initials for own in model.views.current(root)):
+        yield Obligation(root, "the site lists its records by initial, and some may start with no letter", _UNLIKELY)
 
 
 def _near_caps(evidence: Evidence) -> Iterator[Obligation]:

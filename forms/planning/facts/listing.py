@@ -8,6 +8,7 @@ from itertools import islice
 
 from ...model import Outcome, Query, Record, Step, Tab, Verdict
 from ...model.purposes import RECOUNT, REREAD, REREADINGS, STEP_BACK
+from ...words.tokens import is_initial
 from .churn import Totals
 
 SUSPECT_SHARE = 0.72  # of a cap that may vary, or that was only announced: a list this long may have been cut
@@ -98,6 +99,11 @@ class Listing:
     def far_ends(self) -> list[list[str]]:
         """The last rows of the longest tabs, which a cap would cut first. Each has the very last first."""
         return [rows for _, rows in sorted(self._far_ends, key=lambda end: -end[0])[:TABS_SUSPECTED]]
+
+    @property
+    def is_by_initials(self) -> bool:
+        """With no tab for figures or other signs."""
+        return bool(self._tabs) and all(map(is_initial, self._tabs))
 
     @property
     def last_rows(self) -> int:
