@@ -14,7 +14,7 @@ from ..processor import postback_of
 from ..statements.lines import LONGEST_LINE, read_lines
 from ..statements.totals import Strength, totals_in
 from ..words import CHANGES, concepts, says
-from ..words.markup import marked, named
+from ..words.markup import marked, named, words_of
 
 ACTS = ("login", "register", "subscribe", "order", "contact", "edit")  # CHANGES, the more telling first
 _SEARCHING = ("search", "show", "submit", "unknown")  # the best first
@@ -158,4 +158,6 @@ def _lesser_act(element: HtmlElement, said: frozenset[str]) -> str:
         return "search"
     if caption_of(element) in ("»", ">", ">>", "→"):
         return "show"
+    if not caption_of(element):  # a picture, whose file may be named for its word
+        said = said.union(*map(concepts, words_of(element.get("src", "").rpartition("/")[2]).split()))
     return next((act for act in ("show", "submit") if act in said), "unknown")

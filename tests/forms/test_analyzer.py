@@ -240,6 +240,13 @@ def test_a_records_own_button_is_not_pressed_for_a_loose_box(own, pressed):
     assert (form.button and form.button.element.text) == pressed
 
 
+@pytest.mark.parametrize(("picture", "is_search"), [("btn_go.gif", True), ("b17.gif", False), ("go_save.gif", False)])
+def test_a_picture_with_no_words_says_what_its_file_is_called(picture, is_search):
+    menu = "Town: <select name=t><option>Ash<option>Elm<option>Oak</select>"
+    html = f"<form method=post action=permits.aspx>{menu}<input type=image name=b src=img/{picture}></form>"
+    assert analyze_forms(page(html))[0].searchable == is_search
+
+
 def test_a_button_that_opens_the_filters_is_not_the_search():
     html = "<input type=search name=q><button aria-haspopup=dialog>Filter</button><button>Search</button>"
     assert choose_form(analyze_forms(page(html))).button.element.text == "Search"

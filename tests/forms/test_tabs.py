@@ -1,5 +1,6 @@
 from fixtures.grants import grants
 from formdiver.forms.extraction.paging.lists import Asked
+from formdiver.forms.extraction.paging.sections import sections
 from formdiver.forms.extraction.paging.strips import find_strips
 from formdiver.forms.extraction.paging.tabs import tab_sets
 from formdiver.forms.parser import Document
@@ -48,3 +49,11 @@ def test_the_hidden_fields_of_a_pager_do_not_make_it_tabs():
     numbers = " ".join(f"<button name=p value={number}>{number}</button>" for number in (2, 3, 4))
     html = f"<form action=/list><input type=hidden name=ward value=all><b>1</b> {numbers}</form>"
     assert not list(find_strips(Document(html, "http://grants.test/list"), []))
+
+
+def test_a_facet_that_offers_more_values_is_no_list_of_results():
+    value = "<li><a href='?ward={0}'><span>{0}</span> <span>{1}</span></a></li>"
+    facet = f"<div><ul>{''.join(map(value.format, ('North', 'East'), (7, 5)))}</ul><button>Show more</button></div>"
+    rows = "".join(f"<tr><td>{'</td><td>'.join(row.values())}</td></tr>" for row in grants(5))
+    document = Document(f"<div>{facet}<table>{rows}</table><a href='?p=2'>Next</a></div>", "http://grants.test/")
+    assert not sections(document, document.root.xpath("//tr"), Asked())

@@ -7,6 +7,7 @@ from itertools import pairwise
 
 from lxml.html import HtmlElement
 
+from ...analysis.counted_lists import CHOICE_TAGS, counted_lists
 from ...html.text import fold, is_hidden, lies_in, text_of
 from ...parser import Document
 from ...pressing import address_of
@@ -90,9 +91,15 @@ def _other_holders(known: list[HtmlElement], pagers: list[HtmlElement]) -> list[
                 break
             is_aside = is_margin(node) or says(_heading_in(node), "suggestion")
             if not is_aside and (holders := list(holders_in(node))):
-                others.append(holders[-1])
+                others += [] if _is_facet(holders[-1], pager) else holders[-1:]
                 break
     return [holder for holder in dict.fromkeys(others) if not any(lies_in(pager, (holder,)) for pager in pagers)]
+
+
+def _is_facet(holder: HtmlElement, pager: HtmlElement) -> bool:
+    """Each of its items is a value with a count, and a control offers more of them."""
+    lists = counted_lists(holder.iter(*CHOICE_TAGS)) if says(shown_text(pager), "more", "more_values") else []
+    return any(len(one.choices) == len(holder) for one in lists)
 
 
 def _runs(holders: list[HtmlElement], pagers: list[HtmlElement]) -> list[list[HtmlElement]]:
