@@ -10,6 +10,7 @@ from ...model.purposes import CHECK
 from ..behaviour.boxes import Box, Match
 from ..behaviour.caps import State, is_round
 from ..behaviour.obedience import Obedience
+from ..behaviour.ranges import RangeInput
 from ..facts import Listing, Slice
 from ..site_model import SiteModel
 from ..splitting.arrangements import Arrangements
@@ -132,6 +133,8 @@ class CheckQueries:
             yield from self._ask(self._far_first(split))
 
     def _far_first(self, split: Split) -> list[Values]:
+        if (axis := self._model.ranges.get(split.dimension)) and axis.takes_points:
+            return _nearest_first(split, axis, self._far_rows())
         shown = {text.casefold() for row in self._far_rows() for text in row.values()}
         item = self._model.menus.get(split.dimension)
         options = self._model.options(self._whole, item) if item else ()
@@ -227,6 +230,12 @@ class CheckQueries:
         for order in orders if usual else ():
             if order.is_open and not order.busy and usual and order.first_page != usual.first_page:
                 yield order.next_step()
+
+
+def _nearest_first(split: Split, item: RangeInput, far_rows: list[dict[str, str]]) -> list[Values]:
+    """A list that is sorted by the day goes on just past its last row."""
+    end = next(filter(None, map(item.position_of, far_rows)), 0)
+    return sorted(split.pending(), key=lambda filters: abs(((item.bounds(filters) or (0,))[0] or 0) - end))
 
 
 def _is_word(term: str) -> bool:

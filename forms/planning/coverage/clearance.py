@@ -58,7 +58,9 @@ class Clearance:
         model = self._model
         if any(map(self._adds_up, self.splits)):
             return set(self.whole.ids)
-        parts = (part for name in model.dimensions for part in model.ledger.parts(self.whole, name))
+        # A day that holds nothing new says little of the next one.
+        wide = (name for name in model.dimensions if not (name in model.ranges and model.ranges[name].takes_points))
+        parts = (part for name in wide for part in model.ledger.parts(self.whole, name))
         return set().union(*(self.reach_of(part) or () for part in parts))
 
     @property

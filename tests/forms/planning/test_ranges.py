@@ -81,6 +81,16 @@ def test_a_box_for_one_day_is_asked_for_each():
     assert len(outcomes) < 30 + 35
 
 
+@pytest.mark.parametrize("sorted_by", ["found", "name"])
+@pytest.mark.parametrize("seed", [1, 2, 3])
+def test_a_cap_is_found_though_most_days_hold_no_record(sorted_by, seed):
+    site = DatedRegister(400, cap=50, states_total=False, layout="one day", days=2000, sorted_by=sorted_by, seed=seed)
+    planner = planner_for(site)
+    run(planner, site, 100)
+    assert len(planner.known) > 50
+    assert not planner.coverage().is_proved
+
+
 def test_days_are_sought_where_one_must_be_given():
     site = DatedRegister(size=100, layout="one day", days=30, needs=("found",), hint="YYYY-MM-DD")
     planner, _ = harvest(site, today=date(2024, 3, 1).toordinal())
