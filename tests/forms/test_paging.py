@@ -182,6 +182,10 @@ def test_a_menu_is_a_pager_by_the_words_around_it(before, after, is_pager):
     assert (next_of(f"<form method=post>{STATE}<p>{menu}</form>") is not None) == is_pager
 
 
+def test_a_number_that_happens_to_fit_makes_no_other_page_the_next():
+    assert next_of("<a href='/query?text=oak&p0=2'>View and edit query</a>") is None
+
+
 def test_offers_may_have_the_address_of_the_next_page():
     page = result_page("<a href='/list?q=a&limit=500'>500</a>")
     assert find_offers(*page) == ()

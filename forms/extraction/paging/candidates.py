@@ -80,11 +80,19 @@ def _own_signs_by_control(
     for link, sign in stepping_links(document.url, texts, page, len(listing)):
         if sign.startswith("next of some number") and _COUNTED.search(f"{texts[link]} {link.tail or ''}"[:60]):
             continue  # a facet's values may be numbered too
+        if _names_another_page(document, link, texts[link]):
+            continue
         if len(texts[link]) <= _LONGEST_CAPTION and _wording(texts[link]) != _ELSEWHERE and not texts[link].isdecimal():
             own.setdefault(link, []).append(sign)
     plain = {element: signs for element, signs in own.items() if _is_plain(signs)}
     is_last_page = any(is_disabled(element) and is_within(element, "pager") for element in plain)
     return plain if is_last_page else own
+
+
+def _names_another_page(document: Document, link: HtmlElement, text: str) -> bool:
+    """In several words, none of them a pager's. The number in its address then only happens to fit."""
+    path, mark, _ = _target(document, link.get("href", "")).partition("?")
+    return bool(mark) and path != document.url.partition("?")[0] and len(text.split()) > 2 and not _wording(text)
 
 
 def _is_plain(signs: Signs) -> bool:

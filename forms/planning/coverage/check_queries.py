@@ -216,9 +216,18 @@ class CheckQueries:
 
         yield from sorted((term for term in gains if counts.get(term, 1) < len(whole.ids)), key=promise)
 
+    def _as_shown(self, box: Box) -> Iterator[str]:
+        """For a box that finds no word: the value that most records share, letter for letter."""
+        rows = self._model.ledger.sample(self._whole.ids, ROWS_SAMPLED)
+        for column in sorted(box.columns())[:BOXES]:
+            counts = Counter(row[column] for row in rows if column in row)
+            yield from (text for text, count in counts.most_common(1) if 1 < count < len(rows))
+
     def _last_resorts(self) -> Iterator[Step]:
         """Whatever it costs, until the far end is reached."""
         model, whole = self._model, self._whole
+        for box in (box for box in self._boxes() if not box.hits):
+            yield from self._ask(model.narrowed(whole, {box.name: value}) for value in self._as_shown(box))
         orders = [own for own in model.views.current(whole) if own.purpose == CHECK]
         if whole.own_ids and len(orders) < SAMPLED_PARTS:
             yield from (Step(query, purpose=CHECK) for query in islice(self._arrangements.untried(whole), 1))

@@ -160,3 +160,13 @@ def test_an_untested_list_that_ends_amid_a_page_is_likely_whole():
     planner = planner_for(site)
     run(planner, site)
     assert 0.99 < planner.coverage().share < 1
+
+
+def test_a_box_that_finds_no_word_is_tried_with_a_whole_value():
+    class FewNames(Register):
+        def _record(self, *parts):
+            record = super()._record(*parts)
+            return record | {"name": f"{record['colour']} {record['shape']} pebble"}
+
+    site = FewNames(300, ("name",), cap=100, states_total=False, match="exact")
+    assert len(crawled(site)[1]) > 290
