@@ -67,8 +67,8 @@ def pressed_for(form: Form, query: Query) -> Form:
 def fill(form: Form, query: Query, encoding: str | None = None) -> Request:
     form = pressed_for(form, query)
     settings = settings_for(form, query)
-    if query.link:
-        return _follow(form.html, query.link, settings, _chosen(form, query).keys(), encoding)
+    if link := query.link or form.link:
+        return _follow(form.html, link, settings, _chosen(form, query).keys(), encoding)
     if form.button and form.button.type == "button" and (event := postback_of(form.button.element)):
         settings |= {"__EVENTTARGET": event[:1], "__EVENTARGUMENT": event[1:]}
     return submit(form.html, settings, form.button, encoding)

@@ -2,10 +2,12 @@
 
 from itertools import islice
 
+from .analyzer import analyze_forms
 from .extraction.extractor import Extractor
 from .extraction.paging.next_page import find_next
+from .html.controls import HtmlForm
 from .html.text import text_of
-from .model import Form, Listed, Query
+from .model import Form, Listed, Query, Role
 from .parser import Document
 from .processor import fill
 
@@ -26,6 +28,19 @@ def standing_list(document: Document, form: Form) -> Listed | None:
     is_long = len(found.records) >= LONG_LIST or bool(find_next(document, 1, found.elements))
     is_same_page = fill(form, Query()).url.partition("?")[0] == document.url.partition("?")[0]
     return Listed(document.url.partition("#")[0], tuple(found.records[:ROWS_KEPT]), is_same_page, is_long)
+
+
+def form_for_list(document: Document) -> Form | None:
+    """A long list on a page with no search is read as it stands, unless a form of unknown purpose may lead to more."""
+    unclear = (form for form in analyze_forms(document) if form.kind == "other")
+    if any(item.role is Role.FILTER for form in unclear for item in form.inputs):
+        return None
+    found = Extractor().extract(document)
+    is_table = len(found.records) >= LONG_LIST and found.elements[0].tag == "tr"
+    if found.own_page or not (is_table or (len(found.records) > 1 and find_next(document, 1, found.elements))):
+        return None
+    html = HtmlForm(None, document.root, (), document.url, document.encoding, document.resolve)
+    return Form(html, "search", True, (), link=document.url.partition("#")[0])
 
 
 def standing_links(document: Document) -> dict[str, str]:

@@ -12,6 +12,7 @@ from ...forms.parser import Document, UnreadablePage, parse
 from ...forms.recipe import Recipe
 from ...forms.recipe.choosing import chosen_form
 from ...forms.response import analyze_response
+from ...forms.standing import form_for_list
 from ...forms.words import says
 from ..base.errors import Blocked, FetchFailed, FormdiverError, TermsDemanded, Walled
 from ..fetch.adaptive.fetcher import AdaptiveFetcher
@@ -39,6 +40,7 @@ async def find_form(fetcher: AdaptiveFetcher, url: str, recipe: Recipe) -> FormP
     urls.add([url], 0, priority=0)
     kinds: list[str] = []
     wall: Blocked | None = None
+    start: tuple[Page, Document] | None = None
     for _ in range(MAX_PAGES):
         if not (waiting := urls.pop()):
             break
@@ -46,14 +48,10 @@ async def find_form(fetcher: AdaptiveFetcher, url: str, recipe: Recipe) -> FormP
         try:
             page = await (fetcher.open if depth else fetcher.enter)(address)
             document = parse(page, recipe.encoding)
-        except (FetchFailed, UnreadablePage, Disallowed) as error:
-            if depth:
-                continue
-            raise error if isinstance(error, Disallowed) else FormdiverError(f"cannot read {url}: {error}") from None
-        except TermsDemanded as demand:
+        except (FetchFailed, UnreadablePage, Disallowed, TermsDemanded) as error:
             if not depth:
-                raise
-            wall = wall or demand
+                raise _unopened(url, error) from None
+            wall = wall or (error if isinstance(error, TermsDemanded) else None)
             continue
         forms = analyze_forms(document)
         if page.status < 400 and (form := chosen_form(forms, recipe)):
@@ -65,12 +63,18 @@ async def find_form(fetcher: AdaptiveFetcher, url: str, recipe: Recipe) -> FormP
         shown = [form.kind for form in forms if form.html.index is not None]
         wall = wall or _wall(page, document, shown)
         if not depth:
-            kinds = shown
+            kinds, start = shown, (page, document)
             if page.status >= 400 or (wall and "login" not in kinds):
                 raise wall or FormdiverError(f"cannot read {page.url}: it answers {page.status}")
         urls.add(search_links(document)[:LINKS_PER_PAGE], depth + 1, priority=-depth - 1)
+    if start and not (wall or recipe.names_form) and (form := form_for_list(start[1])):
+        return FormPage(*start, form, url)
     seen = f"; its forms ({', '.join(dict.fromkeys(kinds))}) are not safe to submit as searches" if kinds else ""
     raise wall or FormdiverError(f"no search form at {url} or behind its search links{seen}")
+
+
+def _unopened(url: str, error: Exception) -> Exception:
+    return error if isinstance(error, Disallowed | TermsDemanded) else FormdiverError(f"cannot read {url}: {error}")
 
 
 def finder_for(learned: Learned) -> Finder:

@@ -87,6 +87,8 @@ async def _crawl_form(
     reader, encoding = reader_for(job.recipe, search.learned), job.recipe.encoding
     async with run.network.session(reader, encoding, notify) as fetcher:
         found = await find(fetcher, search.url, job.recipe)
+        if found.form.link:
+            notify("the page has no search form, so the list on it is read as it stands")
         if run.recorder:
             facts = {"url": search.url, "set": job.held, "form": found.form.html.index, "pages": search.pages}
             run.recorder.log("form", facts | {"seeds": job.seeds[:1], "encoding": encoding}, found.page)

@@ -16,6 +16,7 @@ from ...forms.reading import reader_for
 from ...forms.recipe import Mismatch
 from ...forms.recipe.choosing import chosen_form
 from ...forms.recipe.examples import Teacher
+from ...forms.standing import form_for_list
 from ..base.errors import Blocked, FetchFailed, FormdiverError, UsageError
 from ..capture import LogEntry, read_capture
 from ..controller import Answer
@@ -170,7 +171,8 @@ class _Player:
             forms = analyze_forms(document)
             # Nothing is submitted, so the form that was crawled serves whatever is now thought of it.
             crawled = [replace(form, searchable=True) for form in forms if form.html.index == data["form"]]
-            if not (form := chosen_form(crawled, replace(recipe, form=None))):
+            form = chosen_form(crawled, replace(recipe, form=None))
+            if not (form := form or (form_for_list(document) if data["form"] is None else None)):
                 raise FormdiverError(f"{self._path}: the answer to {entry.page.request} no longer shows its form")
             search = enrol(run.store, data["url"], job.asked)
             found = FormPage(entry.page, document, form)

@@ -98,6 +98,7 @@ class Form:
     hidden_filters: Values = ()  # hidden fields that look like filters, and for which no other value is offered
     groups: tuple[Input, ...] = ()  # of checkboxes that have a name each. Those names are a group's options.
     buttons: tuple[Control, ...] = ()  # one for each option of the input named BUTTON, where there is a choice
+    link: str = ""  # for a list that has no form: its address, which stands for the empty query
 
     def input(self, name: str) -> Input | None:
         return next((item for item in self.inputs if item.name == name), None)

@@ -102,7 +102,7 @@ def find_input(form: Form, wording: str) -> Input:
     if not best:
         close = nearest(wording, [text for item in form.inputs for text in (item.name, item.label)])
         hint = close * close.endswith("?")
-        raise Mismatch(f"the form has no input {wording!r}; it has {_listed(form.inputs)}{hint}")
+        raise Mismatch(f"the form has no input {wording!r}; it has {_listed(form.inputs) or 'none'}{hint}")
     return best[0]
 
 

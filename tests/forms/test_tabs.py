@@ -17,6 +17,12 @@ def test_a_menu_that_only_carries_the_subset_along_holds_no_tabs():
     assert [[one.name for one in lists] for lists in sets] == [["Open", "Closed"]]
 
 
+def test_a_menu_that_drops_from_a_tab_holds_no_tabs():
+    menu = "<div class=dropdown-menu><a href='javascript:add()'>Ward</a><a href='javascript:add()'>Purpose</a></div>"
+    document = Document(f"<ul class=nav-tabs><li><a>Add filter</a>{menu}</li></ul>", "http://grants.test/list")
+    assert not list(tab_sets(document, [], Asked()))
+
+
 def test_numbered_rows_are_no_tabs():
     row = "<li><span>{0}</span> <a href='/grant/{0}?q=hall'>{1}</a></li>"
     rows = "".join(row.format(*pair) for pair in enumerate(("Old hall", "New hall", "Hall roof"), 1))

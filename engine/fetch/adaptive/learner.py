@@ -146,6 +146,8 @@ class RequestLearner:
 
     async def _is_sent_plainly(self, form: Form, query: Query, visit: ShownResults) -> bool:
         assert visit.document is not None
+        if form.link:
+            return True
         source = self._source_of(form)
         if source is None and state.has_tokens(form.html):
             return False  # only the script that made the form could renew them

@@ -70,7 +70,7 @@ class Session:
 
     async def search(self, form: Form, url: str, query: Query) -> ShownResults:
         self.searches += 1
-        if query.link:
+        if query.link or form.link:
             return await self.turner.jump(fill(form, query).url, Step(query))
         if self.screen.form_url != url or not await self._facets.release(query.facets):
             await self.load(url, from_memory=not state.has_tokens(form.html))

@@ -125,7 +125,8 @@ def _strip_in(row: HtmlElement) -> Strip | None:
         return None
     bare = (text for text in (row.text, *(item.tail for item in row)) if text and _BRACKETED.search(text))
     leaves += [Leaf(*caption, None, None) for text in bare if (caption := _divided(text))[0]]
-    is_marked = row.get("role") == "tablist" or is_within(row, "tab", depth=2) or all(map(_is_tab, leaves))
+    is_among_tabs = is_within(row, "tab", depth=2) and "dropdown" not in row.get("class", "")
+    is_marked = row.get("role") == "tablist" or is_among_tabs or all(map(_is_tab, leaves))
     if any(map(_is_tab, leaves)):  # beside them may stand a heading or a button
         leaves, is_marked = [leaf for leaf in leaves if _is_tab(leaf) or leaf.figure], True
     if len({leaf.name for leaf in leaves}) < max(len(leaves), 2) or is_within(row, "pager", "slides", depth=1):

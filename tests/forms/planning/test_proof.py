@@ -166,7 +166,7 @@ def test_a_box_that_finds_no_word_is_tried_with_a_whole_value():
     class FewNames(Register):
         def _record(self, *parts):
             record = super()._record(*parts)
-            return record | {"name": f"{record['colour']} {record['shape']} pebble"}
+            return record | {"name": f"{record['colour']} {record['shape']} pebble".lower()}
 
     site = FewNames(300, ("name",), cap=100, states_total=False, match="exact")
     assert len(crawled(site)[1]) > 290
