@@ -38,7 +38,7 @@ def test_it_is_replayed_and_refreshed(tmp_path):
     with serve(site) as server:
         crawl(server.url, db=tmp_path / "crawl.db", record=capture, **options)
         site.records.append(RECORDS[0] | {"number": "P-99999", "name": "late arrival"})
-        assert numbers_of(refresh(tmp_path / "crawl.db", **options)) == [*NUMBERS, "P-99999"]
+        assert numbers_of(refresh(tmp_path / "crawl.db", all=True, **options)) == [*NUMBERS, "P-99999"]
     assert numbers_of(crawl(replay=capture, db=tmp_path / "again.db")) == NUMBERS
 
 

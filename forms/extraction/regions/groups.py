@@ -23,7 +23,9 @@ from .statistics import PageStatistics
 from .tiles import holds_tiles
 
 MAX_SIBLINGS = 12
-_NEVER_FIRST = frozenset({"br", "hr", "img", "th", "thead", "tfoot", "body", "option", "label", "button"})
+_NEVER_FIRST = frozenset({"br", "hr", "img", "th", "thead", "tfoot", "body", "option"})
+_CONTROLS = ("label", "button")
+_CARD_FIELDS = 3  # a control that holds as many values is a record that can be picked
 _ROUNDS = 10  # of a cycle of labels, that are looked at
 
 
@@ -121,7 +123,11 @@ def _kinds(children: list[HtmlElement], statistics: PageStatistics) -> Iterator[
     """Sets of siblings that one selector step picks out: by tag, by class, or by what they hold."""
     by_tag: dict[str, list[HtmlElement]] = defaultdict(list)
     for child in children:
-        if child.tag not in _NEVER_FIRST and (child.tag != "dd" or statistics.measures[child].has_link):
+        measure = statistics.measures[child]
+        is_part = (child.tag == "dd" and not measure.has_link) or (
+            child.tag in _CONTROLS and measure.fields < _CARD_FIELDS
+        )
+        if child.tag not in _NEVER_FIRST and not is_part:
             by_tag[tag_name(child)].append(child)
     for tag, members in by_tag.items():
         by_class = _having(members, lambda member: steady_names(member.get("class", "")))

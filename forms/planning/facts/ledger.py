@@ -11,6 +11,7 @@ from .churn import Totals
 from .fixed_total import FixedTotal
 from .listing import Listing
 
+MOST_COMBINED = 8  # filters: more have too many subsets to look each one up
 ROWS_KEPT = 30_000  # the planner needs samples of the records' values, not all of them
 
 
@@ -87,6 +88,11 @@ class Ledger:
     def enclosing(self, filters: Values) -> Iterator[Slice]:
         """Narrowest first, starting with the slice itself. Leaving a mode out means its default, not "any"."""
         optional = [pair for pair in filters if pair[0] not in self.modes]
+        if len(optional) > MOST_COMBINED:
+            own, kept = set(filters), set(filters).difference(optional)
+            wider = (part for part in self.slices.values() if kept <= set(part.filters) <= own)
+            yield from sorted(wider, key=lambda part: -len(part.filters))
+            return
         for count in range(len(optional) + 1):
             for dropped in combinations(optional, count):
                 if found := self.slices.get(tuple(pair for pair in filters if pair not in dropped)):

@@ -6,7 +6,7 @@ Only a slice that overflows is refined. It is split on one input, and on another
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import combinations, islice
+from itertools import islice
 from math import prod
 
 from ...model import Step, Values
@@ -140,8 +140,7 @@ class Tree:
         """Going back to the options of a dependent menu costs a request, so those of one parent are asked in a row."""
         ledger = self._model.ledger
         latest = ledger.latest.filters if ledger.latest else ()
-        wider = (ledger.slices.get(some) for count in range(len(latest)) for some in combinations(latest, count))
-        begun = {part for part in wider if part and part.menus}
+        begun = {part for part in ledger.enclosing(latest) if part.menus and part.filters != latest}
         return next((self.status(part).move for part in parts if part in begun), None) if begun else None
 
     def _is_outgrown(self, part: Slice) -> bool:

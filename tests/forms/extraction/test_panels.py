@@ -28,6 +28,10 @@ def rows_of(frame, item, plants=SAMPLE):
             "<dl id=p{id} hidden><dt>Origin<dd>{origin}<dt>Year<dd>{year}</dl></div>",
         ),
         (
+            "<main>{}</main>",
+            "<div class=item><h3>{name}</h3><div role=tabpanel hidden><p>Origin: {origin}<p>Year: {year}</div></div>",
+        ),
+        (
             "<ul>{}</ul>",
             "<li><a href=/plant/{id}>{name}</a><div style='display:none'><p>Origin：{origin}<p>Year：{year}</div>",
         ),
@@ -42,3 +46,11 @@ def test_fields_that_are_folded_away_are_read(frame, item):
 def test_a_pop_up_that_opens_with_the_records_name_adds_no_columns():
     item = "<tr><td>{name}<td>{id}<tr hidden><td colspan=2><p>{name}<p>Origin: {origin}<p>Year: {year}"
     assert rows_of(TABLE, item) == [{"Name": plant["name"], "Id": plant["id"]} for plant in SAMPLE]
+
+
+@pytest.mark.parametrize("tag", ["button", "label"])
+def test_a_record_may_be_a_control_that_picks_it(tag):
+    item = f"<{tag} class=item><b>{{name}}</b> <span class=origin>{{origin}}</span> <small>{{year}}</small></{tag}>"
+    assert [set(row.values()) for row in rows_of("<main>{}</main>", item)] == [
+        {plant["name"], plant["origin"], plant["year"]} for plant in SAMPLE
+    ]

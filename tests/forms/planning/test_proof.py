@@ -170,3 +170,14 @@ def test_a_box_that_finds_no_word_is_tried_with_a_whole_value():
 
     site = FewNames(300, ("name",), cap=100, states_total=False, match="exact")
     assert len(crawled(site)[1]) > 290
+
+
+def test_a_form_that_comes_with_forty_boxes_filled_is_asked_as_it_came():
+    class Filled(Register):
+        def _input(self, name):
+            return "".join(f'<label>Note <input name="note{at}x" value="none"></label>' for at in range(40))
+
+        def _find(self, asked):
+            return self.records if len(asked) == 40 else []
+
+    assert len(crawled(Filled(20, ("name",)), limit=30)[1]) == 20

@@ -38,7 +38,7 @@ function isFolded(lines, place, width) {
   return after ? isBand(after, width) && indent(after) < indent(band) + 4 : !before || isBand(before, width);
 }
 
-/** Says whether it was a fold. One that only brought details, in a line across the grid, is shut again. */
+/** Says whether it was a fold. One that only brought details, in a line across the grid, or that shut rows, is pressed again. */
 async function unfoldLine(body, place, width) {
   const [lines, records] = [linesIn(body), (all) => all.filter((line) => 2 * partsOfRow(line).length > width).length];
   const isBranch = lines[place] && !isBand(lines[place], width);
@@ -47,7 +47,8 @@ async function unfoldLine(body, place, width) {
   await pressInPlace(toggleOf(lines[place]));
   const after = isBranch ? linesIn(body) : [];
   const hasOnlyDetails = after.length > lines.length && records(after) === before;
-  if (hasOnlyDetails && toggleOf(after[place])) await pressInPlace(toggleOf(after[place]));
+  const wasOpen = isBranch && after.length < lines.length;
+  if ((hasOnlyDetails || wasOpen) && after[place] && toggleOf(after[place])) await pressInPlace(toggleOf(after[place]));
   return !hasOnlyDetails;
 }
 

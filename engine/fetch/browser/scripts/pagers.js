@@ -6,11 +6,18 @@ const USUAL_SIZES = [5, 10, 12, 15, 20, 24, 25, 30, 40, 50, 100, 200];
 const LARGEST_SIZE = 200; // more is slow to draw, and a learned request asks for more anyway
 const NARROW = 130; // pixels; a search box is wider
 
+/** One of several boxes that only show a card's values, where the next card has as many. */
+function showsValue(box) {
+  const count = (card) => card?.querySelectorAll("input[readonly]").length;
+  const isCard = (card) => count(card) > 2 && [card.previousElementSibling, card.nextElementSibling].some((other) => count(other) === count(card));
+  return box.readOnly && !formOf(box) && ancestorsOf(box).slice(0, 5).some(isCard);
+}
+
 /** `grids` are those whose rows are not told by their markup alone. */
 function belongsToRow(control, grids) {
   const isListed = (part) => grids.some((grid) => grid.headers.includes(part) || grid.bodies.includes(part.parentElement));
   const row = control.closest(ROW) || ancestorsOf(control).find(isListed);
-  if (!row || formOf(control)) return false;
+  if (!row || formOf(control)) return showsValue(control);
   const holds = (pieces) => pieces.some((piece) => piece.contains(row));
   const isInHeader = isHeadRow(row) || grids.some((grid) => holds(grid.headers));
   const isInGrid = row.matches("[role=row]") || row.closest("table")?.tHead || grids.some((grid) => holds([...grid.headers, ...grid.bodies]));
