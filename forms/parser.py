@@ -21,6 +21,7 @@ from .html.addresses import absolute
 from .html.concealment import conceal
 from .html.controls import FORM_END, HtmlForm, read_forms
 from .html.curtains import lift_curtains
+from .html.label_rows import pair_label_rows
 from .html.nesting import unnest
 from .html.panels import unfold_panels
 from .html.plain_rows import PlainColumn, plain_rows
@@ -131,6 +132,7 @@ def parse(page: Page, encoding: str | None = None, *, repair: bool = True) -> Do
     conceal(document.root, page.hints.get("concealed", ()))
     tabulate_printed_data(document.root)
     unfold_panels(document.root)
+    pair_label_rows(document.root)
     unfold_abreast(document.root)
     unnest(document.root)
     if page.rendered:
@@ -148,7 +150,7 @@ def parse_around_plain_rows(page: Page, encoding: str | None = None) -> tuple[Do
     if not (plain := plain_rows(html)):
         return None
     document = Document(plain.rest, page.url, encoding, repair=False)
-    if tabulate_printed_data(document.root) or unfold_abreast(document.root):
+    if any(reshape(document.root) for reshape in (tabulate_printed_data, pair_label_rows, unfold_abreast)):
         return None
     lift_curtains(document.root)
     return document, plain.columns

@@ -124,10 +124,8 @@ def _kinds(children: list[HtmlElement], statistics: PageStatistics) -> Iterator[
     by_tag: dict[str, list[HtmlElement]] = defaultdict(list)
     for child in children:
         measure = statistics.measures[child]
-        is_part = (child.tag == "dd" and not measure.has_link) or (
-            child.tag in _CONTROLS and measure.fields < _CARD_FIELDS
-        )
-        if child.tag not in _NEVER_FIRST and not is_part:
+        is_control = child.tag in _CONTROLS and measure.fields < _CARD_FIELDS
+        if child.tag not in _NEVER_FIRST and not is_control and (child.tag != "dd" or measure.has_link):
             by_tag[tag_name(child)].append(child)
     for tag, members in by_tag.items():
         by_class = _having(members, lambda member: steady_names(member.get("class", "")))

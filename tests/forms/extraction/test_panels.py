@@ -54,3 +54,10 @@ def test_a_record_may_be_a_control_that_picks_it(tag):
     assert [set(row.values()) for row in rows_of("<main>{}</main>", item)] == [
         {plant["name"], plant["origin"], plant["year"]} for plant in SAMPLE
     ]
+
+
+def test_rows_of_labels_name_the_values_under_them():
+    item = "<div class=item><table><tr><th>Name<th>Id<tr><td>{name}<td>{id}<tr><th>Origin<tr><td>{origin}</table></div>"
+    assert rows_of("<main>{}</main>", item) == [
+        {"Name": plant["name"], "Id": plant["id"], "Origin": plant["origin"]} for plant in SAMPLE
+    ]

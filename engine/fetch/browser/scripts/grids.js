@@ -133,15 +133,22 @@ function unmarkedGrids() {
   return grids.filter((grid, place) => grids.findIndex((other) => other.bodies[0] === grid.bodies[0]) === place);
 }
 
-const columnsIn = (style) => style.gridTemplateColumns.split(" ").filter((size) => size.endsWith("px")).length;
+/** Of a style sheet's grid, or of boxes that wrap. */
+function columnsIn(holder, style) {
+  if (style.display === "grid") return style.gridTemplateColumns.split(" ").filter((size) => size.endsWith("px")).length;
+  const cells = style.display === "flex" && style.flexWrap === "wrap" && holder.childElementCount > 5 ? [...holder.children] : [];
+  return cells.findIndex((cell) => boxOf(cell).top > boxOf(cells[0]).top + SLACK);
+}
 
-/** A style sheet's grid whose children are cells, with no element for a row. Its first line is dressed as captions. */
+/** A grid whose children are cells, with no element for a row. Its first line is dressed as captions. */
 function isFlatGrid(holder, style) {
-  const [cells, width] = [[...holder.children].filter((cell) => cell.checkVisibility()), columnsIn(style)];
+  const width = columnsIn(holder, style);
+  const cells = width < 3 ? [] : [...holder.children].filter((cell) => cell.checkVisibility());
   if (width < 3 || cells.length < 2 * width || cells.length % width || holder.querySelector("input:not([type=checkbox]), select")) return false;
   const dress = (cell) => ["fontWeight", "backgroundColor", "color"].map((name) => getComputedStyle(cell)[name]) + classesOf(cell);
   const isCaption = (cell, place) => wordsOf(cell).length < 40 && !/\d{3}/.test(wordsOf(cell)) && dress(cell) !== dress(cells[place + width]);
-  const isInLine = (cell, place) => place < width || boxOf(cell).top > boxOf(cells[place - width]).top;
+  const isUnder = (box, above) => box.top > above.top && (style.display === "grid" || Math.abs(box.left - above.left) < 2);
+  const isInLine = (cell, place) => place < width || isUnder(boxOf(cell), boxOf(cells[place - width]));
   return cells.slice(0, width).every(isCaption) && cells.slice(0, 3 * width).every(isInLine);
 }
 

@@ -159,8 +159,8 @@ class Snapshot {
   }
 
   flatGrid(holder, style, within) {
-    const [cells, width] = [[...holder.children].filter((cell) => cell.checkVisibility()), columnsIn(style)];
-    this.out.push("<table>");
+    const [cells, width] = [[...holder.children].filter((cell) => cell.checkVisibility()), columnsIn(holder, style)];
+    this.out.push("<table data-fd-flat>");
     for (const [place, cell] of cells.entries()) {
       if (place % width === 0) this.out.push(place === width ? "</thead><tbody><tr>" : place ? "<tr>" : "<thead><tr>");
       this.out.push(place < width ? "<th>" : "<td>");
@@ -212,7 +212,7 @@ class Snapshot {
     if (tag === "input" && pageAfter(node)) attributes["data-fd-turns"] = "";
     if (isControl) this.markValue(node, attributes);
     if (isControl && tag !== "option") this.markControl(node, attributes, within);
-    if (style.display === "grid" && isFlatGrid(node, style)) return this.flatGrid(node, style, within);
+    if (isFlatGrid(node, style)) return this.flatGrid(node, style, within);
     if (tag === "form") return this.form(node, attributes, within);
     if (tag === "iframe" || tag === "frame") return this.frame(node, isHidden, within);
     if (tag !== "body" && tag !== "frameset") return this.element(node, tag, attributes, within);

@@ -18,7 +18,9 @@ def test_a_grid_is_one_table_and_its_own_controls_are_no_inputs(visit, markup, p
     assert visitor.hits("/api/search")[-1].values()["size"] == "50"
 
 
-@pytest.mark.parametrize("page", ["styled-grid.html", "styled-grid.html?editable", "shown-values.html"])
+@pytest.mark.parametrize(
+    "page", ["styled-grid.html", "styled-grid.html?editable", "styled-grid.html?wrapping", "shown-values.html"]
+)
 def test_cells_with_no_rows_or_with_controls_are_values_and_ticks_for_columns_are_no_inputs(visit, page):
     visitor = visit(page)
     assert [item.name for item in visitor.form.inputs] == ["q"]
