@@ -15,7 +15,7 @@ PLAIN = """
 """
 DRAWN = """
     CountAndButton JumpPage ScriptedButtonForEachKind ButtonForEachKind SetsItsCookie RewordsItsDates WritesOneColumn
-    RowsByStyleSheet
+    RowsByStyleSheet FrozenColumn
 """
 
 

@@ -17,7 +17,7 @@ from .visit import ShownResults
 
 TRIMMINGS = 0.03  # the share of a page's text that scripts may add without drawing its results
 _SAMPLES = {"date": "2001-02-03", "month": "2001-02", "week": "2001-W05", "datetime-local": "2001-02-03T04:05"}
-_IN_FLAT_GRID = "ancestor::table[@data-fd-flat]"  # whose rows only the style sheet shows
+_IS_COMPOSED = "ancestor::table[@data-fd-composed]"  # of cells that only their places on the screen make rows
 _BOUNDARY = re.compile(rb"----WebKitFormBoundary\w{16}")
 
 
@@ -32,7 +32,7 @@ class Plainness:
         if not visit.snapshot.page.rendered:
             self.raw = raw
             return
-        if any(row.xpath(_IN_FLAT_GRID) for row in visit.snapshot.found.elements[:1]):
+        if any(row.xpath(_IS_COMPOSED) for row in visit.snapshot.found.elements[:1]):
             return
         try:
             document = parse(raw, encoding)

@@ -155,12 +155,12 @@ class Snapshot {
     const heading = ({ group, html }) => `${tagWith("th", html.attributes)}${group ? `${escaped(group)} ` : ""}${html.content}</th>`;
     const [table, body] = place.matches("table") ? [place, place.tBodies[0]].map((part) => (part ? this.attributesOf(part, false) : {})) : [{ class: "grid" }, {}];
     const head = sheet.orderedColumns.map(heading).join("");
-    this.out.push(`${tagWith("table", table)}<thead><tr>${head}</tr></thead>${tagWith("tbody", body)}${sheet.bodyHtml()}</tbody></table>`);
+    this.out.push(`${tagWith("table", sheet.grid.bodies.length > 1 ? { ...table, "data-fd-composed": "" } : table)}<thead><tr>${head}</tr></thead>${tagWith("tbody", body)}${sheet.bodyHtml()}</tbody></table>`);
   }
 
   flatGrid(holder, style, within) {
     const [cells, width] = [[...holder.children].filter((cell) => cell.checkVisibility()), columnsIn(holder, style)];
-    this.out.push("<table data-fd-flat>");
+    this.out.push("<table data-fd-composed>");
     for (const [place, cell] of cells.entries()) {
       if (place % width === 0) this.out.push(place === width ? "</thead><tbody><tr>" : place ? "<tr>" : "<thead><tr>");
       this.out.push(place < width ? "<th>" : "<td>");
