@@ -171,8 +171,8 @@ def _leads_elsewhere(element: HtmlElement) -> bool:
 
 
 def _stands_as_pager(element: HtmlElement, texts: dict[HtmlElement, str], listing: Sequence[HtmlElement]) -> bool:
-    before = element.getprevious()
-    if is_within(element, "pager") or _numbers_beside(element, texts) or texts.get(before) in _BACK_ARROWS:
+    follows_back = (before := element.getprevious()) is not None and texts.get(before, "") in _BACK_ARROWS
+    if is_within(element, "pager") or _numbers_beside(element, texts) or follows_back:
         return True
     ends = [node for last in listing[-1:] for node in (last, *islice(last.iterancestors(), 2))]
     return any(node.getprevious() in ends for node in (element, *islice(element.iterancestors(), 2)))
