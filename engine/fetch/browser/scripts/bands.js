@@ -27,7 +27,7 @@ function isClosedBranch(line) {
   const toggle = line.matches(ROW) && toggleOf(line);
   if (!toggle || line.matches("[aria-level][aria-expanded]")) return Boolean(toggle) && line.ariaExpanded === "false";
   const isOpen = WORDS.openBranch.test(namesOf(toggle)) || toggle.matches("[aria-expanded=true], [aria-haspopup]");
-  return !isOpen && WORDS.branch.test(namesOf(toggle)) && Boolean(wordsOf(toggle.closest(CELL) || toggle));
+  return !isOpen && [WORDS.tree, WORDS.closedBranch].some((words) => words.test(namesOf(toggle))) && Boolean(wordsOf(toggle.closest(CELL) || toggle));
 }
 
 /** Nothing of its own follows it. The rows under a page's last band may be on the next page, unless others are folded too. */
@@ -38,18 +38,18 @@ function isFolded(lines, place, width) {
   return after ? isBand(after, width) && indent(after) < indent(band) + 4 : !before || isBand(before, width);
 }
 
-/** Says whether it was a fold. One that only brought details, in a line across the grid, or that shut rows, is pressed again. */
-async function unfoldLine(body, place, width) {
-  const [lines, records] = [linesIn(body), (all) => all.filter((line) => 2 * partsOfRow(line).length > width).length];
-  const isBranch = lines[place] && !isBand(lines[place], width);
-  if (!lines[place] || (isBranch && !isClosedBranch(lines[place]))) return true;
-  const before = records(lines);
-  await pressInPlace(toggleOf(lines[place]));
-  const after = isBranch ? linesIn(body) : [];
-  const hasOnlyDetails = after.length > lines.length && records(after) === before;
-  const wasOpen = isBranch && after.length < lines.length;
-  if ((hasOnlyDetails || wasOpen) && after[place] && toggleOf(after[place])) await pressInPlace(toggleOf(after[place]));
-  return !hasOnlyDetails;
+/** Says whether it may be a tree's. A press that brings only details, or that shuts rows, is undone. */
+async function unfoldBranch(body, place, width) {
+  const records = (lines) => lines.filter((line) => 2 * partsOfRow(line).length > width).length;
+  const lines = linesIn(body);
+  const [before, toggle] = [records(lines), toggleOf(lines[place])];
+  const isMarked = lines[place].matches("[aria-level]") || WORDS.tree.test(namesOf(toggle)); // its window may be full
+  await pressInPlace(toggle);
+  const after = linesIn(body);
+  const gained = records(after) - before;
+  const isTree = gained !== 0 || (isMarked && after.length === lines.length);
+  if ((gained < 0 || !isTree) && after[place] && toggleOf(after[place])) await pressInPlace(toggleOf(after[place]));
+  return isTree;
 }
 
 /** Level by level, and from the last to the first, since a grid may draw only what is in view. */
@@ -60,7 +60,9 @@ async function unfoldBands(body) {
     const folded = [...lines.keys()].filter((place) => isFolded(lines, place, width) || isClosedBranch(lines[place]));
     for (const place of folded.reverse()) {
       if (++presses > MOST_UNFOLDED) return;
-      if (!(await unfoldLine(body, place, width))) return void flatBodies.add(body);
+      const line = linesIn(body)[place];
+      if (line && isBand(line, width)) await pressInPlace(toggleOf(line));
+      else if (line && isClosedBranch(line) && !(await unfoldBranch(body, place, width))) return void flatBodies.add(body);
     }
   }
 }
