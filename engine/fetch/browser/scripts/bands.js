@@ -27,7 +27,8 @@ function isClosedBranch(line) {
   const toggle = line.matches(ROW) && toggleOf(line);
   if (!toggle || line.matches("[aria-level][aria-expanded]")) return Boolean(toggle) && line.ariaExpanded === "false";
   const isOpen = WORDS.openBranch.test(namesOf(toggle)) || toggle.matches("[aria-expanded=true], [aria-haspopup]");
-  return !isOpen && [WORDS.tree, WORDS.closedBranch].some((words) => words.test(namesOf(toggle))) && Boolean(wordsOf(toggle.closest(CELL) || toggle));
+  const opens = WORDS.tree.test(namesOf(toggle)) || (WORDS.closedBranch.test(namesOf(toggle)) && isClickable(toggle)); // a leaf may keep room for one
+  return !isOpen && opens && Boolean(wordsOf(toggle.closest(CELL) || toggle));
 }
 
 /** Nothing of its own follows it. The rows under a page's last band may be on the next page, unless others are folded too. */
