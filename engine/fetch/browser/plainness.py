@@ -9,7 +9,7 @@ from lxml.html import HtmlElement
 
 from ....forms.extraction.paging.next_page import NextPage
 from ....forms.extraction.texts.kinds import is_relative_time
-from ....forms.html.text import is_hidden, squeezed
+from ....forms.html.text import COMPOSED_MARK, is_hidden, squeezed
 from ....forms.model import Form, Input, Page, Request, Role
 from ....forms.parser import Document, UnreadablePage, parse
 from .traffic import Kind
@@ -17,7 +17,6 @@ from .visit import ShownResults
 
 TRIMMINGS = 0.03  # the share of a page's text that scripts may add without drawing its results
 _SAMPLES = {"date": "2001-02-03", "month": "2001-02", "week": "2001-W05", "datetime-local": "2001-02-03T04:05"}
-_IS_COMPOSED = "ancestor::table[@data-fd-composed]"  # of cells that only their places on the screen make rows
 _BOUNDARY = re.compile(rb"----WebKitFormBoundary\w{16}")
 
 
@@ -32,7 +31,7 @@ class Plainness:
         if not visit.snapshot.page.rendered:
             self.raw = raw
             return
-        if any(row.xpath(_IS_COMPOSED) for row in visit.snapshot.found.elements[:1]):
+        if any(row.xpath(f"ancestor::table[@{COMPOSED_MARK}]") for row in visit.snapshot.found.elements[:1]):
             return
         try:
             document = parse(raw, encoding)

@@ -151,11 +151,8 @@ def _leaf(item: HtmlElement) -> Leaf | None:
     badges = (text for node in inner[1:] if re.fullmatch(_FIGURE, text := fold(node.text or "")) and text != name)
     if not figure and (figure := tail[1] if tail else next(badges, "")):
         name = name.removesuffix(figure).removeprefix(figure).strip(_SEPARATORS)
-    return (
-        Leaf(name, figure, item, controls[0] if controls else None)
-        if name == "#" or any(map(str.isalnum, name))
-        else None
-    )
+    is_caption = name == "#" or any(map(str.isalnum, name))  # "#" stands among initials for the other signs
+    return Leaf(name, figure, item, controls[0] if controls else None) if is_caption else None
 
 
 def _divided(caption: str) -> tuple[str, str]:
