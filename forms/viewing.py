@@ -269,6 +269,8 @@ def _with_hints(outcome: Outcome, page: Page) -> Outcome:
     if "more" in hints and outcome.verdict is Verdict.RESULTS:
         following = Request.from_data(onwards) if (onwards := hints.get("next")) else None
         outcome = replace(outcome, more=bool(hints["more"]), next_request=following)
+    if "folded" in hints:
+        outcome = replace(outcome, unexplained=(*outcome.unexplained, "it has more folded rows than can be opened"))
     if menus := hints.get("menus"):
         outcome = replace(outcome, menus={name: tuple(Option(*pair) for pair in menus[name]) for name in menus})
     return replace(outcome, cumulative=True) if hints.get("cumulative") else outcome

@@ -40,6 +40,7 @@ class Hints(TypedDict, total=False):
     end: list[Any]  # how the source of a rendered page's rows ended, unless with a page's end tags (SourceEnd)
     data: list[str]  # the JSON behind a rendered page, where a recipe may take columns from it
     cut: bool  # the body is the whole part of a reply that kept breaking off
+    folded: bool  # some groups of its rows are still shut
     undecodable: str  # the charset in which some bytes behind a rendered page did not decode
     concealed: list[list[str]]  # what the site's style sheet hides among the records (Concealed)
     robots: str  # the X-Robots-Tag header

@@ -15,7 +15,7 @@ from typing import Any, Literal, Self, cast
 from playwright.async_api import BrowserContext, Dialog, Error, Frame
 from playwright.async_api import Page as Window
 
-from ....forms.model import Page, Request
+from ....forms.model import Hints, Page, Request
 from ...base.errors import FetchFailed
 from ..client import Client
 from ..cookie_files import Cookie
@@ -69,6 +69,7 @@ class BrowserTab:
         self.states: list[dict[str, Any]] = []  # of each frame, when last settled
         self.said: list[str] = []  # in alerts and passing messages, as of the latest snapshot
         self.unrolled: list[bool] = []  # for each grid that the latest snapshot scrolled through: whether rows are left
+        self._has_folded = False  # the latest snapshot left some groups of rows shut
         window.on("dialog", self._answer_dialog)
         window.on("popup", lambda popup: popup.close())
 
@@ -247,13 +248,10 @@ class BrowserTab:
         return replace(page, body=_alerts(self.said).encode())
 
     async def look(self, request: Request | None, status: int, unrolling: Unrolling = None) -> Page:
-        self._scopes, self.unrolled, self.said = {}, [], list(self._messages)
+        self._scopes, self.unrolled, self.said, self._has_folded = {}, [], list(self._messages), False
         markup, encoding = await self._markup(self._window.main_frame, False, unrolling)
-        body = markup.encode()
-        url = self._window.url
-        return Page(
-            request or Request(url), url, status, "text/html; charset=utf-8", body, True, {"encoding": encoding}
-        )
+        url, hints = self._window.url, Hints(encoding=encoding) | (Hints(folded=True) if self._has_folded else Hints())
+        return Page(request or Request(url), url, status, "text/html; charset=utf-8", markup.encode(), True, hints)
 
     async def _markup(self, frame: Frame, nested: bool, unrolling: Unrolling) -> tuple[str, str]:
         scope = str(len(self._scopes) or "")
@@ -267,6 +265,7 @@ class BrowserTab:
         hoisted = taken["hoisted"] + _alerts(taken["passed"])
         self.said += taken["toasts"]
         self.unrolled += taken["unrolled"]
+        self._has_folded |= taken["hasFolded"]
         for index, is_nested in enumerate(taken["frames"]):
             inner = await self._frame_within(frame, index)
             content = (await self._markup(inner, is_nested, unrolling))[0] if inner in self.frames and inner else ""

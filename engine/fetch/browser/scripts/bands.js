@@ -3,6 +3,7 @@
 
 const LONGEST_BAND = 80; // characters
 const MOST_UNFOLDED = 500; // on one page, since a tree may have no end
+const LONGEST_UNFOLDING = 40000; // ms, or a page whose branches load slowly would seem to have hung
 const flatBodies = new WeakSet(); // whose toggles have turned out to open no records
 
 const namesOf = (element) => partsOf(element).flatMap((part) => ["class", "onclick", "src", "aria-label"].map((name) => part.getAttribute(name))).join(" ");
@@ -39,36 +40,40 @@ function isFolded(lines, place, width) {
   return after ? isBand(after, width) && indent(after) < indent(band) + 4 : !before || isBand(before, width);
 }
 
-/** Says whether it may be a tree's. A press that brings only details, or that shuts rows, is undone. */
-async function unfoldBranch(body, place, width) {
-  const records = (lines) => lines.filter((line) => 2 * partsOfRow(line).length > width).length;
-  const lines = linesIn(body);
+/** The body's lines afterwards, or null if it is no tree. A press that brings only details, or that shuts rows, is undone. */
+async function unfoldBranch(body, lines, place, width) {
+  const records = (some) => some.filter((line) => 2 * partsOfRow(line).length > width).length;
   const [before, toggle] = [records(lines), toggleOf(lines[place])];
   const isMarked = lines[place].matches("[aria-level]") || WORDS.tree.test(namesOf(toggle)); // its window may be full
   await pressInPlace(toggle);
   const after = linesIn(body);
   const gained = records(after) - before;
   const isTree = gained !== 0 || (isMarked && after.length === lines.length);
-  if ((gained < 0 || !isTree) && after[place] && toggleOf(after[place])) await pressInPlace(toggleOf(after[place]));
-  return isTree;
+  if (isTree && gained >= 0) return after;
+  if (after[place] && toggleOf(after[place])) await pressInPlace(toggleOf(after[place]));
+  return isTree ? linesIn(body) : null;
 }
 
-/** Level by level, and from the last to the first, since a grid may draw only what is in view. */
-async function unfoldBands(body) {
+/** Level by level, and from the last to the first, since a grid may draw only what is in view. Says whether any are left. */
+async function unfoldBands(body, until) {
   const width = findAll(HEAD_CELL, body.closest(`table, ${ARIA_GRID}`) || body).filter(isDrawn).length;
-  for (let lines = linesIn(body), before = 0, presses = 0; width > 1 && lines.length > before; lines = linesIn(body)) {
+  for (let lines = linesIn(body), before = 0, presses = 0; width > 1 && lines.length > before; ) {
     before = lines.length;
     const folded = [...lines.keys()].filter((place) => isFolded(lines, place, width) || isClosedBranch(lines[place]));
     for (const place of folded.reverse()) {
-      if (++presses > MOST_UNFOLDED) return;
-      const line = linesIn(body)[place];
-      if (line && isBand(line, width)) await pressInPlace(toggleOf(line));
-      else if (line && isClosedBranch(line) && !(await unfoldBranch(body, place, width))) return void flatBodies.add(body);
+      if (++presses > MOST_UNFOLDED || performance.now() > until) return true;
+      if (lines[place] && isBand(lines[place], width)) await pressInPlace(toggleOf(lines[place])), (lines = linesIn(body));
+      else if (lines[place] && isClosedBranch(lines[place])) lines = await unfoldBranch(body, lines, place, width);
+      if (!lines) return flatBodies.add(body), false;
     }
   }
+  return false;
 }
 
+/** Says whether any are left. */
 async function unfoldGroups() {
   const mayFold = (body) => WORDS.toggles.test(body.firstElementChild?.outerHTML) || body.querySelector("[aria-level], [class*=expand], [class*=tree-]");
-  for (const body of findAll("tbody, [role=rowgroup]").filter((one) => !flatBodies.has(one) && mayFold(one))) await unfoldBands(body);
+  const [left, until] = [[], performance.now() + LONGEST_UNFOLDING];
+  for (const body of findAll("tbody, [role=rowgroup]").filter((one) => !flatBodies.has(one) && mayFold(one))) left.push(await unfoldBands(body, until));
+  return left.includes(true);
 }

@@ -2,6 +2,7 @@
 
 const ownerOf = (control) => (control.form instanceof HTMLFormElement ? control.form : ancestorsOf(control).find((part) => part.localName === "form")) || widgets.get(control)?.form || null;
 const formOf = (control) => (panelOf(control)?.joins ? panelOf(control).form : ownerOf(control));
+const isInOtherForm = (part, own) => ![null, ...own].includes(part.closest("form"));
 const allControls = () => [...findAll(CONTROLS).filter((control) => !ancestorsOf(control).some((part) => widgets.has(part)) && !widgets.has(control)), ...widgets.keys()].filter((control) => control.isConnected);
 
 /** The form, or the loose controls, most like `wanted`: {loose, id, names, twin}. */
@@ -161,8 +162,8 @@ function improvisedButtons() {
 
 /** A link, picture or <div> near the inputs that serves as their search button. One within another form is that form's. */
 function improvisedButton(anchor) {
-  const isOthers = (element) => ![null, ownerOf(anchor), formOf(anchor)].includes(element.closest("form"));
-  const serves = (element) => !isOthers(element) && !element.matches(`label, ${CONTROLS}`) && !element.querySelector(CONTROLS) && !leadsAway(element) && !isOpener(element) && !ancestorsOf(element).concat(element).some(isSpent) && isClickable(element) && isShown(element) && saysSearch(element);
+  const own = [ownerOf(anchor), formOf(anchor)];
+  const serves = (element) => !isInOtherForm(element, own) && !element.matches(`label, ${CONTROLS}`) && !element.querySelector(CONTROLS) && !leadsAway(element) && !isOpener(element) && !ancestorsOf(element).concat(element).some(isSpent) && isClickable(element) && isShown(element) && saysSearch(element);
   for (const around of ancestorsOf(anchor).slice(0, 6)) {
     const found = around.textContent.length < 20000 && findAll("*", around).find(serves);
     if (found) return found;

@@ -71,9 +71,9 @@ async function unfold(opener) {
 
 /** A panel may hold several forms. With `form`, the buttons of the others are passed over. */
 function buttonOf({ holder }, words, form) {
-  const isOthers = (part) => form && holder.contains(part.closest("form")) && part.closest("form") !== form;
+  const own = [form, holder.parentElement?.closest("form")];
   const fits = (part) => words.test(captionOf(part)) && captionOf(part).length < 30 && !WORDS.notSearch.test(captionOf(part));
-  const buttons = findAll("*", holder).filter((part) => isClickable(part) && isShown(part) && !leadsAway(part) && !isBox(part) && !part.closest("label") && fits(part) && !isOthers(part));
+  const buttons = findAll("*", holder).filter((part) => isClickable(part) && isShown(part) && !leadsAway(part) && !isBox(part) && !part.closest("label") && fits(part) && !(form && isInOtherForm(part, own)));
   return buttons.findLast((part) => part.matches(CLICKABLE)) || buttons.at(-1);
 }
 

@@ -229,7 +229,7 @@ class Snapshot {
 let frames = [];
 
 api.snapshot = async ([scope, nested, unrolling, typed]) => {
-  if (unrolling) await unfoldGroups();
+  const hasFolded = Boolean(unrolling) && (await unfoldGroups());
   handles = [];
   nameControls();
   const snapshot = new Snapshot(scope, nested, typed);
@@ -241,7 +241,7 @@ api.snapshot = async ([scope, nested, unrolling, typed]) => {
   const doctype = scope || document.compatMode === "BackCompat" ? "" : "<!doctype html>";
   const html = doctype + snapshot.out.join("").toWellFormed();
   const unrolled = [...snapshot.sheets.values()].filter((sheet) => sheet.isUnrolled).map((sheet) => sheet.hasRest);
-  return { html, unrolled, toasts: [...toasts.keys()], passed: passedToasts(), hoisted: snapshot.hoisted.join(""), frames: frames.map(({ nested }) => nested), encoding: document.characterSet };
+  return { html, unrolled, hasFolded, toasts: [...toasts.keys()], passed: passedToasts(), hoisted: snapshot.hoisted.join(""), frames: frames.map(({ nested }) => nested), encoding: document.characterSet };
 };
 
 /** A recipe's step may mean any element, so in the next snapshot each gets a handle. */

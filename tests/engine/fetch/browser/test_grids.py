@@ -46,6 +46,12 @@ def test_the_branches_of_a_tree_are_opened_and_a_rows_own_details_are_not(visit,
         assert [record.fields for record in visitor.page_of(q="heron").records] == shown[::stride]
 
 
+def test_a_tree_with_no_end_is_left_with_a_gap(visit):
+    outcome = visit("endless-tree.html").page_of(q="tender")
+    assert len(outcome.records) > 3
+    assert outcome.unexplained == ("it has more folded rows than can be opened",)
+
+
 @pytest.mark.parametrize("mode", ["shut", "open", "fixed"])
 def test_columns_that_a_narrow_grid_has_no_room_for_are_read(visit, mode):
     kinds = [{} if mode == "fixed" else {"Kind": KINDS[boat["kind"]]} for boat in matching(q="heron")]
