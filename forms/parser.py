@@ -25,6 +25,7 @@ from .html.label_rows import pair_label_rows
 from .html.nesting import unnest
 from .html.panels import unfold_panels
 from .html.plain_rows import PlainColumn, plain_rows
+from .html.pop_ups import place_pop_ups
 from .html.printed_data import as_html, tabulate_printed_data
 from .html.text import reveal, text_of
 from .model import Page
@@ -131,6 +132,7 @@ def parse(page: Page, encoding: str | None = None, *, repair: bool = True) -> Do
     document = Document(html, page.url, encoding, repair=repair)
     conceal(document.root, page.hints.get("concealed", ()))
     tabulate_printed_data(document.root)
+    place_pop_ups(document.root)
     unfold_panels(document.root)
     pair_label_rows(document.root)
     unfold_abreast(document.root)

@@ -53,7 +53,10 @@ def _adds_fields(panel: HtmlElement) -> bool:
     """A pop-up or a copy for small screens opens with the record's title again, and a model has no values."""
     holders = panel.xpath("self::tr/preceding-sibling::tr[1]") or panel.xpath("(parent::*/parent::li | ..)[1]")
     shown, text = squeezed(text_of(holders[0])), text_of(panel)
-    labels = len(panel.xpath(".//dt | .//th")) or len(_LABEL.findall(text))
     values = (squeezed(re.split("[:：]", piece)[-1]) for piece in _TEXTS_BESIDE_TERMS(panel))
     are_new = [value[:OPENING] not in shown for value in values if value]
-    return min(labels, sum(are_new)) >= LEAST_FIELDS and are_new[0] and "{" not in text
+    return min(labels_within(panel), sum(are_new)) >= LEAST_FIELDS and are_new[0] and "{" not in text
+
+
+def labels_within(panel: HtmlElement) -> int:
+    return len(panel.xpath(".//dt | .//th")) or len(_LABEL.findall(text_of(panel)))

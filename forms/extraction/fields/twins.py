@@ -31,17 +31,11 @@ class Twins:
     def column_repeated_by(self, source: str) -> Column | None:
         """A record may show one text twice, for wide screens and narrow ones. Short values may be equal by chance."""
         values = self.table[source]
-        if site_name(source) or len(set(values.values())) < 3 or fmean(map(len, values.values())) < LONG_ENOUGH:
+        is_telling = len(set(values.values())) >= 3 and fmean(map(len, values.values())) >= LONG_ENOUGH
+        if not (label := site_name(source)) and not (is_telling and kind_of(values.values()) != "date"):
             return None
-        for column in self.pattern.columns:
-            first = self.table.get(column.sources[0], {})
-            if (
-                not site_name(column.sources[0])
-                and values.items() <= first.items()
-                and kind_of(values.values()) != "date"
-            ):
-                return column
-        return None
+        namesakes = (column for column in self.pattern.columns if site_name(column.sources[0]) == label)
+        return next((one for one in namesakes if values.items() <= self.table.get(one.sources[0], {}).items()), None)
 
     def _are_alike(self, source: str, other: str) -> bool:
         is_same_attribute = source.partition(" @")[2] == other.partition(" @")[2]

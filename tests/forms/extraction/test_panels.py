@@ -61,3 +61,30 @@ def test_rows_of_labels_name_the_values_under_them():
     assert rows_of("<main>{}</main>", item) == [
         {"Name": plant["name"], "Id": plant["id"], "Origin": plant["origin"]} for plant in SAMPLE
     ]
+
+
+DIALOG = (
+    "<div class='modal fade' id=m{id} role=dialog hidden><h5>{name}</h5>"
+    "<dl><dt>Name<dd>{name}<dt>Origin<dd>{origin}<dt>Year<dd>{year}</dl><button>Close</button></div>"
+)
+OPENER = "<button data-bs-target=#m{id}>View</button>"
+
+
+@pytest.mark.parametrize("count", [1, 10])
+@pytest.mark.parametrize("is_within", [True, False])
+def test_a_rows_dialog_adds_the_fields_that_the_row_lacks(is_within, count):
+    plants, item = SAMPLE[:count], "<tr><td>{name}<td>{id}<td>" + OPENER + DIALOG * is_within
+    assert rows_of(TABLE + each(DIALOG, plants) * (not is_within), item, plants) == [
+        {"Name": plant["name"], "Id": plant["id"], "Origin": plant["origin"], "Year": plant["year"]} for plant in plants
+    ]
+
+
+def test_a_cards_dialog_is_part_of_it_and_the_pages_own_are_not():
+    own = "".join(
+        f"<li><a href=#{name}>{name}</a><div class=modal id={name} hidden>Phone: 555<br>Town: Leeds</div>"
+        for name in ("contact", "about")
+    )
+    item = "<div class=card><p>Name: {name}</p>" + OPENER + "</div>"
+    assert rows_of(f"<ul>{own}</ul><main>{{}}</main>" + each(DIALOG, SAMPLE), item) == [
+        {"Name": plant["name"], "Origin": plant["origin"], "Year": plant["year"]} for plant in SAMPLE
+    ]

@@ -13,11 +13,19 @@ function showsValue(box) {
   return box.readOnly && !formOf(box) && ancestorsOf(box).slice(0, 5).some(isCard);
 }
 
+/** The one tick of a card among its like. A facet's has only a caption and a count beside it. */
+function picksRecord(tick) {
+  const valuesIn = (part) => [...textsIn(part, (one) => one.matches("style"))].filter((text) => /[\p{L}\p{N}]/u.test(text.data));
+  const isCard = (part) => part.querySelectorAll("input:not([type=hidden]), select").length === 1 && valuesIn(part).length > 3;
+  const isAmongItsLike = (card) => isCard(card) && [card.previousElementSibling, card.nextElementSibling].some((other) => other?.localName === card.localName && isCard(other));
+  return tick.matches("[type=checkbox], [type=radio]") && !formOf(tick) && ancestorsOf(tick).slice(0, 5).some(isAmongItsLike);
+}
+
 /** `grids` are those whose rows are not told by their markup alone. */
 function belongsToRow(control, grids) {
   const isListed = (part) => grids.some((grid) => grid.headers.includes(part) || grid.bodies.includes(part.parentElement));
   const row = control.closest(ROW) || ancestorsOf(control).find(isListed);
-  if (!row || formOf(control)) return showsValue(control);
+  if (!row || formOf(control)) return showsValue(control) || picksRecord(control);
   const holds = (pieces) => pieces.some((piece) => piece.contains(row));
   const isInHeader = isHeadRow(row) || grids.some((grid) => holds(grid.headers));
   const isInGrid = row.matches("[role=row]") || row.closest("table")?.tHead || grids.some((grid) => holds([...grid.headers, ...grid.bodies]));

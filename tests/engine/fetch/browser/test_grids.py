@@ -19,7 +19,11 @@ def test_a_grid_is_one_table_and_its_own_controls_are_no_inputs(visit, markup, p
 
 
 @pytest.mark.parametrize(
-    "page", ["styled-grid.html", "styled-grid.html?editable", "styled-grid.html?wrapping", "shown-values.html"]
+    "page",
+    [
+        *("styled-grid.html", "styled-grid.html?editable", "styled-grid.html?wrapping"),
+        *("shown-values.html", "shown-values.html?ticks"),
+    ],
 )
 def test_cells_with_no_rows_or_with_controls_are_values_and_ticks_for_columns_are_no_inputs(visit, page):
     visitor = visit(page)
