@@ -21,6 +21,7 @@ from .html.addresses import absolute
 from .html.concealment import conceal
 from .html.controls import FORM_END, HtmlForm, read_forms
 from .html.curtains import lift_curtains
+from .html.label_boxes import pair_label_boxes
 from .html.label_rows import pair_label_rows
 from .html.nesting import unnest
 from .html.panels import unfold_panels
@@ -135,6 +136,7 @@ def parse(page: Page, encoding: str | None = None, *, repair: bool = True) -> Do
     place_pop_ups(document.root)
     unfold_panels(document.root)
     pair_label_rows(document.root)
+    pair_label_boxes(document.root)
     unfold_abreast(document.root)
     unnest(document.root)
     if page.rendered:

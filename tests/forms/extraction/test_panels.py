@@ -88,3 +88,28 @@ def test_a_cards_dialog_is_part_of_it_and_the_pages_own_are_not():
     assert rows_of(f"<ul>{own}</ul><main>{{}}</main>" + each(DIALOG, SAMPLE), item) == [
         {"Name": plant["name"], "Origin": plant["origin"], "Year": plant["year"]} for plant in SAMPLE
     ]
+
+
+def two_boxes(frame, label, value, labels=("Name", "Origin", "Year")):
+    return frame % ("".join(label % one for one in labels), value % "{name}" + value % "{origin}" + value % "{year}")
+
+
+@pytest.mark.parametrize(
+    "item",
+    [
+        two_boxes("<table><tr><td>%s<td>%s</table>", "%s:<br>", "%s<br>"),
+        two_boxes("<div class=card><div class=row>%s</div><div class=row>%s</div></div>", "<b>%s</b>", "<p>%s</p>"),
+        two_boxes("<div class=item><ul>%s</ul><ul>%s</ul></div>", "<li>%s", "<li>%s"),
+    ],
+)
+def test_a_box_of_labels_names_the_values_in_the_next_box(item):
+    assert rows_of("<main>{}</main>", item) == [
+        {"Name": plant["name"], "Origin": plant["origin"], "Year": plant["year"]} for plant in SAMPLE
+    ]
+
+
+def test_tags_that_all_records_have_name_nothing():
+    frame, tags = "<div class=card><div>%s</div><div>%s</div></div>", ("Hardy", "Annual", "Edible")
+    rows = rows_of("<main>{}</main>", two_boxes(frame, "<span class=tag>%s</span> ", "<p>%s</p>", tags))
+    assert len(rows) == len(SAMPLE)
+    assert rows[0].keys().isdisjoint(tags)
