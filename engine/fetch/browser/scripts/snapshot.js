@@ -149,6 +149,10 @@ class Snapshot {
       for (const table of tables) if (table && rowsIn(table).every((row) => this.tabulated.has(row))) this.tabulated.add(table);
       this.sheets.set((widestRow.matches("tr") && widestRow.closest("table")) || widestRow, sheet);
     }
+    for (const canvas of paintedGrids()) {
+      this.sheets.set(canvas, await paintedSheetOf(canvas, this.part.bind(this), unrolling));
+      this.tabulated.add(canvas);
+    }
   }
 
   sheet(sheet, place) {

@@ -98,6 +98,12 @@ def test_the_file_behind_a_grid_is_read_instead_of_its_pages(visit):
     assert visitor.names(q="ea") == names(q="ea")
 
 
+@pytest.mark.parametrize("word", ["heron", "er"])
+def test_a_grid_on_a_canvas_is_read_from_what_it_tells_screen_readers(visit, word):
+    shown = [{"Name": boat["name"], "Kind": KINDS[boat["kind"]], "Port": boat["port"]} for boat in matching(q=word)]
+    assert [record.fields for record in visit("painted-grid.html").records(q=word).values()] == shown
+
+
 def test_a_rows_own_button_is_not_the_search_button():
     rows = "".join(f"<tr><td>{name}<td><button>View</button>" for name in ("Wick", "Oban"))
     page = f"<input type=search name=q><button type=button>Search</button><table><thead><tr><th>Port<th></thead>{rows}"
