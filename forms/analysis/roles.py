@@ -54,6 +54,12 @@ def _is_depth(field: Field) -> bool:
     return has_both and all(says(label, "brief", "detailed", "view") for label in labels)
 
 
+def _is_view(field: Field) -> bool:
+    """A choice of layouts. A menu of collections, such as clubs and charities, is called so too."""
+    texts = (text for option in field.sample for text in (option.label, option.value))
+    return field.is_named("view") and any(says(text, "view", "brief", "detailed", "export") for text in texts)
+
+
 def broadest_option(field: Field) -> Option | None:
     """Of a "search in" menu, or of a choice: exact or partial matches, a summary or the details, a page or a file."""
     values = {value for control in field.controls for value in control.selected}
@@ -106,10 +112,11 @@ def _is_fixed(field: Field) -> bool:
         return True
     if field.is_box:
         is_offset = field.means("offset") and field.controls[0].value.isdecimal()
-        return is_offset or field.is_named("fixed") or ("fixed" in field.concepts and "number" not in field.concepts)
+        is_setting = "fixed" in field.concepts and "number" not in field.concepts
+        return is_offset or is_setting or field.is_named("fixed", "view")
     if _divides_records(field):
         return False
-    if _is_mode(field) or _is_scope(field) or _is_depth(field) or _adds_criterion(field):
+    if _is_mode(field) or _is_scope(field) or _is_depth(field) or _is_view(field) or _adds_criterion(field):
         return True
     if field.type != "checkbox" and any(says(option.label, "any") for option in field.sample):
         return False

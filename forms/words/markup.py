@@ -33,7 +33,8 @@ CONVENTIONS = {
     "count": "^(limit|size|rows|num|count|n|max|show|ps|pp|per|length|take|results|hits|items|display)$|<limit$",
     "page": "^(p|pg|pn|pp|paged|pagina|seite|start|from|skip|first|begin)$|page( ?(no|num|number|index|id))?$|"
     "offset|start ?(with|at|row|index|rec)|<limitstart",
-    "fixed": "<(columns?|cols|output|layout|template|tpl|fmt)>|^(view|fields)$|query ?name|match ?(mode|type)|^page$",
+    "fixed": "<(columns?|cols|output|layout|template|tpl|fmt)>|^fields$|query ?name|match ?(mode|type)|^page$",
+    "view": "^view$",
     "offset": "offset|start ?(with|at|row|index|rec)",
     "first_row": "offset|start|from|skip|first|begin",
     "identifier": "id$|<(cat|category|type|tab|view|mode|lang|level|step|v|ver|version)>",

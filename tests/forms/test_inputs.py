@@ -91,6 +91,11 @@ def test_roles(html, role):
     assert form_of(html).input("x").role == role
 
 
+@pytest.mark.parametrize(("options", "role"), [(("List", "Grid"), "fixed"), (("Oaks", "Elms", "Pines"), "filter")])
+def test_a_menu_called_view_may_choose_the_records(options, role):
+    assert form_of("<input name=q>" + menu("view", *options)).input("view").role == role
+
+
 @pytest.mark.parametrize("names", ["xxx", "abc"])
 def test_boxes_that_say_where_to_search_are_all_ticked(names):
     pairs = list(zip(names, ("Title", "Author", "Body"), strict=True))
