@@ -34,10 +34,19 @@ def test_equal_rows_are_as_many_records(harvest, at, states_total):
     assert result.summary["coverage_basis"] == "proved"
 
 
-@pytest.mark.parametrize("fault", [{"overlap": 1}, {"overlap": 3}, {"pinned": grants(57)[20]}, {"shuffles_ties": True}])
+@pytest.mark.parametrize(
+    "fault", [{"overlaps": (1,)}, {"overlaps": (3,)}, {"pinned": grants(57)[20]}, {"shuffles_ties": True}]
+)
 def test_a_row_that_a_pager_shows_again_is_one_record(harvest, fault):
     rows = grants(57)
     assert shown(crawled(harvest, Grants(rows, **fault)).records()) == shown(rows)
+
+
+def test_pages_that_each_open_with_the_last_day_s_rows_are_in_a_stable_order(harvest):
+    rows = grants(157)
+    result = crawled(harvest, Grants(rows, overlaps=(1, 3, 2), states_total=False))
+    assert shown(result.records()) == shown(rows)
+    assert (result.summary["coverage_basis"], result.summary["gaps"]) == ("proved", [])
 
 
 def test_what_tells_records_apart_may_show_late_and_earlier_ids_stay(harvest):

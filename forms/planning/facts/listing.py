@@ -1,6 +1,6 @@
 """The pages of one query, through all its tabs, and how they ended."""
 
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Sequence
 from dataclasses import replace
 from enum import Enum, auto
@@ -71,7 +71,7 @@ class Listing:
         self._page_marks: set[int] = set()
         self._previous: list[str] = []
         self._barren = 0
-        self._joints = 0  # pages that opened with the last row of the one before
+        self._overlaps: Counter[int] = Counter()  # pages that opened with the last rows of the one before, by how many
 
     @property
     def is_open(self) -> bool:
@@ -171,8 +171,9 @@ class Listing:
             return
         before = len(self._tab_ids)
         self.rows += len(ids) - self._count_repeats(records, ids, change)
-        # One such row may be a tie that changed places, unless every page opens with one.
-        self.is_unstable |= 0 < self._joints < max(self.pages, 1 if outcome.more else FEWEST_JOINTS)
+        # One such row may be a tie that changed places, unless every page opens with some.
+        is_habit = self._overlaps.total() >= max(self.pages, 1 if outcome.more else FEWEST_JOINTS)
+        self.is_unstable |= 1 in self._overlaps and not is_habit
         self._take(ids)
         self._page_marks.add(mark)
         self._previous, self.fullest_page = ids, max(self.fullest_page, len(ids))
@@ -216,7 +217,7 @@ class Listing:
             return len(old)
         # A page that opens with the previous one's tail overlaps it, and skips nothing.
         overlaps = old == ids[: len(old)] == self._previous[-len(old) :]
-        self._joints += len(old) == 1 and overlaps
+        self._overlaps.update([len(old)] if old and overlaps else [])
         self.is_unstable |= bool(old) and not overlaps
         return 0
 
