@@ -39,6 +39,7 @@ from .sums import is_sum
 
 SPARE_COLUMNS = 20  # cells beyond the header's last that are still read
 LONGEST_HEADING = 60  # characters
+_ASIDE_TAGS = frozenset({"small", "span", "em", "i", "font", "code"})
 
 
 def table_rows(blocks: list[Block], pattern: Pattern, resolve: Resolver) -> list[SourceRow]:
@@ -59,12 +60,12 @@ def cell_runs(blocks: list[Block], resolve: Resolver, divided: Collection[str]) 
 
 
 def divided_columns(blocks: list[Block]) -> set[str]:
-    """The headers under which markup and a dash or a new line part two values, in the same way in most rows."""
+    """The headers under which markup or a new line parts two values, in the same way in most rows."""
     filled: Counter[str] = Counter()
     parted: dict[tuple[str, str], list[str]] = defaultdict(list)
     for name, cell in (pair for _, cells in _named_cells(blocks) for pair in cells):
         filled[name] += bool(len(cell) or (cell.text or "").strip())
-        if len(cell) and (seam := _seam(cell) or _plain_lines(name, cell)):
+        if len(cell) and (seam := _seam(cell) or _aside(cell) or _plain_lines(name, cell)):
             parted[name, seam[0]].append(seam[1])
     usual = ((name, texts) for (name, _), texts in parted.items() if len(texts) >= max(3, 0.6 * filled[name]))
     return {name for name, texts in usual if len(set(texts)) > 1}
@@ -79,6 +80,17 @@ def _seam(cell: HtmlElement) -> tuple[str, str] | None:
     shape = "".join(node if isinstance(node, str) else "\0" if node is marked[0] else " | " for node in nodes)
     found = re.fullmatch(r"(.*\w.* [-–—|] )\0|\0 [-–—|] .*\w.*", fold(shape).strip(" |"))
     return found and (f"{marked[0].tag!s} {'last' if found[1] else 'first'}", text_of(marked[0]))
+
+
+def _aside(cell: HtmlElement) -> tuple[str, str] | None:
+    """What follows a name in an element of its own: after a link, in small print, or of a kind such as a code."""
+    pieces = [node for node in content(cell) if (node.strip() if isinstance(node, str) else text_of(node))]
+    if len(pieces) != 2 or isinstance(last := pieces[1], str) or last.tag not in _ASIDE_TAGS or is_highlight(last):
+        return None
+    first = pieces[0]
+    name, text = fold(first) if isinstance(first, str) else text_of(first), text_of(last)
+    is_apart = last.tag == "small" or (not isinstance(first, str) and first.tag == "a")
+    return ("aside", text) if not kind_of([name]) and (is_apart or kind_of([text.strip("()（）")])) else None
 
 
 def _plain_lines(name: str, cell: HtmlElement) -> tuple[str, str] | None:

@@ -207,10 +207,11 @@ def _are_labels(groups: list[list[Value]], records: int, *, by_turns: bool = Fal
         is_a_mark |= _follow_titles(values, len(groups)) or all(map(_stands_before_a_title, values))
         is_a_mark |= len(values) == len(groups) and len(set(texts)) > MOST_ROLES
         return not is_a_mark and (len(set(texts)) <= len(texts) / 2 or (records < 3 and len(values) > len(groups)))
-    if steps[-1].partition(".")[0] == "label" and records > 2:
-        return len(set(texts)) <= len(texts) / 2
-    named = any(word in steps[-1].lower() for word in ("label", "key", "term"))
     element = values[0].place.element
+    if steps[-1].partition(".")[0] == "label" and records > 2:
+        picks_record = element is not None and len(values) == len(groups) and element.find("input") is not None
+        return len(set(texts)) <= (1 if picks_record else len(texts) / 2)
+    named = any(word in steps[-1].lower() for word in ("label", "key", "term"))
     named &= element is None or not is_badge_class(element.get("class", ""))
     named |= element is not None and _is_title_of_a_value(element)
     if records == 1:

@@ -199,7 +199,8 @@ def _within_the_list(rows: list[SourceRow]) -> list[SourceRow]:
     """A pager or a count at either end may have the markup of the records, but not all of their values."""
 
     def is_outside(row: SourceRow, neighbour: SourceRow) -> bool:
-        if not row.elements or row.sources.keys() >= neighbour.sources.keys():
+        is_bare_link = [element.tag for element in row.elements] == ["a"]
+        if not row.elements or (row.sources.keys() >= neighbour.sources.keys() and not is_bare_link):
             return False
         return all(map(is_about_the_list, row.elements)) and not any(map(is_about_the_list, neighbour.elements))
 

@@ -148,7 +148,9 @@ class _HeadingWalk:
         is_between = headings[0].tag in HEADING_TAGS - {one.tag for one in self._records[-1].elements}
         if (is_between or self._inside.isdisjoint(headings)) and all(map(is_marked_heading, headings)):
             return len(headings) < len(self._records) or varies
-        return not set(headings).isdisjoint(first) and varies
+        # The list's own caption stands there too, and is no date.
+        dated = [heading for heading in headings if _is_dated(heading)]
+        return not set(dated if len(dated) == len(headings) - 1 > 1 else headings).isdisjoint(first) and varies
 
     def _names_an_option(self, text: str) -> bool:
         """One group may fill a page. But a heading may also echo the query, unless every query has to name one."""

@@ -53,6 +53,10 @@ RUNS = {
         "<table>%s</table>",
         "<tr><td>{lot}</td><td>{date}</td></tr><tr><td>" + LINK + "</td><td>{origin}</td></tr>",
     ),
+    "a date comes last, and the list has a caption": (
+        "<div><div><b>Lots</b></div>%s</div>",
+        "<div>" + LINK + "</div><div>{lot}</div><div>{origin}</div><div>{date}</div>",
+    ),
     "the cells of a grid": (
         '<div class="grid"><div>No</div><div>Name</div><div>Origin</div>%s</div>',
         "<div>{lot}</div><div>" + LINK + "</div><div>{origin}</div>",
@@ -126,6 +130,16 @@ def test_a_menu_above_the_lines_does_not_move_the_cut():
     record = "Filed {date}<br>" + LINK + "<br>{about}<br>"
     found = extract_page(page(f"<div>{menu}{each(record, LOTS)}</div>"))
     assert_each_has_its_own([one for one in found if "/plant/" in one.url], LOTS, record)
+
+
+def test_the_pager_after_bare_links_is_no_record():
+    found = extract_page(page(f'<p>{each(LINK + ", ", LOTS)}<a href="/find?page=2">Next</a></p>'))
+    assert_each_has_its_own(found, LOTS, LINK)
+
+
+def test_the_caption_of_a_record_s_radio_button_is_a_value():
+    record = '<label><input type="radio" name="pick" value="{id}"> {origin}</label> <b>{name}</b> <i>{lot}</i><br>'
+    assert_each_has_its_own(extract_page(page(f"<div>{each(record, LOTS)}</div>")), LOTS, record)
 
 
 def test_an_introduction_is_no_part_of_the_first_record():

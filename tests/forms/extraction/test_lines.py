@@ -199,6 +199,11 @@ def test_a_sentence_that_is_broken_by_hand_is_one_value():
     ("cell", "fields"),
     [
         ("{name} - <font>{origin}</font>", {"Name/Origin": "{name}", "Origin": "{origin}"}),
+        ("{name} <span>{lot}</span>", {"Name/Origin": "{name}", "Name/Origin code": "{lot}"}),
+        ("{name} <small>{origin}</small>", {"Name/Origin": "{name}", "Origin": "{origin}"}),
+        ("<a name={id}>{name}</a> <em>{origin}</em>", {"Name/Origin": "{name}", "Origin": "{origin}"}),
+        ("{name} <i>{origin}</i>", {"Name/Origin": "{name} {origin}"}),
+        ("{age} <small>{origin}</small>", {"Name/Origin": "{age} {origin}"}),
         ("{name} - {origin}", {"Name/Origin": "{name} - {origin}"}),
         (
             '<time datetime="{iso}">{age} days ago</time>',
@@ -207,9 +212,9 @@ def test_a_sentence_that_is_broken_by_hand_is_one_value():
     ],
 )
 def test_a_header_names_one_field_unless_markup_shows_two(cell, fields):
-    rows = each(f"<tr><td>{{lot}}</td><td>{cell}</td></tr>", SAMPLE)
+    rows = each(f"<tr><td>{{id}}</td><td>{cell}</td></tr>", SAMPLE)
     found = extract_page(page(f"<table><tr><th>Lot</th><th>Name/Origin</th></tr>{rows}</table>"))
-    assert [one.fields for one in found] == filled({"Lot": "{lot}"} | fields)
+    assert [one.fields for one in found] == filled({"Lot": "{id}"} | fields)
 
 
 @pytest.mark.parametrize(
