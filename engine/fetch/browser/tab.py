@@ -32,7 +32,7 @@ LONG_POLL_SECONDS = 15.0
 TEXTS_KEPT = 50
 _SCRIPTS = """
     dom words activity toasts labels widgets cascades strips calendar overlays panels
-    filling grids sheets bands unrolling canvases pagers groups echoes snapshot scrolling
+    filling grids sheets bands unrolling canvases pagers groups disclosures echoes snapshot scrolling
 """.split()
 _NAVIGATED = ("context was destroyed", "detached", "because of a navigation", "Cannot find context")
 # Answered once the worker has done what it was asked before.

@@ -47,15 +47,20 @@ function openers() {
   return outer.filter((one) => !WORDS.expands.test(captionOf(one)) || isAmongInputs(one));
 }
 
-/** Presses it, stays on the page whatever it does, and waits for what slides in. */
+/** Waits for what slides in or out. */
+async function slid() {
+  await idle();
+  const sliding = document.getAnimations().filter((one) => one.effect.getComputedTiming().endTime < 1000);
+  await Promise.race([Promise.allSettled(sliding.map((one) => one.finished)), pause(1000)]);
+}
+
+/** Presses it, and stays on the page whatever it does. */
 async function pressInPlace(button) {
   const stay = (event) => event.destination.sameDocument || event.preventDefault();
   window.navigation?.addEventListener?.("navigate", stay);
   act();
   click(button);
-  await idle();
-  const sliding = document.getAnimations().filter((one) => one.effect.getComputedTiming().endTime < 1000);
-  await Promise.race([Promise.allSettled(sliding.map((one) => one.finished)), pause(1000)]);
+  await slid();
   window.navigation?.removeEventListener?.("navigate", stay);
 }
 

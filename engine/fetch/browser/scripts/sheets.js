@@ -16,8 +16,8 @@ function headingOf(cell, headings) {
 /** The columns that a grid has shown so far, and its lines: each the cells of one record, from all the pieces. */
 class Sheet {
   /** `write` gives an element's content as HTML. */
-  constructor(grid, write) {
-    Object.assign(this, { grid, write, columns: new Map(), lines: [] });
+  constructor(grid, write, disclosures) {
+    Object.assign(this, { grid, write, disclosures, columns: new Map(), lines: [] });
   }
 
   /** Twins of a column have its words, in another piece. */
@@ -51,6 +51,7 @@ class Sheet {
       const box = boxOfRow(row);
       const isLevel = (line) => Math.abs(line.middle - middleOf(box)) < Math.min(box.height, line.height) / 2;
       const line = lines.findLast(isLevel) || lines[lines.push({ middle: middleOf(box), height: box.height, row: this.write(row, false), index: row.getAttribute("aria-rowindex"), cells: new Map() }) - 1];
+      line.details ||= this.disclosures.after(row);
       if (isBand(row, headings.length)) {
         this.place(cellsOf(row).find((cell) => cell.matches(CELL) && wordsOf(cell)) || row, line, this.orderedColumns[0], headings.length);
         continue;
@@ -101,7 +102,8 @@ class Sheet {
         html += `${tagWith("td", cell.span > 1 ? { ...cell.html.attributes, colspan: cell.span } : cell.html.attributes)}${cell.html.content}</td>`;
         place += cell.span;
       }
-      return `${tagWith("tr", line.row.attributes)}${html}</tr>`;
+      const details = !line.details || line.details.startsWith("<tr") ? line.details || "" : `<tr><td colspan="${columns.length}">${line.details}</td></tr>`;
+      return `${tagWith("tr", line.row.attributes)}${html}</tr>${details}`;
     };
     return this.lines.map(rowHtml).join("");
   }

@@ -34,6 +34,7 @@ class Snapshot {
     Object.assign(this, { scope, nested, roots: new Map([[document, scope ? `-${scope}` : ""]]), forms: new Map() });
     Object.assign(this, { out: [], hoisted: [], frames: [], labelled: 0, buttons: improvisedButtons() });
     Object.assign(this, { sheets: new Map(), tabulated: new Set(), grids: findGrids(), groups: groupsAsTabs() });
+    this.disclosures = new Disclosures((part) => this.written([part], part));
     this.omitted = new Set([...columnSwitches(), ...[...widgets.values()].flatMap((widget) => widget.items || []).filter((item) => !isShown(item))]);
     for (const echo of [...repeatedToasts(), ...completions(), ...typed.flatMap(pastSearches)]) this.omitted.add(echo);
     for (const panel of panels) this.panel(panel);
@@ -123,14 +124,19 @@ class Snapshot {
     return `${this.scope}.${handles.push(element) - 1}`;
   }
 
-  /** A row's or a cell's attributes and content, for the table that stands for its grid. */
-  part(element, hasContent = true) {
+  /** The HTML of some nodes at `place`, apart from the page's. */
+  written(nodes, place) {
     const out = this.out;
     this.out = [];
-    for (const child of hasContent ? childrenOf(element) : []) this.node(child, formOf(element) ?? (this.nested ? false : null));
-    const content = this.out.join("");
+    for (const node of nodes) this.node(node, formOf(place) ?? (this.nested ? false : null));
+    const html = this.out.join("");
     this.out = out;
-    return { attributes: this.looksOf(element), content };
+    return html;
+  }
+
+  /** A row's or a cell's attributes and content, for the table that stands for its grid. */
+  part(element, hasContent = true) {
+    return { attributes: this.looksOf(element), content: hasContent ? this.written(childrenOf(element), element) : "" };
   }
 
   looksOf(element) {
@@ -140,7 +146,8 @@ class Snapshot {
   /** Each grid's table takes the place of its first rows, and all its pieces are left out. */
   async tabulate(unrolling) {
     const sheets = [];
-    for (const grid of this.grids) sheets.push(await sheetOf(grid, this.part.bind(this), unrolling));
+    if (unrolling && (await this.disclosures.copyAll())) this.grids = findGrids();
+    for (const grid of this.grids) sheets.push(await sheetOf(new Sheet(grid, this.part.bind(this), this.disclosures), unrolling));
     this.grids = sheets.map((sheet, place) => sheet?.grid || this.grids[place]);
     for (const sheet of sheets.filter((one) => one?.lines.length && one.grid.rows.length)) {
       const { rows, lines, headRows, headings, widestRow } = sheet.grid;
@@ -186,7 +193,7 @@ class Snapshot {
     if (VOID.test(tag)) return;
     if (tag === "textarea") this.out.push("\n", escaped(element.value));
     else if (tag !== "svg") for (const child of childrenOf(element)) this.node(child, within);
-    this.out.push(`</${tag}>`);
+    this.out.push(`</${tag}>`, this.disclosures.after(element));
   }
 
   node(node, within) {
@@ -194,7 +201,7 @@ class Snapshot {
     if (node.nodeType !== Node.ELEMENT_NODE || DROPPED.test(node.localName) || isFacade(node)) return;
     const tag = node.localName;
     if (this.sheets.has(node)) this.sheet(this.sheets.get(node), node);
-    if (this.tabulated.has(node)) return;
+    if (this.tabulated.has(node) || this.disclosures.originals.has(node)) return;
     if ((widgets.has(node) || /^(input|select|textarea)$/.test(tag)) && belongsToRow(node, this.grids)) return this.out.push(escaped(heldBy(node)));
     if (this.omitted.has(node) || isInnerPart(node) || pinned.has(nameOf(node))) return;
     if (widgets.has(node)) return this.widget(node, within);
@@ -245,7 +252,7 @@ api.snapshot = async ([scope, nested, unrolling, typed]) => {
   const doctype = scope || document.compatMode === "BackCompat" ? "" : "<!doctype html>";
   const html = doctype + snapshot.out.join("").toWellFormed();
   const unrolled = [...snapshot.sheets.values()].filter((sheet) => sheet.isUnrolled).map((sheet) => sheet.hasRest);
-  return { html, unrolled, hasFolded, toasts: [...toasts.keys()], passed: passedToasts(), hoisted: snapshot.hoisted.join(""), frames: frames.map(({ nested }) => nested), encoding: document.characterSet };
+  return { html, unrolled, hasFolded: hasFolded || snapshot.disclosures.areLeft, toasts: [...toasts.keys()], passed: passedToasts(), hoisted: snapshot.hoisted.join(""), frames: frames.map(({ nested }) => nested), encoding: document.characterSet };
 };
 
 /** A recipe's step may mean any element, so in the next snapshot each gets a handle. */

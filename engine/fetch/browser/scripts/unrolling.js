@@ -74,6 +74,7 @@ function follow(sheet, scroller) {
 async function readWindow(sheet, down, across) {
   const isInView = (box) => !down || (box.bottom > viewOf(down).top && box.top < viewOf(down).bottom);
   const lines = [];
+  await sheet.disclosures.copyAll();
   do sheet.read(follow(sheet, down || across).lines.filter((row) => isInView(boxOfRow(row))), lines, across?.scrollLeft || 0);
   while (across && (await scrollGrid(sheet, across, { left: across.scrollLeft + 0.7 * across.clientWidth })));
   if (across) await scrollGrid(sheet, across, { left: 0 });
@@ -107,8 +108,8 @@ async function unroll(sheet, down, across, onwards) {
 }
 
 /** Null for a table that is whole as it stands. `unrolling` is "anew", "onwards", or null to take what is drawn. */
-async function sheetOf(grid, write, unrolling) {
-  const sheet = new Sheet(grid, write);
+async function sheetOf(sheet, unrolling) {
+  let grid = sheet.grid;
   const [down, across] = unrolling ? [rowScroller(grid), columnScroller(grid)] : [];
   const [isOneTable, drawn] = [grid.isOneTable && !grid.foldedHeadings.length, new Set(grid.rows.filter(wordsOf).map((row) => Math.round(boxOfRow(row).top))).size];
   if (down || across) sheet.hasRest = await unroll(sheet, down, across, unrolling === "onwards");
