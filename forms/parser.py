@@ -28,6 +28,7 @@ from .html.panels import unfold_panels
 from .html.plain_rows import PlainColumn, plain_rows
 from .html.pop_ups import place_pop_ups
 from .html.printed_data import as_html, tabulate_printed_data
+from .html.sub_tables import join_sub_tables
 from .html.text import reveal, text_of
 from .model import Page
 from .model.source_end import SourceEnd, page_end
@@ -137,6 +138,7 @@ def parse(page: Page, encoding: str | None = None, *, repair: bool = True) -> Do
     unfold_panels(document.root)
     pair_label_rows(document.root)
     pair_label_boxes(document.root)
+    join_sub_tables(document.root)
     unfold_abreast(document.root)
     unnest(document.root)
     if page.rendered:
@@ -154,7 +156,8 @@ def parse_around_plain_rows(page: Page, encoding: str | None = None) -> tuple[Do
     if not (plain := plain_rows(html)):
         return None
     document = Document(plain.rest, page.url, encoding, repair=False)
-    if any(reshape(document.root) for reshape in (tabulate_printed_data, pair_label_rows, unfold_abreast)):
+    reshapings = (tabulate_printed_data, pair_label_rows, join_sub_tables, unfold_abreast)
+    if any(reshape(document.root) for reshape in reshapings):
         return None
     lift_curtains(document.root)
     return document, plain.columns

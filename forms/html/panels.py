@@ -59,4 +59,4 @@ def _adds_fields(panel: HtmlElement) -> bool:
 
 
 def labels_within(panel: HtmlElement) -> int:
-    return len(panel.xpath(".//dt | .//th")) or len(_LABEL.findall(text_of(panel)))
+    return len(panel.xpath(".//dt | .//th | .//tr[count(td) = 2]")) or len(_LABEL.findall(text_of(panel)))

@@ -51,7 +51,7 @@ def cell_runs(blocks: list[Block], resolve: Resolver, divided: Collection[str]) 
     found: list[list[TextRun]] = []
     for row, cells in _named_cells(blocks):
         if found and is_wide_row(row) and row[-1].get("colspan"):
-            is_more = not is_heading(row) and not is_pager(text_of(row)) and row.find(".//table") is None
+            is_more = not is_heading(row) and not is_pager(text_of(row))
             found[-1] = followed_by(found[-1], runs_of(content(row), resolve, "tr[2]") if is_more else [])
         else:
             several = ((name, cell) for name, cell in cells if name in divided or is_divided(cell))
@@ -200,7 +200,7 @@ def _is_same_table(sources: list[str], pattern: Pattern) -> bool:
 
 def _wide_row(row: HtmlElement, found: list[SourceRow], pattern: Pattern, resolve: Resolver) -> str:
     """A row of one cell continues the record above it, or else heads those below: then its text is returned."""
-    if is_pager(text_of(row)) or row.find(".//table") is not None or is_sponsored(row):
+    if is_pager(text_of(row)) or is_sponsored(row):
         return ""
     is_note = bool(found) and HEADING not in found[0].sources and _is_note(row)
     is_grouped = not found or HEADING in found[0].sources

@@ -5,13 +5,14 @@ from collections.abc import Callable, Iterator
 
 from lxml.html import HtmlElement
 
+from ...html.sub_tables import with_known_terms
 from ...statements.totals import Strength, totals_in
 from ...words import says
 from ..markup.elements import HEADING_TAGS, is_chrome, is_sponsored, steady_names
 from ..markup.linked_data import SELECTOR, describe, things
 from ..markup.links import Resolver, clickable_in
 from ..markup.runs import Node, TextRun, content, followed_by, runs_of
-from ..markup.sources import LINK, Sources, outline, sources_of, texts_of
+from ..markup.sources import LINK, Sources, outline, site_name, sources_of, texts_of
 from ..markup.tables import grid
 from ..regions.blocks import NOTE, Block, SourceRow, blocks_of
 from ..regions.fixed_width import Cells, text_of_words
@@ -106,7 +107,9 @@ def _is_other_kind(block: Block, sources: Sources, lists: set[HtmlElement | None
 def _block_sources(blocks: list[Block], pattern: Pattern, resolve: Resolver) -> Iterator[Sources]:
     layout = pattern.layout
     read: dict[_Markup, Sources] = resolve.document.finding(pattern.locator, settings_of(layout), dict)
-    for markup in _markups(blocks):
+    labels = set(map(site_name, pattern.known)) if len(blocks) == 1 else set()
+    for nodes, notes in _markups(blocks):
+        markup = tuple(with_known_terms(node, labels) for node in nodes) if labels else nodes, notes
         if markup not in read:
             read[markup] = sources_of(_runs(markup, resolve, layout.marks), layout)
         yield read[markup]

@@ -21,6 +21,7 @@ _DRAWN_CAPTIONS = XPath(
     ".//input[@type='submit']/@value | self::*[not(normalize-space(..))]//img[not(ancestor::a)]/@alt[. != '']",
     smart_strings=False,
 )
+_HEADER_APART = XPath("preceding::table[1][count(.//tr) = 1][.//th][not(.//th/../td[normalize-space()])]")
 
 Cells = list[HtmlElement | None]  # None where a cell from the left reaches across
 
@@ -152,7 +153,7 @@ def is_wide_row(row: HtmlElement) -> bool:
 
 def _header_above(table: HtmlElement, first: HtmlElement) -> Header | None:
     """Grids that scroll keep their header in a table of its own."""
-    for other in table.xpath("preceding::table[1][count(.//tr) = 1][.//th]"):
+    for other in _HEADER_APART(table):
         names = _names(rows_of(other))
         if len(names) >= len(first) and not any(names[len(first) :]):  # a blank cell may stand over the scroll bar
             return Header(names[: len(first)], [])
