@@ -21,6 +21,7 @@ from .html.addresses import absolute
 from .html.concealment import conceal
 from .html.controls import FORM_END, HtmlForm, read_forms
 from .html.curtains import lift_curtains
+from .html.further_rows import join_further_rows
 from .html.label_boxes import pair_label_boxes
 from .html.label_rows import pair_label_rows
 from .html.nesting import unnest
@@ -28,8 +29,10 @@ from .html.panels import unfold_panels
 from .html.plain_rows import PlainColumn, plain_rows
 from .html.pop_ups import place_pop_ups
 from .html.printed_data import as_html, tabulate_printed_data
+from .html.read_more import unabridge
 from .html.sub_tables import join_sub_tables
 from .html.text import reveal, text_of
+from .html.tooltips import place_tooltips
 from .model import Page
 from .model.source_end import SourceEnd, page_end
 
@@ -135,6 +138,9 @@ def parse(page: Page, encoding: str | None = None, *, repair: bool = True) -> Do
     conceal(document.root, page.hints.get("concealed", ()))
     tabulate_printed_data(document.root)
     place_pop_ups(document.root)
+    unabridge(document.root)
+    place_tooltips(document.root)
+    join_further_rows(document.root)
     unfold_panels(document.root)
     pair_label_rows(document.root)
     pair_label_boxes(document.root)
@@ -156,7 +162,7 @@ def parse_around_plain_rows(page: Page, encoding: str | None = None) -> tuple[Do
     if not (plain := plain_rows(html)):
         return None
     document = Document(plain.rest, page.url, encoding, repair=False)
-    reshapings = (tabulate_printed_data, pair_label_rows, join_sub_tables, unfold_abreast)
+    reshapings = (tabulate_printed_data, join_further_rows, pair_label_rows, join_sub_tables, unfold_abreast)
     if any(reshape(document.root) for reshape in reshapings):
         return None
     lift_curtains(document.root)

@@ -6,6 +6,7 @@ from itertools import islice, takewhile
 from lxml.etree import XPath
 from lxml.html import HtmlElement
 
+from .cells import wide_row_under
 from .panels import FELLOWS, LEAST_FIELDS, labels_within
 from .text import text_of
 
@@ -43,9 +44,4 @@ def _place(dialog: HtmlElement, record: HtmlElement) -> None:
     dialog.drop_tree()
     dialog.attrib.clear()
     dialog.tag, dialog.tail = "div", None
-    if record.tag == "tr":
-        dialog.tag, below = "td", record.makeelement("tr")
-        dialog.set("colspan", str(len(record)))
-        record.addnext(below)
-        record = below
-    record.append(dialog)
+    (wide_row_under(record) if record.tag == "tr" else record).append(dialog)

@@ -6,9 +6,11 @@ from lxml.html import HtmlElement
 
 from ...html.text import BLOCK_TAGS, fold, is_hidden, text_of
 from ...words import vocabulary
+from ...words.fields import ACTION_HEADERS
 from ..markup.elements import EMPHASIS_TAGS, is_ligature
 from ..markup.instants import instant_of
 from ..markup.links import Resolver, ending
+from ..markup.pictograms import meaning_of
 from ..markup.runs import (
     Node,
     Place,
@@ -20,7 +22,7 @@ from ..markup.runs import (
     stem,
     whole_text,
 )
-from ..markup.sources import IMAGE, INSTANT, LINK, Sources, sources_of
+from ..markup.sources import IMAGE, INSTANT, LINK, Sources, site_name, sources_of
 from ..markup.tables import (
     Cells,
 )
@@ -86,7 +88,7 @@ def _cell(cell: HtmlElement, name: str, resolve: Resolver) -> Sources:
     if badges and not has_words(joined_text(plain)):
         plain, text, badges = runs, badges, ""
     else:
-        text = joined_text(plain) or _stand_in(cell, image)
+        text = joined_text(plain) or _stand_in(cell, image) or _pictured(cell, name)
     sources = {name: text, name + LINK: next((run.link for run in (*plain, *runs) if run.link), "")}
     sources[name + INSTANT], sources[name + BADGES] = instant_of(cell, text), badges
     further = dict.fromkeys(run.link for run in runs if run.link and run.link != sources[name + LINK])
@@ -106,6 +108,12 @@ def _stand_in(cell: HtmlElement, image: HtmlElement | None) -> str:
     )
     ticks = ("yes" if "checked" in box.attrib else "no" for box in boxes)
     return fold(image.get("alt", "") if image is not None else next(chain(icons, buttons, ticks), ""))
+
+
+def _pictured(cell: HtmlElement, name: str) -> str:
+    """Under a blank header, or one such as "Actions", a picture is an ornament or a control."""
+    header = site_name(name).lower()
+    return meaning_of(cell) if header and header not in ACTION_HEADERS else ""
 
 
 def _is_button(place: Place) -> bool:

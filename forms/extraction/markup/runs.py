@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import groupby, takewhile
 
+from lxml.etree import XPath
 from lxml.html import HtmlElement
 
 from ...html.text import BLOCK_TAGS, fold, text_of
@@ -14,6 +15,7 @@ from .badges import is_badge
 from .elements import EMPHASIS_TAGS, HEADING_TAGS, displayed_value, is_highlight, is_icon, is_shown, name_words
 from .links import Resolver
 from .marks import stepper
+from .pictograms import meaning_of
 
 Node = HtmlElement | str
 BODY = " > *"  # ends the path that stands for all the running text within an element
@@ -23,6 +25,7 @@ _UNSTEPPED = frozenset({"tbody", "noscript"})  # present or not, depending on wh
 _PROSE_TAGS = frozenset("p blockquote pre ul ol h3 h4 h5 h6".split())
 _STRUCK = frozenset("old was strike struck strikethrough through".split())
 _OPENING_COLON = re.compile(r"\s*(?:：|:(?!\S))")
+_ENDS_LINE = XPath("not(following-sibling::node()[self::* or normalize-space()][1][not(self::br)])")
 _INDEX = re.compile(r"\[\d+\]|:\d+$")
 
 
@@ -164,6 +167,8 @@ class _RunWalker:
     ) -> None:
         counts: dict[str, int] = {}
         for node in nodes:
+            if not isinstance(node, str) and node.tag in ("img", "i", "svg") and (value := self._pictured(node)):
+                self.runs.append(TextRun(value, self.line, block, inlines, link))
             if isinstance(node, str):
                 self.runs += [TextRun(node, self.line, block, inlines, link)] if node else ()
             elif node.tag in ("br", "hr"):
@@ -180,6 +185,13 @@ class _RunWalker:
                 counts[name] = count = counts.get(name, 0) + 1
                 name = name if count == 1 else f"{name}[{count}]"
                 self._enter(node, Place(f"{path} > {name}" if path else name, node), block, inlines, link, depth)
+
+    def _pictured(self, picture: HtmlElement) -> str:
+        """Its meaning, where it is all that follows a label."""
+        before = fold("".join(run.text for run in self.runs[-4:] if run.line == self.line))
+        if not before.endswith((":", "：")) or not is_label(before[:-1]) or picture.text_content().strip():
+            return ""
+        return meaning_of(picture) if _ENDS_LINE(picture) else ""
 
     def _pass_icon(self, gap: TextRun) -> None:
         """In a line that opens with an icon, each further one starts another value."""

@@ -1,18 +1,13 @@
 import pytest
 
-from fixtures.result_pages import PLANTS, each
-from formdiver.forms.extraction.extractor import extract_page
-from formdiver.forms.model import Page, Request
-from formdiver.forms.parser import parse
+from fixtures.result_pages import PLANTS, each, rows_in
 
 SAMPLE = PLANTS[:10]
 TABLE = "<table><tr><th>Name<th>Id</tr>{}</table>"
 
 
 def rows_of(frame, item, plants=SAMPLE):
-    html = frame.format(each(item, plants))
-    page = Page(Request("/find"), "http://seeds.test/find", 200, "text/html; charset=utf-8", html.encode())
-    return [record.fields for record in extract_page(parse(page))]
+    return rows_in(frame.format(each(item, plants)))
 
 
 @pytest.mark.parametrize(

@@ -1,21 +1,11 @@
 import pytest
 
-from fixtures.result_pages import PLANTS
-from formdiver.forms.extraction.extractor import Extractor, extract_page
-from formdiver.forms.model import Page, Request
-from formdiver.forms.parser import parse
+from fixtures.result_pages import PLANTS, parsed, rows_in
+from formdiver.forms.extraction.extractor import Extractor
 
 SAMPLE = PLANTS[:10]
 HEAD = "<tr><th>Name<th>Id<th>Origin<th>Year"
 ROW = "<tr><td>{name}<td>{id}<td>{origin}<td>{year}"
-
-
-def document_of(html):
-    return parse(Page(Request("/find"), "http://seeds.test/find", 200, "text/html; charset=utf-8", html.encode()))
-
-
-def rows_of(html):
-    return [record.fields for record in extract_page(document_of(html))]
 
 
 def own_fields(plant):
@@ -49,7 +39,7 @@ def joined(trials):
 def test_a_table_of_fields_under_each_row_gives_columns(inner, hiding):
     row = "<tr><td>{name}<td>{id}<tr%s><td colspan=2><table>%s</table>" % (hiding, inner)  # noqa: UP031
     html = f"<table><tr><th>Name<th>Id{''.join(row.format(**plant) for plant in SAMPLE)}</table>"
-    assert rows_of(html) == list(map(own_fields, SAMPLE))
+    assert rows_in(html) == list(map(own_fields, SAMPLE))
 
 
 CARD = "<div class=plant><p>Name: {name}<p>Id: {id}<p>Origin: {origin}<p>Year: {year}</p>"
@@ -63,11 +53,11 @@ CARD = "<div class=plant><p>Name: {name}<p>Id: {id}<p>Origin: {origin}<p>Year: {
         ("<main>%s</main>", "</div>" + CARD, "%s"),
     ],
 )
-def test_the_rows_of_a_records_own_table_are_joined_under_their_headers(frame, master, detail):
+def test_the_rows_in_a_records_own_table_are_joined_under_their_headers(frame, master, detail):
     trials = list(map(trials_of, range(len(SAMPLE))))
     pairs = list(zip(SAMPLE, trials, strict=True))
     html = frame % "".join(master.format(**plant) + (detail % table_of(own) if own else "") for plant, own in pairs)
-    assert rows_of(html) == [own_fields(plant) | joined(own) for plant, own in pairs]
+    assert rows_in(html) == [own_fields(plant) | joined(own) for plant, own in pairs]
 
 
 def test_rows_that_only_head_wider_tables_give_their_cells_to_the_records():
@@ -76,7 +66,7 @@ def test_rows_that_only_head_wider_tables_give_their_cells_to_the_records():
     for (garden, soil), plants in groups.items():
         rows = "".join(ROW.format(**plant) for plant in plants)
         html += f"<tr><td>{garden}<td>{soil}<tr><td colspan=2><table>{HEAD}{rows}</table>"
-    assert rows_of(html + "</table>") == [
+    assert rows_in(html + "</table>") == [
         {"Garden": garden, "Soil": soil} | own_fields(plant)
         for (garden, soil), plants in groups.items()
         for plant in plants
@@ -87,12 +77,12 @@ def test_sections_with_a_table_each_are_no_records():
     tables = (f"<table>{HEAD}{''.join(ROW.format(**plant) for plant in SAMPLE[at : at + 5])}</table>" for at in (0, 5))
     pager = "".join(f"<a href='?page={number}'>{number}</a> " for number in range(1, 7))
     html = "".join(f"<div class=bed><h2>Bed</h2><p>5 plants</p>{table}<p>{pager}</div>" for table in tables)
-    assert [row["Name"] for row in rows_of(html)] == [plant["name"] for plant in SAMPLE]
+    assert [row["Name"] for row in rows_in(html)] == [plant["name"] for plant in SAMPLE]
 
 
 def test_a_card_that_is_alone_on_its_page_reads_as_the_others_do():
     def listed(plants):
-        return document_of("<main>" + "".join(f"{CARD.format(**one)}{table_of(trials_of(3))}</div>" for one in plants))
+        return parsed("<main>" + "".join(f"{CARD.format(**one)}{table_of(trials_of(3))}</div>" for one in plants))
 
     extractor = Extractor()
     extractor.extract(listed(SAMPLE))

@@ -192,7 +192,7 @@ class Snapshot {
     this.out.push(tagWith(tag, attributes));
     if (VOID.test(tag)) return;
     if (tag === "textarea") this.out.push("\n", escaped(element.value));
-    else if (tag !== "svg") for (const child of childrenOf(element)) this.node(child, within);
+    else for (const child of tag === "svg" ? element.querySelectorAll(":scope > title") : childrenOf(element)) this.node(child, within);
     this.out.push(`</${tag}>`, this.disclosures.after(element));
   }
 
