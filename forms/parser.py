@@ -32,6 +32,7 @@ from .html.printed_data import as_html, tabulate_printed_data
 from .html.read_more import unabridge
 from .html.sub_tables import join_sub_tables
 from .html.text import reveal, text_of
+from .html.thumbnails import caption_thumbnails
 from .html.tooltips import place_tooltips
 from .model import Page
 from .model.source_end import SourceEnd, page_end
@@ -139,6 +140,7 @@ def parse(page: Page, encoding: str | None = None, *, repair: bool = True) -> Do
     tabulate_printed_data(document.root)
     place_pop_ups(document.root)
     unabridge(document.root)
+    caption_thumbnails(document.root)
     place_tooltips(document.root)
     join_further_rows(document.root)
     unfold_panels(document.root)

@@ -41,7 +41,7 @@ def unfold_panels(root: HtmlElement) -> None:
         if panel.tag not in UNSEEN_TAGS and is_hidden(panel) and (record := _record_of(panel)) is not None:
             kinds[panel.tag, panel.get("class"), record.tag][panel] = record
     for panels in kinds.values():
-        if any(starmap(_adds_fields, panels.items())) or _are_passages(panels):
+        if any(starmap(adds_fields, panels.items())) or _are_passages(panels):
             for panel in panels:
                 reveal(panel)
 
@@ -79,7 +79,7 @@ def _is_one_of_many(item: HtmlElement) -> bool:
     return bool(item.get("class")) and sum(one.get("class") == item.get("class") for one in near) >= FELLOWS
 
 
-def _adds_fields(panel: HtmlElement, record: HtmlElement) -> bool:
+def adds_fields(panel: HtmlElement, record: HtmlElement) -> bool:
     """A copy for small screens opens with the record's title again, under no label. A model has no values."""
     shown, text = squeezed(text_of(record)), text_of(panel)
     values = (squeezed(re.split("[:：]", piece)[-1]) for piece in _TEXTS_BESIDE_TERMS(panel))

@@ -1,6 +1,7 @@
 """Labelled fields that a record keeps in a tooltip, or in a template for its pop-up."""
 
 import re
+from copy import deepcopy
 from itertools import islice
 
 from lxml.etree import XPath
@@ -8,8 +9,8 @@ from lxml.html import HtmlElement
 from lxml.html.builder import DIV, P
 
 from .cells import wide_row_under
-from .panels import LEAST_FIELDS, labels_within, opens_with_label
-from .text import BLOCK_TAGS, fold
+from .panels import LEAST_FIELDS, adds_fields, labels_within, opens_with_label
+from .text import fold
 
 _TIPS = XPath(
     "(//@title | //@data-title | //@data-content | //@data-bs-content | //@data-bs-title | //@data-original-title)"
@@ -20,21 +21,19 @@ _TAG = re.compile(r"</?[a-zA-Z][^<>]*>")
 
 
 def place_tooltips(root: HtmlElement) -> None:
-    """Makes a hidden panel of each, which is unfolded if it is a record's and adds to it."""
+    """Puts each at the end of its record, or in a wide row under it."""
     for tip in _TIPS(root):
         lines = [line for part in _LINE_END.split(tip) if (line := fold(_TAG.sub("", part)))]
         if len(lines) >= LEAST_FIELDS and all(opens_with_label(f"{line} ") for line in lines):
             _place(DIV(*map(P, lines)), tip.getparent())
     for template in [one for one in root.iter("template") if labels_within(one) >= LEAST_FIELDS]:
-        _place(DIV(*template), template)
+        _place(DIV(*map(deepcopy, template)), template)
 
 
 def _place(panel: HtmlElement, owner: HtmlElement) -> None:
-    around = [one for one in (owner, *islice(owner.iterancestors(), 4)) if one.tag in BLOCK_TAGS]
-    row = next((one for one in around if one.tag == "tr"), None)
-    block = next((one for one in around if one.tag in ("li", "div", "article", "dd")), None)
-    panel.attrib.update({"hidden": "", "class": "tooltip-fields"})
-    if row is not None and len(row) > 1:
-        wide_row_under(row).append(panel)
-    elif block is not None:
-        block.append(panel)
+    around = (owner, *islice(owner.iterancestors(), 4))
+    row = next((one for one in around if one.tag == "tr" and len(one) > 1), None)
+    item = next((one for one in around if one.tag in ("li", "div", "article", "dd")), None)
+    record = item if row is None else row
+    if record is not None and adds_fields(panel, record):
+        (record if row is None else wide_row_under(row)).append(panel)

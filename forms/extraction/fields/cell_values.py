@@ -20,8 +20,8 @@ from ..markup.runs import (
     joined_text,
     runs_of,
     stem,
-    whole_text,
 )
+from ..markup.shortened import whole_text
 from ..markup.sources import IMAGE, INSTANT, LINK, Sources, site_name, sources_of
 from ..markup.tables import (
     Cells,
@@ -41,7 +41,7 @@ def row_sources(names: list[str], cells: Cells, layout: Layout, resolve: Resolve
         if not len(cell):
             if (text := cell.text) and (text := " ".join(text.split())):
                 sources[name] = text
-                if "title" in cell.keys():  # noqa: SIM118
+                if any(map(_is_tooltip, cell.keys())):
                     sources[name] = text = whole_text(cell) or text
                     sources |= {name + INSTANT: instant} if (instant := instant_of(cell, text)) else {}
         elif name in layout.divided or not _read_plain_link(cell, name, sources, resolve):
@@ -50,10 +50,14 @@ def row_sources(names: list[str], cells: Cells, layout: Layout, resolve: Resolve
     return sources
 
 
+def _is_tooltip(attribute: str) -> bool:
+    return attribute.endswith("title")
+
+
 def _read_plain_link(cell: HtmlElement, name: str, sources: Sources, resolve: Resolver) -> bool:
     """The commonest cell with markup, read without a walk."""
     link = cell[0]
-    if link.tag != "a" or len(cell) > 1 or len(link) or link.keys() != ["href"]:
+    if link.tag != "a" or len(cell) > 1 or len(link) or link.keys() != ["href"] or "title" in cell.attrib:
         return False
     if text := " ".join(f"{cell.text or ''}{link.text or ''}{link.tail or ''}".split()):
         sources[name] = text

@@ -28,7 +28,7 @@ from ..markup.tables import (
     under,
 )
 from ..markup.values import labels_in
-from ..regions.blocks import Block, SourceRow, heading_text, is_heading, may_head
+from ..regions.blocks import Block, SourceRow, heading_text, is_counted_heading, is_heading, may_head
 from ..texts.kinds import has_words, is_pager
 from ..texts.spans import kind_of
 from ..wrapper import Pattern
@@ -151,6 +151,9 @@ def _table_rows(
         filled = len(cells) - cells.count(None)
         if filled < width and (filled < 2 or _is_indented(row, pattern)):
             heading = _wide_row(row, found, pattern, resolve) or heading
+            continue
+        if filled == 2 < width and is_counted_heading(row):
+            heading = heading_text(row)
             continue
         if found and filled == 2 < width and is_labelled_row(row):
             found[-1].sources |= {f"{text_of(row[0]).rstrip(':： ')}:": text_of(row[1])} if text_of(row[1]) else {}

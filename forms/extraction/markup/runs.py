@@ -12,10 +12,11 @@ from lxml.html import HtmlElement
 from ...html.text import BLOCK_TAGS, fold, text_of
 from ..texts.kinds import is_label
 from .badges import is_badge
-from .elements import EMPHASIS_TAGS, HEADING_TAGS, displayed_value, is_highlight, is_icon, is_shown, name_words
+from .elements import HEADING_TAGS, displayed_value, is_highlight, is_icon, is_shown, name_words
 from .links import Resolver
 from .marks import stepper
 from .pictograms import meaning_of
+from .shortened import whole_text
 
 Node = HtmlElement | str
 BODY = " > *"  # ends the path that stands for all the running text within an element
@@ -113,16 +114,6 @@ def content(element: HtmlElement) -> list[Node]:
 def _uncut(element: HtmlElement) -> list[Node]:
     whole = whole_text(element)
     return [whole] if whole else content(element)
-
-
-def whole_text(element: HtmlElement) -> str:
-    """The tooltip of an element whose text is the start of that tooltip and an ellipsis; else ""."""
-    tip = element.get("title")
-    if not tip or not all(child.tag in EMPHASIS_TAGS or is_highlight(child) for child in element):
-        return ""
-    shown, tip = text_of(element), fold(tip)
-    start = shown.rstrip(".… ")
-    return tip if start and shown.endswith(("..", "…")) and tip.startswith(start) and len(tip) > len(start) else ""
 
 
 def with_bodies(runs: list[TextRun], bodies: set[str], embeds: set[str]) -> list[TextRun]:

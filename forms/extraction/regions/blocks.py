@@ -7,6 +7,7 @@ from itertools import accumulate, chain, groupby, islice, pairwise, takewhile
 from lxml.html import Element, HtmlElement
 
 from ...html.text import fold, is_hidden, is_rule, text_of
+from ...statements.totals import totals_in
 from ...words import vocabulary
 from ..markup.elements import HEADING_TAGS, is_shown, is_sponsored, own_words, step
 from ..markup.runs import Node, content
@@ -276,7 +277,7 @@ def _with_dates_above(levels: Headings, order: list[HtmlElement]) -> Headings:
 def may_head(element: HtmlElement, *, is_selected: bool = False) -> bool:
     """Whether it may be the heading of a group. One that `is_selected` for a record must be nothing but that."""
     if element.tag == "tr" and any(islice(filter(None, map(text_of, element)), 1, None)):  # a second cell has text
-        return False
+        return is_counted_heading(element)
     text = text_of(element)
     if not has_words(text) or len(text) > LONGEST_HEADING or is_hidden(element) or is_sponsored(element):
         return False
@@ -319,8 +320,23 @@ def _is_blank_label(element: HtmlElement, text: str) -> bool:
 
 def heading_text(element: HtmlElement) -> str:
     """Without the count that often follows it, which changes with the query."""
-    text = text_of(element)
+    count = _count_in(element)
+    text = text_of(element, lambda one: one is count or is_hidden(one))
     if len(element) and is_date_alone(bare := text_of(element, lambda one: one.tag == "a").rstrip(" -–—|:([])")):
         return bare  # a link beside a date leads to something about the whole day
-    name, bracket, count = text.replace("（", "(").rpartition("(")
-    return "" if is_pager(text) else name.strip() if bracket and name and count[:1].isdigit() else text.rstrip(":：")
+    name, bracket, figures = text.replace("（", "(").rpartition("(")
+    return "" if is_pager(text) else name.strip() if bracket and name and figures[:1].isdigit() else text.rstrip(":：")
+
+
+def is_counted_heading(row: HtmlElement) -> bool:
+    """A wide cell with the group's name, and one with the number of its records."""
+    return len(row) == 2 and bool(row[0].get("colspan")) and _count_in(row) is row[1] and is_heading(row[0])
+
+
+def _count_in(heading: HtmlElement) -> HtmlElement | None:
+    """Its last part, if that is a badge with a number, or says how many records there are."""
+    *others, last = [part for part in islice(heading.iter("*"), MOST_FELLOWS) if text_of(part)] or [heading]
+    if not others or (last.tail or "").strip() or len(text := text_of(last)) > 30 or text == text_of(heading):
+        return None
+    is_count = not {"badge", "count"}.isdisjoint(own_words(last)) if text.isdecimal() else totals_in(text, 0)
+    return last if is_count else None

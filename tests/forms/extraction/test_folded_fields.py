@@ -43,7 +43,7 @@ def test_a_rows_labelled_fields_are_read_wherever_it_keeps_them(item, count):
         CARD % "<table hidden><tr><th>Origin<td>{origin}<tr><th>Year<td>{year}</table>",
         CARD % "<ul hidden><li><b>Origin</b>{origin}<li><b>Year</b>{year}</ul>",
         CARD % "<p>Origin: <img src=/flag.png alt={origin}></p><p>Year: {year}</p>",
-        "<div><a href=/plant/{id} title='Name：{name}&#13;Origin：{origin}&#13;Year：{year}'>{name}</a></div>",
+        "<div class=p><a href=/{id} title='Name：{name}&#13;Origin：{origin}&#13;Year：{year}'>{name}</a></div>",
     ],
 )
 def test_so_are_a_cards(item):
@@ -93,3 +93,23 @@ def test_a_picture_gives_its_meaning_unless_it_is_a_control(picture):
     assert rows_in(f"<table><tr><th>Name<th>Origin<th>Hardy<th>Mine{each(item, SAMPLE)}</table>") == [
         {"Name": plant["name"], "Origin": plant["origin"], "Hardy": "check"} for plant in SAMPLE
     ]
+
+
+@pytest.mark.parametrize(
+    "cell",
+    [
+        "<td title='{name}'><a href=/plant/{id}>{name:.6}…</a>",
+        "<td><span data-original-title='{name}'>{name:.6}...</span>",
+        "<td><a href=/plant/{id} title='{name}'>{name:.9}</a>",
+        "<td><a href=/plant/{id} title='{name} (PDF)'>{name}</a>",
+        "<td><ruby>{name}<rt>said so</rt></ruby>",
+    ],
+)
+def test_a_name_is_read_whole_and_no_more(cell):
+    rows = rows_in(TABLE.format(each(f"<tr>{cell}<td>{{id}}<td>", SAMPLE)))
+    assert [row["Name"] for row in rows] == [plant["name"] for plant in SAMPLE]
+
+
+def test_a_gallerys_titles_may_be_those_of_its_pictures():
+    rows = rows_in(each("<a class=tile href=/plant/{id}><img src=/{id}.jpg alt='{name} in flower'></a>", SAMPLE))
+    assert [row["title"] for row in rows] == [f"{plant['name']} in flower" for plant in SAMPLE]
