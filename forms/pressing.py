@@ -30,7 +30,7 @@ def address_in_script(script: str) -> str | None:
 
 def request_for(document: Document, element: HtmlElement) -> Request | None:
     if (address := address_of(element)) is not None:
-        return _get(document, address)
+        return get_request(document, address)
     if event := postback_of(element):
         owners = (form for form in document.forms if any(c.name == "__EVENTTARGET" for c in form.controls))
         form = _form_around(document, element) or next(owners, None)
@@ -79,7 +79,7 @@ def _is_submit(element: HtmlElement) -> bool:
     return kind in ("submit", "image") if element.tag == "input" else element.tag == "button" and kind != "button"
 
 
-def _get(document: Document, address: str) -> Request | None:
+def get_request(document: Document, address: str) -> Request | None:
     url = document.resolve(address)
     if url is None or not url.startswith("http"):
         return None
@@ -97,7 +97,7 @@ def _scripted(document: Document, element: HtmlElement, script: str) -> Request 
     if re.search(r"\b(fetch|ajax|XMLHttpRequest)\b|\.action\s*=", script):
         return None
     if address := address_in_script(script):
-        return _get(document, address)
+        return get_request(document, address)
     settings = {name: (value,) for name, value in re.findall(_SETS_FIELD, script)}
     if not settings or len(settings) != script.count(".value") or not ("submit(" in script or _is_submit(element)):
         return None

@@ -6,6 +6,7 @@ from .analyzer import analyze_forms
 from .extraction.extractor import Extractor
 from .extraction.paging.next_page import find_next
 from .html.controls import HtmlForm
+from .html.jump_menus import jump_addresses
 from .html.text import text_of
 from .model import Form, Listed, Query, Role
 from .parser import Document
@@ -33,7 +34,9 @@ def standing_list(document: Document, form: Form) -> Listed | None:
 def form_for_list(document: Document) -> Form | None:
     """A long list on a page with no search is read as it stands, unless a form of unknown purpose may lead to more."""
     unclear = (form for form in analyze_forms(document) if form.kind == "other")
-    if any(item.role is Role.FILTER for form in unclear for item in form.inputs):
+    asking = ((form, item.name) for form in unclear for item in form.inputs if item.role is Role.FILTER)
+    controls = (control for form, name in asking for control in form.html.controls if control.name == name)
+    if not all(jump_addresses(control.element) for control in controls):
         return None
     found = Extractor().extract(document)
     is_table = len(found.records) >= LONG_LIST and found.elements[0].tag == "tr"

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import islice
 from urllib.parse import urlsplit
 
+from ..html.jump_menus import ADDRESS
 from ..html.text import page_titles, text_of
 from ..model import Role
 from ..words import CHANGES, concepts, says
@@ -16,7 +17,6 @@ from .ranges import find_ranges
 from .roles import any_option
 from .vetoes import demands_identity
 
-_ADDRESS = re.compile(r"https?:|/|\.\.?/|.*\.(html?|php|aspx?)\b")
 _SHORT_TEXT = 200  # characters of a form's own text
 
 
@@ -124,7 +124,7 @@ def only_navigates(part: Part) -> bool:
         if field.is_box:
             is_for_page = field.is_named("pager") or not field.concepts.isdisjoint(("jump", "offset"))
             return field.is_named("page") and is_for_page and not part.says_search
-        addresses = sum(bool(_ADDRESS.match(option.value)) for option in field.sample)
+        addresses = sum(bool(ADDRESS.match(option.value)) for option in field.sample)
         is_switch = (_is_switch(field) and not part.says_search) or "jump" in field.concepts
         return not field.name or 2 * addresses > len(field.sample) or is_switch or field.is_named("page")
 

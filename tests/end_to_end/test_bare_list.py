@@ -49,3 +49,15 @@ UNCLEAR_FORM = "<form method=post><select name=shore><option>North<option>South<
 def test_a_short_list_or_one_that_a_form_may_widen_is_not_taken_for_the_site(site, tmp_path):
     with serve(site) as server, pytest.raises(FormdiverError, match="no search form"):
         crawl(server.url, db=tmp_path / "crawl.db", delay=0, browser="never")
+
+
+def test_a_list_of_one_year_is_read_with_the_others_that_its_menu_jumps_to(tmp_path):
+    def site(hit):
+        shown = hit.values().get("year", "2023")
+        options = "".join(f"<option{' selected' * (year == shown)}>{year}" for year in ("2023", "2022"))
+        menu = f"""<select id="year" onchange="location.href = '/?year=' + this.value">{options}</select>"""
+        listed = RECORDS[:30] if shown == "2023" else RECORDS[30:]
+        return f"<!doctype html>{menu}{table([one | {'found': f'{shown}-03-01'} for one in listed])}"
+
+    with serve(site) as server:
+        assert numbers_of(crawl(server.url, db=tmp_path / "crawl.db", delay=0, browser="never")) == NUMBERS

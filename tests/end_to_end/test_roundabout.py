@@ -11,7 +11,7 @@ PLAIN = """
     PdfUnlessTold ByNumberUnlessTold ButtonForEachBox ButtonForEachKind ButtonForAll ByYear NarrowedBySite
     NarrowedByMenu NarrowedByCheckbox NarrowedByChip ByRunOfInitials RecentDays PleaseWait JumpPage ScriptedJump
     BlankMenuIsItsFirst PeopleOrFirms ThisYearUnlessTold FoldedSince CountsThatDropTheQuery SummaryUnlessTold
-    ContinueSearch OpenAndClosedTabs
+    ContinueSearch OpenAndClosedTabs ByPeriod ByMonth ByJumpMenuOfManyTerms ByShore
 """
 DRAWN = """
     CountAndButton JumpPage ScriptedButtonForEachKind ButtonForEachKind SetsItsCookie RewordsItsDates WritesOneColumn

@@ -9,7 +9,7 @@ from lxml.html import HtmlElement
 
 from ...html.text import fold, text_of
 from ...words.fields import FIRM_ENDINGS
-from ...words.vocabulary import SUMMARY_WORDS
+from ...words.vocabulary import FIELD_NAMES, SUMMARY_WORDS
 from ..markup.badges import is_badge_class
 from ..markup.date_blocks import learn_date_blocks
 from ..markup.elements import name_words, own_words
@@ -24,6 +24,7 @@ from ..markup.values import (
     bracketed_labels,
     is_odd,
     labels_in,
+    lead_in,
     separator_of,
     split_at,
     values_of,
@@ -62,7 +63,7 @@ def learn_layout(
         else:
             _learn_text(layout, path, [value for group in groups for value in group], len(records), terms)
     layout.unlabelled |= _prefixes(divided)
-    layout.words |= _bracketed_words(records)
+    layout.words |= _bracketed_words(records) | _lead_ins(divided)
     layout.embeds = {path for body in layout.bodies for path in _embeds(body, places)}
     sequels = Counter(one for runs in records[:SEQUEL_SAMPLE] for one in sequels_in(runs, layout))
     layout.sequels = {one for one, count in sequels.items() if 2 * count > max(min(len(records), SEQUEL_SAMPLE), 2)}
@@ -86,6 +87,15 @@ def _bracketed_words(records: Sequence[list[TextRun]]) -> set[str]:
     found = [set(bracketed_labels("".join(run.text for run in runs if not run.link))) for runs in records]
     counts = Counter(label for labels in found if len(labels) > 1 for label in labels)
     return set(counts) if sum(count > 0.8 * len(records) for count in counts.values()) > 1 else set()
+
+
+def _lead_ins(records: list[list[Value]]) -> set[str]:
+    """A line may open with a category and a dash. Labels open several lines of most records, and some name fields."""
+    found = [{lead_in(value.text) for value in values if not value.is_linked} - {""} for values in records]
+    counts = Counter(lead for leads in found if len(leads) > 1 for lead in leads)
+    usual = [lead for lead, count in counts.items() if count > max(0.6 * len(records), 2)]
+    are_labels = len(usual) > 1 and any(lead.lower().split()[0].rstrip("=.:-") in FIELD_NAMES for lead in usual)
+    return {lead for lead, count in counts.items() if count > 2} if are_labels or len(usual) > 2 else set()
 
 
 def _embeds(body: str, places: dict[str, dict[int, list[Value]]]) -> set[str]:

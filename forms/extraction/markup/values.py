@@ -20,11 +20,12 @@ GLUE = " |·•,;，；、/–—"
 _CENTS = re.compile(r"([$£¥￥]) ?(\d[\d,]*) (\d\d)")  # that only their style sets apart
 _BARS = r"\s[|·•]\s|｜"
 _GAP = r"\s*(?:[\u2003\u3000]|\s\xa0\s|\xa0\xa0)\s*"
-_COLON = r" ?(?::(?=\s|$|[^\x00-\x7f])|(?<=[^\x00-\x7f]):|(?<=[a-z]):(?=[A-Z\d$])|：)"
+_COLON = r" ?(?::-(?=\s|$)|:(?=\s|$|[^\x00-\x7f])|(?<=[^\x00-\x7f]):|(?<=[a-z]):(?=[A-Z\d$])|：)"
 # A short Chinese label is spaced out to the width of the others. A letter after a colon is the value before it.
 _SPACED_OUT = r"(?<![^\s])(?<![:：]\s)[\u4e00-\u9fff](?:\s+[\u4e00-\u9fff]){1,2}(?=[:：])"
 _BRACKETED_LABEL = r"[【\[]([\u4e00-\u9fff]{2,8})[】\]][:：]? ?"
 _BRACKETED_PAIR = r"[【\[]([^\W\d]{2,8}[:：][^][【】]*)[】\]]"
+_LEAD_IN = re.compile(r"([^\W\d][^\d:：=.|]{0,29}?)(?: [-–—] | ?:-| ?= ?| ?\.{3,} ?)(?=\S)")
 # A phrase at the start or after a comma, or else one word.
 _LABEL = (
     rf"(?:^|(?<=[;,，；] )|(?<=[，；]))([^\W\d][^:：;,，；]{{0,39}}?){_COLON}"
@@ -142,7 +143,11 @@ def is_odd(value: Value) -> bool:
 def pieces_of(value: Value, layout: Layout) -> Iterator[Value]:
     path = stem(value.place.path)
     if layout.labels and value.text and (path in layout.labels or (path + ODD in layout.labels and is_odd(value))):
-        yield replace(value, text=value.text.rstrip(":： "), is_label=True)
+        yield replace(value, text=value.text.rstrip(":： -–"), is_label=True)
+        return
+    if layout.words and not value.is_linked and (lead := lead_in(value.text)) in layout.words:
+        yield replace(value, text=lead.rstrip(" -–—=.:"), is_label=True)
+        yield replace(value, text=value.text[len(lead) :], raw=value.text[len(lead) :])
         return
     is_barred = bool(layout.separators) and " | " in separator_of(value, layout)
     if pairs := (not is_barred and _credited(value)) or (layout.words and list(_bracketed_pairs(value, layout.words))):
@@ -163,6 +168,12 @@ def pieces_of(value: Value, layout: Layout) -> Iterator[Value]:
             yield replace(piece, text=piece.text[:-1].strip(), is_label=True)
         else:
             yield piece
+
+
+def lead_in(text: str) -> str:
+    """What may be a label with no colon, as in "Town - Leeds", with its separator. Only a layout's are believed."""
+    found = _LEAD_IN.match(text)
+    return found[0] if found and is_label(found[1]) else ""
 
 
 def bracketed_labels(text: str) -> list[str]:

@@ -9,7 +9,8 @@ from ...parser import Document
 from ...pressing import is_safe, request_for
 from .controls import is_in_body
 from .lists import Asked, ResultList
-from .strips import Leaf, find_strips, is_year
+from .periods import years_of
+from .strips import Leaf, find_strips
 
 FEWEST_INITIALS = 12  # since those that have no records may be left out
 
@@ -17,7 +18,7 @@ FEWEST_INITIALS = 12  # since those that have no records may be left out
 def initial_lists(document: Document, listing: Sequence[HtmlElement], asked: Asked) -> list[ResultList]:
     """The first is the page's own, which is empty."""
     for strip in find_strips(document, listing) if asked.is_blank and not listing else ():
-        is_alphabet = strip.is_serial and not any(is_year(leaf.name) for leaf in strip.leaves)
+        is_alphabet = strip.is_serial and not any(years_of(leaf.name) for leaf in strip.leaves)
         lists = [one for leaf in strip.leaves if is_alphabet and (one := _list_of(document, leaf, asked))]
         if len(lists) >= FEWEST_INITIALS and is_in_body(strip.element):
             return [ResultList("", is_open=True, is_initial=True), *lists]

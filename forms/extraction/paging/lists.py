@@ -8,10 +8,13 @@ from urllib.parse import parse_qsl, unquote_plus, urlsplit
 
 from lxml.html import HtmlElement
 
+from ...html.text import fold
 from ...model import Request
 from ...parser import Document
 from ...statements.lines import LONGEST_LINE, read_lines
 from ...statements.totals import Strength, Total, best_total, totals_in
+
+FEWEST_ROWS = 3  # that all show a kind, for that to be no accident
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,6 +65,11 @@ class Asked:
 
 def parameters(url: str) -> dict[str, str]:
     return dict(parse_qsl(urlsplit(url).query, keep_blank_values=True))
+
+
+def is_borne_out(name: str, listing: Sequence[HtmlElement]) -> bool:
+    """Whether every record has it for a value."""
+    return len(listing) >= FEWEST_ROWS and all(name in map(fold, record.itertext()) for record in listing)
 
 
 def total_within(nodes: Sequence[HtmlElement], listing: Sequence[HtmlElement] = ()) -> Total | None:

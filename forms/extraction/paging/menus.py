@@ -2,41 +2,65 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from urllib.parse import urlsplit
 
 from lxml.html import HtmlElement
 
+from ...analysis.acts import changes_site
 from ...html.controls import Control, HtmlForm
+from ...html.jump_menus import jump_addresses
 from ...html.text import fold, text_of
 from ...parser import Document
-from ...pressing import is_safe_form, owner_of
+from ...pressing import get_request, is_safe_form, owner_of
 from ...processor import submit, submit_choice
 from ...words import says
 from ...words.markup import named
 from ...words.states import LIVE_STATES, is_shelved, widens
 from .controls import is_in_body, outside, shown_text
-from .lists import Asked, ResultList
-from .strips import MOST_TABS, is_year
+from .lists import Asked, ResultList, is_borne_out
+from .periods import is_year, may_lie_in, years_of
+from .strips import MOST_CHOICES
 
 Choice = tuple[ResultList, str]  # with the value that asks for it
-
-FEWEST_ROWS = 3  # that all show a kind, for that to be no accident
 
 
 def menu_lists(document: Document, listing: Sequence[HtmlElement], asked: Asked) -> Iterator[list[ResultList]]:
     for element in outside(document.root, listing, "select", "input"):
         name = element.get("name", "")
-        if name and name not in asked.sent and not named(name, "sort", "page_size", "setting"):
-            choices = _of_menu(element, listing, asked) if element.tag == "select" else _of_checkbox(element)
-            if choices and is_in_body(element) and (owner := _owner(document, element, asked)):
-                yield [replace(one, request=submit_choice(*owner, value)) for one, value in choices]
+        jumps = jump_addresses(element)
+        if not jumps and (not name or name in asked.sent or named(name, "sort", "page_size", "setting")):
+            continue
+        choices = _of_menu(element, listing, asked) if element.tag == "select" else _of_checkbox(element)
+        if not choices or not is_in_body(element):
+            continue
+        if jumps:
+            yield [own for one, _ in choices if (own := _jumped_to(one, jumps, document, asked))]
+        elif owner := _owner(document, element, asked):
+            yield [replace(one, request=submit_choice(*owner, value)) for one, value in choices]
+
+
+def _jumped_to(one: ResultList, jumps: dict[HtmlElement, str], document: Document, asked: Asked) -> ResultList | None:
+    """A page of this site that keeps the search, if there was one."""
+    if one.is_open or one.control is None:
+        return one
+    request = get_request(document, jumps[one.control]) if one.control in jumps else None
+    if not request or urlsplit(request.url).netloc != urlsplit(document.url).netloc:
+        return None
+    keeps_search = asked.is_blank or (bool(asked.typed) and asked.is_kept_by(document, request.url))
+    return replace(one, request=request) if keeps_search and not changes_site(request.url, "", one.control) else None
 
 
 def _of_menu(select: HtmlElement, listing: Sequence[HtmlElement], asked: Asked) -> list[Choice]:
     """The chosen option, and "All" or else every other."""
     options = select.findall(".//option")
-    if not 1 < len(options) <= MOST_TABS:
+    if not 1 < len(options) <= MOST_CHOICES:
         return []
     shown = next((option for option in options if "selected" in option.attrib), options[0])
+    if not shown.get("value", "-") and not says(shown_text(shown), "any"):  # a prompt, over whichever is listed
+        options.remove(shown)
+        shown = next((one for one in options if _divides(options, shown_text(one), listing)), shown)
+        if shown not in options or not listing:
+            return []
     label = shown_text(shown)
     if (label.isdecimal() and not is_year(label)) or any(label.startswith(value) for value in asked.typed):
         return []  # a page size, or a facet that the query has set
@@ -62,10 +86,9 @@ def _divides(options: list[HtmlElement], shown: str, listing: Sequence[HtmlEleme
     """Whether the chosen value restricts the records."""
     if shown.casefold() in LIVE_STATES and any(is_shelved(shown_text(option)) for option in options):
         return True
-    if all(is_year(shown_text(option)) for option in options):
-        return all(shown[:4] in record.text_content() for record in listing)
-    is_borne_out = len(listing) >= FEWEST_ROWS and all(shown in map(fold, record.itertext()) for record in listing)
-    return is_borne_out and not any(says(shown_text(option), "choose", "sorted") for option in options)
+    if (years := years_of(shown)) and sum(not years_of(shown_text(option)) for option in options) <= len(options) / 4:
+        return all(may_lie_in(record, years) for record in listing)
+    return is_borne_out(shown, listing) and not any(says(shown_text(option), "choose", "sorted") for option in options)
 
 
 def _owner(document: Document, select: HtmlElement, asked: Asked) -> tuple[HtmlForm, Control] | None:

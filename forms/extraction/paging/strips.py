@@ -15,12 +15,13 @@ from ...words.markup import marked, named
 from ...words.tokens import is_initial
 from ..texts.kinds import is_pager
 from .controls import classes_of, is_within, outside, pressables, shown_text
+from .periods import is_year, shows_year, years_of
 
 MOST_TABS = 40
+MOST_CHOICES = 400  # in a menu, or in a row of periods
 _LONGEST_CAPTION = 50
 _FIGURE = r"\d[\d,.' ]*[+kK万]?"
 _BRACKETED = re.compile(rf"\s*[(（\[【]\s*共?({_FIGURE})\s*[^\s\d)）\]】]{{0,8}}\s*[)）\]】]")
-_YEAR = re.compile(r"(?:1[6-9]|20)\d\d ?年?度?")
 _DASH = re.compile(r" ?[-–—~至] ?")
 _CODE = re.compile(r"\S*\d")  # whose prefix all records may share
 _SEPARATORS = " |·•/:：-–"
@@ -45,17 +46,21 @@ class Leaf:
 
     @property
     def is_serial(self) -> bool:
-        """A year or an initial, or a run of them, such as "A–E"."""
+        """A period, an initial, or a run of those, such as "A–E"."""
+        return self.is_exact or bool(years_of(self.name))
+
+    @property
+    def is_exact(self) -> bool:
+        """Whether a record shows by its year or its initial alone that it belongs there, as it does not for a month."""
         ends = _DASH.split(self.name, 1)
         return all(map(is_year, ends)) or all(map(is_initial, ends))
 
     def fits(self, record: HtmlElement) -> bool:
         """Whether a record shows such a year, or a value with such an initial."""
-        ends = [end[:4].upper() for end in _DASH.split(self.name, 1)]
-        if is_year(ends[0]):
-            shown = re.findall(r"(?=(\d{4}))", record.text_content())
-        else:
-            shown = [text[:1].upper() for text in map(fold, record.itertext()) if not _CODE.match(text)]
+        if years := years_of(self.name):
+            return shows_year(record, years)
+        ends = _DASH.split(self.name.upper(), 1)
+        shown = [text[:1].upper() for text in map(fold, record.itertext()) if not _CODE.match(text)]
         return any(min(ends) <= one <= max(ends) for one in shown)
 
     @property
@@ -91,10 +96,6 @@ class Strip:
         return next((leaves[0] for leaves in chosen if len(leaves) == 1), None)
 
 
-def is_year(caption: str) -> bool:
-    return bool(_YEAR.fullmatch(caption))
-
-
 def find_strips(document: Document, listing: Sequence[HtmlElement]) -> Iterator[Strip]:
     """Every row of short captions outside the records that could be tabs."""
     rows = {_row_of(control): None for control in pressables(document.root, listing) if control.tag != "link"}
@@ -102,10 +103,14 @@ def find_strips(document: Document, listing: Sequence[HtmlElement]) -> Iterator[
         if element.get("role") == "tablist" or marked(element, "tab"):
             rows[element] = None
     for row in rows:
-        strip = _strip_in(row) if row is not None and len(row) <= 2 * MOST_TABS else None
+        strip = _strip_in(row) if row is not None and len(row) <= 2 * _room_in(row) else None
         # An advertisement's link may lead to the list itself, whose row numbers look like counts.
         if strip and (strip.is_marked or not any(leaf.item in listing for leaf in strip.leaves)):
             yield strip
+
+
+def _room_in(row: HtmlElement) -> int:
+    return MOST_CHOICES if len(row) > MOST_TABS and any(years_of(shown_text(item)) for item in row[2:4]) else MOST_TABS
 
 
 def _row_of(control: HtmlElement) -> HtmlElement | None:

@@ -1,5 +1,6 @@
 """Tells tabs that hold other results from facets, orders, view switches and a site's navigation."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -16,8 +17,9 @@ from ...words import CHANGES, concepts, says
 from ...words.markup import is_margin, named
 from ...words.states import LIVE_STATES, is_shelved
 from .controls import is_within
-from .lists import Asked, ResultList, holders_in, parameters, total_within
+from .lists import Asked, ResultList, holders_in, is_borne_out, parameters, total_within
 from .next_page import find_next
+from .periods import may_lie_in, years_of
 from .strips import Leaf, Strip, find_strips
 
 _REARRANGING = ("view", "sort", "sorted", "export", "page_size")
@@ -54,15 +56,31 @@ class _Tabs:
 
     @cached_property
     def _confined_to(self) -> Leaf | None:
-        """The initial or year to which the list is confined. The first page of a sorted list fits one too."""
+        """The initial, period or value to which the list is confined. The first page of a sorted list fits one too."""
         strip, listing = self._strip, self._listing
-        if not strip.is_serial:
-            return None
-        fitting = [leaf for leaf in strip.leaves if leaf.is_serial and all(map(leaf.fits, listing))]
-        if (shown := strip.open_leaf(self._document)) in fitting:
-            return shown
+        if self._is_open_leaf_borne_out:
+            return strip.open_leaf(self._document)
+        exact = [leaf for leaf in strip.leaves if leaf.is_exact] if strip.is_serial else []
+        fitting = [leaf for leaf in exact if all(map(leaf.fits, listing))]
         is_telling = fitting and len(listing) >= _TELLING_ROWS and not find_next(self._document, None, listing)
         return fitting[0] if is_telling else None
+
+    @cached_property
+    def _is_open_leaf_borne_out(self) -> bool:
+        strip, listing = self._strip, self._listing
+        if not (strip.is_serial or self._has_like_links()) or (shown := strip.open_leaf(self._document)) is None:
+            return False
+        if not (strip.is_serial and shown.is_serial):
+            return is_borne_out(shown.name, listing)
+        years = years_of(shown.name)
+        return all(may_lie_in(one, years) if years else shown.fits(one) for one in listing)
+
+    def _has_like_links(self) -> bool:
+        """Unlike the steps of a breadcrumb, they differ in one value, or in the name of a file."""
+        controls = (leaf.control for leaf in self._strip.leaves if leaf.control is not None)
+        addresses = [address for control in controls if (address := address_of(control))]
+        stems = {re.sub(r"(?<==)[^&]*|[^/?]+(?=\.\w{3,5}$)", "", address) for address in addresses}
+        return len(set(addresses)) > 1 == len(stems)
 
     @cached_property
     def _is_narrowed(self) -> bool:
@@ -169,6 +187,9 @@ class _Tabs:
             is_tab = (strip.is_marked or is_subset) and not self._is_in_header()
             return bool(leaf.figure) or is_tab or self._names_subset(leaf)
         is_same_page = url.partition("?")[0] == document.url.partition("?")[0]
+        is_confined = self._is_open_leaf_borne_out if self._asked.sent else self._confined_to
+        if self._asked.is_blank and self._listing and is_confined and not self._is_in_header():
+            return True
         if self._is_on_form_page or url in self._asked.blank_links:
             return is_same_page and not self._asked.typed and (bool(leaf.figure) or self._is_switch(leaf))
         return bool(leaf.figure) or (is_same_page and self._is_switch(leaf))

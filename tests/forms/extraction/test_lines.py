@@ -366,3 +366,14 @@ def test_a_date_does_not_fill_the_place_of_a_missing_code():
         "text": "Peru",
         "date": "2017-09-13",
     }
+
+
+@pytest.mark.parametrize("line", ["%s - %s", "%s = %s", "%s ...... %s", "%s :- %s", "%s:-%s", "<b>%s -</b> %s"])
+def test_a_label_may_end_in_another_sign_than_a_colon(line):
+    item = "".join(f"<p>{line % pair}</p>" for pair in (("Country", "{origin}"), ("Grower", "{grower}")))
+    assert rows_of(item) == [{"Country": plant["origin"], "Grower": plant["grower"]} for plant in SAMPLE]
+
+
+def test_a_value_before_a_dash_is_no_label_though_all_records_have_it():
+    rows = rows_of("<p>Hardy - {origin}</p><p>Annual - {grower}</p>")
+    assert rows[0].keys().isdisjoint({"Hardy", "Annual"})
