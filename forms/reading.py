@@ -7,7 +7,7 @@ from .extraction.extractor import MOST_PAGES, Extractor
 from .extraction.wrapper import Wrapper
 from .html.text import squeezed
 from .model import Form, Learned, Outcome, Page, Step, Verdict
-from .model.purposes import CHECK, NONSENSE
+from .model.purposes import CHECK, NONSENSE, SIDE_LOOK
 from .parser import Document, parse, parse_around_plain_rows
 from .recipe import Mismatch, Recipe
 from .recipe.drafts import Drafts
@@ -67,7 +67,8 @@ class Reader(PageView):
         document = self._parsed(page)
         if self.is_learning and document.tags < KEPT_TAGS:
             self._kept.append((page, document))
-        is_learned_from = page.status < 400 and step.purpose != NONSENSE and not self.rules.misses(step, document)
+        is_answer = page.status < 400 and step.purpose not in (NONSENSE, SIDE_LOOK)
+        is_learned_from = is_answer and not self.rules.misses(step, document)
         chosen = self._choose(step, document, self.extractor.extract if is_learned_from else self.extractor.reread)
         reading = self._reading(step, page, chosen.document, chosen.found)
         if is_learned_from and (due := self._accounts.rows_due(reading)) and not self._accounts.is_cut(reading):
@@ -79,7 +80,7 @@ class Reader(PageView):
             self._note_standing_refusal(document)
         if chosen.document is not document:
             self._markup_is_sound = False  # the quick way sets no list apart
-        self.has_met_tabs |= bool(chosen.others or step.tab)
+        self.has_met_tabs |= bool(chosen.others or (step.tab and step.purpose != SIDE_LOOK))
         is_plain = step.number > 1 and outcome.more and not outcome.unexplained
         if self._markup_is_sound is None and is_plain and not self.is_learning:
             quick = self._read_quickly(step, page)

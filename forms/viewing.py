@@ -15,6 +15,7 @@ from .extraction.paging.facets import find_facets
 from .extraction.paging.lists import Asked, parameters
 from .extraction.paging.next_page import NextPage, find_next
 from .extraction.paging.offers import find_offers
+from .extraction.paging.sidelines import find_sidelines
 from .extraction.running_headings import RunningHeadings
 from .html.controls import BUTTON_TYPES, Option
 from .html.text import HANDLE_MARK, HIDDEN_MARK, text_of
@@ -138,6 +139,9 @@ class PageView:
         outcome = replace(outcome, url=page.url, menus=self._changed_menus(step, document), unexplained=unexplained)
         if step.page == 1 and outcome.has_matches and self._form and not found.own_page:
             outcome = replace(outcome, facets=find_facets(document, found.elements, self._form, step.query))
+        has_list = (outcome.records and not found.own_page) or step.is_on_sideline
+        if step.number == 1 and has_list and self._form and (asked := self._asked(step, self._form)).is_blank:
+            outcome = replace(outcome, sidelines=find_sidelines(document, found.elements, asked))
         is_silent = outcome.verdict is Verdict.EMPTY and not outcome.response.message and outcome.response.total is None
         if step.page != 1 or not (outcome.records or is_silent):
             return outcome
@@ -154,13 +158,15 @@ class PageView:
 
         if self._form is None:  # pages that are only looked at, so nobody would come back for a further list
             return Chosen(document, as_stated(document))
-        others = (item for item in self._form.inputs if item.widest is None or item.type in ("text", "search"))
+        return choose_list(document, step.tab, self._asked(step, self._form), as_stated)
+
+    def _asked(self, step: Step, form: Form) -> Asked:
+        others = (item for item in form.inputs if item.widest is None or item.type in ("text", "search"))
         varied = {*step.query.values, *(item.name for item in others)}
-        menus = {item.name for item in self._form.inputs if item.is_menu}
-        sent = {control.name for control in self._form.html.controls if control.type not in BUTTON_TYPES}
-        form_page, is_blank = self._form.html.page_url, not (step.query.filters or typed)
-        asked = Asked(typed, varied, self._blank_text, menus, sent, self._blank_links, form_page, is_blank)
-        return choose_list(document, step.tab, asked, as_stated)
+        menus = {item.name for item in form.inputs if item.is_menu}
+        sent = {control.name for control in form.html.controls if control.type not in BUTTON_TYPES}
+        typed, form_page, is_blank = step.query.typed, form.html.page_url, not (step.query.filters or step.query.typed)
+        return Asked(typed, varied, self._blank_text, menus, sent, self._blank_links, form_page, is_blank)
 
     def _read_json(self, step: Step, page: Page) -> Outcome:
         page = recoded(page, self._encoding)

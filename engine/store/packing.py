@@ -43,6 +43,7 @@ def unpack_coverage(data: dict[str, Any]) -> Coverage:
 def pack_reply(outcome: Outcome) -> dict[str, Any]:
     rare = {
         "facets": [_pack_facet(facet) for facet in outcome.facets],
+        "sidelines": _pack_tabs(outcome.sidelines),
         "outside": [[place, row.id, row.fields, row.url] for place, row in outcome.outside],
     }
     return {
@@ -54,9 +55,17 @@ def pack_reply(outcome: Outcome) -> dict[str, Any]:
         "menus": {name: [[one.value, one.label] for one in options] for name, options in outcome.menus.items()},
         "signature": outcome.signature,
         "condition": dict(outcome.condition),
-        "tabs": [[tab.name, tab.request and _public(tab.request)] for tab in outcome.tabs],
+        "tabs": _pack_tabs(outcome.tabs),
         "unexplained": outcome.unexplained,
     } | {name: value for name, value in rare.items() if value}
+
+
+def _pack_tabs(tabs: Sequence[Tab]) -> list[Any]:
+    return [[tab.name, tab.request and _public(tab.request)] for tab in tabs]
+
+
+def _unpack_tabs(packed: Sequence[Any]) -> tuple[Tab, ...]:
+    return tuple(Tab(name, request and Request.from_data(request)) for name, request in packed)
 
 
 def _pack_facet(facet: Facet) -> list[Any]:
@@ -83,9 +92,10 @@ def unpack_outcome(
         requests,
         reply["signature"],
         tuple(reply["condition"].items()),
-        tuple(Tab(name, request and Request.from_data(request)) for name, request in reply.get("tabs", ())),
+        _unpack_tabs(reply.get("tabs", ())),
         tuple(reply.get("unexplained", ())),
         tuple(_unpack_facet(*facet) for facet in reply.get("facets", ())),
+        _unpack_tabs(reply.get("sidelines", ())),
         tuple((place, Record(*row)) for place, *row in reply.get("outside", ())),
     )
 

@@ -11,6 +11,7 @@ from .query import (
     ENCODING,
     EVERY_BOX,
     LINK,
+    SIDELINE,
     UNCHECKED,
     Query,
     Step,
@@ -23,8 +24,8 @@ from .query import (
 )
 
 __all__ = [
-    "ALL_BUT", "BUTTON", "ENCODING", "EVERY_BOX", "FAULTS", "LINK", "UNBEGUN", "UNCHECKED", "Basis", "Coverage",
-    "Facet", "FacetValue", "Form", "Gap", "Headers", "Hints", "Input", "Learned", "Listed", "Offer", "Outcome", "Page",
-    "Plan", "Preset", "Query", "Range", "Record", "Request", "Response", "Role", "Step", "Tab", "Values", "Verdict",
-    "describe", "facet_name", "is_facet", "trial_name", "with_values",
+    "ALL_BUT", "BUTTON", "ENCODING", "EVERY_BOX", "FAULTS", "LINK", "SIDELINE", "UNBEGUN", "UNCHECKED", "Basis",
+    "Coverage", "Facet", "FacetValue", "Form", "Gap", "Headers", "Hints", "Input", "Learned", "Listed", "Offer",
+    "Outcome", "Page", "Plan", "Preset", "Query", "Range", "Record", "Request", "Response", "Role", "Step", "Tab",
+    "Values", "Verdict", "describe", "facet_name", "is_facet", "trial_name", "with_values",
 ]  # fmt: skip

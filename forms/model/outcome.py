@@ -84,6 +84,11 @@ class Tab:
     name: str
     request: Request | None = None  # shows its first page; None where only a browser can open it
 
+    @property
+    def kind(self) -> str:
+        """Of a sideline: the names of the parameters that it sets."""
+        return "&".join(pair.partition("=")[0] for pair in self.name.split("&"))
+
 
 @dataclass(frozen=True, slots=True)
 class FacetValue:
@@ -118,6 +123,7 @@ class Outcome:
     tabs: tuple[Tab, ...] = ()  # beside the list that was read, to which the records, total and next page belong
     unexplained: tuple[str, ...] = ()  # in words, whatever the page holds that its reading does not account for
     facets: tuple[Facet, ...] = ()  # of a first page
+    sidelines: tuple[Tab, ...] = ()  # of the empty query's first page: links that may lead beyond its list
     outside: tuple[tuple[int, Record], ...] = ()  # rows that lie outside the scope, each with its place in the list
 
     @property

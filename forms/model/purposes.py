@@ -39,11 +39,12 @@ CONTROL = "control"  # a list read once more before records are called removed
 TRIAL = "trial"  # a query without a held value, or with another: its rows are outside the scope
 OTHER_ENCODING = "encoding probe"
 
-# Pages that are read again, and leave their list where it was.
+# Pages that are read again or aside, and leave their list where it was.
 RECOUNT = "recount"  # the head of a list, for its total as it is now and for the records added since
 STEP_BACK = "step back"  # the pages before one whose total had fallen
 REREAD = "reread"  # one that could not be accounted for in an earlier run
-REREADINGS = RECOUNT, STEP_BACK, REREAD
+SIDE_LOOK = "side look"  # at the first page of a sideline, for records that the list lacks
+REREADINGS = RECOUNT, STEP_BACK, REREAD, SIDE_LOOK
 
 # Queries of our own making, without which a crawl can go on.
 DISPENSABLE = WILDCARD, *BOX_PROBES, STARTER, CAPTION, KEYWORD, FREQUENT, ANY_OF, FAIR_SAMPLE, CHECK, OMISSION

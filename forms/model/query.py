@@ -18,6 +18,7 @@ ENCODING = "(encoding)"
 LINK = "(link)"  # the address to ask in place of the form's
 VALUES_OF = "(values of)"  # a facet: the page is asked for the rest of its list, and not for records
 _UNSENT = (ENCODING, LINK, VALUES_OF)
+SIDELINE = "?"  # opens the name of a list that is known only by the parameters of its link
 _FACET, _TRIAL = " (facet)", " (trial)"
 
 
@@ -117,6 +118,10 @@ class Step:
     def number(self) -> int:
         """The page as its own list's pager counts it."""
         return self.page - self.pages_before
+
+    @property
+    def is_on_sideline(self) -> bool:
+        return self.tab.startswith(SIDELINE)
 
     def __str__(self) -> str:
         return f"{self.query}, page {self.page}"

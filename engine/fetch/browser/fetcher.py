@@ -153,16 +153,17 @@ class BrowserFetcher:
 
     async def _reach(self, session: Session, form: Form, step: Step) -> ShownResults:
         url, via = self._address_of(form), step.via
+        head = step if step.number == 1 else replace(step, page=step.pages_before + 1, via=None)
         visit = session.screen.visit if self.is_before(step) else None
-        if not visit and via and self.can_jump(form, step):
+        if not visit and via and (step.is_on_sideline or self.can_jump(form, step)):
             return await session.turner.jump(via.url, step)
         if not visit and step.tab and session.screen.is_at_head_of(step.query):
-            visit = await session.turner.open_tab(replace(step, page=step.pages_before + 1))
+            visit = await session.turner.open_tab(head)
         if not visit:
             self._client.gate.budget.tally[BROWSER_SEARCHES] += 1
             visit = await session.search(form, url, step.query)
             if step.tab and session.screen.visit:
-                visit = await session.turner.open_tab(replace(step, page=step.pages_before + 1))
+                visit = await session.turner.open_tab(head)
         for _ in range(visit.snapshot.number, step.number):
             if session.screen.visit is None or visit.hints.get("more") is False:
                 return replace(visit, hints={"more": False, "cumulative": True})

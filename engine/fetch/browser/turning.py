@@ -52,6 +52,8 @@ class Turner:
         assert visit is not None
         self._screen.form_url = None  # or the next search might open on this tab
         visit = replace(visit, snapshot=self._screen.look(await self._screen.snapshot(), step), hints={})
+        if visit.snapshot.chosen.missing and step.via and step.via.method == "GET" and not visit.snapshot.opener:
+            return await self.jump(step.via.url, step)  # with no records beside it, a row of tabs may pass for them
         for _ in range(MOST_LEVELS):
             if not ((handle := visit.snapshot.opener) and await self._tab.press(handle)):
                 break

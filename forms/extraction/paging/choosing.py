@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from lxml.html import HtmlElement
 
-from ...model import Tab
+from ...model import SIDELINE, Tab
 from ...parser import Document
 from ..application import Extraction
 from .initials import initial_lists
@@ -45,7 +45,8 @@ class Chosen:
 
 def choose_list(document: Document, name: str, asked: Asked, read: Callable[[Document], Extraction]) -> Chosen:
     """With no `name`, the list that is open."""
-    chosen = Chosen(document, read(document), missing=name.split(_JOINT) if name else [])
+    wanted_names = [part for part in name.split(_JOINT) if part and not part.startswith(SIDELINE)]
+    chosen = Chosen(document, read(document), missing=wanted_names)
     settled: set[str] = set()
     for _ in range(MOST_LEVELS):
         lists = next((lists for lists in _divisions(chosen, asked) if settled.isdisjoint(_names(lists))), None)

@@ -6,14 +6,16 @@ from dataclasses import replace
 from enum import Enum, auto
 from itertools import islice
 
-from ...model import Outcome, Query, Record, Step, Tab, Verdict
-from ...model.purposes import RECOUNT, REREAD, REREADINGS, STEP_BACK
+from ...model import SIDELINE, Outcome, Query, Record, Step, Tab, Verdict
+from ...model.purposes import CHECK, RECOUNT, REREAD, REREADINGS, SIDE_LOOK, STEP_BACK
 from ...words.tokens import is_initial
 from .churn import Totals
+from .sidelines import Sidelines
 
 SUSPECT_SHARE = 0.72  # of a cap that may vary, or that was only announced: a list this long may have been cut
 BARREN_PAGES = 4  # a pager that serves this many pages of old rows is going round in circles
 MAX_PAGES = 100_000  # of one query
+MAX_TABS = 2000  # a chain of periods may have no end
 FAR_END = 3  # rows
 FEWEST_JOINTS = 3
 TABS_SUSPECTED = 4
@@ -65,6 +67,8 @@ class Listing:
         self._trail: deque[tuple[Step, int | None]] = deque(maxlen=STEPS_BACK)  # pages read, with their totals
         self._behind: list[tuple[Step, int | None]] = []  # those of them that a shift may have reached
         self._tabs: dict[str, Tab | None] = {}  # None once begun
+        self._opened: set[str] = set()  # the addresses of the tabs, which may be offered under several names
+        self._sidelines = Sidelines()
         self._tab_ids = self.ids  # the same, until a second tab begins
         self._longest_tab = 0
         self._tabs_lack: list[int | None] = []  # how far each fell short of its own total
@@ -117,6 +121,9 @@ class Listing:
 
     def observe(self, outcome: Outcome, new: int) -> None:
         self.busy = False
+        if outcome.step.purpose == SIDE_LOOK:
+            self._judge_sideline(outcome, new)
+            return
         if outcome.step.purpose in REREADINGS:
             self._reread(outcome, new)
             return
@@ -126,7 +133,10 @@ class Listing:
             self._restart()
         response, asked = outcome.response, self._step if self._step.page == outcome.step.page else outcome.step
         self.verdict, self.message = response.verdict, response.message or self.message
-        self._tabs = {tab.name: tab for tab in outcome.tabs} | self._tabs
+        self._add_tabs(outcome.tabs)
+        if asked.number == 1:
+            unread = (tab for tab in outcome.sidelines if tab.request and tab.request.url not in self._opened)
+            self._sidelines.note(unread, asked.tab if asked.is_on_sideline else "", has_records=bool(outcome.records))
         self._note_flaws(asked, outcome.unexplained)
         change = self._note_total(outcome) if outcome.records or not self.pages else 0
         if outcome.records:
@@ -225,15 +235,50 @@ class Listing:
         tail = [*reversed(self._previous), *islice(reversed(self.ids), FAR_END)]
         self._far_ends += [(len(self._tab_ids), list(dict.fromkeys(tail))[:FAR_END])] if self._tab_ids else []
         self._trail.clear()
-        if not self._tabs:
+        if self._tabs:
+            self._note_lack()
+            self._begin_tab(last.page)
+        else:
             self._catch_up()
-            return
+        self._look_aside(last.page)
+
+    def _add_tabs(self, tabs: Sequence[Tab]) -> None:
+        addresses = {tab.name: tab.request.url for tab in tabs if tab.request and tab.name.startswith(SIDELINE)}
+        self._tabs = {tab.name: tab for tab in tabs if addresses.get(tab.name) not in self._opened} | self._tabs
+        self._opened.update(tab.request.url for tab in tabs if tab.request)
+
+    def _look_aside(self, last_page: int) -> None:
+        """Once the list looks whole. Beyond one that is cut short, any narrower list would seem to lead."""
+        is_whole = self.ending and not (self.truncated or self.is_short_of_total or self.is_unstable)
+        if is_whole and self.purpose != CHECK and (tab := self._sidelines.to_try()):
+            self._again.append(self._opening(tab, last_page, SIDE_LOOK))
+
+    def _judge_sideline(self, outcome: Outcome, new: int) -> None:
+        step, ids = outcome.step, {record.id for record in outcome.records}
+        self._again, self.new = [one for one in self._again if one.purpose != SIDE_LOOK], self.new + new
+        leads_on = not ids <= self.ids.keys()
+        self._sidelines.judge(step.tab, leads_on=leads_on, narrows=bool(ids) and ids != self.first_page)
+        if leads_on:
+            if not self._tabs:
+                self._note_lack()
+            self._begin_tab(step.pages_before)
+        self._look_aside(step.pages_before)
+
+    def _opening(self, tab: Tab, last_page: int, purpose: str) -> Step:
+        return Step(self.query, last_page + 1, purpose, via=tab.request, tab=tab.name, pages_before=last_page)
+
+    def _note_lack(self) -> None:
         stated = self.totals.believed
         self._tabs_lack.append(None if stated is None else max(stated - len(self._tab_ids), 0))
-        if tab := next(filter(None, self._tabs.values()), None):
+
+    def _begin_tab(self, last_page: int) -> None:
+        """Or, after the last, sums them up."""
+        self._add_tabs(self._sidelines.take())
+        if len(self._tabs_lack) >= MAX_TABS:
+            self.truncated, self.message = True, f"it goes on past the limit of {MAX_TABS:,} further lists"
+        elif tab := next(filter(None, self._tabs.values()), None):
             self._tabs[tab.name], self._tab_ids, self.totals = None, {}, Totals()
-            self._step = Step(self.query, last.page + 1, self.purpose, via=tab.request)
-            self._step = replace(self._step, tab=tab.name, pages_before=last.page)
+            self._step = self._opening(tab, last_page, self.purpose)
             self.ending, self.doubts, self._barren = None, 0, 0
             self._page_marks.clear()
             return
