@@ -45,7 +45,8 @@ def effect_of(recipe: Recipe, page: Page) -> Effect:
 def _learned_details(recipe: Recipe, page: Page) -> dict[str, str]:
     if not recipe.notes.details:
         return {}
-    fields = DetailReader.from_data(recipe.notes.details["reader"]).read(Record("", {}), parse(page, recipe.encoding))
+    document = parse(page, recipe.encoding, is_own_page=True)
+    fields = DetailReader.from_data(recipe.notes.details["reader"]).read(Record("", {}), document)
     return {name: fields[name] for name in fields if name != CHILD_TABLES} if isinstance(fields, dict) else {}
 
 

@@ -132,8 +132,8 @@ class Document:
         return twin
 
 
-def parse(page: Page, encoding: str | None = None, *, repair: bool = True) -> Document:
-    """`encoding` overrules what the page declares."""
+def parse(page: Page, encoding: str | None = None, *, repair: bool = True, is_own_page: bool = False) -> Document:
+    """`encoding` overrules what the page declares. The tables of a record's own page stay as they are."""
     html, encoding = _decoded(page, encoding)
     document = Document(html, page.url, encoding, repair=repair)
     conceal(document.root, page.hints.get("concealed", ()))
@@ -146,7 +146,8 @@ def parse(page: Page, encoding: str | None = None, *, repair: bool = True) -> Do
     unfold_panels(document.root)
     pair_label_rows(document.root)
     pair_label_boxes(document.root)
-    join_sub_tables(document.root)
+    if not is_own_page:
+        join_sub_tables(document.root)
     unfold_abreast(document.root)
     unnest(document.root)
     if page.rendered:

@@ -73,7 +73,7 @@ class DetailPages:
 
     def parsed(self, page: Page | None) -> Document | None:
         try:
-            return parse(page, self._encoding) if page and not _is_file(page) else None
+            return parse(page, self._encoding, is_own_page=True) if page and not _is_file(page) else None
         except UnreadablePage:
             return None
 

@@ -75,6 +75,7 @@ class Offer:
 
 
 ABOUT_A_TAB = "the tab “"  # how the reason begins for which one was not read
+ONE_PERIOD = "the site shows one period at a time"
 
 
 @dataclass(frozen=True, slots=True)

@@ -73,8 +73,6 @@ def test_a_search_is_not_widened_beyond_the_collection_that_its_form_names(narro
 @pytest.mark.parametrize(
     ("site", "cause"),
     [
-        (sites.YearAfterYear, "one period at a time"),
-        (sites.YearAfterYearCounted, "one period at a time"),
         (sites.OneShoreUnlessTold, "looks like a filter"),
         (sites.CurrentOnly, "currentOnly=true"),
         (sites.WithoutExpired, "include_expired=0"),
@@ -109,7 +107,7 @@ def test_other_offers_are_left_alone(offer, tmp_path):
 
 
 @pytest.mark.parametrize("captions", [("All", "Boats", "Cars"), ("2023", "2022", "2021")])
-def test_filters_that_are_only_offered_cost_no_request(captions, tmp_path):
+def test_filters_that_are_only_offered_are_not_read_through(captions, tmp_path):
     class Filtering(Roundabout):
         def answer(self, asked, found):
             filters = " ".join(link("/find", asked, one, only=one) for one in captions)
@@ -117,7 +115,15 @@ def test_filters_that_are_only_offered_cost_no_request(captions, tmp_path):
 
     rows, _, hits = harvest(Filtering(), tmp_path)
     assert rows == WHOLE
-    assert not any("only" in hit.values() for hit in hits)
+    assert sum("only" in hit.values() for hit in hits) <= 2
+
+
+@pytest.mark.parametrize("site", [sites.YearAfterYear, sites.YearAfterYearCounted])
+def test_a_chain_of_periods_with_no_end_is_read_far_back_and_stays_a_gap(site, tmp_path):
+    rows, summary, _ = harvest(site(), tmp_path)
+    assert rows == WHOLE
+    assert summary["coverage"] is None
+    assert "one period at a time" in summary["gaps"][0]["cause"]
 
 
 def test_a_link_to_other_things_is_not_taken_for_the_rest_of_a_capped_list(tmp_path):

@@ -27,6 +27,12 @@ class ByArrows(Roundabout):
         return f"<div>{arrow}</div>{table(listed)}"
 
 
+class ByEndlessArrows(Roundabout):
+    def answer(self, asked, found):
+        year = int(asked.get("y", 2023))
+        return f"<div>{link('/find', asked, '«', y=year - 1)}</div>{table(having(found, 'found', str(year)))}"
+
+
 class WithFacet(Roundabout):
     def answer(self, asked, found):
         links = " ".join(link("/find", asked, year, y=year) for year in YEARS)
@@ -71,3 +77,10 @@ def test_they_are_read_by_a_crawl_that_is_resumed_and_by_a_refresh(tmp_path):
         again = refresh(tmp_path / "crawl.db", **options)
     assert numbers_of(again) == NUMBERS
     assert (again.summary["removed"], again.summary["not_seen"]) == (0, 0)
+
+
+def test_a_chain_with_no_end_is_left_with_a_gap(tmp_path):
+    with serve(ByEndlessArrows()) as server:
+        found = crawl(server.url, db=tmp_path / "crawl.db", delay=0, browser="never")
+    assert numbers_of(found) == NUMBERS
+    assert any("one period at a time" in gap["cause"] for gap in found.summary["gaps"])

@@ -197,12 +197,16 @@ def _described(term: HtmlElement) -> list[HtmlElement]:
     return cells
 
 
+def _rejoined(first: Value, *others: Value) -> str:
+    return first.raw + "".join(value.joint + value.raw for value in others)
+
+
 def _add_labelled(sources: Sources, label: str, named: list[Value]) -> None:
     shown = [value for value in named if value.raw]
     if len(shown) == 1:
         text = shown[0].text.removesuffix(" :")
     else:
-        lines = ("".join(value.raw for value in line) for _, line in groupby(shown, lambda value: value.line))
+        lines = (_rejoined(*line) for _, line in groupby(shown, lambda value: value.line))
         text = fold(" ".join(lines)).strip(GLUE)
     source = f"{label}:"
     if text and sources.get(source, text) != text:

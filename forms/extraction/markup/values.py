@@ -62,6 +62,7 @@ class Value:
     is_part: bool = False
     is_label: bool = False
     raw: str = ""  # with the white space and punctuation that stood around it
+    joint: str = ""  # the separator at which it was cut from a longer text
     in_card: bool = False  # its link wraps several lines of the record, and so does not mark it as a title
 
     @property
@@ -155,7 +156,7 @@ def pieces_of(value: Value, layout: Layout) -> Iterator[Value]:
         return
     pieces = [value]
     if layout.separators and (separator := separator_of(value, layout)):
-        pieces = [_piece(value, text) for text in split_at(value, separator)]
+        pieces = [_piece(value, text, separator) for text in split_at(value, separator)]
     for piece in pieces:
         matches = labels_in(piece.text)
         if path in layout.unlabelled or path.endswith(BODY):
@@ -226,12 +227,12 @@ def _credited(value: Value) -> list[Value]:
     return list(chain.from_iterable(pairs))
 
 
-def _piece(value: Value, raw: str) -> Value:
+def _piece(value: Value, raw: str, joint: str) -> Value:
     """Dates and prices go by their kind, so that a piece that is missing before them does not shift them."""
     text = raw.strip()
     kind = " (date)" if is_date(text) else " (price)" if is_price(text) else ""
     place = Place(value.place.path + kind, value.place.element)
-    return Value(text, place, value.line, value.link, raw=raw, in_card=value.in_card)
+    return Value(text, place, value.line, value.link, raw=raw, joint=joint, in_card=value.in_card)
 
 
 def labels_in(text: str) -> list[re.Match[str]]:

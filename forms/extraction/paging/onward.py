@@ -11,6 +11,7 @@ from lxml.html import HtmlElement
 from ...analysis.acts import changes_site
 from ...html.text import squeezed, text_of
 from ...model import Request
+from ...model.outcome import ONE_PERIOD
 from ...parser import Document
 from ...pressing import address_in_script, address_of, is_safe, request_for
 from ...statements.lines import read_lines
@@ -60,8 +61,7 @@ class _Onward:
         """Such a chain has no end to read to, unless it only steps through a menu of the form."""
         links = (one for one, text in self._captions.items() if says(text, "other_period") and is_in_body(one))
         own = (link for link in links if self._only_moves_on(self._document.resolve(address_of(link) or "#") or ""))
-        obstacle = "the site shows one period at a time"
-        return [ResultList(self._captions[link], obstacle=obstacle) for link in islice(own, 1)]
+        return [ResultList(self._captions[link], obstacle=ONE_PERIOD) for link in islice(own, 1)]
 
     def _only_moves_on(self, url: str) -> bool:
         here = parameters(self._document.url)

@@ -134,10 +134,7 @@ class Listing:
         response, asked = outcome.response, self._step if self._step.page == outcome.step.page else outcome.step
         self.verdict, self.message = response.verdict, response.message or self.message
         self._add_tabs(outcome.tabs)
-        if asked.number == 1:
-            unread = (tab for tab in outcome.sidelines if tab.request and tab.request.url not in self._opened)
-            self._sidelines.note(unread, asked.tab if asked.is_on_sideline else "", has_records=bool(outcome.records))
-        self._note_flaws(asked, outcome.unexplained)
+        self._note_flaws(asked, (*outcome.unexplained, *self._note_sidelines(asked, outcome)))
         change = self._note_total(outcome) if outcome.records or not self.pages else 0
         if outcome.records:
             self._add_page(outcome, new, change)
@@ -246,6 +243,11 @@ class Listing:
         addresses = {tab.name: tab.request.url for tab in tabs if tab.request and tab.name.startswith(SIDELINE)}
         self._tabs = {tab.name: tab for tab in tabs if addresses.get(tab.name) not in self._opened} | self._tabs
         self._opened.update(tab.request.url for tab in tabs if tab.request)
+
+    def _note_sidelines(self, step: Step, outcome: Outcome) -> list[str]:
+        unread = (tab for tab in outcome.sidelines if tab.request and tab.request.url not in self._opened)
+        source = step.tab if step.is_on_sideline else ""
+        return self._sidelines.note(unread, source, has_records=bool(outcome.records)) if step.number == 1 else []
 
     def _look_aside(self, last_page: int) -> None:
         """Once the list looks whole. Beyond one that is cut short, any narrower list would seem to lead."""

@@ -4,9 +4,10 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 
 from ...model import Tab
+from ...model.outcome import ABOUT_A_TAB, ONE_PERIOD
 
 TRIES = 2  # of one kind, since a link may lead to the list itself or to an empty one
-MOST_EMPTY = 24  # in a row, after which a chain of periods is taken to have ended
+MOST_EMPTY = 24  # in a row, after which a chain of periods is left
 
 
 class Sidelines:
@@ -17,13 +18,15 @@ class Sidelines:
         self._dismissed: set[str] = set()
         self._empty: Counter[str] = Counter()
 
-    def note(self, tabs: Iterable[Tab], source: str, *, has_records: bool) -> None:
-        """`source` is the sideline whose page offers them, if any. There they can only continue its chain."""
+    def note(self, tabs: Iterable[Tab], source: str, *, has_records: bool) -> list[str]:
+        """`source` is the sideline whose page offers them, if any. Gives why its chain is not followed further."""
         kind = Tab(source).kind if source else ""
         self._empty[kind] = 0 if has_records else self._empty[kind] + 1
-        for tab in tabs:
-            if not source or (tab.kind == kind and self._empty[kind] < MOST_EMPTY):
-                self._waiting[tab.kind].setdefault(tab.name, tab)
+        for tab in (tab for tab in tabs if not source or tab.kind == kind):
+            if self._empty[kind] >= MOST_EMPTY:
+                return [f"{ABOUT_A_TAB}{tab.name}” was not read: {ONE_PERIOD}"]
+            self._waiting[tab.kind].setdefault(tab.name, tab)
+        return []
 
     def to_try(self) -> Tab | None:
         """From the middle, since the first may be the list's own."""

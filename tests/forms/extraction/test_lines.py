@@ -377,3 +377,8 @@ def test_a_label_may_end_in_another_sign_than_a_colon(line):
 def test_a_value_before_a_dash_is_no_label_though_all_records_have_it():
     rows = rows_of("<p>Hardy - {origin}</p><p>Annual - {grower}</p>")
     assert rows[0].keys().isdisjoint({"Hardy", "Annual"})
+
+
+def test_a_terms_value_keeps_its_separators():
+    rows = rows_of("<dl><dt>Grown<dd>{origin} | {grower}<dt>Sown<dd>{year} | {origin}</dl>")
+    assert [row["Grown"] for row in rows] == [f"{plant['origin']} | {plant['grower']}" for plant in SAMPLE]
