@@ -16,6 +16,7 @@ MOST_FELLOWS = 60
 _FOOTER_LINES = 3
 _CONTAINERS = ("table", "div", "ul", "ol", "dl", "section", "article", "main")  # their end tags are not optional
 _OF_A_LIST = ("next", "previous", "more", "counted", "span", "offset", "page_size", "sort", "export")
+_FIGURES = re.compile(r"\d+")
 _TRACE = re.compile(
     r"\b(?:Fatal|Parse) error\b.{0,4}:|\bStack ?trace:|Traceback \(most|\b[A-Z]\w+(?:Exception|Error)\b(?::| at )"
     r"|\bat [\w$.<>]+ ?\(\S+:\d+(?::\d+)?\)|\bORA-\d{5}|SQLSTATE\[|\berror '8\w{7}'|Server Error in '"
@@ -34,9 +35,10 @@ class Endings:
     def __init__(self, form_page: Document) -> None:
         lines = read_lines(form_page.root).before
         worded = (line for line in lines[-_FOOTER_LINES:] if any(map(str.isalpha, line)))  # unlike a pager's arrows
-        self._footer = {line for line in worded if not says(line, *_OF_A_LIST)}
+        footer = {line for line in worded if not says(line, *_OF_A_LIST)}
+        self._footer = set(map(_wording, footer))
         self._usual = set(lines)  # may speak of errors on any page
-        self._form_marks = self._marks(form_page, lines if _has_footer(form_page, self._footer) else ())
+        self._form_marks = self._marks(form_page, lines if _has_footer(form_page, footer) else ())
         self._form_is_rendered, self._header = form_page.is_rendered, lines[:1]
         self._fellows: dict[Hashable, tuple[bool, set[Mark]]] = {}
         self._empty_pages_are_odd = False
@@ -62,7 +64,7 @@ class Endings:
     def note_empty(self, document: Document, lines: Lines) -> None:
         """Of the answer to a query that was meant to find nothing."""
         if document.end.is_closed:
-            self._footer.intersection_update(lines.before)
+            self._footer.intersection_update(map(_wording, lines.before))
         self._empty_pages_are_odd = bool(self._lacking(document, lines, None))
 
     def is_half(self, document: Document, row: Sequence[HtmlElement]) -> bool:
@@ -90,7 +92,7 @@ class Endings:
         signs = {
             Mark.CLOSED: end.is_closed is not False,
             Mark.BALANCED: not any(label.partition(".")[0] in (*_CONTAINERS, "tr") for label in end.left_open),
-            Mark.FOOTER: not self._footer.isdisjoint(last_lines) or end.is_closed is None,
+            Mark.FOOTER: not self._footer.isdisjoint(map(_wording, last_lines)) or end.is_closed is None,
         }
         return {mark for mark, is_there in signs.items() if is_there}
 
@@ -102,6 +104,11 @@ class Endings:
 
     def _is_trace(self, line: str) -> bool:
         return line not in self._usual and bool(_TRACE.search(line))
+
+
+def _wording(line: str) -> str:
+    """A footer may state the time, or how long the page took."""
+    return _FIGURES.sub("0", line)
 
 
 def _speaks_of_error(line: str) -> bool:

@@ -204,3 +204,15 @@ def test_what_a_style_sheet_hides_garbles_no_value_and_loses_no_record(harvest, 
         result = harvest(server, browser="auto")
     assert sorted(record["Sum"] for record in result.records()) == sorted(row["Sum"] for row in ROWS)
     assert result.summary["coverage_basis"] == "proved"
+
+
+def test_a_footer_that_states_how_long_the_page_took_is_still_the_footer(harvest):
+    plain = site_of(lambda asked: paged(matching(ROWS, asked), asked))
+
+    def site(hit):
+        taken = 9 if hit.values().get("page") == "7" else 4
+        return (page := plain(hit)) and page.replace("</footer>", f", in 0.00{taken} s</footer>")
+
+    with serve(site) as server:
+        result = harvest(server, browser="never")
+    assert (result.summary["coverage_basis"], result.summary["gaps"]) == ("proved", [])
