@@ -2,7 +2,7 @@
 
 import pytest
 
-from fixtures.roundabout import RECORDS, Roundabout, having, link, table
+from fixtures.roundabout import BY_NAME, RECORDS, Roundabout, having, link, table
 from fixtures.server import serve
 from formdiver.engine import crawl, refresh
 
@@ -84,3 +84,16 @@ def test_a_chain_with_no_end_is_left_with_a_gap(tmp_path):
         found = crawl(server.url, db=tmp_path / "crawl.db", delay=0, browser="never")
     assert numbers_of(found) == NUMBERS
     assert any("one period at a time" in gap["cause"] for gap in found.summary["gaps"])
+
+
+def test_the_periods_within_the_lists_folder_are_read_and_those_elsewhere_are_not(tmp_path):
+    def site(hit):
+        year = {"/finds/": 2023, **{f"/finds/{year}/": year for year in YEARS}}.get(hit.path)
+        found = [one for one in having(RECORDS, "found", str(year)) if hit.values().get("q", "") in one["name"]]
+        links = "".join(f'<li><a href="/{part}/{one}/">{one}</a>' for part in ("finds", "news") for one in YEARS)
+        return year and f'<form action="/finds/">{BY_NAME}</form>{table(found)}<aside><ul>{links}</ul></aside>'
+
+    with serve(site) as server:
+        found = crawl(f"{server.url.rstrip('/')}/finds/", db=tmp_path / "crawl.db", delay=0, browser="never")
+    assert numbers_of(found) == NUMBERS
+    assert not any(hit.path.startswith("/news") for hit in server.hits)

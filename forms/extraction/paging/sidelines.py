@@ -3,9 +3,10 @@
 Their looks do not tell whether they narrow the list or lead beyond it. Following one does.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from urllib.parse import urlencode
+from urllib.parse import urlencode, urlsplit
 
 from lxml.html import HtmlElement
 
@@ -21,6 +22,8 @@ from .lists import Asked, parameters
 from .periods import years_of
 
 MOST_KINDS = 3
+_PERIOD = re.compile(r"[/_-]?(?<!\d)((?:19|20)\d\d(?:[/_-]\d\d(?:\d\d)?)?)(?!\d)")
+_INDEX = re.compile(r"(?:/(?:index|default|search))?(?:\.\w{3,5})?/?$")
 _REARRANGING = ("sort", "page_size", "count", "page", "first_row", "setting", "export", "fixed")
 _OTHER_VIEWS = ("view", "sort", "sorted", "export", "page_size", "advanced", "help")
 
@@ -31,7 +34,7 @@ def find_sidelines(document: Document, listing: Sequence[HtmlElement], asked: As
     telling = set()
     for control, address in _links(document, listing):
         request, caption = get_request(document, address), shown_text(control)
-        if not request or not (setting := _setting(document, request.url, asked)):
+        if not request or not (setting := _setting(document, request.url, asked) or _period(document, request.url)):
             continue
         if not _is_other_control(control, caption) and not changes_site(request.url, caption, control):
             tab = Tab(SIDELINE + urlencode(setting), request)
@@ -45,7 +48,9 @@ def find_sidelines(document: Document, listing: Sequence[HtmlElement], asked: As
 def _links(document: Document, listing: Sequence[HtmlElement]) -> Iterator[tuple[HtmlElement, str]]:
     for element in outside(document.root, listing, "a", "select"):
         addresses = jump_addresses(element) if element.tag == "select" else {element: address_of(element) or ""}
-        yield from ((control, address) for control, address in addresses.items() if "=" in address)
+        yield from (
+            (control, address) for control, address in addresses.items() if "=" in address or _PERIOD.search(address)
+        )
 
 
 def _setting(document: Document, url: str, asked: Asked) -> dict[str, str]:
@@ -58,6 +63,21 @@ def _setting(document: Document, url: str, asked: Asked) -> dict[str, str]:
     own = {name: there[name] for name in sorted(there) if there[name] and name not in asked.sent}
     setting = {name: value for name, value in own.items() if not named(name, *_REARRANGING)}
     return setting if setting.items() - here.items() else {}
+
+
+def _period(document: Document, url: str) -> dict[str, str]:
+    """Of a page within the list's folder, or beside a list that has one too, as "/rulings/2023/" is."""
+    here, there = urlsplit(document.url), urlsplit(url)
+    stem, period = _PERIOD.sub("", there.path), _PERIOD.search(there.path)
+    if (
+        not period
+        or there.netloc != here.netloc
+        or there.path == here.path
+        or parameters(url).keys() - parameters(document.url)
+    ):
+        return {}
+    is_beside = _INDEX.sub("", stem).strip("/") == _INDEX.sub("", _PERIOD.sub("", here.path)).strip("/") != ""
+    return {"period": period[1]} if is_beside else {}
 
 
 def _keeps_hidden(here: dict[str, str], there: dict[str, str], asked: Asked) -> bool:
