@@ -2,6 +2,7 @@
 // that a list which opens one at a time is read whole too.
 
 const DISCLOSURE = `${FOLD}, td[class], button, a, [role=button], [class*=xpand]`;
+const ARROWS_UP = "[class*=chevron-up], [class*=angle-up]";
 const disclosing = new Map(); // by the looks of a toggle: how far up its details are drawn, or -1 where it has none
 
 const looksOfToggle = (toggle) => [toggle, parentOf(toggle)].map((part) => `${part.localName} ${part.classList[0]}`).join(" ");
@@ -22,13 +23,14 @@ function levelsOf(looks, [toggle, next]) {
 /** What follows a toggle at each of the levels. */
 const sequelsAt = (toggle, levels, most) => levels.map((level) => [level, sequelsOf(toggle && lineageOf(toggle)[level], most).filter((part) => wordsOf(part) && !DROPPED.test(part.localName))]);
 
-/** An arrow down with one up beside it moves a row, or votes. */
+/** An arrow down, in a list that has arrows up too, moves a row or votes. */
 function saysItDiscloses(toggle) {
   if (toggle.matches("summary, [aria-expanded]")) return true;
   if (!isClickable(toggle) || toggle.textContent.length > 4 * LONGEST_CHOICE) return false;
   if (WORDS.discloses.test(captionOf(toggle))) return true;
   if (wordsOf(toggle)) return toggle.matches(FOLD) && !toggle.closest(ROW);
-  return WORDS.disclosureClass.test(namesOf(toggle)) && !WORDS.upwards.test(namesOf(toggle.closest(CELL) || parentOf(toggle)));
+  const hasArrowsUp = () => lineageOf(toggle).slice(1, 6).some((part) => part.querySelector(ARROWS_UP));
+  return WORDS.disclosureClass.test(namesOf(toggle)) || (WORDS.downwards.test(namesOf(toggle)) && !hasArrowsUp());
 }
 
 function isDisclosure(toggle) {
@@ -58,10 +60,11 @@ function tracked(element) {
   return () => (element.isConnected ? element : findParent()?.children[place]);
 }
 
+const hasInputs = (part) => findAll("input:not([type=hidden], [readonly]), select, textarea:not([readonly])", part).length > 0;
+
 /** Text to read, and no menu, inputs or further records. */
 function areDetails(parts) {
   const isRecord = (part) => part.matches(ROW) && partsOfRow(part).filter(wordsOf).length > 2;
-  const hasInputs = (part) => findAll("input:not([type=hidden], [readonly]), select, textarea:not([readonly])", part).length > 0;
   return parts.flatMap(piecesIn).some((text) => !isClickable(parentOf(text))) && !parts.some(hasInputs) && !parts.some(isRecord);
 }
 
@@ -106,22 +109,24 @@ class Disclosures {
     return this.copies.size > 0;
   }
 
-  /** Details that are only hidden need no press. */
+  /** Details that are only hidden need no press, and open filters must keep their values. */
   isRead(toggle, levels) {
-    return sequelsAt(toggle, levels, 1).some(([level, [next]]) => this.after(lineageOf(toggle)[level]) || next?.checkVisibility() === false);
+    const isSettled = (next) => !next.checkVisibility() || (toggle.ariaExpanded === "true" && hasInputs(next));
+    return sequelsAt(toggle, levels, 1).some(([level, [next]]) => this.after(lineageOf(toggle)[level]) || (next && isSettled(next)));
   }
 
   /** The first of its looks shows whether there are any. A press that draws nothing may have shut them, so a second follows. */
   async copy(find, looks, levels) {
     const [toggle, sent, isFirst] = [find(), activity.sent, !disclosing.has(looks)];
     let [level, parts] = await drawnBy(find, levels, isFirst);
-    if (!parts.length && find()) await slid(), ([level, parts] = await drawnBy(find, levels, isFirst));
+    const wasOpen = !parts.length && find() && activity.sent === sent;
+    if (wasOpen) await slid(), ([level, parts] = await drawnBy(find, levels, isFirst));
     const isCopied = parts.length > 0 && activity.sent === sent && areDetails(parts);
     if (isFirst) disclosing.set(looks, isCopied ? level : -1);
     else if (activity.sent > sent) (this.areLeft = true), disclosing.set(looks, -1);
     const html = isCopied ? parts.map(this.write).join("") : "";
     for (const part of isCopied ? parts : []) this.originals.add(part); // they may linger, or be kept hidden
-    if (parts.length && find()) await (isCopied ? pressQuickly : pressInPlace)(find());
+    if (parts.length && find() && (isCopied || !wasOpen)) await (isCopied ? pressQuickly : pressInPlace)(find());
     if (!toggle.isConnected && parts.some((part) => part.isConnected)) await still(1000); // or the next is not at its place
     return html;
   }

@@ -67,8 +67,8 @@ const WORDS = {
   openBranch: /(?<!not-|un)expanded|collapse\b|minus|[\s-](open(ed)?|d|down)\b/i,
   toggles: /toggle|expand|collaps|chevron|caret|(?<!n)arrow|\bangle|triangle/i,
   discloses: /^\W*((show|more|expand) (more )?(details|info(rmation)?|abstract|summary)|expand( row| current row)?|展[开開]([详詳]情|[详詳][细細]信息|摘要|行|[当當]前行)?|[显顯]示[详詳]情)\W*$/i,
-  disclosureClass: /expand(er|-?(icon|trigger|row|button|btn|toggle))|(row|icon)-?expand|\b(dt|details?)-(control|icon|toggle)|(chevron|angle)-?down/i,
-  upwards: /(chevron|angle)-?up/i,
+  disclosureClass: /expand(er|-?(icon|trigger|row|button|btn|toggle))|(row|icon)-?expand|\b(dt|details?)-(control|icon|toggle)/i,
+  downwards: /(chevron|angle)-down/i,
   tabClass: /(^|[\s_-])(tabs?|pills|nav|menu|breadcrumbs?|steps?)($|[\s_-])/i,
   tickClass: /(^|[\s_-])(check-?box|check|switch)($|\s)/i,
 };

@@ -1,6 +1,7 @@
 import pytest
 
 from fixtures.script_sites import KINDS, matching
+from formdiver.forms.model import Query, Step
 
 SHOWN = [{"Name": boat["name"], "Port": boat["port"]} for boat in matching(q="heron")]
 FOLDED = [{"Kind": KINDS[boat["kind"]], "Coast": boat["coast"]} for boat in matching(q="heron")]
@@ -23,7 +24,13 @@ def test_details_that_take_a_request_are_asked_for_only_once(visit):
     assert [hit.values()["q"] for hit in visitor.hits("/api/search")] == ["heron", SHOWN[0]["Name"]]
 
 
-def test_arrows_that_vote_are_not_pressed(visit):
-    visitor = visit("disclosures.html?votes")
+def test_arrows_that_move_a_row_are_not_pressed(visit):
+    visitor = visit("disclosures.html?movers")
     assert fields_in(visitor) == SHOWN
-    assert not visitor.hits("/vote")
+    assert not visitor.hits("/move")
+
+
+def test_open_groups_of_filters_are_left_open(visit):
+    visitor = visit("disclosures.html?facets")
+    page = visitor.run(visitor.fetcher.fetch(visitor.form, Step(Query((("q", "heron"),)))))
+    assert b"Sails only" in page.body
