@@ -144,7 +144,7 @@ def _strip_in(row: HtmlElement) -> Strip | None:
 
 
 def _leaf(item: HtmlElement) -> Leaf | None:
-    if is_hidden(item) or item.tag == "select" or item.get("type") == "hidden":
+    if is_hidden(item) or item.tag == "select" or item.get("type") == "hidden" or marked(item, "pager"):
         return None
     inner = list(islice(item.iter("*"), 12))
     controls = [node for node in inner if node.tag in ("a", "button", "input") or node.get("role") == "tab"]
