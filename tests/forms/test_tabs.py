@@ -63,3 +63,9 @@ def test_a_facet_that_offers_more_values_is_no_list_of_results():
     rows = "".join(f"<tr><td>{'</td><td>'.join(row.values())}</td></tr>" for row in grants(5))
     document = Document(f"<div>{facet}<table>{rows}</table><a href='?p=2'>Next</a></div>", "http://grants.test/")
     assert not sections(document, document.root.xpath("//tr"), Asked())
+
+
+def test_a_pager_beside_other_boxes_is_no_tab():
+    pager = "<div class=paging>Page <span>1</span> <a href='/list?page=2'>2</a></div>"
+    document = Document(f"<main>{pager}<div><a href=/map>Map</a></div></main>", "http://grants.test/list")
+    assert not any("Page" in leaf.name for strip in find_strips(document, []) for leaf in strip.leaves)

@@ -1,9 +1,11 @@
 """Reads the records of one pattern from a page, as values by source."""
 
 import math
+import re
 from collections.abc import Callable, Iterator
 
 from lxml.html import HtmlElement
+from lxml.html.builder import DIV
 
 from ...html.sub_tables import with_known_terms
 from ...statements.totals import Strength, totals_in
@@ -23,6 +25,7 @@ from .cells import table_rows
 from .slots import align
 
 _TITLE_TAGS = HEADING_TAGS | {"b", "strong"}
+_ORDINAL = re.compile(r"\s*\d+[.)、]\s*")
 _Markup = tuple[tuple[Node, ...], tuple[HtmlElement, ...]]  # a block's own nodes, and its notes
 
 
@@ -123,6 +126,8 @@ def _markups(blocks: list[Block]) -> Iterator[_Markup]:
     merged = _merged_cells(blocks)
     for block in blocks:
         nodes, first = block.nodes, block.nodes[0]
+        if len(nodes) > 1 and isinstance(first, str) and _ORDINAL.fullmatch(first):
+            nodes = [DIV(first, {"class": "number"}), *nodes[1:]]  # or it would share a column with other bare text
         if len(nodes) == 1 and not isinstance(first, str) and first.tag != "a":
             nodes = merged.get(first) or content(first)
         yield tuple(nodes), tuple(block.notes)

@@ -382,3 +382,13 @@ def test_a_value_before_a_dash_is_no_label_though_all_records_have_it():
 def test_a_terms_value_keeps_its_separators():
     rows = rows_of("<dl><dt>Grown<dd>{origin} | {grower}<dt>Sown<dd>{year} | {origin}</dl>")
     assert [row["Grown"] for row in rows] == [f"{plant['origin']} | {plant['grower']}" for plant in SAMPLE]
+
+
+def test_the_number_before_a_hit_takes_no_column_of_the_index():
+    index = f"{LINK}\n {{year}}-03-01 10:30 UTC \n\n"
+    hit = f"  {{n}}. <b>{LINK}</b>\n     - by {{origin}} @ {{year}}-03-01 10:30 UTC [1%]\n\n"
+    extractor = Extractor()
+    extractor.extract(page(f"<pre>{each(index, PLANTS)}</pre>"))
+    found = extractor.extract(page(f"<pre>{each(hit, PLANTS[10:40])}</pre>", "seed"), ["seed"])
+    assert found.records[0].fields["title"] == PLANTS[10]["name"]
+    assert [name for name, text in found.records[0].fields.items() if text == "1."] == ["number"]
