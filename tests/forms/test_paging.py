@@ -186,8 +186,8 @@ def test_a_number_that_happens_to_fit_makes_no_other_page_the_next():
     assert next_of("<a href='/query?text=oak&p0=2'>View and edit query</a>") is None
 
 
-def test_offers_may_have_the_address_of_the_next_page():
-    page = result_page("<a href='/list?q=a&limit=500'>500</a>")
+def test_page_sizes_may_have_the_address_of_the_next_page_and_orders_may_not():
+    page = result_page("<a href='/list?q=a&limit=500'>500</a> <a href='/list?q=a&sort=name'>Name</a>")
     assert find_offers(*page) == ()
     assert find_offers(*page, Request(f"{SITE}list?q=a&after=9")) == (Offer("page-size", "limit", ("500",)),)
 

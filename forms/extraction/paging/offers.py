@@ -22,17 +22,22 @@ _LARGEST_SIZE = 100_000
 def find_offers(
     document: Document, listing: Sequence[HtmlElement] = (), following: Request | None = None
 ) -> tuple[Offer, ...]:
-    """A list's own links may spell its address otherwise than its form does, as the `following` page's then shows."""
-    paths = {_listed_at(one.url) for one in (document, following) if one}
+    """A list's own links may spell its address as the `following` page's does, and not as its form does.
+
+    A page size from there is tried, since one answer shows whether it works. An order that is ignored looks like a cap.
+    """
+    own = _listed_at(document.url)
+    paths = {"sort": {own}, "page-size": {own, _listed_at(following.url) if following else own}}
     offered: dict[tuple[str, str], dict[str, None]] = {}
     current = dict(_pairs(document.url.partition("?")[2]))
-    stays: dict[str, bool] = {}
+    targets: dict[str, str] = {}
     for address, query, element in _choices(document, listing):
         found = [(role, name, value) for name, value in query if (role := _role(name, value, element, current))]
-        if found and address not in stays:
-            stays[address] = not address or _listed_at(document.resolve(address) or "") in paths
-        for role, name, value in found if found and stays[address] else ():
-            offered.setdefault((role, name), {})[value] = None
+        if found and address not in targets:
+            targets[address] = _listed_at(document.resolve(address) or "") if address else own
+        for role, name, value in found:
+            if targets[address] in paths[role]:
+                offered.setdefault((role, name), {})[value] = None
     return tuple(Offer(role, name, tuple(values)) for (role, name), values in offered.items())
 
 
