@@ -1,6 +1,9 @@
 """What the parts of a row or a list hold."""
 
+from lxml.etree import XPath
 from lxml.html import HtmlElement
+
+headed_tables = XPath("//table[descendant::tr[1][th[2]]]")
 
 
 def own_cells(row: HtmlElement) -> list[HtmlElement]:

@@ -4,13 +4,13 @@ from itertools import groupby, islice
 
 from lxml.etree import XPath
 from lxml.html import HtmlElement
+from lxml.html.builder import DL
 
-from .cells import own_cells, wide_row_under
+from .cells import headed_tables, own_cells, wide_row_under
 from .panels import opens_with_label
 from .text import is_hidden, text_of
 
 SAMPLE = 8  # rows in which a table shows that it has any
-_TABLES = XPath("//table[descendant::tr[1][th[2]]]")
 _ROWS = XPath("tr | tbody/tr")
 _IS_MARKED = XPath("self::th[not(.//a)] or (*[self::b or self::strong] and normalize-space(*) = normalize-space())")
 
@@ -20,7 +20,7 @@ Field = list[HtmlElement]  # a cell with a label and its value, or a cell for ea
 def join_further_rows(root: HtmlElement) -> bool:
     """Makes one wide row of them, where most records have some. Says whether there were any."""
     is_found = False
-    for table in _TABLES(root):
+    for table in headed_tables(root):
         head = next(table.iter("tr"))
         names = {text_of(cell) for cell in own_cells(head)}
         rows = [row for row in _ROWS(table) if row is not head]
@@ -70,9 +70,8 @@ def _is_label(cell: HtmlElement, text: str) -> bool:
 
 
 def _put(field: Field, holder: HtmlElement) -> None:
-    if len(field) == 2:
-        holder.append(holder := holder.makeelement("dl"))
-    for cell, tag in zip(field, ("dt", "dd") if len(field) == 2 else ("div",), strict=True):
+    is_term = len(field) == 2
+    for cell, tag in zip(field, ("dt", "dd") if is_term else ("div",), strict=True):
         cell.attrib.clear()
         cell.tag, cell.tail = tag, None
-        holder.append(cell)
+    holder.append(DL(*field) if is_term else field[0])

@@ -10,14 +10,13 @@ from lxml.etree import XPath
 from lxml.html import HtmlElement
 from lxml.html.builder import DD, DIV, DT, A
 
-from .cells import first_address, own_cells
+from .cells import first_address, headed_tables, own_cells
 from .text import text_of
 
 MOST_GROUP_VALUES = 3  # a master that has more is a record, however wide its table
 MOST_LINKS = 8  # under one header, since each takes a column
 BLANK = "–"  # keeps the places of a column's other values
 _ROWS = XPath("tr | *[not(self::tfoot)]/tr")
-_HEADED = XPath("//table[descendant::tr[1][th[2]]]")
 _IN_HEADED = XPath("ancestor::table[1][descendant::tr[1][th[2]]]")
 _OWN_TEXTS = XPath(
     ".//text()[count(ancestor::table) = $depth][not(ancestor::*[self::button or self::select or self::script"
@@ -32,7 +31,7 @@ def join_sub_tables(root: HtmlElement) -> bool:
     """Makes one list of the two levels. Says whether there were any."""
     masters: dict[HtmlElement, Details] = defaultdict(dict)
     within_records = []
-    for table in _HEADED(root):
+    for table in headed_tables(root):
         if outer := _IN_HEADED(table):
             if (row := _master_of(table, _ROWS(outer[0])[0])) is not None and _is_regular(table):
                 masters[outer[0]].setdefault(row, table)

@@ -18,9 +18,10 @@ _TITLE = re.compile(r"\w{2}.* \w+ .*\w|[\u3400-\u9fff]{4}")  # more than a butto
 
 def caption_thumbnails(root: HtmlElement) -> None:
     """Where they outnumber the links with titles. Elsewhere they illustrate records, or are buttons."""
-    titles = Counter(one.get("alt", "") for one in _PICTURES(root))
+    linked = _PICTURES(root)
+    titles = Counter(one.get("alt", "") for one in linked)
     own = {title for title, count in titles.items() if count == 1 and _TITLE.search(title)}
-    pictures = [one for one in (_PICTURES(root) if own else ()) if one.get("alt") in own and not _is_captioned(one)]
+    pictures = [one for one in linked if one.get("alt") in own and not _is_captioned(one)]
     if pictures and len(pictures) > sum(bool(_TITLE.search(link.text_content())) for link in _LINKS(root)):
         for picture in pictures:
             picture.tail = fold(picture.get("alt", ""))

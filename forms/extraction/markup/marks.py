@@ -37,7 +37,8 @@ def _caption(tile: HtmlElement) -> str:
         return ""
     texts = [text for piece in islice(tile.itertext(), 7) if (text := piece.strip())]
     is_caption = len(texts) == 2 and len(texts[1]) < 25 and is_label(texts[1]) and not re.search(r"\d", texts[1])
-    return "" if not is_caption else texts[1] if texts[1].endswith(("us", "ss")) else texts[1].removesuffix("s")
+    caption = texts[1] if is_caption else ""
+    return caption if caption.endswith(("us", "ss")) else caption.removesuffix("s")
 
 
 def _icon(element: HtmlElement) -> str:

@@ -11,9 +11,11 @@ _TOOLTIPS = ("title", "data-original-title", "data-bs-original-title", "data-bs-
 
 def whole_text(element: HtmlElement) -> str:
     """The tooltip, its own or one around it, that its text is the start of. Else ""."""
-    if len(element) and not all(child.tag in EMPHASIS_TAGS or is_highlight(child) for child in element):
-        return ""
     has_ellipsis = (element.text or "").rstrip().endswith(("..", "…"))
+    if not (has_ellipsis or element.keys()):  # as for most elements of every record
+        return ""
+    if not all(child.tag in EMPHASIS_TAGS or is_highlight(child) for child in element):
+        return ""
     owners = (element, *element.xpath("ancestor::*[position() < 3]")) if has_ellipsis else (element,)
     tips = [fold(tip) for owner in owners if owner.keys() for name in _TOOLTIPS if (tip := owner.get(name))]
     return next((tip for tip in tips if _is_start_of(text_of(element), tip)), "")

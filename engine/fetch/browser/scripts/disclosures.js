@@ -98,7 +98,7 @@ class Disclosures {
       const [copies, levels] = [[], levelsOf(looks, run)];
       for (const find of run.map(tracked)) {
         if (disclosing.get(looks) < 0 || !find() || (this.areLeft ||= performance.now() > this.until)) break;
-        if (!this.isRead(find(), levels)) copies.push([find, await this.copy(find, looks, disclosing.has(looks) ? [disclosing.get(looks)] : levels)]);
+        if (!this.isRead(find(), levels)) copies.push([find, await this.copy(find, looks, levelsOf(looks, run))]);
       }
       if (copies.length) await slid();
       for (const [find, html] of copies) {
