@@ -33,7 +33,7 @@ def join_sub_tables(root: HtmlElement) -> bool:
     within_records = []
     for table in headed_tables(root):
         if outer := _IN_HEADED(table):
-            if (row := _master_of(table, _ROWS(outer[0])[0])) is not None and _is_regular(table):
+            if (row := _master_of(table, next(outer[0].iter("tr")))) is not None and _is_regular(table):
                 masters[outer[0]].setdefault(row, table)
         elif _is_a_cards(table) and _is_regular(table):
             within_records.append(table)

@@ -89,3 +89,8 @@ def test_a_card_that_is_alone_on_its_page_reads_as_the_others_do():
     assert [one.fields for one in extractor.extract(listed(PLANTS[11:12])).records] == [
         own_fields(PLANTS[11]) | joined(trials_of(3))
     ]
+
+
+def test_a_list_within_a_table_that_has_no_rows_of_its_own_is_read():
+    html = f"<table><caption><table>{HEAD}{''.join(ROW.format(**plant) for plant in SAMPLE)}</table></caption></table>"
+    assert rows_in(html) == list(map(own_fields, SAMPLE))
