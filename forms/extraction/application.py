@@ -1,5 +1,6 @@
 """Applies a wrapper to pages. It may gain columns and patterns on the way, but no id or name changes."""
 
+from collections import Counter
 from dataclasses import dataclass, field, replace
 from urllib.parse import unquote_plus
 
@@ -25,10 +26,11 @@ from .markup.sources import IMAGE, LINK
 from .regions.blocks import Block, SourceRow
 from .regions.evidence import Background
 from .regions.statistics import PageStatistics
+from .strays import Strays
 from .wrapper import Wrapper
 
 LEAST_TEXTS = 3  # pieces of new text, below which a page has no room for a record
-MOST_FALSE_ALARMS = 6  # searches for a second list that find none, after which stray links are let be
+MOST_FALSE_ALARMS = 6  # searches for a second list that find none, after which its sign is let be
 LAID_OUT_ANEW = "a page lists records in a new layout, which could not be read"
 _FEW_PAGES = 24
 _SAMPLE = 200  # rows
@@ -51,7 +53,7 @@ class Application:
         self.identify = Identifier(wrapper)
         self._background, self._is_exact = background, is_exact
         self._namers = [Namer(pattern) for pattern in wrapper.patterns]
-        self._false_alarms = 0
+        self._false_alarms: Counter[str] = Counter()
         self._links = self._link_columns()
 
     def read(self, statistics: PageStatistics) -> Extraction:
@@ -59,6 +61,7 @@ class Application:
         readings = self._audited_readings(statistics.root, resolve)
         for index, reading in enumerate(readings):
             taken, rows = set(found.elements), reading.rows
+            listed = {record.id for record in found.records}  # another list may feature some of them
             if len(rows) > LONG and (sample := self._sample_of_new(index, reading)):
                 self._extend(index, statistics, sample)
                 rows = read_rows(statistics.root, self.wrapper.patterns[index], resolve, reading.blocks)
@@ -68,8 +71,9 @@ class Application:
                 if fields := self._namers[index](row.sources):
                     if len(rows) == 1 and self.is_at_home(statistics):
                         fields.setdefault(self.wrapper.link, statistics.document.url)
-                    found.records.append(self._record(fields, row.elements, statistics))
-                    found.rows.append(row.elements)
+                    if (record := self._record(fields, row.elements, statistics)).id not in listed:
+                        found.records.append(record)
+                        found.rows.append(row.elements)
                     found.elements.extend(row.elements)
         if len(found.records) > 1:
             self._note_list(statistics)
@@ -126,21 +130,20 @@ class Application:
         if not self.wrapper.patterns or self._is_exact or (found.own_page and stated < 2):
             return False
         is_due = stated > len(found.records) or bool(found.unexplained)
-        if not is_due and (not self._has_strays(statistics, found) if found.records else self._says_little(statistics)):
+        alarm = self._alarm(statistics, found) if found.records and not is_due else ""
+        if not (is_due or alarm) and (found.records or self._says_little(statistics)):
             return False
-        taken = set() if found.own_page else set(found.elements)
+        taken, beside = (set(), []) if found.own_page else (set(found.elements), found.records)
         known = [pattern.locator for pattern in self.wrapper.patterns if not pattern.locator.headed]
         for candidate in examine(statistics, self._background).candidates:
             if candidate.locator in known or any(_overlaps(block.elements, taken) for block in candidate.blocks):
                 continue
-            if pattern := further_pattern(
-                self.wrapper, statistics, candidate, beside_others=bool(taken), is_due=is_due
-            ):
+            if pattern := further_pattern(self.wrapper, statistics, candidate, beside, is_due=is_due):
                 self.wrapper.patterns.append(pattern)
                 self._namers.append(Namer(pattern))
                 self._links = self._link_columns()
                 return True
-        self._false_alarms += bool(found.records)
+        self._false_alarms[alarm] += 1
         return False
 
     def is_at_home(self, statistics: PageStatistics) -> bool:
@@ -156,18 +159,13 @@ class Application:
             name in own or unquote_plus(value) not in statistics.typed for name, value in parameters(url).items()
         )
 
-    def _has_strays(self, statistics: PageStatistics, found: Extraction) -> bool:
-        """Whether the page links to records' own pages from outside the rows that were read."""
-        shape = self.wrapper.link_shape
-        if not statistics.terms or self._false_alarms >= MOST_FALSE_ALARMS or not shape.strip("/*"):
-            return False
-        if self.wrapper.patterns[0].locator.headed:
-            return False  # every table with that header is read already
-        resolve = Resolver(statistics.document)
-        inside = {link for element in found.elements for link in element.iter("a")}
-        outside = (resolve(link.get("href")) for link in statistics.root.iter("a") if link not in inside)
-        strays = {url for url in outside if fits(url, shape)}
-        return bool(strays.difference((record.url for record in found.records), self._background.links))
+    def _alarm(self, statistics: PageStatistics, found: Extraction) -> str:
+        """The sign of results outside the rows that were read, of those that have not often been false."""
+        strays = Strays(statistics, found.elements, self.wrapper, self._background)
+        signs = {"links": lambda: strays.link_to_records(found.records), "texts": strays.read_like_records}
+        return next(
+            (name for name, shows in signs.items() if self._false_alarms[name] < MOST_FALSE_ALARMS and shows()), ""
+        )
 
     def _says_little(self, statistics: PageStatistics) -> bool:
         """Most pages without rows are empty pages, and this spares them a closer look."""

@@ -1,14 +1,16 @@
 """Patterns for lists that the wrapper does not read: the known list in a new place, or another kind of list."""
 
+from collections.abc import Sequence
 from copy import deepcopy
 from dataclasses import replace
 
+from ..model import Record
 from .fields.matching import LIKELY, SURE, NewField, match_columns
 from .fields.naming import unused
 from .fields.patterns import Namer, learn_pattern
 from .fields.rows import read_rows
 from .markup.links import Resolver, fits
-from .markup.sources import LINK, Sources, site_name
+from .markup.sources import IMAGE, LINK, Sources, site_name
 from .regions.candidates import Candidate
 from .regions.statistics import PageStatistics
 from .texts.kinds import share
@@ -28,16 +30,16 @@ def _moved_pattern(wrapper: Wrapper, statistics: PageStatistics, candidate: Cand
 
 
 def further_pattern(
-    wrapper: Wrapper, statistics: PageStatistics, candidate: Candidate, *, beside_others: bool, is_due: bool
+    wrapper: Wrapper, statistics: PageStatistics, candidate: Candidate, beside: Sequence[Record], *, is_due: bool
 ) -> Pattern | None:
     """A pattern for a list that the wrapper does not read, if the list evidently holds the same site's results.
 
-    It `is_due` if the page is known to hold more results than were read.
+    `beside` are the records that were read on its page. It `is_due` if the page is known to hold more.
     """
     around = (item for element in candidate.blocks[0].elements[:1] for item in element.iterancestors())
-    if beside_others and any(map(statistics.is_frame, around)):
+    if beside and any(map(statistics.is_frame, around)):
         return None
-    if (is_due or not beside_others) and (moved := _moved_pattern(wrapper, statistics, candidate)):
+    if (is_due or not beside) and (moved := _moved_pattern(wrapper, statistics, candidate)):
         return moved
     pattern, (rows,) = learn_pattern(candidate.locator, [statistics])
     if not rows or len(pattern.columns) < 2:
@@ -51,10 +53,19 @@ def further_pattern(
     heeds = share([" ".join(Namer(pattern)(row).values()).lower() for row in rows], statistics.heeded_by) >= 0.7
     if own + shared + is_the_same + heeds + (len(rows) > 4) < 2:
         return None
-    if beside_others and not ((own and heeds) or (is_due and (own or is_the_same))):
+    is_answer = is_the_same and (heeds or not statistics.terms) and not statistics.stated.agrees_with(len(beside))
+    is_second = is_answer and not candidate.signs.get("aside") and not _is_copy(fields, beside)
+    if beside and not ((own and heeds) or (is_due and (own or is_the_same)) or is_second):
         return None
     _rename(pattern, match_columns(wrapper, fields, LIKELY))
     return pattern
+
+
+def _is_copy(fields: list[NewField], read: Sequence[Record]) -> bool:
+    """As a list for small screens is."""
+    known = {value for record in read for value in record.fields.values()}
+    telling = (field.values for field in fields if not field.source.endswith((LINK, IMAGE)))
+    return all(share(values, known.__contains__) >= 0.5 for values in telling if len(set(values)) == len(values))
 
 
 def _fields(pattern: Pattern, rows: list[Sources]) -> list[NewField]:
