@@ -22,6 +22,7 @@ from .html.concealment import conceal
 from .html.controls import FORM_END, HtmlForm, read_forms
 from .html.curtains import lift_curtains
 from .html.further_rows import join_further_rows
+from .html.handlers import Functions
 from .html.label_boxes import pair_label_boxes
 from .html.label_rows import pair_label_rows
 from .html.nesting import unnest
@@ -101,6 +102,10 @@ class Document:
     @cached_property
     def forms(self) -> list[HtmlForm]:
         return read_forms(self.root, self.url, self.encoding, self.resolve)
+
+    @cached_property
+    def functions(self) -> Functions:
+        return Functions(self.root)
 
     def finding(self, subject: object, grounds: object, find: Callable[[], T]) -> T:
         """Learning goes over its pages again and again. What it found in one holds until its grounds change."""

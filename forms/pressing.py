@@ -93,7 +93,7 @@ def _form_around(document: Document, element: HtmlElement) -> HtmlForm | None:
 
 def _scripted(document: Document, element: HtmlElement, script: str) -> Request | None:
     """Understands a script that only goes to an address, or only fills in fields and submits their form."""
-    script = _inlined(document, script)
+    script = document.functions.inlined(script)[1] or script
     if re.search(r"\b(fetch|ajax|XMLHttpRequest)\b|\.action\s*=", script):
         return None
     if address := address_in_script(script):
@@ -107,18 +107,3 @@ def _scripted(document: Document, element: HtmlElement, script: str) -> Request 
             button = next((control for control in form.controls if control.element is element), None)
             return submit(form, {names[key]: values for key, values in settings.items()}, button)
     return None
-
-
-def _inlined(document: Document, script: str) -> str:
-    """`goPage(2)` as the body of that function with its argument filled in, if it is a short one on this page."""
-    call = re.search(_CALL, script)
-    if call is None:
-        return script
-    definition = rf"function\s+{call[1]}\s*\(\s*(\w+)\s*\)\s*\{{([^{{}}]{{1,400}})\}}"
-    sources = (re.search(definition, source.text or "") for source in document.root.iter("script"))
-    function = next(filter(None, sources), None)
-    if function is None:
-        return script
-    body = re.sub(rf"""(['"])\s*\+\s*{function[1]}\s*(?=[;)\n]|$)""", rf"{call[2]}\1", function[2])
-    body = re.sub(rf"""(['"])\s*\+\s*{function[1]}\s*\+\s*\1""", call[2], body)
-    return re.sub(rf"(\.value\s*=\s*){function[1]}\b\s*?(?=[;\n]|$)", rf"\g<1>{call[2]};", body) + ";"

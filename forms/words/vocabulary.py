@@ -71,14 +71,16 @@ ECHO_PARAMETERS = _words(
 )
 
 # Text that tells a visitor what to do, and says nothing about a record.
-ACTIONS = _phrases(
-    "view, view details, view more, details, detail, more, more info, read more, learn more, see more, show, open, "
-    "edit, delete, select, compare, save, share, print, download, buy, buy now, add to cart, add to basket, go, "
-    "less, show more, show less, expand, collapse, 展开, 收起, 展開, "
-    "查看, 详情, 详细, 查看详情, 更多, 阅读全文, 编辑, 删除, 下载, 预订, 购买, 收藏, 加入购物车, 詳情, 詳細, 檢視, "
-    "編輯, 刪除, 下載, 詳細を見る, もっと見る, 続きを読む, 表示, ansehen, anzeigen, mehr, weiterlesen, bearbeiten, "
-    "in den warenkorb, voir, détails, lire la suite, modifier, ajouter au panier, ver, ver más, detalles, leer más, "
-    "editar, ver mais, detalhes, leia mais, подробнее, просмотр, читать далее, скачать, в корзину"
+OPENERS = _phrases(
+    "view, view details, view record, details, detail, more info, show, open, 查看, 详情, 详细, 查看详情, 詳情, 詳細, "
+    "檢視, 詳細を見る, 表示, ansehen, anzeigen, voir, détails, ver, detalles, detalhes, подробнее, просмотр"
+)
+ACTIONS = OPENERS | _phrases(
+    "view more, more, read more, learn more, see more, edit, delete, select, compare, save, share, print, download, "
+    "buy, buy now, add to cart, add to basket, go, less, show more, show less, expand, collapse, 展开, 收起, 展開, "
+    "更多, 阅读全文, 编辑, 删除, 下载, 预订, 购买, 收藏, 加入购物车, 編輯, 刪除, 下載, もっと見る, 続きを読む, mehr, "
+    "weiterlesen, bearbeiten, in den warenkorb, lire la suite, modifier, ajouter au panier, ver más, leer más, "
+    "editar, ver mais, leia mais, читать далее, скачать, в корзину"
 )
 BADGE_TEXTS = _words("new hot updated featured sale 新 热 熱 荐 置顶 置頂 推荐 推薦 热门 熱門 最新 精华 原创")
 ASIDE_HEADINGS = _phrases(

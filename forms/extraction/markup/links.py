@@ -3,11 +3,12 @@
 import re
 from collections.abc import Collection
 from functools import lru_cache
-from urllib.parse import quote, urlsplit
+from urllib.parse import quote, urlencode, urlsplit
 
 from lxml.etree import XPath
 from lxml.html import HtmlElement
 
+from ...html.text import text_of
 from ...parser import Document
 from ...words import vocabulary
 from .elements import name_words
@@ -17,12 +18,25 @@ _LOOSE = re.compile(r"[\[\]\\^`{|}]")  # a link may spell these either way
 _SESSION_IN_PATH = re.compile(r";(?:jsessionid|phpsessid|sessionid|sid)=[^/?#;]*|/\((?:[A-Z]\(\w+\))+\)(?=/)", re.I)
 
 # A whole string that is the place to go to, or an argument of a call. One that is added to something is neither.
-_OPENING = r"""(?:\bopen\s*\(|location(?:\.href)?\s*=)\s*['"]([^'"]+)['"]\s*(?:[,);]|$)"""
+_OPENING = (
+    r"""(?:(?:\bopen|location\.(?:assign|replace))\s*\(|location(?:\.href)?\s*=)\s*['"]([^'"]+)['"]\s*(?:[,);]|$)"""
+)
 _CALL = r"""([\w.$]+)\s*\(((?:[^()'"]|'[^']*'|"[^"]*")*)\)"""
 _ARGUMENT = r"""(?:^|,)\s*(['"])((?:(?!\1).)+)\1\s*(?=,|$)"""
 _ADDRESS = r"(?:https?:/|\.{0,2})/[\w%~-].*|[\w%~/. -]+\.(?:[a-z]?html?|php|[aj]spx?|cfm|cgi|do|action)(?:[?#].*)?"
+_WHOLE_TEXT = r"""[(,:=]\s*(['"])((?:(?!\1).)+)\1\s*(?=[,;)}\]])"""
+_ROUTE = re.compile(r"#(?:!/?|/)\w")  # a fragment that a script shows as a page
 LONGEST_HANDLER = 2000  # characters
-_CLICKABLE = XPath("(descendant-or-self::*/@onclick | descendant-or-self::*/@data-href)/..")
+_LOADED = (
+    "data-url",
+    "data-link",
+    "data-remote",
+    "hx-get",
+)  # a script does anything with these, so a caption must tell
+_CLICKABLE = XPath(
+    "".join(f"descendant-or-self::*/@{name}/.. | " for name in ("onclick", "data-href", *_LOADED))
+    + "descendant::form[not(.//select | .//textarea | .//input[not(@type) or @type='text' or @type='search'])]"
+)
 
 
 class Resolver:
@@ -31,7 +45,7 @@ class Resolver:
 
     def __call__(self, reference: str | None) -> str:
         """The absolute address, or "" for a bare "#", a script that opens no plain address, and the like."""
-        if not reference or reference[0] == "#":
+        if not reference or (reference[0] == "#" and not _ROUTE.match(reference)):
             return ""
         if reference.startswith("javascript:"):
             return self._opened_by(reference)
@@ -42,10 +56,30 @@ class Resolver:
         """Where a click leads on an element that has no usable `href`."""
         if script := element.get("onclick"):
             return self._opened_by(script)
-        return self(element.get("data-href"))
+        if element.tag == "form":
+            return self._sent_by(element)
+        loaded = next(filter(None, map(element.get, _LOADED)), "")
+        return self(element.get("data-href") or (loaded if loaded and is_opener(element) else ""))
 
     def _opened_by(self, script: str) -> str:
-        return self(address_in(script))
+        return self(address_in(script) or _address_within(*self.document.functions.inlined(script[:LONGEST_HANDLER])))
+
+    def _sent_by(self, form: HtmlElement) -> str:
+        """A form that is a link in all but name: hidden fields, and a button such as "View"."""
+        fields = form.xpath(".//input[@type='hidden'][@name]")
+        buttons = [one for one in form.iter("input", "button") if one not in fields]
+        if form.get("method", "get").lower() != "get" or len(buttons) != 1 or not is_opener(buttons[0]):
+            return ""
+        pairs = [(one.get("name"), one.get("value", "")) for one in (*fields, *buttons) if one.get("name")]
+        action = self(form.get("action")) or self.document.url
+        query = urlencode(pairs, encoding=self.document.encoding, errors="xmlcharrefreplace")
+        return f"{re.split('[?#]', action)[0]}?{query}" if pairs else action
+
+
+def is_opener(control: HtmlElement) -> bool:
+    """Whether its caption offers to show a record, as "View" does."""
+    caption = text_of(control) or control.get("value") or control.get("aria-label") or control.get("title") or ""
+    return caption.casefold().strip(" .…>»›→[]【】") in vocabulary.OPENERS
 
 
 def clickable_in(element: HtmlElement) -> list[HtmlElement]:
@@ -57,13 +91,27 @@ def address_in(script: str) -> str:
     if found := re.search(_OPENING, script):
         return found[1]
     for name, arguments in re.findall(_CALL, script[:LONGEST_HANDLER]):
-        words = name_words(name)
-        if vocabulary.OPENING_WORDS.isdisjoint(words) or not vocabulary.SENDING_WORDS.isdisjoint(words):
-            continue
-        for _, text in re.findall(_ARGUMENT, arguments):
-            if re.fullmatch(_ADDRESS, text) or ending(text) in vocabulary.DOCUMENT_ENDINGS:
-                return str(text)
+        if _says_open(name) and (addresses := _addresses(_ARGUMENT, arguments)):
+            return addresses[0]
     return ""
+
+
+def _address_within(name: str, body: str) -> str:
+    """The one that a function opens, or loads into a dialog. One that asks first, or posts, may change the site."""
+    if not vocabulary.SENDING_WORDS.isdisjoint(name_words(name)) or re.search(r"(?i)confirm|post\b|submit", body):
+        return ""
+    addresses = re.findall(_OPENING, body) or (_addresses(_WHOLE_TEXT, body) if _says_open(name) else [])
+    return addresses[0] if len(set(addresses)) == 1 else ""
+
+
+def _says_open(function: str) -> bool:
+    words = name_words(function)
+    return not vocabulary.OPENING_WORDS.isdisjoint(words) and vocabulary.SENDING_WORDS.isdisjoint(words)
+
+
+def _addresses(pattern: str, script: str) -> list[str]:
+    texts = (text for _, text in re.findall(pattern, script))
+    return [text for text in texts if re.fullmatch(_ADDRESS, text) or ending(text) in vocabulary.DOCUMENT_ENDINGS]
 
 
 def ending(url: str) -> str:

@@ -38,6 +38,68 @@ def test_a_link_within_a_script_is_the_records_own(record):
     assert [one.url for one in found] == [f"{SITE}/plant/{plant['id']}" for plant in PLANTS[:6]]
 
 
+def links_of(control, script=""):
+    rows = each(f"<tr><td>{{name}}</td><td>{{origin}}</td><td>{control}</td></tr>", PLANTS[:6])
+    table = f"<table><tr><th>Name</th><th>Origin</th><th></th></tr>{rows}</table>"
+    return [one.url for one in extract_page(page(f"{table}<script>var root = '/bank';\n{script}</script>", path="/"))]
+
+
+@pytest.mark.parametrize(
+    ("body", "address"),
+    [
+        ("location.href = '/plant?id=' + id", "/plant?id={id}"),
+        ('var u = root + "/p/" + id;\n u += ".html"\n window.open(u, "_blank", "width=600")', "/bank/p/{id}.html"),
+        ("// a new tab\n window.open(`${root}/p/${id}?in=${encodeURIComponent(land)}`)", "/bank/p/{id}?in={origin}"),
+        ("if (!id) return;\n location.assign('/p/' +\n id)", "/p/{id}"),
+        ("layer.open({\n type: 2,\n title: 'Plant',\n content: root + '/p.do?id=' + id\n })", "/bank/p.do?id={id}"),
+        ("$('#sheet').load('/sheet/' + id)", "/sheet/{id}"),
+    ],
+)
+@pytest.mark.parametrize("control", ['<a href="javascript:%s">View</a>', '<button onclick="%s">查看</button>'])
+def test_an_address_that_a_function_of_the_page_adds_up(control, body, address):
+    found = links_of(control % "showPlant({id}, '{origin}')", f"function showPlant(id, land) {{ {body} }}")
+    assert found == [SITE + address.format(**plant) for plant in PLANTS[:6]]
+
+
+@pytest.mark.parametrize(
+    "function",
+    [
+        "function go(id) { if (id > 1100) { open('/new/' + id) } else { open('/old/' + id) } }",
+        "function go(id) { var u = '/old/'; if (id > 1100) u = '/new/'; open(u + id) }",
+        "function go(id) { open('/p/' + id + '?at=' + Date.now()) }",
+        "function go(id) { open(base + '/p/' + id) }",
+        "function go(id) { open('/p/' + (id + 1)) }",
+        "function go(id) { open(root + '/p/' + id) }; root = '/other'",
+        "function go(id) { if (confirm('Sure?')) location = '/p/' + id }",
+        "function go(id) { $.post('/p/' + id) }",
+    ],
+)
+def test_no_address_is_guessed(function):
+    assert links_of('<button onclick="go({id})">View</button>', function) == [None] * 6
+
+
+@pytest.mark.parametrize(
+    ("control", "address"),
+    [
+        ('<a href="#/plant/{id}">View</a>', "/#/plant/{id}"),
+        ('<a href="#!plant/{id}">View</a>', "/#!plant/{id}"),
+        ('<button data-url="/plant/{id}">Details</button>', "/plant/{id}"),
+        ('<button hx-get="/plant/{id}" title="View"><i class="eye"></i></button>', "/plant/{id}"),
+        (
+            '<form action="/plant"><input type="hidden" name="id" value="{id}"><button>View</button></form>',
+            "/plant?id={id}",
+        ),
+        ('<a href="#!">View</a>', None),
+        ('<a href="#row{id}">View</a>', None),
+        ('<button data-url="/plant/{id}">Reserve</button>', None),
+        ('<form action="/plant"><input type="hidden" name="id" value="{id}"><button>Reserve</button></form>', None),
+        ('<form method="post"><input type="hidden" name="id" value="{id}"><button>View</button></form>', None),
+    ],
+)
+def test_other_controls_that_are_links(control, address):
+    assert links_of(control) == [address and SITE + address.format(**plant) for plant in PLANTS[:6]]
+
+
 def test_records_that_wrap_their_fields_and_those_that_do_not_are_one_list():
     fields = '<span class="name">{name}</span> <span class="origin">{origin}</span><br><i class="about">{about}</i>'
     wrapped = each(f'<tr><td><span class="star">{fields}</span></td></tr>', PLANTS[:7])
