@@ -1,10 +1,12 @@
 """`--details` and `--attachments`: each record's own page, and its files, once the lists have been read."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import Any
 
 from ...forms.extraction.details.attachments import Attachment, attachments
+from ...forms.extraction.details.reader import draws_more
 from ...forms.model import Page, Record, Request
 from ...forms.recipe import Mismatch
 from ...forms.response import CHALLENGE, SIGN_IN
@@ -15,9 +17,12 @@ from ..fetch.adaptive.fetcher import AdaptiveFetcher
 from ..store.own_pages import OwnPages
 from .attachments import FileSaver
 from .lacks import list_lacks
+from .own_page_fetcher import OwnPageFetcher
 from .own_pages import SAMPLES, DetailPages
 from .reporter import Reporter
 
+DRAWN_SAMPLES = 2  # pages that are compared with what the browser makes of them
+_ACTIVE = re.compile(rb"<script|http-equiv=\W?refresh", re.IGNORECASE)
 MOST_SIGN_INS = 10  # in a row; fewer may be records that are not public
 NO_LINK = "details.columns: the records link to no pages of their own; name the column that does as records.link"
 NO_PAGES = "the records link to no pages of their own, so --details adds nothing"
@@ -33,6 +38,7 @@ class OwnPageVisits(Source[Record]):
         self._reporter, self._fetcher, harvest = reporter, fetcher, reporter.harvest
         self._job, self._search, self._stored = harvest.job, harvest.search, OwnPages(harvest.search)
         self._pages = DetailPages(harvest, self._job.recipe.encoding)
+        self._own_pages = OwnPageFetcher(fetcher, self._pages)
         # Where own pages were read once, they are where the files are.
         self._wanted = {"details": self._job.details or bool(self._pages.reader), "files": bool(self._job.attachments)}
         self._saver = None
@@ -67,15 +73,26 @@ class OwnPageVisits(Source[Record]):
         yield from partial.values()
 
     async def _learn(self, controller: CrawlController) -> None:
-        """Pages that add nothing as they are sent may be filled by their scripts, and are learned from again."""
+        """Pages that their scripts fill, wholly or in part, are learned from again in the browser."""
         if not (records := list(islice((record for record in self._lacking() if record.url), SAMPLES))):
             return
         self._samples = {record.id: await controller.answer(self, self._open(record)) for record in records}
         pages = [(record, page) for record in records if (page := self._samples[record.id].page)]
         may_render = self._job.browser != "never" and not self._pages.is_in_browser
-        if not self._pages.learn(pages) and may_render and any(b"<script" in one.body for _, one in pages):
+        is_active = may_render and any(_ACTIVE.search(page.body) for _, page in pages)
+        if (not self._pages.learn(pages) and is_active) or (is_active and await self._are_drawn(controller, pages)):
             self._pages.is_in_browser = True
             await self._learn(controller)
+
+    async def _are_drawn(self, controller: CrawlController, pages: list[tuple[Record, Page]]) -> bool:
+        sent, drawn = [], []
+        for record, page in pages[:DRAWN_SAMPLES] if self._fetcher.has_browser else ():
+            if (before := self._pages.parsed(page)) and page.status < 400:
+                answer = await controller.answer(self, self._fetcher.open(record.url or ""))
+                if after := self._pages.parsed(answer.page):
+                    sent.append((record, before))
+                    drawn.append((record, after))
+        return draws_more(sent, drawn)
 
     def next(self, under_way: Sequence[Record]) -> Record | None:
         width = 1 if self._fetcher.serial or self._pages.is_in_browser else self._job.politeness.concurrency
@@ -89,9 +106,7 @@ class OwnPageVisits(Source[Record]):
     async def _open(self, record: Record) -> Page | None:
         if not (record.url and self._wanted["details"]):
             return None
-        if self._pages.is_in_browser:
-            return await self._fetcher.open(record.url)
-        return await self._fetcher.client.send(Request(record.url))
+        return await self._own_pages.whole(await self._own_pages.get(record.url))
 
     def log_entry(self, record: Record, answer: Answer) -> tuple[str, dict[str, Any]] | None:
         return ("detail", {"site": self._search.url, "url": record.url}) if answer.page else None

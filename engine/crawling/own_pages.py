@@ -2,16 +2,19 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
+from dataclasses import replace
 
 from lxml.html import tostring
 
 from ...forms.extraction.details.reader import SOMETHING_ELSE, DetailReader
 from ...forms.html.lines import breaks_in
+from ...forms.html.printed_data import as_sheet
 from ...forms.model import Page, Record
 from ...forms.model.children import CHILD_TABLES
 from ...forms.parser import Document, UnreadablePage, parse
 from ...forms.recipe.own_pages import StatedDetails
 from ...forms.response import SIGN_IN, stand_in
+from ...forms.scripted.data import data_in
 from ..store.own_pages import OwnPages, SavedFile
 from .harvest import Harvest
 from .lacks import list_lacks
@@ -72,6 +75,8 @@ class DetailPages:
         return Document(tostring(html.element.getroottree().getroot(), encoding=str), html.page_url, repair=False)
 
     def parsed(self, page: Page | None) -> Document | None:
+        if page and page.body.lstrip().startswith(b"{") and isinstance(data := data_in(page), dict):
+            page = replace(page, content_type="text/html; charset=utf-8", body=as_sheet(data).encode(), rendered=True)
         try:
             return parse(page, self._encoding, is_own_page=True) if page and not _is_file(page) else None
         except UnreadablePage:

@@ -61,7 +61,8 @@ class OwnPageRevisits(OwnPageVisits):
         """A page that scripts fill may be the same while its values are not."""
         if self._pages.is_in_browser or not (condition := self._versions.condition(record.id)):
             return await self._open(record)
-        return await self._fetcher.client.send(Request(record.url or "", headers=condition))
+        page = await self._fetcher.client.send(Request(record.url or "", headers=condition))
+        return await self._own_pages.whole(page)
 
     async def take(self, record: Record, answer: Answer) -> None:
         self._pages.last_kind = ""

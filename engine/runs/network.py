@@ -65,7 +65,13 @@ class Network:
         """One site's own: no other sees its cookies."""
         async with self._client.fork() as client:
             fetcher = AdaptiveFetcher(
-                client, view, self._browsers, mode=self._job.browser, encoding=encoding, notify=notify
+                client,
+                view,
+                self._browsers,
+                mode=self._job.browser,
+                encoding=encoding,
+                notify=notify,
+                wants_links=self._job.details or bool(self._job.attachments),
             )
 
             def note(url: str) -> None:

@@ -37,13 +37,28 @@ _OPENING_LABEL = re.compile(r"[^\W\d][^:：\d]{0,29}(?::\s|\s*：)")
 def unfold_panels(root: HtmlElement) -> None:
     """One that holds a single field is unfolded with its fuller fellows."""
     kinds: dict[tuple[object, ...], dict[HtmlElement, HtmlElement]] = defaultdict(dict)
-    for panel in _FOLDED(root):
-        if panel.tag not in UNSEEN_TAGS and is_hidden(panel) and (record := _record_of(panel)) is not None:
+    for panel in hidden_parts(root):
+        if (record := _record_of(panel)) is not None:
             kinds[panel.tag, panel.get("class"), record.tag][panel] = record
     for panels in kinds.values():
         if any(starmap(adds_fields, panels.items())) or _are_passages(panels):
             for panel in panels:
                 reveal(panel)
+
+
+def hidden_parts(root: HtmlElement) -> list[HtmlElement]:
+    """Those with text to read, and no inputs."""
+    return [part for part in _FOLDED(root) if part.tag not in UNSEEN_TAGS and is_hidden(part)]
+
+
+def is_copy(panel: HtmlElement, shown: str) -> bool:
+    """Whether most of its values are within that squeezed text, as those of a view for printing are; or a model's."""
+    values = _values_in(panel)
+    return 2 * sum(len(value) for value in values if value in shown or "{" in value) > sum(map(len, values))
+
+
+def _values_in(panel: HtmlElement) -> list[str]:
+    return list(filter(None, (squeezed(re.split("[:：]", piece)[-1]) for piece in _TEXTS_BESIDE_TERMS(panel))))
 
 
 def _record_of(panel: HtmlElement) -> HtmlElement | None:
@@ -82,8 +97,7 @@ def _is_one_of_many(item: HtmlElement) -> bool:
 def adds_fields(panel: HtmlElement, record: HtmlElement) -> bool:
     """A copy for small screens opens with the record's title again, under no label. A model has no values."""
     shown, text = squeezed(text_of(record)), text_of(panel)
-    values = (squeezed(re.split("[:：]", piece)[-1]) for piece in _TEXTS_BESIDE_TERMS(panel))
-    are_new = [value[:OPENING] not in shown for value in values if value]
+    are_new = [value[:OPENING] not in shown for value in _values_in(panel)]
     if min(labels_within(panel), sum(are_new)) < LEAST_FIELDS or "{" in text:
         return False
     return are_new[0] or opens_with_label(f"{next(filter(str.strip, panel.itertext())).strip()} ")

@@ -9,11 +9,12 @@ from io import StringIO
 from typing import Any
 
 import orjson
-from lxml.html import HtmlElement, builder
+from lxml.html import HtmlElement, builder, tostring
 
 from .text import fold, is_rule, text_of
 
 DELIMITERS = {"text/csv": ",", "application/csv": ",", "text/tab-separated-values": "\t"}
+_ENVELOPE = frozenset("code msg message status success ok error errors errcode errmsg timestamp meta links".split())
 _NAME = re.compile(r"[^\W\d]\S*(?: \S+){0,2}")
 
 
@@ -24,6 +25,27 @@ def as_html(text: str, content_type: str) -> str:
     lines = enumerate(filter(None, csv.reader(StringIO(text, newline=""), delimiter=delimiter)))
     rows = ("".join(f"<{'td' if at else 'th'}>{escape(cell)}" for cell in cells) for at, cells in lines)
     return f"<table><tr>{'<tr>'.join(rows)}</table>"
+
+
+def as_sheet(record: dict[str, Any]) -> str:
+    """One record's JSON as labelled values, with a table for each list of items. An envelope is left out."""
+    while inner := next((one for one in record.values() if _is_most_of(one, record)), None):
+        record = inner
+    lists = {name: value for name, value in record.items() if _are_rows(value) and value}
+    pairs = _fields({name: value for name, value in record.items() if name not in lists})
+    terms = builder.DL(*(part for name, text in pairs for part in (builder.DT(f"{name}:"), builder.DD(text))))
+    tables = (part for name, rows in lists.items() for part in (builder.H2(_safe(name)), _table(rows)))
+    return tostring(builder.MAIN(terms, *tables), encoding=str)
+
+
+def _is_most_of(member: object, whole: dict[str, Any]) -> bool:
+    """Beside it stand only a status and the like."""
+    others = {name.casefold() for name, value in whole.items() if value is not member}
+    return isinstance(member, dict) and others <= _ENVELOPE
+
+
+def _are_rows(value: object) -> bool:
+    return isinstance(value, list) and all(isinstance(item, dict) for item in value)
 
 
 def tabulate_printed_data(root: HtmlElement) -> bool:
@@ -47,7 +69,7 @@ def _parts(text: str) -> list[HtmlElement]:
     except orjson.JSONDecodeError:
         return []
     members = data if isinstance(data, dict) else {"": data}
-    lists = [value for value in members.values() if isinstance(value, list) and all(isinstance(v, dict) for v in value)]
+    lists = list(filter(_are_rows, members.values()))
     remarks = [_remark(name, value) for name, value in members.items() if isinstance(value, str | int)]
     return [*remarks, _table(max(lists, key=len))] if lists else []
 

@@ -44,6 +44,7 @@ class AdaptiveFetcher:
         mode: Mode = "auto",
         encoding: str | None = None,
         notify: Callable[[str], None],
+        wants_links: bool = False,
     ) -> None:
         self.client = client
         self.routes: Counter[str] = Counter()  # steps by "browser", "http" (a plain form) and "api" (a learned request)
@@ -60,7 +61,9 @@ class AdaptiveFetcher:
             if mode != "never" and find_browser(browsers.headed):
                 from .learner import RequestLearner
 
-                self._learner = RequestLearner(client, view, self._http, mode == "auto", encoding, notify, browsers)
+                self._learner = RequestLearner(
+                    client, view, self._http, mode == "auto", encoding, notify, browsers, wants_links
+                )
         except BrowserMissing as missing:
             if mode == "always":
                 raise
@@ -72,6 +75,10 @@ class AdaptiveFetcher:
         """Whether steps must be fetched one at a time, because they share a session or a browser page."""
         learner = self._learner
         return self._http.serial if learner is None or learner.is_plain else not learner.api.is_independent
+
+    @property
+    def has_browser(self) -> bool:
+        return self._learner is not None
 
     async def enter(self, url: str) -> Page:
         """Opens the page of a form, with the recipe's steps. They are taken again whenever a session needs them."""
@@ -141,7 +148,7 @@ class AdaptiveFetcher:
 
         api = self._learner.api if self._learner else ApiFetcher(self.client, self._view, set(), self._encoding)
         assert api.head_start
-        api.has_browser = self._learner is not None
+        api.has_browser = self.has_browser
         obstacle = api.head_start.obstacle(form, has_browser=api.has_browser)
         if obstacle := "--browser always was given" if self._mode == "always" else obstacle:
             api.head_start = None

@@ -17,6 +17,7 @@ from ..browser.visit import ShownResults
 from ..client import Client
 from ..http import HttpFetcher
 from ..scope import OutOfScope
+from .own_links import OwnLinks
 from .repeating import ApiFetcher
 
 PAGES_KEPT = 20  # the form is on one of the first few; later ones are records' own
@@ -36,9 +37,11 @@ class RequestLearner:
         encoding: str | None,
         notify: Callable[[str], None],
         browsers: Browsers,
+        wants_links: bool,
     ) -> None:
         self._view, self._http, self._teaches, self._encoding, self._notify = view, http, teaches, encoding, notify
         self._browser = BrowserFetcher(client, view, browsers, encoding)
+        self._links = OwnLinks(self._browser, view, wants_links)
         self.behaviour = self._browser.behaviour
         self.api = ApiFetcher(client, view, self.behaviour.parents, encoding)
         self.is_plain = False
@@ -82,16 +85,18 @@ class RequestLearner:
         return visit.snapshot.number + 1 if visit and self._browser.is_before(step) else 1
 
     async def fetch(self, form: Form, step: Step) -> Page:
-        visit = await self._browser.visit(form, step)
+        visit = await self._links.visit(form, step)
+        page = self._links.page_of(visit)
+        if self._links.are_added:  # the pages as they are sent have none
+            self._is_scripted, self.is_plain = True, False
         self._warn_of_previews()
         if not self._teaches:
             self._browser.note_link(visit)
-            return visit.page
+            return page
         self._warn_of_scope(visit)
         background = self._browser.session.screen.background if self._browser.session else []
         plainness = Plainness(visit, self._encoding)
-        page = visit.page
-        if plainness.raw:
+        if plainness.raw and not self._links.are_added:
             hints = page.hints.copy()
             hints.pop("encoding", None)
             if hints.get("more"):  # the page as it was sent shows how

@@ -72,6 +72,14 @@ class BrowserFetcher:
         """See Session.rehearse."""
         return await self._do(lambda session: session.rehearse(form, self._address_of(form), values))
 
+    async def rehearse_press(self, handle: str) -> list[str]:
+        """On the page of the last visit, which is then gone."""
+
+        async def press(session: Session) -> list[str]:
+            return await session.rehearse_press(handle) if session.screen.visit else []
+
+        return await self._do(press)
+
     def note_link(self, visit: ShownResults) -> None:
         if (following := visit.snapshot.following) and following.request and following.request.method == "GET":
             self._links.add(following.request.url)

@@ -181,3 +181,24 @@ class Session:
             relay.rehearsing = False
         sent = [exchange.request for exchange in relay.exchanges if exchange.kind is Kind.DOCUMENT]
         return html, sent[-1] if sent and not driver.parents else None
+
+    async def rehearse_press(self, handle: str) -> list[str]:
+        """The addresses that it leads to, those of pages before those of data. No request reaches the site."""
+        relay, before = self.tab.relay, self.tab.url
+        if relay.streams.are_carried:  # what goes over those is not held back
+            return []
+        asked: list[Request] = []
+
+        def holds_back(request: Request) -> bool:
+            asked.append(request)
+            return True
+
+        relay.bars = holds_back
+        try:
+            await self.tab.press(handle)
+            reached = [self.tab.url] * (self.tab.url != before)
+            await self.tab.load("about:blank")  # or it might ask again later
+        finally:
+            relay.bars = None
+            self.screen.forget()
+        return reached + [request.url for request in asked if request.method == "GET"]

@@ -7,7 +7,7 @@ import re
 from collections.abc import Collection, Sequence
 from typing import Any
 
-from ...html.text import fold, page_titles
+from ...html.text import fold, page_titles, squeezed
 from ...model import Record
 from ...model.children import CHILD_TABLES, ChildTable
 from ...parser import Document
@@ -36,16 +36,18 @@ from .passages import (
     table_sources,
     with_items,
 )
-from .record_page import open_tabs, own_frame, page_runs
+from .record_page import open_tabs, own_frame, page_runs, unwrap_boxes
 
 SOMETHING_ELSE = "something else"
 _NAME = 9  # bytes; a shorter value may be within a heading by chance
+_LINE = 80  # characters
 _NOTICE = 300  # characters; a page with less, and with no labelled values, may be a notice that names the record
 
 
 class OwnPage:
     def __init__(self, record: Record, document: Document) -> None:
         open_tabs(document.root)
+        unwrap_boxes(document.root)
         statistics = PageStatistics(document)
         self.listed, self.document, self.runs = record.fields, document, page_runs(statistics, own_frame(statistics))
         self.lines = [joined_text(line) for line in lines_of(self.runs)]
@@ -173,6 +175,17 @@ class DetailReader:
             source = source if path.endswith(":") or _is_positional(path) else stem(path) + at + attribute
             sources[source] = text if source not in sources else sources[source] + ("" if at else joint + text)
         return sources
+
+
+def draws_more(sent: Sequence[tuple[Record, Document]], drawn: Sequence[tuple[Record, Document]]) -> bool:
+    """Whether scripts add to each record's page more than a count of visits, and what its fellows do not have."""
+    texts = (squeezed("".join(OwnPage(*sample).lines)) for sample in sent)
+    added = [
+        {line for line in OwnPage(*sample).lines if squeezed(line) not in text}
+        for sample, text in zip(drawn, texts, strict=True)
+    ]
+    shared = set.intersection(*added) if len(added) > 1 else set()
+    return any(len(own := lines - shared) > 1 or sum(map(len, own)) > _LINE for lines in added)
 
 
 def _is_positional(path: str) -> bool:

@@ -3,9 +3,10 @@
 import re
 from urllib.parse import urlsplit
 
-from lxml.html import HtmlElement
+from lxml.html import HtmlElement, builder
 
-from ...html.text import HIDDEN_MARK, text_of
+from ...html.panels import LEAST_FIELDS, hidden_parts, is_copy, labels_within
+from ...html.text import reveal, squeezed, text_of
 from ...words.vocabulary import MESSAGE_WORDS
 from ..fields.layout import learn_layout
 from ..fields.naming import markup_name
@@ -87,11 +88,23 @@ def own_frame(statistics: PageStatistics) -> set[HtmlElement]:
 
 
 def open_tabs(root: HtmlElement) -> None:
-    """What lies behind the other tabs of a record's page is the record's too."""
+    """What lies behind the other tabs of a record's page is the record's too, and so are any folded facts."""
     for panel in root.xpath("//*[@role='tabpanel' or contains(@class, 'tab') or contains(@id, 'tab')]"):
         if panel.get("role") == "tabpanel" or "tab" in own_words(panel):
-            for name in ("hidden", "style", HIDDEN_MARK):
-                panel.attrib.pop(name, "")
+            reveal(panel)
+    shown = squeezed(text_of(root))
+    for panel in hidden_parts(root):
+        if labels_within(panel) >= LEAST_FIELDS and not is_copy(panel, shown):
+            reveal(panel)
+
+
+def unwrap_boxes(root: HtmlElement) -> None:
+    """A read-only box within its label is that label's value, as one after it is."""
+    for box in root.xpath("//label/input | //label/textarea"):
+        if displayed_value(box) and (label := box.getparent()) is not None:
+            pair = builder.DIV()
+            label.addprevious(pair)
+            pair.extend((label, box))
 
 
 def _is_message(element: HtmlElement) -> bool:

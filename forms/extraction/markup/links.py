@@ -11,6 +11,7 @@ from lxml.html import HtmlElement
 from ...html.text import text_of
 from ...parser import Document
 from ...words import vocabulary
+from ..texts.kinds import offers_record
 from .elements import name_words
 
 FRAGMENT = "#"  # stands for the fragment among the names of parameters
@@ -54,8 +55,8 @@ class Resolver:
 
     def target(self, element: HtmlElement) -> str:
         """Where a click leads on an element that has no usable `href`."""
-        if script := element.get("onclick"):
-            return self._opened_by(script)
+        if (script := element.get("onclick")) and (url := self._opened_by(script)):
+            return url
         if element.tag == "form":
             return self._sent_by(element)
         loaded = next(filter(None, map(element.get, _LOADED)), "")
@@ -70,7 +71,7 @@ class Resolver:
         buttons = [one for one in form.iter("input", "button") if one not in fields]
         if form.get("method", "get").lower() != "get" or len(buttons) != 1 or not is_opener(buttons[0]):
             return ""
-        pairs = [(one.get("name"), one.get("value", "")) for one in (*fields, *buttons) if one.get("name")]
+        pairs = [(one.get("name", ""), one.get("value", "")) for one in (*fields, *buttons) if one.get("name")]
         action = self(form.get("action")) or self.document.url
         query = urlencode(pairs, encoding=self.document.encoding, errors="xmlcharrefreplace")
         return f"{re.split('[?#]', action)[0]}?{query}" if pairs else action
@@ -78,8 +79,7 @@ class Resolver:
 
 def is_opener(control: HtmlElement) -> bool:
     """Whether its caption offers to show a record, as "View" does."""
-    caption = text_of(control) or control.get("value") or control.get("aria-label") or control.get("title") or ""
-    return caption.casefold().strip(" .…>»›→[]【】") in vocabulary.OPENERS
+    return offers_record(text_of(control) or next(filter(None, map(control.get, ("value", "aria-label", "title"))), ""))
 
 
 def clickable_in(element: HtmlElement) -> list[HtmlElement]:

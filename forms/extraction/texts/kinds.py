@@ -79,7 +79,17 @@ def is_prose(texts: Collection[str]) -> bool:
 
 
 def is_action(text: str) -> bool:
-    return text.lower().strip(" .…»›>→[]()") in vocabulary.ACTIONS
+    return _caption(text) in vocabulary.ACTIONS
+
+
+def offers_record(text: str) -> bool:
+    return _caption(text) in vocabulary.OPENERS
+
+
+def _caption(text: str) -> str:
+    """Buttons set two Chinese signs apart."""
+    words = text.lower().strip(" .…»›>→[]()【】")
+    return words[::2] if len(words) == 3 and words[1] == " " else words
 
 
 def is_pager(text: str) -> bool:

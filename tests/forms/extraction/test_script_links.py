@@ -89,6 +89,7 @@ def test_no_address_is_guessed(function):
             '<form action="/plant"><input type="hidden" name="id" value="{id}"><button>View</button></form>',
             "/plant?id={id}",
         ),
+        ('<button data-url="/plant/{id}">详 情</button>', "/plant/{id}"),
         ('<a href="#!">View</a>', None),
         ('<a href="#row{id}">View</a>', None),
         ('<button data-url="/plant/{id}">Reserve</button>', None),

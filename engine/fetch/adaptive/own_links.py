@@ -1,0 +1,52 @@
+"""Gives links to the records that only a script opens, so that their own pages can be read."""
+
+from ....forms.model import Form, Page, Step
+from ....forms.scripted.openers import Opener, address_pattern, openers_of, with_links
+from ....forms.scripted.patterns import Pattern
+from ....forms.viewing import PageView
+from ...base.accounts import LESSONS, charged_to
+from ..browser.fetcher import BrowserFetcher
+from ..browser.visit import ShownResults
+
+MOST_TRIES = 2  # pages, whose first and last records are pressed
+
+
+class OwnLinks:
+    def __init__(self, browser: BrowserFetcher, view: PageView, are_wanted: bool) -> None:
+        self._browser, self._view, self._are_wanted = browser, view, are_wanted
+        self._pattern: Pattern | None = None
+        self._tries = 0
+
+    @property
+    def are_added(self) -> bool:
+        return self._pattern is not None
+
+    async def visit(self, form: Form, step: Step) -> ShownResults:
+        """A press may leave the list, so the page is reached again after each."""
+        visit = await self._browser.visit(form, step)
+        if not (self._is_due(visit) and (openers := self._openers(visit))):
+            return visit
+        self._tries += 1
+        presses = []
+        with charged_to(LESSONS):
+            for place in (0, -1)[: len(openers)]:
+                if openers := self._openers(visit):
+                    presses.append((openers[place], await self._browser.rehearse_press(openers[place].handle)))
+                    visit = await self._browser.visit(form, step)
+        self._pattern = address_pattern(presses)
+        return visit
+
+    def page_of(self, visit: ShownResults) -> Page:
+        return with_links(visit.page, self._openers(visit), self._pattern) if self._pattern else visit.page
+
+    def _is_due(self, visit: ShownResults) -> bool:
+        """Where the stored records have links, any run must give them, since they are the key."""
+        is_wanted = self._view.extractor.wrapper.link or (self._are_wanted and self._view.is_learning)
+        if not is_wanted or self._pattern or self._tries >= MOST_TRIES or not visit.snapshot.page.rendered:
+            return False
+        return not visit.snapshot.found.own_page and not any(record.url for record in visit.snapshot.found.records)
+
+    def _openers(self, visit: ShownResults) -> list[Opener]:
+        background = self._browser.session.screen.background if self._browser.session else []
+        replies = [exchange.reply for exchange in (*background, *visit.exchanges) if exchange.reply]
+        return openers_of(visit.snapshot.found, replies)
