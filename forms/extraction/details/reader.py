@@ -17,17 +17,18 @@ from ..identity.ids import Fields
 from ..markup.linked_data import things
 from ..markup.links import Resolver, without
 from ..markup.runs import BODY, TextRun, is_further_line, joined_text, stem
-from ..markup.sources import Sources, sources_of
+from ..markup.sources import Sources, site_name, sources_of
 from ..markup.values import Layout, labels_in
 from ..regions.statistics import PageStatistics
 from ..texts.kinds import is_excerpt
-from ..wrapper import check_names, read_layout, read_setting, settings_of
+from ..wrapper import check_names, read_layout, read_setting, read_settings, settings_of
 from .attachments import on_own_page
 from .children import child_table
 from .columns import DetailColumns, has_label
 from .passages import (
     ROW,
     HeadedTable,
+    Line,
     body_sources,
     headed_tables,
     lines_of,
@@ -36,7 +37,9 @@ from .passages import (
     table_sources,
     with_items,
 )
-from .record_page import open_tabs, own_frame, page_runs, unwrap_boxes
+from .record_page import labelled_asides, open_folds, open_tabs, own_frame, page_runs, show_boxes
+from .sections import Sections, learn_sections
+from .unmarked import PageLines, UnmarkedLabels, learn_labels
 
 SOMETHING_ELSE = "something else"
 _NAME = 9  # bytes; a shorter value may be within a heading by chance
@@ -47,11 +50,24 @@ _NOTICE = 300  # characters; a page with less, and with no labelled values, may 
 class OwnPage:
     def __init__(self, record: Record, document: Document) -> None:
         open_tabs(document.root)
-        unwrap_boxes(document.root)
+        folds = open_folds(document.root)
+        show_boxes(document.root, record.fields.values())
         statistics = PageStatistics(document)
-        self.listed, self.document, self.runs = record.fields, document, page_runs(statistics, own_frame(statistics))
+        self._doubtful = folds + labelled_asides(statistics)
+        self.listed, self.document = record.fields, document
+        self.runs = page_runs(statistics, own_frame(statistics, self._doubtful))
         self.lines = [joined_text(line) for line in lines_of(self.runs)]
         self._text = fold(" ".join([document.root.findtext(".//title") or "", *self.lines])).casefold()
+
+    def drop_parts_of_site(self, common: Collection[str]) -> None:
+        """Folds and asides with only the lines that every page has, such as a list of keyboard shortcuts."""
+        for part in self._doubtful:
+            inside = set(part.iter())
+            if all(
+                joined_text(line) in common
+                for line in lines_of([run for run in self.runs if run.block.element in inside])
+            ):
+                self.runs = [run for run in self.runs if run.block.element not in inside]
 
     def shows(self, value: str) -> bool:
         return value.casefold().strip(".… ") in self._text
@@ -74,7 +90,7 @@ class OwnPage:
 
 class DetailReader:
     def __init__(self) -> None:
-        self._layout = Layout()
+        self._layout, self._labels, self._sections = Layout(), UnmarkedLabels(), Sections()
         self._checks: list[str] = []  # columns of the list whose values the record's own page repeats
         self._common: set[str] = set()  # the lines that every sample has
         self.table = DetailColumns()
@@ -92,7 +108,14 @@ class DetailReader:
             self.site_files = set.intersection(*files)
         compared = pages if len(pages) > 1 else [*pages, home] if home else []
         self._common = set.intersection(*(set(page.lines) for page in compared)) if compared else set()
+        for page in pages:
+            page.drop_parts_of_site(self._common)
         self._layout = learn_layout([page.runs for page in pages], whole_pages=True)
+        self._labels = learn_labels(
+            [self._lines(page.runs, _outside(page.runs, page.tables(()))) for page in pages], self._common
+        )
+        outside = [lines_of(_outside(page.runs, page.tables(()))) for page in pages]
+        self._sections = learn_sections(outside, self._labelled)
         untitled = never_titled([page.tables(()) for page in pages])
         shapes = table_shapes([table for page in pages for table in page.tables(untitled)])
         given = untitled | shapes | {body + BODY for body in self._layout.bodies}
@@ -107,6 +130,7 @@ class DetailReader:
         page = OwnPage(record, document)
         if (kind := page.stand_in()) or not self._is_own(page):
             return kind or stand_in(document) or SOMETHING_ELSE
+        page.drop_parts_of_site(self._common)
         sources = self._sources(page, self.table.sources)
         if not self._checks and not page.names_record and not self.table.fits(sources):
             return SOMETHING_ELSE
@@ -129,12 +153,15 @@ class DetailReader:
     def to_data(self) -> dict[str, Any]:
         lists = {"checks": list(self._checks), "common": sorted(self._common), "site_files": sorted(self.site_files)}
         columns = {"names": dict(self.table.names), "constants": dict(self.table.constants)}
-        return columns | lists | {"layout": settings_of(self._layout)}
+        parts = {"layout": self._layout, "labels": self._labels, "sections": self._sections}
+        return columns | lists | {name: settings_of(part) for name, part in parts.items()}
 
     @classmethod
     def from_data(cls, data: dict[str, Any]) -> DetailReader:
-        check_names(data, {"names", "constants", "checks", "common", "site_files", "layout"}, "the reader of details")
         reader = cls()
+        check_names(data, set(reader.to_data()), "the reader of details")
+        reader._labels = UnmarkedLabels(**read_settings(UnmarkedLabels, data.get("labels", {}), "its labels"))
+        reader._sections = Sections(**read_settings(Sections, data.get("sections", {}), "its sections"))
         reader.table = DetailColumns(read_setting(data, "names", dict), read_setting(data, "constants", dict))
         reader._checks, reader._layout = read_setting(data, "checks", list), read_layout(data.get("layout", {}))
         reader._common, reader.site_files = (set(read_setting(data, name, list)) for name in ("common", "site_files"))
@@ -148,8 +175,9 @@ class DetailReader:
         """A body is whole, and of its parts only the labelled ones are values too."""
         bodies, in_bodies = body_sources(page.runs, known, self._common)
         headed = page.tables(known)
-        tables, cells = table_sources(headed, known), {one for table in headed for one in table.element.iter()}
-        runs = [run for run in page.runs if run.block.element not in cells]
+        tables, outside = table_sources(headed, known), _outside(page.runs, headed)
+        labelled, taken = self._labels.sources(self._lines(page.runs, outside), self._common)
+        runs = [run for run in outside if run.line not in taken]
         loose = [run for run in runs if run.line not in in_bodies]
         sources = self._by_place(runs)
         if in_bodies:
@@ -164,7 +192,14 @@ class DetailReader:
         sources = with_items(sources, runs, known, in_bodies)
         for source in {table.source for table in headed} & tables.keys() & sources.keys():  # a title is a label too
             sources[source] = ROW.join((sources[source], tables[source]))
-        return linked | tables | sources
+        return linked | tables | self._sections.apart(sources | labelled, lines_of(outside), self._labelled)
+
+    def _lines(self, runs: list[TextRun], outside_tables: list[TextRun]) -> PageLines:
+        return PageLines(lines_of(runs), {*map(site_name, self._by_place(outside_tables))} - {""})
+
+    def _labelled(self, lines: list[Line]) -> Sources:
+        runs = [run for line in lines for run in line]
+        return self._by_place(runs) | self._labels.sources(self._lines(runs, runs), self._common)[0]
 
     def _by_place(self, runs: list[TextRun]) -> Sources:
         """Without positions: the entries of a list, and the lines of a paragraph, are one value."""
@@ -186,6 +221,11 @@ def draws_more(sent: Sequence[tuple[Record, Document]], drawn: Sequence[tuple[Re
     ]
     shared = set.intersection(*added) if len(added) > 1 else set()
     return any(len(own := lines - shared) > 1 or sum(map(len, own)) > _LINE for lines in added)
+
+
+def _outside(runs: list[TextRun], tables: list[HeadedTable]) -> list[TextRun]:
+    cells = {one for table in tables for one in table.element.iter()}
+    return [run for run in runs if run.block.element not in cells]
 
 
 def _is_positional(path: str) -> bool:

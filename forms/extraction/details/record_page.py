@@ -1,6 +1,7 @@
 """Reads a page that shows one record, as a search with one hit may lead to."""
 
 import re
+from collections.abc import Collection
 from urllib.parse import urlsplit
 
 from lxml.html import HtmlElement, builder
@@ -80,26 +81,46 @@ def frame_of(statistics: PageStatistics) -> set[HtmlElement]:
     return {element for top in tops for element in top.iter()}
 
 
-def own_frame(statistics: PageStatistics) -> set[HtmlElement]:
+def own_frame(statistics: PageStatistics, kept: Collection[HtmlElement] = ()) -> set[HtmlElement]:
     """Of a page that is known to be a record's: there a box of facts may stand aside, and a notice be the record's."""
-    tops = (element for element in statistics.measures if statistics.is_frame(element))
+    tops = (element for element in statistics.measures if statistics.is_frame(element) and element not in kept)
     facts = "boolean(.//dt | .//th | .//*[@role='tabpanel' or contains(@class, 'tab-pane')])"
     return {one for top in tops if top.tag in ("nav", "footer") or not top.xpath(facts) for one in top.iter()}
 
 
+def labelled_asides(statistics: PageStatistics) -> list[HtmlElement]:
+    """Parts of the frame that may hold facts too, though their markup does not say so."""
+    tops = (
+        one for one in statistics.measures if statistics.is_frame(one) and one.tag not in ("nav", "header", "footer")
+    )
+    pairs = ".//li[not(.//a)][count(*[normalize-space()]) = 2]"
+    return [top for top in tops if max(len(top.xpath(pairs)), labels_within(top)) >= LEAST_PAIRS]
+
+
 def open_tabs(root: HtmlElement) -> None:
-    """What lies behind the other tabs of a record's page is the record's too, and so are any folded facts."""
+    """What lies behind the other tabs of a record's page is the record's too."""
     for panel in root.xpath("//*[@role='tabpanel' or contains(@class, 'tab') or contains(@id, 'tab')]"):
         if panel.get("role") == "tabpanel" or "tab" in own_words(panel):
             reveal(panel)
-    shown = squeezed(text_of(root))
-    for panel in hidden_parts(root):
-        if labels_within(panel) >= LEAST_FIELDS and not is_copy(panel, shown):
-            reveal(panel)
 
 
-def unwrap_boxes(root: HtmlElement) -> None:
-    """A read-only box within its label is that label's value, as one after it is."""
+def open_folds(root: HtmlElement) -> list[HtmlElement]:
+    """Those that a title opens, and any other hidden part with new labelled values."""
+    shown, opened = squeezed(text_of(root)), set(root.xpath("//*[@aria-expanded][not(@aria-haspopup)]/@aria-controls"))
+    parts = (one for one in hidden_parts(root) if one.get("id") in opened or labels_within(one) >= LEAST_FIELDS)
+    folds = [one for one in parts if not is_copy(one, shown)]
+    for fold in folds:
+        reveal(fold)
+    return folds
+
+
+def show_boxes(root: HtmlElement, listed: Collection[str]) -> None:
+    """A form that is filled with the record only shows it. A box within its label is that label's value."""
+    for form in root.iter("form"):
+        boxes = form.xpath(".//input[not(@type='hidden')] | .//textarea | .//select")
+        if len({box.get("value") for box in boxes}.intersection(listed)) >= LEAST_FIELDS:
+            for box in boxes:
+                box.set("readonly", "")
     for box in root.xpath("//label/input | //label/textarea"):
         if displayed_value(box) and (label := box.getparent()) is not None:
             pair = builder.DIV()
@@ -122,12 +143,13 @@ def page_runs(statistics: PageStatistics, frame: set[HtmlElement]) -> list[TextR
 
 
 def _captions(root: HtmlElement) -> set[HtmlElement]:
-    """Buttons, and the labels that do have a control: read-only pages use labels too."""
+    """Buttons but for the titles of folds, and the labels that do have a control: read-only pages use labels too."""
     controls = {
         control.get("id") for control in root.iter("input", "select", "textarea") if not displayed_value(control)
     } - {None}
     labels = (item for item in root.iter("label") if item.get("for") in controls or item.find(".//input") is not None)
-    return {element for caption in (*labels, *root.iter("button")) for element in caption.iter()}
+    buttons = root.xpath("//button[not(@aria-controls and (parent::h2 | parent::h3 | parent::h4 | parent::dt))]")
+    return {element for caption in (*labels, *buttons) for element in caption.iter()}
 
 
 def page_fields(statistics: PageStatistics, background: Background) -> Fields:
