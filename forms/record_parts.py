@@ -11,7 +11,7 @@ from urllib.parse import urlsplit
 from lxml.html import HtmlElement, builder, tostring
 
 from .analysis.acts import changes_site
-from .extraction.details.record_page import own_frame
+from .extraction.details.own_page import own_frame
 from .extraction.markup.elements import HEADING_TAGS
 from .extraction.markup.links import Resolver, canonical, ending, without
 from .extraction.paging.strips import Strip, find_strips

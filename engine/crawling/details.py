@@ -6,7 +6,7 @@ from itertools import islice
 from typing import Any
 
 from ...forms.extraction.details.attachments import Attachment, attachments
-from ...forms.extraction.details.reader import draws_more
+from ...forms.extraction.details.own_page import draws_more
 from ...forms.model import Page, Record, Request
 from ...forms.recipe import Mismatch
 from ...forms.response import CHALLENGE, SIGN_IN

@@ -17,7 +17,7 @@ from ..markup.elements import name_words, own_words
 from ..markup.links import Resolver, ending, parameters, without
 from ..markup.runs import image_address
 from ..regions.statistics import PageStatistics
-from .record_page import own_frame
+from .own_page import own_frame
 
 SMALLEST_PICTURE = 40  # pixels
 FILE_ENDINGS = vocabulary.DOCUMENT_ENDINGS | vocabulary.MEDIA_ENDINGS

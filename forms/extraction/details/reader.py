@@ -7,7 +7,6 @@ import re
 from collections.abc import Collection, Sequence
 from typing import Any
 
-from ...html.text import fold, page_titles, squeezed
 from ...model import Record
 from ...model.children import CHILD_TABLES, ChildTable
 from ...parser import Document
@@ -18,74 +17,28 @@ from ..markup.linked_data import things
 from ..markup.links import Resolver, without
 from ..markup.runs import BODY, TextRun, is_further_line, joined_text, stem
 from ..markup.sources import Sources, site_name, sources_of
-from ..markup.values import Layout, labels_in
-from ..regions.statistics import PageStatistics
+from ..markup.values import Layout
 from ..texts.kinds import is_excerpt
 from ..wrapper import check_names, read_layout, read_setting, read_settings, settings_of
 from .attachments import on_own_page
 from .children import child_table
 from .columns import DetailColumns, has_label
+from .own_page import OwnPage
 from .passages import (
     ROW,
     HeadedTable,
     Line,
     body_sources,
-    headed_tables,
     lines_of,
     never_titled,
     table_shapes,
     table_sources,
     with_items,
 )
-from .record_page import labelled_asides, open_folds, open_tabs, own_frame, page_runs, show_boxes
 from .sections import Sections, learn_sections
 from .unmarked import PageLines, UnmarkedLabels, learn_labels
 
 SOMETHING_ELSE = "something else"
-_NAME = 9  # bytes; a shorter value may be within a heading by chance
-_LINE = 80  # characters
-_NOTICE = 300  # characters; a page with less, and with no labelled values, may be a notice that names the record
-
-
-class OwnPage:
-    def __init__(self, record: Record, document: Document) -> None:
-        open_tabs(document.root)
-        folds = open_folds(document.root)
-        show_boxes(document.root, record.fields.values())
-        statistics = PageStatistics(document)
-        self._doubtful = folds + labelled_asides(statistics)
-        self.listed, self.document = record.fields, document
-        self.runs = page_runs(statistics, own_frame(statistics, self._doubtful))
-        self.lines = [joined_text(line) for line in lines_of(self.runs)]
-        self._text = fold(" ".join([document.root.findtext(".//title") or "", *self.lines])).casefold()
-
-    def drop_parts_of_site(self, common: Collection[str]) -> None:
-        """Folds and asides with only the lines that every page has, such as a list of keyboard shortcuts."""
-        for part in self._doubtful:
-            inside = set(part.iter())
-            if all(
-                joined_text(line) in common
-                for line in lines_of([run for run in self.runs if run.block.element in inside])
-            ):
-                self.runs = [run for run in self.runs if run.block.element not in inside]
-
-    def shows(self, value: str) -> bool:
-        return value.casefold().strip(".… ") in self._text
-
-    def tables(self, known: Collection[str]) -> list[HeadedTable]:
-        names = (*self.listed.values(), *page_titles(self.document.root))
-        subjects = [name.casefold() for name in names if len(name.encode(errors="replace")) >= _NAME]
-        return list(headed_tables(self.runs, known, subjects))
-
-    @property
-    def names_record(self) -> bool:
-        return any(len(value.encode(errors="replace")) > 3 and self.shows(value) for value in self.listed.values())
-
-    def stand_in(self) -> str | None:
-        """The kind of page that the site shows in place of the record's, if it does."""
-        labels = sum(len(labels_in(line)) for line in self.lines) + len(self.document.root.xpath("//dt | //th"))
-        is_notice = labels < 2 and sum(map(len, self.lines)) < _NOTICE
-        return stand_in(self.document) if is_notice or not self.names_record else None
 
 
 class DetailReader:
@@ -210,17 +163,6 @@ class DetailReader:
             source = source if path.endswith(":") or _is_positional(path) else stem(path) + at + attribute
             sources[source] = text if source not in sources else sources[source] + ("" if at else joint + text)
         return sources
-
-
-def draws_more(sent: Sequence[tuple[Record, Document]], drawn: Sequence[tuple[Record, Document]]) -> bool:
-    """Whether scripts add to each record's page more than a count of visits, and what its fellows do not have."""
-    texts = (squeezed("".join(OwnPage(*sample).lines)) for sample in sent)
-    added = [
-        {line for line in OwnPage(*sample).lines if squeezed(line) not in text}
-        for sample, text in zip(drawn, texts, strict=True)
-    ]
-    shared = set.intersection(*added) if len(added) > 1 else set()
-    return any(len(own := lines - shared) > 1 or sum(map(len, own)) > _LINE for lines in added)
 
 
 def _outside(runs: list[TextRun], tables: list[HeadedTable]) -> list[TextRun]:

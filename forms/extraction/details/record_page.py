@@ -1,13 +1,11 @@
 """Reads a page that shows one record, as a search with one hit may lead to."""
 
 import re
-from collections.abc import Collection
 from urllib.parse import urlsplit
 
-from lxml.html import HtmlElement, builder
+from lxml.html import HtmlElement
 
-from ...html.panels import LEAST_FIELDS, hidden_parts, is_copy, labels_within
-from ...html.text import reveal, squeezed, text_of
+from ...html.text import text_of
 from ...words.vocabulary import MESSAGE_WORDS
 from ..fields.layout import learn_layout
 from ..fields.naming import markup_name
@@ -79,53 +77,6 @@ def frame_of(statistics: PageStatistics) -> set[HtmlElement]:
     """What a page marks as the site's own: menus, sidebars, error messages and the like."""
     tops = [element for element in statistics.measures if statistics.is_frame(element) or _is_message(element)]
     return {element for top in tops for element in top.iter()}
-
-
-def own_frame(statistics: PageStatistics, kept: Collection[HtmlElement] = ()) -> set[HtmlElement]:
-    """Of a page that is known to be a record's: there a box of facts may stand aside, and a notice be the record's."""
-    tops = (element for element in statistics.measures if statistics.is_frame(element) and element not in kept)
-    facts = "boolean(.//dt | .//th | .//*[@role='tabpanel' or contains(@class, 'tab-pane')])"
-    return {one for top in tops if top.tag in ("nav", "footer") or not top.xpath(facts) for one in top.iter()}
-
-
-def labelled_asides(statistics: PageStatistics) -> list[HtmlElement]:
-    """Parts of the frame that may hold facts too, though their markup does not say so."""
-    tops = (
-        one for one in statistics.measures if statistics.is_frame(one) and one.tag not in ("nav", "header", "footer")
-    )
-    pairs = ".//li[not(.//a)][count(*[normalize-space()]) = 2]"
-    return [top for top in tops if max(len(top.xpath(pairs)), labels_within(top)) >= LEAST_PAIRS]
-
-
-def open_tabs(root: HtmlElement) -> None:
-    """What lies behind the other tabs of a record's page is the record's too."""
-    for panel in root.xpath("//*[@role='tabpanel' or contains(@class, 'tab') or contains(@id, 'tab')]"):
-        if panel.get("role") == "tabpanel" or "tab" in own_words(panel):
-            reveal(panel)
-
-
-def open_folds(root: HtmlElement) -> list[HtmlElement]:
-    """Those that a title opens, and any other hidden part with new labelled values."""
-    shown, opened = squeezed(text_of(root)), set(root.xpath("//*[@aria-expanded][not(@aria-haspopup)]/@aria-controls"))
-    parts = (one for one in hidden_parts(root) if one.get("id") in opened or labels_within(one) >= LEAST_FIELDS)
-    folds = [one for one in parts if not is_copy(one, shown)]
-    for fold in folds:
-        reveal(fold)
-    return folds
-
-
-def show_boxes(root: HtmlElement, listed: Collection[str]) -> None:
-    """A form that is filled with the record only shows it. A box within its label is that label's value."""
-    for form in root.iter("form"):
-        boxes = form.xpath(".//input[not(@type='hidden')] | .//textarea | .//select")
-        if len({box.get("value") for box in boxes}.intersection(listed)) >= LEAST_FIELDS:
-            for box in boxes:
-                box.set("readonly", "")
-    for box in root.xpath("//label/input | //label/textarea"):
-        if displayed_value(box) and (label := box.getparent()) is not None:
-            pair = builder.DIV()
-            label.addprevious(pair)
-            pair.extend((label, box))
 
 
 def _is_message(element: HtmlElement) -> bool:
