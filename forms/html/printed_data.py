@@ -34,7 +34,7 @@ def as_sheet(record: dict[str, Any]) -> str:
     lists = {name: value for name, value in record.items() if _are_rows(value) and value}
     pairs = _fields({name: value for name, value in record.items() if name not in lists})
     terms = builder.DL(*(part for name, text in pairs for part in (builder.DT(f"{name}:"), builder.DD(text))))
-    tables = (part for name, rows in lists.items() for part in (builder.H2(_safe(name)), _table(rows)))
+    tables = (part for name, rows in lists.items() for part in (builder.H2(_safe(name)), table_for(rows)))
     return tostring(builder.MAIN(terms, *tables), encoding=str)
 
 
@@ -71,7 +71,7 @@ def _parts(text: str) -> list[HtmlElement]:
     members = data if isinstance(data, dict) else {"": data}
     lists = list(filter(_are_rows, members.values()))
     remarks = [_remark(name, value) for name, value in members.items() if isinstance(value, str | int)]
-    return [*remarks, _table(max(lists, key=len))] if lists else []
+    return [*remarks, table_for(max(lists, key=len))] if lists else []
 
 
 def _delimited(text: str) -> list[HtmlElement]:
@@ -83,7 +83,7 @@ def _delimited(text: str) -> list[HtmlElement]:
             header, *rows = ([_safe(cell) for cell in row] for row in csv.reader(lines, delimiter=delimiter))
             are_names = len(set(header)) == len(header) > 2 and all(map(_NAME.fullmatch, header))
             if are_names and rows and all(len(row) == len(header) for row in rows):
-                return [_table([dict(zip(header, row, strict=True)) for row in rows])]
+                return [table_for([dict(zip(header, row, strict=True)) for row in rows])]
     return []
 
 
@@ -91,7 +91,7 @@ def _remark(name: str, value: str | int) -> HtmlElement:
     return builder.P(builder.A(_safe(name), href=_safe(value)) if _is_address(value) else _safe(f"{name}: {value}"))
 
 
-def _table(rows: list[dict[str, Any]]) -> HtmlElement:
+def table_for(rows: list[dict[str, Any]]) -> HtmlElement:
     records = [dict(_fields(row)) for row in rows]
     names = list(dict.fromkeys(name for record in records for name in record))
     body = (builder.TR(*(builder.TD(record.get(name, "")) for name in names)) for record in records)

@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from ....forms.model import Page, Query, Step
+from ....forms.model import Page, Query, Step, Verdict
+from ....forms.scripted.markers import has_positions, with_markers
 from ...base.errors import BudgetSpent
 from .patience import Patience
 from .snapshot import Snapshot
@@ -69,7 +70,18 @@ class Screen:
             self.form_url = None
         snapshot = self.look(await self.snapshot(unrolling), step)
         snapshot.is_new = document is not None
+        data = [other.reply for other in since(previous, exchanges) if other.kind is Kind.DATA]
+        if data and data[-1] and has_positions(data[-1]) and not snapshot.rows:  # an earlier one may locate the place
+            snapshot = self._with_markers(snapshot, data[-1])
         return ShownResults(snapshot, exchanges, document, unrolled=self.tab.unrolled)
+
+    def _with_markers(self, snapshot: Snapshot, reply: Page) -> Snapshot:
+        """Not where the page denies that there are any, or where the site lists its records in another way."""
+        view, step = snapshot.view, snapshot.step
+        said = view.read(step, snapshot.page).response
+        if (said.message and said.verdict is not Verdict.ERROR) or not (page := with_markers(snapshot.page, reply)):
+            return snapshot
+        return self.look(page, step) if not view.knows_columns or view.read(step, page).records else snapshot
 
     async def snapshot(self, unrolling: Unrolling = None) -> Page:
         if self.tab.relay.streams.are_carried:
