@@ -11,7 +11,7 @@ from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
-from ...forms.extraction.details.attachments import FILE_ENDINGS, Attachment
+from ...forms.extraction.details.attachments import FILE_ENDINGS, Attachment, file_behind
 from ...forms.extraction.markup.links import ending, parameters, without
 from ...forms.model import Page, Request
 from ...forms.parser import UnreadablePage, parse
@@ -73,8 +73,10 @@ class FileSaver:
                     shutil.copyfile(source, draft).replace(self._root / path)
                 return {"path": path, "url": link.url, "sha256": earlier["sha256"], "size": earlier["size"]}
             download = await self._download(link, draft)
-            name = self._name_of(link, download)
-            if (cause := self._fault_of(link, download, name, draft)) is not None:
+            if behind := _file_behind(link, download, draft):
+                download = await self._download(behind, draft)
+            name = self._name_of(behind or link, download)
+            if (cause := self._fault_of(behind or link, download, name, draft)) is not None:
                 self._causes[key] = cause
                 return None
             draft.replace(self._root / (path := f"{folder}/{safe_name(number, name)}"))
@@ -128,6 +130,17 @@ class FileSaver:
             head = file.read(1024)
         is_message = ending(name) not in _TEXT_ENDINGS and b"%PDF" not in head and b"\0" not in head
         return "the site sends a message in place of a file" if is_text and is_message else None
+
+
+def _file_behind(link: Attachment, download: Download, draft: Path) -> Attachment | None:
+    """A page that is sent as a file is that file, and one that asks to sign in offers none of the record's."""
+    if download.disposition or not (page := _as_page(download, draft)):
+        return None
+    try:
+        document = parse(page)
+    except UnreadablePage:
+        return None
+    return None if stand_in(document) else file_behind(link, document)
 
 
 def _as_page(download: Download, draft: Path) -> Page | None:

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from ...forms.model import Page, Request
+from ...forms.model import Headers, Page, Request
 from ...forms.parser import Document
 from ...forms.record_parts import RecordPart, RecordParts
 from ..base.errors import FetchFailed
@@ -17,8 +17,12 @@ class OwnPageFetcher:
         self._fetcher, self._pages, self._parts = fetcher, pages, RecordParts()
         self._without_parts: int | None = 0  # pages so far; None once one has had some
 
-    async def get(self, url: str) -> Page:
-        return await (self._fetcher.open(url) if self._pages.is_in_browser else self._fetcher.client.send(Request(url)))
+    async def get(self, url: str, condition: Headers = ()) -> Page:
+        """A page that scripts fill takes no `condition`: it may be the same while its values are not."""
+        if self._pages.is_in_browser:
+            return await self._fetcher.open(url)
+        client = self._fetcher.client
+        return await client.send(Request(url, headers=(*condition, *client.referrer_for(url))))
 
     async def whole(self, page: Page) -> Page:
         """A part may change by itself, so a page that has any is never asked for conditionally."""

@@ -124,14 +124,16 @@ class Client:
             saved.append(await save(response, path, max_bytes))
             return b""
 
-        # Some sites give files only to their own pages.
-        starts = [start for start in self._start_on.values() if origin_of(url) and is_same_site(start, url)]
-        referrer = referred_by(self._start_on.get(host_in(url), starts[0])) if starts else ()
-        request = Request(url, headers=(("Accept", "*/*"), *referrer))
+        request = Request(url, headers=(("Accept", "*/*"), *self.referrer_for(url)))
         answer = await self._deliver(_Delivery(redirects.Chain(request), read, is_download=True))
         if not saved:
             raise FetchFailed(f"{url} answers {answer.status}")
         return saved[-1]
+
+    def referrer_for(self, url: str) -> Headers:
+        """Some sites give records and files only to those who come from their own pages."""
+        starts = [start for start in self._start_on.values() if origin_of(url) and is_same_site(start, url)]
+        return referred_by(self._start_on.get(host_in(url), starts[0])) if starts else ()
 
     def renew(self) -> None:
         """Forgets the session's cookies, and keeps the user's."""

@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import replace
 
-from ...forms.model import Gap, Page, Record, Request
+from ...forms.model import Gap, Page, Record
 from ...forms.refreshing.changes import changed_columns, gained_columns, has_changed, with_unread_tables
 from ..base import accounts
 from ..base.wording import OWN_PAGES, counted
@@ -58,11 +58,9 @@ class OwnPageRevisits(OwnPageVisits):
             self._reporter.harvest.gaps.append(Gap(query, f"{cause}, so the earlier values stand", 0, count))
 
     async def fetch(self, record: Record) -> Page | None:
-        """A page that scripts fill may be the same while its values are not."""
-        if self._pages.is_in_browser or not (condition := self._versions.condition(record.id)):
-            return await self._open(record)
-        page = await self._fetcher.client.send(Request(record.url or "", headers=condition))
-        return await self._own_pages.whole(page)
+        return await self._own_pages.whole(
+            await self._own_pages.get(record.url or "", self._versions.condition(record.id))
+        )
 
     async def take(self, record: Record, answer: Answer) -> None:
         self._pages.last_kind = ""

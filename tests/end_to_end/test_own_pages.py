@@ -77,7 +77,7 @@ def test_a_file_is_named_by_its_header_and_the_name_is_made_safe(harvest):
 def test_what_stands_in_for_a_page_or_a_file_is_a_gap_until_it_has_been_fetched(harvest):
     faults = {
         "/scan/1.pdf": SIGN_IN,
-        "/scan/2.pdf": Reply("<html><body><h1>文件不存在</h1></body></html>", content_type="application/pdf"),
+        "/scan/2.pdf": Reply(f"<html><body>{BAR}<h1>文件不存在</h1></body></html>", content_type="application/pdf"),
         "/scan/3.pdf": Reply('{"code": 401, "msg": "token expired"}', content_type="application/json"),
         "/scan/4.pdf": Reply("", content_type="application/pdf"),
         "/licence/5": SIGN_IN,
@@ -101,6 +101,33 @@ def test_what_stands_in_for_a_page_or_a_file_is_a_gap_until_it_has_been_fetched(
         result = harvest(server, details=True, attachments="files")
     assert all(saved(result).values())
     assert closing_lines(result.summary)[0].startswith("Complete")
+
+
+@pytest.mark.parametrize(
+    ("link", "between"),
+    [
+        ('<a href="/view/{n}">PDF</a>', '<iframe src="/scan/{n}.pdf"></iframe>'),
+        ('<a href="/view/{n}">PDF</a>', '<iframe src="/reader.html?file=%2Fscan%2F{n}.pdf"></iframe>'),
+        ('<iframe src="/view/reader.html?file=/scan/{n}.pdf"></iframe>', "<div id=viewer></div>"),
+        ('<a href="/view/download/{n}">Scan</a>', '<meta http-equiv="Refresh" content="3; URL=/scan/{n}.pdf">'),
+        ('<a href="/view/download/{n}">Scan</a>', '<p>If nothing happens, <a href="/scan/{n}.pdf">click here</a>.'),
+    ],
+)
+def test_a_file_is_fetched_from_behind_a_viewer_or_a_page_that_forwards(harvest, link, between):
+    def viewer(hit):
+        return hit.path.startswith("/view/") and f"<html>{between}".format(n=hit.path.rpartition("/")[2])
+
+    with serve(licences(viewer, lambda n: link.format(n=n))) as server:
+        result = harvest(server, details=True, attachments="files")
+    assert saved(result) == {f"L-{700 + n}": f"1-{n}.pdf" for n in range(len(TRADES))}
+
+
+def test_own_pages_are_asked_for_as_from_the_site(harvest):
+    def guard(hit):
+        return hit.path.startswith("/licence/") and "referer" not in hit.headers and Reply("No hotlinking", 403)
+
+    with serve(licences(guard)) as server:
+        assert all("Fee" in record for record in harvest(server, details=True).records())
 
 
 @pytest.mark.parametrize("format", ["csv", "sqlite"])

@@ -8,6 +8,7 @@ from urllib.parse import unquote, urlsplit
 from lxml.html import Element, HtmlElement
 
 from ...analysis.acts import address_acts, changes_site
+from ...html.refreshes import refresh_targets
 from ...html.text import text_of
 from ...model import Record
 from ...parser import Document
@@ -68,6 +69,24 @@ def on_own_page(document: Document) -> Iterator[Attachment]:
     for element in document.root.iter("a", "button", "img", "audio", "video", "source", "embed", "object", "iframe"):
         if element.getparent() in statistics.measures and element not in frame and (found := _found(element, resolve)):
             yield found
+
+
+def file_behind(link: Attachment, page: Document) -> Attachment | None:
+    """The one document that a viewer shows, or that a page in its place forwards to or offers under the same number."""
+    resolve, framed = Resolver(page), page.root.xpath("//iframe/@src | //embed/@src | //object/@data")
+    shown = list(map(resolve, (*refresh_targets(page.root), *framed)))
+    values = (unquote(value) for url in (page.url, *shown) for value in parameters(url).values())
+    named = [resolve(value) for value in values if "/" in value]
+    offered = [one.url for one in on_own_page(page) if link.is_sure and _numbers(one.url) & _numbers(link.url)]
+    for urls in (named, shown, offered):
+        files = {one for url in urls if (one := _linked(url, "", "", Element("a"))) and one.is_sure and url != link.url}
+        if documents := [one for one in files if ending(one.url) not in vocabulary.MEDIA_ENDINGS]:
+            return Attachment(documents[0].url, link.caption) if len(documents) == 1 else None
+    return None
+
+
+def _numbers(url: str) -> set[str]:
+    return set(re.findall(r"[^\W_]*\d[^\W_]*", url.split("/", 3)[-1]))
 
 
 def _found(element: HtmlElement, resolve: Resolver) -> Attachment | None:

@@ -9,6 +9,7 @@ from itertools import islice
 from lxml.html import HtmlElement
 
 from ...analysis.acts import changes_site
+from ...html.refreshes import refresh_targets
 from ...html.text import squeezed, text_of
 from ...model import Request
 from ...model.outcome import ONE_PERIOD
@@ -24,7 +25,6 @@ from .next_page import find_next
 MOST_GROUPS = 200
 FORWARDED = "results"
 _LONGEST_CAPTION = 80
-_SOON = re.compile(r"""\s*\d(?:\.\d+)?\s*[;,]\s*(?:url\s*=\s*)?['"]?([^'"]+)""", re.IGNORECASE)  # within ten seconds
 _GROUP = re.compile(r"(?P<name>.{1,80}?)[ :：(（\[]+(?P<count>\d[\d,]{0,9})(?: ?[^\W\d]{1,9})?[)）\]]?")
 
 
@@ -82,9 +82,7 @@ class _Onward:
 
     def _forwarding_addresses(self) -> Iterator[str]:
         root = self._document.root
-        for meta in root.iterfind(".//meta[@http-equiv]"):
-            if meta.get("http-equiv", "").lower() == "refresh" and (soon := _SOON.match(meta.get("content", ""))):
-                yield soon[1]
+        yield from refresh_targets(root)
         yield from filter(None, map(address_of, self._saying("forwarding")))
         if len(text_of(root)) <= _LONGEST_CAPTION:
             yield from filter(None, (address_in_script(script.text or "") for script in root.iter("script")))
