@@ -12,7 +12,7 @@ from lxml.html import HtmlElement, builder, tostring
 
 from .analysis.acts import changes_site
 from .extraction.details.own_page import own_frame
-from .extraction.markup.elements import HEADING_TAGS
+from .extraction.markup.elements import HEADING_TAGS, name_words
 from .extraction.markup.links import Resolver, canonical, ending, without
 from .extraction.paging.strips import Strip, find_strips
 from .extraction.regions.statistics import PageStatistics
@@ -70,9 +70,9 @@ def _frames(document: Document) -> Iterator[RecordPart]:
 
 
 def _tabs(document: Document) -> Iterator[RecordPart]:
-    """A row of commands has no open one."""
+    """A row of commands has no open one, though a label may stand among them."""
     for strip in find_strips(document, ()):
-        if shown := strip.open_leaf(document):
+        if (shown := strip.open_leaf(document)) and (strip.is_marked or shown.control is not None):
             yield from _other_tabs(strip, shown.name, document)
 
 
@@ -81,7 +81,11 @@ def _other_tabs(strip: Strip, shown: str, document: Document) -> Iterator[Record
         if leaf.name == shown or leaf.control is None or leaf.count == 0 or says(leaf.name, "export", "setting"):
             continue
         url = Resolver(document)(address_of(leaf.control))
-        if url and not changes_site(url, leaf.name, leaf.control):
+        if (
+            url
+            and not changes_site(url, leaf.name, leaf.control)
+            and vocabulary.SENDING_WORDS.isdisjoint(name_words(leaf.name))
+        ):
             yield RecordPart(leaf.name, url.partition("#")[0])
 
 

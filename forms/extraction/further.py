@@ -49,13 +49,15 @@ def further_pattern(
     own = any(all(fits(url, wrapper.link_shape) for url in urls) for urls in links)
     sure = match_columns(wrapper, fields, SURE)
     shared = len(sure) >= max(2, len(fields) / 2)
-    is_the_same = shared and (candidate.locator.headed or len(sure) >= max(3, len(wrapper.columns()) / 2))
+    has_most = shared and len(sure) >= max(3, len(wrapper.columns()) / 2)
+    is_the_same = has_most or (shared and candidate.locator.headed)
     heeds = share([" ".join(Namer(pattern)(row).values()).lower() for row in rows], statistics.heeded_by) >= 0.7
     if own + shared + is_the_same + heeds + (len(rows) > 4) < 2:
         return None
-    is_answer = is_the_same and (heeds or not statistics.terms) and not statistics.stated.agrees_with(len(beside))
-    is_second = is_answer and not candidate.signs.get("aside") and not _is_copy(fields, beside)
-    if beside and not ((own and heeds) or (is_due and (own or is_the_same)) or is_second):
+    is_answer = has_most and (heeds if statistics.terms else len(rows) > 1) and not candidate.signs.get("aside")
+    is_second = is_answer and not statistics.stated.agrees_with(len(beside)) and not _is_copy(fields, beside)
+    is_second |= own and heeds and bool(wrapper.link_shape.strip("/*"))  # any address fits a shape with no words
+    if beside and not (is_second or (is_due and (own or is_the_same))):
         return None
     _rename(pattern, match_columns(wrapper, fields, LIKELY))
     return pattern

@@ -13,6 +13,7 @@ HIDDEN_MARK = "data-fd-hidden"  # the element is not displayed
 LABEL_MARK = "data-fd-label"  # on a control: the nearest short text, left and above preferred
 UNSENT_MARK = "data-fd-unsent"  # on a control that no form sends: its name is only ours
 COMPOSED_MARK = "data-fd-composed"  # on a table of cells that only their places on the screen make rows
+LINK_MARK = "data-fd-link"  # on a control: the address that its script leads to
 HANDLE_MARK = "data-fd-id"  # finds a control or a clickable element again in the live page
 
 UNSEEN_TAGS = frozenset({"script", "style", "template", "head", "svg", "datalist"})

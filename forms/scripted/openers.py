@@ -13,7 +13,7 @@ from ..analysis.acts import address_acts
 from ..extraction.application import Extraction
 from ..extraction.markup.elements import own_words
 from ..extraction.markup.links import is_opener, parameters, without
-from ..html.text import HANDLE_MARK, text_of
+from ..html.text import HANDLE_MARK, LINK_MARK, text_of
 from ..model import Page, Record
 from ..pressing import address_of
 from .data import Flat, data_in, rows_at
@@ -55,7 +55,7 @@ def with_links(snapshot: Page, openers: Sequence[Opener], pattern: Pattern) -> P
     urls = {one.handle.encode(): render(pattern, one.values) for one in openers if needed <= one.values.keys()}
 
     def linked(mark: re.Match[bytes]) -> bytes:
-        return mark[0] + (f' data-href="{escape(urls[mark[1]])}"'.encode() if mark[1] in urls else b"")
+        return mark[0] + (f' {LINK_MARK}="{escape(urls[mark[1]])}"'.encode() if mark[1] in urls else b"")
 
     return replace(snapshot, body=re.sub(rf' {HANDLE_MARK}="([^"]*)"'.encode(), linked, snapshot.body))
 

@@ -63,6 +63,15 @@ def test_the_tabs_that_add_facts_are_read_and_the_others_given_up(harvest):
     assert sorted(tabs_asked(server)) == ["facts"] * len(TRADES) + ["talk"] * 3
 
 
+def test_a_row_of_commands_is_left_alone(harvest):
+    commands = (
+        '<div><span>Tools</span> <a href="?key={0}&tab=claim">Claim</a> <a href="?key={0}&tab=alert">Alert me</a></div>'
+    )
+    with serve(register(lambda n, tab: summary(n) + commands.format(700 + n))) as server:
+        harvest(server, details=True)
+    assert not tabs_asked(server)
+
+
 def test_a_record_whose_tab_fails_is_a_gap_until_it_is_read(harvest):
     failing = {(13, "facts")}
     with serve(register(lambda *asked: Reply("", 501) if asked in failing else tabbed(*asked))) as server:

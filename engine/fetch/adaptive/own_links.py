@@ -44,7 +44,9 @@ class OwnLinks:
         is_wanted = self._view.extractor.wrapper.link or (self._are_wanted and self._view.is_learning)
         if not is_wanted or self._pattern or self._tries >= MOST_TRIES or not visit.snapshot.page.rendered:
             return False
-        return not visit.snapshot.found.own_page and not any(record.url for record in visit.snapshot.found.records)
+        if any(record.url for record in visit.snapshot.found.records):
+            self._tries = MOST_TRIES  # the site has links of its own
+        return self._tries < MOST_TRIES and not visit.snapshot.found.own_page
 
     def _openers(self, visit: ShownResults) -> list[Opener]:
         background = self._browser.session.screen.background if self._browser.session else []

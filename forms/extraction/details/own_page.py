@@ -1,6 +1,7 @@
 """A page that a record links to, as lines of text: with all that it folds away, and without the site's frame."""
 
 from collections.abc import Collection, Sequence
+from urllib.parse import unquote
 
 from lxml.html import HtmlElement, builder
 
@@ -23,6 +24,7 @@ _NOTICE = 300  # characters; a page with less, and with no labelled values, may 
 
 class OwnPage:
     def __init__(self, record: Record, document: Document) -> None:
+        _keep_to_anchor(document.root, record)
         _open_tabs(document.root)
         folds = _open_folds(document.root)
         _show_boxes(document.root, record.fields.values())
@@ -85,6 +87,17 @@ def _labelled_asides(statistics: PageStatistics) -> list[HtmlElement]:
     )
     pairs = ".//li[not(.//a)][count(*[normalize-space()]) = 2]"
     return [top for top in tops if max(len(top.xpath(pairs)), labels_within(top)) >= LEAST_PAIRS]
+
+
+def _keep_to_anchor(root: HtmlElement, record: Record) -> None:
+    """Where the link points to one of like boxes of facts, the others are other records'."""
+    name = unquote((record.url or "").partition("#")[2])
+    for box in root.xpath("//*[@id = $name]", name=name)[:1] if name else ():
+        labels = set(map(text_of, box.xpath(".//dt | .//th | .//b | .//strong")))
+        if labels_within(box) >= LEAST_FIELDS and any(value in text_of(box) for value in record.fields.values()):
+            for other in box.xpath("../*[@id != $name][name() = $tag]", name=name, tag=box.tag):
+                if labels <= set(map(text_of, other.iter("dt", "th", "b", "strong"))) and labels_within(other):
+                    other.drop_tree()
 
 
 def _open_tabs(root: HtmlElement) -> None:

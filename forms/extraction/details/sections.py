@@ -11,6 +11,7 @@ from .columns import has_label
 from .passages import Line
 from .unmarked import caption_of
 
+MOST_SECTIONS = 5  # with one label; more are the items of a list
 _HEADING_WORDS = frozenset({"title", "head", "header", "heading", "tit"})
 
 ReadLines = Callable[[list[Line]], Sources]
@@ -47,7 +48,7 @@ def learn_sections(pages: Sequence[list[Line]], read: ReadLines) -> Sections:
         for section in _divided(page, headings).values():
             for source, text in read(section).items():
                 values[site_name(source)].add(text)
-        repeated |= {label for label, texts in values.items() if label and len(texts) > 1}
+        repeated |= {label for label, texts in values.items() if label and 1 < len(texts) <= MOST_SECTIONS}
     return Sections(headings, repeated) if repeated else Sections()
 
 

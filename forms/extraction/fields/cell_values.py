@@ -1,5 +1,6 @@
 """What the cells of one row hold: texts, links, badges, files, and the parts of a divided cell."""
 
+from dataclasses import replace
 from itertools import chain, groupby
 
 from lxml.html import HtmlElement
@@ -22,12 +23,12 @@ from ..markup.runs import (
     stem,
 )
 from ..markup.shortened import whole_text
-from ..markup.sources import IMAGE, INSTANT, LINK, Sources, site_name, sources_of
+from ..markup.sources import IMAGE, INSTANT, LINK, OPENER, Sources, site_name, sources_of
 from ..markup.tables import (
     Cells,
 )
 from ..markup.values import COLONS, Layout
-from ..texts.kinds import has_words
+from ..texts.kinds import has_words, is_action, offers_record
 
 MOST_FILES = 8  # in one cell, beside its first link
 BADGES = " > *.badges"  # after a header: all the badges in its cell
@@ -59,6 +60,8 @@ def _read_plain_link(cell: HtmlElement, name: str, sources: Sources, resolve: Re
     link = cell[0]
     if link.tag != "a" or len(cell) > 1 or len(link) or link.keys() != ["href"] or "title" in cell.attrib:
         return False
+    if has_words(cell.text or "") and offers_record(link.text or ""):
+        return False
     if text := " ".join(f"{cell.text or ''}{link.text or ''}{link.tail or ''}".split()):
         sources[name] = text
     if url := resolve(link.get("href")):
@@ -87,19 +90,34 @@ def _cell(cell: HtmlElement, name: str, resolve: Resolver) -> Sources:
     image = next((item for item in cell.iter("img") if not is_hidden(item)), None)
     unpressed = [run for run in runs if not any(_is_button(place) for place in run.inlines)]
     runs = unpressed if has_words(joined_text(unpressed)) else runs
+    runs, opener = _without_opener(runs)
     plain = [run for run in runs if not _badge_of(run)]
     badges = "; ".join(filter(None, (joined_text(own) for badge, own in groupby(runs, _badge_of) if badge)))
     if badges and not has_words(joined_text(plain)):
         plain, text, badges = runs, badges, ""
     else:
         text = joined_text(plain) or _stand_in(cell, image) or _pictured(cell, name)
-    sources = {name: text, name + LINK: next((run.link for run in (*plain, *runs) if run.link), "")}
+    worded = (run for run in plain if run.text.strip())  # a picture before them may lead elsewhere
+    sources = {name: text, name + LINK: next((run.link for run in (*worded, *plain, *runs) if run.link), opener)}
+    sources[name + OPENER + LINK] = opener if opener != sources[name + LINK] else ""
     sources[name + INSTANT], sources[name + BADGES] = instant_of(cell, text), badges
     further = dict.fromkeys(run.link for run in runs if run.link and run.link != sources[name + LINK])
     if files := [url for url in further if ending(url) in vocabulary.DOCUMENT_ENDINGS]:
         sources |= {f"{name[:-1]} file {number}]{LINK}": url for number, url in enumerate(files[:MOST_FILES], 2)}
     sources[name + IMAGE] = image_address(image, resolve) if image is not None else ""
     return {source: value for source, value in sources.items() if value}
+
+
+def _without_opener(runs: list[TextRun]) -> tuple[list[TextRun], str]:
+    """A link such as "Details" after a value is no part of it. Gives its address too."""
+    last = next((run for run in reversed(runs) if has_words(run.text)), None)
+    if last is None or not last.link or not offers_record(last.text):
+        return runs, ""
+    rest = runs[: next(at for at, run in enumerate(runs) if run is last)]
+    is_apart = rest and not (rest[-1].link == last.link and rest[-1].inlines[:1] == last.inlines[:1])
+    if not is_apart or not has_words(text := joined_text(rest)) or is_action(text):
+        return runs, ""
+    return [*rest[:-1], replace(rest[-1], text=rest[-1].text.rstrip(" ([（【|-–"))], last.link
 
 
 def _stand_in(cell: HtmlElement, image: HtmlElement | None) -> str:

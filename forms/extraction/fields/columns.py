@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from ...words import vocabulary
 from ...words.fields import ACTION_HEADERS, READING_ACTIONS
 from ..markup.linked_data import PREFIX
-from ..markup.links import ending
+from ..markup.links import are_pages_of_site, ending
 from ..markup.runs import stem
-from ..markup.sources import IMAGE, LINK, Sources, repeated_form, site_name
-from ..texts.kinds import has_words, is_action, share
+from ..markup.sources import IMAGE, LINK, OPENER, Sources, repeated_form, site_name
+from ..texts.kinds import has_words, is_action, offers_record, share
 from ..wrapper import Column, Pattern
 from .column_names import ColumnNames
 from .naming import Clues, is_title, markup_name, unused
@@ -116,7 +116,7 @@ class _Builder:
             column.sources.append(source)
         elif source.endswith(IMAGE):
             self._add(f"{name or 'image'}_url", source)
-        elif not self._has_own_link() or self._is_file(source) or self._shows_more(source):
+        elif not self._has_own_link(source) or self._is_file(source) or self._shows_more(source):
             self._add(f"{name or 'link'}_url", source)
 
     def _add(self, name: str, source: str) -> None:
@@ -170,12 +170,15 @@ class _Builder:
         others = [self.table.get(item, {}) for column in self.pattern.columns for item in column.sources]
         return all(any(other.get(row) == url for other in others) for row, url in values.items())
 
-    def _has_own_link(self) -> bool:
-        """Beside a title that is no link, an author's or a website's is not the record's."""
+    def _has_own_link(self, rival: str) -> bool:
+        """Beside a title that is no link, an author's is not the record's. Nor is a file or a website beside "View"."""
+        captions = self.table.get(rival.removesuffix(LINK), {}).values()
+        is_offered = rival.endswith(OPENER + LINK) or (bool(captions) and all(map(offers_record, captions)))
         for column in self.pattern.columns:
             urls = [url for item in column.sources if item.endswith(LINK) for url in self.table.get(item, {}).values()]
             pages = {url for url in urls if not url.startswith(("mailto:", "tel:"))}
             is_the_records = column.name in ("title_url", "link_url") or "title" not in self.taken
+            is_the_records &= not is_offered or are_pages_of_site(urls)
             if len(urls) >= 0.9 * self.count and len(pages) > 0.4 * len(urls) and is_the_records:
                 return True
         return False

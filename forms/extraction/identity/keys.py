@@ -7,7 +7,7 @@ from statistics import fmean
 
 from ...words import CHANGES, says, vocabulary
 from ..markup.elements import name_words
-from ..markup.links import template, without
+from ..markup.links import are_pages_of_site, template, without
 from ..texts.codes import are_codes
 from ..texts.kinds import is_date, is_number, is_score, look_of, share, terms_of
 from ..wrapper import Wrapper
@@ -25,6 +25,8 @@ def learn_key(wrapper: Wrapper, pages: Sequence[Sighted]) -> list[str]:
         return link_key(name, wrapper.passing) if name in links else lambda row: row.get(name, "")
 
     own = [name for name in links if study.tells_apart(key_of(name))]
+    if own and not are_pages_of_site(study.values(own[0])):  # then a link with no value of its own, such as "View"
+        own.sort(key=lambda name: name.removesuffix("_url") in study.texts or not are_pages_of_site(study.values(name)))
     wrapper.link = next((name for name in own if not _acts(study, name)), "")
     wrapper.link_shape = template({without(url, wrapper.passing) for url in study.values(wrapper.link)})
     lasting = [name for name in ([wrapper.link] if wrapper.link else own[:1]) if study.lasts(key_of(name))]

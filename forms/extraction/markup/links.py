@@ -3,12 +3,13 @@
 import re
 from collections.abc import Collection
 from functools import lru_cache
+from itertools import islice
 from urllib.parse import quote, urlencode, urlsplit
 
 from lxml.etree import XPath
 from lxml.html import HtmlElement
 
-from ...html.text import text_of
+from ...html.text import LINK_MARK, text_of
 from ...parser import Document
 from ...words import vocabulary
 from ..texts.kinds import offers_record
@@ -35,7 +36,7 @@ _LOADED = (
     "hx-get",
 )  # a script does anything with these, so a caption must tell
 _CLICKABLE = XPath(
-    "".join(f"descendant-or-self::*/@{name}/.. | " for name in ("onclick", "data-href", *_LOADED))
+    "".join(f"descendant-or-self::*/@{name}/.. | " for name in ("onclick", "data-href", LINK_MARK, *_LOADED))
     + "descendant::form[not(.//select | .//textarea | .//input[not(@type) or @type='text' or @type='search'])]"
 )
 
@@ -55,8 +56,10 @@ class Resolver:
 
     def target(self, element: HtmlElement) -> str:
         """Where a click leads on an element that has no usable `href`."""
-        if (script := element.get("onclick")) and (url := self._opened_by(script)):
-            return url
+        if learned := element.get(LINK_MARK):
+            return self(learned)
+        if script := element.get("onclick"):
+            return self._opened_by(script)
         if element.tag == "form":
             return self._sent_by(element)
         loaded = next(filter(None, map(element.get, _LOADED)), "")
@@ -118,6 +121,14 @@ def ending(url: str) -> str:
     """The extension of the file that an address names, in lower case."""
     name = re.split("[?#;]", url)[0].rpartition("/")[2]
     return name.rpartition(".")[2].lower() if "." in name else ""
+
+
+def are_pages_of_site(urls: Collection[str]) -> bool:
+    """Unlike the records' files, or their own websites."""
+    sample = list(islice(urls, 200))
+    hosts = {url.partition("://")[2].partition("/")[0] for url in sample}
+    files = sum(ending(url) in vocabulary.DOCUMENT_ENDINGS for url in sample)
+    return 2 * max(len(hosts) - 1, files) <= len(sample)
 
 
 def parameters(url: str) -> dict[str, str]:

@@ -21,6 +21,7 @@ LINK = " @href"
 IMAGE = " @src"
 INSTANT = " {instant}"  # the full date behind one such as "3 days ago"
 ASIDE = " {aside}"  # what is set off after a labelled value
+OPENER = " > (opener)"  # a link such as "Details" after the value in a cell
 HEADING = "(heading)"  # the source of the heading that a record stands under
 SECTION = "(section)"  # and of the heading above several of those
 HEADINGS = {HEADING: "group", SECTION: "section"}  # with the names of their columns

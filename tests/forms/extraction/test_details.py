@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from fixtures.result_pages import PLANTS, SITE, page
+from fixtures.result_pages import PLANTS, SITE, each, page
 from formdiver.forms.extraction.details.attachments import attachments
 from formdiver.forms.extraction.details.reader import DetailReader
 from formdiver.forms.model import Record
@@ -119,3 +119,15 @@ def test_boxes_that_cannot_be_changed_show_values():
     learned = DetailReader()
     learned.learn([(record(plant), own(plant)) for plant in PLANTS[:90:9]])
     assert learned.read(record(PLANTS[3]), own(PLANTS[3])) == {name: PLANTS[3][name] for name in ("id", "about")}
+
+
+def test_of_a_page_with_many_records_only_the_one_at_the_anchor_is_read():
+    box = "<section id=p{id}><h2>{name}</h2><dl><dt>Keeper<dd>K{id}<dt>Origin<dd>{origin}</dl></section>"
+
+    def sample(plant):
+        listed = Record(plant["id"], {"title": plant["name"]}, f"{SITE}/all#p{plant['id']}")
+        return listed, page(each(box, PLANTS[:20]))
+
+    learned = DetailReader()
+    learned.learn(list(map(sample, PLANTS[:10])))
+    assert learned.read(*sample(PLANTS[13])) == {"Keeper": f"K{PLANTS[13]['id']}", "Origin": PLANTS[13]["origin"]}

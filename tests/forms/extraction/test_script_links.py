@@ -101,6 +101,24 @@ def test_other_controls_that_are_links(control, address):
     assert links_of(control) == [address and SITE + address.format(**plant) for plant in PLANTS[:6]]
 
 
+@pytest.mark.parametrize(
+    "cell",
+    [
+        '<a href="/map/{id}"><img src="/pin.png" alt="Map"></a> <a href="/plant/{id}">{name}</a>',
+        '<a href="/sheet/{id}.pdf">{name}</a> <a href="/plant/{id}">Details</a>',
+        '<a href="http://grower{id}.test/">{name}</a></td><td><a href="/plant/{id}">View</a>',
+        '{name} [<a href="/plant/{id}">查看</a>]',
+    ],
+)
+def test_a_name_has_neither_the_link_of_a_picture_nor_the_caption_of_a_link_beside_it(cell):
+    rows = each(f"<tr><td>{cell}</td><td>{{origin}}</td></tr>", PLANTS[:6])
+    head = f"<tr><th>Name</th>{'<th></th>' * ('<td>' in cell)}<th>Origin</th></tr>"
+    found = extract_page(page(f"<table>{head}{rows}</table>"))
+    assert [(one.fields["Name"], one.url) for one in found] == [
+        (one["name"], f"{SITE}/plant/{one['id']}") for one in PLANTS[:6]
+    ]
+
+
 def test_records_that_wrap_their_fields_and_those_that_do_not_are_one_list():
     fields = '<span class="name">{name}</span> <span class="origin">{origin}</span><br><i class="about">{about}</i>'
     wrapped = each(f'<tr><td><span class="star">{fields}</span></td></tr>', PLANTS[:7])
