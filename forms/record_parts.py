@@ -3,8 +3,8 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from copy import deepcopy
 from dataclasses import replace
+from html import escape
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
@@ -13,11 +13,11 @@ from lxml.html import HtmlElement, builder, tostring
 from .analysis.acts import changes_site
 from .extraction.details.own_page import own_frame
 from .extraction.markup.elements import HEADING_TAGS, name_words
-from .extraction.markup.links import Resolver, canonical, ending, without
+from .extraction.markup.links import Resolver, canonical, ending, fits, without
 from .extraction.paging.strips import Strip, find_strips
 from .extraction.regions.statistics import PageStatistics
 from .html.panels import LEAST_FIELDS, is_copy, labels_within
-from .html.text import squeezed, text_of
+from .html.text import drop, squeezed, text_of
 from .model import Page
 from .parser import Document
 from .pressing import address_of
@@ -32,41 +32,62 @@ _REPEATABLE = ("div", "dl", "h1", "h2", "h3", "header", "li", "p", "section", "t
 class RecordPart(NamedTuple):
     name: str
     url: str
+    is_tab: bool = True
 
 
 class RecordParts:
     """Learns which of them add facts, unlike a view for printing or a page of comments."""
 
-    def __init__(self) -> None:
+    def __init__(self, link_shape: str) -> None:
+        self._paths = link_shape.partition("?")[0]  # of the records' own pages
         self._useful: set[str] = set()
         self._vain: Counter[str] = Counter()
 
     def of(self, document: Document) -> list[RecordPart]:
-        own = canonical(document.url)
         found: dict[str, RecordPart] = {}
         for part in (*_frames(document), *_tabs(document)):
-            is_wanted = part.name in self._useful or self._vain[part.name] < TRIALS
-            if is_wanted and canonical(part.url) != own and _is_of_record(part.url, document.url):
+            if (self.is_useful(part) or self._vain[part.name] < TRIALS) and self._is_of_record(part.url, document.url):
                 found.setdefault(part.url, part)
         return list(found.values())[:MOST_PARTS]
 
-    def joined(self, page: Page, document: Document, part: RecordPart, shown: Document | None) -> Page:
-        """The page with the facts that the part has `shown`, if any."""
-        news = builder.DIV() if shown is None else _news(shown, document)
-        if labels_within(news) < LEAST_FIELDS or is_copy(news, squeezed(text_of(document.root))):
-            if shown is None or len(text_of(news)) > LONGEST_NOTICE or labels_within(news):
+    def is_useful(self, part: RecordPart) -> bool:
+        return part.name in self._useful
+
+    def joined(self, page: Page, document: Document, part: RecordPart, shown: Document) -> Page:
+        """The page with the facts that the part has `shown`, if any, under the name of its tab."""
+        news = _news(shown, document)
+        is_short = len(text_of(news)) <= LONGEST_NOTICE
+        has_facts = labels_within(news) >= (1 if is_short else LEAST_FIELDS)
+        if not has_facts or is_copy(news, squeezed(text_of(document.root))):
+            if has_facts or not is_short:
                 self.note_vain(part)
             return page
         self._useful.add(part.name)
-        return replace(page, body=page.body + tostring(news))  # a parser moves it into the body
+        heading = f"<h2>{escape(part.name)}</h2>".encode("ascii", "xmlcharrefreplace") * part.is_tab
+        return replace(page, body=page.body + heading + tostring(news, with_tail=False))  # it joins the body
 
     def note_vain(self, part: RecordPart) -> None:
         self._vain[part.name] += 1
 
+    def _is_of_record(self, url: str, own: str) -> bool:
+        """Whether it is a page of the same site with the record's number or name, and no other record's."""
+        there, here = urlsplit(without(url)), urlsplit(without(own))
+        if (
+            there.netloc != here.netloc
+            or ending(url) in vocabulary.DOCUMENT_ENDINGS
+            or canonical(url) == canonical(own)
+        ):
+            return False
+        if there.path != here.path and fits(url, self._paths):
+            return False
+        words = _words(own)
+        numbered = [word for word in words if any(map(str.isdigit, word))]
+        return bool(words) and set(numbered or words[-1:]) <= set(_words(url))
+
 
 def _frames(document: Document) -> Iterator[RecordPart]:
     urls = map(Resolver(document), () if document.is_rendered else document.root.xpath("//iframe/@src | //frame/@src"))
-    return (RecordPart(f"frame {number}", url) for number, url in enumerate(urls, 1) if url)
+    return (RecordPart(f"frame {number}", url, is_tab=False) for number, url in enumerate(urls, 1) if url)
 
 
 def _tabs(document: Document) -> Iterator[RecordPart]:
@@ -89,15 +110,6 @@ def _other_tabs(strip: Strip, shown: str, document: Document) -> Iterator[Record
             yield RecordPart(leaf.name, url.partition("#")[0])
 
 
-def _is_of_record(url: str, own: str) -> bool:
-    """Whether it is a page of the same site, whose address has the record's number or name."""
-    if urlsplit(url).netloc != urlsplit(own).netloc or ending(url) in vocabulary.DOCUMENT_ENDINGS:
-        return False
-    words = _words(own)
-    numbered = [word for word in words if any(map(str.isdigit, word))]
-    return bool(words) and set(numbered or words[-1:]) <= set(_words(url))
-
-
 def _words(url: str) -> list[str]:
     """The steps of its path, less an ending, and the values of its parameters."""
     parts = urlsplit(without(url))
@@ -114,7 +126,12 @@ def _news(part: Document, whole: Document) -> HtmlElement:
         is_whole = element.tag in HEADING_TAGS or sum(map(bool, map(str.strip, element.itertext()))) > 1
         is_known = element.tag in _REPEATABLE and is_whole and squeezed(element.text_content()) in known
         if element in frame or element.tag == "script" or (is_known and element.find("th[2]") is None):
-            element.drop_tree()
-    part.root.rewrite_links(lambda address: part.resolve(address) or "", resolve_base_href=False)
-    news = deepcopy(part.root.find("body"))
-    return builder.DIV() if news is None else builder.DIV({"role": "tabpanel"}, news.text or "", *news)
+            drop(element)
+    for link in part.root.iter("a", "img"):
+        name = "href" if link.tag == "a" else "src"
+        if address := link.get(name):
+            link.set(name, (part.resolve(address) or "") if address.isprintable() else "")
+    news = next(part.root.iter("body"), builder.DIV())
+    news.tag = "div"
+    news.attrib.clear()
+    return news

@@ -38,7 +38,7 @@ class OwnPageVisits(Source[Record]):
         self._reporter, self._fetcher, harvest = reporter, fetcher, reporter.harvest
         self._job, self._search, self._stored = harvest.job, harvest.search, OwnPages(harvest.search)
         self._pages = DetailPages(harvest, self._job.recipe.encoding)
-        self._own_pages = OwnPageFetcher(fetcher, self._pages)
+        self._own_pages = OwnPageFetcher(fetcher, self._pages, harvest.reader.extractor.wrapper.link_shape)
         # Where own pages were read once, they are where the files are.
         self._wanted = {"details": self._job.details or bool(self._pages.reader), "files": bool(self._job.attachments)}
         self._saver = None

@@ -5,17 +5,19 @@ from dataclasses import replace
 from ...forms.model import Headers, Page, Request
 from ...forms.parser import Document
 from ...forms.record_parts import RecordPart, RecordParts
+from ...forms.response import CHALLENGE, SIGN_IN, stand_in
 from ..base.errors import FetchFailed
 from ..fetch.adaptive.fetcher import AdaptiveFetcher
 from ..fetch.robots import Disallowed
 from ..fetch.scope import OutOfScope
-from .own_pages import SAMPLES, DetailPages
+from .own_pages import DetailPages
+
+_ABSENT = (404, 410)
 
 
 class OwnPageFetcher:
-    def __init__(self, fetcher: AdaptiveFetcher, pages: DetailPages) -> None:
-        self._fetcher, self._pages, self._parts = fetcher, pages, RecordParts()
-        self._without_parts: int | None = 0  # pages so far; None once one has had some
+    def __init__(self, fetcher: AdaptiveFetcher, pages: DetailPages, link_shape: str) -> None:
+        self._fetcher, self._pages, self._parts = fetcher, pages, RecordParts(link_shape)
 
     async def get(self, url: str, condition: Headers = ()) -> Page:
         """A page that scripts fill takes no `condition`: it may be the same while its values are not."""
@@ -26,24 +28,27 @@ class OwnPageFetcher:
 
     async def whole(self, page: Page) -> Page:
         """A part may change by itself, so a page that has any is never asked for conditionally."""
-        is_searched = page.status == 200 and (self._without_parts or 0) < SAMPLES
-        if not is_searched or not (document := self._pages.parsed(page)):
+        if page.status != 200 or not (document := self._pages.parsed(page)) or not (parts := self._parts.of(document)):
             return page
-        if not (parts := self._parts.of(document)):
-            self._without_parts = None if self._without_parts is None else self._without_parts + 1
-            return page
-        self._without_parts = None
         for part in parts:
-            page = self._parts.joined(page, document, part, await self._shown_by(part))
+            if shown := await self._shown_by(part):
+                page = self._parts.joined(page, document, part, shown)
         return replace(page, condition=())
 
     async def _shown_by(self, part: RecordPart) -> Document | None:
         """Raises FetchFailed for one that may have facts another time, so that the record is read again then."""
         try:
             page = await self.get(part.url)
-        except (Disallowed, OutOfScope):
-            return None
-        if page.status >= 500:
-            self._parts.note_vain(part)
-            raise FetchFailed(f"the part “{part.name}” of its page answers {page.status}")
-        return self._pages.parsed(page) if page.status < 400 else None
+        except (Disallowed, FetchFailed) as error:
+            cause, is_passing = "could not be fetched", not isinstance(error, Disallowed | OutOfScope)
+        else:
+            document = self._pages.parsed(page) if page.status < 400 else None
+            if document and stand_in(document) not in (SIGN_IN, CHALLENGE):
+                return document
+            is_refused = page.status >= 400 and page.status not in _ABSENT
+            cause = "is not public" if document else f"answers {page.status}" * is_refused
+            is_passing = page.status >= 500
+        self._parts.note_vain(part)
+        if cause and (self._parts.is_useful(part) or (is_passing and part.is_tab)):  # a frame may be an ornament
+            raise FetchFailed(f"the part “{part.name}” of its page {cause}")
+        return None

@@ -4,7 +4,9 @@ from collections.abc import Sequence
 from copy import deepcopy
 from dataclasses import replace
 
+from ..html.text import text_of
 from ..model import Record
+from ..words import vocabulary
 from .fields.matching import LIKELY, SURE, NewField, match_columns
 from .fields.naming import unused
 from .fields.patterns import Namer, learn_pattern
@@ -54,13 +56,23 @@ def further_pattern(
     heeds = share([" ".join(Namer(pattern)(row).values()).lower() for row in rows], statistics.heeded_by) >= 0.7
     if own + shared + is_the_same + heeds + (len(rows) > 4) < 2:
         return None
-    is_answer = has_most and (heeds if statistics.terms else len(rows) > 1) and not candidate.signs.get("aside")
+    is_answer = has_most and (heeds if statistics.terms else len(rows) > 1) and not _is_aside(candidate)
     is_second = is_answer and not statistics.stated.agrees_with(len(beside)) and not _is_copy(fields, beside)
     is_second |= own and heeds and bool(wrapper.link_shape.strip("/*"))  # any address fits a shape with no words
     if beside and not (is_second or (is_due and (own or is_the_same))):
         return None
     _rename(pattern, match_columns(wrapper, fields, LIKELY))
     return pattern
+
+
+def _is_aside(candidate: Candidate) -> bool:
+    firsts = candidate.blocks[0].elements[:1]
+    headings = (
+        text_of(one).lower() for first in firsts for one in first.xpath("(preceding::h2 | preceding::h3)[last()]")
+    )
+    return bool(candidate.signs.get("aside")) or any(
+        word in text for text in headings for word in vocabulary.ASIDE_HEADINGS
+    )
 
 
 def _is_copy(fields: list[NewField], read: Sequence[Record]) -> bool:

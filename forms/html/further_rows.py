@@ -8,7 +8,7 @@ from lxml.html.builder import DL
 
 from .cells import headed_tables, own_cells, wide_row_under
 from .panels import opens_with_label
-from .text import is_hidden, text_of
+from .text import drop, is_hidden, text_of
 
 SAMPLE = 8  # rows in which a table shows that it has any
 _ROWS = XPath("tr | tbody/tr")
@@ -42,7 +42,7 @@ def _join(rows: list[HtmlElement], names: set[str]) -> bool:
         for row in further:
             for field in fields[row]:
                 _put(field, cell)
-            row.drop_tree()
+            drop(row)
     return True
 
 

@@ -17,7 +17,8 @@ _TERM = rf"{_LITERAL}|encodeURIComponent\(\s*{_NAME}\s*\)|(?<![\w$.]){_NAME}(?![
 _SUM = rf"(?:{_TERM})(?:\s*\+\s*(?:{_TERM}))*"
 _STATEMENT = r"""(?:'[^'\n]*'|"[^"\n]*"|[+,({]\s*\n|\n\s*[+})]|[^;\n])+"""
 _ASSIGNMENT = rf"(?<![\w$.])({_NAME})\s*(\+?)=(?!=)\s*"
-_BRANCH = r"\)\s*\{|\belse\b"
+_BRANCH = r"\)\s*\{|\belse\b|\bif\b(?![^;\n]*\breturn\b)"
+_COMMENT = r"(?m)^[ \t]*(?://.*|/\*(?s:.*?)\*/)"  # one that opens a line, and so lies in no text
 
 Known = dict[str, str]  # by name, each as a literal
 
@@ -26,7 +27,7 @@ class Functions:
     """Those of a page's own scripts."""
 
     def __init__(self, root: HtmlElement) -> None:
-        self._source = "\n".join(script.text or "" for script in root.iter("script"))
+        self._source = "\n".join(re.sub(_COMMENT, "", script.text or "") for script in root.iter("script"))
         self._definitions: dict[str, re.Match[str] | None] = {}
 
     def inlined(self, handler: str) -> tuple[str, str]:
@@ -42,20 +43,21 @@ class Functions:
     def _definition(self, name: str) -> re.Match[str] | None:
         if name not in self._definitions:
             head = rf"(?:function\s+{re.escape(name)}|\b{re.escape(name)}\s*=\s*function)"
-            self._definitions[name] = re.search(head + _BODY, self._source) if name in self._source else None
+            starts = [found.start() for found in re.finditer(rf"{head}\s*\(", self._source)]
+            self._definitions[name] = re.compile(head + _BODY).match(self._source, starts[-1]) if starts else None
         return self._definitions[name]
 
     @cached_property
     def _constants(self) -> Known:
-        """Such as the path under which the site lies."""
+        """Texts such as the path under which the site lies. A number may be counted up."""
         declared = dict(re.findall(rf"\b(?:var|let|const)\s+({_NAME})\s*=\s*({_LITERAL})\s*[;\n]", self._source))
         assigned = Counter(name for name, _ in re.findall(_ASSIGNMENT, self._source)) if declared else Counter()
-        return {name: text for name, text in declared.items() if assigned[name] == 1}
+        return {name: text for name, text in declared.items() if assigned[name] == 1 and not text.isdecimal()}
 
 
 def _run(body: str, known: Known) -> str:
     statements = []
-    for written in re.findall(_STATEMENT, re.sub(r"`([^`']*)`", _as_sum, re.sub(r"(?m)^\s*//.*", "", body))):
+    for written in re.findall(_STATEMENT, re.sub(r"`([^`']*)`", _as_sum, body)):
         statement = written.strip()
         if assignment := re.match(rf"(?:(?:var|let|const)\s+)?{_ASSIGNMENT}(?={_TERM})", statement):
             name, value = assignment[1], f"{assignment[1]} + " * bool(assignment[2]) + statement[assignment.end() :]

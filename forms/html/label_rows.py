@@ -5,7 +5,7 @@ from itertools import islice
 from lxml.html import HtmlElement
 
 from .cells import own_cells
-from .text import squeezed
+from .text import drop, squeezed
 
 MOST_ROWS = 24
 
@@ -42,5 +42,5 @@ def _pair(labels: HtmlElement, values: HtmlElement) -> None:
             cell.attrib.pop("colspan", None)
             row.append(cell)
         values.addprevious(row)
-    labels.drop_tree()
-    values.drop_tree()
+    drop(labels)
+    drop(values)

@@ -8,7 +8,7 @@ from lxml.html import HtmlElement
 
 from .cells import wide_row_under
 from .panels import FELLOWS, LEAST_FIELDS, labels_within
-from .text import text_of
+from .text import drop, text_of
 
 DEEPEST_OPENER = 5  # levels within its record
 _POINTERS = ("data-target", "data-bs-target", "href", "aria-controls", "popovertarget")
@@ -40,8 +40,8 @@ def place_pop_ups(root: HtmlElement) -> None:
 def _place(dialog: HtmlElement, record: HtmlElement) -> None:
     for part in _FRAME(dialog):
         if not labels_within(part):
-            part.drop_tree()
-    dialog.drop_tree()
+            drop(part)
+    drop(dialog)
     dialog.attrib.clear()
     dialog.tag, dialog.tail = "div", None
     (wide_row_under(record) if record.tag == "tr" else record).append(dialog)

@@ -15,6 +15,7 @@ from .text import fold, is_rule, text_of
 
 DELIMITERS = {"text/csv": ",", "application/csv": ",", "text/tab-separated-values": "\t"}
 _ENVELOPE = frozenset("code msg message status success ok error errors errcode errmsg timestamp meta links".split())
+_CONTENTS = frozenset("data result record item obj info detail content body".split())
 _NAME = re.compile(r"[^\W\d]\S*(?: \S+){0,2}")
 
 
@@ -29,7 +30,7 @@ def as_html(text: str, content_type: str) -> str:
 
 def as_sheet(record: dict[str, Any]) -> str:
     """One record's JSON as labelled values, with a table for each list of items. An envelope is left out."""
-    while inner := next((one for one in record.values() if _is_most_of(one, record)), None):
+    while inner := _within_envelope(record):
         record = inner
     lists = {name: value for name, value in record.items() if _are_rows(value) and value}
     pairs = _fields({name: value for name, value in record.items() if name not in lists})
@@ -38,10 +39,10 @@ def as_sheet(record: dict[str, Any]) -> str:
     return tostring(builder.MAIN(terms, *tables), encoding=str)
 
 
-def _is_most_of(member: object, whole: dict[str, Any]) -> bool:
-    """Beside it stand only a status and the like."""
-    others = {name.casefold() for name, value in whole.items() if value is not member}
-    return isinstance(member, dict) and others <= _ENVELOPE
+def _within_envelope(whole: dict[str, Any]) -> dict[str, Any] | None:
+    names = [name for name in whole if name.casefold() not in _ENVELOPE]
+    is_wrapped = len(names) == 1 and (names[0].casefold() in _CONTENTS or len(whole) == 1)
+    return inner if is_wrapped and isinstance(inner := whole[names[0]], dict) else None
 
 
 def _are_rows(value: object) -> bool:

@@ -5,7 +5,7 @@ import re
 from lxml.etree import XPath
 from lxml.html import HtmlElement
 
-from .text import Visibility, squeezed, text_of, visibility
+from .text import Visibility, drop, squeezed, text_of, visibility
 
 SHORTEST_OPENING = 15  # characters
 _CUT = XPath("//*[text()[contains(., '...') or contains(., '…')]][following-sibling::*[1]]")
@@ -32,9 +32,9 @@ def _put_whole(cut: HtmlElement) -> bool:
     if not (_ELLIPSIS.search(shown) and SHORTEST_OPENING <= len(opening) < len(text) and text.startswith(opening)):
         return False
     for control in _CONTROLS(whole):
-        control.drop_tree()
+        drop(control)
     cut.text, cut[:] = whole.text, list(whole)
-    whole.drop_tree()
+    drop(whole)
     return True
 
 
@@ -43,7 +43,7 @@ def _join_rest(dots: HtmlElement) -> None:
     if rest is None or rest.tag != "span" or visibility(rest) not in (Visibility.HIDDEN, Visibility.FOLDED):
         return
     if _ELLIPSIS.fullmatch(dots.text_content()) and not (dots.tail or "").strip() and _has_text_before(dots):
-        dots.drop_tree()
+        drop(dots)
         rest.drop_tag()
 
 

@@ -11,7 +11,7 @@ from lxml.html import HtmlElement
 from lxml.html.builder import DD, DIV, DT, A
 
 from .cells import first_address, headed_tables, own_cells
-from .text import text_of
+from .text import drop, text_of
 
 MOST_GROUP_VALUES = 3  # a master that has more is a record, however wide its table
 MOST_LINKS = 8  # under one header, since each takes a column
@@ -119,12 +119,12 @@ def _flatten(outer: HtmlElement, details: Details) -> None:
     head.extend(map(deepcopy, further))
     for master, table in details.items():
         holder, rows = next(table.iterancestors("tr")), _ROWS(table)[1:]
-        table.drop_tree()
+        drop(table)
         for row in rows:
             row[:0] = list(map(deepcopy, own_cells(master)))
             master.addprevious(row)
         for emptied in {master, holder}:
-            emptied.drop_tree()
+            drop(emptied)
 
 
 def _labels(table: HtmlElement) -> list[str]:
@@ -142,7 +142,7 @@ def _put_terms(table: HtmlElement) -> None:
         for number, address in enumerate(addresses[1:MOST_LINKS], 2):
             terms.extend(_term(f"{label} {number}", "", address))
     table.addprevious(terms)
-    table.drop_tree()
+    drop(table)
 
 
 def _term(label: str, text: str, address: str) -> tuple[HtmlElement, HtmlElement]:

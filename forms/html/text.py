@@ -110,3 +110,12 @@ def lies_in(element: HtmlElement | None, nodes: Collection[HtmlElement]) -> bool
 def is_rule(line: str) -> bool:
     """Of preformatted text: one that is drawn across it."""
     return len(drawn := line.strip()) > 3 and not drawn.strip("-=_*+|: ")
+
+
+def drop(element: HtmlElement) -> None:
+    """Less the text after it. lxml reads control characters but will not write them, so then an unseen shell stays."""
+    try:
+        element.drop_tree()
+    except ValueError:
+        element.clear(keep_tail=True)
+        element.tag = "template"

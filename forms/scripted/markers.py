@@ -13,6 +13,7 @@ from ..parser import parse
 from .data import data_in
 from .guessing import column_names, find_rows, keyed_fields
 
+FEWEST_MARKERS = 4  # in the first list that is believed: a reply with fewer may only locate the place that was typed
 _POSITION = re.compile(rb'"(?:lat|latitude|coordinates|geometry|latlng|lnglat)"\s*:', re.IGNORECASE)
 _NAME = 6  # bytes; a shorter value may be on the page by chance
 
@@ -21,15 +22,18 @@ def has_positions(reply: Page) -> bool:
     return reply.status == 200 and bool(_POSITION.search(reply.body))
 
 
-def with_markers(snapshot: Page, reply: Page) -> Page | None:
+def with_markers(snapshot: Page, markers: list[dict[str, str]]) -> Page | None:
     """The page with a table of them, unless it shows them already. One of several may have its pop-up open."""
+    if not markers or _count_shown(markers, squeezed(text_of(parse(snapshot).root))) > min(1, len(markers) - 1):
+        return None
+    return replace(snapshot, body=snapshot.body + tostring(table_for(markers)))  # a parser moves it into the body
+
+
+def markers_in(reply: Page) -> list[dict[str, str]]:
     rows = find_rows(data := data_in(reply))[1]
     columns = column_names(data, rows)
     keyed = (keyed_fields(row, columns, reply.url) for row in rows)
-    records = [{name.removeprefix("properties."): text for name, text in one.items()} for one in keyed if one]
-    if not records or _count_shown(records, squeezed(text_of(parse(snapshot).root))) > min(1, len(records) - 1):
-        return None
-    return replace(snapshot, body=snapshot.body + tostring(table_for(records)))  # a parser moves it into the body
+    return [{name.removeprefix("properties."): text for name, text in one.items()} for one in keyed if one]
 
 
 def _count_shown(records: list[dict[str, str]], shown: str) -> int:

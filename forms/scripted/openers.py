@@ -6,17 +6,20 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from html import escape
 from typing import NamedTuple
+from urllib.parse import urlsplit
 
 from lxml.html import HtmlElement
 
 from ..analysis.acts import address_acts
 from ..extraction.application import Extraction
-from ..extraction.markup.elements import own_words
+from ..extraction.markup.elements import name_words, own_words
 from ..extraction.markup.links import is_opener, parameters, without
 from ..html.text import HANDLE_MARK, LINK_MARK, text_of
 from ..model import Page, Record
 from ..pressing import address_of
-from .data import Flat, data_in, rows_at
+from ..words import vocabulary
+from .data import Flat, data_in, leaves, rows_at, text_in
+from .formats import without_markup
 from .layout import MOST_MATCHED, match_rows
 from .patterns import Pattern, fit, paths_in, render
 
@@ -27,27 +30,46 @@ _STAMP = re.compile(r"1\d{12}|0\.\d{8,}")  # the time, or a random number, which
 class Opener(NamedTuple):
     handle: str  # finds the control in the live page
     values: Flat  # of its record, from which the address may be made
+    names: set[str]  # its values that few others have
 
 
 def openers_of(found: Extraction, replies: Sequence[Page]) -> list[Opener]:
     """Of the records that have no link. `replies` may hold the data that they were drawn from."""
-    data = dict(_data_behind(found.records, replies))
-    counts = Counter(text for record in found.records for text in set(record.fields.values()))
-    names = {text for text, count in counts.items() if count == 1}  # a state that can be pressed may be a switch
-    return [
-        Opener(control.get(HANDLE_MARK, ""), data.get(id(record), {}) | _marked(control, row) | _shown(record))
-        for record, row in zip(found.records, found.rows, strict=True)
-        if not record.url and (control := _control_in(row, names)) is not None
-    ]
+    data, columns = dict(_data_behind(found.records, replies)), _naming_columns(found.records)
+    openers = []
+    for record, row in zip(found.records, found.rows, strict=True):
+        names = {text for name, text in record.fields.items() if name in columns}
+        if not record.url and (control := _control_in(row, names)) is not None:
+            values = data.get(id(record), {}) | _marked(control, row) | _shown(record)
+            openers.append(Opener(control.get(HANDLE_MARK, ""), values, names))
+    return openers
 
 
-def address_pattern(presses: Sequence[tuple[Opener, Sequence[str]]]) -> Pattern | None:
-    """Each press comes with the addresses that it led to. The first of them that follows the record is its own."""
-    for urls in zip(*(urls for _, urls in presses), strict=False):
-        pairs = [(opener.values, _unstamped(url)) for (opener, _), url in zip(presses, urls, strict=True)]
+def _naming_columns(records: Sequence[Record]) -> set[str]:
+    """Those whose values mostly differ. A state that can be pressed may be a switch."""
+    distinct = Counter(name for name, _ in {pair for record in records for pair in record.fields.items()})
+    return {name for name, count in distinct.items() if 2 * count >= len(records)}
+
+
+def address_patterns(openers: Sequence[Opener], reached: Sequence[Sequence[str]]) -> Iterator[Pattern]:
+    """Of the addresses that each opener `reached` in turn, those that follow the record and speak of no change."""
+    for urls in zip(*reached, strict=False):
+        pairs = [(opener.values, _unstamped(url)) for opener, url in zip(openers, urls, strict=True)]
         if len(set(urls)) == len(urls) and not any(map(_acts, urls)) and (pattern := fit(pairs)) and paths_in(pattern):
-            return pattern
-    return None
+            yield pattern
+
+
+def may_send(url: str) -> bool:
+    """Whether a request for data is named like one that marks, sets or picks something."""
+    steps = [step for step in urlsplit(url).path.split("/") if not any(map(str.isdigit, step))]
+    return not vocabulary.SENDING_WORDS.isdisjoint(set(name_words(steps[-1] if steps else "")) - {"ajax"})
+
+
+def tells_of(reply: Page, opener: Opener) -> bool:
+    """Whether it repeats a name of the record's, unlike the receipt for a vote or a visit."""
+    data = data_in(reply)
+    text = without_markup(text_in(reply)) if data is None else " ".join(map(str, leaves(data).values()))
+    return reply.status == 200 and any(name in text for name in opener.names if len(name) > 3 and name not in reply.url)
 
 
 def with_links(snapshot: Page, openers: Sequence[Opener], pattern: Pattern) -> Page:

@@ -62,7 +62,8 @@ OPENING_WORDS = _words(
 )
 SENDING_WORDS = ACTING_WORDS | _words(
     "track tracker tracking log ga gtag push send post ajax submit save set update edit share copy like favorite "
-    "favourite fav follow mark report confirm cancel approve"
+    "favourite fav follow mark report confirm cancel approve renew reserve borrow withdraw unpublish clone "
+    "bookmark pick"
 )
 ECHO_PARAMETERS = _words(
     "sid session sess token q query search searchterm searchterms search_id searchid keyword keywords kw wd term "
@@ -72,15 +73,15 @@ ECHO_PARAMETERS = _words(
 
 # Text that tells a visitor what to do, and says nothing about a record.
 OPENERS = _phrases(
-    "view, view details, view record, details, detail, more info, show, open, 查看, 详情, 详细, 查看详情, 詳情, 詳細, "
+    "view, view details, view record, details, detail, more info, 查看, 详情, 详细, 查看详情, 詳情, 詳細, "
     "檢視, 詳細を見る, 表示, ansehen, anzeigen, voir, détails, ver, detalles, detalhes, подробнее, просмотр"
 )
 ACTIONS = OPENERS | _phrases(
-    "view more, more, read more, learn more, see more, edit, delete, select, compare, save, share, print, download, "
-    "buy, buy now, add to cart, add to basket, go, less, show more, show less, expand, collapse, 展开, 收起, 展開, "
-    "更多, 阅读全文, 编辑, 删除, 下载, 预订, 购买, 收藏, 加入购物车, 編輯, 刪除, 下載, もっと見る, 続きを読む, mehr, "
-    "weiterlesen, bearbeiten, in den warenkorb, lire la suite, modifier, ajouter au panier, ver más, leer más, "
-    "editar, ver mais, leia mais, читать далее, скачать, в корзину"
+    "show, open, view more, more, read more, learn more, see more, edit, delete, select, compare, save, share, print, "
+    "download, remove, buy, buy now, add to cart, add to basket, go, less, show more, show less, expand, collapse, "
+    "展开, 收起, 展開, 更多, 阅读全文, 编辑, 删除, 下载, 预订, 购买, 收藏, 加入购物车, 編輯, 刪除, 下載, "
+    "もっと見る, 続きを読む, mehr, weiterlesen, bearbeiten, in den warenkorb, lire la suite, modifier, "
+    "ajouter au panier, ver más, leer más, editar, ver mais, leia mais, читать далее, скачать, в корзину"
 )
 BADGE_TEXTS = _words("new hot updated featured sale 新 热 熱 荐 置顶 置頂 推荐 推薦 热门 熱門 最新 精华 原创")
 ASIDE_HEADINGS = _phrases(

@@ -28,7 +28,7 @@ def test_a_dialogs_request_is_learned_from_presses_that_send_nothing():
     with serve(site) as server:
         result = run(server, "dialog", seeds=["Amber Auk"], record="site.warc.gz")
     assert built(result) == BUILT
-    assert sorted(hit.values()["id"] for hit in server.hits if hit.path.startswith("/api/boat")) == sorted(BOATS)
+    assert [hit.path for hit in server.hits if hit.path.startswith("/api/boat")] == ["/api/boat"] * (1 + len(BOATS))
     assert built(crawl(replay="site.warc.gz", db="replay.db")) == BUILT
 
 
@@ -44,6 +44,12 @@ def test_a_request_that_might_change_the_site_is_no_link(way):
     with serve(site) as server:
         assert built(run(server, way)) == [(name, None) for name, _ in BUILT]
     assert not any(hit.path.startswith("/api/boat") for hit in server.hits)
+
+
+def test_a_request_whose_reply_does_not_name_the_record_is_sent_once():
+    with serve(lambda hit: script_sites.as_json({"ok": True}) if hit.path == "/api/seen" else site(hit)) as server:
+        assert built(run(server, "count")) == BUILT
+    assert sum(hit.path == "/api/seen" for hit in server.hits) == 1
 
 
 def test_a_handler_from_a_script_file_on_a_page_that_the_server_makes():

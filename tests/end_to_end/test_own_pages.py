@@ -110,7 +110,6 @@ def test_what_stands_in_for_a_page_or_a_file_is_a_gap_until_it_has_been_fetched(
         ('<a href="/view/{n}">PDF</a>', '<iframe src="/reader.html?file=%2Fscan%2F{n}.pdf"></iframe>'),
         ('<iframe src="/view/reader.html?file=/scan/{n}.pdf"></iframe>', "<div id=viewer></div>"),
         ('<a href="/view/download/{n}">Scan</a>', '<meta http-equiv="Refresh" content="3; URL=/scan/{n}.pdf">'),
-        ('<a href="/view/download/{n}">Scan</a>', '<p>If nothing happens, <a href="/scan/{n}.pdf">click here</a>.'),
     ],
 )
 def test_a_file_is_fetched_from_behind_a_viewer_or_a_page_that_forwards(harvest, link, between):

@@ -81,6 +81,39 @@ def test_a_record_whose_tab_fails_is_a_gap_until_it_is_read(harvest):
         assert read(harvest(server, details=True)) == WANTED
 
 
+@pytest.mark.parametrize(("status", "gaps"), [(403, 1), (404, 0)])
+def test_a_tab_that_is_refused_is_a_gap_and_one_that_a_record_lacks_is_none(harvest, status, gaps):
+    with serve(register(lambda *asked: Reply("", status) if asked == (13, "facts") else tabbed(*asked))) as server:
+        assert len(harvest(server, details=True).summary["gaps"]) == gaps
+
+
+def test_tabs_may_begin_late_say_little_at_first_and_hold_control_characters(harvest):
+    def own_page(n, tab):
+        if n < 11:
+            return summary(n)
+        shown = f"<p>Keeper: K{n}</p>" if n < 16 else f"<script></script>\x0b{facts(n)}"
+        return tabbed(n, tab).body.replace(facts(n), shown)
+
+    with serve(register(own_page)) as server:
+        keepers = [keeper for _, _, keeper in read(harvest(server, details=True)).values()]
+    assert keepers == [None] * 11 + [f"K{n}" for n in range(11, len(TRADES))]
+
+
+def test_a_tab_that_repeats_a_label_gives_it_its_name(harvest):
+    def own_page(n, tab):
+        return tabbed(n, tab).body.replace(facts(n), f"<dl><dt>Fee<dd>{9000 + n} marks<dt>Ward<dd>Ward {n % 5}</dl>")
+
+    with serve(register(own_page)) as server:
+        record = next(iter(harvest(server, details=True).records()))
+    assert (record["Fee"], record["Further information Fee"]) == ("5 crowns", "9000 marks")
+
+
+def test_a_broken_frame_costs_no_record_its_page(harvest):
+    frame = '<iframe src="?key={}&tab=map"></iframe>'
+    with serve(register(lambda n, tab: Reply("", 501) if tab else summary(n) + frame.format(700 + n))) as server:
+        assert all(fee for fee, _, _ in read(harvest(server, details=True)).values())
+
+
 def test_a_refresh_sees_a_change_on_a_tab_though_the_page_is_the_same(harvest):
     keeper = ["K7"]
 

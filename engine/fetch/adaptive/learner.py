@@ -41,7 +41,7 @@ class RequestLearner:
     ) -> None:
         self._view, self._http, self._teaches, self._encoding, self._notify = view, http, teaches, encoding, notify
         self._browser = BrowserFetcher(client, view, browsers, encoding)
-        self._links = OwnLinks(self._browser, view, wants_links)
+        self._links = OwnLinks(client, self._browser, view, wants_links)
         self.behaviour = self._browser.behaviour
         self.api = ApiFetcher(client, view, self.behaviour.parents, encoding)
         self.is_plain = False

@@ -1,18 +1,24 @@
 """Gives links to the records that only a script opens, so that their own pages can be read."""
 
-from ....forms.model import Form, Page, Step
-from ....forms.scripted.openers import Opener, address_pattern, openers_of, with_links
-from ....forms.scripted.patterns import Pattern
+from contextlib import suppress
+
+from ....forms.model import Form, Page, Request, Step
+from ....forms.scripted.openers import Opener, address_patterns, may_send, openers_of, tells_of, with_links
+from ....forms.scripted.patterns import Pattern, render
 from ....forms.viewing import PageView
 from ...base.accounts import LESSONS, charged_to
+from ...base.errors import FetchFailed
 from ..browser.fetcher import BrowserFetcher
-from ..browser.visit import ShownResults
+from ..browser.visit import Reached, ShownResults
+from ..client import Client
+from ..robots import Disallowed
 
 MOST_TRIES = 2  # pages, whose first and last records are pressed
 
 
 class OwnLinks:
-    def __init__(self, browser: BrowserFetcher, view: PageView, are_wanted: bool) -> None:
+    def __init__(self, client: Client, browser: BrowserFetcher, view: PageView, are_wanted: bool) -> None:
+        self._client = client
         self._browser, self._view, self._are_wanted = browser, view, are_wanted
         self._pattern: Pattern | None = None
         self._tries = 0
@@ -27,14 +33,26 @@ class OwnLinks:
         if not (self._is_due(visit) and (openers := self._openers(visit))):
             return visit
         self._tries += 1
-        presses = []
+        presses: list[tuple[Opener, Reached]] = []
         with charged_to(LESSONS):
             for place in (0, -1)[: len(openers)]:
                 if openers := self._openers(visit):
                     presses.append((openers[place], await self._browser.rehearse_press(openers[place].handle)))
                     visit = await self._browser.visit(form, step)
-        self._pattern = address_pattern(presses)
+            self._pattern = await self._pattern_of([one for one, _ in presses], [one for _, one in presses])
         return visit
+
+    async def _pattern_of(self, openers: list[Opener], reached: list[Reached]) -> Pattern | None:
+        """A page is as good as a link. A request for data is tried once, and must answer with the record."""
+        if pattern := next(address_patterns(openers, [one.pages for one in reached]), None):
+            return pattern
+        for pattern in address_patterns(openers, [one.data for one in reached]):
+            if may_send(url := render(pattern, openers[0].values)):
+                continue
+            with suppress(FetchFailed, Disallowed):
+                if tells_of(await self._client.send(Request(url, headers=self._client.referrer_for(url))), openers[0]):
+                    return pattern
+        return None
 
     def page_of(self, visit: ShownResults) -> Page:
         return with_links(visit.page, self._openers(visit), self._pattern) if self._pattern else visit.page

@@ -23,7 +23,7 @@ from .session import Session
 from .snapshot import Snapshot
 from .tab import BrowserTab
 from .traffic import Kind
-from .visit import ShownResults, SiteBehaviour
+from .visit import Reached, ShownResults, SiteBehaviour
 
 T = TypeVar("T")
 
@@ -72,11 +72,11 @@ class BrowserFetcher:
         """See Session.rehearse."""
         return await self._do(lambda session: session.rehearse(form, self._address_of(form), values))
 
-    async def rehearse_press(self, handle: str) -> list[str]:
+    async def rehearse_press(self, handle: str) -> Reached:
         """On the page of the last visit, which is then gone."""
 
-        async def press(session: Session) -> list[str]:
-            return await session.rehearse_press(handle) if session.screen.visit else []
+        async def press(session: Session) -> Reached:
+            return await session.rehearse_press(handle) if session.screen.visit else Reached([], [])
 
         return await self._do(press)
 

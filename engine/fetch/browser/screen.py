@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from ....forms.model import Page, Query, Step, Verdict
-from ....forms.scripted.markers import has_positions, with_markers
+from ....forms.scripted.markers import FEWEST_MARKERS, has_positions, markers_in, with_markers
 from ...base.errors import BudgetSpent
 from .patience import Patience
 from .snapshot import Snapshot
@@ -70,18 +70,29 @@ class Screen:
             self.form_url = None
         snapshot = self.look(await self.snapshot(unrolling), step)
         snapshot.is_new = document is not None
-        data = [other.reply for other in since(previous, exchanges) if other.kind is Kind.DATA]
-        if data and data[-1] and has_positions(data[-1]) and not snapshot.rows:  # an earlier one may locate the place
-            snapshot = self._with_markers(snapshot, data[-1])
+        if (located := self._located(since(previous, exchanges))) and not snapshot.rows:
+            snapshot = self._with_markers(snapshot, located)
         return ShownResults(snapshot, exchanges, document, unrolled=self.tab.unrolled)
 
-    def _with_markers(self, snapshot: Snapshot, reply: Page) -> Snapshot:
+    def _located(self, exchanges: list[Exchange]) -> dict[str, Page]:
+        """By endpoint, the replies that have positions."""
+        data = (one for one in exchanges if one.kind is Kind.DATA and self.behaviour.markers_from in ("", one.endpoint))
+        return {one.endpoint: one.reply for one in data if one.reply and has_positions(one.reply)}
+
+    def _with_markers(self, snapshot: Snapshot, replies: dict[str, Page]) -> Snapshot:
         """Not where the page denies that there are any, or where the site lists its records in another way."""
         view, step = snapshot.view, snapshot.step
         said = view.read(step, snapshot.page).response
-        if (said.message and said.verdict is not Verdict.ERROR) or not (page := with_markers(snapshot.page, reply)):
+        endpoint, markers = max(((at, markers_in(reply)) for at, reply in replies.items()), key=lambda one: len(one[1]))
+        is_believed = self.behaviour.markers_from or len(markers) >= FEWEST_MARKERS
+        if not is_believed or (said.message and said.verdict is not Verdict.ERROR):
             return snapshot
-        return self.look(page, step) if not view.knows_columns or view.read(step, page).records else snapshot
+        if not (page := with_markers(snapshot.page, markers)) or (
+            view.knows_columns and not view.read(step, page).records
+        ):
+            return snapshot
+        self.behaviour.markers_from = endpoint
+        return self.look(page, step)
 
     async def snapshot(self, unrolling: Unrolling = None) -> Page:
         if self.tab.relay.streams.are_carried:

@@ -19,7 +19,7 @@ from .stepping import TabStage
 from .tab import BrowserTab
 from .traffic import Kind
 from .turning import Turner
-from .visit import ShownResults, SiteBehaviour, source_hints
+from .visit import Reached, ShownResults, SiteBehaviour, source_hints
 
 
 class Session:
@@ -182,11 +182,11 @@ class Session:
         sent = [exchange.request for exchange in relay.exchanges if exchange.kind is Kind.DOCUMENT]
         return html, sent[-1] if sent and not driver.parents else None
 
-    async def rehearse_press(self, handle: str) -> list[str]:
-        """The addresses that it leads to, those of pages before those of data. No request reaches the site."""
+    async def rehearse_press(self, handle: str) -> Reached:
+        """No request for a page or for data reaches the site."""
         relay, before = self.tab.relay, self.tab.url
         if relay.streams.are_carried:  # what goes over those is not held back
-            return []
+            return Reached([], [])
         asked: list[Request] = []
 
         def holds_back(request: Request) -> bool:
@@ -201,4 +201,6 @@ class Session:
         finally:
             relay.bars = None
             self.screen.forget()
-        return reached + [request.url for request in asked if request.method == "GET"]
+        gets = [request for request in asked if request.method == "GET"]
+        pages = [request.url for request in gets if "Upgrade-Insecure-Requests" in dict(request.headers)]
+        return Reached(reached + pages, [request.url for request in gets if request.url not in pages])

@@ -1,6 +1,7 @@
 """What the browser met on one page of results, and what it has come to know of the site."""
 
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 from urllib.parse import unquote_plus
 
 from ....forms.decoding import decoding_hints
@@ -20,6 +21,13 @@ from .traffic import Exchange, Kind
 
 _NOT_ANSWERS = frozenset({401, 403, 408, 419, 429, 440, *range(500, 600)})
 _TELLING = 8  # characters, by which a row is known again in a reply
+
+
+class Reached(NamedTuple):
+    """The addresses that a press leads to."""
+
+    pages: list[str]
+    data: list[str]
 
 
 @dataclass
@@ -72,6 +80,7 @@ class SiteBehaviour:
     longest_whole_list: int = 0  # one much shorter than this is not a full page, so there is no need to scroll it
     harmless: set[str] = field(default_factory=set)  # endpoints that fail even when a search works
     parents: set[str] = field(default_factory=set)  # inputs that change other menus' options
+    markers_from: str = ""  # the endpoint of the hits that only a map shows
     entrance: Entrance | None = None
     is_recorded: bool = False  # a recipe may yet take columns from the data behind the captured pages
 

@@ -72,21 +72,16 @@ def on_own_page(document: Document) -> Iterator[Attachment]:
 
 
 def file_behind(link: Attachment, page: Document) -> Attachment | None:
-    """The one document that a viewer shows, or that a page in its place forwards to or offers under the same number."""
+    """The one document that a viewer shows, or that a page in its place forwards to."""
     resolve, framed = Resolver(page), page.root.xpath("//iframe/@src | //embed/@src | //object/@data")
     shown = list(map(resolve, (*refresh_targets(page.root), *framed)))
     values = (unquote(value) for url in (page.url, *shown) for value in parameters(url).values())
     named = [resolve(value) for value in values if "/" in value]
-    offered = [one.url for one in on_own_page(page) if link.is_sure and _numbers(one.url) & _numbers(link.url)]
-    for urls in (named, shown, offered):
+    for urls in (named, shown):
         files = {one for url in urls if (one := _linked(url, "", "", Element("a"))) and one.is_sure and url != link.url}
         if documents := [one for one in files if ending(one.url) not in vocabulary.MEDIA_ENDINGS]:
             return Attachment(documents[0].url, link.caption) if len(documents) == 1 else None
     return None
-
-
-def _numbers(url: str) -> set[str]:
-    return set(re.findall(r"[^\W_]*\d[^\W_]*", url.split("/", 3)[-1]))
 
 
 def _found(element: HtmlElement, resolve: Resolver) -> Attachment | None:

@@ -6,7 +6,7 @@ from urllib.parse import unquote
 from lxml.html import HtmlElement, builder
 
 from ...html.panels import LEAST_FIELDS, hidden_parts, is_copy, labels_within
-from ...html.text import fold, page_titles, reveal, squeezed, text_of
+from ...html.text import drop, fold, page_titles, reveal, squeezed, text_of
 from ...model import Record
 from ...parser import Document
 from ...response import stand_in
@@ -94,10 +94,10 @@ def _keep_to_anchor(root: HtmlElement, record: Record) -> None:
     name = unquote((record.url or "").partition("#")[2])
     for box in root.xpath("//*[@id = $name]", name=name)[:1] if name else ():
         labels = set(map(text_of, box.xpath(".//dt | .//th | .//b | .//strong")))
-        if labels_within(box) >= LEAST_FIELDS and any(value in text_of(box) for value in record.fields.values()):
+        if len(labels) >= LEAST_FIELDS and any(value in text_of(box) for value in record.fields.values()):
             for other in box.xpath("../*[@id != $name][name() = $tag]", name=name, tag=box.tag):
-                if labels <= set(map(text_of, other.iter("dt", "th", "b", "strong"))) and labels_within(other):
-                    other.drop_tree()
+                if labels <= set(map(text_of, other.iter("dt", "th", "b", "strong"))):
+                    drop(other)
 
 
 def _open_tabs(root: HtmlElement) -> None:
@@ -128,4 +128,5 @@ def _show_boxes(root: HtmlElement, listed: Collection[str]) -> None:
         if displayed_value(box) and (label := box.getparent()) is not None:
             pair = builder.DIV()
             label.addprevious(pair)
-            pair.extend((label, box))
+            unit, label.tail = label.tail or "", None
+            pair.extend((label, box, builder.SPAN("".join(filter(str.isprintable, unit)))))

@@ -7,6 +7,7 @@ import re
 from collections.abc import Collection, Sequence
 from typing import Any
 
+from ...html.panels import opens_with_label
 from ...model import Record
 from ...model.children import CHILD_TABLES, ChildTable
 from ...parser import Document
@@ -39,6 +40,7 @@ from .sections import Sections, learn_sections
 from .unmarked import PageLines, UnmarkedLabels, learn_labels
 
 SOMETHING_ELSE = "something else"
+_FACT = 80  # characters; a longer text may have a colon of its own
 
 
 class DetailReader:
@@ -85,10 +87,21 @@ class DetailReader:
             return kind or stand_in(document) or SOMETHING_ELSE
         page.drop_parts_of_site(self._common)
         sources = self._sources(page, self.table.sources)
+        if self._learns_labels(sources):
+            sources = self._sources(page, self.table.sources)
         if not self._checks and not page.names_record and not self.table.fits(sources):
             return SOMETHING_ELSE
         children = self._children(page)
         return self.table.fields(sources, record.fields, self._common) | children
+
+    def _learns_labels(self, sources: Sources) -> bool:
+        """Those that the markup or a colon shows, in a part that no page has had."""
+        new = {one: text for one, text in sources.items() if one not in self.table.sources and not has_label(one)}
+        marked = {stem(one) for one in new if re.search(r"\b(dt|th)\b[^>]*$", one)}
+        worded = {stem(one) for one, text in new.items() if len(text) <= _FACT and opens_with_label(text)}
+        self._layout.labels |= marked
+        self._layout.labelled |= worded
+        return bool(marked or worded)
 
     def _children(self, page: OwnPage) -> Fields:
         tables: dict[str, ChildTable] = {}

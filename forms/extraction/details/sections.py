@@ -9,8 +9,9 @@ from ..markup.runs import TextRun, in_heading, joined_text
 from ..markup.sources import Sources, site_name
 from .columns import has_label
 from .passages import Line
-from .unmarked import caption_of
+from .unmarked import caption_of, place_of
 
+OTHER = "other"  # stands for a heading that the samples lacked, which may be one record's own
 MOST_SECTIONS = 5  # with one label; more are the items of a list
 _HEADING_WORDS = frozenset({"title", "head", "header", "heading", "tit"})
 
@@ -76,10 +77,12 @@ def _is_heading(line: Line) -> bool:
 
 def _divided(lines: list[Line], headings: Collection[str]) -> dict[str, list[Line]]:
     sections: dict[str, list[Line]] = defaultdict(list)
-    heading = ""
+    heading = place = ""
     for line in lines:
         if caption_of(line) in headings and _is_heading(line):
-            heading = caption_of(line)
+            heading, place = caption_of(line), place_of(line)
+        elif heading and place_of(line) == place and _is_heading(line):
+            heading = OTHER
         else:
             sections[heading].append(line)
     return sections

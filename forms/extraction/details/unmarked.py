@@ -19,7 +19,6 @@ from .passages import ROW, Line
 
 FEWEST_PAGES = 3
 FELLOWS, PLAIN_FELLOWS = 2, 3  # labels at one place; more where their values stand at the same
-MOST_LINES = 30  # of one value
 _NUMBER = re.compile(r"^(?:[（(]?(?:[一二三四五六七八九十]+|\d{1,2}(?:\.\d{1,2})*)[、.．）)]|\d\.\d{1,2})\s*")
 
 
@@ -59,7 +58,7 @@ class UnmarkedLabels:
         return {source: ROW.join(dict.fromkeys(texts)) for source, texts in found.items()} | links, taken
 
     def _is_label(self, line: Line) -> bool:
-        return caption_of(line) in self.texts or (_place(line) in self.places and bool(caption_of(line)))
+        return caption_of(line) in self.texts or (place_of(line) in self.places and bool(caption_of(line)))
 
 
 def learn_labels(pages: Sequence[PageLines], common: Collection[str]) -> UnmarkedLabels:
@@ -72,9 +71,9 @@ def learn_labels(pages: Sequence[PageLines], common: Collection[str]) -> Unmarke
     for page in pages:
         for label, value in _pairs(page, lambda line: caption_of(line) in shared, common):
             if _is_alone_in_row(value):
-                unmarked |= {(_place(label), caption_of(label))} if caption_of(label) not in page.named else set()
-                values[_place(label), caption_of(label)].add(joined_text(value[0]))
-                valued.add(_place(value[0]))
+                unmarked |= {(place_of(label), caption_of(label))} if caption_of(label) not in page.named else set()
+                values[place_of(label), caption_of(label)].add(joined_text(value[0]))
+                valued.add(place_of(value[0]))
     varied = [key for key, texts in values.items() if len(texts) > 1]
     fellows = Counter(place for place, _ in varied)
     places = {place for place, count in fellows.items() if count >= (PLAIN_FELLOWS if place in valued else FELLOWS)}
@@ -101,7 +100,7 @@ def _numbered_pair(line: Line) -> tuple[str, str] | None:
     return (label[1], rest[label.end() :].strip()) if label and label[1] and rest[label.end() :].strip() else None
 
 
-def _place(line: Line) -> str:
+def place_of(line: Line) -> str:
     first = next(run for run in line if run.text.strip())
     return stem((first.inlines[-1] if first.inlines else first.block).path)
 
@@ -123,12 +122,12 @@ def _pairs(page: PageLines, is_caption: Callable[[Line], bool], common: Collecti
             continue
         if at and is_value(lines[at - 1]) and _stands_under(line, lines[at - 1]):
             yield LabelledLines(line, [lines[at - 1]])
-        elif value := _value_after(line, list(takewhile(is_value, lines[at + 1 : at + MOST_LINES])), common):
+        elif value := _value_after(line, list(takewhile(is_value, lines[at + 1 :])), common):
             yield LabelledLines(line, value)
 
 
 def _is_title(line: Line) -> bool:
-    return in_heading(_place(line)) and not re.search(r"\bh[456]\b", _place(line))
+    return in_heading(place_of(line)) and not re.search(r"\bh[456]\b", place_of(line))
 
 
 def _stands_under(label: Line, value: Line) -> bool:

@@ -115,7 +115,8 @@ def _without_opener(runs: list[TextRun]) -> tuple[list[TextRun], str]:
         return runs, ""
     rest = runs[: next(at for at, run in enumerate(runs) if run is last)]
     is_apart = rest and not (rest[-1].link == last.link and rest[-1].inlines[:1] == last.inlines[:1])
-    if not is_apart or not has_words(text := joined_text(rest)) or is_action(text):
+    is_apart = is_apart and not any(_is_button(place) for run in rest for place in run.inlines)
+    if not is_apart or not has_words(text := joined_text(rest)) or is_action(text) or text.endswith((*COLONS, ",")):
         return runs, ""
     return [*rest[:-1], replace(rest[-1], text=rest[-1].text.rstrip(" ([（【|-–"))], last.link
 

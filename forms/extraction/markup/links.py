@@ -9,6 +9,7 @@ from urllib.parse import quote, urlencode, urlsplit
 from lxml.etree import XPath
 from lxml.html import HtmlElement
 
+from ...analysis.acts import changes_site
 from ...html.text import LINK_MARK, text_of
 from ...parser import Document
 from ...words import vocabulary
@@ -60,10 +61,11 @@ class Resolver:
             return self(learned)
         if script := element.get("onclick"):
             return self._opened_by(script)
-        if element.tag == "form":
-            return self._sent_by(element)
-        loaded = next(filter(None, map(element.get, _LOADED)), "")
-        return self(element.get("data-href") or (loaded if loaded and is_opener(element) else ""))
+        if (address := element.get("data-href")) or not (element.tag == "form" or any(map(element.get, _LOADED))):
+            return self(address)
+        loaded = next(filter(None, map(element.get, _LOADED)), "") if is_opener(element) else ""
+        url = self._sent_by(element) if element.tag == "form" else self(loaded)
+        return "" if url and any(changes_site(url, "", one) for one in element.iter("*")) else url
 
     def _opened_by(self, script: str) -> str:
         return self(address_in(script) or _address_within(*self.document.functions.inlined(script[:LONGEST_HANDLER])))
@@ -72,7 +74,9 @@ class Resolver:
         """A form that is a link in all but name: hidden fields, and a button such as "View"."""
         fields = form.xpath(".//input[@type='hidden'][@name]")
         buttons = [one for one in form.iter("input", "button") if one not in fields]
-        if form.get("method", "get").lower() != "get" or len(buttons) != 1 or not is_opener(buttons[0]):
+        if len(buttons) != 1 or not is_opener(buttons[0]) or "formaction" in buttons[0].attrib:
+            return ""
+        if (buttons[0].get("formmethod") or form.get("method", "get")).lower() != "get":
             return ""
         pairs = [(one.get("name", ""), one.get("value", "")) for one in (*fields, *buttons) if one.get("name")]
         action = self(form.get("action")) or self.document.url

@@ -71,6 +71,8 @@ def test_an_address_that_a_function_of_the_page_adds_up(control, body, address):
         "function go(id) { open('/p/' + (id + 1)) }",
         "function go(id) { open(root + '/p/' + id) }; root = '/other'",
         "function go(id) { if (confirm('Sure?')) location = '/p/' + id }",
+        "function go(id) { var u = '/old/'\n if (id > 1100)\n u = '/new/'\n open(u + id) }",
+        "/* function go(id) { open('/old/' + id) } */\n function go(id) { alert(id) }",
         "function go(id) { $.post('/p/' + id) }",
     ],
 )
@@ -90,6 +92,8 @@ def test_no_address_is_guessed(function):
             "/plant?id={id}",
         ),
         ('<button data-url="/plant/{id}">详 情</button>', "/plant/{id}"),
+        ('<button data-method="post" data-url="/plant/{id}">View</button>', None),
+        ('<form><input type="hidden" name="id" value="{id}"><button formmethod="post">View</button></form>', None),
         ('<a href="#!">View</a>', None),
         ('<a href="#row{id}">View</a>', None),
         ('<button data-url="/plant/{id}">Reserve</button>', None),
@@ -117,6 +121,15 @@ def test_a_name_has_neither_the_link_of_a_picture_nor_the_caption_of_a_link_besi
     assert [(one.fields["Name"], one.url) for one in found] == [
         (one["name"], f"{SITE}/plant/{one['id']}") for one in PLANTS[:6]
     ]
+
+
+def test_a_linked_word_that_is_a_value_stays():
+    rows = each(
+        '<tr><td>{name}</td><td>Now: <a href="/plant/{id}">View</a></td><td>Barn <a href="/s">Open</a></td></tr>',
+        PLANTS[:6],
+    )
+    found = extract_page(page(f"<table><tr><th>Name</th><th>Shown</th><th>Store</th></tr>{rows}</table>"))
+    assert (found[0].fields["Shown"], found[0].fields["Store"]) == ("Now: View", "Barn Open")
 
 
 def test_records_that_wrap_their_fields_and_those_that_do_not_are_one_list():

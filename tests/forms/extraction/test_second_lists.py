@@ -52,3 +52,8 @@ def test_articles_that_mention_the_word_are_no_results():
 
     _, records = harvest(render, ["Barley", "Clover", "Fennel"])
     assert accessions(records.values()) == wanted(PLANTS[:30])
+
+
+def test_sponsored_entries_are_no_results():
+    found = Extractor().extract(page(f"<h2>Sponsored</h2>{cards(PLANTS[:3])}<h2>All</h2>{table(PLANTS[3:20])}"))
+    assert accessions(found.records) == wanted(PLANTS[3:20])

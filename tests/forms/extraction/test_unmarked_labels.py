@@ -94,3 +94,19 @@ def test_a_label_of_several_sections_takes_their_headings(section):
 def test_a_fold_or_an_aside_that_every_page_has_is_the_sites(mark):
     keys = f"<div {mark}><p>Left: the plant before</p><p>Right: the plant after</p><p>Up: the list</p></div>"
     assert read(lambda plant: keys + laid_out("headings", facts(plant))) == facts(PLANTS[3])
+
+
+def test_a_section_that_no_sample_had_is_not_the_one_before():
+    def sections(plant):
+        names = ("Giver", "Keeper", *["Objector"] * (plant is PLANTS[3]))
+        return "".join(
+            f"<h3>{one}</h3><dl><dt>Name<dd>{one[0]}{plant['id']}<dt>Since<dd>{plant['year']}</dl>" for one in names
+        )
+
+    assert {"Keeper Name": "K1111", "other Name": "O1111"}.items() <= read(sections).items()
+
+
+def test_terms_in_a_part_that_no_sample_had_are_labels():
+    more = "<section><dl><dt>Hazard<dd>toxic<dt>Antidote<dd>none</dl></section>"
+    found = read(lambda plant: laid_out("headings", facts(plant)) + more * (plant is PLANTS[3]))
+    assert found == facts(PLANTS[3]) | {"Hazard": "toxic", "Antidote": "none"}

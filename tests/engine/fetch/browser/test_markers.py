@@ -9,7 +9,7 @@ def site(hit):
         features = [{"geometry": {"coordinates": [boat["id"] / 1000, 58]}, "properties": boat} for boat in boats]
         return script_sites.as_json({"features": features})
     if hit.path == "/api/place":
-        return script_sites.as_json([{"place": "Open water", "county": "Caithness", "lat": 58.4, "lng": -3.1}])
+        return script_sites.as_json([{"name": "Open water", "county": "Caithness", "lat": 58.4, "lng": -3.1}])
     return script_sites.site(hit)
 
 
