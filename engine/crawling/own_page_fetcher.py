@@ -40,15 +40,15 @@ class OwnPageFetcher:
         try:
             page = await self.get(part.url)
         except (Disallowed, FetchFailed) as error:
-            cause, is_passing = "could not be fetched", not isinstance(error, Disallowed | OutOfScope)
+            cause, is_passing = str(error).replace(part.url, "it"), not isinstance(error, Disallowed | OutOfScope)
         else:
             document = self._pages.parsed(page) if page.status < 400 else None
-            if document and stand_in(document) not in (SIGN_IN, CHALLENGE):
+            if document and (kind := stand_in(document)) not in (SIGN_IN, CHALLENGE):
                 return document
             is_refused = page.status >= 400 and page.status not in _ABSENT
-            cause = "is not public" if document else f"answers {page.status}" * is_refused
+            cause = f"its link shows {kind}" if document else f"it answers {page.status}" * is_refused
             is_passing = page.status >= 500
         self._parts.note_vain(part)
         if cause and (self._parts.is_useful(part) or (is_passing and part.is_tab)):  # a frame may be an ornament
-            raise FetchFailed(f"the part “{part.name}” of its page {cause}")
+            raise FetchFailed(f"its page's part “{part.name}” failed: {cause}")
         return None

@@ -76,7 +76,7 @@ def test_a_record_whose_tab_fails_is_a_gap_until_it_is_read(harvest):
     failing = {(13, "facts")}
     with serve(register(lambda *asked: Reply("", 501) if asked in failing else tabbed(*asked))) as server:
         (gap,) = harvest(server, details=True).summary["gaps"]
-        assert gap["cause"] == "the part “Further information” of its page answers 501"
+        assert gap["cause"] == "its page's part “Further information” failed: it answers 501"
         failing.clear()
         assert read(harvest(server, details=True)) == WANTED
 
