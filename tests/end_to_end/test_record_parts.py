@@ -150,7 +150,9 @@ def test_other_places_of_facts(harvest, rest):
     assert not any("A" in record for record in result.records())
 
 
-@pytest.mark.parametrize(("added", "is_drawn"), [(facts, True), (lambda n: f"Visits: {n + 40}", False)])
+@pytest.mark.parametrize(
+    ("added", "is_drawn"), [(facts, True), (lambda n: f"<p>Visits: {n + 40}<p>Seen {n + 2} days ago", False)]
+)
 def test_facts_that_a_script_adds_take_the_browser_and_a_counter_does_not(harvest, added, is_drawn):
     script = "<div id=m></div><script>fetch(location+'&tab=1').then(async r => m.innerHTML = await r.text())</script>"
     with serve(register(lambda n, tab: added(n) if tab else summary(n) + script)) as server:

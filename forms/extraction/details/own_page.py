@@ -14,6 +14,7 @@ from ..markup.elements import displayed_value, own_words
 from ..markup.runs import joined_text
 from ..markup.values import labels_in
 from ..regions.statistics import PageStatistics
+from ..texts.kinds import is_relative_time
 from .passages import HeadedTable, headed_tables, lines_of
 from .record_page import LEAST_PAIRS, page_runs
 
@@ -63,10 +64,10 @@ class OwnPage:
 
 
 def draws_more(sent: Sequence[tuple[Record, Document]], drawn: Sequence[tuple[Record, Document]]) -> bool:
-    """Whether scripts add to each record's page more than a count of visits, and what its fellows do not have."""
+    """Whether scripts add to each record's page more than its age and a count of visits, of what is its own."""
     texts = (squeezed("".join(OwnPage(*sample).lines)) for sample in sent)
     added = [
-        {line for line in OwnPage(*sample).lines if squeezed(line) not in text}
+        {line for line in OwnPage(*sample).lines if squeezed(line) not in text and not is_relative_time(line)}
         for sample, text in zip(drawn, texts, strict=True)
     ]
     shared = set.intersection(*added) if len(added) > 1 else set()

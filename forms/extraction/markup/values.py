@@ -126,7 +126,7 @@ def _trim(values: list[Value]) -> None:
     for left, right in pairwise(values):
         if left.line == right.line:
             if not left.is_part:
-                left.text = left.text.rstrip(GLUE + "(（[").removesuffix(" -")
+                left.text = left.text.rstrip(GLUE + "(（[" + "<" * right.link.startswith("mailto:")).removesuffix(" -")
             if not right.is_part:
                 right.text = right.text.lstrip(GLUE + ")）]").removeprefix("- ").removeprefix(": ")
             for value in (left, right):

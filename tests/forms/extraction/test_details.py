@@ -131,3 +131,15 @@ def test_of_a_page_with_many_records_only_the_one_at_the_anchor_is_read():
     learned = DetailReader()
     learned.learn(list(map(sample, PLANTS[:10])))
     assert learned.read(*sample(PLANTS[13])) == {"Keeper": f"K{PLANTS[13]['id']}", "Origin": PLANTS[13]["origin"]}
+
+
+def test_a_name_loses_the_bracket_around_its_address():
+    def own(plant):
+        mail = f'<a href="mailto:k{plant["id"]}@seeds.test">k{plant["id"]}@seeds.test</a>'
+        return page(
+            f"<h1>{plant['name']}</h1><ul><li><em>From</em>: K{plant['id']} &lt;{mail}&gt;<li><em>To</em>: all</ul>"
+        )
+
+    learned = DetailReader()
+    learned.learn([(record(plant), own(plant)) for plant in PLANTS[:90:9]])
+    assert learned.read(record(PLANTS[3]), own(PLANTS[3]))["From"] == "K1111"
