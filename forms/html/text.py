@@ -16,6 +16,7 @@ COMPOSED_MARK = "data-fd-composed"  # on a table of cells that only their places
 LINK_MARK = "data-fd-link"  # on a control: the address that its script leads to
 HANDLE_MARK = "data-fd-id"  # finds a control or a clickable element again in the live page
 
+TOOLTIPS = ("title", "data-original-title", "data-bs-original-title", "data-bs-title")  # attributes
 UNSEEN_TAGS = frozenset({"script", "style", "template", "head", "svg", "datalist"})
 BLOCK_TAGS = frozenset(
     "address article aside blockquote br caption center dd details div dl dt fieldset figcaption figure footer form "

@@ -10,12 +10,10 @@ from lxml.html.builder import DIV, P
 
 from .cells import wide_row_under
 from .panels import LEAST_FIELDS, adds_fields, labels_within, opens_with_label
-from .text import fold
+from .text import TOOLTIPS, fold
 
-_TIPS = XPath(
-    "(//@title | //@data-title | //@data-content | //@data-bs-content | //@data-bs-title | //@data-original-title)"
-    "[contains(., ':') or contains(., '：')]"
-)
+_HOLDERS = " | ".join(f"//@{name}" for name in (*TOOLTIPS, "data-title", "data-content", "data-bs-content"))
+_TIPS = XPath(f"({_HOLDERS})[contains(., ':') or contains(., '：')]")
 _LINE_END = re.compile(r"[\r\n]+|<br\s*/?>|</(?:p|div|li)>", re.IGNORECASE)
 _TAG = re.compile(r"</?[a-zA-Z][^<>]*>")
 

@@ -6,10 +6,10 @@ from itertools import filterfalse
 from lxml.etree import XPath
 from lxml.html import HtmlElement
 
-from ...html.text import Visibility, fold, text_of, visibility
+from ...html.text import TOOLTIPS, Visibility, fold, text_of, visibility
 from ..texts.kinds import is_action
 
-_NAMING = ("alt", "aria-label", "title", "data-original-title", "data-bs-original-title")
+_NAMING = ("alt", "aria-label", *TOOLTIPS)
 _GLYPH = re.compile(r"\b(?:fa|bi|glyphicon|icon|mdi)-(?!(?:solid|regular|light|fw|lg|sm|xs|\dx)\b)([a-z][a-z-]*)")
 _IS_PRESSED = XPath(
     "ancestor-or-self::*[position() < 4][not(self::td or self::tr)][self::a or self::button or self::input or @onclick]"

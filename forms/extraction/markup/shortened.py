@@ -2,11 +2,11 @@
 
 from lxml.html import HtmlElement
 
-from ...html.text import fold, text_of
+from ...html.text import TOOLTIPS, fold, text_of
 from .elements import EMPHASIS_TAGS, is_highlight
 
 SHORTEST_CUT = 8  # characters of a text that is cut with no ellipsis
-_TOOLTIPS = ("title", "data-original-title", "data-bs-original-title", "data-bs-title", "data-title")
+_TOOLTIPS = (*TOOLTIPS, "data-title")
 
 
 def whole_text(element: HtmlElement) -> str:

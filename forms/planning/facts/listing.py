@@ -6,11 +6,11 @@ from dataclasses import replace
 from enum import Enum, auto
 from itertools import islice
 
-from ...model import SIDELINE, Outcome, Query, Record, Step, Tab, Verdict
+from ...model import Outcome, Query, Record, Step, Tab, Verdict
 from ...model.purposes import CHECK, RECOUNT, REREAD, REREADINGS, SIDE_LOOK, STEP_BACK
-from ...words.tokens import is_initial
 from .churn import Totals
 from .sidelines import Sidelines
+from .tabs import TabQueue
 
 SUSPECT_SHARE = 0.72  # of a cap that may vary, or that was only announced: a list this long may have been cut
 BARREN_PAGES = 4  # a pager that serves this many pages of old rows is going round in circles
@@ -66,12 +66,9 @@ class Listing:
         self._again: list[Step] = []  # pages to read again, before any other
         self._trail: deque[tuple[Step, int | None]] = deque(maxlen=STEPS_BACK)  # pages read, with their totals
         self._behind: list[tuple[Step, int | None]] = []  # those of them that a shift may have reached
-        self._tabs: dict[str, Tab | None] = {}  # None once begun
-        self._opened: set[str] = set()  # the addresses of the tabs, which may be offered under several names
-        self._sidelines = Sidelines()
+        self._tabs, self._sidelines = TabQueue(), Sidelines()
         self._tab_ids = self.ids  # the same, until a second tab begins
         self._longest_tab = 0
-        self._tabs_lack: list[int | None] = []  # how far each fell short of its own total
         self._page_marks: set[int] = set()
         self._previous: list[str] = []
         self._barren = 0
@@ -107,7 +104,7 @@ class Listing:
     @property
     def is_by_initials(self) -> bool:
         """With no tab for figures or other signs."""
-        return bool(self._tabs) and all(map(is_initial, self._tabs))
+        return self._tabs.are_initials
 
     @property
     def last_rows(self) -> int:
@@ -133,7 +130,7 @@ class Listing:
             self._restart()
         response, asked = outcome.response, self._step if self._step.page == outcome.step.page else outcome.step
         self.verdict, self.message = response.verdict, response.message or self.message
-        self._add_tabs(outcome.tabs)
+        self._tabs.add(outcome.tabs)
         self._note_flaws(asked, (*outcome.unexplained, *self._note_sidelines(asked, outcome)))
         change = self._note_total(outcome) if outcome.records or not self.pages else 0
         if outcome.records:
@@ -239,13 +236,8 @@ class Listing:
             self._catch_up()
         self._look_aside(last.page)
 
-    def _add_tabs(self, tabs: Sequence[Tab]) -> None:
-        addresses = {tab.name: tab.request.url for tab in tabs if tab.request and tab.name.startswith(SIDELINE)}
-        self._tabs = {tab.name: tab for tab in tabs if addresses.get(tab.name) not in self._opened} | self._tabs
-        self._opened.update(tab.request.url for tab in tabs if tab.request)
-
     def _note_sidelines(self, step: Step, outcome: Outcome) -> list[str]:
-        unread = (tab for tab in outcome.sidelines if tab.request and tab.request.url not in self._opened)
+        unread = filter(self._tabs.is_new, outcome.sidelines)
         source = step.tab if step.is_on_sideline else ""
         return self._sidelines.note(unread, source, has_records=bool(outcome.records)) if step.number == 1 else []
 
@@ -271,22 +263,22 @@ class Listing:
 
     def _note_lack(self) -> None:
         stated = self.totals.believed
-        self._tabs_lack.append(None if stated is None else max(stated - len(self._tab_ids), 0))
+        self._tabs.lacks.append(None if stated is None else max(stated - len(self._tab_ids), 0))
 
     def _begin_tab(self, last_page: int) -> None:
         """Or, after the last, sums them up."""
-        self._add_tabs(self._sidelines.take())
-        if len(self._tabs_lack) >= MAX_TABS:
+        self._tabs.add(self._sidelines.take())
+        if len(self._tabs.lacks) >= MAX_TABS:
             self.truncated, self.message = True, f"it goes on past the limit of {MAX_TABS:,} further lists"
-        elif tab := next(filter(None, self._tabs.values()), None):
-            self._tabs[tab.name], self._tab_ids, self.totals = None, {}, Totals()
+        elif tab := self._tabs.begin_next():
+            self._tab_ids, self.totals = {}, Totals()
             self._step = self._opening(tab, last_page, self.purpose)
             self.ending, self.doubts, self._barren = None, 0, 0
             self._page_marks.clear()
             return
         # Tabs may overlap, so their totals cannot simply be added.
-        self.rows, lacking = len(self.ids), sum(filter(None, self._tabs_lack))
-        self.total = None if None in self._tabs_lack else self.rows + lacking
+        self.rows, lacking = len(self.ids), sum(filter(None, self._tabs.lacks))
+        self.total = None if None in self._tabs.lacks else self.rows + lacking
         self.truncated |= bool(lacking) and self.total is None
 
     def _follow_shift(self, step: Step, total: int | None, change: int) -> None:
