@@ -23,6 +23,7 @@ from ...forms.scoping.planner import ScopedPlanner
 from ...forms.scoping.sieve import Screening
 from ...forms.standing import standing_links, standing_list
 from ...forms.viewing import failure
+from ...forms.wizards import is_further_step
 from ...lvs.labels import labels_match
 from ..base.errors import Challenged
 from ..base.tuning import release_memory
@@ -114,6 +115,8 @@ class Harvest:
             release_memory()
         if outcome.verdict is Verdict.BLOCKED and not self._can_do_without(step, page):
             raise challenge_by(outcome, page, self.form)
+        if not self.search.pages and outcome.verdict is Verdict.EMPTY and not outcome.response.message:
+            self._tell_of_further_step(page)
         if self.reader.extractor.revision != self._revision:
             self._revision = self.reader.extractor.revision
             self._reread()
@@ -127,6 +130,14 @@ class Harvest:
         if self._samples and not self.reader.extractor.learning:
             self._drop_samples()
         return self.reader.check_recipe(is_final=False)
+
+    def _tell_of_further_step(self, page: Page) -> None:
+        if is_further_step(parse(page, self.job.recipe.encoding), self.form):
+            is_linked = page.request.method == "GET"
+            way = (
+                f"crawl {page.url}, and its like for the other choices" if is_linked else "reach it by a recipe's steps"
+            )
+            self._notify(f"the form answers with a further search form; {way}")
 
     def _can_do_without(self, step: Step, page: Page) -> bool:
         """If more is forbidden than this one query, the planner's canary will meet the wall."""

@@ -91,3 +91,12 @@ def test_news_under_the_box_is_not_taken_for_the_records(harvest):
         result = harvest(server, seeds=site.register.records[0]["name"].split(), max_requests=25)
     assert set(numbers(result)) <= site.register.numbers
     assert len(asked_at(server, "/")) == 1 < len(numbers(result))
+
+
+@pytest.mark.parametrize("answer", ['<form><input name="surname"><button>Search</button></form>', ""])
+def test_a_form_that_answers_with_another_says_where_that_is(formdiver_here, answer):
+    header = '<header><form action="/all"><input name="q"><button>Search</button></form></header>'
+    first = '<form action="/next"><select name="trade"><option>Baker<option>Dyer</select><button>Search</button></form>'
+    with serve(lambda hit: f"{header}<main>{first if hit.path == '/' else answer}</main>") as server:
+        said = formdiver_here("crawl", server.url, "--delay", 0, "--browser", "never", "--max-requests", 6).stderr
+    assert (f"further search form; crawl {server.url}next?trade=Baker" in said) == bool(answer)
