@@ -66,11 +66,9 @@ class DetailReader:
         for page in pages:
             page.drop_parts_of_site(self._common)
         self._layout = learn_layout([page.runs for page in pages], whole_pages=True)
-        self._labels = learn_labels(
-            [self._lines(page.runs, _outside(page.runs, page.tables(()))) for page in pages], self._common
-        )
-        outside = [lines_of(_outside(page.runs, page.tables(()))) for page in pages]
-        self._sections = learn_sections(outside, self._labelled)
+        outside = {page: _outside(page.runs, page.tables(())) for page in pages}
+        self._labels = learn_labels([self._lines(page.runs, outside[page]) for page in pages], self._common)
+        self._sections = learn_sections(list(map(lines_of, outside.values())), self._labelled)
         untitled = never_titled([page.tables(()) for page in pages])
         shapes = table_shapes([table for page in pages for table in page.tables(untitled)])
         given = untitled | shapes | {body + BODY for body in self._layout.bodies}
@@ -97,7 +95,7 @@ class DetailReader:
     def _learns_labels(self, sources: Sources) -> bool:
         """Those that the markup or a colon shows, in a part that no page has had."""
         new = {one: text for one, text in sources.items() if one not in self.table.sources and not has_label(one)}
-        marked = {stem(one) for one in new if re.search(r"\b(dt|th)\b[^>]*$", one)}
+        marked = {stem(one) for one in new if re.search(r"(?:^| )(?:dt|th)\b\S*$", one)}
         worded = {stem(one) for one, text in new.items() if len(text) <= _FACT and opens_with_label(text)}
         self._layout.labels |= marked
         self._layout.labelled |= worded

@@ -111,10 +111,8 @@ def _block(line: Line) -> HtmlElement | None:
 
 def _pairs(page: PageLines, is_caption: Callable[[Line], bool], common: Collection[str]) -> Iterator[LabelledLines]:
     def is_value(line: Line) -> bool:
-        is_labelled = caption_of(line) in page.named or any(
-            not one.start() for one in labels_in(joined_text(line)[:60])
-        )
-        return not (is_labelled or is_caption(line) or _numbered_pair(line) or _is_title(line))
+        has_label = any(not one.start() for one in labels_in(joined_text(line)[:60])) or _numbered_pair(line)
+        return not (has_label or caption_of(line) in page.named or is_caption(line) or _is_title(line))
 
     lines = page.lines
     for at, line in enumerate(lines):
@@ -152,11 +150,7 @@ def _value_after(label: Line, following: list[Line], common: Collection[str]) ->
         return next((one for one in _around(line) if one is box or one.getparent() is box), None)
 
     own, first = part_of(label), part_of(following[0])
-    if (
-        own is None
-        or first is None
-        or first.xpath("descendant-or-self::*[self::th or self::dt][not($own)]", own=own is box)
-    ):
+    if own is None or first is None or (own is not box and next(first.iter("th", "dt"), None) is not None):
         return []
     if own is not box and own.tag != "td" and squeezed(text_of(own)) != squeezed(joined_text(label)):
         return []
