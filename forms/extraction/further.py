@@ -11,6 +11,7 @@ from .fields.matching import LIKELY, SURE, NewField, match_columns
 from .fields.naming import unused
 from .fields.patterns import Namer, learn_pattern
 from .fields.rows import read_rows
+from .markup.elements import is_chrome
 from .markup.links import Resolver, fits
 from .markup.sources import IMAGE, LINK, Sources, site_name
 from .regions.candidates import Candidate
@@ -38,7 +39,7 @@ def further_pattern(
 
     `beside` are the records that were read on its page. It `is_due` if the page is known to hold more.
     """
-    around = (item for element in candidate.blocks[0].elements[:1] for item in element.iterancestors())
+    around = [item for element in candidate.blocks[0].elements[:1] for item in element.iterancestors()]
     if beside and any(map(statistics.is_frame, around)):
         return None
     if (is_due or not beside) and (moved := _moved_pattern(wrapper, statistics, candidate)):
@@ -56,6 +57,8 @@ def further_pattern(
     heeds = share([" ".join(Namer(pattern)(row).values()).lower() for row in rows], statistics.heeded_by) >= 0.7
     if own + shared + is_the_same + heeds + (len(rows) > 4) < 2:
         return None
+    if statistics.terms and not (is_due or heeds or has_most) and any(map(is_chrome, around)):
+        return None  # a menu of the records that were seen last may be most of an empty page
     is_answer = has_most and (heeds if statistics.terms else len(rows) > 1) and not _is_aside(candidate)
     is_second = is_answer and not statistics.stated.agrees_with(len(beside)) and not _is_copy(fields, beside)
     is_second |= own and heeds and bool(wrapper.link_shape.strip("/*"))  # any address fits a shape with no words

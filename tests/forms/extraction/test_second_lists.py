@@ -57,3 +57,12 @@ def test_articles_that_mention_the_word_are_no_results():
 def test_sponsored_entries_are_no_results():
     found = Extractor().extract(page(f"<h2>Sponsored</h2>{cards(PLANTS[:3])}<h2>All</h2>{table(PLANTS[3:20])}"))
     assert accessions(found.records) == wanted(PLANTS[3:20])
+
+
+def test_a_menu_of_records_seen_lately_is_no_answer():
+    link = '<a href="/plant/{id}">{name}</a>'
+    rows = f"<tr><td>{link}</td><td>{{origin}}</td><td>{{year}}</td></tr>"
+    head = "<tr><th>Name</th><th>Origin</th><th>Year</th></tr>"
+    extractor, _ = harvest(lambda plants, _: f"<table>{head}{each(rows, plants)}</table>")
+    seen = each('<li><a href="/plant/{id}">#{id}: {name}, from {origin}. {about}</a></li>', PLANTS[:10])
+    assert not extractor.extract(page(f'<div id="main-navigation"><ul>{seen}</ul></div>', "Oats"), ["Oats"]).records
