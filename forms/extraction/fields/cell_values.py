@@ -90,7 +90,7 @@ def _cell(cell: HtmlElement, name: str, resolve: Resolver) -> Sources:
     image = next((item for item in cell.iter("img") if not is_hidden(item)), None)
     unpressed = [run for run in runs if not any(_is_button(place) for place in run.inlines)]
     runs = unpressed if has_words(joined_text(unpressed)) else runs
-    runs, opener = _without_opener(runs)
+    runs, opener = _without_opener(_opener_among_actions(runs) or runs)
     plain = [run for run in runs if not _badge_of(run)]
     badges = "; ".join(filter(None, (joined_text(own) for badge, own in groupby(runs, _badge_of) if badge)))
     if badges and not has_words(joined_text(plain)):
@@ -106,6 +106,13 @@ def _cell(cell: HtmlElement, name: str, resolve: Resolver) -> Sources:
         sources |= {f"{name[:-1]} file {number}]{LINK}": url for number, url in enumerate(files[:MOST_FILES], 2)}
     sources[name + IMAGE] = image_address(image, resolve) if image is not None else ""
     return {source: value for source, value in sources.items() if value}
+
+
+def _opener_among_actions(runs: list[TextRun]) -> list[TextRun]:
+    """Of a cell such as "Edit | Delete | View", only the link to the record."""
+    worded = [run for run in runs if has_words(run.text)]
+    openers = [run for run in worded if run.link and offers_record(run.text)]
+    return openers[:1] if len(worded) > 1 and openers and all(is_action(run.text) for run in worded) else []
 
 
 def _without_opener(runs: list[TextRun]) -> tuple[list[TextRun], str]:

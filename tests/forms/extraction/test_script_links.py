@@ -94,6 +94,7 @@ def test_no_address_is_guessed(function):
         ('<button data-url="/plant/{id}">详 情</button>', "/plant/{id}"),
         ('<button data-method="post" data-url="/plant/{id}">View</button>', None),
         ('<form><input type="hidden" name="id" value="{id}"><button formmethod="post">View</button></form>', None),
+        ('<a href="/edit/{id}">Edit</a> | <a href="/plant/{id}">View</a> | <button>Remove</button>', "/plant/{id}"),
         ('<a href="#!">View</a>', None),
         ('<a href="#row{id}">View</a>', None),
         ('<button data-url="/plant/{id}">Reserve</button>', None),
