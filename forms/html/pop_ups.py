@@ -1,6 +1,7 @@
 """The labelled fields that a record keeps in a dialog of its own, which may stand anywhere on the page."""
 
 from collections import Counter
+from contextlib import suppress
 from itertools import islice, takewhile
 
 from lxml.etree import XPath
@@ -41,7 +42,8 @@ def _place(dialog: HtmlElement, record: HtmlElement) -> None:
     for part in _FRAME(dialog):
         if not labels_within(part):
             drop(part)
-    drop(dialog)
+    with suppress(ValueError):  # as in `drop`, which would empty it
+        dialog.drop_tree()
     dialog.attrib.clear()
     dialog.tag, dialog.tail = "div", None
     (wide_row_under(record) if record.tag == "tr" else record).append(dialog)

@@ -108,3 +108,11 @@ def test_tags_that_all_records_have_name_nothing():
     rows = rows_of("<main>{}</main>", two_boxes(frame, "<span class=tag>%s</span> ", "<p>%s</p>", tags))
     assert len(rows) == len(SAMPLE)
     assert rows[0].keys().isdisjoint(tags)
+
+
+def test_a_dialog_keeps_its_fields_before_a_control_character():
+    row = '<tr><td>{name}</td><td>{origin}</td><td><button data-target="#d{id}">View</button></td></tr>'
+    dialog = '<div id="d{id}" role="dialog"><p>Keeper: K{id}</p><p>Sown: {year}</p></div>\x0b'
+    table = f"<table><tr><th>Name</th><th>Origin</th><th></th></tr>{each(row, PLANTS[:6])}</table>"
+    found = rows_in(table + each(dialog, PLANTS[:6]))
+    assert [one["Keeper"] for one in found] == [f"K{plant['id']}" for plant in PLANTS[:6]]
