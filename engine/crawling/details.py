@@ -80,7 +80,8 @@ class OwnPageVisits(Source[Record]):
         pages = [(record, page) for record in records if (page := self._samples[record.id].page)]
         may_render = self._job.browser != "never" and not self._pages.is_in_browser
         is_active = may_render and any(_ACTIVE.search(page.body) for _, page in pages)
-        if (not self._pages.learn(pages) and is_active) or (is_active and await self._are_drawn(controller, pages)):
+        adds_values = self._pages.learn(pages)
+        if is_active and (not adds_values or await self._are_drawn(controller, pages)):
             self._pages.is_in_browser = True
             await self._learn(controller)
 

@@ -9,7 +9,7 @@ from lxml.html import tostring
 from ..html.printed_data import table_for
 from ..html.text import squeezed, text_of
 from ..model import Page
-from ..parser import parse
+from ..parser import Document
 from .data import data_in
 from .guessing import column_names, find_rows, keyed_fields
 
@@ -22,9 +22,9 @@ def has_positions(reply: Page) -> bool:
     return reply.status == 200 and bool(_POSITION.search(reply.body))
 
 
-def with_markers(snapshot: Page, markers: list[dict[str, str]]) -> Page | None:
+def with_markers(snapshot: Page, shown: Document, markers: list[dict[str, str]]) -> Page | None:
     """The page with a table of them, unless it shows them already. One of several may have its pop-up open."""
-    if not markers or _count_shown(markers, squeezed(text_of(parse(snapshot).root))) > min(1, len(markers) - 1):
+    if not markers or _count_shown(markers, squeezed(text_of(shown.root))) > min(1, len(markers) - 1):
         return None
     return replace(snapshot, body=snapshot.body + tostring(table_for(markers)))  # a parser moves it into the body
 

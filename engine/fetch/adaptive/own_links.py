@@ -36,7 +36,7 @@ class OwnLinks:
         presses: list[tuple[Opener, Reached]] = []
         with charged_to(LESSONS):
             for place in (0, -1)[: len(openers)]:
-                if openers := self._openers(visit):
+                if openers := self._openers(visit) if presses else openers:
                     presses.append((openers[place], await self._browser.rehearse_press(openers[place].handle)))
                     visit = await self._browser.visit(form, step)
             self._pattern = await self._pattern_of([one for one, _ in presses], [one for _, one in presses])

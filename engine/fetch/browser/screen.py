@@ -87,9 +87,8 @@ class Screen:
         is_believed = self.behaviour.markers_from or len(markers) >= FEWEST_MARKERS
         if not is_believed or (said.message and said.verdict is not Verdict.ERROR):
             return snapshot
-        if not (page := with_markers(snapshot.page, markers)) or (
-            view.knows_columns and not view.read(step, page).records
-        ):
+        page = with_markers(snapshot.page, snapshot.document, markers)
+        if not page or (view.knows_columns and not view.read(step, page).records):
             return snapshot
         self.behaviour.markers_from = endpoint
         return self.look(page, step)

@@ -30,12 +30,8 @@ _ADDRESS = r"(?:https?:/|\.{0,2})/[\w%~-].*|[\w%~/. -]+\.(?:[a-z]?html?|php|[aj]
 _WHOLE_TEXT = r"""[(,:=]\s*(['"])((?:(?!\1).)+)\1\s*(?=[,;)}\]])"""
 _ROUTE = re.compile(r"#(?:!/?|/)\w")  # a fragment that a script shows as a page
 LONGEST_HANDLER = 2000  # characters
-_LOADED = (
-    "data-url",
-    "data-link",
-    "data-remote",
-    "hx-get",
-)  # a script does anything with these, so a caption must tell
+# A script does anything with these, so a caption must tell.
+_LOADED = ("data-url", "data-link", "data-remote", "hx-get")
 _CLICKABLE = XPath(
     "".join(f"descendant-or-self::*/@{name}/.. | " for name in ("onclick", "data-href", LINK_MARK, *_LOADED))
     + "descendant::form[not(.//select | .//textarea | .//input[not(@type) or @type='text' or @type='search'])]"
@@ -61,10 +57,13 @@ class Resolver:
             return self(learned)
         if script := element.get("onclick"):
             return self._opened_by(script)
-        if (address := element.get("data-href")) or not (element.tag == "form" or any(map(element.get, _LOADED))):
+        if address := element.get("data-href"):
             return self(address)
-        loaded = next(filter(None, map(element.get, _LOADED)), "") if is_opener(element) else ""
-        url = self._sent_by(element) if element.tag == "form" else self(loaded)
+        if element.tag == "form":
+            url = self._sent_by(element)
+        else:
+            loaded = next(filter(None, map(element.get, _LOADED)), "")
+            url = self(loaded) if loaded and is_opener(element) else ""
         return "" if url and any(changes_site(url, "", one) for one in element.iter("*")) else url
 
     def _opened_by(self, script: str) -> str:
