@@ -25,6 +25,7 @@ from .cells import table_rows
 from .slots import align
 
 _TITLE_TAGS = HEADING_TAGS | {"b", "strong"}
+_RECORD_VALUES = 3  # of a neighbour's: no pager or count has so many
 _ORDINAL = re.compile(r"\s*\d+[.)、]\s*")
 _Markup = tuple[tuple[Node, ...], tuple[HtmlElement, ...]]  # a block's own nodes, and its notes
 
@@ -208,7 +209,9 @@ def _within_the_list(rows: list[SourceRow]) -> list[SourceRow]:
 
     def is_outside(row: SourceRow, neighbour: SourceRow) -> bool:
         is_bare_link = [element.tag for element in row.elements] == ["a"]
-        if not row.elements or (row.sources.keys() >= neighbour.sources.keys() and not is_bare_link):
+        shared = texts_of(row.sources).keys() & neighbour.sources.keys()
+        is_alike = len(shared) >= _RECORD_VALUES or row.sources.keys() >= neighbour.sources.keys()
+        if not row.elements or (is_alike and not is_bare_link):
             return False
         return all(map(is_about_the_list, row.elements)) and not any(map(is_about_the_list, neighbour.elements))
 

@@ -171,3 +171,11 @@ def test_a_pager_with_the_markup_of_the_list_gives_no_records():
     pager = "".join(f'<li><a href="/find?page={number}">{number}</a></li>' for number in (2, 3))
     found = settled(listed)[0].extract(page(f"{listed(PLANTS[:10])}<div><ul><li>1</li>{pager}</ul></div>"))
     assert [record.fields["title"] for record in found.records] == [plant["name"] for plant in PLANTS[:10]]
+
+
+def test_a_last_record_with_a_blank_is_not_taken_for_the_count_that_its_words_resemble():
+    row = '<div class="row"><b>{name}</b> <i>S-{id}</i> <span class="note">{origin}</span> <u>{year}</u></div>'
+    extractor, _ = settled(lambda plants: f"<div>{each(row, plants)}</div>")
+    last = PLANTS[3] | {"id": "4278", "origin": "results found", "year": ""}
+    found = extractor.reread(page(f"<div>{each(row, [*PLANTS[:3], last])}</div>"))
+    assert len(found.records) == 4
