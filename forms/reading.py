@@ -165,4 +165,5 @@ def reader_for(recipe: Recipe, learned: Learned) -> Reader:
     wrapper = Wrapper.from_data(learned["records"]) if is_settled else recipe.notes.wrapper
     extractor = Extractor(wrapper, selector=recipe.selector, key=() if recipe.columns.picks else recipe.key)
     extractor.learning &= not is_settled
+    extractor.is_for_lookup = "lookup" in learned
     return Reader(extractor, recipe)

@@ -272,6 +272,8 @@ def _is_json(page: Page) -> bool:
 
 def _with_hints(outcome: Outcome, page: Page) -> Outcome:
     hints, outcome = page.hints, replace(outcome, condition=page.condition)
+    if page.status == 404 and outcome.verdict is Verdict.ERROR:
+        outcome = replace(outcome, response=replace(outcome.response, is_missing=True))
     if "more" in hints and outcome.verdict is Verdict.RESULTS:
         following = Request.from_data(onwards) if (onwards := hints.get("next")) else None
         outcome = replace(outcome, more=bool(hints["more"]), next_request=following)

@@ -45,12 +45,16 @@ class OpenLookup:
 
     async def ask_rows(self) -> None:
         harvest, habits = self.queries.harvest, self.habits
+        samples, notify = self.lookups.first_values(SAMPLES), self.reporter.run.notifier(harvest.search.url)
         if self.lookups.next_due(()):
-            samples, is_learning = self.lookups.first_values(SAMPLES), harvest.reader.is_learning
-            await self.run(partial(open_up, habits, samples, is_learning=is_learning))
-        if habits.caveat:
-            told = f"every query has {habits.caveat}, as the form comes; --set gives another value"
-            self.reporter.run.notifier(harvest.search.url)(told)
+            await self.run(partial(open_up, habits, samples, is_learning=harvest.reader.is_learning))
+        filled = min(samples, key=len, default={})
+        self.planner.caveat = caveat = habits.caveat(filled)
+        if varied := habits.modes.varied(filled):
+            times, labels = len(habits.modes.of_row(filled)), ", ".join(repr(choice.label) for choice in varied)
+            notify(f"each row is asked {times} times, to cover {labels}; --set keeps to one value")
+        if caveat:
+            notify(f"every query has {caveat}, as the form comes; --set gives another value")
         self.planner.takes_rows = True
         try:
             await self.queries.ask()

@@ -50,6 +50,7 @@ class LookupPlanner:
         self._false_empties, self._suspect = habits.false_empties, habits.lengths.suspect
         self._is_reviewed = self._has_new_wrapper = False
         self.takes_rows = False
+        self.caveat = ""  # what limits the rows' queries
         self.queries_left: int | None = None  # as counted for the latest coverage
 
     def set_aside(self, begin: Callable[[], Errand[object]], then: Callable[..., None]) -> None:
@@ -92,8 +93,8 @@ class LookupPlanner:
             return True
         if self._rows or self._is_reviewed:
             return False
-        self._is_reviewed, lengths = True, list(self._lookups.whole_answers(self._habits.lengths.cleared + 1).values())
-        self.set_aside(partial(doubt_longest, self._habits, lengths), lambda _: None)
+        self._is_reviewed = True
+        self.set_aside(partial(doubt_longest, self._habits), lambda _: None)
         return True
 
     def observe(self, outcome: Outcome) -> int:
@@ -131,13 +132,13 @@ class LookupPlanner:
         if ruling.result is RowResult.NONE:
             self._waiting.add(lookup, ruling, errand.pages)
             return
-        self._lookups.conclude(lookup.id, ruling, errand.pages, errand.pages_of(ruling.outcomes))
+        self._lookups.conclude(lookup.id, ruling, errand.pages, counting := errand.pages_of(ruling.outcomes))
         self._faults = self._faults + 1 if ruling.is_fault else 0 if ruling.outcomes else self._faults
         if ruling.result is RowResult.FOUND:
             others = [other for other in self._found if other != lookup.values]
             self._found = ([*others, lookup.values] if lookup.is_repeated else [lookup.values, *others])[:WITNESSES]
             if errand.is_live:
-                self._waiting.believe(before=errand.pages[-1])
+                self._waiting.believe(before=max(counting, default=0))
 
     def _vouched(self, vouching: Vouching) -> None:
         is_down = vouching.is_alive is False or (vouching.is_alive is None and self._faults >= MOST_FAULTS)
@@ -153,8 +154,7 @@ class LookupPlanner:
             self._waiting.ask_again()
             self._lookups.requeue_empty()
         if suspect and suspect != self._suspect:
-            lengths = self._lookups.whole_answers(suspect.start)
-            self._lookups.requeue((number for number in lengths if lengths[number] in suspect), afresh=False)
+            self._lookups.requeue(self._lookups.whole_answers(suspect.start), afresh=False)
         self._false_empties, self._suspect = habits.false_empties, suspect
         self._lookups.keep(habits.to_data())
 
@@ -174,6 +174,8 @@ class LookupPlanner:
             return Coverage.unknown("some rows are yet to be asked", *gaps)
         if short:
             return Coverage.unknown(f"{counted(short, 'query', 'queries')} failed or could not be read whole", *gaps)
+        if self.caveat:
+            return Coverage.unknown(f"searched only with {self.caveat}")
         reason = "every row was answered, and read to its end" if self.known else "the site says that no row matches"
         return Coverage(1.0, Basis.PROVED, (1.0, 1.0), reason)
 

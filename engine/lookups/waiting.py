@@ -83,6 +83,6 @@ class EmptyAnswers:
 
 
 def _at_its_word(ruling: Ruling) -> Ruling:
-    if is_silent(ruling.outcomes[0]):
+    if any(is_silent(one) or one.response.is_missing for one in ruling.outcomes):
         return failed(UNTOLD)
     return replace(ruling, note="; ".join(filter(None, (ruling.note, UNTRIED))))

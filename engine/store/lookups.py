@@ -175,10 +175,10 @@ class Lookups:
         asked = self._rows("SELECT id, pages, result FROM lookup WHERE search_id = ?1 AND pages != ''")
         return [number for number, pages, result in asked if result == "found" or samples.intersection(pages.split())]
 
-    def whole_answers(self, least: int) -> dict[int, int]:
-        """The numbers of matches, by query, of the answers that were taken for whole and have at least so many."""
-        counted = f"SELECT lookup_id, count(*) {MATCHED} AND result = 'found' AND NOT is_cut GROUP BY lookup_id"
-        return dict(self._rows(f"{counted} HAVING count(*) >= ?2", least))
+    def whole_answers(self, least: int) -> list[int]:
+        """The queries whose answers were taken for whole, and have at least so many matches."""
+        whole = f"SELECT lookup_id {MATCHED} AND result = 'found' AND NOT is_cut GROUP BY lookup_id"
+        return [number for (number,) in self._rows(f"{whole} HAVING count(*) >= ?2", least)]
 
     def drop_strays(self) -> None:
         """The records that no row matches, such as those of control queries. A refresh removes its own."""

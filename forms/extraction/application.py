@@ -10,7 +10,7 @@ from ..html.lines import breaks_in
 from ..html.plain_rows import HEAD, PlainColumn
 from ..html.text import fold
 from ..model import Record
-from .details.record_page import as_listed, page_fields
+from .details.record_page import as_listed, line_items, page_fields
 from .fields.audit import Audit, complaint
 from .fields.kin import repeats_labels
 from .fields.patterns import Namer, extend_pattern
@@ -32,6 +32,7 @@ from .wrapper import Wrapper
 LEAST_TEXTS = 3  # pieces of new text, below which a page has no room for a record
 MOST_FALSE_ALARMS = 6  # searches for a second list that find none, after which its sign is let be
 LAID_OUT_ANEW = "a page lists records in a new layout, which could not be read"
+_WHOLE_ROUND = 0.7  # of a page's labels: a record's own sections, such as its parties, repeat fewer
 _FEW_PAGES = 24
 _SAMPLE = 200  # rows
 _TEXT_NODES = "//body//text()[normalize-space()][not(parent::script or parent::style or parent::option)]"
@@ -127,7 +128,7 @@ class Application:
 
     def add_pattern(self, statistics: PageStatistics, found: Extraction, stated: int = 0) -> bool:
         """Learns a further pattern if the page evidently has results beyond those that were found."""
-        if not self.wrapper.patterns or self._is_exact or (found.own_page and stated < 2):
+        if not (self.wrapper.patterns or found.unexplained) or self._is_exact or (found.own_page and stated < 2):
             return False
         is_due = stated > len(found.records) or bool(found.unexplained)
         alarm = self._alarm(statistics, found) if found.records and not is_due else ""
@@ -199,6 +200,9 @@ class Application:
             fields = as_listed(statistics, self._background, wrapper, at_home=self.is_at_home(statistics))
         else:
             fields = page_fields(statistics, self._background)
+            if repeats_labels(statistics.root, list(fields), _WHOLE_ROUND):
+                return Extraction(unexplained=(LAID_OUT_ANEW,))
+            fields |= {name: text for name, text in line_items(statistics).items() if fields and name not in fields}
         wrapper.page_columns += [name for name in fields if name not in columns]
         if not fields:
             return Extraction()

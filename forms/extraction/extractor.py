@@ -10,7 +10,7 @@ from .application import Application, Extraction
 from .details.record_page import page_fields
 from .identity.keys import learn_key
 from .identity.sightings import Sighted
-from .learning import BlankForm, Sample, build_wrapper, choose_list, examine, user_locator
+from .learning import BlankForm, Sample, build_wrapper, choose_list, examine, is_page_of_query, user_locator
 from .markup.abridging import abridged
 from .markup.selectors import compiled, select
 from .regions.evidence import Background
@@ -43,6 +43,7 @@ class Extractor:
         if key and list(key) != wrapper.key:
             wrapper.key, wrapper.witness, wrapper.open_key = list(key), "", False
         self.revision = 0
+        self.is_for_lookup = False  # then a page about the value that was sought is its one record
         self.learning = not (wrapper.columns() and wrapper.key)
         self._given = Wrapper.from_data(wrapper.to_data() | {"key": []})
         self._selector, self._key = selector, list(wrapper.key)
@@ -75,7 +76,7 @@ class Extractor:
         statistics = PageStatistics(abridged(document))
         self._blank = self._blank or BlankForm(statistics)
         if self._background.add(statistics) and self.learning and self._samples:
-            samples = (examine(sample.statistics, self._background) for sample in self._samples[:SURVEYED_PAGES])
+            samples = (self._examined(sample.statistics) for sample in self._samples[:SURVEYED_PAGES])
             self._samples[:SURVEYED_PAGES] = filter(self._holds_records, samples)
             self._review()
 
@@ -121,7 +122,7 @@ class Extractor:
         if self._told or at_home or (is_read and not statistics.stated.rules_out(len(found.records))):
             sample = Sample(statistics, is_record_page=at_home or found.own_page)
         else:
-            sample = examine(statistics, self._background)
+            sample = self._examined(statistics)
         if not (self.wrapper.patterns or sample.candidates or self._told):
             sample = self._with_standing_list(sample)
         if not found.records and not self._holds_records(sample):
@@ -137,6 +138,11 @@ class Extractor:
             self.learning = False
             self._samples, self._empty, self._seen = [], [], set()
         return found
+
+    def _examined(self, statistics: PageStatistics) -> Sample:
+        sample = examine(statistics, self._background)
+        is_record_page = self.is_for_lookup and is_page_of_query(sample, self._background)
+        return Sample(statistics, is_record_page=True) if is_record_page else sample
 
     def _with_standing_list(self, sample: Sample) -> Sample:
         """Where the answer is part of the blank form's list, that is the list of results and no background."""

@@ -8,7 +8,7 @@ from functools import cached_property
 from lxml.html import HtmlElement
 
 from ..html.text import squeezed
-from .details.record_page import is_sheet, page_fields
+from .details.record_page import LEAST_PAIRS, is_sheet, page_fields
 from .fields.patterns import Namer, learn_pattern
 from .identity.keys import learn_key
 from .identity.sightings import Sighted
@@ -65,6 +65,21 @@ def examine(statistics: PageStatistics, background: Background) -> Sample:
     if not lists and len(described := things(statistics.root, Resolver(statistics.document))) > 1:
         lists = [Candidate(Locator(SELECTOR), LEAST_SCORE, [Block([" ".join(item.values())]) for item in described])]
     return Sample(statistics, _contenders(lists), assessed={item.locator: item for item in lists})
+
+
+def is_page_of_query(sample: Sample, background: Background) -> bool:
+    """Whether the value that was sought is a labelled fact of the page, whose best list is only more such facts."""
+    page, typed = sample.statistics, set(map(str.casefold, sample.statistics.typed))
+    if not (typed and sample.candidates):
+        return False
+    blocks = sample.candidates[0].blocks
+    heeding = sum(any(value in block.text().casefold() for value in typed) for block in blocks)
+    if heeding > 1 or heeding == len(blocks) or page.stated.agrees_with(len(blocks)):
+        return False
+    listed = {text for block in blocks for text in page.measure(block).texts}
+    facts = {text.casefold() for text in page_fields(page, background).values() if heeding or text not in listed}
+    own = (text for text in facts - typed if "; " not in text)
+    return bool(facts & typed) and len(list(own)) >= LEAST_PAIRS
 
 
 class BlankForm:

@@ -28,12 +28,12 @@ def _shows_cut(listing: Listing) -> bool:
     return listing.is_unstable or listing.is_shifted or (is_broken and listing.total != len(listing.ids))
 
 
-def doubt_longest(habits: Habits, lengths: Sequence[int]) -> Errand[None]:
+def doubt_longest(habits: Habits) -> Errand[None]:
     """Once every row is answered. The empty query may show at once that longer lists are given."""
-    if habits.lengths.is_in_question(lengths):
+    if habits.lengths.is_in_question:
         blank = yield from habits.control({})
-        if habits.lengths.is_in_question(lengths):
-            habits.lengths.doubt(lengths, blank)
+        if habits.lengths.is_in_question:
+            habits.lengths.doubt(blank)
 
 
 def read_past_cap(habits: Habits, listing: Listing, ruling: Ruling) -> Errand[Ruling]:

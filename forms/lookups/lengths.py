@@ -1,6 +1,6 @@
 """Which lengths of a list can be taken at their word, by what the site has shown of its cap."""
 
-from collections.abc import Sequence
+from collections import Counter
 from dataclasses import dataclass, field
 from math import ceil
 
@@ -19,6 +19,7 @@ class Lengths:
     doubted: int = 0  # the longest list's, while that may be a cap
     is_tied: bool = False  # another list has that length too
     is_tested: bool = False  # narrower queries have been tried on it
+    longest: dict[str, int] = field(default_factory=dict)  # by query: the two longest whole lists
 
     @property
     def cap(self) -> int | None:
@@ -45,12 +46,17 @@ class Lengths:
         self.announced = response.cap or self.announced
         self.cleared = max(self.cleared, rows + first.more - 1, int(SUSPECT_SHARE * (response.total or 0)) * bool(rows))
 
-    def is_in_question(self, lengths: Sequence[int]) -> bool:
+    def note_whole(self, query: str, length: int) -> None:
+        self.longest = dict(Counter(self.longest | {query: length}).most_common(2))
+
+    @property
+    def is_in_question(self) -> bool:
         """A cap that nothing has shown would hide in the longest of the lists that were taken for whole."""
-        longest = max(lengths, default=0)
+        longest = max(self.longest.values(), default=0)
         is_known = self.cuts or self.admits_cuts or longest <= (self.announced or 0)
         return not is_known and longest > self.cleared and longest != self.doubted
 
-    def doubt(self, lengths: Sequence[int], blank: Outcome) -> None:
+    def doubt(self, blank: Outcome) -> None:
+        lengths = list(self.longest.values())
         self.announced, self.doubted, self.is_tested = None, max(lengths), False
         self.is_tied = lengths.count(self.doubted) > 1 or self.doubted in (len(blank.records), blank.response.total)

@@ -29,7 +29,7 @@ def seek_long_list(habits: Habits, samples: Sequence[RowValues]) -> Errand[None]
 
 
 def _wider_queries(habits: Habits, box: str | None, typed: Sequence[str]) -> Iterator[RowValues]:
-    pieces = [{box: piece} for piece in _pieces(typed)] if box else []
+    pieces = [{box: piece} for piece in common_pieces(typed)] if box else []
     inputs = [item for item in free_inputs(habits.form, [box or ""]) if item.type != "checkbox"]
     menus = [{item.name: item.options[-1].value} for item in inputs if item.is_menu and item.options]
     word = common_terms(habits.priors.page_text)[0]
@@ -40,7 +40,7 @@ def _wider_queries(habits: Habits, box: str | None, typed: Sequence[str]) -> Ite
         yield from (kind[turn] for kind in (pieces, menus, boxes) if turn < len(kind))
 
 
-def _pieces(typed: Sequence[str]) -> list[str]:
+def common_pieces(typed: Sequence[str]) -> list[str]:
     """The commonest beginning and the commonest word of the user's values, and then a shorter beginning."""
     short = 1 if is_cjk("".join(typed)) else 2
     kinds = (

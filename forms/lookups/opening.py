@@ -6,14 +6,15 @@ from datetime import date
 
 from ...lvs.labels import label_match
 from ..entering import entry_for, iso_day
-from ..model import Input, Outcome, Preset, Record, Verdict, describe
+from ..model import Input, Outcome, Preset, Record, Verdict
 from ..model.purposes import NONSENSE
 from ..planning.behaviour.quantities import readings_for
 from ..recipe import Mismatch
-from .columns import Target, free_inputs, is_one_day, label_of, nothing_fits, spans_of, target_of
+from .columns import Target, free_inputs, is_one_day, nothing_fits, spans_of, target_of
 from .comparing import is_same_list, showing
 from .habits import Habits, nonsense
 from .long_lists import seek_long_list
+from .mode_trials import find_modes
 from .ruling import Errand, RowValues
 
 BOX_TRIALS, FEWEST_VALUES = 24, 3  # requests for finding a lone column's box; and the values tried, whatever they cost
@@ -73,13 +74,13 @@ def open_up(habits: Habits, samples: Sequence[RowValues], *, is_learning: bool) 
         habits.view = {}
         for preset in _presets(habits, filled):
             habits.view |= yield from _widest(habits, preset, samples)
-    habits.caveat = ", ".join(_limits(habits, filled))
     if is_learning and not habits.has_sought_list:
         yield from seek_long_list(habits, samples)
     for name in sorted(filled - habits.spellings.keys()):
         dated = [values for values in samples if iso_day(values.get(name, "")) and not habits.input(name).is_menu]
         if dated and (spelling := (yield from _spelling(habits, name, dated))) is not None:
             habits.spellings[name] = spelling
+    yield from find_modes(habits, samples)
 
 
 def _presets(habits: Habits, filled: Collection[str]) -> list[Preset]:
@@ -100,14 +101,6 @@ def _widest(habits: Habits, preset: Preset, samples: Sequence[RowValues]) -> Err
         if wide.verdict in (Verdict.RESULTS, Verdict.TOO_MANY, Verdict.EMPTY) and _size(wide) >= _size(served):
             return values
     return dict(preset.served)
-
-
-def _limits(habits: Habits, filled: Collection[str]) -> Iterator[str]:
-    for item in habits.modes(filled):
-        yield from (f"{label_of(item)}={one.label}" for one in item.options if one.value in item.default)
-    for preset in _presets(habits, filled):
-        if set(preset.served) <= (habits.view or {}).items():
-            yield describe(preset.served)
 
 
 def _spelling(habits: Habits, name: str, dated: Sequence[RowValues]) -> Errand[int | None]:

@@ -1,6 +1,6 @@
 """What is concluded of one row's query."""
 
-from collections.abc import Generator
+from collections.abc import Generator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import TypeVar
@@ -32,3 +32,17 @@ class Ruling:
 
 def failed(note: str, *, is_fault: bool = False) -> Ruling:
     return Ruling(RowResult.FAILED, note, is_fault=is_fault)
+
+
+def joined(rulings: Sequence[Ruling], caveat: str) -> Ruling:
+    """Of a row, from those of its modes. Where one has failed, what the others found may be short."""
+    found, failures = ([one for one in rulings if one.result is kind] for kind in (RowResult.FOUND, RowResult.FAILED))
+    if failures and not found:
+        return failures[0]
+    notes = [*(one.note for one in rulings), caveat and f"searched only with {caveat}"]
+    return Ruling(
+        RowResult.FOUND if found else RowResult.NONE,
+        "; ".join(filter(None, dict.fromkeys(notes))),
+        tuple(outcome for one in [*found, *failures] or rulings for outcome in one.outcomes),
+        is_cut=bool(failures) or any(one.is_cut for one in found),
+    )

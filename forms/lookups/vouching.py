@@ -6,15 +6,14 @@ So a `none` waits until a later query in the same session has found records: ano
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from ...lvs.labels import labels_match
 from ...lvs.terms import common_terms
 from ..model import Outcome, Step, Verdict
 from ..model.purposes import CANARY
 from ..planning.behaviour.obedience import witnesses
 from ..recipe import Mismatch
 from .comparing import is_same_list, showing
+from .entries import entries_of
 from .habits import Habits
-from .inquiry import entries_of
 from .ruling import Errand, RowValues
 
 ATTEMPTS = 3
@@ -40,9 +39,11 @@ def vouch(habits: Habits, found: Sequence[RowValues], example: RowValues) -> Err
             except Mismatch:
                 continue
             habits.checks += 1
-            outcome = yield Step(habits.query(entries), purpose=CANARY, attempt=attempt)
-            if outcome.has_matches:
-                return Vouching(True, was_renewed=bool(attempt))
+            modes = habits.modes.of_row(values)
+            for mode in (*modes, *(mode | tab for mode in modes for tab in habits.modes.tabs or ())):
+                outcome = yield Step(habits.query(entries | mode), purpose=CANARY, attempt=attempt)
+                if outcome.has_matches:
+                    return Vouching(True, was_renewed=bool(attempt))
             said = f" ({outcome.response.message})" * bool(outcome.response.message)
     guessed = yield from _without_hits(habits, example)
     cause = f"the site no longer finds what it found before, so its empty answer is not believed{said}"
@@ -55,9 +56,7 @@ def _without_hits(habits: Habits, example: RowValues) -> Errand[Vouching]:
     blank = yield from habits.control({})
     if name is None or len(example) > 1 or habits.input(name).holds == "date":
         return (yield from _by_blank(habits, blank))
-    listed = [
-        text for record in blank.records for column, text in record.fields.items() if _is_of(habits, name, column)
-    ]
+    listed = habits.listed_values(name, blank.records)
     for value in dict.fromkeys([*listed[:GUESSES], *_guesses(habits, blank)]):
         first = yield from habits.control({name: value})
         if first.has_matches and (showing(first, value) or not is_same_list(first, blank)):
@@ -67,6 +66,8 @@ def _without_hits(habits: Habits, example: RowValues) -> Errand[Vouching]:
                     return Vouching(True, was_renewed=bool(tried))
             return Vouching(False, cause="the site no longer finds what it found before")
     if listed and (yield from habits.control({name: listed[0]})).verdict is Verdict.EMPTY:
+        if (yield Step(habits.query({name: listed[0]}), purpose=CANARY, attempt=1)).has_matches:
+            return Vouching(True, was_renewed=True)
         return Vouching(
             False, cause=f"{habits.label(name)!r} finds nothing even for {listed[0]!r}, which the site lists"
         )
@@ -81,10 +82,6 @@ def _by_blank(habits: Habits, blank: Outcome) -> Errand[Vouching]:
     return (
         Vouching(False, cause="the site no longer lists what it listed before") if blank.has_matches else Vouching(None)
     )
-
-
-def _is_of(habits: Habits, name: str, column: str) -> bool:
-    return not column.endswith("_url") and labels_match(column, habits.label(name))
 
 
 def _guesses(habits: Habits, blank: Outcome) -> Iterator[str]:

@@ -63,6 +63,7 @@ class Response:
     truncated: bool = False  # the site says that this very list was cut short
     min_length: int | None = None  # the shortest input that the site says it accepts
     message: str = ""  # the site's own words behind any verdict but RESULTS, or behind `truncated`
+    is_missing: bool = False  # an error that says only that there is nothing at this address
 
 
 @dataclass(frozen=True, slots=True)

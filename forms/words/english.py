@@ -166,7 +166,8 @@ WORDS = {
         found no, returned no, not match any, n t match any, not find any*, t find any*, not return any, t return any,
         unable to find, zero results, none found, could not find, couldn t find, ^nothing, ^none$, no such,
         no .. matching, no .. to display, no .. to show, no .. available, didn t turn up, came up empty, no luck,
-        not .. in our, there are no, there were no, there is no, ^no .. your, ^sorry no, sorry nothing, nothing here
+        not .. in our, not on our, not .. the register, there are no, there were no, there is no, ^no .. your,
+        ^sorry no, sorry nothing, nothing here
     """,
     "suggestion": """
         you may like, you might like, may also like, might also like, may be interested, might be interested, instead,

@@ -18,8 +18,9 @@ from ..markup.tables import table_of
 from ..regions.blocks import Block
 from ..regions.evidence import Background
 from ..regions.statistics import PageStatistics
-from ..texts.kinds import is_label, look_of, share
+from ..texts.kinds import is_date, is_label, look_of, share
 from ..wrapper import Wrapper
+from .passages import headed_tables, table_sources
 
 LEAST_PAIRS = 3
 LONGEST_SHEET = 60
@@ -117,6 +118,13 @@ def page_fields(statistics: PageStatistics, background: Background) -> Fields:
     return {"title": title} | fields if title and not has_title else fields
 
 
+def line_items(statistics: PageStatistics) -> Fields:
+    """The tables within a record's page, each as one value."""
+    tables = list(headed_tables(page_runs(statistics, frame_of(statistics)), (), ()))
+    sources = table_sources(tables, {table.source for table in tables})
+    return {site_name(source) or f"table {place}": text for place, (source, text) in enumerate(sources.items(), 1)}
+
+
 def _is_standing(label: str, value: str, background: Background) -> bool:
     """Whether the two are cut from a line that every page has, such as a footer's "Tel: 123 Fax: 456"."""
     pages = background.pages
@@ -184,7 +192,9 @@ def _by_looks(columns: dict[str, list[str]], texts: list[str]) -> Fields:
 
 def _page_sources(statistics: PageStatistics) -> Sources:
     # The search form may be on it, and its date pickers are read-only too.
-    boxes = {box.getparent() for box in statistics.root.iter("input") if displayed_value(box)}
+    values = {box: text for box in statistics.root.iter("input") if (text := displayed_value(box))}
+    are_facts = sum(any(map(str.isalpha, text)) and not is_date(text) for text in values.values()) > 1
+    boxes = set() if are_facts else {box.getparent() for box in values}
     runs = page_runs(statistics, frame_of(statistics) | {box for box in boxes if box is not None})
     return sources_of(runs, learn_layout([runs]))
 

@@ -29,13 +29,13 @@ def telling_shape(shape: str) -> str:
     return shape if shape.strip("/*") else ""
 
 
-def repeats_labels(element: HtmlElement, labels: Sequence[str]) -> bool:
+def repeats_labels(element: HtmlElement, labels: Sequence[str], most: float = 0.5) -> bool:
     """Whether most of the labels come round again in the element, which then holds more than one record."""
     if not labels:
         return False
     text = "\n".join(element.itertext())
     counts = [len(re.findall(rf"(?m)(?<!\w){re.escape(label)}\s*(?:[:：]|$)", text)) for label in labels]
-    return 2 * sum(count > 1 for count in counts) > len(labels)
+    return sum(count > 1 for count in counts) > most * len(labels)
 
 
 class Kin:

@@ -29,7 +29,7 @@ class Groups:
         self._form, self._ledger, self._views = form, ledger, views
         filters = [item for item in form.inputs if item.role is Role.FILTER and item.name not in untouched]
         free = (group for group in form.groups if not any(one.value in untouched for one in group.options))
-        self._unsettled = {group.name: group for group in (*filter(_is_group, filters), *free)}
+        self._unsettled = {group.name: group for group in (*filter(is_group, filters), *free)}
         self._group_of = {one.value: group.name for group in form.groups for one in group.options}
         self._is_alone = all(item.name in self._group_of or item.name in self._unsettled for item in filters)
         self._flips: dict[str, str] = {}  # by box of a settled group: its other value
@@ -177,7 +177,7 @@ class Groups:
         return max(answered, key=fewest_matches, default=None)
 
 
-def _is_group(item: Input) -> bool:
+def is_group(item: Input) -> bool:
     """Of boxes that share a name or a list that takes several options, none of which says "all"."""
     is_short = item.type == "checkbox" or len(item.options) <= MOST_CHOSEN
     return item.is_multiple and is_short and UNCHECKED not in _names(item) and item.widest in ((), _names(item))

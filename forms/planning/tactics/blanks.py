@@ -100,7 +100,7 @@ class Blanks(Tactic):
             return ranked, []
         rows = model.ledger.sample(model.ledger.rows, ROWS_SAMPLED)
         menus = (item for name, item in model.menus.items() if name not in model.modes | model.templates.rearranging)
-        options = ({item.name: value} for item in menus for value in _unshown(item, rows))
+        options = ({item.name: value} for item in menus for value in unshown_options(item, rows))
         return ranked, list(islice(options, MOST_OPTIONS))
 
     def _trials(self) -> Iterator[BlankTrial]:
@@ -141,7 +141,7 @@ def _widest_windows(item: RangeInput) -> list[Setting]:
     return [item.spelling.write(*ends) for ends in far_ends(item.spelling.axis, item.today)]
 
 
-def _unshown(menu: Input, rows: list[dict[str, str]]) -> list[str]:
+def unshown_options(menu: Input, rows: list[dict[str, str]]) -> list[str]:
     """Some of the options that no record shows. The first is the likeliest default, so the last go first."""
     column = showing_column(menu.options, rows) if rows else None
     options = absent_from(column[0], menu.options, rows) if column else menu.options

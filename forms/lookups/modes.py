@@ -1,0 +1,94 @@
+"""The settings in which each row is asked, so that together they leave nothing of the site out."""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from itertools import product
+from math import prod
+from typing import Any
+from urllib.parse import unquote_plus
+
+from ..model import LINK, Form, Outcome, Query, describe
+from .choices import Choice
+from .ruling import RowValues
+
+MOST_MODES = 60  # in which one row is asked
+MOST_TABS = 6
+
+
+class Modes:
+    def __init__(self, form: Form, choices: Sequence[Choice], kept: Mapping[str, Any]) -> None:
+        self._form, self._choices = form, choices
+        # Of each choice that has been tried: the one setting that shows all, or else those that add nothing.
+        self.widest: dict[str, RowValues] = kept.get("widest", {})
+        self._needless: dict[str, list[RowValues]] = kept.get("needless", {})
+        self._partial: list[str] = kept.get("partial", [])  # those with a setting in which no row can be asked
+        self.tabs: list[RowValues] | None = kept.get("tabs")  # further lists, which an empty answer does not offer
+
+    def to_data(self) -> dict[str, Any]:
+        return {"widest": {**self.widest}, "needless": {**self._needless}, "partial": self._partial, "tabs": self.tabs}
+
+    def settings(self, choice: Choice) -> list[RowValues]:
+        """The form's own is the empty one. An option that a divided menu gains later is asked too."""
+        if choice.name in self.widest:
+            return [self.widest[choice.name]]
+        if choice.limit or choice.name in self._needless:
+            return [one for one in ({}, *choice.others) if one not in self._needless.get(choice.name, ())]
+        return [{}]
+
+    def settle(self, choice: Choice, needed: Sequence[RowValues]) -> None:
+        if len(needed) == 1:
+            self.widest[choice.name] = needed[0]
+        else:
+            self._needless[choice.name] = [one for one in ({}, *choice.others) if one not in needed]
+
+    def note_partial(self, choice: Choice) -> None:
+        self._partial = sorted({*self._partial, choice.name})
+
+    def is_tried(self, choice: Choice) -> bool:
+        return choice.name in self.widest or choice.name in self._needless
+
+    def of_row(self, filled: Collection[str]) -> list[RowValues]:
+        stuck = self._stuck(filled)
+        settings = (self.settings(choice) for choice in self.left_open(filled) if choice not in stuck)
+        return [{name: value for one in mode for name, value in one.items()} for mode in product(*settings)]
+
+    def varied(self, filled: Collection[str]) -> list[Choice]:
+        choices = (choice for choice in self.left_open(filled) if choice not in self._stuck(filled))
+        return [choice for choice in choices if len(self.settings(choice)) > 1]
+
+    def limits(self, filled: Collection[str]) -> Iterator[str]:
+        """In words, what may keep records from every mode."""
+        stuck = self._stuck(filled)
+        limiting = (choice for choice in self.left_open(filled) if choice in stuck or choice.name in self._partial)
+        yield from (choice.limit or f"{choice.label}=" for choice in limiting)
+        if hidden := tuple(pair for pair in self._form.hidden_filters if pair[0] not in filled):
+            yield describe(hidden)
+
+    def left_open(self, filled: Collection[str]) -> list[Choice]:
+        return [choice for choice in self._choices if not any(name in filled for name in choice.inputs)]
+
+    def _stuck(self, filled: Collection[str]) -> list[Choice]:
+        """The longest stay as they come, where there would be too many modes."""
+        varied = sorted(self.left_open(filled), key=lambda choice: len(self.settings(choice)))
+        counts = [len(self.settings(choice)) for choice in varied]
+        return [choice for place, choice in enumerate(varied, 1) if prod(counts[:place]) > MOST_MODES]
+
+    def note_tabs(self, first: Outcome) -> bool:
+        """Whether it shows that earlier empty answers may have had further lists behind them."""
+        if not (first.tabs and first.step.query.typed):
+            return False
+        if not first.has_matches:
+            self.tabs = []
+        elif self.tabs is None:
+            links = (_for_any_row(tab.request.url, first.step.query) for tab in first.tabs if tab.request)
+            self.tabs = [{LINK: link} for link in links if link][:MOST_TABS]
+            return bool(self.tabs)
+        return False
+
+
+def _for_any_row(url: str, query: Query) -> str:
+    """The address without the query's values. Empty unless it has them all, and so is known to take others."""
+    address, _, text = url.partition("?")
+    pairs = {pair: unquote_plus(pair.partition("=")[0]) for pair in text.split("&")}
+    typed = {name for name, value in query.filters if value}
+    rest = "&".join(pair for pair, name in pairs.items() if name not in typed)
+    return f"{address}?{rest}" if typed <= set(pairs.values()) else ""

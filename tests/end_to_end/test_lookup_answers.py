@@ -1,0 +1,109 @@
+"""The ways in which sites say that they have a value, or lack it."""
+
+import pytest
+
+from fixtures.lapsed_licences import NOTHING, page, record, sheet, table, verifier
+from fixtures.licences import LABELS
+from fixtures.server import Reply, serve
+from formdiver.engine import lookup
+
+RECORDS = list(map(record, range(100)))
+NUMBERS = ["000012", *(one["number"] for one in RECORDS[:4]), "000013"]
+MATCHES = ["none", *["found"] * 4, "none"]
+MISSING = Reply("<title>Not Found</title><h1>Not Found</h1>", 404)
+
+
+def look_up(site, values=NUMBERS):
+    with serve(site) as server:
+        return list(lookup(server.url, values, db="l.db", delay=0, browser="never").records())
+
+
+def column(rows, name="_match"):
+    return [row.get(name) for row in rows]
+
+
+def dashes(number):
+    return dict.fromkeys(LABELS, "–") | {"number": number, "town": "Not found"}
+
+
+def visits(row):
+    days = range(1, 1 + int(row["number"]) % 4)
+    rows = "".join(f"<tr><td>2020-05-1{day}</td><td>Passed</td><td>{row['town']} desk {day}</td></tr>" for day in days)
+    return f"<h2>Visits</h2><table><tr><th>Day</th><th>Outcome</th><th>By</th></tr>{rows}</table>" * bool(rows)
+
+
+@pytest.mark.parametrize(
+    "absent",
+    [
+        lambda number: MISSING,
+        lambda number: sheet(dashes(number)),
+        lambda number: f'<p class="error">{number} is not on our register.</p>',
+    ],
+    ids=["404", "dashes", "sentence"],
+)
+def test_an_absent_number_is_none(absent):
+    assert column(look_up(verifier(absent=absent))) == MATCHES
+
+
+def test_a_site_that_gives_404_for_everything_has_failed():
+    assert set(column(look_up(verifier(lambda row: MISSING, lambda number: MISSING)))) == {"failed"}
+
+
+def test_a_record_with_a_blank_is_found():
+    assert column(look_up(verifier(lambda row: sheet(row | {"town": "–"})))) == MATCHES
+
+
+@pytest.mark.parametrize(
+    "present",
+    [
+        lambda row: f"<p>{'<br>'.join(f'{label}: {row[name]}' for name, label in LABELS.items())}</p>",
+        lambda row: sheet({name: f'<input readonly value="{text}">' for name, text in row.items()}),
+        lambda row: sheet(row) + visits(row),
+    ],
+    ids=["lines", "boxes", "visits"],
+)
+def test_the_page_of_a_number_is_one_row(present):
+    rows = look_up(verifier(present))
+    assert column(rows) == MATCHES
+    assert [[row[label] for label in LABELS.values()] for row in rows[1:-1]] == [
+        [one[name] for name in LABELS] for one in RECORDS[:4]
+    ]
+
+
+def test_a_table_within_the_page_of_a_number_is_kept():
+    rows = look_up(verifier(lambda row: sheet(row) + visits(row)))
+    assert rows[4]["Visits"] == "2020-05-11 | Passed | Bexley desk 1; 2020-05-12 | Passed | Bexley desk 2"
+
+
+def test_namesakes_after_many_lone_hits_are_a_row_each():
+    records = [*RECORDS[:40], RECORDS[50] | {"holder": RECORDS[39]["holder"]}]
+
+    def site(hit):
+        found = "".join(sheet(one) for one in records if one["holder"] == hit.values().get("q"))
+        return page("", found or NOTHING * (hit.path != "/"))
+
+    assert column(look_up(site, column(RECORDS[:40], "holder")), "Licence") == column(records, "number")
+
+
+def searching(matches, otherwise=NOTHING):
+    def site(hit):
+        words = hit.values().get("q", "").lower()
+        found = [one for one in RECORDS if matches(words, one["holder"].lower())]
+        return page("", "" if hit.path == "/" else table(found) if found else otherwise)
+
+    return site
+
+
+def test_a_list_that_stands_in_for_nothing_is_none():
+    site = searching(lambda words, holder: words in holder, f"<h2>New this month</h2>{table(RECORDS[-5:])}")
+    assert column(look_up(site, ["Nobody Motors", "Oak Cafe", "Elm Forge"])) == ["none", "found", "none"]
+
+
+def test_matches_of_only_some_of_the_words_are_noted():
+    site = searching(lambda words, holder: not words or not set(words.split()).isdisjoint(holder.split()))
+    notes = {row["input_value"]: row.get("_note") for row in look_up(site, ["Oak Forge", "Oak Cafe", "Oak"])}
+    assert notes == {
+        "Oak Forge": "the site lists this for 'Oak Forge', which it does not show",
+        "Oak Cafe": "only 1 of these show all of 'Oak Cafe'",
+        "Oak": None,
+    }
