@@ -53,6 +53,8 @@ def analyze_response(
         rowless = analyze_response(document, status, typed, (), 0, boilerplate)
         if rowless.message or rowless.total == 0:
             return rowless
+    if rows and total is None and before and _only_suggests(before[-1], listing, document):
+        return Response(Verdict.EMPTY, message=before[-1])
     if rows == 1 and total is None and not typed and _is_notice(listing):
         return analyze_response(document, status, typed, (), 0, boilerplate)
     verdict, message = verdict_of(document, status, rows, total, remarks)
@@ -94,6 +96,15 @@ def _is_furniture(listing: Sequence[HtmlElement], boilerplate: frozenset[str]) -
     """Whether the supposed records are parts of the site's frame, as can happen on a page that has none."""
     lines = [line for element in listing for line in read_lines(element).before]
     return 2 * sum(line in boilerplate for line in lines) >= len(lines) > 0
+
+
+def _only_suggests(line: str, listing: Sequence[HtmlElement], document: Document) -> bool:
+    """Under "Did you mean:", the supposed records are nothing but links to other searches."""
+    if not (line.endswith((":", "：")) and says(line, "suggestion") and listing):
+        return False
+    here = document.url.partition("?")[0] + "?"
+    searches = {link.text for link in document.links if link.url.startswith(here)}
+    return all(text_of(element) in searches for element in listing)
 
 
 def _is_notice(listing: Sequence[HtmlElement]) -> bool:

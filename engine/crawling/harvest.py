@@ -21,6 +21,7 @@ from ...forms.response import form_page_claims, is_merely_forbidden
 from ...forms.scoping.makers import Planners
 from ...forms.scoping.planner import ScopedPlanner
 from ...forms.scoping.sieve import Screening
+from ...forms.siblings import sibling_searches
 from ...forms.standing import standing_links, standing_list
 from ...forms.viewing import failure
 from ...forms.wizards import is_further_step
@@ -75,9 +76,16 @@ class Harvest:
         if self._samples:
             self._reread()
         self._recollect()
-        for label in job.lvs.labels() if not search.pages else ():
+        if not search.pages:
+            self._tell_of_form(found)
+
+    def _tell_of_form(self, found: FormPage) -> None:
+        for label in self.job.lvs.labels():
             if not any(labels_match(label, name) for item in self.form.inputs for name in (item.label, item.name)):
-                notify(f"no input of the form matches the LVS label {label!r}, so its values are not used")
+                self._notify(f"no input of the form matches the LVS label {label!r}, so its values are not used")
+        is_chosen = self.job.recipe.names_form or "form" in self.search.learned
+        for title, way in () if is_chosen else sibling_searches(found.form, found.rivals, found.document):
+            self._notify(f"the page's other search, {title!r}, may hold further records; give {way} in another run")
 
     def _crawl_planner(self, planners: Planners) -> Planning:
         return ScopedPlanner(planners, self.scopes, self.job.held) if any(self.scopes) else planners(None)

@@ -18,6 +18,7 @@ from ...forms.planning.site_model import SiteModel
 from ...forms.processor import fill
 from ...forms.reading import Reader, reader_for
 from ...forms.recipe import Mismatch
+from ...forms.siblings import AS_LIKELY
 from ..base.errors import Blocked, FetchFailed
 from ..fetch.adaptive.fetcher import AdaptiveFetcher
 from ..fetch.browser.launch import BrowserMissing
@@ -28,7 +29,6 @@ from .harvest import Harvest, planner_maker
 HEARING = 10  # steps: the empty query, wildcards, seeds and the commonest words
 WORTH_FORGETTING = 60  # pages, for a form that can split what the cap cuts short
 MOST_FORMS, MOST_LEADS = 3, 3  # of the form's own page, and links to other search pages
-AS_LIKELY = 3.0  # in promise: a form in the page's margin falls short by more
 WORDS_TRIED = 3
 
 

@@ -23,6 +23,7 @@ from .choices import choices_of
 from .columns import free_inputs, label_of
 from .lengths import Lengths
 from .modes import Modes
+from .respellings import Respellings
 from .ruling import Errand, RowValues
 
 ENCODING_TRIALS = 3
@@ -37,6 +38,7 @@ class Habits:
         self.lengths = Lengths(**{"announced": self.priors.cap, **kept.get("lengths", {})})
         choices = choices_of(self.form, date.fromordinal(self.priors.today))
         self.modes = Modes(self.form, choices, kept.get("modes", {}))
+        self.respellings = Respellings(kept.get("respellings", {}))
         self.is_flaky: bool = kept.get("is_flaky", False)  # it has said "nothing", and then listed records
         self.false_empties = 0  # rises whenever the empty answers so far are shown not to be believed
         self.encoding_trials = ENCODING_TRIALS  # that are left, until a Chinese value has found something
@@ -51,6 +53,7 @@ class Habits:
 
     def to_data(self) -> dict[str, Any]:
         parts = {"lengths": asdict(self.lengths), "modes": self.modes.to_data()}
+        parts["respellings"] = self.respellings.to_data()
         flags = {"is_flaky": self.is_flaky, "has_sought_list": self.has_sought_list}
         return {"spellings": dict(self.spellings), "view": self.view and dict(self.view), **parts, **flags}
 
@@ -64,6 +67,11 @@ class Habits:
         """Those of the columns that are named like the input."""
         cells = (cell for record in records for cell in record.fields.items() if not cell[0].endswith("_url"))
         return [text for column, text in cells if labels_match(column, self.label(name))]
+
+    def texts_in(self, entries: RowValues) -> RowValues:
+        inputs = (self.input(name) for name in entries)
+        boxes = (one for one in inputs if one.type in ("text", "search") and one.holds == "text")
+        return {box.name: entries[box.name] for box in boxes if box.name not in self.spellings}
 
     def query(self, entries: Mapping[str, str]) -> Query:
         filters = {name: value for name, value in entries.items() if name != LINK}

@@ -33,6 +33,20 @@ def inquire(habits: Habits, values: RowValues, *, may_audit: bool) -> Errand[Rul
         entries = yield from entries_of(habits, values)
     except Mismatch as error:
         return failed(f"not asked: {error}")
+    texts, rulings = habits.texts_in(entries), []
+    for way, spelled in habits.respellings.of(texts).items():
+        is_trial = habits.respellings.is_on_trial(way)
+        ruling = yield from _in_every_mode(habits, values, entries | spelled, may_audit=may_audit and not is_trial)
+        is_shown = all(any(showing(one, text) for one in ruling.outcomes) for text in spelled.values())
+        has_found = ruling.result is RowResult.FOUND and (is_shown or not is_trial)
+        habits.false_empties += habits.respellings.note(way, texts, has_found=has_found)
+        if has_found or (ruling.result is RowResult.FAILED and not is_trial):
+            return ruling
+        rulings += [] if is_trial else [ruling]
+    return rulings[-1]
+
+
+def _in_every_mode(habits: Habits, values: RowValues, entries: RowValues, *, may_audit: bool) -> Errand[Ruling]:
     rulings: list[Ruling] = []
     for mode in habits.modes.of_row(values):
         rulings.append((yield from Inquiry(habits, values, entries, mode, may_audit and not rulings).ask()))

@@ -81,6 +81,8 @@ class ModeTrials:
             return ((yield from self._count(setting)) or 0) > usual
         for witness in (yield from self._witnesses_for(choice)):
             whole, tried = (yield from self._list(witness)), (yield from self._list(witness | setting, pages=1))
+            if whole.verdict is Verdict.REFUSED and tried.verdict in (Verdict.RESULTS, Verdict.EMPTY):
+                return True
             if tried.total != len(whole.ids):
                 tried = yield from self._list(witness | setting)
             if _is_whole(whole) and not tried.ids.keys() <= whole.ids.keys():
@@ -95,7 +97,11 @@ class ModeTrials:
 
     def _fewest(self, choice: Choice, settings: list[RowValues]) -> Errand[list[RowValues]]:
         """A setting is dropped if another lists all its records. Of equals the first stays, on ample evidence."""
-        if len(settings) > EVERY_OPTION + 1 or not (asked := (yield from self._witnesses_for(choice))):
+        if not (asked := (yield from self._witnesses_for(choice))):
+            return settings
+        if not choice.limit and (yield from self._first(asked[0])).verdict is Verdict.REFUSED:
+            settings = settings[1:]  # the site wants the choice made
+        if not 1 < len(settings) <= EVERY_OPTION + 1:
             return settings
         lists, counts = [], []
         for setting in settings:

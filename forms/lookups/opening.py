@@ -34,6 +34,8 @@ def find_box(habits: Habits, values: Sequence[str], fixed: RowValues, *, must_fi
     boxes = [item for item in boxes if item.type != "number" or all(map(str.isdecimal, values))]
     if are_dates and len(dated := [*map(target_of, boxes), *spans_of(habits.form, "date")]) == 1:
         return dated[0]
+    if len(boxes) == 1 and not (menus or must_find):
+        return target_of(boxes[0])
     tried, answers = values[: max(BOX_TRIALS // max(len(boxes), 2 + 2 * must_find), FEWEST_VALUES)], []
     for value in tried:
         finders = {}

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from ...lvs.terms import common_terms
-from ..model import Outcome, Step, Verdict
+from ..model import Outcome, Query, Step, Verdict
 from ..model.purposes import CANARY
 from ..planning.behaviour.obedience import witnesses
 from ..recipe import Mismatch
@@ -39,15 +39,22 @@ def vouch(habits: Habits, found: Sequence[RowValues], example: RowValues) -> Err
             except Mismatch:
                 continue
             habits.checks += 1
-            modes = habits.modes.of_row(values)
-            for mode in (*modes, *(mode | tab for mode in modes for tab in habits.modes.tabs or ())):
-                outcome = yield Step(habits.query(entries | mode), purpose=CANARY, attempt=attempt)
+            for query in _queries_of(habits, entries):
+                outcome = yield Step(query, purpose=CANARY, attempt=attempt)
                 if outcome.has_matches:
                     return Vouching(True, was_renewed=bool(attempt))
             said = f" ({outcome.response.message})" * bool(outcome.response.message)
     guessed = yield from _without_hits(habits, example)
     cause = f"the site no longer finds what it found before, so its empty answer is not believed{said}"
     return guessed if guessed.is_alive else Vouching(False, cause=cause)
+
+
+def _queries_of(habits: Habits, entries: RowValues) -> Iterator[Query]:
+    """One of them has found the row."""
+    tabs: list[RowValues] = [{}, *(habits.modes.tabs or ())]
+    for way, spelled in habits.respellings.of(habits.texts_in(entries)).items():
+        modes = () if habits.respellings.is_on_trial(way) else habits.modes.of_row(entries)
+        yield from (habits.query(entries | spelled | mode | tab) for mode in modes for tab in tabs)
 
 
 def _without_hits(habits: Habits, example: RowValues) -> Errand[Vouching]:

@@ -22,10 +22,11 @@ SHELVED_STATES = "inactive closed resolved archived expired withdrawn 已关闭 
 STATE_LABEL = re.compile(r"status|state|状态|狀態", re.IGNORECASE)
 _SHELVED = {*SHELVED_STATES, *(word for words in LIVE_STATES.values() for word in words)}
 _SHELVED |= {*"revoked cancelled canceled lapsed dissolved completed done fixed 无效 撤销 註銷 已完成 已结束".split()}
+_FORMER = re.compile(r"\bformer\b", re.IGNORECASE)  # as a word, unlike "performer"
 
 
 def is_shelved(text: str) -> bool:
-    return any(word in text.casefold() for word in _SHELVED)
+    return any(word in text.casefold() for word in _SHELVED) or bool(_FORMER.search(text))
 
 
 def widens(caption: str) -> bool:

@@ -107,3 +107,48 @@ def test_matches_of_only_some_of_the_words_are_noted():
         "Oak Cafe": "only 1 of these show all of 'Oak Cafe'",
         "Oak": None,
     }
+
+
+def test_links_to_other_searches_are_no_records():
+    def site(hit):
+        found = [one for one in RECORDS if hit.values().get("q", "") in one["holder"]]
+        items = (
+            f'<li><a href="/licence/{one["number"]}">{one["holder"]}</a> <i>{one["town"]}</i></li>' for one in found
+        )
+        near = (
+            f'<li><a href="/find?q={one["holder"]}">{one["holder"]}</a></li>' for one in RECORDS[len(hit.target) :][:4]
+        )
+        content = f"<ul>{''.join(items)}</ul>" if found else f"<p>Did you mean:</p><ul>{''.join(near)}</ul>"
+        return page("", content * (hit.path != "/"))
+
+    assert column(look_up(site, ["Oak Cafe", "Oak Cafes", "Elm Forge"])) == ["found", "none", "none"]
+
+
+@pytest.mark.parametrize(
+    ("kept", "typed"),
+    [
+        ("OAK {}", "Oak {}"),
+        ("Oak {}", "oak {}"),
+        ("Oak's {}", "Oak’s {}"),
+        ("{}, Ann", "Ann {}"),
+        ("橡树（杭州）{}", "橡树(杭州){}"),
+        ("AB{}", "AB-{}"),
+    ],
+)
+def test_a_site_that_wants_its_own_spelling_gives_no_false_none(kept, typed):
+    ends = ["7041", "7052", "7063"] if "-" in typed else ["Cafe", "Dairy", "Salon"]
+    holders = [kept.format(end.upper() if kept.isupper() else end) for end in ends[1:]]
+    records = [one | {"holder": holder} for one, holder in zip(RECORDS, holders, strict=False)]
+
+    def site(hit):
+        found = [one for one in records if one["holder"] == hit.values().get("q")]
+        return page("", table(found) if found else NOTHING * (hit.path != "/"))
+
+    rows = look_up(site, [typed.format(end.lower() if typed.islower() else end) for end in ends])
+    assert (column(rows), column(rows, "Holder")) == (["none", "found", "found"], [None, *holders])
+
+
+def test_no_other_spelling_is_tried_once_the_users_own_has_found_a_record():
+    with serve(searching(lambda words, holder: words in holder)) as server:
+        lookup(server.url, ["Oak Cafe", "Elm Forge"], db="l.db", delay=0, browser="never")
+    assert {hit.values().get("q") for hit in server.hits}.isdisjoint(["ELM FORGE", "Forge, Elm"])

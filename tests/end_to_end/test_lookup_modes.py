@@ -27,7 +27,7 @@ def times_asked(site, name):
 
 @pytest.mark.parametrize(
     ("control", "times"),
-    [("menu", 3), ("blank", 3), ("buttons", 2), ("link", 2), ("tick", 1), ("ticks", 1), ("dates", 1)],
+    {"menu": 3, "blank": 3, "must": 3, "buttons": 2, "link": 2, "former": 2, "tick": 1, "ticks": 1, "dates": 1}.items(),
 )
 def test_records_that_the_form_hides_as_it_comes_are_found(control, times):
     result = look_up(site := LapsedLicences(control))

@@ -3,6 +3,7 @@
 import pytest
 
 from fixtures.front_pages import ADVANCED, BROKEN, LIST_FILTER, NEWS, SEARCH, SIGN_UP, FrontPage
+from fixtures.lapsed_licences import LapsedLicences
 from fixtures.register import Register
 from fixtures.server import serve
 from formdiver.engine import crawl
@@ -100,3 +101,23 @@ def test_a_form_that_answers_with_another_says_where_that_is(formdiver_here, ans
     with serve(lambda hit: f"{header}<main>{first if hit.path == '/' else answer}</main>") as server:
         said = formdiver_here("crawl", server.url, "--delay", 0, "--browser", "never", "--max-requests", 6).stderr
     assert (f"further search form; crawl {server.url}next?trade=Baker" in said) == bool(answer)
+
+
+@pytest.mark.parametrize(
+    ("other", "told"),
+    [
+        ('<h2>Find a firm</h2><form action="/firms"><input name="firm"><button>Search</button></form>', "--form 1"),
+        ('<a href="/old">Search former members</a>', "/old"),
+        ('<h2>Search by town</h2><form action="/towns"><input name="place"><button>Search</button></form>', ""),
+    ],
+)
+def test_a_search_for_another_part_of_the_records_is_named(formdiver_here, other, told):
+    first = '<h2>Find a person</h2><form action="/people"><input name="name"><button>Search</button></form>'
+    with serve(lambda hit: f"<main>{first}{other}</main>") as server:
+        said = formdiver_here("crawl", server.url, "--delay", 0, "--browser", "never", "--max-requests", 4).stderr
+    assert (f"{told} in another run" in said) == bool(told)
+
+
+def test_a_lone_link_to_former_records_is_followed(harvest):
+    with serve(site := LapsedLicences("former")) as server:
+        assert len(list(harvest(server).records())) == len(site.records)
