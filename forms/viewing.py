@@ -19,9 +19,10 @@ from .extraction.paging.sidelines import find_sidelines
 from .extraction.running_headings import RunningHeadings
 from .html.controls import BUTTON_TYPES, Option
 from .html.text import HANDLE_MARK, HIDDEN_MARK, text_of
-from .model import Form, Outcome, Page, Request, Response, Step, Verdict
+from .model import LINK, Form, Outcome, Page, Query, Request, Response, Step, Tab, Verdict
 from .parser import Document, UnreadablePage, parse
 from .pressing import address_of, is_safe, request_for
+from .processor import fill
 from .recipe import Recipe
 from .recipe.pager import named_pager
 from .recipe.rules import Rules
@@ -139,15 +140,26 @@ class PageView:
         outcome = replace(outcome, url=page.url, menus=self._changed_menus(step, document), unexplained=unexplained)
         if step.page == 1 and outcome.has_matches and self._form and not found.own_page:
             outcome = replace(outcome, facets=find_facets(document, found.elements, self._form, step.query))
-        has_list = (outcome.records and not found.own_page) or step.is_on_sideline
-        if step.number == 1 and has_list and self._form and (asked := self._asked(step, self._form)).is_blank:
-            outcome = replace(outcome, sidelines=find_sidelines(document, found.elements, asked))
+        has_list = (
+            (outcome.records and not found.own_page) or step.is_on_sideline or (step.held and not outcome.records)
+        )
+        if step.number == 1 and has_list and self._form and not step.for_planner().query.filters:
+            outcome = replace(outcome, sidelines=self._sidelines(reading, self._form))
         is_silent = outcome.verdict is Verdict.EMPTY and not outcome.response.message and outcome.response.total is None
         if step.page != 1 or not (outcome.records or is_silent):
             return outcome
         mark = signature((record.id for record in outcome.records), document, step.query.typed, self._boilerplate)
         offers = () if found.own_page or is_silent else find_offers(document, found.elements, outcome.next_request)
         return replace(outcome, signature=mark, offers=offers)
+
+    def _sidelines(self, reading: PageReading, form: Form) -> tuple[Tab, ...]:
+        """Those of a scope's list are given its values, which their links may have dropped."""
+        step, asked = reading.step, self._asked(reading.step, form)
+        tabs = find_sidelines(reading.document, reading.found.elements, asked, step.held)
+        if not step.held:
+            return tabs
+        queries = (Query(step.query.filters, ((LINK, tab.request.url if tab.request else ""),)) for tab in tabs)
+        return tuple(Tab(tab.name, fill(form, query, self._encoding)) for tab, query in zip(tabs, queries, strict=True))
 
     def _choose(self, step: Step, document: Document, read: Callable[[Document, list[str]], Extraction]) -> Chosen:
         """Sets apart the list that the step is to read."""

@@ -5,13 +5,14 @@ from dataclasses import dataclass, replace
 from datetime import date
 from itertools import islice
 
-from ..model import EVERY_BOX, UNCHECKED, Form, Input, Range
+from ..model import EVERY_BOX, LINK, SIDELINE, UNCHECKED, Form, Input, Range
 from ..planning.behaviour.axes import far_ends
 from ..planning.behaviour.candidates import Candidates
 from ..planning.behaviour.gauges import Gauges
 from ..planning.behaviour.groups import is_group
 from ..planning.behaviour.spellings import OnePoint
 from ..planning.facts import Ledger
+from ..planning.facts.sidelines import TRIES
 from ..planning.tactics.blanks import unshown_options
 from ..statements.dates import separator_in
 from ..words import says
@@ -24,7 +25,7 @@ _ENDS = ("least", "most")
 
 @dataclass(frozen=True)
 class Choice:
-    """A menu, a checkbox, a group of them, or a range."""
+    """A menu, a checkbox, a group of them, a range, or links that set what the form cannot."""
 
     name: str
     label: str
@@ -35,7 +36,18 @@ class Choice:
 
     def trials(self, rows: list[dict[str, str]]) -> Sequence[RowValues]:
         """An option that some record shows is not hidden by the blank."""
-        return [{self.name: value} for value in unshown_options(self.menu, rows)] if self.menu else self.others
+        if self.menu:
+            return [{self.name: value} for value in unshown_options(self.menu, rows)]
+        return self.others[len(self.others) // 2 :][:TRIES] if self.are_links else self.others
+
+    @property
+    def are_links(self) -> bool:
+        return self.name.startswith(SIDELINE)
+
+    @property
+    def divides(self) -> bool:
+        """Whether each setting has records of its own, if one has."""
+        return bool(self.menu) or self.are_links
 
 
 def choices_of(form: Form, today: date) -> list[Choice]:
@@ -86,3 +98,8 @@ def _of_range(form: Form, pair: Range, today: date) -> Choice:
         widest, past = spelling.write(*ends[0]), spelling.write(*ends[-1])
         windows += [widest] if past == widest else [widest, past]
     return Choice(f"{pair.names[0]}..", pair.label, pair.names, tuple(windows))
+
+
+def choice_of_links(name: str, links: Sequence[str]) -> Choice:
+    """Sidelines of one kind, such as volumes."""
+    return Choice(SIDELINE + name, name, (), tuple({LINK: link} for link in links))

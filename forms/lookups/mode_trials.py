@@ -1,6 +1,7 @@
 """Finds a look-up's modes. A query whose whole list is known, the witness, is asked in the form's other settings."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import islice
 
 from ..model import BUTTON, FAULTS, Outcome, Query, Record, Step, Verdict
@@ -25,11 +26,11 @@ ROWS_TRIED = 3  # in place of one
 def find_modes(habits: Habits, samples: Sequence[RowValues]) -> Errand[None]:
     """`samples` are the first rows. A choice that some of them leave open is tried."""
     modes, filled = habits.modes, set(samples[0]).intersection(*samples) if samples else set()
-    if not (samples and (choices := [one for one in modes.left_open(filled) if not modes.is_tried(one)])):
+    if not samples or (modes.sidelines is not None and all(map(modes.is_tried, modes.left_open(filled)))):
         return
-    listed = (yield from habits.control({})).records
-    trials = ModeTrials(habits, samples, listed)
-    for choice in choices:
+    modes.note_sidelines(blank := (yield from habits.control({})))
+    trials = ModeTrials(habits, samples, blank.records)
+    for choice in [one for one in modes.left_open(filled) if not modes.is_tried(one)]:
         is_in_varied_group = any(choice.name in one.inputs for one in modes.varied(filled) if one is not choice)
         if needed := [{}] if is_in_varied_group else (yield from trials.needed(choice)):
             modes.settle(choice, needed)
@@ -57,7 +58,7 @@ class ModeTrials:
         for setting in choice.trials([record.fields for record in self._listed])[: self._left]:
             self._left -= 1
             if (yield from self._adds(choice, setting)):
-                return choice.others if choice.menu else [setting]
+                return choice.others if choice.divides else [setting]
         return []
 
     def _searching(self, choice: Choice) -> Errand[list[RowValues]]:
@@ -77,7 +78,7 @@ class ModeTrials:
 
     def _adds(self, choice: Choice, setting: RowValues) -> Errand[bool]:
         """The count of the whole site tells most, but not of an option, which may have few records and hidden ones."""
-        if not choice.menu and (usual := (yield from self._count({}))):
+        if not choice.divides and (usual := (yield from self._count({}))):
             return ((yield from self._count(setting)) or 0) > usual
         for witness in (yield from self._witnesses_for(choice)):
             whole, tried = (yield from self._list(witness)), (yield from self._list(witness | setting, pages=1))
@@ -157,7 +158,7 @@ class ModeTrials:
         query, first = self._habits.query(entries), (yield from self._first(entries))
         if query not in self._lists:
             self._lists[query] = Listing(Step(query, purpose=OMISSION))
-            self._lists[query].observe(first, 0)
+            self._lists[query].observe(replace(first, sidelines=()), 0)
         listing = self._lists[query]
         is_short = (first.response.total or 0) <= pages * len(first.records) and bool(entries or listing.total)
         while is_short and listing.is_open and (step := listing.next_step()).page <= pages:

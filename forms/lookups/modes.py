@@ -6,8 +6,8 @@ from math import prod
 from typing import Any
 from urllib.parse import unquote_plus
 
-from ..model import LINK, Form, Outcome, Query, describe
-from .choices import Choice
+from ..model import FAULTS, LINK, Form, Outcome, Query, describe
+from .choices import Choice, choice_of_links
 from .ruling import RowValues
 
 MOST_MODES = 60  # in which one row is asked
@@ -16,7 +16,8 @@ MOST_TABS = 6
 
 class Modes:
     def __init__(self, form: Form, choices: Sequence[Choice], kept: Mapping[str, Any]) -> None:
-        self._form, self._choices = form, choices
+        self._form, self._own_choices = form, choices
+        self.sidelines: dict[str, list[str]] | None = kept.get("sidelines")  # the links of each kind, once sought
         # Of each choice that has been tried: the one setting that shows all, or else those that add nothing.
         self.widest: dict[str, RowValues] = kept.get("widest", {})
         self._needless: dict[str, list[RowValues]] = kept.get("needless", {})
@@ -24,7 +25,14 @@ class Modes:
         self.tabs: list[RowValues] | None = kept.get("tabs")  # further lists, which an empty answer does not offer
 
     def to_data(self) -> dict[str, Any]:
-        return {"widest": {**self.widest}, "needless": {**self._needless}, "partial": self._partial, "tabs": self.tabs}
+        tried = {"widest": dict(self.widest), "needless": dict(self._needless), "partial": self._partial}
+        return {**tried, "sidelines": self.sidelines, "tabs": self.tabs}
+
+    def note_sidelines(self, blank: Outcome) -> None:
+        kinds: dict[str, list[str]] = {}
+        for tab in blank.sidelines:
+            kinds.setdefault(tab.kind, []).extend([tab.request.url] if tab.request else ())
+        self.sidelines = self.sidelines if blank.verdict in FAULTS else kinds
 
     def settings(self, choice: Choice) -> list[RowValues]:
         """The form's own is the empty one. An option that a divided menu gains later is asked too."""
@@ -64,7 +72,8 @@ class Modes:
             yield describe(hidden)
 
     def left_open(self, filled: Collection[str]) -> list[Choice]:
-        return [choice for choice in self._choices if not any(name in filled for name in choice.inputs)]
+        choices = (*self._own_choices, *(choice_of_links(*kind) for kind in (self.sidelines or {}).items()))
+        return [choice for choice in choices if not any(name in filled for name in choice.inputs)]
 
     def _stuck(self, filled: Collection[str]) -> list[Choice]:
         """The longest stay as they come, where there would be too many modes."""

@@ -73,7 +73,9 @@ class PartPlanner:
             trial = self._trial(self._witness)
             if trial.ignored:
                 raise Mismatch(trial.ignored)
-            return trial.step or self._witness.step
+            again = self._witness.step
+            if trial.step or again.page == 1 or again.via:  # a stored step has lost its link, which its list still has
+                return trial.step or again
         if self._is_barren and not self.is_stuck:
             canary = None if self._is_vouched_for else self._canaries.step_for(self._canary)
             return self.planner.best_of(self._other_settings()) or canary
@@ -141,7 +143,7 @@ class PartPlanner:
             return False
         ledger = self.planner.model.ledger
         widest = next(iter(ledger.root.listings.values()), None)
-        is_empty = bool(widest and widest.verdict is Verdict.EMPTY and not widest.total)
+        is_empty = bool(widest and widest.verdict is Verdict.EMPTY and not (widest.total or widest.is_open))
         return is_empty and all(own.verdict is not Verdict.TOO_MANY for own in ledger.listings.values())
 
     @property

@@ -25,9 +25,9 @@ def bounds_for(stretch: HeldPeriod, item: RangeInput, rows: Sequence[Row]) -> Bo
     low, high = _covering(stretch.period, item.axis)
     if not item.gauge or stretch.typed or item.takes_points:
         return low, high
-    # The last day may count only up to its first moment.
+    # The last day may count only up to its first moment, and days may begin in another time zone than is shown.
     has_times = any(_TIME.search(row.get(item.gauge.column, "")) for row in rows[:20])
-    low = low if low is None or item.includes_low else low - 1
+    low = low if low is None or (item.includes_low and not has_times) else low - 1
     high = high if high is None or (item.includes_high and not has_times) else high + 1
     return _offered(low, item.axis), _offered(high, item.axis)
 

@@ -5,11 +5,13 @@ import re
 import sqlite3
 from contextlib import closing
 from dataclasses import replace
+from datetime import datetime, timedelta
 from pathlib import Path
 
 import pytest
 from typer.testing import CliRunner
 
+from fixtures.roundabout import BY_NAME, RECORDS, Roundabout, having, link, table
 from fixtures.server import serve
 from fixtures.stateful import Wells
 from fixtures.town_permits import TownPermits
@@ -184,3 +186,31 @@ def test_a_value_that_the_form_cannot_take_asks_nothing(harvest, flags, said):
 def test_one_box_of_a_range_can_be_held_by_its_own_label(harvest, value):
     with serve(site := TownPermits(size=40)) as server:
         assert numbers(harvest(server, set={"Issued from": value})) == site.numbers(first="2022-03-04")
+
+
+class ByTab(Roundabout):
+    def answer(self, asked, found):
+        shown = asked.get("tab", "2023")
+        years = ("2023", "2022", "2021", "2020")
+        tabs = (f'<li class="{"active" * (one == shown)}">{link("/find", asked, one, tab=one)}</li>' for one in years)
+        return f'<ul class="tabs">{"".join(tabs)}</ul>{table(having(found, "found", shown))}'
+
+
+def test_a_part_whose_first_tab_is_empty_is_read_in_the_others(harvest):
+    with serve(ByTab()) as server:
+        assert numbers(harvest(server, set={"Name": RECORDS[0]["name"]})) == {RECORDS[0]["number"]}
+
+
+class InAnotherZone(Roundabout):
+    controls = f'<label>Found from <input type="date" name="from"></label> to <input type="date" name="to">{BY_NAME}'
+
+    def answer(self, asked, found):
+        moments = (datetime(2023, 3, 14) + timedelta(hours=8 * RECORDS.index(one)) for one in found)
+        rows = (one | {"found": at} for one, at in zip(found, moments, strict=True))
+        low, high = asked.get("from") or "0", asked.get("to") or "3"
+        return table([one for one in rows if low <= str((one["found"] - timedelta(hours=5)).date()) <= high])
+
+
+def test_a_period_is_whole_though_the_site_counts_its_days_in_another_time_zone(harvest):
+    with serve(InAnotherZone()) as server:
+        assert numbers(harvest(server, set="Found=2023-03-16..2023-03-20")) == {one["number"] for one in RECORDS[6:21]}

@@ -4,7 +4,7 @@ import pytest
 
 from fixtures.roundabout import BY_NAME, RECORDS, Roundabout, having, link, table
 from fixtures.server import serve
-from formdiver.engine import crawl, refresh
+from formdiver.engine import crawl, lookup, refresh
 
 NUMBERS = sorted(record["number"] for record in RECORDS)
 YEARS = range(2020, 2024)
@@ -97,3 +97,18 @@ def test_the_periods_within_the_lists_folder_are_read_and_those_elsewhere_are_no
         found = crawl(f"{server.url.rstrip('/')}/finds/", db=tmp_path / "crawl.db", delay=0, browser="never")
     assert numbers_of(found) == NUMBERS
     assert not any(hit.path.startswith("/news") for hit in server.hits)
+
+
+class ByVolumeAlone(ByVolume):
+    def links(self, asked, volume):
+        return super().links({}, volume)
+
+
+@pytest.mark.parametrize("site", [ByVolume, ByVolumeAlone])
+@pytest.mark.parametrize("word", ["a", RECORDS[0]["name"]])
+def test_a_part_and_a_look_up_go_through_them_too(site, word, tmp_path):
+    wanted = sorted(record["number"] for record in RECORDS if word in record["name"])
+    options = {"delay": 0, "browser": "never"}
+    with serve(site()) as server:
+        assert numbers_of(crawl(server.url, set={"Name": word}, db=tmp_path / "part.db", **options)) == wanted
+        assert numbers_of(lookup(server.url, [word], db=tmp_path / "lookup.db", **options)) == wanted

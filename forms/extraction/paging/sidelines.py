@@ -5,7 +5,7 @@ Their looks do not tell whether they narrow the list or lead beyond it. Followin
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from urllib.parse import urlencode, urlsplit
 
 from lxml.html import HtmlElement
@@ -28,13 +28,17 @@ _REARRANGING = ("sort", "page_size", "count", "page", "first_row", "setting", "e
 _OTHER_VIEWS = ("view", "sort", "sorted", "export", "page_size", "advanced", "help")
 
 
-def find_sidelines(document: Document, listing: Sequence[HtmlElement], asked: Asked) -> tuple[Tab, ...]:
+def find_sidelines(
+    document: Document, listing: Sequence[HtmlElement], asked: Asked, held: Collection[str] = ()
+) -> tuple[Tab, ...]:
     """Each is named by what it sets. One alone of its kind must name a period, as an arrow to the year before does."""
     kinds: dict[str, dict[str, Tab]] = defaultdict(dict)
     telling = set()
     for control, address in _links(document, listing):
         request, caption = get_request(document, address), shown_text(control)
-        if not request or not (setting := _setting(document, request.url, asked) or _period(document, request.url)):
+        if not request or not (
+            setting := _setting(document, request.url, asked, held) or _period(document, request.url)
+        ):
             continue
         if not _is_other_control(control, caption) and not changes_site(request.url, caption, control):
             tab = Tab(SIDELINE + urlencode(setting), request)
@@ -53,9 +57,10 @@ def _links(document: Document, listing: Sequence[HtmlElement]) -> Iterator[tuple
         )
 
 
-def _setting(document: Document, url: str, asked: Asked) -> dict[str, str]:
+def _setting(document: Document, url: str, asked: Asked, held: Collection[str]) -> dict[str, str]:
     """What it sets beyond the form's inputs. Empty unless it stays on the list's page, and differs from it in that."""
     here, there = parameters(document.url), parameters(url)
+    there = {name: here[name] for name in held if name in here} | there
     if url.partition("?")[0] != document.url.partition("?")[0]:
         return {}
     if any(there.get(name, "") != here.get(name, "") for name in asked.varied) or not _keeps_hidden(here, there, asked):

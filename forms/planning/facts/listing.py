@@ -21,6 +21,7 @@ FEWEST_JOINTS = 3
 TABS_SUSPECTED = 4
 STEPS_BACK = 8  # pages, to find where the rows stood before they shifted
 CATCH_UPS = 3  # readings from the head of a list that keeps growing
+SPARSE = 10  # records: a shorter list, as of a narrow scope, may well have none in some other volumes
 FLAWS_KEPT = 20  # pages
 
 
@@ -251,7 +252,9 @@ class Listing:
         step, ids = outcome.step, {record.id for record in outcome.records}
         self._again, self.new = [one for one in self._again if one.purpose != SIDE_LOOK], self.new + new
         leads_on = not ids <= self.ids.keys()
-        self._sidelines.judge(step.tab, leads_on=leads_on, narrows=bool(ids) and ids != self.first_page)
+        is_telling = bool(ids) or len(self.ids) >= SPARSE
+        narrows = bool(ids) and ids != self.first_page
+        self._sidelines.judge(step.tab, leads_on=leads_on, narrows=narrows, is_telling=is_telling)
         if leads_on:
             if not self._tabs:
                 self._note_lack()

@@ -14,6 +14,7 @@ class Sidelines:
     def __init__(self) -> None:
         self._waiting: dict[str, dict[str, Tab]] = defaultdict(dict)  # by kind, then by name
         self._tried: dict[str, list[str]] = defaultdict(list)
+        self._untelling: Counter[str] = Counter()  # tries that do not count
         self._leading_on: set[str] = set()
         self._dismissed: set[str] = set()
         self._empty: Counter[str] = Counter()
@@ -32,12 +33,17 @@ class Sidelines:
         """From the middle, since the first may be the list's own."""
         for kind, tabs in self._waiting.items():
             untried = [tab for name, tab in tabs.items() if name not in self._tried[kind]]
-            if untried and len(self._tried[kind]) < TRIES and kind not in self._leading_on | self._dismissed:
+            if (
+                untried
+                and len(self._tried[kind]) < TRIES + min(self._untelling[kind], MOST_EMPTY)
+                and kind not in self._leading_on | self._dismissed
+            ):
                 return untried[len(untried) // 2]
         return None
 
-    def judge(self, name: str, *, leads_on: bool, narrows: bool) -> None:
+    def judge(self, name: str, *, leads_on: bool, narrows: bool, is_telling: bool) -> None:
         kind = Tab(name).kind
+        self._untelling[kind] += not is_telling
         self._tried[kind].append(name)
         if leads_on or narrows:
             (self._leading_on if leads_on else self._dismissed).add(kind)
