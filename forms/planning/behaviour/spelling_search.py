@@ -12,7 +12,7 @@ from decimal import Decimal
 from enum import Enum, auto
 
 from ...model import Form, Outcome, Range, Values, Verdict
-from ...model.purposes import DEFAULTS, RANGE_PROBE
+from ...model.purposes import DEFAULTS, NONSENSE, RANGE_PROBE, SEED, STARTER
 from ..facts import Ledger, Listing
 from .axes import Axis, DateAxis, Ends, MenuAxis, NumberAxis, far_ends, within
 from .candidates import Candidates
@@ -207,12 +207,22 @@ class SpellingSearch:
 
     def _lacks_word(self, listing: Listing, is_alike: bool) -> bool:
         """A site that refuses one spelling as it does the empty form, and faults another, has read the first."""
+        if self._wants_both(listing):
+            return True
         is_required = any(item.required for item in self._range.inputs)
         is_told_apart = bool(self._like_refusals) and listing.verdict is Verdict.REFUSED and not is_alike
         if not is_told_apart and self._like_refusals < LIKE_REFUSALS - is_required:
             return False
         has_too_many = any(own.verdict is Verdict.TOO_MANY for own in self._ledger.listings.values())
         return is_required or has_too_many or bool(self._ledger.known)
+
+    def _wants_both(self, window: Listing) -> bool:
+        """Whether a word alone and a window alone are each refused, in words that differ and fault no format."""
+        words = (own for own in self._ledger.listings.values() if own.purpose in (SEED, NONSENSE, STARTER))
+        refusals = {own.message if own.verdict is Verdict.REFUSED else None for own in words}
+        if window.verdict is not Verdict.REFUSED or len(refusals) != 1 or refusals & {None, window.message}:
+            return False
+        return len(self._spellings()) == 1 or bool(self._like_refusals)
 
     def _spelling_of(self, values: dict[str, str]) -> Spelling | None:
         """A year may be read in several calendars, and is likeliest in that which brings it nearest our time."""

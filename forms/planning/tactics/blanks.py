@@ -4,6 +4,7 @@ So a word whose whole list is known is asked with the blank filled. If it then h
 mode, or the range's widest window goes with every query.
 """
 
+from collections import defaultdict
 from collections.abc import Iterator
 from itertools import islice
 
@@ -12,6 +13,7 @@ from ...model.purposes import FREQUENT, OMISSION, WIDEN
 from ..behaviour.axes import far_ends
 from ..behaviour.caps import State
 from ..behaviour.ranges import RangeInput
+from ..coverage.proof import SMALLEST_CAP
 from ..facts import URGENT, Listing, Move, Slice, Tactic
 from ..facts.listing import SUSPECT_SHARE
 from ..site_model import SiteModel
@@ -35,18 +37,29 @@ class Blanks(Tactic):
         self._model = model
         self._planned: tuple[list[Slice], list[Setting]] | None = None  # the words, the best first, and the options
         self._outdated: list[Slice] = []  # words that were asked while a range was blank
+        self._strangers: defaultdict[str, set[str]] = defaultdict(set)  # by menu: records that its blank left out
 
     def preview(self, outcome: Outcome) -> None:
         """Comes before the model sees the page, whose records would pass for a sign that the word's list was cut."""
         model, filters = self._model, outcome.step.query.filters
-        for name in model.ledger.template(filters) if outcome.step.purpose in (OMISSION, WIDEN) else ():
-            word = model.ledger.slices.get(model.ledger.without(filters, name))
-            if not (word and self._is_telling(word)):
+        is_trial = outcome.step.purpose in (OMISSION, WIDEN)
+        for name in model.ledger.template(filters) if outcome.step.page == 1 and len(filters) > 1 else ():
+            if not (word := model.ledger.slices.get(model.ledger.without(filters, name))):
+                continue
+            if name in model.menus and name not in model.modes and self._is_beside(outcome, word):
+                self._strangers[name].update(record.id for record in outcome.records)
+                model.ledger.modes.update([name] * (len(self._strangers[name]) > 1))
+            if not (is_trial and self._is_telling(word)):
                 continue
             if name in model.ranges:
                 self._judge_window(model.ranges[name], outcome, word)
             elif name in model.menus and outcome.step.purpose == OMISSION and _has_others(outcome, word):
                 model.ledger.modes.add(name)
+
+    def _is_beside(self, outcome: Outcome, word: Slice) -> bool:
+        """Whether an option, whatever it was asked for, lists only records that the word's short list lacks."""
+        is_worded = any(name in self._model.boxes for name, _ in word.filters)
+        return is_worded and _is_short(word) and not any(record.id in word.own_ids for record in outcome.records)
 
     def _judge_window(self, item: RangeInput, outcome: Outcome, word: Slice) -> None:
         model, window = self._model, dict(set(outcome.step.query.filters) - set(word.filters))
@@ -86,6 +99,10 @@ class Blanks(Tactic):
     def _telling(self) -> list[Slice]:
         return list(islice(filter(self._is_telling, self._asked()), WORDS_COMPARED))
 
+    def _short(self) -> list[Slice]:
+        """They have to do where the blank hides so much that no word finds more."""
+        return list(islice(filter(_is_short, self._asked()), WORDS_COMPARED))
+
     def _is_telling(self, word: Slice) -> bool:
         """Whether its list is too short to have been cut."""
         model = self._model
@@ -98,13 +115,14 @@ class Blanks(Tactic):
         ranked = sorted(words, key=lambda word: (len(word.ids) > room, -len(word.ids)))
         if not (words and model.boxes):
             return ranked, []
-        rows = model.ledger.sample(model.ledger.rows, ROWS_SAMPLED)
+        under_blanks = {key: None for word in self._asked() for key in word.own_ids}
+        rows = model.ledger.sample(under_blanks, ROWS_SAMPLED)
         menus = (item for name, item in model.menus.items() if name not in model.modes | model.templates.rearranging)
         options = ({item.name: value} for item in menus for value in unshown_options(item, rows))
         return ranked, list(islice(options, MOST_OPTIONS))
 
     def _trials(self) -> Iterator[BlankTrial]:
-        model, (words, options) = self._model, self._planned or self._plan(self._telling())
+        model, (words, options) = self._model, self._planned or self._plan(self._telling() or self._short())
         for name, item in model.ranges.items() if words else ():
             is_blank = model.views.learned.keys().isdisjoint(one.name for one in item.inputs)
             if item.spelling and is_blank and name not in model.priors.held_ranges:
@@ -127,6 +145,15 @@ class Blanks(Tactic):
                 return
         for word in words[:WORDS_FOR_NARROW_WINDOWS] if not self._model.presets.implicit else ():
             yield from ((word, window, OMISSION) for window in item.outer_windows(word.own_ids))
+
+
+def _is_short(word: Slice) -> bool:
+    """Read to its end, and shorter than any cap."""
+    lists = word.listings.values()
+    has_ended = any(
+        own.pages and not (own.is_open or own.failed or own.truncated or own.is_short_of_total) for own in lists
+    )
+    return has_ended and len(word.own_ids) < SMALLEST_CAP
 
 
 def _has_others(outcome: Outcome, word: Slice) -> bool:

@@ -48,6 +48,18 @@ def test_a_blank_that_means_all_is_believed(cap):
     assert not crawled(Defaulting(cap=cap)).model.modes
 
 
+class Showing(Defaulting):
+    """Its rows show their shore."""
+
+    outcome = Register.outcome
+
+
+@pytest.mark.parametrize("size", [30, 60])
+def test_so_it_is_where_every_list_is_short(size):
+    planner = crawled(site := Showing(size=size, searched=("East",)))
+    assert len(planner.known) >= 0.9 * site.size
+
+
 class WantsEither(Defaulting):
     def _matching(self, asked, bounds):
         if not (asked.get("name") or asked.get("shore")):
@@ -114,3 +126,20 @@ def test_a_window_that_ends_today_moves_on_with_the_day():
     for outcome in outcomes:
         later.observe(outcome)
     assert later.model.views.learned["found_to"] == "2025-06-01"
+
+
+@dataclass
+class WantsBoth(Register):
+    inputs: tuple = ("name", "found")
+    match: str = "substring"
+
+    def _matching(self, asked, bounds):
+        if not asked.get("name"):
+            raise Refusal("Please enter a name.")
+        if not (bounds.get("found_from") and bounds.get("found_to")):
+            raise Refusal("Please enter a period.")
+        return super()._matching(asked, bounds)
+
+
+def test_a_site_that_wants_both_a_word_and_a_period_gets_them():
+    assert len(crawled(site := WantsBoth(size=120)).known) >= 0.95 * site.size
