@@ -5,7 +5,7 @@ from functools import partial
 
 from ...forms.lookups.caps import doubt_longest
 from ...forms.lookups.habits import Habits
-from ...forms.lookups.inquiry import inquire
+from ...forms.lookups.row import inquire
 from ...forms.lookups.ruling import Errand, RowResult, Ruling, failed
 from ...forms.lookups.vouching import Vouching, vouch
 from ...forms.model import FAULTS, Basis, Coverage, Gap, Outcome, Plan, Step, describe
@@ -130,9 +130,10 @@ class LookupPlanner:
     def _rule(self, lookup: Lookup, errand: RunningErrand, ruling: Ruling) -> None:
         self._habits.rows += errand.is_live
         if ruling.result is RowResult.NONE:
-            self._waiting.add(lookup, ruling, errand.pages)
+            self._waiting.add(lookup, ruling, errand.pages, [])
             return
-        self._lookups.conclude(lookup.id, ruling, errand.pages, counting := errand.pages_of(ruling.outcomes))
+        settle = partial(self._waiting.add, lookup) if ruling.ends_empty else partial(self._lookups.conclude, lookup.id)
+        settle(ruling, errand.pages, counting := errand.pages_of(ruling.outcomes))
         self._faults = self._faults + 1 if ruling.is_fault else 0 if ruling.outcomes else self._faults
         if ruling.result is RowResult.FOUND:
             others = [other for other in self._found if other != lookup.values]

@@ -1,4 +1,4 @@
-"""The rows whose answer was empty. They stay due in the store until something has vouched for the site."""
+"""The rows whose last answer was empty. They stay due in the store until something has vouched for the site."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
@@ -19,11 +19,15 @@ class _Unvouched(NamedTuple):
     values: RowValues
     ruling: Ruling
     pages: list[int]
+    counting: list[int]  # those that hold its matches, if it has any
 
     @property
     def is_fresh(self) -> bool:
         """Whether its answer was the first in its session."""
         return bool(self.ruling.outcomes[0].step.attempt)
+
+    def unvouched(self, cause: str) -> Ruling:
+        return replace(self.ruling, note=cause, is_cut=True) if self.counting else failed(cause)
 
 
 class EmptyAnswers:
@@ -45,9 +49,9 @@ class EmptyAnswers:
     def example(self) -> RowValues:
         return next((row.values for row in self._rows.values()), {})
 
-    def add(self, lookup: Lookup, ruling: Ruling, pages: list[int]) -> None:
+    def add(self, lookup: Lookup, ruling: Ruling, pages: list[int], counting: list[int]) -> None:
         self._lookups.note_pages(lookup.id, pages)
-        self._rows[lookup.id] = _Unvouched(lookup.values, ruling, pages)
+        self._rows[lookup.id] = _Unvouched(lookup.values, ruling, pages, counting)
 
     def forget(self, numbers: list[int]) -> None:
         self._rows = {number: row for number, row in self._rows.items() if number not in numbers}
@@ -62,27 +66,30 @@ class EmptyAnswers:
         self._conclude(lambda row: row.ruling if row.pages[-1] < before else None)
 
     def fail(self, cause: str) -> None:
-        self._conclude(lambda _: failed(cause))
+        self._conclude(lambda row: row.unvouched(cause))
 
     def hear(self, vouching: Vouching) -> None:
         if vouching.is_alive is False:
             self.fail(vouching.cause)
         elif not vouching.was_renewed:
-            self._conclude(lambda row: row.ruling if vouching.is_alive else _at_its_word(row.ruling))
+            self._conclude(lambda row: row.ruling if vouching.is_alive else _at_its_word(row))
         elif self._most > 1:  # its sessions are short, so fewer answers are risked on one
             self._most = max(self._most // 4, 1)
             self.ask_again()
         else:
-            self._conclude(lambda row: row.ruling if row.is_fresh else failed(SHORT_LIVED))
+            self._conclude(lambda row: row.ruling if row.is_fresh else row.unvouched(SHORT_LIVED))
 
     def _conclude(self, ruled: Callable[[_Unvouched], Ruling | None]) -> None:
         for number, row in list(self._rows.items()):
             if ruling := ruled(row):
-                self._lookups.conclude(number, ruling, row.pages, ())
+                self._lookups.conclude(number, ruling, row.pages, row.counting)
                 del self._rows[number]
 
 
-def _at_its_word(ruling: Ruling) -> Ruling:
+def _at_its_word(row: _Unvouched) -> Ruling:
+    ruling = row.ruling
+    if row.counting:
+        return ruling
     if any(is_silent(one) or one.response.is_missing for one in ruling.outcomes):
         return failed(UNTOLD)
     return replace(ruling, note="; ".join(filter(None, (ruling.note, UNTRIED))))

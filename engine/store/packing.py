@@ -113,3 +113,9 @@ def unpack_page(packed: bytes) -> Page:
     request, url, status, content_type, rendered, hints, *later = json.loads(head)
     condition = tuple(map(tuple, later[0])) if later else ()  # a store of revision 0002 has none
     return Page(Request.from_data(request), url, status, content_type, body, rendered, hints, condition)
+
+
+def unpack_sample(step: dict[str, Any], reply: dict[str, Any], packed: bytes) -> tuple[Step, Page]:
+    """A tab that was read without a flaw was the one that its request led to, and so it is when it is read again."""
+    asked, page = Step.from_data(step), unpack_page(packed)
+    return replace(asked, via=page.request) if asked.tab and not reply.get("unexplained") else asked, page

@@ -14,7 +14,7 @@ from ...forms.model import Coverage, Gap, Learned, Outcome, Page, Record, Step
 from ...forms.model.children import CHILD_TABLES
 from ..base.errors import UsageError
 from .database import to_json
-from .packing import pack_page, pack_reply, unpack_coverage, unpack_outcome, unpack_page
+from .packing import pack_page, pack_reply, unpack_coverage, unpack_outcome, unpack_sample
 from .store import FILE_COLUMNS, Store
 from .tables import PageRow, RecordRow, SearchRow
 
@@ -152,7 +152,7 @@ class SearchStore:
     def samples(self) -> dict[int, tuple[Step, Page]]:
         kept = select(PageRow).where(self._my_pages, col(PageRow.sample).is_not(None)).order_by(col(PageRow.id))
         with self._store.reading() as connection:
-            return {row.id: (Step.from_data(row.step), unpack_page(row.sample)) for row in connection.execute(kept)}
+            return {row.id: unpack_sample(row.step, row.reply, row.sample) for row in connection.execute(kept)}
 
     def drop_samples(self, learned: Learned) -> None:
         with self._store.transaction() as connection:

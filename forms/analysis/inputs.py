@@ -113,7 +113,7 @@ def _lone_checkbox(common: Input) -> Input:
     """Ticking "include archived" widens a search. Any other box narrows it, unless it comes ticked: then who knows."""
     own = common.options[0]
     widest: tuple[str, ...] | None = None
-    if common.role is not Role.SORT and says(common.label, "only"):
+    if common.role is not Role.SORT and says(common.label, "only", "favour"):
         widest = ()
     elif common.role is Role.FILTER and says(common.label, "include", "any"):
         widest = (own.value,)

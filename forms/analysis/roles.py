@@ -108,7 +108,7 @@ def _role(field: Field) -> Role:
 
 
 def _is_fixed(field: Field) -> bool:
-    if field.means("trap", "challenge"):
+    if field.means("trap", "challenge") or (field.type == "checkbox" and says(field.label, "favour")):
         return True
     if field.is_box:
         is_offset = field.means("offset") and field.controls[0].value.isdecimal()

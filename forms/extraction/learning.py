@@ -24,7 +24,7 @@ from .regions.lone import lone_record
 from .regions.signs import HEEDED
 from .regions.statistics import PageStatistics
 from .regions.track import Track
-from .texts.kinds import share
+from .texts.kinds import is_code, is_date, share
 from .wrapper import Locator, Wrapper
 
 LEAST_SCORE = 25.0  # below it, a list is more likely a menu or a message
@@ -76,10 +76,18 @@ def is_page_of_query(sample: Sample, background: Background) -> bool:
     heeding = sum(any(value in block.text().casefold() for value in typed) for block in blocks)
     if heeding > 1 or heeding == len(blocks) or page.stated.agrees_with(len(blocks)):
         return False
-    listed = {text for block in blocks for text in page.measure(block).texts}
+    rows = [page.measure(block).texts for block in blocks]
+    listed = set().union(*rows)
+    is_history = all(any(map(is_date, texts)) for texts in rows) and not any(map(_identifies, listed))
+    if not (heeding or is_history):  # the records under a postcode, say
+        return False
     facts = {text.casefold() for text in page_fields(page, background).values() if heeding or text not in listed}
     own = (text for text in facts - typed if "; " not in text)
     return bool(facts & typed) and len(list(own)) >= LEAST_PAIRS
+
+
+def _identifies(text: str) -> bool:
+    return not is_date(text) and (is_code(text) or (text.isdecimal() and len(text) > 4))
 
 
 class BlankForm:

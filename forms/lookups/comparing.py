@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 
 from ..entering import folded, iso_day
 from ..model import Outcome, Record, Verdict
@@ -44,3 +45,9 @@ def is_same_list(one: Outcome, other: Outcome) -> bool:
         return short.more or (ids == others and not long.more)
     total = one.response.total
     return bool(total and total == other.response.total and one.more and other.more and not is_round(total))
+
+
+def shows_whole(record: Record, values: Iterable[str]) -> bool:
+    """Each letter for letter but for its case, and not within a longer word or number."""
+    text = "\n".join(text for name, text in record.fields.items() if not name.endswith("_url"))
+    return all(re.search(rf"(?<![A-Za-z\d]){re.escape(value)}(?![A-Za-z\d])", text, re.IGNORECASE) for value in values)

@@ -48,6 +48,7 @@ class Habits:
         self.passed: Counter[str] = Counter()  # and those that did not, yet were the value's own
         self.unshown: dict[str, Outcome] = {}  # the latest of the second kind
         self.decoys: dict[str, Outcome] = {}  # the latest answer to a wrong value
+        self.placeholders: set[str] = set()  # the values of a record that stands for nothing
         self._draws = count(2)
         self._firsts: dict[tuple[str, ...], RowValues] = {}
 
@@ -89,6 +90,11 @@ class Habits:
         presets = (one.served for one in self.form.presets if not any(name in filled for name, _ in one.served))
         stuck = (describe(served) for served in presets if set(served) <= (self.view or {}).items())
         return ", ".join((*self.modes.limits(filled), *stuck))
+
+    def finds(self, first: Outcome) -> bool:
+        """Whether it has matches, and not only the record of one value and dashes that stands for nothing."""
+        own = set(first.records[0].fields.values()) if len(first.records) == 1 else set()
+        return first.has_matches and not (own & self.placeholders and len(own - self.placeholders) <= 1)
 
     def note_tabs(self, first: Outcome) -> None:
         self.false_empties += self.modes.note_tabs(first)

@@ -27,7 +27,9 @@ class Heeding:
         if len(first.records) != 1 or not any(map(_is_blank, own := _beside_query(first))):
             return False
         decoys = yield from self._habits.empty_pages(self._entries, self._mode)
-        return bool(decoys) and all(len(one.records) == 1 and own <= _beside_query(one) for one in decoys)
+        is_usual = bool(decoys) and all(len(one.records) == 1 and own <= _beside_query(one) for one in decoys)
+        self._habits.placeholders |= own if is_usual else set()
+        return is_usual
 
     def is_stopgap(self, first: Outcome) -> Errand[bool]:
         """Of a list that nonsense gets too. The box must then be seen to work, with a word of that list."""
@@ -95,6 +97,7 @@ class Heeding:
 
 
 def _beside_query(first: Outcome) -> set[str]:
+    """The values of its first record that do not merely repeat what was typed."""
     typed = set(map(str.casefold, first.step.query.typed))
     return {text for text in first.records[0].fields.values() if text.casefold() not in typed}
 

@@ -1,4 +1,4 @@
-"""One row's query, from its first page to a ruling. `found` and `none` are both claims, and each needs evidence."""
+"""One query of a row, from its first page to a ruling. `found` and `none` are both claims, and each needs evidence."""
 
 from dataclasses import replace
 
@@ -7,15 +7,13 @@ from ..entering import date_axes, iso_day
 from ..model import ENCODING, FAULTS, Outcome, Step, Verdict, with_values
 from ..model.purposes import OTHER_ENCODING
 from ..planning.facts import Listing
-from ..recipe import Mismatch
 from ..state import has_tokens
 from .caps import is_cut, read_past_cap
 from .columns import is_one_day
 from .comparing import showing
-from .entries import entries_of
 from .habits import Habits
 from .heeding import Heeding
-from .ruling import AUDIT, LOOKUP, Errand, RowResult, RowValues, Ruling, failed, joined
+from .ruling import AUDIT, LOOKUP, Errand, RowResult, RowValues, Ruling, failed
 
 TRIES = 3  # of one page
 FIRST_CHECKS, ROWS_A_CHECK = 5, 40  # requests for asking again what was empty: so many, and one for each such rows
@@ -27,37 +25,6 @@ _CAUSES = {
 }
 
 
-def inquire(habits: Habits, values: RowValues, *, may_audit: bool) -> Errand[Ruling]:
-    """`may_audit` if it can be among the few that are asked twice."""
-    try:
-        entries = yield from entries_of(habits, values)
-    except Mismatch as error:
-        return failed(f"not asked: {error}")
-    texts, rulings = habits.texts_in(entries), []
-    for way, spelled in habits.respellings.of(texts).items():
-        is_trial = habits.respellings.is_on_trial(way)
-        ruling = yield from _in_every_mode(habits, values, entries | spelled, may_audit=may_audit and not is_trial)
-        is_shown = all(any(showing(one, text) for one in ruling.outcomes) for text in spelled.values())
-        has_found = ruling.result is RowResult.FOUND and (is_shown or not is_trial)
-        habits.false_empties += habits.respellings.note(way, texts, has_found=has_found)
-        if has_found or (ruling.result is RowResult.FAILED and not is_trial):
-            return ruling
-        rulings += [] if is_trial else [ruling]
-    return rulings[-1]
-
-
-def _in_every_mode(habits: Habits, values: RowValues, entries: RowValues, *, may_audit: bool) -> Errand[Ruling]:
-    rulings: list[Ruling] = []
-    for mode in habits.modes.of_row(values):
-        rulings.append((yield from Inquiry(habits, values, entries, mode, may_audit and not rulings).ask()))
-        is_bare = rulings[-1].result is RowResult.NONE and not rulings[-1].outcomes[0].tabs
-        for tab in habits.modes.tabs or () if is_bare else ():
-            rulings.append((yield from Inquiry(habits, values, entries, mode | tab, may_audit=False).ask()))
-            if rulings[-1].result is RowResult.FOUND:  # and its page offers the others
-                break
-    return joined(rulings, habits.caveat(values))
-
-
 class Inquiry:
     """Of one row, in one mode."""
 
@@ -65,16 +32,15 @@ class Inquiry:
         self._habits, self._values, self._entries, self._may_audit = habits, values, entries, may_audit
         self._mode, self._query = mode, habits.query(entries | mode)
         self._heeding = Heeding(habits, values, entries, mode)
-        self._may_be_session = False  # the answer was not believed, and one in a fresh session might be
 
     def ask(self) -> Errand[Ruling]:
         ruling = yield from self._rule(0)
-        return (yield from self._rule(1)) if self._may_be_session or self._heeding.may_be_session else ruling
+        return (yield from self._rule(1)) if ruling.may_be_session else ruling
 
     def _rule(self, attempt: int) -> Errand[Ruling]:
         first = yield from self._first_page(Step(self._query, purpose=LOOKUP, attempt=attempt))
         self._habits.note_tabs(first)
-        if first.verdict is Verdict.EMPTY and not first.tabs:
+        if (first.verdict is Verdict.EMPTY and not first.tabs) or first.response.is_missing:
             first = yield from self._audited(first)
         if is_cjk("".join(self._entries.values())) and self._habits.encoding_trials:
             first = yield from self._in_either_encoding(first)
@@ -88,9 +54,9 @@ class Inquiry:
             return Ruling(RowResult.NONE, outcomes=(first,))
         if ignored := (yield from self._heeding.ignored(first)):
             if (yield from self._heeding.is_stopgap(first)):
-                self._heeding.may_be_session = False
                 return Ruling(RowResult.NONE, outcomes=(first,))
-            return failed(f"the site ignores this value in {ignored!r}, and lists what it would for any other")
+            cause = f"the site ignores this value in {ignored!r}, and lists what it would for any other"
+            return failed(cause, may_be_session=self._heeding.may_be_session)
         return (yield from self._read_on(first))
 
     def _is_usual_for_nonsense(self) -> Errand[bool]:
@@ -147,8 +113,7 @@ class Inquiry:
         if day := next((value for name, value in self._values.items() if self._is_untried(name, value)), None):
             return failed(f"nothing was found, but the site may not read {day} as a date; write dates as 2023-04-25")
         if doubt:
-            self._may_be_session = True
-            return failed(doubt, is_fault=True)
+            return failed(doubt, is_fault=True, may_be_session=True)
         return Ruling(RowResult.NONE, outcomes=(first,))
 
     def _is_untried(self, name: str, value: str) -> bool:

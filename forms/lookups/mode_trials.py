@@ -1,16 +1,19 @@
 """Finds a look-up's modes. A query whose whole list is known, the witness, is asked in the form's other settings."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
 
-from ..model import BUTTON, FAULTS, Outcome, Query, Record, Step, Verdict
+from ...lvs.labels import labels_match
+from ..model import BUTTON, FAULTS, Outcome, Query, Record, Response, Step, Verdict
 from ..model.purposes import NONSENSE, OMISSION
 from ..planning.behaviour.caps import is_round
 from ..planning.behaviour.groups import TELLING
 from ..planning.behaviour.obedience import witnesses
 from ..planning.facts import Listing
 from ..planning.tactics.blanks import EVERY_OPTION, FEWEST_ROWS, MOST_OPTIONS
+from ..words.states import is_shelved
 from .choices import Choice
 from .columns import free_inputs
 from .habits import Habits, nonsense
@@ -21,16 +24,17 @@ AMPLE = 12  # records of a witness, after which no longer one is sought
 MOST_PAGES, WIDER_PAGES = 3, 12  # of a witness, and of its list in a setting that may make another needless
 MOST_WORDS = 6  # that are tried as one
 ROWS_TRIED = 3  # in place of one
+_SEARCH_BY = re.compile(r"\bby$|(?:查询|查詢|检索|檢索|搜索)方式$", re.IGNORECASE)
 
 
 def find_modes(habits: Habits, samples: Sequence[RowValues]) -> Errand[None]:
     """`samples` are the first rows. A choice that some of them leave open is tried."""
     modes, filled = habits.modes, set(samples[0]).intersection(*samples) if samples else set()
-    if not samples or (modes.sidelines is not None and all(map(modes.is_tried, modes.left_open(filled)))):
+    if not samples or (modes.sidelines == {} and not modes.untried(filled)):  # a site that has volumes may add some
         return
     modes.note_sidelines(blank := (yield from habits.control({})))
     trials = ModeTrials(habits, samples, blank.records)
-    for choice in [one for one in modes.left_open(filled) if not modes.is_tried(one)]:
+    for choice in modes.untried(filled):
         is_in_varied_group = any(choice.name in one.inputs for one in modes.varied(filled) if one is not choice)
         if needed := [{}] if is_in_varied_group else (yield from trials.needed(choice)):
             modes.settle(choice, needed)
@@ -44,7 +48,7 @@ class ModeTrials:
         self._left = MOST_OPTIONS  # settings to try, of choices that seem to hide nothing
 
     def needed(self, choice: Choice) -> Errand[list[RowValues]]:
-        """The settings that show all between them. None, where a fault has left that open."""
+        """The settings that show all between them. Empty where a fault has left that open, which rows are told of."""
         try:
             others = yield from self._others(choice)
             return (yield from self._fewest(choice, [{}, *others])) if others else [{}]
@@ -52,6 +56,9 @@ class ModeTrials:
             return []
 
     def _others(self, choice: Choice) -> Errand[Sequence[RowValues]]:
+        if choice.limit and self._picks_field(choice):
+            self._habits.modes.note_partial(choice)
+            return []
         if choice.limit:
             is_long = len(choice.others) > EVERY_OPTION and choice.name != BUTTON
             return choice.others if is_long else (yield from self._searching(choice))
@@ -61,16 +68,26 @@ class ModeTrials:
                 return choice.others if choice.divides else [setting]
         return []
 
+    def _picks_field(self, choice: Choice) -> bool:
+        """As "Search by: Holder, Town" does. Under another option, the value would mean something else."""
+        labels, columns = (
+            self._habits.input(choice.name).labels.values(),
+            self._listed[0].fields if self._listed else (),
+        )
+        named = sum(any(labels_match(label, column) for column in columns) for label in labels)
+        return named > 1 or bool(_SEARCH_BY.search(choice.label))
+
     def _searching(self, choice: Choice) -> Errand[list[RowValues]]:
         """Without settings that refuse what is typed or pass over it, as "List all" and the letters A to Z do."""
         habits, entries = self._habits, self._habits.likeliest(self._samples[0])
         decoy = {name: nonsense(habits.input(name), entries[name], 0) for name in entries if self._is_box(name)}
-        if not decoy or (yield from habits.control(entries | decoy, NONSENSE)).verdict is not Verdict.EMPTY:
+        usual = (yield from habits.control(entries | decoy, NONSENSE)) if decoy else None
+        if not usual or _lists_or_refuses(usual):
             return list(choice.others)
         searching = []
         for setting in choice.others:
             answer = yield from habits.control(entries | decoy | setting, NONSENSE)
-            if not (answer.has_matches or answer.verdict is Verdict.REFUSED):
+            if not _lists_or_refuses(answer):
                 searching.append(setting)
             elif not (answer.has_matches and choice.name == BUTTON):
                 habits.modes.note_partial(choice)
@@ -78,9 +95,10 @@ class ModeTrials:
 
     def _adds(self, choice: Choice, setting: RowValues) -> Errand[bool]:
         """The count of the whole site tells most, but not of an option, which may have few records and hidden ones."""
-        if not choice.divides and (usual := (yield from self._count({}))):
-            return ((yield from self._count(setting)) or 0) > usual
-        for witness in (yield from self._witnesses_for(choice)):
+        usual = None if choice.divides else (yield from self._count({}))
+        if usual and (count := (yield from self._count(setting)) or usual) >= usual:
+            return count > usual
+        for witness in [*(yield from self._witnesses_for(choice)), *(yield from self._own_witness(choice, setting))]:
             whole, tried = (yield from self._list(witness)), (yield from self._list(witness | setting, pages=1))
             if whole.verdict is Verdict.REFUSED and tried.verdict in (Verdict.RESULTS, Verdict.EMPTY):
                 return True
@@ -89,6 +107,14 @@ class ModeTrials:
             if _is_whole(whole) and not tried.ids.keys() <= whole.ids.keys():
                 return True
         return False
+
+    def _own_witness(self, choice: Choice, setting: RowValues) -> Errand[list[RowValues]]:
+        """A state such as "Revoked" may be too rare for any other, so one of its own records is sought."""
+        boxes = [name for name in self._samples[0] if self._is_box(name)]
+        if not (boxes and choice.menu and any(map(is_shelved, choice.menu.labels.values()))):
+            return []
+        records = (yield from self._first(self._widest() | setting)).records
+        return [self._widest() | {boxes[0]: value} for value in self._habits.listed_values(boxes[0], records)[:1]]
 
     def _count(self, setting: RowValues) -> Errand[int | None]:
         """With nothing typed. The usual one counts only if it is no cap in disguise."""
@@ -104,10 +130,14 @@ class ModeTrials:
             settings = settings[1:]  # the site wants the choice made
         if not 1 < len(settings) <= EVERY_OPTION + 1:
             return settings
-        lists, counts = [], []
+        lists, counts, witness = [], [], asked[-1]
+        for one in reversed(asked):
+            witness = one if (yield from self._first(one | settings[0])).records else witness
         for setting in settings:
-            lists.append((yield from self._list(asked[0] | setting, WIDER_PAGES)))
+            lists.append((yield from self._list(witness | setting, WIDER_PAGES)))
             counts.append((yield from self._count(setting)) or 0)
+        if len(lists) > 2 and lists[0].ids and all(one.ids == lists[0].ids for one in lists) and len(set(counts)) == 1:
+            return settings[:1]  # as for "Purpose of your enquiry": of so many settings, some would lack the record
         kept = list(range(len(settings)))
         for place in reversed(range(len(settings))):
             rivals = (lists[other] for other in kept if other != place and counts[other] >= counts[place])
@@ -149,7 +179,9 @@ class ModeTrials:
         return item.type in ("text", "search") and item.holds == "text"
 
     def _first(self, entries: RowValues) -> Errand[Outcome]:
-        if (first := (yield from self._habits.control(entries))).verdict in FAULTS:
+        if (first := (yield from self._habits.control(entries))).response.is_missing:
+            return replace(first, response=Response(Verdict.EMPTY))
+        if first.verdict in FAULTS:
             raise _Unanswered
         return first
 
@@ -168,6 +200,10 @@ class ModeTrials:
 
 class _Unanswered(Exception):
     pass
+
+
+def _lists_or_refuses(answer: Outcome) -> bool:
+    return answer.has_matches or answer.verdict is Verdict.REFUSED
 
 
 def _is_whole(listing: Listing) -> bool:

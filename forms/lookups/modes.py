@@ -32,7 +32,7 @@ class Modes:
         kinds: dict[str, list[str]] = {}
         for tab in blank.sidelines:
             kinds.setdefault(tab.kind, []).extend([tab.request.url] if tab.request else ())
-        self.sidelines = self.sidelines if blank.verdict in FAULTS else kinds
+        self.sidelines = self.sidelines if blank.verdict in FAULTS and not blank.response.is_missing else kinds
 
     def settings(self, choice: Choice) -> list[RowValues]:
         """The form's own is the empty one. An option that a divided menu gains later is asked too."""
@@ -51,8 +51,8 @@ class Modes:
     def note_partial(self, choice: Choice) -> None:
         self._partial = sorted({*self._partial, choice.name})
 
-    def is_tried(self, choice: Choice) -> bool:
-        return choice.name in self.widest or choice.name in self._needless
+    def untried(self, filled: Collection[str]) -> list[Choice]:
+        return [one for one in self.left_open(filled) if one.name not in (*self.widest, *self._needless)]
 
     def of_row(self, filled: Collection[str]) -> list[RowValues]:
         stuck = self._stuck(filled)
@@ -65,7 +65,7 @@ class Modes:
 
     def limits(self, filled: Collection[str]) -> Iterator[str]:
         """In words, what may keep records from every mode."""
-        stuck = self._stuck(filled)
+        stuck = [*self._stuck(filled), *(choice for choice in self.untried(filled) if not choice.limit)]
         limiting = (choice for choice in self.left_open(filled) if choice in stuck or choice.name in self._partial)
         yield from (choice.limit or f"{choice.label}=" for choice in limiting)
         if hidden := tuple(pair for pair in self._form.hidden_filters if pair[0] not in filled):

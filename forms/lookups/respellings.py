@@ -35,25 +35,23 @@ class Respellings:
     def to_data(self) -> dict[str, Any]:
         return {"needed": list(self._needed), "misses": dict(self._misses)}
 
-    def of(self, texts: RowValues) -> dict[str, RowValues]:
-        """By way, in the order in which they are asked. The empty way is the user's own."""
-        untried = (way for way in WAYS if way not in self._needed and self._misses[way] < TRIES)
-        spelled = {way: self._respelled(way, texts) for way in (*self._needed, "", *untried)}
-        return {way: one for way, one in spelled.items() if not way or one != texts}
+    def of(self, texts: RowValues, *, with_trials: bool = True) -> dict[str, RowValues]:
+        """By way, where that changes anything. Those that are known to be needed come first."""
+        untried = (way for way in WAYS if with_trials and self.is_on_trial(way) and self._misses[way] < TRIES)
+        spelled = {way: _respelled(way, texts) for way in (*self._needed, *untried)}
+        return {way: one for way, one in spelled.items() if one != texts}
 
     def is_on_trial(self, way: str) -> bool:
-        return bool(way) and way not in self._needed
+        return way not in self._needed
 
-    def note(self, way: str, texts: RowValues, *, has_found: bool) -> bool:
-        """Whether the way has just turned out to be needed, so that earlier empty answers do not count."""
-        if is_new := self.is_on_trial(way) and has_found:
-            self._needed.append(way)
-        elif self.is_on_trial(way):
-            self._misses[way] += 1
-        elif has_found and not way:
-            self._misses |= Counter({other: TRIES for other in WAYS if self._respelled(other, texts) != texts})
-        return is_new
+    def note_trial(self, way: str, *, is_needed: bool) -> None:
+        self._needed += [way] * (is_needed and self.is_on_trial(way))
+        self._misses[way] += not is_needed
 
-    @staticmethod
-    def _respelled(way: str, texts: RowValues) -> RowValues:
-        return {name: WAYS[way](text) for name, text in texts.items()} if way else texts
+    def note_own(self, texts: RowValues) -> None:
+        """They have found a record as they stand."""
+        self._misses |= Counter({way: TRIES for way in WAYS if _respelled(way, texts) != texts})
+
+
+def _respelled(way: str, texts: RowValues) -> RowValues:
+    return {name: WAYS[way](text) for name, text in texts.items()}

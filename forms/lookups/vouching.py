@@ -5,6 +5,7 @@ So a `none` waits until a later query in the same session has found records: ano
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import product
 
 from ...lvs.terms import common_terms
 from ..model import Outcome, Query, Step, Verdict
@@ -41,7 +42,7 @@ def vouch(habits: Habits, found: Sequence[RowValues], example: RowValues) -> Err
             habits.checks += 1
             for query in _queries_of(habits, entries):
                 outcome = yield Step(query, purpose=CANARY, attempt=attempt)
-                if outcome.has_matches:
+                if habits.finds(outcome):
                     return Vouching(True, was_renewed=bool(attempt))
             said = f" ({outcome.response.message})" * bool(outcome.response.message)
     guessed = yield from _without_hits(habits, example)
@@ -52,9 +53,9 @@ def vouch(habits: Habits, found: Sequence[RowValues], example: RowValues) -> Err
 def _queries_of(habits: Habits, entries: RowValues) -> Iterator[Query]:
     """One of them has found the row."""
     tabs: list[RowValues] = [{}, *(habits.modes.tabs or ())]
-    for way, spelled in habits.respellings.of(habits.texts_in(entries)).items():
-        modes = () if habits.respellings.is_on_trial(way) else habits.modes.of_row(entries)
-        yield from (habits.query(entries | spelled | mode | tab) for mode in modes for tab in tabs)
+    respelled = habits.respellings.of(habits.texts_in(entries), with_trials=False).values()
+    for spelled, mode, tab in product((*respelled, entries), habits.modes.of_row(entries), tabs):
+        yield habits.query(entries | spelled | mode | tab)
 
 
 def _without_hits(habits: Habits, example: RowValues) -> Errand[Vouching]:
@@ -66,10 +67,10 @@ def _without_hits(habits: Habits, example: RowValues) -> Errand[Vouching]:
     listed = habits.listed_values(name, blank.records)
     for value in dict.fromkeys([*listed[:GUESSES], *_guesses(habits, blank)]):
         first = yield from habits.control({name: value})
-        if first.has_matches and (showing(first, value) or not is_same_list(first, blank)):
+        if habits.finds(first) and (showing(first, value) or not is_same_list(first, blank)):
             habits.checks += 1
             for tried in range(ATTEMPTS):
-                if (yield Step(first.step.query, purpose=CANARY, attempt=tried)).has_matches:
+                if habits.finds((yield Step(first.step.query, purpose=CANARY, attempt=tried))):
                     return Vouching(True, was_renewed=bool(tried))
             return Vouching(False, cause="the site no longer finds what it found before")
     if listed and (yield from habits.control({name: listed[0]})).verdict is Verdict.EMPTY:

@@ -27,6 +27,10 @@ WORDS = {
         subscribe, unsubscribe, subscription, newsletter*, mailing list, notify, alert me, create .. alert,
         email alert*, email updates, email me, ^follow$
     """,
+    "favour": """
+        ^email me, ^e mail me, ^notify me, ^alert me, ^send me, ^text me, ^sign me, ^subscribe, ^add .. my, ^add this,
+        ^save this, ^save my, ^save search, ^save as, ^order a, ^request a, ^buy a, ^create a, ^create an, ^watch this
+    """,
     "order": """
         cart, basket, add to, buy, checkout, check out now, purchase, ^order$, order now, place .. order, pay, payment,
         donate, book now, ^book$, reserve, bid, coupon, promo code, voucher, quantity, qty, card number, redeem, renew,

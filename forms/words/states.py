@@ -22,11 +22,20 @@ SHELVED_STATES = "inactive closed resolved archived expired withdrawn 已关闭 
 STATE_LABEL = re.compile(r"status|state|状态|狀態", re.IGNORECASE)
 _SHELVED = {*SHELVED_STATES, *(word for words in LIVE_STATES.values() for word in words)}
 _SHELVED |= {*"revoked cancelled canceled lapsed dissolved completed done fixed 无效 撤销 註銷 已完成 已结束".split()}
+_LEAD_IN = re.compile(r"^(?:(?:see|view|search|in|the|\d+) |查看|查询|查詢)+")
 _FORMER = re.compile(r"\bformer\b", re.IGNORECASE)  # as a word, unlike "performer"
 
 
 def is_shelved(text: str) -> bool:
     return any(word in text.casefold() for word in _SHELVED) or bool(_FORMER.search(text))
+
+
+def names_shelved(caption: str) -> bool:
+    """As "See former licences" does, and not "Mark as closed", "Done" or "Expired only"."""
+    name = _LEAD_IN.sub("", caption.casefold())
+    state = next((word for word in (*_SHELVED, "former") if name.startswith(word)), "")
+    rest = name.removeprefix(state)
+    return bool(state and rest.strip()) and (rest[0] == " " or not state.isascii()) and not says(caption, "only")
 
 
 def widens(caption: str) -> bool:

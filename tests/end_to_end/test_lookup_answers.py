@@ -152,3 +152,47 @@ def test_no_other_spelling_is_tried_once_the_users_own_has_found_a_record():
     with serve(searching(lambda words, holder: words in holder)) as server:
         lookup(server.url, ["Oak Cafe", "Elm Forge"], db="l.db", delay=0, browser="never")
     assert {hit.values().get("q") for hit in server.hits}.isdisjoint(["ELM FORGE", "Forge, Elm"])
+
+
+def test_dashes_for_a_number_that_was_found_before_are_no_none():
+    seen = []
+
+    def failing(row):
+        seen.append(row)
+        return sheet(dashes(row["number"]) if RECORDS[3] in seen else row)
+
+    rows = look_up(verifier(failing, lambda number: sheet(dashes(number))), NUMBERS[1:5])
+    assert column(rows) == ["found", "found", "found", "failed"]
+
+
+def test_the_records_under_a_place_are_a_row_each():
+    def site(hit):
+        town = hit.values().get("q", "")
+        facts = f"<dl><dt>Place</dt><dd>{town} Cross</dd><dt>Ward</dt><dd>{town} East</dd><dt>Code</dt><dd>{town}</dd>"
+        found = [one | {"town": "Parish"} for one in RECORDS[:24] if one["town"] == town]
+        office = f"<dt>Office</dt><dd>{town} Hall</dd></dl>"
+        return page("", facts + office + table(found) if found else NOTHING * (hit.path != "/"))
+
+    assert column(look_up(site, ["Ayton"]), "Licence") == [
+        one["number"] for one in RECORDS[:24] if one["town"] == "Ayton"
+    ]
+
+
+def holding(*holders):
+    records = [one | {"holder": holder} for one, holder in zip(RECORDS, holders, strict=False)]
+
+    def site(hit):
+        found = [one for one in records if (hit.values().get("q") or "?") in one["holder"]]
+        return page("", table(found) if found else NOTHING * (hit.path != "/"))
+
+    return site
+
+
+def test_another_spelling_that_finds_only_a_longer_value_finds_nothing():
+    assert column(look_up(holding("CAB1234", "AB-120"), ["AB-123", "AB-120"])) == ["none", "found"]
+
+
+def test_a_row_has_the_matches_of_each_spelling():
+    rows = look_up(holding("ZEBRA WORKS", "Oak Cafe", "OAK HOLDINGS"), ["Zebra Works", "Oak"])
+    assert column(rows, "Holder") == ["ZEBRA WORKS", "Oak Cafe", "OAK HOLDINGS"]
+    assert rows[0]["_note"] == "asked as 'ZEBRA WORKS'"

@@ -2,8 +2,8 @@
 
 import pytest
 
-from fixtures.lapsed_licences import LapsedLicences, record
-from fixtures.server import serve
+from fixtures.lapsed_licences import CONTROLS, NOTHING, LapsedLicences, page, record, table
+from fixtures.server import Reply, serve
 from formdiver.engine import lookup, refresh
 
 QUICKLY = {"db": "l.db", "delay": 0, "browser": "never"}
@@ -27,7 +27,18 @@ def times_asked(site, name):
 
 @pytest.mark.parametrize(
     ("control", "times"),
-    {"menu": 3, "blank": 3, "must": 3, "buttons": 2, "link": 2, "former": 2, "tick": 1, "ticks": 1, "dates": 1}.items(),
+    {
+        "menu": 3,
+        "blank": 3,
+        "must": 3,
+        "buttons": 2,
+        "link": 2,
+        "former": 2,
+        "switch": 2,
+        "tick": 1,
+        "ticks": 1,
+        "dates": 1,
+    }.items(),
 )
 def test_records_that_the_form_hides_as_it_comes_are_found(control, times):
     result = look_up(site := LapsedLicences(control))
@@ -70,3 +81,83 @@ def test_a_record_that_moves_to_another_mode_is_not_removed():
         del site.records[1]
         summary = refresh("l.db", all=True, delay=0).summary
     assert (summary["added"], summary["changed"], summary["removed"]) == (0, 0, 1)
+
+
+def test_a_rare_state_that_the_blank_hides_is_found():
+    site = LapsedLicences("blank", records=[record(place) | {"state": "Current"} for place in range(233)])
+    site.records[8]["state"] = "Revoked"
+    assert answers(look_up(site)) == RIGHT
+
+
+def test_a_menu_that_only_a_late_row_leaves_open_is_tried_then():
+    rows = [*({"Holder": f"Firm {number}", "State": "Current"} for number in range(61)), {"Holder": NAMES[0]}]
+    with serve(LapsedLicences("blank")) as server:
+        assert answers(lookup(server.url, rows, **QUICKLY))[-1] == RIGHT[0]
+
+
+def test_a_site_that_answers_404_for_nothing_is_tried_like_another():
+    site = LapsedLicences("tick", cap=20)
+
+    def missing(hit):
+        return Reply("<h1>Not Found</h1>", 404) if NOTHING in (answer := site(hit) or "") else answer
+
+    assert answers(look_up(missing)) == RIGHT
+
+
+def test_a_session_that_is_lost_between_the_modes_of_a_row_leaves_no_match_out():
+    site, lost = LapsedLicences("menu"), []
+
+    def losing(hit):
+        if hit.path == "/":
+            return Reply(site(hit), headers={"Set-Cookie": f"sid=s{len(lost)}"})
+        if not lost and hit.values() == {"q": "Rowan", "state": "Lapsed"}:
+            lost.append(hit.cookie("sid"))
+        return page(CONTROLS["menu"], NOTHING) if hit.cookie("sid") in lost else site(hit)
+
+    found = answers(look_up(losing, [NAMES[3], "Rowan"]))[1:]
+    assert sorted(found) == [("found", one["number"]) for one in site.records if "Rowan" in one["holder"]]
+
+
+def test_a_run_that_is_resumed_reads_its_tabs_as_before():
+    with serve(LapsedLicences("former")) as server:
+        lookup(server.url, NAMES, map={"value": "q"}, max_requests=12, **QUICKLY)
+        assert answers(lookup(server.url, NAMES, map={"value": "q"}, **QUICKLY)) == RIGHT
+
+
+def with_controls(controls, column=lambda asked: "holder", after=""):
+    def site(hit):
+        asked = hit.values()
+        found = [one for one in WANTED if asked.get("q", "?") in one[column(asked)]]
+        return page(controls, "" if hit.path == "/" else table(found) + after if found else NOTHING)
+
+    return site
+
+
+def menu(label, *options):
+    return f"<label>{label} <select name='by'>{''.join(f'<option>{one}</option>' for one in options)}</select></label>"
+
+
+def test_a_menu_of_fields_is_left_as_it_comes():
+    site = with_controls(menu("Look at", "Holder", "Town"), lambda asked: asked.get("by", "").lower() or "holder")
+    assert answers(look_up(site, [NAMES[0], WANTED[0]["town"]])) == [RIGHT[0], ("none", None)]
+
+
+def test_a_menu_whose_options_all_give_the_same_is_asked_once():
+    with serve(with_controls(menu("Purpose", "Work", "Study", "Press"))) as server:
+        lookup(server.url, NAMES, **QUICKLY)
+    assert {hit.values()["by"] for hit in server.hits if hit.values().get("q") == NAMES[-1]} == {"Work"}
+
+
+@pytest.mark.parametrize(
+    "control",
+    [
+        '<label><input type="checkbox" name="act"> Email me when new records match</label>',
+        '<label><input type="checkbox" name="act" checked> Add to my watch list</label>',
+        '<a href="/find?q=Ivy+Bakery&act=1">Mark all as resolved</a>',
+    ],
+)
+def test_a_control_that_acts_is_never_used(control):
+    site = with_controls("", after=control) if "href" in control else with_controls(control)
+    with serve(site) as server:
+        assert answers(lookup(server.url, NAMES, **QUICKLY)) == RIGHT
+    assert not any("act" in hit.values() for hit in server.hits)

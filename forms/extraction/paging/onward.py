@@ -17,7 +17,7 @@ from ...parser import Document
 from ...pressing import address_in_script, address_of, is_safe, request_for
 from ...statements.lines import read_lines
 from ...words import says, tokenize
-from ...words.states import is_shelved, widens
+from ...words.states import names_shelved, widens
 from .controls import descriptions, is_in_body, is_within, pressables, shown_text
 from .lists import Asked, ResultList, parameters, total_within
 from .next_page import find_next
@@ -59,7 +59,7 @@ class _Onward:
 
     def _to_shelved(self) -> list[HtmlElement]:
         """As in "3 more in former licences". Several such links, or one that sets a menu, only narrow the list."""
-        named = (one for one, text in self._captions.items() if is_shelved(text) and not says(text, "only"))
+        named = (one for one, text in self._captions.items() if names_shelved(text))
         links = [one for one in named if is_in_body(one) and not is_within(one, "facet") and self._keeps_search(one)]
         there = parameters(address_of(links[0]) or "") if len(links) == 1 else {}
         is_beyond_form = any(name not in (*self._asked.sent, *parameters(self._document.url)) for name in there)
