@@ -8,7 +8,7 @@ from .analysis.labels import heading_over, headings_in
 from .analysis.nearby import search_links
 from .model import Form
 from .parser import Document
-from .words import says
+from .words import says, tokenize
 from .words.states import is_shelved
 
 AS_LIKELY = 3.0  # in promise: a form in the page's margin falls short by more
@@ -20,7 +20,8 @@ def sibling_searches(form: Form, rivals: Sequence[Form], document: Document) -> 
     own = _titles(form)
     for rival in (one for one in rivals if one.promise >= form.promise - AS_LIKELY and one.html.index is not None):
         title = next((title for title, ours in zip(_titles(rival), own, strict=True) if ours and title != ours), "")
-        if title and not (says(title, "advanced") or says(" ".join(own), "advanced") or _ANOTHER_WAY.search(title)):
+        is_named = len(tokenize(title).words) > (1 if title.isascii() else 2)  # and is no mere "Search"
+        if is_named and not (says(title, "advanced") or says(" ".join(own), "advanced") or _ANOTHER_WAY.search(title)):
             yield title, f"--form {rival.html.index}"
     if shelved := {link.url: link.text for link in document.links if is_shelved(link.text)}:
         yield from ((shelved[url], url) for url in search_links(document) if url in shelved)

@@ -118,6 +118,7 @@ class Application:
         for audit in audits:
             audit.drop_lumps()
             audit.drop_page_links()
+            audit.drop_heading()
             audit.drop_teasers()
         taken = {element for audit in audits for row in audit.rows for element in row.elements}
         for audit in audits:

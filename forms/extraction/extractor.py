@@ -10,7 +10,16 @@ from .application import Application, Extraction
 from .details.record_page import page_fields
 from .identity.keys import learn_key
 from .identity.sightings import Sighted
-from .learning import BlankForm, Sample, build_wrapper, choose_list, examine, is_page_of_query, user_locator
+from .learning import (
+    BlankForm,
+    Sample,
+    build_wrapper,
+    choose_list,
+    examine,
+    fullest_pages,
+    is_page_of_query,
+    user_locator,
+)
 from .markup.abridging import abridged
 from .markup.selectors import compiled, select
 from .regions.evidence import Background
@@ -43,7 +52,7 @@ class Extractor:
         if key and list(key) != wrapper.key:
             wrapper.key, wrapper.witness, wrapper.open_key = list(key), "", False
         self.revision = 0
-        self.is_for_lookup = False  # then a page about the value that was sought is its one record
+        self.is_for_lookup = False  # then most pages have one record or none
         self.learning = not (wrapper.columns() and wrapper.key)
         self._given = Wrapper.from_data(wrapper.to_data() | {"key": []})
         self._selector, self._key = selector, list(wrapper.key)
@@ -118,7 +127,8 @@ class Extractor:
         at_home = len(found.records) == 1 and self._applied.is_at_home(statistics)
         # A table that has grown with the page size is the list of results.
         is_enlarged = self._is_headed and self._rows > 0 and len(found.records) >= max(2 * self._rows, MANY_ROWS)
-        is_read = found.records and (len(self._samples) >= SURVEYED_PAGES or is_enlarged)
+        is_surveyed = len(self._samples) >= SURVEYED_PAGES and self._rows > len(self._samples)  # some were lists
+        is_read = found.records and (is_surveyed or is_enlarged)
         if self._told or at_home or (is_read and not statistics.stated.rules_out(len(found.records))):
             sample = Sample(statistics, is_record_page=at_home or found.own_page)
         else:
@@ -193,9 +203,8 @@ class Extractor:
             locators = [user_locator(self._selector, lists)]
         else:
             locators = [pattern.locator for pattern in self._given.patterns]
-        wrapper = build_wrapper(
-            locators or choose_list(self._samples + self._empty, self._background), lists, self._key
-        )
+        locators = locators or choose_list(self._samples + self._empty, self._background)
+        wrapper = build_wrapper(locators, fullest_pages(locators, lists) if self.is_for_lookup else lists, self._key)
         if not wrapper.patterns:
             own = (sample.statistics for sample in self._samples if sample.is_record_page)
             pages = [Sighted([fields], page.typed) for page in own if (fields := page_fields(page, self._background))]

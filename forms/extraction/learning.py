@@ -30,6 +30,8 @@ from .wrapper import Locator, Wrapper
 LEAST_SCORE = 25.0  # below it, a list is more likely a menu or a message
 LEAST_NOVELTY = 0.3
 BLANK_VOTE = 0.1  # of an answer that only repeats the blank form's page, whose list may be news
+LONG_LIST = 5  # records: a page has a vote for each, up to so many
+LONE_VOTES = 2  # of all pages with one, beside such a list
 CONTENDERS = 3  # lists of each page that are tried on the others
 
 
@@ -189,14 +191,22 @@ def _widened(locator: Locator, samples: Sequence[Sample], background: Background
 
 def _merit(locator: Locator, track: Track, samples: Sequence[Sample], background: Background) -> float:
     """Each page has one vote to share out, and a list that reads the same on every page is part of the frame."""
-    votes = 0.0
+    votes, sizes = 0.0, [len(sample.candidates[0].blocks) for sample in samples if sample.candidates]
+    # A look-up meets many pages with one record or none, where a heading or a field may look as good as the list.
+    lone_vote = min(1, LONE_VOTES / max(sizes.count(1), 1)) if max(sizes, default=0) >= LONG_LIST else 1
     for sample in samples:
         if sample.candidates:
             best, page = sample.candidates[0], sample.statistics
             is_old = not page.terms and background.novelty([*map(page.measure, best.blocks)]) < LEAST_NOVELTY
-            weight = BLANK_VOTE if is_old else min(len(best.blocks), 5)
-            votes += weight * min(sample.assess(locator, background).score / best.score, 1.5)
+            is_lone = len(best.blocks) == 1
+            weight = BLANK_VOTE if is_old else lone_vote if is_lone else min(len(best.blocks), LONG_LIST)
+            votes += weight * min(sample.assess(locator, background).score / best.score, 1 if is_lone else 1.5)
     return votes if track.change is None else votes * max(track.change, 0.02)
+
+
+def fullest_pages(locators: Sequence[Locator], pages: list[PageStatistics]) -> list[PageStatistics]:
+    """The long lists, if there are any. Among short ones, a heading that the selector meets would be a usual row."""
+    return [page for page in pages if sum(len(blocks_of(page.root, one)) for one in locators) >= LONG_LIST] or pages
 
 
 def user_locator(selector: str, pages: Sequence[PageStatistics]) -> Locator:

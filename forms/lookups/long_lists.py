@@ -7,6 +7,7 @@ from itertools import islice
 from ...lvs.terms import common_terms, is_cjk
 from ..model.purposes import NONSENSE
 from .columns import free_inputs
+from .comparing import is_same_list
 from .habits import Habits, nonsense
 from .ruling import Errand, RowValues
 
@@ -19,20 +20,22 @@ def seek_long_list(habits: Habits, samples: Sequence[RowValues]) -> Errand[None]
     entries = habits.likeliest(samples[0]) if samples else {}
     box = next((name for name in entries if habits.input(name).type in ("text", "search")), None)
     blank = yield from habits.control({})
+    is_long = len(blank.records) >= ENOUGH_ROWS
     if box:
-        yield from habits.control(entries | {box: nonsense(habits.input(box), entries[box], 0)}, NONSENSE)
+        decoy = yield from habits.control(entries | {box: nonsense(habits.input(box), entries[box], 0)}, NONSENSE)
+        is_long &= not is_same_list(blank, decoy)  # it may be a part of the page's frame
     typed = [values[box] for values in samples if box in values]
-    for wider in islice(_wider_queries(habits, box, typed), MOST_TRIES) if len(blank.records) < ENOUGH_ROWS else ():
-        if len((yield from habits.control(wider)).records) >= ENOUGH_ROWS:
+    for wider in islice(_wider_queries(habits, box, typed), MOST_TRIES) if not is_long else ():
+        if len((found := (yield from habits.control(wider))).records) >= ENOUGH_ROWS and not is_same_list(found, blank):
             break
     habits.has_sought_list = True
 
 
 def _wider_queries(habits: Habits, box: str | None, typed: Sequence[str]) -> Iterator[RowValues]:
-    pieces = [{box: piece} for piece in common_pieces(typed)] if box else []
+    word = common_terms(habits.priors.page_text)[0]
+    pieces = [{box: piece} for piece in (*common_pieces(typed), word)] if box else []
     inputs = [item for item in free_inputs(habits.form, [box or ""]) if item.type != "checkbox"]
     menus = [{item.name: item.options[-1].value} for item in inputs if item.is_menu and item.options]
-    word = common_terms(habits.priors.page_text)[0]
     boxes = [
         {item.name: word if is_cjk(word) else "an"} for item in inputs if not item.is_menu and item.holds == "text"
     ]

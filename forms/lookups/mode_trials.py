@@ -96,7 +96,7 @@ class ModeTrials:
     def _adds(self, choice: Choice, setting: RowValues) -> Errand[bool]:
         """The count of the whole site tells most, but not of an option, which may have few records and hidden ones."""
         usual = None if choice.divides else (yield from self._count({}))
-        if usual and (count := (yield from self._count(setting)) or usual) >= usual:
+        if usual and (count := (yield from self._count(setting)) or 0) >= usual:
             return count > usual
         for witness in [*(yield from self._witnesses_for(choice)), *(yield from self._own_witness(choice, setting))]:
             whole, tried = (yield from self._list(witness)), (yield from self._list(witness | setting, pages=1))
@@ -113,12 +113,12 @@ class ModeTrials:
         boxes = [name for name in self._samples[0] if self._is_box(name)]
         if not (boxes and choice.menu and any(map(is_shelved, choice.menu.labels.values()))):
             return []
-        records = (yield from self._first(self._widest() | setting)).records
+        records = (yield from self._habits.control(self._widest() | setting)).records
         return [self._widest() | {boxes[0]: value} for value in self._habits.listed_values(boxes[0], records)[:1]]
 
     def _count(self, setting: RowValues) -> Errand[int | None]:
         """With nothing typed. The usual one counts only if it is no cap in disguise."""
-        response = (yield from self._first(self._widest() | setting)).response
+        response = (yield from self._habits.control(self._widest() | setting)).response
         is_doubtful = response.approximate or response.truncated or is_round(response.total or 0)
         return None if is_doubtful and not setting else response.total
 
@@ -158,7 +158,8 @@ class ModeTrials:
         """The longest list that is soon read. Where only a row's own value finds anything, some rows serve."""
         lengths = []
         for entries in islice(self._wide_queries(), MOST_WORDS):
-            if _is_telling(listing := (yield from self._list(entries))):
+            is_listed = (yield from self._habits.control(entries)).records
+            if is_listed and _is_telling(listing := (yield from self._list(entries))):
                 lengths.append((len(listing.ids), entries))
                 if len(listing.ids) >= AMPLE:
                     break

@@ -7,6 +7,7 @@ from typing import Any
 from urllib.parse import unquote_plus
 
 from ..model import FAULTS, LINK, Form, Outcome, Query, describe
+from ..planning.behaviour.presets import sets_otherwise
 from .choices import Choice, choice_of_links
 from .ruling import RowValues
 
@@ -22,11 +23,12 @@ class Modes:
         self.widest: dict[str, RowValues] = kept.get("widest", {})
         self._needless: dict[str, list[RowValues]] = kept.get("needless", {})
         self._partial: list[str] = kept.get("partial", [])  # those with a setting in which no row can be asked
+        self._offered: list[str] = kept.get("offered", [])  # hidden filters whose other values are tabs
         self.tabs: list[RowValues] | None = kept.get("tabs")  # further lists, which an empty answer does not offer
 
     def to_data(self) -> dict[str, Any]:
         tried = {"widest": dict(self.widest), "needless": dict(self._needless), "partial": self._partial}
-        return {**tried, "sidelines": self.sidelines, "tabs": self.tabs}
+        return {**tried, "sidelines": self.sidelines, "offered": self._offered, "tabs": self.tabs}
 
     def note_sidelines(self, blank: Outcome) -> None:
         kinds: dict[str, list[str]] = {}
@@ -68,7 +70,7 @@ class Modes:
         stuck = [*self._stuck(filled), *(choice for choice in self.untried(filled) if not choice.limit)]
         limiting = (choice for choice in self.left_open(filled) if choice in stuck or choice.name in self._partial)
         yield from (choice.limit or f"{choice.label}=" for choice in limiting)
-        if hidden := tuple(pair for pair in self._form.hidden_filters if pair[0] not in filled):
+        if hidden := tuple(pair for pair in self._form.hidden_filters if pair[0] not in (*filled, *self._offered)):
             yield describe(hidden)
 
     def left_open(self, filled: Collection[str]) -> list[Choice]:
@@ -83,6 +85,8 @@ class Modes:
 
     def note_tabs(self, first: Outcome) -> bool:
         """Whether it shows that earlier empty answers may have had further lists behind them."""
+        offered = (pair[0] for pair in self._form.hidden_filters for tab in first.tabs if sets_otherwise(tab, *pair))
+        self._offered = sorted({*self._offered, *offered})
         if not (first.tabs and first.step.query.typed):
             return False
         if not first.has_matches:

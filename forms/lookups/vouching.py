@@ -3,12 +3,13 @@
 So a `none` waits until a later query in the same session has found records: another row's, or else a canary.
 """
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import product
 
 from ...lvs.terms import common_terms
-from ..model import Outcome, Query, Step, Verdict
+from ..model import Outcome, Query, Record, Step, Verdict
 from ..model.purposes import CANARY
 from ..planning.behaviour.obedience import witnesses
 from ..recipe import Mismatch
@@ -64,7 +65,9 @@ def _without_hits(habits: Habits, example: RowValues) -> Errand[Vouching]:
     blank = yield from habits.control({})
     if name is None or len(example) > 1 or habits.input(name).holds == "date":
         return (yield from _by_blank(habits, blank))
-    listed = habits.listed_values(name, blank.records)
+    listed, alike = habits.listed_values(name, blank.records), _like(example[name], blank.records)
+    if alike and (yield from habits.control({name: alike})).verdict is Verdict.EMPTY:
+        return (yield from _is_found_afresh(habits, name, alike))
     for value in dict.fromkeys([*listed[:GUESSES], *_guesses(habits, blank)]):
         first = yield from habits.control({name: value})
         if habits.finds(first) and (showing(first, value) or not is_same_list(first, blank)):
@@ -74,12 +77,20 @@ def _without_hits(habits: Habits, example: RowValues) -> Errand[Vouching]:
                     return Vouching(True, was_renewed=bool(tried))
             return Vouching(False, cause="the site no longer finds what it found before")
     if listed and (yield from habits.control({name: listed[0]})).verdict is Verdict.EMPTY:
-        if (yield Step(habits.query({name: listed[0]}), purpose=CANARY, attempt=1)).has_matches:
-            return Vouching(True, was_renewed=True)
-        return Vouching(
-            False, cause=f"{habits.label(name)!r} finds nothing even for {listed[0]!r}, which the site lists"
-        )
+        return (yield from _is_found_afresh(habits, name, listed[0]))
     return (yield from _by_blank(habits, blank))
+
+
+def _like(code: str, records: Sequence[Record]) -> str:
+    """A listed code of the same shape. The box may be for names, and then find no code at all."""
+    shape = re.sub(r"\d", r"\\d", re.escape(code)) if any(map(str.isdigit, code)) else ""
+    return next((text for one in records for text in one.fields.values() if shape and re.fullmatch(shape, text)), "")
+
+
+def _is_found_afresh(habits: Habits, name: str, listed: str) -> Errand[Vouching]:
+    if (yield Step(habits.query({name: listed}), purpose=CANARY, attempt=1)).has_matches:
+        return Vouching(True, was_renewed=True)
+    return Vouching(False, cause=f"{habits.label(name)!r} finds nothing even for {listed!r}, which the site lists")
 
 
 def _by_blank(habits: Habits, blank: Outcome) -> Errand[Vouching]:

@@ -196,3 +196,46 @@ def test_a_row_has_the_matches_of_each_spelling():
     rows = look_up(holding("ZEBRA WORKS", "Oak Cafe", "OAK HOLDINGS"), ["Zebra Works", "Oak"])
     assert column(rows, "Holder") == ["ZEBRA WORKS", "Oak Cafe", "OAK HOLDINGS"]
     assert rows[0]["_note"] == "asked as 'ZEBRA WORKS'"
+
+
+def cards(found):
+    facts = '<div class="hit"><h3><a href="/licence/{number}">{holder}</a></h3><p>{town}</p><time>{issued}</time></div>'
+    return "".join(facts.format(**one) for one in found)
+
+
+def with_heading(words, found):
+    """It stands among the hits, and repeats the query."""
+    heading = (
+        f'<h2><a href="/">Licences</a> <small>for query "{words}"</small></h2><ul><li>{len(found)} holders</li></ul>'
+    )
+    return f'<div class="results"><div class="top">{heading}</div>{cards(found) or NOTHING}</div>'
+
+
+def with_options(words, found):
+    """Every answer has them, and the form's page has not."""
+    groups = ("Every time", "Last week", "Names only", "Whole text", "Newest first")
+    cells = "".join(
+        f'<td><b>Option</b><br><a href="/help/{len(one)}">{one}</a><br>{one} of these</td>' for one in groups
+    )
+    return f'<table class="options"><tr>{cells}</tr></table><div class="results">{cards(found)}</div>'
+
+
+@pytest.mark.parametrize("answer", [with_heading, with_options])
+@pytest.mark.parametrize("absent", [["Quux Forge"], [f"Quux Forge {letter}" for letter in "ABCDE"]])
+def test_many_pages_with_one_record_or_none_do_not_mislead_the_reading(answer, absent):
+    def site(hit):
+        words = hit.values().get("q", "")
+        found = [
+            one for one in RECORDS if words and set(words.lower().split()) <= {"the", *one["holder"].lower().split()}
+        ]
+        return page("", answer(words, found[:30]) * (hit.path != "/"))
+
+    holders = column(RECORDS[::9], "holder")
+    rows = look_up(site, [*absent, *holders, "Zany Mill", "Zany Works"])
+    assert [row["input_value"] for row in rows if row["_match"] != "none"] == holders
+    assert all(row["input_value"] == row["title"] for row in rows if row["_match"] != "none")
+
+
+def test_codes_in_a_box_for_names_have_failed():
+    rows = look_up(searching(lambda words, holder: words in holder), column(RECORDS[50:52], "number"))
+    assert column(rows) == ["failed"] * 2 and "finds nothing even for '000011'" in rows[0]["_note"]

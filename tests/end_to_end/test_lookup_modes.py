@@ -161,3 +161,10 @@ def test_a_control_that_acts_is_never_used(control):
     with serve(site) as server:
         assert answers(lookup(server.url, NAMES, **QUICKLY)) == RIGHT
     assert not any("act" in hit.values() for hit in server.hits)
+
+
+def test_an_error_for_the_empty_query_stops_no_trial():
+    site = LapsedLicences("tick")
+    failure = "<h1>Licence register</h1><p>An unexpected error has occurred.</p>"
+    result = look_up(lambda hit: failure if hit.values().get("q") == "" else site(hit))
+    assert answers(result) == RIGHT

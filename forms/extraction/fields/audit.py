@@ -64,6 +64,14 @@ class Audit:
         if pagers:
             self._drop({head for head in sparse if head.getparent() in pagers})
 
+    def drop_heading(self) -> None:
+        """It may open the list. It has none of a record's values, and opens as an answer without matches does."""
+        usual, first = set(self._pattern.usual), next(iter(self.rows), None)
+        if first and first.elements and usual and usual.isdisjoint(first.sources):
+            opening = next(iter(texts_of(first.sources).values()), "")
+            if any(opening in texts for texts in self._background.pages[1:]):
+                self._drop(first.elements[:1])
+
     def _drop(self, heads: Collection[HtmlElement]) -> None:
         self._read([block for block in self.blocks if block.elements and block.elements[0] not in heads])
 

@@ -38,7 +38,7 @@ class Presets:
     def observe(self, outcome: Outcome) -> None:
         """Takes a widening that finds no less than the form as served."""
         query = outcome.step.query
-        self._filters = [pair for pair in self._filters if not any(_sets_otherwise(tab, *pair) for tab in outcome.tabs)]
+        self._filters = [pair for pair in self._filters if not any(sets_otherwise(tab, *pair) for tab in outcome.tabs)]
         if outcome.step.purpose != WIDEN or outcome.step.page != 1 or not outcome.has_matches:
             return
         for preset in self._presets:
@@ -116,7 +116,7 @@ class Presets:
         return max(self._views.current(part), key=fewest_matches, default=None) if part else None
 
 
-def _sets_otherwise(tab: Tab, name: str, value: str) -> bool:
+def sets_otherwise(tab: Tab, name: str, value: str) -> bool:
     """Then the page does offer the field's other values, as further lists to read."""
     sent = parse_qs(urlsplit(tab.request.url).query) if tab.request else {}
     return sent.get(name, [value]) != [value]
