@@ -13,6 +13,7 @@ from .recipe import Mismatch, Recipe
 from .recipe.drafts import Drafts
 from .recipe.pager import selector_for
 from .response import boilerplate_of
+from .responses.denials import Denial
 from .viewing import PageView, guess_next
 from .words import says
 
@@ -67,7 +68,9 @@ class Reader(PageView):
         document = self._parsed(page)
         if self.is_learning and document.tags < KEPT_TAGS:
             self._kept.append((page, document))
-        is_answer = page.status < 400 and step.purpose not in (NONSENSE, SIDE_LOOK)
+        is_answer = (
+            page.status < 400 and step.purpose not in (NONSENSE, SIDE_LOOK) and not self._is_denied(step, document)
+        )
         is_learned_from = is_answer and not self.rules.misses(step, document)
         chosen = self._choose(step, document, self.extractor.extract if is_learned_from else self.extractor.reread)
         reading = self._reading(step, page, chosen.document, chosen.found)
@@ -75,9 +78,14 @@ class Reader(PageView):
             found = self.extractor.extract_again(chosen.document, step.query.typed, rows=due)
             reading = self._reading(step, page, chosen.document, self.rules.rows.read(chosen.document, found))
         outcome = with_tabs(self._noted(reading), reading, chosen)
-        if step.purpose == NONSENSE and (outcome.verdict is Verdict.EMPTY or self._denies_matches(reading)):
+        denial = self._denial_in(reading) if step.purpose == NONSENSE else ""
+        if denial or (step.purpose == NONSENSE and outcome.verdict is Verdict.EMPTY):
             self.extractor.add_background(document)
             self._note_standing_refusal(document)
+        if denial and not self._denial:
+            self._denial = Denial(document, denial, step.query.typed)
+            self.extractor.revision += self.is_learning and bool(reading.rows)
+            outcome = self._read_html(step, page) if reading.rows else outcome
         if chosen.document is not document:
             self._markup_is_sound = False  # the quick way sets no list apart
         self.has_met_tabs |= bool(chosen.others or (step.tab and step.purpose != SIDE_LOOK))
@@ -87,12 +95,11 @@ class Reader(PageView):
             self._markup_is_sound = quick is not None and self._outcome(quick) == outcome
         return outcome
 
-    def _denies_matches(self, reading: PageReading) -> bool:
-        """In spite of its rows, which are then those of some box beside the results."""
+    def _denial_in(self, reading: PageReading) -> str:
+        """The line that says that nothing matches. Any rows are then those of some box beside the results."""
         lines = (line for side in reading.lines for line in side if line not in self._boilerplate)
-        return bool(reading.rows and not reading.response.total and not reading.following) and any(
-            says(line, "empty") and not says(line, "aside") for line in lines
-        )
+        denials = (line for line in lines if says(line, "empty") and not says(line, "aside"))
+        return "" if reading.response.total or reading.following or reading.page.status >= 400 else next(denials, "")
 
     def _note_standing_refusal(self, empty: Document) -> None:
         """The form's page may hold the answer to the empty query. "Too many" is then a verdict, and no mere hint."""

@@ -27,6 +27,7 @@ from .recipe import Recipe
 from .recipe.pager import named_pager
 from .recipe.rules import Rules
 from .response import analyze_response, signature
+from .responses.denials import Denial
 from .scripted.facet_counts import DrawnFacets
 from .scripted.replies import read_reply
 from .scripted.truncation import is_truncated, whole_part
@@ -53,6 +54,7 @@ class PageView:
         self._boilerplate: frozenset[str] = frozenset()
         self._blank_text = ""
         self._blank_links: frozenset[str] = frozenset()
+        self._denial: Denial | None = None
         self.drawn_facets = DrawnFacets()
         self._accounts = Accounts(Document("", ""))
         self._headings = RunningHeadings()
@@ -197,6 +199,8 @@ class PageView:
         lines, rows = read_lines(document.root, found.elements), len(found.records)
         typed = step.query.typed
         response = analyze_response(document, page.status, typed, found.elements, rows, self._boilerplate, lines)
+        if rows and self._is_denied(step, document):
+            found, rows, response = Extraction(), 0, Response(Verdict.EMPTY, message=self._denial.message)
         if page.status < 400 or page.status == 404:
             response = self.rules.statements.of_page(response, document, found, page.hints.get("data", ()))
         is_list = response.verdict is Verdict.RESULTS
@@ -205,6 +209,9 @@ class PageView:
             response = replace(response, total=None, approximate=False)
         following = self.next_page(document, step.number, found) if is_list and rows else None
         return PageReading(step, page, document, found, lines, response, span, following)
+
+    def _is_denied(self, step: Step, document: Document) -> bool:
+        return step.page == 1 and self._denial is not None and self._denial.is_repeated(document, step.query.typed)
 
     def _as_read(self, reading: PageReading) -> Outcome:
         step, response, found, following = reading.step, reading.response, reading.found, reading.following

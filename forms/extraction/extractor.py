@@ -65,6 +65,7 @@ class Extractor:
         self._empty: list[Sample] = []
         self._seen: set[frozenset[str]] = set()
         self._rows = self._miscounts = 0
+        self._met: set[str] = set()  # ids, of which a list in the page's frame has few
 
     @property
     def wrapper(self) -> Wrapper:
@@ -127,7 +128,7 @@ class Extractor:
         at_home = len(found.records) == 1 and self._applied.is_at_home(statistics)
         # A table that has grown with the page size is the list of results.
         is_enlarged = self._is_headed and self._rows > 0 and len(found.records) >= max(2 * self._rows, MANY_ROWS)
-        is_surveyed = len(self._samples) >= SURVEYED_PAGES and self._rows > len(self._samples)  # some were lists
+        is_surveyed = len(self._samples) >= SURVEYED_PAGES and len(self._met) > len(self._samples) * 2  # of lists
         is_read = found.records and (is_surveyed or is_enlarged)
         if self._told or at_home or (is_read and not statistics.stated.rules_out(len(found.records))):
             sample = Sample(statistics, is_record_page=at_home or found.own_page)
@@ -144,6 +145,7 @@ class Extractor:
             self._review()
             found = self._applied.read(statistics)
         self._rows += len(found.records)
+        self._met.update(record.id for record in found.records)
         if is_due and self._has_seen_enough():
             self.learning = False
             self._samples, self._empty, self._seen = [], [], set()

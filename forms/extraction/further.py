@@ -57,7 +57,7 @@ def further_pattern(
     heeds = share([" ".join(Namer(pattern)(row).values()).lower() for row in rows], statistics.heeded_by) >= 0.7
     if own + shared + is_the_same + heeds + (len(rows) > 4) < 2:
         return None
-    if statistics.terms and not (is_due or heeds or has_most) and any(map(is_chrome, around)):
+    if not (is_due or heeds or has_most) and any(map(is_chrome, around)):
         return None  # a menu of the records that were seen last may be most of an empty page
     is_answer = has_most and (heeds if statistics.terms else len(rows) > 1) and not _is_aside(candidate)
     is_second = is_answer and not statistics.stated.agrees_with(len(beside)) and not _is_copy(fields, beside)

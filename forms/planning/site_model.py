@@ -115,6 +115,9 @@ class SiteModel:
         self.presets.observe(outcome)
         self.groups.review()
         self.menus = self.groups.with_choices(self.menus)
+        for group in self.required & self.views.learned.keys():  # it wanted some box ticked, and now has them all
+            self.required.remove(group)
+            self.ledger.release(group)
         self.facets.observe(outcome, listing)
         swayed = self.ledger.slices.values() if (self.facets.trust, self.ledger.fixed_total.figure) != trust else ()
         self.caps.observe(outcome, listing, [*self.ledger.enclosing(filters), *swayed])
@@ -154,7 +157,7 @@ class SiteModel:
 
     def require(self, menus: Iterable[str]) -> None:
         """The site wants these chosen whatever else is asked, so each of their options becomes a root."""
-        if new := set(menus) - self.required:
+        if new := set(menus) - self.required - self.views.learned.keys():
             self.required |= new
             self.ledger.modes |= new
             for search in self.spellings.values():

@@ -9,7 +9,7 @@ from ...words import CHANGES, says, vocabulary
 from ..markup.elements import name_words
 from ..markup.links import are_pages_of_site, template, without
 from ..texts.codes import are_codes
-from ..texts.kinds import is_date, is_number, is_score, look_of, share, terms_of
+from ..texts.kinds import is_date, is_excerpt, is_number, is_score, look_of, share, terms_of
 from ..wrapper import Wrapper
 from .passing import link_key, passing_parameters, refines_the_search
 from .sightings import KeyOf, Sighted, Sightings
@@ -42,7 +42,9 @@ def learn_key(wrapper: Wrapper, pages: Sequence[Sighted]) -> list[str]:
     if not key:
         # A text that might have been a snippet and has proved steady keeps apart records that share all else.
         steady = (name for name, differs in compared.items() if len(differs) > 4 and not any(differs))
-        wrapper.witness = next((name for name in sorted(steady) if name.startswith("summary")), "")
+        wrapper.witness = next(
+            (name for name in sorted(steady) if name.startswith("summary") and not _may_follow_words(study, name)), ""
+        )
     elif len(key) == 1 and not wrapper.key:
         wrapper.witness = _witness(study, [name for name in study.plain if name not in (*key, *changing)])
     wrapper.key, wrapper.open_key = key or _steady_columns(study, wrapper.changing), not key
@@ -52,6 +54,13 @@ def learn_key(wrapper: Wrapper, pages: Sequence[Sighted]) -> list[str]:
     noise = [name for name in study.texts if _is_noise(study, name, name in changing)]
     noise += [name for name in study.links if name != wrapper.link and refines_the_search(study, name, wrapper.passing)]
     return [name for name in noise if name not in wrapper.key]
+
+
+def _may_follow_words(study: Sightings, name: str) -> bool:
+    """Whether it is cut like a snippet, and has not been seen under two queries whose words it holds."""
+    cells = ((page.typed, row.get(name, "").lower()) for page in study.pages for row in page.rows)
+    worded = {tuple(typed) for typed, text in cells if any(term in text for term in terms_of(typed))}
+    return len(worded) < 2 and share(study.values(name), is_excerpt) > 0.5
 
 
 def _acts(study: Sightings, link: str) -> bool:

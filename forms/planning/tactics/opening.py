@@ -10,6 +10,7 @@ from ..facts import URGENT, Listing, Move, Tactic, text_columns
 from ..site_model import SiteModel
 
 NONSENSE_WORD = "zqxjvkwq"
+SEEDS_HEARD = 8  # by a box that lists records for nonsense
 
 
 class Opening(Tactic):
@@ -26,6 +27,9 @@ class Opening(Tactic):
             return
         if main := model.main_box:
             yield from model.propose_first(root, main.name, [NONSENSE_WORD[: main.max_length]], NONSENSE, URGENT / 2)
+            # What it lists for anything may be a part of the page's frame, until some word finds real records.
+            seeds = () if main.answers.may_narrow else model.priors.seeds[:SEEDS_HEARD]
+            yield from model.propose_first(root, main.name, seeds, SEED, URGENT / 2.5)
         if model.state(root) is not State.UNLISTED:
             return
         yield from self._larger_page()

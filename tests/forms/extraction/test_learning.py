@@ -417,3 +417,20 @@ def test_a_standing_box_in_the_place_of_the_list_gives_no_rows():
     extractor.add_background(page(f"<section>{latest}</section>"))
     found = extractor.extract(page(f"<section>{latest}<div><ul>{each(item, PLANTS[:6])}</ul></div></section>")).records
     assert [record.fields["title"] for record in found] == [plant["name"] for plant in PLANTS[:6]]
+
+
+def test_a_snippet_that_was_only_seen_under_a_wildcard_tells_no_records_apart():
+    hit = (
+        "<div class=hit><h3>{name}</h3><i>{origin}</i><p>... {about} Its keeper wrote of it in the spring ...</p></div>"
+    )
+    extractor = Extractor()
+    for start in range(0, 20, 5):
+        extractor.extract(page(f"<div>{each(hit, PLANTS[start : start + 20])}</div>", "*"), ["*", f"{start}x"])
+    assert extractor.wrapper.open_key and not extractor.wrapper.witness
+
+
+def test_a_menu_of_records_is_no_further_list_under_a_wildcard():
+    card = '<div class="card"><h3><a href="/plant/{id}">{name}</a></h3><p>Origin: {origin}</p><p>Year: {year}</p></div>'
+    extractor, _ = harvest(lambda plants, word: f'<div class="list">{each(card, plants)}</div>')
+    menu = each('<li><a href="/plant/{id}">#{id}: {name}, {about}</a></li>', PLANTS[40:50])
+    assert not extractor.extract(page(f"<nav><ul>{menu}</ul></nav>", "*"), ["*"]).records
