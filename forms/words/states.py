@@ -35,7 +35,8 @@ def names_shelved(caption: str) -> bool:
     name = _LEAD_IN.sub("", caption.casefold())
     state = next((word for word in (*_SHELVED, "former") if name.startswith(word)), "")
     rest = name.removeprefix(state)
-    return bool(state and rest.strip()) and (rest[0] == " " or not state.isascii()) and not says(caption, "only")
+    is_named = rest.replace(" ", "").isalpha() and (rest[0] == " " or not state.isascii())  # a count marks a tab
+    return bool(state) and is_named and not says(caption, "only")
 
 
 def widens(caption: str) -> bool:
