@@ -1,10 +1,16 @@
 """The user's first words may match nothing, so that the first pages to learn from hold no record."""
 
+import pytest
+
 from fixtures.roundabout import BY_NAME, RECORDS, Roundabout, table
 from fixtures.server import serve
 
 NUMBERS = sorted(record["number"] for record in RECORDS)
 VAIN = ["quuxly zorblat", "vexmoor", "blorft"]
+
+
+def _with_common_words(asked, found):
+    return RECORDS[:30] if asked["q"] == "the" else found
 
 
 class CountsEachWord(Roundabout):
@@ -20,6 +26,7 @@ class WithRecentlyViewed(Roundabout):
     def answer(self, asked, found):
         item = '<li><a href="/pebble/{number}">{number}: {name} of the {shore} shore</a></li>'
         menu = f'<div class="recent"><ul>{"".join(item.format(**one) for one in RECORDS[:10])}</ul></div>'
+        found = _with_common_words(asked, found)
         return menu + (table(found) if found and asked["q"] else "")
 
 
@@ -56,3 +63,18 @@ def test_a_list_of_choices_that_is_first_met_by_one_option_is_then_searched_whol
     with serve(ByMonths()) as server:
         result = harvest(server, seeds=[*VAIN, "a", "e"], max_requests=90)
     assert len(list(result.records())) > 0.9 * len(NUMBERS)
+
+
+class WithSummary(Roundabout):
+    def answer(self, asked, found):
+        summary = (
+            '<div class="hit"><h3><a href="/about">Pebble index</a></h3><p>Kept since 1902</p><i>North pier</i></div>'
+        )
+        return table(_with_common_words(asked, found)) if asked["q"] else f'<div class="results">{summary}</div>'
+
+
+@pytest.mark.parametrize("site", [WithSummary, WithRecentlyViewed])
+def test_with_no_seed_what_the_empty_query_shows_is_not_proved_to_be_all(harvest, site):
+    with serve(site()) as server:
+        result = harvest(server, max_requests=40)
+    assert len([row for row in result.records() if "Number" in row]) > 10

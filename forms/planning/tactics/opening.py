@@ -1,16 +1,19 @@
 """The cheap ways in: a nonsense word that shows the empty page, and wildcards if the empty query lists nothing."""
 
 from collections.abc import Iterator
+from itertools import chain
 
+from ....lvs.terms import common_terms
 from ...model import Outcome, Step, Values, with_values
-from ...model.purposes import DEFAULTS, FREQUENT, NONSENSE, SEED, WILDCARD
+from ...model.purposes import DEFAULTS, FREQUENT, NONSENSE, SEED, STARTER, WILDCARD
 from ..behaviour.boxes import Box
 from ..behaviour.caps import State
 from ..facts import URGENT, Listing, Move, Tactic, text_columns
 from ..site_model import SiteModel
 
 NONSENSE_WORD = "zqxjvkwq"
-SEEDS_HEARD = 8  # by a box that lists records for nonsense
+WORDS_HEARD = 8  # seeds, and as many common words, in a box that lists records for nonsense
+FRAME_ROWS = 10  # the most that a menu or a heading is likely to give
 
 
 class Opening(Tactic):
@@ -27,9 +30,8 @@ class Opening(Tactic):
             return
         if main := model.main_box:
             yield from model.propose_first(root, main.name, [NONSENSE_WORD[: main.max_length]], NONSENSE, URGENT / 2)
-            # What it lists for anything may be a part of the page's frame, until some word finds real records.
-            seeds = () if main.answers.may_narrow else model.priors.seeds[:SEEDS_HEARD]
-            yield from model.propose_first(root, main.name, seeds, SEED, URGENT / 2.5)
+            is_lone = len(model.ledger.known) == len(root.own_ids) == 1 and not model.priors.held
+            yield from self._hearing(main) if is_lone or not main.answers.may_narrow else ()
         if model.state(root) is not State.UNLISTED:
             return
         yield from self._larger_page()
@@ -39,6 +41,13 @@ class Opening(Tactic):
                 yield Move(Step(model.views.query((), wildcard), purpose=WILDCARD), URGENT / 3, needed=True)
         if (defaults := self._defaults()) not in model.ledger.slices:
             yield model.propose(defaults, DEFAULTS, URGENT / 4, needed=True)
+
+    def _hearing(self, box: Box) -> Iterator[Move]:
+        """What is listed for any word, or alone for none, may be the page's frame, until a word finds real records."""
+        model, root = self._model, self._model.ledger.root
+        words = common_terms(model.priors.page_text)[:WORDS_HEARD] if box.answers.nonsense_rows <= FRAME_ROWS else []
+        seeds = model.propose_first(root, box.name, model.priors.seeds[:WORDS_HEARD], SEED, URGENT / 2.5)
+        return chain(seeds, model.propose_first(root, box.name, words, STARTER, URGENT / 3))
 
     def _larger_page(self) -> Iterator[Move]:
         """Every word that is asked before the size is known may have to be asked again."""
