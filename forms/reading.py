@@ -68,9 +68,7 @@ class Reader(PageView):
         document = self._parsed(page)
         if self.is_learning and document.tags < KEPT_TAGS:
             self._kept.append((page, document))
-        is_answer = (
-            page.status < 400 and step.purpose not in (NONSENSE, SIDE_LOOK) and not self._is_denied(step, document)
-        )
+        is_answer = page.status < 400 and step.purpose not in (NONSENSE, SIDE_LOOK) and not self._denied(step, document)
         is_learned_from = is_answer and not self.rules.misses(step, document)
         chosen = self._choose(step, document, self.extractor.extract if is_learned_from else self.extractor.reread)
         reading = self._reading(step, page, chosen.document, chosen.found)

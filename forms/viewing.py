@@ -199,8 +199,8 @@ class PageView:
         lines, rows = read_lines(document.root, found.elements), len(found.records)
         typed = step.query.typed
         response = analyze_response(document, page.status, typed, found.elements, rows, self._boilerplate, lines)
-        if rows and self._is_denied(step, document):
-            found, rows, response = Extraction(), 0, Response(Verdict.EMPTY, message=self._denial.message)
+        if rows and (denial := self._denied(step, document)):
+            found, rows, response = Extraction(), 0, Response(Verdict.EMPTY, message=denial)
         if page.status < 400 or page.status == 404:
             response = self.rules.statements.of_page(response, document, found, page.hints.get("data", ()))
         is_list = response.verdict is Verdict.RESULTS
@@ -210,8 +210,10 @@ class PageView:
         following = self.next_page(document, step.number, found) if is_list and rows else None
         return PageReading(step, page, document, found, lines, response, span, following)
 
-    def _is_denied(self, step: Step, document: Document) -> bool:
-        return step.page == 1 and self._denial is not None and self._denial.is_repeated(document, step.query.typed)
+    def _denied(self, step: Step, document: Document) -> str:
+        """The site's words, if the page is the one that nonsense gets."""
+        denial = self._denial if step.page == 1 else None
+        return denial.message if denial and denial.is_repeated(document, step.query.typed) else ""
 
     def _as_read(self, reading: PageReading) -> Outcome:
         step, response, found, following = reading.step, reading.response, reading.found, reading.following

@@ -69,10 +69,12 @@ class Habits:
         cells = (cell for record in records for cell in record.fields.items() if not cell[0].endswith("_url"))
         return [text for column, text in cells if labels_match(column, self.label(name))]
 
+    def takes_words(self, name: str) -> bool:
+        item = self.input(name)
+        return item.type in ("text", "search") and item.holds == "text"
+
     def texts_in(self, entries: RowValues) -> RowValues:
-        inputs = (self.input(name) for name in entries)
-        boxes = (one for one in inputs if one.type in ("text", "search") and one.holds == "text")
-        return {box.name: entries[box.name] for box in boxes if box.name not in self.spellings}
+        return {name: text for name, text in entries.items() if self.takes_words(name) and name not in self.spellings}
 
     def query(self, entries: Mapping[str, str]) -> Query:
         filters = {name: value for name, value in entries.items() if name != LINK}

@@ -20,7 +20,9 @@ class Modes:
         self._form, self._own_choices = form, choices
         self.sidelines: dict[str, list[str]] | None = kept.get("sidelines")  # the links of each kind, once sought
         # Of each choice that has been tried: the one setting that shows all, or else those that add nothing.
-        self.widest: dict[str, RowValues] = kept.get("widest", {})
+        # One that is no longer offered, such as a window that ended on the day of an earlier run, is sought again.
+        offered = [{}, *(setting for choice in choices for setting in choice.others)]
+        self.widest = {name: one for name, one in kept.get("widest", {}).items() if one in offered or LINK in one}
         self._needless: dict[str, list[RowValues]] = kept.get("needless", {})
         self._partial: list[str] = kept.get("partial", [])  # those with a setting in which no row can be asked
         self._offered: list[str] = kept.get("offered", [])  # hidden filters whose other values are tabs

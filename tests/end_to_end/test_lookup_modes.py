@@ -1,10 +1,16 @@
 """A row is asked in every setting of the form that shows records of its own."""
 
+from datetime import date
+
 import pytest
 
 from fixtures.lapsed_licences import CONTROLS, NOTHING, LapsedLicences, page, record, table
 from fixtures.server import Reply, serve
 from formdiver.engine import lookup, refresh
+from formdiver.forms.analyzer import analyze_forms
+from formdiver.forms.lookups.choices import choices_of
+from formdiver.forms.lookups.modes import Modes
+from formdiver.forms.parser import Document
 
 QUICKLY = {"db": "l.db", "delay": 0, "browser": "never"}
 WANTED = list(map(record, (8, 1, 2, 7, 100, 230)))  # the first three are not current
@@ -168,3 +174,11 @@ def test_an_error_for_the_empty_query_stops_no_trial():
     failure = "<h1>Licence register</h1><p>An unexpected error has occurred.</p>"
     result = look_up(lambda hit: failure if hit.values().get("q") == "" else site(hit))
     assert answers(result) == RIGHT
+
+
+def test_a_window_that_ended_on_the_day_of_an_earlier_run_is_sought_again():
+    (form,) = analyze_forms(Document(page(CONTROLS["dates"], ""), "http://licences.test/"))
+    (dates,) = choices_of(form, date(2025, 1, 1))
+    (earlier := Modes(form, [dates], {})).settle(dates, dates.others[-1:])
+    assert earlier.of_row(["q"]) == [{"from": "1900-01-13", "to": "2025-01-01"}] and not earlier.untried(["q"])
+    assert Modes(form, choices_of(form, date(2025, 6, 1)), earlier.to_data()).untried(["q"])
