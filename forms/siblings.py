@@ -3,12 +3,13 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from .analysis.alternatives import has_several_words
 from .analysis.buttons import caption_of
 from .analysis.labels import heading_over, headings_in
 from .analysis.nearby import search_links
 from .model import Form
 from .parser import Document
-from .words import says, tokenize
+from .words import says
 from .words.states import is_shelved
 
 AS_LIKELY = 3.0  # in promise: a form in the page's margin falls short by more
@@ -20,7 +21,7 @@ def sibling_searches(form: Form, rivals: Sequence[Form], document: Document) -> 
     own = _titles(form)
     for rival in (one for one in rivals if one.promise >= form.promise - AS_LIKELY and one.html.index is not None):
         title = next((title for title, ours in zip(_titles(rival), own, strict=True) if ours and title != ours), "")
-        is_named = len(tokenize(title).words) > (1 if title.isascii() else 2)  # and is no mere "Search"
+        is_named = has_several_words(title)
         if is_named and not (says(title, "advanced") or says(" ".join(own), "advanced") or _ANOTHER_WAY.search(title)):
             yield title, f"--form {rival.html.index}"
     if shelved := {link.url: link.text for link in document.links if is_shelved(link.text)}:

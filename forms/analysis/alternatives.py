@@ -34,5 +34,10 @@ def _differs(caption: str, own: str) -> bool:
 
 
 def _says_for_what(caption: str) -> bool:
+    return says(caption, "search") and has_several_words(caption)
+
+
+def has_several_words(caption: str) -> bool:
+    """Unlike a mere "Search"."""
     words = [word for word in tokenize(caption).words if word.isalpha()]
-    return says(caption, "search") and len(words) > (1 if caption.isascii() else 2)
+    return len(words) > (1 if caption.isascii() else 2)

@@ -108,6 +108,8 @@ def test_a_form_that_answers_with_another_says_where_that_is(formdiver_here, ans
     [
         ('<h2>Find a firm</h2><form action="/firms"><input name="firm"><button>Search</button></form>', "--form 1"),
         ('<a href="/old">Search former members</a>', "/old"),
+        ('<form action="/all"><input name="words"><button>Search</button></form>', ""),
+        ('<h2>Search</h2><form action="/all"><input name="words"><button>Search</button></form>', ""),
         ('<h2>Search by town</h2><form action="/towns"><input name="place"><button>Search</button></form>', ""),
     ],
 )
