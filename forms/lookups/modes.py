@@ -64,8 +64,8 @@ class Modes:
         return [{name: value for one in mode for name, value in one.items()} for mode in product(*settings)]
 
     def varied(self, filled: Collection[str]) -> list[Choice]:
-        choices = (choice for choice in self.left_open(filled) if choice not in self._stuck(filled))
-        return [choice for choice in choices if len(self.settings(choice)) > 1]
+        stuck = self._stuck(filled)
+        return [choice for choice in self.left_open(filled) if choice not in stuck and len(self.settings(choice)) > 1]
 
     def limits(self, filled: Collection[str]) -> Iterator[str]:
         """In words, what may keep records from every mode."""
